@@ -1,0 +1,59 @@
+# Builds Stance. Each folder that needs rules of its own keeps them in a `*.mk` file; `make help` lists the targets.
+
+VERSION := 1.0.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wformat=2 -Wundef
+INCLUDES = -Iinclude -Isrc -I$(BUILD)/gen
+# Packages are looked up by the shell as each command runs, so that `make setup test` sees what setup installed.
+package_cflags = $$($(PKG_CONFIG) --cflags $(1))
+package_libs = $$($(PKG_CONFIG) --libs $(1))
+COMPILER_PACKAGES := yaml-0.1 jansson
+COMPILER_LIBS = $(call package_libs,$(COMPILER_PACKAGES)) -lm
+ALL_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -fPIC -fvisibility=hidden $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
+
+sources_in = $(sort $(wildcard $(foreach folder,$(1),src/$(folder)/*.c src/$(folder)/*/*.c)))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+# A fragment may add to these.
+COMPILER_OBJECTS = $(call objects_of,$(call sources_in,table base syntax clips model emit compiler))
+TOOL_OBJECTS = $(call objects_of,$(call sources_in,analysis scenario diagram lsp))
+CLI_OBJECTS = $(call objects_of,$(call sources_in,cli))
+GENERATED_HEADERS :=
+APT_PACKAGES := build-essential pkg-config re2c lemon libyaml-dev libjansson-dev check
+TEST_TARGETS :=
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+
+include $(sort $(wildcard grammar/*.mk src/*/*.mk examples/*/*.mk tests/*.mk tests/*/*.mk .ci/*.mk))
+
+.PHONY: all test clean help
+all: $(BUILD)/stance $(BUILD)/libstance.a ## build the command and the libraries
+
+test: $(TEST_TARGETS) ## run every test
+
+$(BUILD)/obj/%.o: %.c | $(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(call package_cflags,$(COMPILER_PACKAGES)) -MMD -MP -c $< -o $@
+
+# Everything between the runtime and the command line, with its inner symbols visible: for the command and the tests.
+$(BUILD)/libstance-tools.a: $(COMPILER_OBJECTS) $(TOOL_OBJECTS)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/stance: $(CLI_OBJECTS) $(BUILD)/libstance-tools.a $(BUILD)/libstance.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
+
+clean: ## remove everything that was built
+	rm -rf $(BUILD)
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST)) | sort
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
