@@ -1,0 +1,48 @@
+# Formatting, linters and sanitizers.
+
+APT_PACKAGES += clang clang-format clang-tidy
+CLANG ?= clang
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+
+files_named = $(sort $(shell find grammar src include examples tests -type f \( $(1) \) 2>/dev/null))
+FORMATTED_FILES = $(call files_named,-name '*.[ch]' -o -name '*.[ch]pp')
+LINTED_C_FILES := $(call files_named,-name '*.c')
+
+# A fragment adds what its files need: `$(BUILD)/lint/examples/playground/%: LINT_FLAGS += ...`.
+LINT_FLAGS = $(ALL_CFLAGS) -Itests $(call package_cflags,$(COMPILER_PACKAGES) check)
+
+.PHONY: format lint lint-format lint-c lint-js test-sanitize
+format: ## lay out the C code
+	$(CLANG_FORMAT) -i $(FORMATTED_FILES)
+
+lint: lint-format lint-c lint-js ## check the code with clang-format, clang, clang-tidy, ESLint and tsc
+
+lint-format:
+	@$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED_FILES)
+
+lint-c: $(LINTED_C_FILES:%=$(BUILD)/lint/%.ok)
+
+# Other fragments have yet to name the generated headers when this one is read.
+.SECONDEXPANSION:
+$(BUILD)/lint/%.c.ok: %.c .clang-tidy | $$(GENERATED_HEADERS)
+	@mkdir -p $(@D)
+	@echo "lint $<"
+	@$(CLANG) $(LINT_FLAGS) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $(@:.ok=.d) $<
+	@$(CLANG_TIDY) --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@touch $@
+
+-include $(wildcard $(LINTED_C_FILES:%=$(BUILD)/lint/%.d))
+
+lint-js: npm-packages
+	$(NPM_BIN)/eslint --config .ci/eslint.config.mjs --max-warnings 0 .
+	$(NPM_BIN)/tsc --project .ci/tsconfig.json
+
+SANITIZE_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+	-fno-sanitize-recover=all
+SANITIZE_TARGETS += test-suites
+
+# Status 1, the sanitizers' default, is also how the command says that a chart is at fault.
+test-sanitize: ## run the suites under AddressSanitizer and UBSan
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+		$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_CFLAGS)' $(SANITIZE_TARGETS)
