@@ -1,0 +1,147 @@
+// Cuts small allocations from shared blocks, and gives each large one a block of its own.
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { POOL_SIZE = 32 * 1024, LARGEST_POOLED = POOL_SIZE / 8, ALIGNMENT = alignof(max_align_t) };
+
+typedef struct arena_block {
+    alignas(max_align_t) struct arena_block *next;
+    struct arena_block *previous;
+    size_t size;
+} arena_block;
+
+static void *fail(arena *memory)
+{
+    memory->failed = true;
+    return NULL;
+}
+
+static void *add_block(arena *memory, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        return fail(memory);
+    const allocator *from = &memory->allocator;
+    size += sizeof(arena_block);
+    arena_block *block = from->allocate ? from->allocate(from->context, size) : calloc(1, size);
+    if (!block)
+        return fail(memory);
+    if (from->allocate)
+        memset(block, 0, size);
+    *block = (arena_block){.next = memory->blocks, .size = size};
+    if (block->next)
+        block->next->previous = block;
+    memory->blocks = block;
+    return block + 1;
+}
+
+static void release(const allocator *from, arena_block *block)
+{
+    if (!from->allocate)
+        free(block);
+    else if (from->release)
+        from->release(from->context, block, block->size);
+}
+
+static void remove_block(arena *memory, arena_block *block)
+{
+    if (block->next)
+        block->next->previous = block->previous;
+    if (block->previous)
+        block->previous->next = block->next;
+    else
+        memory->blocks = block->next;
+    release(&memory->allocator, block);
+}
+
+static bool has_own_block(const arena *memory, size_t size)
+{
+    return memory->unpooled || size > LARGEST_POOLED;
+}
+
+void arena_free(arena *memory)
+{
+    for (arena_block *block = memory->blocks, *next; block; block = next) {
+        next = block->next;
+        release(&memory->allocator, block);
+    }
+    *memory = (arena){.allocator = memory->allocator, .unpooled = memory->unpooled};
+}
+
+void *arena_allocate(arena *memory, size_t size)
+{
+    if (memory->failed)
+        return NULL;
+    if (has_own_block(memory, size))
+        return add_block(memory, size);
+    size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+    if (size > memory->room) {
+        memory->next = add_block(memory, POOL_SIZE);
+        if (!memory->next)
+            return NULL;
+        memory->room = POOL_SIZE;
+    }
+    void *piece = memory->next;
+    memory->next += size;
+    memory->room -= size;
+    return piece;
+}
+
+void *arena_allocate_array(arena *memory, size_t count, size_t size)
+{
+    if (size && count > SIZE_MAX / size)
+        return fail(memory);
+    return arena_allocate(memory, count * size);
+}
+
+void *arena_grow(arena *memory, void *old, size_t old_size, size_t new_size)
+{
+    void *grown = arena_allocate(memory, new_size);
+    if (!grown || !old)
+        return grown;
+    memcpy(grown, old, old_size);
+    if (has_own_block(memory, old_size))
+        remove_block(memory, (arena_block *)old - 1);
+    return grown;
+}
+
+void *arena_copy(arena *memory, const void *bytes, size_t size)
+{
+    char *copy = size < SIZE_MAX ? arena_allocate(memory, size + 1) : fail(memory);
+    if (copy && size)
+        memcpy(copy, bytes, size);
+    return copy;
+}
+
+char *arena_string(arena *memory, const char *text)
+{
+    return arena_copy(memory, text, strlen(text));
+}
+
+char *arena_format_list(arena *memory, const char *format, va_list arguments)
+{
+    // After a failure an argument may be a string that was never made.
+    if (memory->failed)
+        return NULL;
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *text = length < 0 ? fail(memory) : arena_allocate(memory, (size_t)length + 1);
+    if (text)
+        vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
+}
+
+char *arena_format(arena *memory, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_format_list(memory, format, arguments);
+    va_end(arguments);
+    return text;
+}

@@ -1,0 +1,39 @@
+// Arrays that grow in an arena.
+#ifndef BASE_ARRAY_H
+#define BASE_ARRAY_H
+
+#include "base/arena.h"
+
+// All zero is an empty array. Growing moves the items, so keep indexes rather than pointers to them.
+#define ARRAY(type)             \
+    struct {                    \
+        type *items;            \
+        size_t count, capacity; \
+    }
+
+// Makes room for one more item, and says whether there is. These macros evaluate `array` several times.
+#define ARRAY_RESERVE(memory, array)                                                              \
+    ((array)->items = array_make_room(memory, (array)->items, (array)->count, &(array)->capacity, \
+                                      sizeof *(array)->items),                                    \
+     (array)->count < (array)->capacity)
+
+// Adds a zeroed item and gives its address, or NULL when memory has run out.
+#define ARRAY_PUSH(memory, array) (ARRAY_RESERVE(memory, array) ? &(array)->items[(array)->count++] : NULL)
+
+// Adds a value and says whether it could. The value must not itself add to the array.
+#define ARRAY_APPEND(memory, array, ...)                                                     \
+    (ARRAY_RESERVE(memory, array)                                                            \
+         ? ((array)->items[(array)->count] = (__VA_ARGS__), array_count_up(&(array)->count)) \
+         : false)
+
+// A call, so that compilers do not warn where ARRAY_APPEND's answer is ignored.
+static inline bool array_count_up(size_t *count)
+{
+    ++*count;
+    return true;
+}
+
+// Returns the items, moved if need be, with item `count` zeroed. On failure nothing changes.
+void *array_make_room(arena *memory, void *items, size_t count, size_t *capacity, size_t item_size);
+
+#endif

@@ -1,0 +1,126 @@
+// Appends to a buffer, which always ends in a NUL.
+#include "base/buffer.h"
+
+#include "base/name.h"
+#include "base/utf8.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 64 };
+
+static const char replacement[] = "\xef\xbf\xbd";
+
+// Lengthens the text by `size` bytes and returns where they go, or NULL.
+static char *extend(buffer *out, size_t size)
+{
+    if (size >= out->capacity - out->length) {
+        size_t needed = out->length + size + FIRST_CAPACITY;
+        size_t capacity = needed > out->capacity * 2 ? needed : out->capacity * 2;
+        char *grown = arena_grow(out->memory, out->bytes, out->capacity, capacity);
+        if (!grown)
+            return NULL;
+        out->bytes = grown;
+        out->capacity = capacity;
+    }
+    out->length += size;
+    out->bytes[out->length] = '\0';
+    return out->bytes + out->length - size;
+}
+
+const char *buffer_text(const buffer *out)
+{
+    return out->bytes ? out->bytes : "";
+}
+
+void buffer_truncate(buffer *out, size_t length)
+{
+    if (length < out->length) {
+        out->length = length;
+        out->bytes[length] = '\0';
+    }
+}
+
+void buffer_add_bytes(buffer *out, const void *bytes, size_t size)
+{
+    char *room = extend(out, size);
+    if (room && size)
+        memcpy(room, bytes, size);
+}
+
+void buffer_add(buffer *out, const char *text)
+{
+    buffer_add_bytes(out, text, strlen(text));
+}
+
+void buffer_add_char(buffer *out, char character)
+{
+    buffer_add_bytes(out, &character, 1);
+}
+
+void buffer_add_repeated(buffer *out, char character, size_t count)
+{
+    char *room = extend(out, count);
+    if (room)
+        memset(room, character, count);
+}
+
+void buffer_format(buffer *out, const char *format, ...)
+{
+    if (out->memory->failed)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *room = length > 0 ? extend(out, (size_t)length) : NULL;
+    if (!room)
+        return;
+    va_start(arguments, format);
+    vsnprintf(room, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+}
+
+void buffer_add_json(buffer *out, const char *text)
+{
+    buffer_add_char(out, '"');
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t character = 0;
+        size_t size = utf8_decode(text, (size_t)(end - text), &character);
+        if (!size)
+            buffer_add(out, replacement);
+        else if (character == '"' || character == '\\')
+            buffer_format(out, "\\%c", *text);
+        else if (character == '\n')
+            buffer_add(out, "\\n");
+        else if (character < ' ' || character == 0x2028 || character == 0x2029)
+            buffer_format(out, "\\u%04x", (unsigned)character);
+        else
+            buffer_add_bytes(out, text, size);
+        text += size ? size : 1;
+    }
+    buffer_add_char(out, '"');
+}
+
+void buffer_add_name(buffer *out, const char *name)
+{
+    if (name_is_plain(name))
+        buffer_add(out, name);
+    else
+        buffer_format(out, "\"%s\"", name);
+}
+
+void buffer_add_printable(buffer *out, const char *text, size_t length)
+{
+    for (const char *end = text + length; text < end;) {
+        uint32_t character = 0;
+        size_t size = utf8_decode(text, (size_t)(end - text), &character);
+        if (character == '\t')
+            buffer_add_char(out, ' ');
+        else if (character < ' ' || (character >= 0x7f && character < 0xa0))
+            buffer_add(out, replacement);
+        else
+            buffer_add_bytes(out, text, size);
+        text += size ? size : 1;
+    }
+}
