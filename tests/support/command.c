@@ -34,7 +34,7 @@ static void redirect(int descriptor, const char *path, int flags)
 
 static const char *take_contents(const char *path)
 {
-    const char *text = file_contents(path, NULL);
+    const char *text = contents_of(path, NULL);
     unlink(path);
     return text;
 }

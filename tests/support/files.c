@@ -103,7 +103,7 @@ const char *scratch_write(const char *name, const char *text)
     return scratch_write_bytes(name, text, strlen(text));
 }
 
-const char *file_contents(const char *path, size_t *size)
+const char *contents_of(const char *path, size_t *size)
 {
     FILE *file = fopen(path, "rb");
     ck_assert_msg(file, "cannot open %s", path);

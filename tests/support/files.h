@@ -23,7 +23,7 @@ const char *scratch_write(const char *name, const char *text);
 const char *scratch_write_bytes(const char *name, const void *bytes, size_t size);
 
 // A file's bytes, followed by a zero. `size` may be NULL.
-const char *file_contents(const char *path, size_t *size);
+const char *contents_of(const char *path, size_t *size);
 
 bool file_exists(const char *path);
 

@@ -1,0 +1,84 @@
+// Picks the command that the first argument names, and runs it.
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+static const command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "cli/command_list.h"
+#undef COMMAND
+    NULL,
+};
+
+static void print_overview(FILE *stream)
+{
+    fputs("Stance: statecharts for game characters.\n\nUsage: stance COMMAND [OPTION...] [ARGUMENT...]\n\n"
+          "Commands:\n",
+          stream);
+    for (const command *const *each = commands; *each; each++)
+        fprintf(stream, "  %-8s %s\n", (*each)->name, (*each)->summary);
+    fputs("\n'stance COMMAND --help' describes a command, and 'stance --version' prints the version.\n",
+          stream);
+}
+
+static exit_status run_command(invocation *call, const char *name, char **arguments)
+{
+    suggestion search = {.wrong = name};
+    for (const command *const *each = commands; *each; each++) {
+        if (strcmp((*each)->name, name) == 0) {
+            call->command = *each;
+            exit_status status;
+            return cli_parse_arguments(call, arguments, &status) ? call->command->run(call) : status;
+        }
+        suggestion_offer(&search, (*each)->name);
+    }
+    suggestion_offer(&search, "--help");
+    suggestion_offer(&search, "--version");
+    if (search.best)
+        return cli_usage_error(call, "there is no command '%s'; did you mean '%s'?", name, search.best);
+    if (path_has_extension(name, ".chart"))
+        return cli_usage_error(call, "a command comes first, as in 'stance lint %s'", name);
+    return cli_usage_error(call, "there is no command '%s'", name);
+}
+
+static exit_status dispatch(invocation *call, char **words)
+{
+    const char *first = words[0];
+    if (!first) {
+        print_overview(stderr);
+        return STATUS_USAGE;
+    }
+    if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0) {
+        cli_print(call, "stance %s\n", PROJECT_VERSION);
+        return STATUS_FINE;
+    }
+    if (strcmp(first, "--help") != 0 && strcmp(first, "-h") != 0 && strcmp(first, "help") != 0)
+        return run_command(call, first, words + 1);
+    if (words[1] && words[1][0] != '-')
+        return run_command(call, words[1], (char *[]){"--help", NULL});
+    print_overview(stdout);
+    return STATUS_FINE;
+}
+
+int main(int count, char **words)
+{
+    // A closed pipe and a file size limit become errors that can be explained.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    arena memory = {0};
+    invocation call = {.memory = &memory};
+    exit_status status = dispatch(&call, words + (count > 0));
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !call.print_error)
+        call.print_error = errno ? errno : EIO;
+    if (call.print_error)
+        status = cli_fail(&call, "cannot write to standard output: %s", strerror(call.print_error));
+    if (memory.failed) {
+        fputs("stance: out of memory\n", stderr);
+        status = STATUS_USAGE;
+    }
+    arena_free(&memory);
+    return (int)status;
+}
