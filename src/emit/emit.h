@@ -1,0 +1,22 @@
+// Turns a checked model into a table, and into the files that a build needs beside it.
+//
+// Each function takes a model that has a chart and no errors. Output depends on nothing but its arguments.
+#ifndef EMIT_EMIT_H
+#define EMIT_EMIT_H
+
+#include "model/model.h"
+
+// Returns NULL after reporting a limit that the table would pass, or when memory has run out.
+const struct table *emit_table(arena *memory, const model *chart, bool strip, diagnostics *problems);
+
+// A C header with an id for each name: HERO_INPUT_SPEED, HERO_EVENT_ATTACK.
+void emit_header(buffer *out, const model *chart);
+
+// A C file that defines the encoded table as an array, which the header declares.
+void emit_c_array(buffer *out, const model *chart, const uint8_t *bytes, size_t size);
+
+// A Makefile rule by which the targets depend on every file that was read. Returns NULL, or the first path
+// that a Makefile cannot express.
+const char *emit_depfile(buffer *out, const model *chart, const char *const *targets, size_t target_count);
+
+#endif
