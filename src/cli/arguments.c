@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { HELP_COLUMN = 28 };
+enum { HELP_COLUMN = 24 };
 
 static const option help_option = {"--help", "-h", NULL, "print this help"};
 
@@ -24,11 +24,11 @@ static void print_option(invocation *call, const option *item)
     buffer_format(&left, "  %s%s%s", item->alias ? item->alias : "", item->alias ? ", " : "    ", item->name);
     if (item->value)
         buffer_format(&left, " %s", item->value);
-    if (left.length >= HELP_COLUMN) {
+    if (left.length > HELP_COLUMN) {
         cli_print(call, "%s\n", buffer_text(&left));
         buffer_truncate(&left, 0);
     }
-    cli_print(call, "%-*s %s\n", HELP_COLUMN, buffer_text(&left), item->help);
+    cli_print(call, "%-*s  %s\n", HELP_COLUMN, buffer_text(&left), item->help);
 }
 
 static void print_help(invocation *call)
