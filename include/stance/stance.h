@@ -1,0 +1,516 @@
+// The Stance runtime: loads compiled charts and runs them. This header is the whole of its interface.
+//
+//     stance_chart *chart = stance_chart_load(bytes, size, NULL, NULL);
+//     stance_group_options options = {.size = sizeof options, .on_play = play_clip};
+//     stance_group *heroes = stance_group_create(chart, &options);
+//     stance_instance hero = stance_spawn(heroes, &player);
+//     ...
+//     stance_set_float(hero, HERO_INPUT_SPEED, player.speed);
+//     stance_tick(heroes, stance_frames(1, 60));
+//
+// A chart is immutable, and any number of threads may share it. A group belongs to one thread at a time.
+// A call that fails changes nothing, unless its comment says otherwise.
+//
+// Structs grow at their end. An options struct starts with its `size`, and zero or NULL (also for the whole)
+// means the default. An output struct comes with its size, which is always `sizeof` the struct.
+#ifndef STANCE_STANCE_H
+#define STANCE_STANCE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef STANCE_API
+#if defined(__GNUC__) && !defined(_WIN32)
+#define STANCE_API __attribute__((visibility("default")))
+#else
+#define STANCE_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define STANCE_VERSION "1.0.0"
+
+// The version of the library that is linked, as in STANCE_VERSION.
+STANCE_API const char *stance_version(void);
+
+// ---- Status
+// ------------------------------------------------------------------------------------------------
+
+typedef int32_t stance_status;
+enum {
+    STANCE_OK = 0,
+    STANCE_ERROR_MEMORY = 1,   // the allocator failed
+    STANCE_ERROR_ARGUMENT = 2, // NULL, NaN, a negative time, a wrong count, an unknown flag
+    STANCE_ERROR_STALE = 3,    // the instance was despawned, or never existed
+    STANCE_ERROR_NAME = 4,     // the chart has nothing of that name and kind
+    STANCE_ERROR_TYPE = 5,     // the value has another type, or is not the game's to set
+    STANCE_ERROR_BUSY = 6,     // not allowed inside this callback or predicate
+    STANCE_ERROR_LIMIT = 7,    // past a documented limit, such as one hour a tick
+    STANCE_ERROR_BUFFER = 8,   // the caller's buffer is too small
+    STANCE_ERROR_DAMAGED = 9,  // not a table, snapshot or save, or a damaged one
+    STANCE_ERROR_VERSION = 10, // written by a version of Stance that this one cannot read
+    STANCE_ERROR_FOREIGN = 11, // a snapshot of another table, or a save of another chart
+    STANCE_ERROR_LOOP = 12,    // a chart took more than 1,000 steps without time passing
+    STANCE_ERROR_NEVER = 13    // a `never` line came true
+};
+
+// A sentence that describes the status. Never NULL.
+STANCE_API const char *stance_status_message(stance_status status);
+
+// ---- Time
+// --------------------------------------------------------------------------------------------------
+
+// A count of flicks. A millisecond, and a frame at 24, 30, 50, 60, 120 or 144 Hz, are whole numbers of them.
+typedef int64_t stance_time;
+#define STANCE_SECOND INT64_C(705600000)
+#define STANCE_MILLISECOND INT64_C(705600)
+
+// `count` frames at `fps` frames a second, to the nearest flick. -1, which a tick refuses, unless fps > 0.
+STANCE_API stance_time stance_frames(int32_t count, int32_t fps);
+
+// Seconds to the nearest flick. A value within float precision of a whole number of frames at a common rate,
+// such as 1.0f / 60, gives exactly those frames. -1, which a tick refuses, for NaN.
+STANCE_API stance_time stance_seconds(double seconds);
+
+STANCE_API double stance_to_seconds(stance_time time);
+
+// ---- Names and values
+// --------------------------------------------------------------------------------------
+
+// The hash of a name, so it is the same in every version of a chart. Never 0, and below 2^53, so a double
+// holds it. `stance build --header` writes a constant for each.
+typedef uint64_t stance_id;
+
+// The id of a name, without quotes. A state goes by its dotted path without the chart's name ("legs.run"), in
+// which a name that itself holds a dot keeps its quotes; the chart's own state is "". 0 for NULL.
+STANCE_API stance_id stance_id_of(const char *name);
+
+enum { STANCE_BOOL = 0, STANCE_INT = 1, STANCE_FLOAT = 2, STANCE_DURATION = 3, STANCE_ENUM = 4 };
+
+typedef struct stance_value {
+    uint32_t type;     // STANCE_BOOL, ...
+    uint32_t reserved; // 0
+    union {
+        bool boolean;
+        int32_t integer;
+        float real;
+        stance_time duration;
+        stance_id member; // the id of an enum member's name
+    } as;
+} stance_value;
+
+STANCE_API stance_value stance_bool(bool value);
+STANCE_API stance_value stance_int(int32_t value);
+STANCE_API stance_value stance_float(float value);
+STANCE_API stance_value stance_duration(stance_time value);
+STANCE_API stance_value stance_enum(stance_id member);
+
+// ---- Charts
+// ------------------------------------------------------------------------------------------------
+
+// The game's allocator. `allocate` returns memory aligned to at least 8 bytes, or NULL. `release` gets the
+// size that was asked for. The struct is copied; NULL in its place means malloc and free.
+typedef struct stance_allocator {
+    void *(*allocate)(void *context, size_t size);
+    void (*release)(void *context, void *block, size_t size);
+    void *context;
+} stance_allocator;
+
+typedef struct stance_chart stance_chart;
+
+typedef struct stance_chart_options {
+    uint32_t size;
+    uint32_t flags; // none yet
+    const stance_allocator *allocator;
+} stance_chart_options;
+
+typedef struct stance_error {
+    stance_status status;
+    const char *message; // static text that names the cause
+} stance_error;
+
+// Validates a table (the bytes of a `.chartb`) and makes a chart of it. The bytes are not kept. Returns NULL
+// and fills `error`, if given, on failure.
+STANCE_API stance_chart *stance_chart_load(const void *bytes, size_t size,
+                                           const stance_chart_options *options, stance_error *error);
+
+// Frees a chart that no group uses any more. NULL is allowed.
+STANCE_API void stance_chart_destroy(stance_chart *chart);
+
+// The frames a second of the chart's main file.
+STANCE_API uint32_t stance_chart_fps(const stance_chart *chart);
+
+// The kinds of item in a chart.
+enum {
+    STANCE_ITEM_STATE = 0, // in the file's order; number 0 is the chart itself
+    STANCE_ITEM_VALUE = 1, // inputs, predicates, vars and facings
+    STANCE_ITEM_EVENT = 2,
+    STANCE_ITEM_SIGNAL = 3,
+    STANCE_ITEM_LAYER = 4,  // number 0 is `base`
+    STANCE_ITEM_MOTION = 5, // clips, then blends
+    STANCE_ITEM_MARKER = 6,
+    STANCE_ITEM_WINDOW = 7,
+    STANCE_ITEM_ENUM = 8,
+    STANCE_ITEM_MEMBER = 9,     // of an enum
+    STANCE_ITEM_PARAMETER = 10, // of an event or a signal
+    STANCE_ITEM_TRANSITION = 11,
+    STANCE_ITEM_NEVER = 12
+};
+
+enum {
+    STANCE_IS_LEAF = 1 << 0, // states
+    STANCE_IS_PARALLEL = 1 << 1,
+    STANCE_IS_FINAL = 1 << 2,
+    STANCE_IS_INPUT = 1 << 3, // values
+    STANCE_IS_PREDICATE = 1 << 4,
+    STANCE_IS_VAR = 1 << 5,
+    STANCE_IS_FACING = 1 << 6,
+    STANCE_IS_LOOP = 1 << 7, // motions
+    STANCE_IS_BLEND = 1 << 8,
+    STANCE_IS_BUFFERED = 1 << 9 // events
+};
+
+#define STANCE_NO_INDEX UINT32_MAX
+
+// Strings belong to the chart.
+typedef struct stance_item {
+    stance_id id;       // 0 for a transition or a `never`
+    stance_time length; // a clip's length, or an event's buffer
+    const char *name;   // for a `never`, its text; "" where there is none
+    const char *file;   // an imported file, relative to the main one; "" for the main file
+    uint32_t line;      // of a state, transition or `never`; 0 in a stripped table
+    uint32_t index;     // its number among the items of its kind
+    uint32_t flags;     // STANCE_IS_...
+    uint32_t parent;    // a state's parent, or a transition's state; else STANCE_NO_INDEX
+    uint32_t type;      // of a value or a parameter
+    uint32_t first;     // the first parameter of an event or signal; the first member of an enum or enum type
+    uint32_t count;     // how many of those; for a clip, its frames; for a facing, its sectors
+    uint32_t reserved;
+} stance_item;
+
+STANCE_API uint32_t stance_chart_count(const stance_chart *chart, uint32_t kind);
+
+// Describes item number `index` of a kind. STANCE_ERROR_NAME if there is none.
+STANCE_API stance_status stance_chart_item(const stance_chart *chart, uint32_t kind, uint32_t index,
+                                           stance_item *item, size_t item_size);
+
+// The number of the item with this id, or STANCE_NO_INDEX. For the kinds from STATE to ENUM.
+STANCE_API uint32_t stance_chart_find(const stance_chart *chart, uint32_t kind, stance_id id);
+
+// Writes a state's path, as stance_id_of takes it, like snprintf: returns the length that the whole path has.
+STANCE_API size_t stance_chart_path(const stance_chart *chart, uint32_t state_index, char *text, size_t size);
+
+// ---- Reports
+// -----------------------------------------------------------------------------------------------
+
+typedef struct stance_group stance_group;
+
+// A handle, passed by value. All zero is no instance. It must not outlive its group.
+typedef struct stance_instance {
+    stance_group *group;
+    uint32_t slot; // its row in a column: the lowest one that was free
+    uint32_t generation;
+} stance_instance;
+
+// What `id`, `name` and `index` stand for is given with each kind.
+enum {
+    STANCE_REPORT_PLAY = 0,        // the clip
+    STANCE_REPORT_STOP = 1,        // the clip that stopped
+    STANCE_REPORT_EMIT = 2,        // the signal
+    STANCE_REPORT_MARKER = 3,      // the marker
+    STANCE_REPORT_OPEN = 4,        // the window
+    STANCE_REPORT_CLOSE = 5,       // the window
+    STANCE_REPORT_FINISH = 6,      // the clip
+    STANCE_REPORT_DONE = 7,        // the chart
+    STANCE_REPORT_ERROR = 8,       // `name` is the message; for STANCE_ERROR_NEVER, `index` is the `never`
+    STANCE_REPORT_ENTER = 9,       // the state; not sent for the chart itself
+    STANCE_REPORT_EXIT = 10,       // the state
+    STANCE_REPORT_TRANSITION = 11, // `id` and `name` are its state's; `index`, `file` and `line` its own
+    STANCE_REPORT_RATE = 12,       // the clip whose rate changed
+    STANCE_REPORT_DESPAWN = 13     // the last report of an instance
+};
+
+// Sets of kinds.
+#define STANCE_REPORTS(kind) (UINT32_C(1) << (kind))
+#define STANCE_REPORTS_DEFAULT UINT32_C(0x1FF)   // PLAY to ERROR
+#define STANCE_REPORTS_TRACE UINT32_C(0xE00)     // ENTER, EXIT and TRANSITION
+#define STANCE_REPORTS_NONE UINT32_C(0x80000000) // for a game that only reads the pose
+
+// Something that happened to an instance. Fields that do not apply are 0, and such strings are "". Its
+// pointers hold until the callback returns or, from the queue, until the group next ticks, despawns or
+// reloads.
+typedef struct stance_report {
+    stance_time time; // on the instance's clock
+    stance_id id;
+    stance_id layer;
+    stance_id previous; // PLAY: the clip that played before, or 0
+    stance_time fade;   // PLAY and STOP
+    stance_time start;  // PLAY and RATE: the position in the clip
+    double rate;        // PLAY and RATE: clip time over time
+    stance_instance instance;
+    void *user; // the instance's user pointer
+    const char *name;
+    const char *layer_name;
+    const char *file;              // as in stance_item
+    const stance_value *arguments; // EMIT
+    uint32_t argument_count;
+    uint32_t kind;
+    uint32_t index;       // as in stance_item; STANCE_NO_INDEX if a reload has come between
+    uint32_t layer_index; // likewise
+    uint32_t line;        // TRANSITION, ENTER, EXIT and ERROR
+    stance_status status; // ERROR
+    uint32_t loop;        // PLAY and RATE: 1 if the clip loops
+    uint32_t reserved;
+} stance_report;
+
+// Called after all instances have stepped: in time order within an instance, instances in slot order. It may
+// call anything except a tick or stance_group_destroy of this group.
+typedef void (*stance_callback)(const stance_report *report, void *context);
+
+// ---- Groups
+// ------------------------------------------------------------------------------------------------
+
+enum {
+    STANCE_GROUP_CHECK_NEVER = 1 << 0, // report an ERROR when an instant concludes with a `never` line true
+    STANCE_GROUP_NO_SLEEP = 1 << 1, // for tests: run every instance in full on every tick, without fast paths
+    STANCE_GROUP_NO_SIMD = 1 << 2,  // for tests: use the portable loops
+    STANCE_GROUP_NO_AVX2 = 1 << 3   // for tests: use no more than SSE2
+};
+
+// With no callback, reports wait in a queue for stance_read_reports. With any, each report goes to the
+// callback for its kind, else to `on_report` if its kind is in `reports`; other kinds are not wanted and are
+// not made.
+typedef struct stance_group_options {
+    uint32_t size;
+    uint32_t flags;       // STANCE_GROUP_...
+    uint32_t capacity;    // instances to make room for; the group grows when it is full
+    uint32_t reports;     // the kinds for the queue or `on_report`; 0 is STANCE_REPORTS_DEFAULT
+    uint32_t report_room; // reports of one tick to make room for; the queue grows when it is full
+    uint32_t event_room;  // likewise, events sent between two ticks
+    const stance_allocator *allocator;
+    void *context; // for the callbacks
+    stance_callback on_report;
+    stance_callback on_play;
+    stance_callback on_stop;
+    stance_callback on_emit;
+    stance_callback on_marker;
+    stance_callback on_window; // OPEN and CLOSE
+    stance_callback on_finish;
+    stance_callback on_done;
+    stance_callback on_error;
+    stance_callback on_trace; // ENTER, EXIT and TRANSITION
+} stance_group_options;
+
+// Makes an empty group. The chart must outlive it. NULL if memory ran out or an argument is wrong.
+STANCE_API stance_group *stance_group_create(const stance_chart *chart, const stance_group_options *options);
+
+// Frees a group, without running exit actions or reporting. NULL is allowed.
+STANCE_API stance_status stance_group_destroy(stance_group *group);
+
+STANCE_API const stance_chart *stance_group_chart(const stance_group *group);
+
+// Answers a predicate for the instance whose user pointer is `user`. Called during a tick, at most once for
+// each instance, while the answer can matter. It must only read.
+typedef bool (*stance_predicate)(void *user, void *context);
+
+// Binds a predicate by name; NULL unbinds it. One that is not bound is set like an input.
+STANCE_API stance_status stance_bind_predicate(stance_group *group, const char *name,
+                                               stance_predicate predicate, void *context);
+
+// Moves every instance `dt` on, times its own scale. `dt` is from 0 to one hour.
+// STANCE_ERROR_LOOP and STANCE_ERROR_NEVER mean that the tick ran, and some instance has an ERROR report.
+// STANCE_ERROR_MEMORY means that a queue could not grow: the instances that needed it are as they were before
+// the tick, and the others have ticked.
+STANCE_API stance_status stance_tick(stance_group *group, stance_time dt);
+
+// Takes up to `capacity` reports from the queue, oldest first, and returns how many. The rest stay until
+// read.
+STANCE_API size_t stance_read_reports(stance_group *group, stance_report *reports, size_t capacity,
+                                      size_t report_size);
+
+typedef struct stance_stats {
+    uint64_t wakes;          // times that an instance was stepped
+    uint64_t guard_searches; // times that an active state's `when` lines were searched
+    uint64_t bytes;          // all that the group has allocated
+    uint32_t instance_bytes; // of which for each instance
+    uint32_t instances;      // alive
+    uint32_t slots;          // one more than the highest slot ever used
+    uint32_t capacity;
+} stance_stats;
+
+STANCE_API stance_status stance_group_stats(const stance_group *group, stance_stats *stats,
+                                            size_t stats_size);
+
+// ---- Instances
+// ---------------------------------------------------------------------------------------------
+
+// Adds an instance, which enters its initial states on its first tick. Its seed differs from that of every
+// other instance of the group. All zero if memory ran out.
+STANCE_API stance_instance stance_spawn(stance_group *group, void *user);
+
+// Exits every state, closes windows, stops layers, and makes the handle stale. Its reports carry the stale
+// handle and the user pointer. Callbacks hear them before this returns or, inside a callback, after those
+// already queued.
+STANCE_API stance_status stance_despawn(stance_instance instance);
+
+STANCE_API bool stance_alive(stance_instance instance);
+
+// The instance in a slot, or all zero.
+STANCE_API stance_instance stance_instance_at(stance_group *group, uint32_t slot);
+
+STANCE_API void *stance_user(stance_instance instance);
+STANCE_API stance_status stance_set_user(stance_instance instance, void *user);
+
+// Seeds `random`. A chart that never uses `random` keeps no generator.
+STANCE_API stance_status stance_seed(stance_instance instance, uint64_t seed);
+
+// How fast the instance's clock runs, from 0 (hit-stop) to 1000. It is kept to 1/705,600.
+STANCE_API stance_status stance_set_time_scale(stance_instance instance, float scale);
+STANCE_API float stance_time_scale(stance_instance instance);
+
+// Like stance_tick, for one instance.
+STANCE_API stance_status stance_tick_instance(stance_instance instance, stance_time dt);
+
+// Set an input or a predicate. The next tick sees it. An equal value costs nothing more.
+STANCE_API stance_status stance_set_bool(stance_instance instance, stance_id input, bool value);
+STANCE_API stance_status stance_set_int(stance_instance instance, stance_id input, int32_t value);
+STANCE_API stance_status stance_set_float(stance_instance instance, stance_id input, float value);
+STANCE_API stance_status stance_set_duration(stance_instance instance, stance_id input, stance_time value);
+STANCE_API stance_status stance_set_enum(stance_instance instance, stance_id input, stance_id member);
+STANCE_API stance_status stance_set(stance_instance instance, stance_id input, const stance_value *value);
+
+// Set an input of the slots 0 to count - 1, from values that lie `stride` bytes apart (0: packed). Rows of
+// free slots are ignored. This is the fastest way in.
+STANCE_API stance_status stance_set_bool_column(stance_group *group, stance_id input, const bool *values,
+                                                size_t stride, size_t count);
+STANCE_API stance_status stance_set_int_column(stance_group *group, stance_id input, const int32_t *values,
+                                               size_t stride, size_t count);
+STANCE_API stance_status stance_set_float_column(stance_group *group, stance_id input, const float *values,
+                                                 size_t stride, size_t count);
+STANCE_API stance_status stance_set_duration_column(stance_group *group, stance_id input,
+                                                    const stance_time *values, size_t stride, size_t count);
+STANCE_API stance_status stance_set_enum_column(stance_group *group, stance_id input,
+                                                const stance_id *members, size_t stride, size_t count);
+
+// Queues an event for the next tick, with one argument for each of its parameters. An int may stand for a
+// float.
+STANCE_API stance_status stance_send(stance_instance instance, stance_id event, const stance_value *arguments,
+                                     size_t count);
+
+// Read an input, a predicate's last answer, a var or a facing.
+STANCE_API stance_status stance_get_bool(stance_instance instance, stance_id name, bool *value);
+STANCE_API stance_status stance_get_int(stance_instance instance, stance_id name, int32_t *value);
+STANCE_API stance_status stance_get_float(stance_instance instance, stance_id name, float *value);
+STANCE_API stance_status stance_get_duration(stance_instance instance, stance_id name, stance_time *value);
+STANCE_API stance_status stance_get_enum(stance_instance instance, stance_id name, stance_id *member);
+STANCE_API stance_status stance_get(stance_instance instance, stance_id name, stance_value *value);
+
+// ---- Queries: each gives false or 0 for a stale handle or an unknown id
+// --------------------------------------
+
+STANCE_API stance_time stance_clock(stance_instance instance);
+STANCE_API bool stance_done(stance_instance instance);
+STANCE_API bool stance_in(stance_instance instance, stance_id state);
+STANCE_API stance_time stance_elapsed(stance_instance instance, stance_id state); // 0 unless it is active
+STANCE_API bool stance_finished(stance_instance instance, stance_id layer);
+STANCE_API float stance_progress(stance_instance instance, stance_id layer);
+STANCE_API bool stance_playing(stance_instance instance, stance_id motion);
+STANCE_API bool stance_during(stance_instance instance, stance_id window);
+
+// The next three write up to `capacity` elements, and return how many there are, which may be more.
+
+// A clip that has weight now.
+typedef struct stance_sample {
+    stance_id layer;
+    stance_id clip;
+    stance_time time; // the position in the clip
+    double phase;     // the same, from 0 to 1
+    double rate;
+    double weight; // the layer's weight included
+    const char *layer_name;
+    const char *clip_name;
+    uint32_t layer_index;
+    uint32_t clip_index;
+    uint32_t frame;  // the sprite frame; for a sheet, its number there
+    uint32_t cycles; // wraps since it started, for root motion
+} stance_sample;
+
+// The pose: layer by layer, the current motion's clips first, then those that fade out, newest first.
+STANCE_API size_t stance_pose(stance_instance instance, stance_sample *samples, size_t capacity,
+                              size_t sample_size);
+
+// The active states in the file's order, the chart itself first.
+STANCE_API size_t stance_active_states(stance_instance instance, stance_item *states, size_t capacity,
+                                       size_t item_size);
+
+// An `after` or `every` that is counting down.
+typedef struct stance_timer {
+    stance_time left;
+    stance_id state;
+    uint32_t state_index;
+    uint32_t transition_index;
+    uint32_t line;
+    uint32_t repeats; // 1 for `every`
+} stance_timer;
+
+STANCE_API size_t stance_timers(stance_instance instance, stance_timer *timers, size_t capacity,
+                                size_t timer_size);
+
+// ---- Snapshots, saves and reloading
+// ------------------------------------------------------------------------
+//
+// The functions that write set `*size` to the bytes needed, and give STANCE_ERROR_BUFFER if `capacity` is
+// less. None of them, and none that reads, calls back. User pointers and unread reports are not part of the
+// state.
+
+// The game vouches for these bytes: no checksum is written, and only the header is checked on restoring.
+enum { STANCE_SNAPSHOT_TRUSTED = 1 << 0 };
+
+// A snapshot is for rollback: exact, quick, and only for the same table and the same version of Stance.
+// Restoring reports nothing, and allocates only if the group never had room for as many instances or sent
+// events.
+STANCE_API stance_status stance_snapshot(stance_instance instance, void *buffer, size_t capacity,
+                                         size_t *size, uint32_t flags);
+STANCE_API stance_status stance_restore(stance_instance instance, const void *bytes, size_t size,
+                                        uint32_t flags);
+
+// These also cover which instances are alive, and their handles. A slot that has had another instance since
+// the snapshot gets a NULL user pointer.
+STANCE_API stance_status stance_group_snapshot(const stance_group *group, void *buffer, size_t capacity,
+                                               size_t *size, uint32_t flags);
+STANCE_API stance_status stance_group_restore(stance_group *group, const void *bytes, size_t size,
+                                              uint32_t flags);
+
+// Accept a save whose chart had another name.
+enum { STANCE_SAVE_ANY_CHART = 1 << 0 };
+
+// A save is keyed by names. It loads on any platform, in any later version of Stance, and into any edit of
+// its chart. What the edit makes it report comes at the start of the next tick.
+STANCE_API stance_status stance_save(stance_instance instance, void *buffer, size_t capacity, size_t *size);
+STANCE_API stance_status stance_load_save(stance_instance instance, const void *bytes, size_t size,
+                                          uint32_t flags);
+
+// Moves every instance to another version of the chart, as if saved and loaded. Handles, user pointers, bound
+// predicates and unread reports stay. After success the old chart may be destroyed.
+STANCE_API stance_status stance_group_reload(stance_group *group, const stance_chart *chart);
+
+// ---- Recording
+// ---------------------------------------------------------------------------------------------
+
+// Receives the next piece of a `.scenario`. It must not call into the group.
+typedef void (*stance_writer)(const char *text, size_t length, void *context);
+
+// Writes what the game does to an instance as a scenario that `stance run` replays. It starts before the
+// instance's first tick, and ends at a NULL writer, a despawn, a restore, a load or a reload. A group records
+// one instance at a time.
+STANCE_API stance_status stance_record(stance_instance instance, stance_writer writer, void *context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
