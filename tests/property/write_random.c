@@ -1,0 +1,88 @@
+// Writes random charts and scenarios to files, to look at a seed or to feed another tool.
+#include "support/random_chart.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char usage[] =
+    "usage: write-random FOLDER SEED [COUNT [WITHOUT [WITH]]]\n"
+    "Writes SEED.chart, SEED.scenario and SEED.edited.chart for COUNT seeds from SEED on.\n"
+    "WITHOUT and WITH are masks of the features in tests/support/random_chart.h, such as 0x80000.\n";
+
+enum { PATH_SIZE = 4096 };
+
+static FILE *create(const char *folder, uint64_t seed, const char *ending)
+{
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/%" PRIu64 "%s", folder, seed, ending);
+    FILE *file = fopen(path, "w");
+    if (!file) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
+    return file;
+}
+
+static void put_and_free(FILE *file, char *text)
+{
+    fputs(text, file);
+    free(text);
+}
+
+static void write_chart(const char *folder, const random_options *options)
+{
+    FILE *file = create(folder, options->seed, options->edit ? ".edited.chart" : ".chart");
+    put_and_free(file, random_chart(options));
+    fclose(file);
+}
+
+// Plays a script of its own, with one command a quarter of the way in and another halfway.
+static void write_interrupted(FILE *file, const random_options *options, uint64_t variation,
+                              const char *first, const char *second)
+{
+    random_script script = random_script_for(options, variation);
+    put_and_free(file, random_scenario_part(&script, 0, script.count / 4, 0));
+    fputs(first, file);
+    put_and_free(file, random_scenario_part(&script, script.count / 4, script.count / 2, 0));
+    fputs(second, file);
+    put_and_free(file, random_scenario_part(&script, script.count / 2, script.count, 0));
+    fputs("despawn\n", file);
+}
+
+static void write_scenarios(const char *folder, const random_options *options)
+{
+    char reload[PATH_SIZE];
+    snprintf(reload, sizeof reload, "reload \"%" PRIu64 ".edited.chart\"\n", options->seed);
+    FILE *file = create(folder, options->seed, ".scenario");
+    fputs("scenario \"plain\"\n", file);
+    write_interrupted(file, options, 0, "", "");
+    fputs("scenario \"rollback\"\n", file);
+    write_interrupted(file, options, 1, "save\n", "restore\n");
+    fputs("scenario \"reload\"\n", file);
+    write_interrupted(file, options, 2, "", reload);
+    fclose(file);
+}
+
+static uint64_t argument(int argc, char **argv, int index, uint64_t absent)
+{
+    return index < argc ? strtoull(argv[index], NULL, 0) : absent;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3) {
+        fputs(usage, stderr);
+        return 2;
+    }
+    for (uint64_t i = 0; i < argument(argc, argv, 3, 1); i++) {
+        random_options options = random_options_for(argument(argc, argv, 2, 0) + i);
+        options.features &= ~(unsigned)argument(argc, argv, 4, 0);
+        options.features |= (unsigned)argument(argc, argv, 5, 0);
+        write_chart(argv[1], &options);
+        write_scenarios(argv[1], &options);
+        options.edit = 1;
+        write_chart(argv[1], &options);
+    }
+    return 0;
+}

@@ -1,0 +1,89 @@
+// Valid random charts, and scenarios that drive them. The same options always give the same text.
+//
+//     random_options options = random_options_for(seed);
+//     char *chart = random_chart(&options);
+//     random_script script = random_script_for(&options, 0);
+//     char *scenario = random_scenario(&script, 0);
+//
+// The caller frees each text. Running out of memory ends the test.
+#ifndef TESTS_SUPPORT_RANDOM_CHART_H
+#define TESTS_SUPPORT_RANDOM_CHART_H
+
+#include "support/random_source.h"
+
+// With no feature, a chart has nested states, three bool inputs, events, guards and signals.
+enum random_feature {
+    RANDOM_PARALLEL = 1 << 0,
+    RANDOM_HISTORY = 1 << 1,
+    RANDOM_FINAL = 1 << 2,
+    RANDOM_WHEN = 1 << 3,
+    RANDOM_TIMERS = 1 << 4,
+    RANDOM_ELAPSED = 1 << 5,
+    RANDOM_NUMBERS = 1 << 6,    // int, float, duration and enum inputs, compared with constants
+    RANDOM_VARS = 1 << 7,       // vars, event parameters and `let`
+    RANDOM_ARITHMETIC = 1 << 8, // operators and functions on numbers
+    RANDOM_BUFFERS = 1 << 9,    // held events
+    RANDOM_RAISE = 1 << 10,     // raised events
+    RANDOM_TEMPLATES = 1 << 11, // `use`
+    RANDOM_CLIPS = 1 << 12,     // clips, layers, markers and windows
+    RANDOM_RATES = 1 << 13,     // `speed`, `pace`, `from` and `progress`
+    RANDOM_FADES = 1 << 14,     // fades and weights
+    RANDOM_BLENDS = 1 << 15,    // blends and a facing
+    RANDOM_SMOOTH = 1 << 16,    // smooth blends
+    RANDOM_RECKLESS = 1 << 17,  // lines that may well loop; without it only a few runs do
+    RANDOM_NEVER = 1 << 18,     // `never` lines, some of which are broken
+    RANDOM_GENERATOR = 1 << 19, // `random()`
+    RANDOM_EVERYTHING = (1 << 20) - 1
+};
+
+enum { RANDOM_MAX_STATES = 200 };
+
+typedef struct random_options {
+    uint64_t seed;
+    unsigned features;
+    int size; // about how many states, up to RANDOM_MAX_STATES
+    uint64_t
+        edit; // 0 for the chart itself; any other number for an edited version that takes the same scripts
+} random_options;
+
+// A size and a mix of features that vary with the seed. Clear the features that a test cannot use.
+random_options random_options_for(uint64_t seed);
+
+char *random_chart(const random_options *options);
+
+typedef enum { RANDOM_BOOL, RANDOM_INT, RANDOM_FLOAT, RANDOM_DURATION, RANDOM_ENUM } random_type;
+
+typedef struct random_value {
+    random_type type;
+    int64_t number; // 0 or 1, the int, the float in hundredths, flicks, or the member's index
+} random_value;
+
+typedef enum { RANDOM_SET, RANDOM_SEND, RANDOM_TICK } random_step_kind;
+
+enum { RANDOM_MAX_ARGUMENTS = 2, RANDOM_MAX_STEPS = 100 };
+
+typedef struct random_step {
+    random_step_kind kind;
+    const char *name; // of the input, predicate or event
+    int value_count;
+    random_value
+        values[RANDOM_MAX_ARGUMENTS]; // the input's value, the event's arguments or the tick's length
+} random_step;
+
+// What a game does to one instance. The last step is a tick.
+typedef struct random_script {
+    unsigned features;
+    int count;
+    random_step steps[RANDOM_MAX_STEPS];
+} random_script;
+
+// Each `variation` is another script for the same chart.
+random_script random_script_for(const random_options *options, uint64_t variation);
+
+// The steps from `first` up to `end` as scenario lines. After each tick they show states, pose and vars.
+// A `cut` other than 0 seeds a way of cutting every tick into shorter ones.
+char *random_scenario_part(const random_script *script, int first, int end, uint64_t cut);
+
+char *random_scenario(const random_script *script, uint64_t cut);
+
+#endif
