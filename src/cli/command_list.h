@@ -5,5 +5,6 @@
 // Building and running
 
 // Looking
+COMMAND(clips)
 
 // Editing

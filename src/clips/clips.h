@@ -8,9 +8,10 @@ enum {
     ART_SIZE_LIMIT = 256 * 1024 * 1024,
     ART_NESTING_LIMIT = 64,
     ART_CLIP_LIMIT = 65535,
-    ART_VALUE_LIMIT = 2000000,  // in JSON or YAML
-    ART_FRAME_LIMIT = 8000000,  // in all clips together, once repeats are written out
-    ART_MARKER_LIMIT = 1000000, // markers and windows, likewise
+    ART_VALUE_LIMIT = 2000000,                // in JSON or YAML
+    ART_FRAME_LIMIT = 8000000,                // in all clips together, once repeats are written out
+    ART_MARKER_LIMIT = 1000000,               // markers and windows, likewise
+    ART_NAME_BYTES_LIMIT = 128 * 1024 * 1024, // all names together, likewise
     ART_SECONDS_LIMIT = 1000000000,
 };
 

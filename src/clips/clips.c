@@ -1,0 +1,157 @@
+// Tells an art file's format from its content, and hands it to that format's reader.
+#include "clips/clips.h"
+
+#include "clips/formats.h"
+
+#include <string.h>
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+// For the files that are most often given by mistake, says what to give instead.
+static const char *advice_on_wrong_file(const char *bytes, size_t size)
+{
+    static const struct {
+        size_t offset;
+        const char *signature, *advice;
+    } known[] = {
+        {4, "\xe0\xa5", "this is Aseprite's own format; export a sprite sheet with JSON data, and use that"},
+        {0, "\x89PNG", "this is an image; use the JSON data that was exported with it"},
+        {0, "RSRC", "this is a binary Godot resource; save it as .tres or .tscn"},
+        {0, "RSCC", "this is a binary Godot resource; save it as .tres or .tscn"},
+        {0, "Kaydara FBX", "this is an FBX file; export the animations as glTF"},
+        {0, "BLENDER", "this is a Blender file; export the animations as glTF"},
+        {0, "version https://git-lfs",
+         "this is a Git LFS pointer; run 'git lfs pull' to get the file itself"},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        size_t length = strlen(known[i].signature);
+        if (size >= known[i].offset + length &&
+            memcmp(bytes + known[i].offset, known[i].signature, length) == 0)
+            return known[i].advice;
+    }
+    return NULL;
+}
+
+static const char *skip_space(const char *text)
+{
+    return text + strspn(text, " \t\n");
+}
+
+static bool looks_like_godot(const char *text)
+{
+    while (*(text = skip_space(text)) == ';')
+        text += strcspn(text, "\n");
+    return starts_with(text, "[gd_scene") || starts_with(text, "[gd_resource");
+}
+
+// A manifest may open with a brace too, but then its first key has no double quotes.
+static bool looks_like_json(const char *text)
+{
+    text = skip_space(text);
+    if (*text != '{')
+        return false;
+    const char *key = skip_space(text + 1);
+    key += *key == '\'';
+    return !starts_with(key, "clips") && !starts_with(key, "fps") && *key != '#';
+}
+
+static void read_json(art_reader *reader, bool from_glb)
+{
+    art_json_document document;
+    art_json root = art_json_parse(reader, &document);
+    if (!root.value)
+        return;
+    json_t *animations = json_object_get(root.value, "animations");
+    bool manifest = false;
+    if (from_glb || json_object_get(root.value, "asset") || json_object_get(root.value, "accessors"))
+        art_read_gltf(reader, root);
+    else if (json_object_get(root.value, "frames"))
+        art_read_aseprite(reader, root);
+    else if (json_is_object(animations) || json_object_get(root.value, "skeleton") ||
+             json_object_get(root.value, "bones"))
+        art_read_spine(reader, root);
+    else if (json_object_get(root.value, "clips"))
+        manifest = true;
+    else
+        art_unknown_format(reader, "JSON with no 'frames', 'asset', 'skeleton' or 'clips'");
+    art_json_free(&document);
+    if (manifest)
+        art_read_manifest(reader);
+}
+
+static void read_text(art_reader *reader, bool from_glb)
+{
+    const char *text = reader->file->text;
+    if (from_glb || looks_like_json(text))
+        read_json(reader, from_glb);
+    else if (looks_like_godot(text))
+        art_read_godot(reader);
+    else if (strlen(text) < reader->file->length)
+        art_unknown_format(reader, "binary");
+    else if (!*skip_space(text))
+        art_unknown_format(reader, "empty");
+    else
+        art_read_manifest(reader);
+}
+
+// Returns the text of the file, or NULL.
+static const source *open_text(art_reader *reader, const char *path, const char *bytes, size_t size)
+{
+    if (size > ART_SIZE_LIMIT) {
+        diagnostics_file_error(reader->faults, CODE_LIMIT, path, 0, 0, "an art file is limited to %d MiB",
+                               ART_SIZE_LIMIT >> 20);
+        return NULL;
+    }
+    const char *fault =
+        art_is_glb(bytes, size) ? art_unwrap_glb(&bytes, &size) : advice_on_wrong_file(bytes, size);
+    if (fault) {
+        diagnostics_file_error(reader->faults, CODE_ART_FILE, path, 0, 0, "%s", fault);
+        return NULL;
+    }
+    return source_create(reader->memory, path, bytes, size);
+}
+
+bool art_read(arena *memory, const char *path, const void *bytes, size_t size, diagnostics *faults,
+              art_clips *clips)
+{
+    arena scratch = {.allocator = memory->allocator, .unpooled = memory->unpooled};
+    art_reader reader = {.memory = memory, .scratch = &scratch, .faults = faults, .clips = clips};
+    *clips = (art_clips){0};
+    reader.file = open_text(&reader, path, bytes, size);
+    if (reader.file)
+        read_text(&reader, art_is_glb(bytes, size));
+
+    bool read = reader.file && !art_failed(&reader);
+    memory->failed |= scratch.failed;
+    arena_free(&scratch);
+    if (!read)
+        *clips = (art_clips){0};
+    for (size_t i = 0; i < clips->count; i++) {
+        if (clips->items[i].length == 0)
+            clips->items[i].frames.count = 0;
+    }
+    return read;
+}
+
+bool art_clips_equal(const art_clip *a, const art_clip *b)
+{
+    bool equal = a->length == b->length && a->loops == b->loops && a->stride == b->stride &&
+                 a->frames.count == b->frames.count && a->markers.count == b->markers.count &&
+                 a->windows.count == b->windows.count;
+    for (size_t i = 0; equal && i < a->frames.count; i++) {
+        const art_frame *one = &a->frames.items[i], *other = &b->frames.items[i];
+        equal = one->start == other->start && one->number == other->number;
+    }
+    for (size_t i = 0; equal && i < a->markers.count; i++) {
+        const art_marker *one = &a->markers.items[i], *other = &b->markers.items[i];
+        equal = one->position == other->position && strcmp(one->name, other->name) == 0;
+    }
+    for (size_t i = 0; equal && i < a->windows.count; i++) {
+        const art_window *one = &a->windows.items[i], *other = &b->windows.items[i];
+        equal = one->start == other->start && one->end == other->end && strcmp(one->name, other->name) == 0;
+    }
+    return equal;
+}

@@ -1,0 +1,18 @@
+// Turns the values of Godot's two kinds of animation resource into clips.
+#ifndef CLIPS_GODOT_CLIPS_H
+#define CLIPS_GODOT_CLIPS_H
+
+#include "clips/godot_text.h"
+
+// The properties of an Animation. One that the file leaves out has no source.
+typedef struct godot_animation {
+    span length, loop, markers;
+} godot_animation;
+
+// Adds a clip for each item of a SpriteFrames' `animations`.
+void godot_add_sprite_frames(art_reader *reader, span animations);
+
+// Fills in a clip that has been added.
+void godot_fill_animation(art_reader *reader, art_clip *clip, const godot_animation *animation);
+
+#endif

@@ -1,0 +1,125 @@
+// Builds the clip list, and holds every format to the same limits.
+#include "clips/reader.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <string.h>
+
+// What keeping a name costs besides its text, so that short names are bounded too.
+enum { NAME_OVERHEAD = 64 };
+
+bool art_failed(const art_reader *reader)
+{
+    return reader->faulty || reader->memory->failed || reader->scratch->failed;
+}
+
+static diagnostic *PRINTF_LIKE(3, 0)
+    report(art_reader *reader, span place, const char *format, va_list arguments)
+{
+    reader->faulty = true;
+    // What seems to be a fault after memory has run out may be only a part that was lost.
+    if (reader->memory->failed || reader->scratch->failed)
+        return NULL;
+    return diagnostics_add(reader->faults, SEVERITY_ERROR, CODE_ART_FILE, place, format, arguments);
+}
+
+bool art_fault(art_reader *reader, span place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(reader, place, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool art_fault_with_help(art_reader *reader, span place, const char *help, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostic *fault = report(reader, place, format, arguments);
+    va_end(arguments);
+    if (help)
+        diagnostic_help(reader->faults, fault, "%s", help);
+    return false;
+}
+
+void art_unknown_format(art_reader *reader, const char *what)
+{
+    art_fault_with_help(reader, (span){reader->file, 0, 0},
+                        "use a YAML manifest, Aseprite or Spine JSON, glTF, GLB, .tres or .tscn",
+                        "this file is %s, not an art file in a known format", what);
+}
+
+bool art_past_limit(art_reader *reader, span place, const char *what, int limit)
+{
+    if (!reader->past_limit)
+        diagnostics_error(reader->faults, CODE_LIMIT, place, "an art file is limited to %d %s", limit, what);
+    reader->faulty = reader->past_limit = true;
+    return false;
+}
+
+bool art_round_time(art_reader *reader, span place, double flicks, int64_t *rounded)
+{
+    if (!(flicks >= 0))
+        return art_fault(reader, place, "a time cannot be negative");
+    if (flicks > (double)(ART_SECONDS_LIMIT * FLICKS_PER_SECOND))
+        return art_past_limit(reader, place, "seconds in a clip", ART_SECONDS_LIMIT);
+    *rounded = llround(flicks);
+    return true;
+}
+
+bool art_count_name(art_reader *reader, span place, const char *name)
+{
+    if (!name || reader->past_limit)
+        return false;
+    reader->name_bytes += strlen(name) + NAME_OVERHEAD;
+    return reader->name_bytes <= ART_NAME_BYTES_LIMIT ||
+           art_past_limit(reader, place, "bytes of names, counting each use", ART_NAME_BYTES_LIMIT);
+}
+
+art_clip *art_add_clip(art_reader *reader, span place, const char *name)
+{
+    if (reader->clips->count == ART_CLIP_LIMIT)
+        art_past_limit(reader, place, "clips", ART_CLIP_LIMIT);
+    if (!art_count_name(reader, place, name))
+        return NULL;
+    const char *copy = arena_string(reader->memory, name);
+    art_clip *clip = copy ? ARRAY_PUSH(reader->memory, reader->clips) : NULL;
+    if (clip)
+        *clip = (art_clip){.name = copy, .place = place};
+    return clip;
+}
+
+bool art_add_frames(art_reader *reader, art_clip *clip, uint64_t count)
+{
+    if (count > ART_FRAME_LIMIT - reader->frame_count)
+        return art_past_limit(reader, clip->place, "frames in all its clips", ART_FRAME_LIMIT);
+    reader->frame_count += (size_t)count;
+    clip->frames.items = ARENA_ARRAY(reader->memory, art_frame, (size_t)count);
+    if (!clip->frames.items)
+        return false;
+    clip->frames.count = clip->frames.capacity = (size_t)count;
+    for (uint32_t i = 0; i < count; i++)
+        clip->frames.items[i].number = i;
+    return true;
+}
+
+static bool count_marker(art_reader *reader, span place, const char *name)
+{
+    if (++reader->marker_count > ART_MARKER_LIMIT)
+        return art_past_limit(reader, place, "markers and windows in all its clips", ART_MARKER_LIMIT);
+    return art_count_name(reader, place, name);
+}
+
+bool art_add_marker(art_reader *reader, art_clip *clip, art_marker marker)
+{
+    return count_marker(reader, marker.place, marker.name) &&
+           ARRAY_APPEND(reader->memory, &clip->markers, marker);
+}
+
+bool art_add_window(art_reader *reader, art_clip *clip, art_window window)
+{
+    return count_marker(reader, window.place, window.name) &&
+           ARRAY_APPEND(reader->memory, &clip->windows, window);
+}

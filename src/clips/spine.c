@@ -1,0 +1,54 @@
+// Reads the animations of a Spine skeleton that was exported as JSON.
+#include "base/number.h"
+#include "clips/formats.h"
+
+#include <math.h>
+
+// Each version of Spine has other kinds of timeline, at other depths, but a key always has its `time`.
+// A bone or a slot of that name holds no number, and so does not count.
+static double last_key_time(json_t *value)
+{
+    double last = json_real_value(json_object_get(value, "time"));
+    for (size_t i = 0; i < json_array_size(value); i++)
+        last = fmax(last, last_key_time(json_array_get(value, i)));
+    for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member))
+        last = fmax(last, last_key_time(json_object_iter_value(member)));
+    return fmax(last, 0);
+}
+
+static void read_event(art_reader *reader, art_clip *clip, art_json event)
+{
+    art_json name = art_json_member(event, "name");
+    art_json time = art_json_member(event, "time");
+    art_marker marker = {.place = art_json_place(name)};
+    double seconds = 0;
+    if (!art_json_text(name) || (time.value && !art_json_number(time, &seconds)) ||
+        !art_round_time(reader, art_json_place(time), seconds * FLICKS_PER_SECOND, &marker.position))
+        return;
+    marker.name = arena_string(reader->memory, art_json_text(name));
+    art_add_marker(reader, clip, marker);
+}
+
+static void read_animation(art_reader *reader, art_json animation)
+{
+    if (!art_json_expect(animation, JSON_OBJECT))
+        return;
+    art_clip *clip = art_add_clip(reader, art_json_place(animation), art_json_key(animation));
+    if (!clip || !art_round_time(reader, clip->place, last_key_time(animation.value) * FLICKS_PER_SECOND,
+                                 &clip->length))
+        return;
+    art_json events = art_json_optional_array(animation, "events");
+    for (art_json event = art_json_first(events); event.value; event = art_json_next(event))
+        read_event(reader, clip, event);
+}
+
+void art_read_spine(art_reader *reader, art_json root)
+{
+    art_json animations = art_json_member(root, "animations");
+    if (!animations.value || !art_json_expect(animations, JSON_OBJECT))
+        return;
+    animations = art_json_members(animations);
+    for (art_json animation = art_json_first(animations); animation.value;
+         animation = art_json_next(animation))
+        read_animation(reader, animation);
+}
