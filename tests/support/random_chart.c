@@ -112,7 +112,9 @@ static const line_kind line_kinds[] = {
     {5, RANDOM_CLIPS, LINE_PLAIN, "on marker $marker$guard", " { emit pong }"},
     {5, RANDOM_CLIPS | RANDOM_VARS, LINE_PLAIN, "on marker $marker if fuel > 0 -> $targets",
      " { fuel -= 1 }"},
-    {3, RANDOM_CLIPS, LINE_TRIGGER, "on marker $marker", ""},
+    {6, RANDOM_CLIPS | RANDOM_RECKLESS, LINE_TRIGGER, "on marker $marker", ""},
+    {3, RANDOM_CLIPS | RANDOM_ELAPSED, LINE_PLAIN, "on marker $marker if elapsed > 0ms -> $outer_target",
+     "$block"},
     {6, 0, LINE_PLAIN, "entry ", "{ $actions }"},
     {3, 0, LINE_PLAIN, "entry ", "$action"},
     {7, 0, LINE_PLAIN, "exit ", "{ $actions }"},
@@ -160,8 +162,8 @@ static void write_fitting_lines(chart_writer *writer)
         write_line(writer, IN_GUARD, "weight $axis");
     if (writer_has(writer, RANDOM_CLIPS) && random_chance(&writer->random, is_leaf ? 65 : 15))
         write_line(writer, IN_ACTION, "entry $play_here");
-    if (!is_leaf && writer_has(writer, RANDOM_FINAL) && random_chance(&writer->random, 60))
-        write_transition(writer, 0, "on done");
+    if (!is_leaf && writer_has(writer, RANDOM_FINAL))
+        write_line(writer, IN_GUARD, "$on_done");
     if (writer->state == PLAN_ROOT && (writer->allowed & (RANDOM_VARS | RANDOM_RAISE)))
         write_line(writer, 0, "on refuel { fuel = 3 }");
 }

@@ -58,6 +58,10 @@ const phrase random_statement_phrases[] = {
     {"timeout", 3, 0, "elapsed >= $duration_constant"},
     {"timeout", 1, 0, "elapsed > $duration_constant"},
     {"timeout", 1, 0, "not (elapsed <= $duration_constant)"},
+    {"on_done", 3, 0, ""},
+    {"on_done", 4, 0, "on done$guard -> $outer_target$block"},
+    {"on_done", 2, 0, "on done { $actions }"},
+    {"on_done", 2, RANDOM_VARS, "on done if fuel > 0 -> $reenter$targets { fuel -= 1 }"},
     {"also", 2, 0, ""},
     {"also", 1, 0, " and ($bool)"},
 

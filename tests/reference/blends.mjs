@@ -1,0 +1,121 @@
+// What a motion chooses now: its weighted clips, the one that is reported, and the rate.
+import { numberOf, vectorLength } from "./expressions.mjs";
+import { Fraction, MILLISECOND, SECOND, asTimeScale } from "./numbers.mjs";
+
+const round = Math.fround;
+
+function distance(a, b) {
+  return a.length === 1 ? Math.abs(round(a[0] - b[0])) : vectorLength(round(a[0] - b[0]), round(a[1] - b[1]));
+}
+
+/** The nodes in the order that breaks ties: the higher first in 1D, as written in 2D. */
+const byPreference = ({ axes, nodes }) => (axes.length === 1 ? nodes.toSorted((a, b) => b.place[0] - a.place[0]) : nodes);
+
+const byDistance = (blend, value) => byPreference(blend).toSorted((a, b) => distance(a.place, value) - distance(b.place, value));
+
+/** The two nodes around a value or nearest to it, and how far it is from the first to the second. */
+function neighbours(blend, value) {
+  if (blend.nodes.length === 1) return [blend.nodes[0], blend.nodes[0], 0];
+  if (value.length === 2) {
+    const [first, second] = byDistance(blend, value);
+    const [near, far] = [distance(first.place, value), distance(second.place, value)];
+    return [first, second, round(near / round(near + far))];
+  }
+  const rising = byPreference(blend).reverse();
+  const index = Math.max(0, rising.slice(0, -1).findLastIndex(({ place }) => place[0] <= value[0]));
+  const [low, high] = rising.slice(index);
+  const share = round(round(value[0] - low.place[0]) / round(high.place[0] - low.place[0]));
+  return [low, high, Math.min(Math.max(share, 0), 1)];
+}
+
+function nodeSpeed(instance, blend, value, chosen) {
+  const [first, second, share] = neighbours(blend, value);
+  if (!first.speed || !second.speed) return chosen.speed?.run(instance) ?? 1;
+  const [from, to] = [first.speed.run(instance), second.speed.run(instance)];
+  return round(from + round(round(to - from) * share));
+}
+
+function gradientBand(node, nodes, [x, y]) {
+  const bands = nodes
+    .filter((other) => other !== node)
+    .map((other) => {
+      const [dx, dy] = [other.place[0] - node.place[0], other.place[1] - node.place[1]];
+      return 1 - ((x - node.place[0]) * dx + (y - node.place[1]) * dy) / (dx * dx + dy * dy);
+    });
+  return Math.max(0, Math.min(1, ...bands));
+}
+
+function smoothWeights(blend, value) {
+  if (value.length === 1) {
+    const [low, high, share] = neighbours(blend, value);
+    return blend.nodes.map((node) => (node === low ? round(1 - share) : node === high ? share : 0));
+  }
+  const bands = blend.nodes.map((node) => gradientBand(node, blend.nodes, value));
+  const total = bands.reduce((a, b) => a + b);
+  return bands.map((band) => round(band / total));
+}
+
+function nearestWeights(blend, value, before) {
+  let [chosen] = byDistance(blend, value);
+  const kept = blend.hysteresis === undefined ? undefined : blend.nodes.find((node) => node === before?.node);
+  if (kept && round(distance(kept.place, value) - distance(chosen.place, value)) <= blend.hysteresis) chosen = kept;
+  return blend.nodes.map((node) => Number(node === chosen));
+}
+
+/**
+ * Chooses within `motion`. `before` is the last choice, which holds what a blend remembers.
+ * A choice has `parts`, each a clip and its weight, the `heaviest` of them, and the product of the node speeds.
+ * A blend's also has its `value`, its own `nodeSpeed`, the `node` of the heaviest clip, and the `inner` choices.
+ */
+export function choose(instance, motion, before) {
+  if (!motion.nodes) {
+    const part = { clip: motion, weight: 1 };
+    return { motion, parts: [part], heaviest: part, speed: new Fraction(1n) };
+  }
+  const locked = motion.lock && before?.value?.length === motion.axes.length ? before : undefined;
+  const value = locked?.value ?? motion.axes.map(({ type, run }) => round(numberOf(type, run(instance))));
+  const weights = motion.smooth ? smoothWeights(motion, value) : nearestWeights(motion, value, before);
+  const choice = { motion, value, parts: [], inner: new Map() };
+  const leaders = new Map();
+  motion.nodes.forEach((node, i) => {
+    if (weights[i] === 0) return;
+    const inner = choose(instance, instance.chart.motions.get(node.name), before?.inner?.get(node));
+    const parts = inner.parts.map(({ clip, weight }) => ({ clip, weight: round(weight * weights[i]) }));
+    choice.inner.set(node, inner);
+    choice.parts.push(...parts);
+    leaders.set(node, parts[inner.parts.indexOf(inner.heaviest)]);
+  });
+  const weighted = byPreference(motion).filter((node) => leaders.has(node));
+  choice.node = weighted.reduce((a, b) => (leaders.get(b).weight > leaders.get(a).weight ? b : a));
+  choice.heaviest = leaders.get(choice.node);
+  choice.nodeSpeed = locked?.nodeSpeed ?? nodeSpeed(instance, motion, value, choice.node);
+  choice.speed = choice.inner.get(choice.node).speed.times(choice.nodeSpeed);
+  return choice;
+}
+
+/** The outermost blend whose node differs between two choices. */
+export function changedBlend(before, after) {
+  if (!after.node || before.node !== after.node) return after.motion;
+  return changedBlend(before.inner.get(before.node), after.inner.get(after.node));
+}
+
+function weightedMean(parts, measure) {
+  const sum = (term) => parts.reduce((total, part) => total.plus(term(part)), new Fraction(0n));
+  return sum(({ clip, weight }) => Fraction.of(measure(clip)).times(weight)).over(sum(({ weight }) => weight));
+}
+
+/** How many cycles go by in one flick. `pace` is undefined if the `play` has none. */
+export function cycleRate({ parts, heaviest, speed: nodeSpeeds }, speed, pace) {
+  const length = weightedMean(parts, (clip) => clip.length).round();
+  let rate = nodeSpeeds.times(speed);
+  if (pace !== undefined) {
+    const ownCycles = (clip) => (clip.stride ? Fraction.of(pace).over(clip.stride) : new Fraction(SECOND, clip.length));
+    const cyclesPerSecond = parts.every(({ clip }) => clip.stride)
+      ? Fraction.of(pace).over(weightedMean(parts, (clip) => clip.stride))
+      : weightedMean(parts, ownCycles);
+    rate = rate.times(cyclesPerSecond).times(length).over(SECOND);
+  }
+  const cycles = asTimeScale(rate.isBelow(0n) ? 0n : rate).over(length);
+  const cap = new Fraction(1n, MILLISECOND);
+  return heaviest.clip.loop && cap.isBelow(cycles) ? cap : cycles;
+}

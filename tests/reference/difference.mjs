@@ -1,0 +1,44 @@
+// Finds where `stance run` and the model disagree on a chart and a scenario.
+import { spawnSync } from "node:child_process";
+import { playScenario, statusOf } from "./scenario.mjs";
+
+// The language does not say in which precision weights are mixed, so the last printed digit may differ.
+const POSE_TOLERANCE = 0.0011;
+
+function linesAgree(expected = "", actual = "") {
+  if (expected === actual) return true;
+  const [ours, theirs] = [expected.split(" "), actual.split(" ")];
+  const wordsAgree = (word, i) => word === theirs[i] || (i > 0 && Math.abs(word - theirs[i]) < POSE_TOLERANCE);
+  return ours[1] === "pose" && ours.length === theirs.length && ours.every(wordsAgree);
+}
+
+function splitIntoSections(trace) {
+  const sections = [[]];
+  for (const line of trace.split("\n").slice(0, -1)) {
+    if (line.startsWith("0.000 scenario ")) sections.push([]);
+    sections.at(-1).push(line);
+  }
+  return sections;
+}
+
+function compareSection({ lines, hasLooped }, actual = []) {
+  // Just how far a loop gets before it is stopped is left open.
+  const count = (hasLooped ? Math.min : Math.max)(lines.length, actual.length);
+  for (let i = 0; i < count; i++) {
+    if (!linesAgree(lines[i], actual[i])) return { section: lines[0], expected: lines[i], actual: actual[i] };
+  }
+  return undefined;
+}
+
+/** Returns nothing if the two agree. A difference `isRefusal` if the command did not accept its input. */
+export function findDifference(stance, chartPath, scenarioPath) {
+  const run = spawnSync(stance, ["run", chartPath, scenarioPath], { encoding: "utf8", maxBuffer: 1 << 28 });
+  const refusal = /.*error\[(?!loop|never).*/.exec(run.stderr);
+  if (refusal) return { isRefusal: true, actual: refusal[0] };
+  if (run.signal) return { actual: run.signal };
+  const sections = playScenario(chartPath, scenarioPath);
+  const printed = splitIntoSections(run.stdout);
+  const difference = sections.map((section, i) => compareSection(section, printed[i])).find(Boolean);
+  if (difference || run.status === statusOf(sections)) return difference;
+  return { expected: `status ${statusOf(sections)}`, actual: `status ${run.status}` };
+}

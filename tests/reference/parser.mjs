@@ -1,0 +1,203 @@
+// Reads a valid chart and its imports into plain objects.
+import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { Tokens } from "./tokens.mjs";
+
+const STATE_WORDS = ["state", "region", "layer", "parallel", "final"];
+
+class Parser extends Tokens {
+  /** Reads options in any order. Each is a flag, or has a value that `readers` reads. */
+  options(flags, expressions, readers = {}) {
+    const options = {};
+    for (let word; (word = this.accept(...flags, ...expressions, ...Object.keys(readers))); ) {
+      options[word] = flags.includes(word) || (readers[word] ? readers[word]() : this.expression());
+    }
+    return options;
+  }
+
+  names() {
+    return this.separated(() => this.name());
+  }
+
+  targets() {
+    return this.separated(() => this.path());
+  }
+
+  position() {
+    return this.peek(1).number && this.accept("frame") ? { frame: BigInt(this.next().number) } : this.expression();
+  }
+
+  typed(read) {
+    const name = read();
+    this.expect(":");
+    return { name, type: this.name() };
+  }
+
+  block() {
+    return this.braced(() => this.action());
+  }
+
+  action() {
+    if (["=", "+=", "-="].includes(this.peek(1).text)) {
+      return { kind: "assign", name: this.name(), sign: this.next().text, value: this.expression() };
+    }
+    const kind = this.name();
+    const on = () => this.name();
+    switch (kind) {
+      case "play": {
+        const from = () => this.position();
+        return { kind, name: this.name(), ...this.options(["restart"], ["fade", "speed", "pace"], { on, from }) };
+      }
+      case "stop":
+        return { kind, ...this.options([], ["fade"], { on }) };
+      case "fade":
+        return { kind, fade: this.expression(), ...this.options([], [], { on }) };
+      case "if": {
+        const branch = { kind, condition: this.expression(), chosen: this.block() };
+        return { ...branch, otherwise: this.accept("else") ? this.blockOrAction() : [] };
+      }
+      default:
+        return { kind, name: this.name(), values: this.parenthesised(() => this.expression()) };
+    }
+  }
+
+  blockOrAction() {
+    return this.peek().text === "{" ? this.block() : [this.action()];
+  }
+
+  trigger(word) {
+    if (word === "when") return { trigger: word, guard: this.expression() };
+    if (word !== "on") return { trigger: word, delay: this.expression() };
+    if (this.accept("done")) return { trigger: "done" };
+    return { trigger: this.accept("marker") ?? "event", names: this.names() };
+  }
+
+  transition(word) {
+    const transition = { kind: "transition", targets: [], ...this.trigger(word) };
+    if (this.accept("if")) transition.guard = this.expression();
+    if (this.accept("->")) {
+      transition.reenter = Boolean(this.accept("reenter"));
+      transition.targets = this.targets();
+    }
+    return { ...transition, actions: this.block() };
+  }
+
+  body() {
+    return this.braced(() => this.member());
+  }
+
+  member() {
+    const deep = Boolean(this.accept("deep"));
+    const kind = this.name();
+    if (STATE_WORDS.includes(kind)) return { kind: "state", form: kind, name: this.name(), body: this.body() };
+    switch (kind) {
+      case "history":
+        return { kind, deep, name: this.name(), targets: this.accept("->") ? this.targets() : [] };
+      case "initial":
+        return { kind, targets: this.targets() };
+      case "entry":
+      case "exit":
+        return { kind, actions: this.blockOrAction() };
+      case "use":
+        return { kind, name: this.name(), values: this.parenthesised(() => this.expression()) };
+      case "weight":
+        return { kind, value: this.expression() };
+      default:
+        return this.transition(kind);
+    }
+  }
+
+  mark() {
+    const [kind, name] = [this.name(), this.name()];
+    if (this.accept("at")) return { kind, name, positions: this.separated(() => this.position()) };
+    return { kind, name, positions: this.separated(() => this.position(), "..") };
+  }
+
+  clip() {
+    const clip = { kind: "clip", names: this.names(), options: {} };
+    for (let before; before !== this.index; ) {
+      before = this.index;
+      if (this.peek().number) clip.options.length = this.operand();
+      const word = this.accept("loop", "once");
+      if (word) clip.options.loop = word === "loop";
+      if (this.accept("frames")) clip.options.frames = BigInt(this.next().number);
+      if (this.accept("stride")) clip.options.stride = this.expression();
+    }
+    return { ...clip, marks: this.braced(() => this.mark()) };
+  }
+
+  /** The name and the one or two values of a blend or a facing. */
+  chooser(kind) {
+    const name = this.name();
+    this.expect("by");
+    return { kind, name, axes: this.point() };
+  }
+
+  point() {
+    const value = this.expression();
+    return value.operator === "pair" ? value.operands : [value];
+  }
+
+  node() {
+    return { name: this.name(), ...this.options([], ["speed"], { at: () => this.point() }) };
+  }
+
+  message(kind) {
+    const message = { kind, name: this.name(), parameters: this.parenthesised(() => this.typed(() => this.name())) };
+    return { ...message, ...this.options([], ["buffer"]) };
+  }
+
+  /** Returns one declaration or a list of them. */
+  declaration() {
+    const form = this.accept("parallel") ?? "state";
+    const kind = this.name();
+    switch (kind) {
+      case "import":
+        return { kind, name: this.name() };
+      case "fps":
+      case "never":
+        return { kind, value: this.expression() };
+      case "const":
+      case "let":
+        return { kind, name: this.name(), value: this.accept("=") && this.expression() };
+      case "enum":
+        return { kind, name: this.name(), members: this.braced(() => this.name(), [",", ";"]) };
+      case "input":
+      case "var": {
+        const { name: names, type } = this.typed(() => this.names());
+        const value = this.accept("=") && this.expression();
+        return names.map((name) => ({ kind, name, type, value }));
+      }
+      case "predicate":
+        return this.names().map((name) => ({ kind, name, type: "bool" }));
+      case "event":
+      case "signal":
+        return this.separated(() => this.message(kind));
+      case "facing":
+        return { ...this.chooser(kind), ...this.options([], ["sectors", "deadzone", "hysteresis"]) };
+      case "clip":
+        return this.clip();
+      case "blend": {
+        const blend = { ...this.chooser(kind), ...this.options(["smooth", "lock", "restart"], ["fade", "hysteresis"]) };
+        return { ...blend, nodes: this.braced(() => this.node(), [",", ";"]) };
+      }
+      case "template":
+        return { kind, name: this.name(), parameters: this.parenthesised(() => this.name()), body: this.body() };
+      case "chart":
+        return { kind, form, name: this.name(), body: this.body(), fps: this.fps };
+      default:
+        throw new Error(`the model does not know '${kind}'`);
+    }
+  }
+}
+
+/** The declarations of a file, with those of each import in its place. */
+export function parseFile(path, seen = new Set()) {
+  if (seen.has(resolve(path))) return [];
+  seen.add(resolve(path));
+  const parser = new Parser(readFileSync(path, "utf8"));
+  return parser
+    .statements(() => parser.declaration())
+    .flat()
+    .flatMap((item) => (item.kind === "import" ? parseFile(resolve(dirname(path), item.name), seen) : [item]));
+}
