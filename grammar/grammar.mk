@@ -1,0 +1,22 @@
+# Generates the lexer with re2c and the parser with Lemon.
+
+RE2C ?= re2c
+LEMON ?= lemon
+GRAMMAR_SOURCES := $(BUILD)/gen/syntax/lexer.c $(BUILD)/gen/syntax/parser.c
+GRAMMAR_OBJECTS := $(BUILD)/obj/grammar/lexer.o $(BUILD)/obj/grammar/parser.o
+COMPILER_OBJECTS += $(GRAMMAR_OBJECTS)
+
+$(BUILD)/gen/syntax/lexer.c: grammar/lexer.re
+	@mkdir -p $(@D)
+	$(RE2C) -W --utf8 --input-encoding utf8 --no-generation-date --no-debug-info $< -o $@
+
+$(BUILD)/gen/syntax/parser.c: grammar/parser.y
+	@mkdir -p $(@D)
+	$(LEMON) -q -d$(@D) $<
+
+# Lemon's template leaves some of its parameters and variables unused.
+$(BUILD)/obj/grammar/parser.o: WARNINGS += -Wno-unused-parameter -Wno-unused-variable
+
+$(GRAMMAR_OBJECTS): $(BUILD)/obj/grammar/%.o: $(BUILD)/gen/syntax/%.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
