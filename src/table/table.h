@@ -273,6 +273,9 @@ static inline const char *table_motion_name(const table *t, uint32_t motion)
 // The id of a name, as stance_id_of gives it.
 INTERNAL stance_id table_id(const char *name);
 
+// Whether a state's name has quotes in the path that gives its id: it holds a dot, or is empty.
+INTERNAL bool table_path_quotes(const char *name);
+
 // Fills `ids` with the id of each state's path.
 INTERNAL void table_state_ids(const table *t, stance_id *ids);
 
