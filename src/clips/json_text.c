@@ -70,6 +70,9 @@ static size_t next_piece(feed *from, char *piece)
 static size_t fill(void *bytes, size_t room, void *context)
 {
     feed *from = context;
+    // Jansson drops a character for which it found no room and goes on, so the input ends here instead.
+    if (errno == ENOMEM)
+        return 0;
     size_t filled = 0;
     for (bool closed = false; !closed && from->at < from->file->length && filled + LONGEST_PIECE <= room;) {
         bool was_in_string = from->in_string;

@@ -1,0 +1,230 @@
+// What holds for art files of every format: encodings, damage, lack of memory, and the command.
+#include "clips/clips.h"
+#include "support/art_listing.h"
+#include "support/files.h"
+#include "support/suite.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <stdlib.h>
+
+static const char SAMPLES[] = "tests/clips/samples/*";
+
+static const char *listing_of_file(const char *path)
+{
+    size_t size;
+    const char *bytes = contents_of(path, &size);
+    return art_listing(path, bytes, size);
+}
+
+START_TEST(format_is_told_by_content)
+{
+    static const char *const samples[][2] = {
+        {"crab.tscn", "scuttle\t350.000\tloop\npinch\t400.000\tonce\ncôté/pinch\t400.000\tonce\n"},
+        {"hero.yaml",
+         "idle\t1000.000\tloop\ndétente\t1000.000\tloop\nrun\t500.000\tloop\nattack\t800.000\tonce\n"},
+        {"knight.spine.json", "walk\t833.300\tonce\n"},
+        {"robot.gltf", "Armature|Walk-loop\t1500.000\tloop\nanimation1\t1500.000\tonce\n"},
+        {"slime.json", "wobble\t225.000\tloop\nécrasé\t75.000\tonce\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        const char *text = contents_of(text_of("tests/clips/samples/%s", samples[i][0]), NULL);
+        command_result listed = STANCE_WITH_INPUT(text, "clips", "-");
+        assert_status(listed, 0);
+        ck_assert_str_eq(listed.out, samples[i][1]);
+    }
+}
+END_TEST
+
+START_TEST(command_prints_only_the_fault_of_a_bad_file)
+{
+    command_result listed =
+        STANCE("clips", scratch_write("bad.yaml", "clips:\n  a: {length: 1s}\n  b: {length: 2}"));
+    assert_status(listed, 1);
+    ck_assert_str_eq(listed.out, "");
+    assert_contains(listed.err, "bad.yaml:3:15: error[art-file]");
+    assert_status(STANCE("clips", scratch_path("absent.yaml")), 2);
+}
+END_TEST
+
+START_TEST(name_cannot_break_the_listings_columns)
+{
+    ck_assert_str_eq(STANCE_WITH_INPUT("clips: {\"a\\tb\\nc\": {length: 1s}}", "clips", "-").out,
+                     "a b\ufffdc\t1000.000\tonce\n");
+}
+END_TEST
+
+START_TEST(file_of_another_kind_is_named_for_what_it_is)
+{
+    assert_art_fault(" \n", "is empty");
+    assert_art_fault("Dear team, here is the art.", "not an art file");
+    assert_art_fault("[1, 2]", "not an art file");
+    assert_art_fault("{'name': 'game'}", "not an art file");
+    assert_art_fault("version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
+    assert_contains(art_listing("a", "\x10\2\0\0\xe0\xa5", 6), "export a sprite sheet");
+    assert_contains(art_listing("a", "PK\3\4\0\0", 6), "is binary");
+}
+END_TEST
+
+// The samples hold no character past U+00FF, so each is one byte of Windows-1252 and one unit of UTF-16.
+static const char *listing_saved_as(const char *path, const char *bom, size_t unit_size)
+{
+    const unsigned char *text = (const unsigned char *)contents_of(path, NULL);
+    arena memory = {0};
+    buffer out = {.memory = &memory};
+    buffer_add(&out, bom);
+    for (; *text; text++) {
+        if (*text == '\n')
+            buffer_add_bytes(&out, "\r", unit_size);
+        char unit[2] = {(char)*text};
+        if (*text >= 0x80 && (*bom == '\0' || unit_size == 2)) {
+            unit[0] = (char)(text[0] << 6 | (text[1] & 0x3f));
+            text++;
+        }
+        buffer_add_bytes(&out, unit, unit_size);
+    }
+    const char *listing = art_listing(path, out.bytes, out.length);
+    arena_free(&memory);
+    return listing;
+}
+
+START_TEST(files_saved_on_windows_read_the_same)
+{
+    for (const char *const *path = files_matching(SAMPLES); *path; path++) {
+        ck_assert_str_eq(listing_saved_as(*path, "\xef\xbb\xbf", 1), listing_of_file(*path));
+        ck_assert_str_eq(listing_saved_as(*path, "\xff\xfe", 2), listing_of_file(*path));
+        ck_assert_str_eq(listing_saved_as(*path, "", 1), listing_of_file(*path));
+    }
+}
+END_TEST
+
+static bool keeps_its_promises(const art_clip *clip)
+{
+    int64_t start = 0;
+    bool kept = clip->length >= 0 && (clip->length > 0 || clip->frames.count == 0);
+    for (size_t i = 0; i < clip->frames.count; start = clip->frames.items[i++].start)
+        kept &= clip->frames.items[i].start >= start && clip->frames.items[i].start <= (i ? clip->length : 0);
+    for (size_t i = 0; i < clip->markers.count; i++)
+        kept &= clip->markers.items[i].position >= 0 && clip->markers.items[i].position <= clip->length;
+    for (size_t i = 0; i < clip->windows.count; i++)
+        kept &= clip->windows.items[i].start >= 0 && clip->windows.items[i].end <= clip->length;
+    return kept;
+}
+
+static bool gives_clips_or_a_fault(const char *bytes, size_t size)
+{
+    arena memory = {0};
+    diagnostics faults = {.memory = &memory};
+    art_clips clips;
+    bool sound =
+        art_read(&memory, "art", bytes, size, &faults, &clips) == (faults.count == 0) && !memory.failed;
+    for (size_t i = 0; i < clips.count; i++)
+        sound &= keeps_its_promises(&clips.items[i]);
+    arena_free(&memory);
+    return sound;
+}
+
+START_TEST(file_that_is_cut_or_changed_anywhere_gives_clips_or_a_fault)
+{
+    static const char replacements[] = "\"\\[}(,:-9*;\n";
+    for (const char *const *path = files_matching(SAMPLES); *path; path++) {
+        char *text = keep_until_exit(strdup(contents_of(*path, NULL)));
+        for (size_t at = 0, size = strlen(text); at < size; at++) {
+            char original = text[at];
+            bool sound = gives_clips_or_a_fault(text, at);
+            for (size_t i = at % 3; i < sizeof replacements; i += 3) {
+                text[at] = replacements[i];
+                sound &= gives_clips_or_a_fault(text, size);
+            }
+            text[at] = original;
+            if (!sound)
+                ck_abort_msg("%s, at byte %zu", *path, at);
+        }
+    }
+}
+END_TEST
+
+// Shared by the arena and Jansson, whose allocator has no context. Only the allocation that finds it 0 fails.
+static long allocations_until_failure;
+static long live_blocks;
+
+static void *allocate(size_t size)
+{
+    void *block = allocations_until_failure-- == 0 ? NULL : malloc(size);
+    live_blocks += block != NULL;
+    errno = block ? errno : ENOMEM;
+    return block;
+}
+
+static void release(void *block)
+{
+    live_blocks -= block != NULL;
+    free(block);
+}
+
+// Jansson 2.14 can read past the end of a token whose buffer failed to double, so that is not made to fail.
+static void *allocate_for_jansson(size_t size)
+{
+    if (size >= 32 && (size & (size - 1)) == 0 && allocations_until_failure == 0)
+        allocations_until_failure++;
+    return allocate(size);
+}
+
+static void *allocate_for_arena(void *context, size_t size)
+{
+    (void)context;
+    return allocate(size);
+}
+
+static void release_for_arena(void *context, void *block, size_t size)
+{
+    (void)context, (void)size;
+    release(block);
+}
+
+START_TEST(each_allocation_may_fail)
+{
+    json_set_alloc_funcs(allocate_for_jansson, release);
+    for (const char *const *path = files_matching(SAMPLES); *path; path++) {
+        size_t size;
+        const char *bytes = contents_of(*path, &size);
+        for (long failing = 0;; failing++) {
+            allocations_until_failure = failing;
+            arena memory = {.allocator = {allocate_for_arena, release_for_arena, NULL}, .unpooled = true};
+            diagnostics faults = {.memory = &memory};
+            art_clips clips;
+            bool read = art_read(&memory, *path, bytes, size, &faults, &clips);
+            bool ran_out = memory.failed;
+            arena_free(&memory);
+            ck_assert_int_eq(live_blocks, 0);
+            ck_assert_msg(read != ran_out && faults.count == 0 && ran_out == (allocations_until_failure < 0),
+                          "%s, allocation %ld", *path, failing);
+            if (read)
+                break;
+        }
+    }
+}
+END_TEST
+
+START_TEST(clips_are_equal_in_all_but_name)
+{
+    static const char text[] =
+        "clips:\n"
+        " a: &a {length: 1s, frames: 2, markers: {m: 0}, windows: {w: 0..1}}\n b: *a\n"
+        " c: {length: 1s, frames: [0.4s, 0.6s], markers: {m: 0}, windows: {w: 0..1}}\n"
+        " d: {length: 1s, frames: 2, markers: {n: 0}, windows: {w: 0..1}}\n"
+        " e: {length: 1s, frames: 2, markers: {m: 0}, windows: {w: 0..0.5}}\n"
+        " f: {length: 1s, frames: 2, markers: {m: 0}, windows: {w: 0..1}, loop: true}\n";
+    arena memory = {0};
+    art_clips clips;
+    ck_assert(art_read(&memory, "art", text, strlen(text), &(diagnostics){.memory = &memory}, &clips));
+    for (size_t i = 1; i < clips.count; i++)
+        ck_assert(art_clips_equal(&clips.items[0], &clips.items[i]) == (i == 1));
+    arena_free(&memory);
+}
+END_TEST
+
+SUITE("art_files", format_is_told_by_content, command_prints_only_the_fault_of_a_bad_file,
+      name_cannot_break_the_listings_columns, file_of_another_kind_is_named_for_what_it_is,
+      files_saved_on_windows_read_the_same, file_that_is_cut_or_changed_anywhere_gives_clips_or_a_fault,
+      each_allocation_may_fail, clips_are_equal_in_all_but_name)

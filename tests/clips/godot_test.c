@@ -1,0 +1,114 @@
+// Godot's text scenes and resources, as versions 3 and 4 write them.
+#include "support/art_listing.h"
+#include "support/files.h"
+#include "support/suite.h"
+
+static const char *sprite_frames(const char *animations)
+{
+    return text_of("[gd_resource type='SpriteFrames' format=3]\n[resource]\nanimations = %s\n", animations);
+}
+
+// The animation 1 lasts 100 ms and is the `a` of the library L; 2 lasts 200 ms and is in no library.
+static const char *scene_with(const char *node_properties)
+{
+    return text_of("[gd_scene format=3]\n"
+                   "[sub_resource type='Animation' id=1]\nresource_name = 'stale'\nlength = 0.1\n"
+                   "[sub_resource type='Animation' id='2']\nresource_name = 'own'\nlength = 0.2\n"
+                   "[sub_resource type='AnimationLibrary' id='L']\n"
+                   "_data = {\n&'a': SubResource('1'),\n'elsewhere': ExtResource('2')\n}\n"
+                   "[node name='Player' parent='.' index='0']\n%s",
+                   node_properties);
+}
+
+START_TEST(sprite_frames_last_their_durations_over_the_speed)
+{
+    assert_clips(sprite_frames("[ {\n'frames': [ SubResource( 1 ), null ],\n'loop': false,\n'name': "
+                               "'three',\n'speed': 8.0\n} ]"),
+                 "three 250ms once | 0@0ms 1@125ms\n");
+    assert_clips(
+        sprite_frames(
+            "[{'frames': [{'duration': 2.5}, {'texture': null}], 'loop': 1, 'name': &'four', 'speed': 10}]"),
+        "four 350ms loop | 0@0ms 1@250ms\n");
+    assert_clips(sprite_frames("Array[Dictionary]([{'name': 'defaults', 'frames': [null]}])"),
+                 "defaults 200ms loop | 0@0ms\n");
+}
+END_TEST
+
+START_TEST(no_frames_or_no_speed_is_length_zero)
+{
+    assert_clips(
+        sprite_frames(
+            "[{'frames': [], 'name': 'a'}, {'frames': [null], 'name': 'a', 'speed': 0.0, 'loop': 0}]"),
+        "a 0ms loop\na 0ms once\n");
+}
+END_TEST
+
+START_TEST(lone_animation_is_named_by_itself_or_the_files_stem)
+{
+    static const char header[] = "[gd_resource type='Animation' format=3]\n[resource]\n";
+    assert_clips(header, "hero.v2 1000ms once\n");
+    assert_clips(text_of("%sresource_name = 'a'\nloop_mode = 2\nlength = 5e-01", header), "a 500ms loop\n");
+    assert_clips(text_of("%sloop = true\ntracks/0/loop_wrap = false", header), "hero.v2 1000ms loop\n");
+    assert_clips(text_of("%sresource_name = 'RESET'", header), "");
+    assert_clips(text_of("%smarkers = [{'name': &'in', 'time': 1.0}, {'name': &'out', 'time': 1.1}]", header),
+                 "hero.v2 1000ms once | in@1000ms\n");
+}
+END_TEST
+
+START_TEST(animation_is_named_by_what_refers_to_it)
+{
+    assert_clips(scene_with(""), "a 100ms once\nown 200ms once\n");
+    assert_clips(scene_with("'anims/my run' = SubResource( 2 )"), "a 100ms once\nmy run 200ms once\n");
+    assert_clips(scene_with("anims/RESET = SubResource( 2 )\nanims/x = ExtResource( 1 )"), "a 100ms once\n");
+    assert_clips(scene_with("libraries = {\n'x': SubResource('L')\n}"), "x/a 100ms once\nown 200ms once\n");
+    assert_clips(scene_with("libraries/ = SubResource('L')\n'libraries/y (2)' = SubResource('L')"),
+                 "a 100ms once\ny (2)/a 100ms once\nown 200ms once\n");
+}
+END_TEST
+
+START_TEST(resource_shared_under_one_name_is_listed_once)
+{
+    assert_clips(
+        scene_with("libraries/ = SubResource('L')\n[node name='Tree']\nlibraries = {&'': SubResource('L')}\n"
+                   "anims/a = SubResource( 2 )"),
+        "a 100ms once\na 200ms once\n");
+}
+END_TEST
+
+START_TEST(other_content_is_passed_over_whatever_it_looks_like)
+{
+    assert_clips(
+        scene_with("script/source = 'var a = \\'\\\\\\'\n[sub_resource type=\\'Animation\\' id=9]\n; ('\n"
+                   "; a comment with ' and (\n"
+                   "visible = true\n[node name='a]' groups=[\n'g',\n] instance=ExtResource( 1 )]\n"
+                   "0:0/0 = -inf\nlibraries = 3\nmap = Dictionary[int, ExtResource('1')]({1: ^'a:b'})\n"
+                   "key = Object(InputEventKey,'device':0)\n[connection signal='s' binds= [ 1 ]]"),
+        "a 100ms once\nown 200ms once\n");
+}
+END_TEST
+
+START_TEST(escapes_in_names_are_decoded)
+{
+    assert_clips(sprite_frames("[{'name': '\\'\\\\\\t\\u00e9\\ud83d\\ude00\\U01F600\\ud83d\\u0'}]"),
+                 "\"\\\té😀😀\ufffdu0 0ms loop\n");
+}
+END_TEST
+
+START_TEST(damage_is_reported_at_its_place)
+{
+    assert_art_fault(sprite_frames("[{'name': 'a}]"), "3:24: this string is never closed");
+    assert_art_fault(sprite_frames("[{'name': 'a']"), "3:15: this '{' is never closed");
+    assert_art_fault(sprite_frames("[{'speed': 1}]"), "3:15: 'name' is missing");
+    assert_art_fault(sprite_frames("[{'name': 'a', 'speed': -1}]"), "3:38: 'speed' must be a number");
+    assert_art_fault(sprite_frames("[{'name' 'a'}]"), "expected ':'");
+    assert_art_fault(sprite_frames("[{'name': 'a'} {'name': 'b'}]"), "expected ','");
+    assert_art_fault(sprite_frames("7"), "expected an array");
+    assert_art_fault(sprite_frames(""), "expected a value");
+    assert_art_fault(sprite_frames("[]\n<<<<<<< HEAD"), "4:1: expected 'key = value' or a section");
+}
+END_TEST
+
+SUITE("godot", sprite_frames_last_their_durations_over_the_speed, no_frames_or_no_speed_is_length_zero,
+      lone_animation_is_named_by_itself_or_the_files_stem, animation_is_named_by_what_refers_to_it,
+      resource_shared_under_one_name_is_listed_once, other_content_is_passed_over_whatever_it_looks_like,
+      escapes_in_names_are_decoded, damage_is_reported_at_its_place)
