@@ -45,7 +45,12 @@
     X(BAD_CLIP, "bad-clip")                 \
     X(BAD_BLEND, "bad-blend")
 
-#define SCENARIO_CODES(X) X(SCENARIO, "scenario")
+#define SCENARIO_CODES(X)             \
+    X(SCENARIO, "scenario")           \
+    X(FAILED_EXPECT, "failed-expect") \
+    X(NEVER, "never")                 \
+    X(LOOP, "loop")                   \
+    X(BAD_TABLE, "bad-table")
 
 #define LINT_CODES(X)                             \
     X(UNREACHABLE_STATE, "unreachable-state")     \
