@@ -57,6 +57,13 @@ static inline exit_status worse_status(exit_status a, exit_status b)
     return a > b ? a : b;
 }
 
+// Frees an arena that served one file of many, and passes a lack of memory on to the call.
+static inline void cli_free_arena(invocation *call, arena *memory)
+{
+    call->memory->failed |= memory->failed;
+    arena_free(memory);
+}
+
 // arguments.c
 
 // Fills in the operands and options. Returns false if the command is not to run, with the status to end in.
@@ -95,6 +102,9 @@ const char *input_name(const char *path);
 
 // Whether the path ends in this extension (".chart"), in upper or lower case.
 bool path_has_extension(const char *path, const char *extension);
+
+// The path with the extension `to`, in place of `from` if it has that. NULL when memory has run out.
+const char *path_with_extension(arena *memory, const char *path, const char *from, const char *to);
 
 // A text that is equal for all paths to one file, or NULL if there is no such file.
 const char *file_identity(arena *memory, const char *path);

@@ -25,6 +25,12 @@ bool path_has_extension(const char *path, const char *extension)
     return length >= extension_length && strcasecmp(path + length - extension_length, extension) == 0;
 }
 
+const char *path_with_extension(arena *memory, const char *path, const char *from, const char *to)
+{
+    size_t kept = strlen(path) - (path_has_extension(path, from) ? strlen(from) : 0);
+    return arena_format(memory, "%.*s%s", (int)kept, path, to);
+}
+
 const char *file_identity(arena *memory, const char *path)
 {
     struct stat status;

@@ -23,7 +23,7 @@ static void print_overview(FILE *stream)
           stream);
 }
 
-static exit_status run_command(invocation *call, const char *name, char **arguments)
+static exit_status start_command(invocation *call, const char *name, char **arguments)
 {
     suggestion search = {.wrong = name};
     for (const command *const *each = commands; *each; each++) {
@@ -55,9 +55,9 @@ static exit_status dispatch(invocation *call, char **words)
         return STATUS_FINE;
     }
     if (strcmp(first, "--help") != 0 && strcmp(first, "-h") != 0 && strcmp(first, "help") != 0)
-        return run_command(call, first, words + 1);
+        return start_command(call, first, words + 1);
     if (words[1] && words[1][0] != '-')
-        return run_command(call, words[1], (char *[]){"--help", NULL});
+        return start_command(call, words[1], (char *[]){"--help", NULL});
     print_overview(stdout);
     return STATUS_FINE;
 }

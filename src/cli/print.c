@@ -78,8 +78,8 @@ exit_status cli_report(invocation *call, diagnostics *list)
     diagnostics_render_text(&text, list, cli_wants_colour(stderr));
     if (text.length)
         print_to_standard_error(call, &text);
-    call->memory->failed |= memory.failed || list->memory->failed;
-    arena_free(&memory);
+    call->memory->failed |= list->memory->failed;
+    cli_free_arena(call, &memory);
     if (call->memory->failed)
         return STATUS_USAGE;
     return list->error_count ? STATUS_FAULT : STATUS_FINE;
