@@ -19,6 +19,7 @@ typedef struct feed {
 uint32_t art_json_string_end(const source *file, uint32_t start)
 {
     for (uint32_t at = start + 1; at < file->length; at++) {
+        at += (uint32_t)strcspn(file->text + at, "\"\\");
         if (file->text[at] == '"')
             return at + 1;
         at += file->text[at] == '\\';
@@ -99,6 +100,8 @@ static const char *help_for(span place, const json_error_t *error)
     const char *text = place.source->text + place.start;
     if (json_error_code(error) == json_error_premature_end_of_input)
         return "the file seems to be cut short";
+    if (*text == '/')
+        return "JSON has no comments";
     if (strncmp(text, "\u00a0", strlen("\u00a0")) == 0)
         return "this is a no-break space; use a plain one";
     if (strncmp(text, "\u201c", strlen("\u201c")) == 0 || strncmp(text, "\u201d", strlen("\u201d")) == 0)

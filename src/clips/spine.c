@@ -4,16 +4,18 @@
 
 #include <math.h>
 
-// Each version of Spine has other kinds of timeline, at other depths, but a key always has its `time`.
-// A bone or a slot of that name holds no number, and so does not count.
-static double last_key_time(json_t *value)
+// Each version of Spine has other kinds of timeline, at other depths, but a key's time is always its `time`.
+// Raises `seconds` to the last one. Returns false if one is text; an object of that name is a bone or a slot.
+static bool find_last_key(json_t *value, double *seconds)
 {
-    double last = json_real_value(json_object_get(value, "time"));
+    const json_t *time = json_object_get(value, "time");
+    bool sound = !json_is_string(time);
+    *seconds = fmax(*seconds, json_real_value(time));
     for (size_t i = 0; i < json_array_size(value); i++)
-        last = fmax(last, last_key_time(json_array_get(value, i)));
+        sound &= find_last_key(json_array_get(value, i), seconds);
     for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member))
-        last = fmax(last, last_key_time(json_object_iter_value(member)));
-    return fmax(last, 0);
+        sound &= find_last_key(json_object_iter_value(member), seconds);
+    return sound;
 }
 
 static void read_event(art_reader *reader, art_clip *clip, art_json event)
@@ -34,8 +36,10 @@ static void read_animation(art_reader *reader, art_json animation)
     if (!art_json_expect(animation, JSON_OBJECT))
         return;
     art_clip *clip = art_add_clip(reader, art_json_place(animation), art_json_key(animation));
-    if (!clip || !art_round_time(reader, clip->place, last_key_time(animation.value) * FLICKS_PER_SECOND,
-                                 &clip->length))
+    double seconds = 0;
+    if (clip && !find_last_key(animation.value, &seconds))
+        art_fault(reader, clip->place, "a key of '%s' has a 'time' that is not a number", clip->name);
+    if (!clip || !art_round_time(reader, clip->place, seconds * FLICKS_PER_SECOND, &clip->length))
         return;
     art_json events = art_json_optional_array(animation, "events");
     for (art_json event = art_json_first(events); event.value; event = art_json_next(event))

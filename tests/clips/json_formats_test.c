@@ -156,8 +156,10 @@ START_TEST(spine_length_is_the_last_key_at_any_depth)
 }
 END_TEST
 
-START_TEST(spine_event_needs_a_name_and_a_time_in_the_clip)
+START_TEST(faulty_spine_key_is_reported)
 {
+    assert_art_fault("{'animations': {'a': {'ik': {'leg': [{'time': '1'}]}}}}",
+                     "1:22: a key of 'a' has a 'time'");
     assert_art_fault("{'animations': {'a': {'events': [{}]}}}", "1:34: 'name' is missing");
     assert_art_fault("{'animations': {'a': {'events': [{'name': 'x', 'time': -1}]}}}",
                      "1:56: a time cannot be negative");
@@ -172,4 +174,4 @@ SUITE("json_formats", tag_plays_its_frames_in_its_direction_and_passes,
       unescaped_line_breaks_and_backslashes_of_real_exports_are_read, broken_json_is_reported_at_its_place,
       gltf_length_is_the_largest_max_of_the_inputs, gltf_loops_by_the_start_or_end_of_its_name,
       gltf_input_must_exist_and_have_a_max, glb_is_read_up_to_the_end_of_its_first_chunk,
-      spine_length_is_the_last_key_at_any_depth, spine_event_needs_a_name_and_a_time_in_the_clip)
+      spine_length_is_the_last_key_at_any_depth, faulty_spine_key_is_reported)
