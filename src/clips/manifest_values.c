@@ -129,7 +129,7 @@ static bool read_position(const manifest *file, piece written, const art_clip *c
     if (written.length > strlen("frame") && strncmp(written.text, "frame", strlen("frame")) == 0)
         return read_frame(file, after(written, strlen("frame")), clip, flicks);
 
-    double number;
+    double number = 0;
     piece unit;
     const char *help = NULL;
     if (split_unit(written, &number, &unit) && (is(unit, "%") || is(unit, ""))) {
