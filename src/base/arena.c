@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POOL_SIZE = 32 * 1024, LARGEST_POOLED = POOL_SIZE / 8, ALIGNMENT = alignof(max_align_t) };
+enum { POOL_SIZE = 32 * 1024, LARGEST_POOLED = POOL_SIZE / 8, ALIGNMENT = 8 };
 
 typedef struct arena_block {
-    alignas(max_align_t) struct arena_block *next;
+    alignas(ALIGNMENT) struct arena_block *next;
     struct arena_block *previous;
     size_t size;
 } arena_block;

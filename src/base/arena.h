@@ -35,7 +35,7 @@ typedef struct arena {
 // Gives everything back. The arena is then as new, with the same allocator.
 void arena_free(arena *memory);
 
-// Each of these returns zeroed memory, aligned for any type, or NULL on failure. A size of 0 is allowed.
+// Each of these returns zeroed memory, aligned to 8 bytes, or NULL on failure. A size of 0 is allowed.
 void *arena_allocate(arena *memory, size_t size);
 void *arena_allocate_array(arena *memory, size_t count, size_t size);
 #define ARENA_NEW(memory, type) ((type *)arena_allocate(memory, sizeof(type)))

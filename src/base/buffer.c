@@ -81,6 +81,12 @@ void buffer_format(buffer *out, const char *format, ...)
     va_end(arguments);
 }
 
+// Unicode's own line ends, and the marks that turn the direction of writing.
+static bool steers_text(uint32_t character)
+{
+    return (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
+
 void buffer_add_json(buffer *out, const char *text)
 {
     buffer_add_char(out, '"');
@@ -93,7 +99,7 @@ void buffer_add_json(buffer *out, const char *text)
             buffer_format(out, "\\%c", *text);
         else if (character == '\n')
             buffer_add(out, "\\n");
-        else if (character < ' ' || character == 0x2028 || character == 0x2029)
+        else if (character < ' ' || steers_text(character))
             buffer_format(out, "\\u%04x", (unsigned)character);
         else
             buffer_add_bytes(out, text, size);
@@ -117,7 +123,7 @@ void buffer_add_printable(buffer *out, const char *text, size_t length)
         size_t size = utf8_decode(text, (size_t)(end - text), &character);
         if (character == '\t')
             buffer_add_char(out, ' ');
-        else if (character < ' ' || (character >= 0x7f && character < 0xa0))
+        else if (character < ' ' || (character >= 0x7f && character < 0xa0) || steers_text(character))
             buffer_add(out, replacement);
         else
             buffer_add_bytes(out, text, size);

@@ -180,6 +180,15 @@ void diagnostic_suggest(diagnostics *list, diagnostic *item, const char *name)
     diagnostic_fix(list, item, item->place, buffer_text(&written));
 }
 
+void diagnostic_suggest_best(diagnostics *list, diagnostic *item, const suggestion *search)
+{
+    diagnostic_suggest(list, item, search->best);
+    if (search->differs_in_accents)
+        diagnostic_help(list, item,
+                        "did you mean '%s'? Its accents are composed differently (Unicode NFC and NFD)",
+                        search->best);
+}
+
 static int compare(size_t a, size_t b)
 {
     return (a > b) - (a < b);

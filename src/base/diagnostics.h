@@ -71,6 +71,9 @@ void diagnostic_fix(diagnostics *list, diagnostic *item, span place, const char 
 // NULL.
 void diagnostic_suggest(diagnostics *list, diagnostic *item, const char *name);
 
+// The same for the result of a search, which also explains a difference in how accents are stored.
+void diagnostic_suggest_best(diagnostics *list, diagnostic *item, const suggestion *search);
+
 // Orders the list by file, each where it first appears, and then by place. Counts the errors and warnings
 // again, so call it also after removing items or changing their severity.
 void diagnostics_sort(diagnostics *list);

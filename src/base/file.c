@@ -1,9 +1,11 @@
-// File reading with standard C alone, so that pipes work too.
+// Reads files in chunks, so that pipes work too.
 #include "base/file.h"
 
 #include "base/buffer.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { CHUNK_SIZE = 16 * 1024 };
@@ -65,9 +67,24 @@ static int read_from_file_system(void *context, arena *memory, const char *path,
     return file_read(memory, path, limit, contents);
 }
 
+static const char *identify_in_file_system(void *context, arena *memory, const char *path)
+{
+    (void)context;
+#ifdef PATH_MAX
+    char real[PATH_MAX];
+#ifdef _WIN32
+    return _fullpath(real, path, sizeof real) ? arena_string(memory, real) : NULL;
+#else
+    return realpath(path, real) ? arena_string(memory, real) : NULL;
+#endif
+#else
+    return arena_string(memory, path);
+#endif
+}
+
 file_reader file_system_reader(void)
 {
-    return (file_reader){.read = read_from_file_system};
+    return (file_reader){.read = read_from_file_system, .identify = identify_in_file_system};
 }
 
 const char *path_file_name(const char *path)

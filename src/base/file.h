@@ -23,6 +23,8 @@ const char *file_error_text(int error);
 typedef struct file_reader {
     int (*read)(void *context, arena *memory, const char *path, size_t limit, file_contents *contents);
     void *context;
+    // Optional: gives one text for all the paths that lead to a file, or NULL if it cannot tell.
+    const char *(*identify)(void *context, arena *memory, const char *path);
 } file_reader;
 
 // The reader of real files.

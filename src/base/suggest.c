@@ -63,6 +63,30 @@ static unsigned distance_between(const word *a, const word *b)
     return rows[a->length % 3][b->length];
 }
 
+// A Latin, Greek or Cyrillic accent, the tail of a Hangul syllable, or a kana's voicing mark.
+static bool combines(uint32_t letter)
+{
+    return (letter >= 0x300 && letter <= 0x36f) || (letter >= 0x1160 && letter <= 0x11ff) ||
+           letter == 0x3099 || letter == 0x309a;
+}
+
+// Whether `split` has a letter and its accents wherever it differs from `whole`, which has one letter there.
+static bool is_decomposed(const word *split, const word *whole)
+{
+    unsigned at = 0;
+    for (unsigned i = 0; i < whole->length; i++) {
+        if (at == split->length)
+            return false;
+        if (split->letters[at++] == whole->letters[i])
+            continue;
+        if (whole->letters[i] < 0xc0 || at == split->length || !combines(split->letters[at]))
+            return false;
+        while (at < split->length && combines(split->letters[at]))
+            at++;
+    }
+    return at == split->length && at > whole->length;
+}
+
 static bool spend(suggestion *search, size_t cost)
 {
     return !search->spent || (*search->spent < BUDGET && (*search->spent += cost) < BUDGET);
@@ -76,6 +100,10 @@ bool suggestion_offer(suggestion *search, const char *candidate)
         return false;
     if (!read_word(search->wrong, &wrong) || !read_word(candidate, &right))
         return true;
+    if (is_decomposed(&wrong, &right) || is_decomposed(&right, &wrong)) {
+        *search = (suggestion){search->wrong, search->spent, candidate, 0, true};
+        return true;
+    }
     // About one edit in three letters, and none in a name of one.
     unsigned longer = wrong.length > right.length ? wrong.length : right.length;
     unsigned edits = least((longer + 1) / 3, MOST_EDITS);

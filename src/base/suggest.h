@@ -11,6 +11,8 @@ typedef struct suggestion {
     size_t *spent;    // optional: a count shared by many searches, which bounds their total cost
     const char *best; // NULL while nothing is near enough; of equally near ones, the first
     unsigned distance;
+    bool differs_in_accents; // `best` looks the same, but one of the two has its accents as separate
+                             // characters
 } suggestion;
 
 // Returns false once the shared budget is spent, when there is no point in offering more.

@@ -68,11 +68,11 @@ typedef enum model_operation {
     MODEL_LENGTH,
     MODEL_RANDOM,
 
-    // Two or more bools, evaluated from the left until the answer is known.
+    // Two or more bools, of which all or any must hold.
     MODEL_AND,
     MODEL_OR,
 
-    // Three operands: the condition, then two of the node's type, of which only one is evaluated.
+    // Three operands: the condition, then two of the node's type, of which it chooses one.
     MODEL_CHOICE,
 
     // Two or more operands, applied from the left, each but the first by its `joined_by`. Every partial
@@ -116,8 +116,9 @@ typedef struct model_expression {
     model_type type;
     uint16_t uses;       // USES_ flags; 0 exactly for a constant
     uint8_t depth;       // 0 for a leaf
-    bool is_substituted; // it stands for a `let`, a `const` or an argument, and `span` is that name
+    bool is_substituted; // it stands for a `let` or a `const`, and `span` is that name
     uint32_t terms;      // how many leaves it has
+    uint32_t size;       // how many nodes it has, these included
     uint32_t operand_count;
     span span;
     union {

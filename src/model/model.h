@@ -5,7 +5,8 @@
 // tree, and `symbols` and `references` are as complete as can be; but other ids may be MODEL_NONE and
 // expressions broken, so behaviour must not be analysed.
 //
-// The table that is emitted from a model numbers its things in the same order: see emit/emit.h.
+// The table and the runtime number things as the model does, but for states and motions, each of which has
+// its `number` there.
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
@@ -27,7 +28,7 @@ typedef ARRAY(model_id) model_ids;
 // Values
 
 // A thing that is only a name: a layer, a marker, a window, an enum's member. Here and below, `span` is the
-// name where it is first declared; it has no source for `base`, or for a name from an art file.
+// name where it is first declared; for one from an art file, the path after `clips from`. `base` has none.
 typedef struct model_name {
     const char *name;
     span span;
@@ -39,6 +40,7 @@ typedef ARRAY(model_name) model_names;
 typedef struct model_enum {
     const char *name;
     span span;
+    model_id symbol;
     model_names members;
 } model_enum;
 
@@ -78,6 +80,7 @@ typedef struct model_parameter {
 typedef struct model_message {
     const char *name;
     span span;
+    model_id symbol;
     ARRAY(model_parameter) parameters;
     bool has_buffer;
     int64_t buffer; // flicks
@@ -91,7 +94,7 @@ typedef ARRAY(model_message) model_messages;
 typedef struct model_mark {
     model_id id; // among the model's markers, or its windows
     int64_t start, end;
-    span span; // no source if it came from an art file
+    span span; // the position as written, or the path after `clips from`
 } model_mark;
 
 typedef struct model_frame {
@@ -127,7 +130,8 @@ typedef struct model_blend {
 // Clips come before blends. An imported clip that cannot be played, having no one length, is left out.
 typedef struct model_motion {
     const char *name;
-    span span; // for an imported clip, the path after `clips from`
+    span span;       // for an imported clip, the path after `clips from`
+    uint32_t number; // in the table, where a blend comes after those in it; for a clip, the same as its id
     bool is_blend;
     bool is_imported;
     model_clip clip;
@@ -159,6 +163,7 @@ typedef struct model_action {
     model_action_kind kind;
     model_id id;
     model_id layer;
+    uint32_t number; // of a play: among all plays, in the order of the lines
     bool restarts;
     span span;
     const model_expression *fade;         // a duration
@@ -216,6 +221,8 @@ typedef struct model_state {
     span span;
     span whole_span;
     span use_span; // the outermost `use` that put it here, if any
+    model_id symbol;
+    uint32_t number; // among the table's states, or among its histories
     model_state_kind kind;
     model_id parent;    // MODEL_NONE for the chart
     model_id end;       // it holds the ids after its own and below this
@@ -226,6 +233,7 @@ typedef struct model_state {
     // What entering it enters, with defaults filled in: a compound's `initial` or first child; a parallel's
     // `initial` or nothing; a history's default, which is never a history of the same parent.
     model_ids initial;
+    bool initial_is_written;
 
     bool is_layer;
     model_id layer; // its own if `is_layer`, else the nearest around it, else MODEL_BASE_LAYER
@@ -243,6 +251,7 @@ typedef struct model_never {
 
 typedef struct model_file {
     const char *path;
+    const char *relative_path;      // from the main file's folder; "" for the main file
     const struct syntax_file *tree; // NULL for an art file
     span span; // the path in the statement that first named it; no source for the main file
 } model_file;
@@ -260,6 +269,8 @@ typedef struct model {
     ARRAY(model_state) states;           // empty if the file has no `chart`
     ARRAY(model_transition) transitions; // in the order of the lines, after templates are expanded
     ARRAY(model_never) nevers;
+    model_ids numbered_states, numbered_motions; // the id for each `number`; histories are left out
+    uint32_t history_count, play_count;
     ARRAY(model_symbol) symbols;
     ARRAY(model_reference) references;
     name_map names; // see model_find

@@ -1,0 +1,35 @@
+// Relates the model's values and operations to the table's cells and instructions.
+#ifndef MODEL_CELLS_H
+#define MODEL_CELLS_H
+
+#include "model/expression.h"
+#include "table/table.h"
+
+table_type model_table_type(model_type type);
+model_type model_type_of(table_type type);
+
+table_cell model_cell_of(model_type type, model_scalar value);
+model_scalar model_scalar_of(model_type type, table_cell cell);
+
+// The instruction for an operation that is not a leaf, given the types of its first and last operands.
+// For number * duration it is the one for duration * number.
+table_opcode model_opcode_of(model_operation operation, model_type_kind first, model_type_kind last);
+
+// Whether a MODEL_ARITHMETIC starts with number * duration, whose operands the instruction takes the other
+// way round.
+static inline bool model_starts_reversed(const model_expression *node)
+{
+    return node->operation == MODEL_ARITHMETIC && node->type.kind == MODEL_DURATION &&
+           model_operand_of(node, 0)->type.kind != MODEL_DURATION;
+}
+
+// The instruction that joins operand `index`, from 1 on, of a MODEL_AND, MODEL_OR or MODEL_ARITHMETIC to what
+// is before it.
+table_opcode model_joining_opcode(const model_expression *node, size_t index);
+
+static inline bool model_is_chain(const model_expression *node)
+{
+    return node->operation == MODEL_AND || node->operation == MODEL_OR || node->operation == MODEL_ARITHMETIC;
+}
+
+#endif
