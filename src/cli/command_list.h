@@ -8,3 +8,4 @@
 COMMAND(clips)
 
 // Editing
+COMMAND(fmt)

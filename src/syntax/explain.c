@@ -172,6 +172,9 @@ static const char *find_advice(const phrase *p, const probe *at)
         return "to go on from the line before, put the operator at the end of that line";
     if (p->fault == 0 && is_type_name(phrase_text(p, 0, 0)))
         return "a value is declared at the top of the file, as in 'input speed: float' or 'var combo: int'";
+    if (p->fault == 1 &&
+        (strcmp(phrase_text(p, 0, 0), "elif") == 0 || strcmp(phrase_text(p, 0, 0), "elseif") == 0))
+        return "write 'else if'";
     if (found == TOKEN_ELSE)
         return "'else' follows the block of an 'if'; among transitions, a last 'when true -> ...' does its "
                "job";
@@ -183,7 +186,7 @@ static const char *find_advice(const phrase *p, const probe *at)
         return "leave the parameters out: the guard and the block see them by their declared names";
     if ((first == TOKEN_ON || first == TOKEN_AFTER || first == TOKEN_EVERY) && found == TOKEN_IF)
         return "a transition has one guard, before its '->': 'on jump if grounded -> rising'";
-    if (found == TOKEN_ARROW && p->fault == 0)
+    if (found == TOKEN_ARROW && p->fault == 0 && probe_find_context(p->before) == CONTEXT_BODY)
         return "a transition starts with 'on', 'when', 'after' or 'every'; 'initial' chooses the first child";
     if (found == TOKEN_ARROW && (first == TOKEN_ENTRY || probe_find_context(p->before) == CONTEXT_BLOCK))
         return "an action cannot change the state: raise an event, or write a transition";

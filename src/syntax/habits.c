@@ -30,7 +30,7 @@ static bool helps(const phrase *p, edit change)
         return false;
     size_t rest = change.at + change.removed;
     size_t reached = rest + probe_feed_all(&trial, p->tokens + rest, p->count - rest);
-    return reached == p->count || (!change.is_guess && reached > p->fault && reached > rest);
+    return reached == p->count || (!change.is_guess && reached > p->fault + 1);
 }
 
 static void apply(phrase *p, edit change)
@@ -295,8 +295,8 @@ static bool mend_one(phrase *p)
     if (mend_equals_sign(p) || mend_hyphens(p) || mend_decimal_comma(p) || mend_detached_unit(p) ||
         mend_missing_unit(p))
         return true;
-    return !phrase_is_broken(p) && (mend_reserved_name(p) || mend_bare_action(p) ||
-                                    mend_missing_separator(p) || mend_keyword(p) || mend_spaces_in_name(p));
+    return !phrase_is_broken(p) && (mend_reserved_name(p) || mend_bare_action(p) || mend_keyword(p) ||
+                                    mend_missing_separator(p) || mend_spaces_in_name(p));
 }
 
 void phrase_mend(phrase *p)

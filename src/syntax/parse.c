@@ -21,6 +21,7 @@ typedef struct parser {
     probe state;
     const token_list *list;
     size_t next;
+    size_t phrase_end; // after `next` only if a phrase has been cut short
     ARRAY(token) copy; // of the phrase being mended
 
     open_brace open[MOST_OPEN_BRACES];
@@ -45,10 +46,13 @@ static size_t fit(const parser *p, const token *tokens, size_t count, probe *aft
     return probe_feed_all(after, tokens, count);
 }
 
-static bool fits(const parser *p, const token *tokens, size_t count)
+// Whether a phrase fits a place, or at least starts with a keyword that does.
+static bool starts_statement(const probe *place, const token *tokens, size_t count)
 {
     probe after;
-    return fit(p, tokens, count, &after) == count;
+    probe_copy(&after, place);
+    return (token_is_keyword(tokens[0].kind) && probe_expects(place, tokens[0].kind)) ||
+           probe_feed_all(&after, tokens, count) == count;
 }
 
 static size_t phrase_length(const parser *p, size_t first)
@@ -182,7 +186,7 @@ static bool take_lost_braces(parser *p, token_kind stand_in, token brace)
     size_t count = phrase_length(p, first);
     probe inside;
     if (fit(p, opening, COUNT_OF(opening), &inside) < COUNT_OF(opening) ||
-        probe_feed_all(&inside, p->list->tokens + first, count) < count)
+        !starts_statement(&inside, p->list->tokens + first, count))
         return false;
     if (stand_in == TOKEN_LOST_BEFORE_BODY)
         doubt_all_states(p);
@@ -231,12 +235,13 @@ static bool start_phrase(parser *p, const token *tokens, size_t count, token end
 static size_t find_swallowed_statement(const parser *p, const token *tokens, size_t count)
 {
     probe after;
-    size_t start = fit(p, tokens, count, &after);
+    size_t fault = fit(p, tokens, count, &after);
+    size_t start = fault;
     while (start > 0 && !tokens[start].starts_line)
         start--;
-    bool is_statement =
-        start > 0 && !token_ends_phrase(tokens[start].kind) && fits(p, tokens + start, count - start);
-    return is_statement ? start : count - 1;
+    if (start == 0 || token_ends_phrase(tokens[start].kind) || fault > start + 1)
+        return count - 1;
+    return starts_statement(&p->state, tokens + start, count - start) ? start : count - 1;
 }
 
 static bool is_new_mistake(parser *p, const phrase *faulty)
@@ -319,8 +324,8 @@ static void parse_tokens(parser *p, token_list *list)
         p->tree.file->lost_import = p->tree.file->lost_chart = true;
     while (p->next < list->count && !has_failed(p)) {
         const token *tokens = list->tokens + p->next;
-        size_t count = phrase_length(p, p->next);
-        p->next += count;
+        size_t count = p->phrase_end > p->next ? p->phrase_end - p->next : phrase_length(p, p->next);
+        p->next = p->phrase_end = p->next + count;
         if (!take(p, tokens, count))
             recover(p, tokens, count);
     }
