@@ -1,8 +1,10 @@
 // The commands, in the order of `stance --help`. Included wherever COMMAND(name) is defined.
 
 // Checking
+COMMAND(lint)
 
 // Building and running
+COMMAND(build)
 
 // Looking
 COMMAND(clips)

@@ -62,7 +62,7 @@ static int read_and_note(void *context, arena *memory, const char *path, size_t 
 
 file_reader cli_file_reader(invocation *call)
 {
-    return (file_reader){read_and_note, call};
+    return (file_reader){read_and_note, call, file_system_reader().identify};
 }
 
 exit_status cli_read_file(invocation *call, arena *memory, const char *path, size_t limit,

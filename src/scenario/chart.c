@@ -37,19 +37,12 @@ static void index_members(scenario_chart *chart, arena *memory)
 
 static void index_states(scenario_chart *chart, arena *memory)
 {
-    size_t count = chart->model->states.count;
-    chart->state_in_model = ARENA_ARRAY(memory, model_id, count);
-    chart->state_ids = ARENA_ARRAY(memory, stance_id, count);
-    if (!chart->state_in_model || !chart->state_ids)
-        return;
-    uint32_t index = 0;
-    for (model_id state = 0; state < count; state++) {
-        if (model_is_history(&chart->model->states.items[state]))
-            continue;
+    const model_ids *states = &chart->model->numbered_states;
+    chart->state_ids = ARENA_ARRAY(memory, stance_id, chart->model->states.count);
+    for (uint32_t index = 0; chart->state_ids && index < states->count; index++) {
         stance_item item = {0};
         stance_chart_item(chart->loaded, STANCE_ITEM_STATE, index, &item, sizeof item);
-        chart->state_ids[state] = item.id;
-        chart->state_in_model[index++] = state;
+        chart->state_ids[states->items[index]] = item.id;
     }
 }
 

@@ -69,9 +69,10 @@ static void add_markers(coverage_counter *counter, const model *chart, model_id 
     for (size_t i = 0; i < motion->clip.markers.count; i++) {
         const model_mark *mark = &motion->clip.markers.items[i];
         const char *name = chart->markers.items[mark->id].name;
-        if (name_map_find(&counter->markers, clip, name) != NAME_MISSING)
+        if (name_map_find(&counter->markers, motion->number, name) != NAME_MISSING)
             continue;
-        name_map_set(label->memory, &counter->markers, clip, name, (uint32_t)counter->coverage->items.count);
+        name_map_set(label->memory, &counter->markers, motion->number, name,
+                     (uint32_t)counter->coverage->items.count);
         buffer_add(label, "marker ");
         buffer_add_name(label, name);
         buffer_add(label, " of clip ");

@@ -37,7 +37,7 @@ void coverage_render_lcov(buffer *out, coverage *all);
 typedef struct coverage_counter {
     coverage *coverage;
     size_t first_state, first_transition; // in the coverage's items
-    name_map markers;                     // by clip and name, to an index there
+    name_map markers;                     // by clip number and name, to an index there
     uint32_t *clips, *saved_clips;        // what each layer plays, since a marker's report does not say
     size_t layer_count;
 } coverage_counter;

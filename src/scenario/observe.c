@@ -52,7 +52,7 @@ void observe_leaves(observer *o)
     stance_active_states(o->instance, o->active.items, o->active.count, sizeof(stance_item));
     o->leaves.count = 0;
     for (size_t i = 0; i < o->active.count; i++) {
-        model_id state = o->chart->state_in_model[o->active.items[i].index];
+        model_id state = o->chart->model->numbered_states.items[o->active.items[i].index];
         if (state != MODEL_ROOT && !o->chart->model->states.items[state].children.count)
             ARRAY_APPEND(o->memory, &o->leaves, state);
     }

@@ -103,7 +103,7 @@ static void report_never(runner *r, const stance_report *report)
 static void hear_report(const stance_report *report, void *context)
 {
     runner *r = context;
-    if (is_stopped(r))
+    if (r->is_abandoned || is_stopped(r))
         return;
     if (r->counter.coverage && r->hero.chart == r->first)
         coverage_count(&r->counter, report);

@@ -13,8 +13,7 @@ enum { TABLE_FILE_LIMIT = 256 * 1024 * 1024 };
 typedef struct scenario_chart {
     const model *model;
     stance_chart *loaded;
-    model_id *state_in_model; // by the runtime's index, which leaves out histories
-    stance_id *state_ids;     // by the model's id
+    stance_id *state_ids; // by the model's id
     struct member_entry *members;
     size_t member_count;
 } scenario_chart;

@@ -8,6 +8,9 @@
 
 enum { WEIGHT_DECIMALS = 3 };
 
+// A weight that is exactly half way, such as 0.0125, may lie just below that as a double.
+#define WEIGHT_ERROR 1e-9
+
 const char *trace_kind_word(trace_kind kind)
 {
     static const char *const words[] = {
@@ -184,7 +187,7 @@ bool trace_report(tracer *out, const stance_report *report)
     if (form->name_key)
         add_name(out, form->name_key, report->name);
     if (form->kind == TRACE_ENTER || form->kind == TRACE_EXIT)
-        add_path(out, "state", out->chart->state_in_model[report->index]);
+        add_path(out, "state", out->chart->model->numbered_states.items[report->index]);
     else if (form->kind == TRACE_EMIT)
         add_arguments(out, report);
     else if (form->kind == TRACE_PLAY || form->kind == TRACE_STOP)
@@ -227,6 +230,6 @@ void trace_sample(tracer *out, stance_time time, const stance_sample *sample)
     add_name(out, "clip", sample->clip_name);
     add_number(out, "at", number_milliseconds(sample->time).text);
     add_number(out, "frame", number_fixed(sample->frame, 0).text);
-    add_number(out, "weight", number_fixed(sample->weight, WEIGHT_DECIMALS).text);
+    add_number(out, "weight", number_fixed(sample->weight + WEIGHT_ERROR, WEIGHT_DECIMALS).text);
     end_line(out);
 }
