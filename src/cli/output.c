@@ -132,6 +132,8 @@ static int write_and_close(int descriptor, const output_file *file, bool to_disk
 
 static exit_status write_stream(invocation *call, const target *output)
 {
+    if (!output->file->path)
+        return STATUS_FINE;
     if (output->kind == TARGET_STANDARD_OUTPUT) {
         if (cli_print_bytes(call, output->file->bytes, output->file->size) && fflush(stdout) != 0)
             call->print_error = errno;

@@ -87,7 +87,9 @@ static void search_operand(search *s, const char *path)
     size_t first = s->found->count;
     if (path_is_standard_stream(path)) {
         ARRAY_APPEND(s->call->memory, s->found, path);
-    } else if (stat(path, &status) != 0) {
+        return;
+    }
+    if (stat(path, &status) != 0) {
         fail_to_read(s, path, errno);
     } else if (S_ISDIR(status.st_mode)) {
         search_entry(s, path);
