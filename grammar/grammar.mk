@@ -6,6 +6,12 @@ GRAMMAR_SOURCES := $(BUILD)/gen/syntax/lexer.c $(BUILD)/gen/syntax/parser.c
 GRAMMAR_OBJECTS := $(BUILD)/obj/grammar/lexer.o $(BUILD)/obj/grammar/parser.o
 COMPILER_OBJECTS += $(GRAMMAR_OBJECTS)
 
+# A source archive comes with the generated files. Delete that folder to work on the grammar there.
+ifneq ($(wildcard grammar/generated),)
+$(GRAMMAR_SOURCES): $(BUILD)/gen/syntax/%: grammar/generated/%
+	@mkdir -p $(@D)
+	cp $< $@
+else
 $(BUILD)/gen/syntax/lexer.c: grammar/lexer.re
 	@mkdir -p $(@D)
 	$(RE2C) -W --utf8 --input-encoding utf8 --no-generation-date --no-debug-info $< -o $@
@@ -13,6 +19,7 @@ $(BUILD)/gen/syntax/lexer.c: grammar/lexer.re
 $(BUILD)/gen/syntax/parser.c: grammar/parser.y
 	@mkdir -p $(@D)
 	$(LEMON) -q -d$(@D) $<
+endif
 
 # Lemon's template leaves some of its parameters and variables unused.
 $(BUILD)/obj/grammar/parser.o: WARNINGS += -Wno-unused-parameter -Wno-unused-variable

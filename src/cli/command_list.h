@@ -11,3 +11,4 @@ COMMAND(clips)
 
 // Editing
 COMMAND(fmt)
+COMMAND(lsp)

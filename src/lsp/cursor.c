@@ -1,0 +1,202 @@
+// Follows only the braces around the cursor and its own statement, so that errors elsewhere do not matter.
+#include "lsp/cursor.h"
+
+#include "syntax/parse.h"
+
+#include <string.h>
+
+#define WANTS(kind) (1U << SYMBOL_##kind)
+
+typedef struct reading {
+    arena *memory;
+    const token_list *list;
+    size_t first, end;  // the statement's tokens before the word
+    token_kind owner;   // the first token of the statement whose braces these are
+    token_kind keyword; // the statement's last keyword, `->` or `:`
+} reading;
+
+static token_kind kind_at(const reading *text, size_t index)
+{
+    return text->list->tokens[index].kind;
+}
+
+static bool is_in_comment(const token_list *list, uint32_t offset)
+{
+    const syntax_comment *comment = list->comments;
+    while (comment && comment->span.end < offset)
+        comment = comment->next;
+    return comment && comment->span.start < offset;
+}
+
+static void find_word(reading *text, uint32_t offset, cursor *at)
+{
+    const token *tokens = text->list->tokens;
+    while (text->end + 1 < text->list->count && tokens[text->end].start < offset)
+        text->end++;
+    at->word = (span){text->list->source, offset, offset};
+    if (text->end == 0 || tokens[text->end - 1].end < offset)
+        return;
+    token_kind kind = kind_at(text, text->end - 1);
+    if (token_is_name(kind) || token_is_keyword(kind))
+        at->word = token_span(text->list, --text->end);
+}
+
+static size_t find_statement(const reading *text, size_t end)
+{
+    while (end > 0 && !token_ends_phrase(kind_at(text, end - 1)))
+        end--;
+    return end;
+}
+
+static void note_parameters(const reading *text, size_t first, size_t end, cursor *at)
+{
+    if (first + 1 >= end)
+        return;
+    if (kind_at(text, first) == TOKEN_ON && kind_at(text, first + 2) != TOKEN_COMMA)
+        at->event = token_text(text->memory, text->list, first + 1);
+    if (kind_at(text, first) == TOKEN_TEMPLATE)
+        at->template = token_text(text->memory, text->list, first + 1);
+}
+
+static void read_braces(reading *text, cursor *at)
+{
+    size_t closed = 0;
+    for (size_t i = text->first; i-- > 0;) {
+        closed += kind_at(text, i) == TOKEN_CLOSE_BRACE;
+        if (kind_at(text, i) != TOKEN_OPEN_BRACE)
+            continue;
+        if (closed) {
+            closed--;
+            continue;
+        }
+        size_t owner = find_statement(text, i);
+        note_parameters(text, owner, i, at);
+        if (text->owner == TOKEN_END_OF_TEXT)
+            text->owner = kind_at(text, owner);
+    }
+}
+
+// Takes the grammar into braces like those around the cursor.
+static void enter_braces(token_kind owner, probe *grammar)
+{
+    probe_start(grammar);
+    if (owner == TOKEN_END_OF_TEXT)
+        return;
+    bool is_list = owner == TOKEN_CLIP || owner == TOKEN_ENUM || owner == TOKEN_BLEND;
+    probe_feed(grammar, is_list ? owner : TOKEN_CHART);
+    probe_feed(grammar, TOKEN_NAME);
+    if (owner == TOKEN_BLEND) {
+        probe_feed(grammar, TOKEN_BY);
+        probe_feed(grammar, TOKEN_NAME);
+    }
+    probe_feed(grammar, TOKEN_OPEN_BRACE);
+    if (!is_list && !token_declares_state(owner) && owner != TOKEN_CHART && owner != TOKEN_TEMPLATE) {
+        probe_feed(grammar, TOKEN_ENTRY);
+        probe_feed(grammar, TOKEN_OPEN_BRACE);
+    }
+}
+
+static bool follow_statement(reading *text, probe *grammar)
+{
+    enter_braces(text->owner, grammar);
+    text->keyword = TOKEN_END_OF_TEXT;
+    for (size_t i = text->first; i < text->end; i++) {
+        token_kind kind = kind_at(text, i);
+        // An `else` can only come after a block, which is not fed.
+        if (kind == TOKEN_ELSE && i == text->first && i + 1 < text->end)
+            continue;
+        probe_answer answer = probe_feed(grammar, kind);
+        if (answer < PROBE_TOOK_AS_NAME)
+            return false;
+        if (answer == PROBE_TOOK && (token_is_keyword(kind) || kind == TOKEN_ARROW || kind == TOKEN_COLON))
+            text->keyword = kind;
+    }
+    return true;
+}
+
+// The line before may have stopped short after an operator.
+static bool follow_last_line(reading *text, probe *grammar)
+{
+    size_t first = text->end;
+    while (first > text->first && !text->list->tokens[first].starts_line)
+        first--;
+    text->first = first;
+    return follow_statement(text, grammar);
+}
+
+static unsigned wanted_in_expression(const reading *text)
+{
+    static const struct {
+        const char *query;
+        unsigned wants;
+    } queries[] = {{"in", WANTS(STATE)},
+                   {"during", WANTS(WINDOW)},
+                   {"playing", WANTS(MOTION)},
+                   {"finished", WANTS(LAYER)},
+                   {"progress", WANTS(LAYER)}};
+    bool follows_opener = text->end >= text->first + 2 && kind_at(text, text->end - 1) == TOKEN_OPEN_PAREN;
+    for (size_t i = 0; follows_opener && i < COUNT_OF(queries); i++) {
+        if (token_is(text->list, text->end - 2, queries[i].query))
+            return queries[i].wants;
+    }
+    unsigned values =
+        WANTS(VALUE) | WANTS(DEFINITION) | WANTS(MEMBER) | WANTS(ENUM) | WANTS(PARAMETER) | WANTS_FUNCTIONS;
+    return text->keyword == TOKEN_USE ? values | WANTS(STATE) | WANTS(MOTION) | WANTS(EVENT) | WANTS(SIGNAL)
+                                      : values;
+}
+
+static unsigned wanted_after_keyword(const reading *text, const probe *grammar)
+{
+    bool is_trigger = text->first < text->end && kind_at(text, text->first) == TOKEN_ON;
+    switch (text->keyword) {
+    case TOKEN_ARROW:
+    case TOKEN_REENTER:
+    case TOKEN_INITIAL:
+        return WANTS(STATE);
+    case TOKEN_PLAY:
+    case TOKEN_CLIP:
+        return WANTS(MOTION);
+    case TOKEN_ON:
+        return is_trigger ? WANTS(EVENT) : WANTS(LAYER);
+    case TOKEN_RAISE:
+        return WANTS(EVENT);
+    case TOKEN_EMIT:
+        return WANTS(SIGNAL);
+    case TOKEN_MARKER:
+        return WANTS(MARKER);
+    case TOKEN_WINDOW:
+        return WANTS(WINDOW);
+    case TOKEN_USE:
+        return WANTS(TEMPLATE);
+    case TOKEN_COLON:
+        return kind_at(text, text->end - 1) == TOKEN_COLON ? WANTS(ENUM) | WANTS_TYPES : 0;
+    default:
+        if (probe_expects(grammar, TOKEN_PLAY))
+            return WANTS(VALUE) | WANTS_ONLY_VARS;
+        return text->owner == TOKEN_BLEND ? WANTS(MOTION) : 0;
+    }
+}
+
+bool lsp_read_cursor(request *r, cursor *at)
+{
+    diagnostics ignored = {.memory = r->memory};
+    reading text = {.memory = r->memory, .list = syntax_tokenize(r->memory, r->document->text, &ignored)};
+    if (!text.list || is_in_comment(text.list, r->offset))
+        return false;
+    memset(at, 0, sizeof *at);
+    find_word(&text, r->offset, at);
+    text.first = find_statement(&text, text.end);
+    read_braces(&text, at);
+    if (!follow_statement(&text, &at->grammar) && !follow_last_line(&text, &at->grammar))
+        return false;
+    note_parameters(&text, text.first, text.end, at);
+    if (text.end > text.first && kind_at(&text, text.end - 1) == TOKEN_DOT) {
+        at->qualifier = token_text(r->memory, text.list, text.end - 2);
+        at->wants = WANTS(STATE) | WANTS(MEMBER);
+    } else if (probe_expects(&at->grammar, TOKEN_NOT)) {
+        at->wants = wanted_in_expression(&text);
+    } else if (probe_expects(&at->grammar, TOKEN_NAME)) {
+        at->wants = wanted_after_keyword(&text, &at->grammar);
+    }
+    return true;
+}

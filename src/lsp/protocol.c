@@ -1,0 +1,125 @@
+// Converts between the compiler's places and paths and the protocol's ranges and URIs.
+#include "lsp/server.h"
+
+#include <string.h>
+
+static const char file_scheme[] = "file://";
+
+static const char *as_utf8(arena *memory, const char *text)
+{
+    buffer printable = {.memory = memory};
+    buffer_add_printable(&printable, text, strlen(text));
+    return buffer_text(&printable);
+}
+
+json_t *lsp_refuse(request *r, rpc_error error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_format_list(r->memory, format, arguments);
+    va_end(arguments);
+    r->error = error;
+    r->error_message = message ? as_utf8(r->memory, message) : NULL;
+    return NULL;
+}
+
+json_t *lsp_string(request *r, const char *text)
+{
+    json_t *string = json_string(text);
+    return string || !text ? string : json_string(as_utf8(r->memory, text));
+}
+
+void lsp_append(request *r, json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) != 0)
+        r->memory->failed = true;
+}
+
+static json_t *write_position(const source *text, uint32_t offset)
+{
+    position place = text ? source_position(text, offset) : (position){1, 1, 1};
+    return json_pack("{sI sI}", "line", (json_int_t)place.line - 1, "character",
+                     (json_int_t)place.utf16_column - 1);
+}
+
+json_t *lsp_range(span place)
+{
+    return json_pack("{so so}", "start", write_position(place.source, place.start), "end",
+                     write_position(place.source, place.end));
+}
+
+json_t *lsp_location(request *r, span place)
+{
+    return json_pack("{ss so}", "uri", lsp_uri_of(r, place.source->path), "range", lsp_range(place));
+}
+
+json_t *lsp_edit(span place, json_t *text)
+{
+    return json_pack("{so so}", "range", lsp_range(place), "newText", text);
+}
+
+// Reads a count from 0 as one from 1.
+static bool read_count(const json_t *number, uint32_t *count)
+{
+    json_int_t value = json_integer_value(number);
+    *count = value < INT32_MAX ? (uint32_t)value + 1 : INT32_MAX;
+    return json_is_integer(number) && value >= 0;
+}
+
+bool lsp_read_position(const source *text, const json_t *place, uint32_t *offset)
+{
+    uint32_t line = 0;
+    uint32_t column = 0;
+    if (!read_count(json_object_get(place, "line"), &line) ||
+        !read_count(json_object_get(place, "character"), &column))
+        return false;
+    *offset = source_offset_utf16(text, line, column);
+    return true;
+}
+
+bool lsp_read_range(const source *text, const json_t *range, span *place)
+{
+    place->source = text;
+    return lsp_read_position(text, json_object_get(range, "start"), &place->start) &&
+           lsp_read_position(text, json_object_get(range, "end"), &place->end) && place->start <= place->end;
+}
+
+static int hex_value(char digit)
+{
+    if (digit >= '0' && digit <= '9')
+        return digit - '0';
+    return (digit | 0x20) >= 'a' && (digit | 0x20) <= 'f' ? (digit | 0x20) - 'a' + 10 : -1;
+}
+
+const char *lsp_path_of(arena *memory, const char *uri)
+{
+    static const char local_host[] = "//localhost/";
+    if (strncmp(uri, file_scheme, strlen("file:/")) != 0)
+        return arena_string(memory, uri);
+    const char *at = uri + strlen("file:");
+    if (strncmp(at, local_host, strlen(local_host)) == 0)
+        at += strlen(local_host) - 1;
+    else if (strncmp(at, "///", 3) == 0)
+        at += 2;
+    buffer path = {.memory = memory};
+    for (; *at; at++) {
+        bool is_escape = at[0] == '%' && hex_value(at[1]) >= 0 && hex_value(at[2]) >= 0;
+        buffer_add_char(&path, (char)(is_escape ? hex_value(at[1]) * 16 + hex_value(at[2]) : at[0]));
+        at += is_escape ? 2 : 0;
+    }
+    return path_resolve(memory, "/", buffer_text(&path));
+}
+
+const char *lsp_uri_of(request *r, const char *path)
+{
+    const document *open = lsp_document_at(r->server, path);
+    if (open)
+        return open->uri;
+    buffer uri = {.memory = r->memory};
+    buffer_add(&uri, file_scheme);
+    for (const char *at = path; *at; at++) {
+        bool is_plain = strchr("/-._~0123456789", *at) || ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z');
+        buffer_format(&uri, is_plain ? "%c" : "%%%02X", (unsigned char)*at);
+    }
+    return r->memory->failed ? NULL : buffer_text(&uri);
+}
