@@ -230,7 +230,8 @@ static diagnostic *report_expected(const phrase *p, const char *expected)
     diagnostics *problems = p->tree->problems;
     token_kind found = p->tokens[p->fault].kind;
     size_t index = p->fault;
-    if (found != TOKEN_LINE_END && found != TOKEN_END_OF_TEXT &&
+    bool is_on_later_line = index > 0 && found == TOKEN_CLOSE_BRACE && p->tokens[index].starts_line;
+    if (found != TOKEN_LINE_END && found != TOKEN_END_OF_TEXT && !is_on_later_line &&
         p->tokens[index].end > p->tokens[index].start)
         return diagnostics_error(problems, CODE_SYNTAX, phrase_span(p, index, index), "expected %s, not '%s'",
                                  expected, phrase_text(p, index, index));
