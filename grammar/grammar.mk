@@ -2,8 +2,8 @@
 
 RE2C ?= re2c
 LEMON ?= lemon
-GRAMMAR_SOURCES := $(BUILD)/gen/syntax/lexer.c $(BUILD)/gen/syntax/parser.c
-GRAMMAR_OBJECTS := $(BUILD)/obj/grammar/lexer.o $(BUILD)/obj/grammar/parser.o
+GRAMMAR_SOURCES := $(addprefix $(BUILD)/gen/syntax/,lexer.c plain_name.c parser.c)
+GRAMMAR_OBJECTS := $(GRAMMAR_SOURCES:$(BUILD)/gen/syntax/%.c=$(BUILD)/obj/grammar/%.o)
 COMPILER_OBJECTS += $(GRAMMAR_OBJECTS)
 
 # A source archive comes with the generated files. Delete that folder to work on the grammar there.
@@ -12,7 +12,7 @@ $(GRAMMAR_SOURCES): $(BUILD)/gen/syntax/%: grammar/generated/%
 	@mkdir -p $(@D)
 	cp $< $@
 else
-$(BUILD)/gen/syntax/lexer.c: grammar/lexer.re
+$(BUILD)/gen/syntax/%.c: grammar/%.re grammar/words.re
 	@mkdir -p $(@D)
 	$(RE2C) -W --utf8 --input-encoding utf8 --no-generation-date --no-debug-info $< -o $@
 

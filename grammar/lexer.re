@@ -1,7 +1,7 @@
 // The tokens of charts and scenarios, and the ways in which people misspell them.
 #include "syntax/lexer.h"
 
-/*!include:re2c "unicode_categories.re" */
+/*!include:re2c "words.re" */
 
 #define FOUND(class, kind) (lexeme){LEXEME_##class, TOKEN_##kind, offset, (uint32_t)(cursor - first)}
 #define TOKEN(kind) FOUND(TOKEN, kind)
@@ -24,9 +24,6 @@ lexeme lexer_read(const source *text, uint32_t offset)
     re2c:eof = 0;
 
     space     = Zs | [\t\v\f\ufeff];
-    letter    = L | Nl | "_";
-    joiner    = [\u200c\u200d];
-    word_part = letter | M | Nd | joiner;
     digits    = [0-9]+;
     fraction  = digits ("." digits)? ([eE] [+-]? digits)?;
     printable = [^\x00-\x08\n-\x1f\x7f];

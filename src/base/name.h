@@ -1,4 +1,4 @@
-// What a name may hold without quotes.
+// What a name may hold without quotes. The rule is in grammar/plain_name.re.
 #ifndef BASE_NAME_H
 #define BASE_NAME_H
 

@@ -43,33 +43,6 @@ static void offer(offers *o, const char *label, const char *spelling, offer_kind
                          lsp_string(r, order), "textEdit", lsp_edit(o->at.word, lsp_string(r, spelling))));
 }
 
-static bool is_named(const char *name, const char *other)
-{
-    return other && strcmp(name, other) == 0;
-}
-
-static bool is_in_scope(const offers *o, const model_symbol *parameter)
-{
-    const model_symbol *owner = &o->chart->symbols.items[parameter->owner];
-    if (owner->kind == SYMBOL_TEMPLATE)
-        return o->at.wants && is_named(owner->name, o->at.template);
-    return owner->kind == SYMBOL_EVENT && o->at.wants & 1U << SYMBOL_PARAMETER &&
-           is_named(owner->name, o->at.event);
-}
-
-static bool fits(const offers *o, const model_symbol *symbol)
-{
-    bool is_wanted = o->at.wants & 1U << symbol->kind;
-    if (o->at.qualifier)
-        return is_wanted && symbol->owner != MODEL_NONE &&
-               is_named(o->chart->symbols.items[symbol->owner].name, o->at.qualifier);
-    if (symbol->kind == SYMBOL_PARAMETER)
-        return is_in_scope(o, symbol);
-    if (symbol->kind == SYMBOL_VALUE && o->at.wants & WANTS_ONLY_VARS)
-        return o->chart->values.items[symbol->id].kind == MODEL_VAR;
-    return is_wanted && !(symbol->kind == SYMBOL_STATE && symbol->id == MODEL_ROOT);
-}
-
 // Whether a state's name alone could not lead to it from the cursor.
 static bool needs_path(const offers *o, const model_symbol *state)
 {
@@ -159,10 +132,11 @@ static bool follows_comparison(const request *r)
 json_t *lsp_complete(request *r)
 {
     offers o = {.request = r, .chart = r->document->model, .list = json_array()};
-    if (follows_comparison(r) || !lsp_read_cursor(r, &o.at))
+    if (follows_comparison(r) ||
+        !lsp_read_cursor(r->memory, lsp_tokens_of(r->memory, r->document->text), r->offset, &o.at))
         return o.list;
     for (size_t i = 0; i < o.chart->symbols.count && !r->memory->failed; i++) {
-        if (fits(&o, &o.chart->symbols.items[i]))
+        if (lsp_fits_cursor(&o.at, o.chart, &o.chart->symbols.items[i]))
             offer_symbol(&o, &o.chart->symbols.items[i]);
     }
     offer_built_ins(&o);

@@ -177,21 +177,25 @@ static unsigned wanted_after_keyword(const reading *text, const probe *grammar)
     }
 }
 
-bool lsp_read_cursor(request *r, cursor *at)
+const token_list *lsp_tokens_of(arena *memory, const source *text)
 {
-    diagnostics ignored = {.memory = r->memory};
-    reading text = {.memory = r->memory, .list = syntax_tokenize(r->memory, r->document->text, &ignored)};
-    if (!text.list || is_in_comment(text.list, r->offset))
+    return syntax_tokenize(memory, text, &(diagnostics){.memory = memory});
+}
+
+bool lsp_read_cursor(arena *memory, const token_list *list, uint32_t offset, cursor *at)
+{
+    reading text = {.memory = memory, .list = list};
+    if (!text.list || is_in_comment(list, offset))
         return false;
     memset(at, 0, sizeof *at);
-    find_word(&text, r->offset, at);
+    find_word(&text, offset, at);
     text.first = find_statement(&text, text.end);
     read_braces(&text, at);
     if (!follow_statement(&text, &at->grammar) && !follow_last_line(&text, &at->grammar))
         return false;
     note_parameters(&text, text.first, text.end, at);
     if (text.end > text.first && kind_at(&text, text.end - 1) == TOKEN_DOT) {
-        at->qualifier = token_text(r->memory, text.list, text.end - 2);
+        at->qualifier = token_text(memory, list, text.end - 2);
         at->wants = WANTS(STATE) | WANTS(MEMBER);
     } else if (probe_expects(&at->grammar, TOKEN_NOT)) {
         at->wants = wanted_in_expression(&text);
@@ -199,4 +203,53 @@ bool lsp_read_cursor(request *r, cursor *at)
         at->wants = wanted_after_keyword(&text, &at->grammar);
     }
     return true;
+}
+
+static bool is_named(const char *name, const char *other)
+{
+    return other && strcmp(name, other) == 0;
+}
+
+static bool is_in_scope(const cursor *at, const model *chart, const model_symbol *parameter)
+{
+    const model_symbol *owner = &chart->symbols.items[parameter->owner];
+    if (owner->kind == SYMBOL_TEMPLATE)
+        return at->wants && is_named(owner->name, at->template);
+    return owner->kind == SYMBOL_EVENT && at->wants & 1U << SYMBOL_PARAMETER &&
+           is_named(owner->name, at->event);
+}
+
+bool lsp_fits_cursor(const cursor *at, const model *chart, const model_symbol *symbol)
+{
+    bool is_wanted = at->wants & 1U << symbol->kind;
+    if (at->qualifier)
+        return is_wanted && symbol->owner != MODEL_NONE &&
+               is_named(chart->symbols.items[symbol->owner].name, at->qualifier);
+    if (symbol->kind == SYMBOL_PARAMETER)
+        return is_in_scope(at, chart, symbol);
+    if (symbol->kind == SYMBOL_VALUE && at->wants & WANTS_ONLY_VARS)
+        return chart->values.items[symbol->id].kind == MODEL_VAR;
+    return is_wanted && !(symbol->kind == SYMBOL_STATE && symbol->id == MODEL_ROOT);
+}
+
+const model_symbol *lsp_guess_symbol(arena *memory, const model *chart, const token_list *list,
+                                     uint32_t offset, span *word)
+{
+    cursor at;
+    if (!lsp_read_cursor(memory, list, offset, &at) || at.word.start == at.word.end)
+        return NULL;
+    *word = at.word;
+    const model_symbol *found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < chart->symbols.count; i++) {
+        const model_symbol *symbol = &chart->symbols.items[i];
+        if (!lsp_spells(at.word, symbol->name) || !lsp_fits_cursor(&at, chart, symbol))
+            continue;
+        if (symbol->kind == SYMBOL_PARAMETER)
+            return symbol;
+        found = symbol;
+        count++;
+    }
+    // What a state's name means in a template depends on where that is used.
+    return count == 1 && !(found->kind == SYMBOL_STATE && at.template) ? found : NULL;
 }

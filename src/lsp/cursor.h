@@ -21,7 +21,17 @@ typedef struct cursor {
     const char *template;  // whose body this is, or NULL
 } cursor;
 
+// NULL when memory has run out, which the functions below accept.
+const token_list *lsp_tokens_of(arena *memory, const source *text);
+
 // Returns false in a comment, and where the statement has gone wrong before the cursor.
-bool lsp_read_cursor(request *r, cursor *at);
+bool lsp_read_cursor(arena *memory, const token_list *list, uint32_t offset, cursor *at);
+
+bool lsp_fits_cursor(const cursor *at, const model *chart, const model_symbol *symbol);
+
+// The checker sees neither a statement with an error nor an unused template. For a word there, this gives the
+// one symbol of that name that fits, or NULL.
+const model_symbol *lsp_guess_symbol(arena *memory, const model *chart, const token_list *list,
+                                     uint32_t offset, span *word);
 
 #endif

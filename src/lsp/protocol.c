@@ -123,3 +123,11 @@ const char *lsp_uri_of(request *r, const char *path)
     }
     return r->memory->failed ? NULL : buffer_text(&uri);
 }
+
+bool lsp_spells(span place, const char *name)
+{
+    const char *text = place.source->text + place.start;
+    size_t quotes = text[0] == '"';
+    return place.end - place.start == strlen(name) + 2 * quotes &&
+           memcmp(text + quotes, name, strlen(name)) == 0;
+}

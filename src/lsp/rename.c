@@ -13,14 +13,6 @@ typedef struct renaming {
     const char *spelling; // of the new name, in quotes if it needs them
 } renaming;
 
-static bool spells(span place, const char *name)
-{
-    const char *text = place.source->text + place.start;
-    size_t quotes = text[0] == '"';
-    return place.end - place.start == strlen(name) + 2 * quotes &&
-           memcmp(text + quotes, name, strlen(name)) == 0;
-}
-
 // Reads the files as they would be afterwards.
 static int read_renamed(void *context, arena *memory, const char *path, size_t limit, file_contents *contents)
 {
@@ -72,7 +64,8 @@ static const char *find_harm(renaming *plan, const char *path)
     diagnostics old_problems = {.memory = memory};
     diagnostics new_problems = {.memory = memory};
     const model *before = lsp_check_file(memory, lsp_reader(plan->request->server), path, &old_problems);
-    const model *after = lsp_check_file(memory, (file_reader){.read = read_renamed, .context = plan}, path, &new_problems);
+    const model *after =
+        lsp_check_file(memory, (file_reader){.read = read_renamed, .context = plan}, path, &new_problems);
     if (!before || !after)
         return "it could not be checked";
     if (!before->has_errors && !after->has_errors && !names_the_same_things(before, after))
@@ -84,7 +77,7 @@ static const char *find_harm(renaming *plan, const char *path)
 static bool plan_renaming(request *r, const model_reference *name, renaming *plan)
 {
     const model_symbol *symbol = &r->document->model->symbols.items[name->symbol];
-    *plan = (renaming){r, lsp_find_occurrences(r, name->span, true), symbol->name, NULL};
+    *plan = (renaming){r, lsp_find_occurrences(r, name, true), symbol->name, NULL};
     if (plan->found.is_from_art)
         return lsp_refuse(r, RPC_REQUEST_FAILED, "'%s' comes from an art file, and must be renamed there",
                           symbol->name);
@@ -92,7 +85,7 @@ static bool plan_renaming(request *r, const model_reference *name, renaming *pla
         return lsp_refuse(r, RPC_REQUEST_FAILED, "'%s' is built in", symbol->name);
     for (size_t i = 0; i < plan->found.places.count; i++) {
         span place = plan->found.places.items[i].span;
-        if (!spells(place, symbol->name))
+        if (!lsp_spells(place, symbol->name))
             return lsp_refuse(r, RPC_REQUEST_FAILED, "line %u of %s refers to '%s' without spelling it out",
                               span_position(place).line, path_file_name(place.source->path), symbol->name);
     }

@@ -89,6 +89,9 @@ bool lsp_read_range(const source *text, const json_t *range, span *place);
 const char *lsp_path_of(arena *memory, const char *uri);
 const char *lsp_uri_of(request *r, const char *path);
 
+// Whether the text at a place is this name, with or without quotes.
+bool lsp_spells(span place, const char *name);
+
 // Adds to an array, and takes over the item. A failure fails the request.
 void lsp_append(request *r, json_t *array, json_t *item);
 

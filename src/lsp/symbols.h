@@ -6,6 +6,7 @@
 
 // The charts in which a symbol is named, and the places, each once and in the order of their text.
 typedef struct occurrences {
+    const char *name;
     ARRAY(const model *) charts;
     ARRAY(model_reference) places; // their `symbol` belongs to any of the charts, and is of no use
     bool is_from_art;
@@ -16,7 +17,7 @@ typedef struct occurrences {
 const model_reference *lsp_reference_at_cursor(const request *r);
 
 // Searches the request's document and its imports, or else the whole workspace.
-occurrences lsp_find_occurrences(request *r, span start, bool searches_workspace);
+occurrences lsp_find_occurrences(request *r, const model_reference *name, bool searches_workspace);
 
 // Checks a file as the main one. NULL if it cannot be read.
 const model *lsp_check_file(arena *memory, file_reader reader, const char *path, diagnostics *problems);

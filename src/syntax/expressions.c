@@ -1,6 +1,8 @@
 // Builds expressions, with chains kept flat and nesting kept within its limit.
 #include "syntax/builder.h"
 
+#include <string.h>
+
 static nesting deeper_of(nesting a, nesting b)
 {
     for (int way = 0; way < NESTING_WAYS; way++)
@@ -8,11 +10,16 @@ static nesting deeper_of(nesting a, nesting b)
     return a;
 }
 
+static bool is_too_deep(nesting depth)
+{
+    return memchr(depth.levels, SYNTAX_NESTING_LIMIT + 1, sizeof depth.levels) != NULL;
+}
+
 // Adds a level. Past the limit, what the level holds is cut off, and only the first such level is reported.
 static term nest(builder *b, term inside, int way)
 {
     uint8_t *level = &inside.depth.levels[way];
-    if (*level == SYNTAX_NESTING_LIMIT) {
+    if (*level == SYNTAX_NESTING_LIMIT && !is_too_deep(inside.depth)) {
         span place = {inside.node->span.source, inside.node->span.start, inside.node->span.start + 1};
         diagnostic *error =
             diagnostics_error(b->problems, CODE_LIMIT, place,

@@ -1,4 +1,5 @@
 // What the parser makes of correct text.
+#include "base/name.h"
 #include "base/number.h"
 #include "support/files.h"
 #include "support/suite.h"
@@ -136,6 +137,18 @@ START_TEST(names_may_be_in_any_script_or_in_quotes)
 }
 END_TEST
 
+START_TEST(name_is_printed_without_quotes_only_if_it_reads_back)
+{
+    static const char *const names[] = {"a1",  "1a", "µ",  "走る", "「a」", "a、b", "\u0301a", "a\u0301",
+                                        "a’s", "✓",  "if", "iff",  "state", "a b",  "a#"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const syntax_file *file = parse(text_of("predicate %s", names[i]));
+        bool reads_back = !file->has_errors && strcmp(file->declarations->names->text, names[i]) == 0;
+        ck_assert_msg(name_is_plain(names[i]) == reads_back, "%s", names[i]);
+    }
+}
+END_TEST
+
 START_TEST(statement_spans_its_own_tokens)
 {
     const syntax_item *item = parse_correct("chart c { state a { on x if (p) -> a.b { stop } } ; weight 1 }")
@@ -255,7 +268,7 @@ END_TEST
 SUITE("syntax tree", operators_bind_from_loosest_to_tightest,
       line_end_does_not_count_beside_an_operator_or_in_parentheses, comment_over_several_lines_is_a_space,
       numbers_are_rounded_once, durations_are_exact, fps_applies_to_the_whole_file,
-      names_may_be_in_any_script_or_in_quotes, statement_spans_its_own_tokens,
-      every_keyword_is_a_name_in_every_place, nesting_stops_just_past_its_limit,
-      every_limit_can_be_reached_at_once, long_chain_is_not_nesting,
+      names_may_be_in_any_script_or_in_quotes, name_is_printed_without_quotes_only_if_it_reads_back,
+      statement_spans_its_own_tokens, every_keyword_is_a_name_in_every_place,
+      nesting_stops_just_past_its_limit, every_limit_can_be_reached_at_once, long_chain_is_not_nesting,
       expression_is_parsed_from_a_range_of_tokens)

@@ -1,0 +1,2 @@
+" Recognises Stance charts.
+autocmd BufRead,BufNewFile *.chart,*.CHART setfiletype chart

@@ -1,0 +1,21 @@
+// Starts `stance lsp` for the charts that VS Code opens.
+const vscode = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+/** @param {import("vscode").ExtensionContext} context */
+exports.activate = async (context) => {
+  const command = vscode.workspace.getConfiguration("stance").get("path", "stance");
+  const watcher = vscode.workspace.createFileSystemWatcher("**/*.{chart,yaml,yml,json,gltf,glb,tres,tscn}");
+  const client = new LanguageClient(
+    "stance",
+    "Stance",
+    { command, args: ["lsp"] },
+    { documentSelector: [{ language: "chart" }], synchronize: { fileEvents: watcher } },
+  );
+  context.subscriptions.push(watcher, client);
+  try {
+    await client.start();
+  } catch {
+    vscode.window.showErrorMessage(`Could not run "${command} lsp". Set "stance.path" to the stance command.`);
+  }
+};
