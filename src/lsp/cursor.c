@@ -28,16 +28,19 @@ static bool is_in_comment(const token_list *list, uint32_t offset)
     return comment && comment->span.start < offset;
 }
 
+static bool is_word(token_kind kind)
+{
+    return token_is_name(kind) || token_is_keyword(kind);
+}
+
 static void find_word(reading *text, uint32_t offset, cursor *at)
 {
     const token *tokens = text->list->tokens;
-    while (text->end + 1 < text->list->count && tokens[text->end].start < offset)
+    while (text->end + 1 < text->list->count &&
+           tokens[text->end].start < offset + is_word(kind_at(text, text->end)))
         text->end++;
     at->word = (span){text->list->source, offset, offset};
-    if (text->end == 0 || tokens[text->end - 1].end < offset)
-        return;
-    token_kind kind = kind_at(text, text->end - 1);
-    if (token_is_name(kind) || token_is_keyword(kind))
+    if (text->end > 0 && tokens[text->end - 1].end >= offset && is_word(kind_at(text, text->end - 1)))
         at->word = token_span(text->list, --text->end);
 }
 

@@ -167,7 +167,7 @@ test("a renaming that would do harm is refused", async (t) => {
     [inIdle("entry stop on §base"), "root", /built in/],
     [inIdle("on hurt if §amount > hp -> run"), "hp", /mean something else/],
     [inIdle("after 1s -> §run"), 'a"b', /quote/],
-    ["input on: bool; clip §b0, b1 1s; blend b by on", "c0", /would break/],
+    ["enum e { x } input v: e; clip §b_x 1s; blend b by v", "c0", /would break/],
   ];
   for (const [marked, newName, reason] of cases) await assert.rejects(editor.askAt("rename", marked, { newName }), reason);
 });

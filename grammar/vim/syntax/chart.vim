@@ -15,7 +15,7 @@ function! s:statement(group, start, keywords, options) abort
     return
   endif
   let l:option = 'chartOption_' . matchstr(a:keywords, '\w\+')
-  execute 'syntax match' l:option 'contained /\v%(<%(by|play|clip|pace|speed)\s|[-+*/(,]\s?)@8<!<%(' . a:options . ')>/'
+  execute 'syntax match' l:option 'contained /\v%(<%(by|play|clip|pace)\s|[-+*/(,]\s?)@8<!<%(' . a:options . ')>/'
   execute 'syntax region chartStatement matchgroup=' . a:group 'start=' . l:start
         \ 'matchgroup=NONE end=/\ze[{};]\|$/ contains=@chartExpression,' . l:option
   execute 'highlight default link' l:option 'Keyword'
