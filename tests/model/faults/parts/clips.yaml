@@ -1,0 +1,3 @@
+clips:
+  walk: {length: 1s}
+  swing: {length: 1s, markers: {hit: 500ms}}
