@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 2 };
+enum { FIRST_CAPACITY = 1 };
 
 void *array_make_room(arena *memory, void *items, size_t count, size_t *capacity, size_t item_size)
 {

@@ -106,7 +106,7 @@ bool suggestion_offer(suggestion *search, const char *candidate)
     }
     // About one edit in three letters, and none in a name of one.
     unsigned longer = wrong.length > right.length ? wrong.length : right.length;
-    unsigned edits = least((longer + 1) / 3, MOST_EDITS);
+    unsigned edits = longer == 2 ? 1 : least(longer / 3, MOST_EDITS);
     if (longer - least(wrong.length, right.length) > edits)
         return true;
     unsigned distance = distance_between(&wrong, &right);

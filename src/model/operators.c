@@ -109,6 +109,13 @@ static const model_expression *check_chain(checker *check, const syntax_expressi
     const syntax_expression *first = written->operands;
     chain sum = start_chain(check, check_term(check, first, no_hint), first->span);
     for (const syntax_expression *next = first->next; next && !checker_stopped(check); next = next->next) {
+        // Only constants can go on past the limit, folded as they come.
+        if (sum.operands.count > MODEL_COUNT_LIMIT) {
+            const model_expression *so_far = finish_chain(check, &sum);
+            if (is_broken(so_far))
+                return so_far;
+            sum = start_chain(check, so_far, sum.span);
+        }
         extend_chain(check, &sum, operation_of(next->joined_by), check_term(check, next, no_hint),
                      next->next ? span_join(first->span, next->span) : written->span);
     }
