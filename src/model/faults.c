@@ -151,6 +151,24 @@ static bool explain_mix_up(checker *check, diagnostic *error, model_symbol_kind 
     return false;
 }
 
+// What to write for an event that other statechart tools have built in.
+static const char *foreign_event_advice(const char *name)
+{
+    static const char *const habits[][2] = {
+        {"enter", "for actions on entering a state, write `entry` without `on`"},
+        {"entry", "for actions on entering a state, write `entry` without `on`"},
+        {"exit", "for actions on leaving a state, write `exit` without `on`"},
+        {"finished", "to wait for the end of a clip, write `when finished`"},
+        {"update", "there is no event for each tick: use `when` or `every`"},
+        {"tick", "there is no event for each tick: use `when` or `every`"},
+    };
+    for (size_t i = 0; i < COUNT_OF(habits); i++) {
+        if (strcmp(name, habits[i][0]) == 0)
+            return habits[i][1];
+    }
+    return NULL;
+}
+
 diagnostic *checker_report_unknown(checker *check, model_symbol_kind kind, const syntax_name *name,
                                    suggestion search)
 {
@@ -160,6 +178,11 @@ diagnostic *checker_report_unknown(checker *check, model_symbol_kind kind, const
                                       kinds[kind].noun, name->text);
     if (!error)
         return NULL;
+    const char *advice = kind == SYMBOL_EVENT ? foreign_event_advice(name->text) : NULL;
+    if (advice) {
+        diagnostic_help(check->problems, error, "%s; or declare the event", advice);
+        return error;
+    }
     search.wrong = name->text;
     search.spent = &check->problems->suggestion_cost;
     offer_symbols(check->chart, kind, &search);

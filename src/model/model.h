@@ -3,7 +3,8 @@
 // It lives in one arena, and does not change once it is checked. A NULL expression is a part that was left
 // out. If `has_errors` is set, the arrays still hold what could be declared, with names, spans and the state
 // tree, and `symbols` and `references` are as complete as can be; but other ids may be MODEL_NONE and
-// expressions broken, so behaviour must not be analysed.
+// expressions broken, so behaviour must not be analysed. The same goes for a file without a `chart`, in which
+// an expression that names a state or a layer is broken without an error.
 //
 // The table and the runtime number things as the model does, but for states and motions, each of which has
 // its `number` there.
