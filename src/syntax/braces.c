@@ -22,6 +22,7 @@ typedef struct balancer {
     size_t settled;            // the mended tokens before this one stay as they are
     uint32_t line, indent;     // the line counts statements' lines only
     uint32_t next_indent;
+    bool next_line_closes;
 } balancer;
 
 static void count_faults(balancer *b)
@@ -100,11 +101,22 @@ static void start_line(balancer *b, size_t index)
     size_t end = index;
     while (end + 1 < b->list->count && tokens[end].kind != TOKEN_LINE_END)
         end++;
-    b->next_indent = end + 1 < b->list->count ? indent_of(b, tokens[end + 1]) : 0;
+    token next = tokens[end + 1 < b->list->count ? end + 1 : end];
+    b->next_indent = indent_of(b, next);
+    b->next_line_closes = next.kind == TOKEN_CLOSE_BRACE;
 }
 
 static void open_brace(balancer *b, size_t index)
 {
+    if (b->unclosed && index > 0 && b->list->tokens[index - 1].kind == TOKEN_OPEN_BRACE) {
+        span place = place_of(b, b->list->tokens[index]);
+        diagnostic *error =
+            diagnostics_error(b->problems, CODE_UNCLOSED, place, "this second '{' is never closed");
+        diagnostic_help(b->problems, error, "delete it");
+        diagnostic_fix(b->problems, error, place, "");
+        b->unclosed--;
+        return;
+    }
     bool is_laid_out = b->list->tokens[index + 1].kind != TOKEN_LINE_END ||
                        (b->open.count && b->indent > innermost(b)->indent);
     ARRAY_APPEND(b->memory, &b->open, (opener){b->list->tokens[index], b->indent, b->line, is_laid_out});
@@ -118,7 +130,9 @@ static bool is_stray(const balancer *b, token brace)
         return true;
     if (!b->unopened || body->line == b->line)
         return false;
-    return (brace.starts_line && b->indent > body->indent) || b->next_indent > body->indent;
+    bool is_closed_next = b->next_line_closes && b->next_indent == body->indent;
+    return ((brace.starts_line || is_closed_next) && b->indent > body->indent) ||
+           b->next_indent > body->indent;
 }
 
 // Finds the end of the line that heads the indented lines before a `}`, if it has no brace.
@@ -142,6 +156,16 @@ static token *find_missing_opener(const balancer *b)
     return NULL;
 }
 
+// The missing `{` may belong anywhere in the line so far, so its other faults are not news.
+static void doubt_line(balancer *b)
+{
+    size_t first = b->mended.count;
+    while (first > b->settled && b->mended.items[first - 1].kind != TOKEN_LINE_END)
+        first--;
+    for (size_t i = first; i < b->mended.count; i++)
+        b->mended.items[i].is_broken |= b->mended.items[i].kind != TOKEN_QUOTED;
+}
+
 static void mend_stray(balancer *b, token brace)
 {
     diagnostic *error =
@@ -156,6 +180,7 @@ static void mend_stray(balancer *b, token brace)
     } else {
         diagnostic_help(b->problems, error, "delete it, or add the '{'");
         brace.kind = TOKEN_SEMICOLON;
+        doubt_line(b);
     }
     add(b, brace);
     b->unopened -= b->unopened > 0;

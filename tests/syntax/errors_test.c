@@ -190,6 +190,7 @@ START_TEST(missing_closer_is_reported_at_its_opener)
 {
     static const mistake cases[] = {
         {"chart c ^{\n  state a", "'{'"},
+        {"chart c {^{\n  state a\n}", "delete it"},
         {"chart c {\n  state a ^{\n    after 1s -> b\n  state b {\n  }\n}", "before line 4"},
         {"chart c {\n  state a ^{ after 1s -> b\n  state b { after 1s -> a }\n}", "before line 3"},
         {"chart c {\n\tstate a {\n\t\tstate x ^{\n\t}\n\tstate b\n}", "before line 4"},
@@ -210,6 +211,8 @@ START_TEST(extra_closer_is_reported_where_it_is)
         {"chart c {\n  state a { state x }^}\n  state b\n}", "delete it"},
         {"chart c {\n  state a {\n  }\n  ^}\n  state b\n}", "delete it"},
         {"chart c {\n  state a\n    state b\n  ^}\n  state b\n}", "end of line 2"},
+        {"chart c {\n  state a entry stop; after 1s -> b ^}\n  state b\n}", "add the '{'"},
+        {"chart c {\n  state b\n  state a after 1s -> b ^}\n}", "add the '{'"},
     };
     CHECK_MISTAKES("", "", cases);
 }
