@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 #ifndef STANCE_API
-#if defined(__GNUC__) || defined(__clang__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define STANCE_API __attribute__((visibility("default")))
 #else
 #define STANCE_API
