@@ -18,16 +18,17 @@
     X(FLOAT, "a number")                  \
     X(DURATION, "a duration")
 
-#define PUNCTUATION_TOKENS(X)                                                                                \
-    X(SEMICOLON, ";")                                                                                        \
-    X(COMMA, ",")                                                                                            \
-    X(DOT, ".")                                                                                              \
-    X(DOTS, "..")                                                                                            \
-    X(COLON, ":")                                                                                            \
-    X(QUESTION, "?")                                                                                         \
-    X(ARROW, "->") X(OPEN_BRACE, "{") X(CLOSE_BRACE, "}") X(OPEN_PAREN, "(") X(CLOSE_PAREN, ")")             \
-        X(ASSIGN, "=") X(PLUS_ASSIGN, "+=") X(MINUS_ASSIGN, "-=") X(PLUS, "+") X(MINUS, "-") X(STAR, "*")    \
-            X(SLASH, "/") X(EQUAL, "==") X(NOT_EQUAL, "!=") X(LESS, "<") X(LESS_EQUAL, "<=") X(GREATER, ">") \
+#define PUNCTUATION_TOKENS(X)                                                                            \
+    X(SEMICOLON, ";")                                                                                    \
+    X(COMMA, ",")                                                                                        \
+    X(DOT, ".")                                                                                          \
+    X(DOTS, "..")                                                                                        \
+    X(COLON, ":")                                                                                        \
+    X(QUESTION, "?")                                                                                     \
+    X(ARROW, "->")                                                                                       \
+    X(OPEN_BRACE, "{") X(CLOSE_BRACE, "}") X(OPEN_PAREN, "(") X(CLOSE_PAREN, ")") X(ASSIGN, "=")         \
+        X(PLUS_ASSIGN, "+=") X(MINUS_ASSIGN, "-=") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") \
+            X(EQUAL, "==") X(NOT_EQUAL, "!=") X(LESS, "<") X(LESS_EQUAL, "<=") X(GREATER, ">")           \
                 X(GREATER_EQUAL, ">=")
 
 #define RESERVED_TOKENS(X) \
@@ -43,10 +44,11 @@
     X(BUFFER, "buffer")                                                                                     \
     X(BY, "by")                                                                                             \
     X(CHART, "chart")                                                                                       \
-    X(CLIP, "clip") X(CLIPS, "clips") X(CONST, "const") X(DEADZONE, "deadzone") X(DEEP, "deep")             \
-        X(DONE, "done") X(EMIT, "emit") X(ENTRY, "entry") X(ENUM, "enum") X(EVENT, "event")                 \
-            X(EVERY, "every") X(EXIT, "exit") X(FACING, "facing") X(FADE, "fade") X(FINAL, "final")         \
-                X(FPS, "fps") X(FRAME, "frame") X(FRAMES, "frames") X(FROM, "from") X(HISTORY, "history")   \
+    X(CLIP, "clip")                                                                                         \
+    X(CLIPS, "clips") X(CONST, "const") X(DEADZONE, "deadzone") X(DEEP, "deep") X(DONE, "done")             \
+        X(EMIT, "emit") X(ENTRY, "entry") X(ENUM, "enum") X(EVENT, "event") X(EVERY, "every")               \
+            X(EXIT, "exit") X(FACING, "facing") X(FADE, "fade") X(FINAL, "final") X(FPS, "fps")             \
+                X(FRAME, "frame") X(FRAMES, "frames") X(FROM, "from") X(HISTORY, "history")                 \
                     X(HYSTERESIS, "hysteresis") X(IMPORT, "import") X(INITIAL, "initial") X(INPUT, "input") \
                         X(LAYER, "layer") X(LET, "let") X(LOCK, "lock") X(LOOP, "loop") X(MARKER, "marker") \
                             X(NEVER, "never") X(ON, "on") X(ONCE, "once") X(PACE, "pace")                   \

@@ -134,7 +134,7 @@ token_list *syntax_tokenize(arena *memory, const source *text, diagnostics *prob
         return NULL;
     tokenizer t = {.memory = memory, .text = text, .problems = problems, .next_comment = &list->comments};
     read_tokens(&t);
-    if (memory->failed)
+    if (memory->failed || !t.tokens.items)
         return NULL;
     find_unclosed_parentheses(&t);
     filter_tokens(&t);
