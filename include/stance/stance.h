@@ -37,8 +37,7 @@ extern "C" {
 // The version of the library that is linked, as in STANCE_VERSION.
 STANCE_API const char *stance_version(void);
 
-// ---- Status
-// ------------------------------------------------------------------------------------------------
+// ---- Status ----
 
 typedef int32_t stance_status;
 enum {
@@ -61,8 +60,7 @@ enum {
 // A sentence that describes the status. Never NULL.
 STANCE_API const char *stance_status_message(stance_status status);
 
-// ---- Time
-// --------------------------------------------------------------------------------------------------
+// ---- Time ----
 
 // A count of flicks. A millisecond, and a frame at 24, 30, 50, 60, 120 or 144 Hz, are whole numbers of them.
 typedef int64_t stance_time;
@@ -78,8 +76,7 @@ STANCE_API stance_time stance_seconds(double seconds);
 
 STANCE_API double stance_to_seconds(stance_time time);
 
-// ---- Names and values
-// --------------------------------------------------------------------------------------
+// ---- Names and values ----
 
 // The hash of a name, so it is the same in every version of a chart. Never 0, and below 2^53, so a double
 // holds it. `stance build --header` writes a constant for each.
@@ -109,8 +106,7 @@ STANCE_API stance_value stance_float(float value);
 STANCE_API stance_value stance_duration(stance_time value);
 STANCE_API stance_value stance_enum(stance_id member);
 
-// ---- Charts
-// ------------------------------------------------------------------------------------------------
+// ---- Charts ----
 
 // The game's allocator. `allocate` returns memory aligned to at least 8 bytes, or NULL. `release` gets the
 // size that was asked for. The struct is copied; NULL in its place means malloc and free.
@@ -204,8 +200,7 @@ STANCE_API uint32_t stance_chart_find(const stance_chart *chart, uint32_t kind, 
 // Writes a state's path, as stance_id_of takes it, like snprintf: returns the length that the whole path has.
 STANCE_API size_t stance_chart_path(const stance_chart *chart, uint32_t state_index, char *text, size_t size);
 
-// ---- Reports
-// -----------------------------------------------------------------------------------------------
+// ---- Reports ----
 
 typedef struct stance_group stance_group;
 
@@ -271,8 +266,7 @@ typedef struct stance_report {
 // call anything except a tick or stance_group_destroy of this group.
 typedef void (*stance_callback)(const stance_report *report, void *context);
 
-// ---- Groups
-// ------------------------------------------------------------------------------------------------
+// ---- Groups ----
 
 enum {
     STANCE_GROUP_CHECK_NEVER = 1 << 0, // report an ERROR when an instant concludes with a `never` line true
@@ -345,8 +339,7 @@ typedef struct stance_stats {
 STANCE_API stance_status stance_group_stats(const stance_group *group, stance_stats *stats,
                                             size_t stats_size);
 
-// ---- Instances
-// ---------------------------------------------------------------------------------------------
+// ---- Instances ----
 
 // Adds an instance, which enters its initial states on its first tick. Its seed differs from that of every
 // other instance of the group. All zero if memory ran out.
@@ -409,8 +402,7 @@ STANCE_API stance_status stance_get_duration(stance_instance instance, stance_id
 STANCE_API stance_status stance_get_enum(stance_instance instance, stance_id name, stance_id *member);
 STANCE_API stance_status stance_get(stance_instance instance, stance_id name, stance_value *value);
 
-// ---- Queries: each gives false or 0 for a stale handle or an unknown id
-// --------------------------------------
+// ---- Queries: each gives false or 0 for a stale handle or an unknown id ----
 
 STANCE_API stance_time stance_clock(stance_instance instance);
 STANCE_API bool stance_done(stance_instance instance);
@@ -460,8 +452,7 @@ typedef struct stance_timer {
 STANCE_API size_t stance_timers(stance_instance instance, stance_timer *timers, size_t capacity,
                                 size_t timer_size);
 
-// ---- Snapshots, saves and reloading
-// ------------------------------------------------------------------------
+// ---- Snapshots, saves and reloading ----
 //
 // The functions that write set `*size` to the bytes needed, and give STANCE_ERROR_BUFFER if `capacity` is
 // less. None of them, and none that reads, calls back. User pointers and unread reports are not part of the
@@ -498,8 +489,7 @@ STANCE_API stance_status stance_load_save(stance_instance instance, const void *
 // predicates and unread reports stay. After success the old chart may be destroyed.
 STANCE_API stance_status stance_group_reload(stance_group *group, const stance_chart *chart);
 
-// ---- Recording
-// ---------------------------------------------------------------------------------------------
+// ---- Recording ----
 
 // Receives the next piece of a `.scenario`. It must not call into the group.
 typedef void (*stance_writer)(const char *text, size_t length, void *context);

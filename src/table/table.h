@@ -267,8 +267,10 @@ static inline const char *table_motion_name(const table *t, uint32_t motion)
     return table_name(t, motion < clips ? t->clips[motion].name : t->blends[motion - clips].name);
 }
 
-// ---- Ids
-// ---------------------------------------------------------------------------------------------------
+// Whether a cell is a value of the type.
+INTERNAL bool table_cell_fits(const table *t, table_type type, table_cell cell);
+
+// ---- Ids ----
 
 // The id of a name, as stance_id_of gives it.
 INTERNAL stance_id table_id(const char *name);
@@ -279,8 +281,7 @@ INTERNAL bool table_path_quotes(const char *name);
 // Fills `ids` with the id of each state's path.
 INTERNAL void table_state_ids(const table *t, stance_id *ids);
 
-// ---- Bytes
-// -------------------------------------------------------------------------------------------------
+// ---- Bytes ----
 
 // Returns the size of the table's bytes, and writes them if `bytes` is not NULL. Not part of the runtime.
 size_t table_encode(const table *t, uint8_t *bytes);

@@ -1,0 +1,205 @@
+// Moves one instance through a tick, or ends it. If memory runs out, the instance is put back as it was.
+#include "runtime/advance.h"
+
+#include "runtime/layers.h"
+#include "runtime/recorder.h"
+
+// Where the queue of reports ended when the instance was woken.
+typedef struct {
+    report_block *block;
+    uint8_t *next;
+} checkpoint;
+
+static checkpoint wake(step *s, stance_group *group, uint32_t slot, uint32_t *recent)
+{
+    const stance_chart *chart = group->chart;
+    uint32_t watch = group->columns.watch[slot];
+    *s = view_of(group, slot);
+    s->recent = recent;
+    s->changed = (s->facts & watch) ^ group->columns.seen[slot];
+    s->stale = (group->bound_facts | chart->formula_bits) & ~watch;
+    if (UNLIKELY(s->changed & CHANGED_ANYTHING || group->flags & STANCE_GROUP_NO_SLEEP)) {
+        s->changed = CHANGED_ALL;
+        s->stale |= chart->formula_bits;
+    }
+    memcpy(group->work.backup, s->bytes, chart->record_size);
+    return (checkpoint){group->reports.writing, group->reports.next};
+}
+
+static void put_back(step *s, checkpoint before)
+{
+    memcpy(s->bytes, s->group->work.backup, s->chart->record_size);
+    queue_rewind(&s->group->reports, before.block, before.next);
+    drop_requests(s);
+}
+
+// Computes the watched formulas whose inputs changed, so that guards run only if one flips.
+static void update_formulas(step *s)
+{
+    uint32_t before = s->facts, outdated = 0;
+    for (uint32_t bits = s->chart->formula_bits & ~s->stale; bits; bits &= bits - 1)
+        outdated |= s->chart->formulas[lowest_bit(bits)].pulses & s->changed ? bits & -bits : 0;
+    refresh_facts(s, outdated);
+    s->changed |= s->facts ^ before;
+}
+
+static void deliver_notice(step *s, mail_reader *mail, table_cell head)
+{
+    uint32_t kind = letter_tag(head) - NOTICE_TAG, words = letter_words(head);
+    stance_report blank = {.time = s->now, .instance = stance_instance_at(s->group, s->slot), .user = s->group->columns.users[s->slot],
+                           .name = "", .layer_name = "", .file = "", .kind = kind}, *notice = NULL;
+    char *text = NULL;
+    if (wants_report(s, kind) && !(notice = queue_spelled(&s->group->reports, &s->group->heap, &blank, words * sizeof head, &text)))
+        s->halt = STANCE_ERROR_MEMORY;
+    for (uint32_t i = 0; i < words; i++) {
+        table_cell word = mail_read(mail);
+        if (notice)
+            memcpy(text + i * sizeof word, &word, sizeof word);
+    }
+    if (!notice)
+        return;
+    notice->layer_name = text;
+    notice->name = text + text_length(text) + 1;
+    notice->layer = table_id(notice->layer_name);
+    notice->id = table_id(notice->name);
+    notice->layer_index = stance_chart_find(s->chart, STANCE_ITEM_LAYER, notice->layer);
+    notice->index = stance_chart_find(s->chart, kind == STANCE_REPORT_STOP ? STANCE_ITEM_MOTION : STANCE_ITEM_WINDOW, notice->id);
+}
+
+// Notices come before every event.
+static void deliver_notices(step *s, mail_reader *mail)
+{
+    for (mail_reader ahead = *mail; ahead.last; ahead = *mail) {
+        table_cell head = mail_read(&ahead);
+        if (letter_tag(head) < NOTICE_TAG)
+            return;
+        *mail = ahead;
+        deliver_notice(s, mail, head);
+    }
+}
+
+static void take_sent_event(step *s, mail_reader *mail)
+{
+    table_cell head = mail_read(mail);
+    for (uint32_t i = 0; i < letter_words(head); i++)
+        s->group->work.parameters[i] = mail_read(mail);
+    s->steps = 0;
+    receive_event(s, letter_tag(head));
+}
+
+static void run_first_instant(step *s, mail_reader *mail)
+{
+    if (s->chart->formula_bits)
+        update_formulas(s);
+    if (s->changed & s->chart->facing_changes || s->changed == CHANGED_ALL)
+        update_facings(s);
+    if (UNLIKELY(s->record->flags & RECORD_INCOMPLETE)) {
+        deliver_notices(s, mail);
+        enter_missing_states(s);
+    }
+    settle(s);
+    while (mail->last && !s->halt) {
+        take_sent_event(s, mail);
+        settle(s);
+    }
+    conclude(s);
+}
+
+static void count_instant(step *s)
+{
+    burst *recent = PART(s, burst, s->chart->burst_at);
+    if (s->now - recent->start >= STANCE_MILLISECOND || !recent->instants)
+        *recent = (burst){s->now, 0};
+    if (++recent->instants > STEP_LIMIT)
+        s->halt = STANCE_ERROR_LOOP;
+}
+
+// Returns when the next thing after them is due.
+static stance_time run_later_instants(step *s, stance_time end)
+{
+    stance_time due = 0;
+    while (!s->halt && (due = next_due(s)) <= end) {
+        s->now = due > s->now ? due : s->now;
+        s->steps = 0;
+        s->changed |= CHANGED_ELAPSED;
+        if (s->chart->burst_at)
+            count_instant(s);
+        if (s->record->held)
+            expire_held_events(s, s->now);
+        conclude(s);
+    }
+    return due;
+}
+
+// Makes an instance's clock read `clock` when the group's reads `group_time`, whatever the tick has been.
+static void hold_clock(step *s, stance_time group_time, stance_time time, uint32_t fraction)
+{
+    write_clock(s->record, group_time, (clock_reading){time, fraction, s->record->scale});
+}
+
+INTERNAL void advance_instance(tick *t, stance_group *group, uint32_t slot)
+{
+    step *s = &t->step;
+    checkpoint before = wake(s, group, slot, t->recent);
+    stance_time start = s->now;
+    clock_reading end = read_clock(s->record, group->now + t->dt);
+    mail_reader mail = mail_of(group, slot);
+    group->wakes++;
+    if (s->changed || mail.last)
+        run_first_instant(s, &mail);
+    stance_time due = run_later_instants(s, end.time);
+    if (UNLIKELY(s->halt == STANCE_ERROR_LOOP))
+        end_loop(s);
+    if (UNLIKELY(s->halt == STANCE_ERROR_MEMORY)) {
+        put_back(s, before);
+        hold_clock(s, t->group_time, start, read_clock(s->record, group->now).fraction);
+        group->columns.deadlines[slot] = DEADLINE_NOW;
+        t->status = STANCE_ERROR_MEMORY;
+        return;
+    }
+    if (UNLIKELY(s->halt || t->group_time != group->now + t->dt || end.time == TABLE_TIME_LIMIT))
+        hold_clock(s, t->group_time, s->halt ? s->now : end.time, end.fraction);
+    if (s->record->held) {
+        stance_time expiry = expire_held_events(s, s->halt ? s->now : end.time);
+        due = expiry < due ? expiry : due;
+    }
+    fall_asleep(s, s->halt ? 0 : due, t->group_time);
+    if (UNLIKELY(group->recorder.write))
+        record_tick(s, end.time - start);
+    if (mail.words_read)
+        mail_discard(group, slot, mail.words_read);
+    if (UNLIKELY(s->halt || s->broken) && t->status != STANCE_ERROR_MEMORY && t->status != STANCE_ERROR_LOOP)
+        t->status = s->halt ? s->halt : STANCE_ERROR_NEVER;
+}
+
+stance_status stance_despawn(stance_instance instance)
+{
+    stance_status status = check_handle(instance);
+    if (status)
+        return status;
+    stance_group *group = instance.group;
+    if (!group->calling_back)
+        queue_recycle(&group->reports);
+    step s;
+    checkpoint before = wake(&s, group, instance.slot, NULL);
+    mail_reader mail = mail_of(group, instance.slot);
+    // No predicate is asked outside a tick: exit actions see the last answers.
+    s.stale = group->chart->formula_bits;
+    deliver_notices(&s, &mail);
+    exit_all_states(&s);
+    drop_requests(&s);
+    for (uint32_t layer = group->chart->first_layer; layer < group->chart->layer_count; layer++)
+        stop_layer(&s, layer, 0);
+    report(&s, STANCE_REPORT_DESPAWN, 0, 0);
+    if (s.halt) {
+        put_back(&s, before);
+        return STANCE_ERROR_MEMORY;
+    }
+    record_despawn(&s);
+    clear_slot(group, instance.slot);
+    group->columns.generations[instance.slot]++;
+    group->lowest_free = instance.slot < group->lowest_free ? instance.slot : group->lowest_free;
+    group->alive--;
+    call_back(group);
+    return STANCE_OK;
+}

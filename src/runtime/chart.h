@@ -1,0 +1,288 @@
+// A loaded chart: its table, and what is worked out from it to make ticks fast.
+#ifndef RUNTIME_CHART_H
+#define RUNTIME_CHART_H
+
+#include "runtime/memory.h"
+#include "runtime/record.h"
+
+// A set of things that can change, by which an instance knows which guards to run again.
+//
+// The first bits are facts: truth values that guards test, such as a bool or `speed > 4`. Every other bit is a pulse,
+// which says only that one of the things that share it has changed. The low 32 bits are kept in a column, where
+// setters write them and a tick scans them; the others last for one tick.
+typedef uint64_t change_set;
+
+enum {
+    FACT_LIMIT = 26,
+    FIRST_INPUT_PULSE = FACT_LIMIT,
+    INPUT_PULSES = 5,
+    FIRST_LANE_PULSE = 32, // a leaf was entered in that lane
+    LANE_PULSES = 12,
+    FIRST_VAR_PULSE = 47,
+    VAR_PULSES = 17
+};
+
+#define FACT_BITS ((UINT32_C(1) << FACT_LIMIT) - 1)
+#define CHANGED_ANYTHING (UINT32_C(1) << 31) // never watched: it makes the next tick look at everything
+#define CHANGED_STATES (UINT64_C(1) << 44)
+#define CHANGED_ELAPSED (UINT64_C(1) << 45)
+#define CHANGED_LAYERS (UINT64_C(1) << 46)
+#define CHANGED_ALL UINT64_MAX
+
+// Holds when the facts in `mask` are as in `wanted`, and its code, if any, gives true.
+typedef struct {
+    uint32_t mask, wanted, code;
+} chart_guard;
+
+// A fact that says whether a value lies from `low` to `low + span`. Whoever sets the value keeps it up to date.
+typedef struct {
+    int64_t low;
+    uint64_t span;
+    uint32_t bit, value;
+} chart_comparison;
+
+// A fact that takes arithmetic, such as `length(x, y) > 10`. It is computed while it is watched, or when needed.
+typedef struct {
+    table_range code;
+    uint32_t pulses; // of the inputs that it reads
+} chart_formula;
+
+enum { HOME_FACT, HOME_PLANE, HOME_RECORD };
+
+typedef struct {
+    change_set pulse;
+    uint32_t home, at; // at: the fact's bit, the number of the plane, or the offset in the record
+    table_type type;
+    uint32_t formulas;       // the facts that are computed from it
+    table_range comparisons; // of the chart's
+} chart_value;
+
+// What an `on` waits for: an event's number, then the markers, then `done`.
+typedef struct {
+    uint32_t cause, transition;
+} chart_reaction;
+
+typedef struct {
+    // These four cover its ancestors too.
+    change_set when_changes; // what can make a `when` fire
+    uint64_t causes;         // bit `cause % 64` for each reaction
+    uint32_t watch;          // the column bits on which the `when` lines depend
+    uint32_t held_watch;     // likewise, the reactions to buffered events
+
+    change_set lane_pulse;
+    uint32_t parent, end; // its descendants are the states after it and before `end`
+    uint32_t lane, lane_count;
+    uint32_t next_region; // the region that follows the one that it is in, or 0
+    uint8_t depth, kind;
+    bool has_history_inside;                 // itself included
+    uint32_t done_up_to;                     // for a final: the outermost state that it can help to complete
+    uint32_t entered_at;                     // the offset of its time of entry, or 0 if that is 0
+    bool owns_entry_time;                    // or else it is always entered with its parent, and shares that one's
+    uint32_t when_holder, reaction_holder, clock_holder; // the nearest state, itself included, that has any
+    table_range whens, timers;               // in `lines`
+    table_range reactions, thresholds, histories;
+    table_range initial; // in `targets`
+    table_range entry, exit;
+    uint32_t layer;
+} chart_state;
+
+// A part of the tree that a transition exits and enters: the states from `first` to before `end`.
+typedef struct {
+    uint32_t first, end;
+    uint32_t domain;     // the state whose children these are, or TABLE_NONE if `first` is itself entered
+    uint32_t root;       // `domain` or `first`
+    table_range targets; // in the file's order
+} chart_scope;
+
+typedef struct {
+    chart_guard guard;
+    uint32_t source;
+    table_range scopes; // in the file's order; empty without a target
+    table_range actions;
+    table_range targets;
+    bool can_hold, repeats;
+    uint32_t timer;      // its place among the record's due times
+    uint32_t started_at; // the offset of a timer's start, or 0 if its delay is constant
+    uint32_t delay_code;
+    stance_time delay; // if constant
+} chart_transition;
+
+typedef struct {
+    uint32_t at, lane_count; // what it remembers: a child, or a leaf for each of its parent's lanes
+    table_range targets;
+} chart_history;
+
+enum { CUE_CLOSE, CUE_MARKER, CUE_OPEN };
+
+typedef struct {
+    uint32_t kind, id;
+} chart_cue;
+
+enum {
+    EDGE_EMPTY,    // edge 0
+    EDGE_MARKED,
+    EDGE_END,
+    EDGE_FINISHED, // what follows the end of a one-shot
+    EDGE_QUIET     // a loop whose wraps nothing can notice, so that none is due
+};
+
+typedef struct {
+    stance_time position; // NEVER_DUE unless it is marked or the end
+    uint32_t clip, kind;
+    table_range cues;
+} chart_edge;
+
+typedef struct {
+    stance_time length;
+    uint32_t first_edge; // then the other marked positions, the end, and the edge at which it rests
+    uint32_t end_edge;
+    uint32_t start_edge; // the next edge when it plays from 0
+    bool loops, has_windows;
+} chart_clip;
+
+typedef struct {
+    change_set changes; // on which its choice and speed depend
+    uint32_t memories;  // blend_memory records for itself and the blends in it
+    uint32_t most_shares, leaves;
+    table_range order; // in `node_order`: a 1D blend's nodes by place, and only the first of those at one place
+    bool mixes;        // it, or a blend in it, is smooth
+} chart_blend;
+
+typedef struct {
+    uint32_t memory; // where a nested blend's memories start, counted from its parent's
+    uint32_t rank;   // the leaves that beat its own in a tie
+} chart_node;
+
+typedef struct {
+    change_set changes; // on which its rate and its blend depend
+    uint32_t watch;
+    uint32_t layer, motion;
+    uint32_t fade, from, from_kind, speed, pace;
+    bool restarts, fixed_speed, fixed_pace; // fixed: evaluated at the action
+} chart_play;
+
+// An offset is 0 for a part that the layer does without.
+typedef struct {
+    change_set weight_changes;
+    uint32_t finished_bit;
+    uint32_t core_at, cycles_at, motor_at, fade_at, weight_at, memory_at, mix_at;
+    uint32_t memories, most_shares;
+    table_range weighted; // in `weighted_states`: its `layer` states that have a weight
+} chart_layer;
+
+// The directions of a sector's first border, and of both borders when widened by the hysteresis.
+typedef struct {
+    double x, y;
+} direction;
+
+typedef struct {
+    direction border, low, high;
+} chart_sector;
+
+typedef struct {
+    uint32_t first_sector;
+    bool always_keeps, wider_than_half;
+} chart_facing;
+
+typedef struct {
+    stance_id id;
+    const char *name;
+} chart_name;
+
+// A look-up of an id in one probe. A miss falls back to the sorted ids.
+typedef struct {
+    stance_id id;
+    uint32_t index;
+    uint32_t bit; // for a bool that the game sets, if it is a fact
+} chart_shortcut;
+
+typedef struct {
+    chart_shortcut *entries;
+    uint32_t mask;
+} chart_shortcuts;
+
+enum { NAMED_KINDS = STANCE_ITEM_MEMBER + 1 };
+
+struct stance_chart {
+    chart_state *states;
+    chart_transition *transitions;
+    chart_scope *scopes;
+    uint32_t *lines; // transitions, by state
+    chart_reaction *reactions;
+    keyed *targets; // key: the order in the tree; index: the target
+    keyed *thresholds;
+    uint32_t *state_histories;
+    chart_history *histories;
+
+    chart_value *values;
+    chart_comparison comparisons[FACT_LIMIT];
+    chart_formula formulas[FACT_LIMIT]; // by the number of the bit
+    uint32_t fact_values[FACT_LIMIT];   // for a bool that lives in a fact: the value
+    uint32_t formula_bits, value_bits, comparison_count;
+    chart_facing *facings;
+    chart_sector *sectors;
+    change_set when_changes, live_changes, facing_changes;
+    uint32_t facing_watch, never_watch;
+
+    chart_layer *layers;
+    chart_play *plays;
+    chart_clip *clips;
+    chart_edge *edges;
+    chart_cue *cues;
+    chart_blend *blends;
+    chart_node *nodes;
+    keyed *node_order;
+    uint32_t *weighted_states;
+    uint32_t first_layer, layer_count; // `base` is left out of a layered chart that does not use it
+    uint32_t play_count, edge_count;
+    bool has_live_layers, has_thresholds;
+
+    uint32_t *held_at, *buffered; // for each event, its offset or 0; and the events that have one
+    uint32_t buffered_count, most_parameters, most_memories, most_shares;
+    uint32_t lane_count, timer_count, plane_count;
+    uint32_t timers_at, cores_at, random_at, burst_at, record_size;
+
+    // In a roomy chart every layer has every part, and each motion has a `play` without options. A group moves to one
+    // when a reload keeps something that its own chart has no room for.
+    bool roomy;
+
+    chart_name *names[NAMED_KINDS];
+    keyed *sorted_ids[NAMED_KINDS];
+    chart_shortcuts bool_shortcuts, value_shortcuts, event_shortcuts;
+
+    table table;
+    uint32_t checksum;
+    heap heap;
+    pool memory;
+};
+
+// A roomy chart that shares the table of `chart`. NULL if memory ran out, or it would be too large.
+INTERNAL stance_chart *chart_make_roomy(const stance_chart *chart, const stance_allocator *allocator);
+
+// The number of an enum type's member, or TABLE_NONE.
+INTERNAL uint32_t chart_find_member(const stance_chart *chart, table_type type, stance_id id);
+
+static inline uint32_t chart_find_quickly(const stance_chart *chart, const chart_shortcuts *shortcuts,
+                                          uint32_t kind, stance_id id)
+{
+    const chart_shortcut *entry = &shortcuts->entries[id & shortcuts->mask];
+    return entry->id == id ? entry->index : stance_chart_find(chart, kind, id);
+}
+
+// Between cells and the interface's values. The second gives STANCE_ERROR_TYPE, _NAME or _ARGUMENT for a misfit.
+INTERNAL stance_value chart_value_of_cell(const stance_chart *chart, table_type type, table_cell cell);
+INTERNAL stance_status chart_cell_of_value(const stance_chart *chart, table_type type, const stance_value *value,
+                                           table_cell *cell);
+
+static inline bool state_holds(const stance_chart *chart, uint32_t outer, uint32_t state)
+{
+    return state - outer < chart->states[outer].end - outer;
+}
+
+// The key by which a chart_comparison orders a cell.
+static inline int64_t comparison_key(table_type type, table_cell cell)
+{
+    return type == STANCE_FLOAT && cell > INT32_MAX ? INT32_MAX - cell + 1 : cell;
+}
+
+#endif

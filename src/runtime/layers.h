@@ -1,0 +1,137 @@
+// Layers: their requests, playheads, fades and blends.
+#ifndef RUNTIME_LAYERS_H
+#define RUNTIME_LAYERS_H
+
+#include "runtime/step.h"
+
+static inline layer_core *core_of(const step *s, const chart_layer *layer)
+{
+    return PART(s, layer_core, layer->core_at);
+}
+
+static inline const chart_edge *next_edge(const step *s, const chart_layer *layer)
+{
+    return &s->chart->edges[layer->core_at ? core_of(s, layer)->edge : 0];
+}
+
+static inline const request *request_of(const step *s, uint32_t layer)
+{
+    return s->requests && s->group->work.requests[layer].kind ? &s->group->work.requests[layer] : NULL;
+}
+
+static inline bool is_blend(const stance_chart *chart, uint32_t motion)
+{
+    return motion >= chart->table.count[TABLE_CLIPS];
+}
+
+static inline bool window_covers(const table_mark *mark, stance_time position)
+{
+    return mark->is_window && mark->start <= position && position < mark->end;
+}
+
+// A position that just the open windows cover, given the next edge.
+static inline stance_time position_before(const chart_edge *edge)
+{
+    return edge->kind == EDGE_MARKED ? edge->position - 1 : -1;
+}
+
+// ---- blend.c ----
+
+// What a motion plays now.
+typedef struct {
+    uint32_t clip;      // the nearest or heaviest
+    uint32_t pivot;     // the outermost blend on the way to it whose node changed, or TABLE_NONE
+    uint32_t shares;    // if a smooth blend is in it: how many clips have weight, in the workspace's `candidates`
+    double speed;       // the nodes'
+    stance_time length; // of a cycle
+    // Cycles a second are `pace * turned + unturned`, if `turned` is not 0 or clips are mixed.
+    double stride, turned, unturned;
+} choice;
+
+// Chooses for a motion, going on from `memories` or afresh if that is NULL. What its blends should remember is left
+// in the workspace's `memories`.
+INTERNAL choice choose_clip(step *s, uint32_t motion, const blend_memory *memories);
+
+// ---- playhead.c ----
+
+// The layer's playhead now. A one-shot's stops at its end; a loop's may be past an end that is not yet handled.
+INTERNAL playhead layer_playhead(const step *s, const chart_layer *layer);
+
+// Moves a playhead on to `now`, wrapping it or stopping it at its end.
+INTERNAL playhead advance_playhead(playhead head, stance_time now, bool wraps);
+
+// The same phase in a clip of another length, rounded down.
+INTERNAL stance_time carry_phase(const playhead *head, stance_time length);
+
+// Keeps a choice and reads the rate, for a layer with a motor. Returns whether the rate changed.
+INTERNAL bool adopt_choice(step *s, const chart_layer *layer, const choice *chosen);
+
+// Works out when the next edge of a layer with a motor is due.
+INTERNAL void schedule_edge(const step *s, const chart_layer *layer);
+
+// The first edge of a clip after `position`.
+INTERNAL uint32_t edge_after(const stance_chart *chart, uint32_t clip, stance_time position);
+
+// A position outside a clip wraps in a loop, and clamps otherwise.
+INTERNAL stance_time fit_position(const chart_clip *clip, stance_time position);
+
+// Clip time over time, for one clip of a cycle.
+static inline double clip_rate(const playhead *head, stance_time clip_length)
+{
+    double rate = (double)head->rate * (1.0 / TABLE_RATE_ONE);
+    return clip_length == head->length ? rate : rate * (double)clip_length / (double)head->length;
+}
+
+// ---- fades.c ----
+
+// The weight of what is fading in, from 0 to 1.
+static inline double fade_progress(const layer_fade *fade, stance_time now)
+{
+    return now >= fade->start + fade->length ? 1 : now <= fade->start ? 0 : (double)(now - fade->start) / (double)fade->length;
+}
+
+// Lets all that the layer shows fade out over `length`, or ends every fade if that is not above 0.
+INTERNAL void start_fade(step *s, const chart_layer *layer, stance_time length);
+
+INTERNAL void read_layer_weight(step *s, const chart_layer *layer);
+
+// ---- requests.c ----
+
+INTERNAL void request_play(step *s, uint32_t play);
+INTERNAL void request_stop(step *s, uint32_t layer, stance_time fade);
+INTERNAL void set_action_fade(step *s, uint32_t layer, stance_time fade);
+
+// Forgets requests and `fade` actions.
+INTERNAL void drop_requests(step *s);
+
+// Whether a request lets the current motion run on.
+INTERNAL bool runs_on(const step *s, const chart_layer *layer, const chart_play *play);
+
+// Where a request starts in the clip that was chosen for it.
+INTERNAL stance_time start_position(const stance_chart *chart, const request *wanted, uint32_t clip);
+
+// Brings the facts up to date after a layer's request or edge changed.
+INTERNAL void note_layer(step *s, uint32_t layer);
+
+INTERNAL bool layer_finished(const step *s, uint32_t layer);
+INTERNAL float layer_progress(const step *s, uint32_t layer);
+INTERNAL bool is_playing(step *s, uint32_t motion);
+INTERNAL bool is_during(step *s, uint32_t window);
+
+// Whether a window of this id covers the position in a clip, which may be TABLE_NONE.
+INTERNAL bool has_window_at(const stance_chart *chart, uint32_t clip, uint32_t window, stance_time position);
+
+// ---- layers.c ----
+
+INTERNAL bool handle_next_edge(step *s);
+INTERNAL bool commit_next_layer(step *s);
+
+// Forgets the `fade` actions, and reads the live expressions.
+INTERNAL void finish_instant_on_layers(step *s);
+
+// For an instance that is halted, so no marker is taken.
+INTERNAL void commit_all_requests(step *s);
+
+INTERNAL void stop_layer(step *s, uint32_t layer, stance_time fade);
+
+#endif

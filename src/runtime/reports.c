@@ -1,0 +1,225 @@
+// Keeps a group's reports, and hands them to the game.
+#include "runtime/group.h"
+
+enum { LARGEST_USUAL_BLOCK = 1 << 20 };
+
+static uint8_t *block_start(report_block *block)
+{
+    return (uint8_t *)block->content;
+}
+
+INTERNAL void queue_rewind(report_queue *queue, report_block *block, uint8_t *next)
+{
+    queue->writing = block;
+    queue->next = next;
+    queue->limit = block_start(block) + block->size;
+}
+
+INTERNAL bool queue_extend(report_queue *queue, heap *memory, uint64_t size)
+{
+    report_block *full = queue->writing, *block = full ? full->next : NULL;
+    if (!block || block->size < size) {
+        uint64_t usual = !full ? 0 : full->size < LARGEST_USUAL_BLOCK ? 2 * full->size : LARGEST_USUAL_BLOCK;
+        size = size > usual ? size : usual;
+        report_block *spare = block;
+        block = heap_allocate(memory, sizeof *block + size);
+        if (!block)
+            return false;
+        block->next = spare;
+        block->size = size;
+    }
+    if (full) {
+        full->end = queue->next;
+        full->next = block;
+    } else {
+        queue->first = queue->reading = block;
+        queue->unread = block_start(block);
+    }
+    queue_rewind(queue, block, block_start(block));
+    return true;
+}
+
+INTERNAL void queue_release(report_queue *queue, heap *memory)
+{
+    while (queue->first) {
+        report_block *block = queue->first;
+        queue->first = block->next;
+        heap_release(memory, block, sizeof *block + block->size);
+    }
+    *queue = (report_queue){0};
+}
+
+INTERNAL void queue_recycle(report_queue *queue)
+{
+    if (queue->unread == queue->next) {
+        queue->reading = queue->first;
+        queue->unread = block_start(queue->first);
+        queue_rewind(queue, queue->first, block_start(queue->first));
+    }
+    while (queue->first != queue->reading) {
+        report_block *block = queue->first;
+        queue->first = block->next;
+        block->next = queue->writing->next;
+        queue->writing->next = block;
+    }
+}
+
+static const char *copy_text(char **next, const char *text)
+{
+    size_t size = text_length(text) + 1;
+    *next += size;
+    return memcpy(*next - size, text, size);
+}
+
+INTERNAL stance_report *queue_spelled(report_queue *queue, heap *memory, const stance_report *report, size_t room, char **name_end)
+{
+    size_t arguments_size = report->argument_count * sizeof(stance_value);
+    size_t texts = text_length(report->layer_name) + text_length(report->file) + text_length(report->name) + 3 + room;
+    size_t head = (sizeof(spelled_report) + 7) / 8 * 8, size = (head + arguments_size + texts + 7) / 8 * 8;
+    queued_report *queued = queue_push(queue, memory, size);
+    if (!queued)
+        return NULL;
+    *queued = (queued_report){.kind = (uint8_t)report->kind, .details = DETAILS_SPELLED};
+    spelled_report *copy = (spelled_report *)(void *)(queued + 1);
+    *copy = (spelled_report){size, *report};
+    char *next = (char *)copy + head;
+    if (arguments_size)
+        copy->report.arguments = memcpy(next, report->arguments, arguments_size);
+    next += arguments_size;
+    copy->report.layer_name = copy_text(&next, report->layer_name);
+    copy->report.file = copy_text(&next, report->file);
+    copy->report.name = copy_text(&next, report->name);
+    *name_end = next - 1;
+    return &copy->report;
+}
+
+static void name_report(stance_report *report, const chart_name *name)
+{
+    report->id = name->id;
+    report->name = name->name;
+}
+
+static void place_report(const stance_chart *chart, stance_report *report, uint32_t kind)
+{
+    stance_item item;
+    stance_chart_item(chart, kind, report->index, &item, sizeof item);
+    report->file = item.file;
+    report->line = item.line;
+}
+
+// The kinds that are not a layer's.
+static void describe_report(const stance_chart *chart, stance_report *report)
+{
+    const chart_name *states = chart->names[STANCE_ITEM_STATE];
+    if (report->kind == STANCE_REPORT_ERROR) {
+        report->status = STANCE_ERROR_NEVER;
+        report->name = stance_status_message(STANCE_ERROR_NEVER);
+        place_report(chart, report, STANCE_ITEM_NEVER);
+    } else if (report->kind == STANCE_REPORT_TRANSITION) {
+        name_report(report, &states[chart->transitions[report->index].source]);
+        place_report(chart, report, STANCE_ITEM_TRANSITION);
+    } else {
+        name_report(report, &states[report->index]);
+        if (report->kind == STANCE_REPORT_ENTER || report->kind == STANCE_REPORT_EXIT)
+            place_report(chart, report, STANCE_ITEM_STATE);
+    }
+}
+
+static ALWAYS_INLINE size_t describe_layer_report(const stance_chart *chart, const queued_report *queued, stance_report *report)
+{
+    uint32_t kind = queued->kind;
+    const chart_name *layer = &chart->names[STANCE_ITEM_LAYER][queued->layer];
+    report->layer = layer->id;
+    report->layer_name = layer->name;
+    report->layer_index = queued->layer;
+    if (kind >= STANCE_REPORT_MARKER && kind <= STANCE_REPORT_CLOSE) {
+        name_report(report, &chart->names[kind == STANCE_REPORT_MARKER ? STANCE_ITEM_MARKER : STANCE_ITEM_WINDOW][queued->index]);
+        return 0;
+    }
+    const chart_name *motions = chart->names[STANCE_ITEM_MOTION];
+    uint32_t clip = queued->index & UINT16_MAX, previous = queued->index >> 16;
+    bool plays = kind == STANCE_REPORT_PLAY || kind == STANCE_REPORT_RATE;
+    name_report(report, &motions[clip]);
+    report->index = clip;
+    report->previous = motions[previous - (previous != 0)].id & -(uint64_t)(previous != 0);
+    report->loop = plays & chart->clips[clip].loops;
+    report->rate = plays;
+    if (queued->details == DETAILS_NONE)
+        return 0;
+    const report_timing *timing = (const report_timing *)(const void *)(queued + 1);
+    report->fade = timing->fade;
+    report->start = timing->start;
+    report->rate = timing->rate;
+    return sizeof *timing;
+}
+
+// Returns the size of the details.
+static ALWAYS_INLINE size_t expand_report(stance_group *group, const queued_report *queued, stance_report *report)
+{
+    static const stance_report blank = {.name = "", .layer_name = "", .file = ""};
+    const stance_chart *chart = group->chart;
+    if (UNLIKELY(queued->details == DETAILS_SPELLED)) {
+        const spelled_report *spelled = (const spelled_report *)(const void *)(queued + 1);
+        *report = spelled->report;
+        return (size_t)spelled->size;
+    }
+    *report = blank;
+    report->time = queued->time;
+    report->instance = (stance_instance){group, queued->slot, queued->generation};
+    report->user = queued->user.pointer;
+    report->kind = queued->kind;
+    report->index = queued->index;
+    if (queued->kind == STANCE_REPORT_EMIT) {
+        name_report(report, &chart->names[STANCE_ITEM_SIGNAL][queued->index]);
+        report->argument_count = chart->table.signals[queued->index].parameters.count;
+        report->arguments = report->argument_count ? (const stance_value *)(const void *)(queued + 1) : NULL;
+        return report->argument_count * sizeof(stance_value);
+    }
+    if (queued->kind <= STANCE_REPORT_FINISH || queued->kind == STANCE_REPORT_RATE)
+        return describe_layer_report(chart, queued, report);
+    describe_report(chart, report);
+    return 0;
+}
+
+static ALWAYS_INLINE bool take_next_report(stance_group *group, report_queue *queue, stance_report *report)
+{
+    while (queue->reading != queue->writing && queue->unread == queue->reading->end) {
+        queue->reading = queue->reading->next;
+        queue->unread = block_start(queue->reading);
+    }
+    if (queue->unread == queue->next)
+        return false;
+    const queued_report *queued = (const queued_report *)(const void *)queue->unread;
+    queue->unread += sizeof *queued + expand_report(group, queued, report);
+    return true;
+}
+
+INTERNAL bool take_report(stance_group *group, report_queue *queue, stance_report *report)
+{
+    return take_next_report(group, queue, report);
+}
+
+INTERNAL void call_back(stance_group *group)
+{
+    stance_report report;
+    if (!group->has_callbacks || group->calling_back)
+        return;
+    group->calling_back = true;
+    while (take_next_report(group, &group->reports, &report)) {
+        group->callbacks[report.kind](&report, group->context);
+        if (UNLIKELY(group->retired_reports.first))
+            queue_release(&group->retired_reports, &group->heap);
+    }
+    group->calling_back = false;
+}
+
+size_t stance_read_reports(stance_group *group, stance_report *reports, size_t capacity, size_t report_size)
+{
+    size_t count = 0;
+    stance_report report;
+    if (check_group(group) || !reports)
+        return 0;
+    for (; count < capacity && take_report(group, &group->reports, &report); count++)
+        write_element(reports, count, report_size, &report, sizeof report);
+    return count;
+}

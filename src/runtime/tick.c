@@ -1,0 +1,95 @@
+// Ticks a group: asks the predicates that matter, finds the instances that must wake, and calls the game back.
+#include "runtime/advance.h"
+#include "runtime/scan.h"
+
+#define TICK_LIMIT (3600 * STANCE_SECOND)
+
+// Slots are handled this many at a time, so that their columns and records stay in the cache.
+enum { BATCH = 512 };
+
+static void poll_fact(stance_group *group, uint32_t bit, uint32_t first, uint32_t end, uint32_t *slots)
+{
+    const columns *c = &group->columns;
+    binding predicate = group->work.bindings[group->chart->fact_values[lowest_bit(bit)]];
+    uint32_t count = 0, *facts = c->facts;
+    void *const *users = c->users;
+    for (uint32_t slot = first; slot < end; slot++) {
+        slots[count] = slot;
+        count += (c->watch[slot] & bit) != 0;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bool answer = predicate.ask(users[slots[i]], predicate.context);
+        facts[slots[i]] = with_bit(facts[slots[i]], bit, answer);
+    }
+}
+
+// A predicate that got no fact cannot be asked for when it is needed, so it always is.
+static void poll_planes(stance_group *group, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = 0; i < group->chart->table.count[TABLE_VALUES]; i++) {
+        const binding *predicate = &group->work.bindings[i];
+        const chart_value *value = &group->chart->values[i];
+        for (uint32_t slot = first; predicate->ask && value->home == HOME_PLANE && slot < end; slot++)
+            if (slot_is_alive(group, slot))
+                write_input(group, slot, value, predicate->ask(group->columns.users[slot], predicate->context));
+    }
+}
+
+static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t end, uint32_t deadline)
+{
+    uint32_t slots[BATCH];
+    for (uint32_t bits = group->bound_facts; bits; bits &= bits - 1)
+        poll_fact(group, bits & -bits, first, end, slots);
+    if (UNLIKELY(group->has_bound_planes))
+        poll_planes(group, first, end);
+    uint32_t count = find_awake(group, first, end, deadline, slots);
+    for (uint32_t i = 0; i < count; i++) {
+        PREFETCH(record_bytes(group, slots[i]));
+        PREFETCH(record_bytes(group, slots[i]) + 64);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        advance_instance(t, group, slots[i]);
+}
+
+static stance_status check_tick(const stance_group *group, stance_time dt)
+{
+    return group->stepping || group->calling_back                     ? STANCE_ERROR_BUSY
+           : dt < 0                                                    ? STANCE_ERROR_ARGUMENT
+           : dt > TICK_LIMIT || group->now + dt > TABLE_TIME_LIMIT ? STANCE_ERROR_LIMIT
+                                                                       : STANCE_OK;
+}
+
+// Ticks the slots from `first` to before `end`, after which the group's time is `group_time`.
+static stance_status tick_slots(stance_group *group, uint32_t first, uint32_t end, stance_time dt, stance_time group_time)
+{
+    tick t;
+    t.dt = dt;
+    t.group_time = group_time;
+    t.status = STANCE_OK;
+    bool wakes_all = (group->now ^ group_time) >> EPOCH_BITS || group_time != group->now + dt || group->flags & STANCE_GROUP_NO_SLEEP;
+    uint32_t deadline = wakes_all ? DEADLINE_NEXT_EPOCH : (uint32_t)(group_time >> DEADLINE_STEP_BITS) % DEADLINE_NEXT_EPOCH;
+    if (group->recorder.write)
+        group->columns.deadlines[group->recorder.slot] = DEADLINE_NOW;
+    queue_recycle(&group->reports);
+    group->stepping = true;
+    group->open_slots = 0;
+    for (; first < end; first += BATCH)
+        tick_batch(&t, group, first, end - first < BATCH ? end : first + BATCH, deadline);
+    group->now = group_time;
+    group->stepping = false;
+    group->open_slots = group->slots;
+    call_back(group);
+    return t.status;
+}
+
+stance_status stance_tick(stance_group *group, stance_time dt)
+{
+    stance_status status = group ? check_tick(group, dt) : STANCE_ERROR_ARGUMENT;
+    return status ? status : tick_slots(group, 0, group->slots, dt, group->now + dt);
+}
+
+stance_status stance_tick_instance(stance_instance instance, stance_time dt)
+{
+    stance_status status = handle_is_alive(instance) ? check_tick(instance.group, dt) : STANCE_ERROR_STALE;
+    return status ? status : tick_slots(instance.group, instance.slot, instance.slot + 1, dt, instance.group->now);
+}
