@@ -17,9 +17,6 @@
 extern "C" {
 #endif
 
-// The status of a chart that has errors. The runtime never gives it.
-enum { STANCE_ERROR_CHART = 14 };
-
 // Gives the compiler a file: sets `*bytes` and `*size` and returns true, or returns false if there is none.
 // The bytes must stay until the next call, or until the compiler returns. An import's `path` is joined to the
 // folder of the file that names it, with `/` between its parts. It can be absolute or start with `..`, so a

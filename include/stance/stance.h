@@ -54,7 +54,8 @@ enum {
     STANCE_ERROR_VERSION = 10, // written by a version of Stance that this one cannot read
     STANCE_ERROR_FOREIGN = 11, // a snapshot of another table, or a save of another chart
     STANCE_ERROR_LOOP = 12,    // a chart took more than 1,000 steps without time passing
-    STANCE_ERROR_NEVER = 13    // a `never` line came true
+    STANCE_ERROR_NEVER = 13,   // a `never` line came true
+    STANCE_ERROR_CHART = 14    // from the compiler: the chart has errors
 };
 
 // A sentence that describes the status. Never NULL.

@@ -17,7 +17,8 @@ static NEVER_INLINE void pass_arguments(step *s, const table_action *action)
         return;
     }
     table_range parameters = t->signals[action->target].parameters;
-    queued_report *queued = report_with(s, STANCE_REPORT_EMIT, 0, action->target, parameters.count * sizeof(stance_value));
+    queued_report *queued =
+        report_with(s, STANCE_REPORT_EMIT, 0, action->target, parameters.count * sizeof(stance_value));
     if (!queued)
         return;
     queued->details = DETAILS_ARGUMENTS;
@@ -32,12 +33,24 @@ INTERNAL void run_actions(step *s, table_range actions)
     for (; action < end; action++) {
         uint32_t target = action->target, code = action->code;
         switch (action->kind) {
-        case TABLE_ASSIGN: assign_value(s, &s->chart->values[target], evaluate(s, code)); break;
-        case TABLE_PLAY: request_play(s, target); break;
-        case TABLE_STOP: request_stop(s, target, code == TABLE_NONE ? 0 : evaluate(s, code)); break;
-        case TABLE_FADE: set_action_fade(s, target, evaluate(s, code)); break;
-        case TABLE_UNLESS: action += evaluate(s, code) ? 0 : target; break;
-        case TABLE_SKIP: action += target; break;
+        case TABLE_ASSIGN:
+            assign_value(s, &s->chart->values[target], evaluate(s, code));
+            break;
+        case TABLE_PLAY:
+            request_play(s, target);
+            break;
+        case TABLE_STOP:
+            request_stop(s, target, code == TABLE_NONE ? 0 : evaluate(s, code));
+            break;
+        case TABLE_FADE:
+            set_action_fade(s, target, evaluate(s, code));
+            break;
+        case TABLE_UNLESS:
+            action += evaluate(s, code) ? 0 : target;
+            break;
+        case TABLE_SKIP:
+            action += target;
+            break;
         default:
             if (code != TABLE_NONE)
                 pass_arguments(s, action);

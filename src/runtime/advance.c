@@ -46,10 +46,17 @@ static void update_formulas(step *s)
 static void deliver_notice(step *s, mail_reader *mail, table_cell head)
 {
     uint32_t kind = letter_tag(head) - NOTICE_TAG, words = letter_words(head);
-    stance_report blank = {.time = s->now, .instance = stance_instance_at(s->group, s->slot), .user = s->group->columns.users[s->slot],
-                           .name = "", .layer_name = "", .file = "", .kind = kind}, *notice = NULL;
+    stance_report blank = {.time = s->now,
+                           .instance = stance_instance_at(s->group, s->slot),
+                           .user = s->group->columns.users[s->slot],
+                           .name = "",
+                           .layer_name = "",
+                           .file = "",
+                           .kind = kind},
+                  *notice = NULL;
     char *text = NULL;
-    if (wants_report(s, kind) && !(notice = queue_spelled(&s->group->reports, &s->group->heap, &blank, words * sizeof head, &text)))
+    if (wants_report(s, kind) &&
+        !(notice = queue_spelled(&s->group->reports, &s->group->heap, &blank, words * sizeof head, &text)))
         s->halt = STANCE_ERROR_MEMORY;
     for (uint32_t i = 0; i < words; i++) {
         table_cell word = mail_read(mail);
@@ -63,7 +70,8 @@ static void deliver_notice(step *s, mail_reader *mail, table_cell head)
     notice->layer = table_id(notice->layer_name);
     notice->id = table_id(notice->name);
     notice->layer_index = stance_chart_find(s->chart, STANCE_ITEM_LAYER, notice->layer);
-    notice->index = stance_chart_find(s->chart, kind == STANCE_REPORT_STOP ? STANCE_ITEM_MOTION : STANCE_ITEM_WINDOW, notice->id);
+    notice->index = stance_chart_find(
+        s->chart, kind == STANCE_REPORT_STOP ? STANCE_ITEM_MOTION : STANCE_ITEM_WINDOW, notice->id);
 }
 
 // Notices come before every event.

@@ -102,7 +102,10 @@ static uint32_t weigh_plane(blend_frame *f)
 static double node_weight(const blend_frame *f, uint32_t node)
 {
     if (f->order)
-        return f->low == f->high ? node == f->low : node == f->low ? 1 - f->along : node == f->high ? f->along : 0;
+        return f->low == f->high ? node == f->low
+               : node == f->low  ? 1 - f->along
+               : node == f->high ? f->along
+                                 : 0;
     // Rounding can leave no weight at all, far outside the nodes.
     return f->total > 0 ? band_weight(f, node) / f->total : node == f->low;
 }
@@ -119,7 +122,8 @@ static double node_speed(step *s, const blend_frame *f, uint32_t chosen)
 static void forget_memories(const stance_chart *chart, blend_memory *memories, uint32_t motion)
 {
     if (is_blend(chart, motion))
-        memset(memories, 0, chart->blends[motion - chart->table.count[TABLE_CLIPS]].memories * sizeof *memories);
+        memset(memories, 0,
+               chart->blends[motion - chart->table.count[TABLE_CLIPS]].memories * sizeof *memories);
 }
 
 static uint32_t choose_node(blend_frame *f, uint32_t before, bool locked)
@@ -127,8 +131,11 @@ static uint32_t choose_node(blend_frame *f, uint32_t before, bool locked)
     uint32_t nearest = f->order ? locate_on_line(f) : locate_on_plane(f);
     if (f->blend->flags & TABLE_SMOOTH)
         return f->order ? nearest : weigh_plane(f);
-    bool may_stay = before < f->blend->nodes.count && before != nearest && (locked || f->blend->hysteresis > 0);
-    return may_stay && (locked || distance_to(f, before) - distance_to(f, nearest) <= f->blend->hysteresis) ? before : nearest;
+    bool may_stay =
+        before < f->blend->nodes.count && before != nearest && (locked || f->blend->hysteresis > 0);
+    return may_stay && (locked || distance_to(f, before) - distance_to(f, nearest) <= f->blend->hysteresis)
+               ? before
+               : nearest;
 }
 
 static void open_blend(step *s, blend_frame *f, uint32_t index, blend_memory *memory, candidate way)
@@ -136,7 +143,8 @@ static void open_blend(step *s, blend_frame *f, uint32_t index, blend_memory *me
     const stance_chart *chart = s->chart;
     const table_blend *blend = &chart->table.blends[index];
     table_range order = chart->blends[index].order;
-    bool locks = blend->flags & TABLE_LOCK, locked = locks && memory->node, smooth = blend->flags & TABLE_SMOOTH;
+    bool locks = blend->flags & TABLE_LOCK, locked = locks && memory->node,
+         smooth = blend->flags & TABLE_SMOOTH;
     f->blend = blend;
     f->nodes = chart->table.nodes + blend->nodes.first;
     f->order = order.count ? chart->node_order + order.first : NULL;
@@ -152,7 +160,8 @@ static void open_blend(step *s, blend_frame *f, uint32_t index, blend_memory *me
         if (!smooth)
             forget_memories(chart, memory + 1, f->nodes[before].motion);
     }
-    *memory = locks ? (blend_memory){node + 1, (float)f->x, (float)f->y, 0, speed} : (blend_memory){.node = node + 1};
+    *memory = locks ? (blend_memory){node + 1, (float)f->x, (float)f->y, 0, speed}
+                    : (blend_memory){.node = node + 1};
     way.speed *= speed;
     f->way = way;
     f->next = smooth ? 0 : node;
@@ -160,7 +169,8 @@ static void open_blend(step *s, blend_frame *f, uint32_t index, blend_memory *me
 
 static bool outweighs(const candidate *a, const candidate *b)
 {
-    return a->weight > b->weight + TIE_TOLERANCE || (a->weight >= b->weight - TIE_TOLERANCE && a->rank < b->rank);
+    return a->weight > b->weight + TIE_TOLERANCE ||
+           (a->weight >= b->weight - TIE_TOLERANCE && a->rank < b->rank);
 }
 
 // A clip that is reached by several ways has their weights, and the heaviest one's speed.
@@ -226,13 +236,19 @@ static void mix_cycles(const stance_chart *chart, const candidate *candidates, c
         else
             chosen->unturned += weight * (double)STANCE_SECOND / (double)clip->length;
     }
-    chosen->length = length < 1 ? 1 : length < (double)TABLE_TIME_LIMIT ? (stance_time)(length + 0.5) : TABLE_TIME_LIMIT;
+    chosen->length = length < 1                          ? 1
+                     : length < (double)TABLE_TIME_LIMIT ? (stance_time)(length + 0.5)
+                                                         : TABLE_TIME_LIMIT;
     chosen->stride = all_have_strides ? stride : 0;
 }
 
 static choice choice_of_clip(const stance_chart *chart, uint32_t clip)
 {
-    return (choice){.clip = clip, .pivot = TABLE_NONE, .speed = 1, .length = chart->clips[clip].length, .stride = chart->table.clips[clip].stride};
+    return (choice){.clip = clip,
+                    .pivot = TABLE_NONE,
+                    .speed = 1,
+                    .length = chart->clips[clip].length,
+                    .stride = chart->table.clips[clip].stride};
 }
 
 static NEVER_INLINE choice choose_from_blend(step *s, uint32_t index, const blend_memory *memories)
@@ -260,5 +276,7 @@ static NEVER_INLINE choice choose_from_blend(step *s, uint32_t index, const blen
 
 INTERNAL choice choose_clip(step *s, uint32_t motion, const blend_memory *memories)
 {
-    return is_blend(s->chart, motion) ? choose_from_blend(s, motion - s->chart->table.count[TABLE_CLIPS], memories) : choice_of_clip(s->chart, motion);
+    return is_blend(s->chart, motion)
+               ? choose_from_blend(s, motion - s->chart->table.count[TABLE_CLIPS], memories)
+               : choice_of_clip(s->chart, motion);
 }

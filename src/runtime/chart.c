@@ -11,9 +11,11 @@ INTERNAL bool table_uses(const table *t, table_opcode first, table_opcode last)
 
 static stance_error derive_chart(stance_chart *chart)
 {
-    deriver d = {chart, &chart->table, {.heap = &chart->heap}, {STANCE_ERROR_MEMORY, "out of memory"}, 0, NULL};
-    if (derive_names(&d) && derive_states(&d) && derive_transitions(&d) && derive_clips(&d) && derive_blends(&d) &&
-        derive_facings(&d) && derive_layers(&d) && derive_facts(&d) && derive_layout(&d) && derive_shortcuts(&d))
+    deriver d = {chart, &chart->table, {.heap = &chart->heap}, {STANCE_ERROR_MEMORY, "out of memory"},
+                 0,     NULL};
+    if (derive_names(&d) && derive_states(&d) && derive_transitions(&d) && derive_clips(&d) &&
+        derive_blends(&d) && derive_facings(&d) && derive_layers(&d) && derive_facts(&d) &&
+        derive_layout(&d) && derive_shortcuts(&d))
         d.error = (stance_error){STANCE_OK, ""};
     pool_release(&d.scratch);
     return d.error;
@@ -46,7 +48,8 @@ static stance_error load_chart(stance_chart **chart, const void *bytes, size_t s
     *chart = create_chart(memory);
     if (!*chart)
         return (stance_error){STANCE_ERROR_MEMORY, "out of memory"};
-    stance_error error = table_decode(&(*chart)->table, bytes, size, allocate_for_table, &(*chart)->memory, &summary);
+    stance_error error =
+        table_decode(&(*chart)->table, bytes, size, allocate_for_table, &(*chart)->memory, &summary);
     if (error.status)
         return error;
     (*chart)->checksum = summary.checksum;

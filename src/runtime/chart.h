@@ -7,9 +7,9 @@
 
 // A set of things that can change, by which an instance knows which guards to run again.
 //
-// The first bits are facts: truth values that guards test, such as a bool or `speed > 4`. Every other bit is a pulse,
-// which says only that one of the things that share it has changed. The low 32 bits are kept in a column, where
-// setters write them and a tick scans them; the others last for one tick.
+// The first bits are facts: truth values that guards test, such as a bool or `speed > 4`. Every other bit is
+// a pulse, which says only that one of the things that share it has changed. The low 32 bits are kept in a
+// column, where setters write them and a tick scans them; the others last for one tick.
 typedef uint64_t change_set;
 
 enum {
@@ -34,14 +34,16 @@ typedef struct {
     uint32_t mask, wanted, code;
 } chart_guard;
 
-// A fact that says whether a value lies from `low` to `low + span`. Whoever sets the value keeps it up to date.
+// A fact that says whether a value lies from `low` to `low + span`. Whoever sets the value keeps it up to
+// date.
 typedef struct {
     int64_t low;
     uint64_t span;
     uint32_t bit, value;
 } chart_comparison;
 
-// A fact that takes arithmetic, such as `length(x, y) > 10`. It is computed while it is watched, or when needed.
+// A fact that takes arithmetic, such as `length(x, y) > 10`. It is computed while it is watched, or when
+// needed.
 typedef struct {
     table_range code;
     uint32_t pulses; // of the inputs that it reads
@@ -74,12 +76,12 @@ typedef struct {
     uint32_t lane, lane_count;
     uint32_t next_region; // the region that follows the one that it is in, or 0
     uint8_t depth, kind;
-    bool has_history_inside;                 // itself included
-    uint32_t done_up_to;                     // for a final: the outermost state that it can help to complete
-    uint32_t entered_at;                     // the offset of its time of entry, or 0 if that is 0
-    bool owns_entry_time;                    // or else it is always entered with its parent, and shares that one's
+    bool has_history_inside; // itself included
+    uint32_t done_up_to;     // for a final: the outermost state that it can help to complete
+    uint32_t entered_at;     // the offset of its time of entry, or 0 if that is 0
+    bool owns_entry_time;    // or else it is always entered with its parent, and shares that one's
     uint32_t when_holder, reaction_holder, clock_holder; // the nearest state, itself included, that has any
-    table_range whens, timers;               // in `lines`
+    table_range whens, timers;                           // in `lines`
     table_range reactions, thresholds, histories;
     table_range initial; // in `targets`
     table_range entry, exit;
@@ -119,7 +121,7 @@ typedef struct {
 } chart_cue;
 
 enum {
-    EDGE_EMPTY,    // edge 0
+    EDGE_EMPTY, // edge 0
     EDGE_MARKED,
     EDGE_END,
     EDGE_FINISHED, // what follows the end of a one-shot
@@ -144,8 +146,9 @@ typedef struct {
     change_set changes; // on which its choice and speed depend
     uint32_t memories;  // blend_memory records for itself and the blends in it
     uint32_t most_shares, leaves;
-    table_range order; // in `node_order`: a 1D blend's nodes by place, and only the first of those at one place
-    bool mixes;        // it, or a blend in it, is smooth
+    table_range
+        order;  // in `node_order`: a 1D blend's nodes by place, and only the first of those at one place
+    bool mixes; // it, or a blend in it, is smooth
 } chart_blend;
 
 typedef struct {
@@ -242,8 +245,8 @@ struct stance_chart {
     uint32_t lane_count, timer_count, plane_count;
     uint32_t timers_at, cores_at, random_at, burst_at, record_size;
 
-    // In a roomy chart every layer has every part, and each motion has a `play` without options. A group moves to one
-    // when a reload keeps something that its own chart has no room for.
+    // In a roomy chart every layer has every part, and each motion has a `play` without options. A group
+    // moves to one when a reload keeps something that its own chart has no room for.
     bool roomy;
 
     chart_name *names[NAMED_KINDS];
@@ -269,10 +272,11 @@ static inline uint32_t chart_find_quickly(const stance_chart *chart, const chart
     return entry->id == id ? entry->index : stance_chart_find(chart, kind, id);
 }
 
-// Between cells and the interface's values. The second gives STANCE_ERROR_TYPE, _NAME or _ARGUMENT for a misfit.
+// Between cells and the interface's values. The second gives STANCE_ERROR_TYPE, _NAME or _ARGUMENT for a
+// misfit.
 INTERNAL stance_value chart_value_of_cell(const stance_chart *chart, table_type type, table_cell cell);
-INTERNAL stance_status chart_cell_of_value(const stance_chart *chart, table_type type, const stance_value *value,
-                                           table_cell *cell);
+INTERNAL stance_status chart_cell_of_value(const stance_chart *chart, table_type type,
+                                           const stance_value *value, table_cell *cell);
 
 static inline bool state_holds(const stance_chart *chart, uint32_t outer, uint32_t state)
 {

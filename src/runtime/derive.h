@@ -13,7 +13,8 @@ typedef struct {
     struct operand *operands;
 } deriver;
 
-#define DERIVE_ARRAY(d, field, count) ((d)->chart->field = pool_allocate(&(d)->chart->memory, count, sizeof *(d)->chart->field))
+#define DERIVE_ARRAY(d, field, count) \
+    ((d)->chart->field = pool_allocate(&(d)->chart->memory, count, sizeof *(d)->chart->field))
 
 static inline bool derive_fail(deriver *d, stance_status status, const char *message)
 {

@@ -1,4 +1,5 @@
-// Finds what each guard and live expression depends on, and turns the tests in them into facts while bits last.
+// Finds what each guard and live expression depends on, and turns the tests in them into facts while bits
+// last.
 #include "runtime/derive.h"
 
 typedef enum {
@@ -67,7 +68,8 @@ static bool compare_with_constant(deriver *d, operand *result, const operand *pa
     if (pair[swapped].form != FORM_VALUE || pair[!swapped].form != FORM_CONSTANT)
         return false;
     uint32_t value = t->code[pair[swapped].first].operand;
-    int64_t key = comparison_key(t->values[value].type, t->constants[t->code[pair[!swapped].first].operand].cell);
+    int64_t key =
+        comparison_key(t->values[value].type, t->constants[t->code[pair[!swapped].first].operand].cell);
     opcode -= opcode >= OP_FLOAT_EQUAL ? OP_FLOAT_EQUAL - OP_EQUAL : 0;
     if (opcode <= OP_NOT_EQUAL)
         return test_fact(result, comparison_fact(d, value, key, key), opcode == OP_EQUAL);
@@ -133,11 +135,18 @@ static operand analyse_read(deriver *d, uint32_t at)
         test_fact(&result, *bit, true);
         break;
     }
-    case OP_IN: result.changes = CHANGED_STATES; break;
-    case OP_REACHED: result.changes = CHANGED_ELAPSED | CHANGED_STATES; break;
+    case OP_IN:
+        result.changes = CHANGED_STATES;
+        break;
+    case OP_REACHED:
+        result.changes = CHANGED_ELAPSED | CHANGED_STATES;
+        break;
     case OP_PLAYING:
-    case OP_DURING: result.changes = CHANGED_LAYERS; break;
-    default: break;
+    case OP_DURING:
+        result.changes = CHANGED_LAYERS;
+        break;
+    default:
+        break;
     }
     return result;
 }
@@ -145,7 +154,8 @@ static operand analyse_read(deriver *d, uint32_t at)
 static operand analyse_operator(deriver *d, uint32_t at, const operand *arguments, bool makes_formulas)
 {
     uint32_t opcode = d->table->code[at].opcode;
-    operand result = {.first = arguments[0].first, .form = opcode < OP_FIRST_PURE ? FORM_OTHER : FORM_ARITHMETIC};
+    operand result = {.first = arguments[0].first,
+                      .form = opcode < OP_FIRST_PURE ? FORM_OTHER : FORM_ARITHMETIC};
     for (uint32_t i = 0; i < table_arity((table_opcode)opcode); i++) {
         result.changes |= arguments[i].changes;
         result.form = arguments[i].form == FORM_OTHER ? FORM_OTHER : result.form;
@@ -173,7 +183,8 @@ static operand analyse(deriver *d, uint32_t code, bool makes_formulas)
     for (; code != TABLE_NONE && d->table->code[code].opcode != OP_END; code++) {
         uint32_t arity = table_arity((table_opcode)d->table->code[code].opcode);
         depth -= arity;
-        stack[depth] = arity ? analyse_operator(d, code, stack + depth, makes_formulas) : analyse_read(d, code);
+        stack[depth] =
+            arity ? analyse_operator(d, code, stack + depth, makes_formulas) : analyse_read(d, code);
         depth++;
     }
     return *stack;
@@ -227,8 +238,10 @@ static void derive_live_changes(deriver *d)
     for (uint32_t i = 0; i < t->count[TABLE_BLENDS]; i++) {
         const table_blend *blend = &t->blends[i];
         change_set changes = changes_of(d, blend->x) | changes_of(d, blend->y);
-        for (const table_node *node = t->nodes + blend->nodes.first; node < t->nodes + blend->nodes.first + blend->nodes.count; node++)
-            changes |= changes_of(d, node->speed) | (node->motion < clips ? 0 : chart->blends[node->motion - clips].changes);
+        for (const table_node *node = t->nodes + blend->nodes.first;
+             node < t->nodes + blend->nodes.first + blend->nodes.count; node++)
+            changes |= changes_of(d, node->speed) |
+                       (node->motion < clips ? 0 : chart->blends[node->motion - clips].changes);
         chart->blends[i].changes = changes;
     }
     for (chart_play *play = chart->plays; play < chart->plays + chart->play_count; play++) {
@@ -268,7 +281,8 @@ static void derive_watches(deriver *d)
         chart->when_changes |= state->when_changes;
     }
     for (uint32_t i = 0; i < t->count[TABLE_FACINGS]; i++)
-        chart->facing_changes |= analyse(d, t->facings[i].x, false).changes | analyse(d, t->facings[i].y, false).changes;
+        chart->facing_changes |=
+            analyse(d, t->facings[i].x, false).changes | analyse(d, t->facings[i].y, false).changes;
     chart->facing_watch = watch_for(chart, chart->facing_changes);
     for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
         chart->never_watch |= watch_for(chart, analyse(d, t->nevers[i].code, false).changes);
@@ -299,9 +313,11 @@ INTERNAL bool derive_facts(deriver *d)
         return false;
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++) {
         bool from_game = t->values[i].kind <= TABLE_PREDICATE;
-        uint32_t pulse = from_game ? FIRST_INPUT_PULSE + inputs % INPUT_PULSES : FIRST_VAR_PULSE + vars++ % VAR_PULSES;
+        uint32_t pulse =
+            from_game ? FIRST_INPUT_PULSE + inputs % INPUT_PULSES : FIRST_VAR_PULSE + vars++ % VAR_PULSES;
         inputs += from_game && t->values[i].type != STANCE_BOOL;
-        d->chart->values[i] = (chart_value){UINT64_C(1) << pulse, from_game ? HOME_PLANE : HOME_RECORD, .type = t->values[i].type};
+        d->chart->values[i] = (chart_value){UINT64_C(1) << pulse, from_game ? HOME_PLANE : HOME_RECORD,
+                                            .type = t->values[i].type};
     }
     // The order is that of need: `when` lines are what keeps an instance from sleeping.
     derive_guards(d, true);

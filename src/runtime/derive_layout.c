@@ -3,7 +3,8 @@
 
 enum { RECORD_SIZE_LIMIT = 1 << 26, NEEDED = 1 };
 
-// Takes room in the record, aligned to its size up to 8. Past the limit the offset is unusable, and never used.
+// Takes room in the record, aligned to its size up to 8. Past the limit the offset is unusable, and never
+// used.
 static uint32_t take_room(uint64_t *size, uint64_t count, uint64_t item_size)
 {
     uint64_t alignment = item_size < 8 ? item_size : 8, at = (*size + alignment - 1) / alignment * alignment;
@@ -17,8 +18,8 @@ static void place_if_needed(uint64_t *size, uint32_t *at, uint64_t item_size)
         *at = take_room(size, 1, item_size);
 }
 
-// States that cannot be active together share room. Turns each state's need into its first place, and returns the
-// places that all need. `extent` is scratch.
+// States that cannot be active together share room. Turns each state's need into its first place, and returns
+// the places that all need. `extent` is scratch.
 static uint32_t overlay_states(const stance_chart *chart, uint32_t *places, uint32_t *extent)
 {
     uint32_t count = chart->table.count[TABLE_STATES];
@@ -158,7 +159,9 @@ static void place_layers(stance_chart *chart, uint64_t *size)
         layer->cycles_at = layer->cycles_at && !layer->motor_at;
         place_if_needed(size, &layer->motor_at, sizeof(layer_motor));
         layer->memory_at = layer->memories ? take_room(size, layer->memories, sizeof(blend_memory)) : 0;
-        layer->mix_at = layer->most_shares ? take_room(size, 1, sizeof(layer_mix) + layer->most_shares * sizeof(share)) : 0;
+        layer->mix_at = layer->most_shares
+                            ? take_room(size, 1, sizeof(layer_mix) + layer->most_shares * sizeof(share))
+                            : 0;
         place_if_needed(size, &layer->fade_at, sizeof(layer_fade));
         chart->has_live_layers |= layer->motor_at || layer->weight_at;
     }
@@ -170,7 +173,8 @@ static void place_layers(stance_chart *chart, uint64_t *size)
 
 static void place_values(stance_chart *chart, uint64_t *size)
 {
-    for (chart_value *value = chart->values; value < chart->values + chart->table.count[TABLE_VALUES]; value++) {
+    for (chart_value *value = chart->values; value < chart->values + chart->table.count[TABLE_VALUES];
+         value++) {
         uint32_t words = value->type == STANCE_DURATION ? 2 : 1;
         if (value->home == HOME_RECORD) {
             value->at = take_room(size, words, sizeof(uint32_t));
@@ -189,13 +193,14 @@ static void place_held_events(stance_chart *chart, uint64_t *size)
         chart->most_parameters = parameters > chart->most_parameters ? parameters : chart->most_parameters;
         if (t->events[i].buffer < 0)
             continue;
-        chart->held_at[i] = take_room(size, 1, sizeof(held_event) + (uint64_t)parameters * sizeof(table_cell));
+        chart->held_at[i] =
+            take_room(size, 1, sizeof(held_event) + (uint64_t)parameters * sizeof(table_cell));
         chart->buffered[chart->buffered_count++] = i;
     }
 }
 
-// Whether 1,000 instants could be due within a millisecond. They cannot if few things run at once, and none of
-// them can be due twice in that time.
+// Whether 1,000 instants could be due within a millisecond. They cannot if few things run at once, and none
+// of them can be due twice in that time.
 static bool can_burst(const stance_chart *chart)
 {
     enum { FEW = 256 };
@@ -224,7 +229,8 @@ INTERNAL bool derive_layout(deriver *d)
     const table *t = d->table;
     uint32_t states = t->count[TABLE_STATES];
     uint32_t *places = pool_allocate(&d->scratch, 2 * (uint64_t)states, sizeof *places);
-    if (!places || !DERIVE_ARRAY(d, held_at, t->count[TABLE_EVENTS]) || !DERIVE_ARRAY(d, buffered, t->count[TABLE_EVENTS]))
+    if (!places || !DERIVE_ARRAY(d, held_at, t->count[TABLE_EVENTS]) ||
+        !DERIVE_ARRAY(d, buffered, t->count[TABLE_EVENTS]))
         return false;
     uint64_t size = offsetof(record, lanes) + chart->lane_count * sizeof(uint16_t);
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++)
@@ -235,8 +241,10 @@ INTERNAL bool derive_layout(deriver *d)
     place_layers(chart, &size);
     place_times(chart, &size, places, places + states);
     place_held_events(chart, &size);
-    chart->random_at = table_uses(t, OP_RANDOM_INT, OP_RANDOM_TIME) ? take_room(&size, 1, sizeof(uint64_t)) : 0;
+    chart->random_at =
+        table_uses(t, OP_RANDOM_INT, OP_RANDOM_TIME) ? take_room(&size, 1, sizeof(uint64_t)) : 0;
     chart->burst_at = can_burst(chart) ? take_room(&size, 1, sizeof(burst)) : 0;
     chart->record_size = take_room(&size, 0, sizeof(uint64_t));
-    return size <= RECORD_SIZE_LIMIT || derive_fail(d, STANCE_ERROR_LIMIT, "an instance of it would take more than 64 MiB");
+    return size <= RECORD_SIZE_LIMIT ||
+           derive_fail(d, STANCE_ERROR_LIMIT, "an instance of it would take more than 64 MiB");
 }

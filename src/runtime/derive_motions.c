@@ -9,7 +9,8 @@ static uint32_t sort_cues(const table *t, table_range marks, keyed *cues)
     uint32_t count = 0;
     for (uint32_t i = marks.first; i < marks.first + marks.count; i++) {
         const table_mark *mark = &t->marks[i];
-        cues[count++] = (keyed){(uint64_t)mark->start * CUE_KINDS + (mark->is_window ? CUE_OPEN : CUE_MARKER), i};
+        cues[count++] =
+            (keyed){(uint64_t)mark->start * CUE_KINDS + (mark->is_window ? CUE_OPEN : CUE_MARKER), i};
         if (mark->is_window)
             cues[count++] = (keyed){(uint64_t)mark->end * CUE_KINDS + CUE_CLOSE, i};
     }
@@ -30,9 +31,11 @@ static bool derive_marked_edges(deriver *d, edge_builder *builder, uint32_t clip
     uint32_t count = sort_cues(d->table, d->table->clips[clip].marks, builder->sorted);
     for (uint32_t i = 0; i < count; i++) {
         stance_time position = (stance_time)(builder->sorted[i].key / CUE_KINDS);
-        chart_cue cue = {(uint32_t)(builder->sorted[i].key % CUE_KINDS), d->table->marks[builder->sorted[i].index].id};
+        chart_cue cue = {(uint32_t)(builder->sorted[i].key % CUE_KINDS),
+                         d->table->marks[builder->sorted[i].index].id};
         if (i == 0 || position != chart->edges[chart->edge_count - 1].position)
-            chart->edges[chart->edge_count++] = (chart_edge){position, clip, EDGE_MARKED, {builder->cue_count, 0}};
+            chart->edges[chart->edge_count++] =
+                (chart_edge){position, clip, EDGE_MARKED, {builder->cue_count, 0}};
         chart->edges[chart->edge_count - 1].cues.count++;
         chart->cues[builder->cue_count++] = cue;
         if (cue.kind == CUE_MARKER)
@@ -53,14 +56,16 @@ INTERNAL bool derive_clips(deriver *d)
     // Only an action that a marker sets off can read a `progress` whose wrap is due but not yet handled.
     edge_builder builder = {pool_allocate(&d->scratch, most_cues, sizeof(keyed)),
                             pool_allocate(&d->scratch, t->count[TABLE_WINDOWS], sizeof(bool)), 0,
-                            t->count[TABLE_MARKERS] && t->count[TABLE_LAYERS] > 1 && table_uses(t, OP_PROGRESS, OP_PROGRESS)};
-    if (!builder.sorted || !builder.is_open || !DERIVE_ARRAY(d, clips, clips) || !DERIVE_ARRAY(d, cues, most_cues) ||
-        !DERIVE_ARRAY(d, edges, 1 + 2 * clips + most_cues))
+                            t->count[TABLE_MARKERS] && t->count[TABLE_LAYERS] > 1 &&
+                                table_uses(t, OP_PROGRESS, OP_PROGRESS)};
+    if (!builder.sorted || !builder.is_open || !DERIVE_ARRAY(d, clips, clips) ||
+        !DERIVE_ARRAY(d, cues, most_cues) || !DERIVE_ARRAY(d, edges, 1 + 2 * clips + most_cues))
         return false;
     chart->edges[chart->edge_count++] = (chart_edge){NEVER_DUE, TABLE_NONE, EDGE_EMPTY, {0, 0}};
     for (uint32_t i = 0; i < clips; i++) {
         chart_clip *clip = &chart->clips[i];
-        *clip = (chart_clip){.length = t->clips[i].length, .first_edge = chart->edge_count, .loops = t->clips[i].loop};
+        *clip = (chart_clip){
+            .length = t->clips[i].length, .first_edge = chart->edge_count, .loops = t->clips[i].loop};
         if (!derive_marked_edges(d, &builder, i))
             return false;
         clip->end_edge = chart->edge_count;
@@ -68,7 +73,8 @@ INTERNAL bool derive_clips(deriver *d)
         clip->start_edge = clip->first_edge + quiet;
         chart->edges[chart->edge_count++] = (chart_edge){clip->length, i, EDGE_END, {0, 0}};
         if (quiet || !clip->loops)
-            chart->edges[chart->edge_count++] = (chart_edge){NEVER_DUE, i, quiet ? EDGE_QUIET : EDGE_FINISHED, {0, 0}};
+            chart->edges[chart->edge_count++] =
+                (chart_edge){NEVER_DUE, i, quiet ? EDGE_QUIET : EDGE_FINISHED, {0, 0}};
     }
     return true;
 }
@@ -110,7 +116,9 @@ static void derive_blend(deriver *d, const table_blend *written, chart_blend *bl
         blend->order = order_nodes(d, written->nodes);
     // A tie goes to the higher node on a line, and to the first written on a plane.
     for (uint32_t i = 0; i < (on_line ? blend->order.count : written->nodes.count); i++) {
-        uint32_t node = written->nodes.first + (on_line ? chart->node_order[blend->order.first + blend->order.count - 1 - i].index : i);
+        uint32_t node =
+            written->nodes.first +
+            (on_line ? chart->node_order[blend->order.first + blend->order.count - 1 - i].index : i);
         const chart_blend *inner = shape_of(d, d->table->nodes[node].motion);
         chart->nodes[node] = (chart_node){smooth ? blend->memories : 1, blend->leaves};
         blend->memories = larger(blend->memories, chart->nodes[node].memory + inner->memories);
@@ -119,7 +127,9 @@ static void derive_blend(deriver *d, const table_blend *written, chart_blend *bl
         all_shares += inner->most_shares;
         most_shares = larger(most_shares, inner->most_shares);
     }
-    blend->most_shares = !smooth ? most_shares : on_line && 2 * most_shares < all_shares ? 2 * most_shares : all_shares;
+    blend->most_shares = !smooth                                   ? most_shares
+                         : on_line && 2 * most_shares < all_shares ? 2 * most_shares
+                                                                   : all_shares;
     if (blend->most_shares > d->table->count[TABLE_CLIPS])
         blend->most_shares = d->table->count[TABLE_CLIPS];
     chart->most_memories = larger(chart->most_memories, blend->memories);

@@ -142,7 +142,8 @@ static chart_scope scope_from(const stance_chart *chart, uint32_t state, table_r
 }
 
 // Writes a scope for each region of a parallel that holds a target, and returns how many.
-static uint32_t scopes_of_regions(const stance_chart *chart, uint32_t parallel, table_range targets, chart_scope *scopes)
+static uint32_t scopes_of_regions(const stance_chart *chart, uint32_t parallel, table_range targets,
+                                  chart_scope *scopes)
 {
     uint32_t count = 0;
     for (uint32_t i = targets.first; i < targets.first + targets.count; i++) {
@@ -156,7 +157,8 @@ static uint32_t scopes_of_regions(const stance_chart *chart, uint32_t parallel, 
     return count;
 }
 
-static uint32_t derive_scopes(deriver *d, const chart_transition *transition, bool reenters, chart_scope *scopes)
+static uint32_t derive_scopes(deriver *d, const chart_transition *transition, bool reenters,
+                              chart_scope *scopes)
 {
     const stance_chart *chart = d->chart;
     table_range targets = transition->targets;
@@ -179,14 +181,17 @@ static void derive_delay(const table *t, chart_transition *transition, uint32_t 
     transition->delay_code = code;
     if (code == TABLE_NONE || t->code[code].opcode != OP_CONSTANT || t->code[code + 1].opcode != OP_END)
         return;
-    stance_time delay = t->constants[t->code[code].operand].cell, least = transition->repeats ? STANCE_MILLISECOND : 0;
+    stance_time delay = t->constants[t->code[code].operand].cell,
+                least = transition->repeats ? STANCE_MILLISECOND : 0;
     transition->delay_code = TABLE_NONE;
     transition->delay = delay > least ? delay : least;
 }
 
 static table_range *lines_of(chart_state *state, uint32_t trigger)
 {
-    return trigger == TABLE_WHEN ? &state->whens : trigger >= TABLE_AFTER ? &state->timers : &state->reactions;
+    return trigger == TABLE_WHEN    ? &state->whens
+           : trigger >= TABLE_AFTER ? &state->timers
+                                    : &state->reactions;
 }
 
 static uint32_t line_count(const table_transition *transition)
@@ -205,8 +210,9 @@ static void list_transition(deriver *d, uint32_t index)
         return;
     }
     for (uint32_t i = 0; i < line_count(transition); i++) {
-        uint32_t cause = transition->trigger == TABLE_ON_DONE ? t->count[TABLE_MARKERS]
-                                                              : t->references[transition->causes.first + i].index;
+        uint32_t cause = transition->trigger == TABLE_ON_DONE
+                             ? t->count[TABLE_MARKERS]
+                             : t->references[transition->causes.first + i].index;
         cause += transition->trigger == TABLE_ON_EVENT ? 0 : t->count[TABLE_EVENTS];
         d->chart->reactions[lines->first + lines->count++] = (chart_reaction){cause, index};
         state->causes |= UINT64_C(1) << cause % 64;
@@ -215,7 +221,8 @@ static void list_transition(deriver *d, uint32_t index)
 
 static void link_to_ancestors(stance_chart *chart, uint32_t index)
 {
-    static const chart_state above_chart = {.when_holder = TABLE_NONE, .reaction_holder = TABLE_NONE, .clock_holder = TABLE_NONE};
+    static const chart_state above_chart = {
+        .when_holder = TABLE_NONE, .reaction_holder = TABLE_NONE, .clock_holder = TABLE_NONE};
     chart_state *state = &chart->states[index];
     const chart_state *parent = index ? &chart->states[state->parent] : &above_chart;
     state->causes |= parent->causes;
@@ -230,7 +237,8 @@ static bool derive_lines(deriver *d)
     const table *t = d->table;
     uint32_t lines = 0, reactions = 0;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++)
-        lines_of(&chart->states[t->transitions[i].source], t->transitions[i].trigger)->count += line_count(&t->transitions[i]);
+        lines_of(&chart->states[t->transitions[i].source], t->transitions[i].trigger)->count +=
+            line_count(&t->transitions[i]);
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
         open_range(&chart->states[i].whens, &lines);
         open_range(&chart->states[i].timers, &lines);
@@ -251,7 +259,8 @@ INTERNAL bool derive_transitions(deriver *d)
     const table *t = d->table;
     uint32_t scopes = 0;
     // A transition has no more scopes than targets.
-    if (!DERIVE_ARRAY(d, transitions, t->count[TABLE_TRANSITIONS]) || !DERIVE_ARRAY(d, scopes, t->count[TABLE_REFERENCES]))
+    if (!DERIVE_ARRAY(d, transitions, t->count[TABLE_TRANSITIONS]) ||
+        !DERIVE_ARRAY(d, scopes, t->count[TABLE_REFERENCES]))
         return false;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
         const table_transition *written = &t->transitions[i];
@@ -265,7 +274,8 @@ INTERNAL bool derive_transitions(deriver *d)
         if (!written->targets.count)
             continue;
         transition->can_hold = holds_targets(d, written->source, transition->targets);
-        transition->scopes = (table_range){scopes, derive_scopes(d, transition, written->reenter, chart->scopes + scopes)};
+        transition->scopes =
+            (table_range){scopes, derive_scopes(d, transition, written->reenter, chart->scopes + scopes)};
         scopes += transition->scopes.count;
     }
     return derive_lines(d);

@@ -6,7 +6,8 @@ uint32_t stance_chart_fps(const stance_chart *chart)
     return chart ? chart->table.settings->fps : 0;
 }
 
-static void describe_place(const table *t, stance_item *item, table_section section, const table_place *places)
+static void describe_place(const table *t, stance_item *item, table_section section,
+                           const table_place *places)
 {
     if (!t->count[section])
         return;
@@ -84,13 +85,27 @@ stance_status stance_chart_item(const stance_chart *chart, uint32_t kind, uint32
         ours.name = chart->names[kind][index].name;
     }
     switch (kind) {
-    case STANCE_ITEM_STATE: describe_state(chart, &ours); break;
-    case STANCE_ITEM_VALUE: describe_value(t, &ours); break;
-    case STANCE_ITEM_EVENT: describe_message(&ours, &t->events[index]); break;
-    case STANCE_ITEM_SIGNAL: describe_message(&ours, &t->signals[index]); break;
-    case STANCE_ITEM_MOTION: describe_motion(t, &ours); break;
-    case STANCE_ITEM_ENUM: describe_type(t, &ours, STANCE_ENUM + index); break;
-    case STANCE_ITEM_NEVER: describe_place(t, &ours, TABLE_NEVER_PLACES, t->never_places); break;
+    case STANCE_ITEM_STATE:
+        describe_state(chart, &ours);
+        break;
+    case STANCE_ITEM_VALUE:
+        describe_value(t, &ours);
+        break;
+    case STANCE_ITEM_EVENT:
+        describe_message(&ours, &t->events[index]);
+        break;
+    case STANCE_ITEM_SIGNAL:
+        describe_message(&ours, &t->signals[index]);
+        break;
+    case STANCE_ITEM_MOTION:
+        describe_motion(t, &ours);
+        break;
+    case STANCE_ITEM_ENUM:
+        describe_type(t, &ours, STANCE_ENUM + index);
+        break;
+    case STANCE_ITEM_NEVER:
+        describe_place(t, &ours, TABLE_NEVER_PLACES, t->never_places);
+        break;
     case STANCE_ITEM_PARAMETER:
         ours.name = table_name(t, t->parameters[index].name);
         ours.id = table_id(ours.name);
@@ -100,7 +115,8 @@ stance_status stance_chart_item(const stance_chart *chart, uint32_t kind, uint32
         ours.parent = t->transitions[index].source;
         describe_place(t, &ours, TABLE_TRANSITION_PLACES, t->transition_places);
         break;
-    default: break;
+    default:
+        break;
     }
     write_element(item, 0, item_size, &ours, sizeof ours);
     return STANCE_OK;

@@ -31,17 +31,24 @@ static void ask_predicate(step *s, uint32_t bit)
 
 static table_cell query(step *s, table_instruction instruction)
 {
-    uint32_t operand = instruction.operand;
+    uint32_t item = instruction.operand;
     switch (instruction.opcode) {
-    case OP_PARAMETER: return s->parameters[operand];
-    case OP_IN: return is_active(s, operand);
-    case OP_FINISHED: return layer_finished(s, operand);
-    case OP_PLAYING: return is_playing(s, operand);
-    case OP_DURING: return is_during(s, operand);
-    case OP_ELAPSED: return s->now - entry_time(s, operand);
-    case OP_PROGRESS: return table_float_cell(layer_progress(s, operand));
+    case OP_PARAMETER:
+        return s->parameters[item];
+    case OP_IN:
+        return is_active(s, item);
+    case OP_FINISHED:
+        return layer_finished(s, item);
+    case OP_PLAYING:
+        return is_playing(s, item);
+    case OP_DURING:
+        return is_during(s, item);
+    case OP_ELAPSED:
+        return s->now - entry_time(s, item);
+    case OP_PROGRESS:
+        return table_float_cell(layer_progress(s, item));
     default: {
-        const table_threshold *threshold = &s->chart->table.thresholds[operand];
+        const table_threshold *threshold = &s->chart->table.thresholds[item];
         return s->now - entry_time(s, threshold->state) >= threshold->time;
     }
     }
@@ -65,7 +72,8 @@ static void run_code(step *s, uint32_t code, uint32_t end, table_cell *stack)
             *top++ = query(s, instruction);
         } else {
             top -= table_arity(opcode);
-            *top = instruction.opcode >= OP_FIRST_PURE ? table_apply(opcode, top) : random_between(s, opcode, top[0], top[1]);
+            *top = instruction.opcode >= OP_FIRST_PURE ? table_apply(opcode, top)
+                                                       : random_between(s, opcode, top[0], top[1]);
             top++;
         }
     }

@@ -5,7 +5,9 @@ static bool grow_raised(step *s, uint32_t cells)
 {
     stance_group *group = s->group;
     uint32_t capacity = 2 * cells;
-    table_cell *grown = heap_grow(&group->heap, group->raised, (uint64_t)group->raised_capacity * sizeof *grown, (uint64_t)capacity * sizeof *grown);
+    table_cell *grown =
+        heap_grow(&group->heap, group->raised, (uint64_t)group->raised_capacity * sizeof *grown,
+                  (uint64_t)capacity * sizeof *grown);
     if (!grown) {
         s->halt = STANCE_ERROR_MEMORY;
         return false;

@@ -2,8 +2,8 @@
 #include "runtime/derive.h"
 #include "runtime/step.h"
 
-// By Taylor's series within an eighth of a turn, since libm's results differ between platforms. It is not of length
-// 1 on a diagonal, where only (1, 1) is exact.
+// By Taylor's series within an eighth of a turn, since libm's results differ between platforms. It is not of
+// length 1 on a diagonal, where only (1, 1) is exact.
 static direction direction_at(double degrees)
 {
     enum { TERMS = 10 };
@@ -30,11 +30,13 @@ INTERNAL bool derive_facings(deriver *d)
         return false;
     count = 0;
     for (uint32_t i = 0; i < t->count[TABLE_FACINGS]; i++) {
-        double sectors = t->facings[i].sectors, widening = t->facings[i].hysteresis, half = 180 / sectors + widening;
+        double sectors = t->facings[i].sectors, widening = t->facings[i].hysteresis,
+               half = 180 / sectors + widening;
         d->chart->facings[i] = (chart_facing){count, half >= 180, half > 90};
         for (uint32_t k = 0; k < t->facings[i].sectors && half < 180; k++) {
             double first = (2.0 * k - 1) * 180 / sectors, last = (2.0 * k + 1) * 180 / sectors;
-            d->chart->sectors[count + k] = (chart_sector){direction_at(first), direction_at(first - widening), direction_at(last + widening)};
+            d->chart->sectors[count + k] = (chart_sector){direction_at(first), direction_at(first - widening),
+                                                          direction_at(last + widening)};
         }
         count += t->facings[i].sectors;
     }
@@ -51,7 +53,8 @@ static uint32_t next_sector(const stance_chart *chart, uint32_t index, uint32_t 
 {
     const chart_facing *facing = &chart->facings[index];
     const chart_sector *sectors = chart->sectors + facing->first_sector;
-    bool past_low = side_of(sectors[sector].low, x, y) >= 0, before_high = side_of(sectors[sector].high, x, y) <= 0;
+    bool past_low = side_of(sectors[sector].low, x, y) >= 0,
+         before_high = side_of(sectors[sector].high, x, y) <= 0;
     if (facing->always_keeps || (facing->wider_than_half ? past_low | before_high : past_low & before_high))
         return sector;
     const table_facing *written = &chart->table.facings[index];
@@ -61,7 +64,8 @@ static uint32_t next_sector(const stance_chart *chart, uint32_t index, uint32_t 
     uint32_t count = written->sectors, turn = past_low ? 1 : count - 1;
     for (uint32_t tries = 1, k = sector; tries < count; tries++) {
         k = k + turn < count ? k + turn : k + turn - count;
-        if (side_of(sectors[k].border, x, y) >= 0 && side_of(sectors[k + 1 < count ? k + 1 : 0].border, x, y) < 0)
+        if (side_of(sectors[k].border, x, y) >= 0 &&
+            side_of(sectors[k + 1 < count ? k + 1 : 0].border, x, y) < 0)
             return k;
     }
     return sector;
@@ -73,7 +77,8 @@ INTERNAL void update_facings(step *s)
     for (uint32_t i = 0; i < t->count[TABLE_FACINGS]; i++) {
         const chart_value *value = &s->chart->values[t->facings[i].value];
         uint32_t sector = *PART(s, uint32_t, value->at);
-        uint32_t next = next_sector(s->chart, i, sector, evaluate_float(s, t->facings[i].x), evaluate_float(s, t->facings[i].y));
+        uint32_t next = next_sector(s->chart, i, sector, evaluate_float(s, t->facings[i].x),
+                                    evaluate_float(s, t->facings[i].y));
         if (next != sector)
             assign_value(s, value, next);
     }

@@ -51,7 +51,8 @@ INTERNAL void start_fade(step *s, const chart_layer *layer, stance_time length)
     if (core_of(s, layer)->edge)
         add_current_clips(s, layer, &list, progress);
     for (uint32_t i = 0; i < fade->count; i++)
-        add_outgoing(&list, &fade->clips[i].head, fade->clips[i].share.clip, fade->clips[i].share.weight * (1 - progress));
+        add_outgoing(&list, &fade->clips[i].head, fade->clips[i].share.clip,
+                     fade->clips[i].share.weight * (1 - progress));
     for (uint32_t i = 0; i < list.count; i++)
         kept += list.clips[i].share.weight;
     for (uint32_t i = 0; i < list.count; i++) {

@@ -59,7 +59,9 @@ static bool move_to_columns(stance_group *group, uint32_t slots)
 {
     const stance_chart *chart = group->chart;
     // Vector loops may run to the next multiple. An odd one keeps the columns out of each other's cache sets.
-    uint32_t capacity = slots <= SLOT_ALIGNMENT / 2 ? SLOT_ALIGNMENT / 2 : ((slots + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT | 1) * SLOT_ALIGNMENT;
+    uint32_t capacity = slots <= SLOT_ALIGNMENT / 2
+                            ? SLOT_ALIGNMENT / 2
+                            : ((slots + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT | 1) * SLOT_ALIGNMENT;
     uint8_t *block = heap_allocate(&group->heap, carve_columns(chart, capacity, NULL).size);
     if (!block)
         return false;
@@ -68,7 +70,8 @@ static bool move_to_columns(stance_group *group, uint32_t slots)
         grown.deadlines[slot] = DEADLINE_FREE;
     if (old.deadlines) {
         for (size_t i = 0; i < COLUMNS_BEFORE_PLANES + chart->plane_count + 1; i++)
-            memcpy(grown.deadlines + i * capacity, old.deadlines + i * old.capacity, old.capacity * sizeof(uint32_t));
+            memcpy(grown.deadlines + i * capacity, old.deadlines + i * old.capacity,
+                   old.capacity * sizeof(uint32_t));
         memcpy((void *)grown.users, (void *)old.users, old.capacity * sizeof *old.users);
         memcpy(grown.records, old.records, (size_t)group->slots * chart->record_size);
         heap_release(&group->heap, old.deadlines, old.size);
@@ -80,10 +83,12 @@ static bool move_to_columns(stance_group *group, uint32_t slots)
 INTERNAL bool group_reserve(stance_group *group, uint32_t slots)
 {
     uint32_t capacity = group->columns.capacity;
-    return slots <= capacity || (slots <= SLOT_LIMIT && move_to_columns(group, slots > 2 * capacity ? slots : 2 * capacity));
+    return slots <= capacity ||
+           (slots <= SLOT_LIMIT && move_to_columns(group, slots > 2 * capacity ? slots : 2 * capacity));
 }
 
-INTERNAL bool group_equip(stance_group *group, const stance_chart *chart, uint32_t capacity, uint64_t mail_words)
+INTERNAL bool group_equip(stance_group *group, const stance_chart *chart, uint32_t capacity,
+                          uint64_t mail_words)
 {
     group->chart = chart;
     group->bool_shortcuts = chart->bool_shortcuts;
@@ -107,8 +112,9 @@ INTERNAL void group_unequip(stance_group *group)
 
 static void choose_callbacks(stance_group *group, const stance_group_options *o)
 {
-    const stance_callback own[REPORT_KINDS] = {o->on_play,   o->on_stop,   o->on_emit, o->on_marker, o->on_window, o->on_window,
-                                               o->on_finish, o->on_done,   o->on_error, o->on_trace, o->on_trace,  o->on_trace};
+    const stance_callback own[REPORT_KINDS] = {o->on_play,   o->on_stop,   o->on_emit,   o->on_marker,
+                                               o->on_window, o->on_window, o->on_finish, o->on_done,
+                                               o->on_error,  o->on_trace,  o->on_trace,  o->on_trace};
     uint32_t listed = o->reports ? o->reports : STANCE_REPORTS_DEFAULT;
     group->has_callbacks = o->on_report != NULL;
     for (uint32_t kind = 0; kind < REPORT_KINDS; kind++) {
@@ -141,13 +147,17 @@ stance_group *stance_group_create(const stance_chart *chart, const stance_group_
     stance_group *group = heap_allocate(&memory, sizeof *group);
     if (!group)
         return NULL;
-    *group = (stance_group){.given_chart = chart, .flags = o.flags, .vector_level = best_vector_level(o.flags), .heap = memory};
+    *group = (stance_group){
+        .given_chart = chart, .flags = o.flags, .vector_level = best_vector_level(o.flags), .heap = memory};
     choose_callbacks(group, &o);
-    uint64_t report_bytes = (uint64_t)(o.report_room ? o.report_room : DEFAULT_REPORT_ROOM) * (sizeof(queued_report) + sizeof(report_timing));
-    uint64_t mail_words = (uint64_t)(o.event_room ? o.event_room : DEFAULT_EVENT_ROOM) * (1 + chart->most_parameters);
+    uint64_t report_bytes = (uint64_t)(o.report_room ? o.report_room : DEFAULT_REPORT_ROOM) *
+                            (sizeof(queued_report) + sizeof(report_timing));
+    uint64_t mail_words =
+        (uint64_t)(o.event_room ? o.event_room : DEFAULT_EVENT_ROOM) * (1 + chart->most_parameters);
     group->raised = heap_allocate(&group->heap, FIRST_RAISED_CELLS * sizeof *group->raised);
     group->raised_capacity = FIRST_RAISED_CELLS;
-    if (group->raised && queue_extend(&group->reports, &group->heap, report_bytes) && group_equip(group, chart, o.capacity, mail_words))
+    if (group->raised && queue_extend(&group->reports, &group->heap, report_bytes) &&
+        group_equip(group, chart, o.capacity, mail_words))
         return group;
     free_group(group);
     return NULL;
@@ -176,7 +186,8 @@ stance_status stance_group_stats(const stance_group *group, stance_stats *stats,
         return STANCE_ERROR_ARGUMENT;
     stance_stats ours = {.wakes = group->wakes,
                          .guard_searches = group->guard_searches,
-                         .bytes = group->heap.bytes + (group->roomy_chart ? group->roomy_chart->heap.bytes : 0),
+                         .bytes =
+                             group->heap.bytes + (group->roomy_chart ? group->roomy_chart->heap.bytes : 0),
                          .instance_bytes = (uint32_t)(group->columns.size / group->columns.capacity),
                          .instances = group->alive,
                          .slots = group->slots,
@@ -195,7 +206,8 @@ INTERNAL void bind_value(stance_group *group, uint32_t value, binding predicate)
         group->has_bound_planes |= predicate.ask != NULL;
 }
 
-stance_status stance_bind_predicate(stance_group *group, const char *name, stance_predicate predicate, void *context)
+stance_status stance_bind_predicate(stance_group *group, const char *name, stance_predicate predicate,
+                                    void *context)
 {
     stance_status status = name ? check_group(group) : STANCE_ERROR_ARGUMENT;
     if (status)

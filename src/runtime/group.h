@@ -6,15 +6,19 @@
 #include "runtime/mail.h"
 #include "runtime/reports.h"
 
-// A deadline is the group's time within its epoch, in coarse steps and rounded down, so that it fits 32 bits and is
-// never late. Every instance wakes once when the epoch changes, about every 26 minutes.
+// A deadline is the group's time within its epoch, in coarse steps and rounded down, so that it fits 32 bits
+// and is never late. Every instance wakes once when the epoch changes, about every 26 minutes.
 enum { EPOCH_BITS = 40, DEADLINE_STEP_BITS = 10 };
-enum { DEADLINE_NOW = 0, DEADLINE_NEXT_EPOCH = 1 << (EPOCH_BITS - DEADLINE_STEP_BITS), DEADLINE_FREE = INT32_MAX };
+enum {
+    DEADLINE_NOW = 0,
+    DEADLINE_NEXT_EPOCH = 1 << (EPOCH_BITS - DEADLINE_STEP_BITS),
+    DEADLINE_FREE = INT32_MAX
+};
 
 enum { SLOT_LIMIT = 1 << 28, SLOT_ALIGNMENT = 16 };
 
-// One allocation. The 32-bit columns lie `capacity` apart in this order, which is also that of a snapshot. The rows of
-// a free slot are zero, but for its deadline, its generation and its user pointer.
+// One allocation. The 32-bit columns lie `capacity` apart in this order, which is also that of a snapshot.
+// The rows of a free slot are zero, but for its deadline, its generation and its user pointer.
 typedef struct {
     uint32_t *deadlines;
     uint32_t *facts;       // see change_set
@@ -55,7 +59,7 @@ typedef struct {
 
 // Room that stepping needs, for one instance at a time, and the bindings. One allocation.
 typedef struct {
-    uint8_t *backup;  // of the record
+    uint8_t *backup;   // of the record
     request *requests; // for each layer
     keyed *scopes, *targets;
     table_cell *parameters;
@@ -75,7 +79,7 @@ typedef struct {
 
 struct stance_group {
     chart_shortcuts bool_shortcuts; // the chart's, one load nearer
-    uint32_t open_slots;            // `slots`, or 0 while instances step, so that a setter needs one test for both
+    uint32_t open_slots; // `slots`, or 0 while instances step, so that a setter needs one test for both
     uint32_t slots, alive, lowest_free;
     columns columns;
     const stance_chart *chart; // the game's, or `roomy_chart`
@@ -100,7 +104,8 @@ struct stance_group {
 };
 
 // Gives a group the parts that depend on its chart, or nothing. `mail_words` is the room for mail.
-INTERNAL bool group_equip(stance_group *group, const stance_chart *chart, uint32_t capacity, uint64_t mail_words);
+INTERNAL bool group_equip(stance_group *group, const stance_chart *chart, uint32_t capacity,
+                          uint64_t mail_words);
 INTERNAL void group_unequip(stance_group *group);
 
 // Makes room for this many slots.
@@ -138,7 +143,9 @@ static inline bool handle_is_alive(stance_instance instance)
 // STANCE_OK if the game may change the instance now.
 static inline stance_status check_handle(stance_instance instance)
 {
-    return !handle_is_alive(instance) ? STANCE_ERROR_STALE : instance.group->stepping ? STANCE_ERROR_BUSY : STANCE_OK;
+    return !handle_is_alive(instance) ? STANCE_ERROR_STALE
+           : instance.group->stepping ? STANCE_ERROR_BUSY
+                                      : STANCE_OK;
 }
 
 static inline stance_status check_group(const stance_group *group)
@@ -172,7 +179,8 @@ static inline uint32_t with_bit(uint32_t bits, uint32_t bit, bool set)
 }
 
 // The facts, with the comparisons of one value brought up to date.
-static inline uint32_t compare_value(const stance_chart *chart, const chart_value *value, table_cell cell, uint32_t facts)
+static inline uint32_t compare_value(const stance_chart *chart, const chart_value *value, table_cell cell,
+                                     uint32_t facts)
 {
     uint64_t key = (uint64_t)comparison_key(value->type, cell);
     const chart_comparison *comparison = chart->comparisons + value->comparisons.first;
@@ -193,7 +201,8 @@ static inline void write_input(stance_group *group, uint32_t slot, const chart_v
     if (read_words(words, c->capacity, value->type) == cell)
         return;
     write_words(words, c->capacity, value->type, cell);
-    c->facts[slot] = compare_value(group->chart, value, cell, c->facts[slot]) | (c->watch[slot] & (uint32_t)value->pulse);
+    c->facts[slot] =
+        compare_value(group->chart, value, cell, c->facts[slot]) | (c->watch[slot] & (uint32_t)value->pulse);
 }
 
 // An instance's clock, exactly.
@@ -215,7 +224,8 @@ static inline clock_reading read_clock(const record *r, stance_time group_time)
         fraction %= one;
     }
     time += r->offset;
-    return (clock_reading){time < TABLE_TIME_LIMIT ? (stance_time)time : TABLE_TIME_LIMIT, (uint32_t)fraction, r->scale};
+    return (clock_reading){time < TABLE_TIME_LIMIT ? (stance_time)time : TABLE_TIME_LIMIT, (uint32_t)fraction,
+                           r->scale};
 }
 
 INTERNAL void write_clock(record *r, stance_time group_time, clock_reading clock);

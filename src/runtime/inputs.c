@@ -5,7 +5,9 @@
 static const chart_value *find_input(const stance_chart *chart, stance_id id, stance_status *status)
 {
     uint32_t index = chart_find_quickly(chart, &chart->value_shortcuts, STANCE_ITEM_VALUE, id);
-    *status = index == TABLE_NONE ? STANCE_ERROR_NAME : chart->values[index].home == HOME_RECORD ? STANCE_ERROR_TYPE : STANCE_OK;
+    *status = index == TABLE_NONE                        ? STANCE_ERROR_NAME
+              : chart->values[index].home == HOME_RECORD ? STANCE_ERROR_TYPE
+                                                         : STANCE_OK;
     return *status ? NULL : &chart->values[index];
 }
 
@@ -14,7 +16,8 @@ stance_status stance_set(stance_instance instance, stance_id input, const stance
     stance_status status = value ? check_handle(instance) : STANCE_ERROR_ARGUMENT;
     const chart_value *found = status ? NULL : find_input(instance.group->chart, input, &status);
     table_cell cell = 0;
-    if (found && (status = chart_cell_of_value(instance.group->chart, found->type, value, &cell)) == STANCE_OK)
+    if (found &&
+        (status = chart_cell_of_value(instance.group->chart, found->type, value, &cell)) == STANCE_OK)
         write_input(instance.group, instance.slot, found, cell);
     return status;
 }
@@ -25,7 +28,8 @@ static NEVER_INLINE stance_status set_bool_slowly(stance_instance instance, stan
     return stance_set(instance, input, &given);
 }
 
-// Games call this for each input of each instance on each tick, so the usual case has no unpredictable branch.
+// Games call this for each input of each instance on each tick, so the usual case has no unpredictable
+// branch.
 stance_status stance_set_bool(stance_instance instance, stance_id input, bool value)
 {
     stance_group *group = instance.group;
@@ -76,7 +80,8 @@ typedef struct {
     uint32_t type;
 } game_column;
 
-static stance_status read_row(const stance_chart *chart, const chart_value *input, const game_column *column, size_t row, table_cell *cell)
+static stance_status read_row(const stance_chart *chart, const chart_value *input, const game_column *column,
+                              size_t row, table_cell *cell)
 {
     stance_value value = {.type = column->type, .as.duration = 0};
     const uint8_t *bytes = column->bytes + row * column->stride;
@@ -127,29 +132,35 @@ static stance_status set_column(stance_group *group, stance_id id, game_column c
     return status;
 }
 
-#define GAME_COLUMN(values, type) ((game_column){(const uint8_t *)(values), sizeof *(values), stride, count, type})
+#define GAME_COLUMN(values, type) \
+    ((game_column){(const uint8_t *)(values), sizeof *(values), stride, count, type})
 
-stance_status stance_set_bool_column(stance_group *group, stance_id input, const bool *values, size_t stride, size_t count)
+stance_status stance_set_bool_column(stance_group *group, stance_id input, const bool *values, size_t stride,
+                                     size_t count)
 {
     return set_column(group, input, GAME_COLUMN(values, STANCE_BOOL));
 }
 
-stance_status stance_set_int_column(stance_group *group, stance_id input, const int32_t *values, size_t stride, size_t count)
+stance_status stance_set_int_column(stance_group *group, stance_id input, const int32_t *values,
+                                    size_t stride, size_t count)
 {
     return set_column(group, input, GAME_COLUMN(values, STANCE_INT));
 }
 
-stance_status stance_set_float_column(stance_group *group, stance_id input, const float *values, size_t stride, size_t count)
+stance_status stance_set_float_column(stance_group *group, stance_id input, const float *values,
+                                      size_t stride, size_t count)
 {
     return set_column(group, input, GAME_COLUMN(values, STANCE_FLOAT));
 }
 
-stance_status stance_set_duration_column(stance_group *group, stance_id input, const stance_time *values, size_t stride, size_t count)
+stance_status stance_set_duration_column(stance_group *group, stance_id input, const stance_time *values,
+                                         size_t stride, size_t count)
 {
     return set_column(group, input, GAME_COLUMN(values, STANCE_DURATION));
 }
 
-stance_status stance_set_enum_column(stance_group *group, stance_id input, const stance_id *members, size_t stride, size_t count)
+stance_status stance_set_enum_column(stance_group *group, stance_id input, const stance_id *members,
+                                     size_t stride, size_t count)
 {
     return set_column(group, input, GAME_COLUMN(members, STANCE_ENUM));
 }

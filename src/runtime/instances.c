@@ -20,7 +20,8 @@ INTERNAL void write_new_record(const stance_chart *chart, uint8_t *bytes)
         timers[i] = NEVER_DUE;
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
         if (chart->values[i].home == HOME_RECORD)
-            write_words((uint32_t *)(void *)(bytes + chart->values[i].at), 1, t->values[i].type, t->values[i].initial);
+            write_words((uint32_t *)(void *)(bytes + chart->values[i].at), 1, t->values[i].type,
+                        t->values[i].initial);
 }
 
 INTERNAL void clear_slot(stance_group *group, uint32_t slot)
@@ -97,7 +98,8 @@ stance_status stance_seed(stance_instance instance, uint64_t seed)
     stance_status status = check_handle(instance);
     if (status || !instance.group->chart->random_at)
         return status;
-    memcpy(record_bytes(instance.group, instance.slot) + instance.group->chart->random_at, &seed, sizeof seed);
+    memcpy(record_bytes(instance.group, instance.slot) + instance.group->chart->random_at, &seed,
+           sizeof seed);
     record_seed(instance.group, instance.slot);
     return STANCE_OK;
 }
@@ -122,5 +124,7 @@ stance_status stance_set_time_scale(stance_instance instance, float scale)
 
 float stance_time_scale(stance_instance instance)
 {
-    return handle_is_alive(instance) ? table_quotient(record_of(instance.group, instance.slot)->scale, TABLE_RATE_ONE) : 0;
+    return handle_is_alive(instance)
+               ? table_quotient(record_of(instance.group, instance.slot)->scale, TABLE_RATE_ONE)
+               : 0;
 }

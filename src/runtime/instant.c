@@ -47,7 +47,8 @@ static uint32_t looping_states(const step *s, keyed *states)
     uint32_t count = 0, distinct = 0;
     for (; count < s->taken && count < RECENT_TRANSITIONS; count++)
         states[count] = (keyed){s->chart->transitions[s->recent[count]].source, s->recent[count]};
-    for (const chart_state *leaf = first_leaf(s); !s->taken && leaf && count < RECENT_TRANSITIONS; leaf = next_leaf(s, leaf))
+    for (const chart_state *leaf = first_leaf(s); !s->taken && leaf && count < RECENT_TRANSITIONS;
+         leaf = next_leaf(s, leaf))
         states[count++] = (keyed){(uint64_t)(leaf - s->chart->states), TABLE_NONE};
     sort_keyed(states, count);
     for (uint32_t i = 0; i < count; i++)

@@ -59,7 +59,9 @@ static void wrap_clip(step *s, const chart_layer *layer, const chart_clip *clip)
 
 static void handle_edge(step *s, uint32_t index)
 {
-    static const uint8_t cue_reports[] = {[CUE_CLOSE] = STANCE_REPORT_CLOSE, [CUE_MARKER] = STANCE_REPORT_MARKER, [CUE_OPEN] = STANCE_REPORT_OPEN};
+    static const uint8_t cue_reports[] = {[CUE_CLOSE] = STANCE_REPORT_CLOSE,
+                                          [CUE_MARKER] = STANCE_REPORT_MARKER,
+                                          [CUE_OPEN] = STANCE_REPORT_OPEN};
     const chart_layer *layer = &s->chart->layers[index];
     layer_core *core = core_of(s, layer);
     const chart_edge *edge = &s->chart->edges[core->edge];
@@ -93,8 +95,8 @@ INTERNAL bool handle_next_edge(step *s)
     return false;
 }
 
-// Nothing can come between a commit and the edge at which its clip starts, so they are handled together. Windows
-// that cover the start open, and none closes.
+// Nothing can come between a commit and the edge at which its clip starts, so they are handled together.
+// Windows that cover the start open, and none closes.
 static void handle_starting_edge(step *s, uint32_t layer, spot start)
 {
     const chart_clip *clip = &s->chart->clips[start.clip];
@@ -121,7 +123,8 @@ static void clear_motion(step *s, const chart_layer *layer)
     if (layer->memory_at)
         memset(s->bytes + layer->memory_at, 0, layer->memories * sizeof(blend_memory));
     if (layer->mix_at)
-        memset(s->bytes + layer->mix_at, 0, sizeof(layer_mix) + PART(s, layer_mix, layer->mix_at)->count * sizeof(share));
+        memset(s->bytes + layer->mix_at, 0,
+               sizeof(layer_mix) + PART(s, layer_mix, layer->mix_at)->count * sizeof(share));
 }
 
 // A change of clip on a layer.
@@ -141,13 +144,16 @@ static void change_clip(step *s, uint32_t index, const clip_change *change)
     report_timing timing = {change->fade > 0 ? change->fade : 0, start.position, 1};
     report_windows(s, STANCE_REPORT_CLOSE, index, old, change->carries_phase ? start : nowhere);
     clear_motion(s, layer);
-    *core_of(s, layer) = (layer_core){s->now - start.position, edge_after(s->chart, start.clip, start.position), change->wanted->play};
+    *core_of(s, layer) = (layer_core){s->now - start.position,
+                                      edge_after(s->chart, start.clip, start.position), change->wanted->play};
     note_layer(s, index);
     if (layer->motor_at) {
         layer_motor *motor = PART(s, layer_motor, layer->motor_at);
         stance_time length = s->chart->clips[start.clip].length;
         // No rate is negative, so adopting the choice counts as a change, and schedules the next edge.
-        *motor = (layer_motor){{s->now, start.position, -1, length, 0, change->cycles}, change->wanted->speed, change->wanted->pace};
+        *motor = (layer_motor){{s->now, start.position, -1, length, 0, change->cycles},
+                               change->wanted->speed,
+                               change->wanted->pace};
         adopt_choice(s, layer, &change->chosen);
         timing.rate = clip_rate(&motor->head, length);
     }
@@ -175,7 +181,8 @@ INTERNAL void stop_layer(step *s, uint32_t index, stance_time fade)
 
 static choice current_choice(step *s, const chart_layer *layer)
 {
-    return choose_clip(s, s->chart->plays[core_of(s, layer)->play].motion, PART(s, blend_memory, layer->memory_at));
+    return choose_clip(s, s->chart->plays[core_of(s, layer)->play].motion,
+                       PART(s, blend_memory, layer->memory_at));
 }
 
 // Reads the rate of a layer with a motor, unless its blend now chooses another clip.
@@ -183,11 +190,13 @@ static void read_layer_rate(step *s, uint32_t index)
 {
     const chart_layer *layer = &s->chart->layers[index];
     choice chosen = current_choice(s, layer);
-    if (chosen.clip != next_edge(s, layer)->clip || !adopt_choice(s, layer, &chosen) || !wants_report(s, STANCE_REPORT_RATE))
+    if (chosen.clip != next_edge(s, layer)->clip || !adopt_choice(s, layer, &chosen) ||
+        !wants_report(s, STANCE_REPORT_RATE))
         return;
     const playhead *head = &PART(s, layer_motor, layer->motor_at)->head;
     stance_time length = s->chart->clips[chosen.clip].length;
-    report_timing_of(s, STANCE_REPORT_RATE, index, chosen.clip, (report_timing){0, carry_phase(head, length), clip_rate(head, length)});
+    report_timing_of(s, STANCE_REPORT_RATE, index, chosen.clip,
+                     (report_timing){0, carry_phase(head, length), clip_rate(head, length)});
 }
 
 static void run_on(step *s, uint32_t index, const request *wanted)
@@ -245,7 +254,8 @@ static void commit_choice(step *s, uint32_t index, const choice *chosen)
     const table_blend *pivot = chosen->pivot == TABLE_NONE ? NULL : &s->chart->table.blends[chosen->pivot];
     bool is_nearest = pivot && !(pivot->flags & TABLE_SMOOTH);
     request same = {.speed = motor->speed, .pace = motor->pace, .play = core_of(s, layer)->play};
-    clip_change change = {.wanted = &same, .chosen = *chosen, .carries_phase = !(is_nearest && pivot->flags & TABLE_RESTART)};
+    clip_change change = {
+        .wanted = &same, .chosen = *chosen, .carries_phase = !(is_nearest && pivot->flags & TABLE_RESTART)};
     change.fade = take_fade(s, index, is_nearest && pivot->fade != TABLE_NONE ? evaluate(s, pivot->fade) : 0);
     change.fade = is_nearest ? change.fade : 0;
     if (change.carries_phase) {
@@ -263,7 +273,8 @@ static void commit_choice(step *s, uint32_t index, const choice *chosen)
 static bool has_unread_changes(const step *s, const chart_layer *layer)
 {
     const layer_core *core = core_of(s, layer);
-    return layer->motor_at && core->edge && (s->unread == CHANGED_ALL || s->chart->plays[core->play].changes & s->unread);
+    return layer->motor_at && core->edge &&
+           (s->unread == CHANGED_ALL || s->chart->plays[core->play].changes & s->unread);
 }
 
 INTERNAL bool commit_next_layer(step *s)

@@ -39,22 +39,24 @@ static inline stance_time position_before(const chart_edge *edge)
 
 // What a motion plays now.
 typedef struct {
-    uint32_t clip;      // the nearest or heaviest
-    uint32_t pivot;     // the outermost blend on the way to it whose node changed, or TABLE_NONE
-    uint32_t shares;    // if a smooth blend is in it: how many clips have weight, in the workspace's `candidates`
-    double speed;       // the nodes'
+    uint32_t clip;  // the nearest or heaviest
+    uint32_t pivot; // the outermost blend on the way to it whose node changed, or TABLE_NONE
+    uint32_t
+        shares;   // if a smooth blend is in it: how many clips have weight, in the workspace's `candidates`
+    double speed; // the nodes'
     stance_time length; // of a cycle
     // Cycles a second are `pace * turned + unturned`, if `turned` is not 0 or clips are mixed.
     double stride, turned, unturned;
 } choice;
 
-// Chooses for a motion, going on from `memories` or afresh if that is NULL. What its blends should remember is left
-// in the workspace's `memories`.
+// Chooses for a motion, going on from `memories` or afresh if that is NULL. What its blends should remember
+// is left in the workspace's `memories`.
 INTERNAL choice choose_clip(step *s, uint32_t motion, const blend_memory *memories);
 
 // ---- playhead.c ----
 
-// The layer's playhead now. A one-shot's stops at its end; a loop's may be past an end that is not yet handled.
+// The layer's playhead now. A one-shot's stops at its end; a loop's may be past an end that is not yet
+// handled.
 INTERNAL playhead layer_playhead(const step *s, const chart_layer *layer);
 
 // Moves a playhead on to `now`, wrapping it or stopping it at its end.
@@ -87,7 +89,9 @@ static inline double clip_rate(const playhead *head, stance_time clip_length)
 // The weight of what is fading in, from 0 to 1.
 static inline double fade_progress(const layer_fade *fade, stance_time now)
 {
-    return now >= fade->start + fade->length ? 1 : now <= fade->start ? 0 : (double)(now - fade->start) / (double)fade->length;
+    return now >= fade->start + fade->length ? 1
+           : now <= fade->start              ? 0
+                                             : (double)(now - fade->start) / (double)fade->length;
 }
 
 // Lets all that the layer shows fade out over `length`, or ends every fade if that is not above 0.

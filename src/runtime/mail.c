@@ -11,7 +11,8 @@ INTERNAL bool mail_reserve(stance_group *group, uint64_t words)
     if (words >= MAIL_WORD_LIMIT)
         return false;
     uint32_t capacity = words < 2 * (uint64_t)mail->capacity ? 2 * mail->capacity : (uint32_t)words + 1;
-    mail_node *nodes = heap_grow(&group->heap, mail->nodes, (uint64_t)mail->capacity * sizeof *nodes, (uint64_t)capacity * sizeof *nodes);
+    mail_node *nodes = heap_grow(&group->heap, mail->nodes, (uint64_t)mail->capacity * sizeof *nodes,
+                                 (uint64_t)capacity * sizeof *nodes);
     if (!nodes)
         return false;
     for (uint32_t node = capacity - 1; node > 0 && node >= mail->capacity; node--) {
@@ -80,7 +81,8 @@ INTERNAL bool mail_is_valid(const table *t, const uint8_t *bytes, size_t size)
             return false;
         bytes += sizeof head;
         bool valid = tag < t->count[TABLE_EVENTS]
-                         ? words == t->events[tag].parameters.count && arguments_are_valid(t, t->events[tag].parameters, bytes)
+                         ? words == t->events[tag].parameters.count &&
+                               arguments_are_valid(t, t->events[tag].parameters, bytes)
                          : notice_is_valid(tag - NOTICE_TAG, bytes, words * sizeof head);
         if (!valid)
             return false;
@@ -90,7 +92,8 @@ INTERNAL bool mail_is_valid(const table *t, const uint8_t *bytes, size_t size)
     return size == 0;
 }
 
-stance_status stance_send(stance_instance instance, stance_id event, const stance_value *arguments, size_t count)
+stance_status stance_send(stance_instance instance, stance_id event, const stance_value *arguments,
+                          size_t count)
 {
     stance_status status = check_handle(instance);
     if (status)
@@ -105,7 +108,8 @@ stance_status stance_send(stance_instance instance, stance_id event, const stanc
         return STANCE_ERROR_ARGUMENT;
     table_cell *cells = group->work.parameters;
     for (uint32_t i = 0; i < count && !status; i++)
-        status = chart_cell_of_value(chart, chart->table.parameters[parameters.first + i].type, &arguments[i], &cells[i]);
+        status = chart_cell_of_value(chart, chart->table.parameters[parameters.first + i].type, &arguments[i],
+                                     &cells[i]);
     if (status)
         return status;
     if (!mail_reserve(group, (uint64_t)group->mail.used + 1 + count))

@@ -1,7 +1,7 @@
 // What waits for an instance's next tick: sent events, and what a reload has to report.
 //
-// Each instance has a queue of 64-bit words, and all of a group's share one pool. A letter is a head and then its
-// words: an event's arguments, or a notice's layer and name as two strings.
+// Each instance has a queue of 64-bit words, and all of a group's share one pool. A letter is a head and then
+// its words: an event's arguments, or a notice's layer and name as two strings.
 #ifndef RUNTIME_MAIL_H
 #define RUNTIME_MAIL_H
 

@@ -31,7 +31,8 @@ INTERNAL bool heap_start(heap *memory, const stance_allocator *allocator)
 
 INTERNAL void *heap_allocate(heap *memory, uint64_t size)
 {
-    void *block = size <= PTRDIFF_MAX ? memory->allocator.allocate(memory->allocator.context, (size_t)size) : NULL;
+    void *block =
+        size <= PTRDIFF_MAX ? memory->allocator.allocate(memory->allocator.context, (size_t)size) : NULL;
     if (!block)
         return NULL;
     memory->bytes += size;

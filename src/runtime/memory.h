@@ -32,11 +32,13 @@ typedef struct {
 INTERNAL void *pool_allocate(pool *memory, uint64_t count, size_t size);
 INTERNAL void pool_release(pool *memory);
 
-// Copies an options struct, which starts with its size, over zeroes. False if it sets a field that `ours` lacks.
+// Copies an options struct, which starts with its size, over zeroes. False if it sets a field that `ours`
+// lacks.
 INTERNAL bool read_options(void *ours, size_t our_size, const void *theirs);
 
 // Writes element `index` of the caller's array, whose elements may be smaller or larger than ours.
-static inline void write_element(void *array, size_t index, size_t element_size, const void *ours, size_t our_size)
+static inline void write_element(void *array, size_t index, size_t element_size, const void *ours,
+                                 size_t our_size)
 {
     uint8_t *element = (uint8_t *)array + index * element_size;
     if (element_size < our_size) {

@@ -4,27 +4,39 @@
 static const char *item_name(const table *t, uint32_t kind, uint32_t index)
 {
     switch (kind) {
-    case STANCE_ITEM_STATE: return table_name(t, t->states[index].name);
-    case STANCE_ITEM_VALUE: return table_name(t, t->values[index].name);
-    case STANCE_ITEM_EVENT: return table_name(t, t->events[index].name);
-    case STANCE_ITEM_SIGNAL: return table_name(t, t->signals[index].name);
-    case STANCE_ITEM_LAYER: return table_name(t, t->layers[index].name);
-    case STANCE_ITEM_MOTION: return table_motion_name(t, index);
-    case STANCE_ITEM_MARKER: return table_name(t, t->markers[index].name);
-    case STANCE_ITEM_WINDOW: return table_name(t, t->windows[index].name);
-    case STANCE_ITEM_ENUM: return table_name(t, t->enums[index].name);
-    default: return table_name(t, t->members[index].name);
+    case STANCE_ITEM_STATE:
+        return table_name(t, t->states[index].name);
+    case STANCE_ITEM_VALUE:
+        return table_name(t, t->values[index].name);
+    case STANCE_ITEM_EVENT:
+        return table_name(t, t->events[index].name);
+    case STANCE_ITEM_SIGNAL:
+        return table_name(t, t->signals[index].name);
+    case STANCE_ITEM_LAYER:
+        return table_name(t, t->layers[index].name);
+    case STANCE_ITEM_MOTION:
+        return table_motion_name(t, index);
+    case STANCE_ITEM_MARKER:
+        return table_name(t, t->markers[index].name);
+    case STANCE_ITEM_WINDOW:
+        return table_name(t, t->windows[index].name);
+    case STANCE_ITEM_ENUM:
+        return table_name(t, t->enums[index].name);
+    default:
+        return table_name(t, t->members[index].name);
     }
 }
 
 uint32_t stance_chart_count(const stance_chart *chart, uint32_t kind)
 {
-    static const uint8_t sections[] = {TABLE_STATES,  TABLE_VALUES,     TABLE_EVENTS,      TABLE_SIGNALS, TABLE_LAYERS,
-                                       TABLE_CLIPS,   TABLE_MARKERS,    TABLE_WINDOWS,     TABLE_ENUMS,
-                                       TABLE_MEMBERS, TABLE_PARAMETERS, TABLE_TRANSITIONS, TABLE_NEVERS};
+    static const uint8_t sections[] = {TABLE_STATES, TABLE_VALUES,  TABLE_EVENTS,     TABLE_SIGNALS,
+                                       TABLE_LAYERS, TABLE_CLIPS,   TABLE_MARKERS,    TABLE_WINDOWS,
+                                       TABLE_ENUMS,  TABLE_MEMBERS, TABLE_PARAMETERS, TABLE_TRANSITIONS,
+                                       TABLE_NEVERS};
     if (!chart || kind >= sizeof sections)
         return 0;
-    return kind == STANCE_ITEM_MOTION ? table_motion_count(&chart->table) : chart->table.count[sections[kind]];
+    return kind == STANCE_ITEM_MOTION ? table_motion_count(&chart->table)
+                                      : chart->table.count[sections[kind]];
 }
 
 static bool derive_names_of(deriver *d, uint32_t kind, const stance_id *state_ids)
@@ -86,7 +98,8 @@ INTERNAL uint32_t chart_find_member(const stance_chart *chart, table_type type, 
 }
 
 // Fills the entries, and returns whether every item found its place free.
-static bool fill_shortcuts(const stance_chart *chart, chart_shortcuts *shortcuts, uint32_t kind, bool only_facts)
+static bool fill_shortcuts(const stance_chart *chart, chart_shortcuts *shortcuts, uint32_t kind,
+                           bool only_facts)
 {
     bool all_placed = true;
     // No id that leads to an empty entry is equal to what it holds.
@@ -113,8 +126,10 @@ static bool derive_shortcuts_of(deriver *d, chart_shortcuts *shortcuts, uint32_t
         return false;
     while (!fill_shortcuts(d->chart, &trial, kind, only_facts) && trial.mask < MOST_ENTRIES - 1)
         trial.mask = trial.mask * 2 + 1;
-    *shortcuts = (chart_shortcuts){pool_allocate(&d->chart->memory, trial.mask + 1, sizeof *trial.entries), trial.mask};
-    return shortcuts->entries && memcpy(shortcuts->entries, trial.entries, (trial.mask + 1) * sizeof *trial.entries);
+    *shortcuts = (chart_shortcuts){pool_allocate(&d->chart->memory, trial.mask + 1, sizeof *trial.entries),
+                                   trial.mask};
+    return shortcuts->entries &&
+           memcpy(shortcuts->entries, trial.entries, (trial.mask + 1) * sizeof *trial.entries);
 }
 
 INTERNAL bool derive_shortcuts(deriver *d)

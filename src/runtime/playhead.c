@@ -4,7 +4,8 @@
 static playhead move_playhead(playhead head, stance_time now)
 {
     if (now > head.since) {
-        table_division moved = table_multiply_divide(now - head.since, head.rate, head.fraction, TABLE_RATE_ONE);
+        table_division moved =
+            table_multiply_divide(now - head.since, head.rate, head.fraction, TABLE_RATE_ONE);
         head.position += moved.quotient;
         head.fraction = (uint32_t)moved.remainder;
     }
@@ -36,10 +37,12 @@ INTERNAL playhead layer_playhead(const step *s, const chart_layer *layer)
     if (layer->motor_at) {
         head = PART(s, layer_motor, layer->motor_at)->head;
     } else {
-        head = (playhead){s->now, s->now > core->origin ? s->now - core->origin : 0, TABLE_RATE_ONE, clip->length, 0,
-                          layer->cycles_at ? *PART(s, uint32_t, layer->cycles_at) : 0};
+        head = (playhead){
+            s->now, s->now > core->origin ? s->now - core->origin : 0,          TABLE_RATE_ONE, clip->length,
+            0,      layer->cycles_at ? *PART(s, uint32_t, layer->cycles_at) : 0};
     }
-    return clip->loops && edge->kind != EDGE_QUIET ? move_playhead(head, s->now) : advance_playhead(head, s->now, clip->loops);
+    return clip->loops && edge->kind != EDGE_QUIET ? move_playhead(head, s->now)
+                                                   : advance_playhead(head, s->now, clip->loops);
 }
 
 // Scales an exact position by `length / head->length`, rounding its fraction down.
@@ -50,7 +53,9 @@ static playhead rescale(const playhead *head, stance_time length)
     table_division whole = table_multiply_divide(head->position, length, part.quotient, head->length);
     scaled.length = length;
     scaled.position = whole.quotient;
-    scaled.fraction = (uint32_t)table_multiply_divide(whole.remainder, TABLE_RATE_ONE, part.remainder, head->length).quotient;
+    scaled.fraction =
+        (uint32_t)table_multiply_divide(whole.remainder, TABLE_RATE_ONE, part.remainder, head->length)
+            .quotient;
     return scaled;
 }
 
@@ -87,7 +92,8 @@ static stance_time time_of_reaching(const playhead *head, stance_time position, 
     if (head->length != clip_length) {
         table_division scaled = table_multiply_divide(position, head->length, 0, clip_length);
         position = scaled.quotient;
-        fraction = table_multiply_divide(scaled.remainder, TABLE_RATE_ONE, clip_length - 1, clip_length).quotient;
+        fraction =
+            table_multiply_divide(scaled.remainder, TABLE_RATE_ONE, clip_length - 1, clip_length).quotient;
     }
     // What is left to go, less the smallest step.
     position -= head->position;
@@ -108,7 +114,10 @@ INTERNAL void schedule_edge(const step *s, const chart_layer *layer)
     layer_core *core = core_of(s, layer);
     const chart_edge *edge = &s->chart->edges[core->edge];
     const playhead *head = &PART(s, layer_motor, layer->motor_at)->head;
-    core->origin = edge->position == NEVER_DUE ? 0 : time_of_reaching(head, edge->position, s->chart->clips[edge->clip].length) - edge->position;
+    core->origin =
+        edge->position == NEVER_DUE
+            ? 0
+            : time_of_reaching(head, edge->position, s->chart->clips[edge->clip].length) - edge->position;
 }
 
 static int64_t read_rate(step *s, const layer_motor *motor, const chart_play *play, const choice *chosen)
@@ -118,7 +127,8 @@ static int64_t read_rate(step *s, const layer_motor *motor, const chart_play *pl
         rate *= play->fixed_speed ? motor->speed : evaluate_float(s, play->speed);
     if (play->pace != TABLE_NONE && (chosen->stride > 0 || chosen->shares > 1)) {
         double pace = play->fixed_pace ? motor->pace : evaluate_float(s, play->pace);
-        rate *= chosen->stride > 0 ? pace * seconds / chosen->stride : (pace * chosen->turned + chosen->unturned) * seconds;
+        rate *= chosen->stride > 0 ? pace * seconds / chosen->stride
+                                   : (pace * chosen->turned + chosen->unturned) * seconds;
     }
     // At a rate equal to its length a loop lasts a millisecond.
     int64_t whole = rate > 0 ? table_rate(rate) : 0;
@@ -135,7 +145,8 @@ static void keep_choice(const step *s, const chart_layer *layer, uint32_t motion
         return;
     layer_mix *mix = PART(s, layer_mix, layer->mix_at);
     for (uint32_t i = 0; i < chosen->shares || i < mix->count; i++)
-        mix->shares[i] = i < chosen->shares ? (share){work->candidates[i].weight, work->candidates[i].clip, 0} : (share){0};
+        mix->shares[i] = i < chosen->shares ? (share){work->candidates[i].weight, work->candidates[i].clip, 0}
+                                            : (share){0};
     mix->count = chosen->shares;
 }
 

@@ -27,8 +27,10 @@ static void add_sample(pose_writer *pose, const playhead *head, uint32_t clip, d
     if (!(weight > 0) || pose->count++ >= pose->capacity)
         return;
     const stance_chart *chart = pose->chart;
-    const chart_name *layer = &chart->names[STANCE_ITEM_LAYER][pose->layer], *name = &chart->names[STANCE_ITEM_MOTION][clip];
-    stance_time length = chart->clips[clip].length, time = head->position < head->length ? carry_phase(head, length) : length;
+    const chart_name *layer = &chart->names[STANCE_ITEM_LAYER][pose->layer],
+                     *name = &chart->names[STANCE_ITEM_MOTION][clip];
+    stance_time length = chart->clips[clip].length,
+                time = head->position < head->length ? carry_phase(head, length) : length;
     stance_sample sample = {.layer = layer->id,
                             .clip = name->id,
                             .time = time,
@@ -48,7 +50,8 @@ static void add_layer(pose_writer *pose, const step *s, const chart_layer *layer
 {
     const layer_fade *fade = layer->fade_at ? PART(s, layer_fade, layer->fade_at) : NULL;
     const layer_mix *mix = layer->mix_at ? PART(s, layer_mix, layer->mix_at) : NULL;
-    double weight = layer->weight_at ? *PART(s, float, layer->weight_at) : 1, progress = fade ? fade_progress(fade, s->now) : 1;
+    double weight = layer->weight_at ? *PART(s, float, layer->weight_at) : 1,
+           progress = fade ? fade_progress(fade, s->now) : 1;
     if (core_of(s, layer)->edge) {
         playhead head = layer_playhead(s, layer);
         if (!mix || !mix->count)

@@ -14,7 +14,8 @@ stance_status stance_get(stance_instance instance, stance_id name, stance_value 
     return STANCE_OK;
 }
 
-static stance_status get_typed(stance_instance instance, stance_id name, uint32_t type, void *result, size_t size)
+static stance_status get_typed(stance_instance instance, stance_id name, uint32_t type, void *result,
+                               size_t size)
 {
     stance_value value;
     stance_status status = result ? stance_get(instance, name, &value) : STANCE_ERROR_ARGUMENT;
@@ -61,7 +62,9 @@ static bool look_up(stance_instance instance, uint32_t kind, stance_id id, step 
 
 stance_time stance_clock(stance_instance instance)
 {
-    return handle_is_alive(instance) ? read_clock(record_of(instance.group, instance.slot), instance.group->now).time : 0;
+    return handle_is_alive(instance)
+               ? read_clock(record_of(instance.group, instance.slot), instance.group->now).time
+               : 0;
 }
 
 bool stance_done(stance_instance instance)
@@ -80,7 +83,9 @@ stance_time stance_elapsed(stance_instance instance, stance_id state)
 {
     step s;
     uint32_t index;
-    return look_up(instance, STANCE_ITEM_STATE, state, &s, &index) && is_active(&s, index) ? s.now - entry_time(&s, index) : 0;
+    return look_up(instance, STANCE_ITEM_STATE, state, &s, &index) && is_active(&s, index)
+               ? s.now - entry_time(&s, index)
+               : 0;
 }
 
 bool stance_finished(stance_instance instance, stance_id layer)
@@ -119,7 +124,8 @@ size_t stance_active_states(stance_instance instance, stance_item *states, size_
     size_t count = 0;
     for (uint32_t state = 0; count ? state : is_active(&s, 0); state = next_active_state(&s, state), count++)
         if (states && count < capacity)
-            stance_chart_item(s.chart, STANCE_ITEM_STATE, state, (void *)((uint8_t *)states + count * item_size), item_size);
+            stance_chart_item(s.chart, STANCE_ITEM_STATE, state,
+                              (void *)((uint8_t *)states + count * item_size), item_size);
     return count;
 }
 
@@ -128,8 +134,13 @@ static stance_timer describe_timer(const step *s, const chart_transition *timer)
     const stance_chart *chart = s->chart;
     uint32_t index = (uint32_t)(timer - chart->transitions);
     stance_time left = *timer_due(s, timer) - s->now;
-    return (stance_timer){left > 0 ? left : 0, chart->names[STANCE_ITEM_STATE][timer->source].id, timer->source, index,
-                          chart->table.count[TABLE_TRANSITION_PLACES] ? chart->table.transition_places[index].line : 0, timer->repeats};
+    return (stance_timer){
+        left > 0 ? left : 0,
+        chart->names[STANCE_ITEM_STATE][timer->source].id,
+        timer->source,
+        index,
+        chart->table.count[TABLE_TRANSITION_PLACES] ? chart->table.transition_places[index].line : 0,
+        timer->repeats};
 }
 
 size_t stance_timers(stance_instance instance, stance_timer *timers, size_t capacity, size_t timer_size)

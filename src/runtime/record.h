@@ -1,7 +1,8 @@
 // An instance's record: all of its state but its inputs and its mail.
 //
-// A record is a header followed by only the parts that its chart needs, at offsets that derive_layout.c chooses.
-// It has no pointers and no padding, and a part that is not in use is zero, so a snapshot is a copy of its bytes.
+// A record is a header followed by only the parts that its chart needs, at offsets that derive_layout.c
+// chooses. It has no pointers and no padding, and a part that is not in use is zero, so a snapshot is a copy
+// of its bytes.
 #ifndef RUNTIME_RECORD_H
 #define RUNTIME_RECORD_H
 
@@ -23,8 +24,8 @@ typedef struct {
     uint32_t scale, remainder;
     uint16_t flags;
     uint16_t held; // how many events are held
-    // A lane is a way from the chart down to a leaf; a parallel's regions each have their own. This is the deepest
-    // active state in each, or 0.
+    // A lane is a way from the chart down to a leaf; a parallel's regions each have their own. This is the
+    // deepest active state in each, or 0.
     uint16_t lanes[];
 } record;
 

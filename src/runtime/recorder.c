@@ -56,13 +56,16 @@ static void put_float(const stance_group *group, float value)
 static void put_duration(const stance_group *group, stance_time time)
 {
     uint32_t fps = stance_chart_fps(group->chart);
-    uint64_t size = (uint64_t)(time < 0 ? -time : time), whole = size / STANCE_MILLISECOND, rest = size % STANCE_MILLISECOND;
-    if (rest && STANCE_SECOND % fps == 0 && time % (STANCE_SECOND / fps) == 0 && time / (STANCE_SECOND / fps) < INT32_MAX && time > 0) {
+    uint64_t size = (uint64_t)(time < 0 ? -time : time), whole = size / STANCE_MILLISECOND,
+             rest = size % STANCE_MILLISECOND;
+    if (rest && STANCE_SECOND % fps == 0 && time % (STANCE_SECOND / fps) == 0 &&
+        time / (STANCE_SECOND / fps) < INT32_MAX && time > 0) {
         put_int(group, time / (STANCE_SECOND / fps));
         put_text(group, "f");
         return;
     }
-    put_decimal(group, time < 0, whole * 1000000 + (rest * 1000000 + STANCE_MILLISECOND / 2) / STANCE_MILLISECOND, 6);
+    put_decimal(group, time < 0,
+                whole * 1000000 + (rest * 1000000 + STANCE_MILLISECOND / 2) / STANCE_MILLISECOND, 6);
     put_text(group, "ms");
 }
 
@@ -91,10 +94,18 @@ static void put_cell(const stance_group *group, table_type type, table_cell cell
 {
     const table *t = &group->chart->table;
     switch (type) {
-    case STANCE_BOOL: put_text(group, cell ? "true" : "false"); break;
-    case STANCE_INT: put_int(group, cell); break;
-    case STANCE_FLOAT: put_float(group, table_cell_float(cell)); break;
-    case STANCE_DURATION: put_duration(group, cell); break;
+    case STANCE_BOOL:
+        put_text(group, cell ? "true" : "false");
+        break;
+    case STANCE_INT:
+        put_int(group, cell);
+        break;
+    case STANCE_FLOAT:
+        put_float(group, table_cell_float(cell));
+        break;
+    case STANCE_DURATION:
+        put_duration(group, cell);
+        break;
     default:
         // With its enum's name, since a value may hide a member.
         put_name(group, table_name(t, t->enums[type - STANCE_ENUM].name));

@@ -71,10 +71,12 @@ static const char *copy_text(char **next, const char *text)
     return memcpy(*next - size, text, size);
 }
 
-INTERNAL stance_report *queue_spelled(report_queue *queue, heap *memory, const stance_report *report, size_t room, char **name_end)
+INTERNAL stance_report *queue_spelled(report_queue *queue, heap *memory, const stance_report *report,
+                                      size_t room, char **name_end)
 {
     size_t arguments_size = report->argument_count * sizeof(stance_value);
-    size_t texts = text_length(report->layer_name) + text_length(report->file) + text_length(report->name) + 3 + room;
+    size_t texts =
+        text_length(report->layer_name) + text_length(report->file) + text_length(report->name) + 3 + room;
     size_t head = (sizeof(spelled_report) + 7) / 8 * 8, size = (head + arguments_size + texts + 7) / 8 * 8;
     queued_report *queued = queue_push(queue, memory, size);
     if (!queued)
@@ -125,7 +127,8 @@ static void describe_report(const stance_chart *chart, stance_report *report)
     }
 }
 
-static ALWAYS_INLINE size_t describe_layer_report(const stance_chart *chart, const queued_report *queued, stance_report *report)
+static ALWAYS_INLINE size_t describe_layer_report(const stance_chart *chart, const queued_report *queued,
+                                                  stance_report *report)
 {
     uint32_t kind = queued->kind;
     const chart_name *layer = &chart->names[STANCE_ITEM_LAYER][queued->layer];
@@ -133,7 +136,8 @@ static ALWAYS_INLINE size_t describe_layer_report(const stance_chart *chart, con
     report->layer_name = layer->name;
     report->layer_index = queued->layer;
     if (kind >= STANCE_REPORT_MARKER && kind <= STANCE_REPORT_CLOSE) {
-        name_report(report, &chart->names[kind == STANCE_REPORT_MARKER ? STANCE_ITEM_MARKER : STANCE_ITEM_WINDOW][queued->index]);
+        name_report(report, &chart->names[kind == STANCE_REPORT_MARKER ? STANCE_ITEM_MARKER
+                                                                       : STANCE_ITEM_WINDOW][queued->index]);
         return 0;
     }
     const chart_name *motions = chart->names[STANCE_ITEM_MOTION];
@@ -154,7 +158,8 @@ static ALWAYS_INLINE size_t describe_layer_report(const stance_chart *chart, con
 }
 
 // Returns the size of the details.
-static ALWAYS_INLINE size_t expand_report(stance_group *group, const queued_report *queued, stance_report *report)
+static ALWAYS_INLINE size_t expand_report(stance_group *group, const queued_report *queued,
+                                          stance_report *report)
 {
     static const stance_report blank = {.name = "", .layer_name = "", .file = ""};
     const stance_chart *chart = group->chart;

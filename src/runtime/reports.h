@@ -71,9 +71,10 @@ static inline queued_report *queue_push(report_queue *queue, heap *memory, size_
     return (queued_report *)(void *)(queue->next - size);
 }
 
-// Queues a copy of a report and of all that it points to, and returns it, or NULL. `room` more bytes of text can be
-// written at `*name_end`, where its name ends.
-INTERNAL stance_report *queue_spelled(report_queue *queue, heap *memory, const stance_report *report, size_t room, char **name_end);
+// Queues a copy of a report and of all that it points to, and returns it, or NULL. `room` more bytes of text
+// can be written at `*name_end`, where its name ends.
+INTERNAL stance_report *queue_spelled(report_queue *queue, heap *memory, const stance_report *report,
+                                      size_t room, char **name_end);
 
 // Takes the oldest report from `queue`, which holds reports of the group's chart. False if there is none.
 INTERNAL bool take_report(stance_group *group, report_queue *queue, stance_report *report);

@@ -74,17 +74,24 @@ static stance_time frame_position(const table *t, const table_clip *clip, int64_
     if (frame >= count && !clip->loop)
         return clip->length;
     uint32_t number = (uint32_t)table_apply(OP_INT_MOD, (table_cell[]){frame, count});
-    return clip->frame_count ? table_frame_start(clip->length, number, clip->frame_count) : t->frames[clip->frames.first + number].start;
+    return clip->frame_count ? table_frame_start(clip->length, number, clip->frame_count)
+                             : t->frames[clip->frames.first + number].start;
 }
 
 INTERNAL stance_time start_position(const stance_chart *chart, const request *wanted, uint32_t clip)
 {
     stance_time position = wanted->from;
     switch (chart->plays[wanted->play].from_kind) {
-    case TABLE_FROM_NOWHERE: return 0;
-    case TABLE_FROM_FRACTION: position = table_apply(OP_TIME_TIMES_FLOAT, (table_cell[]){chart->clips[clip].length, wanted->from}); break;
-    case TABLE_FROM_FRAME: position = frame_position(&chart->table, &chart->table.clips[clip], wanted->from); break;
-    default: break;
+    case TABLE_FROM_NOWHERE:
+        return 0;
+    case TABLE_FROM_FRACTION:
+        position = table_apply(OP_TIME_TIMES_FLOAT, (table_cell[]){chart->clips[clip].length, wanted->from});
+        break;
+    case TABLE_FROM_FRAME:
+        position = frame_position(&chart->table, &chart->table.clips[clip], wanted->from);
+        break;
+    default:
+        break;
     }
     return fit_position(&chart->clips[clip], position);
 }

@@ -14,7 +14,8 @@ static bool machine_has_avx2(void)
     if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE))
         return false;
     __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-    return (a & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE && __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_AVX2;
+    return (a & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE && __get_cpuid_count(7, 0, &a, &b, &c, &d) &&
+           b & bit_AVX2;
 }
 #endif
 
@@ -45,9 +46,11 @@ static FOR_AVX2 uint64_t awake_by_avx2(const columns *c, uint32_t first, uint32_
 #pragma GCC unroll 8
     for (size_t i = 0; i < SCAN_WIDTH; i += 8) {
         size_t at = first + i;
-        __m256i same = _mm256_cmpeq_epi32(_mm256_and_si256(load_eight(c->facts + at), load_eight(c->watch + at)), load_eight(c->seen + at));
+        __m256i same = _mm256_cmpeq_epi32(
+            _mm256_and_si256(load_eight(c->facts + at), load_eight(c->watch + at)), load_eight(c->seen + at));
         __m256i later = _mm256_cmpgt_epi32(load_eight(c->deadlines + at), now);
-        asleep |= (uint64_t)(uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_and_si256(same, later))) << i;
+        asleep |= (uint64_t)(uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_and_si256(same, later)))
+                  << i;
     }
     return ~asleep;
 }
@@ -57,8 +60,11 @@ static FOR_AVX2 size_t merge_by_avx2(uint32_t *facts, uint32_t bit, const uint8_
     __m256i bits = _mm256_set1_epi32((int)bit);
     size_t i = 0;
     for (; i + 8 <= count; i += 8) {
-        __m256i is_false = _mm256_cmpeq_epi32(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(values + i))), _mm256_setzero_si256());
-        _mm256_storeu_si256((void *)(facts + i), _mm256_xor_si256(_mm256_or_si256(load_eight(facts + i), bits), _mm256_and_si256(is_false, bits)));
+        __m256i is_false = _mm256_cmpeq_epi32(
+            _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(values + i))), _mm256_setzero_si256());
+        _mm256_storeu_si256(
+            (void *)(facts + i),
+            _mm256_xor_si256(_mm256_or_si256(load_eight(facts + i), bits), _mm256_and_si256(is_false, bits)));
     }
     return i;
 }
@@ -76,7 +82,8 @@ static uint64_t awake_by_vectors(const columns *c, uint32_t first, uint32_t dead
     uint64_t asleep = 0;
     for (size_t i = 0; i < SCAN_WIDTH; i += 4) {
         size_t at = first + i;
-        __m128i same = _mm_cmpeq_epi32(_mm_and_si128(load_four(c->facts + at), load_four(c->watch + at)), load_four(c->seen + at));
+        __m128i same = _mm_cmpeq_epi32(_mm_and_si128(load_four(c->facts + at), load_four(c->watch + at)),
+                                       load_four(c->seen + at));
         __m128i later = _mm_cmpgt_epi32(load_four(c->deadlines + at), now);
         asleep |= (uint64_t)(uint32_t)_mm_movemask_ps(_mm_castsi128_ps(_mm_and_si128(same, later))) << i;
     }
@@ -93,7 +100,8 @@ static size_t merge_by_vectors(uint32_t *facts, uint32_t bit, const uint8_t *val
         __m128i halves[] = {_mm_unpacklo_epi16(is_false, is_false), _mm_unpackhi_epi16(is_false, is_false)};
         for (size_t half = 0; half < 2; half++) {
             uint32_t *row = facts + i + 4 * half;
-            _mm_storeu_si128((void *)row, _mm_xor_si128(_mm_or_si128(load_four(row), bits), _mm_and_si128(halves[half], bits)));
+            _mm_storeu_si128((void *)row, _mm_xor_si128(_mm_or_si128(load_four(row), bits),
+                                                        _mm_and_si128(halves[half], bits)));
         }
     }
     return i;
@@ -106,7 +114,8 @@ static uint64_t awake_by_vectors(const columns *c, uint32_t first, uint32_t dead
     uint64_t asleep = 0;
     for (size_t i = 0; i < SCAN_WIDTH; i += 4) {
         size_t at = first + i;
-        uint32x4_t same = vceqq_u32(vandq_u32(vld1q_u32(c->facts + at), vld1q_u32(c->watch + at)), vld1q_u32(c->seen + at));
+        uint32x4_t same =
+            vceqq_u32(vandq_u32(vld1q_u32(c->facts + at), vld1q_u32(c->watch + at)), vld1q_u32(c->seen + at));
         uint32x4_t later = vcgtq_u32(vld1q_u32(c->deadlines + at), now);
         asleep |= (uint64_t)vaddvq_u32(vandq_u32(vandq_u32(same, later), bits)) << i;
     }
@@ -129,7 +138,8 @@ static size_t merge_by_vectors(uint32_t *facts, uint32_t bit, const uint8_t *val
 }
 #endif
 
-INTERNAL uint32_t find_awake(const stance_group *group, uint32_t first, uint32_t end, uint32_t deadline, uint32_t *slots)
+INTERNAL uint32_t find_awake(const stance_group *group, uint32_t first, uint32_t end, uint32_t deadline,
+                             uint32_t *slots)
 {
     const columns *c = &group->columns;
     uint32_t count = 0;
@@ -153,7 +163,8 @@ INTERNAL uint32_t find_awake(const stance_group *group, uint32_t first, uint32_t
     return count;
 }
 
-INTERNAL void merge_bools(uint8_t vector_level, uint32_t *facts, uint32_t bit, const uint8_t *values, size_t count)
+INTERNAL void merge_bools(uint8_t vector_level, uint32_t *facts, uint32_t bit, const uint8_t *values,
+                          size_t count)
 {
     size_t done = 0;
 #if defined(HAS_AVX2)

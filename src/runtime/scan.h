@@ -14,10 +14,13 @@ static inline bool slot_is_awake(const columns *c, uint32_t slot, uint32_t deadl
     return ((c->facts[slot] & c->watch[slot]) != c->seen[slot]) | (c->deadlines[slot] <= deadline);
 }
 
-// Lists the slots from `first`, a multiple of 64, to before `end` that must wake by `deadline`. Returns how many.
-INTERNAL uint32_t find_awake(const stance_group *group, uint32_t first, uint32_t end, uint32_t deadline, uint32_t *slots);
+// Lists the slots from `first`, a multiple of 64, to before `end` that must wake by `deadline`. Returns how
+// many.
+INTERNAL uint32_t find_awake(const stance_group *group, uint32_t first, uint32_t end, uint32_t deadline,
+                             uint32_t *slots);
 
 // Sets or clears `bit` in `count` rows of `facts`, by bytes that are true unless 0.
-INTERNAL void merge_bools(uint8_t vector_level, uint32_t *facts, uint32_t bit, const uint8_t *values, size_t count);
+INTERNAL void merge_bools(uint8_t vector_level, uint32_t *facts, uint32_t bit, const uint8_t *values,
+                          size_t count);
 
 #endif

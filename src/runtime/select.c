@@ -120,7 +120,8 @@ static uint32_t enabled_reaction_of(step *s, const chart_state *state, uint32_t 
     return TABLE_NONE;
 }
 
-// Searches from a leaf outward. `searched` has a bit for the depth of each ancestor that an earlier leaf searched.
+// Searches from a leaf outward. `searched` has a bit for the depth of each ancestor that an earlier leaf
+// searched.
 static uint32_t enabled_reaction(step *s, const chart_state *leaf, uint32_t cause, uint64_t *searched)
 {
     const chart_state *states = s->chart->states;
@@ -145,12 +146,14 @@ INTERNAL uint32_t select_reactions(step *s, uint32_t cause, uint32_t done_state)
     if (s->record->flags & RECORD_DONE)
         return 0;
     if (cause == done_cause(chart)) {
-        *set.transitions = is_active(s, done_state) ? enabled_reaction_of(s, &chart->states[done_state], cause) : TABLE_NONE;
+        *set.transitions =
+            is_active(s, done_state) ? enabled_reaction_of(s, &chart->states[done_state], cause) : TABLE_NONE;
         return *set.transitions != TABLE_NONE;
     }
     uint64_t searched = 0;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf)) {
-        uint32_t enabled = leaf->causes >> cause % 64 & 1 ? enabled_reaction(s, leaf, cause, &searched) : TABLE_NONE;
+        uint32_t enabled =
+            leaf->causes >> cause % 64 & 1 ? enabled_reaction(s, leaf, cause, &searched) : TABLE_NONE;
         if (enabled != TABLE_NONE)
             add_to_selection(chart, &set, enabled);
         // The next leaf shares only the ancestors above its region.

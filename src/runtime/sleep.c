@@ -19,12 +19,14 @@ INTERNAL stance_time next_due(const step *s)
 static uint32_t watch_of(const step *s)
 {
     const stance_chart *chart = s->chart;
-    uint32_t watch = chart->facing_watch | (s->group->flags & STANCE_GROUP_CHECK_NEVER ? chart->never_watch : 0);
+    uint32_t watch =
+        chart->facing_watch | (s->group->flags & STANCE_GROUP_CHECK_NEVER ? chart->never_watch : 0);
     uint32_t holds_events = s->record->held ? UINT32_MAX : 0;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf))
         watch |= leaf->watch | (leaf->held_watch & holds_events);
     const layer_core *core = PART(s, layer_core, chart->cores_at);
-    for (uint32_t left = chart->has_live_layers ? chart->layer_count - chart->first_layer : 0; left; left--, core++)
+    for (uint32_t left = chart->has_live_layers ? chart->layer_count - chart->first_layer : 0; left;
+         left--, core++)
         watch |= core->edge ? chart->plays[core->play].watch : 0;
     return watch;
 }
@@ -35,7 +37,11 @@ static uint32_t deadline_of(const record *r, stance_time due, stance_time group_
     clock_reading clock = read_clock(r, group_time);
     stance_time wait = due > clock.time ? due - clock.time : 0;
     if (UNLIKELY(clock.scale != TABLE_RATE_ONE) && wait)
-        wait = clock.scale ? table_multiply_divide(wait - 1, TABLE_RATE_ONE, TABLE_RATE_ONE - 1 - clock.fraction, clock.scale).quotient + 1 : epoch;
+        wait = clock.scale ? table_multiply_divide(wait - 1, TABLE_RATE_ONE,
+                                                   TABLE_RATE_ONE - 1 - clock.fraction, clock.scale)
+                                     .quotient +
+                                 1
+                           : epoch;
     stance_time within = (group_time & (epoch - 1)) + wait;
     return (uint32_t)((within < epoch ? within : epoch) >> DEADLINE_STEP_BITS);
 }

@@ -31,7 +31,8 @@ INTERNAL uint32_t next_active_state(const step *s, uint32_t state)
 INTERNAL bool is_complete(const step *s, uint32_t state)
 {
     const chart_state *states = s->chart->states;
-    for (const chart_state *leaf = &states[s->record->lanes[states[state].lane]];; leaf = next_leaf(s, leaf)) {
+    for (const chart_state *leaf = &states[s->record->lanes[states[state].lane]];;
+         leaf = next_leaf(s, leaf)) {
         if (leaf->kind != TABLE_FINAL || leaf->done_up_to > state)
             return false;
         if (!leaf->next_region || leaf->next_region >= states[state].end)
@@ -58,7 +59,8 @@ static void raise_done(step *s, const chart_state *final)
     const chart_state *states = s->chart->states;
     for (uint32_t state = final->parent;; state = states[state].parent) {
         // A later region that is still to be entered saves the search.
-        bool unfinished = final->next_region && final->next_region < states[state].end && !is_active(s, final->next_region);
+        bool unfinished =
+            final->next_region && final->next_region < states[state].end && !is_active(s, final->next_region);
         if (state != final->parent && (unfinished || !is_complete(s, state)))
             return;
         if (state == 0) {
@@ -102,7 +104,8 @@ static void exit_state(step *s, uint32_t index)
     for (uint32_t i = 0; i < state->timers.count; i++)
         cancel_timer(s, state_timer(s->chart, state, i));
     if (index)
-        s->record->lanes[state->lane] = (uint16_t)(s->chart->states[state->parent].lane == state->lane ? state->parent : 0);
+        s->record->lanes[state->lane] =
+            (uint16_t)(s->chart->states[state->parent].lane == state->lane ? state->parent : 0);
     else
         s->record->flags &= (uint16_t)~RECORD_STARTED;
 }

@@ -64,7 +64,8 @@ static inline bool wants_report(const step *s, uint32_t kind)
 }
 
 // Queues a report if it is wanted, and returns it for its details to be written.
-static inline queued_report *report_with(step *s, uint32_t kind, uint32_t layer, uint32_t index, size_t details_size)
+static inline queued_report *report_with(step *s, uint32_t kind, uint32_t layer, uint32_t index,
+                                         size_t details_size)
 {
     stance_group *group = s->group;
     if (!wants_report(s, kind))
@@ -74,8 +75,10 @@ static inline queued_report *report_with(step *s, uint32_t kind, uint32_t layer,
         s->halt = STANCE_ERROR_MEMORY;
         return NULL;
     }
-    *queued = (queued_report){s->now,  {group->columns.users[s->slot]}, s->slot, group->columns.generations[s->slot], index,
-                              (uint16_t)layer, (uint8_t)kind, DETAILS_NONE};
+    *queued = (queued_report){s->now,        {group->columns.users[s->slot]},
+                              s->slot,       group->columns.generations[s->slot],
+                              index,         (uint16_t)layer,
+                              (uint8_t)kind, DETAILS_NONE};
     return queued;
 }
 
@@ -120,14 +123,16 @@ static inline bool guard_holds(step *s, const chart_guard *guard)
 {
     if (UNLIKELY(guard->mask & s->stale))
         refresh_facts(s, guard->mask & s->stale);
-    return (s->facts & guard->mask) == guard->wanted && (guard->code == TABLE_NONE || evaluate(s, guard->code));
+    return (s->facts & guard->mask) == guard->wanted &&
+           (guard->code == TABLE_NONE || evaluate(s, guard->code));
 }
 
 static inline table_cell read_value(const step *s, const chart_value *value)
 {
-    return value->home == HOME_FACT    ? (s->facts & value->at) != 0
-           : value->home == HOME_PLANE ? read_words(s->planes + value->at * s->plane_stride, s->plane_stride, value->type)
-                                       : read_words(PART(s, uint32_t, value->at), 1, value->type);
+    return value->home == HOME_FACT ? (s->facts & value->at) != 0
+           : value->home == HOME_PLANE
+               ? read_words(s->planes + value->at * s->plane_stride, s->plane_stride, value->type)
+               : read_words(PART(s, uint32_t, value->at), 1, value->type);
 }
 
 // Sets a var or a facing.
@@ -143,7 +148,8 @@ INTERNAL void update_facings(step *s);
 static inline bool is_active(const step *s, uint32_t state)
 {
     const chart_state *known = &s->chart->states[state];
-    return state ? s->record->lanes[known->lane] - state < known->end - state : s->record->flags & RECORD_STARTED;
+    return state ? s->record->lanes[known->lane] - state < known->end - state
+                 : s->record->flags & RECORD_STARTED;
 }
 
 static inline stance_time entry_time(const step *s, uint32_t state)
@@ -222,7 +228,8 @@ static inline stance_time *timer_due(const step *s, const chart_transition *time
     return PART(s, stance_time, s->chart->timers_at) + timer->timer;
 }
 
-static inline const chart_transition *state_timer(const stance_chart *chart, const chart_state *state, uint32_t number)
+static inline const chart_transition *state_timer(const stance_chart *chart, const chart_state *state,
+                                                  uint32_t number)
 {
     return &chart->transitions[chart->lines[state->timers.first + number]];
 }

@@ -1,4 +1,5 @@
-// Ticks a group: asks the predicates that matter, finds the instances that must wake, and calls the game back.
+// Ticks a group: asks the predicates that matter, finds the instances that must wake, and calls the game
+// back.
 #include "runtime/advance.h"
 #include "runtime/scan.h"
 
@@ -31,7 +32,8 @@ static void poll_planes(stance_group *group, uint32_t first, uint32_t end)
         const chart_value *value = &group->chart->values[i];
         for (uint32_t slot = first; predicate->ask && value->home == HOME_PLANE && slot < end; slot++)
             if (slot_is_alive(group, slot))
-                write_input(group, slot, value, predicate->ask(group->columns.users[slot], predicate->context));
+                write_input(group, slot, value,
+                            predicate->ask(group->columns.users[slot], predicate->context));
     }
 }
 
@@ -53,21 +55,24 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
 
 static stance_status check_tick(const stance_group *group, stance_time dt)
 {
-    return group->stepping || group->calling_back                     ? STANCE_ERROR_BUSY
-           : dt < 0                                                    ? STANCE_ERROR_ARGUMENT
+    return group->stepping || group->calling_back                  ? STANCE_ERROR_BUSY
+           : dt < 0                                                ? STANCE_ERROR_ARGUMENT
            : dt > TICK_LIMIT || group->now + dt > TABLE_TIME_LIMIT ? STANCE_ERROR_LIMIT
-                                                                       : STANCE_OK;
+                                                                   : STANCE_OK;
 }
 
 // Ticks the slots from `first` to before `end`, after which the group's time is `group_time`.
-static stance_status tick_slots(stance_group *group, uint32_t first, uint32_t end, stance_time dt, stance_time group_time)
+static stance_status tick_slots(stance_group *group, uint32_t first, uint32_t end, stance_time dt,
+                                stance_time group_time)
 {
     tick t;
     t.dt = dt;
     t.group_time = group_time;
     t.status = STANCE_OK;
-    bool wakes_all = (group->now ^ group_time) >> EPOCH_BITS || group_time != group->now + dt || group->flags & STANCE_GROUP_NO_SLEEP;
-    uint32_t deadline = wakes_all ? DEADLINE_NEXT_EPOCH : (uint32_t)(group_time >> DEADLINE_STEP_BITS) % DEADLINE_NEXT_EPOCH;
+    bool wakes_all = (group->now ^ group_time) >> EPOCH_BITS || group_time != group->now + dt ||
+                     group->flags & STANCE_GROUP_NO_SLEEP;
+    uint32_t deadline =
+        wakes_all ? DEADLINE_NEXT_EPOCH : (uint32_t)(group_time >> DEADLINE_STEP_BITS) % DEADLINE_NEXT_EPOCH;
     if (group->recorder.write)
         group->columns.deadlines[group->recorder.slot] = DEADLINE_NOW;
     queue_recycle(&group->reports);
@@ -91,5 +96,6 @@ stance_status stance_tick(stance_group *group, stance_time dt)
 stance_status stance_tick_instance(stance_instance instance, stance_time dt)
 {
     stance_status status = handle_is_alive(instance) ? check_tick(instance.group, dt) : STANCE_ERROR_STALE;
-    return status ? status : tick_slots(instance.group, instance.slot, instance.slot + 1, dt, instance.group->now);
+    return status ? status
+                  : tick_slots(instance.group, instance.slot, instance.slot + 1, dt, instance.group->now);
 }

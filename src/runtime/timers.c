@@ -31,7 +31,8 @@ static const chart_transition *first_due_timer(const step *s)
     const stance_chart *chart = s->chart;
     const chart_transition *first = NULL;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf))
-        for (uint32_t holder = leaf->clock_holder; holder != TABLE_NONE; holder = next_clock_holder(chart, holder))
+        for (uint32_t holder = leaf->clock_holder; holder != TABLE_NONE;
+             holder = next_clock_holder(chart, holder))
             for (uint32_t i = 0; i < chart->states[holder].timers.count; i++) {
                 const chart_transition *timer = state_timer(chart, &chart->states[holder], i);
                 if (*timer_due(s, timer) <= s->now && (!first || timer < first))
@@ -60,7 +61,8 @@ INTERNAL bool take_timer(step *s)
         take_transitions(s, 1);
     }
     // If its state was entered again, that has started it.
-    if (timer->repeats && is_active(s, timer->source) && *timer_due(s, timer) == NEVER_DUE && !(s->record->flags & RECORD_DONE))
+    if (timer->repeats && is_active(s, timer->source) && *timer_due(s, timer) == NEVER_DUE &&
+        !(s->record->flags & RECORD_DONE))
         start_timer(s, timer);
     return true;
 }
@@ -85,7 +87,8 @@ INTERNAL stance_time next_threshold(const step *s)
 {
     stance_time next = NEVER_DUE;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf))
-        for (uint32_t holder = leaf->clock_holder; holder != TABLE_NONE; holder = next_clock_holder(s->chart, holder)) {
+        for (uint32_t holder = leaf->clock_holder; holder != TABLE_NONE;
+             holder = next_clock_holder(s->chart, holder)) {
             stance_time due = next_threshold_of(s, holder);
             next = due < next ? due : next;
         }

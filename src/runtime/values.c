@@ -9,21 +9,38 @@ const char *stance_version(void)
 const char *stance_status_message(stance_status status)
 {
     switch (status) {
-    case STANCE_OK: return "no error";
-    case STANCE_ERROR_MEMORY: return "out of memory";
-    case STANCE_ERROR_ARGUMENT: return "an argument is NULL, not finite, out of range or of the wrong count";
-    case STANCE_ERROR_STALE: return "the instance was despawned, or never existed";
-    case STANCE_ERROR_NAME: return "the chart has nothing of that name";
-    case STANCE_ERROR_TYPE: return "the value has another type, or is not the game's to set";
-    case STANCE_ERROR_BUSY: return "the call is not allowed inside this callback or predicate";
-    case STANCE_ERROR_LIMIT: return "past a limit, such as 1 hour for one tick";
-    case STANCE_ERROR_BUFFER: return "the buffer is too small";
-    case STANCE_ERROR_DAMAGED: return "the bytes are damaged, or of another format";
-    case STANCE_ERROR_VERSION: return "the bytes were written by a version of Stance that this one cannot read";
-    case STANCE_ERROR_FOREIGN: return "the bytes belong to another chart";
-    case STANCE_ERROR_LOOP: return "the chart loops without time passing";
-    case STANCE_ERROR_NEVER: return "a `never` line came true";
-    default: return "an unknown status";
+    case STANCE_OK:
+        return "no error";
+    case STANCE_ERROR_MEMORY:
+        return "out of memory";
+    case STANCE_ERROR_ARGUMENT:
+        return "an argument is NULL, not finite, out of range or of the wrong count";
+    case STANCE_ERROR_STALE:
+        return "the instance was despawned, or never existed";
+    case STANCE_ERROR_NAME:
+        return "the chart has nothing of that name";
+    case STANCE_ERROR_TYPE:
+        return "the value has another type, or is not the game's to set";
+    case STANCE_ERROR_BUSY:
+        return "the call is not allowed inside this callback or predicate";
+    case STANCE_ERROR_LIMIT:
+        return "past a limit, such as 1 hour for one tick";
+    case STANCE_ERROR_BUFFER:
+        return "the buffer is too small";
+    case STANCE_ERROR_DAMAGED:
+        return "the bytes are damaged, or of another format";
+    case STANCE_ERROR_VERSION:
+        return "the bytes were written by a version of Stance that this one cannot read";
+    case STANCE_ERROR_FOREIGN:
+        return "the bytes belong to another chart";
+    case STANCE_ERROR_LOOP:
+        return "the chart loops without time passing";
+    case STANCE_ERROR_NEVER:
+        return "a `never` line came true";
+    case STANCE_ERROR_CHART:
+        return "the chart has errors";
+    default:
+        return "an unknown status";
     }
 }
 
@@ -36,7 +53,9 @@ stance_time stance_frames(int32_t count, int32_t fps)
 static int64_t nearest_whole(double number)
 {
     const double limit = (double)TABLE_TIME_LIMIT;
-    return number >= limit ? TABLE_TIME_LIMIT : number <= -limit ? -TABLE_TIME_LIMIT : (int64_t)(number + (number < 0 ? -0.5 : 0.5));
+    return number >= limit    ? TABLE_TIME_LIMIT
+           : number <= -limit ? -TABLE_TIME_LIMIT
+                              : (int64_t)(number + (number < 0 ? -0.5 : 0.5));
 }
 
 stance_time stance_seconds(double seconds)
@@ -100,16 +119,22 @@ stance_value stance_enum(stance_id member)
 INTERNAL stance_value chart_value_of_cell(const stance_chart *chart, table_type type, table_cell cell)
 {
     switch (type) {
-    case STANCE_BOOL: return stance_bool(cell != 0);
-    case STANCE_INT: return stance_int((int32_t)cell);
-    case STANCE_FLOAT: return stance_float(table_cell_float(cell));
-    case STANCE_DURATION: return stance_duration(cell);
-    default: return stance_enum(chart->names[STANCE_ITEM_MEMBER][chart->table.enums[type - STANCE_ENUM].members.first + cell].id);
+    case STANCE_BOOL:
+        return stance_bool(cell != 0);
+    case STANCE_INT:
+        return stance_int((int32_t)cell);
+    case STANCE_FLOAT:
+        return stance_float(table_cell_float(cell));
+    case STANCE_DURATION:
+        return stance_duration(cell);
+    default:
+        return stance_enum(
+            chart->names[STANCE_ITEM_MEMBER][chart->table.enums[type - STANCE_ENUM].members.first + cell].id);
     }
 }
 
-INTERNAL stance_status chart_cell_of_value(const stance_chart *chart, table_type type, const stance_value *value,
-                                           table_cell *cell)
+INTERNAL stance_status chart_cell_of_value(const stance_chart *chart, table_type type,
+                                           const stance_value *value, table_cell *cell)
 {
     if (type == STANCE_FLOAT && value->type == STANCE_INT) {
         *cell = table_float_cell((float)value->as.integer);
@@ -118,8 +143,12 @@ INTERNAL stance_status chart_cell_of_value(const stance_chart *chart, table_type
     if (value->type != (type < STANCE_ENUM ? type : STANCE_ENUM))
         return STANCE_ERROR_TYPE;
     switch (type) {
-    case STANCE_BOOL: *cell = value->as.boolean; return STANCE_OK;
-    case STANCE_INT: *cell = value->as.integer; return STANCE_OK;
+    case STANCE_BOOL:
+        *cell = value->as.boolean;
+        return STANCE_OK;
+    case STANCE_INT:
+        *cell = value->as.integer;
+        return STANCE_OK;
     case STANCE_FLOAT:
         *cell = table_float_cell(value->as.real);
         return table_is_finite(value->as.real) ? STANCE_OK : STANCE_ERROR_ARGUMENT;
