@@ -5,8 +5,11 @@ COMMAND(lint)
 
 // Building and running
 COMMAND(build)
+COMMAND(run)
+COMMAND(test)
 
 // Looking
+COMMAND(dump)
 COMMAND(clips)
 
 // Editing
