@@ -10,7 +10,7 @@ typedef struct emitter {
     const model *chart;
     buffer names;
     name_map known_names, known_numbers;
-#define AS_GROWING_SECTION(NAME, field, type, limit) ARRAY(type) field;
+#define AS_GROWING_SECTION(NAME, field, type, limit) ARRAY(type)(field);
     TABLE_SECTIONS(AS_GROWING_SECTION)
 #undef AS_GROWING_SECTION
 } emitter;

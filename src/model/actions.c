@@ -69,6 +69,8 @@ static void check_message(checker *check, const syntax_action *written, model_ac
         message = NULL;
     }
     action->arguments = count ? ARENA_ARRAY(check->memory, const model_expression *, count) : NULL;
+    if (!action->arguments)
+        return;
     size_t index = 0;
     for (const syntax_expression *next = written->value; next && !checker_stopped(check);
          next = next->next, index++) {

@@ -40,7 +40,7 @@ static void check_place(checker *check, const syntax_option *at, const model_exp
         return;
     }
     const syntax_expression *written = at->value;
-    for (uint32_t i = 0; i < dimensions; i++, written = written->next) {
+    for (uint32_t i = 0; i < dimensions && i < COUNT_OF(node->at); i++, written = written->next) {
         const model_expression *place =
             check_term(check, written, is_broken(axes[i]) ? any_enum() : axes[i]->type);
         place = checker_restrict(check, place, ALLOWED_IN_CONSTANT, "a node's place");

@@ -14,10 +14,10 @@ typedef struct call {
 typedef struct function {
     const char *name;
     const char *usage;
-    size_t arity;
+    uint32_t arity;
     model_operation operation;
-    const model_expression *(*check)(checker *check, call *made); // NULL for a query
     model_symbol_kind queried;
+    const model_expression *(*check)(checker *check, call *made); // NULL for a query
 } function;
 
 // Gives the arguments one type, which is a number or a duration.
@@ -179,7 +179,7 @@ const model_expression *check_call(checker *check, const syntax_expression *writ
     size_t count = count_expressions(written->call.arguments);
     if (count != made.function->arity) {
         diagnostic *error =
-            checker_error(check, CODE_WRONG_ARGUMENTS, written->span, "`%s` takes %zu argument%s, not %zu",
+            checker_error(check, CODE_WRONG_ARGUMENTS, written->span, "`%s` takes %u argument%s, not %zu",
                           name->text, made.function->arity, made.function->arity == 1 ? "" : "s", count);
         diagnostic_help(check->problems, error, "write `%s`", made.function->usage);
         checker_spend(check, count, written->span);

@@ -7,8 +7,7 @@ model_id add_state(checker *check, model_state state)
     model_id id = (model_id)chart->states.count;
     model_id owner = MODEL_NONE;
     if (state.parent != MODEL_NONE) {
-        model_state *parent = &chart->states.items[state.parent];
-        ARRAY_APPEND(check->memory, model_is_history(&state) ? &parent->histories : &parent->children, id);
+        const model_state *parent = &chart->states.items[state.parent];
         owner = parent->symbol;
         state.depth = parent->depth + 1;
         state.layer = state.is_layer ? state.layer : parent->layer;
@@ -20,6 +19,10 @@ model_id add_state(checker *check, model_state state)
                                                          .span = state.span, .whole_span = state.whole_span});
     if (check->memory->failed || !ARRAY_APPEND(check->memory, &chart->states, state))
         return MODEL_NONE;
+    if (state.parent != MODEL_NONE) {
+        model_state *parent = &chart->states.items[state.parent];
+        ARRAY_APPEND(check->memory, model_is_history(&state) ? &parent->histories : &parent->children, id);
+    }
     for (model_id holder = id; holder != MODEL_NONE; holder = chart->states.items[holder].parent)
         chart->states.items[holder].end = id + 1;
     return id;
