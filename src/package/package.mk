@@ -1,0 +1,64 @@
+# The libraries as they are shipped, `make install`, and `make dist`.
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+OBJCOPY ?= objcopy
+
+MAJOR := $(firstword $(subst ., ,$(VERSION)))
+PACKAGE := $(BUILD)/package
+PACKAGE_FILES := $(BUILD)/stance $(BUILD)/libstance-compiler.a $(BUILD)/libstance.a $(PACKAGE)/stance.1 \
+	$(PACKAGE)/libstance.so.$(VERSION) $(PACKAGE)/libstance-compiler.so.$(VERSION)
+
+all: $(BUILD)/libstance-compiler.a
+
+# One object in which only the public names are global, so that it cannot clash with a game's own `arena_free`.
+# Apple's linker hides the others by itself.
+$(BUILD)/libstance-compiler.a: $(COMPILER_OBJECTS)
+	$(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib $^ -o $(BUILD)/obj/stance-compiler.o
+	[ "$$(uname)" = Darwin ] || $(OBJCOPY) --localize-hidden $(BUILD)/obj/stance-compiler.o
+	@rm -f $@
+	$(AR) rcs $@ $(BUILD)/obj/stance-compiler.o
+
+link_shared_library = mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F:.$(VERSION)=.$(MAJOR)) \
+	-Wl,--version-script=src/package/exports.map -Wl,--whole-archive $< -Wl,--no-whole-archive $(1) -o $@
+
+$(PACKAGE)/libstance.so.$(VERSION): $(BUILD)/libstance.a src/package/exports.map
+	$(call link_shared_library,-lm)
+
+# It finds the runtime beside itself, since a program's own search path does not reach that far.
+$(PACKAGE)/libstance-compiler.so.$(VERSION): $(BUILD)/libstance-compiler.a $(PACKAGE)/libstance.so.$(VERSION)
+	$(call link_shared_library,$(word 2,$^) $(COMPILER_LIBS) -Xlinker -rpath -Xlinker '$$ORIGIN')
+
+$(PACKAGE)/stance.1: src/package/manual.sh $(BUILD)/stance
+	@mkdir -p $(@D)
+	sh $< $(BUILD)/stance $(VERSION) > $@
+
+.PHONY: package install uninstall dist
+package: $(PACKAGE_FILES) ## build all that `make install` copies
+
+shell_quote = '$(subst ','\'',$(1))'
+INSTALL_SETTINGS = $(foreach name,BUILD VERSION MAJOR DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR,\
+	$(name)=$(call shell_quote,$($(name))))
+
+install: package ## install under PREFIX (/usr/local), staged in DESTDIR if that is set
+	@$(INSTALL_SETTINGS) sh src/package/install.sh install
+
+uninstall: ## remove what `make install` put there
+	@$(INSTALL_SETTINGS) sh src/package/install.sh uninstall
+
+DIST := $(BUILD)/dist
+DIST_NAME := stance-$(VERSION)
+DIST_CONTENTS := Makefile README.md LICENSE grammar src include charts examples tests docs \
+	.ci .clang-format .clang-tidy .gitignore
+
+dist: $(GRAMMAR_SOURCES) $(BUILD)/gen/stance.c ## make the source archive and the one-file runtime, in build/dist
+	rm -rf $(DIST) && mkdir -p $(DIST)/$(DIST_NAME)/grammar/generated
+	cp -R $(wildcard $(DIST_CONTENTS)) $(DIST)/$(DIST_NAME)
+	cp $(GRAMMAR_SOURCES) $(DIST)/$(DIST_NAME)/grammar/generated
+	tar -C $(DIST) --owner=0 --group=0 --sort=name --exclude=node_modules -czf $(DIST)/$(DIST_NAME).tar.gz $(DIST_NAME)
+	rm -rf $(DIST)/$(DIST_NAME)
+	cat include/stance/stance.h include/stance/rig.h > $(DIST)/stance.h
+	sed -e '/^#line /d' -e 's|^#include <stance/.*>|#include "stance.h"|' $(BUILD)/gen/stance.c > $(DIST)/stance.c

@@ -1,0 +1,11 @@
+# A game outside the checkout. package_test.sh puts the sources and the charts beside this file.
+cmake_minimum_required(VERSION 3.20)
+project(game C)
+find_package(stance 1.0 REQUIRED)
+
+add_executable(hello hello.c)
+target_link_libraries(hello PRIVATE stance::stance)
+stance_add_charts(hello EMBED STRIP character.chart importer.chart)
+
+add_executable(modder modder.c)
+target_link_libraries(modder PRIVATE stance::compiler)

@@ -1,0 +1,171 @@
+#!/bin/sh
+# Installs Stance as users do, and builds games against it outside the checkout: package_test.sh DIST VERSION.
+set -u
+dist=$1 version=$2 project=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+unset MAKEFLAGS MFLAGS MAKELEVEL BUILD CFLAGS PREFIX DESTDIR
+archive=$scratch/stance-$version
+strict="-Wall -Wextra -Wpedantic -Wconversion -Werror"
+passed=0 failed=0 skipped=0
+
+# check TEST TOOL...: runs a test in a shell of its own, unless a tool that it needs is missing.
+check() {
+    test=$1
+    shift
+    for tool; do
+        command -v "$tool" >/dev/null && continue
+        echo "skipped $test: there is no $tool"
+        skipped=$((skipped + 1))
+        return
+    done
+    (cd "$scratch" && set -ex && "$test") >"$scratch/log" 2>&1
+    # Not `if (...)`, inside which the shell ignores -e.
+    case $? in
+    0) passed=$((passed + 1)) ;;
+    *) failed=$((failed + 1)) && echo "FAIL $test" && tail -n 40 "$scratch/log" ;;
+    esac
+}
+
+new_game() {
+    rm -rf "$scratch/game"
+    cp -R "$project/tests/package/game" "$scratch/game"
+    cd "$scratch/game"
+    cp "$project/examples/hello/hello.c" "$project/examples/hello/expected.txt" "$project/charts/character.chart" .
+    echo 'import "part.chart"; chart importer { state idle }' >importer.chart
+    echo 'input early: bool' >part.chart
+}
+
+games_run() {
+    "$1/hello" | diff expected.txt -
+    [ "$("$1/modder")" = awake ]
+}
+
+# games_build_with_pkg_config PREFIX [--static -static]
+games_build_with_pkg_config() {
+    new_game
+    export PKG_CONFIG_PATH="$1/lib/pkgconfig"
+    [ "$(pkg-config --modversion stance)" = "$version" ]
+    "$1/bin/stance" build character.chart --header character_chart.h --c character_chart.c
+    cc hello.c character_chart.c $(pkg-config ${2:-} --cflags --libs stance) ${3:-} -Wl,-rpath,"$1/lib" -o hello
+    cc modder.c $(pkg-config ${2:-} --cflags --libs stance-compiler) ${3:-} -Wl,-rpath,"$1/lib" -o modder
+    games_run .
+}
+
+games_build_with_cmake() {
+    new_game
+    cmake -S . -B out -DCMAKE_PREFIX_PATH="$1" -DSTANCE_SHARED="$2"
+    cmake --build out
+    games_run out
+}
+
+archive_installs_without_re2c_and_lemon() {
+    tar -xzf "$dist/stance-$version.tar.gz"
+    make -s -C "$archive" CFLAGS=-O0 RE2C=false LEMON=false PREFIX="$scratch/prefix" install
+    [ "$(prefix/bin/stance --version)" = "stance $version" ]
+    grep -F "define STANCE_VERSION \"$version\"" prefix/include/stance/stance.h
+}
+
+libraries_export_only_public_names() {
+    for name in stance stance-compiler; do
+        readelf -d "prefix/lib/lib$name.so" | grep -F "soname: [lib$name.so.${version%%.*}]"
+        nm -D --defined-only "prefix/lib/lib$name.so" | awk 'NF == 3 { print $3 }' | sort >shared
+        nm -g --defined-only "prefix/lib/lib$name.a" | awk 'NF == 3 { print $3 }' | sort >static
+        diff shared static
+        [ -s shared ]
+        [ -z "$(grep -v '^stance_' shared)" ]
+    done
+}
+
+headers_compile_alone_as_c99_c11_and_cpp17() {
+    for header in prefix/include/stance/*.h; do
+        echo "#include <stance/${header##*/}>" >one.c
+        cc -std=c99 $strict -Iprefix/include -fsyntax-only one.c
+        cc -std=c11 $strict -Iprefix/include -fsyntax-only one.c
+        c++ -std=c++17 -x c++ $strict -Iprefix/include -fsyntax-only one.c
+    done
+}
+
+pkg_config_links_shared_libraries() {
+    games_build_with_pkg_config "$scratch/prefix"
+    readelf -d hello | grep -F libstance.so
+}
+
+pkg_config_links_static_libraries() {
+    games_build_with_pkg_config "$scratch/prefix" --static -static
+}
+
+cmake_works_on_a_moved_prefix_and_follows_imports() {
+    cp -R -P prefix "moved prefix"
+    games_build_with_cmake "$scratch/moved prefix" OFF
+    grep -F "moved prefix/lib/libstance.a" out/CMakeFiles/hello.dir/link.txt
+    find . -exec touch -t 200001010000 {} +
+    find "$scratch/moved prefix" -exec touch -t 200001010000 {} +
+    echo 'input late: bool' >part.chart
+    cmake --build out --target hello
+    grep IMPORTER_INPUT_LATE out/hello_charts/importer_chart.h
+}
+
+man_page_describes_the_commands_without_warnings() {
+    groff -man -ww -Tascii -P-cbou prefix/share/man/man1/stance.1 >page 2>warnings
+    [ ! -s warnings ]
+    grep -F 'stance build [OPTION...] CHART' page
+    grep -F -e '--depfile FILE' page
+}
+
+uninstall_removes_all_that_was_staged() {
+    make -s -C "$archive" DESTDIR="$scratch/the stage" PREFIX=/opt/stance install
+    grep -x prefix=/opt/stance "the stage/opt/stance/lib/pkgconfig/stance.pc"
+    [ -z "$(grep -r -l "the stage" "the stage")" ]
+    make -s -C "$archive" DESTDIR="$scratch/the stage" PREFIX=/opt/stance uninstall
+    [ -z "$(find "the stage" ! -type d)" ]
+}
+
+new_game_with_the_runtime_as_one_file() {
+    new_game
+    mkdir stance
+    cp "$dist/stance.c" "$dist/stance.h" stance
+    "$scratch/prefix/bin/stance" build character.chart --header character_chart.h --c character_chart.c
+}
+
+runtime_builds_from_one_file() {
+    new_game_with_the_runtime_as_one_file
+    cc -std=c11 $strict -c stance/stance.c
+    cc -I. hello.c character_chart.c stance.o -o hello
+    ./hello | diff expected.txt -
+}
+
+runtime_builds_for_windows() {
+    new_game_with_the_runtime_as_one_file
+    x86_64-w64-mingw32-gcc -std=c11 $strict -I. hello.c character_chart.c stance/stance.c -o hello.exe
+}
+
+# The commit is made of the archive's files, so that changes which are not committed yet are tested too.
+clone_installs() {
+    mkdir origin
+    tar -xzf "$dist/stance-$version.tar.gz" -C origin --strip-components 1 --exclude grammar/generated
+    git -C origin init -q
+    git -C origin add .
+    git -C origin -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm Test
+    git clone -q origin clone
+    make -s -C clone CFLAGS=-O0 PREFIX="$scratch/from-clone" install
+    [ -z "$(git -C clone status --porcelain)" ]
+    rm -rf clone
+    games_build_with_pkg_config "$scratch/from-clone"
+    games_build_with_cmake "$scratch/from-clone" ON
+    readelf -d out/hello | grep -F libstance.so
+}
+
+check archive_installs_without_re2c_and_lemon
+check libraries_export_only_public_names
+check headers_compile_alone_as_c99_c11_and_cpp17 c++
+check pkg_config_links_shared_libraries
+check pkg_config_links_static_libraries
+check cmake_works_on_a_moved_prefix_and_follows_imports cmake
+check man_page_describes_the_commands_without_warnings groff
+check uninstall_removes_all_that_was_staged
+check runtime_builds_from_one_file
+check runtime_builds_for_windows x86_64-w64-mingw32-gcc
+check clone_installs git cmake re2c lemon
+echo "package: $passed passed, $failed failed, $skipped skipped"
+[ $failed = 0 ]
