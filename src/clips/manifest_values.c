@@ -110,24 +110,27 @@ bool manifest_duration(const manifest *file, const yaml_tree *value, double *fli
     return read_duration(file, whole_of(value), "a duration", flicks);
 }
 
-static bool read_frame(const manifest *file, piece written, const art_clip *clip, int64_t *flicks)
+// A range may end at the frame after the last, which is the clip's end.
+static bool read_frame(const manifest *file, piece written, const art_clip *clip, bool is_end,
+                       int64_t *flicks)
 {
     int64_t frame;
     if (!number_parse_integer(written.text, written.length, &frame))
         return art_fault(file->reader, written.place, "expected a whole number after 'frame'");
     if (clip->frames.count == 0)
         return art_fault(file->reader, written.place, "'frame' needs a clip that has 'frames'");
-    if (frame < 0 || frame >= (int64_t)clip->frames.count)
+    if (frame < 0 || frame >= (int64_t)clip->frames.count + is_end)
         return art_fault(file->reader, written.place, "this is outside the clip, whose frames are 0 to %zu",
                          clip->frames.count - 1);
-    *flicks = clip->frames.items[frame].start;
+    *flicks = frame < (int64_t)clip->frames.count ? clip->frames.items[frame].start : clip->length;
     return true;
 }
 
-static bool read_position(const manifest *file, piece written, const art_clip *clip, int64_t *flicks)
+static bool read_position(const manifest *file, piece written, const art_clip *clip, bool is_end,
+                          int64_t *flicks)
 {
     if (written.length > strlen("frame") && strncmp(written.text, "frame", strlen("frame")) == 0)
-        return read_frame(file, after(written, strlen("frame")), clip, flicks);
+        return read_frame(file, after(written, strlen("frame")), clip, is_end, flicks);
 
     double number = 0;
     piece unit;
@@ -153,7 +156,7 @@ static bool read_position(const manifest *file, piece written, const art_clip *c
 
 bool manifest_position(const manifest *file, const yaml_tree *value, const art_clip *clip, int64_t *flicks)
 {
-    return read_position(file, whole_of(value), clip, flicks);
+    return read_position(file, whole_of(value), clip, false, flicks);
 }
 
 bool manifest_range(const manifest *file, const yaml_tree *value, const art_clip *clip, int64_t *start,
@@ -164,7 +167,7 @@ bool manifest_range(const manifest *file, const yaml_tree *value, const art_clip
     if (!dots)
         return art_fault(file->reader, value->place, "expected a range, such as 400ms..550ms or 70%%..100%%");
     size_t before = (size_t)(dots - written.text);
-    return read_position(file, trimmed(written.text, before, value->place), clip, start) &&
-           read_position(file, after(written, before + strlen("..")), clip, end) &&
+    return read_position(file, trimmed(written.text, before, value->place), clip, false, start) &&
+           read_position(file, after(written, before + strlen("..")), clip, true, end) &&
            (*start < *end || art_fault(file->reader, value->place, "a window must start before it ends"));
 }

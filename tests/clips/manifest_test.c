@@ -15,7 +15,7 @@ START_TEST(values_are_written_as_in_charts)
                  "a 100ms once | 0@0ms 1@33.333ms 2@66.667ms\n");
     assert_clips(clip_with("length: 700ms, markers: {b: [70%, 0.5, 1, 0], a: 1ms}"),
                  "a 700ms once | b@490ms b@350ms b@700ms b@0ms a@1ms\n");
-    assert_clips(clip_with("length: 1s, frames: 2, windows: {w: [frame 1 .. 1, 0..0.5]}"),
+    assert_clips(clip_with("length: 1s, frames: 2, windows: {w: [frame 1 .. frame 2, 0..0.5]}"),
                  "a 1000ms once | 0@0ms 1@500ms | w@500ms..1000ms w@0ms..500ms\n");
 }
 END_TEST
