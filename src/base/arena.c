@@ -21,6 +21,15 @@ static void *fail(arena *memory)
     return NULL;
 }
 
+static void *link_block(arena *memory, arena_block *block, size_t size)
+{
+    *block = (arena_block){.next = memory->blocks, .size = size};
+    if (block->next)
+        block->next->previous = block;
+    memory->blocks = block;
+    return block + 1;
+}
+
 static void *add_block(arena *memory, size_t size)
 {
     if (size > SIZE_MAX / 2)
@@ -32,11 +41,7 @@ static void *add_block(arena *memory, size_t size)
         return fail(memory);
     if (from->allocate)
         memset(block, 0, size);
-    *block = (arena_block){.next = memory->blocks, .size = size};
-    if (block->next)
-        block->next->previous = block;
-    memory->blocks = block;
-    return block + 1;
+    return link_block(memory, block, size);
 }
 
 static void release(const allocator *from, arena_block *block)
@@ -47,7 +52,7 @@ static void release(const allocator *from, arena_block *block)
         from->release(from->context, block, block->size);
 }
 
-static void remove_block(arena *memory, arena_block *block)
+static void unlink_block(arena *memory, arena_block *block)
 {
     if (block->next)
         block->next->previous = block->previous;
@@ -55,7 +60,20 @@ static void remove_block(arena *memory, arena_block *block)
         block->previous->next = block->next;
     else
         memory->blocks = block->next;
-    release(&memory->allocator, block);
+}
+
+// realloc can move a large block's pages without copying them, and leaves the new ones untouched.
+static void *reallocate_block(arena *memory, arena_block *block, size_t size)
+{
+    if (memory->failed || size > SIZE_MAX / 2)
+        return fail(memory);
+    size += sizeof(arena_block);
+    unlink_block(memory, block);
+    arena_block *moved = realloc(block, size);
+    if (moved)
+        return link_block(memory, moved, size);
+    link_block(memory, block, block->size);
+    return fail(memory);
 }
 
 static bool has_own_block(const arena *memory, size_t size)
@@ -100,12 +118,17 @@ void *arena_allocate_array(arena *memory, size_t count, size_t size)
 
 void *arena_grow(arena *memory, void *old, size_t old_size, size_t new_size)
 {
+    arena_block *block = old && has_own_block(memory, old_size) ? (arena_block *)old - 1 : NULL;
+    if (block && !memory->allocator.allocate)
+        return reallocate_block(memory, block, new_size);
     void *grown = arena_allocate(memory, new_size);
     if (!grown || !old)
         return grown;
     memcpy(grown, old, old_size);
-    if (has_own_block(memory, old_size))
-        remove_block(memory, (arena_block *)old - 1);
+    if (block) {
+        unlink_block(memory, block);
+        release(&memory->allocator, block);
+    }
     return grown;
 }
 

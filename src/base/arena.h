@@ -41,8 +41,8 @@ void *arena_allocate_array(arena *memory, size_t count, size_t size);
 #define ARENA_NEW(memory, type) ((type *)arena_allocate(memory, sizeof(type)))
 #define ARENA_ARRAY(memory, type, count) ((type *)arena_allocate_array(memory, count, sizeof(type)))
 
-// Moves an allocation of `old_size` bytes to a larger one whose new part is zeroed, after which the old one
-// must not be used. On failure returns NULL and leaves the old one as it was.
+// Moves an allocation of `old_size` bytes to a larger one whose new part is not zeroed, after which the old
+// one must not be used. On failure returns NULL and leaves the old one as it was.
 void *arena_grow(arena *memory, void *old, size_t old_size, size_t new_size);
 
 // Each of these returns a copy that ends in a NUL, or NULL on failure.

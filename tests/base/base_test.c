@@ -1,4 +1,4 @@
-// Source text, numbers, paths, names, suggestions and the rendering of diagnostics.
+// Arrays, source text, numbers, paths, names, suggestions and the rendering of diagnostics.
 #include "base/name.h"
 #include "base/number.h"
 #include "base/utf8.h"
@@ -11,6 +11,23 @@
 #include <errno.h>
 
 #define SOURCE_OF(literal) source_create(test_arena(), "f", literal, sizeof(literal) - 1)
+
+START_TEST(an_array_keeps_its_items_as_it_grows_and_when_it_cannot)
+{
+    arena memory = {0};
+    ARRAY(size_t) numbers = {0};
+    for (size_t i = 0; i < 1 << 16; i++) {
+        size_t *added = ARRAY_PUSH(&memory, &numbers);
+        if (!added || *added)
+            ck_abort_msg("item %zu is not zeroed", i);
+        *added = i;
+    }
+    ck_assert_ptr_null(arena_allocate_array(&memory, SIZE_MAX, 2));
+    ck_assert(memory.failed && !arena_allocate(&memory, 1) && !ARRAY_APPEND(&memory, &numbers, 0));
+    ck_assert(numbers.count == 1 << 16 && numbers.items[12345] == 12345);
+    arena_free(&memory);
+}
+END_TEST
 
 START_TEST(any_encoding_and_line_end_becomes_utf8_with_line_feeds)
 {
@@ -190,7 +207,8 @@ START_TEST(a_long_line_or_name_is_shown_in_part)
 }
 END_TEST
 
-SUITE("base", any_encoding_and_line_end_becomes_utf8_with_line_feeds, offsets_and_positions_convert_both_ways,
+SUITE("base", an_array_keeps_its_items_as_it_grows_and_when_it_cannot,
+      any_encoding_and_line_end_becomes_utf8_with_line_feeds, offsets_and_positions_convert_both_ways,
       numbers_are_read_exactly_or_refused, numbers_print_as_the_trace_has_them,
       a_path_is_relative_to_the_file_that_names_it, a_file_is_read_whole_or_the_cause_is_given,
       a_name_is_plain_exactly_when_the_lexer_reads_it_as_one_word,
