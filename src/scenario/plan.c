@@ -19,7 +19,7 @@ typedef struct planner {
     name_map reloaded;           // by path, to an index in the plan's list
 } planner;
 
-static const char *nearest_name(planner *p, model_symbol_kind kind, const char *name)
+static void suggest_name(planner *p, diagnostic *item, model_symbol_kind kind, const char *name)
 {
     const model *chart = p->chart->model;
     suggestion search = {.wrong = name, .spent = &p->problems->suggestion_cost};
@@ -28,7 +28,8 @@ static const char *nearest_name(planner *p, model_symbol_kind kind, const char *
         if (!suggestion_offer(&search, symbol->kind == kind ? symbol->name : ""))
             break;
     }
-    return search.best && *search.best ? search.best : NULL;
+    if (search.best && *search.best)
+        diagnostic_suggest_best(p->problems, item, &search);
 }
 
 static const model_expression *check_constant(planner *p, const syntax_expression *written, model_type type)
@@ -54,7 +55,7 @@ static const model_value *find_input(planner *p, const script_line *line)
         if (model_find(chart, SYMBOL_EVENT, line->name))
             diagnostic_help(p->problems, item, "it is an event: use 'send'");
         else
-            diagnostic_suggest(p->problems, item, nearest_name(p, SYMBOL_VALUE, line->name));
+            suggest_name(p, item, SYMBOL_VALUE, line->name);
         return NULL;
     }
     const model_value *value = symbol->kind == SYMBOL_VALUE ? &chart->values.items[symbol->id] : NULL;
@@ -90,7 +91,7 @@ static const model_message *find_event(planner *p, const script_line *line)
     else if (model_find(chart, SYMBOL_SIGNAL, line->name))
         diagnostic_help(p->problems, item, "it is a signal, which only the chart sends");
     else
-        diagnostic_suggest(p->problems, item, nearest_name(p, SYMBOL_EVENT, line->name));
+        suggest_name(p, item, SYMBOL_EVENT, line->name);
     return NULL;
 }
 
@@ -171,7 +172,7 @@ static void check_traced_path(planner *p, const syntax_name *names)
         model_add_path(&path, chart, elsewhere->id);
         diagnostic_help(p->problems, item, "the trace gives a state's whole path: %s", buffer_text(&path));
     } else if (!elsewhere) {
-        diagnostic_suggest(p->problems, item, nearest_name(p, SYMBOL_STATE, names->text));
+        suggest_name(p, item, SYMBOL_STATE, names->text);
     }
 }
 
@@ -192,7 +193,7 @@ static bool check_traced_name(planner *p, const syntax_name *name, model_symbol_
                                            kinds[kind].noun, name->text);
     if (kind == SYMBOL_LAYER)
         diagnostic_help(p->problems, item, "the layer comes first, as in 'play base idle'");
-    diagnostic_suggest(p->problems, item, nearest_name(p, kind, name->text));
+    suggest_name(p, item, kind, name->text);
     return false;
 }
 
@@ -272,18 +273,22 @@ static void plan_line(planner *p, plan_step *step)
         check_traced_names(p, step->line);
 }
 
-bool plan_make(plan *steps, arena *memory, const scenario_chart *chart, const source *text,
+bool plan_make(plan *result, arena *memory, const scenario_chart *chart, const source *text,
                file_reader reader, diagnostics *problems)
 {
-    *steps = (plan){0};
+    *result = (plan){0};
     // A list of its own, so that each fault counts even if the caller's list holds it from an earlier run.
     diagnostics own = {.memory = problems->memory};
     script lines = script_read(memory, text, chart->model->fps, &own);
-    planner p = {steps, memory, &own, reader, chart, chart, {0}};
-    for (size_t i = 0; i < lines.count && own.error_count <= ERROR_LIMIT; i++) {
-        if (!ARRAY_APPEND(memory, &steps->steps, (plan_step){.line = &lines.items[i]}))
-            break;
-        plan_line(&p, &steps->steps.items[i]);
+    if (!lines.count && !own.count)
+        diagnostics_warning(&own, CODE_SCENARIO, (span){text, 0, 0},
+                            "this file has no commands, so it checks nothing");
+    planner p = {result, memory, &own, reader, chart, chart, {0}};
+    result->steps = ARENA_ARRAY(memory, plan_step, lines.count);
+    while (!memory->failed && result->step_count < lines.count && own.error_count <= ERROR_LIMIT) {
+        plan_step *step = &result->steps[result->step_count];
+        step->line = &lines.items[result->step_count++];
+        plan_line(&p, step);
     }
     for (size_t i = 0; i < own.count; i++)
         ARRAY_APPEND(problems->memory, problems, own.items[i]);
@@ -292,9 +297,9 @@ bool plan_make(plan *steps, arena *memory, const scenario_chart *chart, const so
     return !own.error_count && !memory->failed && !problems->memory->failed;
 }
 
-void plan_close(plan *steps)
+void plan_close(plan *checked)
 {
-    for (size_t i = 0; i < steps->reloaded.count; i++)
-        if (steps->reloaded.items[i])
-            scenario_chart_close(steps->reloaded.items[i]);
+    for (size_t i = 0; i < checked->reloaded.count; i++)
+        if (checked->reloaded.items[i])
+            scenario_chart_close(checked->reloaded.items[i]);
 }

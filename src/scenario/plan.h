@@ -7,23 +7,28 @@
 
 typedef struct plan_step {
     const script_line *line;
-    stance_id id;                       // `set`, `send`
-    stance_value *values;               // `set`: one; `send`: the arguments
-    size_t value_count;                 //
-    stance_time duration;               // `tick`
-    const model_expression *expression; // `expect`, `show`
-    const scenario_chart *chart;        // `reload`
+    union {
+        struct {
+            stance_id id;
+            stance_value *values;
+            size_t value_count;
+        };                                  // `set` has one value, and `send` its arguments
+        stance_time duration;               // `tick`
+        const model_expression *expression; // `expect`, `show`
+        const scenario_chart *chart;        // `reload`
+    };
 } plan_step;
 
 typedef struct plan {
-    ARRAY(plan_step) steps;
+    plan_step *steps;
+    size_t step_count;
     ARRAY(scenario_chart *) reloaded; // each file once
 } plan;
 
 // Reads and checks a scenario, and reports every fault. Whatever the answer, the plan must be closed.
-bool plan_make(plan *steps, arena *memory, const scenario_chart *chart, const source *text,
+bool plan_make(plan *result, arena *memory, const scenario_chart *chart, const source *text,
                file_reader reader, diagnostics *problems);
 
-void plan_close(plan *steps);
+void plan_close(plan *checked);
 
 #endif

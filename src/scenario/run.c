@@ -229,7 +229,7 @@ static void reload(runner *r, const scenario_chart *chart)
 
 static void run_step(runner *r, size_t index)
 {
-    const plan_step *step = &r->plan->steps.items[index];
+    const plan_step *step = &r->plan->steps[index];
     const script_line *line = r->line = step->line;
     stance_instance hero = r->hero.instance;
     switch (line->kind) {
@@ -288,12 +288,12 @@ static void run_step(runner *r, size_t index)
 // Runs the scenario that starts at step `index`, and returns where the next one starts.
 static size_t run_scenario(runner *r, size_t index)
 {
-    r->line = r->plan->steps.items[index].line;
+    r->line = r->plan->steps[index].line;
     start_scenario(r);
     do {
         if (!r->is_abandoned && !is_stopped(r))
             run_step(r, index);
-    } while (++index < r->plan->steps.count && r->plan->steps.items[index].line->kind != LINE_SCENARIO);
+    } while (++index < r->plan->step_count && r->plan->steps[index].line->kind != LINE_SCENARIO);
     stance_group_destroy(r->group);
     return index;
 }
@@ -301,7 +301,7 @@ static size_t run_scenario(runner *r, size_t index)
 static scenario_result run_plan(runner *r)
 {
     scenario_result result = {0};
-    for (size_t index = 0; index < r->plan->steps.count && !is_stopped(r);) {
+    for (size_t index = 0; index < r->plan->step_count && !is_stopped(r);) {
         index = run_scenario(r, index);
         result.failed += r->has_failed;
         result.passed += !r->has_failed && !is_stopped(r);
@@ -313,18 +313,18 @@ static scenario_result run_plan(runner *r)
 scenario_result scenario_run(arena *memory, const scenario_chart *chart, const source *text,
                              const scenario_options *options, diagnostics *problems)
 {
-    plan steps;
+    plan checked;
     scenario_result result = {.outcome = SCENARIO_REJECTED};
-    if (plan_make(&steps, memory, chart, text, options->reader, problems)) {
+    if (plan_make(&checked, memory, chart, text, options->reader, problems)) {
         runner r = {
-            .memory = memory, .problems = problems, .options = options, .first = chart, .plan = &steps};
+            .memory = memory, .problems = problems, .options = options, .first = chart, .plan = &checked};
         r.hero.memory = r.watch.memory = r.scratch.memory = memory;
         trace_start(&r.trace, memory, options);
         if (options->coverage)
             coverage_begin(&r.counter, options->coverage, memory, chart);
         result = run_plan(&r);
     }
-    plan_close(&steps);
+    plan_close(&checked);
     if (memory->failed || problems->memory->failed)
         result.outcome = SCENARIO_STOPPED;
     return result;
@@ -332,7 +332,11 @@ scenario_result scenario_run(arena *memory, const scenario_chart *chart, const s
 
 // Refused while the runtime does not define them; its definitions take over.
 #pragma GCC diagnostic ignored "-Wunused-parameter"
-#define REFUSED(name, ...) __attribute__((weak)) stance_status name(__VA_ARGS__) { return STANCE_ERROR_VERSION; }
+#define REFUSED(name, ...)                                \
+    __attribute__((weak)) stance_status name(__VA_ARGS__) \
+    {                                                     \
+        return STANCE_ERROR_VERSION;                      \
+    }
 REFUSED(stance_save, stance_instance instance, void *bytes, size_t capacity, size_t *size)
 REFUSED(stance_snapshot, stance_instance instance, void *bytes, size_t capacity, size_t *size, uint32_t flags)
 REFUSED(stance_restore, stance_instance instance, const void *bytes, size_t size, uint32_t flags)

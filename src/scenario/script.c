@@ -309,18 +309,25 @@ static bool ends_line(const token *item)
     return item->kind == TOKEN_LINE_END || item->kind == TOKEN_SEMICOLON || item->kind == TOKEN_END_OF_TEXT;
 }
 
+static size_t count_lines(const token_list *list)
+{
+    size_t count = 0;
+    for (size_t i = 1; i < list->count; i++)
+        count += ends_line(&list->tokens[i]) && !ends_line(&list->tokens[i - 1]);
+    return count;
+}
+
 script script_read(arena *memory, const source *text, int32_t fps, diagnostics *problems)
 {
-    script lines = {0};
     reader r = {.memory = memory, .problems = problems, .fps = fps};
     r.tokens = syntax_tokenize(memory, text, problems);
-    for (size_t first = 0; r.tokens && first < r.tokens->count && !memory->failed; first = r.end + 1) {
+    script lines = {.items = r.tokens ? ARENA_ARRAY(memory, script_line, count_lines(r.tokens)) : NULL};
+    for (size_t first = 0; lines.items && first < r.tokens->count && !memory->failed; first = r.end + 1) {
         bool is_broken = false;
         for (r.next = r.end = first; !ends_line(&r.tokens->tokens[r.end]); r.end++)
             is_broken |= r.tokens->tokens[r.end].is_broken;
-        script_line line;
-        if (r.next < r.end && !is_broken && read_line(&r, &line))
-            ARRAY_APPEND(memory, &lines, line);
+        if (r.next < r.end && !is_broken && read_line(&r, &lines.items[lines.count]))
+            lines.count++;
     }
     return lines;
 }

@@ -7,17 +7,17 @@
 #include "syntax/tree.h"
 
 typedef enum line_kind {
-    LINE_SCENARIO,    // name
-    LINE_SEED,        // number
-    LINE_SET,         // name; value
-    LINE_SEND,        // name; value: the list of arguments
-    LINE_TICK,        // value; number: how many times
-    LINE_SHOW_STATES, //
-    LINE_SHOW_POSE,   //
-    LINE_SHOW_VALUE,  // name; value: the same name as an expression
-    LINE_EXPECT,      // value
-    LINE_EXPECT_SAW,  // name: the words, spelt and spaced as in a trace; traced_kind; traced_names
-    LINE_EXPECT_NO,   // likewise
+    LINE_SCENARIO, // name
+    LINE_SEED,     // number
+    LINE_SET,      // name; value
+    LINE_SEND,     // name; value: the list of arguments
+    LINE_TICK,     // value; number: how many times
+    LINE_SHOW_STATES,
+    LINE_SHOW_POSE,
+    LINE_SHOW_VALUE, // name; value: the same name as an expression
+    LINE_EXPECT,     // value
+    LINE_EXPECT_SAW, // name: the words, spelt and spaced as in a trace; traced_kind; traced_names
+    LINE_EXPECT_NO,  // likewise
     LINE_SAVE,
     LINE_RESTORE,
     LINE_RELOAD, // name: the path as written
@@ -35,7 +35,10 @@ typedef struct script_line {
     syntax_name *traced_names; // the names among the others
 } script_line;
 
-typedef ARRAY(script_line) script;
+typedef struct script {
+    script_line *items;
+    size_t count;
+} script;
 
 // Reads the lines that are well formed, with frames at `fps`, and reports each of the others.
 script script_read(arena *memory, const source *text, int32_t fps, diagnostics *problems);

@@ -8,15 +8,14 @@ static bool starts_round(line_kind kind)
     return kind == LINE_TICK || kind == LINE_DESPAWN || kind == LINE_SCENARIO;
 }
 
-void watch_begin(watch *w, const plan *steps, size_t index)
+void watch_begin(watch *w, const plan *checked, size_t index)
 {
     w->round++;
     w->answers.count = w->line_count = 0;
     w->line.memory = w->first_lines.memory = w->memory;
     buffer_truncate(&w->first_lines, 0);
-    for (size_t i = index + 1; i < steps->steps.count && !starts_round(steps->steps.items[i].line->kind);
-         i++) {
-        const script_line *line = steps->steps.items[i].line;
+    for (size_t i = index + 1; i < checked->step_count && !starts_round(checked->steps[i].line->kind); i++) {
+        const script_line *line = checked->steps[i].line;
         if ((line->kind == LINE_EXPECT_SAW || line->kind == LINE_EXPECT_NO) &&
             ARRAY_APPEND(w->memory, &w->answers, NULL))
             name_map_set(w->memory, &w->questions, w->round, line->name, (uint32_t)w->answers.count - 1);

@@ -17,7 +17,7 @@ typedef struct watch {
 } watch;
 
 // Starts a round, for the step at `index`, with the questions up to the next tick or scenario.
-void watch_begin(watch *w, const plan *steps, size_t index);
+void watch_begin(watch *w, const plan *checked, size_t index);
 
 // Takes the tracer's latest line.
 void watch_line(watch *w, const tracer *trace);

@@ -15,7 +15,7 @@ static const char *const hero =
     "let hurried = speed > fast\n"
     "input speed: float; input held: weapon; input delay: duration; input spin, saw, states: bool\n"
     "var hp: int = 10; var luck: int\n"
-    "event hit(damage: int, with: weapon), roll\n"
+    "event hit(damage: int, with: weapon), roll, \xc3\xa9tat\n"
     "signal hurt(left: int, with: weapon, power: float, when: duration), bye\n"
     "clip stand 1s loop frames 4; clip \"Rig|Run\" 500ms loop { window dust 0ms .. 400ms }\n"
     "never hp < 0\n"
@@ -114,6 +114,7 @@ START_TEST(each_mistake_is_one_error_with_its_place)
         {"set roll true", "2:5:", "use 'send'"},
         {"set held swrod", "2:10:", "sword"},
         {"send rol", "2:6:", "did you mean 'roll'?"},
+        {"send e\xcc\x81tat", "2:6:", "accents"},
         {"send bye", "2:6:", "a signal"},
         {"send hit(1)", "2:1:", "(damage: int, with: weapon)"},
         {"send hit 1 sword", "2:10:", "parentheses"},
@@ -155,7 +156,7 @@ START_TEST(text_follows_the_rules_of_charts)
     ck_assert_str_eq(passing("\xef\xbb\xbf# note\r\nset\tspeed /* so\r\nfast */ 5; tick\xc2\xa0"
                              "1f // one\rexpect hurried\r\n  and hp == 10\nshow hp"),
                      passing("set speed 5\ntick 1f\nshow hp\n"));
-    ck_assert_str_eq(passing(""), "");
+    assert_contains(play("// nothing").errors, "warning[scenario]: this file has no commands");
 }
 END_TEST
 
