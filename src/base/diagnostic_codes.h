@@ -52,6 +52,8 @@
     X(LOOP, "loop")                   \
     X(BAD_TABLE, "bad-table")
 
+#define SETTINGS_CODES(X) X(SETTINGS, "settings") X(UNKNOWN_RULE, "unknown-rule")
+
 #define LINT_CODES(X)                             \
     X(UNREACHABLE_STATE, "unreachable-state")     \
     X(DEAD_TRANSITION, "dead-transition")         \
@@ -67,6 +69,7 @@
     X(UNUSED, "unused")
 
 #define DIAGNOSTIC_CODES(X) \
-    GENERAL_CODES(X) SYNTAX_CODES(X) ART_CODES(X) MODEL_CODES(X) SCENARIO_CODES(X) LINT_CODES(X)
+    GENERAL_CODES(X)        \
+    SYNTAX_CODES(X) ART_CODES(X) MODEL_CODES(X) SCENARIO_CODES(X) SETTINGS_CODES(X) LINT_CODES(X)
 
 #endif

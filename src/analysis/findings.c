@@ -1,0 +1,148 @@
+// Reads `stance: allow` comments, and reports the findings that nothing silences.
+#include "analysis/findings.h"
+
+#include "syntax/tree.h"
+
+#include <string.h>
+
+static uint32_t bit_of(diagnostic_code code)
+{
+    return UINT32_C(1) << (code - LINT_FIRST_CODE);
+}
+
+// Takes any of these characters from the start of `rest`.
+static void skip(span *rest, const char *characters)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    while (rest->start < rest->end) {
+        const char *next = rest->source->text + rest->start;
+        if (strncmp(next, no_break_space, strlen(no_break_space)) == 0)
+            rest->start += (uint32_t)strlen(no_break_space);
+        else if (*next && strchr(characters, *next))
+            rest->start++;
+        else
+            return;
+    }
+}
+
+static bool take(span *rest, const char *text)
+{
+    skip(rest, " \t");
+    size_t length = strlen(text);
+    if (rest->end - rest->start < length || memcmp(rest->source->text + rest->start, text, length) != 0)
+        return false;
+    rest->start += (uint32_t)length;
+    return true;
+}
+
+static span take_word(span *rest)
+{
+    skip(rest, " \t");
+    span word = *rest;
+    while (rest->start < rest->end && !strchr(" \t\n,;:.(*/\xc2", rest->source->text[rest->start]))
+        rest->start++;
+    word.end = rest->start;
+    return word;
+}
+
+// The rules that a comment allows. After the first, a word that is no rule and follows no comma starts the
+// author's reason.
+static uint32_t allowed_by(lint_findings *out, span rest)
+{
+    skip(&rest, "/*#");
+    if (!take(&rest, "stance:") || !take(&rest, "allow"))
+        return 0;
+    uint32_t rules = 0;
+    for (bool must_be_rule = true;; must_be_rule = take(&rest, ",")) {
+        span word = take_word(&rest);
+        const char *name = arena_copy(out->memory, word.source->text + word.start, word.end - word.start);
+        diagnostic_code code;
+        if (!name || (!must_be_rule && !(diagnostic_code_find(name, &code) && lint_rule_of(code))))
+            return rules;
+        if (lint_resolve_rule(name, word, SEVERITY_WARNING, &code, out->problems))
+            rules |= bit_of(code);
+    }
+}
+
+static uint32_t allowed_on(const lint_findings *out, const source *file, uint32_t line)
+{
+    uint32_t rules = name_map_find(&out->allowed, line, file->path);
+    return rules == NAME_MISSING ? 0 : rules;
+}
+
+static void allow(lint_findings *out, const source *file, uint32_t offset, uint32_t rules)
+{
+    uint32_t line = source_position(file, offset).line;
+    name_map_set(out->memory, &out->allowed, line, file->path, rules | allowed_on(out, file, line));
+}
+
+static bool starts_line(span place)
+{
+    uint32_t at = place.start;
+    while (at && (place.source->text[at - 1] == ' ' || place.source->text[at - 1] == '\t'))
+        at--;
+    return !at || place.source->text[at - 1] == '\n';
+}
+
+// A comment after code is for that line. One on a line of its own is for the next line of code.
+static void read_comments(lint_findings *out, const syntax_comment *comment)
+{
+    for (uint32_t waiting = 0; comment; comment = comment->next) {
+        const source *file = comment->span.source;
+        uint32_t rules = allowed_by(out, comment->span);
+        if (rules && !starts_line(comment->span))
+            allow(out, file, comment->span.start, rules);
+        else
+            waiting |= rules;
+        if (!waiting)
+            continue;
+        span after = {file, comment->span.end, file->length};
+        skip(&after, " \t\n");
+        if (comment->next && comment->next->span.start == after.start)
+            continue;
+        allow(out, file, after.start, waiting);
+        waiting = 0;
+    }
+}
+
+void lint_read_allowances(lint_findings *out)
+{
+    for (size_t i = 0; i < out->chart->files.count; i++)
+        if (out->chart->files.items[i].tree)
+            read_comments(out, out->chart->files.items[i].tree->comments);
+}
+
+bool lint_is_wanted(const lint_findings *out, diagnostic_code code)
+{
+    return out->settings->levels[code - LINT_FIRST_CODE] != LINT_OFF;
+}
+
+static bool is_allowed(const lint_findings *out, diagnostic_code code, span place)
+{
+    return place.source && out->allowed.count &&
+           allowed_on(out, place.source, span_position(place).line) & bit_of(code);
+}
+
+diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, span use, const char *format,
+                        ...)
+{
+    // Without memory the analysis may have gone wrong.
+    if (out->memory->failed || !lint_is_wanted(out, code) || is_allowed(out, code, place) ||
+        is_allowed(out, code, use))
+        return NULL;
+    bool is_error = out->settings->levels[code - LINT_FIRST_CODE] == LINT_ERROR;
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostic *item = diagnostics_add(out->problems, is_error ? SEVERITY_ERROR : SEVERITY_WARNING, code,
+                                       place, format, arguments);
+    va_end(arguments);
+    diagnostic_relate(out->problems, item, use, "the template is used here");
+    return item;
+}
+
+const char *lint_path(const lint_findings *out, model_id state)
+{
+    buffer path = {.memory = out->memory};
+    model_add_path(&path, out->chart, state);
+    return buffer_text(&path);
+}

@@ -1,0 +1,31 @@
+// Turns findings into diagnostics, as far as the settings and the `stance: allow` comments let them through.
+#ifndef ANALYSIS_FINDINGS_H
+#define ANALYSIS_FINDINGS_H
+
+#include "analysis/lint.h"
+
+typedef struct lint_findings {
+    const model *chart;
+    const lint_settings *settings;
+    diagnostics *problems;
+    arena *memory;    // scratch
+    name_map allowed; // by line and path, a bit for each rule
+} lint_findings;
+
+// Reads the comments of all the chart's files, and warns of those that allow an unknown rule.
+void lint_read_allowances(lint_findings *out);
+
+bool lint_is_wanted(const lint_findings *out, diagnostic_code code);
+
+// Adds a finding. `use` is the `use` statement that put the line where it is, if any. Returns NULL if the
+// finding is silenced or was made before, which the diagnostic_ functions accept.
+diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, span use, const char *format,
+                        ...) PRINTF_LIKE(5, 6);
+
+// A state's path, for a message. Never NULL.
+const char *lint_path(const lint_findings *out, model_id state);
+
+// The rule that needs names alone.
+void lint_unused(lint_findings *out);
+
+#endif

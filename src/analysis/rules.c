@@ -1,0 +1,283 @@
+// What each rule finds and why, with examples: the source of `--explain`, SARIF's rules and the manual's
+// list.
+#include "analysis/lint.h"
+
+#define RULE(name) [CODE_##name - LINT_FIRST_CODE]
+
+static const lint_rule rules[LINT_RULE_COUNT] = {
+    RULE(UNREACHABLE_STATE) =
+        {
+            .summary = "No transition that can fire leads to the state.",
+            .explanation = "A state is reached as an initial state, as a target, or on the way to one.\n"
+                           "Transitions that the other rules show can never fire do not count. Of states\n"
+                           "that lie inside each other only the outermost is reported.\n",
+            .bad = "input moving: bool\n"
+                   "chart hero {\n"
+                   "  state idle { when moving -> walk }\n"
+                   "  state walk { when not moving -> idle }\n"
+                   "  state dance { after 2s -> idle }\n"
+                   "}\n",
+            .good = "input moving: bool\n"
+                    "event cheer\n"
+                    "chart hero {\n"
+                    "  state idle { when moving -> walk; on cheer -> dance }\n"
+                    "  state walk { when not moving -> idle }\n"
+                    "  state dance { after 2s -> idle }\n"
+                    "}\n",
+        },
+    RULE(DEAD_TRANSITION) =
+        {
+            .summary = "A transition's guard is never true in its state.",
+            .explanation = "The guard contradicts itself, asks for a state that cannot be active together\n"
+                           "with its own, or needs a value that nothing gives a `var` by then. So does an\n"
+                           "`on done` in a state that cannot be done, and any line once the chart is done.\n",
+            .bad = "input speed: float\n"
+                   "chart hero {\n"
+                   "  state walk { when speed > 4 and speed < 2 -> run; after 5s -> run }\n"
+                   "  state run { after 1s -> walk }\n"
+                   "}\n",
+            .good = "input speed: float\n"
+                    "chart hero {\n"
+                    "  state walk { when speed > 2 and speed < 4 -> run; after 5s -> run }\n"
+                    "  state run { after 1s -> walk }\n"
+                    "}\n",
+        },
+    RULE(SHADOWED_TRANSITION) =
+        {
+            .summary = "Whenever a transition could fire, another line wins.",
+            .explanation = "In one state the first line wins. Between states an outer `when` goes before an\n"
+                           "inner one, and an inner `on` before an outer one. Every `when` goes before\n"
+                           "events and timers. If two regions would leave the same state, the first does.\n",
+            .bad = "input speed: float\n"
+                   "chart hero {\n"
+                   "  when speed > 0 -> walk\n"
+                   "  when speed > 4 -> run\n"
+                   "  when true -> idle\n"
+                   "  state run; state walk; state idle\n"
+                   "}\n",
+            .good = "input speed: float\n"
+                    "chart hero {\n"
+                    "  when speed > 4 -> run\n"
+                    "  when speed > 0 -> walk\n"
+                    "  when true -> idle\n"
+                    "  state run; state walk; state idle\n"
+                    "}\n",
+        },
+    RULE(TRANSITION_LOOP) =
+        {
+            .summary = "For some values, `when` lines chase each other forever.",
+            .explanation = "Inputs hold for a whole tick. If the way out of a state and the way back are\n"
+                           "both open, the instance never comes to rest, and the game gets an error. The\n"
+                           "warning gives values for which that happens.\n",
+            .bad = "input speed: float\n"
+                   "chart hero {\n"
+                   "  state walk { when speed >= 3 -> run }\n"
+                   "  state run { when speed <= 3 -> walk }\n"
+                   "}\n",
+            .good = "input speed: float\n"
+                    "chart hero {\n"
+                    "  state walk { when speed > 3 -> run }\n"
+                    "  state run { when speed <= 3 -> walk }\n"
+                    "}\n",
+        },
+    RULE(TIMER_NEVER_FIRES) =
+        {
+            .summary = "A timer's state is always left before the timer is due.",
+            .explanation = "Leaving a state cancels its timers. Here a shorter delay, a `when` on `elapsed`\n"
+                           "or the end of the clip always comes first. At one instant a clip's end goes\n"
+                           "before timers, and those go in the order of their lines.\n",
+            .bad = "signal hit\n"
+                   "clip slash 400ms\n"
+                   "chart hero {\n"
+                   "  state attack {\n"
+                   "    entry play slash\n"
+                   "    after 450ms { emit hit }\n"
+                   "    when finished -> rest\n"
+                   "  }\n"
+                   "  state rest\n"
+                   "}\n",
+            .good = "signal hit\n"
+                    "clip slash 400ms\n"
+                    "chart hero {\n"
+                    "  state attack {\n"
+                    "    entry play slash\n"
+                    "    after 350ms { emit hit }\n"
+                    "    when finished -> rest\n"
+                    "  }\n"
+                    "  state rest\n"
+                    "}\n",
+        },
+    RULE(NEVER_FINISHES) =
+        {
+            .summary = "A transition waits for `finished` where no clip can finish.",
+            .explanation = "Whatever the layer can be playing in this state loops or stands still, or the\n"
+                           "layer is empty. A bare `finished` means the nearest `layer` state around it.\n",
+            .bad = "clip wave 1s loop\n"
+                   "chart hero {\n"
+                   "  state greet { entry play wave; when finished -> rest; after 9s -> rest }\n"
+                   "  state rest\n"
+                   "}\n",
+            .good = "clip wave 1s\n"
+                    "chart hero {\n"
+                    "  state greet { entry play wave; when finished -> rest }\n"
+                    "  state rest\n"
+                    "}\n",
+        },
+    RULE(MARKER_NEVER_FIRES) =
+        {
+            .summary = "A transition waits for a marker or window of a clip that is not playing.",
+            .explanation = "`on marker` and `during` listen to every layer, but in this state none of them\n"
+                           "can be playing a clip that has the marker or the window.\n",
+            .bad = "signal thud\n"
+                   "clip walk 1s loop { marker step at 50% }\n"
+                   "clip run 600ms loop\n"
+                   "chart hero {\n"
+                   "  state walking { entry play walk; after 2s -> running }\n"
+                   "  state running { entry play run; on marker step { emit thud } }\n"
+                   "}\n",
+            .good = "signal thud\n"
+                    "clip walk 1s loop { marker step at 50% }\n"
+                    "clip run 600ms loop { marker step at 50% }\n"
+                    "chart hero {\n"
+                    "  state walking { entry play walk; after 2s -> running }\n"
+                    "  state running { entry play run; on marker step { emit thud } }\n"
+                    "}\n",
+        },
+    RULE(LAYER_CONFLICT) =
+        {
+            .summary = "Regions that are active together play on one layer.",
+            .explanation =
+                "A layer plays one motion, so whichever region entered a state last takes it from\n"
+                "the other. A `region` has no layer of its own, but a `layer` has.\n",
+            .bad = "clip walk, wave 1s loop\n"
+                   "parallel chart hero {\n"
+                   "  region legs { entry play walk }\n"
+                   "  region arms { entry play wave }\n"
+                   "}\n",
+            .good = "clip walk, wave 1s loop\n"
+                    "parallel chart hero {\n"
+                    "  layer legs { entry play walk }\n"
+                    "  layer arms { entry play wave }\n"
+                    "}\n",
+        },
+    RULE(BUFFER_SHARED) =
+        {
+            .summary = "Two regions take one buffered event.",
+            .explanation = "An event is held only while nothing takes it. A region that is ready at once\n"
+                           "uses it up, and the region that needed the buffer never sees it.\n",
+            .bad = "event jump buffer 100ms\n"
+                   "signal grunt\n"
+                   "parallel chart hero {\n"
+                   "  region legs {\n"
+                   "    state ground { on jump -> air }\n"
+                   "    state air { after 1s -> ground }\n"
+                   "  }\n"
+                   "  region voice { on jump { emit grunt } }\n"
+                   "}\n",
+            .good = "event jump buffer 100ms, jumped\n"
+                    "signal grunt\n"
+                    "parallel chart hero {\n"
+                    "  region legs {\n"
+                    "    state ground { on jump -> air { raise jumped } }\n"
+                    "    state air { after 1s -> ground }\n"
+                    "  }\n"
+                    "  region voice { on jumped { emit grunt } }\n"
+                    "}\n",
+        },
+    RULE(STALE_HISTORY) =
+        {
+            .summary = "A history is targeted from inside a parent that is never left.",
+            .explanation = "A history is recorded when its parent is exited. If that never happens it has\n"
+                           "nothing to return to, and always leads to its default.\n",
+            .bad = "event stun, alarm\n"
+                   "chart guard {\n"
+                   "  state alive {\n"
+                   "    history resume\n"
+                   "    on stun -> stunned\n"
+                   "    state patrol { on alarm -> combat }\n"
+                   "    state combat\n"
+                   "    state stunned { after 2s -> resume }\n"
+                   "  }\n"
+                   "}\n",
+            .good = "event stun, alarm\n"
+                    "chart guard {\n"
+                    "  state alive {\n"
+                    "    history resume\n"
+                    "    on stun -> stunned\n"
+                    "    state patrol { on alarm -> combat }\n"
+                    "    state combat\n"
+                    "  }\n"
+                    "  state stunned { after 2s -> alive.resume }\n"
+                    "}\n",
+        },
+    RULE(BLEND_NODES) =
+        {
+            .summary = "A blend has a node that can never be chosen.",
+            .explanation =
+                "Either an earlier node lies at the same place, or the blend's value cannot come\n"
+                "near enough: it is a bool, an int, an enum or a facing, or its range is limited.\n",
+            .bad = "input speed: float\n"
+                   "clip walk, run 1s loop\n"
+                   "blend move by speed { walk at 1, run at 1 }\n"
+                   "chart hero { entry play move }\n",
+            .good = "input speed: float\n"
+                    "clip walk, run 1s loop\n"
+                    "blend move by speed { walk at 1, run at 4 }\n"
+                    "chart hero { entry play move }\n",
+        },
+    RULE(UNUSED) =
+        {
+            .summary = "Nothing uses a value, event, signal, template or motion.",
+            .explanation = "Only what the main file declares is reported, so a shared file or an art file\n"
+                           "may offer more than one chart needs.\n",
+            .bad = "input moving, armed: bool\n"
+                   "chart hero {\n"
+                   "  state idle { when moving -> walk }\n"
+                   "  state walk { when not moving -> idle }\n"
+                   "}\n",
+            .good = "input moving: bool\n"
+                    "chart hero {\n"
+                    "  state idle { when moving -> walk }\n"
+                    "  state walk { when not moving -> idle }\n"
+                    "}\n",
+        },
+};
+
+const lint_rule *lint_rule_of(diagnostic_code code)
+{
+    size_t index = (size_t)code - LINT_FIRST_CODE;
+    return index < LINT_RULE_COUNT ? &rules[index] : NULL;
+}
+
+bool lint_find_rule(const char *name, diagnostic_code *code, suggestion *nearest)
+{
+    if (diagnostic_code_find(name, code) && lint_rule_of(*code))
+        return true;
+    nearest->wrong = name;
+    for (int i = 0; i < LINT_RULE_COUNT; i++)
+        suggestion_offer(nearest, diagnostic_code_text((diagnostic_code)(LINT_FIRST_CODE + i)));
+    return false;
+}
+
+bool lint_resolve_rule(const char *name, span place, severity level, diagnostic_code *code,
+                       diagnostics *problems)
+{
+    suggestion nearest = {.spent = &problems->suggestion_cost};
+    if (lint_find_rule(name, code, &nearest))
+        return true;
+    diagnostic *item = (level == SEVERITY_ERROR ? diagnostics_error : diagnostics_warning)(
+        problems, CODE_UNKNOWN_RULE, place, "no lint rule is named '%s'", name);
+    if (nearest.best)
+        diagnostic_help(problems, item, "did you mean '%s'?", nearest.best);
+    else
+        diagnostic_help(problems, item, "`stance lint --explain all` lists the rules");
+    diagnostic_fix(problems, item, place, nearest.best);
+    return false;
+}
+
+void lint_explain(buffer *out, diagnostic_code code)
+{
+    const lint_rule *rule = lint_rule_of(code);
+    buffer_format(out, "### %s\n\n%s\n\n%s\nBad:\n\n```chart\n%s```\n\nGood:\n\n```chart\n%s```\n",
+                  diagnostic_code_text(code), rule->summary, rule->explanation, rule->bad, rule->good);
+}

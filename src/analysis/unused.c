@@ -1,0 +1,52 @@
+// The rule `unused`.
+#include "analysis/findings.h"
+
+#include "syntax/tree.h"
+
+typedef struct wording {
+    const char *kind, *use;
+} wording;
+
+// Both are NULL for the kinds that the rule leaves alone.
+static wording wording_of(const model *chart, const model_symbol *symbol)
+{
+    static const char *const values[] = {[MODEL_INPUT] = "input",
+                                         [MODEL_PREDICATE] = "predicate",
+                                         [MODEL_VAR] = "var",
+                                         [MODEL_FACING] = "facing"};
+    switch (symbol->kind) {
+    case SYMBOL_VALUE:
+        return (wording){values[chart->values.items[symbol->id].kind], "read it"};
+    case SYMBOL_DEFINITION:
+        return (wording){chart->definitions.items[symbol->id].is_const ? "const" : "let", "read it"};
+    case SYMBOL_EVENT:
+        return (wording){"event", "take it with `on`"};
+    case SYMBOL_SIGNAL:
+        return (wording){"signal", "`emit` it"};
+    case SYMBOL_TEMPLATE:
+        return (wording){"template", "`use` it"};
+    case SYMBOL_MOTION:
+        return (wording){symbol->id != MODEL_NONE && chart->motions.items[symbol->id].is_blend ? "blend"
+                                                                                               : "clip",
+                         "`play` it"};
+    default:
+        return (wording){0};
+    }
+}
+
+void lint_unused(lint_findings *out)
+{
+    const model *chart = out->chart;
+    const source *main_file = chart->files.items[0].tree->source;
+    for (size_t i = 0; i < chart->symbols.count; i++) {
+        const model_symbol *symbol = &chart->symbols.items[i];
+        if (symbol->is_used || symbol->is_imported || symbol->span.source != main_file)
+            continue;
+        wording words = wording_of(chart, symbol);
+        if (!words.kind)
+            continue;
+        diagnostic *item = lint_report(out, CODE_UNUSED, symbol->span, (span){0}, "nothing uses the %s '%s'",
+                                       words.kind, symbol->name);
+        diagnostic_help(out->problems, item, "%s, or remove it", words.use);
+    }
+}
