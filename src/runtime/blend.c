@@ -143,7 +143,11 @@ static void open_blend(step *s, blend_frame *f, uint32_t index, blend_memory *me
     const stance_chart *chart = s->chart;
     const table_blend *blend = &chart->table.blends[index];
     table_range order = chart->blends[index].order;
-    bool locks = blend->flags & TABLE_LOCK, locked = locks && memory->node,
+    // After a reload, the node that it remembers may be gone.
+    uint32_t before = memory->node - 1;
+    before =
+        before < blend->nodes.count && chart->nodes[blend->nodes.first + before].memory ? before : TABLE_NONE;
+    bool locks = blend->flags & TABLE_LOCK, locked = locks && before != TABLE_NONE,
          smooth = blend->flags & TABLE_SMOOTH;
     f->blend = blend;
     f->nodes = chart->table.nodes + blend->nodes.first;
@@ -153,12 +157,12 @@ static void open_blend(step *s, blend_frame *f, uint32_t index, blend_memory *me
     f->x = locked ? memory->x : evaluate_float(s, blend->x);
     f->y = locked ? memory->y : f->order ? 0 : evaluate_float(s, blend->y);
 
-    uint32_t before = memory->node - 1, node = choose_node(f, before, locked);
+    uint32_t node = choose_node(f, before, locked);
     double speed = locked ? memory->speed : node_speed(s, f, node);
-    if (node != before && before < blend->nodes.count) {
+    if (node != before && memory->node) {
         way.pivot = way.pivot == TABLE_NONE ? index : way.pivot;
         if (!smooth)
-            forget_memories(chart, memory + 1, f->nodes[before].motion);
+            forget_memories(chart, memory, chart->table.count[TABLE_CLIPS] + index);
     }
     *memory = locks ? (blend_memory){node + 1, (float)f->x, (float)f->y, 0, speed}
                     : (blend_memory){.node = node + 1};

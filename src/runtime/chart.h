@@ -243,10 +243,10 @@ struct stance_chart {
     uint32_t *held_at, *buffered; // for each event, its offset or 0; and the events that have one
     uint32_t buffered_count, most_parameters, most_memories, most_shares;
     uint32_t lane_count, timer_count, plane_count;
-    uint32_t timers_at, cores_at, random_at, burst_at, record_size;
+    uint32_t times_at, time_count, timers_at, cores_at, random_at, burst_at, record_size;
 
-    // In a roomy chart every layer has every part, and each motion has a `play` without options. A group
-    // moves to one when a reload keeps something that its own chart has no room for.
+    // In a roomy chart every layer has every part, every event can be held, and each motion has a `play`
+    // without options. A group moves to one when a reload keeps something that its own chart has no room for.
     bool roomy;
 
     chart_name *names[NAMED_KINDS];

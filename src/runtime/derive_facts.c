@@ -225,7 +225,7 @@ static void derive_guards(deriver *d, bool of_whens)
             transition->guard = (chart_guard){guard.mask, guard.wanted, TABLE_NONE};
         if (of_whens)
             state->when_changes |= guard.changes;
-        else if (reacts_to_buffered_event(t, &t->transitions[i]))
+        else if (d->chart->roomy || reacts_to_buffered_event(t, &t->transitions[i]))
             state->held_watch |= watch_for(d->chart, guard.changes);
     }
 }

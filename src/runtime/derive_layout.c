@@ -90,10 +90,11 @@ static void place_times(stance_chart *chart, uint64_t *size, uint32_t *places, u
         for (uint32_t k = 0; k < chart->states[i].timers.count; k++)
             places[i] += timer_of(chart, &chart->states[i], k)->delay_code != TABLE_NONE;
     }
-    uint32_t first = take_room(size, overlay_states(chart, places, extent), sizeof(stance_time));
+    chart->time_count = overlay_states(chart, places, extent);
+    chart->times_at = take_room(size, chart->time_count, sizeof(stance_time));
     for (uint32_t i = 0; i < count; i++) {
         chart_state *state = &chart->states[i];
-        uint64_t next = first + (uint64_t)places[i] * sizeof(stance_time);
+        uint64_t next = chart->times_at + (uint64_t)places[i] * sizeof(stance_time);
         state->entered_at = state->owns_entry_time ? take_room(&next, 1, sizeof(stance_time))
                             : i                    ? chart->states[state->parent].entered_at
                                                    : 0;
@@ -191,7 +192,7 @@ static void place_held_events(stance_chart *chart, uint64_t *size)
     for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++) {
         uint32_t parameters = t->events[i].parameters.count;
         chart->most_parameters = parameters > chart->most_parameters ? parameters : chart->most_parameters;
-        if (t->events[i].buffer < 0)
+        if (t->events[i].buffer < 0 && !chart->roomy)
             continue;
         chart->held_at[i] =
             take_room(size, 1, sizeof(held_event) + (uint64_t)parameters * sizeof(table_cell));

@@ -31,11 +31,6 @@ INTERNAL void raise_event(step *s, uint32_t cause, const table_cell *arguments, 
     s->raised_count++;
 }
 
-static held_event *held_of(const step *s, uint32_t event)
-{
-    return PART(s, held_event, s->chart->held_at[event]);
-}
-
 static size_t arguments_size(const step *s, uint32_t event)
 {
     return s->chart->table.events[event].parameters.count * sizeof(table_cell);
@@ -54,16 +49,16 @@ static void release_event(step *s, uint32_t event)
 
 INTERNAL void receive_event(step *s, uint32_t event)
 {
-    bool buffered = s->chart->held_at[event] != 0;
-    if (buffered && held_of(s, event)->rank)
+    stance_time buffer = s->chart->table.events[event].buffer;
+    if (s->record->held && s->chart->held_at[event] && held_of(s, event)->rank)
         release_event(s, event);
     s->parameters = s->group->work.parameters;
     uint32_t count = select_reactions(s, event, 0);
     if (count) {
         take_transitions(s, count);
-    } else if (buffered && !(s->record->flags & RECORD_DONE)) {
+    } else if (buffer >= 0 && !(s->record->flags & RECORD_DONE)) {
         held_event *held = held_of(s, event);
-        held->end = s->now + s->chart->table.events[event].buffer;
+        held->end = s->now + buffer;
         held->rank = ++s->record->held;
         memcpy(held->arguments, s->parameters, arguments_size(s, event));
     }
@@ -87,7 +82,7 @@ INTERNAL bool take_raised_event(step *s)
     return true;
 }
 
-static uint32_t event_of_rank(const step *s, uint32_t rank)
+INTERNAL uint32_t event_of_rank(const step *s, uint32_t rank)
 {
     const uint32_t *event = s->chart->buffered;
     while (held_of(s, *event)->rank != rank)

@@ -58,10 +58,12 @@ static workspace carve_workspace(const stance_chart *chart, uint8_t *block)
 static bool move_to_columns(stance_group *group, uint32_t slots)
 {
     const stance_chart *chart = group->chart;
-    // Vector loops may run to the next multiple. An odd one keeps the columns out of each other's cache sets.
-    uint32_t capacity = slots <= SLOT_ALIGNMENT / 2
-                            ? SLOT_ALIGNMENT / 2
-                            : ((slots + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT | 1) * SLOT_ALIGNMENT;
+    // It is even, so that no column needs padding. An odd number of cache lines keeps them out of each
+    // other's sets.
+    uint32_t capacity = slots <= 2 ? 2
+                        : slots <= CACHE_LINE_SLOTS
+                            ? (slots + 1) / 2 * 2
+                            : ((slots + CACHE_LINE_SLOTS - 1) / CACHE_LINE_SLOTS | 1) * CACHE_LINE_SLOTS;
     uint8_t *block = heap_allocate(&group->heap, carve_columns(chart, capacity, NULL).size);
     if (!block)
         return false;

@@ -15,7 +15,7 @@ enum {
     DEADLINE_FREE = INT32_MAX
 };
 
-enum { SLOT_LIMIT = 1 << 28, SLOT_ALIGNMENT = 16 };
+enum { SLOT_LIMIT = 1 << 28, CACHE_LINE_SLOTS = 16 };
 
 // One allocation. The 32-bit columns lie `capacity` apart in this order, which is also that of a snapshot.
 // The rows of a free slot are zero, but for its deadline, its generation and its user pointer.

@@ -1,6 +1,6 @@
 // Spawns instances, and sets what each has of its own: user pointer, seed and clock.
+#include "runtime/audit.h"
 #include "runtime/recorder.h"
-#include "runtime/step.h"
 
 INTERNAL void write_clock(record *r, stance_time group_time, clock_reading clock)
 {
@@ -127,4 +127,18 @@ float stance_time_scale(stance_instance instance)
     return handle_is_alive(instance)
                ? table_quotient(record_of(instance.group, instance.slot)->scale, TABLE_RATE_ONE)
                : 0;
+}
+
+INTERNAL void adopt_draft(const step *draft, uint32_t slot, clock_reading clock)
+{
+    stance_group *group = draft->group;
+    const columns *c = &group->columns;
+    if (is_recorded(group, slot))
+        stop_recording(group, "the instance was restored or loaded");
+    memcpy(record_bytes(group, slot), draft->bytes, group->chart->record_size);
+    write_clock(record_of(group, slot), group->now, clock);
+    for (size_t plane = 0; plane < group->chart->plane_count; plane++)
+        c->planes[plane * c->capacity + slot] = draft->planes[plane];
+    c->facts[slot] = draft->facts;
+    wake_afresh(group, slot);
 }

@@ -60,7 +60,7 @@ static bool notice_is_valid(uint32_t kind, const uint8_t *text, size_t size)
            (kind == STANCE_REPORT_OPEN || kind == STANCE_REPORT_CLOSE || kind == STANCE_REPORT_STOP);
 }
 
-static bool arguments_are_valid(const table *t, table_range parameters, const uint8_t *bytes)
+INTERNAL bool arguments_are_valid(const table *t, table_range parameters, const uint8_t *bytes)
 {
     for (uint32_t i = 0; i < parameters.count; i++) {
         table_cell cell;
@@ -71,7 +71,7 @@ static bool arguments_are_valid(const table *t, table_range parameters, const ui
     return true;
 }
 
-INTERNAL bool mail_is_valid(const table *t, const uint8_t *bytes, size_t size)
+INTERNAL bool mail_is_valid(const table *t, const uint8_t *bytes, size_t size, bool allows_notices)
 {
     table_cell head;
     while (size >= sizeof head) {
@@ -83,9 +83,10 @@ INTERNAL bool mail_is_valid(const table *t, const uint8_t *bytes, size_t size)
         bool valid = tag < t->count[TABLE_EVENTS]
                          ? words == t->events[tag].parameters.count &&
                                arguments_are_valid(t, t->events[tag].parameters, bytes)
-                         : notice_is_valid(tag - NOTICE_TAG, bytes, words * sizeof head);
+                         : allows_notices && notice_is_valid(tag - NOTICE_TAG, bytes, words * sizeof head);
         if (!valid)
             return false;
+        allows_notices &= tag >= NOTICE_TAG;
         bytes += words * sizeof head;
         size -= (words + 1) * sizeof head;
     }

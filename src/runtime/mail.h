@@ -59,7 +59,10 @@ static inline table_cell mail_read(mail_reader *reader)
     return reader->nodes[reader->previous].word;
 }
 
-// Whether `size` bytes are letters for this table.
-INTERNAL bool mail_is_valid(const table *t, const uint8_t *bytes, size_t size);
+// Whether the bytes are one cell for each of the parameters, of its type.
+INTERNAL bool arguments_are_valid(const table *t, table_range parameters, const uint8_t *bytes);
+
+// Whether `size` bytes are letters for this table: notices, if allowed, and then events.
+INTERNAL bool mail_is_valid(const table *t, const uint8_t *bytes, size_t size, bool allows_notices);
 
 #endif

@@ -74,6 +74,9 @@ typedef struct {
     double speed;
 } blend_memory;
 
+// A sum of weights is 1 but for rounding.
+#define WEIGHT_LIMIT 1.001
+
 typedef struct {
     double weight;
     uint32_t clip, unused;

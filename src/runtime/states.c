@@ -161,11 +161,12 @@ static void push_targets(const step *s, target_stack *targets, table_range range
 static void push_history(const step *s, target_stack *targets, const chart_history *history)
 {
     const uint16_t *memory = PART(s, uint16_t, history->at);
-    if (!*memory)
-        push_targets(s, targets, history->targets);
+    const keyed *before = targets->top;
     for (uint32_t lane = history->lane_count; lane-- > 0;)
         if (memory[lane])
             *targets->top++ = (keyed){memory[lane], memory[lane]};
+    if (targets->top == before)
+        push_targets(s, targets, history->targets);
 }
 
 static bool has_target_before(const target_stack *targets, uint32_t end)

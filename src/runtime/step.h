@@ -210,6 +210,14 @@ INTERNAL void raise_event(step *s, uint32_t cause, const table_cell *arguments, 
 INTERNAL bool take_raised_event(step *s);
 INTERNAL bool take_held_event(step *s);
 
+static inline held_event *held_of(const step *s, uint32_t event)
+{
+    return PART(s, held_event, s->chart->held_at[event]);
+}
+
+// One of the held events, counting from 1 for the oldest.
+INTERNAL uint32_t event_of_rank(const step *s, uint32_t rank);
+
 // Takes, holds or drops an event whose arguments are in the workspace's `parameters`.
 INTERNAL void receive_event(step *s, uint32_t event);
 
