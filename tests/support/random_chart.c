@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { OPTIONS_KEY = 2, TEXT_KEY, STATES_KEY = 1000, LINES_KEY = 10, TOGGLE_KEY = 5, LINE_EDIT_PERCENT = 8 };
+enum { TEXT_KEY = 3, STATES_KEY = 1000, LINES_KEY = 10, TOGGLE_KEY = 5, LINE_EDIT_PERCENT = 8 };
 
 static void start_line(const chart_writer *writer, int state)
 {
@@ -308,18 +308,4 @@ char *random_chart(const random_options *options)
     if (fclose(chart.out) != 0)
         abort();
     return text;
-}
-
-random_options random_options_for(uint64_t seed)
-{
-    // Charts with few features matter as much as rich ones, since they take the runtime's fast paths.
-    static const int densities[] = {30, 50, 70, 85, 100};
-    random_source random = random_stream(seed, OPTIONS_KEY);
-    random_options options = {.seed = seed, .size = 3 + random_below(&random, 20)};
-    int density = RANDOM_ITEM(&random, densities);
-    for (unsigned feature = 1; feature < RANDOM_EVERYTHING; feature <<= 1) {
-        if (random_chance(&random, feature == RANDOM_RECKLESS ? 10 : density))
-            options.features |= feature;
-    }
-    return options;
 }

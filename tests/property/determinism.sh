@@ -1,0 +1,42 @@
+#!/bin/sh
+# Checks that one long run gives one hash with every compiler, optimisation level and target that is installed,
+# and that its threads are clean under ThreadSanitizer.
+# usage: determinism.sh BUILD
+set -eu
+build=$1
+folder=$build/tests/determinism
+count=60
+sources="tests/property/long_run.c tests/support/random_player.c tests/support/random_script.c
+    tests/support/random_options.c tests/support/random_source.c $build/gen/stance.c"
+expected=
+
+rm -rf "$folder"
+mkdir -p "$folder"
+"$build/tests/write-random" "$folder" 1 $count
+for seed in $(seq $count); do
+    "$build/stance" build "$folder/$seed.chart" -o "$folder/$seed.chartb" 2>"$folder/warnings" ||
+        { cat "$folder/warnings"; exit 1; }
+done
+printf '#include <errno.h>\nint main(void) { return errno * 0; }\n' >"$folder/probe.c"
+
+# check RUNNER COMPILER FLAG...
+check() {
+    runner=$1
+    shift
+    if ! { "$@" "$folder/probe.c" -o "$folder/probe" && $runner "$folder/probe"; } 2>/dev/null; then
+        echo "determinism: skipped, since it does not work here: $*"
+        return
+    fi
+    # shellcheck disable=SC2086
+    "$@" -D_XOPEN_SOURCE=700 -Iinclude -Itests -I"$build/gen" $sources -pthread -lm -o "$folder/long-run"
+    hash=$($runner "$folder/long-run" "$folder" $count)
+    echo "determinism: $hash $*"
+    [ "$hash" = "${expected:=$hash}" ] || { echo "determinism: the hashes differ"; exit 1; }
+}
+
+check env gcc -std=c11 -O0
+check env gcc -std=gnu11 -O3 -march=native
+check env clang -std=gnu11 -O3 -march=native
+check env gcc -std=c11 -O1 -m32 -msse2 -mfpmath=sse
+check qemu-aarch64 clang -std=gnu11 -O1 --target=aarch64-linux-gnu -fuse-ld=lld -static
+check env gcc -std=c11 -O0 -fsanitize=thread
