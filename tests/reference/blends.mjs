@@ -62,6 +62,14 @@ function nearestWeights(blend, value, before) {
   return blend.nodes.map((node) => Number(node === chosen));
 }
 
+/** A clip that several nodes lead to is one part. */
+function addWeight(parts, clip, weight) {
+  if (!parts.some((part) => part.clip === clip)) parts.push({ clip, weight: 0 });
+  const part = parts.find((part) => part.clip === clip);
+  part.weight = round(part.weight + weight);
+  return part;
+}
+
 /**
  * Chooses within `motion`. `before` is the last choice, which holds what a blend remembers.
  * A choice has `parts`, each a clip and its weight, the `heaviest` of them, and the product of the node speeds.
@@ -80,10 +88,11 @@ export function choose(instance, motion, before) {
   motion.nodes.forEach((node, i) => {
     if (weights[i] === 0) return;
     const inner = choose(instance, instance.chart.motions.get(node.name), before?.inner?.get(node));
-    const parts = inner.parts.map(({ clip, weight }) => ({ clip, weight: round(weight * weights[i]) }));
     choice.inner.set(node, inner);
-    choice.parts.push(...parts);
-    leaders.set(node, parts[inner.parts.indexOf(inner.heaviest)]);
+    for (const { clip, weight } of inner.parts) {
+      const part = addWeight(choice.parts, clip, round(weight * weights[i]));
+      if (clip === inner.heaviest.clip) leaders.set(node, part);
+    }
   });
   const weighted = byPreference(motion).filter((node) => leaders.has(node));
   choice.node = weighted.reduce((a, b) => (leaders.get(b).weight > leaders.get(a).weight ? b : a));

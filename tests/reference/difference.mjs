@@ -33,7 +33,7 @@ function compareSection({ lines, hasLooped }, actual = []) {
 /** Returns nothing if the two agree. A difference `isRefusal` if the command did not accept its input. */
 export function findDifference(stance, chartPath, scenarioPath) {
   const run = spawnSync(stance, ["run", chartPath, scenarioPath], { encoding: "utf8", maxBuffer: 1 << 28 });
-  const refusal = /.*error\[(?!loop|never).*/.exec(run.stderr);
+  const refusal = /.*error\[(?!loop|never|failed-expect).*/.exec(run.stderr);
   if (refusal) return { isRefusal: true, actual: refusal[0] };
   if (run.signal) return { actual: run.signal };
   const sections = playScenario(chartPath, scenarioPath);

@@ -4,6 +4,7 @@ import { Fraction, milliseconds, threeDecimals } from "./numbers.mjs";
 import { quoteIfNeeded } from "./tokens.mjs";
 
 const MAX_FADING_CLIPS = 4;
+const WEIGHT_NOISE = 1e-6;
 
 export class Layer {
   request; // a `play`, or a `stop` if it has no motion
@@ -203,7 +204,7 @@ export class Layer {
     this.fading = [...outgoing, ...wrapped.reverse()].filter(({ weight }) => weight > 0);
     const sum = total();
     while (this.fading.length > MAX_FADING_CLIPS) {
-      const lightest = this.fading.reduce((a, b) => (Math.fround(b.weight) < Math.fround(a.weight) ? b : a));
+      const lightest = this.fading.reduce((a, b) => (b.weight < a.weight * (1 - WEIGHT_NOISE) ? b : a));
       this.fading = this.fading.filter((sample) => sample !== lightest);
     }
     const scale = sum / total();
