@@ -1,30 +1,28 @@
 // What a motion chooses now: its weighted clips, the one that is reported, and the rate.
-import { numberOf, vectorLength } from "./expressions.mjs";
+import { numberOf } from "./expressions.mjs";
 import { Fraction, MILLISECOND, SECOND, asTimeScale } from "./numbers.mjs";
 
-const round = Math.fround;
+const distance = (a, b) => Math.sqrt(a.reduce((sum, _, i) => sum + (a[i] - b[i]) ** 2, 0));
 
-function distance(a, b) {
-  return a.length === 1 ? Math.abs(round(a[0] - b[0])) : vectorLength(round(a[0] - b[0]), round(a[1] - b[1]));
-}
+/** Of two nodes at one place, only the first can be chosen. */
+const distinct = (nodes) => nodes.filter((node) => node === nodes.find(({ place }) => distance(place, node.place) === 0));
 
 /** The nodes in the order that breaks ties: the higher first in 1D, as written in 2D. */
-const byPreference = ({ axes, nodes }) => (axes.length === 1 ? nodes.toSorted((a, b) => b.place[0] - a.place[0]) : nodes);
+const byPreference = ({ axes, nodes }) => (axes.length === 1 ? distinct(nodes).sort((a, b) => b.place[0] - a.place[0]) : nodes);
 
 const byDistance = (blend, value) => byPreference(blend).toSorted((a, b) => distance(a.place, value) - distance(b.place, value));
 
 /** The two nodes around a value or nearest to it, and how far it is from the first to the second. */
 function neighbours(blend, value) {
-  if (blend.nodes.length === 1) return [blend.nodes[0], blend.nodes[0], 0];
   if (value.length === 2) {
-    const [first, second] = byDistance(blend, value);
+    const [first, second = first] = byDistance(blend, value);
     const [near, far] = [distance(first.place, value), distance(second.place, value)];
-    return [first, second, round(near / round(near + far))];
+    return [first, second, near && near / (near + far)];
   }
   const rising = byPreference(blend).reverse();
   const index = Math.max(0, rising.slice(0, -1).findLastIndex(({ place }) => place[0] <= value[0]));
-  const [low, high] = rising.slice(index);
-  const share = round(round(value[0] - low.place[0]) / round(high.place[0] - low.place[0]));
+  const [low, high = low] = rising.slice(index);
+  const share = low === high ? 0 : (value[0] - low.place[0]) / (high.place[0] - low.place[0]);
   return [low, high, Math.min(Math.max(share, 0), 1)];
 }
 
@@ -32,10 +30,11 @@ function nodeSpeed(instance, blend, value, chosen) {
   const [first, second, share] = neighbours(blend, value);
   if (!first.speed || !second.speed) return chosen.speed?.run(instance) ?? 1;
   const [from, to] = [first.speed.run(instance), second.speed.run(instance)];
-  return round(from + round(round(to - from) * share));
+  return from + (to - from) * share;
 }
 
 function gradientBand(node, nodes, [x, y]) {
+  if (!nodes.includes(node)) return 0;
   const bands = nodes
     .filter((other) => other !== node)
     .map((other) => {
@@ -48,17 +47,17 @@ function gradientBand(node, nodes, [x, y]) {
 function smoothWeights(blend, value) {
   if (value.length === 1) {
     const [low, high, share] = neighbours(blend, value);
-    return blend.nodes.map((node) => (node === low ? round(1 - share) : node === high ? share : 0));
+    return blend.nodes.map((node) => (node === low ? 1 - share : node === high ? share : 0));
   }
-  const bands = blend.nodes.map((node) => gradientBand(node, blend.nodes, value));
+  const bands = blend.nodes.map((node) => gradientBand(node, distinct(blend.nodes), value));
   const total = bands.reduce((a, b) => a + b);
-  return bands.map((band) => round(band / total));
+  return bands.map((band) => band / total);
 }
 
 function nearestWeights(blend, value, before) {
   let [chosen] = byDistance(blend, value);
   const kept = blend.hysteresis === undefined ? undefined : blend.nodes.find((node) => node === before?.node);
-  if (kept && round(distance(kept.place, value) - distance(chosen.place, value)) <= blend.hysteresis) chosen = kept;
+  if (kept && distance(kept.place, value) - distance(chosen.place, value) <= blend.hysteresis) chosen = kept;
   return blend.nodes.map((node) => Number(node === chosen));
 }
 
@@ -66,7 +65,7 @@ function nearestWeights(blend, value, before) {
 function addWeight(parts, clip, weight) {
   if (!parts.some((part) => part.clip === clip)) parts.push({ clip, weight: 0 });
   const part = parts.find((part) => part.clip === clip);
-  part.weight = round(part.weight + weight);
+  part.weight += weight;
   return part;
 }
 
@@ -81,7 +80,7 @@ export function choose(instance, motion, before) {
     return { motion, parts: [part], heaviest: part, speed: new Fraction(1n) };
   }
   const locked = motion.lock && before?.value?.length === motion.axes.length ? before : undefined;
-  const value = locked?.value ?? motion.axes.map(({ type, run }) => round(numberOf(type, run(instance))));
+  const value = locked?.value ?? motion.axes.map(({ type, run }) => Math.fround(numberOf(type, run(instance))));
   const weights = motion.smooth ? smoothWeights(motion, value) : nearestWeights(motion, value, before);
   const choice = { motion, value, parts: [], inner: new Map() };
   const leaders = new Map();
@@ -90,13 +89,14 @@ export function choose(instance, motion, before) {
     const inner = choose(instance, instance.chart.motions.get(node.name), before?.inner?.get(node));
     choice.inner.set(node, inner);
     for (const { clip, weight } of inner.parts) {
-      const part = addWeight(choice.parts, clip, round(weight * weights[i]));
-      if (clip === inner.heaviest.clip) leaders.set(node, part);
+      const part = addWeight(choice.parts, clip, weight * weights[i]);
+      if (clip === inner.heaviest.clip) leaders.set(node, { part, share: weight * weights[i] });
     }
   });
   const weighted = byPreference(motion).filter((node) => leaders.has(node));
-  choice.node = weighted.reduce((a, b) => (leaders.get(b).weight > leaders.get(a).weight ? b : a));
-  choice.heaviest = leaders.get(choice.node);
+  const outweighs = (a, b) => (a.part === b.part ? a.share > b.share : a.part.weight > b.part.weight);
+  choice.node = weighted.reduce((a, b) => (outweighs(leaders.get(b), leaders.get(a)) ? b : a));
+  choice.heaviest = leaders.get(choice.node).part;
   choice.nodeSpeed = locked?.nodeSpeed ?? nodeSpeed(instance, motion, value, choice.node);
   choice.speed = choice.inner.get(choice.node).speed.times(choice.nodeSpeed);
   return choice;

@@ -97,7 +97,7 @@ export class Layer {
       return [];
     }
     current.handled = position;
-    this.closeWindows((window) => window.end === position);
+    if (!start) this.closeWindows((window) => window.end === position);
     const markers = clip.markers.filter(({ at }) => at === position && !start?.isCarried).map(({ name }) => name);
     for (const name of markers) this.report("marker", name);
     this.openWindows(position);
@@ -144,10 +144,10 @@ export class Layer {
 
   commit() {
     const { request, fadeAction } = this;
-    this.request = this.fadeAction = undefined;
     if (!request) this.changeClip(fadeAction);
     else if (this.runsOn(request)) this.current.play = request.play;
     else if (request.motion || this.current) this.replaceMotion(request, fadeAction ?? request.fade);
+    this.request = this.fadeAction = undefined;
     this.readWeight();
     if (this.current) this.readRate();
   }

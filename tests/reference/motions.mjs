@@ -80,8 +80,7 @@ function buildBlend(chart, blend) {
     axes: blend.axes.map((axis) => compile(axis, chart.scope)),
     fade: compileAs("duration", blend.fade, chart.scope),
     hysteresis: chart.constant("float", blend.hysteresis),
-    // Of two nodes at one place, only the first can be chosen.
-    nodes: nodes.filter((node) => node === nodes.find(({ place }) => String(place) === String(node.place))),
+    nodes,
   };
 }
 
