@@ -72,7 +72,7 @@ function addWeight(parts, clip, weight) {
 /**
  * Chooses within `motion`. `before` is the last choice, which holds what a blend remembers.
  * A choice has `parts`, each a clip and its weight, the `heaviest` of them, and the product of the node speeds.
- * A blend's also has its `value`, its own `nodeSpeed`, the `node` of the heaviest clip, and the `inner` choices.
+ * A blend's also has its `value`, its own `nodeSpeed`, its nearest or heaviest `node`, and the `inner` choices.
  */
 export function choose(instance, motion, before) {
   if (!motion.nodes) {
@@ -90,13 +90,13 @@ export function choose(instance, motion, before) {
     choice.inner.set(node, inner);
     for (const { clip, weight } of inner.parts) {
       const part = addWeight(choice.parts, clip, weight * weights[i]);
-      if (clip === inner.heaviest.clip) leaders.set(node, { part, share: weight * weights[i] });
+      if (clip === inner.heaviest.clip) leaders.set(node, part);
     }
   });
   const weighted = byPreference(motion).filter((node) => leaders.has(node));
-  const outweighs = (a, b) => (a.part === b.part ? a.share > b.share : a.part.weight > b.part.weight);
-  choice.node = weighted.reduce((a, b) => (outweighs(leaders.get(b), leaders.get(a)) ? b : a));
-  choice.heaviest = leaders.get(choice.node).part;
+  const heaviestBy = (weigh) => weighted.reduce((a, b) => (weigh(b) > weigh(a) ? b : a));
+  choice.node = heaviestBy((node) => weights[motion.nodes.indexOf(node)]);
+  choice.heaviest = leaders.get(heaviestBy((node) => leaders.get(node).weight));
   choice.nodeSpeed = locked?.nodeSpeed ?? nodeSpeed(instance, motion, value, choice.node);
   choice.speed = choice.inner.get(choice.node).speed.times(choice.nodeSpeed);
   return choice;
