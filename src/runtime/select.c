@@ -104,6 +104,8 @@ INTERNAL uint32_t select_whens(step *s)
         if (enabled != TABLE_NONE && enabled != previous) {
             add_to_selection(s->chart, &set, enabled);
             previous = enabled;
+            // Its state may stay active, with `when` lines below it that it has hidden from this search.
+            s->changed |= s->chart->transitions[enabled].can_hold ? changed : 0;
         }
     }
     if (set.has_lost_one)
