@@ -1,6 +1,7 @@
 // Keeps the text of each open file, and checks it again whenever it or something that it imports changes.
 #include "lsp/server.h"
 
+#include "analysis/lint.h"
 #include "compiler/compilation.h"
 #include "syntax/format.h"
 
@@ -74,6 +75,7 @@ static void check(request *r, document *open)
     compile_bytes(memory, open->text->path, open->text->text, open->text->length, &options, &open->problems,
                   &result);
     open->model = result.model;
+    lint_with_nearest_settings(open->model, options.reader, &open->problems);
     if (memory->failed) {
         arena_free(memory);
         open->model = NULL;

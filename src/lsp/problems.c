@@ -40,7 +40,7 @@ static void relate(request *r, json_t *list, json_t *location, const char *messa
     lsp_append(r, list, json_pack("{so so}", "location", location, "message", lsp_string(r, message)));
 }
 
-// A fault in another file is shown at the line that imports it.
+// A fault in another file is shown at the line that imports it, or else at the top.
 static json_t *describe(request *r, const document *open, const diagnostic *item)
 {
     bool is_foreign = strcmp(item->path, open->text->path) != 0;

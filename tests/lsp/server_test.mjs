@@ -51,6 +51,20 @@ test("an importer follows the unsaved buffer of its import, and the file once th
   assert.deepEqual(await editor.diagnostics("parts/shared.chart"), []);
 });
 
+test("lint rules are reported as the nearest settings say", async (t) => {
+  const editor = await startEditor(t);
+  const findings = async () => {
+    await editor.type("main.chart", "input idle: bool\ninput spare: bool // stance: allow unused\nchart c {}");
+    return (await editor.diagnostics("main.chart")).map(({ code, severity, range }) => [code, severity, range.start.line]);
+  };
+  assert.deepEqual(await findings(), [["unused", 2, 0]]);
+  editor.save(".stance.yaml", "rules: {unused: error}");
+  assert.deepEqual(await findings(), [["unused", 1, 0]]);
+  editor.save(".stance.yaml", "rules: {unusde: off}");
+  await findings();
+  assert.match((await editor.errors("main.chart"))[0].message, /^in \.stance\.yaml: .*unusde/);
+});
+
 test("a changed art file is read again", async (t) => {
   const editor = await startEditor(t, files);
   await editor.type("main.chart", inIdle("entry play jump"));
