@@ -329,16 +329,3 @@ scenario_result scenario_run(arena *memory, const scenario_chart *chart, const s
         result.outcome = SCENARIO_STOPPED;
     return result;
 }
-
-// Refused while the runtime does not define them; its definitions take over.
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-#define REFUSED(name, ...)                                \
-    __attribute__((weak)) stance_status name(__VA_ARGS__) \
-    {                                                     \
-        return STANCE_ERROR_VERSION;                      \
-    }
-REFUSED(stance_save, stance_instance instance, void *bytes, size_t capacity, size_t *size)
-REFUSED(stance_snapshot, stance_instance instance, void *bytes, size_t capacity, size_t *size, uint32_t flags)
-REFUSED(stance_restore, stance_instance instance, const void *bytes, size_t size, uint32_t flags)
-REFUSED(stance_load_save, stance_instance instance, const void *bytes, size_t size, uint32_t flags)
-REFUSED(stance_group_reload, stance_group *group, const stance_chart *chart)

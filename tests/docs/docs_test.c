@@ -66,4 +66,13 @@ START_TEST(every_chart_shown_compiles_and_every_scenario_passes)
 }
 END_TEST
 
-SUITE("docs", every_chart_shown_compiles_and_every_scenario_passes)
+START_TEST(readme_shows_the_smallest_embedding_as_it_is)
+{
+    const char *shown = text_of("```c\n%s```\n", contents_of("examples/hello/hello.c", NULL));
+    ck_assert_msg(strstr(contents_of("README.md", NULL), shown),
+                  "README.md differs from examples/hello/hello.c");
+}
+END_TEST
+
+SUITE("docs", every_chart_shown_compiles_and_every_scenario_passes,
+      readme_shows_the_smallest_embedding_as_it_is)
