@@ -1,0 +1,44 @@
+// Runs contenders against each other on one workload.
+#ifndef TESTS_BENCH_RACE_H
+#define TESTS_BENCH_RACE_H
+
+#include "bench/script.h"
+
+enum { MOST_CONTENDERS = 8 };
+
+typedef struct {
+    size_t rounds;
+    size_t work; // instance-ticks a round
+} effort;
+
+// A contender with a game and a script of its own. It must not move once it has started.
+typedef struct {
+    const contender *who;
+    void *crowd;
+    game game;
+    script script;
+} runner;
+
+// Spawns `count` actors, and runs them until their inputs are as mixed as they get.
+void runner_start(runner *r, const contender *who, const workload *work, size_t count);
+
+// Returns the nanoseconds that the ticks took, without the making of their inputs.
+double runner_run(runner *r, size_t ticks);
+
+// Returns the game's hash.
+uint64_t runner_stop(runner *r);
+
+// The ticks of a round for so many instances.
+size_t ticks_for(size_t work, size_t count);
+
+typedef struct {
+    double nanoseconds; // an instance-tick: the median of the rounds
+    size_t instances;
+    uint64_t hash;
+    bool agrees; // with the hash of the first contender, given the same inputs
+} finish;
+
+// Gives each contender a round in turn, and fills a finish for each.
+void race(const workload *work, const contender *const *field, size_t count, effort how, finish *finishes);
+
+#endif

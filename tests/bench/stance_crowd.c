@@ -1,0 +1,41 @@
+// Sets up a Stance group as a game would.
+#include "bench/stance_crowd.h"
+
+#include "bench/measure.h"
+
+#include <stdlib.h>
+
+static void hear(const stance_report *report, void *context)
+{
+    game_hear(context, report->user, report->kind, report->layer, report->id);
+}
+
+stance_crowd *stance_crowd_create(const void *table, size_t size, const workload *work, game *g)
+{
+    stance_crowd *crowd = allocate(1, sizeof *crowd + g->count * sizeof(stance_instance));
+    crowd->style = work->style;
+    crowd->chart = stance_chart_load(table, size, NULL, NULL);
+    stance_group_options options = {.size = sizeof options,
+                                    .capacity = (uint32_t)g->count,
+                                    .context = g,
+                                    .on_play = hear,
+                                    .on_stop = hear,
+                                    .on_emit = hear,
+                                    .on_marker = hear,
+                                    .on_window = hear};
+    crowd->group = stance_group_create(crowd->chart, &options);
+    require(crowd->group != NULL, "load a chart and create its group");
+    for (size_t i = 0; i < g->count; i++) {
+        crowd->instances[i] = stance_spawn(crowd->group, &g->actors[i]);
+        require(stance_alive(crowd->instances[i]), "spawn an instance");
+    }
+    return crowd;
+}
+
+void stance_crowd_destroy(void *context)
+{
+    stance_crowd *crowd = context;
+    stance_group_destroy(crowd->group);
+    stance_chart_destroy(crowd->chart);
+    free(crowd);
+}
