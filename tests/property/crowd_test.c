@@ -15,7 +15,7 @@ static const char *const input_names[] = {"a", "b", "p", "x", "y", "n", "span", 
 enum { INPUT_COUNT = sizeof input_names / sizeof *input_names, PREDICATE_INPUT = 2 };
 
 // The life of one instance. It is the instance's user pointer.
-typedef struct actor {
+typedef struct life {
     int first_round, last_round;
     const random_script *script;
     int step;
@@ -23,38 +23,38 @@ typedef struct actor {
     stance_instance instance;
     stance_value inputs[INPUT_COUNT];
     transcript log;
-} actor;
+} life;
 
-typedef struct stage {
+typedef struct production {
     const random_case *it;
     input_way way;
     bool ticks_each_alone;
     bool rolls_back;
     stance_group_options options;
     stance_group *group;
-    actor *actors;
+    life *actors;
     int actor_count;
-} stage;
+} production;
 
 static void hear(const stance_report *report, void *context)
 {
     (void)context;
-    transcript_add_report(&((actor *)report->user)->log, report);
+    transcript_add_report(&((life *)report->user)->log, report);
 }
 
 static bool answer(void *user, void *context)
 {
     (void)context;
-    return ((actor *)user)->inputs[PREDICATE_INPUT].as.boolean;
+    return ((life *)user)->inputs[PREDICATE_INPUT].as.boolean;
 }
 
-static void require(const stage *stage, stance_status status)
+static void require(const production *stage, stance_status status)
 {
     if (status != STANCE_OK && status != STANCE_ERROR_LOOP)
         ck_abort_msg("seed %" PRIu64 ": %s", stage->it->seed, stance_status_message(status));
 }
 
-static void read_reports(const stage *stage)
+static void read_reports(const production *stage)
 {
     stance_report reports[REPORT_BATCH];
     for (size_t count; (count = stance_read_reports(stage->group, reports, REPORT_BATCH, sizeof *reports));) {
@@ -63,7 +63,7 @@ static void read_reports(const stage *stage)
     }
 }
 
-static void spawn(const stage *stage, actor *actor)
+static void spawn(const production *stage, life *actor)
 {
     actor->instance = stance_spawn(stage->group, actor);
     require(stage, stance_seed(actor->instance, actor->random.state));
@@ -71,7 +71,7 @@ static void spawn(const stage *stage, actor *actor)
         stance_get(actor->instance, stance_id_of(input_names[i]), &actor->inputs[i]);
 }
 
-static void carry_out(const stage *stage, actor *actor, const random_step *step)
+static void carry_out(const production *stage, life *actor, const random_step *step)
 {
     int input = 0;
     while (input < INPUT_COUNT && strcmp(input_names[input], step->name) != 0)
@@ -84,7 +84,7 @@ static void carry_out(const stage *stage, actor *actor, const random_step *step)
 }
 
 // Most rounds an actor is left in peace, so that it can sleep.
-static void act(const stage *stage, actor *actor)
+static void act(const production *stage, life *actor)
 {
     static const float scales[] = {0, 0.5F, 1, 1, 1, 2, 0.37F};
     if (random_chance(&actor->random, 3))
@@ -96,8 +96,8 @@ static void act(const stage *stage, actor *actor)
     actor->step %= actor->script->count;
 }
 
-static stance_status set_column(const stage *stage, stance_id input, uint32_t type, const stance_value *rows,
-                                size_t count)
+static stance_status set_column(const production *stage, stance_id input, uint32_t type,
+                                const stance_value *rows, size_t count)
 {
     bool packed[ACTORS];
     switch (type) {
@@ -118,7 +118,7 @@ static stance_status set_column(const stage *stage, stance_id input, uint32_t ty
     }
 }
 
-static void set_columns(const stage *stage)
+static void set_columns(const production *stage)
 {
     stance_stats stats;
     require(stage, stance_group_stats(stage->group, &stats, sizeof stats));
@@ -129,7 +129,7 @@ static void set_columns(const stage *stage)
         if (stance_chart_item(stage->it->chart, STANCE_ITEM_VALUE, index, &item, sizeof item) != STANCE_OK)
             continue;
         stance_value rows[ACTORS] = {0};
-        for (const actor *it = stage->actors; it < stage->actors + stage->actor_count; it++) {
+        for (const life *it = stage->actors; it < stage->actors + stage->actor_count; it++) {
             if (stance_alive(it->instance))
                 rows[it->instance.slot] = it->inputs[input];
         }
@@ -138,7 +138,7 @@ static void set_columns(const stage *stage)
 }
 
 // Runs ahead unheard, and comes back.
-static void roll_back(const stage *stage, uint32_t flags)
+static void roll_back(const production *stage, uint32_t flags)
 {
     static unsigned char bytes[SNAPSHOT_CAPACITY];
     size_t size;
@@ -150,11 +150,11 @@ static void roll_back(const stage *stage, uint32_t flags)
     require(stage, stance_group_restore(stage->group, bytes, size, flags));
 }
 
-static void tick(const stage *stage, stance_time length)
+static void tick(const production *stage, stance_time length)
 {
     if (!stage->ticks_each_alone)
         require(stage, stance_tick(stage->group, length));
-    for (const actor *it = stage->actors; it < stage->actors + stage->actor_count; it++) {
+    for (const life *it = stage->actors; it < stage->actors + stage->actor_count; it++) {
         read_reports(stage);
         if (stage->ticks_each_alone && stance_alive(it->instance))
             require(stage, stance_tick_instance(it->instance, length));
@@ -162,10 +162,10 @@ static void tick(const stage *stage, stance_time length)
     read_reports(stage);
 }
 
-static void play_round(const stage *stage, int round, stance_time length)
+static void play_round(const production *stage, int round, stance_time length)
 {
-    actor *end = stage->actors + stage->actor_count;
-    for (actor *it = stage->actors; it < end; it++) {
+    life *end = stage->actors + stage->actor_count;
+    for (life *it = stage->actors; it < end; it++) {
         if (round == it->first_round)
             spawn(stage, it);
         if (stance_alive(it->instance))
@@ -176,7 +176,7 @@ static void play_round(const stage *stage, int round, stance_time length)
     if (stage->rolls_back && round % 5 == 0)
         roll_back(stage, round % 2 ? STANCE_SNAPSHOT_TRUSTED : 0);
     tick(stage, length);
-    for (actor *it = stage->actors; it < end; it++) {
+    for (life *it = stage->actors; it < end; it++) {
         if (stance_alive(it->instance))
             transcript_add_state(&it->log, it->instance);
         if (round == it->last_round)
@@ -185,7 +185,7 @@ static void play_round(const stage *stage, int round, stance_time length)
     }
 }
 
-static void play(stage *stage)
+static void play(production *stage)
 {
     static const int milliseconds[] = {0, 10, 25, 25, 50, 50, 100, 250};
     random_source random = stage->it->random;
@@ -199,9 +199,9 @@ static void play(stage *stage)
     stance_group_destroy(stage->group);
 }
 
-static actor cast_actor(random_source *random, const random_script *scripts)
+static life cast_actor(random_source *random, const random_script *scripts)
 {
-    actor actor = {.script = &scripts[random_below(random, SCRIPTS)], .last_round = ROUNDS - 1};
+    life actor = {.script = &scripts[random_below(random, SCRIPTS)], .last_round = ROUNDS - 1};
     actor.random.state = random_next(random);
     if (random_chance(random, 40))
         actor.first_round = random_below(random, ROUNDS);
@@ -219,15 +219,15 @@ static void check_crowd(random_case *it, input_way way)
     random_script scripts[SCRIPTS];
     for (int i = 0; i < SCRIPTS; i++)
         scripts[i] = random_script_for(&it->options, (uint64_t)i);
-    actor together[ACTORS], apart[ACTORS];
+    life together[ACTORS], apart[ACTORS];
     for (int i = 0; i < ACTORS; i++)
         together[i] = apart[i] = cast_actor(&it->random, scripts);
 
-    stage crowd = {.it = it,
-                   .way = way,
-                   .options.size = sizeof crowd.options,
-                   .actors = together,
-                   .actor_count = ACTORS};
+    production crowd = {.it = it,
+                        .way = way,
+                        .options.size = sizeof crowd.options,
+                        .actors = together,
+                        .actor_count = ACTORS};
     crowd.ticks_each_alone = random_chance(&it->random, 20);
     crowd.options.flags = RANDOM_ITEM(&it->random, flags);
     crowd.options.reports = RANDOM_ITEM(&it->random, reports);
@@ -235,7 +235,7 @@ static void check_crowd(random_case *it, input_way way)
     crowd.rolls_back = !crowd.options.on_report && random_chance(&it->random, 50);
     play(&crowd);
     for (int i = 0; i < ACTORS; i++) {
-        stage solo = {
+        production solo = {
             .it = it, .way = BY_SETTERS, .options = crowd.options, .actors = &apart[i], .actor_count = 1};
         solo.options.flags = STANCE_GROUP_NO_SLEEP;
         play(&solo);

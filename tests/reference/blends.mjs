@@ -72,17 +72,17 @@ function addWeight(parts, clip, weight) {
 /**
  * Chooses within `motion`. `before` is the last choice, which holds what a blend remembers.
  * A choice has `parts`, each a clip and its weight, the `heaviest` of them, and the product of the node speeds.
- * A blend's also has its `value`, its own `nodeSpeed`, its nearest or heaviest `node`, and the `inner` choices.
+ * A blend's also has its `value`, its own `nodeSpeed`, the `node` of the heaviest clip, and the `inner` choices.
  */
 export function choose(instance, motion, before) {
   if (!motion.nodes) {
     const part = { clip: motion, weight: 1 };
     return { motion, parts: [part], heaviest: part, speed: new Fraction(1n) };
   }
-  const locked = motion.lock && before?.value?.length === motion.axes.length ? before : undefined;
+  const locked = motion.lock && before?.isLocked && before.value.length === motion.axes.length ? before : undefined;
   const value = locked?.value ?? motion.axes.map(({ type, run }) => Math.fround(numberOf(type, run(instance))));
   const weights = motion.smooth ? smoothWeights(motion, value) : nearestWeights(motion, value, before);
-  const choice = { motion, value, parts: [], inner: new Map() };
+  const choice = { motion, value, isLocked: motion.lock, parts: [], inner: new Map() };
   const leaders = new Map();
   motion.nodes.forEach((node, i) => {
     if (weights[i] === 0) return;
@@ -94,10 +94,11 @@ export function choose(instance, motion, before) {
     }
   });
   const weighted = byPreference(motion).filter((node) => leaders.has(node));
-  const heaviestBy = (weigh) => weighted.reduce((a, b) => (weigh(b) > weigh(a) ? b : a));
-  choice.node = heaviestBy((node) => weights[motion.nodes.indexOf(node)]);
-  choice.heaviest = leaders.get(heaviestBy((node) => leaders.get(node).weight));
-  choice.nodeSpeed = locked?.nodeSpeed ?? nodeSpeed(instance, motion, value, choice.node);
+  const heaviestOf = (nodes, weigh) => nodes.reduce((a, b) => (weigh(b) > weigh(a) ? b : a));
+  const ownWeight = (node) => weights[motion.nodes.indexOf(node)];
+  choice.heaviest = leaders.get(heaviestOf(weighted, (node) => leaders.get(node).weight));
+  choice.node = heaviestOf(weighted.filter((node) => leaders.get(node) === choice.heaviest), ownWeight);
+  choice.nodeSpeed = locked?.nodeSpeed ?? nodeSpeed(instance, motion, value, heaviestOf(weighted, ownWeight));
   choice.speed = choice.inner.get(choice.node).speed.times(choice.nodeSpeed);
   return choice;
 }
