@@ -1,7 +1,7 @@
 # The benchmark.
 
 BENCH_FOLDER := $(BUILD)/tests/bench
-BENCH_CHARTS := character
+BENCH_CHARTS := character fighter locomotion
 BENCH_HEADERS := $(BENCH_CHARTS:%=$(BENCH_FOLDER)/%_chart.h)
 BENCH_SOURCES := $(filter-out %_test.c,$(sort $(wildcard tests/bench/*.c)))
 BENCH_OBJECTS := $(call objects_of,$(BENCH_SOURCES)) $(BENCH_HEADERS:.h=.o)
@@ -9,10 +9,10 @@ BENCH_OBJECTS := $(call objects_of,$(BENCH_SOURCES)) $(BENCH_HEADERS:.h=.o)
 build_bench_table = mkdir -p $(@D) && \
 	$(BUILD)/stance build $< --strip --header $(BENCH_FOLDER)/$*_chart.h --c $(BENCH_FOLDER)/$*_chart.c
 
-$(BENCH_FOLDER)/%_chart.h $(BENCH_FOLDER)/%_chart.c: charts/%.chart $(BUILD)/stance
+$(BENCH_FOLDER)/%_chart.h $(BENCH_FOLDER)/%_chart.c: tests/bench/%.chart $(BUILD)/stance
 	$(build_bench_table)
 
-$(BENCH_FOLDER)/%_chart.h $(BENCH_FOLDER)/%_chart.c: tests/bench/%.chart $(BUILD)/stance
+$(BENCH_FOLDER)/%_chart.h $(BENCH_FOLDER)/%_chart.c: charts/%.chart $(BUILD)/stance
 	$(build_bench_table)
 
 $(BENCH_FOLDER)/%_chart.o: $(BENCH_FOLDER)/%_chart.c

@@ -8,11 +8,12 @@
 #include <string.h>
 
 // The switch comes first: the others are measured against it.
-static const contender *const contenders[] = {&character_switch, &character_stance};
+static const contender *const contenders[] = {&character_switch, &character_stance,  &fighter_switch,
+                                              &fighter_stance,   &locomotion_switch, &locomotion_stance};
 
 static bool run(const workload *work, const char *only, effort how, bool json)
 {
-    const contender *field[MOST_CONTENDERS];
+    const contender *field[MOST_CONTENDERS] = {0};
     finish finishes[MOST_CONTENDERS];
     size_t count = 0;
     for (size_t i = 0; i < sizeof contenders / sizeof *contenders; i++) {

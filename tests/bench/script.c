@@ -12,7 +12,7 @@ enum {
     COMMAND_PERIOD = 20 // three commands a second
 };
 
-// A walker takes at least 10 ticks to cross the gap between two changes of gait, so each fade gets to end.
+// A walker starts on the move, and cannot get from one change of gait to the next before the fade has ended.
 #define MOST_ACCELERATION 0.04f
 #define MOST_SPEED 5.0f
 #define MOST_TURN 0.05f // radians a tick
@@ -61,8 +61,9 @@ script script_create(const workload *work, size_t count)
     s.walkers = allocate(s.value_row ? count : 0, sizeof *s.walkers);
     for (size_t i = 0; s.value_row && i < count; i++) {
         double angle = 2 * M_PI * random_fraction(&s);
-        s.walkers[i] = (walker){
-            .speed = MOST_SPEED * (float)random_fraction(&s), .x = (float)cos(angle), .y = (float)sin(angle)};
+        s.walkers[i] = (walker){.speed = MOST_SPEED * (float)(0.2 + 0.8 * random_fraction(&s)),
+                                .x = (float)cos(angle),
+                                .y = (float)sin(angle)};
         steer(&s, &s.walkers[i]);
     }
     return s;
@@ -99,6 +100,13 @@ static size_t write_commands(script *s, command *commands)
     return count;
 }
 
+// The nearest odd multiple of 2^-16. No rate then lies halfway between two whole steps, where two correct
+// ways to compute it could round apart.
+static float off_the_borders(float speed)
+{
+    return (float)((int32_t)(speed * 0x1p16f) | 1) * 0x1p-16f;
+}
+
 static void write_values(script *s, float *values)
 {
     for (; s->next_flip < s->count; s->next_flip += 1 + random_gap(s, s->work->period))
@@ -108,7 +116,8 @@ static void write_values(script *s, float *values)
         walker *w = &s->walkers[i];
         if (w->speed + w->acceleration < 0 || w->speed + w->acceleration > MOST_SPEED)
             w->acceleration = -w->acceleration;
-        values[SPEED * s->count + i] = w->speed += w->acceleration;
+        w->speed += w->acceleration;
+        values[SPEED * s->count + i] = off_the_borders(w->speed);
         values[DIRECTION_X * s->count + i] = w->x -= w->turn * w->y;
         values[DIRECTION_Y * s->count + i] = w->y += w->turn * w->x;
     }

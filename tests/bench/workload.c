@@ -11,6 +11,8 @@ const workload workloads[] = {
     {"predicates", CHARACTER, BY_PREDICATES, CROWD, 60, 1.0},
     {"calm", CHARACTER, BY_COLUMNS, CROWD, 600, 0.35},
     {"busy", CHARACTER, BY_COLUMNS, CROWD, 6, 1.2},
+    {"fighter", FIGHTER, BY_COLUMNS, CROWD, 60, 1.0},
+    {"locomotion", LOCOMOTION, BY_COLUMNS, CROWD, 60, 1.5},
     {"single", CHARACTER, BY_SETTERS, 1, 60, 3},
     {"million", CHARACTER, BY_COLUMNS, 1000000, 60, 0},
 };

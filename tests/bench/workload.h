@@ -39,6 +39,7 @@ typedef struct {
     const char *(*missing)(void);
 } contender;
 
-extern const contender character_switch, character_stance;
+extern const contender character_switch, fighter_switch, locomotion_switch;
+extern const contender character_stance, fighter_stance, locomotion_stance;
 
 #endif
