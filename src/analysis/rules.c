@@ -110,8 +110,8 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
     RULE(NEVER_FINISHES) =
         {
             .summary = "A transition waits for `finished` where no clip can finish.",
-            .explanation = "Whatever the layer can be playing in this state loops or stands still, or the\n"
-                           "layer is empty. A bare `finished` means the nearest `layer` state around it.\n",
+            .explanation = "Whatever the layer can be playing in this state loops, or the layer is empty.\n"
+                           "A bare `finished` means the nearest `layer` state around it.\n",
             .bad = "clip wave 1s loop\n"
                    "chart hero {\n"
                    "  state greet { entry play wave; when finished -> rest; after 9s -> rest }\n"
