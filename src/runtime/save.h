@@ -56,4 +56,11 @@ INTERNAL void read_saved_layer(save_reader *r);
 // roomy chart.
 INTERNAL stance_status load_instance(stance_group *group, uint32_t slot, byte_reader saved);
 
+// These restore a snapshot of the same table that was taken while its group was roomy, if this one is not, or
+// the other way round.
+INTERNAL stance_status restore_from_other_layout(stance_instance instance, const void *bytes, size_t size,
+                                                 uint32_t flags);
+INTERNAL stance_status restore_group_from_other_layout(stance_group *group, const void *bytes, size_t size,
+                                                       uint32_t flags);
+
 #endif

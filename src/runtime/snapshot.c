@@ -5,7 +5,7 @@
 // words.
 #include "runtime/audit.h"
 #include "runtime/recorder.h"
-#include "table/bytes.h"
+#include "runtime/save.h"
 
 #define SNAPSHOT_MAGIC UINT32_C(0x53545389) // "\x89STS"
 
@@ -17,7 +17,7 @@ enum { SNAPSHOT_OF_GROUP = 1, SNAPSHOT_OF_ROOMY_CHART = 2 };
 typedef struct {
     uint32_t magic, version, table_checksum, kind;
     uint64_t size;
-    uint64_t hash; // of what follows, and odd; 0 in a trusted snapshot
+    uint64_t hash; // of the kind and what follows, and odd; 0 in a trusted snapshot
 } snapshot_header;
 
 typedef struct {
@@ -32,7 +32,7 @@ static uint64_t stir(uint64_t hash, uint64_t word)
 }
 
 // Four words at a time, since a CRC would take ten times as long as the snapshot.
-static uint64_t hash_bytes(const uint8_t *bytes, size_t size)
+static uint64_t hash_bytes(uint32_t kind, const uint8_t *bytes, size_t size)
 {
     uint64_t lanes[4] = {1, 2, 3, 4}, words[4];
     for (; size >= sizeof words; size -= sizeof words, bytes += sizeof words) {
@@ -40,7 +40,7 @@ static uint64_t hash_bytes(const uint8_t *bytes, size_t size)
         for (size_t i = 0; i < 4; i++)
             lanes[i] = stir(lanes[i], words[i]);
     }
-    uint64_t hash = stir(stir(stir(stir(0, lanes[0]), lanes[1]), lanes[2]), lanes[3]);
+    uint64_t hash = stir(stir(stir(stir(kind, lanes[0]), lanes[1]), lanes[2]), lanes[3]);
     while (size--)
         hash = stir(hash, *bytes++);
     return hash | 1;
@@ -126,7 +126,8 @@ static stance_status take_snapshot(const stance_group *group, uint32_t slot, voi
             break;
     }
     header.size = *size;
-    header.hash = flags ? 0 : hash_bytes((uint8_t *)buffer + sizeof header, *size - sizeof header);
+    header.hash =
+        flags ? 0 : hash_bytes(header.kind, (uint8_t *)buffer + sizeof header, *size - sizeof header);
     memcpy(buffer, &header, sizeof header);
     return STANCE_OK;
 }
@@ -145,6 +146,7 @@ stance_status stance_group_snapshot(const stance_group *group, void *buffer, siz
     return status ? status : take_snapshot(group, TABLE_NONE, buffer, capacity, size, flags);
 }
 
+// STANCE_ERROR_LIMIT if it is whole and of this table, but of the other layout.
 static stance_status open_snapshot(byte_reader *reader, const stance_chart *chart, uint32_t kind,
                                    uint32_t flags)
 {
@@ -160,11 +162,12 @@ static stance_status open_snapshot(byte_reader *reader, const stance_chart *char
         return STANCE_ERROR_DAMAGED;
     if (header.version != wanted.version)
         return STANCE_ERROR_VERSION;
-    if (header.table_checksum != wanted.table_checksum || header.kind != wanted.kind)
+    if (header.table_checksum != wanted.table_checksum ||
+        (header.kind ^ wanted.kind) & ~(uint32_t)SNAPSHOT_OF_ROOMY_CHART)
         return STANCE_ERROR_FOREIGN;
-    return flags || !header.hash || header.hash == hash_bytes(reader->next, reader->left)
-               ? STANCE_OK
-               : STANCE_ERROR_DAMAGED;
+    if (!flags && header.hash && header.hash != hash_bytes(header.kind, reader->next, reader->left))
+        return STANCE_ERROR_DAMAGED;
+    return header.kind == wanted.kind ? STANCE_OK : STANCE_ERROR_LIMIT;
 }
 
 static uint32_t word_at(const uint8_t *bytes, size_t index)
@@ -188,7 +191,8 @@ stance_status stance_restore(stance_instance instance, const void *bytes, size_t
     byte_reader reader = {bytes, size, false};
     stance_status status = check_handle(instance);
     if (status || (status = open_snapshot(&reader, group->chart, 0, flags)) != STANCE_OK)
-        return status;
+        return status == STANCE_ERROR_LIMIT ? restore_from_other_layout(instance, bytes, size, flags)
+                                            : status;
     const stance_chart *chart = group->chart;
     const uint8_t *fixed =
         read_bytes(&reader, chart->record_size + (1 + (uint64_t)chart->plane_count) * sizeof(uint32_t));
@@ -336,7 +340,8 @@ stance_status stance_group_restore(stance_group *group, const void *bytes, size_
     group_image image = {.mail = {bytes, size, false}};
     stance_status status = check_group(group);
     if (status || (status = open_snapshot(&image.mail, group->chart, SNAPSHOT_OF_GROUP, flags)) != STANCE_OK)
-        return status;
+        return status == STANCE_ERROR_LIMIT ? restore_group_from_other_layout(group, bytes, size, flags)
+                                            : status;
     const uint8_t *header = read_bytes(&image.mail, sizeof image.header);
     if (header)
         memcpy(&image.header, header, sizeof image.header);
