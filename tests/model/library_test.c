@@ -5,34 +5,12 @@
 #include "support/command.h"
 #include "support/compiling.h"
 #include "support/files.h"
+#include "support/ledger.h"
 #include "support/suite.h"
 
 #include <stdlib.h>
 
 static const char everything[] = "tests/model/everything.chart";
-
-// An allocator that fails its call number `failing`, and hands out memory that is dirty and only 8-aligned.
-typedef struct ledger {
-    size_t calls, failing, bytes_held;
-} ledger;
-
-enum { SHIFT = 8 };
-
-static void *allocate(void *context, size_t size)
-{
-    ledger *books = context;
-    char *block = ++books->calls == books->failing ? NULL : malloc(size + SHIFT);
-    if (!block)
-        return NULL;
-    books->bytes_held += size;
-    return memset(block + SHIFT, 0xa5, size);
-}
-
-static void release(void *context, void *block, size_t size)
-{
-    ((ledger *)context)->bytes_held -= size;
-    free((char *)block - SHIFT);
-}
 
 static stance_chart *compile_text(const char *text, const stance_compile_options *options,
                                   stance_compilation **result)
@@ -117,7 +95,7 @@ END_TEST
 
 START_TEST(wrong_arguments_are_refused)
 {
-    const stance_allocator half = {.allocate = allocate};
+    const stance_allocator half = {.allocate = ledger_allocator(NULL).allocate};
     const stance_compile_options wrong[] = {
         {.size = 3}, {.size = sizeof *wrong, .flags = 1 << 9}, {.size = sizeof *wrong, .allocator = &half}};
     stance_compilation *result;
@@ -135,7 +113,7 @@ START_TEST(each_of_the_games_allocations_can_fail)
     static const char *const paths[] = {everything, "tests/model/faults/names.chart"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         for (ledger books = {.failing = 1};; books = (ledger){.failing = books.failing + 1}) {
-            stance_allocator from = {allocate, release, &books};
+            stance_allocator from = ledger_allocator(&books);
             stance_compilation *result;
             stance_chart *chart = stance_compile_file(
                 paths[i],
@@ -160,7 +138,8 @@ END_TEST
 static bool compile_failing_at(const char *path, size_t failing)
 {
     ledger books = {.failing = failing};
-    arena memory = {{allocate, release, &books}, .unpooled = true};
+    stance_allocator counted = ledger_allocator(&books);
+    arena memory = {{counted.allocate, counted.release, counted.context}, .unpooled = true};
     diagnostics problems = {.memory = &memory};
     compilation result;
     buffer out = {.memory = &memory};

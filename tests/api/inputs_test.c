@@ -1,0 +1,345 @@
+// What a game hands to an instance: inputs, columns, predicates and events.
+#include "support/embedding.h"
+#include "support/files.h"
+#include "support/suite.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char typed[] =
+    "enum tool { axe, saw }; enum other { awl }\n"
+    "input b: bool; input i: int = 3; input f: float; input d: duration; input e: tool\n"
+    "predicate p; var v: bool; facing side by (f, 0)\n"
+    "event go, hit(force: float, with: tool); signal went, hurt(force: float)\n"
+    "chart c { on go { emit went }; on hit { emit hurt(force) } }";
+
+static const char switched[] = "predicate p, q; input i: int; input f: float; signal up, down\n"
+                               "chart c {\n"
+                               "  state low { when p or i > 5 or f > 0.5 -> high { emit up } }\n"
+                               "  state high { when not p and q -> low { emit down } }\n"
+                               "}";
+
+START_TEST(each_type_reads_back_as_it_was_set)
+{
+    stance_instance it = instance_of(typed);
+    bool b;
+    int32_t i;
+    float f;
+    stance_time d;
+    stance_id e;
+    ck_assert(!stance_get_int(it, ID("i"), &i) && i == 3);
+    ck_assert(!stance_get_enum(it, ID("e"), &e) && e == ID("axe"));
+    ck_assert(!stance_set_bool(it, ID("b"), true) && !stance_get_bool(it, ID("b"), &b) && b);
+    ck_assert(!stance_set_bool(it, ID("p"), true) && !stance_get_bool(it, ID("p"), &b) && b);
+    ck_assert(!stance_set_int(it, ID("i"), INT32_MIN) && !stance_get_int(it, ID("i"), &i) && i == INT32_MIN);
+    ck_assert(!stance_set_float(it, ID("f"), -2.5F) && !stance_get_float(it, ID("f"), &f) && f == -2.5F);
+    ck_assert(!stance_set_duration(it, ID("d"), -HOUR) && !stance_get_duration(it, ID("d"), &d) &&
+              d == -HOUR);
+    ck_assert(!stance_set_enum(it, ID("e"), ID("saw")) && !stance_get_enum(it, ID("e"), &e) &&
+              e == ID("saw"));
+    stance_value seven = stance_int(7);
+    assert_ok(stance_set(it, ID("f"), &seven));
+    ck_assert(number_of(it, "f") == 7);
+}
+END_TEST
+
+START_TEST(a_wrong_name_type_or_number_is_refused_and_changes_nothing)
+{
+    stance_instance it = started(typed);
+    blob before = group_snapshot_of(it.group);
+    assert_fails(stance_set_bool(it, ID("nothing"), true), NAME);
+    assert_fails(stance_set_bool(it, ID(NULL), true), NAME);
+    assert_fails(stance_set_float(it, ID(NULL), 1), NAME);
+    assert_fails(stance_set_int(it, ID("go"), 1), NAME);
+    assert_fails(stance_set_enum(it, ID("e"), ID("awl")), NAME);
+    assert_fails(stance_set_bool(it, ID("i"), true), TYPE);
+    assert_fails(stance_set_int(it, ID("b"), 1), TYPE);
+    assert_fails(stance_set_int(it, ID("e"), 1), TYPE);
+    assert_fails(stance_set_float(it, ID("i"), 1), TYPE);
+    assert_fails(stance_set_duration(it, ID("f"), 1), TYPE);
+    assert_fails(stance_set_bool(it, ID("v"), true), TYPE);
+    assert_fails(stance_set_int(it, ID("side"), 1), TYPE);
+    assert_fails(stance_set(it, ID("e"), &(stance_value){.type = 99}), TYPE);
+    assert_fails(stance_set_float(it, ID("f"), NAN), ARGUMENT);
+    assert_fails(stance_set_float(it, ID("f"), -INFINITY), ARGUMENT);
+    assert_fails(stance_set_duration(it, ID("d"), INT64_MIN), ARGUMENT);
+    assert_fails(stance_set(it, ID("f"), NULL), ARGUMENT);
+    assert_fails(stance_tick(it.group, -1), ARGUMENT);
+    assert_fails(stance_tick_instance(it, INT64_MIN), ARGUMENT);
+    ck_assert(same_bytes(before, group_snapshot_of(it.group)));
+
+    float untouched = 9;
+    assert_fails(stance_get_float(it, ID("i"), &untouched), TYPE);
+    assert_fails(stance_get_float(it, ID("nothing"), &untouched), NAME);
+    assert_fails(stance_get_float(it, ID("f"), NULL), ARGUMENT);
+    assert_fails(stance_get(it, ID("f"), NULL), ARGUMENT);
+    ck_assert(untouched == 9);
+}
+END_TEST
+
+START_TEST(events_wait_for_the_next_tick_and_keep_their_order)
+{
+    stance_instance it = started(typed);
+    assert_ok(stance_send(it, ID("hit"), (stance_value[]){stance_int(2), stance_enum(ID("saw"))}, 2));
+    assert_ok(stance_send(it, ID("go"), NULL, 0));
+    ck_assert_str_eq(heard(it.group), "");
+    assert_ok(stance_tick(it.group, 0));
+    stance_report first;
+    ck_assert_uint_eq(stance_read_reports(it.group, &first, 1, sizeof first), 1);
+    ck_assert(first.id == ID("hurt") && first.arguments[0].type == STANCE_FLOAT &&
+              first.arguments[0].as.real == 2);
+    ck_assert_str_eq(heard(it.group), "emit went");
+}
+END_TEST
+
+START_TEST(an_event_with_wrong_arguments_is_not_sent)
+{
+    stance_instance it = started(typed);
+    const stance_value saw = stance_enum(ID("saw")), one = stance_float(1);
+    assert_fails(stance_send(it, ID("went"), NULL, 0), NAME);
+    assert_fails(stance_send(it, ID(NULL), NULL, 0), NAME);
+    assert_fails(stance_send(it, ID("go"), &one, 1), ARGUMENT);
+    assert_fails(stance_send(it, ID("hit"), &one, 1), ARGUMENT);
+    assert_fails(stance_send(it, ID("hit"), NULL, 2), ARGUMENT);
+    assert_fails(stance_send(it, ID("hit"), (stance_value[]){stance_float(NAN), saw}, 2), ARGUMENT);
+    assert_fails(stance_send(it, ID("hit"), (stance_value[]){one, one}, 2), TYPE);
+    assert_fails(stance_send(it, ID("hit"), (stance_value[]){one, stance_enum(ID("awl"))}, 2), NAME);
+    ck_assert_str_eq(after_ms(it, 1), "");
+}
+END_TEST
+
+typedef struct row {
+    stance_time d;
+    stance_id e;
+    int32_t i;
+    float f;
+    bool b;
+} row;
+
+START_TEST(strided_columns_set_each_type_and_skip_free_slots)
+{
+    stance_group *group = group_of(typed);
+    stance_instance first = stance_spawn(group, NULL), gone = stance_spawn(group, NULL),
+                    last = stance_spawn(group, NULL), beyond = stance_spawn(group, NULL);
+    assert_ok(stance_despawn(gone));
+    const row rows[] = {
+        {HOUR, ID("saw"), 1, 1.5F, false}, {INT64_MAX, 0, 2, NAN, true}, {-1, ID("axe"), 4, 9, true}};
+    assert_ok(stance_set_bool_column(group, ID("b"), &rows->b, sizeof *rows, 3));
+    assert_ok(stance_set_int_column(group, ID("i"), &rows->i, sizeof *rows, 3));
+    assert_ok(stance_set_float_column(group, ID("f"), &rows->f, sizeof *rows, 3));
+    assert_ok(stance_set_duration_column(group, ID("d"), &rows->d, sizeof *rows, 3));
+    assert_ok(stance_set_enum_column(group, ID("e"), &rows->e, sizeof *rows, 3));
+    stance_id member;
+    ck_assert(!stance_get_enum(first, ID("e"), &member) && member == ID("saw"));
+    ck_assert(number_of(first, "d") == HOUR && number_of(first, "f") == 1.5 && number_of(first, "b") == 0);
+    ck_assert(number_of(last, "d") == -1 && number_of(last, "i") == 4 && number_of(last, "b") == 1);
+    ck_assert(number_of(beyond, "i") == 3);
+
+    blob holed = group_snapshot_of(group);
+    assert_ok(stance_group_restore(group, holed.bytes, holed.size, 0));
+    stance_instance reborn = stance_spawn(group, NULL);
+    ck_assert(reborn.slot == gone.slot && number_of(reborn, "b") == 0 && number_of(reborn, "i") == 3);
+}
+END_TEST
+
+START_TEST(a_column_with_one_bad_row_sets_none)
+{
+    enum { COUNT = 70 };
+    stance_group *group = group_of(typed);
+    float floats[COUNT + 1];
+    for (int slot = 0; slot < COUNT; slot++)
+        floats[stance_spawn(group, NULL).slot] = 1;
+    blob before = group_snapshot_of(group);
+    for (int slot = 0; slot < COUNT; slot++) {
+        floats[slot] = slot % 2 ? NAN : -INFINITY;
+        assert_fails(stance_set_float_column(group, ID("f"), floats, 0, COUNT), ARGUMENT);
+        floats[slot] = 1;
+    }
+    assert_fails(stance_set_enum_column(group, ID("e"), (stance_id[]){ID("saw"), ID("awl")}, 0, 2), NAME);
+    assert_fails(stance_set_float_column(group, ID("f"), floats, 0, COUNT + 1), ARGUMENT);
+    assert_fails(stance_set_float_column(group, ID("f"), NULL, 0, 1), ARGUMENT);
+    assert_fails(stance_set_float_column(group, ID("i"), floats, 0, 1), TYPE);
+    assert_fails(stance_set_bool_column(group, ID("v"), &(bool){true}, 0, 1), TYPE);
+    assert_fails(stance_set_float_column(group, ID("nothing"), floats, 0, 1), NAME);
+    assert_ok(stance_set_float_column(group, ID("f"), NULL, 0, 0));
+    ck_assert(same_bytes(before, group_snapshot_of(group)));
+}
+END_TEST
+
+enum { CROWD = 601, ROUNDS = 6 };
+
+// Returns the slots that reported, in order, as a hash.
+static uint64_t play_crowd(stance_group *group, uint32_t count, bool by_column)
+{
+    static bool ps[CROWD], qs[CROWD];
+    static int32_t is[CROWD];
+    static float fs[CROWD];
+    uint64_t hash = 0;
+    for (uint32_t slot = 0; slot < count; slot++)
+        stance_spawn(group, NULL);
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        stance_despawn(stance_instance_at(group, 13 * round));
+        for (uint32_t slot = 0; slot < count; slot++) {
+            ps[slot] = (slot + round) % 5 == 0;
+            is[slot] = (slot * round) % 7 == 1 ? 9 : 0;
+            fs[slot] = (slot + 3 * round) % 11 == 0 ? 0.75F : 0.25F;
+            qs[slot] = !is[slot] && fs[slot] < 0.5F;
+        }
+        for (uint32_t slot = 0; slot < count && !by_column; slot++) {
+            stance_instance it = stance_instance_at(group, slot);
+            stance_set_bool(it, ID("p"), ps[slot]);
+            stance_set_bool(it, ID("q"), qs[slot]);
+            stance_set_int(it, ID("i"), is[slot]);
+            stance_set_float(it, ID("f"), fs[slot]);
+        }
+        if (by_column)
+            ck_assert(!stance_set_bool_column(group, ID("p"), ps, 0, count) &&
+                      !stance_set_bool_column(group, ID("q"), qs, sizeof *qs, count) &&
+                      !stance_set_int_column(group, ID("i"), is, 0, count) &&
+                      !stance_set_float_column(group, ID("f"), fs, 0, count));
+        assert_ok(stance_tick(group, MS(10)));
+        for (stance_report report; stance_read_reports(group, &report, 1, sizeof report);)
+            hash = 31 * hash + report.id + report.instance.slot;
+    }
+    return hash;
+}
+
+START_TEST(columns_equal_setters_with_and_without_vector_instructions)
+{
+    const uint32_t counts[] = {7, 8, 15, 16, 17, 31, 33, 64, 65, CROWD};
+    const uint32_t flags[] = {0, STANCE_GROUP_NO_AVX2, STANCE_GROUP_NO_SIMD};
+    for (size_t i = 0; i < LENGTH_OF(counts); i++) {
+        stance_group *plain = group_with(switched, (stance_group_options){.flags = STANCE_GROUP_NO_SIMD});
+        uint64_t expected = play_crowd(plain, counts[i], false);
+        ck_assert_uint_ne(expected, 0);
+        for (size_t j = 0; j < LENGTH_OF(flags); j++) {
+            stance_group *group = group_with(switched, (stance_group_options){.flags = flags[j]});
+            ck_assert_uint_eq(play_crowd(group, counts[i], true), expected);
+            ck_assert(same_bytes(group_snapshot_of(group), group_snapshot_of(plain)));
+        }
+    }
+}
+END_TEST
+
+static bool answer_with_user(void *user, void *calls)
+{
+    ++*(int *)calls;
+    return *(const bool *)user;
+}
+
+START_TEST(a_predicate_is_asked_once_a_tick_and_only_while_it_can_matter)
+{
+    bool answer = false;
+    int p_calls = 0, q_calls = 0;
+    stance_instance it = stance_spawn(group_of(switched), &answer);
+    assert_ok(stance_bind_predicate(it.group, "p", answer_with_user, &p_calls));
+    assert_ok(stance_bind_predicate(it.group, "q", answer_with_user, &q_calls));
+    after_ms(it, 10);
+    after_ms(it, 10);
+    ck_assert(p_calls == 2 && q_calls == 0);
+    answer = true;
+    ck_assert_str_eq(after_ms(it, 10), "emit up");
+    ck_assert(p_calls == 3 && q_calls <= 1 && number_of(it, "p") == 1);
+}
+END_TEST
+
+START_TEST(a_predicate_that_is_unbound_is_set_like_an_input)
+{
+    bool answer = false;
+    int calls = 0;
+    stance_instance it = stance_spawn(group_of(switched), &answer);
+    assert_fails(stance_bind_predicate(it.group, "r", answer_with_user, &calls), NAME);
+    assert_fails(stance_bind_predicate(it.group, "i", answer_with_user, &calls), TYPE);
+    assert_fails(stance_bind_predicate(it.group, NULL, answer_with_user, &calls), ARGUMENT);
+    assert_ok(stance_bind_predicate(it.group, "p", answer_with_user, &calls));
+    stance_set_bool(it, ID("p"), true);
+    ck_assert_str_eq(after_ms(it, 10), "");
+    assert_ok(stance_bind_predicate(it.group, "p", NULL, NULL));
+    stance_set_bool(it, ID("p"), true);
+    ck_assert_str_eq(after_ms(it, 10), "emit up");
+    ck_assert_int_eq(calls, 1);
+}
+END_TEST
+
+START_TEST(each_of_a_hundred_predicates_is_heard)
+{
+    enum { COUNT = 100 };
+    const char *names = "p0", *guard = "p0";
+    for (int i = 1; i < COUNT; i++) {
+        names = text_of("%s, p%d", names, i);
+        guard = text_of("%s or p%d", guard, i);
+    }
+    bool answer = true;
+    int calls = 0;
+    const char *text = text_of(
+        "predicate %s; chart c { when %s -> on; when true -> off; state off; state on }", names, guard);
+    stance_instance it = stance_spawn(group_of(text), &answer);
+    for (int i = 0; i < COUNT; i++) {
+        const char *name = text_of("p%d", i);
+        assert_ok(stance_bind_predicate(it.group, name, answer_with_user, &calls));
+        after_ms(it, 1);
+        ck_assert(stance_in(it, ID("on")));
+        assert_ok(stance_bind_predicate(it.group, name, NULL, NULL));
+        assert_ok(stance_set_bool_column(it.group, ID(name), &(bool){false}, 0, 1));
+        after_ms(it, 1);
+        ck_assert(stance_in(it, ID("off")));
+    }
+    ck_assert_int_eq(calls, COUNT);
+}
+END_TEST
+
+static stance_stats stats_of(stance_instance instance)
+{
+    stance_stats stats;
+    assert_ok(stance_group_stats(instance.group, &stats, sizeof stats));
+    return stats;
+}
+
+START_TEST(an_equal_or_unwatched_value_wakes_nothing)
+{
+    stance_instance it = started(switched);
+    stance_set_float(it, ID("f"), 0.25F);
+    after_ms(it, 1);
+    uint64_t wakes = stats_of(it).wakes;
+    for (int frame = 0; frame < 20; frame++) {
+        stance_set_bool(it, ID("p"), false);
+        stance_set_float(it, ID("f"), 0.25F);
+        stance_set_bool(it, ID("q"), frame % 2);
+        after_ms(it, 1);
+    }
+    ck_assert_uint_eq(stats_of(it).wakes, wakes);
+}
+END_TEST
+
+START_TEST(a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips)
+{
+    stance_instance it =
+        instance_of("input v, turn: float; clip idle, left, right 1s loop stride 2\n"
+                    "blend run by turn smooth { left at -1, right at 1 }\n"
+                    "chart c { when v > 0.1 -> go; when true -> stay\n"
+                    "  state stay { entry play idle }; state go { entry play run pace v } }");
+    stance_set_float(it, ID("v"), 1);
+    after_ms(it, 0);
+    uint64_t searches = stats_of(it).guard_searches;
+    for (int frame = 0; frame < 20; frame++) {
+        stance_set_float(it, ID("v"), frame % 2 ? 1 : 3);
+        stance_set_float(it, ID("turn"), frame % 2 ? 0.5F : -0.25F);
+        after_ms(it, 20);
+    }
+    ck_assert_uint_eq(stats_of(it).guard_searches, searches);
+    ck_assert_str_eq(pose_of(it), "left 400 0.25, right 400 0.75");
+    stance_set_float(it, ID("v"), 0);
+    ck_assert_str_eq(after_ms(it, 20), "play base idle");
+    ck_assert_uint_gt(stats_of(it).guard_searches, searches);
+}
+END_TEST
+
+SUITE("inputs", each_type_reads_back_as_it_was_set,
+      a_wrong_name_type_or_number_is_refused_and_changes_nothing,
+      events_wait_for_the_next_tick_and_keep_their_order, an_event_with_wrong_arguments_is_not_sent,
+      strided_columns_set_each_type_and_skip_free_slots, a_column_with_one_bad_row_sets_none,
+      columns_equal_setters_with_and_without_vector_instructions,
+      a_predicate_is_asked_once_a_tick_and_only_while_it_can_matter,
+      a_predicate_that_is_unbound_is_set_like_an_input, each_of_a_hundred_predicates_is_heard,
+      an_equal_or_unwatched_value_wakes_nothing,
+      a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips)

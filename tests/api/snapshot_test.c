@@ -1,0 +1,206 @@
+// Snapshots and saves, taken and put back on one version of a chart.
+#include "support/embedding.h"
+#include "support/files.h"
+#include "support/suite.h"
+
+#include <string.h>
+
+static stance_group *busy_crowd(uint32_t count, uint32_t frames)
+{
+    stance_group *group = group_of(busy_text());
+    while (count--)
+        stance_spawn(group, NULL);
+    play_frames(group, 0, frames);
+    return group;
+}
+
+START_TEST(a_group_rolled_back_plays_the_same_again)
+{
+    stance_group *group = busy_crowd(5, 0);
+    for (uint32_t frame = 0; frame < 100; frame += 20) {
+        stir(stance_instance_at(group, 1), frame);
+        stance_set_time_scale(stance_instance_at(group, 2), (float)frame / 70);
+        blob before = group_snapshot_of(group);
+        uint64_t first = play_frames(group, frame, frame + 20);
+        blob after = group_snapshot_of(group);
+        assert_ok(stance_group_restore(group, before.bytes, before.size, 0));
+        ck_assert(!*heard(group) && same_bytes(group_snapshot_of(group), before));
+        ck_assert_uint_eq(play_frames(group, frame, frame + 20), first);
+        ck_assert(same_bytes(group_snapshot_of(group), after));
+    }
+}
+END_TEST
+
+START_TEST(a_snapshot_or_a_save_carries_an_instance_into_another_group)
+{
+    stance_group *source = busy_crowd(1, 0), *restored = busy_crowd(1, 7), *loaded = busy_crowd(1, 3);
+    stance_instance original = stance_instance_at(source, 0), copy = stance_instance_at(restored, 0),
+                    heir = stance_instance_at(loaded, 0);
+    stance_set_user(copy, &copy);
+    for (uint32_t frame = 0; frame < 300; frame += 5) {
+        stir(original, 7 * frame);
+        blob snapshot = snapshot_of(original), save = save_of(original);
+        assert_ok(stance_restore(copy, snapshot.bytes, snapshot.size, 0));
+        assert_ok(stance_load_save(heir, save.bytes, save.size, 0));
+        ck_assert(same_bytes(snapshot_of(copy), snapshot) && same_bytes(save_of(heir), save));
+        ck_assert_str_eq(pose_of(heir), pose_of(original));
+        uint64_t expected = play_frames(source, frame, frame + 5);
+        ck_assert(play_frames(restored, frame, frame + 5) == expected &&
+                  play_frames(loaded, frame, frame + 5) == expected);
+    }
+    ck_assert_ptr_eq(stance_user(copy), &copy);
+}
+END_TEST
+
+START_TEST(a_group_snapshot_brings_back_handles_and_forgets_later_ones)
+{
+    int users[3];
+    stance_group *group = group_of(busy_text());
+    stance_instance kept = stance_spawn(group, &users[0]), killed = stance_spawn(group, &users[1]),
+                    replaced = stance_spawn(group, &users[2]);
+    blob before = group_snapshot_of(group);
+    stance_despawn(replaced);
+    stance_instance usurper = stance_spawn(group, group), added = stance_spawn(group, group);
+    stance_despawn(killed);
+    assert_ok(stance_group_restore(group, before.bytes, before.size, 0));
+    ck_assert(stance_user(kept) == &users[0] && stance_user(killed) == &users[1]);
+    ck_assert(stance_alive(replaced) && !stance_user(replaced) && !stance_alive(usurper) &&
+              !stance_alive(added));
+    stance_instance again = stance_spawn(group, NULL);
+    ck_assert(again.slot == added.slot && again.generation == added.generation);
+}
+END_TEST
+
+START_TEST(a_group_snapshot_fills_a_group_that_has_no_room_yet)
+{
+    stance_group *source = busy_crowd(70, 5), *empty = group_of(busy_text());
+    for (uint32_t slot = 0; slot < 70; slot++)
+        stir(stance_instance_at(source, slot), slot);
+    blob all = group_snapshot_of(source);
+    assert_ok(stance_group_restore(empty, all.bytes, all.size, 0));
+    ck_assert_uint_eq(play_frames(empty, 5, 10), play_frames(source, 5, 10));
+}
+END_TEST
+
+START_TEST(equal_states_give_equal_bytes_however_they_were_reached)
+{
+    stance_instance coarse = instance_of(busy_text()),
+                    fine = stance_spawn(group_with(busy_text(), (stance_group_options){.capacity = 100}),
+                                        &coarse);
+    stance_set_float(fine, ID("x"), 3);
+    stance_set_float(fine, ID("x"), 0);
+    after_ms(coarse, 1000);
+    for (int i = 0; i < 100; i++)
+        after_ms(fine, 10);
+    ck_assert(same_bytes(snapshot_of(coarse), snapshot_of(fine)) &&
+              same_bytes(save_of(coarse), save_of(fine)));
+    stance_set_int(fine, ID("level"), 1);
+    ck_assert(!same_bytes(snapshot_of(coarse), snapshot_of(fine)));
+}
+END_TEST
+
+START_TEST(a_buffer_that_is_too_small_is_left_alone_and_the_size_is_given)
+{
+    stance_group *group = busy_crowd(1, 10);
+    stance_instance it = stance_instance_at(group, 0);
+    const size_t needed[] = {snapshot_of(it).size, group_snapshot_of(group).size, save_of(it).size};
+    static uint8_t buffer[4096], zeroes[sizeof buffer];
+    size_t sizes[3];
+    assert_fails(stance_snapshot(it, buffer, needed[0] - 1, &sizes[0], 0), BUFFER);
+    assert_fails(stance_group_snapshot(group, buffer, needed[1] - 1, &sizes[1], 0), BUFFER);
+    assert_fails(stance_save(it, buffer, needed[2] - 1, &sizes[2]), BUFFER);
+    ck_assert_mem_eq(sizes, needed, sizeof sizes);
+
+    assert_fails(stance_snapshot(it, buffer, sizeof buffer, NULL, 0), ARGUMENT);
+    assert_fails(stance_snapshot(it, NULL, sizeof buffer, sizes, 0), ARGUMENT);
+    assert_fails(stance_group_snapshot(group, buffer, sizeof buffer, sizes, 1 << 9), ARGUMENT);
+    assert_fails(stance_save(it, buffer, sizeof buffer, NULL), ARGUMENT);
+    assert_fails(stance_save(it, NULL, sizeof buffer, sizes), ARGUMENT);
+    assert_fails(stance_restore(it, NULL, 100, 0), ARGUMENT);
+    assert_fails(stance_restore(it, buffer, 100, 1 << 9), ARGUMENT);
+    assert_fails(stance_load_save(it, NULL, 100, 0), ARGUMENT);
+    assert_fails(stance_load_save(it, buffer, 100, 1 << 9), ARGUMENT);
+    ck_assert(memcmp(buffer, zeroes, sizeof buffer) == 0);
+}
+END_TEST
+
+START_TEST(bytes_need_no_alignment_and_trusted_ones_restore_alike)
+{
+    stance_group *group = busy_crowd(2, 10);
+    stance_instance it = stance_instance_at(group, 1);
+    blob before = group_snapshot_of(group), own = snapshot_of(it);
+    static uint8_t buffer[8192];
+    size_t size;
+    for (uint32_t flags = 0; flags <= STANCE_SNAPSHOT_TRUSTED; flags++) {
+        assert_ok(
+            stance_group_snapshot(group, buffer + 1, sizeof buffer - 1, &size, STANCE_SNAPSHOT_TRUSTED));
+        play_frames(group, 10, 20);
+        assert_ok(stance_group_restore(group, buffer + 1, size, flags));
+        ck_assert(same_bytes(group_snapshot_of(group), before));
+    }
+    assert_ok(stance_snapshot(it, buffer + 3, sizeof buffer - 3, &size, STANCE_SNAPSHOT_TRUSTED));
+    play_frames(group, 10, 20);
+    assert_ok(stance_restore(it, buffer + 3, size, STANCE_SNAPSHOT_TRUSTED));
+    ck_assert(same_bytes(snapshot_of(it), own));
+}
+END_TEST
+
+START_TEST(bytes_of_another_chart_or_kind_are_refused)
+{
+    stance_instance it = started("input x: int; chart hero {}"),
+                    edited = started("input x: int = 1; chart hero {}"),
+                    renamed = started("input x: int = 2; chart villain {}");
+    blob before = group_snapshot_of(it.group), snapshot = snapshot_of(edited),
+         all = group_snapshot_of(edited.group), own = snapshot_of(it), save = save_of(renamed);
+    for (uint32_t flags = 0; flags <= STANCE_SNAPSHOT_TRUSTED; flags++) {
+        assert_fails(stance_restore(it, snapshot.bytes, snapshot.size, flags), FOREIGN);
+        assert_fails(stance_group_restore(it.group, all.bytes, all.size, flags), FOREIGN);
+        assert_fails(stance_restore(it, before.bytes, before.size, flags), FOREIGN);
+        assert_fails(stance_group_restore(it.group, own.bytes, own.size, flags), FOREIGN);
+        assert_fails(stance_restore(it, save.bytes, save.size, flags), DAMAGED);
+    }
+    assert_fails(stance_load_save(it, own.bytes, own.size, 0), DAMAGED);
+    assert_fails(stance_load_save(it, save.bytes, save.size, 0), FOREIGN);
+    ck_assert(same_bytes(group_snapshot_of(it.group), before));
+    assert_ok(stance_load_save(it, save.bytes, save.size, STANCE_SAVE_ANY_CHART));
+    ck_assert(number_of(it, "x") == 2);
+}
+END_TEST
+
+// The old version plays `a`, which the new one only declares, so an instance that comes over needs room that
+// the new chart's own instances never do.
+static const char old_version[] = "clip a, b 1s loop; event go; chart c { entry play a; on go { play b } }",
+                  new_version[] =
+                      "clip a, b 1s loop; event go; chart c { entry play b; on go { play b restart } }";
+
+START_TEST(snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore)
+{
+    stance_instance it = started(new_version), peer = started(new_version), elder = started(old_version);
+    after_ms(it, 100);
+    after_ms(elder, 300);
+    stance_send(it, ID("go"), NULL, 0);
+    blob save = save_of(elder), own_before = snapshot_of(it), all_before = group_snapshot_of(it.group);
+    assert_ok(stance_load_save(it, save.bytes, save.size, 0));
+    blob own_after = snapshot_of(it), all_after = group_snapshot_of(it.group);
+
+    stance_set_user(it, &it);
+    assert_ok(stance_restore(it, own_before.bytes, own_before.size, 0));
+    ck_assert_str_eq(pose_of(it), "b 100 1");
+    ck_assert_str_eq(after_ms(it, 0), "play base b");
+    assert_ok(stance_group_restore(it.group, all_before.bytes, all_before.size, 0));
+    ck_assert(same_bytes(group_snapshot_of(it.group), all_before));
+    assert_ok(stance_group_restore(it.group, all_after.bytes, all_after.size, 0));
+    ck_assert(same_bytes(group_snapshot_of(it.group), all_after) && stance_user(it) == &it);
+    assert_ok(stance_restore(peer, own_after.bytes, own_after.size, 0));
+    ck_assert_str_eq(pose_of(peer), "a 300 1");
+}
+END_TEST
+
+SUITE("snapshot", a_group_rolled_back_plays_the_same_again,
+      a_snapshot_or_a_save_carries_an_instance_into_another_group,
+      a_group_snapshot_brings_back_handles_and_forgets_later_ones,
+      a_group_snapshot_fills_a_group_that_has_no_room_yet,
+      equal_states_give_equal_bytes_however_they_were_reached,
+      a_buffer_that_is_too_small_is_left_alone_and_the_size_is_given,
+      bytes_need_no_alignment_and_trusted_ones_restore_alike, bytes_of_another_chart_or_kind_are_refused,
+      snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore)
