@@ -3,6 +3,7 @@
 
 #include "runtime/layers.h"
 #include "runtime/recorder.h"
+#include "runtime/sleep.h"
 
 // Where the queue of reports ended when the instance was woken.
 typedef struct {
@@ -10,14 +11,14 @@ typedef struct {
     uint8_t *next;
 } checkpoint;
 
-static checkpoint wake(step *s, stance_group *group, uint32_t slot, uint32_t *recent)
+static checkpoint wake(step *s, stance_group *group, uint32_t slot, uint32_t unasked)
 {
     const stance_chart *chart = group->chart;
     uint32_t watch = group->columns.watch[slot];
     *s = view_of(group, slot);
-    s->recent = recent;
+
     s->changed = (s->facts & watch) ^ group->columns.seen[slot];
-    s->stale = (group->bound_facts | chart->formula_bits) & ~watch;
+    s->stale = unasked | (chart->formula_bits & ~watch);
     if (UNLIKELY(s->changed & CHANGED_ANYTHING || group->flags & STANCE_GROUP_NO_SLEEP)) {
         s->changed = CHANGED_ALL;
         s->stale |= chart->formula_bits;
@@ -113,15 +114,6 @@ static void run_first_instant(step *s, mail_reader *mail)
     conclude(s);
 }
 
-static void count_instant(step *s)
-{
-    burst *recent = PART(s, burst, s->chart->burst_at);
-    if (s->now - recent->start >= STANCE_MILLISECOND || !recent->instants)
-        *recent = (burst){s->now, 0};
-    if (++recent->instants > STEP_LIMIT)
-        s->halt = STANCE_ERROR_LOOP;
-}
-
 // Returns when the next thing after them is due.
 static stance_time run_later_instants(step *s, stance_time end)
 {
@@ -130,8 +122,8 @@ static stance_time run_later_instants(step *s, stance_time end)
         s->now = due > s->now ? due : s->now;
         s->steps = 0;
         s->changed |= CHANGED_ELAPSED;
-        if (s->chart->burst_at)
-            count_instant(s);
+        if (s->chart->burst_at && !count_instant(PART(s, burst, s->chart->burst_at), s->now))
+            s->halt = STANCE_ERROR_LOOP;
         if (s->record->held)
             expire_held_events(s, s->now);
         conclude(s);
@@ -145,10 +137,11 @@ static void hold_clock(step *s, stance_time group_time, stance_time time, uint32
     write_clock(s->record, group_time, (clock_reading){time, fraction, s->record->scale});
 }
 
-INTERNAL void advance_instance(tick *t, stance_group *group, uint32_t slot)
+INTERNAL void advance_instance(tick *t, stance_group *group, uint32_t slot, uint32_t unasked)
 {
     step *s = &t->step;
-    checkpoint before = wake(s, group, slot, t->recent);
+    checkpoint before = wake(s, group, slot, unasked);
+    s->recent = t->recent;
     stance_time start = s->now;
     clock_reading end = read_clock(s->record, group->now + t->dt);
     mail_reader mail = mail_of(group, slot);
@@ -189,9 +182,9 @@ stance_status stance_despawn(stance_instance instance)
     if (!group->calling_back)
         queue_recycle(&group->reports);
     step s;
-    checkpoint before = wake(&s, group, instance.slot, NULL);
-    mail_reader mail = mail_of(group, instance.slot);
     // No predicate is asked outside a tick: exit actions see the last answers.
+    checkpoint before = wake(&s, group, instance.slot, 0);
+    mail_reader mail = mail_of(group, instance.slot);
     s.stale = group->chart->formula_bits;
     deliver_notices(&s, &mail);
     exit_all_states(&s);

@@ -9,10 +9,13 @@ typedef struct {
     stance_time dt;
     stance_time group_time; // after it
     stance_status status;
+    bool is_plain; // nothing in it needs more than a fast path does: no recorder, `never` check or clock of
+                   // its own
     step step;
     uint32_t recent[RECENT_TRANSITIONS];
 } tick;
 
-INTERNAL void advance_instance(tick *t, stance_group *group, uint32_t slot);
+// `unasked` are the bound predicates whose answer for this tick is not yet in the facts.
+INTERNAL void advance_instance(tick *t, stance_group *group, uint32_t slot, uint32_t unasked);
 
 #endif

@@ -170,6 +170,7 @@ typedef struct {
     uint32_t finished_bit;
     uint32_t core_at, cycles_at, motor_at, fade_at, weight_at, memory_at, mix_at;
     uint32_t memories, most_shares;
+    bool is_plain;        // it has no motor, fade or weight
     table_range weighted; // in `weighted_states`: its `layer` states that have a weight
 } chart_layer;
 
@@ -205,6 +206,9 @@ typedef struct {
 } chart_shortcuts;
 
 enum { NAMED_KINDS = STANCE_ITEM_MEMBER + 1 };
+
+// A chart with more has too many situations for reflexes to pay.
+enum { MOST_KEY_WORDS = 8, MOST_TIME_WORDS = 32 };
 
 struct stance_chart {
     chart_state *states;
@@ -243,7 +247,14 @@ struct stance_chart {
     uint32_t *held_at, *buffered; // for each event, its offset or 0; and the events that have one
     uint32_t buffered_count, most_parameters, most_memories, most_shares;
     uint32_t lane_count, timer_count, plane_count;
-    uint32_t times_at, time_count, timers_at, cores_at, random_at, burst_at, record_size;
+    uint32_t values_at, times_at, time_count, timers_at, cores_at, core_count, random_at, burst_at,
+        record_size;
+
+    // See reflex.h. The words are numbered in the record.
+    uint8_t key_words[MOST_KEY_WORDS], time_words[MOST_TIME_WORDS];
+    uint32_t key_word_count, time_word_count;
+    uint32_t beyond_reflexes; // the column bits whose change takes more than a reflex
+    bool has_reflexes;
 
     // In a roomy chart every layer has every part, every event can be held, and each motion has a `play`
     // without options. A group moves to one when a reload keeps something that its own chart has no room for.

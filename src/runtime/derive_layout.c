@@ -147,7 +147,8 @@ static void choose_layer_parts(stance_chart *chart)
 
 static void place_layers(stance_chart *chart, uint64_t *size)
 {
-    chart->cores_at = take_room(size, chart->layer_count - chart->first_layer, sizeof(layer_core));
+    chart->core_count = chart->layer_count - chart->first_layer;
+    chart->cores_at = take_room(size, chart->core_count, sizeof(layer_core));
     for (uint32_t i = chart->first_layer; i < chart->layer_count; i++) {
         chart_layer *layer = &chart->layers[i];
         if (chart->roomy) {
@@ -164,11 +165,10 @@ static void place_layers(stance_chart *chart, uint64_t *size)
                             ? take_room(size, 1, sizeof(layer_mix) + layer->most_shares * sizeof(share))
                             : 0;
         place_if_needed(size, &layer->fade_at, sizeof(layer_fade));
+        place_if_needed(size, &layer->cycles_at, sizeof(uint64_t));
+        place_if_needed(size, &layer->weight_at, sizeof(float));
+        layer->is_plain = !layer->motor_at && !layer->fade_at && !layer->weight_at;
         chart->has_live_layers |= layer->motor_at || layer->weight_at;
-    }
-    for (uint32_t i = chart->first_layer; i < chart->layer_count; i++) {
-        place_if_needed(size, &chart->layers[i].cycles_at, sizeof(uint32_t));
-        place_if_needed(size, &chart->layers[i].weight_at, sizeof(float));
     }
 }
 
@@ -236,6 +236,7 @@ INTERNAL bool derive_layout(deriver *d)
     uint64_t size = offsetof(record, lanes) + chart->lane_count * sizeof(uint16_t);
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++)
         chart->histories[i].at = take_room(&size, chart->histories[i].lane_count, sizeof(uint16_t));
+    chart->values_at = take_room(&size, 0, sizeof(uint64_t));
     place_values(chart, &size);
     place_timers(chart, &size, places, places + states);
     choose_layer_parts(chart);

@@ -13,6 +13,7 @@ static uint32_t random_word(step *s)
 static table_cell random_between(step *s, table_opcode opcode, table_cell a, table_cell b)
 {
     uint32_t word = random_word(s);
+    rule_out_reflex(s);
     if (opcode == OP_RANDOM_FLOAT) {
         double from = table_cell_float(a), to = table_cell_float(b), along = word / (double)UINT32_MAX;
         return table_float_cell((float)(from * (1 - along) + to * along));
@@ -26,12 +27,19 @@ static void ask_predicate(step *s, uint32_t bit)
 {
     const binding *predicate = &s->group->work.bindings[s->chart->fact_values[lowest_bit(bit)]];
     s->stale &= ~bit;
+    if (UNLIKELY(s->is_probe)) {
+        s->first_asked = s->halt ? s->first_asked : bit;
+        rule_out_reflex(s);
+        return;
+    }
     s->facts = with_bit(s->facts, bit, predicate->ask(s->group->columns.users[s->slot], predicate->context));
 }
 
 static table_cell query(step *s, table_instruction instruction)
 {
     uint32_t item = instruction.operand;
+    if (instruction.opcode >= OP_REACHED)
+        rule_out_reflex(s);
     switch (instruction.opcode) {
     case OP_PARAMETER:
         return s->parameters[item];
@@ -65,6 +73,8 @@ static void run_code(step *s, uint32_t code, uint32_t end, table_cell *stack)
             const chart_value *value = &s->chart->values[instruction.operand];
             if (UNLIKELY(value->home == HOME_FACT && value->at & s->stale))
                 ask_predicate(s, value->at);
+            if (value->home != HOME_FACT)
+                rule_out_reflex(s);
             *top++ = read_value(s, value);
         } else if (opcode == OP_CONSTANT) {
             *top++ = t->constants[instruction.operand].cell;
@@ -114,6 +124,7 @@ INTERNAL void refresh_facts(step *s, uint32_t bits)
 INTERNAL void assign_value(step *s, const chart_value *value, table_cell cell)
 {
     uint32_t *words = PART(s, uint32_t, value->at), before = s->facts;
+    rule_out_reflex(s);
     if (read_words(words, 1, value->type) == cell)
         return;
     write_words(words, 1, value->type, cell);

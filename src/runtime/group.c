@@ -19,7 +19,21 @@ static void *carve(carver *c, uint64_t count, size_t size)
     return piece;
 }
 
-static columns carve_columns(const stance_chart *chart, uint32_t capacity, uint8_t *block)
+// Half a word for each instance, within bounds.
+static reflex_store carve_reflexes(carver *c, uint32_t capacity)
+{
+    enum { FEWEST_WORDS = 1 << 12, MOST_WORDS = 1 << 16, WORDS_FOR_EACH_PLACE = 4 };
+    reflex_store store = {.capacity = FEWEST_WORDS};
+    while (store.capacity < MOST_WORDS && store.capacity * 2 <= capacity / 2)
+        store.capacity *= 2;
+    store.index_mask = store.capacity / WORDS_FOR_EACH_PLACE - 1;
+    store.words = carve(c, store.capacity, sizeof *store.words);
+    store.index = carve(c, store.index_mask + 1, sizeof *store.index);
+    return store;
+}
+
+static columns carve_columns(const stance_chart *chart, uint32_t capacity, uint8_t *block,
+                             reflex_store *reflexes)
 {
     carver c = {block, 0};
     columns result = {.capacity = capacity};
@@ -32,6 +46,8 @@ static columns carve_columns(const stance_chart *chart, uint32_t capacity, uint8
     result.mail = carve(&c, capacity, sizeof(uint32_t));
     result.users = carve(&c, capacity, sizeof(void *));
     result.records = carve(&c, capacity, chart->record_size);
+    result.rows_size = c.size;
+    *reflexes = chart->has_reflexes ? carve_reflexes(&c, capacity) : (reflex_store){0};
     result.size = c.size;
     return result;
 }
@@ -64,10 +80,11 @@ static bool move_to_columns(stance_group *group, uint32_t slots)
                         : slots <= CACHE_LINE_SLOTS
                             ? (slots + 1) / 2 * 2
                             : ((slots + CACHE_LINE_SLOTS - 1) / CACHE_LINE_SLOTS | 1) * CACHE_LINE_SLOTS;
-    uint8_t *block = heap_allocate(&group->heap, carve_columns(chart, capacity, NULL).size);
+    uint8_t *block =
+        heap_allocate(&group->heap, carve_columns(chart, capacity, NULL, &(reflex_store){0}).size);
     if (!block)
         return false;
-    columns old = group->columns, grown = carve_columns(chart, capacity, block);
+    columns old = group->columns, grown = carve_columns(chart, capacity, block, &group->reflexes);
     for (uint32_t slot = 0; slot < capacity; slot++)
         grown.deadlines[slot] = DEADLINE_FREE;
     if (old.deadlines) {
@@ -190,7 +207,7 @@ stance_status stance_group_stats(const stance_group *group, stance_stats *stats,
                          .guard_searches = group->guard_searches,
                          .bytes =
                              group->heap.bytes + (group->roomy_chart ? group->roomy_chart->heap.bytes : 0),
-                         .instance_bytes = (uint32_t)(group->columns.size / group->columns.capacity),
+                         .instance_bytes = (uint32_t)(group->columns.rows_size / group->columns.capacity),
                          .instances = group->alive,
                          .slots = group->slots,
                          .capacity = group->columns.capacity};

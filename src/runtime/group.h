@@ -30,7 +30,7 @@ typedef struct {
     void **users;
     uint8_t *records;
     uint32_t capacity;
-    uint64_t size;
+    uint64_t rows_size, size;
 } columns;
 
 enum { COLUMNS_BEFORE_PLANES = 5 };
@@ -70,6 +70,15 @@ typedef struct {
     uint64_t size;
 } workspace;
 
+// See reflex.h. It lies in the columns' allocation.
+typedef struct {
+    uint64_t *words;
+    uint16_t *index; // by the hash of a key: where its reflex starts in `words`, or 0
+    uint32_t capacity, used, count, index_mask;
+    uint64_t replayed; // since it was last emptied
+    uint64_t resting;  // wakes until it is tried again
+} reflex_store;
+
 typedef struct {
     stance_writer write;
     void *context;
@@ -89,6 +98,7 @@ struct stance_group {
     bool has_bound_planes, stepping, calling_back, has_callbacks;
     uint8_t vector_level;
     report_queue reports;
+    reflex_store reflexes;
     workspace work;
     mail_pool mail;
     table_cell *raised;

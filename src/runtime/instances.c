@@ -1,6 +1,7 @@
 // Spawns instances, and sets what each has of its own: user pointer, seed and clock.
 #include "runtime/audit.h"
 #include "runtime/recorder.h"
+#include "runtime/sleep.h"
 
 INTERNAL void write_clock(record *r, stance_time group_time, clock_reading clock)
 {

@@ -52,7 +52,7 @@ static void wrap_clip(step *s, const chart_layer *layer, const chart_clip *clip)
         PART(s, layer_motor, layer->motor_at)->head = head;
     } else {
         core_of(s, layer)->origin += clip->length;
-        ++*PART(s, uint32_t, layer->cycles_at);
+        ++*PART(s, uint64_t, layer->cycles_at);
     }
     core_of(s, layer)->edge = clip->start_edge;
 }
@@ -66,6 +66,8 @@ static void handle_edge(step *s, uint32_t index)
     layer_core *core = core_of(s, layer);
     const chart_edge *edge = &s->chart->edges[core->edge];
     const chart_clip *clip = &s->chart->clips[edge->clip];
+    if (layer->motor_at)
+        rule_out_reflex(s);
     if (edge->kind == EDGE_END && clip->loops)
         wrap_clip(s, layer, clip);
     else
@@ -116,7 +118,7 @@ static void clear_motion(step *s, const chart_layer *layer)
 {
     *core_of(s, layer) = (layer_core){0};
     if (layer->cycles_at)
-        *PART(s, uint32_t, layer->cycles_at) = 0;
+        *PART(s, uint64_t, layer->cycles_at) = 0;
     if (!layer->motor_at)
         return;
     *PART(s, layer_motor, layer->motor_at) = (layer_motor){0};
@@ -150,11 +152,12 @@ static void change_clip(step *s, uint32_t index, const clip_change *change)
     if (layer->motor_at) {
         layer_motor *motor = PART(s, layer_motor, layer->motor_at);
         stance_time length = s->chart->clips[start.clip].length;
-        // No rate is negative, so adopting the choice counts as a change, and schedules the next edge.
+        // No rate is negative, so reading one counts as a change, and schedules the next edge.
         *motor = (layer_motor){{s->now, start.position, -1, length, 0, change->cycles},
                                change->wanted->speed,
                                change->wanted->pace};
-        adopt_choice(s, layer, &change->chosen);
+        keep_choice(s, layer, &change->chosen);
+        read_rate(s, layer, &change->chosen);
         timing.rate = clip_rate(&motor->head, length);
     }
     if (layer->weight_at)
@@ -185,13 +188,22 @@ static choice current_choice(step *s, const chart_layer *layer)
                        PART(s, blend_memory, layer->memory_at));
 }
 
-// Reads the rate of a layer with a motor, unless its blend now chooses another clip.
+// For a layer with a motor.
 static void read_layer_rate(step *s, uint32_t index)
 {
     const chart_layer *layer = &s->chart->layers[index];
     choice chosen = current_choice(s, layer);
-    if (chosen.clip != next_edge(s, layer)->clip || !adopt_choice(s, layer, &chosen) ||
-        !wants_report(s, STANCE_REPORT_RATE))
+    bool changes_clip = chosen.clip != next_edge(s, layer)->clip;
+    if (changes_clip) {
+        // The clip that is about to give way keeps its cycle, and its blend's memories.
+        chosen.clip = next_edge(s, layer)->clip;
+        chosen.length = PART(s, layer_motor, layer->motor_at)->head.length;
+        chosen.stride = s->chart->table.clips[chosen.clip].stride;
+        chosen.shares = 0;
+    } else {
+        keep_choice(s, layer, &chosen);
+    }
+    if (!read_rate(s, layer, &chosen) || changes_clip || !wants_report(s, STANCE_REPORT_RATE))
         return;
     const playhead *head = &PART(s, layer_motor, layer->motor_at)->head;
     stance_time length = s->chart->clips[chosen.clip].length;
@@ -226,6 +238,8 @@ static void commit_request(step *s, uint32_t index)
     request *wanted = &s->group->work.requests[index];
     const chart_play *play = wanted->kind == REQUEST_PLAY ? &s->chart->plays[wanted->play] : NULL;
     stance_time fade = take_fade(s, index, wanted->fade);
+    if (!layer->is_plain)
+        rule_out_reflex(s);
     if (play && !runs_on(s, layer, play)) {
         clip_change change = {.wanted = wanted, .chosen = choose_clip(s, play->motion, NULL), .fade = fade};
         change.position = start_position(s->chart, wanted, change.chosen.clip);
@@ -280,6 +294,8 @@ static bool has_unread_changes(const step *s, const chart_layer *layer)
 INTERNAL bool commit_next_layer(step *s)
 {
     const stance_chart *chart = s->chart;
+    if (s->unread & chart->live_changes)
+        rule_out_reflex(s);
     if (!s->requests && !(s->unread & chart->live_changes) && s->unread != CHANGED_ALL)
         return false;
     for (uint32_t index = chart->first_layer; index < chart->layer_count; index++) {

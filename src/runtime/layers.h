@@ -65,8 +65,12 @@ INTERNAL playhead advance_playhead(playhead head, stance_time now, bool wraps);
 // The same phase in a clip of another length, rounded down.
 INTERNAL stance_time carry_phase(const playhead *head, stance_time length);
 
-// Keeps a choice and reads the rate, for a layer with a motor. Returns whether the rate changed.
-INTERNAL bool adopt_choice(step *s, const chart_layer *layer, const choice *chosen);
+// Stores the weights and the blends' memories that a choice left in the workspace. Anything that evaluates
+// `playing` or `during` may overwrite those.
+INTERNAL void keep_choice(const step *s, const chart_layer *layer, const choice *chosen);
+
+// For a layer with a motor. Returns whether its rate or its cycle changed.
+INTERNAL bool read_rate(step *s, const chart_layer *layer, const choice *chosen);
 
 // Works out when the next edge of a layer with a motor is due.
 INTERNAL void schedule_edge(const step *s, const chart_layer *layer);

@@ -107,7 +107,7 @@ static void resume_motion(step *s, const chart_layer *layer, const saved_motion 
     if (saved->finished && !clip->loops && head.position >= head.length)
         core->edge = clip->end_edge + 1;
     if (layer->cycles_at)
-        *PART(s, uint32_t, layer->cycles_at) = head.cycles;
+        *PART(s, uint64_t, layer->cycles_at) = head.cycles;
     if (layer->motor_at) {
         *PART(s, layer_motor, layer->motor_at) =
             (layer_motor){head, chart->plays[play].fixed_speed ? saved->options[0] : 0,

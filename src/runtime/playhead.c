@@ -37,9 +37,12 @@ INTERNAL playhead layer_playhead(const step *s, const chart_layer *layer)
     if (layer->motor_at) {
         head = PART(s, layer_motor, layer->motor_at)->head;
     } else {
-        head = (playhead){
-            s->now, s->now > core->origin ? s->now - core->origin : 0,          TABLE_RATE_ONE, clip->length,
-            0,      layer->cycles_at ? *PART(s, uint32_t, layer->cycles_at) : 0};
+        head = (playhead){s->now,
+                          s->now > core->origin ? s->now - core->origin : 0,
+                          TABLE_RATE_ONE,
+                          clip->length,
+                          0,
+                          layer->cycles_at ? (uint32_t)*PART(s, uint64_t, layer->cycles_at) : 0};
     }
     return clip->loops && edge->kind != EDGE_QUIET ? move_playhead(head, s->now)
                                                    : advance_playhead(head, s->now, clip->loops);
@@ -120,7 +123,7 @@ INTERNAL void schedule_edge(const step *s, const chart_layer *layer)
             : time_of_reaching(head, edge->position, s->chart->clips[edge->clip].length) - edge->position;
 }
 
-static int64_t read_rate(step *s, const layer_motor *motor, const chart_play *play, const choice *chosen)
+static int64_t evaluate_rate(step *s, const layer_motor *motor, const chart_play *play, const choice *chosen)
 {
     double rate = chosen->speed, seconds = (double)chosen->length / (double)STANCE_SECOND;
     if (play->speed != TABLE_NONE)
@@ -135,9 +138,10 @@ static int64_t read_rate(step *s, const layer_motor *motor, const chart_play *pl
     return whole > chosen->length && s->chart->clips[chosen->clip].loops ? chosen->length : whole;
 }
 
-static void keep_choice(const step *s, const chart_layer *layer, uint32_t motion, const choice *chosen)
+INTERNAL void keep_choice(const step *s, const chart_layer *layer, const choice *chosen)
 {
     const workspace *work = &s->group->work;
+    uint32_t motion = s->chart->plays[core_of(s, layer)->play].motion;
     if (is_blend(s->chart, motion))
         memcpy(s->bytes + layer->memory_at, work->memories,
                s->chart->blends[motion - s->chart->table.count[TABLE_CLIPS]].memories * sizeof(blend_memory));
@@ -150,13 +154,11 @@ static void keep_choice(const step *s, const chart_layer *layer, uint32_t motion
     mix->count = chosen->shares;
 }
 
-INTERNAL bool adopt_choice(step *s, const chart_layer *layer, const choice *chosen)
+INTERNAL bool read_rate(step *s, const chart_layer *layer, const choice *chosen)
 {
     const chart_play *play = &s->chart->plays[core_of(s, layer)->play];
     layer_motor *motor = PART(s, layer_motor, layer->motor_at);
-    // First, since reading the rate may let another layer's blend choose.
-    keep_choice(s, layer, play->motion, chosen);
-    int64_t rate = read_rate(s, motor, play, chosen);
+    int64_t rate = evaluate_rate(s, motor, play, chosen);
     if (rate == motor->head.rate && chosen->length == motor->head.length)
         return false;
     playhead head = layer_playhead(s, layer);

@@ -1,22 +1,9 @@
 // Works out what an instance can sleep until.
+#include "runtime/sleep.h"
+
 #include "runtime/layers.h"
 
-INTERNAL stance_time next_due(const step *s)
-{
-    const stance_chart *chart = s->chart;
-    stance_time next = chart->has_thresholds ? next_threshold(s) : NEVER_DUE;
-    const stance_time *timers = PART(s, stance_time, chart->timers_at);
-    for (uint32_t i = 0; i < chart->timer_count; i++)
-        next = timers[i] < next ? timers[i] : next;
-    const layer_core *core = PART(s, layer_core, chart->cores_at);
-    for (uint32_t left = chart->layer_count - chart->first_layer; left; left--, core++) {
-        stance_time due = core->origin + chart->edges[core->edge].position;
-        next = due < next ? due : next;
-    }
-    return next;
-}
-
-static uint32_t watch_of(const step *s)
+INTERNAL uint32_t watch_of(const step *s)
 {
     const stance_chart *chart = s->chart;
     uint32_t watch =
@@ -25,15 +12,13 @@ static uint32_t watch_of(const step *s)
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf))
         watch |= leaf->watch | (leaf->held_watch & holds_events);
     const layer_core *core = PART(s, layer_core, chart->cores_at);
-    for (uint32_t left = chart->has_live_layers ? chart->layer_count - chart->first_layer : 0; left;
-         left--, core++)
+    for (uint32_t left = chart->has_live_layers ? chart->core_count : 0; left; left--, core++)
         watch |= core->edge ? chart->plays[core->play].watch : 0;
     return watch;
 }
 
 static uint32_t deadline_of(const record *r, stance_time due, stance_time group_time)
 {
-    const stance_time epoch = INT64_C(1) << EPOCH_BITS;
     clock_reading clock = read_clock(r, group_time);
     stance_time wait = due > clock.time ? due - clock.time : 0;
     if (UNLIKELY(clock.scale != TABLE_RATE_ONE) && wait)
@@ -41,9 +26,8 @@ static uint32_t deadline_of(const record *r, stance_time due, stance_time group_
                                                    TABLE_RATE_ONE - 1 - clock.fraction, clock.scale)
                                      .quotient +
                                  1
-                           : epoch;
-    stance_time within = (group_time & (epoch - 1)) + wait;
-    return (uint32_t)((within < epoch ? within : epoch) >> DEADLINE_STEP_BITS);
+                           : NEVER_DUE;
+    return deadline_after(wait, group_time);
 }
 
 INTERNAL void fall_asleep(step *s, stance_time due, stance_time group_time)
@@ -52,7 +36,7 @@ INTERNAL void fall_asleep(step *s, stance_time due, stance_time group_time)
     uint32_t watch = watch_of(s);
     if (UNLIKELY(watch & s->stale))
         refresh_facts(s, watch & s->stale);
-    uint32_t facts = s->facts & FACT_BITS & (watch | ~s->chart->formula_bits);
+    uint32_t facts = facts_to_keep(s, watch);
     c->facts[s->slot] = facts;
     c->watch[s->slot] = watch;
     c->seen[s->slot] = (facts & watch) | (s->halt ? CHANGED_ANYTHING : 0);

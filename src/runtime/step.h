@@ -26,8 +26,10 @@ typedef struct {
     uint32_t steps;
     uint32_t raised_first, raised_end, raised_count;
     bool has_action_fades;
-    stance_status halt; // STANCE_ERROR_LOOP or _MEMORY: nothing more is taken
-    uint64_t broken;    // of the first 64 `never` lines, those reported in this tick
+    bool is_probe;        // a copy, from which a reflex is being learnt
+    uint32_t first_asked; // the predicate at which a probe stopped
+    stance_status halt;   // STANCE_ERROR_LOOP, _MEMORY or, for a probe, _LIMIT: nothing more is taken
+    uint64_t broken;      // of the first 64 `never` lines, those reported in this tick
     uint32_t taken;
     uint32_t *recent; // the last RECENT_TRANSITIONS transitions taken, for the message of a loop
 } step;
@@ -58,6 +60,13 @@ static inline bool count_step(step *s)
     return !s->halt;
 }
 
+// Says that this instant depends on more than a reflex's key, or changes more than its effect.
+static inline void rule_out_reflex(step *s)
+{
+    if (UNLIKELY(s->is_probe) && !s->halt)
+        s->halt = STANCE_ERROR_LIMIT;
+}
+
 static inline bool wants_report(const step *s, uint32_t kind)
 {
     return s->group->wanted_reports & STANCE_REPORTS(kind);
@@ -83,17 +92,6 @@ static inline queued_report *report_with(step *s, uint32_t kind, uint32_t layer,
 }
 
 INTERNAL void report(step *s, uint32_t kind, uint32_t layer, uint32_t index);
-
-// ---- sleep.c ----
-
-// When a timer, an edge or a comparison of `elapsed` is next due.
-INTERNAL stance_time next_due(const step *s);
-
-// Writes the instance's columns: what will wake it, at the group's time `group_time`.
-INTERNAL void fall_asleep(step *s, stance_time due, stance_time group_time);
-
-// Works out the columns of an instance whose state was replaced, and makes its next tick look at everything.
-INTERNAL void wake_afresh(stance_group *group, uint32_t slot);
 
 // ---- instant.c ----
 

@@ -1,6 +1,6 @@
 // Ticks a group: asks the predicates that matter, finds the instances that must wake, and calls the game
 // back.
-#include "runtime/advance.h"
+#include "runtime/reflex.h"
 #include "runtime/scan.h"
 
 #define TICK_LIMIT (3600 * STANCE_SECOND)
@@ -49,8 +49,13 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
         PREFETCH(record_bytes(group, slots[i]));
         PREFETCH(record_bytes(group, slots[i]) + 64);
     }
+    if (t->is_plain && group->chart->has_reflexes && !group->reflexes.resting) {
+        advance_by_reflexes(t, group, slots, count);
+        return;
+    }
+    group->reflexes.resting -= count < group->reflexes.resting ? count : group->reflexes.resting;
     for (uint32_t i = 0; i < count; i++)
-        advance_instance(t, group, slots[i]);
+        advance_instance(t, group, slots[i], group->bound_facts & ~group->columns.watch[slots[i]]);
 }
 
 static stance_status check_tick(const stance_group *group, stance_time dt)
@@ -69,6 +74,8 @@ static stance_status tick_slots(stance_group *group, uint32_t first, uint32_t en
     t.dt = dt;
     t.group_time = group_time;
     t.status = STANCE_OK;
+    t.is_plain = group_time == group->now + dt && !group->recorder.write &&
+                 !(group->flags & (STANCE_GROUP_NO_SLEEP | STANCE_GROUP_CHECK_NEVER));
     bool wakes_all = (group->now ^ group_time) >> EPOCH_BITS || group_time != group->now + dt ||
                      group->flags & STANCE_GROUP_NO_SLEEP;
     uint32_t deadline =
