@@ -127,6 +127,18 @@ static void add_path_conditions(loop_search *s, path_end end)
 
 // Reporting
 
+// Other guards may have a part too, by being false. Their values are named where they are not the initial
+// ones.
+static void list_changed_values(loop_search *s, leaf_list *values)
+{
+    for (size_t i = 0; i < s->rehearsal.read.count; i++) {
+        const model_expression *leaf = s->rehearsal.read.items[i];
+        if (range_rank_of(leaf->type, lint_rehearsed_value(&s->rehearsal, leaf)) !=
+            range_rank_of(leaf->type, s->l->chart->values.items[leaf->id].initial))
+            guards_list_leaves(leaf, USES_VALUES, values);
+    }
+}
+
 static void report(loop_search *s, model_id first)
 {
     linter *l = s->l;
@@ -144,6 +156,7 @@ static void report(loop_search *s, model_id first)
         shown[count++] = taken->items[i];
         guards_list_leaves(transition_at(l, taken->items[i])->guard, USES_VALUES, &values);
     }
+    list_changed_values(s, &values);
     buffer example = {.memory = l->memory};
     guards_add_example(&example, l->chart, &values, lint_rehearsed_value, &s->rehearsal);
     const model_transition *transition = transition_at(l, first);

@@ -104,6 +104,8 @@ static model_scalar read_leaf(void *context, const model_expression *leaf)
     bool is_known = operation == MODEL_VALUE || operation == MODEL_FINISHED ||
                     (!r->is_acting && (operation == MODEL_IN || operation == MODEL_ELAPSED));
     r->is_unsure |= !is_known;
+    if (!r->is_acting)
+        guards_list_leaves(leaf, USES_VALUES, &r->read);
     return range_scalar_at(leaf->type, !is_known               ? 0
                                        : operation == MODEL_IN ? is_active(r, leaf->id)
                                                                : get(r, operation, leaf->id));
@@ -279,7 +281,7 @@ bool lint_rehearse(rehearsal *r)
     if (!r->cells)
         r->cells = ARENA_ARRAY(r->l->memory, cell, r->l->guards.leaf_count);
     r->run++;
-    r->hash = r->taken.count = 0;
+    r->hash = r->taken.count = r->read.count = 0;
     r->assigning = MODEL_NONE;
     r->is_unsure = false;
     budget_begin(&r->budget);

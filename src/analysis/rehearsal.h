@@ -11,6 +11,7 @@ typedef struct rehearsal {
     const model_expression *given; // a value that starts as `given_rank` whatever the example says, or NULL
     int64_t given_rank;
     model_ids taken; // after a loop, the lines of one round
+    leaf_list read;  // the values that guards have read
 
     struct rehearsal_cell *cells; // one for each of the solver's leaves
     uint32_t run;

@@ -1,0 +1,24 @@
+// Lints text for a test.
+#include "support/linting.h"
+
+#include <check.h>
+
+compiled lint_test_text(const char *text, const lint_settings *settings)
+{
+    compiled linted = compile_test_text(text);
+    ck_assert_msg(!linted.problems.error_count, "%.2000s", linted.messages);
+    lint_model(linted.result.model, settings ? settings : &(lint_settings){0}, &linted.problems);
+    buffer messages = {.memory = test_arena()};
+    diagnostics_render_text(&messages, &linted.problems, false);
+    linted.messages = buffer_text(&messages);
+    return linted;
+}
+
+const char *lines_and_codes(const diagnostics *list)
+{
+    buffer text = {.memory = test_arena()};
+    for (size_t i = 0; i < list->count; i++)
+        buffer_format(&text, "%u %s\n", (unsigned)list->items[i]->position.line,
+                      diagnostic_code_text(list->items[i]->code));
+    return buffer_text(&text);
+}
