@@ -12,6 +12,10 @@ LINTED_C_FILES := $(call files_named,-name '*.c')
 # A fragment adds what its files need: `$(BUILD)/lint/examples/playground/%: LINT_FLAGS += ...`.
 LINT_FLAGS = $(ALL_CFLAGS) -Itests $(call package_cflags,$(COMPILER_PACKAGES) check)
 
+# How many steps the static analyser explores in a function. Its own default, 225000, takes three times as long.
+ANALYZER_STEPS ?= 50000
+TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
+
 .PHONY: format lint lint-format lint-c lint-js test-sanitize
 format: ## lay out the C code
 	$(CLANG_FORMAT) -i $(FORMATTED_FILES)
@@ -29,7 +33,7 @@ $(BUILD)/lint/%.c.ok: %.c .clang-tidy | $$(GENERATED_HEADERS)
 	@mkdir -p $(@D)
 	@echo "lint $<"
 	@$(CLANG) $(LINT_FLAGS) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $(@:.ok=.d) $<
-	@$(CLANG_TIDY) --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@$(CLANG_TIDY) --quiet $< -- $(LINT_FLAGS) $(TIDY_FLAGS)
 	@touch $@
 
 -include $(wildcard $(LINTED_C_FILES:%=$(BUILD)/lint/%.d))
