@@ -213,6 +213,7 @@ END_TEST
 
 SUITE("lint rules", every_case_gets_just_the_warnings_that_it_marks,
       any_allocation_can_fail_and_the_arena_says_so, a_bad_example_breaks_its_rule_alone_and_a_good_one_none,
-      unused_names_each_kind_that_the_main_file_declares, a_loop_comes_with_values_and_its_other_lines,
-      a_shadowed_line_points_at_just_the_lines_that_win, a_guard_past_the_budget_gets_no_warning,
-      faults_are_still_found_at_the_end_of_a_large_chart)
+      unused_names_each_kind_that_the_main_file_declares,
+      a_file_without_a_chart_is_checked_only_for_what_no_chart_can_mend,
+      a_loop_comes_with_values_and_its_other_lines, a_shadowed_line_points_at_just_the_lines_that_win,
+      a_guard_past_the_budget_gets_no_warning, faults_are_still_found_at_the_end_of_a_large_chart)
