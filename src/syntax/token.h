@@ -18,47 +18,33 @@
     X(FLOAT, "a number")                  \
     X(DURATION, "a duration")
 
-#define PUNCTUATION_TOKENS(X)                                                                            \
-    X(SEMICOLON, ";")                                                                                    \
-    X(COMMA, ",")                                                                                        \
-    X(DOT, ".")                                                                                          \
-    X(DOTS, "..")                                                                                        \
-    X(COLON, ":")                                                                                        \
-    X(QUESTION, "?")                                                                                     \
-    X(ARROW, "->")                                                                                       \
-    X(OPEN_BRACE, "{") X(CLOSE_BRACE, "}") X(OPEN_PAREN, "(") X(CLOSE_PAREN, ")") X(ASSIGN, "=")         \
-        X(PLUS_ASSIGN, "+=") X(MINUS_ASSIGN, "-=") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") \
-            X(EQUAL, "==") X(NOT_EQUAL, "!=") X(LESS, "<") X(LESS_EQUAL, "<=") X(GREATER, ">")           \
-                X(GREATER_EQUAL, ">=")
+// clang-format off
+#define PUNCTUATION_TOKENS(X) \
+    X(SEMICOLON, ";") X(COMMA, ",") X(DOT, ".") X(DOTS, "..") X(COLON, ":") X(QUESTION, "?") \
+    X(ARROW, "->") X(OPEN_BRACE, "{") X(CLOSE_BRACE, "}") X(OPEN_PAREN, "(") X(CLOSE_PAREN, ")") \
+    X(ASSIGN, "=") X(PLUS_ASSIGN, "+=") X(MINUS_ASSIGN, "-=") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") \
+    X(SLASH, "/") X(EQUAL, "==") X(NOT_EQUAL, "!=") X(LESS, "<") X(LESS_EQUAL, "<=") X(GREATER, ">") \
+    X(GREATER_EQUAL, ">=")
 
 #define RESERVED_TOKENS(X) \
-    X(TRUE, "true")        \
-    X(FALSE, "false")      \
-    X(AND, "and") X(OR, "or") X(NOT, "not") X(IF, "if") X(ELSE, "else") X(REENTER, "reenter")
+    X(TRUE, "true") X(FALSE, "false") X(AND, "and") X(OR, "or") X(NOT, "not") X(IF, "if") X(ELSE, "else") \
+    X(REENTER, "reenter")
 
 // These are names wherever the grammar has no use for the keyword. They are in alphabetical order.
-#define KEYWORD_TOKENS(X)                                                                                   \
-    X(AFTER, "after")                                                                                       \
-    X(AT, "at")                                                                                             \
-    X(BLEND, "blend")                                                                                       \
-    X(BUFFER, "buffer")                                                                                     \
-    X(BY, "by")                                                                                             \
-    X(CHART, "chart")                                                                                       \
-    X(CLIP, "clip")                                                                                         \
-    X(CLIPS, "clips") X(CONST, "const") X(DEADZONE, "deadzone") X(DEEP, "deep") X(DONE, "done")             \
-        X(EMIT, "emit") X(ENTRY, "entry") X(ENUM, "enum") X(EVENT, "event") X(EVERY, "every")               \
-            X(EXIT, "exit") X(FACING, "facing") X(FADE, "fade") X(FINAL, "final") X(FPS, "fps")             \
-                X(FRAME, "frame") X(FRAMES, "frames") X(FROM, "from") X(HISTORY, "history")                 \
-                    X(HYSTERESIS, "hysteresis") X(IMPORT, "import") X(INITIAL, "initial") X(INPUT, "input") \
-                        X(LAYER, "layer") X(LET, "let") X(LOCK, "lock") X(LOOP, "loop") X(MARKER, "marker") \
-                            X(NEVER, "never") X(ON, "on") X(ONCE, "once") X(PACE, "pace")                   \
-                                X(PARALLEL, "parallel") X(PLAY, "play") X(PREDICATE, "predicate")           \
-                                    X(RAISE, "raise") X(REGION, "region") X(RESTART, "restart")             \
-                                        X(SECTORS, "sectors") X(SIGNAL, "signal") X(SMOOTH, "smooth")       \
-                                            X(SPEED, "speed") X(STATE, "state") X(STOP, "stop")             \
-                                                X(STRIDE, "stride") X(TEMPLATE, "template") X(USE, "use")   \
-                                                    X(VAR, "var") X(WEIGHT, "weight") X(WHEN, "when")       \
-                                                        X(WINDOW, "window")
+#define KEYWORD_TOKENS(X) \
+    X(AFTER, "after") X(AT, "at") X(BLEND, "blend") X(BUFFER, "buffer") X(BY, "by") X(CHART, "chart") \
+    X(CLIP, "clip") X(CLIPS, "clips") X(CONST, "const") X(DEADZONE, "deadzone") X(DEEP, "deep") \
+    X(DONE, "done") X(EMIT, "emit") X(ENTRY, "entry") X(ENUM, "enum") X(EVENT, "event") X(EVERY, "every") \
+    X(EXIT, "exit") X(FACING, "facing") X(FADE, "fade") X(FINAL, "final") X(FPS, "fps") X(FRAME, "frame") \
+    X(FRAMES, "frames") X(FROM, "from") X(HISTORY, "history") X(HYSTERESIS, "hysteresis") \
+    X(IMPORT, "import") X(INITIAL, "initial") X(INPUT, "input") X(LAYER, "layer") X(LET, "let") \
+    X(LOCK, "lock") X(LOOP, "loop") X(MARKER, "marker") X(NEVER, "never") X(ON, "on") X(ONCE, "once") \
+    X(PACE, "pace") X(PARALLEL, "parallel") X(PLAY, "play") X(PREDICATE, "predicate") X(RAISE, "raise") \
+    X(REGION, "region") X(RESTART, "restart") X(SECTORS, "sectors") X(SIGNAL, "signal") \
+    X(SMOOTH, "smooth") X(SPEED, "speed") X(STATE, "state") X(STOP, "stop") X(STRIDE, "stride") \
+    X(TEMPLATE, "template") X(USE, "use") X(VAR, "var") X(WEIGHT, "weight") X(WHEN, "when") \
+    X(WINDOW, "window")
+// clang-format on
 
 // No text has these. They tell the grammar what is to be parsed, or stand in for a statement with an error.
 #define STAND_IN_TOKENS(X) X(LONE_EXPRESSION, "") X(LOST, "") X(LOST_BEFORE_BODY, "") X(LOST_BEFORE_BLOCK, "")
