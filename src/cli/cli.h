@@ -119,6 +119,13 @@ exit_status cli_read_source(invocation *call, arena *memory, const char *path, s
 file_reader cli_file_reader(invocation *call);
 bool cli_is_input(invocation *call, const char *path);
 
+// compile.c
+
+struct compilation;
+
+// Reads and compiles a chart, and reports its faults. With STATUS_FINE there is a model and a table.
+exit_status cli_compile_chart(invocation *call, const char *path, bool strip, struct compilation *compiled);
+
 // search.c
 
 typedef ARRAY(const char *) path_list;

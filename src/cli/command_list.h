@@ -9,6 +9,8 @@ COMMAND(run)
 COMMAND(test)
 
 // Looking
+COMMAND(graph)
+COMMAND(view)
 COMMAND(dump)
 COMMAND(clips)
 

@@ -1,0 +1,21 @@
+// Compiles the chart that a command is given.
+#include "cli/cli.h"
+
+#include "compiler/compilation.h"
+#include "table/table.h"
+
+exit_status cli_compile_chart(invocation *call, const char *path, bool strip, compilation *compiled)
+{
+    file_contents text;
+    exit_status status = cli_read_file(call, call->memory, path, SOURCE_SIZE_LIMIT, &text);
+    if (status != STATUS_FINE)
+        return status;
+    if (table_has_magic(text.bytes, text.size))
+        return cli_usage_error(call, "'%s' is a table already, not a chart", input_name(path));
+
+    diagnostics problems = {.memory = call->memory};
+    compile_options options = {COMPILE_TABLE, cli_file_reader(call), strip};
+    compile_bytes(call->memory, input_name(path), text.bytes, text.size, &options, &problems, compiled);
+    status = cli_report(call, &problems);
+    return call->memory->failed ? STATUS_USAGE : status;
+}

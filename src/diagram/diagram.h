@@ -1,0 +1,22 @@
+// Draws a chart. Each function takes a model that has a chart and no errors.
+//
+// In dot and SVG, the state or history with model id N has the id `sN`. Transition N's label has the id
+// `tN`, and the pieces of its arrow `tN_0`, `tN_1` and so on.
+#ifndef DIAGRAM_DIAGRAM_H
+#define DIAGRAM_DIAGRAM_H
+
+#include "compiler/compilation.h"
+
+void diagram_dot(buffer *out, const model *chart);
+
+// A `stateDiagram-v2`.
+void diagram_mermaid(buffer *out, const model *chart);
+
+// Has Graphviz's `dot` lay the chart out, within a time limit. Returns NULL, or why there is no SVG.
+const char *diagram_svg(buffer *out, const model *chart, int seconds);
+
+// Fills in the viewer's page with a chart, its table and its diagram. Returns NULL, or why the page has no
+// diagram, and shows an outline instead.
+const char *diagram_viewer(buffer *out, const char *page, const compilation *compiled, int seconds);
+
+#endif

@@ -1,0 +1,97 @@
+// What the runtime needs in WebAssembly, which has no C library, and the few calls that JavaScript cannot make
+// through stance.h. It is compiled in one piece with the runtime.
+#include "runtime/layers.h"
+
+#define EXPORT(name) __attribute__((export_name(#name))) name
+
+void *EXPORT(web_allocate)(void *context, size_t size);
+void EXPORT(web_release)(void *context, void *block, size_t size);
+const stance_allocator *EXPORT(web_allocator)(void);
+
+// Binds a predicate to the host's `ask`, which is given `number`. Number 0 unbinds it.
+stance_status EXPORT(web_bind)(stance_group *group, const char *name, void *number);
+
+// What a blend's first (0) or second (1) expression gives now. The instance is alive, and `motion` a blend.
+float EXPORT(web_blend_input)(stance_instance instance, uint32_t motion, uint32_t axis);
+
+__attribute__((import_module("host"), import_name("ask"))) bool host_ask(void *user, void *number);
+
+// Blocks have powers of two as their sizes. One that is released waits on the list for its size.
+enum { PAGE_SIZE = 65536, SMALLEST_BITS = 4, LARGEST_BITS = 30 };
+
+typedef struct free_block {
+    struct free_block *next;
+} free_block;
+
+// Each WebAssembly instance has its own, and one thread.
+static free_block *free_lists[LARGEST_BITS + 1];
+
+static uint32_t size_bits(size_t size)
+{
+    uint32_t bits = SMALLEST_BITS;
+    while ((size_t)1 << bits < size)
+        bits++;
+    return bits;
+}
+
+void web_release(void *context, void *block, size_t size)
+{
+    (void)context;
+    free_block **list = &free_lists[size_bits(size)];
+    *(free_block *)block = (free_block){*list};
+    *list = block;
+}
+
+static void add_blocks(size_t block_size)
+{
+    size_t size = block_size < PAGE_SIZE ? PAGE_SIZE : block_size;
+    size_t page = __builtin_wasm_memory_grow(0, size / PAGE_SIZE);
+    for (size_t offset = 0; page != SIZE_MAX && offset < size; offset += block_size)
+        web_release(NULL, (void *)(page * PAGE_SIZE + offset), block_size);
+}
+
+void *web_allocate(void *context, size_t size)
+{
+    (void)context;
+    if (size > (size_t)1 << LARGEST_BITS)
+        return NULL;
+    uint32_t bits = size_bits(size);
+    if (!free_lists[bits])
+        add_blocks((size_t)1 << bits);
+    free_block *block = free_lists[bits];
+    if (block)
+        free_lists[bits] = block->next;
+    return block;
+}
+
+const stance_allocator *web_allocator(void)
+{
+    static const stance_allocator allocator = {web_allocate, web_release, NULL};
+    return &allocator;
+}
+
+stance_status web_bind(stance_group *group, const char *name, void *number)
+{
+    return stance_bind_predicate(group, name, number ? host_ask : NULL, number);
+}
+
+float web_blend_input(stance_instance instance, uint32_t motion, uint32_t axis)
+{
+    step s = view_of(instance.group, instance.slot);
+    const table_blend *blend = &s.chart->table.blends[motion - s.chart->table.count[TABLE_CLIPS]];
+    uint32_t code = axis ? blend->y : blend->x;
+    return code == TABLE_NONE ? 0 : evaluate_float(&s, code);
+}
+
+// WebAssembly has instructions for memcpy and memset, but none for this.
+#undef memcmp
+int memcmp(const void *a, const void *b, size_t size);
+
+int memcmp(const void *a, const void *b, size_t size)
+{
+    const uint8_t *left = a, *right = b;
+    for (size_t i = 0; i < size; i++)
+        if (left[i] != right[i])
+            return left[i] - right[i];
+    return 0;
+}

@@ -1,0 +1,150 @@
+// Loads a table, and describes the chart in it.
+import { Group } from "./group.mjs";
+import { CHART_OPTIONS, ITEM, LOAD_ERROR } from "./structs.mjs";
+import { toSeconds, VALUE_TYPES } from "./values.mjs";
+import { errorCode, failure, passBytes, scratch, StanceError, startWasm, textAt, wasm } from "./wasm.mjs";
+/** @import * as Stance from "./index.d.mts" */
+
+/** In the order of stance.h. */
+const ITEM_KINDS = /** @type {const} */ ([
+  "state", "value", "event", "signal", "layer", "motion", "marker", "window", "enum", "member", "parameter",
+  "transition", "never",
+]);
+const ITEM_FLAGS = { leaf: 1, input: 8, predicate: 16, var: 32, facing: 64, loop: 128, blend: 256 };
+const VALUE_KINDS = /** @type {const} */ (["input", "predicate", "var", "facing"]);
+
+/** @typedef {typeof ITEM_KINDS[number]} ItemKind */
+/** @typedef {ReturnType<typeof readItem>} Item */
+
+/** @param {number} address */
+function readItem(address) {
+  const field = ITEM.get.bind(ITEM, address);
+  return {
+    id: BigInt(field("id")),
+    name: textAt(field("name")),
+    file: textAt(field("file")),
+    line: field("line"),
+    index: field("index"),
+    flags: field("flags"),
+    parent: field("parent"),
+    type: VALUE_TYPES[field("type")],
+    length: toSeconds(field("length")),
+    first: field("first"),
+    count: field("count"),
+  };
+}
+
+/** @type {typeof Stance.loadChart} */
+export async function loadChart(table) {
+  await startWasm();
+  const reserved = CHART_OPTIONS.size + LOAD_ERROR.size;
+  const [bytes, size] = passBytes(table, reserved);
+  const error = bytes - LOAD_ERROR.size;
+  const options = CHART_OPTIONS.write(bytes - reserved, { size: CHART_OPTIONS.size, allocator: wasm.web_allocator() });
+  const address = wasm.stance_chart_load(bytes, size, options, error);
+  if (address) return new Chart(address);
+  throw new StanceError(errorCode(LOAD_ERROR.get(error, "status")), textAt(LOAD_ERROR.get(error, "message")));
+}
+
+/** @implements {Stance.Chart} */
+export class Chart {
+  /** How many groups use it. */
+  users = 0;
+  #address;
+  /** @type {Map<ItemKind, Map<string, Item>>} */
+  #itemsByName = new Map();
+  /** @type {Map<number, string>} */
+  #namesById = new Map();
+
+  /** @param {number} address */
+  constructor(address) {
+    this.#address = address;
+    for (const kind of /** @type {const} */ (["marker", "window"])) this.#readItems(kind);
+    const members = this.#readItems("member").map((member) => member.name);
+    /** @param {Item} item */
+    const typed = ({ name, type, first, count }) => ({
+      name,
+      type,
+      members: type === "enum" ? members.slice(first, first + count) : [],
+    });
+    const parameters = this.#readItems("parameter").map(typed);
+    /** @param {Item} item */
+    const message = ({ name, first, count }) => ({ name, parameters: parameters.slice(first, first + count) });
+
+    this.fps = wasm.stance_chart_fps(address);
+    this.states = this.#readStates();
+    this.name = this.states[0].name;
+    this.values = this.#readItems("value").map((item) => ({
+      ...typed(item),
+      kind: VALUE_KINDS.find((kind) => item.flags & ITEM_FLAGS[kind]) ?? "input",
+    }));
+    this.events = this.#readItems("event").map(message);
+    this.signals = this.#readItems("signal").map(message);
+    this.layers = this.#readItems("layer").map((layer) => layer.name);
+    this.clips = this.#readItems("motion")
+      .filter((motion) => !(motion.flags & ITEM_FLAGS.blend))
+      .map(({ name, length, flags, count }) => ({ name, length, loop: !!(flags & ITEM_FLAGS.loop), frames: count }));
+    this.nevers = this.#readItems("never").map((never) => never.name);
+  }
+
+  /** @param {ItemKind} kind */
+  #readItems(kind) {
+    const number = ITEM_KINDS.indexOf(kind);
+    const items = Array.from({ length: wasm.stance_chart_count(this.#address, number) }, (_, index) => {
+      const address = scratch(ITEM.size);
+      wasm.stance_chart_item(this.#address, number, index, address, ITEM.size);
+      return readItem(address);
+    });
+    this.#itemsByName.set(kind, new Map(items.map((item) => [item.name, item])));
+    for (const item of kind === "state" || kind === "never" ? [] : items) this.#namesById.set(Number(item.id), item.name);
+    return items;
+  }
+
+  // A state is found by its path, or by a name that no other has.
+  #readStates() {
+    const items = this.#readItems("state");
+    const byName = new Map(items.map((item) => [item.name, item]));
+    for (const item of items) if (byName.get(item.name) !== item) byName.delete(item.name);
+
+    /** @type {Stance.StateInfo[]} */
+    const states = [];
+    for (const item of items) {
+      const { name, index, file, line } = item;
+      const size = wasm.stance_chart_path(this.#address, index, 0, 0) + 1;
+      wasm.stance_chart_path(this.#address, index, scratch(size), size);
+      const path = textAt(scratch(size));
+      states.push({ name, path, index, parent: states[item.parent], isLeaf: !!(item.flags & ITEM_FLAGS.leaf), file, line });
+      byName.set(path, item);
+    }
+    this.#itemsByName.set("state", byName);
+    return states;
+  }
+
+  get address() {
+    if (!this.#address) throw new StanceError("stale", "the chart was destroyed");
+    return this.#address;
+  }
+
+  /** @param {ItemKind} kind @param {string} name */
+  find(kind, name) {
+    const item = this.#itemsByName.get(kind)?.get(name);
+    if (!item) throw failure("name", `${kind} '${String(name)}'`);
+    return item;
+  }
+
+  /** @param {number} id Of anything but a state. */
+  nameOf(id) {
+    return this.#namesById.get(id);
+  }
+
+  /** @type {Stance.Chart["createGroup"]} */
+  createGroup(options = {}) {
+    return new Group(this, options);
+  }
+
+  destroy() {
+    if (this.users) throw new StanceError("busy", "a group still uses the chart");
+    wasm.stance_chart_destroy(this.#address);
+    this.#address = 0;
+  }
+}

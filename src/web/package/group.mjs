@@ -1,0 +1,216 @@
+// A group of instances: ticks them, asks their predicates and delivers their reports.
+//
+// No exception may unwind through the runtime, which would be left in the middle of a tick. So reports are
+// delivered from the queue afterwards, and what a predicate throws is kept until then.
+import { Instance } from "./instance.mjs";
+import { readReport, REPORT_KINDS } from "./reports.mjs";
+import { GROUP_OPTIONS, HANDLE, REPORT, STATS } from "./structs.mjs";
+import { toFlicks } from "./values.mjs";
+import { askers, check, errorCode, failure, passBytes, passText, receiveBytes, scratch, StanceError, wasm } from "./wasm.mjs";
+/** @import * as Stance from "./index.d.mts" */
+/** @import { Chart } from "./chart.mjs" */
+
+const CHECK_NEVER = 1;
+const REPORTS_AT_ONCE = 32;
+
+let lastAskerNumber = 0;
+
+/** @param {string} kind */
+function callbackName(kind) {
+  return `on${kind[0].toUpperCase()}${kind.slice(1)}`;
+}
+
+/** @param {Stance.Report<unknown, "error">} report */
+function throwReport(report) {
+  throw new StanceError(report.code, report.message);
+}
+
+/** The callback for each kind of report that is wanted. @param {Record<string, any>} options */
+function chooseCallbacks(options) {
+  const names = [...REPORT_KINDS, "report"].map(callbackName);
+  for (const [name, value] of Object.entries(options)) {
+    if (name === "checkNever" || value === undefined) continue;
+    if (!names.includes(name)) throw new StanceError("argument", `a group has no option '${name}'`);
+    if (typeof value !== "function") throw new StanceError("argument", `'${name}' must be a function`);
+  }
+  /** @type {Map<Stance.ReportKind, Function>} */
+  const callbacks = new Map([["error", throwReport]]);
+  for (const kind of REPORT_KINDS) {
+    const callback = options[callbackName(kind)] ?? options.onReport;
+    if (callback) callbacks.set(kind, callback);
+  }
+  return callbacks;
+}
+
+/** @implements {Stance.Group<any>} */
+export class Group {
+  #address;
+  #chart;
+  #callbacks;
+  /** The latest in each slot. @type {Instance[]} */
+  #slots = [];
+  /** @type {Map<string, number>} */
+  #askerNumbers = new Map();
+  /** @type {Stance.Report<any>[]} */
+  #undelivered = [];
+  /** The first exception since the tick began. @type {{ error: unknown } | undefined} */
+  #thrown;
+  #isRunning = false;
+
+  /** @param {Chart} chart @param {Stance.GroupOptions<any>} options */
+  constructor(chart, options) {
+    this.#chart = chart;
+    this.#callbacks = chooseCallbacks(options);
+    const settings = GROUP_OPTIONS.write(scratch(GROUP_OPTIONS.size), {
+      size: GROUP_OPTIONS.size,
+      flags: options.checkNever ? CHECK_NEVER : 0,
+      reports: REPORT_KINDS.reduce((set, kind, bit) => (this.#callbacks.has(kind) ? set | (1 << bit) : set), 0),
+      allocator: wasm.web_allocator(),
+    });
+    this.#address = wasm.stance_group_create(chart.address, settings);
+    if (!this.#address) throw failure("memory");
+    chart.users++;
+  }
+
+  get isDestroyed() {
+    return !this.#address;
+  }
+
+  get address() {
+    if (this.isDestroyed) throw new StanceError("stale", "the group was destroyed");
+    return this.#address;
+  }
+
+  get chart() {
+    return this.#chart;
+  }
+
+  get instances() {
+    return this.#slots.filter((instance) => instance.alive);
+  }
+
+  /** @param {unknown} [user] */
+  spawn(user) {
+    const handle = scratch(HANDLE.size);
+    wasm.stance_spawn(handle, this.address, 0);
+    if (HANDLE.get(handle, "group")) return this.#adopt(handle, user);
+    throw failure(this.#isRunning ? "busy" : "memory");
+  }
+
+  // The runtime's user pointer is the slot, by which a predicate finds the instance.
+  /** @param {number} handle @param {unknown} user */
+  #adopt(handle, user) {
+    const slot = HANDLE.get(handle, "slot");
+    this.#slots[slot] = new Instance(this, slot, HANDLE.get(handle, "generation"), user);
+    wasm.stance_set_user(handle, slot);
+    return this.#slots[slot];
+  }
+
+  /** @type {Stance.Group<any>["bind"]} */
+  bind(predicate, answer) {
+    if (answer !== null && typeof answer !== "function") throw failure("argument", "bind takes a function or null");
+    const number = answer ? ++lastAskerNumber : 0;
+    check(wasm.web_bind(this.address, passText(predicate), number), `predicate '${predicate}'`);
+    askers.delete(this.#askerNumbers.get(predicate) ?? 0);
+    this.#askerNumbers.set(predicate, number);
+    if (!answer) return;
+    askers.set(number, (slot) => {
+      const instance = this.#slots[slot];
+      try {
+        return Boolean(answer(instance.user, instance));
+      } catch (error) {
+        this.#thrown ??= { error };
+        return instance.get(predicate) === true;
+      }
+    });
+  }
+
+  /** @param {Stance.Duration} dt */
+  tick(dt) {
+    this.refuseWhileRunning();
+    this.run(() => wasm.stance_tick(this.address, toFlicks(dt)));
+  }
+
+  refuseWhileRunning() {
+    if (this.#isRunning) throw failure("busy");
+  }
+
+  /**
+   * Makes a call that reports, and delivers the reports: at once or, inside a callback, after the others.
+   * @param {() => number} call
+   */
+  run(call) {
+    const isOutermost = !this.#isRunning;
+    this.#isRunning = true;
+    try {
+      const status = call();
+      this.#collectReports();
+      if (isOutermost) this.#deliverReports();
+      if (errorCode(status) !== "loop" && errorCode(status) !== "never") check(status);
+    } finally {
+      this.#isRunning = !isOutermost;
+    }
+  }
+
+  #collectReports() {
+    for (let count = REPORTS_AT_ONCE; count === REPORTS_AT_ONCE; ) {
+      const reports = scratch(REPORTS_AT_ONCE * REPORT.size);
+      count = wasm.stance_read_reports(this.#address, reports, REPORTS_AT_ONCE, REPORT.size);
+      for (let i = 0; i < count; i++) {
+        this.#undelivered.push(readReport(reports + i * REPORT.size, this.#chart, this.#slots));
+      }
+    }
+  }
+
+  #deliverReports() {
+    for (const report of this.#undelivered) {
+      try {
+        this.#callbacks.get(report.kind)?.(report);
+      } catch (error) {
+        this.#thrown ??= { error };
+      }
+    }
+    const thrown = this.#thrown;
+    this.#undelivered = [];
+    this.#thrown = undefined;
+    if (thrown) throw thrown.error;
+  }
+
+  snapshot() {
+    return receiveBytes((...room) => wasm.stance_group_snapshot(this.address, ...room, 0));
+  }
+
+  /** @param {Uint8Array} snapshot */
+  restore(snapshot) {
+    check(wasm.stance_group_restore(this.address, ...passBytes(snapshot), 0));
+    wasm.stance_group_stats(this.address, scratch(STATS.size), STATS.size);
+    const slots = STATS.get(scratch(STATS.size), "slots");
+    for (let slot = 0; slot < slots; slot++) {
+      const handle = scratch(HANDLE.size);
+      wasm.stance_instance_at(handle, this.address, slot);
+      if (!HANDLE.get(handle, "group")) continue;
+      wasm.stance_set_user(handle, slot);
+      if (!this.#slots[slot]?.alive) this.#adopt(handle, undefined);
+    }
+  }
+
+  /** @param {Stance.Chart} chart */
+  reload(chart) {
+    const next = /** @type {Chart} */ (chart);
+    if (typeof next?.address !== "number") throw failure("argument", "reload takes what loadChart resolves to");
+    check(wasm.stance_group_reload(this.address, next.address));
+    this.#chart.users--;
+    this.#chart = next;
+    next.users++;
+  }
+
+  destroy() {
+    if (this.isDestroyed) return;
+    this.refuseWhileRunning();
+    check(wasm.stance_group_destroy(this.#address));
+    for (const number of this.#askerNumbers.values()) askers.delete(number);
+    this.#chart.users--;
+    this.#address = 0;
+    this.#slots = [];
+  }
+}

@@ -1,0 +1,230 @@
+// The Stance runtime for JavaScript. Times are in seconds. A call that fails throws a StanceError.
+
+/** Validates a table, the bytes of a `.chartb`, and makes a chart of it. */
+export function loadChart(table: ArrayBuffer | ArrayBufferView): Promise<Chart>;
+
+/** The runtime counts time in flicks. */
+export const FLICKS_PER_SECOND: 705600000;
+
+/** Seconds, or an exact count of flicks as a bigint. */
+export type Duration = number | bigint;
+
+/** A bool; an int, a float or a duration in seconds; or the name of an enum's member. */
+export type Value = boolean | number | string;
+
+export type ErrorCode =
+  | "memory" | "argument" | "stale" | "name" | "type" | "busy" | "limit" | "buffer"
+  | "damaged" | "version" | "foreign" | "loop" | "never";
+
+export class StanceError extends Error {
+  readonly code: ErrorCode;
+}
+
+/** Where something is written. `file` is "" for the main file, and `line` is 0 in a stripped table. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface StateInfo extends Place {
+  readonly name: string;
+  /** Dotted, without the chart's name: "legs.run". */
+  readonly path: string;
+  readonly index: number;
+  readonly parent: StateInfo | undefined;
+  readonly isLeaf: boolean;
+}
+
+export interface Typed {
+  readonly name: string;
+  readonly type: "bool" | "int" | "float" | "duration" | "enum";
+  /** Empty unless the type is an enum. */
+  readonly members: readonly string[];
+}
+
+export interface ValueInfo extends Typed {
+  readonly kind: "input" | "predicate" | "var" | "facing";
+}
+
+export interface MessageInfo {
+  readonly name: string;
+  readonly parameters: readonly Typed[];
+}
+
+export interface ClipInfo {
+  readonly name: string;
+  readonly length: number;
+  readonly loop: boolean;
+  readonly frames: number;
+}
+
+/** A compiled chart. It does not change, and any number of groups may share it. */
+export interface Chart {
+  readonly name: string;
+  readonly fps: number;
+  /** In the file's order, the chart itself first. */
+  readonly states: readonly StateInfo[];
+  readonly values: readonly ValueInfo[];
+  readonly events: readonly MessageInfo[];
+  readonly signals: readonly MessageInfo[];
+  readonly layers: readonly string[];
+  readonly clips: readonly ClipInfo[];
+
+  /** `User` is the type of what the game keeps with each instance. */
+  createGroup<User = unknown>(options?: GroupOptions<User>): Group<User>;
+
+  /** Frees the chart's memory, which the garbage collector does not. No group may still use it. */
+  destroy(): void;
+}
+
+interface Playback {
+  layer: string;
+  clip: string;
+  /** The position in the clip. */
+  start: number;
+  rate: number;
+  loop: boolean;
+}
+
+/** What each kind of report carries, beside its kind, time and instance. */
+export interface ReportFields {
+  play: Playback & { fade: number; previous: string | undefined };
+  stop: { layer: string; clip: string; fade: number };
+  emit: { signal: string; args: Value[] };
+  marker: { layer: string; marker: string };
+  open: { layer: string; window: string };
+  close: { layer: string; window: string };
+  finish: { layer: string; clip: string };
+  done: object;
+  error: Place & { code: ErrorCode; message: string };
+  enter: { state: StateInfo };
+  exit: { state: StateInfo };
+  /** `index` numbers the transitions in the order of the lines. */
+  transition: Place & { index: number };
+  rate: Playback;
+}
+
+export type ReportKind = keyof ReportFields;
+
+/** Something that happened, at a time on the instance's own clock. */
+export type Report<User = unknown, Kind extends ReportKind = ReportKind> = {
+  [K in Kind]: { kind: K; time: number; instance: Instance<User> } & ReportFields[K];
+}[Kind];
+
+/**
+ * `onPlay`, `onEmit` and so on, one for each kind of report. They are called once all instances have stepped,
+ * and may call anything but a tick or `destroy` of this group. If one throws, the other reports are still
+ * delivered, and the tick then throws the first exception. Without `onError` or `onReport`, a tick throws when
+ * a chart loops or breaks a `never` line.
+ */
+export type GroupOptions<User = unknown> = {
+  [K in ReportKind as `on${Capitalize<K>}`]?: (report: Report<User, K>) => void;
+} & {
+  /** Hears every kind that has no callback of its own. */
+  onReport?: (report: Report<User>) => void;
+  /** Checks the chart's `never` lines. */
+  checkNever?: boolean;
+};
+
+/** Instances of one chart that tick together. */
+export interface Group<User = unknown> {
+  readonly chart: Chart;
+  /** Those that are alive. */
+  readonly instances: Instance<User>[];
+
+  /** Adds an instance, which enters its initial states on its first tick. */
+  spawn(user?: User): Instance<User>;
+
+  /**
+   * Has a tick ask for a predicate whenever its answer can matter; null unbinds it. `answer` must only read.
+   * If it throws, its last answer stands, and the tick throws the exception at its end.
+   */
+  bind(predicate: string, answer: ((user: User, instance: Instance<User>) => unknown) | null): void;
+
+  /** Moves every instance on, by up to an hour. */
+  tick(dt: Duration): void;
+
+  /** The exact state of the whole group, for rollback on the same table. */
+  snapshot(): Uint8Array;
+  restore(snapshot: Uint8Array): void;
+
+  /** Moves every instance to another version of the chart, matching by name. */
+  reload(chart: Chart): void;
+
+  /** Frees the group's memory, without exit actions or reports. */
+  destroy(): void;
+}
+
+/** A clip that has weight now. */
+export interface Sample {
+  layer: string;
+  clip: string;
+  /** The position in the clip, and the same from 0 to 1. */
+  time: number;
+  phase: number;
+  rate: number;
+  /** The layer's weight included. */
+  weight: number;
+  /** The sprite frame. */
+  frame: number;
+  /** Wraps since it started, for root motion. */
+  cycles: number;
+}
+
+/** An `after` or `every` that is counting down. */
+export interface Timer {
+  state: StateInfo;
+  line: number;
+  left: number;
+  repeats: boolean;
+}
+
+export interface Instance<User = unknown> {
+  user: User;
+  /** How fast its clock runs, from 0 (hit-stop) to 1000. */
+  timeScale: number;
+  readonly group: Group<User>;
+  readonly alive: boolean;
+  readonly clock: number;
+  readonly done: boolean;
+
+  /** Sets an input, or a predicate that is not bound. The next tick sees it. */
+  set(input: string, value: Value | Duration): void;
+  /** Reads an input, a predicate's last answer, a var or a facing. */
+  get(name: string): Value;
+  /** Queues an event for the next tick. */
+  send(event: string, ...args: (Value | Duration)[]): void;
+  /** Seeds `random` with a whole number of up to 64 bits. */
+  seed(seed: number | bigint): void;
+  /** Ticks this instance alone. */
+  tick(dt: Duration): void;
+
+  /** Layer by layer: the current motion's clips, then those that fade out, newest first. */
+  pose(): Sample[];
+  /** In the file's order, the chart itself first. */
+  activeStates(): StateInfo[];
+  timers(): Timer[];
+  /** The values that a blend chooses by. The second is 0 for a blend on a line. */
+  blendPoint(blend: string): [number, number];
+
+  /** These two take a path, or a name that only one state has. */
+  in(state: string): boolean;
+  elapsed(state: string): number;
+  /** The layer is `base` unless given. */
+  finished(layer?: string): boolean;
+  progress(layer?: string): number;
+  playing(motion: string): boolean;
+  during(window: string): boolean;
+
+  /** The exact state, for rollback on the same table. Restoring reports nothing. */
+  snapshot(): Uint8Array;
+  restore(snapshot: Uint8Array): void;
+
+  /** The state by names. It loads into later edits of the chart, here or in C. */
+  save(): Uint8Array;
+  /** `anyChart` accepts a save whose chart had another name. */
+  loadSave(save: Uint8Array, options?: { anyChart?: boolean }): void;
+
+  /** Exits every state, closes windows and stops layers, with their reports. */
+  despawn(): void;
+}

@@ -1,0 +1,93 @@
+// The structs of stance.h, field for field, as WebAssembly lays them out.
+import { bytesAt, heap, scratch } from "./wasm.mjs";
+
+const FIELD_SIZES = { u32: 4, i64: 8, f64: 8 };
+
+/** @template {string} Name */
+class Struct {
+  size = 0;
+  #offsets = /** @type {Record<Name, number>} */ ({});
+  #types;
+
+  /** @param {Record<Name, keyof FIELD_SIZES>} types A pointer is a "u32". No struct has padding inside. */
+  constructor(types) {
+    this.#types = types;
+    for (const name in types) {
+      this.#offsets[name] = this.size;
+      this.size += FIELD_SIZES[types[name]];
+    }
+    this.size = Math.ceil(this.size / 8) * 8;
+  }
+
+  /** @param {number} address @param {Name} name */
+  get(address, name) {
+    const at = address + this.#offsets[name];
+    const type = this.#types[name];
+    if (type === "u32") return heap().getUint32(at, true);
+    if (type === "f64") return heap().getFloat64(at, true);
+    return heap().getInt32(at + 4, true) * 2 ** 32 + heap().getUint32(at, true);
+  }
+
+  /**
+   * Zeroes the struct, and fills in fields of 32 bits.
+   * @param {number} address @param {Partial<Record<Name, number>>} fields
+   */
+  write(address, fields) {
+    bytesAt(address, this.size).fill(0);
+    for (const name in fields) heap().setUint32(address + this.#offsets[name], fields[name] ?? 0, true);
+    return address;
+  }
+
+  /**
+   * Calls a function that fills an array and returns how many elements there are, and converts each.
+   * @template Element
+   * @param {(array: number, capacity: number, size: number) => number} fill
+   * @param {(address: number) => Element} convert It must not use the scratch room.
+   */
+  list(fill, convert) {
+    for (let capacity = 16; ; ) {
+      const array = scratch(capacity * this.size);
+      const count = fill(array, capacity, this.size);
+      if (count <= capacity) return Array.from({ length: count }, (_, i) => convert(array + i * this.size));
+      capacity = count;
+    }
+  }
+}
+
+export const CHART_OPTIONS = new Struct({ size: "u32", flags: "u32", allocator: "u32" });
+
+export const LOAD_ERROR = new Struct({ status: "u32", message: "u32" });
+
+// The callbacks that follow are left out, which `size` allows.
+export const GROUP_OPTIONS = new Struct({
+  size: "u32", flags: "u32", capacity: "u32", reports: "u32", reportRoom: "u32", eventRoom: "u32",
+  allocator: "u32", context: "u32",
+});
+
+export const HANDLE = new Struct({ group: "u32", slot: "u32", generation: "u32" });
+
+export const STATS = new Struct({
+  wakes: "i64", guardSearches: "i64", bytes: "i64", instanceBytes: "u32", instances: "u32", slots: "u32",
+  capacity: "u32",
+});
+
+export const ITEM = new Struct({
+  id: "i64", length: "i64", name: "u32", file: "u32", line: "u32", index: "u32", flags: "u32", parent: "u32",
+  type: "u32", first: "u32", count: "u32", reserved: "u32",
+});
+
+export const REPORT = new Struct({
+  time: "i64", id: "i64", layer: "i64", previous: "i64", fade: "i64", start: "i64", rate: "f64",
+  group: "u32", slot: "u32", generation: "u32", user: "u32", name: "u32", layerName: "u32", file: "u32",
+  arguments: "u32", argumentCount: "u32", kind: "u32", index: "u32", layerIndex: "u32", line: "u32",
+  status: "u32", loop: "u32", reserved: "u32",
+});
+
+export const SAMPLE = new Struct({
+  layer: "i64", clip: "i64", time: "i64", phase: "f64", rate: "f64", weight: "f64", layerName: "u32",
+  clipName: "u32", layerIndex: "u32", clipIndex: "u32", frame: "u32", cycles: "u32",
+});
+
+export const TIMER = new Struct({
+  left: "i64", state: "i64", stateIndex: "u32", transitionIndex: "u32", line: "u32", repeats: "u32",
+});

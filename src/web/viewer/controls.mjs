@@ -1,0 +1,115 @@
+// A control for each input, predicate and event.
+import { fillSection, html } from "./dom.mjs";
+import { flicksOf, formatFloat, MILLISECOND } from "./trace.mjs";
+/** @import * as Stance from "../package/index.d.mts" */
+/** @import { ViewerData } from "./data.d.mts" */
+/** @import { Literal, Stimulus } from "./scenario.mjs" */
+
+/** @typedef {{ element: HTMLInputElement | HTMLSelectElement, read: () => Literal, show: (value: Stance.Value) => void }} Field */
+
+const SLIDER_STEPS = 100;
+
+/** Durations are shown in milliseconds. @param {Stance.Typed} typed @param {Stance.Value} value */
+function shownNumber({ type }, value) {
+  if (type === "duration") return String(Number((flicksOf(Number(value)) / MILLISECOND).toFixed(3)));
+  return type === "float" ? formatFloat(Number(value)) : String(value);
+}
+
+/** @param {Stance.Typed} typed @param {HTMLInputElement} element @returns {Field} */
+function numberField(typed, element) {
+  return {
+    element,
+    read: () => (typed.type === "duration" ? BigInt(Math.round(Number(element.value) * MILLISECOND)) : Number(element.value)),
+    show(value) {
+      // An assignment would move the caret.
+      if (element.value !== shownNumber(typed, value)) element.value = shownNumber(typed, value);
+    },
+  };
+}
+
+/** @param {Stance.Typed} typed @returns {Field} */
+function makeField(typed) {
+  const label = { "aria-label": typed.name };
+  if (typed.type === "bool") {
+    const element = html("input", { ...label, type: "checkbox", role: "switch" });
+    return { element, read: () => element.checked, show: (value) => (element.checked = value === true) };
+  }
+  if (typed.type === "enum") {
+    const element = html("select", label, typed.members.map((member) => html("option", { value: member }, [member])));
+    return { element, read: () => element.value, show: (value) => (element.value = String(value)) };
+  }
+  return numberField(typed, html("input", { ...label, type: "number", value: 0, step: typed.type === "int" ? 1 : "any" }));
+}
+
+/** It reaches a little past the numbers that matter. @param {Stance.Typed} typed @param {number[]} numbers */
+function makeSlider(typed, numbers) {
+  const [low, high] = [Math.min(...numbers), Math.max(...numbers)].map((end) => Number(shownNumber(typed, end)));
+  const reach = Math.max(high, -low) || { int: 8, duration: 800 }[/** @type {string} */ (typed.type)] || 4;
+  const fine = 10 ** Math.floor(Math.log10((2 * reach) / SLIDER_STEPS));
+  const step = typed.type === "int" ? Math.max(fine, 1) : fine;
+  const max = Number((Math.ceil((reach * 1.25) / step) * step).toPrecision(6));
+  return numberField(typed, html("input", { type: "range", "aria-label": `${typed.name} slider`, min: low < 0 ? -max : 0, max, step }));
+}
+
+/** @param {Stance.Typed} typed @param {Field} field */
+function labelled({ name, type }, field) {
+  const unit = html("small", {}, [type === "duration" ? " ms" : ""]);
+  return html("label", { class: "row", title: name }, [html("span", {}, [name, unit]), field.element]);
+}
+
+export class Controls {
+  /** @type {{ name: string, field: Field }[]} */
+  #inputs = [];
+  /** The number box that is being typed in. @type {Field | undefined} */
+  #edited;
+  #hero;
+  #act;
+
+  /** @param {ViewerData} data @param {Stance.Instance} hero @param {(stimuli: Stimulus[]) => void} act */
+  constructor(data, hero, act) {
+    this.#hero = hero;
+    this.#act = act;
+    const { values, events } = hero.group.chart;
+    const isSettable = (/** @type {Stance.ValueInfo} */ { kind }) => kind === "input" || kind === "predicate";
+    fillSection("inputs", values.flatMap((value, index) => (isSettable(value) ? this.#inputRows(value, data.ranges[index]) : [])));
+    fillSection("events", events.map((event) => this.#eventRow(event)));
+  }
+
+  /** @param {Stance.ValueInfo} value @param {number[]} range */
+  #inputRows(value, range) {
+    const { name, type } = value;
+    const field = makeField(value);
+    const set = (/** @type {Field} */ from) => {
+      this.#edited = undefined;
+      this.#act([{ kind: "set", name, value: from.read() }]);
+    };
+    field.element.oninput = () => (this.#edited = field);
+    field.element.onblur = () => (this.#edited = undefined);
+    field.element.onchange = () => set(field);
+    this.#inputs.push({ name, field });
+    if (type === "bool" || type === "enum") return [labelled(value, field)];
+
+    const slider = makeSlider(value, [...range, Number(this.#hero.get(name))]);
+    slider.element.oninput = () => set(slider);
+    this.#inputs.push({ name, field: slider });
+    return [labelled(value, field), slider.element];
+  }
+
+  /** @param {Stance.MessageInfo} event */
+  #eventRow({ name, parameters }) {
+    const fields = parameters.map(makeField);
+    const form = html("form", { class: parameters.length ? "with-parameters" : "" }, [
+      html("button", { title: `Send ${name}` }, [name]),
+      ...fields.map((field, index) => labelled(parameters[index], field)),
+    ]);
+    form.onsubmit = (submission) => {
+      submission.preventDefault();
+      this.#act([{ kind: "send", name, args: fields.map((field) => field.read()) }]);
+    };
+    return form;
+  }
+
+  draw() {
+    for (const { name, field } of this.#inputs) if (field !== this.#edited) field.show(this.#hero.get(name));
+  }
+}

@@ -1,0 +1,214 @@
+// Reads and writes `.scenario` files. A value is a literal or the name of a constant, and `expect` is skipped.
+import { formatName, MILLISECOND, PLAIN_NAME, SECOND } from "./trace.mjs";
+
+/** A duration is a bigint of flicks, and a string names a member. @typedef {boolean | number | bigint | string} Literal */
+/**
+ * @typedef {{ kind: "set", name: string, value: Literal }
+ *   | { kind: "send", name: string, args: Literal[] }
+ *   | { kind: "seed", seed: bigint }} Stimulus
+ * @typedef {Stimulus
+ *   | { kind: "tick", duration: bigint, times: number }
+ *   | { kind: "scenario" | "reload" | "show", name: string }
+ *   | { kind: "show states" | "show pose" | "save" | "restore" | "despawn" }} Command
+ * @typedef {{ kind: string, text: string, line: number }} Token
+ */
+
+const TOKEN = new RegExp(
+  [
+    String.raw`(?<space>[^\S\n]+|(?:\/\/|#)[^\n]*|\/\*[^]*?(?:\*\/|$))`,
+    String.raw`(?<end>[\n;])`,
+    String.raw`"(?<quoted>[^"\n]*)"`,
+    String.raw`(?<number>\d+(?:\.\d+)?(?:[eE][-+]?\d+)?(?:%|\p{L}*))`,
+    `(?<word>${PLAIN_NAME.source})`,
+    "(?<sign>[^])",
+  ].join("|"),
+  "gu",
+);
+const JOINS_NEXT_LINE = /^(?:and|or|[-+*/,=<>&|?:])$/;
+const JOINS_PREVIOUS_LINE = /^(?:and|or|[&|?:])$/;
+const LARGEST_EXPONENT = 400;
+
+/** UTF-8, or UTF-16 with a BOM. @param {Uint8Array} bytes */
+export function decodeText(bytes) {
+  const mark = (bytes[0] << 8) | bytes[1];
+  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
+}
+
+/** @param {string} text */
+function splitStatements(text) {
+  /** @type {Token[][]} */
+  const statements = [];
+  let line = 1;
+  let depth = 0;
+  let hasEnded = true;
+  for (const match of text.replace(/\r\n?/g, "\n").matchAll(TOKEN)) {
+    const [kind, content] = Object.entries(match.groups ?? {}).find(([, part]) => part !== undefined) ?? [];
+    const last = statements.at(-1)?.at(-1);
+    if (kind === "end") {
+      hasEnded ||= depth <= 0 && !(last?.kind !== "quoted" && JOINS_NEXT_LINE.test(last?.text ?? ""));
+    } else if (kind && kind !== "space") {
+      if (hasEnded && !(last && JOINS_PREVIOUS_LINE.test(match[0]))) statements.push([]);
+      statements.at(-1)?.push({ kind, text: content ?? "", line });
+      depth += Number(match[0] === "(") - Number(match[0] === ")");
+      hasEnded = false;
+    }
+    line += match[0].split("\n").length - 1;
+  }
+  return statements;
+}
+
+/** A decimal number times a fraction, exactly, to the nearest whole. @param {string} number @param {number} times */
+function scaleExactly(number, times, over = 1) {
+  const [digits, exponent = "0"] = number.split(/e/i);
+  const [whole, decimals = ""] = digits.split(".");
+  const power = Math.max(-LARGEST_EXPONENT, Math.min(LARGEST_EXPONENT, Number(exponent))) - decimals.length;
+  const numerator = BigInt(whole + decimals) * BigInt(times) * 10n ** BigInt(Math.max(power, 0));
+  const denominator = BigInt(over) * 10n ** BigInt(Math.max(-power, 0));
+  return (2n * numerator + denominator) / (2n * denominator);
+}
+
+class Statement {
+  #next = 1;
+
+  /** @param {Token[]} tokens @param {number} fps @param {Map<string, Literal>} constants */
+  constructor(tokens, fps, constants) {
+    this.tokens = tokens;
+    this.fps = fps;
+    this.constants = constants;
+  }
+
+  /** @param {string} wanted */
+  expected(wanted, found = this.tokens[this.#next]) {
+    const place = `line ${this.tokens[0].line}`;
+    return new SyntaxError(`${place}: expected ${wanted}${found ? `, found '${found.text}'` : ""}`);
+  }
+
+  /** @param {string} text A word or a sign. */
+  skip(text) {
+    const token = this.tokens[this.#next];
+    const isThere = token?.text === text && token.kind !== "quoted";
+    this.#next += Number(isThere);
+    return isThere;
+  }
+
+  /** @param {string} wanted @param {string[]} kinds */
+  take(wanted, kinds = ["word", "quoted"]) {
+    if (!kinds.includes(this.tokens[this.#next]?.kind)) throw this.expected(wanted);
+    return this.tokens[this.#next++].text;
+  }
+
+  wholeNumber() {
+    if (!/^\d+$/.test(this.tokens[this.#next]?.text)) throw this.expected("a whole number");
+    return BigInt(this.take("a whole number", ["number"]));
+  }
+
+  number() {
+    const token = this.tokens[this.#next];
+    const [, digits, unit] = /^(.*\d)(.*)$/.exec(this.take("a number", ["number"])) ?? [];
+    if (unit === "") return Number(digits);
+    if (unit === "%") return Number(digits) / 100;
+    if (unit === "f") return scaleExactly(digits, SECOND, this.fps);
+    if (unit === "s" || unit === "ms") return scaleExactly(digits, unit === "s" ? SECOND : MILLISECOND);
+    throw this.expected("ms, s or f as the unit", token);
+  }
+
+  /** @returns {Literal} */
+  value() {
+    if (this.skip("-")) return -this.number();
+    if (this.skip("true")) return true;
+    if (this.skip("false")) return false;
+    if (this.tokens[this.#next]?.kind === "number") return this.number();
+    const name = this.take("a value");
+    return this.skip(".") ? this.take("the name of a member") : (this.constants.get(name) ?? name);
+  }
+
+  arguments() {
+    if (!this.skip("(") || this.skip(")")) return [];
+    const values = [this.value()];
+    while (this.skip(",")) values.push(this.value());
+    if (!this.skip(")")) throw this.expected("',' or ')'");
+    return values;
+  }
+
+  /** @returns {Command} */
+  command() {
+    const kind = this.tokens[0].text;
+    switch (kind) {
+      case "scenario":
+      case "reload":
+        return { kind, name: this.take("a name in quotes", ["quoted"]) };
+      case "seed":
+        return { kind, seed: this.wholeNumber() };
+      case "set":
+        return { kind, name: this.take("the name of an input"), value: this.value() };
+      case "send":
+        return { kind, name: this.take("the name of an event"), args: this.arguments() };
+      case "tick": {
+        const duration = this.value();
+        if (typeof duration !== "bigint" || duration < 0) throw this.expected("a duration", this.tokens[1]);
+        return { kind, duration, times: this.skip("times") ? Number(this.wholeNumber()) : 1 };
+      }
+      case "show":
+        if (this.skip("states")) return { kind: "show states" };
+        return this.skip("pose") ? { kind: "show pose" } : { kind, name: this.take("the name of a value") };
+      case "save":
+      case "restore":
+      case "despawn":
+        return { kind };
+      default:
+        throw this.expected("a command such as set, send or tick", this.tokens[0]);
+    }
+  }
+
+  read() {
+    const command = this.command();
+    if (this.#next < this.tokens.length) throw this.expected("the end of the line (a value must be a literal or a constant)");
+    return { ...command, line: this.tokens[0].line };
+  }
+}
+
+/**
+ * The commands of each scenario in a file. Throws a SyntaxError that names the line.
+ * @param {string} text @param {number} fps @param {Map<string, Literal>} constants
+ */
+export function readScenarios(text, fps, constants = new Map()) {
+  /** @type {(Command & { line: number })[][]} */
+  const scenarios = [];
+  for (const tokens of splitStatements(text)) {
+    if (tokens[0].text === "expect") continue;
+    const command = new Statement(tokens, fps, constants).read();
+    if (command.kind === "scenario" || !scenarios.length) scenarios.push([]);
+    scenarios.at(-1)?.push(command);
+  }
+  return scenarios;
+}
+
+/** Six decimals of a millisecond tell any two flicks apart. @param {number} flicks @param {number} fps */
+export function writeDuration(flicks, fps) {
+  const frames = (flicks * fps) / SECOND;
+  if (flicks % MILLISECOND && Number.isInteger(frames)) return `${frames}f`;
+  return `${Number((flicks / MILLISECOND).toFixed(6))}ms`;
+}
+
+/** @param {Literal} value @param {number} fps */
+function writeLiteral(value, fps) {
+  if (typeof value === "bigint") return writeDuration(Number(value), fps);
+  if (typeof value === "string") return formatName(value);
+  // A whole number past the range of an int must be written as a float.
+  return typeof value === "number" && Math.abs(value) >= 2 ** 31 && value !== -(2 ** 31) ? value.toExponential() : String(value);
+}
+
+/** @param {Stimulus} stimulus @param {number} fps */
+export function writeStimulus(stimulus, fps) {
+  if (stimulus.kind === "seed") return `seed ${stimulus.seed}`;
+  const head = `${stimulus.kind} ${formatName(stimulus.name)}`;
+  if (stimulus.kind === "set") return `${head} ${writeLiteral(stimulus.value, fps)}`;
+  return stimulus.args.length ? `${head}(${stimulus.args.map((value) => writeLiteral(value, fps)).join(", ")})` : head;
+}
+
+/** @param {import("../package/index.d.mts").Instance} instance @param {Stimulus} stimulus */
+export function applyStimulus(instance, stimulus) {
+  if (stimulus.kind === "seed") instance.seed(stimulus.seed);
+  else if (stimulus.kind === "set") instance.set(stimulus.name, stimulus.value);
+  else instance.send(stimulus.name, ...stimulus.args);
+}
