@@ -21,7 +21,8 @@ static exit_status draw_chart(invocation *call)
     if (status != STATUS_FINE)
         return status;
 
-    const char *output = cli_option(call, "--output"), *format = cli_option(call, "--format"), *failure = NULL;
+    const char *output = cli_option(call, "--output"), *format = cli_option(call, "--format"),
+               *failure = NULL;
     output = output ? output : "-";
     format = format ? format : format_for(output);
     buffer text = {.memory = call->memory};

@@ -126,7 +126,8 @@ static void add_node(drawing *d, model_id id)
     const model_state *state = &d->chart->states.items[id];
     buffer_format(start_line(d, state->depth), "s%u [id=s%u ", id, id);
     if (model_is_history(state)) {
-        buffer_format(d->out, "shape=circle style=filled width=0.36 fixedsize=true label=\"%s\"]\n", label_history(state));
+        buffer_format(d->out, "shape=circle style=filled width=0.36 fixedsize=true label=\"%s\"]\n",
+                      label_history(state));
         return;
     }
     buffer_add(d->out, state->kind == MODEL_FINAL ? "peripheries=2 " : "");
@@ -140,7 +141,8 @@ static void add_labels(drawing *d, const contents *place, uint32_t depth)
         model_id id = place->labels.items[i];
         buffer_format(start_line(d, depth),
                       "t%u [id=t%u class=label shape=plaintext style=solid fontsize=11 width=0 height=0 "
-                      "margin=\"0.03,0.02\" label=<", id, id);
+                      "margin=\"0.03,0.02\" label=<",
+                      id, id);
         add_html(d->out, d->labels[id]);
         buffer_add(d->out, ">]\n");
     }
@@ -155,7 +157,8 @@ static void add_marks(drawing *d, model_id id)
     if (d->contents[id].has_any)
         buffer_format(start_line(d, state->depth + 1),
                       "any%u [class=any label=any shape=ellipse style=dashed fontsize=11 width=0.5 "
-                      "height=0.28 margin=0]\n", id);
+                      "height=0.28 margin=0]\n",
+                      id);
 }
 
 static void add_state(drawing *d, model_id id)
@@ -166,7 +169,8 @@ static void add_state(drawing *d, model_id id)
         return;
     }
     buffer_format(start_line(d, state->depth), "subgraph cluster_s%u {\n", id);
-    buffer_format(start_line(d, state->depth + 1), "graph [id=s%u margin=12 style=\"rounded,filled%s\" fillcolor=\"%s\" ", id,
+    buffer_format(start_line(d, state->depth + 1),
+                  "graph [id=s%u margin=12 style=\"rounded,filled%s\" fillcolor=\"%s\" ", id,
                   is_region(d->chart, state) ? ",dashed" : "", state->depth % 2 ? "#f6f8fb" : "#ffffff");
     add_state_label(d, id);
     add_marks(d, id);
@@ -208,7 +212,8 @@ static edge_end bottom_of(const model *chart, model_id id)
 // Leaves the list of attributes open.
 static void open_edge(buffer *out, edge_end upper, edge_end lower, const char *direction)
 {
-    buffer_format(out, "  %s%u -> %s%u [dir=%s", upper.prefix, upper.node, lower.prefix, lower.node, direction);
+    buffer_format(out, "  %s%u -> %s%u [dir=%s", upper.prefix, upper.node, lower.prefix, lower.node,
+                  direction);
     if (upper.cluster != MODEL_NONE)
         buffer_format(out, " ltail=cluster_s%u", upper.cluster);
     if (lower.cluster != MODEL_NONE)

@@ -107,13 +107,15 @@ const char *diagram_svg(buffer *out, const model *chart, int seconds)
 {
     buffer dot = {.memory = out->memory}, reason = {.memory = out->memory};
     if (chart->states.count + chart->transitions.count > LAYOUT_LIMIT) {
-        buffer_format(&reason, "the chart is past the limit of %d states and transitions for a layout", LAYOUT_LIMIT);
+        buffer_format(&reason, "the chart is past the limit of %d states and transitions for a layout",
+                      LAYOUT_LIMIT);
         return buffer_text(&reason);
     }
     diagram_dot(&dot, chart);
     layout_run run = {.input = tmpfile()};
     run.complaints = run.input ? tmpfile() : NULL;
-    bool is_ready = run.complaints && fputs(buffer_text(&dot), run.input) != EOF && fseek(run.input, 0, SEEK_SET) == 0;
+    bool is_ready =
+        run.complaints && fputs(buffer_text(&dot), run.input) != EOF && fseek(run.input, 0, SEEK_SET) == 0;
     const char *failure = is_ready ? run_dot(out, &run, seconds) : describe_errno(&reason, errno);
     if (run.input)
         (void)fclose(run.input);

@@ -9,8 +9,8 @@
 enum {
     LABEL_BYTE_LIMIT = 240,
     PIECE_BYTE_LIMIT = 2 * LABEL_BYTE_LIMIT, // no more is read of a name
-    LINE_WIDTH = 34,   // a line is broken at the last space within this many bytes
-    DETAIL_LIMIT = 12, // entries inside one state
+    LINE_WIDTH = 34,                         // a line is broken at the last space within this many bytes
+    DETAIL_LIMIT = 12,                       // entries inside one state
 };
 
 typedef struct writer {
@@ -205,11 +205,14 @@ static void add_request(writer *w, const model_action *action)
 static void add_assignment(writer *w, const model_action *action)
 {
     const model_expression *value = action->value;
-    bool is_pair = value->operation == MODEL_ARITHMETIC && value->operand_count == 2 && !value->is_substituted;
+    bool is_pair =
+        value->operation == MODEL_ARITHMETIC && value->operand_count == 2 && !value->is_substituted;
     const model_expression *first = is_pair ? model_operand_of(value, 0) : NULL;
     add(w, w->chart->values.items[action->id].name);
-    if (first && first->operation == MODEL_VALUE && first->id == action->id && form_at(value, 1).binding == SUM)
-        add_option(w, value->operands[1].joined_by == MODEL_ADD ? " += " : " -= ", model_operand_of(value, 1));
+    if (first && first->operation == MODEL_VALUE && first->id == action->id &&
+        form_at(value, 1).binding == SUM)
+        add_option(w,
+                   value->operands[1].joined_by == MODEL_ADD ? " += " : " -= ", model_operand_of(value, 1));
     else
         add_option(w, " = ", value);
 }
@@ -341,7 +344,8 @@ const char *const *label_transitions(arena *memory, const model *chart)
             whens += chart->transitions.items[own->items[i]].trigger == MODEL_WHEN;
         for (size_t i = 0; i < own->count; i++) {
             bool is_ranked = whens > 1 && chart->transitions.items[own->items[i]].trigger == MODEL_WHEN;
-            labels[own->items[i]] = label_transition(memory, chart, own->items[i], is_ranked ? ++priority : 0);
+            labels[own->items[i]] =
+                label_transition(memory, chart, own->items[i], is_ranked ? ++priority : 0);
         }
     }
     return labels;

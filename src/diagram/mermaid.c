@@ -121,7 +121,8 @@ static void add_state(buffer *out, const model *chart, model_id id)
     buffer_add(out, "}\n");
 }
 
-static void add_arrows(buffer *out, const model *chart, model_id from, const model_ids *targets, const char *label)
+static void add_arrows(buffer *out, const model *chart, model_id from, const model_ids *targets,
+                       const char *label)
 {
     bool is_inward = lies_inside(chart, from, targets);
     for (size_t i = 0; i < targets->count; i++) {
@@ -146,5 +147,6 @@ void diagram_mermaid(buffer *out, const model *chart)
     }
     const char *const *labels = label_transitions(out->memory, chart);
     for (model_id id = 0; labels && id < chart->transitions.count; id++)
-        add_arrows(out, chart, chart->transitions.items[id].source, &chart->transitions.items[id].targets, labels[id]);
+        add_arrows(out, chart, chart->transitions.items[id].source, &chart->transitions.items[id].targets,
+                   labels[id]);
 }

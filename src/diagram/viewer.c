@@ -76,7 +76,10 @@ static void add_states(describer *d)
         bool is_history = model_is_history(state);
         start_element(d, id, "{");
         add_string(d, "\"name\":", state->name);
-        add_string(d, ",\"mark\":", is_history ? label_history(state) : state->kind == MODEL_FINAL ? "final" : label_kind(state));
+        add_string(d, ",\"mark\":",
+                   is_history                   ? label_history(state)
+                   : state->kind == MODEL_FINAL ? "final"
+                                                : label_kind(state));
         add_string(d, ",\"details\":", label_details(d->memory, d->chart, id));
         add_ids(d, ",\"initial\":", &state->initial);
         buffer_format(&d->json, ",\"parent\":%ld,\"number\":%ld", id ? (long)state->parent : -1L,
@@ -127,7 +130,8 @@ static void add_blend(describer *d, const model_motion *motion)
         const model_node *node = &blend->nodes.items[i];
         start_element(d, i, "{");
         add_string(d, "\"name\":", d->chart->motions.items[node->motion].name);
-        buffer_format(&d->json, ",\"at\":[%s,%s]}", number_shortest(node->at[0]).text, number_shortest(node->at[1]).text);
+        buffer_format(&d->json, ",\"at\":[%s,%s]}", number_shortest(node->at[0]).text,
+                      number_shortest(node->at[1]).text);
     }
     buffer_add(&d->json, "]}");
 }
@@ -242,7 +246,8 @@ static void add_ranges(describer *d)
     buffer_add(&d->json, ",\"ranges\":[");
     for (size_t i = 0; i < d->chart->values.count; i++) {
         start_element(d, i, "[");
-        buffer_format(&d->json, "%s,%s]", number_shortest(ranges[i].low).text, number_shortest(ranges[i].high).text);
+        buffer_format(&d->json, "%s,%s]", number_shortest(ranges[i].low).text,
+                      number_shortest(ranges[i].high).text);
     }
     buffer_add(&d->json, "]");
 }

@@ -1,5 +1,5 @@
-// What the runtime needs in WebAssembly, which has no C library, and the few calls that JavaScript cannot make
-// through stance.h. It is compiled in one piece with the runtime.
+// What the runtime needs in WebAssembly, which has no C library, and the few calls that JavaScript cannot
+// make through stance.h. It is compiled in one piece with the runtime.
 #include "runtime/layers.h"
 
 #define EXPORT(name) __attribute__((export_name(#name))) name

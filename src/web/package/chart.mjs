@@ -50,6 +50,7 @@ export async function loadChart(table) {
 export class Chart {
   /** How many groups use it. */
   users = 0;
+  /** @type {number} */
   #address;
   /** @type {Map<ItemKind, Map<string, Item>>} */
   #itemsByName = new Map();

@@ -153,9 +153,9 @@ export class Diagram {
       event.preventDefault();
       this.#zoom(this.#scale * Math.exp(-clamp(event.deltaY, -30, 30) / 150));
     };
+    document.addEventListener("keydown", (event) => event.key === "Escape" && this.#select(undefined));
     panel.onkeydown = (event) => {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (event.key === "Escape") this.#select(undefined);
       if (!step) return;
       event.preventDefault();
       const key = this.#order[clamp(this.#order.indexOf(this.selected ?? "") + step, 0, this.#order.length - 1)];
@@ -197,6 +197,22 @@ export class Diagram {
     return keys.filter((key) => !before.has(key));
   }
 
+  /** A button for each active leaf, since a large diagram does not show them all at once. @param {Key[]} active */
+  #listLeaves(active) {
+    const states = active.map((key) => this.#data.states[Number(key.slice(1))]);
+    const buttons = states.flatMap((state, index) => {
+      if (this.#data.states[states[index + 1]?.parent] === state) return [];
+      const around = state.parent > 0 ? `${this.#data.states[state.parent].name}.` : "";
+      const button = html("button", { title: "Show in the diagram" }, [html("small", {}, [around]), state.name]);
+      button.onclick = () => {
+        this.#select(active[index]);
+        this.#reveal(active[index]);
+      };
+      return [button];
+    });
+    byId("leaves").replaceChildren(...buttons);
+  }
+
   /** @param {Key} key @returns {{ place: Lines, text: string }} */
   describe(key) {
     const index = Number(key.slice(1));
@@ -208,8 +224,10 @@ export class Diagram {
 
   /** @param {Key[]} active @param {Key[]} taken The transitions of the latest instant that had any. */
   draw(active, taken) {
-    this.#mark("active", active);
-    const fresh = this.#mark("taken", taken.map((key) => this.#drawnKey(key))).at(-1);
-    if (fresh && !this.selected) this.#reveal(fresh);
+    const before = this.#marked.get("active")?.size;
+    if (this.#mark("active", active).length || active.length !== before) this.#listLeaves(active);
+    const fresh = this.#mark("taken", taken.map((key) => this.#drawnKey(key)));
+    const arrow = fresh.filter((key) => key[0] === "t").at(-1);
+    if (arrow && !this.selected) this.#reveal(arrow);
   }
 }

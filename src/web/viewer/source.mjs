@@ -4,6 +4,7 @@ import { byId, html, setText } from "./dom.mjs";
 
 /** Of a longer file, only a page around the picked lines is shown. */
 const PAGE_LINES = 2000;
+const DEEPEST_INDENT = 16;
 
 const KEYWORDS =
   "after and blend chart clip clips const deep else emit entry enum event every exit facing fade final from " +
@@ -25,7 +26,12 @@ function colourLines(text) {
       lines.at(-1)?.append(kind ? html("span", { class: kind }, [part]) : part);
     });
   }
-  for (const line of lines) line.normalize();
+  for (const line of lines) {
+    line.normalize();
+    // A line that wraps goes on a little to the right of where it began.
+    const indent = Math.max(line.textContent?.search(/\S/) ?? 0, 0);
+    line.style.setProperty("--hang", `${Math.min(indent, DEEPEST_INDENT) + 2}ch`);
+  }
   return lines;
 }
 

@@ -1,0 +1,209 @@
+// The JavaScript module as a game uses it.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { chartOfFile, chartOfText, runtime, stance } from "./tools.mjs";
+
+const TEXT = `
+  enum element { fire, ice }
+  input speed: float; input ammo: int; input wait: duration; input kind: element
+  predicate ready
+  var total: int
+  event hit(damage: int, of: element, stun: duration)
+  signal hurt(damage: int, of: element, stun: duration)
+  clip idle 1s loop
+  clip swing 500ms frames 5 { marker whoosh at 100ms; window blade 200ms..300ms }
+  blend gait by speed * 2 { idle at 0, swing at 4 }
+  never total > 100
+  chart hero {
+    on hit { total += damage; emit hurt(damage, of, stun) }
+    state resting { entry play idle; when ready -> busy }
+    state busy { state swinging { entry play swing fade 100ms; after 2s -> resting } }
+  }`;
+const chart = await chartOfText(TEXT);
+
+const throwsCode = (call, code, message = /./) => assert.throws(call, { name: "StanceError", code, message });
+
+test("a chart describes itself", () => {
+  assert.deepEqual(chart.states.map(({ path }) => path), ["", "resting", "busy", "busy.swinging"]);
+  assert.deepEqual(chart.values[3], { name: "kind", type: "enum", members: ["fire", "ice"], kind: "input" });
+  assert.deepEqual(chart.clips[1], { name: "swing", length: 0.5, loop: false, frames: 5 });
+  assert.deepEqual(chart.events[0].parameters.map(({ type }) => type), ["int", "enum", "duration"]);
+});
+
+test("bytes that are no table are refused with the runtime's message", async () => {
+  const table = stance(["build", "charts/door.chart", "-o", "-"]);
+  await assert.rejects(runtime.loadChart(table.subarray(0, 40)), { code: "damaged" });
+  table[table.length - 1] ^= 1;
+  await assert.rejects(runtime.loadChart(table), { code: "damaged", message: /checksum/ });
+  await assert.rejects(runtime.loadChart("door.chartb"), { code: "type" });
+});
+
+test("each type of value goes in and comes out", () => {
+  const heard = [];
+  const hero = chart.createGroup({ onEmit: ({ signal, args }) => heard.push(signal, args) }).spawn();
+  for (const [name, value] of Object.entries({ speed: 2.5, ammo: -7, wait: 0.45, kind: "ice", ready: true })) {
+    hero.set(name, value);
+    assert.equal(hero.get(name), value);
+  }
+  hero.send("hit", 12, "ice", 705600n);
+  hero.tick(0);
+  assert.deepEqual(heard, ["hurt", [12, "ice", 0.001]]);
+  assert.equal(hero.get("total"), 12);
+  assert.deepEqual(hero.blendPoint("gait"), [5, 0]);
+});
+
+test("a bound predicate is asked about each instance's user", () => {
+  const plays = [];
+  const group = chart.createGroup({ onPlay: (play) => plays.push([play.instance.user.name, play.clip, play.previous, play.fade, play.time]) });
+  group.bind("ready", (user) => user.ready);
+  const [a, b] = ["a", "b"].map((name) => group.spawn({ name, ready: false }));
+  group.tick(0.25);
+  b.user.ready = true;
+  group.tick(0.05);
+  assert.deepEqual(plays, [["a", "idle", undefined, 0, 0], ["b", "idle", undefined, 0, 0], ["b", "swing", "idle", 0.1, 0.25]]);
+  assert.deepEqual(b.pose().map(({ clip, time, weight }) => [clip, time, weight]), [["swing", 0.05, 0.5], ["idle", 0.3, 0.5]]);
+  group.bind("ready", null);
+  a.set("ready", true);
+  group.tick(0);
+  assert.ok(a.in("busy"));
+});
+
+test("queries follow the clock, which can be frozen", () => {
+  const hero = chart.createGroup().spawn();
+  hero.set("ready", true);
+  for (let i = 0; i < 15; i++) hero.tick(1 / 60);
+  hero.timeScale = 0;
+  hero.tick(1);
+  assert.deepEqual([hero.clock, hero.elapsed("busy.swinging"), hero.progress(), hero.timers()[0].left], [0.25, 0.25, 0.5, 1.75]);
+  assert.deepEqual([hero.in("swinging"), hero.playing("swing"), hero.during("blade"), hero.finished(), hero.done], [true, true, true, false, false]);
+  assert.equal(hero.pose()[0].frame, 2);
+});
+
+test("a wrong call throws, and says what is wrong", () => {
+  const group = chart.createGroup();
+  const hero = group.spawn();
+  throwsCode(() => hero.set("sped", 1), "name", /nothing of that name.*sped/);
+  throwsCode(() => hero.in("nowhere"), "name");
+  throwsCode(() => hero.blendPoint("idle"), "name");
+  throwsCode(() => group.bind("nothing", () => true), "name");
+  throwsCode(() => hero.set("kind", "wind"), "name", /fire, ice/);
+  throwsCode(() => hero.set("ammo", 1.5), "type", /ammo/);
+  throwsCode(() => hero.set("ready", 1), "type");
+  throwsCode(() => hero.set("total", 1), "type", /var 'total'/);
+  throwsCode(() => hero.set("speed", NaN), "argument");
+  throwsCode(() => hero.send("hit", 1), "argument");
+  throwsCode(() => group.tick(-1), "argument");
+  throwsCode(() => group.tick(), "argument");
+  throwsCode(() => group.tick(3601), "limit");
+  throwsCode(() => group.tick(2n ** 64n), "limit");
+  throwsCode(() => hero.restore(new Uint8Array(9)), "damaged");
+  throwsCode(() => chart.createGroup({ onplay() {} }), "argument", /onplay/);
+  throwsCode(() => chart.destroy(), "busy");
+  hero.despawn();
+  throwsCode(() => hero.pose(), "stale");
+  throwsCode(() => hero.set("ammo", 1), "stale");
+  group.destroy();
+  throwsCode(() => group.spawn(), "stale");
+  assert.equal(hero.alive, false);
+});
+
+test("an exception in a callback loses no report and leaves the group usable", () => {
+  const heard = [];
+  const group = chart.createGroup({
+    onPlay({ instance, clip }) {
+      heard.push(clip);
+      if (clip === "idle") throw new RangeError(instance.user);
+    },
+  });
+  const first = group.spawn("first");
+  group.spawn("second");
+  assert.throws(() => group.tick(0.1), new RangeError("first"));
+  first.set("ready", true);
+  group.tick(0.1);
+  assert.deepEqual(heard, ["idle", "idle", "swing"]);
+});
+
+test("an exception in a predicate keeps its last answer and leaves the group usable", () => {
+  const group = chart.createGroup();
+  const hero = group.spawn();
+  group.bind("ready", () => hero.send("hit", 1, "ice", 0));
+  throwsCode(() => group.tick(0.1), "busy");
+  assert.ok(hero.in("resting"));
+  group.bind("ready", () => true);
+  group.tick(0.1);
+  assert.ok(hero.in("busy"));
+});
+
+test("a callback may spawn and despawn, but not tick or destroy", () => {
+  const heard = [];
+  const group = chart.createGroup({
+    onPlay({ instance }) {
+      throwsCode(() => group.tick(0), "busy");
+      throwsCode(() => group.destroy(), "busy");
+      instance.despawn();
+      group.spawn("heir");
+      heard.push("play");
+    },
+    onStop: ({ instance }) => heard.push(`stop ${instance.user}`),
+  });
+  group.spawn("hero");
+  group.tick(0);
+  assert.deepEqual(heard, ["play", "stop hero"]);
+  assert.deepEqual(group.instances.map(({ user }) => user), ["heir"]);
+});
+
+test("a loop and a broken never line throw unless they are heard", async () => {
+  const looping = (await chartOfFile("tests/cases/core/loop.chart")).createGroup().spawn();
+  looping.set("on_edge", true);
+  throwsCode(() => looping.tick(0), "loop", /hanging/);
+  const errors = [];
+  const hero = chart.createGroup({ checkNever: true, onError: (error) => errors.push(error) }).spawn();
+  hero.send("hit", 101, "fire", 0);
+  hero.tick(0);
+  assert.equal(errors[0].code, "never");
+  assert.match(errors[0].message, /total > 100/);
+});
+
+test("a group's snapshot brings back who was alive", () => {
+  const group = chart.createGroup();
+  group.bind("ready", (user) => user !== "a");
+  const [a, b] = [group.spawn("a"), group.spawn("b")];
+  group.tick(0.1);
+  const snapshot = group.snapshot();
+  a.despawn();
+  b.despawn();
+  const heir = group.spawn("heir");
+  group.restore(snapshot);
+  assert.deepEqual([a.alive, b.alive, heir.alive], [true, true, false]);
+  assert.deepEqual(group.instances.map(({ user }) => user), ["a", "b"]);
+  assert.deepEqual(group.snapshot(), snapshot);
+  group.tick(0.1);
+  assert.ok(a.in("resting") && b.in("busy"));
+});
+
+test("a save and a reload carry an instance into an edited chart", async () => {
+  const [old, edited] = [await chartOfText(TEXT), await chartOfText(TEXT.replace("after 2s", "after 1s"))];
+  const group = old.createGroup();
+  group.bind("ready", () => true);
+  const hero = group.spawn();
+  group.tick(0.25);
+  const copy = edited.createGroup().spawn();
+  copy.loadSave(hero.save());
+  throwsCode(() => copy.restore(hero.snapshot()), "foreign");
+  group.reload(edited);
+  old.destroy();
+  for (const instance of [hero, copy]) assert.equal(instance.timers()[0].left, 0.75);
+});
+
+test("memory grows for a crowd, and is used again", () => {
+  for (let round = 0; round < 2; round++) {
+    let plays = 0;
+    const group = chart.createGroup({ onPlay: () => plays++ });
+    for (let i = 0; i < 10_000; i++) group.spawn();
+    group.tick(0.1);
+    group.restore(group.snapshot());
+    assert.equal(plays, 10_000);
+    assert.equal(group.instances.at(-1).pose()[0].time, 0.1);
+    group.destroy();
+  }
+});

@@ -1,0 +1,87 @@
+// The viewer's record of what was done: scrubbing, loading and saving.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { readScenarios } from "../../src/web/viewer/scenario.mjs";
+import { Session } from "../../src/web/viewer/session.mjs";
+import { formatMilliseconds, formatReport, MILLISECOND } from "../../src/web/viewer/trace.mjs";
+import { chartOfFile, stance, writeScratch } from "./tools.mjs";
+
+const CHART = "tests/web/sixty.chart";
+const chart = await chartOfFile(CHART);
+
+function traceOf(session) {
+  const reports = session.entries.map(({ report }) => report).filter(formatReport);
+  return reports.map((report) => `${formatMilliseconds(report.time)} ${formatReport(report)}\n`).join("");
+}
+
+function loaded(text) {
+  const session = new Session(chart);
+  return { session, trouble: session.load(readScenarios(text, chart.fps)[0]) };
+}
+
+function actAtRandom(session, seed) {
+  let state = seed;
+  const below = (limit) => (state = (state * 48271) % 2147483647) % limit;
+  const pick = (...items) => items[below(items.length)];
+  const moves = [
+    () => session.record([{ kind: "send", name: pick("light", "heavy", "block"), args: [] }], 0),
+    () => session.record([{ kind: "send", name: "hit", args: [0, "spear"] }], 0),
+    () => session.record([{ kind: "set", name: pick("x", "y"), value: below(200) / 100 - 1 }], 0),
+    () => session.record([{ kind: "set", name: "held", value: pick("fists", "sword") }], 0),
+    () => session.record([{ kind: "set", name: "stun", value: BigInt(below(1e8)) }], 0),
+    () => session.record([{ kind: "set", name: "grounded", value: pick(true, true, false) }], 0),
+    () => session.advance(below(900) * MILLISECOND),
+    () => session.advance(pick(below(1e9), below(1e9), 11_000 * MILLISECOND)),
+    () => session.seek(session.end.time - below(3e8)),
+    () => session.step(pick(1, -1)),
+    () => session.jump(pick(1, -1)),
+  ];
+  for (let i = 0; i < 150; i++) pick(...moves)();
+}
+
+test("whatever is done and undone, the saved scenario replays it, in C and here", () => {
+  for (let seed = 1; seed <= 10; seed++) {
+    const session = new Session(chart);
+    actAtRandom(session, seed);
+    const path = writeScratch("saved.scenario", session.text());
+    assert.equal(traceOf(session), stance(["run", CHART, path], { encoding: "utf8" }), `seed ${seed}`);
+    assert.equal(traceOf(loaded(session.text()).session), traceOf(session), `seed ${seed}`);
+  }
+});
+
+test("scrubbing back gives the pose of that moment", () => {
+  const { session } = loaded("set grounded true; tick 100ms; send light; tick 30ms");
+  session.advance(130 * MILLISECOND);
+  const pose = session.hero.pose();
+  session.advance(25_000 * MILLISECOND);
+  session.seek(130 * MILLISECOND);
+  assert.deepEqual(session.hero.pose(), pose);
+  assert.equal(session.end.time, 25_130 * MILLISECOND);
+});
+
+test("stepping stops at each of several things done at one instant", () => {
+  const { session } = loaded("tick 0ms; send light; tick 0ms; send block; tick 0ms");
+  const seen = [1, 1, -1, -1].map((direction) => {
+    session.step(direction);
+    return ["ready", "combo", "blocking"].find((state) => session.hero.in(`arms.unarmed.${state}`));
+  });
+  assert.deepEqual(seen, ["combo", "blocking", "combo", "ready"]);
+});
+
+test("restore takes back what came after save", () => {
+  const { session } = loaded("tick 1s; set x 1; save; send light; tick 2s; restore; tick 1f times 3");
+  assert.equal(session.text(), "tick 1000ms\nset x 1\ntick 50ms\n");
+});
+
+test("a scenario loads as far as the chart accepts it", () => {
+  assert.match(loaded("tick 1s\nset nothing 1\ntick 1s").trouble, /^line 2: .*nothing/);
+  assert.match(loaded("set x true").trouble, /^line 1: .*float/);
+  assert.match(loaded('tick 1s\nreload "other.chart"').trouble, /^line 2: .*reload/);
+  assert.equal(loaded("tick 1s\nsend hit\ntick 1s").session.text(), "tick 1000ms\n");
+});
+
+test("a line that cannot be read is named", () => {
+  for (const line of ["tick 5", "tick -1s", "tick 1h", "tick 1s times x", "jump", "set x", "set x 1 + 2", "send hit(1", '"', "\0"]) {
+    assert.throws(() => readScenarios(`tick 1s\n\n${line}`, 60), { name: "SyntaxError", message: /^line 3: expected/ }, line);
+  }
+});

@@ -1,0 +1,79 @@
+// Scenarios give the same trace through the JavaScript module as through `stance run`.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { applyStimulus, decodeText, readScenarios } from "../../src/web/viewer/scenario.mjs";
+import * as trace from "../../src/web/viewer/trace.mjs";
+import { chartOfFile, STANCE, writeScratch } from "./tools.mjs";
+
+const FOLDERS = ["tests/cases/core", "tests/cases/animation", "tests/cases/state", "charts"];
+
+function show(hero, command) {
+  if (command.kind === "show pose") return hero.pose().map(trace.formatSample);
+  if (command.kind === "show states") {
+    const leaves = hero.activeStates().filter((state) => state.isLeaf);
+    return [["states", ...leaves.map(trace.formatPath)].join(" ")];
+  }
+  const value = hero.group.chart.values.find(({ name }) => name === command.name);
+  return [`value ${trace.formatName(value.name)} ${trace.formatValue(value, hero.get(value.name))}`];
+}
+
+async function play(chart, commands, folder) {
+  const lines = [];
+  const print = (time, words) => words && lines.push(`${trace.formatMilliseconds(time)} ${words}\n`);
+  let hasLooped = false;
+  const group = chart.createGroup({
+    onReport: (report) => print(report.time, trace.formatReport(report)),
+    onError: () => (hasLooped = true),
+  });
+  const hero = group.spawn();
+  hero.seed(0);
+  let saved;
+  for (const command of commands) {
+    const { kind } = command;
+    if (hasLooped) break;
+    if (kind === "scenario") print(0, `scenario "${command.name}"`);
+    else if (kind === "tick") for (let i = 0; i < command.times && !hasLooped; i++) group.tick(command.duration);
+    else if (kind.startsWith("show")) for (const words of show(hero, command)) print(hero.clock, words);
+    else if (kind === "save") saved = { chart: group.chart, snapshot: hero.snapshot(), save: hero.save() };
+    else if (kind === "restore" && saved.chart === group.chart) hero.restore(saved.snapshot);
+    else if (kind === "restore") hero.loadSave(saved.save, { anyChart: true });
+    else if (kind === "reload") group.reload(await chartOfFile(join(folder, command.name)));
+    else if (kind === "despawn") hero.despawn();
+    else applyStimulus(hero, command);
+  }
+  group.destroy();
+  return lines.join("");
+}
+
+async function assertSameTrace(path) {
+  const chartPath = path.replace(/scenario$/, "chart");
+  const chart = await chartOfFile(chartPath);
+  let printed = "";
+  for (const commands of readScenarios(decodeText(readFileSync(path)), chart.fps)) {
+    printed += await play(chart, commands, dirname(path));
+  }
+  assert.notEqual(printed, "");
+  assert.equal(printed, spawnSync(STANCE, ["run", chartPath, path], { encoding: "utf8" }).stdout);
+}
+
+for (const folder of FOLDERS) {
+  const scenarios = readdirSync(folder).filter((name) => name.endsWith(".scenario"));
+  assert.notEqual(scenarios.length, 0);
+  for (const name of scenarios) test(`${folder}/${name} has the same trace`, () => assertSameTrace(join(folder, name)));
+}
+
+test("numbers and odd spellings are read and printed as in C", () => {
+  writeScratch("numbers.chart", `fps 24; enum e { a, "b c" }; input f: float; input d: duration; input m: e; chart c { state s }`);
+  const floats = ["1e-5", "0.0001", "1234565.0", "123456.5", "1234575.0", "-2.5e10", "40%", "-0.0", "999999.5"];
+  const durations = ["0.0005ms", "-1.2345ms", "7f", "1e-3s", "-0.0005ms"];
+  const lines = [
+    ...floats.map((number) => `set f ${number}; show f`),
+    ...durations.map((duration) => `set d ${duration} # comment\r\nshow d`),
+    'set m e."b c" /* two\nlines */; show m',
+    "expect f > 0 or\n  f <= 0\n  or true",
+  ];
+  return assertSameTrace(writeScratch("numbers.scenario", Buffer.from(`\ufeff${lines.join("\n")}`, "utf16le")));
+});
