@@ -64,7 +64,7 @@ END_TEST
 START_TEST(labels_say_what_a_template_stands_for)
 {
     const char *dot = drawn(scratch_write("a.chart", "input a, b: bool; input v: float; var n: int\n"
-                                                     "const top = 4; clip run 1s\n"
+                                                     "const top = 4.5; clip run 1s\n"
                                                      "template go(motion, limit) {\n"
                                                      "  entry { play motion; n -= 1 }\n"
                                                      "  when v > limit -> t\n"

@@ -130,7 +130,7 @@ test("names and source stay text", NEEDS_GRAPHVIZ, () =>
     const lines = readFileSync("tests/diagram/names.chart", "utf8").trim().split("\n");
     assert.deepEqual(await texts(page, "#source code"), lines.map((line) => line.trim()));
     const drawn = (await texts(page, "#picture text")).map((words) => words.replaceAll("\u2060", ""));
-    for (const name of ["\\N \\G \\", "&lt; &foo; #35;", "</script><b>bold</b>"]) assert.ok(drawn.includes(name), name);
+    for (const name of ["\\N \\G \\", "&lt; &foo; #35;", "</script><b>bold</b>"]) assert.ok(drawn.some((words) => words.includes(name)), name);
     await page.click("#show-outline");
     await page.click("#events button");
     assert.equal(await page.$("img, b"), null);

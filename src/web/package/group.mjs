@@ -49,6 +49,8 @@ export class Group {
   #callbacks;
   /** The latest in each slot. @type {Instance[]} */
   #slots = [];
+  /** Who was in each slot at a snapshot, whose bytes hold no user. @type {WeakMap<Uint8Array, Instance[]>} */
+  #slotsAt = new WeakMap();
   /** @type {Map<string, number>} */
   #askerNumbers = new Map();
   /** @type {Stance.Report<any>[]} */
@@ -177,12 +179,15 @@ export class Group {
   }
 
   snapshot() {
-    return receiveBytes((...room) => wasm.stance_group_snapshot(this.address, ...room, 0));
+    const snapshot = receiveBytes((...room) => wasm.stance_group_snapshot(this.address, ...room, 0));
+    this.#slotsAt.set(snapshot, this.#slots.slice());
+    return snapshot;
   }
 
   /** @param {Uint8Array} snapshot */
   restore(snapshot) {
     check(wasm.stance_group_restore(this.address, ...passBytes(snapshot), 0));
+    this.#slots = this.#slotsAt.get(snapshot)?.slice() ?? this.#slots;
     wasm.stance_group_stats(this.address, scratch(STATS.size), STATS.size);
     const slots = STATS.get(scratch(STATS.size), "slots");
     for (let slot = 0; slot < slots; slot++) {

@@ -144,7 +144,10 @@ export interface Group<User = unknown> {
   /** Moves every instance on, by up to an hour. */
   tick(dt: Duration): void;
 
-  /** The exact state of the whole group, for rollback on the same table. */
+  /**
+   * The exact state of the whole group, for rollback on the same table. Restoring the array that `snapshot`
+   * returned brings back the same Instance objects. With a copy, one whose slot was reused has no `user`.
+   */
   snapshot(): Uint8Array;
   restore(snapshot: Uint8Array): void;
 
