@@ -11,7 +11,7 @@ export function buildStage() {
 
   const post = new THREE.CapsuleGeometry(0.24, 1.2).translate(0, 0.84, 0);
   const dummy = new THREE.Mesh(post, new THREE.MeshLambertMaterial({ color: 0xb08a55 }));
-  dummy.position.set(1.2, 0, -0.1);
+  dummy.position.set(1.4, 0, -0.1);
   dummy.castShadow = true;
 
   const sun = new THREE.DirectionalLight(0xffffff, 2.2);

@@ -3,7 +3,6 @@
 
 #include "compiler/compilation.h"
 #include "emit/emit.h"
-#include "table/table.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -70,20 +69,10 @@ static exit_status build_chart(invocation *call)
 {
     const char *path = call->operands.items[0];
     output_file outputs[OUTPUT_COUNT] = {{0}};
-    file_contents text;
+    compilation compiled;
     exit_status status = name_outputs(call, path, outputs);
     if (status == STATUS_FINE)
-        status = cli_read_file(call, call->memory, path, SOURCE_SIZE_LIMIT, &text);
-    if (status != STATUS_FINE)
-        return status;
-    if (table_has_magic(text.bytes, text.size))
-        return cli_usage_error(call, "'%s' is a table already, not a chart", input_name(path));
-
-    diagnostics problems = {.memory = call->memory};
-    compile_options options = {COMPILE_TABLE, cli_file_reader(call), cli_flag(call, "--strip")};
-    compilation compiled;
-    compile_bytes(call->memory, input_name(path), text.bytes, text.size, &options, &problems, &compiled);
-    status = cli_report(call, &problems);
+        status = cli_compile_chart(call, path, cli_flag(call, "--strip"), &compiled);
     return status == STATUS_FINE ? write_outputs(call, &compiled, outputs) : status;
 }
 

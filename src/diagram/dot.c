@@ -18,7 +18,7 @@ static const char preamble[] =
     "digraph chart {\n"
     "  graph [compound=true newrank=true nodesep=0.25 ranksep=0.24 pad=0.05 bgcolor=white labeljust=l\n"
     "         color=" LINE " " FONT "]\n"
-    "  node [shape=box style=\"rounded,filled\" fillcolor=\"#e8effc\" height=0.4 margin=\"0.12,0.05\"\n"
+    "  node [shape=box style=\"rounded,filled\" fillcolor=\"#e8effc\" height=0.4 margin=\"0.16,0.05\"\n"
     "        color=" LINE " " FONT "]\n"
     "  edge [color=" LINE " arrowsize=0.7]\n";
 

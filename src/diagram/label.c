@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -89,8 +90,13 @@ static const operation_form forms[] = {
 static void add_constant(writer *w, const model_expression *constant)
 {
     buffer text = {.memory = w->text.memory};
-    if (constant->type.kind == MODEL_DURATION && constant->constant.flicks % FLICKS_PER_SECOND == 0)
-        buffer_format(&text, "%lds", (long)(constant->constant.flicks / FLICKS_PER_SECOND));
+    bool is_duration = constant->type.kind == MODEL_DURATION;
+    int64_t flicks = is_duration ? constant->constant.flicks : 0, fps = w->chart->fps;
+    if (is_duration && flicks % FLICKS_PER_SECOND == 0)
+        buffer_format(&text, "%" PRId64 "s", flicks / FLICKS_PER_SECOND);
+    else if (flicks % FLICKS_PER_MILLISECOND && FLICKS_PER_SECOND % fps == 0 &&
+             flicks % (FLICKS_PER_SECOND / fps) == 0)
+        buffer_format(&text, "%" PRId64 "f", flicks / (FLICKS_PER_SECOND / fps));
     else
         model_add_scalar(&text, w->chart, constant->type, constant->constant);
     add(w, buffer_text(&text));

@@ -1,8 +1,8 @@
 // Writes a chart as a Mermaid state diagram.
 //
 // Mermaid puts a state into the last block that mentions it. So a block names its initial states before it
-// declares them, and transitions stand outside all blocks. Regions are dashed blocks side by side: with `--`
-// between them, Mermaid 11 fails to lay out an arrow that ends at a block inside one.
+// declares them, and transitions and classes stand outside all blocks. Regions are dashed blocks side by
+// side: with `--` between them, Mermaid 11 fails to lay out an arrow that ends at a block inside one.
 #include "diagram/diagram.h"
 #include "diagram/label.h"
 
@@ -74,7 +74,7 @@ static void add_declaration(buffer *out, const model *chart, model_id id)
     buffer_format(out, "\" as s%u%s\n", id, state->children.count ? " {" : "");
 }
 
-static void add_details(buffer *out, const model *chart, model_id id)
+static void add_details(buffer *out, buffer *classes, const model *chart, model_id id)
 {
     const model_state *state = &chart->states.items[id];
     const char *details = label_details(out->memory, chart, id);
@@ -86,37 +86,42 @@ static void add_details(buffer *out, const model *chart, model_id id)
     buffer_format(out, is_block ? "details%u : " : "s%u : ", id);
     add_text(out, details);
     buffer_add_char(out, '\n');
+    if (is_block)
+        buffer_format(classes, "  class details%u plain\n", id);
 }
 
-static void add_marks(buffer *out, const model *chart, model_id id)
+static void add_marks(buffer *out, buffer *classes, const model *chart, model_id id)
 {
     const model_state *state = &chart->states.items[id];
     for (size_t i = 0; i < state->initial.count; i++) {
         start_line(out, state->depth + 1);
         buffer_format(out, "[*] --> s%u\n", state->initial.items[i]);
     }
+    for (size_t i = 0; state->kind == MODEL_PARALLEL && i < state->children.count; i++)
+        buffer_format(classes, "  class s%u dashed\n", state->children.items[i]);
     if (!leads_inside(chart, id))
         return;
+    buffer_format(classes, "  class any%u dashed\n", id);
     start_line(out, state->depth + 1);
     buffer_format(out, "state \"any\" as any%u\n", id);
 }
 
-static void add_state(buffer *out, const model *chart, model_id id)
+static void add_state(buffer *out, buffer *classes, const model *chart, model_id id)
 {
     const model_state *state = &chart->states.items[id];
     add_declaration(out, chart, id);
-    add_details(out, chart, id);
+    add_details(out, classes, chart, id);
     if (state->kind == MODEL_FINAL) {
         start_line(out, state->depth);
         buffer_format(out, "s%u --> [*]\n", id);
     }
     if (!state->children.count)
         return;
-    add_marks(out, chart, id);
+    add_marks(out, classes, chart, id);
     for (size_t i = 0; i < state->histories.count; i++)
         add_declaration(out, chart, state->histories.items[i]);
     for (size_t i = 0; i < state->children.count; i++)
-        add_state(out, chart, state->children.items[i]);
+        add_state(out, classes, chart, state->children.items[i]);
     start_line(out, state->depth);
     buffer_add(out, "}\n");
 }
@@ -135,15 +140,14 @@ static void add_arrows(buffer *out, const model *chart, model_id from, const mod
 void diagram_mermaid(buffer *out, const model *chart)
 {
     buffer_add(out, "stateDiagram-v2\n  classDef dashed stroke-dasharray:5 4\n");
-    add_state(out, chart, MODEL_ROOT);
+    buffer_add(out, "  classDef plain fill:none,stroke:none\n");
+    buffer classes = {.memory = out->memory};
+    add_state(out, &classes, chart, MODEL_ROOT);
+    buffer_add(out, buffer_text(&classes));
     for (model_id id = 0; id < chart->states.count; id++) {
         const model_state *state = &chart->states.items[id];
         if (model_is_history(state) && state->initial_is_written)
             add_arrows(out, chart, id, &state->initial, "default");
-        for (size_t i = 0; state->kind == MODEL_PARALLEL && i < state->children.count; i++)
-            buffer_format(out, "  class s%u dashed\n", state->children.items[i]);
-        if (leads_inside(chart, id))
-            buffer_format(out, "  class any%u dashed\n", id);
     }
     const char *const *labels = label_transitions(out->memory, chart);
     for (model_id id = 0; labels && id < chart->transitions.count; id++)

@@ -68,13 +68,14 @@ START_TEST(labels_say_what_a_template_stands_for)
                                                      "template go(motion, limit) {\n"
                                                      "  entry { play motion; n -= 1 }\n"
                                                      "  when v > limit -> t\n"
-                                                     "  when not (a or b) -> t\n"
+                                                     "  when not (a or b) -> t; after 7f -> t\n"
                                                      "  after 2s if v / (n + 1) > top -> t\n"
                                                      "}\n"
                                                      "chart c { state s { use go(run, 2.5) }; state t }\n"),
                             "dot");
     assert_contains(dot, "entry / play run; n -= 1");
     assert_contains(dot, "1. when v &#62; 2.5");
+    assert_contains(dot, "after 7f");
     assert_contains(dot, "2. when not (a or b)");
     assert_contains(dot, "after 2s if v / (n + 1) &#62; top");
 }

@@ -70,6 +70,8 @@ export class Diagram {
   #marked = new Map();
   /** For the arrow keys: each state, then its transitions. */
   #order;
+  /** The active ones. @type {Key[]} */
+  #leaves = [];
   #onSelect;
 
   /** @param {ViewerData} data @param {() => void} onSelect */
@@ -105,11 +107,17 @@ export class Diagram {
       this.#parts.set(key, [...(this.#parts.get(key) ?? []), part]);
       for (const [name, keys] of this.#marked) part.classList.toggle(name, keys.has(key));
     }
+    this.#revealFirstLeaf();
   }
 
   /** Fits the diagram to its panel, as far as it stays readable. */
   arrange() {
     this.#fit(SCALE.readable);
+    this.#revealFirstLeaf();
+  }
+
+  #revealFirstLeaf() {
+    if (this.#leaves.length) this.#reveal(this.#leaves[0]);
   }
 
   /** @param {number} least */
@@ -177,6 +185,13 @@ export class Diagram {
   }
 
   /** @param {Key} key */
+  #isInSight(key) {
+    const panel = this.#element.getBoundingClientRect();
+    const box = this.#parts.get(key)?.[0].getBoundingClientRect();
+    return box && box.right > panel.left && box.left < panel.right && box.bottom > panel.top && box.top < panel.bottom;
+  }
+
+  /** @param {Key} key */
   #reveal(key) {
     const parts = this.#parts.get(this.#drawnKey(key)) ?? [];
     const part = parts.find((candidate) => !candidate.matches(".edge"));
@@ -199,16 +214,18 @@ export class Diagram {
 
   /** A button for each active leaf, since a large diagram does not show them all at once. @param {Key[]} active */
   #listLeaves(active) {
-    const states = active.map((key) => this.#data.states[Number(key.slice(1))]);
-    const buttons = states.flatMap((state, index) => {
-      if (this.#data.states[states[index + 1]?.parent] === state) return [];
-      const around = state.parent > 0 ? `${this.#data.states[state.parent].name}.` : "";
-      const button = html("button", { title: "Show in the diagram" }, [html("small", {}, [around]), state.name]);
+    const stateOf = (/** @type {Key} */ key) => this.#data.states[Number(key.slice(1))];
+    const parents = new Set(active.map((key) => `s${stateOf(key).parent}`));
+    this.#leaves = active.filter((key) => !parents.has(key));
+    const buttons = this.#leaves.map((key) => {
+      const { name, parent } = stateOf(key);
+      const around = parent > 0 ? `${this.#data.states[parent].name}.` : "";
+      const button = html("button", { title: "Show in the diagram" }, [html("small", {}, [around]), name]);
       button.onclick = () => {
-        this.#select(active[index]);
-        this.#reveal(active[index]);
+        this.#select(key);
+        this.#reveal(key);
       };
-      return [button];
+      return button;
     });
     byId("leaves").replaceChildren(...buttons);
   }
@@ -227,7 +244,9 @@ export class Diagram {
     const before = this.#marked.get("active")?.size;
     if (this.#mark("active", active).length || active.length !== before) this.#listLeaves(active);
     const fresh = this.#mark("taken", taken.map((key) => this.#drawnKey(key)));
-    const arrow = fresh.filter((key) => key[0] === "t").at(-1);
-    if (arrow && !this.selected) this.#reveal(arrow);
+    // Only what starts in sight is followed, so a region that is busy elsewhere does not pull the view away.
+    const { transitions } = this.#data;
+    const arrow = fresh.find((key) => key[0] === "t" && this.#isInSight(`s${transitions[Number(key.slice(1))].source}`));
+    if (arrow && !this.selected) this.#reveal(`s${transitions[Number(arrow.slice(1))].targets[0]}`);
   }
 }
