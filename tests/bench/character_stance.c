@@ -5,7 +5,8 @@
 
 static void *create(const workload *work, game *g)
 {
-    stance_crowd *crowd = stance_crowd_create(character_table, character_table_size, work, g);
+    stance_crowd *crowd =
+        stance_crowd_create(stance_chart_load(character_table, character_table_size, NULL, NULL), work, g);
     if (work->style == BY_PREDICATES) {
         stance_bind_predicate(crowd->group, "airborne", game_is_airborne, g);
         stance_bind_predicate(crowd->group, "moving", game_is_moving, g);
@@ -35,5 +36,9 @@ static void tick(void *context, game *g)
     stance_tick(crowd->group, TICK);
 }
 
-const contender character_stance = {
-    .name = "stance", .chart = CHARACTER, .create = create, .tick = tick, .destroy = stance_crowd_destroy};
+const contender character_stance = {.name = "stance",
+                                    .chart = CHARACTER,
+                                    .create = create,
+                                    .tick = tick,
+                                    .destroy = stance_crowd_destroy,
+                                    .instance_bytes = stance_crowd_instance_bytes};

@@ -1,18 +1,11 @@
 // `charts/character.chart`, written by hand as a switch for each layer.
+#include "bench/character_times.h"
 #include "bench/measure.h"
 #include "bench/workload.h"
 
 #include "character_chart.h"
 
 #include <stdlib.h>
-
-enum {
-    IDLE_LENGTH = 1000 * STANCE_MILLISECOND,
-    RUN_LENGTH = 600 * STANCE_MILLISECOND,
-    JUMP_LENGTH = 500 * STANCE_MILLISECOND,
-    ATTACK_LENGTH = 800 * STANCE_MILLISECOND,
-    HIT_DELAY = 450 * STANCE_MILLISECOND
-};
 
 typedef enum { LEGS_NEW, LEGS_IDLE, LEGS_RUN, LEGS_AIRBORNE } legs_state;
 typedef enum { ARMS_IDLE, ARMS_START, ARMS_END } arms_state;
@@ -160,7 +153,7 @@ static void tick(void *context, game *g)
 
 static void *create(const workload *work, game *g)
 {
-    crowd *all = allocate(1, sizeof *all + g->count * sizeof(character));
+    crowd *all = must_allocate(1, sizeof *all + g->count * sizeof(character));
     all->polls = work->style == BY_PREDICATES;
     return all;
 }

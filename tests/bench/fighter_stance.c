@@ -5,7 +5,7 @@
 
 static void *create(const workload *work, game *g)
 {
-    return stance_crowd_create(fighter_table, fighter_table_size, work, g);
+    return stance_crowd_create(stance_chart_load(fighter_table, fighter_table_size, NULL, NULL), work, g);
 }
 
 static void send_command(stance_instance instance, uint32_t kind)
@@ -35,5 +35,9 @@ static void tick(void *context, game *g)
     stance_tick(crowd->group, TICK);
 }
 
-const contender fighter_stance = {
-    .name = "stance", .chart = FIGHTER, .create = create, .tick = tick, .destroy = stance_crowd_destroy};
+const contender fighter_stance = {.name = "stance",
+                                  .chart = FIGHTER,
+                                  .create = create,
+                                  .tick = tick,
+                                  .destroy = stance_crowd_destroy,
+                                  .instance_bytes = stance_crowd_instance_bytes};

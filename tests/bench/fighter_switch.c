@@ -345,7 +345,7 @@ static void tick(void *context, game *g)
 static void *create(const workload *work, game *g)
 {
     (void)work;
-    fighter *fighters = allocate(g->count, sizeof *fighters);
+    fighter *fighters = must_allocate(g->count, sizeof *fighters);
     for (size_t i = 0; i < g->count; i++)
         set_body(&fighters[i], IDLE);
     return fighters;

@@ -7,7 +7,8 @@ enum { MOST_SAMPLES = 5 }; // one layer: its clip, and four that fade out
 
 static void *create(const workload *work, game *g)
 {
-    return stance_crowd_create(locomotion_table, locomotion_table_size, work, g);
+    return stance_crowd_create(stance_chart_load(locomotion_table, locomotion_table_size, NULL, NULL), work,
+                               g);
 }
 
 static void tick(void *context, game *g)
@@ -26,5 +27,9 @@ static void tick(void *context, game *g)
     }
 }
 
-const contender locomotion_stance = {
-    .name = "stance", .chart = LOCOMOTION, .create = create, .tick = tick, .destroy = stance_crowd_destroy};
+const contender locomotion_stance = {.name = "stance",
+                                     .chart = LOCOMOTION,
+                                     .create = create,
+                                     .tick = tick,
+                                     .destroy = stance_crowd_destroy,
+                                     .instance_bytes = stance_crowd_instance_bytes};

@@ -131,7 +131,7 @@ static void tick(void *context, game *g)
 static void *create(const workload *work, game *g)
 {
     (void)work;
-    character *characters = allocate(g->count, sizeof *characters);
+    character *characters = must_allocate(g->count, sizeof *characters);
     for (size_t i = 0; i < g->count; i++)
         characters[i].current.gait = NO_GAIT;
     return characters;

@@ -8,7 +8,7 @@
 static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    require(clock_gettime(clock, &now) == 0, "read the clock");
+    insist(clock_gettime(clock, &now) == 0, "read the clock");
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
@@ -34,7 +34,7 @@ double median(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-void require(bool succeeded, const char *action)
+void insist(bool succeeded, const char *action)
 {
     if (succeeded)
         return;
@@ -42,9 +42,9 @@ void require(bool succeeded, const char *action)
     exit(EXIT_FAILURE);
 }
 
-void *allocate(size_t count, size_t size)
+void *must_allocate(size_t count, size_t size)
 {
     void *block = calloc(count ? count : 1, size);
-    require(block != NULL, "allocate memory");
+    insist(block != NULL, "allocate memory");
     return block;
 }

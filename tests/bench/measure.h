@@ -15,9 +15,9 @@ double wall_nanoseconds(void);
 double median(double *values, size_t count);
 
 // Ends the program with "cannot ACTION" unless it succeeded, since no figure would then mean anything.
-void require(bool succeeded, const char *action);
+void insist(bool succeeded, const char *action);
 
 // Zeroed memory, or the end of the program.
-void *allocate(size_t count, size_t size);
+void *must_allocate(size_t count, size_t size);
 
 #endif

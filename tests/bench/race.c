@@ -20,7 +20,7 @@ size_t ticks_for(size_t work, size_t count)
 void runner_start(runner *r, const contender *who, const workload *work, size_t count)
 {
     *r = (runner){.who = who,
-                  .game = {.actors = allocate(count, sizeof(actor)), .count = count},
+                  .game = {.actors = must_allocate(count, sizeof(actor)), .count = count},
                   .script = script_create(work, count)};
     r->crowd = who->create(work, &r->game);
     // Every flag starts false. After one and a half periods, 47.5% are true, of the 50% that they tend to.
@@ -77,8 +77,21 @@ void race(const workload *work, const contender *const *field, size_t count, eff
     }
     for (size_t i = 0; i < count; i++) {
         const game *g = &runners[i].game, *first = &runners[0].game;
-        finishes[i] = (finish){median(times[i] + 1, how.rounds), g->count, runner_stop(&runners[i]), false};
+        size_t bytes = field[i]->instance_bytes ? field[i]->instance_bytes(runners[i].crowd) : 0;
+        finishes[i] =
+            (finish){median(times[i] + 1, how.rounds), g->count, bytes, runner_stop(&runners[i]), false};
         bool same_inputs = g->count == first->count && g->tick == first->tick;
         finishes[i].agrees = finishes[i].hash == (same_inputs ? finishes[0].hash : replay(field[0], work, g));
     }
+}
+
+row row_of(const char *workload_name, const char *contender_name, const finish *own, const finish *first)
+{
+    return (row){.workload = workload_name,
+                 .contender = contender_name,
+                 .nanoseconds = own->nanoseconds,
+                 .ratio = own->nanoseconds / first->nanoseconds,
+                 .instances = own->instances,
+                 .bytes = own->instance_bytes,
+                 .hash = own->hash};
 }

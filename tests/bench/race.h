@@ -2,6 +2,7 @@
 #ifndef TESTS_BENCH_RACE_H
 #define TESTS_BENCH_RACE_H
 
+#include "bench/results.h"
 #include "bench/script.h"
 
 enum { MOST_CONTENDERS = 8 };
@@ -33,12 +34,14 @@ size_t ticks_for(size_t work, size_t count);
 
 typedef struct {
     double nanoseconds; // an instance-tick: the median of the rounds
-    size_t instances;
+    size_t instances, instance_bytes;
     uint64_t hash;
     bool agrees; // with the hash of the first contender, given the same inputs
 } finish;
 
 // Gives each contender a round in turn, and fills a finish for each.
 void race(const workload *work, const contender *const *field, size_t count, effort how, finish *finishes);
+
+row row_of(const char *workload_name, const char *contender_name, const finish *own, const finish *first);
 
 #endif

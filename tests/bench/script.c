@@ -53,12 +53,12 @@ script script_create(const workload *work, size_t count)
     s.value_row = work->chart == LOCOMOTION ? LOCOMOTION_VALUES * count : 0;
     s.most_ticks = 1 + BATCH_BYTES / (s.flag_row + s.value_row * sizeof(float) + sizeof(size_t));
     s.next_flip = random_gap(&s, work->period);
-    s.held = allocate(s.flag_row, sizeof *s.held);
-    s.flags = allocate(s.most_ticks * s.flag_row, sizeof *s.flags);
-    s.values = allocate(s.most_ticks * s.value_row, sizeof *s.values);
-    s.commands = allocate(work->chart == FIGHTER ? s.most_ticks * count : 0, sizeof *s.commands);
-    s.first_command = allocate(s.most_ticks + 1, sizeof *s.first_command);
-    s.walkers = allocate(s.value_row ? count : 0, sizeof *s.walkers);
+    s.held = must_allocate(s.flag_row, sizeof *s.held);
+    s.flags = must_allocate(s.most_ticks * s.flag_row, sizeof *s.flags);
+    s.values = must_allocate(s.most_ticks * s.value_row, sizeof *s.values);
+    s.commands = must_allocate(work->chart == FIGHTER ? s.most_ticks * count : 0, sizeof *s.commands);
+    s.first_command = must_allocate(s.most_ticks + 1, sizeof *s.first_command);
+    s.walkers = must_allocate(s.value_row ? count : 0, sizeof *s.walkers);
     for (size_t i = 0; s.value_row && i < count; i++) {
         double angle = 2 * M_PI * random_fraction(&s);
         s.walkers[i] = (walker){.speed = MOST_SPEED * (float)(0.2 + 0.8 * random_fraction(&s)),

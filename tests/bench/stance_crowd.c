@@ -10,11 +10,11 @@ static void hear(const stance_report *report, void *context)
     game_hear(context, report->user, report->kind, report->layer, report->id);
 }
 
-stance_crowd *stance_crowd_create(const void *table, size_t size, const workload *work, game *g)
+stance_crowd *stance_crowd_create(stance_chart *chart, const workload *work, game *g)
 {
-    stance_crowd *crowd = allocate(1, sizeof *crowd + g->count * sizeof(stance_instance));
+    stance_crowd *crowd = must_allocate(1, sizeof *crowd + g->count * sizeof(stance_instance));
     crowd->style = work->style;
-    crowd->chart = stance_chart_load(table, size, NULL, NULL);
+    crowd->chart = chart;
     stance_group_options options = {.size = sizeof options,
                                     .capacity = (uint32_t)g->count,
                                     .context = g,
@@ -24,12 +24,20 @@ stance_crowd *stance_crowd_create(const void *table, size_t size, const workload
                                     .on_marker = hear,
                                     .on_window = hear};
     crowd->group = stance_group_create(crowd->chart, &options);
-    require(crowd->group != NULL, "load a chart and create its group");
+    insist(crowd->group != NULL, "load a chart and create its group");
     for (size_t i = 0; i < g->count; i++) {
         crowd->instances[i] = stance_spawn(crowd->group, &g->actors[i]);
-        require(stance_alive(crowd->instances[i]), "spawn an instance");
+        insist(stance_alive(crowd->instances[i]), "spawn an instance");
     }
     return crowd;
+}
+
+size_t stance_crowd_instance_bytes(const void *context)
+{
+    const stance_crowd *crowd = context;
+    stance_stats stats;
+    stance_group_stats(crowd->group, &stats, sizeof stats);
+    return stats.instance_bytes;
 }
 
 void stance_crowd_destroy(void *context)

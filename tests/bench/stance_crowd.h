@@ -11,8 +11,9 @@ typedef struct {
     stance_instance instances[]; // an actor's is in the slot of the same number
 } stance_crowd;
 
-// Loads a table, and spawns an instance for each actor.
-stance_crowd *stance_crowd_create(const void *table, size_t size, const workload *work, game *g);
+// Takes over a chart, and spawns an instance for each actor.
+stance_crowd *stance_crowd_create(stance_chart *chart, const workload *work, game *g);
+size_t stance_crowd_instance_bytes(const void *context);
 void stance_crowd_destroy(void *context);
 
 #endif

@@ -35,11 +35,14 @@ typedef struct {
     size_t most_work;      // likewise, in instance-ticks a round
     // For one in another process: runs the ticks that it was sent, and returns its own time in nanoseconds.
     double (*catch_up)(void *crowd, game *g);
+    // The memory that each instance takes.
+    size_t (*instance_bytes)(const void *crowd);
     // Why it cannot run here, or NULL.
     const char *(*missing)(void);
 } contender;
 
 extern const contender character_switch, fighter_switch, locomotion_switch;
 extern const contender character_stance, fighter_stance, locomotion_stance;
+extern const contender character_msm, character_statechart, character_xstate;
 
 #endif

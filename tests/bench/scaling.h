@@ -1,0 +1,20 @@
+// The measurements in which Stance is compared with itself, or with `memcpy`.
+#ifndef TESTS_BENCH_SCALING_H
+#define TESTS_BENCH_SCALING_H
+
+#include "bench/race.h"
+#include "bench/results.h"
+
+// Compiling and loading 5,000 and 50,000 states.
+void measure_compile(results *all, effort how);
+
+// A tick of one small machine, beside 50 and beside 50,000 states that it never enters.
+void measure_inactive(results *all, effort how);
+
+// A trusted snapshot and restore of the `columns` group.
+void measure_snapshot(results *all, effort how);
+
+// Two `columns` groups, one after the other and on a thread each, by the wall clock.
+void measure_threads(results *all, effort how);
+
+#endif

@@ -1,0 +1,119 @@
+// What whole groups cost to snapshot and restore, and how they scale across threads.
+#include "bench/measure.h"
+#include "bench/scaling.h"
+#include "bench/stance_crowd.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { COPY, SNAPSHOT, RESTORE, COPY_KINDS } copy_kind;
+
+typedef struct {
+    stance_group *group;
+    void *snapshot, *spare;
+    size_t size;
+} rollback;
+
+static bool copy_once(rollback *r, copy_kind kind)
+{
+    // Through a volatile pointer, so that the compiler cannot drop a copy that nobody reads.
+    void *(*volatile copy)(void *, const void *, size_t) = memcpy;
+    if (kind == COPY)
+        return copy(r->spare, r->snapshot, r->size) != NULL;
+    if (kind == SNAPSHOT)
+        return stance_group_snapshot(r->group, r->snapshot, r->size, &r->size, STANCE_SNAPSHOT_TRUSTED) ==
+               STANCE_OK;
+    return stance_group_restore(r->group, r->snapshot, r->size, STANCE_SNAPSHOT_TRUSTED) == STANCE_OK;
+}
+
+static double time_copies(rollback *r, copy_kind kind, size_t repeats)
+{
+    double start = thread_nanoseconds();
+    for (size_t i = 0; i < repeats; i++)
+        insist(copy_once(r, kind), "snapshot and restore a group");
+    return (thread_nanoseconds() - start) / (double)repeats;
+}
+
+void measure_snapshot(results *all, effort how)
+{
+    const workload *work = workload_named("columns");
+    runner crowd;
+    runner_start(&crowd, &character_stance, work, work->count);
+    rollback r = {.group = ((stance_crowd *)crowd.crowd)->group};
+    stance_group_snapshot(r.group, NULL, 0, &r.size, STANCE_SNAPSHOT_TRUSTED);
+    r.snapshot = must_allocate(r.size, 1);
+    r.spare = must_allocate(r.size, 1);
+    time_copies(&r, SNAPSHOT, 1);
+    time_copies(&r, COPY, 1);
+
+    double times[COPY_KINDS][MOST_ROUNDS];
+    for (size_t round = 0; round < how.rounds; round++) {
+        for (copy_kind kind = COPY; kind < COPY_KINDS; kind++)
+            times[kind][round] =
+                time_copies(&r, kind, ticks_for(how.work, work->count)) / (double)work->count;
+    }
+    static const char *const names[][2] = {
+        {"snapshot", "memcpy"}, {"snapshot", "stance"}, {"restore", "stance"}};
+    for (copy_kind kind = COPY; kind < COPY_KINDS; kind++) {
+        double time = median(times[kind], how.rounds);
+        results_add(all, (row){names[kind][0], names[kind][1], time, time / median(times[COPY], how.rounds),
+                               .instances = work->count, .bytes = r.size / work->count});
+    }
+    free(r.snapshot);
+    free(r.spare);
+    runner_stop(&crowd);
+}
+
+enum { CACHE_LINE = 64 };
+
+typedef struct {
+    _Alignas(CACHE_LINE) runner crowd;
+    size_t ticks;
+} job;
+
+static void *run_job(void *context)
+{
+    job *j = context;
+    runner_run(&j->crowd, j->ticks);
+    return NULL;
+}
+
+static double time_jobs(job *jobs, bool together)
+{
+    double start = wall_nanoseconds();
+    if (together) {
+        pthread_t second;
+        insist(pthread_create(&second, NULL, run_job, &jobs[1]) == 0, "start a thread");
+        run_job(&jobs[0]);
+        pthread_join(second, NULL);
+    } else {
+        run_job(&jobs[0]);
+        run_job(&jobs[1]);
+    }
+    return wall_nanoseconds() - start;
+}
+
+void measure_threads(results *all, effort how)
+{
+    static const char *const names[] = {"threads-1", "threads-2"};
+    enum { LONGER = 4 }; // than other rounds, so that starting the thread does not count for much
+    const workload *work = workload_named("columns");
+    job jobs[2];
+    for (size_t i = 0; i < 2; i++) {
+        runner_start(&jobs[i].crowd, &character_stance, work, work->count);
+        jobs[i].ticks = LONGER * ticks_for(how.work, work->count);
+    }
+    double times[2][MOST_ROUNDS];
+    for (size_t round = 0; round < how.rounds; round++) {
+        for (size_t i = 0; i < 2; i++)
+            times[i][round] = time_jobs(jobs, i == 1) / (double)(2 * jobs[0].ticks * work->count);
+    }
+    uint64_t hash = runner_stop(&jobs[0].crowd);
+    insist(runner_stop(&jobs[1].crowd) == hash, "get one hash from both threads");
+    for (size_t i = 0; i < 2; i++) {
+        double time = median(times[i], how.rounds);
+        results_add(all, (row){names[i], "stance", time, time / median(times[0], how.rounds),
+                               .instances = 2 * work->count, .hash = hash});
+    }
+}
