@@ -1,0 +1,102 @@
+// Fuzzes the language server. An input is a document, the file that it imports, and then messages. A message
+// that starts with a brace is handed over whole; anything else goes through the framing as raw bytes.
+#include "lsp/lsp.h"
+#include "fuzz/fuzz.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DOCUMENT "\"textDocument\":{\"uri\":\"file:///a.chart\""
+
+enum { LARGEST_SEED_DOCUMENT = 900 };
+
+static void require_framed_json(const buffer *out)
+{
+    static const char header[] = "Content-Length: ", gap[] = "\r\n\r\n";
+    for (const char *next = buffer_text(out), *end = next + out->length; next < end;) {
+        char *after;
+        REQUIRE(strncmp(next, header, strlen(header)) == 0);
+        size_t length = strtoul(next + strlen(header), &after, 10);
+        REQUIRE(strncmp(after, gap, strlen(gap)) == 0);
+        next = after + strlen(gap);
+        REQUIRE(length <= (size_t)(end - next));
+        require_json(next, length);
+        next += length;
+    }
+}
+
+static void open_document(lsp_server *server, file_contents text, buffer *out)
+{
+    static const char initialize[] = "{\"id\":0,\"method\":\"initialize\",\"params\":{}}";
+    lsp_handle(server, initialize, strlen(initialize), out);
+    buffer message = {.memory = out->memory};
+    buffer_add(&message,
+               "{\"method\":\"textDocument/didOpen\",\"params\":{" DOCUMENT ",\"version\":1,\"text\":");
+    buffer_add_json(&message, arena_copy(out->memory, text.bytes, text.size));
+    buffer_add(&message, "}}}");
+    lsp_handle(server, message.bytes, message.length, out);
+}
+
+static void run_lsp(const uint8_t *bytes, size_t size)
+{
+    arena memory = FUZZ_ARENA;
+    buffer out = {.memory = &memory};
+    file_contents rest = {(const char *)bytes, size}, document = take_part(&rest);
+    fuzz_files files = {take_part(&rest), {"", 0}};
+    lsp_server *server = lsp_create(&(lsp_options){.reader = fuzz_reader(&files), .version = "1"});
+    if (document.size)
+        open_document(server, document, &out);
+    for (lsp_status status = LSP_RUNNING; rest.size && status == LSP_RUNNING;) {
+        file_contents message = take_part(&rest);
+        bool is_whole = message.size && message.bytes[0] == '{';
+        status = (is_whole ? lsp_handle : lsp_receive)(server, message.bytes, message.size, &out);
+    }
+    require_framed_json(&out);
+    lsp_destroy(server);
+    arena_free(&memory);
+}
+
+static void seed_requests(const char *path, file_contents chart, void *sink)
+{
+    static const char *const methods[] = {"completion",    "hover",         "definition", "references",
+                                          "prepareRename", "rename",        "codeAction", "documentHighlight",
+                                          "formatting",    "documentSymbol"};
+    if (chart.size > LARGEST_SEED_DOCUMENT)
+        return;
+    arena memory = {0};
+    const source *text = source_create(&memory, path, chart.bytes, chart.size);
+    random_source random = random_stream(chart.size, 0);
+    for (int round = 0; round < 3; round++) {
+        position at = source_position(text, (uint32_t)random_below(&random, (int)text->length + 1));
+        const char *place =
+            arena_format(&memory, "{\"line\":%u,\"character\":%u}", at.line - 1, at.column - 1);
+        const char *seed = arena_format(
+            &memory,
+            "%s\finput far: bool\f{\"id\":1,\"method\":\"textDocument/%s\",\"params\":{" DOCUMENT "},"
+            "\"position\":%s,\"range\":{\"start\":{\"line\":0,\"character\":0},\"end\":%s},\"newName\":\"b\"}"
+            "}",
+            chart.bytes, RANDOM_ITEM(&random, methods), place, place);
+        (*(seed_sink *)sink)(seed, strlen(seed));
+    }
+    arena_free(&memory);
+}
+
+static void seed_lsp(seed_sink sink)
+{
+    static const char *const sessions[] = {
+        "\f\fContent-Length: 30\r\n\r\n{\"id\":1,\"meth\fod\":\"initialize\"}Content-Length: 28\r\n"
+        "Content-Type: x\r\n\r\n{\"id\":2,\"method\":\"shutdown\"}\f{\"method\":\"exit\"}",
+        "\f\f{\"id\":1,\"method\":\"initialize\",\"params\":{\"rootUri\":\"file:///c%3A/a%20b\","
+        "\"workspaceFolders\":[{\"uri\":\"file:///w\"}]}}",
+        "import \"b.chart\"\nchart a { when far -> b }\finput far: "
+        "bool\f{\"method\":\"textDocument/didChange\","
+        "\"params\":{" DOCUMENT ",\"version\":2},\"contentChanges\":[{\"text\":\"chart \\ud83d {\"}]}}\f"
+        "{\"method\":\"textDocument/didSave\",\"params\":{" DOCUMENT "}}}\f"
+        "{\"method\":\"textDocument/didClose\",\"params\":{" DOCUMENT "}}}",
+    };
+    for (size_t i = 0; i < COUNT_OF(sessions); i++)
+        sink(sessions[i], strlen(sessions[i]));
+    for_each_file("tests/cases/*/*.chart", seed_requests, (void *)&sink);
+}
+
+const fuzz_target lsp_target = {"lsp", run_lsp, seed_lsp, NULL};

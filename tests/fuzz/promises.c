@@ -1,0 +1,151 @@
+// Checks what the runtime promises of any instance, through its public interface.
+#include "fuzz/game.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SAMPLES = 32, MOST_TIMERS = 32 };
+
+// Weights are sums of rounded numbers.
+#define WEIGHT_SLACK 1.01
+
+static void follow_window(listener *ear, const stance_report *report)
+{
+    open_window heard = {report->layer, report->id, report->instance.slot, report->instance.generation};
+    size_t found = 0;
+    while (found < ear->open_count && memcmp(&ear->open[found], &heard, sizeof heard) != 0)
+        found++;
+    REQUIRE((report->kind == STANCE_REPORT_OPEN) == (found == ear->open_count));
+    if (report->kind == STANCE_REPORT_CLOSE)
+        ear->open[found] = ear->open[--ear->open_count];
+    else if (ear->open_count < MOST_OPEN_WINDOWS)
+        ear->open[ear->open_count++] = heard;
+    else
+        ear->has_lost_track = true;
+}
+
+void hear_report(const stance_report *report, void *context)
+{
+    listener *ear = context;
+    REQUIRE(report->kind <= STANCE_REPORT_DESPAWN && report->time >= 0 && report->fade >= 0 &&
+            report->rate >= 0);
+    REQUIRE(strlen(report->name) + strlen(report->layer_name) + strlen(report->file) < SOURCE_SIZE_LIMIT);
+    for (uint32_t i = 0; i < report->argument_count; i++)
+        REQUIRE(report->arguments[i].type <= STANCE_ENUM);
+    if (!ear->has_lost_track && (report->kind == STANCE_REPORT_OPEN || report->kind == STANCE_REPORT_CLOSE))
+        follow_window(ear, report);
+}
+
+void require_windows_closed(const listener *ear)
+{
+    REQUIRE(ear->has_lost_track || ear->open_count == 0);
+}
+
+void require_legal_states(stance_instance instance, bool has_ticked)
+{
+    const stance_chart *chart = stance_group_chart(instance.group);
+    uint32_t count = stance_chart_count(chart, STANCE_ITEM_STATE);
+    struct {
+        uint32_t children, active_children;
+    } *tallies = calloc(count, sizeof *tallies);
+    REQUIRE(tallies);
+    size_t active = 0;
+    for (uint32_t i = count; i--;) {
+        stance_item state;
+        REQUIRE(stance_chart_item(chart, STANCE_ITEM_STATE, i, &state, sizeof state) == STANCE_OK);
+        bool is_active = stance_in(instance, state.id), is_parallel = state.flags & STANCE_IS_PARALLEL;
+        uint32_t needed = !is_active ? 0 : is_parallel ? tallies[i].children : tallies[i].children > 0;
+        REQUIRE(has_ticked ? tallies[i].active_children == needed : tallies[i].active_children <= needed);
+        active += is_active;
+        if (i > 0) {
+            tallies[state.parent].children++;
+            tallies[state.parent].active_children += is_active;
+        }
+    }
+    REQUIRE(stance_active_states(instance, NULL, 0, sizeof(stance_item)) == active &&
+            (active || !has_ticked));
+    free(tallies);
+}
+
+static void require_sound_pose(stance_instance instance)
+{
+    stance_sample samples[MOST_SAMPLES];
+    size_t count = stance_pose(instance, samples, MOST_SAMPLES, sizeof *samples);
+    for (size_t i = 0; i < count && i < MOST_SAMPLES; i++) {
+        const stance_sample *sample = &samples[i];
+        stance_item clip;
+        REQUIRE(stance_chart_item(stance_group_chart(instance.group), STANCE_ITEM_MOTION, sample->clip_index,
+                                  &clip, sizeof clip) == STANCE_OK);
+        REQUIRE(sample->time >= 0 && sample->time <= clip.length);
+        REQUIRE(sample->phase >= 0 && sample->phase <= 1 && sample->rate >= 0);
+        REQUIRE(sample->weight > 0 && sample->weight <= WEIGHT_SLACK);
+    }
+}
+
+void require_sound_queries(stance_instance instance, random_source *random)
+{
+    const stance_chart *chart = stance_group_chart(instance.group);
+    require_sound_pose(instance);
+    stance_timer timers[MOST_TIMERS];
+    size_t count = stance_timers(instance, timers, MOST_TIMERS, sizeof *timers);
+    for (size_t i = 0; i < count && i < MOST_TIMERS; i++)
+        REQUIRE(timers[i].left >= 0 && stance_in(instance, timers[i].state));
+
+    stance_id layer = pick_item(chart, STANCE_ITEM_LAYER, random).id;
+    float progress = stance_progress(instance, layer);
+    REQUIRE(progress >= 0 && progress <= 1);
+    stance_time elapsed = stance_elapsed(instance, pick_item(chart, STANCE_ITEM_STATE, random).id);
+    REQUIRE(elapsed >= 0 && elapsed <= stance_clock(instance));
+    stance_item item = pick_item(chart, STANCE_ITEM_VALUE, random);
+    stance_value value;
+    REQUIRE(!item.id || (stance_get(instance, item.id, &value) == STANCE_OK && value.type == item.type));
+    (void)stance_finished(instance, layer);
+    (void)stance_playing(instance, pick_item(chart, STANCE_ITEM_MOTION, random).id);
+    (void)stance_during(instance, pick_item(chart, STANCE_ITEM_WINDOW, random).id);
+}
+
+static stance_status write_into(stance_instance instance, state_form form, void *bytes, size_t *size,
+                                uint32_t flags)
+{
+    return form == OF_INSTANCE ? stance_snapshot(instance, bytes, *size, size, flags)
+           : form == OF_GROUP  ? stance_group_snapshot(instance.group, bytes, *size, size, flags)
+                               : stance_save(instance, bytes, *size, size);
+}
+
+file_contents write_state(arena *memory, stance_instance instance, state_form form, uint32_t flags)
+{
+    size_t size = 0;
+    REQUIRE(write_into(instance, form, NULL, &size, flags) == STANCE_ERROR_BUFFER);
+    char *bytes = arena_allocate(memory, size);
+    REQUIRE(write_into(instance, form, bytes, &size, flags) == STANCE_OK);
+    return (file_contents){bytes, size};
+}
+
+stance_status read_state(stance_instance instance, state_form form, file_contents state, uint32_t flags)
+{
+    return form == OF_INSTANCE ? stance_restore(instance, state.bytes, state.size, flags)
+           : form == OF_GROUP  ? stance_group_restore(instance.group, state.bytes, state.size, flags)
+                               : stance_load_save(instance, state.bytes, state.size, flags);
+}
+
+bool same_bytes(file_contents one, file_contents other)
+{
+    return one.size == other.size && memcmp(one.bytes, other.bytes, one.size) == 0;
+}
+
+void require_state_accepted(stance_instance instance)
+{
+    arena memory = FUZZ_ARENA;
+    file_contents of_group = write_state(&memory, instance, OF_GROUP, 0),
+                  of_instance = write_state(&memory, instance, OF_INSTANCE, 0);
+    REQUIRE(read_state(instance, OF_GROUP, of_group, 0) == STANCE_OK);
+    REQUIRE(same_bytes(of_group, write_state(&memory, instance, OF_GROUP, 0)));
+    REQUIRE(read_state(instance, OF_INSTANCE, of_instance, 0) == STANCE_OK);
+    REQUIRE(same_bytes(of_instance, write_state(&memory, instance, OF_INSTANCE, 0)));
+
+    stance_group *other = stance_group_create(stance_group_chart(instance.group), NULL);
+    file_contents save = write_state(&memory, instance, AS_SAVE, 0);
+    REQUIRE(read_state(stance_spawn(other, NULL), AS_SAVE, save, 0) == STANCE_OK);
+    stance_group_destroy(other);
+    arena_free(&memory);
+}
