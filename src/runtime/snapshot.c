@@ -317,8 +317,11 @@ static void adopt_image(stance_group *group, group_image *image)
         memcpy(c->deadlines + i * c->capacity, image->columns + i * slots * sizeof(uint32_t),
                slots * sizeof(uint32_t));
     memcpy(c->records, image->records, (size_t)slots * group->chart->record_size);
-    for (byte_reader words; next_mail(&image->mail, &slot, &words) && slot < slots;)
+    for (byte_reader words; next_mail(&image->mail, &slot, &words) && slot < slots;) {
         restore_mail(group, slot, words.next, words.left);
+        // Mail that a loop has left unread did not set the deadline.
+        c->deadlines[slot] = image_word(image, IMAGE_DEADLINES, slot);
+    }
     group->now = image->header.now;
     group->slots = group->open_slots = slots;
     group->alive = image->header.alive;
