@@ -2,6 +2,7 @@
 
 // Checking
 COMMAND(lint)
+COMMAND(verify)
 
 // Building and running
 COMMAND(build)

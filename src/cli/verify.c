@@ -1,0 +1,86 @@
+// `stance verify`: proves a chart's `never` lines and that it does not loop, or shows a run that fails.
+#include "cli/cli.h"
+
+#include "analysis/verify/verify.h"
+#include "table/table.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { BUDGET_LIMIT = 1000000, MILLISECONDS = 1000 };
+
+static void show_progress(void *has_shown, const verify_result *so_far, unsigned percent_spent)
+{
+    *(bool *)has_shown = true;
+    fprintf(stderr, "\rverifying: %3u%% of the budget, %" PRIu64 " sets of states, %" PRIu64 " trial runs",
+            percent_spent, so_far->states, so_far->trial_runs);
+}
+
+static exit_status print_verdict(invocation *call, const verify_result *result)
+{
+    const char *output = cli_option(call, "--output");
+    if (!result->scenario || !output || !path_is_standard_stream(output))
+        cli_print(call, "%s", result->summary);
+    if (result->verdict != VERIFY_VIOLATED)
+        return result->verdict == VERIFY_HOLDS ? STATUS_FINE : STATUS_UNDECIDED;
+    return worse_status(STATUS_FAULT,
+                        cli_write_file(call, output, result->scenario, strlen(result->scenario)));
+}
+
+static exit_status verify_compiled(invocation *call, const compilation *compiled, int64_t seconds,
+                                   diagnostics *problems)
+{
+    bool has_shown = false;
+    verify_options options = {(uint64_t)seconds * MILLISECONDS, isatty(STDERR_FILENO) ? show_progress : NULL,
+                              &has_shown};
+    verify_result result = verify_chart(call->memory, compiled, &options, problems);
+    if (has_shown)
+        fprintf(stderr, "\r%79s\r", "");
+    exit_status status = cli_report(call, problems);
+    if (call->memory->failed || (status != STATUS_FINE && result.verdict != VERIFY_VIOLATED))
+        return status;
+    status = print_verdict(call, &result);
+    return status == STATUS_FINE && problems->warning_count && cli_flag(call, "--strict") ? STATUS_FAULT
+                                                                                          : status;
+}
+
+static exit_status verify_file(invocation *call)
+{
+    const char *path = call->operands.items[0];
+    int64_t seconds = VERIFY_DEFAULT_BUDGET / MILLISECONDS;
+    file_contents text;
+    if (!cli_number_option(call, "--budget", 1, BUDGET_LIMIT, &seconds))
+        return STATUS_USAGE;
+    exit_status status = cli_read_file(call, call->memory, path, SOURCE_SIZE_LIMIT, &text);
+    if (status != STATUS_FINE)
+        return status;
+    if (table_has_magic(text.bytes, text.size))
+        return cli_usage_error(call, "'%s' is a table; verify the chart that it was built from",
+                               input_name(path));
+
+    diagnostics problems = {.memory = call->memory};
+    compile_options options = {COMPILE_TABLE, cli_file_reader(call), false};
+    compilation compiled;
+    if (!compile_bytes(call->memory, input_name(path), text.bytes, text.size, &options, &problems, &compiled))
+        return cli_report(call, &problems);
+    return verify_compiled(call, &compiled, seconds, &problems);
+}
+
+const command verify_command = {
+    .name = "verify",
+    .operands = "CHART",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .summary = "prove a chart's 'never' lines, or find a run that breaks one",
+    .description = "Explores what a chart can do under any inputs, events and timing. The answer is\n"
+                   "'holds' (status 0), 'violated' with a scenario that breaks a 'never' line or\n"
+                   "loops (status 1), or 'unknown' (status 3).",
+    .options =
+        (const option[]){
+            {"--output", "-o", "FILE", "write the scenario, if the chart is violated"},
+            {"--budget", NULL, "N", "give up after about N seconds of work (default 10)"},
+            {"--strict", NULL, NULL, "fail on warnings too"},
+            {0},
+        },
+    .run = verify_file,
+};
