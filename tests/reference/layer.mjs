@@ -4,7 +4,7 @@ import { Fraction, milliseconds, threeDecimals } from "./numbers.mjs";
 import { quoteIfNeeded } from "./tokens.mjs";
 
 const MAX_FADING_CLIPS = 4;
-const WEIGHT_NOISE = 1e-6;
+const WEIGHT_NOISE = 1e-12;
 
 export class Layer {
   request; // a `play`, or a `stop` if it has no motion

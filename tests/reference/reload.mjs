@@ -44,7 +44,9 @@ function copyHistories(old, copy, match) {
   for (const [history, states] of old.remembered) {
     const kept = states.map(match);
     if (!match(history) || !kept.every(Boolean)) continue;
-    if (kept.every((a) => kept.every((b) => canBeActiveTogether(a, b)))) copy.remembered.set(match(history), kept);
+    // A former parallel keeps its first child here too.
+    const keepIfLegal = (legal, state) => (legal.every((other) => canBeActiveTogether(state, other)) ? [...legal, state] : legal);
+    copy.remembered.set(match(history), kept.reduce(keepIfLegal, []));
   }
 }
 
