@@ -56,8 +56,9 @@ function smoothWeights(blend, value) {
 
 function nearestWeights(blend, value, before) {
   let [chosen] = byDistance(blend, value);
-  const kept = blend.hysteresis === undefined ? undefined : blend.nodes.find((node) => node === before?.node);
-  if (kept && distance(kept.place, value) - distance(chosen.place, value) <= blend.hysteresis) chosen = kept;
+  const margin = blend.lock && before?.isLocked ? Infinity : before?.hasHysteresis ? blend.hysteresis : undefined;
+  const kept = before?.node;
+  if (kept && distance(kept.place, value) - distance(chosen.place, value) <= margin) chosen = kept;
   return blend.nodes.map((node) => Number(node === chosen));
 }
 
@@ -82,7 +83,7 @@ export function choose(instance, motion, before) {
   const locked = motion.lock && before?.isLocked && before.value.length === motion.axes.length ? before : undefined;
   const value = locked?.value ?? motion.axes.map(({ type, run }) => Math.fround(numberOf(type, run(instance))));
   const weights = motion.smooth ? smoothWeights(motion, value) : nearestWeights(motion, value, before);
-  const choice = { motion, value, isLocked: motion.lock, parts: [], inner: new Map() };
+  const choice = { motion, value, isLocked: motion.lock, hasHysteresis: motion.hysteresis !== undefined, parts: [], inner: new Map() };
   const leaders = new Map();
   motion.nodes.forEach((node, i) => {
     if (weights[i] === 0) return;
