@@ -32,12 +32,14 @@ static void check_request(checker *check, const syntax_action *written, model_ac
     }
     action->layer =
         on ? checker_resolve(check, SYMBOL_LAYER, on->layer) : checker_layer_of(check, check->scope);
+    check->scope.layer = &action->layer;
     action->fade = check_in_action(
         check, action->kind == MODEL_FADE ? written->value : option_value(options, OPTION_FADE),
         MODEL_DURATION, "a `fade`");
     action->speed = check_in_action(check, option_value(options, OPTION_SPEED), MODEL_FLOAT, "`speed`");
     action->pace = check_in_action(check, option_value(options, OPTION_PACE), MODEL_FLOAT, "`pace`");
     action->from = from ? check_start(check, from->position, action->id) : NULL;
+    check->scope.layer = NULL;
     action->restarts = syntax_find_option(options, OPTION_RESTART) != NULL;
 }
 

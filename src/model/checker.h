@@ -24,6 +24,7 @@ typedef struct scope {
     model_id state;                    // MODEL_NONE in a file without a chart
     const struct expansion *expansion; // the use of a template that is being read, or NULL
     const model_ids *events;           // those of the `on` that is being read, or NULL
+    const model_id *layer;             // that of the `play`, `stop` or `fade` that is being read, or NULL
 } scope;
 
 // A dotted name, with arguments in place of template parameters.

@@ -86,6 +86,8 @@ const syntax_name *checker_expand_name(checker *check, const syntax_name *name)
 
 model_id checker_layer_of(const checker *check, scope where)
 {
+    if (where.layer && *where.layer != MODEL_NONE)
+        return *where.layer;
     return where.state == MODEL_NONE ? MODEL_BASE_LAYER : check->chart->states.items[where.state].layer;
 }
 

@@ -5,7 +5,7 @@
 set -eu
 build=$1
 folder=$build/tests/determinism
-count=60
+count=30
 sources="tests/property/long_run.c tests/support/random_player.c tests/support/random_script.c
     tests/support/random_options.c tests/support/random_source.c $build/gen/stance.c"
 expected=

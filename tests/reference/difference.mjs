@@ -21,9 +21,9 @@ function splitIntoSections(trace) {
   return sections;
 }
 
-function compareSection({ lines, hasLooped }, actual = []) {
+function compareSection({ lines, hasLooped, openFrom }, actual = []) {
   // Just how far a loop gets before it is stopped is left open.
-  const count = (hasLooped ? Math.min : Math.max)(lines.length, actual.length);
+  const count = openFrom ?? (hasLooped ? Math.min : Math.max)(lines.length, actual.length);
   for (let i = 0; i < count; i++) {
     if (!linesAgree(lines[i], actual[i])) return { section: lines[0], expected: lines[i], actual: actual[i] };
   }
@@ -39,6 +39,7 @@ export function findDifference(stance, chartPath, scenarioPath) {
   const sections = playScenario(chartPath, scenarioPath);
   const printed = splitIntoSections(run.stdout);
   const difference = sections.map((section, i) => compareSection(section, printed[i])).find(Boolean);
-  if (difference || run.status === statusOf(sections)) return difference;
+  const isOpen = sections.some(({ openFrom }) => openFrom !== undefined);
+  if (difference || isOpen || run.status === statusOf(sections)) return difference;
   return { expected: `status ${statusOf(sections)}`, actual: `status ${run.status}` };
 }

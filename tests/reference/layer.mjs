@@ -226,8 +226,7 @@ export class Layer {
 
   readRate() {
     const { key, fixed } = this.current.play;
-    // After a reload, the `play` may be gone, or have an option for which no action has run.
-    const live = (written) => (written?.isMomentary ? 1 : written?.run(this.instance));
+    const live = (written) => (written?.isMomentary ? undefined : written?.run(this.instance));
     const option = (name) => fixed[name] ?? live(this.instance.chart.plays.get(key)?.[name]);
     this.current.cycleRate = cycleRate(this.current.choice, option("speed") ?? 1, option("pace"));
   }

@@ -94,6 +94,15 @@ function copyMotion(before, chart) {
   return { ...current, finished, handled: current.position.floor(), choice: copyChoice(before.choice, chart) };
 }
 
+/**
+ * The language does not say what becomes of an option that only one version evaluates at the action, or of a smooth
+ * blend that has lost a clip.
+ */
+function isLeftOpen({ play, choice }, before, chart) {
+  const differs = (name) => name in play.fixed !== Boolean(chart.plays.get(play.key)?.[name]?.isMomentary);
+  return ["speed", "pace"].some(differs) || choice.parts.length !== before.choice.parts.length;
+}
+
 function copyLayers(old, copy) {
   const gone = old.leftovers.map(({ layer }) => layer).filter(({ name }) => !old.layers.has(name));
   for (const before of [...old.layers.values(), ...gone]) {
@@ -102,6 +111,7 @@ function copyLayers(old, copy) {
     Object.assign(layer, { open: before.open, weight: before.weight, fade: before.fade });
     layer.fading = copySamples(before.fading, copy.chart);
     layer.current = kept && before.current && copyMotion(before.current, copy.chart);
+    if (layer.current && isLeftOpen(layer.current, before.current, copy.chart)) copy.log.openFrom ??= copy.log.lines.length;
     const hadStopped = old.leftovers.some((leftover) => leftover.layer === before && leftover.hasStopped);
     copy.leftovers.push({ layer, hasStopped: hadStopped || Boolean(before.current && !layer.current) });
   }

@@ -116,6 +116,7 @@ class Player {
 /**
  * Returns a section for what comes before the first `scenario` line, and one for each such line. A section has the
  * `lines` of its trace, and says whether it `hasLooped`, `hasBrokenClaim` (a `never`) or `hasFailed` (an `expect`).
+ * From line number `openFrom` on, if there is one, the language allows other traces too.
  */
 export function playScenario(chartPath, scenarioPath) {
   const player = new Player(chartPath, scenarioPath);
