@@ -18,7 +18,7 @@ typedef struct blend_check {
 
 static const char *name_of(const blend_check *b, const model_node *node)
 {
-    return b->out->chart->motions.items[node->motion].name;
+    return lint_name(b->out, b->out->chart->motions.items[node->motion].name);
 }
 
 static int compare_places(const model_node *a, const model_node *b)
@@ -56,7 +56,7 @@ static void report_out_of_reach(const blend_check *b, const model_node *node)
 {
     diagnostic *item = lint_report(b->out, CODE_BLEND_NODES, node->span, (span){0},
                                    "'%s' is never chosen, because the value of '%s' never comes near enough",
-                                   name_of(b, node), b->motion->name);
+                                   name_of(b, node), lint_name(b->out, b->motion->name));
     diagnostic_help(b->out->problems, item, "move it to a value that can occur, or remove it");
     diagnostic_relate(b->out->problems, item, b->motion->blend.by[0]->span, "the blend goes by this");
 }

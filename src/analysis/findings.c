@@ -1,9 +1,14 @@
-// Reads `stance: allow` comments, and reports the findings that nothing silences.
+// Reads `stance: allow` comments, and words and reports the findings that nothing silences.
 #include "analysis/findings.h"
 
+#include "base/number.h"
+#include "base/utf8.h"
 #include "syntax/tree.h"
 
 #include <string.h>
+
+// One name may be as long as its file, and be in every finding.
+enum { LONGEST_NAME_SHOWN = 100 };
 
 static uint32_t bit_of(diagnostic_code code)
 {
@@ -140,9 +145,60 @@ diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, sp
     return item;
 }
 
+static void add_name(buffer *out, const char *name)
+{
+    size_t length = strnlen(name, LONGEST_NAME_SHOWN);
+    if (!name[length]) {
+        buffer_add_name(out, name);
+        return;
+    }
+    while (length && utf8_continues(name[length]))
+        length--;
+    buffer_add_bytes(out, name, length);
+    buffer_add(out, "...");
+}
+
+const char *lint_name(const lint_findings *out, const char *name)
+{
+    buffer shown = {.memory = out->memory};
+    add_name(&shown, name);
+    return buffer_text(&shown);
+}
+
+static void add_path(buffer *out, const model *chart, model_id id)
+{
+    const model_state *state = &chart->states.items[id];
+    if (state->depth > 1) {
+        add_path(out, chart, state->parent);
+        buffer_add_char(out, '.');
+    }
+    add_name(out, state->name);
+}
+
 const char *lint_path(const lint_findings *out, model_id state)
 {
     buffer path = {.memory = out->memory};
-    model_add_path(&path, out->chart, state);
+    add_path(&path, out->chart, state);
     return buffer_text(&path);
+}
+
+const char *lint_example(const lint_findings *out, const leaf_list *values, model_leaf_reader *read,
+                         void *context)
+{
+    buffer text = {.memory = out->memory};
+    for (size_t i = 0; i < values->count; i++) {
+        const model_expression *leaf = values->items[i];
+        model_scalar value = read(context, leaf);
+        buffer_add(&text, !i ? "" : i + 1 < values->count ? ", " : " and ");
+        add_name(&text, out->chart->values.items[leaf->id].name);
+        buffer_add(&text, " = ");
+        if (leaf->type.kind == MODEL_FLOAT)
+            buffer_add(&text, number_shortest(value.real).text);
+        else if (leaf->type.kind == MODEL_ENUM)
+            add_name(&text,
+                     out->chart->enums.items[leaf->type.enumeration].members.items[value.integer].name);
+        else
+            model_add_scalar(&text, out->chart, leaf->type, value);
+    }
+    return buffer_text(&text);
 }

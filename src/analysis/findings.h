@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_FINDINGS_H
 #define ANALYSIS_FINDINGS_H
 
+#include "analysis/guards.h"
 #include "analysis/lint.h"
 
 typedef struct lint_findings {
@@ -22,8 +23,13 @@ bool lint_is_wanted(const lint_findings *out, diagnostic_code code);
 diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, span use, const char *format,
                         ...) PRINTF_LIKE(5, 6);
 
-// A state's path, for a message. Never NULL.
+// Each gives text for a message, never NULL, with long names cut short.
+const char *lint_name(const lint_findings *out, const char *name);
 const char *lint_path(const lint_findings *out, model_id state);
+
+// "speed = 2.5 and armed = true", for leaves that are values, as `read` gives them.
+const char *lint_example(const lint_findings *out, const leaf_list *values, model_leaf_reader *read,
+                         void *context);
 
 // The rule that needs names alone.
 void lint_unused(lint_findings *out);

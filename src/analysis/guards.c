@@ -302,3 +302,18 @@ formula guards_condition(guards *g, const model_expression *guard)
         return formula_not(formula_at_most(&g->solver, guards_variable(g, guard->operation, guard->id), 0));
     }
 }
+
+void guards_list_leaves(const model_expression *expression, unsigned uses, leaf_list *leaves)
+{
+    if (!expression || !(expression->uses & uses) || expression->size > LARGEST_GUARD ||
+        leaves->count == GUARDS_MOST_LEAVES)
+        return;
+    for (size_t i = 0; i < expression->operand_count; i++)
+        guards_list_leaves(model_operand_of(expression, i), uses, leaves);
+    if (expression->operand_count)
+        return;
+    for (size_t i = 0; i < leaves->count; i++)
+        if (leaves->items[i]->operation == expression->operation && leaves->items[i]->id == expression->id)
+            return;
+    leaves->items[leaves->count++] = expression;
+}

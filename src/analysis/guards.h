@@ -50,8 +50,4 @@ typedef struct leaf_list {
 // Adds the leaves that have one of these USES_ flags and are not yet listed, as far as there is room.
 void guards_list_leaves(const model_expression *expression, unsigned uses, leaf_list *leaves);
 
-// Adds "speed = 2.5 and armed = true" for leaves that are values, as `read` gives them.
-void guards_add_example(buffer *out, const model *chart, const leaf_list *leaves, model_leaf_reader *read,
-                        void *context);
-
 #endif

@@ -32,7 +32,7 @@ static void report(linter *l, const model_transition *transition, const model_st
     diagnostic *item = lint_report(
         l->out, CODE_STALE_HISTORY, transition->span, transition->use_span,
         "'%s' is never exited, so its history '%s' records nothing and always leads to its default", parent,
-        history->name);
+        lint_name(l->out, history->name));
     diagnostic_help(l->out->problems, item,
                     "put the history and the states to return to in a state that this one is outside of");
     diagnostic_relate(l->out->problems, item, history->span,

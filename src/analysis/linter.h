@@ -82,6 +82,8 @@ typedef struct lint_state {
     index_range arrivals; // in `arrivals`
     index_range whens;    // in `listeners`
     lint_deadline deadline;
+    lint_deadline inner_deadline; // kept by lint_deadline_by_children
+    bool has_inner_deadline;
     unsigned when_uses;      // the USES_ flags of its `when` lines and of those around it
     bool meets_parallel;     // it is, holds or lies in one
     bool has_vague_arrivals; // a line whose entries are not listed may enter it

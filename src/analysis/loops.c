@@ -157,12 +157,10 @@ static void report(loop_search *s, model_id first)
         guards_list_leaves(transition_at(l, taken->items[i])->guard, USES_VALUES, &values);
     }
     list_changed_values(s, &values);
-    buffer example = {.memory = l->memory};
-    guards_add_example(&example, l->chart, &values, lint_rehearsed_value, &s->rehearsal);
+    const char *example = lint_example(l->out, &values, lint_rehearsed_value, &s->rehearsal);
     const model_transition *transition = transition_at(l, first);
-    diagnostic *item =
-        lint_report(l->out, CODE_TRANSITION_LOOP, transition->span, transition->use_span,
-                    "this loops forever%s%s", values.count ? " when " : "", buffer_text(&example));
+    diagnostic *item = lint_report(l->out, CODE_TRANSITION_LOOP, transition->span, transition->use_span,
+                                   "this loops forever%s%s", values.count ? " when " : "", example);
     diagnostic_help(l->out->problems, item, "%s",
                     count > 1
                         ? "make the guards exclude each other, or let time pass with `after`"
@@ -244,22 +242,34 @@ static bool rehearse_borders(loop_search *s, path_end end)
     return false;
 }
 
+static bool try_example(loop_search *s, path_end end)
+{
+    s->rehearsal.given = NULL;
+    return lint_solve_premises(s->l) == SOLVER_POSSIBLE && (rehearse(s) || rehearse_borders(s, end));
+}
+
 static bool try_cycle(loop_search *s, path_end end)
 {
     linter *l = s->l;
     model_id start = s->paths.items[0].line, origin = transition_at(l, start)->source;
+    budget_spend(&s->budget, end.length);
     l->premises.count = 0;
     lint_add_premise(l, PREMISE_PLACE, origin, l->guards.active[origin]);
     add_path_conditions(s, end);
     add_firing(l, start);
-    for (path_end next = end;; next = s->paths.items[next.previous]) {
+    path_end next = end;
+    for (uint32_t left = end.length; left; left--, next = s->paths.items[next.previous])
         lint_add_facts(l, transition_at(l, next.line)->guard, origin);
-        if (next.length == 1)
-            break;
+    if (try_example(s, end))
+        return true;
+    // The conditions leave out what some loop may change, but this one may leave it alone.
+    size_t count = l->premises.count;
+    for (next = end; next.length > 1; next = s->paths.items[next.previous]) {
+        unsigned uses = transition_at(l, next.line)->guard->uses;
+        if (uses & (USES_VAR | USES_IN | USES_FINISHED))
+            lint_add_premise(l, PREMISE_GUARD, next.line, l->lines[next.line].guard);
     }
-    s->rehearsal.given = NULL;
-    budget_spend(&s->budget, end.length);
-    return lint_solve_premises(l) == SOLVER_POSSIBLE && (rehearse(s) || rehearse_borders(s, end));
+    return l->premises.count > count && try_example(s, end);
 }
 
 static bool is_on_path(const loop_search *s, path_end end, model_id line)

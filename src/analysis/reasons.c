@@ -51,7 +51,8 @@ static const model_action *relate_plays(linter *l, lint_verdict *verdict, model_
     for (size_t i = 0; i < l->contents.writes.count; i++) {
         const model_action *play = lint_play_of(l->contents.writes.items[i]);
         if (play)
-            relate(l, verdict, play->span, "'%s' %s", l->chart->motions.items[play->id].name, remark);
+            relate(l, verdict, play->span, "'%s' %s",
+                   lint_name(l->out, l->chart->motions.items[play->id].name), remark);
         first = first ? first : play;
     }
     return first;
@@ -69,7 +70,8 @@ static lint_verdict *verdict_on_mark(linter *l, model_id line, const char *kind,
     lint_verdict *verdict = lint_new_verdict(
         l, CODE_MARKER_NEVER_FIRES,
         arena_format(l->memory, "play a clip that has it, or add the %s to the clip that plays", kind),
-        "no clip that has the %s '%s' can be playing in '%s'", kind, mark->name, source_path(l, line));
+        "no clip that has the %s '%s' can be playing in '%s'", kind, lint_name(l->out, mark->name),
+        source_path(l, line));
     relate(l, verdict, mark->span, "the %s is declared here", kind);
     relate_all_plays(l, verdict, line);
     return verdict;
@@ -90,9 +92,10 @@ static lint_verdict *verdict_on_finished(linter *l, model_id line, model_id laye
     bool is_empty = !play && l->flow_budget.left;
     if (play)
         relate(l, verdict, l->chart->motions.items[play->id].span, "it is declared here");
-    verdict->message = arena_format(
-        l->memory, "`finished` is never true in '%s', because %s on the layer '%s'", source_path(l, line),
-        is_empty ? "nothing plays" : "only loops play", l->chart->layers.items[layer].name);
+    verdict->message =
+        arena_format(l->memory, "`finished` is never true in '%s', because %s on the layer '%s'",
+                     source_path(l, line), is_empty ? "nothing plays" : "only loops play",
+                     lint_name(l->out, l->chart->layers.items[layer].name));
     verdict->help = is_empty ? "play a clip first, or name its layer as in `finished(legs)`"
                              : "make the clip play `once`, or wait with `after` or `on marker`";
     return verdict;
@@ -204,16 +207,16 @@ static model_scalar read_example(void *context, const model_expression *leaf)
 static const char *example_for(linter *l, model_id line)
 {
     const model_expression *guard = transition_at(l, line)->guard;
-    buffer text = {.memory = l->memory};
+
     leaf_list leaves = {0};
     guards_list_leaves(guard, USES_VALUES, &leaves);
     if (!leaves.count || guard->uses & ~(unsigned)USES_VALUES ||
         solver_solve(&l->guards.solver, &l->lines[line].guard, 1) != SOLVER_POSSIBLE ||
         !model_evaluate(guard, read_example, &l->guards).integer)
         return "";
-    buffer_add(&text, ", as when ");
-    guards_add_example(&text, l->chart, &leaves, read_example, &l->guards);
-    return buffer_text(&text);
+    const char *example =
+        arena_format(l->memory, ", as when %s", lint_example(l->out, &leaves, read_example, &l->guards));
+    return example ? example : "";
 }
 
 static lint_verdict *verdict_on_rivals(linter *l, model_id line, size_t causes)
@@ -265,17 +268,19 @@ static bool relate_vars(linter *l, lint_verdict *verdict, model_id line)
             continue;
         any = true;
         if (value->kind == MODEL_FACING) {
-            relate(l, verdict, value->span, "'%s' goes from 0 to %ld", value->name, (long)range.high);
+            relate(l, verdict, value->span, "'%s' goes from 0 to %ld", lint_name(l->out, value->name),
+                   (long)range.high);
             continue;
         }
         budget_begin(&l->flow_budget);
         if (!lint_find_contents(l, channel_of_value(l, id), transition_at(l, line)->source))
             continue;
         if (l->contents.may_be_unwritten)
-            relate(l, verdict, value->span, "'%s' may have its initial value there", value->name);
+            relate(l, verdict, value->span, "'%s' may have its initial value there",
+                   lint_name(l->out, value->name));
         for (size_t next = 0; next < l->contents.writes.count; next++)
             relate(l, verdict, l->contents.writes.items[next]->action->span, "'%s' may have this value there",
-                   value->name);
+                   lint_name(l->out, value->name));
     }
     return any;
 }

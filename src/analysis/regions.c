@@ -19,10 +19,11 @@ static bool is_in_use(const linter *l, model_id line)
 static void report_conflict(linter *l, const lint_write *earlier, const lint_write *later, model_id region)
 {
     model_id other = lint_child_toward(l, state_at(l, region)->parent, earlier->owner);
-    diagnostic *item = lint_report(
-        l->out, CODE_LAYER_CONFLICT, later->action->span, state_at(l, later->owner)->use_span,
-        "the regions '%s' and '%s' both play on the layer '%s', so each cuts the other off",
-        lint_path(l->out, other), lint_path(l->out, region), l->chart->layers.items[later->channel].name);
+    diagnostic *item =
+        lint_report(l->out, CODE_LAYER_CONFLICT, later->action->span, state_at(l, later->owner)->use_span,
+                    "the regions '%s' and '%s' both play on the layer '%s', so each cuts the other off",
+                    lint_path(l->out, other), lint_path(l->out, region),
+                    lint_name(l->out, l->chart->layers.items[later->channel].name));
     diagnostic_help(l->out->problems, item, "give each a layer of its own, by writing `layer` for `region`");
     diagnostic_relate(l->out->problems, item, earlier->action->span, "the other region plays here");
 }
@@ -45,9 +46,10 @@ static void check_play(linter *l, const lint_write *play)
 static void report_sharing(linter *l, model_id earlier, const model_transition *later,
                            const model_message *event)
 {
-    diagnostic *item = lint_report(
-        l->out, CODE_BUFFER_SHARED, later->span, later->use_span,
-        "two regions take the buffered event '%s', so either can use it up for the other", event->name);
+    diagnostic *item =
+        lint_report(l->out, CODE_BUFFER_SHARED, later->span, later->use_span,
+                    "two regions take the buffered event '%s', so either can use it up for the other",
+                    lint_name(l->out, event->name));
     diagnostic_help(l->out->problems, item, "take it in one region and `raise` another event from there");
     diagnostic_relate(l->out->problems, item, transition_at(l, earlier)->span,
                       "the other region takes it here");

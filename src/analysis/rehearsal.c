@@ -119,8 +119,6 @@ static int64_t evaluate(rehearsal *r, const model_expression *expression)
     return 0;
 }
 
-// Actions
-
 // Like evaluate, but a doubt about the result does not end the rehearsal.
 static bool try_evaluating(rehearsal *r, const model_expression *expression, int64_t *rank)
 {
@@ -131,6 +129,26 @@ static bool try_evaluating(rehearsal *r, const model_expression *expression, int
     r->is_unsure = was_unsure;
     return is_sure;
 }
+
+// One operand that is sure can decide an `and` or an `or`, whatever the others are.
+static bool is_true(rehearsal *r, const model_expression *guard)
+{
+    if (guard->operation != MODEL_AND && guard->operation != MODEL_OR)
+        return evaluate(r, guard);
+    bool deciding = guard->operation == MODEL_OR, has_doubt = r->is_unsure, was_unsure = r->is_unsure;
+    for (size_t i = 0; i < guard->operand_count && r->budget.left; i++) {
+        r->is_unsure = false;
+        if (is_true(r, model_operand_of(guard, i)) == deciding && !r->is_unsure) {
+            r->is_unsure = was_unsure;
+            return deciding;
+        }
+        has_doubt |= r->is_unsure;
+    }
+    r->is_unsure = has_doubt || !r->budget.left;
+    return !deciding;
+}
+
+// Actions
 
 static void run_block(rehearsal *r, const model_block *block, bool is_sure);
 
@@ -191,7 +209,7 @@ static void select_from(rehearsal *r, model_id id)
         model_id line = l->listeners.items[i].line;
         if (l->lines[line].verdict && l->lines[line].verdict->code != CODE_SHADOWED_TRANSITION)
             continue;
-        if (!evaluate(r, transition_at(l, line)->guard))
+        if (!is_true(r, transition_at(l, line)->guard))
             continue;
         if (holds(r, transition_at(l, line)))
             break;

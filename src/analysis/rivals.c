@@ -139,6 +139,26 @@ static void add_conflicting_lines(linter *l, model_id line, uint32_t cause, inde
     }
 }
 
+// Timers of one state with one delay are taken in a row. As long as each would leave the state, nothing can
+// happen between their guards.
+static void add_twin_timers(linter *l, model_id line)
+{
+    const model_transition *timer = transition_at(l, line);
+    rank_range delay = lint_delay_of(l, timer);
+    for (model_id other = line;
+         other-- > 0 && line - other <= LINES_FROM_EACH_END && delay.low == delay.high;) {
+        const model_transition *earlier = transition_at(l, other);
+        if (!is_timer(earlier))
+            continue;
+        rank_range own = lint_delay_of(l, earlier);
+        if (earlier->source != timer->source || earlier->trigger != timer->trigger ||
+            !lint_exits(l, other, timer->source))
+            return;
+        if (own.low == delay.low && own.high == delay.high)
+            lint_add_premise(l, PREMISE_RIVAL, other, formula_not(l->lines[other].guard));
+    }
+}
+
 void lint_add_rivals(linter *l, model_id line, size_t index)
 {
     const model_transition *transition = transition_at(l, line);
@@ -147,8 +167,10 @@ void lint_add_rivals(linter *l, model_id line, size_t index)
     // All but markers wait until no `when` is left to take.
     if (trigger != MODEL_ON_MARKER)
         lint_add_rest(l, trigger == MODEL_WHEN ? state_at(l, origin)->parent : origin);
-    if (is_timer(transition))
+    if (is_timer(transition)) {
+        add_twin_timers(l, line);
         return;
+    }
     uint32_t cause = lint_cause(l, transition, index);
     add_earlier_lines(l, line,
                       trigger == MODEL_WHEN ? l->states[origin].whens

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "table/arithmetic.h"
 
-enum { MOST_WHENS_SEARCHED = 32, MOST_STATES_IN_SEQUENCE = 64 };
+enum { MOST_WHENS_SEARCHED = 32, MOST_STATES_IN_SEQUENCE = 64, MOST_REGIONS_SEARCHED = 8 };
 
 static const lint_deadline no_deadline = {INT64_MAX, MODEL_NONE};
 
@@ -179,6 +179,22 @@ static lint_deadline deadline_by_clip(linter *l, model_id state)
     return no_deadline;
 }
 
+// Entering a `final` leaves the parent at once, if the parent's first `on done` is sure to.
+static lint_deadline deadline_by_done(const linter *l, model_id child)
+{
+    model_id parent = state_at(l, child)->parent;
+    const model_ids *lines = &state_at(l, parent)->transitions;
+    for (size_t i = 0; i < lines->count && state_at(l, child)->kind == MODEL_FINAL && parent != MODEL_ROOT;
+         i++) {
+        model_id line = lines->items[i];
+        if (transition_at(l, line)->trigger == MODEL_ON_DONE)
+            return l->lines[line].guard == FORMULA_TRUE && lint_exits(l, line, parent)
+                       ? (lint_deadline){0, line}
+                       : no_deadline;
+    }
+    return no_deadline;
+}
+
 typedef struct sequence {
     linter *l;
     model_id parent;
@@ -215,7 +231,9 @@ static lint_deadline time_to_leave(sequence *s, model_id child)
         return *result;
     s->is_seen[child - s->parent] = true;
     *result = no_deadline;
-    lint_deadline own = sooner(l->states[child].deadline, deadline_by_clip(l, child)), rest = {0, own.line};
+    lint_deadline own =
+        sooner(sooner(l->states[child].deadline, deadline_by_clip(l, child)), deadline_by_done(l, child));
+    lint_deadline rest = {0, own.line};
     for (model_id id = child; id < state_at(l, child)->end && own.time <= TABLE_TIME_LIMIT; id++)
         for (size_t i = 0; i < state_at(l, id)->transitions.count; i++)
             rest = later(rest, time_after(s, state_at(l, id)->transitions.items[i]));
@@ -224,21 +242,50 @@ static lint_deadline time_to_leave(sequence *s, model_id child)
     return *result;
 }
 
-lint_deadline lint_deadline_by_children(linter *l, model_id id)
+static lint_deadline deadline_by_sequence(linter *l, model_id id)
 {
     const model_state *state = state_at(l, id);
-    if (state->kind != MODEL_COMPOUND || state->end - id > MOST_STATES_IN_SEQUENCE ||
-        state->transitions.count > MOST_WHENS_SEARCHED || l->states[id].has_vague_arrivals)
+    if (state->end - id > MOST_STATES_IN_SEQUENCE)
         return no_deadline;
-    for (size_t i = 0; i < state->transitions.count; i++) {
-        const lint_line *line = &l->lines[state->transitions.items[i]];
-        if (line->moves && line->domain == id) // it can start the children over
-            return no_deadline;
-    }
     sequence s = {.l = l, .parent = id};
     lint_deadline longest = {-1, MODEL_NONE};
     for (size_t i = 0; i < state->children.count && longest.time < INT64_MAX; i++)
         if (l->states[state->children.items[i]].is_reached)
             longest = later(longest, time_to_leave(&s, state->children.items[i]));
     return longest.line == MODEL_NONE ? no_deadline : longest;
+}
+
+// Whatever leaves a region leaves its parallel.
+static lint_deadline deadline_by_regions(linter *l, model_id id)
+{
+    const model_ids *regions = &state_at(l, id)->children;
+    lint_deadline soonest = no_deadline;
+    for (size_t i = 0; i < regions->count && i < MOST_REGIONS_SEARCHED; i++) {
+        model_id region = regions->items[i];
+        soonest = sooner(soonest, sooner(l->states[region].deadline, deadline_by_clip(l, region)));
+        soonest = sooner(soonest, lint_deadline_by_children(l, region));
+    }
+    return soonest;
+}
+
+static bool may_restart_children(const linter *l, model_id id)
+{
+    const model_ids *lines = &state_at(l, id)->transitions;
+    for (size_t i = 0; i < lines->count; i++)
+        if (i == MOST_WHENS_SEARCHED ||
+            (l->lines[lines->items[i]].moves && l->lines[lines->items[i]].domain == id))
+            return true;
+    return l->states[id].has_vague_arrivals;
+}
+
+lint_deadline lint_deadline_by_children(linter *l, model_id id)
+{
+    lint_state *state = &l->states[id];
+    if (!state->has_inner_deadline) {
+        state->has_inner_deadline = true;
+        state->inner_deadline = may_restart_children(l, id)               ? no_deadline
+                                : state_at(l, id)->kind == MODEL_PARALLEL ? deadline_by_regions(l, id)
+                                                                          : deadline_by_sequence(l, id);
+    }
+    return state->inner_deadline;
 }

@@ -4,14 +4,16 @@
 // A verdict narrows what can be reached and played, which may lead to more.
 enum { MOST_ROUNDS = 4, MOST_ARRIVALS_SHOWN = 8 };
 
-// Whether a state has the `final` states that it takes to be done.
+// Whether a state has the `final` states that it takes to be done. If it is reached, they must be too.
 static bool can_be_done(const linter *l, model_id id)
 {
     const model_state *state = state_at(l, id);
     bool is_parallel = state->kind == MODEL_PARALLEL;
     for (size_t i = 0; i < state->children.count; i++) {
         model_id child = state->children.items[i];
-        if (is_parallel ? !can_be_done(l, child) : state_at(l, child)->kind == MODEL_FINAL)
+        bool is_final = state_at(l, child)->kind == MODEL_FINAL &&
+                        (l->states[child].is_reached || !l->states[id].is_reached);
+        if (is_parallel ? !can_be_done(l, child) : is_final)
             return !is_parallel;
     }
     return is_parallel;
@@ -37,8 +39,8 @@ static const lint_verdict *judge_by_finals(linter *l, model_id line)
                                 "this never fires, because a chart that is done takes no more transitions");
     if (awaits_done && is_first_on_done(l, line) && !can_be_done(l, transition->source))
         return lint_new_verdict(l, CODE_DEAD_TRANSITION,
-                                origin->kind == MODEL_PARALLEL ? "give each of its regions a `final` state"
-                                : origin->children.count       ? "give it a `final` child"
+                                origin->kind == MODEL_PARALLEL ? "lead each of its regions to a `final` state"
+                                : origin->children.count       ? "lead it to a `final` child"
                                                                : "to wait for a clip, write `when finished`",
                                 "this never fires, because '%s' is never done",
                                 lint_path(l->out, transition->source));
@@ -52,8 +54,16 @@ static const lint_verdict *judge_by_deadlines(linter *l, model_id line)
     lint_deadline deadline = l->states[timer->source].deadline;
     if (deadline.time < delay || (deadline.time == delay && deadline.line < line))
         return lint_verdict_on_deadline(l, line, deadline);
-    deadline = lint_deadline_by_children(l, timer->source);
-    return deadline.time < delay ? lint_verdict_on_deadline(l, line, deadline) : NULL;
+    // The state itself, and then each parallel around it.
+    for (model_id state = timer->source;;) {
+        deadline = lint_deadline_by_children(l, state);
+        if (deadline.time < delay)
+            return lint_verdict_on_deadline(l, line, deadline);
+        model_id region = lint_region_around(l, state);
+        if (region == MODEL_NONE)
+            return NULL;
+        state = state_at(l, region)->parent;
+    }
 }
 
 // A line for several events must lose for each of them.
@@ -92,10 +102,9 @@ static const lint_verdict *judge(linter *l, model_id line)
 static bool depends_on_other_lines(const linter *l, model_id line)
 {
     const model_transition *transition = transition_at(l, line);
-    if (is_timer(transition) && (l->states[transition->source].when_uses & USES_FINISHED ||
-                                 state_at(l, transition->source)->children.count))
+    if (is_timer(transition) && l->states[transition->source].when_uses & USES_FINISHED)
         return true;
-    return transition->trigger == MODEL_ON_MARKER ||
+    return transition->trigger == MODEL_ON_MARKER || transition->trigger == MODEL_ON_DONE ||
            (transition->guard && transition->guard->uses & USES_FACTS);
 }
 
