@@ -56,17 +56,16 @@ enum {
 enum { HITBOX, CANCEL, INVULNERABLE, WINDOWS };
 
 typedef struct {
-    stance_id clip;
+    stance_id clip, marker;
     uint8_t length;
     uint8_t marker_frame; // 0 if it has none
-    stance_id marker;
     struct {
         uint8_t from, to;
     } windows[WINDOWS];
 } move;
 
 #define CLIP(name, frames) .clip = FIGHTER_CLIP_##name, .length = (frames)
-#define MARKER(name, frame) .marker_frame = (frame), .marker = FIGHTER_MARKER_##name
+#define MARKER(name, frame) .marker = FIGHTER_MARKER_##name, .marker_frame = (frame)
 
 static const move moves[] = {
     [IDLE] = {CLIP(IDLE, 60)},

@@ -86,6 +86,7 @@ void measure_compile(results *all, effort how)
     text sources[] = {write_chart(SOME_STATES), write_chart(MANY_STATES)};
     usage used[2] = {{0}};
     double times[2][MOST_ROUNDS];
+    how.rounds = how.rounds / 2 + 1; // these are long ones
     for (size_t round = 0; round < how.rounds; round++) {
         for (size_t i = 0; i < 2; i++)
             times[i][round] = time_compile(sources[i], &used[i]);
