@@ -8,7 +8,10 @@ import * as THREE from "three";
  */
 function addJoint(parent, name, place, length, radius, color) {
   const joint = new THREE.Group();
-  const limb = new THREE.Mesh(new THREE.CapsuleGeometry(radius, Math.abs(length)), new THREE.MeshLambertMaterial({ color }));
+  const limb = new THREE.Mesh(
+    new THREE.CapsuleGeometry(radius, Math.abs(length)),
+    new THREE.MeshLambertMaterial({ color }),
+  );
   joint.name = name;
   joint.position.set(...place);
   limb.position.y = -length / 2;
@@ -36,7 +39,9 @@ export function buildFigure() {
 
 /** @param {string} name @param {number[]} times In seconds. @param {Record<string, number[]>} angles By joint. */
 function makeClip(name, times, angles) {
-  const tracks = Object.entries(angles).map(([joint, keys]) => new THREE.NumberKeyframeTrack(`${joint}.rotation[z]`, times, keys));
+  const tracks = Object.entries(angles).map(
+    ([joint, keys]) => new THREE.NumberKeyframeTrack(`${joint}.rotation[z]`, times, keys),
+  );
   return new THREE.AnimationClip(name, -1, tracks);
 }
 
@@ -44,21 +49,30 @@ function makeClip(name, times, angles) {
 export function buildClips() {
   return [
     makeClip("idle", [0, 0.5, 1], {
-      left_thigh: [0.2, 0.28, 0.2], left_shin: [-0.2, -0.36, -0.2],
-      right_thigh: [-0.05, 0.03, -0.05], right_shin: [-0.1, -0.26, -0.1],
+      left_thigh: [0.2, 0.28, 0.2],
+      left_shin: [-0.2, -0.36, -0.2],
+      right_thigh: [-0.05, 0.03, -0.05],
+      right_shin: [-0.1, -0.26, -0.1],
     }),
     makeClip("run", [0, 0.15, 0.3, 0.45, 0.6], {
       hips: [-0.15, -0.1, -0.15, -0.1, -0.15],
-      left_thigh: [0.9, 0.2, -0.6, 0.4, 0.9], left_shin: [-0.3, -0.3, -0.7, -1.8, -0.3],
-      right_thigh: [-0.6, 0.4, 0.9, 0.2, -0.6], right_shin: [-0.7, -1.8, -0.3, -0.3, -0.7],
+      left_thigh: [0.9, 0.2, -0.6, 0.4, 0.9],
+      left_shin: [-0.3, -0.3, -0.7, -1.8, -0.3],
+      right_thigh: [-0.6, 0.4, 0.9, 0.2, -0.6],
+      right_shin: [-0.7, -1.8, -0.3, -0.3, -0.7],
     }),
     makeClip("jump", [0, 0.25, 0.5], {
-      left_thigh: [0.2, 1.3, 0.6], left_shin: [-0.2, -1.7, -0.7],
-      right_thigh: [-0.2, 0.5, 0], right_shin: [-0.2, -1.6, -0.6],
+      left_thigh: [0.2, 1.3, 0.6],
+      left_shin: [-0.2, -1.7, -0.7],
+      right_thigh: [-0.2, 0.5, 0],
+      right_shin: [-0.2, -1.6, -0.6],
     }),
     makeClip("attack", [0, 0.33, 0.45, 0.55, 0.8], {
-      chest: [0, 0.25, -0.3, -0.35, 0], left_arm: [0, 0.8, -0.7, -0.7, 0],
-      right_arm: [0, 2.9, 1.3, 0.7, 0], right_forearm: [0.9, 0.9, 0.1, 0.1, 0.9], sword: [0.9, 0.9, 0.4, 0.4, 0.9],
+      chest: [0, 0.25, -0.3, -0.35, 0],
+      left_arm: [0, 0.8, -0.7, -0.7, 0],
+      right_arm: [0, 2.9, 1.3, 0.7, 0],
+      right_forearm: [0.9, 0.9, 0.1, 0.1, 0.9],
+      sword: [0.9, 0.9, 0.4, 0.4, 0.9],
     }),
   ];
 }

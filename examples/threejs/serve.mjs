@@ -4,7 +4,11 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 
 const [folder, port = "0"] = process.argv.slice(2);
-const types = new Map([[".html", "text/html"], [".js", "text/javascript"], [".mjs", "text/javascript"]]);
+const types = new Map([
+  [".html", "text/html"],
+  [".js", "text/javascript"],
+  [".mjs", "text/javascript"],
+]);
 
 const server = createServer(async (request, response) => {
   try {

@@ -5,7 +5,10 @@ export function buildStage() {
   const scene = new THREE.Scene();
   scene.background = new THREE.Color(0x171c26);
 
-  const floor = new THREE.Mesh(new THREE.CylinderGeometry(4.5, 4.5, 0.1, 64), new THREE.MeshLambertMaterial({ color: 0x394458 }));
+  const floor = new THREE.Mesh(
+    new THREE.CylinderGeometry(4.5, 4.5, 0.1, 64),
+    new THREE.MeshLambertMaterial({ color: 0x394458 }),
+  );
   floor.position.y = -0.05;
   floor.receiveShadow = true;
 

@@ -2,10 +2,12 @@
 #
 # The modules become one script without their `import` lines, so no two may declare the same name at the top.
 
-function put(file,    line) {
+function put(file,    line, in_import) {
     while ((getline line < file) > 0) {
-        if (line ~ /^import .*;$/)
+        if (in_import || line ~ /^import /) {
+            in_import = line !~ /;$/
             continue
+        }
         sub(/^export /, "", line)
         print line
     }

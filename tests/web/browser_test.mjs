@@ -41,7 +41,8 @@ test("the diagram lights the active states and the last transition, and a click 
     assert.match(await text(page, "#source .picked"), /^state attack_end/);
     await page.click("#picture ::-p-text(after 450ms)");
     assert.match(await text(page, "#source .picked"), /^after 450ms/);
-  }));
+  }),
+);
 
 test("it plays, pauses, steps and scrubs, and acting in the past replaces the future", () =>
   withViewer(CHARACTER, async (page) => {
@@ -92,14 +93,24 @@ test("every kind of control reaches a chart of 60 states, and what was done is s
     assert.equal(await text(page, "#blends code"), "0, 0.5");
 
     const session = await browser.target().createCDPSession();
-    await session.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: scratch, eventsEnabled: true });
-    const saved = new Promise((done) => session.on("Browser.downloadProgress", ({ state }) => state === "completed" && done()));
+    await session.send("Browser.setDownloadBehavior", {
+      behavior: "allow",
+      downloadPath: scratch,
+      eventsEnabled: true,
+    });
+    const saved = new Promise((done) =>
+      session.on("Browser.downloadProgress", ({ state }) => state === "completed" && done()),
+    );
     await page.click("#save");
     await saved;
     const path = join(scratch, "duelist.recorded.scenario");
     assert.match(readFileSync(path, "utf8"), /set held spear\n.*set stun 250ms\n.*send hit\(30, fists\)\ntick 1f\n$/s);
-    assert.deepEqual(await texts(page, "#trace div"), stance(["run", SIXTY, path], { encoding: "utf8" }).trim().split("\n"));
-  }));
+    assert.deepEqual(
+      await texts(page, "#trace div"),
+      stance(["run", SIXTY, path], { encoding: "utf8" }).trim().split("\n"),
+    );
+  }),
+);
 
 test("a loaded scenario fills the timeline, and a broken never line is shown", () =>
   withViewer(SIXTY, async (page) => {
@@ -128,29 +139,46 @@ test("names and source stay text", NEEDS_GRAPHVIZ, () =>
   withViewer("tests/diagram/names.chart", async (page) => {
     assert.equal(await page.title(), "</title> & co · Stance");
     const lines = readFileSync("tests/diagram/names.chart", "utf8").trim().split("\n");
-    assert.deepEqual(await texts(page, "#source code"), lines.map((line) => line.trim()));
+    assert.deepEqual(
+      await texts(page, "#source code"),
+      lines.map((line) => line.trim()),
+    );
     const drawn = (await texts(page, "#picture text")).map((words) => words.replaceAll("\u2060", ""));
-    for (const name of ["\\N \\G \\", "&lt; &foo; #35;", "</script><b>bold</b>"]) assert.ok(drawn.some((words) => words.includes(name)), name);
+    for (const name of ["\\N \\G \\", "&lt; &foo; #35;", "</script><b>bold</b>"])
+      assert.ok(
+        drawn.some((words) => words.includes(name)),
+        name,
+      );
     await page.click("#show-outline");
     await page.click("#events button");
     assert.equal(await page.$("img, b"), null);
-  }));
+  }),
+);
 
 test("without Graphviz there is an outline that does the same", () =>
-  withViewer(CHARACTER, async (page) => {
-    await page.click(control("moving"));
-    assert.deepEqual(await texts(page, ".arrow.taken"), ["when moving → run"]);
-    await page.click("#picture ::-p-text(when finished)");
-    assert.match(await text(page, "#source .picked"), /^state attack_end/);
-  }, { env: { PATH: scratch } }));
+  withViewer(
+    CHARACTER,
+    async (page) => {
+      await page.click(control("moving"));
+      assert.deepEqual(await texts(page, ".arrow.taken"), ["when moving → run"]);
+      await page.click("#picture ::-p-text(when finished)");
+      assert.match(await text(page, "#source .picked"), /^state attack_end/);
+    },
+    { env: { PATH: scratch } },
+  ));
 
 test("the colours follow the system until the button changes them", () =>
-  withViewer(CHARACTER, async (page) => {
-    const isDark = () => page.$eval("body", (body) => parseInt(getComputedStyle(body).backgroundColor.slice(4)) < 128);
-    assert.equal(await isDark(), true);
-    await page.click("#theme");
-    assert.equal(await isDark(), false);
-  }, { scheme: "dark" }));
+  withViewer(
+    CHARACTER,
+    async (page) => {
+      const isDark = () =>
+        page.$eval("body", (body) => parseInt(getComputedStyle(body).backgroundColor.slice(4)) < 128);
+      assert.equal(await isDark(), true);
+      await page.click("#theme");
+      assert.equal(await isDark(), false);
+    },
+    { scheme: "dark" },
+  ));
 
 test("in the Three.js example the arms attack while the legs jump, and the hit lands", async (context) => {
   const server = spawn(process.execPath, ["examples/threejs/serve.mjs", join(BUILD, "threejs")]);
@@ -162,6 +190,8 @@ test("in the Three.js example the arms attack while the legs jump, and the hit l
   await page.waitForSelector("#pose ::-p-text(lower_body: idle)");
   await page.keyboard.down("Space");
   await page.keyboard.down("KeyX");
-  await page.waitForFunction(() => document.getElementById("pose").textContent === "lower_body: jump\nupper_body: attack");
+  await page.waitForFunction(
+    () => document.getElementById("pose").textContent === "lower_body: jump\nupper_body: attack",
+  );
   await page.waitForFunction(() => Number(document.getElementById("hits").textContent) > 0);
 });

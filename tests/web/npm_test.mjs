@@ -22,7 +22,9 @@ test("the declarations accept right calls and refuse wrong ones", () => {
   const source = `
     import { loadChart } from "${name}";
     const chart = await loadChart(new Uint8Array());
-    const group = chart.createGroup<{ speed: number }>({ onPlay: ({ clip, instance }) => clip.length + instance.user.speed });
+    const group = chart.createGroup<{ speed: number }>({
+      onPlay: ({ clip, instance }) => clip.length + instance.user.speed,
+    });
     group.bind("moving", (user) => user.speed > 0);
     // @ts-expect-error
     chart.createGroup({ onEmit: ({ clip }) => clip });

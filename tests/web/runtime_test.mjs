@@ -24,10 +24,16 @@ const chart = await chartOfText(TEXT);
 const throwsCode = (call, code, message = /./) => assert.throws(call, { name: "StanceError", code, message });
 
 test("a chart describes itself", () => {
-  assert.deepEqual(chart.states.map(({ path }) => path), ["", "resting", "busy", "busy.swinging"]);
+  assert.deepEqual(
+    chart.states.map(({ path }) => path),
+    ["", "resting", "busy", "busy.swinging"],
+  );
   assert.deepEqual(chart.values[3], { name: "kind", type: "enum", members: ["fire", "ice"], kind: "input" });
   assert.deepEqual(chart.clips[1], { name: "swing", length: 0.5, loop: false, frames: 5 });
-  assert.deepEqual(chart.events[0].parameters.map(({ type }) => type), ["int", "enum", "duration"]);
+  assert.deepEqual(
+    chart.events[0].parameters.map(({ type }) => type),
+    ["int", "enum", "duration"],
+  );
 });
 
 test("bytes that are no table are refused with the runtime's message", async () => {
@@ -54,14 +60,26 @@ test("each type of value goes in and comes out", () => {
 
 test("a bound predicate is asked about each instance's user", () => {
   const plays = [];
-  const group = chart.createGroup({ onPlay: (play) => plays.push([play.instance.user.name, play.clip, play.previous, play.fade, play.time]) });
+  const group = chart.createGroup({
+    onPlay: (play) => plays.push([play.instance.user.name, play.clip, play.previous, play.fade, play.time]),
+  });
   group.bind("ready", (user) => user.ready);
   const [a, b] = ["a", "b"].map((name) => group.spawn({ name, ready: false }));
   group.tick(0.25);
   b.user.ready = true;
   group.tick(0.05);
-  assert.deepEqual(plays, [["a", "idle", undefined, 0, 0], ["b", "idle", undefined, 0, 0], ["b", "swing", "idle", 0.1, 0.25]]);
-  assert.deepEqual(b.pose().map(({ clip, time, weight }) => [clip, time, weight]), [["swing", 0.05, 0.5], ["idle", 0.3, 0.5]]);
+  assert.deepEqual(plays, [
+    ["a", "idle", undefined, 0, 0],
+    ["b", "idle", undefined, 0, 0],
+    ["b", "swing", "idle", 0.1, 0.25],
+  ]);
+  assert.deepEqual(
+    b.pose().map(({ clip, time, weight }) => [clip, time, weight]),
+    [
+      ["swing", 0.05, 0.5],
+      ["idle", 0.3, 0.5],
+    ],
+  );
   group.bind("ready", null);
   a.set("ready", true);
   group.tick(0);
@@ -74,8 +92,14 @@ test("queries follow the clock, which can be frozen", () => {
   for (let i = 0; i < 15; i++) hero.tick(1 / 60);
   hero.timeScale = 0;
   hero.tick(1);
-  assert.deepEqual([hero.clock, hero.elapsed("busy.swinging"), hero.progress(), hero.timers()[0].left], [0.25, 0.25, 0.5, 1.75]);
-  assert.deepEqual([hero.in("swinging"), hero.playing("swing"), hero.during("blade"), hero.finished(), hero.done], [true, true, true, false, false]);
+  assert.deepEqual(
+    [hero.clock, hero.elapsed("busy.swinging"), hero.progress(), hero.timers()[0].left],
+    [0.25, 0.25, 0.5, 1.75],
+  );
+  assert.deepEqual(
+    [hero.in("swinging"), hero.playing("swing"), hero.during("blade"), hero.finished(), hero.done],
+    [true, true, true, false, false],
+  );
   assert.equal(hero.pose()[0].frame, 2);
 });
 
@@ -149,7 +173,10 @@ test("a callback may spawn and despawn, but not tick or destroy", () => {
   group.spawn("hero");
   group.tick(0);
   assert.deepEqual(heard, ["play", "stop hero"]);
-  assert.deepEqual(group.instances.map(({ user }) => user), ["heir"]);
+  assert.deepEqual(
+    group.instances.map(({ user }) => user),
+    ["heir"],
+  );
 });
 
 test("a loop and a broken never line throw unless they are heard", async () => {
@@ -175,7 +202,10 @@ test("a group's snapshot brings back who was alive", () => {
   const heir = group.spawn("heir");
   group.restore(snapshot);
   assert.deepEqual([a.alive, b.alive, heir.alive], [true, true, false]);
-  assert.deepEqual(group.instances.map(({ user }) => user), ["a", "b"]);
+  assert.deepEqual(
+    group.instances.map(({ user }) => user),
+    ["a", "b"],
+  );
   assert.deepEqual(group.snapshot(), snapshot);
   group.tick(0.1);
   assert.ok(a.in("resting") && b.in("busy"));

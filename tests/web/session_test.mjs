@@ -81,7 +81,22 @@ test("a scenario loads as far as the chart accepts it", () => {
 });
 
 test("a line that cannot be read is named", () => {
-  for (const line of ["tick 5", "tick -1s", "tick 1h", "tick 1s times x", "jump", "set x", "set x 1 + 2", "send hit(1", '"', "\0"]) {
-    assert.throws(() => readScenarios(`tick 1s\n\n${line}`, 60), { name: "SyntaxError", message: /^line 3: expected/ }, line);
+  for (const line of [
+    "tick 5",
+    "tick -1s",
+    "tick 1h",
+    "tick 1s times x",
+    "jump",
+    "set x",
+    "set x 1 + 2",
+    "send hit(1",
+    '"',
+    "\0",
+  ]) {
+    assert.throws(
+      () => readScenarios(`tick 1s\n\n${line}`, 60),
+      { name: "SyntaxError", message: /^line 3: expected/ },
+      line,
+    );
   }
 });

@@ -25,7 +25,7 @@ async function play(chart, commands, folder) {
   const print = (time, words) => words && lines.push(`${trace.formatMilliseconds(time)} ${words}\n`);
   let hasLooped = false;
   const group = chart.createGroup({
-    onReport: (report) => print(report.time, trace.formatReport(report)),
+    onReport: (report) => hasLooped || print(report.time, trace.formatReport(report)),
     onError: () => (hasLooped = true),
   });
   const hero = group.spawn();
@@ -66,7 +66,10 @@ for (const folder of FOLDERS) {
 }
 
 test("numbers and odd spellings are read and printed as in C", () => {
-  writeScratch("numbers.chart", `fps 24; enum e { a, "b c" }; input f: float; input d: duration; input m: e; chart c { state s }`);
+  writeScratch(
+    "numbers.chart",
+    `fps 24; enum e { a, "b c" }; input f: float; input d: duration; input m: e; chart c { state s }`,
+  );
   const floats = ["1e-5", "0.0001", "1234565.0", "123456.5", "1234575.0", "-2.5e10", "40%", "-0.0", "999999.5"];
   const durations = ["0.0005ms", "-1.2345ms", "7f", "1e-3s", "-0.0005ms"];
   const lines = [

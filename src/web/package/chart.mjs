@@ -7,8 +7,19 @@ import { errorCode, failure, passBytes, scratch, StanceError, startWasm, textAt,
 
 /** In the order of stance.h. */
 const ITEM_KINDS = /** @type {const} */ ([
-  "state", "value", "event", "signal", "layer", "motion", "marker", "window", "enum", "member", "parameter",
-  "transition", "never",
+  "state",
+  "value",
+  "event",
+  "signal",
+  "layer",
+  "motion",
+  "marker",
+  "window",
+  "enum",
+  "member",
+  "parameter",
+  "transition",
+  "never",
 ]);
 const ITEM_FLAGS = { leaf: 1, input: 8, predicate: 16, var: 32, facing: 64, loop: 128, blend: 256 };
 const VALUE_KINDS = /** @type {const} */ (["input", "predicate", "var", "facing"]);
@@ -97,7 +108,8 @@ export class Chart {
       return readItem(address);
     });
     this.#itemsByName.set(kind, new Map(items.map((item) => [item.name, item])));
-    for (const item of kind === "state" || kind === "never" ? [] : items) this.#namesById.set(Number(item.id), item.name);
+    for (const item of kind === "state" || kind === "never" ? [] : items)
+      this.#namesById.set(Number(item.id), item.name);
     return items;
   }
 
@@ -114,7 +126,15 @@ export class Chart {
       const size = wasm.stance_chart_path(this.#address, index, 0, 0) + 1;
       wasm.stance_chart_path(this.#address, index, scratch(size), size);
       const path = textAt(scratch(size));
-      states.push({ name, path, index, parent: states[item.parent], isLeaf: !!(item.flags & ITEM_FLAGS.leaf), file, line });
+      states.push({
+        name,
+        path,
+        index,
+        parent: states[item.parent],
+        isLeaf: !!(item.flags & ITEM_FLAGS.leaf),
+        file,
+        line,
+      });
       byName.set(path, item);
     }
     this.#itemsByName.set("state", byName);

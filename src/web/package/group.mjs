@@ -6,7 +6,18 @@ import { Instance } from "./instance.mjs";
 import { readReport, REPORT_KINDS } from "./reports.mjs";
 import { GROUP_OPTIONS, HANDLE, REPORT, STATS } from "./structs.mjs";
 import { toFlicks } from "./values.mjs";
-import { askers, check, errorCode, failure, passBytes, passText, receiveBytes, scratch, StanceError, wasm } from "./wasm.mjs";
+import {
+  askers,
+  check,
+  errorCode,
+  failure,
+  passBytes,
+  passText,
+  receiveBytes,
+  scratch,
+  StanceError,
+  wasm,
+} from "./wasm.mjs";
 /** @import * as Stance from "./index.d.mts" */
 /** @import { Chart } from "./chart.mjs" */
 
@@ -155,7 +166,7 @@ export class Group {
   }
 
   #collectReports() {
-    for (let count = REPORTS_AT_ONCE; count === REPORTS_AT_ONCE; ) {
+    for (let count = REPORTS_AT_ONCE; count === REPORTS_AT_ONCE;) {
       const reports = scratch(REPORTS_AT_ONCE * REPORT.size);
       count = wasm.stance_read_reports(this.#address, reports, REPORTS_AT_ONCE, REPORT.size);
       for (let i = 0; i < count; i++) {

@@ -13,8 +13,19 @@ export type Duration = number | bigint;
 export type Value = boolean | number | string;
 
 export type ErrorCode =
-  | "memory" | "argument" | "stale" | "name" | "type" | "busy" | "limit" | "buffer"
-  | "damaged" | "version" | "foreign" | "loop" | "never";
+  | "memory"
+  | "argument"
+  | "stale"
+  | "name"
+  | "type"
+  | "busy"
+  | "limit"
+  | "buffer"
+  | "damaged"
+  | "version"
+  | "foreign"
+  | "loop"
+  | "never";
 
 export class StanceError extends Error {
   readonly code: ErrorCode;

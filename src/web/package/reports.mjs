@@ -7,8 +7,19 @@ import { errorCode, textAt } from "./wasm.mjs";
 
 /** In the order of stance.h. @type {Stance.ReportKind[]} */
 export const REPORT_KINDS = [
-  "play", "stop", "emit", "marker", "open", "close", "finish", "done", "error",
-  "enter", "exit", "transition", "rate",
+  "play",
+  "stop",
+  "emit",
+  "marker",
+  "open",
+  "close",
+  "finish",
+  "done",
+  "error",
+  "enter",
+  "exit",
+  "transition",
+  "rate",
 ];
 
 /** @param {Stance.ReportKind} kind @param {number} address @param {Chart} chart */

@@ -45,7 +45,7 @@ class Struct {
    * @param {(address: number) => Element} convert It must not use the scratch room.
    */
   list(fill, convert) {
-    for (let capacity = 16; ; ) {
+    for (let capacity = 16; ;) {
       const array = scratch(capacity * this.size);
       const count = fill(array, capacity, this.size);
       if (count <= capacity) return Array.from({ length: count }, (_, i) => convert(array + i * this.size));
@@ -60,34 +60,89 @@ export const LOAD_ERROR = new Struct({ status: "u32", message: "u32" });
 
 // The callbacks that follow are left out, which `size` allows.
 export const GROUP_OPTIONS = new Struct({
-  size: "u32", flags: "u32", capacity: "u32", reports: "u32", reportRoom: "u32", eventRoom: "u32",
-  allocator: "u32", context: "u32",
+  size: "u32",
+  flags: "u32",
+  capacity: "u32",
+  reports: "u32",
+  reportRoom: "u32",
+  eventRoom: "u32",
+  allocator: "u32",
+  context: "u32",
 });
 
 export const HANDLE = new Struct({ group: "u32", slot: "u32", generation: "u32" });
 
 export const STATS = new Struct({
-  wakes: "i64", guardSearches: "i64", bytes: "i64", instanceBytes: "u32", instances: "u32", slots: "u32",
+  wakes: "i64",
+  guardSearches: "i64",
+  bytes: "i64",
+  instanceBytes: "u32",
+  instances: "u32",
+  slots: "u32",
   capacity: "u32",
 });
 
 export const ITEM = new Struct({
-  id: "i64", length: "i64", name: "u32", file: "u32", line: "u32", index: "u32", flags: "u32", parent: "u32",
-  type: "u32", first: "u32", count: "u32", reserved: "u32",
+  id: "i64",
+  length: "i64",
+  name: "u32",
+  file: "u32",
+  line: "u32",
+  index: "u32",
+  flags: "u32",
+  parent: "u32",
+  type: "u32",
+  first: "u32",
+  count: "u32",
+  reserved: "u32",
 });
 
 export const REPORT = new Struct({
-  time: "i64", id: "i64", layer: "i64", previous: "i64", fade: "i64", start: "i64", rate: "f64",
-  group: "u32", slot: "u32", generation: "u32", user: "u32", name: "u32", layerName: "u32", file: "u32",
-  arguments: "u32", argumentCount: "u32", kind: "u32", index: "u32", layerIndex: "u32", line: "u32",
-  status: "u32", loop: "u32", reserved: "u32",
+  time: "i64",
+  id: "i64",
+  layer: "i64",
+  previous: "i64",
+  fade: "i64",
+  start: "i64",
+  rate: "f64",
+  group: "u32",
+  slot: "u32",
+  generation: "u32",
+  user: "u32",
+  name: "u32",
+  layerName: "u32",
+  file: "u32",
+  arguments: "u32",
+  argumentCount: "u32",
+  kind: "u32",
+  index: "u32",
+  layerIndex: "u32",
+  line: "u32",
+  status: "u32",
+  loop: "u32",
+  reserved: "u32",
 });
 
 export const SAMPLE = new Struct({
-  layer: "i64", clip: "i64", time: "i64", phase: "f64", rate: "f64", weight: "f64", layerName: "u32",
-  clipName: "u32", layerIndex: "u32", clipIndex: "u32", frame: "u32", cycles: "u32",
+  layer: "i64",
+  clip: "i64",
+  time: "i64",
+  phase: "f64",
+  rate: "f64",
+  weight: "f64",
+  layerName: "u32",
+  clipName: "u32",
+  layerIndex: "u32",
+  clipIndex: "u32",
+  frame: "u32",
+  cycles: "u32",
 });
 
 export const TIMER = new Struct({
-  left: "i64", state: "i64", stateIndex: "u32", transitionIndex: "u32", line: "u32", repeats: "u32",
+  left: "i64",
+  state: "i64",
+  stateIndex: "u32",
+  transitionIndex: "u32",
+  line: "u32",
+  repeats: "u32",
 });

@@ -4,8 +4,19 @@ import { WASM_BASE64 } from "./binary.mjs";
 
 /** In the order of stance.h's statuses, from 1. @type {ErrorCode[]} */
 const ERROR_CODES = [
-  "memory", "argument", "stale", "name", "type", "busy", "limit", "buffer",
-  "damaged", "version", "foreign", "loop", "never",
+  "memory",
+  "argument",
+  "stale",
+  "name",
+  "type",
+  "busy",
+  "limit",
+  "buffer",
+  "damaged",
+  "version",
+  "foreign",
+  "loop",
+  "never",
 ];
 
 const SMALLEST_SCRATCH = 4096;
@@ -98,7 +109,7 @@ export function passText(text) {
  */
 export function receiveBytes(write) {
   const header = 8;
-  for (let capacity = Math.max(scratchBlock.size, SMALLEST_SCRATCH) - header; ; ) {
+  for (let capacity = Math.max(scratchBlock.size, SMALLEST_SCRATCH) - header; ;) {
     const address = scratch(header + capacity);
     const status = write(address + header, capacity, address);
     const size = heap().getUint32(address, true);

@@ -8,7 +8,12 @@ import { clamp, fillSection, html, onDrag, svg } from "./dom.mjs";
 const PLOT = { width: 220, lineHeight: 50, planeHeight: 170, marginX: 30, marginY: 22 };
 const NODE_RADIUS = { least: 3, most: 8 };
 
-/** Maps the nodes' range onto the stretch from `from` to `to`. @param {number[]} places @param {number} from @param {number} to */
+/**
+ * Maps the nodes' range onto the stretch from `from` to `to`.
+ * @param {number[]} places
+ * @param {number} from
+ * @param {number} to
+ */
 function makeAxis(places, from, to) {
   const low = places.reduce((a, b) => Math.min(a, b));
   const size = places.reduce((a, b) => Math.max(a, b)) - low || 1;
@@ -16,7 +21,8 @@ function makeAxis(places, from, to) {
     /** A point beyond the nodes stays in sight. @param {number} value */
     place: (value) => from + clamp((value - low) / size, -0.12, 1.12) * (to - from),
     /** @param {number} place */
-    value: (place) => Number((low + ((place - from) / (to - from)) * size).toFixed(clamp(2 - Math.floor(Math.log10(size)), 0, 20))),
+    value: (place) =>
+      Number((low + ((place - from) / (to - from)) * size).toFixed(clamp(2 - Math.floor(Math.log10(size)), 0, 20))),
   };
 }
 
@@ -36,8 +42,16 @@ class BlendPlot {
     const height = isPlane ? PLOT.planeHeight : PLOT.lineHeight;
     const [bottom, top] = isPlane ? [height - PLOT.marginY, PLOT.marginY] : [height / 2, height / 2];
     const [across, up] = (this.#axes = [
-      makeAxis(blend.nodes.map(({ at }) => at[0]), PLOT.marginX, PLOT.width - PLOT.marginX),
-      makeAxis(blend.nodes.map(({ at }) => at[1]), bottom, top),
+      makeAxis(
+        blend.nodes.map(({ at }) => at[0]),
+        PLOT.marginX,
+        PLOT.width - PLOT.marginX,
+      ),
+      makeAxis(
+        blend.nodes.map(({ at }) => at[1]),
+        bottom,
+        top,
+      ),
     ]);
     this.#nodes = blend.nodes.map(({ at }) => svg("circle", { cx: across.place(at[0]), cy: up.place(at[1]) }));
     const names = blend.nodes.map(({ name, at }, index) => {
@@ -45,9 +59,11 @@ class BlendPlot {
       return svg("text", { x: across.place(at[0]), y: up.place(at[1]) + (isAbove ? -13 : 14) }, [name]);
     });
     const cross = `M8 ${up.place(0)}H${PLOT.width - 8}${isPlane ? `M${across.place(0)} 16V${height - 16}` : ""}`;
-    const plot = svg("svg", { viewBox: `0 0 ${PLOT.width} ${height}`, role: "img", "aria-label": `Blend ${blend.name}` }, [
-      svg("path", { d: cross }), ...this.#nodes, ...names, this.#point,
-    ]);
+    const plot = svg(
+      "svg",
+      { viewBox: `0 0 ${PLOT.width} ${height}`, role: "img", "aria-label": `Blend ${blend.name}` },
+      [svg("path", { d: cross }), ...this.#nodes, ...names, this.#point],
+    );
     this.#allowDragging(plot, act);
     const by = html("small", {}, [` by ${blend.axes.map(({ label }) => label).join(", ")}`]);
     const caption = html("figcaption", { class: "row" }, [html("span", {}, [blend.name, by]), this.#reading]);
@@ -90,7 +106,10 @@ export class BlendPlots {
   constructor(data, hero, act) {
     this.#hero = hero;
     this.#plots = data.blends.map((blend) => new BlendPlot(blend, hero, act));
-    fillSection("blends", this.#plots.map((plot) => plot.element));
+    fillSection(
+      "blends",
+      this.#plots.map((plot) => plot.element),
+    );
   }
 
   draw() {

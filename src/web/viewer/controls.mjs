@@ -5,7 +5,9 @@ import { flicksOf, formatFloat, MILLISECOND } from "./trace.mjs";
 /** @import { ViewerData } from "./data.d.mts" */
 /** @import { Literal, Stimulus } from "./scenario.mjs" */
 
-/** @typedef {{ element: HTMLInputElement | HTMLSelectElement, read: () => Literal, show: (value: Stance.Value) => void }} Field */
+/**
+ * @typedef {{ element: HTMLInputElement | HTMLSelectElement, read: () => Literal, show: (value: Stance.Value) => void }} Field
+ */
 
 const SLIDER_STEPS = 100;
 
@@ -19,7 +21,8 @@ function shownNumber({ type }, value) {
 function numberField(typed, element) {
   return {
     element,
-    read: () => (typed.type === "duration" ? BigInt(Math.round(Number(element.value) * MILLISECOND)) : Number(element.value)),
+    read: () =>
+      typed.type === "duration" ? BigInt(Math.round(Number(element.value) * MILLISECOND)) : Number(element.value),
     show(value) {
       // An assignment would move the caret.
       if (element.value !== shownNumber(typed, value)) element.value = shownNumber(typed, value);
@@ -35,10 +38,17 @@ function makeField(typed) {
     return { element, read: () => element.checked, show: (value) => (element.checked = value === true) };
   }
   if (typed.type === "enum") {
-    const element = html("select", label, typed.members.map((member) => html("option", { value: member }, [member])));
+    const element = html(
+      "select",
+      label,
+      typed.members.map((member) => html("option", { value: member }, [member])),
+    );
     return { element, read: () => element.value, show: (value) => (element.value = String(value)) };
   }
-  return numberField(typed, html("input", { ...label, type: "number", value: 0, step: typed.type === "int" ? 1 : "any" }));
+  return numberField(
+    typed,
+    html("input", { ...label, type: "number", value: 0, step: typed.type === "int" ? 1 : "any" }),
+  );
 }
 
 /** It reaches a little past the numbers that matter. @param {Stance.Typed} typed @param {number[]} numbers */
@@ -48,7 +58,10 @@ function makeSlider(typed, numbers) {
   const fine = 10 ** Math.floor(Math.log10((2 * reach) / SLIDER_STEPS));
   const step = typed.type === "int" ? Math.max(fine, 1) : fine;
   const max = Number((Math.ceil((reach * 1.25) / step) * step).toPrecision(6));
-  return numberField(typed, html("input", { type: "range", "aria-label": `${typed.name} slider`, min: low < 0 ? -max : 0, max, step }));
+  return numberField(
+    typed,
+    html("input", { type: "range", "aria-label": `${typed.name} slider`, min: low < 0 ? -max : 0, max, step }),
+  );
 }
 
 /** @param {Stance.Typed} typed @param {Field} field */
@@ -71,8 +84,14 @@ export class Controls {
     this.#act = act;
     const { values, events } = hero.group.chart;
     const isSettable = (/** @type {Stance.ValueInfo} */ { kind }) => kind === "input" || kind === "predicate";
-    fillSection("inputs", values.flatMap((value, index) => (isSettable(value) ? this.#inputRows(value, data.ranges[index]) : [])));
-    fillSection("events", events.map((event) => this.#eventRow(event)));
+    fillSection(
+      "inputs",
+      values.flatMap((value, index) => (isSettable(value) ? this.#inputRows(value, data.ranges[index]) : [])),
+    );
+    fillSection(
+      "events",
+      events.map((event) => this.#eventRow(event)),
+    );
   }
 
   /** @param {Stance.ValueInfo} value @param {number[]} range */

@@ -26,12 +26,14 @@ function drawOutline(data) {
     return box;
   });
   data.transitions.forEach(({ source, targets }, index) => {
-    if (targets.length) boxes[source].append(html("div", { class: "arrow", "data-key": `t${index}` }, [describeTransition(data, index)]));
+    if (targets.length)
+      boxes[source].append(html("div", { class: "arrow", "data-key": `t${index}` }, [describeTransition(data, index)]));
   });
   /** @type {HTMLElement[]} */
   const insides = [];
   data.states.forEach(({ parent }, id) => {
-    if (parent >= 0) (insides[parent] ??= boxes[parent].appendChild(html("div", { class: "inside" }))).append(boxes[id]);
+    if (parent >= 0)
+      (insides[parent] ??= boxes[parent].appendChild(html("div", { class: "inside" }))).append(boxes[id]);
   });
   return html("div", { class: "outline" }, [boxes[0]]);
 }
@@ -125,7 +127,9 @@ export class Diagram {
     if (!this.#svg) return;
     const { width, height } = this.#svg.viewBox.baseVal;
     const { offsetWidth, offsetHeight } = this.#element;
-    this.#zoom(clamp(Math.min((offsetWidth - PADDING) / width, (offsetHeight - PADDING) / height), least, SCALE.natural));
+    this.#zoom(
+      clamp(Math.min((offsetWidth - PADDING) / width, (offsetHeight - PADDING) / height), least, SCALE.natural),
+    );
   }
 
   /** Keeps the middle of the panel in place. @param {number} wanted */
@@ -197,8 +201,12 @@ export class Diagram {
     const part = parts.find((candidate) => !candidate.matches(".edge"));
     const panel = this.#element.getBoundingClientRect();
     const box = (part?.querySelector("text, .title") ?? part)?.getBoundingClientRect() ?? panel;
-    const outside = (/** @type {number} */ before, /** @type {number} */ after) => (before < 0 || after > -PADDING ? (before + after) / 2 : 0);
-    this.#element.scrollBy(outside(box.left - panel.left, box.right - panel.right), outside(box.top - panel.top, box.bottom - panel.bottom));
+    const outside = (/** @type {number} */ before, /** @type {number} */ after) =>
+      before < 0 || after > -PADDING ? (before + after) / 2 : 0;
+    this.#element.scrollBy(
+      outside(box.left - panel.left, box.right - panel.right),
+      outside(box.top - panel.top, box.bottom - panel.bottom),
+    );
   }
 
   /** Gives a class to just these parts, and returns those that lacked it. @param {string} name @param {Key[]} keys */
@@ -243,10 +251,15 @@ export class Diagram {
   draw(active, taken) {
     const before = this.#marked.get("active")?.size;
     if (this.#mark("active", active).length || active.length !== before) this.#listLeaves(active);
-    const fresh = this.#mark("taken", taken.map((key) => this.#drawnKey(key)));
+    const fresh = this.#mark(
+      "taken",
+      taken.map((key) => this.#drawnKey(key)),
+    );
     // Only what starts in sight is followed, so a region that is busy elsewhere does not pull the view away.
     const { transitions } = this.#data;
-    const arrow = fresh.find((key) => key[0] === "t" && this.#isInSight(`s${transitions[Number(key.slice(1))].source}`));
+    const arrow = fresh.find(
+      (key) => key[0] === "t" && this.#isInSight(`s${transitions[Number(key.slice(1))].source}`),
+    );
     if (arrow && !this.selected) this.#reveal(`s${transitions[Number(arrow.slice(1))].targets[0]}`);
   }
 }

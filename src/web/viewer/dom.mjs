@@ -38,7 +38,11 @@ export function fieldById(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
 
-/** Leaves a text that has not changed alone, so that it can be selected. @param {Element} element @param {string} text */
+/**
+ * Leaves a text that has not changed alone, so that it can be selected.
+ * @param {Element} element
+ * @param {string} text
+ */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }

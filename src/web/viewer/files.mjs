@@ -8,7 +8,10 @@ const SCENARIO_SIZE_LIMIT = 16 * 1024 * 1024;
 
 /** @param {string} name @param {string} text */
 function download(name, text) {
-  const link = html("a", { href: URL.createObjectURL(new Blob([text], { type: "application/octet-stream" })), download: name });
+  const link = html("a", {
+    href: URL.createObjectURL(new Blob([text], { type: "application/octet-stream" })),
+    download: name,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
@@ -43,7 +46,9 @@ export function connectFiles(data, session, onLoad, onRefusal) {
       onLoad(trouble && `${file.name} is loaded only up to ${trouble}`);
     };
     chooser.replaceChildren(
-      ...scenarios.map(([first], index) => html("option", { value: index }, [first.kind === "scenario" ? first.name : file.name])),
+      ...scenarios.map(([first], index) =>
+        html("option", { value: index }, [first.kind === "scenario" ? first.name : file.name]),
+      ),
     );
     chooser.hidden = false;
     chooser.onchange = load;

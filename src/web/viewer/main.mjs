@@ -45,7 +45,10 @@ class Viewer {
     this.#transport = new Transport(session, (move) => this.#change(move));
     this.#timeline = new Timeline(session, (time) => this.#transport.seek(time));
     this.#panels = [
-      this.#transport, this.#timeline, new Controls(data, session.hero, act), new Readouts(session),
+      this.#transport,
+      this.#timeline,
+      new Controls(data, session.hero, act),
+      new Readouts(session),
       new BlendPlots(data, session.hero, act),
     ];
     const onLoad = (/** @type {string} */ trouble) => {
@@ -94,7 +97,10 @@ class Viewer {
     const session = this.#session;
     const taken = lastTransitions(session);
     this.#drawAlert();
-    this.#diagram.draw(session.hero.activeStates().map(({ index }) => this.#stateKeys[index]), taken);
+    this.#diagram.draw(
+      session.hero.activeStates().map(({ index }) => this.#stateKeys[index]),
+      taken,
+    );
     const key = this.#diagram.selected ?? taken.at(-1);
     const shown = key ? this.#diagram.describe(key) : undefined;
     this.#source.pick(shown?.place);

@@ -35,7 +35,9 @@ export class Readouts {
     this.#lastTraced = entries[heard - 1];
     const rows = entries.slice(Math.max(heard - TRACE_ENTRIES, 0), heard).flatMap(({ report }) => {
       const text = report.kind === "error" ? report.message : formatReport(report);
-      return text ? [html("div", { class: report.kind }, [html("time", {}, [formatMilliseconds(report.time)]), ` ${text}`])] : [];
+      return text
+        ? [html("div", { class: report.kind }, [html("time", {}, [formatMilliseconds(report.time)]), ` ${text}`])]
+        : [];
     });
     byId("trace").replaceChildren(...rows);
     byId("trace").scrollTop = byId("trace").scrollHeight;
@@ -44,9 +46,15 @@ export class Readouts {
   draw() {
     const { hero, chart } = this.#session;
     const owned = chart.values.filter(({ kind }) => kind === "var" || kind === "facing");
-    fillSection("values", owned.map((value) => readout(value.name, formatValue(value, hero.get(value.name)))));
+    fillSection(
+      "values",
+      owned.map((value) => readout(value.name, formatValue(value, hero.get(value.name)))),
+    );
     fillSection("pose", hero.pose().map(poseRow));
-    fillSection("timers", hero.timers().map(({ state, left }) => readout(state.name, `${Math.ceil(left * 1000 - 1e-6)} ms left`)));
+    fillSection(
+      "timers",
+      hero.timers().map(({ state, left }) => readout(state.name, `${Math.ceil(left * 1000 - 1e-6)} ms left`)),
+    );
     this.#drawTrace();
   }
 }

@@ -1,7 +1,10 @@
 // Reads and writes `.scenario` files. A value is a literal or the name of a constant, and `expect` is skipped.
 import { formatName, MILLISECOND, PLAIN_NAME, SECOND } from "./trace.mjs";
 
-/** A duration is a bigint of flicks, and a string names a member. @typedef {boolean | number | bigint | string} Literal */
+/**
+ * A duration is a bigint of flicks, and a string names a member.
+ * @typedef {boolean | number | bigint | string} Literal
+ */
 /**
  * @typedef {{ kind: "set", name: string, value: Literal }
  *   | { kind: "send", name: string, args: Literal[] }
@@ -162,7 +165,8 @@ class Statement {
 
   read() {
     const command = this.command();
-    if (this.#next < this.tokens.length) throw this.expected("the end of the line (a value must be a literal or a constant)");
+    if (this.#next < this.tokens.length)
+      throw this.expected("the end of the line (a value must be a literal or a constant)");
     return { ...command, line: this.tokens[0].line };
   }
 }
@@ -195,7 +199,9 @@ function writeLiteral(value, fps) {
   if (typeof value === "bigint") return writeDuration(Number(value), fps);
   if (typeof value === "string") return formatName(value);
   // A whole number past the range of an int must be written as a float.
-  return typeof value === "number" && Math.abs(value) >= 2 ** 31 && value !== -(2 ** 31) ? value.toExponential() : String(value);
+  return typeof value === "number" && Math.abs(value) >= 2 ** 31 && value !== -(2 ** 31)
+    ? value.toExponential()
+    : String(value);
 }
 
 /** @param {Stimulus} stimulus @param {number} fps */

@@ -63,7 +63,8 @@ export class Session {
     if (report.kind === "error") {
       this.#hasLooped ||= report.code === "loop";
       // A `never` line that stays true is reported on every tick.
-      const isSame = (/** @type {Entry} */ fault) => fault.report.kind === "error" && fault.report.message === report.message;
+      const isSame = (/** @type {Entry} */ fault) =>
+        fault.report.kind === "error" && fault.report.message === report.message;
       if (report.code === "never" && this.faults.some(isSame)) return;
       this.faults.push(entry);
     }
@@ -131,7 +132,8 @@ export class Session {
   record(stimuli, duration) {
     const current = this.segments[this.cursor.segment];
     let left = duration;
-    let continues = current && !stimuli.length && !this.#hasLooped && this.cursor.time + left <= current.start + LONGEST_SEGMENT;
+    let continues =
+      current && !stimuli.length && !this.#hasLooped && this.cursor.time + left <= current.start + LONGEST_SEGMENT;
     do {
       if (this.entries.length + this.segments.length > RECORD_LIMIT) {
         throw new RangeError(`the record is full, at ${RECORD_LIMIT} reports and actions`);
@@ -191,7 +193,10 @@ export class Session {
   /** Goes to the next or the previous moment at which something was reported. @param {1 | -1} direction */
   jump(direction) {
     const { segment, time } = this.cursor;
-    const earlier = countLeading(this.entries, (entry) => entry.segment < segment || (entry.segment === segment && entry.time < time));
+    const earlier = countLeading(
+      this.entries,
+      (entry) => entry.segment < segment || (entry.segment === segment && entry.time < time),
+    );
     if (direction > 0) this.goTo(this.entries[this.heard] ?? this.end);
     else this.goTo(this.entries[earlier - 1] ?? { segment: 0, time: 0 });
   }

@@ -68,7 +68,8 @@ export class SourceView {
     const rows = /** @type {HTMLElement[]} */ ([...this.#element.children]);
     rows.forEach((row, index) => {
       const line = this.#page.first + index;
-      row.className = !lines || line < lines.first || line > lines.last ? "" : line === lines.first ? "picked" : "within";
+      row.className =
+        !lines || line < lines.first || line > lines.last ? "" : line === lines.first ? "picked" : "within";
     });
     const row = lines && rows[lines.first - this.#page.first];
     if (!row) return;

@@ -59,7 +59,11 @@ export class Timeline {
     return NAMES_WIDTH + ((time - this.#start) / this.#length) * this.#width;
   }
 
-  /** Those in the window, with at most one starting in each pixel. @template {{ start: number }} Item @param {Item[]} items */
+  /**
+   * Those in the window, with at most one starting in each pixel.
+   * @template {{ start: number }} Item
+   * @param {Item[]} items
+   */
   #visible(items) {
     const shown = [];
     const pixel = this.#length / this.#width;
@@ -83,7 +87,12 @@ export class Timeline {
     const left = edge(span.start);
     const right = Math.max(edge(stop), left + 1);
     const slopeEnd = stop === span.end ? Math.max(edge(stop + span.fadeOut), right) : right;
-    const corners = [[left, lower], [Math.min(edge(span.start + span.fadeIn), right), upper], [right, upper], [slopeEnd, lower]];
+    const corners = [
+      [left, lower],
+      [Math.min(edge(span.start + span.fadeIn), right), upper],
+      [right, upper],
+      [slopeEnd, lower],
+    ];
     const rest = edge(end + span.fadeOut) - right;
     const textLeft = Math.max(edge(span.start + span.fadeIn / 2), NAMES_WIDTH) + 4;
     const kind = track.kind === "clips" ? `clip colour-${this.#colours.get(span.name)}` : "window";
@@ -91,7 +100,9 @@ export class Timeline {
       svg("title", {}, [span.name]),
       svg("polygon", { points: corners.join(" ") }),
       svg("rect", { x: right, y: lower - 4, width: stop < end ? Math.max(rest, 0) : 0, height: 4 }),
-      svg("text", { x: textLeft, y: (upper + lower) / 2 }, [track.kind === "clips" ? fitText(span.name, right - textLeft) : ""]),
+      svg("text", { x: textLeft, y: (upper + lower) / 2 }, [
+        track.kind === "clips" ? fitText(span.name, right - textLeft) : "",
+      ]),
     ]);
   }
 
@@ -126,7 +137,10 @@ export class Timeline {
   draw() {
     const { time } = this.#session.cursor;
     this.#width = Math.max(this.#element.clientWidth - NAMES_WIDTH, 1);
-    this.#start = Math.max(clamp(this.#start, time - 0.92 * this.#length, time - 0.04 * this.#length), -0.01 * this.#length);
+    this.#start = Math.max(
+      clamp(this.#start, time - 0.92 * this.#length, time - 0.04 * this.#length),
+      -0.01 * this.#length,
+    );
 
     const rows = svg("g");
     const names = svg("g", { class: "names" });
@@ -135,8 +149,15 @@ export class Timeline {
       const height = ROW_HEIGHTS[track.kind];
       const indent = track.layer && track.kind !== "clips" ? 24 : 12;
       if (indent === 12) names.append(svg("line", { x1: 0, x2: "100%", y1: top, y2: top }));
-      names.append(svg("text", { x: indent, y: top + height / 2, class: track.kind }, [fitText(track.name, NAMES_WIDTH - indent - 8)]));
-      rows.append(...this.#visible(track.spans).map((span) => this.#drawSpan(span, track, top)), ...this.#drawFlags(track, top));
+      names.append(
+        svg("text", { x: indent, y: top + height / 2, class: track.kind }, [
+          fitText(track.name, NAMES_WIDTH - indent - 8),
+        ]),
+      );
+      rows.append(
+        ...this.#visible(track.spans).map((span) => this.#drawSpan(span, track, top)),
+        ...this.#drawFlags(track, top),
+      );
       top += height;
     }
     const x = this.#x(time);

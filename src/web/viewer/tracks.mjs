@@ -53,7 +53,8 @@ export class Tracks {
       const name = formatReport(report).replace(/^emit /, "");
       this.#track("flags", "", "signals").flags.push({ kind: "signal", name, start: time });
     }
-    if (report.kind === "error") this.#track("flags", "", "errors").flags.push({ kind: "fault", name: report.code, start: time });
+    if (report.kind === "error")
+      this.#track("flags", "", "errors").flags.push({ kind: "fault", name: report.code, start: time });
   }
 
   /** The rows, layer by layer, each with its clips first. @param {Session} session */
@@ -71,7 +72,8 @@ export class Tracks {
     while (this.#segmentsRead < session.segments.length) {
       const { stimuli, start } = session.segments[this.#segmentsRead++];
       for (const stimulus of stimuli) {
-        if (stimulus.kind === "send") this.#track("flags", "", "events").flags.push({ kind: "event", name: stimulus.name, start });
+        if (stimulus.kind === "send")
+          this.#track("flags", "", "events").flags.push({ kind: "event", name: stimulus.name, start });
       }
     }
     const places = new Map(layers.map((layer, index) => [layer, index]));

@@ -8,8 +8,15 @@ const LONGEST_FRAME_MS = 100;
 
 /** The button that each key presses. @type {Record<string, string | undefined>} */
 const SHORTCUTS = {
-  " ": "play", p: "play", ArrowLeft: "step-back", ",": "step-back", ArrowRight: "step", ".": "step",
-  "[": "jump-back", "]": "jump", r: "restart",
+  " ": "play",
+  p: "play",
+  ArrowLeft: "step-back",
+  ",": "step-back",
+  ArrowRight: "step",
+  ".": "step",
+  "[": "jump-back",
+  "]": "jump",
+  r: "restart",
 };
 
 /** Whether the focused control has its own use for a key. @param {KeyboardEvent} event */
