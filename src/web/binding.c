@@ -46,8 +46,11 @@ static void add_blocks(size_t block_size)
 {
     size_t size = block_size < PAGE_SIZE ? PAGE_SIZE : block_size;
     size_t page = __builtin_wasm_memory_grow(0, size / PAGE_SIZE);
-    for (size_t offset = 0; page != SIZE_MAX && offset < size; offset += block_size)
-        web_release(NULL, (void *)(page * PAGE_SIZE + offset), block_size);
+    if (page == SIZE_MAX)
+        return;
+    uint8_t *start = (uint8_t *)(page * PAGE_SIZE); // NOLINT(performance-no-int-to-ptr)
+    for (size_t offset = 0; offset < size; offset += block_size)
+        web_release(NULL, start + offset, block_size);
 }
 
 void *web_allocate(void *context, size_t size)

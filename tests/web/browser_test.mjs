@@ -104,7 +104,10 @@ test("every kind of control reaches a chart of 60 states, and what was done is s
     await page.click("#save");
     await saved;
     const path = join(scratch, "duelist.recorded.scenario");
-    assert.match(readFileSync(path, "utf8"), /set held spear\n.*set stun 250ms\n.*send hit\(30, fists\)\ntick 1f\n$/s);
+    assert.match(
+      readFileSync(path, "utf8"),
+      /set held weapon.spear\n.*set stun 250ms\n.*send hit\(30, weapon.fists\)\ntick 1f\n$/s,
+    );
     assert.deepEqual(
       await texts(page, "#trace div"),
       stance(["run", SIXTY, path], { encoding: "utf8" }).trim().split("\n"),
@@ -115,7 +118,7 @@ test("every kind of control reaches a chart of 60 states, and what was done is s
 test("a loaded scenario fills the timeline, and a broken never line is shown", () =>
   withViewer(SIXTY, async (page) => {
     const scenario = `scenario "strike"; set grounded true; send light; tick 600ms
-      scenario "overkill"; tick 1s; send hit(101, sword); tick 1s`;
+      scenario "overkill"; tick 1s; send hit(101, spear); tick 1s`;
     await loadScenario(page, writeScratch("two.scenario", scenario));
     assert.deepEqual(await texts(page, "#timeline .clip > title"), ["idle", "jab"]);
     assert.deepEqual(await texts(page, "#timeline .window > title"), ["hitbox", "cancel"]);

@@ -28,7 +28,13 @@ test("a chart describes itself", () => {
     chart.states.map(({ path }) => path),
     ["", "resting", "busy", "busy.swinging"],
   );
-  assert.deepEqual(chart.values[3], { name: "kind", type: "enum", members: ["fire", "ice"], kind: "input" });
+  assert.deepEqual(chart.values[3], {
+    name: "kind",
+    type: "enum",
+    typeName: "element",
+    members: ["fire", "ice"],
+    kind: "input",
+  });
   assert.deepEqual(chart.clips[1], { name: "swing", length: 0.5, loop: false, frames: 5 });
   assert.deepEqual(
     chart.events[0].parameters.map(({ type }) => type),

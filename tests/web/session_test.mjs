@@ -1,7 +1,7 @@
 // The viewer's record of what was done: scrubbing, loading and saving.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readScenarios } from "../../src/web/viewer/scenario.mjs";
+import { decodeText, readScenarios } from "../../src/web/viewer/scenario.mjs";
 import { Session } from "../../src/web/viewer/session.mjs";
 import { formatMilliseconds, formatReport, MILLISECOND } from "../../src/web/viewer/trace.mjs";
 import { chartOfFile, stance, writeScratch } from "./tools.mjs";
@@ -78,6 +78,11 @@ test("a scenario loads as far as the chart accepts it", () => {
   assert.match(loaded("set x true").trouble, /^line 1: .*float/);
   assert.match(loaded('tick 1s\nreload "other.chart"').trouble, /^line 2: .*reload/);
   assert.equal(loaded("tick 1s\nsend hit\ntick 1s").session.text(), "tick 1000ms\n");
+});
+
+test("a file in Windows-1252 keeps its accents", () => {
+  const [[command]] = readScenarios(decodeText(Buffer.from("send état", "latin1")), 60);
+  assert.equal(command.name, "état");
 });
 
 test("a line that cannot be read is named", () => {

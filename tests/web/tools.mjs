@@ -26,12 +26,8 @@ export const chartOfText = (input) => runtime.loadChart(stance(["build", "-", "-
 
 export async function launchBrowser() {
   const { launch } = await import("puppeteer-core");
-  // Chromium's sandbox refuses to start for root. WebGL is drawn in software, and grey text keeps pictures small.
-  const args = [
-    "--enable-unsafe-swiftshader",
-    "--disable-lcd-text",
-    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-  ];
+  // Chromium's sandbox refuses to start for root. WebGL is drawn in software.
+  const args = ["--enable-unsafe-swiftshader", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
   return launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args });
 }
 

@@ -23,3 +23,4 @@ endif
 pictures: $(BUILD)/stance $(WEB)/package/package.json npm-packages ## redraw the diagram and the viewer in docs/images
 	$(BUILD)/stance graph charts/character.chart -o docs/images/character.svg
 	$(WEB_NODE) tests/web/screenshot.mjs docs/images/viewer.png
+	! command -v pngquant >/dev/null || pngquant --force --nofs --strip --ext .png docs/images/viewer.png

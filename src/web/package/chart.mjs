@@ -73,10 +73,12 @@ export class Chart {
     this.#address = address;
     for (const kind of /** @type {const} */ (["marker", "window"])) this.#readItems(kind);
     const members = this.#readItems("member").map((member) => member.name);
+    const enumNames = new Map(this.#readItems("enum").map(({ first, name }) => [first, name]));
     /** @param {Item} item */
     const typed = ({ name, type, first, count }) => ({
       name,
       type,
+      typeName: (type === "enum" && enumNames.get(first)) || type,
       members: type === "enum" ? members.slice(first, first + count) : [],
     });
     const parameters = this.#readItems("parameter").map(typed);

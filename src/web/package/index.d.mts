@@ -49,6 +49,8 @@ export interface StateInfo extends Place {
 export interface Typed {
   readonly name: string;
   readonly type: "bool" | "int" | "float" | "duration" | "enum";
+  /** As the chart has it: the same as `type`, or the enum's name. */
+  readonly typeName: string;
   /** Empty unless the type is an enum. */
   readonly members: readonly string[];
 }

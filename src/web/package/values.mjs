@@ -36,9 +36,9 @@ function hasType(type, value) {
 }
 
 /** @param {number} address @param {Chart} chart @param {Typed} wanted @param {any} value */
-export function writeValue(address, chart, { name, type, members }, value) {
+export function writeValue(address, chart, { name, type, typeName, members }, value) {
   if (!hasType(type, value)) {
-    throw failure("type", `'${name}' is of type ${type}, and was given the ${typeof value} ${String(value)}`);
+    throw failure("type", `'${name}' is of type ${typeName}, and was given the ${typeof value} ${String(value)}`);
   }
   if (type === "enum" && !members.includes(value)) {
     throw failure("name", `'${name}' is one of ${members.join(", ")}, not '${value}'`);

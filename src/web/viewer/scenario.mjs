@@ -1,5 +1,6 @@
 // Reads and writes `.scenario` files. A value is a literal or the name of a constant, and `expect` is skipped.
 import { formatName, MILLISECOND, PLAIN_NAME, SECOND } from "./trace.mjs";
+/** @import * as Stance from "../package/index.d.mts" */
 
 /**
  * A duration is a bigint of flicks, and a string names a member.
@@ -31,10 +32,16 @@ const JOINS_NEXT_LINE = /^(?:and|or|[-+*/,=<>&|?:])$/;
 const JOINS_PREVIOUS_LINE = /^(?:and|or|[&|?:])$/;
 const LARGEST_EXPONENT = 400;
 
-/** UTF-8, or UTF-16 with a BOM. @param {Uint8Array} bytes */
+/** UTF-16 with a BOM, UTF-8, or else Windows-1252. @param {Uint8Array} bytes */
 export function decodeText(bytes) {
   const mark = (bytes[0] << 8) | bytes[1];
-  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
+  if (mark === 0xfffe || mark === 0xfeff)
+    return new TextDecoder(mark === 0xfffe ? "utf-16le" : "utf-16be").decode(bytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
 }
 
 /** @param {string} text */
@@ -194,25 +201,27 @@ export function writeDuration(flicks, fps) {
   return `${Number((flicks / MILLISECOND).toFixed(6))}ms`;
 }
 
-/** @param {Literal} value @param {number} fps */
-function writeLiteral(value, fps) {
+/** @param {Literal} value @param {Stance.Typed | undefined} typed @param {number} fps */
+function writeLiteral(value, typed, fps) {
   if (typeof value === "bigint") return writeDuration(Number(value), fps);
-  if (typeof value === "string") return formatName(value);
-  // A whole number past the range of an int must be written as a float.
-  return typeof value === "number" && Math.abs(value) >= 2 ** 31 && value !== -(2 ** 31)
-    ? value.toExponential()
-    : String(value);
+  // With its enum's name, since a value may hide a member.
+  if (typeof value === "string") return `${formatName(typed?.typeName ?? "")}.${formatName(value)}`;
+  const isPastInts = typed?.type === "float" && Math.abs(Number(value)) >= 2 ** 31;
+  return isPastInts ? Number(value).toExponential() : String(value);
 }
 
-/** @param {Stimulus} stimulus @param {number} fps */
-export function writeStimulus(stimulus, fps) {
+/** @param {Stimulus} stimulus @param {Stance.Chart} chart */
+export function writeStimulus(stimulus, { values, events, fps }) {
   if (stimulus.kind === "seed") return `seed ${stimulus.seed}`;
   const head = `${stimulus.kind} ${formatName(stimulus.name)}`;
-  if (stimulus.kind === "set") return `${head} ${writeLiteral(stimulus.value, fps)}`;
-  return stimulus.args.length ? `${head}(${stimulus.args.map((value) => writeLiteral(value, fps)).join(", ")})` : head;
+  const isNamed = (/** @type {{ name: string }} */ { name }) => name === stimulus.name;
+  if (stimulus.kind === "set") return `${head} ${writeLiteral(stimulus.value, values.find(isNamed), fps)}`;
+  const parameters = events.find(isNamed)?.parameters ?? [];
+  const args = stimulus.args.map((value, i) => writeLiteral(value, parameters[i], fps));
+  return args.length ? `${head}(${args.join(", ")})` : head;
 }
 
-/** @param {import("../package/index.d.mts").Instance} instance @param {Stimulus} stimulus */
+/** @param {Stance.Instance} instance @param {Stimulus} stimulus */
 export function applyStimulus(instance, stimulus) {
   if (stimulus.kind === "seed") instance.seed(stimulus.seed);
   else if (stimulus.kind === "set") instance.set(stimulus.name, stimulus.value);

@@ -256,10 +256,9 @@ export class Session {
 
   /** The whole record as a scenario. */
   text() {
-    const { fps } = this.chart;
     const lines = this.segments.flatMap(({ stimuli, start, end }) => [
-      ...stimuli.map((stimulus) => writeStimulus(stimulus, fps)),
-      `tick ${writeDuration(end - start, fps)}`,
+      ...stimuli.map((stimulus) => writeStimulus(stimulus, this.chart)),
+      `tick ${writeDuration(end - start, this.chart.fps)}`,
     ]);
     return `${lines.join("\n")}\n`;
   }
