@@ -31,6 +31,25 @@ START_TEST(a_group_rolled_back_plays_the_same_again)
 }
 END_TEST
 
+// Whatever a group has learned to make its ticks quick must not show in its bytes.
+START_TEST(a_peer_that_joins_late_reaches_the_same_bytes)
+{
+    for (const char *const *path = files_matching("charts/*.chart"); *path; path++) {
+        stance_group *host = group_of(contents_of(*path, NULL)), *peer = group_of(contents_of(*path, NULL));
+        for (int i = 0; i < 20; i++)
+            stance_spawn(host, NULL);
+        play_frames(host, 0, 60);
+        blob joined = group_snapshot_of(host);
+        assert_ok(stance_group_restore(peer, joined.bytes, joined.size, 0));
+        for (uint32_t frame = 60; frame < 90; frame++) {
+            ck_assert_uint_eq(play_frames(peer, frame, frame + 1), play_frames(host, frame, frame + 1));
+            ck_assert_msg(same_bytes(group_snapshot_of(peer), group_snapshot_of(host)), "%s, frame %u", *path,
+                          frame);
+        }
+    }
+}
+END_TEST
+
 START_TEST(a_snapshot_or_a_save_carries_an_instance_into_another_group)
 {
     stance_group *source = busy_crowd(1, 0), *restored = busy_crowd(1, 7), *loaded = busy_crowd(1, 3);
@@ -196,7 +215,7 @@ START_TEST(snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore
 }
 END_TEST
 
-SUITE("snapshot", a_group_rolled_back_plays_the_same_again,
+SUITE("snapshot", a_group_rolled_back_plays_the_same_again, a_peer_that_joins_late_reaches_the_same_bytes,
       a_snapshot_or_a_save_carries_an_instance_into_another_group,
       a_group_snapshot_brings_back_handles_and_forgets_later_ones,
       a_group_snapshot_fills_a_group_that_has_no_room_yet,
