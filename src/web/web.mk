@@ -52,10 +52,13 @@ $(WEB)/no_viewer_page.c:
 	@mkdir -p $(@D)
 	echo 'const unsigned char viewer_page[] = "";' > $@
 
-$(WEB)/%_page.o: $(WEB)/%_page.c
-	$(CC) $(ALL_CFLAGS) -c $< -o $@
+VIEWER_OBJECT := $(WEB)/$(if $(HAVE_WASM),,no_)viewer_page.o
+CLI_OBJECTS += $(VIEWER_OBJECT)
 
-CLI_OBJECTS += $(WEB)/$(if $(HAVE_WASM),,no_)viewer_page.o
+# Make would not miss a secondary file, so the command would go without its viewer after clang was installed.
+$(VIEWER_OBJECT): $(VIEWER_OBJECT:.o=.c) $(if $(wildcard $(VIEWER_OBJECT)),,FORCE)
+	@rm -f $(WEB)/*viewer_page.o
+	$(CC) $(ALL_CFLAGS) -c $< -o $@
 
 .PHONY: npm
 ifeq ($(HAVE_WASM),)
