@@ -53,7 +53,7 @@ static stance_instance busy_instance(void)
     stance_despawn(stance_spawn(it.group, NULL));
     stance_send(it, ID("jump"), &(stance_value){.type = STANCE_FLOAT}, 1);
     stance_send(it, ID("hit"), (stance_value[]){stance_int(1), stance_enum(ID("bow"))}, 2);
-    stance_set_bool(it, ID("moving"), !number_of(it, "moving"));
+    stance_set_bool(it, ID("moving"), number_of(it, "moving") == 0);
     after_ms(it, 20);
     stance_send(it, ID("hit"), (stance_value[]){stance_int(2), stance_enum(ID("sword"))}, 2);
     return it;

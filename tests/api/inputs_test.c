@@ -243,6 +243,47 @@ START_TEST(a_predicate_is_asked_once_a_tick_and_only_while_it_can_matter)
 }
 END_TEST
 
+// Answers that depend on the frame and on the instance, whose user pointer leads to its slot.
+typedef struct witness {
+    uint32_t period, frame, asked_in[CROWD];
+} witness;
+
+static bool testify(void *user, void *context)
+{
+    witness *asked = context;
+    uint32_t slot = *(const uint32_t *)user;
+    if (asked->asked_in[slot] == asked->frame)
+        ck_abort_msg("slot %u was asked twice in frame %u", slot, asked->frame);
+    asked->asked_in[slot] = asked->frame;
+    return (asked->frame + slot) / asked->period % 2;
+}
+
+static uint64_t play_with_witnesses(uint32_t flags)
+{
+    static uint32_t slots[CROWD];
+    witness witnesses[] = {{.period = 7}, {.period = 3}, {.period = 31}};
+    const char *const names[] = {"airborne", "moving", "attacking"};
+    stance_group *group =
+        group_with(contents_of("charts/character.chart", NULL), (stance_group_options){.flags = flags});
+    for (size_t i = 0; i < LENGTH_OF(names); i++)
+        assert_ok(stance_bind_predicate(group, names[i], testify, &witnesses[i]));
+    for (uint32_t slot = 0; slot < CROWD; slot++)
+        slots[slot] = stance_spawn(group, &slots[slot]).slot;
+    uint64_t hash = 0;
+    for (uint32_t frame = 1; frame < 40; frame++) {
+        for (size_t i = 0; i < LENGTH_OF(witnesses); i++)
+            witnesses[i].frame = frame;
+        hash = 31 * hash + play_frames(group, frame, frame + 1);
+    }
+    return hash;
+}
+
+START_TEST(a_crowd_on_the_fast_paths_asks_once_and_hears_the_same)
+{
+    ck_assert_uint_eq(play_with_witnesses(0), play_with_witnesses(STANCE_GROUP_NO_SLEEP));
+}
+END_TEST
+
 START_TEST(a_predicate_that_is_unbound_is_set_like_an_input)
 {
     bool answer = false;
@@ -340,6 +381,7 @@ SUITE("inputs", each_type_reads_back_as_it_was_set,
       strided_columns_set_each_type_and_skip_free_slots, a_column_with_one_bad_row_sets_none,
       columns_equal_setters_with_and_without_vector_instructions,
       a_predicate_is_asked_once_a_tick_and_only_while_it_can_matter,
+      a_crowd_on_the_fast_paths_asks_once_and_hears_the_same,
       a_predicate_that_is_unbound_is_set_like_an_input, each_of_a_hundred_predicates_is_heard,
       an_equal_or_unwatched_value_wakes_nothing,
       a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips)

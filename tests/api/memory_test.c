@@ -249,6 +249,62 @@ START_TEST(a_tick_that_runs_out_leaves_each_instance_whole_and_loses_no_report)
 }
 END_TEST
 
+// Lets the next allocation fail, and ticks again whoever that left behind.
+static void tick_despite_a_failure(trial *t, stance_time dt)
+{
+    stance_time start = stance_clock(stance_instance_at(t->group, 0));
+    t->books.failing = t->books.calls + 1;
+    stance_status status = stance_tick(t->group, dt);
+    ck_assert(status == STANCE_OK || status == STANCE_ERROR_MEMORY);
+    t->books.failing = 0;
+    stance_instance it;
+    for (uint32_t slot = 0; stance_alive(it = stance_instance_at(t->group, slot)); slot++)
+        if (stance_clock(it) == start)
+            assert_ok(stance_tick_instance(it, dt));
+}
+
+// The order of instances may differ, so the reports are added up.
+static uint64_t sum_of_reports(stance_group *group)
+{
+    uint64_t sum = 0;
+    for (stance_report report; stance_read_reports(group, &report, 1, sizeof report);)
+        sum += (report.id + report.kind + (uint64_t)report.time) * (report.instance.slot + 1);
+    return sum;
+}
+
+// Nothing is read until the end, so the queue fills again and again, on the fast paths and after a reload.
+START_TEST(a_crowd_whose_queue_keeps_running_out_hears_the_same)
+{
+    enum { COUNT = 30, FRAMES = 60 };
+    const stance_chart *empty = chart_of("chart c {}");
+    for (const char *const *path = files_matching("charts/*.chart"); *path; path++) {
+        const stance_chart *chart = chart_of(contents_of(*path, NULL));
+        trial failing = {0}, steady = {0};
+        failing.group = tight_group(&failing, chart);
+        steady.group = tight_group(&steady, chart);
+        for (uint32_t frame = 0; frame <= FRAMES; frame++) {
+            for (uint32_t slot = 0; slot < COUNT; slot++) {
+                stir(frame ? stance_instance_at(failing.group, slot) : stance_spawn(failing.group, NULL),
+                     frame + slot);
+                stir(frame ? stance_instance_at(steady.group, slot) : stance_spawn(steady.group, NULL),
+                     frame + slot);
+            }
+            if (frame == FRAMES) {
+                ck_assert_msg(sum_of_reports(failing.group) == sum_of_reports(steady.group), "%s", *path);
+                ck_assert(!stance_group_reload(failing.group, empty) &&
+                          !stance_group_reload(steady.group, empty));
+            }
+            tick_despite_a_failure(&failing, MS(30));
+            assert_ok(stance_tick(steady.group, MS(30)));
+        }
+        ck_assert_msg(sum_of_reports(failing.group) == sum_of_reports(steady.group), "%s", *path);
+        stance_group_destroy(failing.group);
+        stance_group_destroy(steady.group);
+        ck_assert_uint_eq(failing.books.bytes_held, 0);
+    }
+}
+END_TEST
+
 START_TEST(a_group_with_room_never_allocates_to_spawn_tick_snapshot_or_restore)
 {
     enum { COUNT = 20 };
@@ -279,4 +335,5 @@ SUITE("memory", loading_a_chart_survives_each_failure, creating_a_group_survives
       spawn_send_despawn_and_record_survive_each_failure, restoring_and_loading_survive_each_failure,
       moving_between_versions_survives_each_failure,
       a_tick_that_runs_out_leaves_each_instance_whole_and_loses_no_report,
+      a_crowd_whose_queue_keeps_running_out_hears_the_same,
       a_group_with_room_never_allocates_to_spawn_tick_snapshot_or_restore)
