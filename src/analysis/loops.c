@@ -127,16 +127,28 @@ static void add_path_conditions(loop_search *s, path_end end)
 
 // Reporting
 
+static bool is_changed(loop_search *s, const model_expression *value)
+{
+    return range_rank_of(value->type, lint_rehearsed_value(&s->rehearsal, value)) !=
+           range_rank_of(value->type, s->l->chart->values.items[value->id].initial);
+}
+
 // Other guards may have a part too, by being false. Their values are named where they are not the initial
 // ones.
 static void list_changed_values(loop_search *s, leaf_list *values)
 {
-    for (size_t i = 0; i < s->rehearsal.read.count; i++) {
-        const model_expression *leaf = s->rehearsal.read.items[i];
-        if (range_rank_of(leaf->type, lint_rehearsed_value(&s->rehearsal, leaf)) !=
-            range_rank_of(leaf->type, s->l->chart->values.items[leaf->id].initial))
-            guards_list_leaves(leaf, USES_VALUES, values);
-    }
+    for (size_t i = 0; i < s->rehearsal.read.count; i++)
+        if (is_changed(s, s->rehearsal.read.items[i]))
+            guards_list_leaves(s->rehearsal.read.items[i], USES_VALUES, values);
+}
+
+// What each var can hold is known, but not what two of them can hold at once.
+static bool needs_several_vars(loop_search *s)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < s->rehearsal.read.count; i++)
+        count += s->rehearsal.read.items[i]->uses & USES_VAR && is_changed(s, s->rehearsal.read.items[i]);
+    return count > 1;
 }
 
 static void report(loop_search *s, model_id first)
@@ -182,7 +194,7 @@ static bool rehearse(loop_search *s)
 {
     model_id start = s->paths.items[0].line, first = start;
     model_ids *taken = &s->rehearsal.taken;
-    if (!lint_rehearse(&s->rehearsal))
+    if (!lint_rehearse(&s->rehearsal) || needs_several_vars(s))
         return false;
     size_t kept = 0;
     bool has_start = false;

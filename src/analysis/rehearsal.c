@@ -96,11 +96,19 @@ static bool is_active(rehearsal *r, model_id id)
            (state_at(r->l, parent)->kind == MODEL_PARALLEL || get(r, MODEL_IN, parent) == id);
 }
 
+// Clips are not followed. But a window that is closed stays so, as long as clips start where it is not.
+static bool is_closed(const rehearsal *r, model_id window)
+{
+    return !r->has_played_from && !r->opens_at_start[window] && !first_rank(r, MODEL_DURING, window);
+}
+
 static model_scalar read_leaf(void *context, const model_expression *leaf)
 {
     rehearsal *r = context;
     model_operation operation = leaf->operation;
-    // The configuration is kept only between steps, and clips not at all.
+    if (operation == MODEL_DURING && is_closed(r, leaf->id))
+        return (model_scalar){0};
+    // The configuration is kept only between steps.
     bool is_known = operation == MODEL_VALUE || operation == MODEL_FINISHED ||
                     (!r->is_acting && (operation == MODEL_IN || operation == MODEL_ELAPSED));
     r->is_unsure |= !is_known;
@@ -171,6 +179,8 @@ static void run_block(rehearsal *r, const model_block *block, bool is_sure)
         const model_action *action = &block->items[i];
         if (action->kind == MODEL_PLAY || action->kind == MODEL_STOP) {
             set(r, MODEL_FINISHED, action->layer, 0, is_sure);
+            r->hash ^= action->from && !r->has_played_from; // so that earlier steps do not count as alike
+            r->has_played_from |= action->from != NULL;
         } else if (action->kind == MODEL_ASSIGN) {
             int64_t rank;
             r->assigning = action->id;
@@ -293,15 +303,27 @@ static bool step(rehearsal *r)
     return r->selected.count && !r->is_unsure && r->budget.left && !l->memory->failed;
 }
 
+static void prepare(rehearsal *r)
+{
+    const model *chart = r->l->chart;
+    r->opens_at_start = ARENA_ARRAY(r->l->memory, bool, chart->windows.count);
+    r->cells = ARENA_ARRAY(r->l->memory, cell, r->l->guards.leaf_count);
+    for (size_t id = 0; id < chart->motions.count && r->cells; id++) {
+        const model_clip *clip = &chart->motions.items[id].clip;
+        for (size_t i = 0; i < clip->windows.count; i++)
+            r->opens_at_start[clip->windows.items[i].id] |= clip->windows.items[i].start == 0;
+    }
+}
+
 // Compares each step with the latest whose number is a power of two (Brent's method).
 bool lint_rehearse(rehearsal *r)
 {
     if (!r->cells)
-        r->cells = ARENA_ARRAY(r->l->memory, cell, r->l->guards.leaf_count);
+        prepare(r);
     r->run++;
     r->hash = r->taken.count = r->read.count = 0;
     r->assigning = MODEL_NONE;
-    r->is_unsure = false;
+    r->is_unsure = r->has_played_from = false;
     budget_begin(&r->budget);
     uint64_t saved = 0;
     for (unsigned steps = 1; r->cells && step(r); steps++) {

@@ -18,6 +18,8 @@ typedef struct rehearsal {
     uint64_t hash; // of the cells that matter
     model_ids selected;
     model_id assigning;
+    bool *opens_at_start; // by window: some clip has it at position 0
+    bool has_played_from;
     bool is_acting, is_unsure;
 } rehearsal;
 

@@ -172,6 +172,17 @@ START_TEST(a_shadowed_line_points_at_just_the_lines_that_win)
 }
 END_TEST
 
+START_TEST(a_long_name_is_cut_between_characters)
+{
+    buffer name = {.memory = test_arena()};
+    for (int i = 0; i < 1000; i++)
+        buffer_add(&name, "猫");
+    compiled linted = lint_test_text(text_of("chart c { state a; state %s }", buffer_text(&name)), NULL);
+    assert_contains(linted.problems.items[0]->message, "猫...'");
+    ck_assert_uint_lt(strlen(linted.problems.items[0]->message), 200);
+}
+END_TEST
+
 // No search by cases can soon show that 13 pigeons do not fit into 12 holes.
 START_TEST(a_guard_past_the_budget_gets_no_warning)
 {
@@ -216,4 +227,5 @@ SUITE("lint rules", every_case_gets_just_the_warnings_that_it_marks,
       unused_names_each_kind_that_the_main_file_declares,
       a_file_without_a_chart_is_checked_only_for_what_no_chart_can_mend,
       a_loop_comes_with_values_and_its_other_lines, a_shadowed_line_points_at_just_the_lines_that_win,
-      a_guard_past_the_budget_gets_no_warning, faults_are_still_found_at_the_end_of_a_large_chart)
+      a_long_name_is_cut_between_characters, a_guard_past_the_budget_gets_no_warning,
+      faults_are_still_found_at_the_end_of_a_large_chart)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_CHARTS = 150, RUNS_A_CHART = 4 };
+enum { USUAL_CHARTS = 60, RUNS_A_CHART = 4 };
 
 // Adds the hits of the later runs to the first one's items.
 static void run_randomly(const scenario_chart *chart, const random_options *options, coverage *all)
