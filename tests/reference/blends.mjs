@@ -5,12 +5,15 @@ import { Fraction, MILLISECOND, SECOND, asTimeScale } from "./numbers.mjs";
 const distance = (a, b) => Math.sqrt(a.reduce((sum, _, i) => sum + (a[i] - b[i]) ** 2, 0));
 
 /** Of two nodes at one place, only the first can be chosen. */
-const distinct = (nodes) => nodes.filter((node) => node === nodes.find(({ place }) => distance(place, node.place) === 0));
+const distinct = (nodes) =>
+  nodes.filter((node) => node === nodes.find(({ place }) => distance(place, node.place) === 0));
 
 /** The nodes in the order that breaks ties: the higher first in 1D, as written in 2D. */
-const byPreference = ({ axes, nodes }) => (axes.length === 1 ? distinct(nodes).sort((a, b) => b.place[0] - a.place[0]) : nodes);
+const byPreference = ({ axes, nodes }) =>
+  axes.length === 1 ? distinct(nodes).sort((a, b) => b.place[0] - a.place[0]) : nodes;
 
-const byDistance = (blend, value) => byPreference(blend).toSorted((a, b) => distance(a.place, value) - distance(b.place, value));
+const byDistance = (blend, value) =>
+  byPreference(blend).toSorted((a, b) => distance(a.place, value) - distance(b.place, value));
 
 /** The two nodes around a value or nearest to it, and how far it is from the first to the second. */
 function neighbours(blend, value) {
@@ -20,7 +23,10 @@ function neighbours(blend, value) {
     return [first, second, near && near / (near + far)];
   }
   const rising = byPreference(blend).reverse();
-  const index = Math.max(0, rising.slice(0, -1).findLastIndex(({ place }) => place[0] <= value[0]));
+  const index = Math.max(
+    0,
+    rising.slice(0, -1).findLastIndex(({ place }) => place[0] <= value[0]),
+  );
   const [low, high = low] = rising.slice(index);
   const share = low === high ? 0 : (value[0] - low.place[0]) / (high.place[0] - low.place[0]);
   return [low, high, Math.min(Math.max(share, 0), 1)];
@@ -56,7 +62,7 @@ function smoothWeights(blend, value) {
 
 function nearestWeights(blend, value, before) {
   let [chosen] = byDistance(blend, value);
-  const margin = blend.lock && before?.isLocked ? Infinity : before?.hasHysteresis ? blend.hysteresis : undefined;
+  const margin = blend.lock ? (before?.isLocked ? Infinity : undefined) : blend.hysteresis;
   const kept = before?.node;
   if (kept && distance(kept.place, value) - distance(chosen.place, value) <= margin) chosen = kept;
   return blend.nodes.map((node) => Number(node === chosen));
@@ -83,7 +89,7 @@ export function choose(instance, motion, before) {
   const locked = motion.lock && before?.isLocked && before.value.length === motion.axes.length ? before : undefined;
   const value = locked?.value ?? motion.axes.map(({ type, run }) => Math.fround(numberOf(type, run(instance))));
   const weights = motion.smooth ? smoothWeights(motion, value) : nearestWeights(motion, value, before);
-  const choice = { motion, value, isLocked: motion.lock, hasHysteresis: motion.hysteresis !== undefined, parts: [], inner: new Map() };
+  const choice = { motion, value, isLocked: motion.lock, parts: [], inner: new Map() };
   const leaders = new Map();
   motion.nodes.forEach((node, i) => {
     if (weights[i] === 0) return;
@@ -98,7 +104,10 @@ export function choose(instance, motion, before) {
   const heaviestOf = (nodes, weigh) => nodes.reduce((a, b) => (weigh(b) > weigh(a) ? b : a));
   const ownWeight = (node) => weights[motion.nodes.indexOf(node)];
   choice.heaviest = leaders.get(heaviestOf(weighted, (node) => leaders.get(node).weight));
-  choice.node = heaviestOf(weighted.filter((node) => leaders.get(node) === choice.heaviest), ownWeight);
+  choice.node = heaviestOf(
+    weighted.filter((node) => leaders.get(node) === choice.heaviest),
+    ownWeight,
+  );
   choice.nodeSpeed = locked?.nodeSpeed ?? nodeSpeed(instance, motion, value, heaviestOf(weighted, ownWeight));
   choice.speed = choice.inner.get(choice.node).speed.times(choice.nodeSpeed);
   return choice;

@@ -112,7 +112,9 @@ export class Chart {
         this.addBody(template.body, { ...scope, bindings }, lines);
       } else {
         if (line.kind === "history") {
-          scope.state.histories.push(this.addState({ ...line, form: "history", body: [] }, scope.state, scope.bindings));
+          scope.state.histories.push(
+            this.addState({ ...line, form: "history", body: [] }, scope.state, scope.bindings),
+          );
         }
         lines.push({ line, scope });
       }
@@ -130,7 +132,8 @@ export class Chart {
     const { state } = scope;
     const targets = line.targets?.map((path) => this.findState(path, scope));
     if (line.kind === "initial") state.initial = targets;
-    else if (line.kind === "history") Object.assign(state.member(nameIn(scope, line.name)), { deep: line.deep, targets });
+    else if (line.kind === "history")
+      Object.assign(state.member(nameIn(scope, line.name)), { deep: line.deep, targets });
     else if (line.kind === "weight") state.weight = compileAs("float", line.value, scope);
     else if (line.kind === "transition") this.addTransition(line, targets, scope);
     else state[line.kind].push(compileBlock(line.actions, scope));

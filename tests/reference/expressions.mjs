@@ -3,8 +3,16 @@
 // A compiled expression has a `type`, `run(instance, event)`, and `isConstant`. It `isMomentary` if it reads a clock
 // or an event's parameter. A duration is a BigInt, an enum's value is its member's name, and the rest are plain.
 // A scope has the `chart`, the `state` and `layer` of the place, an event's `parameters`, and a template's `bindings`.
-import { Fraction, asTimeScale, durationText, floatText, floorModulo, greatest, least } from "./numbers.mjs";
-import { scaleDuration } from "./numbers.mjs";
+import {
+  Fraction,
+  asTimeScale,
+  durationText,
+  floatText,
+  floorModulo,
+  greatest,
+  least,
+  scaleDuration,
+} from "./numbers.mjs";
 import { quoteIfNeeded } from "./tokens.mjs";
 
 const clamp = (value, low, high) => least(greatest(value, low), high);
@@ -39,7 +47,8 @@ function combine(type, operands, compute) {
   };
 }
 
-const widen = (operand, type) => (type === "float" && operand.type === "int" ? combine(type, [operand], Number) : operand);
+const widen = (operand, type) =>
+  type === "float" && operand.type === "int" ? combine(type, [operand], Number) : operand;
 
 function unify(operands) {
   const type = operands.some((operand) => operand.type === "float") ? "float" : operands[0].type;
@@ -79,7 +88,8 @@ const UNIFORM = {
 };
 
 function scaleTime(operator, [left, right]) {
-  if (operator === "*") return combine("duration", left.type === "duration" ? [left, right] : [right, left], scaleDuration);
+  if (operator === "*")
+    return combine("duration", left.type === "duration" ? [left, right] : [right, left], scaleDuration);
   if (right.type === "duration") {
     return combine("float", [left, right], (a, b) => (b === 0n ? 0 : new Fraction(a, b).toFloat()));
   }
@@ -92,7 +102,8 @@ function scaleTime(operator, [left, right]) {
 /** Notes the moment at which a comparison of `elapsed` with a constant changes. */
 function noteThreshold(operator, [left, right]) {
   const [clock, bound, later] = left.elapsedIn ? [left, right, [">", "<="]] : [right, left, ["<", ">="]];
-  if (clock.elapsedIn && bound.isConstant) clock.elapsedIn.thresholds.add(bound.run() + BigInt(later.includes(operator)));
+  if (clock.elapsedIn && bound.isConstant)
+    clock.elapsedIn.thresholds.add(bound.run() + BigInt(later.includes(operator)));
 }
 
 function compileOperation({ operator, operands: nodes }, scope, wanted) {
@@ -110,7 +121,12 @@ function compileOperation({ operator, operands: nodes }, scope, wanted) {
   if (operator === "int" || operator === "float") {
     return combine(operator, operands, (value) => numberOf(operands[0].type, value));
   }
-  if (operator === "length") return combine("float", operands.map((operand) => widen(operand, "float")), vectorLength);
+  if (operator === "length")
+    return combine(
+      "float",
+      operands.map((operand) => widen(operand, "float")),
+      vectorLength,
+    );
   const [type, unified] = unify(operands);
   if (operator in UNIFORM) return combine(type, unified, UNIFORM[operator]);
   if (!(operator in COMPARISONS)) throw new Error(`the model does not know '${operator}'`);
@@ -154,11 +170,13 @@ function compileName(path, scope, wanted) {
   if (path.length > 1) return constant(chart.enums.get(nameIn(scope, path[0])), nameIn(scope, path[1]));
   const [name] = path;
   const index = scope.parameters?.findIndex((parameter) => parameter.name === name) ?? -1;
-  if (index >= 0) return { type: scope.parameters[index].type, run: (_, event) => event.values[index], isMomentary: true };
+  if (index >= 0)
+    return { type: scope.parameters[index].type, run: (_, event) => event.values[index], isMomentary: true };
   const binding = scope.bindings?.get(name);
   if (binding) return compile(binding.node, binding.scope, wanted);
   if (chart.definitions.has(name)) return compile(chart.definitions.get(name), chart.scope);
-  if (chart.values.has(name)) return { type: chart.values.get(name).type, run: (instance) => instance.values.get(name) };
+  if (chart.values.has(name))
+    return { type: chart.values.get(name).type, run: (instance) => instance.values.get(name) };
   const owner = [wanted, ...chart.enums.values()].find((type) => type?.members?.includes(name));
   if (owner) return constant(owner, name);
   if (!["finished", "progress", "elapsed"].includes(name)) throw new Error(`nothing is named '${name}'`);

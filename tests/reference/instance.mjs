@@ -2,8 +2,15 @@
 import { Layer } from "./layer.mjs";
 import { turn } from "./motions.mjs";
 import { MILLISECOND, least, milliseconds } from "./numbers.mjs";
-import { enterStates, exitStates, guardHolds, selectForEvent, selectWhens } from "./transitions.mjs";
-import { startTimer, takeTransitions } from "./transitions.mjs";
+import {
+  enterStates,
+  exitStates,
+  guardHolds,
+  selectForEvent,
+  selectWhens,
+  startTimer,
+  takeTransitions,
+} from "./transitions.mjs";
 
 const LOOP_LIMIT = 1000;
 
@@ -32,6 +39,11 @@ export class Instance {
     this.log.lines.push([milliseconds(this.now), ...words].join(" "));
   }
 
+  /** From here on the language allows other traces too. */
+  leaveTheRestOpen() {
+    this.log.openFrom ??= this.log.lines.length;
+  }
+
   activeStates() {
     return this.chart.states.filter((state) => this.active.has(state));
   }
@@ -56,7 +68,7 @@ export class Instance {
     }
     this.conclude();
     const instants = [];
-    for (let instant; (instant = this.nextInstant(end + 1n)) <= end; ) {
+    for (let instant; (instant = this.nextInstant(end + 1n)) <= end;) {
       instants.push(instant);
       if (instant - (instants.at(-1 - LOOP_LIMIT) ?? -MILLISECOND) < MILLISECOND) throw new LoopError();
       this.advanceTo(instant);
@@ -77,7 +89,9 @@ export class Instance {
   nextInstant(horizon) {
     const timers = [...this.timers.values()].map(({ due }) => due);
     const edges = [...this.layers.values()].map((layer) => this.now + (layer.timeToEdge() ?? 0n));
-    const thresholds = [...this.active].flatMap((state) => [...state.thresholds].map((at) => this.enteredAt.get(state) + at));
+    const thresholds = [...this.active].flatMap((state) =>
+      [...state.thresholds].map((at) => this.enteredAt.get(state) + at),
+    );
     return [...timers, ...edges, ...thresholds].filter((time) => time > this.now).reduce(least, horizon);
   }
 

@@ -145,7 +145,7 @@ export class Layer {
   commit() {
     const { request, fadeAction } = this;
     if (!request) this.changeClip(fadeAction);
-    else if (this.runsOn(request)) this.current.play = request.play;
+    else if (this.runsOn(request)) Object.assign(this.current, { play: request.play, hasNewOptions: true });
     else if (request.motion || this.current) this.replaceMotion(request, fadeAction ?? request.fade);
     this.request = this.fadeAction = undefined;
     this.readWeight();
@@ -198,6 +198,8 @@ export class Layer {
   }
 
   beginFade(length) {
+    // The language does not say which rate a clip keeps if it gives way just as its options change.
+    if (this.current?.hasNewOptions) this.instance.leaveTheRestOpen();
     const { incoming, outgoing } = this.samples();
     const total = () => this.fading.reduce((sum, { weight }) => sum + weight, 0);
     const wrapped = incoming.map((sample) => ({ ...sample, position: sample.clip.bringInside(sample.position) }));
@@ -236,7 +238,7 @@ export class Layer {
     this.fadeAction = undefined;
     this.readWeight();
     if (!this.current) return;
-    this.current.choice = this.chooseAgain();
+    Object.assign(this.current, { choice: this.chooseAgain(), hasNewOptions: false });
     this.readRate();
   }
 

@@ -54,7 +54,8 @@ function buildClips(chart, statements) {
   for (const { names: patterns, options, marks } of statements) {
     for (const pattern of patterns) {
       const expression = new RegExp(`^${pattern.replace(/[\\^$.|?+()[\]{}]/g, "\\$&").replaceAll("*", ".*")}$`);
-      for (const clip of clips.filter(({ name }) => expression.test(name))) Object.assign(clip, options).marks.push(...marks);
+      for (const clip of clips.filter(({ name }) => expression.test(name)))
+        Object.assign(clip, options).marks.push(...marks);
     }
   }
   for (const clip of clips) clip.complete(chart);

@@ -9,7 +9,7 @@ class Parser extends Tokens {
   /** Reads options in any order. Each is a flag, or has a value that `readers` reads. */
   options(flags, expressions, readers = {}) {
     const options = {};
-    for (let word; (word = this.accept(...flags, ...expressions, ...Object.keys(readers))); ) {
+    for (let word; (word = this.accept(...flags, ...expressions, ...Object.keys(readers)));) {
       options[word] = flags.includes(word) || (readers[word] ? readers[word]() : this.expression());
     }
     return options;
@@ -115,7 +115,7 @@ class Parser extends Tokens {
 
   clip() {
     const clip = { kind: "clip", names: this.names(), options: {} };
-    for (let before; before !== this.index; ) {
+    for (let before; before !== this.index;) {
       before = this.index;
       if (this.peek().number) clip.options.length = this.operand();
       const word = this.accept("loop", "once");

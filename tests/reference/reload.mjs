@@ -40,12 +40,14 @@ function copyStates(old, copy, match) {
 }
 
 function copyHistories(old, copy, match) {
-  const canBeActiveTogether = (a, b) => a === b || a.lineage.find((state) => b.lineage.includes(state)).form === "parallel";
+  const canBeActiveTogether = (a, b) =>
+    a === b || a.lineage.find((state) => b.lineage.includes(state)).form === "parallel";
   for (const [history, states] of old.remembered) {
     const kept = states.map(match);
     if (!match(history) || !kept.every(Boolean)) continue;
     // A former parallel keeps its first child here too.
-    const keepIfLegal = (legal, state) => (legal.every((other) => canBeActiveTogether(state, other)) ? [...legal, state] : legal);
+    const keepIfLegal = (legal, state) =>
+      legal.every((other) => canBeActiveTogether(state, other)) ? [...legal, state] : legal;
     copy.remembered.set(match(history), kept.reduce(keepIfLegal, []));
   }
 }
@@ -111,7 +113,7 @@ function copyLayers(old, copy) {
     Object.assign(layer, { open: before.open, weight: before.weight, fade: before.fade });
     layer.fading = copySamples(before.fading, copy.chart);
     layer.current = kept && before.current && copyMotion(before.current, copy.chart);
-    if (layer.current && isLeftOpen(layer.current, before.current, copy.chart)) copy.log.openFrom ??= copy.log.lines.length;
+    if (layer.current && isLeftOpen(layer.current, before.current, copy.chart)) copy.leaveTheRestOpen();
     const hadStopped = old.leftovers.some((leftover) => leftover.layer === before && leftover.hasStopped);
     copy.leftovers.push({ layer, hasStopped: hadStopped || Boolean(before.current && !layer.current) });
   }
@@ -120,13 +122,17 @@ function copyLayers(old, copy) {
 export function copyInto(chart, old) {
   const copy = new Instance(chart, old.log);
   const isHistory = (state) => state.form === "history";
-  const match = (state) => chart.states.find((other) => other.path === state.path && isHistory(other) === isHistory(state));
+  const match = (state) =>
+    chart.states.find((other) => other.path === state.path && isHistory(other) === isHistory(state));
   copy.now = old.now;
   copyValues(old, copy);
   copyEvents(old, copy);
   copyStates(old, copy, match);
   copyHistories(old, copy, match);
   copyLayers(old, copy);
+  for (const layer of copy.layers.values()) {
+    if (layer.current && chart !== old.chart) layer.current.hasNewOptions = true;
+  }
   for (const state of old.activeStates()) {
     if (!copy.isDone && copy.active.has(match(state))) copyTimers(old, copy, state, match(state));
   }

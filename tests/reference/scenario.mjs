@@ -72,7 +72,13 @@ class Player {
     if (this.tokens.accept("pose")) {
       for (const layer of instance.layers.values()) layer.printPose();
     } else if (this.tokens.accept("states")) {
-      instance.print("states", ...instance.activeLeaves().map(({ path }) => path).filter(Boolean));
+      instance.print(
+        "states",
+        ...instance
+          .activeLeaves()
+          .map(({ path }) => path)
+          .filter(Boolean),
+      );
     } else {
       const name = this.tokens.name();
       const { type, run } = compileAs(undefined, { path: [name] }, this.chart.scope);
@@ -124,6 +130,7 @@ export function playScenario(chartPath, scenarioPath) {
   return player.sections;
 }
 
-export const statusOf = (sections) => Number(sections.some((log) => log.hasLooped || log.hasBrokenClaim || log.hasFailed));
+export const statusOf = (sections) =>
+  Number(sections.some((log) => log.hasLooped || log.hasBrokenClaim || log.hasFailed));
 
 export const traceOf = (sections) => sections.flatMap(({ lines }) => lines.map((line) => `${line}\n`)).join("");

@@ -64,7 +64,7 @@ function dropParts(path) {
 }
 
 const files = () => [scenario, chart, ...(existsSync(edited) && /^reload/m.test(read(scenario)) ? [edited] : [])];
-for (let before; before !== files().map(read).join(); ) {
+for (let before; before !== files().map(read).join();) {
   before = files().map(read).join();
   dropLines(scenario);
   for (const path of files().slice(1)) {

@@ -119,7 +119,7 @@ export class Tokens {
 
   chain(operators, read) {
     let left = read();
-    for (let sign; (sign = this.accept(...operators)); ) {
+    for (let sign; (sign = this.accept(...operators));) {
       left = { operator: SPELLINGS[sign] ?? sign, operands: [left, read()] };
     }
     return left;

@@ -16,7 +16,9 @@ function exitSet(instance, transition) {
     return domain ? active.filter((state) => state.isInside(domain)) : active;
   }
   const exitsEveryChild = source.form !== "parallel" || targets.some((target) => source.histories.includes(target));
-  const children = source.children.filter((child) => exitsEveryChild || targets.some(({ lineage }) => lineage.includes(child)));
+  const children = source.children.filter(
+    (child) => exitsEveryChild || targets.some(({ lineage }) => lineage.includes(child)),
+  );
   return active.filter(({ lineage }) => children.some((child) => lineage.includes(child)));
 }
 
@@ -46,7 +48,11 @@ export function selectWhens(instance) {
   const isActive = (target) => instance.active.has(target.form === "history" ? target.parent : target);
   const holds = (transition) => staysInside(transition) && transition.targets.every(isActive);
   const firstTrue = (state) => state.transitions.find((line) => line.trigger === "when" && guardHolds(instance, line));
-  const selectFor = (leaf) => leaf.lineage.reverse().map(firstTrue).find((line) => line && !holds(line));
+  const selectFor = (leaf) =>
+    leaf.lineage
+      .reverse()
+      .map(firstTrue)
+      .find((line) => line && !holds(line));
   return withoutConflicts(instance, instance.activeLeaves().map(selectFor));
 }
 
@@ -54,7 +60,10 @@ export function exitStates(instance, states) {
   for (const history of states.flatMap((state) => state.histories)) {
     const { parent } = history;
     const kept = history.deep ? instance.activeLeaves().filter((leaf) => leaf.isInside(parent)) : parent.children;
-    instance.remembered.set(history, kept.filter((state) => instance.active.has(state)));
+    instance.remembered.set(
+      history,
+      kept.filter((state) => instance.active.has(state)),
+    );
   }
   for (const state of states.toReversed()) {
     if (state.parent) instance.print("exit", state.path);
@@ -114,10 +123,12 @@ function resolveTargets(instance, targets) {
 /** Enters, in the file's order, whatever is missing from a legal configuration that has the targets. */
 export function enterStates(instance, targets) {
   const wanted = new Set(instance.active);
-  const want = (states) => resolveTargets(instance, states).forEach(({ lineage }) => lineage.forEach((state) => wanted.add(state)));
+  const want = (states) =>
+    resolveTargets(instance, states).forEach(({ lineage }) => lineage.forEach((state) => wanted.add(state)));
   const visit = (state) => {
     if (!instance.active.has(state)) enterState(instance, state);
-    if (!state.children.some((child) => wanted.has(child))) want(state.initial.length > 0 ? state.initial : plainDefault(state));
+    if (!state.children.some((child) => wanted.has(child)))
+      want(state.initial.length > 0 ? state.initial : plainDefault(state));
     state.children.filter((child) => state.form === "parallel" || wanted.has(child)).forEach(visit);
   };
   want(targets);
@@ -126,7 +137,13 @@ export function enterStates(instance, targets) {
 
 export function takeTransitions(instance, transitions, event) {
   const exits = new Set(transitions.flatMap((transition) => exitSet(instance, transition)));
-  exitStates(instance, instance.activeStates().filter((state) => exits.has(state)));
+  exitStates(
+    instance,
+    instance.activeStates().filter((state) => exits.has(state)),
+  );
   for (const { block } of transitions) block(instance, event);
-  enterStates(instance, transitions.flatMap(({ targets }) => targets));
+  enterStates(
+    instance,
+    transitions.flatMap(({ targets }) => targets),
+  );
 }

@@ -65,6 +65,12 @@ START_TEST(state_cases_give_their_traces)
 }
 END_TEST
 
+START_TEST(corner_cases_give_their_traces)
+{
+    run_cases("tests/cases/corners/*.scenario");
+}
+END_TEST
+
 START_TEST(shipped_charts_pass_their_scenarios)
 {
     assert_status(STANCE("test", "charts"), 0);
@@ -73,4 +79,4 @@ START_TEST(shipped_charts_pass_their_scenarios)
 END_TEST
 
 SUITE("cases", core_cases_give_their_traces, animation_cases_give_their_traces, state_cases_give_their_traces,
-      shipped_charts_pass_their_scenarios)
+      corner_cases_give_their_traces, shipped_charts_pass_their_scenarios)
