@@ -134,6 +134,16 @@ static void run_once(explorer *e, const explored_state *from)
         m->path.status = TRAIL_ABANDONED;
 }
 
+static bool must_stop(const explorer *e)
+{
+    const machine *m = &e->m;
+    uint64_t alarms = e->alarms[0] + e->alarms[1];
+    bool can_refine = e->packed.has_widened && m->fineness.exact_values < MOST_EXACT_VALUES;
+    return m->path.status == TRAIL_ABANDONED || is_spent(m->path.work) || m->memory->failed ||
+           inquiry_is_over(e->q) || e->bytes + e->keys.bytes + e->packed.seen.bytes > MEMORY_LIMIT ||
+           (m->fineness.is_a_gamble && alarms) || (can_refine && alarms > EAGER_ALARMS / 4);
+}
+
 // Returns false if it had to stop first.
 static bool expand(explorer *e, const explored_state *state)
 {
@@ -141,20 +151,17 @@ static bool expand(explorer *e, const explored_state *state)
     trail_rewind(&m->path, 0);
     do {
         run_once(e, state);
-        if (m->path.status == TRAIL_ABANDONED || is_spent(m->path.work) || m->memory->failed ||
-            inquiry_is_over(e->q) || e->bytes + e->keys.bytes + e->packed.seen.bytes > MEMORY_LIMIT)
+        if (must_stop(e))
             return false;
         inquiry_show_progress(e->q);
     } while (trail_advance(&m->path));
     return true;
 }
 
-static void search(explorer *e, bool may_refine)
+static void search(explorer *e)
 {
     store_state(e, NULL);
     for (const explored_state *state = e->last_waiting; state; state = state->next_waiting) {
-        if (may_refine && e->packed.has_widened && e->alarms[0] + e->alarms[1] > EAGER_ALARMS / 4)
-            return;
         if (!state->is_covered && !expand(e, state))
             return;
         e->q->result->depth = (uint32_t)greater(e->q->result->depth, state->depth);
@@ -178,16 +185,16 @@ static void note_completion(const explorer *e)
     }
 }
 
-exploration explore_slice(inquiry *q, const chart_slice *slice, precision fineness, bool may_refine)
+exploration explore_slice(inquiry *q, const chart_slice *slice, precision fineness)
 {
     arena memory = {.allocator = q->memory->allocator, .unpooled = q->memory->unpooled};
     explorer *e = ARENA_NEW(&memory, explorer);
     exploration outcome = {0};
-    if (e && machine_start(&e->m, &memory, slice, &q->work) && packer_start(&e->packed, &e->m, fineness)) {
+    if (e && machine_start(&e->m, &memory, slice, fineness, &q->work) && packer_start(&e->packed, &e->m)) {
         e->q = q;
         e->keys.memory = &memory;
-        e->m.has_steady_rates = fineness.has_steady_rates;
-        search(e, may_refine);
+
+        search(e);
         if (e->outcome.is_complete && !e->outcome.has_false_loop)
             note_completion(e);
         outcome = e->outcome;

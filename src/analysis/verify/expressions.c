@@ -72,9 +72,9 @@ bool machine_guard_holds(machine *m, uint32_t code)
 
 static interval bound_query(machine *m, table_instruction instruction, bool at_any_time)
 {
-    const table_value *value = instruction.opcode == OP_VALUE ? &m->table->values[instruction.operand] : NULL;
-    if (value && (at_any_time || is_set_by_game(value)))
-        return interval_of_type(m->table, value->type);
+    if (instruction.opcode == OP_VALUE &&
+        (at_any_time || m->slots.items[m->value_slots[instruction.operand]].is_input))
+        return interval_of_value(m->table, instruction.operand);
     if (at_any_time && instruction.opcode != OP_CONSTANT)
         return interval_of_type(m->table, result_type((table_opcode)instruction.opcode));
     return range_of(&m->terms, query(m, instruction));

@@ -71,7 +71,7 @@ bool machine_update_facings(machine *m)
 {
     bool any = false;
     for (uint32_t i = 0; i < m->table->count[TABLE_FACINGS]; i++)
-        if (m->slice->values[m->table->facings[i].value])
+        if (m->slice->values[m->table->facings[i].value] && !m->fineness.is_loose)
             any |= update_facing(m, &m->table->facings[i]);
     return any;
 }

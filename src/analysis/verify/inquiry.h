@@ -5,7 +5,7 @@
 #include "analysis/verify/verify.h"
 #include "analysis/verify/witness.h"
 
-enum { LEAD_LIMIT = 8 };
+enum { LEAD_LIMIT = 8, MOST_EXACT_VALUES = 1 << 22 };
 
 // A fault that the real runtime has shown.
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     bool *is_unreached;     // for each state
     bool *is_widened;       // for each value, and last for held arguments and the options of a `play`
     uint32_t blurred;
-    bool has_run_out, has_false_never, has_false_loop; // in any exploration
+    bool has_run_out, has_false_never, has_false_loop; // in the slices that are undecided
 } inquiry;
 
 // How the exploration of a slice ended.
@@ -49,8 +49,8 @@ typedef struct {
 
 // ---- explore.c ----
 
-// With `may_refine`, it stops early if its precision is what gives false alarms.
-exploration explore_slice(inquiry *q, const chart_slice *slice, precision fineness, bool may_refine);
+// It stops early if it has false alarms that keeping more values exact may end.
+exploration explore_slice(inquiry *q, const chart_slice *slice, precision fineness);
 
 // ---- confirm.c ----
 

@@ -30,6 +30,14 @@ interval interval_of_type(const table *t, table_type type)
     }
 }
 
+interval interval_of_value(const table *t, uint32_t value)
+{
+    for (uint32_t i = 0; t->values[value].kind == TABLE_FACING && i < t->count[TABLE_FACINGS]; i++)
+        if (t->facings[i].value == value)
+            return (interval){0, t->facings[i].sectors - 1};
+    return interval_of_type(t, t->values[value].type);
+}
+
 table_type result_type(table_opcode opcode)
 {
     char gives = signatures[opcode].gives;

@@ -76,6 +76,7 @@ static inline float float_of_key(int64_t key)
 }
 
 interval interval_of_type(const table *t, table_type type);
+interval interval_of_value(const table *t, uint32_t value);
 
 // The type that an instruction gives. Not for OP_SELECT, or one whose type depends on its operand.
 table_type result_type(table_opcode opcode);

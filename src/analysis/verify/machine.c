@@ -3,7 +3,8 @@
 
 static uint32_t add_slot(machine *m, table_type type, uint32_t declared, int64_t key)
 {
-    bool is_input = declared != TABLE_NONE && is_set_by_game(&m->table->values[declared]);
+    const table_value *value = declared == TABLE_NONE ? NULL : &m->table->values[declared];
+    bool is_input = value && (is_set_by_game(value) || (m->fineness.is_loose && value->kind == TABLE_FACING));
     ARRAY_APPEND(m->memory, &m->slots, (machine_slot){known(key), type, declared, is_input});
     return (uint32_t)m->slots.count - 1;
 }
@@ -63,7 +64,7 @@ static void add_edges(machine *m)
     }
 }
 
-bool machine_start(machine *m, arena *memory, const chart_slice *slice, effort *work)
+bool machine_start(machine *m, arena *memory, const chart_slice *slice, precision fineness, effort *work)
 {
     const chart_shape *shape = slice->shape;
     const table *t = shape->table;
@@ -73,7 +74,7 @@ bool machine_start(machine *m, arena *memory, const chart_slice *slice, effort *
                    .slice = slice,
                    .memory = memory,
                    .path = {.work = work},
-                   .terms = {.memory = memory, .path = &m->path},
+                   .terms = {.memory = memory, .path = &m->path, .is_hasty = fineness.is_loose},
                    .zone = {.count = 1, .path = &m->path},
                    .active = ARENA_ARRAY(memory, uint32_t, states),
                    .remembered = ARENA_ARRAY(memory, uint32_t, shape->remembered_count),
@@ -91,7 +92,9 @@ bool machine_start(machine *m, arena *memory, const chart_slice *slice, effort *
                    .parameters = ARENA_ARRAY(memory, operand, shape->most_parameters),
                    .move = {.arguments = ARENA_ARRAY(memory, operand, shape->most_parameters)},
                    .was_entered = ARENA_ARRAY(memory, bool, states),
-                   .step_limit = INSTANT_STEP_LIMIT};
+                   .blurred = fineness.is_loose ? BLURRED_INPUTS : 0,
+                   .step_limit = INSTANT_STEP_LIMIT,
+                   .fineness = fineness};
     if (memory->failed)
         return false;
     m->zone.first_entry = entry_moment(m, 0);

@@ -71,6 +71,16 @@ typedef struct {
     uint32_t leaf; // the first that the transition exited
 } undoing;
 
+// How finely to explore. Each way of being coarser only adds runs.
+typedef struct {
+    uint32_t exact_values; // of each var; further ones are widened to the chart's constants around them
+    bool forgets_time;     // any deadline may come before any other
+    bool has_steady_rates; // a rate's range covers every value of the vars that it reads
+    bool
+        is_loose; // guards are decided hastily, facings are like inputs, and inputs may change between events
+    bool is_a_gamble; // it is tried only for a proof, so it ends at its first false alarm
+} precision;
+
 // What was not followed exactly.
 enum {
     BLURRED_RATES = 1 << 0,
@@ -78,7 +88,8 @@ enum {
     BLURRED_FACINGS = 1 << 2,
     BLURRED_RANDOM = 1 << 3,
     BLURRED_BURSTS = 1 << 4, // some wait can be shorter than a microsecond
-    BLURRED_TIME = 1 << 5
+    BLURRED_TIME = 1 << 5,
+    BLURRED_INPUTS = 1 << 6
 };
 
 typedef struct machine {
@@ -127,7 +138,7 @@ typedef struct machine {
     bool has_changed_rate; // of a playhead whose position was not exact
 
     uint32_t step_limit;
-    bool has_steady_rates; // a rate's range covers every value of the vars that it reads
+    precision fineness;
 } machine;
 
 static inline bool is_running(const machine *m)
@@ -180,7 +191,7 @@ static inline operand *slot_value(const machine *m, uint32_t slot)
 // ---- machine.c ----
 
 // Makes a machine that has not ticked. It must not be moved. False if memory has run out.
-bool machine_start(machine *m, arena *memory, const chart_slice *slice, effort *work);
+bool machine_start(machine *m, arena *memory, const chart_slice *slice, precision fineness, effort *work);
 
 // ---- step.c ----
 

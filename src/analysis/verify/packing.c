@@ -132,7 +132,7 @@ static interval range_to_keep(packer *out, const machine *m, size_t index)
     int64_t words[] = {(int64_t)index, range.low, range.high};
     size_t before = out->seen.count;
     spend(m, PACKING_COST / 3);
-    if (store_find(&out->seen, words, sizeof words, out->seen_counts[index] < out->fineness.exact_values)) {
+    if (store_find(&out->seen, words, sizeof words, out->seen_counts[index] < m->fineness.exact_values)) {
         out->seen_counts[index] += out->seen.count > before;
         return range;
     }
@@ -146,9 +146,9 @@ static void pass_slot(codec *c, size_t index)
 {
     machine *m = c->m;
     machine_slot *slot = &m->slots.items[index];
-    if (slot->is_input && !m->is_in_tick) {
+    if (slot->is_input && (!m->is_in_tick || m->fineness.is_loose)) {
         if (!c->out)
-            slot->value = term_free(&m->terms, slot->type, interval_of_type(m->table, slot->type));
+            slot->value = term_free(&m->terms, slot->type, interval_of_value(m->table, slot->declared));
         return;
     }
     interval range = pass_range(c, c->out ? range_to_keep(c->out, m, index) : only(0), !slot->is_input);
@@ -175,10 +175,9 @@ static void pass_machine(codec *c)
                  8 * m->layers.count + m->zone.count * m->zone.count / 2);
 }
 
-bool packer_start(packer *out, const machine *m, precision fineness)
+bool packer_start(packer *out, const machine *m)
 {
-    *out = (packer){.fineness = fineness,
-                    .seen = {.memory = m->memory},
+    *out = (packer){.seen = {.memory = m->memory},
                     .seen_counts = ARENA_ARRAY(m->memory, uint32_t, m->slots.count),
                     .widened = ARENA_ARRAY(m->memory, bool, m->slots.count)};
     return ARRAY_RESERVE(m->memory, &out->box);
@@ -201,7 +200,7 @@ void pack_machine(packer *out, machine *m)
     const key_list *times = &m->shape->landmarks[STANCE_DURATION];
     if (!m->is_in_tick)
         zone_let_time_pass(&m->zone);
-    if (out->fineness.forgets_time) {
+    if (m->fineness.forgets_time) {
         m->blurred |= m->zone.count > 1 ? BLURRED_TIME : 0;
         zone_forget_all(&m->zone);
     }

@@ -8,15 +8,7 @@
 #include "analysis/verify/machine.h"
 #include "analysis/verify/store.h"
 
-// How finely to explore.
 typedef struct {
-    uint32_t exact_values; // of each var; further ones are widened to the chart's constants around them
-    bool forgets_time;     // any deadline may come before any other
-    bool has_steady_rates; // see machine
-} precision;
-
-typedef struct {
-    precision fineness;
     ARRAY(uint8_t) key;
     key_list box;
     store seen;            // each slot's exact values
@@ -26,7 +18,7 @@ typedef struct {
 } packer;
 
 // False if memory has run out.
-bool packer_start(packer *out, const machine *m, precision fineness);
+bool packer_start(packer *out, const machine *m);
 
 // Chooses a value for each slot that has few, so that their relations to each other are kept.
 void pin_small_values(machine *m);

@@ -42,7 +42,7 @@ static factor option_factor(machine *m, const machine_layer *layer, uint32_t cod
 {
     return factor_of(rate_is_fixed(m->table, code)
                          ? range_of(&m->terms, *slot_value(m, layer->first_slot + slot))
-                         : machine_bound(m, code, m->has_steady_rates));
+                         : machine_bound(m, code, m->fineness.has_steady_rates));
 }
 
 static factor own_speed(machine *m, const table_node *node)

@@ -85,11 +85,13 @@ static void describe_abstractions(const inquiry *q, buffer *out)
     static const struct {
         uint32_t flag;
         const char *text;
-    } notes[] = {{BLURRED_TIME, "time: timers, edges and buffers may come in any order"},
-                 {BLURRED_RANDOM, "random: any value in its range"},
-                 {BLURRED_RATES, "playheads whose rate or position varies: anywhere within their bounds"},
-                 {BLURRED_BLENDS, "2D and mixed blends: any clip that they might choose"},
-                 {BLURRED_FACINGS, "facings: may turn despite their hysteresis"}};
+    } notes[] = {
+        {BLURRED_TIME, "time: timers, edges and buffers may come in any order"},
+        {BLURRED_INPUTS, "inputs: may change between the events of a tick, and facings may turn freely"},
+        {BLURRED_RANDOM, "random: any value in its range"},
+        {BLURRED_RATES, "playheads whose rate or position varies: anywhere within their bounds"},
+        {BLURRED_BLENDS, "2D and mixed blends: any clip that they might choose"},
+        {BLURRED_FACINGS, "facings: may turn despite their hysteresis"}};
     const table *t = q->shape.table;
     buffer_add(out, "  abstracted, in ways that only add runs:\n"
                     "    inputs, arguments and times: as ranges, split where the chart compares them\n");

@@ -108,7 +108,7 @@ static operand add_term(term_pool *pool, const term *wanted)
         trail_end(pool->path, TRAIL_ABANDONED);
         return known(wanted->range.low);
     }
-    for (uint32_t i = 0; i < wanted->arity && wanted->kind > OP_FLOAT_GREATER_EQUAL; i++)
+    for (uint32_t i = 0; i < wanted->arity && (pool->is_hasty || wanted->kind > OP_FLOAT_GREATER_EQUAL); i++)
         pool->all.items[wanted->arguments[i].term].is_entangled = true;
     pool->all.items[pool->all.count] = *wanted;
     return (operand){0, (uint32_t)pool->all.count++};
@@ -224,6 +224,10 @@ static int64_t shave(const term_pool *pool, const term *it, const interval *rang
     int64_t cut = 0, kept = ranges[argument].high - ranges[argument].low;
     if (allows(pool, it, ranges, argument, only(end)))
         return end;
+    // A comparison changes its answer only at its constant.
+    if (is_comparison(it->kind) && argument == 0 && !it->arguments[1].term)
+        return it->arguments[1].key +
+               (allows(pool, it, ranges, 0, only(it->arguments[1].key)) ? 0 : direction);
     while (kept - cut > 1) {
         int64_t middle = cut + (kept - cut) / 2;
         if (allows(pool, it, ranges, argument, interval_hull(only(end), only(end + direction * middle))))
@@ -349,6 +353,8 @@ static void split_once(term_pool *pool, operand truth)
 
 bool term_decide(term_pool *pool, operand truth)
 {
+    if (pool->is_hasty)
+        term_at_most(pool, truth, 0);
     while (!pool->path->status && !is_single(range_of(pool, truth)))
         split_once(pool, truth);
     return !pool->path->status && range_of(pool, truth).low;

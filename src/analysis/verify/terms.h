@@ -46,6 +46,7 @@ typedef struct {
     uint32_t first;  // those before it belong to earlier steps
     uint32_t round;
     bool follows_copies;
+    bool is_hasty; // a guard is decided as a whole, which is quicker but can miss a contradiction
 } term_pool;
 
 static inline operand known(int64_t key)

@@ -2,13 +2,16 @@
 // what is left undecided.
 #include "analysis/verify/inquiry.h"
 
-enum { WORK_A_MILLISECOND = 200000, FIRST_EXACT_VALUES = 24, REFINEMENT = 64, MOST_EXACT_VALUES = 1 << 22 };
+enum { WORK_A_MILLISECOND = 150000, FEW_EXACT_VALUES = 6, FIRST_EXACT_VALUES = 24, REFINEMENT = 64 };
+
+// In thousandths of the budget that is left.
+enum { EXPLORING_SHARE = 550, SEARCHING_SHARE = 100, BURST_SHARE = 3, WHOLE_SHARE = 1000 };
 
 // Lets the next stage spend so many thousandths of what is left.
 static void allow(inquiry *q, uint64_t thousandths)
 {
-    q->work.limit =
-        q->work.spent + (q->budget > q->work.spent ? q->budget - q->work.spent : 0) / 1000 * thousandths;
+    q->work.limit = q->work.spent +
+                    (q->budget > q->work.spent ? q->budget - q->work.spent : 0) / WHOLE_SHARE * thousandths;
 }
 
 static bool is_proof(exploration outcome)
@@ -16,52 +19,69 @@ static bool is_proof(exploration outcome)
     return outcome.is_complete && !outcome.has_false_loop && !outcome.has_false_never;
 }
 
-static exploration attempt(inquiry *q, const chart_slice *slice, precision fineness, bool may_refine)
+static bool has_false_alarm(exploration outcome)
 {
-    allow(q, 450);
-    exploration outcome =
-        inquiry_is_over(q) ? (exploration){0} : explore_slice(q, slice, fineness, may_refine);
-    q->has_run_out |= !outcome.is_complete && !(may_refine && outcome.has_widened);
-    q->has_false_never |= outcome.has_false_never;
-    q->has_false_loop |= outcome.has_false_loop;
+    return outcome.has_false_never || outcome.has_false_loop;
+}
+
+static exploration attempt(inquiry *q, const chart_slice *slice, precision fineness)
+{
+    allow(q, EXPLORING_SHARE);
+    return inquiry_is_over(q) ? (exploration){0} : explore_slice(q, slice, fineness);
+}
+
+// Keeps more and more values exact, for as long as widening may be what gives false alarms.
+static exploration refine(inquiry *q, const chart_slice *slice)
+{
+    precision fineness = {.exact_values = FIRST_EXACT_VALUES};
+    exploration outcome = attempt(q, slice, fineness);
+    while (has_false_alarm(outcome) && outcome.has_widened && fineness.exact_values < MOST_EXACT_VALUES) {
+        fineness.exact_values *= REFINEMENT;
+        outcome = attempt(q, slice, fineness);
+    }
     return outcome;
+}
+
+// For a slice that is too large to explore exactly.
+static exploration coarsen(inquiry *q, const chart_slice *slice)
+{
+    precision coarse = {FEW_EXACT_VALUES, .forgets_time = true, .has_steady_rates = true, .is_loose = true,
+                        .is_a_gamble = true};
+    exploration outcome = attempt(q, slice, coarse);
+    if (!has_false_alarm(outcome)) {
+        coarse.exact_values = 0;
+        return is_proof(outcome) ? outcome : attempt(q, slice, coarse);
+    }
+    outcome = attempt(q, slice, (precision){FIRST_EXACT_VALUES, .forgets_time = true, .is_a_gamble = true});
+    return is_proof(outcome)
+               ? outcome
+               : attempt(q, slice, (precision){0, .has_steady_rates = true, .is_a_gamble = true});
 }
 
 static exploration decide_slice(inquiry *q, const chart_slice *slice)
 {
-    precision fineness = {.exact_values = FIRST_EXACT_VALUES};
-    exploration outcome = attempt(q, slice, fineness, true);
-    while ((outcome.has_false_never || outcome.has_false_loop) && outcome.has_widened &&
-           fineness.exact_values < MOST_EXACT_VALUES) {
-        fineness.exact_values *= REFINEMENT;
-        outcome = attempt(q, slice, fineness, fineness.exact_values < MOST_EXACT_VALUES);
-    }
-    if (!is_proof(outcome) && outcome.has_changed_rate) {
-        exploration steady =
-            attempt(q, slice, (precision){FIRST_EXACT_VALUES, .has_steady_rates = true}, false);
-        outcome = is_proof(steady) ? steady : outcome;
-    }
-    if (is_proof(outcome))
-        return outcome;
-    allow(q, 100);
+    exploration first = refine(q, slice), second = first;
+    if (is_proof(first))
+        return first;
+    allow(q, SEARCHING_SHARE);
     search_by_trials(q);
-    // What is false at one precision is false at every coarser one.
-    if (!outcome.is_complete && !outcome.has_false_never && !outcome.has_false_loop) {
-        outcome = attempt(q, slice, (precision){0, .forgets_time = true, .has_steady_rates = true}, true);
-        if (!is_proof(outcome))
-            outcome = attempt(q, slice,
-                              (precision){FIRST_EXACT_VALUES, .forgets_time = true, .has_steady_rates = true},
-                              true);
-        if (!is_proof(outcome))
-            outcome = attempt(q, slice, (precision){0, .has_steady_rates = true}, true);
-    }
-    return outcome;
+    if (!has_false_alarm(first))
+        second = coarsen(q, slice);
+    else if (first.has_changed_rate)
+        second =
+            attempt(q, slice, (precision){FIRST_EXACT_VALUES, .has_steady_rates = true, .is_a_gamble = true});
+    if (is_proof(second))
+        return second;
+    q->has_run_out |= !first.is_complete;
+    q->has_false_never |= first.has_false_never;
+    q->has_false_loop |= first.has_false_loop;
+    return first;
 }
 
 // Makes the slice of a state, or of the `never` lines that are flagged. False if it could not.
 static bool make_slice(inquiry *q, arena *memory, chart_slice *slice, uint32_t state, const bool *nevers)
 {
-    allow(q, 1000);
+    allow(q, WHOLE_SHARE);
     if (!slice_start(slice, memory, &q->shape))
         return false;
     slice_add_state(slice, state);
@@ -145,10 +165,9 @@ static void inquire(inquiry *q)
 {
     bool is_proved = verify_parts(q) && !q->loop.fault.kind;
     // The proof does not count the instants within a millisecond, so trial runs look for too many.
-    allow(q, !is_proved ? 1000 : q->blurred & BLURRED_BURSTS ? 5 : 0);
+    allow(q, !is_proved ? WHOLE_SHARE : q->blurred & BLURRED_BURSTS ? BURST_SHARE : 0);
     search_by_trials(q);
     bool is_violated = q->broken.fault.kind || q->loop.fault.kind;
-    q->result->is_proof_exceeded = is_proved && is_violated;
     q->result->verdict = is_violated ? VERIFY_VIOLATED : is_proved ? VERIFY_HOLDS : VERIFY_UNKNOWN;
 }
 

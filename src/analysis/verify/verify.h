@@ -15,11 +15,10 @@ typedef enum verify_verdict {
 
 typedef struct verify_result {
     verify_verdict verdict;
-    const char *summary;    // lines for the user, of which the first starts with the verdict
-    const char *scenario;   // if it is violated
-    bool *is_proved;        // for each `never` line
-    bool *is_unreached;     // for each of the table's states: no run enters it
-    bool is_proof_exceeded; // a trial run after the proof found a fault: too many instants in a millisecond
+    const char *summary;  // lines for the user, of which the first starts with the verdict
+    const char *scenario; // if it is violated
+    bool *is_proved;      // for each `never` line
+    bool *is_unreached;   // for each of the table's states: no run enters it
     uint64_t states, trial_runs;
     uint32_t depth; // the most moves of the game that were explored
 } verify_result;

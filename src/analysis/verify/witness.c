@@ -156,7 +156,8 @@ static void add_inputs(witness *w, const witness_step *step, int64_t *current, a
 {
     for (size_t i = 0; step->slots && i < w->m.slots.count; i++) {
         const machine_slot *slot = &w->m.slots.items[i];
-        int64_t key = slot->is_input ? choose_value(w, slot->type, step->slots[i], current[i]) : current[i];
+        bool is_set = slot->is_input && is_set_by_game(&w->m.table->values[slot->declared]);
+        int64_t key = is_set ? choose_value(w, slot->type, step->slots[i], current[i]) : current[i];
         if (key != current[i])
             ARRAY_APPEND(kept, &script->acts, (game_act){ACT_SET, slot->declared, key});
         current[i] = key;
@@ -222,10 +223,10 @@ bool find_witness(const machine *explorer, const explored_state *last, const tra
     arena memory = {.allocator = kept->allocator, .unpooled = kept->unpooled};
     witness *w = ARENA_NEW(&memory, witness);
     bool is_found = false;
-    if (w && machine_start(&w->m, &memory, explorer->slice, explorer->path.work)) {
+    if (w && machine_start(&w->m, &memory, explorer->slice, explorer->fineness, explorer->path.work)) {
         w->cup = cup;
         w->m.step_limit = explorer->step_limit;
-        w->m.has_steady_rates = explorer->has_steady_rates;
+
         is_found = run_path(w, last, ending) && solve(w, kept, script);
     }
     kept->failed |= memory.failed;

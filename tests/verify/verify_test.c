@@ -1,0 +1,201 @@
+// Tests `stance verify` as a user runs it.
+//
+// Each chart in charts/ beside this file holds or is violated by what stands for MARGIN in it. Its first two
+// lines give a text for each case.
+#include "analysis/verify/verify.h"
+#include "support/command.h"
+#include "support/files.h"
+#include "support/suite.h"
+
+#include <stdlib.h>
+
+static const char *with_margin(const char *path, const char *heading)
+{
+    const char *text = contents_of(path, NULL), *margin = strstr(text, heading);
+    ck_assert_msg(margin, "%s has no '%s'", path, heading);
+    margin += strlen(heading);
+    for (const char *at; (at = strstr(text, "MARGIN")) != NULL;)
+        text = text_of("%.*s%.*s%s", (int)(at - text), text, (int)strcspn(margin, "\n"), margin,
+                       at + strlen("MARGIN"));
+    return scratch_write(strrchr(path, '/') + 1, text);
+}
+
+static command_result verify_text(const char *text)
+{
+    return STANCE_WITH_INPUT(text, "verify", "-");
+}
+
+START_TEST(a_chart_on_the_safe_side_of_its_margin_holds)
+{
+    for (const char *const *path = files_matching("tests/verify/charts/*.chart"); *path; path++) {
+        command_result result = STANCE("verify", with_margin(*path, "// holds: "));
+        ck_assert_msg(result.status == 0 && strstr(result.out, "holds") == result.out, "%s: %s%s", *path,
+                      result.out, result.err);
+    }
+}
+END_TEST
+
+START_TEST(a_chart_just_past_its_margin_is_violated_by_a_scenario_that_replays)
+{
+    const char *scenario = scratch_path("found.scenario");
+    for (const char *const *path = files_matching("tests/verify/charts/*.chart"); *path; path++) {
+        const char *chart = with_margin(*path, "// violated: ");
+        command_result result = STANCE("verify", chart, "-o", scenario);
+        ck_assert_msg(result.status == 1 && strstr(result.out, "violated") == result.out, "%s: %.900s%s",
+                      *path, result.out, result.err);
+        result = STANCE("run", chart, scenario);
+        assert_status(result, 1);
+        assert_contains(result.err, strstr(*path, "/loop_") ? "error[loop]" : "error[never]");
+    }
+}
+END_TEST
+
+START_TEST(every_shipped_chart_is_proved_without_a_warning_within_a_second_of_work)
+{
+    for (const char *const *path = files_matching("charts/*.chart"); *path; path++) {
+        command_result result = STANCE("verify", "--strict", "--budget", "1", *path);
+        assert_status(result, 0);
+        assert_contains(result.out, "holds: no run loops or breaks");
+    }
+}
+END_TEST
+
+START_TEST(a_counterexample_has_only_what_it_needs_in_plain_values)
+{
+    command_result result =
+        STANCE_WITH_INPUT("enum tool { sword, \"long bow\" }\n"
+                          "input speed: float; input held: tool; input unused: int\n"
+                          "event hit(damage: int), wave\n"
+                          "never in(down)\n"
+                          "chart hero {\n"
+                          "  on wave -> up\n"
+                          "  state up { on hit if damage > 11 and speed > 0.2 and speed < 1 -> reeling }\n"
+                          "  state reeling { after 7f if held != sword -> down }\n"
+                          "  state down\n"
+                          "}\n",
+                          "verify", "-", "-o", "-");
+    assert_status(result, 1);
+    assert_contains(result.err, "<stdin>:4:1: error[never]");
+    ck_assert_str_eq(result.out, "// The 'never' on line 4 turns true at 116.667ms.\n"
+                                 "set speed 0.3\nsend hit(12)\nset held tool.\"long bow\"\ntick 7f\n");
+}
+END_TEST
+
+START_TEST(only_the_outermost_state_that_no_run_reaches_is_a_warning)
+{
+    const char *chart = "event coin; var coins: int\n"
+                        "chart shop {\n"
+                        "  state open { on coin if coins < 5 { coins += 2 }; when coins == 5 -> rich }\n"
+                        "  state rich { state inner }\n"
+                        "}\n";
+    command_result result = verify_text(chart);
+    assert_status(result, 0);
+    assert_contains(result.err, "4:9: warning[unreachable-state]: no run enters 'rich'");
+    assert_lacks(result.err, "'rich.inner'");
+    assert_status(STANCE_WITH_INPUT(chart, "verify", "--strict", "-"), 1);
+}
+END_TEST
+
+START_TEST(a_jump_that_lands_at_the_same_instant_is_a_warning)
+{
+    command_result result = verify_text("input grounded: bool; event jump\n"
+                                        "chart hero {\n"
+                                        "  state ground { when not grounded -> air; on jump -> air }\n"
+                                        "  state air { when grounded -> ground }\n"
+                                        "}\n");
+    assert_status(result, 0);
+    assert_contains(result.err, "3:44: warning[undone-event]");
+    assert_contains(result.err, "this line leads back");
+}
+END_TEST
+
+START_TEST(a_state_that_is_passed_through_on_purpose_is_no_warning)
+{
+    command_result result = verify_text("event fire; signal shot\n"
+                                        "chart gun { state ready { on fire -> firing }\n"
+                                        "  state firing { entry emit shot; when true -> ready } }\n");
+    assert_status(result, 0);
+    ck_assert_str_eq(result.err, "");
+}
+END_TEST
+
+START_TEST(what_is_neither_proved_nor_replayed_is_unknown)
+{
+    const char *chart =
+        "event step; var steps: int\nnever steps == 2000000000\nchart walker { on step { steps += 1 } }\n";
+    command_result result =
+        STANCE_WITH_INPUT(chart, "verify", "-", "--budget", "1", "-o", scratch_path("none"));
+    assert_status(result, 3);
+    assert_contains(result.out, "unknown");
+    assert_contains(result.out, "moves deep");
+    assert_lacks(result.out, "holds");
+    ck_assert(!file_exists(scratch_path("none")));
+}
+END_TEST
+
+START_TEST(regions_that_do_not_touch_are_not_multiplied)
+{
+    const char *text = "";
+    for (int i = 0; i < 40; i++)
+        text = text_of("%s region r%d { state a { on e -> b }; state b { after %dms -> a } }\n", text, i,
+                       100 + i);
+    command_result result =
+        verify_text(text_of("event e\nnever in(r1.a) and in(r1.b)\nparallel chart c {%s}", text));
+    assert_status(result, 0);
+}
+END_TEST
+
+START_TEST(a_chart_with_errors_and_wrong_usage_get_no_verdict)
+{
+    command_result result = verify_text("chart hero { when ready -> nowhere }");
+    assert_status(result, 1);
+    ck_assert_str_eq(result.out, "");
+    assert_status(STANCE("verify", "charts/door.chart", "--budget", "0"), 2);
+    assert_status(STANCE("verify", "charts/missing.chart"), 2);
+}
+END_TEST
+
+static void *allocate_until_none_is_left(void *left, size_t size)
+{
+    return (*(long *)left)-- == 0 ? NULL : malloc(size);
+}
+
+static void release(void *context, void *block, size_t size)
+{
+    (void)context, (void)size;
+    free(block);
+}
+
+START_TEST(a_failed_allocation_gives_no_verdict)
+{
+    const char *text =
+        "input n: int; event e(k: int) buffer 5ms; var sum: int\nclip c 10ms { marker m at 5ms }\n"
+        "never sum > 3\nchart x { state a { entry play c; on marker m -> b }\n"
+        "state b { on e if k < n { sum += k } } }";
+    arena kept = {0};
+    diagnostics none = {.memory = &kept};
+    compilation compiled;
+    ck_assert(compile_bytes(&kept, "x.chart", text, strlen(text), &(compile_options){.goal = COMPILE_TABLE},
+                            &none, &compiled));
+    for (long allowed = 0, left = -1; left < 0; allowed++) {
+        arena memory = {.allocator = {allocate_until_none_is_left, release, &left}, .unpooled = true};
+        diagnostics problems = {.memory = &memory};
+        left = allowed;
+        verify_result result = verify_chart(&memory, &compiled, &(verify_options){0}, &problems);
+        ck_assert_int_eq(result.verdict, left < 0 ? VERIFY_UNKNOWN : VERIFY_VIOLATED);
+        ck_assert(memory.failed == (left < 0));
+        arena_free(&memory);
+    }
+    arena_free(&kept);
+}
+END_TEST
+
+SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
+      a_chart_just_past_its_margin_is_violated_by_a_scenario_that_replays,
+      every_shipped_chart_is_proved_without_a_warning_within_a_second_of_work,
+      a_counterexample_has_only_what_it_needs_in_plain_values,
+      only_the_outermost_state_that_no_run_reaches_is_a_warning,
+      a_jump_that_lands_at_the_same_instant_is_a_warning,
+      a_state_that_is_passed_through_on_purpose_is_no_warning, what_is_neither_proved_nor_replayed_is_unknown,
+      regions_that_do_not_touch_are_not_multiplied, a_chart_with_errors_and_wrong_usage_get_no_verdict,
+      a_failed_allocation_gives_no_verdict)
