@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +78,28 @@ static bool was_seen(const diagnostics *list, const diagnostic *item, const char
            earlier->code == item->code && strcmp(earlier->message, text) == 0;
 }
 
+// Where a list is allowed, `0,5` reads as two numbers, and the fault shows as something else.
+static void note_decimal_comma(diagnostics *list, diagnostic *item)
+{
+    enum { LONGEST_PLACE = 80 };
+    if (!item || !item->place.source || item->place.end - item->place.start > LONGEST_PLACE ||
+        (item->code != CODE_WRONG_ARGUMENTS && item->code != CODE_OUT_OF_RANGE &&
+         item->code != CODE_ART_FILE))
+        return;
+    span place = item->place;
+    const char *text = place.source->text;
+    uint32_t at = place.start;
+    while (at > 1 && place.start - at < LONGEST_PLACE && isdigit((unsigned char)text[at - 1]))
+        at--;
+    for (at = at > 1 ? at - 1 : 1; at <= place.end && at < place.source->length; at++) {
+        if (text[at] == ',' && isdigit((unsigned char)text[at - 1]) && isdigit((unsigned char)text[at + 1])) {
+            diagnostic_relate(list, item, (span){place.source, at, at + 1},
+                              "if this is a decimal comma, write a point");
+            return;
+        }
+    }
+}
+
 PRINTF_LIKE(3, 0)
 static diagnostic *add(diagnostics *list, diagnostic item, const char *format, va_list arguments)
 {
@@ -100,7 +123,9 @@ static diagnostic *add(diagnostics *list, diagnostic item, const char *format, v
     }
     item.message = arena_string(list->memory, written.text);
     name_map_set(list->memory, &list->seen, item.place.start, item.message, (uint32_t)list->count);
-    return append(list, item);
+    diagnostic *kept = append(list, item);
+    note_decimal_comma(list, kept);
+    return kept;
 }
 
 diagnostic *diagnostics_add(diagnostics *list, severity level, diagnostic_code code, span place,
