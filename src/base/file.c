@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { CHUNK_SIZE = 16 * 1024 };
 
@@ -49,6 +50,8 @@ const char *file_error_text(int error)
         return "there is no such file";
     case EISDIR:
         return "it is a folder";
+    case ESPIPE:
+        return "it is a pipe or a device, not an ordinary file";
     case EACCES:
         return "permission is denied";
     case EFBIG:
@@ -64,6 +67,11 @@ static int read_from_file_system(void *context, arena *memory, const char *path,
                                  file_contents *contents)
 {
     (void)context;
+    // A pipe or a terminal would keep the compiler waiting, or give it input that is meant for something
+    // else.
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
     return file_read(memory, path, limit, contents);
 }
 
@@ -138,5 +146,5 @@ char *path_resolve(arena *memory, const char *from, const char *written)
             *at = '/';
     }
     simplify(path);
-    return path;
+    return *path ? path : arena_string(memory, ".");
 }

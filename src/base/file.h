@@ -27,7 +27,7 @@ typedef struct file_reader {
     const char *(*identify)(void *context, arena *memory, const char *path);
 } file_reader;
 
-// The reader of real files.
+// The reader of real files. It gives ESPIPE for a pipe or a device.
 file_reader file_system_reader(void);
 
 // The path that `written` means inside the file `from`. Backslashes in it count as slashes, and `.` and

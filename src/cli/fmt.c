@@ -2,10 +2,16 @@
 #include "cli/cli.h"
 #include "syntax/format.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static exit_status format_file(invocation *call, arena *memory, const char *path)
 {
+    struct stat kind;
+    if (!cli_flag(call, "--check") && !path_is_standard_stream(path) && stat(path, &kind) == 0 &&
+        !S_ISREG(kind.st_mode))
+        return cli_fail(call, "cannot rewrite '%s': %s", path, file_error_text(ESPIPE));
     file_contents saved;
     exit_status status = cli_read_file(call, memory, path, SOURCE_SIZE_LIMIT, &saved);
     if (status != STATUS_FINE)
