@@ -110,10 +110,18 @@ void buffer_add_json(buffer *out, const char *text)
 
 void buffer_add_name(buffer *out, const char *name)
 {
-    if (name_is_plain(name))
+    if (name_is_plain(name)) {
         buffer_add(out, name);
-    else
-        buffer_format(out, "\"%s\"", name);
+        return;
+    }
+    buffer_add_char(out, '"');
+    for (; *name; name++) {
+        if ((unsigned char)*name < ' ' && *name != '\t')
+            buffer_add_printable(out, name, 1);
+        else
+            buffer_add_char(out, *name);
+    }
+    buffer_add_char(out, '"');
 }
 
 void buffer_add_printable(buffer *out, const char *text, size_t length)

@@ -30,6 +30,7 @@ void buffer_format(buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_add_json(buffer *out, const char *text);
 
 // Adds a name as a chart would have it: in quotes if it needs them.
+// A control character, which only an art file can put in a name, becomes U+FFFD.
 void buffer_add_name(buffer *out, const char *name);
 
 // Adds text for a terminal: control characters and bytes that are not UTF-8 become U+FFFD, a tab a space.
