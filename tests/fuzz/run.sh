@@ -6,6 +6,9 @@ folder=$1 options=$2
 shift 2
 [ $# -gt 0 ] || set -- $(env -u STANCE_FUZZ_TARGET "$folder/fuzzer")
 
+# Recording a stack for each allocation is slow. A finding that is run again has them.
+export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=64 UBSAN_OPTIONS=print_stacktrace=1
+
 failed=0
 for target; do
     case $target in
@@ -21,7 +24,7 @@ for target; do
     for name in text $words; do cat "tests/fuzz/dictionaries/$name.dict"; done >"$corpus.dict"
     for kept in "tests/fuzz/kept/$target"/*; do [ ! -f "$kept" ] || cp "$kept" "$corpus"; done
 
-    if STANCE_FUZZ_TARGET=$target STANCE_FUZZ_SEEDS=$corpus UBSAN_OPTIONS=print_stacktrace=1 "$folder/fuzzer" \
+    if STANCE_FUZZ_TARGET=$target STANCE_FUZZ_SEEDS=$corpus "$folder/fuzzer" \
         -max_len=4096 -timeout=60 -rss_limit_mb=2048 -print_final_stats=1 ${words:+"-dict=$corpus.dict"} \
         -artifact_prefix="$folder/findings/$target-" $options "$corpus" >"$corpus.log" 2>&1; then
         sed -n "s/^Done \(.*\) second.*/fuzz $target: \1 s, no finding/p" "$corpus.log"

@@ -2,35 +2,20 @@
 #include "support/command.h"
 #include "support/compiling.h"
 #include "support/files.h"
+#include "support/recipe.h"
 #include "support/suite.h"
 
-// A chart of any size: `repeated` is written for each number from 1 to the count. In all three parts, `#`
-// stands for the number (the count, outside the repeated part) and `@` for the one before it.
+// The parts of a text for add_recipe.
 typedef struct recipe {
     const char *before, *repeated, *after;
 } recipe;
-
-static void add_part(buffer *out, const char *part, size_t number)
-{
-    while (*part) {
-        size_t length = strcspn(part, "#@");
-        if (length)
-            buffer_add_bytes(out, part, length);
-        else
-            buffer_format(out, "%zu", *part == '#' ? number : number - 1);
-        part += length ? length : 1;
-    }
-}
 
 // Compiles the chart, and returns its first error, or "" if it has none. A limit is the only error allowed.
 static const char *outcome(recipe chart, size_t count)
 {
     arena memory = {0};
     buffer text = {.memory = &memory};
-    add_part(&text, chart.before, count);
-    for (size_t i = 1; i <= count; i++)
-        add_part(&text, chart.repeated, i);
-    add_part(&text, chart.after, count);
+    add_recipe(&text, text_of("%s`%s`%s", chart.before, chart.repeated, chart.after), count);
 
     diagnostics problems = {.memory = &memory};
     compilation result;
@@ -168,10 +153,7 @@ END_TEST
 START_TEST(errors_stop_after_a_thousand)
 {
     buffer text = {.memory = test_arena()};
-    buffer_add(&text, "chart c {\n");
-    for (size_t i = 1; i <= 3000; i++)
-        add_part(&text, "state state_# { after 1s -> stat_# }\n", i);
-    buffer_add(&text, "}");
+    add_recipe(&text, "chart c {\n`state state_# { after 1s -> stat_# }\n`}", 3000);
     diagnostics problems = compile_test_text(text.bytes).problems;
     ck_assert_uint_eq(problems.count, ERROR_LIMIT + 1);
     ck_assert_str_eq(problems.items[0]->help, "did you mean 'state_1'?");

@@ -1,0 +1,138 @@
+// Files as people really save them give the result of clean ones, or a message that names the cause.
+#include "base/arena.h"
+#include "support/command.h"
+#include "support/files.h"
+#include "support/suite.h"
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define COMPOSED "caf\xc3\xa9"
+#define DECOMPOSED "cafe\xcc\x81"
+#define CURLY(text) "\xe2\x80\x9c" text "\xe2\x80\x9d"
+
+// Every kind of file has a part in this output.
+static const char results[] =
+    "\"$STANCE\" run a.chart a.scenario 2>&1; \"$STANCE\" lint --strict a.chart 2>&1\n"
+    "echo \"lint: $?\"; \"$STANCE\" build a.chart --strip -o - | cksum";
+
+static void write_project(void)
+{
+    scratch_write("a.chart",
+                  "// " COMPOSED
+                  "\nimport \"part.chart\"\nclips from \"hero.yaml\"\nclips from \"slime.json\"\n"
+                  "clips from \"crab.tscn\"\nclips from \"robot.gltf\"\nclips from \"knight.spine.json\"\n"
+                  "signal spare\nchart a {\n  state s { entry play attack; when " COMPOSED " > 0.5 -> t }\n"
+                  "  state t { entry play \xc3\xa9"
+                  "cras\xc3\xa9 }\n}\n");
+    scratch_write("part.chart", "input " COMPOSED ": float = 0.25\n");
+    scratch_write("a.scenario",
+                  "# " COMPOSED "\ntick 0.5s\nset " COMPOSED " 1.5\ntick 1s\nexpect in(t)\nshow pose\n");
+    scratch_write(".stance.yaml", "# " COMPOSED "\nrules:\n  unused: off\n");
+    assert_status(run_shell("cp \"$PROJECT\"/tests/clips/samples/* ."), 0);
+}
+
+// The output once the files have gone through a filter.
+static const char *results_after(const char *filter, const char *files)
+{
+    write_project();
+    return run_shell(text_of("for file in %s; do { %s; } <$file >saved && mv saved $file || exit; done\n%s",
+                             files, filter, results))
+        .out;
+}
+
+START_TEST(encoding_and_line_ends_change_nothing)
+{
+    static const char *const filters[] = {
+        "printf '\\357\\273\\277'; cat",
+        "printf '\\377\\376'; sed 's/$/\\r/' | iconv -f utf-8 -t utf-16le",
+        "printf '\\376\\377'; iconv -f utf-8 -t utf-16be",
+        "iconv -f utf-8 -t utf-16le",
+        "iconv -f utf-8 -t cp1252",
+        "sed 's/$/\\r/'",
+        "sed '2s/$/\\r/'",
+        "tr '\\n' '\\r'",
+        "printf %s \"$(cat)\"",
+        "echo; sed 's/$/  /'; echo; echo",
+    };
+    const char *clean = results_after("cat", "");
+    assert_contains(clean, "450.000 marker base hit\n");
+    assert_contains(clean, "lint: 0\n");
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        const char *saved = results_after(filters[i], "* .stance.yaml");
+        ck_assert_msg(strcmp(saved, clean) == 0, "%s:\n%.1000s", filters[i], saved);
+    }
+}
+END_TEST
+
+START_TEST(tabs_and_no_break_spaces_are_spaces_where_the_format_allows)
+{
+    const char *clean = results_after("cat", "");
+    ck_assert_str_eq(results_after("tr ' ' '\\t'", "*.chart *.scenario *.tscn *.gltf knight*"), clean);
+    ck_assert_str_eq(
+        results_after("sed 's/ /" NO_BREAK_SPACE "/g'", "*.chart *.scenario *.yaml .stance.yaml"), clean);
+    assert_contains(results_after("sed 's/^ */\\t/'", "hero.yaml"), "not tabs");
+    assert_contains(results_after("sed 's/^  /\\t/'", ".stance.yaml"), "not tabs");
+    assert_contains(results_after("sed 's/ /" NO_BREAK_SPACE "/g'", "slime.json"), "no-break space");
+}
+END_TEST
+
+START_TEST(mistake_of_the_keyboard_is_named)
+{
+    static const char *const mistakes[][3] = {
+        {"a.chart", "s/\"part.chart\"/" CURLY("part.chart") "/", "curly quote"},
+        {"a.scenario", "1s/.*/scenario " CURLY("one") "/", "curly quote"},
+        {"slime.json", "s/\"wobble\"/" CURLY("wobble") "/", "curly quote"},
+        {"a.chart", "s/" COMPOSED "/" DECOMPOSED "/", "accents are composed differently"},
+        {"a.scenario", "s/" COMPOSED "/" DECOMPOSED "/", "accents are composed differently"},
+        {"slime.json", "s/\xc3\xa9/e\xcc\x81/g", "accents are composed differently"},
+        {"a.chart", "s/0.5/0,5/", "decimal comma"},
+        {"a.chart", "s/0.5/abs(0,5)/", "decimal comma"},
+        {"a.chart", "$s/$/ clip attack { marker m at 0,5s }/", "decimal comma"},
+        {"a.scenario", "s/1.5/1,5/", "decimal comma"},
+        {"hero.yaml", "s/1.6/1,6/", "decimal comma"},
+        {"hero.yaml", "s/0.5s/0,5s/", "decimal comma"},
+        {"hero.yaml", "s/length: 1s/length: 1,5s/", "decimal comma"},
+        {"crab.tscn", "s/= 0.4/= 0,4/", "decimal comma"},
+        {"knight.spine.json", "s/0.8333/0,8333/", "decimal comma"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        write_project();
+        command_result result = run_shell(text_of(
+            "LC_ALL=C sed -i '%s' %s; \"$STANCE\" run a.chart a.scenario", mistakes[i][1], mistakes[i][0]));
+        ck_assert_msg(result.status == 1 && strstr(result.err, mistakes[i][2]), "%s in %s:\n%.1000s",
+                      mistakes[i][1], mistakes[i][0], result.err);
+    }
+}
+END_TEST
+
+START_TEST(paths_may_have_spaces_backslashes_and_upper_case_extensions)
+{
+    scratch_write("My Game/Hero One.CHART",
+                  "import \"..\\Shared Parts\\Moves.Chart\"\nchart a { entry play idle }\n");
+    scratch_write("My Game/Hero One.SCENARIO",
+                  "tick 1s\nexpect playing(idle)\nreload \".\\Hero One.CHART\"\n");
+    scratch_write("Shared Parts/Moves.Chart", "clips from \"Art Files\\HERO.YML\"\n");
+    scratch_write("Shared Parts/Art Files/HERO.YML", "clips: {idle: {length: 1s, loop: true}}\n");
+    command_result result = run_shell(
+        "set -e; for command in test 'lint --strict' 'fmt --check'; do \"$STANCE\" $command .; done\n"
+        "cd 'My Game'; \"$STANCE\" build 'Hero One.CHART'; \"$STANCE\" dump 'Hero One.chartb'");
+    assert_status(result, 0);
+    assert_contains(result.out, "ok   ./My Game/Hero One.SCENARIO");
+    assert_contains(result.out, "clip idle");
+}
+END_TEST
+
+START_TEST(command_ignores_a_locale_with_a_decimal_comma)
+{
+    const char *clean = results_after("cat", "");
+    scratch_write("comma.source",
+                  "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
+    run_shell("localedef -c -i ./comma.source ./comma");
+    ck_assert_str_eq(
+        run_shell(text_of("unset LC_ALL; export LOCPATH=\"$PWD\" LC_NUMERIC=comma\n%s", results)).out, clean);
+}
+END_TEST
+
+SUITE("ordinary files", encoding_and_line_ends_change_nothing,
+      tabs_and_no_break_spaces_are_spaces_where_the_format_allows, mistake_of_the_keyboard_is_named,
+      paths_may_have_spaces_backslashes_and_upper_case_extensions,
+      command_ignores_a_locale_with_a_decimal_comma)
