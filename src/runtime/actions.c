@@ -1,7 +1,7 @@
 // Runs entry, exit and transition actions.
 #include "runtime/layers.h"
 
-INTERNAL void report(step *s, uint32_t kind, uint32_t layer, uint32_t index)
+INTERNAL void queue_report(step *s, uint32_t kind, uint32_t layer, uint32_t index)
 {
     report_with(s, kind, layer, index, 0);
 }

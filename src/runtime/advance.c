@@ -11,19 +11,23 @@ typedef struct {
     uint8_t *next;
 } checkpoint;
 
-static checkpoint wake(step *s, stance_group *group, uint32_t slot, uint32_t unasked)
+static inline checkpoint wake(step *s, uint32_t slot, uint32_t unasked)
 {
-    const stance_chart *chart = group->chart;
+    stance_group *group = s->group;
     uint32_t watch = group->columns.watch[slot];
-    *s = view_of(group, slot);
-
+    aim_at(s, slot);
     s->changed = (s->facts & watch) ^ group->columns.seen[slot];
-    s->stale = unasked | (chart->formula_bits & ~watch);
+    s->stale = unasked | (s->chart->formula_bits & ~watch);
+    s->untried = s->unread = s->broken = 0;
+    s->steps = s->taken = 0;
+    s->halt = STANCE_OK;
+    s->edge_may_be_due = s->timer_may_be_due = false;
     if (UNLIKELY(s->changed & CHANGED_ANYTHING || group->flags & STANCE_GROUP_NO_SLEEP)) {
         s->changed = CHANGED_ALL;
-        s->stale |= chart->formula_bits;
+        s->stale |= s->chart->formula_bits;
+        s->edge_may_be_due = s->timer_may_be_due = true;
     }
-    memcpy(group->work.backup, s->bytes, chart->record_size);
+    memcpy(group->work.backup, s->bytes, s->chart->record_size);
     return (checkpoint){group->reports.writing, group->reports.next};
 }
 
@@ -32,10 +36,11 @@ static void put_back(step *s, checkpoint before)
     memcpy(s->bytes, s->group->work.backup, s->chart->record_size);
     queue_rewind(&s->group->reports, before.block, before.next);
     drop_requests(s);
+    drop_raised_events(s);
 }
 
 // Computes the watched formulas whose inputs changed, so that guards run only if one flips.
-static void update_formulas(step *s)
+INTERNAL void update_formulas(step *s)
 {
     uint32_t before = s->facts, outdated = 0;
     for (uint32_t bits = s->chart->formula_bits & ~s->stale; bits; bits &= bits - 1)
@@ -100,7 +105,7 @@ static void run_first_instant(step *s, mail_reader *mail)
 {
     if (s->chart->formula_bits)
         update_formulas(s);
-    if (s->changed & s->chart->facing_changes || s->changed == CHANGED_ALL)
+    if (s->changed & (s->chart->facing_changes | CHANGED_ANYTHING))
         update_facings(s);
     if (UNLIKELY(s->record->flags & RECORD_INCOMPLETE)) {
         deliver_notices(s, mail);
@@ -122,6 +127,9 @@ static stance_time run_later_instants(step *s, stance_time end)
         s->now = due > s->now ? due : s->now;
         s->steps = 0;
         s->changed |= CHANGED_ELAPSED;
+        s->timer_may_be_due =
+            earliest(PART(s, stance_time, s->chart->dues_at), s->chart->timer_count) <= s->now;
+        s->edge_may_be_due = true;
         if (s->chart->burst_at && !count_instant(PART(s, burst, s->chart->burst_at), s->now))
             s->halt = STANCE_ERROR_LOOP;
         if (s->record->held)
@@ -131,46 +139,58 @@ static stance_time run_later_instants(step *s, stance_time end)
     return due;
 }
 
-// Makes an instance's clock read `clock` when the group's reads `group_time`, whatever the tick has been.
-static void hold_clock(step *s, stance_time group_time, stance_time time, uint32_t fraction)
-{
-    write_clock(s->record, group_time, (clock_reading){time, fraction, s->record->scale});
-}
-
-INTERNAL void advance_instance(tick *t, stance_group *group, uint32_t slot, uint32_t unasked)
+// Ends the tick of an instance whose clock does not keep step with the group's, or that something must be
+// told of. Returns whether it has ticked.
+static NEVER_INLINE bool end_unusual_tick(tick *t, checkpoint before, clock_reading *end)
 {
     step *s = &t->step;
-    checkpoint before = wake(s, group, slot, unasked);
-    s->recent = t->recent;
-    stance_time start = s->now;
+    clock_reading start = read_clock(s->record, s->group->now);
+    stance_time length = end->time - start.time;
+    if (s->halt == STANCE_ERROR_LOOP) {
+        end_loop(s);
+        end->time = s->now;
+    }
+    if (s->halt == STANCE_ERROR_MEMORY) {
+        put_back(s, before);
+        write_clock(s->record, t->group_time, start);
+        s->group->columns.deadlines[s->slot] = DEADLINE_NOW;
+        t->status = STANCE_ERROR_MEMORY;
+        return false;
+    }
+    write_clock(s->record, t->group_time, *end);
+    if (s->group->recorder.write) {
+        refresh_facts(s, watch_of(s) & s->stale);
+        record_tick(s, length);
+    }
+    if (t->status != STANCE_ERROR_MEMORY && t->status != STANCE_ERROR_LOOP && (s->halt || s->broken))
+        t->status = s->halt ? s->halt : STANCE_ERROR_NEVER;
+    return true;
+}
+
+INTERNAL void advance_instance(tick *t, uint32_t slot, uint32_t unasked)
+{
+    step *s = &t->step;
+    stance_group *group = s->group;
+    checkpoint before = wake(s, slot, unasked);
     clock_reading end = read_clock(s->record, group->now + t->dt);
     mail_reader mail = mail_of(group, slot);
-    group->wakes++;
     if (s->changed || mail.last)
         run_first_instant(s, &mail);
     stance_time due = run_later_instants(s, end.time);
-    if (UNLIKELY(s->halt == STANCE_ERROR_LOOP))
-        end_loop(s);
-    if (UNLIKELY(s->halt == STANCE_ERROR_MEMORY)) {
-        put_back(s, before);
-        hold_clock(s, t->group_time, start, read_clock(s->record, group->now).fraction);
-        group->columns.deadlines[slot] = DEADLINE_NOW;
-        t->status = STANCE_ERROR_MEMORY;
+    if (UNLIKELY(s->halt || !t->is_plain || end.time == TABLE_TIME_LIMIT) &&
+        !end_unusual_tick(t, before, &end))
         return;
-    }
-    if (UNLIKELY(s->halt || t->group_time != group->now + t->dt || end.time == TABLE_TIME_LIMIT))
-        hold_clock(s, t->group_time, s->halt ? s->now : end.time, end.fraction);
     if (s->record->held) {
-        stance_time expiry = expire_held_events(s, s->halt ? s->now : end.time);
+        stance_time expiry = expire_held_events(s, end.time);
         due = expiry < due ? expiry : due;
     }
-    fall_asleep(s, s->halt ? 0 : due, t->group_time);
-    if (UNLIKELY(group->recorder.write))
-        record_tick(s, end.time - start);
     if (mail.words_read)
         mail_discard(group, slot, mail.words_read);
-    if (UNLIKELY(s->halt || s->broken) && t->status != STANCE_ERROR_MEMORY && t->status != STANCE_ERROR_LOOP)
-        t->status = s->halt ? s->halt : STANCE_ERROR_NEVER;
+    fall_asleep(s, watch_of(s), deadline_after(wait_until(due, end), t->group_time));
+    if (UNLIKELY(s->halt)) {
+        group->columns.seen[slot] |= CHANGED_ANYTHING;
+        group->columns.deadlines[slot] = DEADLINE_NOW;
+    }
 }
 
 stance_status stance_despawn(stance_instance instance)
@@ -181,9 +201,9 @@ stance_status stance_despawn(stance_instance instance)
     stance_group *group = instance.group;
     if (!group->calling_back)
         queue_recycle(&group->reports);
-    step s;
+    step s = step_for(group);
     // No predicate is asked outside a tick: exit actions see the last answers.
-    checkpoint before = wake(&s, group, instance.slot, 0);
+    checkpoint before = wake(&s, instance.slot, 0);
     mail_reader mail = mail_of(group, instance.slot);
     s.stale = group->chart->formula_bits;
     deliver_notices(&s, &mail);

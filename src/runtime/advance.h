@@ -16,6 +16,16 @@ typedef struct {
 } tick;
 
 // `unasked` are the bound predicates whose answer for this tick is not yet in the facts.
-INTERNAL void advance_instance(tick *t, stance_group *group, uint32_t slot, uint32_t unasked);
+INTERNAL void advance_instance(tick *t, uint32_t slot, uint32_t unasked);
+
+static inline uint32_t unasked_predicates(const stance_group *group, uint32_t slot)
+{
+    return group->bound_facts & ~group->columns.watch[slot];
+}
+
+INTERNAL void update_formulas(step *s);
+
+// Ticks each of these slots, quickly where nothing changes but rates.
+INTERNAL void advance_by_cruising(tick *t, const uint32_t *slots, uint32_t count);
 
 #endif

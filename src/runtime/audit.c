@@ -65,7 +65,7 @@ static bool times_are_sound(const step *s)
         if (!is_within(PART(s, stance_time, chart->times_at)[i], 0, s->now))
             return false;
     for (uint32_t i = 0; i < chart->timer_count; i++) {
-        stance_time due = PART(s, stance_time, chart->timers_at)[i];
+        stance_time due = PART(s, stance_time, chart->dues_at)[i];
         if (due != NEVER_DUE && (!is_within(due, 0, 2 * TABLE_TIME_LIMIT) || s->record->flags & RECORD_DONE))
             return false;
         running += due != NEVER_DUE;
@@ -127,26 +127,26 @@ static bool motion_is_sound(const step *s, uint32_t index)
 {
     const stance_chart *chart = s->chart;
     const chart_layer *layer = &chart->layers[index];
-    layer_core *core = core_of(s, layer);
+    const layer_core *core = core_of(s, layer);
     if (core->edge == 0 || core->edge >= chart->edge_count || core->play >= chart->play_count)
-        return core->edge == 0 && core->play == 0 && core->origin == 0;
+        return core->edge == 0 && core->play == 0 && *layer_due(s, layer) == NEVER_DUE;
     const chart_play *play = &chart->plays[core->play];
     const chart_edge *edge = &chart->edges[core->edge];
     if ((play->layer != index && play->layer != TABLE_NONE) ||
         core->edge < chart->clips[edge->clip].start_edge ||
         (!is_blend(chart, play->motion) && play->motion != edge->clip))
         return false;
-    stance_time origin = core->origin;
+    stance_time due = *layer_due(s, layer);
     if (layer->motor_at) {
         const layer_motor *motor = PART(s, layer_motor, layer->motor_at);
         if (!playhead_is_sound(s, &motor->head) || !table_is_finite(motor->speed) ||
             !table_is_finite(motor->pace))
             return false;
         schedule_edge(s, layer);
-    } else if (!is_within(origin, -TABLE_TIME_LIMIT, s->now)) {
+    } else if (!is_within(due, edge->position - TABLE_TIME_LIMIT, edge->position + s->now)) {
         return false;
     }
-    return origin == core->origin && origin + edge->position >= s->now;
+    return due == *layer_due(s, layer) && due >= s->now;
 }
 
 static bool blends_are_sound(const step *s, const chart_layer *layer)

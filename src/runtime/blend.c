@@ -246,15 +246,6 @@ static void mix_cycles(const stance_chart *chart, const candidate *candidates, c
     chosen->stride = all_have_strides ? stride : 0;
 }
 
-static choice choice_of_clip(const stance_chart *chart, uint32_t clip)
-{
-    return (choice){.clip = clip,
-                    .pivot = TABLE_NONE,
-                    .speed = 1,
-                    .length = chart->clips[clip].length,
-                    .stride = chart->table.clips[clip].stride};
-}
-
 static NEVER_INLINE choice choose_from_blend(step *s, uint32_t index, const blend_memory *memories)
 {
     const stance_chart *chart = s->chart;

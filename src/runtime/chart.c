@@ -15,7 +15,7 @@ static stance_error derive_chart(stance_chart *chart)
                  0,     NULL};
     if (derive_names(&d) && derive_states(&d) && derive_transitions(&d) && derive_clips(&d) &&
         derive_blends(&d) && derive_facings(&d) && derive_layers(&d) && derive_facts(&d) &&
-        derive_layout(&d) && derive_reflexes(&d) && derive_shortcuts(&d))
+        derive_layout(&d) && derive_quick_forms(&d) && derive_reflexes(&d) && derive_shortcuts(&d))
         d.error = (stance_error){STANCE_OK, ""};
     pool_release(&d.scratch);
     return d.error;

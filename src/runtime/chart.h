@@ -29,10 +29,23 @@ enum {
 #define CHANGED_LAYERS (UINT64_C(1) << 46)
 #define CHANGED_ALL UINT64_MAX
 
-// Holds when the facts in `mask` are as in `wanted`, and its code, if any, gives true.
+// As much of a guard as can be told without running its code.
 typedef struct {
-    uint32_t mask, wanted, code;
+    table_cell argument;   // what the parameter must be
+    uint32_t parameter;    // plus 1, or 0
+    uint32_t mask, wanted; // the facts in `mask` must be as in `wanted`
+    bool negated;          // or, instead, must not
+    uint32_t code;         // TABLE_NONE if that is all
 } chart_guard;
+
+// An expression that is only a constant or one value has a quick form.
+enum { QUICK_NONE, QUICK_CONSTANT, QUICK_PLANE, QUICK_COUNT };
+
+typedef struct {
+    uint32_t form;
+    uint32_t
+        word; // a float's bits; a float's plane; or the offset of an int in the record, to be made a float
+} chart_quick;
 
 // A fact that says whether a value lies from `low` to `low + span`. Whoever sets the value keeps it up to
 // date.
@@ -59,33 +72,45 @@ typedef struct {
     table_range comparisons; // of the chart's
 } chart_value;
 
-// What an `on` waits for: an event's number, then the markers, then `done`.
+// A `when` or an `on`, for one cause: an event's number, then the markers, then `done`.
 typedef struct {
+    chart_guard guard;
     uint32_t cause, transition;
-} chart_reaction;
+} chart_line;
 
-typedef struct {
-    // These four cover its ancestors too.
+typedef struct chart_state {
+    // These five cover its ancestors too.
     change_set when_changes; // what can make a `when` fire
-    uint64_t causes;         // bit `cause % 64` for each reaction
+    change_set held_changes; // what can let it take a held event
+    uint64_t causes;         // bit `cause % 64` for each `on`
     uint32_t watch;          // the column bits on which the `when` lines depend
-    uint32_t held_watch;     // likewise, the reactions to buffered events
+    uint32_t held_watch;     // likewise, the lines that take buffered events
 
-    change_set lane_pulse;
+    // The nearest states, itself included, that have such lines, or timers or thresholds; and the same above
+    // it.
+    const struct chart_state *when_holder, *reaction_holder, *clock_holder;
+    const struct chart_state *outer_when_holder, *outer_reaction_holder, *outer_clock_holder;
+    table_range whens, reactions; // in `lines`
+    uint64_t own_causes;
+
+    change_set entry_changes;
+    uint32_t fact;        // the bit of `in` for it, or 0
     uint32_t parent, end; // its descendants are the states after it and before `end`
     uint32_t lane, lane_count;
-    uint32_t next_region; // the region that follows the one that it is in, or 0
+    uint32_t next_region, next_lane; // the region that follows the one that it is in, and its lane; or 0
+    uint32_t entered_at;             // the offset of its time of entry, or 0 if that is 0
+    uint16_t lane_parent;            // its parent if that is in its lane, else 0
     uint8_t depth, kind;
-    bool has_history_inside; // itself included
-    uint32_t done_up_to;     // for a final: the outermost state that it can help to complete
-    uint32_t entered_at;     // the offset of its time of entry, or 0 if that is 0
-    bool owns_entry_time;    // or else it is always entered with its parent, and shares that one's
-    uint32_t when_holder, reaction_holder, clock_holder; // the nearest state, itself included, that has any
-    table_range whens, timers;                           // in `lines`
-    table_range reactions, thresholds, histories;
-    table_range initial; // in `targets`
+    bool owns_entry_time;               // or else it is always entered with its parent, and shares that one's
+    bool has_history_inside;            // itself included
+    bool has_entry_work, has_exit_work; // actions, timers, a layer, or being final
+    uint32_t only_play;                 // plus 1, if all of its entry work is one bare `play`
     table_range entry, exit;
+    table_range timers; // in `state_timers`
+    table_range thresholds, histories;
+    table_range initial; // in `targets`
     uint32_t layer;
+    uint32_t done_up_to; // for a final: the outermost state that it can help to complete
 } chart_state;
 
 // A part of the tree that a transition exits and enters: the states from `first` to before `end`.
@@ -97,16 +122,19 @@ typedef struct {
 } chart_scope;
 
 typedef struct {
-    chart_guard guard;
-    uint32_t source;
-    table_range scopes; // in the file's order; empty without a target
+    table_range
+        route; // in `routes`: the states that it enters, if it stays in one lane and they are always the same
+    uint32_t exits_from; // with a route: the first state that it can exit
     table_range actions;
+    table_range scopes; // in the file's order; empty without a target
     table_range targets;
+    uint32_t source;
     bool can_hold, repeats;
     uint32_t timer;      // its place among the record's due times
     uint32_t started_at; // the offset of a timer's start, or 0 if its delay is constant
     uint32_t delay_code;
     stance_time delay; // if constant
+    chart_guard guard;
 } chart_transition;
 
 typedef struct {
@@ -129,7 +157,9 @@ enum {
 };
 
 typedef struct {
-    stance_time position; // NEVER_DUE unless it is marked or the end
+    stance_time position;  // NEVER_DUE unless it is marked or the end
+    uint64_t open_windows; // before it is handled: bit `window % 64` for each
+    uint64_t causes;       // of its markers, as in a state
     uint32_t clip, kind;
     table_range cues;
 } chart_edge;
@@ -140,6 +170,7 @@ typedef struct {
     uint32_t end_edge;
     uint32_t start_edge; // the next edge when it plays from 0
     bool loops, has_windows;
+    bool starts_marked; // a marker or a window is at 0
 } chart_clip;
 
 typedef struct {
@@ -149,11 +180,14 @@ typedef struct {
     table_range
         order;  // in `node_order`: a 1D blend's nodes by place, and only the first of those at one place
     bool mixes; // it, or a blend in it, is smooth
+
 } chart_blend;
 
 typedef struct {
     uint32_t memory; // where a nested blend's memories start, counted from its parent's
     uint32_t rank;   // the leaves that beat its own in a tie
+    uint32_t motion;
+    float low, high; // once chosen, it stays so and has no speed while the value lies strictly between these
 } chart_node;
 
 typedef struct {
@@ -162,13 +196,15 @@ typedef struct {
     uint32_t layer, motion;
     uint32_t fade, from, from_kind, speed, pace;
     bool restarts, fixed_speed, fixed_pace; // fixed: evaluated at the action
+    bool is_bare;                           // nothing is
+    bool is_plain;                          // it starts a clip from 0, on a plain layer
 } chart_play;
 
 // An offset is 0 for a part that the layer does without.
 typedef struct {
     change_set weight_changes;
     uint32_t finished_bit;
-    uint32_t core_at, cycles_at, motor_at, fade_at, weight_at, memory_at, mix_at;
+    uint32_t core_at, due_at, cycles_at, motor_at, fade_at, weight_at, memory_at, mix_at;
     uint32_t memories, most_shares;
     bool is_plain;        // it has no motor, fade or weight
     table_range weighted; // in `weighted_states`: its `layer` states that have a weight
@@ -207,15 +243,13 @@ typedef struct {
 
 enum { NAMED_KINDS = STANCE_ITEM_MEMBER + 1 };
 
-// A chart with more has too many situations for reflexes to pay.
-enum { MOST_KEY_WORDS = 8, MOST_TIME_WORDS = 32 };
-
 struct stance_chart {
     chart_state *states;
     chart_transition *transitions;
     chart_scope *scopes;
-    uint32_t *lines; // transitions, by state
-    chart_reaction *reactions;
+    chart_line *lines;
+    uint32_t *state_timers;
+    uint16_t *routes;
     keyed *targets; // key: the order in the tree; index: the target
     keyed *thresholds;
     uint32_t *state_histories;
@@ -224,11 +258,13 @@ struct stance_chart {
     chart_value *values;
     chart_comparison comparisons[FACT_LIMIT];
     chart_formula formulas[FACT_LIMIT]; // by the number of the bit
-    uint32_t fact_values[FACT_LIMIT];   // for a bool that lives in a fact: the value
-    uint32_t formula_bits, value_bits, comparison_count;
+    uint32_t fact_items[FACT_LIMIT];    // the bool that lives in it, or the state whose `in` it is
+    chart_quick *quick;                 // for each instruction at which an expression starts
+    uint32_t formula_bits, value_bits, state_bits, comparison_count;
     chart_facing *facings;
     chart_sector *sectors;
-    change_set when_changes, live_changes, facing_changes;
+    change_set when_changes, held_changes, live_changes, facing_changes; // of all states and layers
+    uint64_t causes;
     uint32_t facing_watch, never_watch;
 
     chart_layer *layers;
@@ -247,12 +283,10 @@ struct stance_chart {
     uint32_t *held_at, *buffered; // for each event, its offset or 0; and the events that have one
     uint32_t buffered_count, most_parameters, most_memories, most_shares;
     uint32_t lane_count, timer_count, plane_count;
-    uint32_t values_at, times_at, time_count, timers_at, cores_at, core_count, random_at, burst_at,
-        record_size;
-
-    // See reflex.h. The words are numbered in the record.
-    uint8_t key_words[MOST_KEY_WORDS], time_words[MOST_TIME_WORDS];
-    uint32_t key_word_count, time_word_count;
+    uint32_t core_count, due_count, time_count;
+    // In their order. The cores are the layers'; the due times are the timers' and then the layers'; the
+    // other times follow them at once, and then the counts of cycles.
+    uint32_t cores_at, dues_at, times_at, values_at, random_at, burst_at, record_size;
     uint32_t beyond_reflexes; // the column bits whose change takes more than a reflex
     bool has_reflexes;
 
@@ -260,7 +294,7 @@ struct stance_chart {
     // without options. A group moves to one when a reload keeps something that its own chart has no room for.
     bool roomy;
 
-    chart_name *names[NAMED_KINDS];
+    chart_name *names[NAMED_KINDS]; // each has an empty one at -1
     keyed *sorted_ids[NAMED_KINDS];
     chart_shortcuts bool_shortcuts, value_shortcuts, event_shortcuts;
 

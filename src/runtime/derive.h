@@ -42,6 +42,7 @@ INTERNAL bool derive_facings(deriver *d);
 INTERNAL bool derive_layers(deriver *d);
 INTERNAL bool derive_facts(deriver *d);
 INTERNAL bool derive_layout(deriver *d);
+INTERNAL bool derive_quick_forms(deriver *d);
 INTERNAL bool derive_reflexes(deriver *d);
 INTERNAL bool derive_shortcuts(deriver *d);
 

@@ -4,7 +4,8 @@
 
 typedef enum {
     FORM_CONSTANT,
-    FORM_VALUE,      // one value that is not a bool
+    FORM_VALUE, // one value that is not a bool
+    FORM_PARAMETER,
     FORM_ARITHMETIC, // of constants, inputs, vars and facings
     FORM_OTHER
 } operand_form;
@@ -14,8 +15,8 @@ typedef struct operand {
     change_set changes;
     uint32_t first; // instruction
     operand_form form;
-    bool is_conjunction; // it is true exactly when the facts in `mask` are as in `wanted`
-    uint32_t mask, wanted;
+    chart_guard test; // that it passes whenever it is true
+    bool is_exact;    // and only then
 } operand;
 
 // A new fact's bit, or 0.
@@ -28,8 +29,48 @@ static uint32_t new_fact(deriver *d)
 static bool test_fact(operand *result, uint32_t bit, bool wanted)
 {
     if (bit)
-        *result = (operand){bit, result->first, result->form, true, bit, wanted ? bit : 0};
+        *result =
+            (operand){bit, result->first, result->form, {.mask = bit, .wanted = wanted ? bit : 0}, true};
     return bit != 0;
+}
+
+static operand negate(operand given)
+{
+    chart_guard *test = &given.test;
+    if (!given.is_exact || test->parameter)
+        return (operand){.is_exact = false};
+    if (test->mask && !(test->mask & (test->mask - 1)))
+        test->wanted ^= test->mask;
+    else
+        test->negated = !test->negated;
+    return given;
+}
+
+static operand conjoin(operand a, operand b)
+{
+    const operand unknown = {.is_exact = false};
+    a = a.test.negated ? unknown : a;
+    b = b.test.negated || (a.test.parameter && b.test.parameter) ||
+                (a.test.wanted ^ b.test.wanted) & a.test.mask & b.test.mask
+            ? unknown
+            : b;
+    a.test.mask |= b.test.mask;
+    a.test.wanted |= b.test.wanted;
+    a.test.parameter |= b.test.parameter;
+    a.test.argument |= b.test.argument;
+    a.is_exact &= b.is_exact;
+    return a;
+}
+
+static uint32_t state_fact(deriver *d, uint32_t index)
+{
+    chart_state *state = &d->chart->states[index];
+    if (!state->fact && (state->fact = new_fact(d)) != 0) {
+        state->entry_changes |= state->fact;
+        d->chart->state_bits |= state->fact;
+        d->chart->fact_items[lowest_bit(state->fact)] = index;
+    }
+    return state->fact;
 }
 
 static uint32_t comparison_fact(deriver *d, uint32_t value, int64_t low, int64_t high)
@@ -56,7 +97,7 @@ static uint32_t bool_fact(deriver *d, uint32_t index)
     if (value->home == HOME_PLANE && (value->at = new_fact(d)) != 0) {
         value->home = HOME_FACT;
         d->chart->value_bits |= value->at;
-        d->chart->fact_values[lowest_bit(value->at)] = index;
+        d->chart->fact_items[lowest_bit(value->at)] = index;
     }
     return value->at;
 }
@@ -119,7 +160,7 @@ static operand analyse_read(deriver *d, uint32_t at)
     switch (instruction.opcode) {
     case OP_CONSTANT:
         result.form = FORM_CONSTANT;
-        result.is_conjunction = d->table->constants[instruction.operand].cell == 1;
+        result.is_exact = d->table->constants[instruction.operand].cell == 1;
         break;
     case OP_VALUE:
         result.changes = d->chart->values[instruction.operand].pulse;
@@ -135,8 +176,12 @@ static operand analyse_read(deriver *d, uint32_t at)
         test_fact(&result, *bit, true);
         break;
     }
+    case OP_PARAMETER:
+        result.form = FORM_PARAMETER;
+        break;
     case OP_IN:
         result.changes = CHANGED_STATES;
+        test_fact(&result, state_fact(d, instruction.operand), true);
         break;
     case OP_REACHED:
         result.changes = CHANGED_ELAPSED | CHANGED_STATES;
@@ -158,15 +203,20 @@ static operand analyse_operator(deriver *d, uint32_t at, const operand *argument
                       .form = opcode < OP_FIRST_PURE ? FORM_OTHER : FORM_ARITHMETIC};
     for (uint32_t i = 0; i < table_arity((table_opcode)opcode); i++) {
         result.changes |= arguments[i].changes;
-        result.form = arguments[i].form == FORM_OTHER ? FORM_OTHER : result.form;
+        result.form =
+            arguments[i].form == FORM_OTHER || arguments[i].form == FORM_PARAMETER ? FORM_OTHER : result.form;
     }
     const operand *a = arguments, *b = arguments + 1;
-    if (opcode == OP_NOT && a->is_conjunction && !(a->mask & (a->mask - 1))) {
-        test_fact(&result, a->mask, !a->wanted);
-    } else if (opcode == OP_AND && a->is_conjunction && b->is_conjunction) {
-        result.is_conjunction = !((a->wanted ^ b->wanted) & a->mask & b->mask);
-        result.mask = a->mask | b->mask;
-        result.wanted = a->wanted | b->wanted;
+    if (opcode >= OP_NOT && opcode <= OP_OR) {
+        operand logic = opcode == OP_NOT   ? negate(*a)
+                        : opcode == OP_AND ? conjoin(*a, *b)
+                                           : negate(conjoin(negate(*a), negate(*b)));
+        result.test = logic.test;
+        result.is_exact = logic.is_exact;
+    } else if (opcode == OP_EQUAL && a->form == FORM_PARAMETER && b->form == FORM_CONSTANT) {
+        result.test.parameter = d->table->code[a->first].operand + 1;
+        result.test.argument = d->table->constants[d->table->code[b->first].operand].cell;
+        result.is_exact = true;
     } else if (opcode >= OP_EQUAL && opcode <= OP_FLOAT_GREATER_EQUAL && result.form == FORM_ARITHMETIC) {
         if (!compare_with_constant(d, &result, arguments, opcode) && makes_formulas)
             test_fact(&result, formula_fact(d, (table_range){result.first, at + 1 - result.first}), true);
@@ -179,7 +229,7 @@ static operand analyse(deriver *d, uint32_t code, bool makes_formulas)
 {
     operand *stack = d->operands;
     uint32_t depth = 0;
-    *stack = (operand){.is_conjunction = true};
+    *stack = (operand){.is_exact = true};
     for (; code != TABLE_NONE && d->table->code[code].opcode != OP_END; code++) {
         uint32_t arity = table_arity((table_opcode)d->table->code[code].opcode);
         depth -= arity;
@@ -221,12 +271,12 @@ static void derive_guards(deriver *d, bool of_whens)
         chart_transition *transition = &d->chart->transitions[i];
         chart_state *state = &d->chart->states[transition->source];
         operand guard = analyse(d, transition->guard.code, of_whens);
-        if (guard.is_conjunction)
-            transition->guard = (chart_guard){guard.mask, guard.wanted, TABLE_NONE};
+        guard.test.code = guard.is_exact ? TABLE_NONE : transition->guard.code;
+        transition->guard = guard.test;
         if (of_whens)
             state->when_changes |= guard.changes;
         else if (d->chart->roomy || reacts_to_buffered_event(t, &t->transitions[i]))
-            state->held_watch |= watch_for(d->chart, guard.changes);
+            state->held_changes |= guard.changes | CHANGED_ANYTHING;
     }
 }
 
@@ -261,25 +311,37 @@ static void derive_live_changes(deriver *d)
     }
 }
 
+// What a layer is about to play depends on all that a blend can read.
+static change_set with_blend_changes(const table *t, change_set changes)
+{
+    return changes & CHANGED_LAYERS && t->count[TABLE_BLENDS] ? changes | ~(change_set)UINT32_MAX : changes;
+}
+
+static void derive_state_watches(deriver *d, uint32_t index)
+{
+    stance_chart *chart = d->chart;
+    chart_state *state = &chart->states[index];
+    const chart_state *parent = &chart->states[index ? state->parent : 0];
+    state->when_changes = with_blend_changes(d->table, state->when_changes) | parent->when_changes;
+    state->held_changes = with_blend_changes(d->table, state->held_changes) | parent->held_changes;
+    state->watch |= parent->watch | watch_for(chart, state->when_changes);
+    state->held_watch = watch_for(chart, state->held_changes) & ~CHANGED_ANYTHING;
+    change_set on_entry =
+        state->end == index + 1 ? state->entry_changes & ~(CHANGED_STATES | state->fact) : 0;
+    state->when_changes |= state->when_holder ? on_entry : 0;
+    state->held_changes |= state->held_changes ? on_entry : 0;
+    chart->when_changes |= state->when_changes;
+    chart->held_changes |= state->held_changes;
+    for (uint32_t i = state->whens.first; i < state->reactions.first + state->reactions.count; i++)
+        chart->lines[i].guard = chart->transitions[chart->lines[i].transition].guard;
+}
+
 static void derive_watches(deriver *d)
 {
     stance_chart *chart = d->chart;
     const table *t = d->table;
-    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
-        chart_state *state = &chart->states[i];
-        // What a layer is about to play depends on all that a blend can read.
-        if (state->when_changes & CHANGED_LAYERS && t->count[TABLE_BLENDS])
-            state->when_changes |= ~(change_set)UINT32_MAX;
-        if (i) {
-            state->when_changes |= chart->states[state->parent].when_changes;
-            state->watch |= chart->states[state->parent].watch;
-            state->held_watch |= chart->states[state->parent].held_watch;
-        }
-        state->watch |= watch_for(chart, state->when_changes);
-        if (state->when_holder != TABLE_NONE && state->end == i + 1)
-            state->when_changes |= state->lane_pulse;
-        chart->when_changes |= state->when_changes;
-    }
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
+        derive_state_watches(d, i);
     for (uint32_t i = 0; i < t->count[TABLE_FACINGS]; i++)
         chart->facing_changes |=
             analyse(d, t->facings[i].x, false).changes | analyse(d, t->facings[i].y, false).changes;

@@ -65,7 +65,7 @@ static void choose_entry_times(stance_chart *chart)
 
 static chart_transition *timer_of(stance_chart *chart, const chart_state *state, uint32_t number)
 {
-    return &chart->transitions[chart->lines[state->timers.first + number]];
+    return &chart->transitions[chart->state_timers[state->timers.first + number]];
 }
 
 static void place_timers(stance_chart *chart, uint64_t *size, uint32_t *places, uint32_t *extent)
@@ -74,7 +74,8 @@ static void place_timers(stance_chart *chart, uint64_t *size, uint32_t *places, 
     for (uint32_t i = 0; i < count; i++)
         places[i] = chart->states[i].timers.count;
     chart->timer_count = overlay_states(chart, places, extent);
-    chart->timers_at = take_room(size, chart->timer_count, sizeof(stance_time));
+    chart->due_count = chart->timer_count + chart->core_count;
+    chart->dues_at = take_room(size, chart->due_count, sizeof(stance_time));
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t k = 0; k < chart->states[i].timers.count; k++)
             timer_of(chart, &chart->states[i], k)->timer = places[i] + k;
@@ -143,33 +144,42 @@ static void choose_layer_parts(stance_chart *chart)
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
         base_is_used |= t->states[i].layer == 0;
     chart->first_layer = !base_is_used;
+    chart->core_count = chart->layer_count - chart->first_layer;
+}
+
+static void place_cycles(stance_chart *chart, uint64_t *size)
+{
+    for (uint32_t i = chart->first_layer; i < chart->layer_count; i++) {
+        chart_layer *layer = &chart->layers[i];
+        layer->cycles_at = layer->cycles_at && !layer->motor_at && !chart->roomy;
+        place_if_needed(size, &layer->cycles_at, sizeof(uint64_t));
+    }
 }
 
 static void place_layers(stance_chart *chart, uint64_t *size)
 {
-    chart->core_count = chart->layer_count - chart->first_layer;
-    chart->cores_at = take_room(size, chart->core_count, sizeof(layer_core));
-    for (uint32_t i = chart->first_layer; i < chart->layer_count; i++) {
-        chart_layer *layer = &chart->layers[i];
+    for (uint32_t i = 0; i < chart->core_count; i++) {
+        chart_layer *layer = &chart->layers[chart->first_layer + i];
         if (chart->roomy) {
             layer->motor_at = layer->fade_at = NEEDED;
             layer->memories = chart->most_memories;
             layer->most_shares = chart->most_shares;
         }
-        layer->core_at = chart->cores_at + (i - chart->first_layer) * (uint32_t)sizeof(layer_core);
+        layer->core_at = chart->cores_at + i * (uint32_t)sizeof(layer_core);
+        layer->due_at = chart->dues_at + (chart->timer_count + i) * (uint32_t)sizeof(stance_time);
         layer->weight_at = chart->roomy || layer->weighted.count;
-        layer->cycles_at = layer->cycles_at && !layer->motor_at;
+        place_if_needed(size, &layer->weight_at, sizeof(float));
         place_if_needed(size, &layer->motor_at, sizeof(layer_motor));
         layer->memory_at = layer->memories ? take_room(size, layer->memories, sizeof(blend_memory)) : 0;
         layer->mix_at = layer->most_shares
                             ? take_room(size, 1, sizeof(layer_mix) + layer->most_shares * sizeof(share))
                             : 0;
         place_if_needed(size, &layer->fade_at, sizeof(layer_fade));
-        place_if_needed(size, &layer->cycles_at, sizeof(uint64_t));
-        place_if_needed(size, &layer->weight_at, sizeof(float));
         layer->is_plain = !layer->motor_at && !layer->fade_at && !layer->weight_at;
         chart->has_live_layers |= layer->motor_at || layer->weight_at;
     }
+    for (chart_play *play = chart->plays; play < chart->plays + chart->table.count[TABLE_PLAYS]; play++)
+        play->is_plain = chart->layers[play->layer].is_plain && play->from == TABLE_NONE;
 }
 
 static void place_values(stance_chart *chart, uint64_t *size)
@@ -236,12 +246,14 @@ INTERNAL bool derive_layout(deriver *d)
     uint64_t size = offsetof(record, lanes) + chart->lane_count * sizeof(uint16_t);
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++)
         chart->histories[i].at = take_room(&size, chart->histories[i].lane_count, sizeof(uint16_t));
+    choose_layer_parts(chart);
+    chart->cores_at = take_room(&size, chart->core_count, sizeof(layer_core));
+    place_timers(chart, &size, places, places + states);
+    place_times(chart, &size, places, places + states);
+    place_cycles(chart, &size);
     chart->values_at = take_room(&size, 0, sizeof(uint64_t));
     place_values(chart, &size);
-    place_timers(chart, &size, places, places + states);
-    choose_layer_parts(chart);
     place_layers(chart, &size);
-    place_times(chart, &size, places, places + states);
     place_held_events(chart, &size);
     chart->random_at =
         table_uses(t, OP_RANDOM_INT, OP_RANDOM_TIME) ? take_room(&size, 1, sizeof(uint64_t)) : 0;

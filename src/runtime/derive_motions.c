@@ -29,21 +29,29 @@ static bool derive_marked_edges(deriver *d, edge_builder *builder, uint32_t clip
 {
     stance_chart *chart = d->chart;
     uint32_t count = sort_cues(d->table, d->table->clips[clip].marks, builder->sorted);
+    uint64_t open_windows = 0;
     for (uint32_t i = 0; i < count; i++) {
         stance_time position = (stance_time)(builder->sorted[i].key / CUE_KINDS);
         chart_cue cue = {(uint32_t)(builder->sorted[i].key % CUE_KINDS),
                          d->table->marks[builder->sorted[i].index].id};
         if (i == 0 || position != chart->edges[chart->edge_count - 1].position)
             chart->edges[chart->edge_count++] =
-                (chart_edge){position, clip, EDGE_MARKED, {builder->cue_count, 0}};
+                (chart_edge){position, open_windows, 0, clip, EDGE_MARKED, {builder->cue_count, 0}};
         chart->edges[chart->edge_count - 1].cues.count++;
         chart->cues[builder->cue_count++] = cue;
-        if (cue.kind == CUE_MARKER)
+        if (cue.kind == CUE_MARKER) {
+            chart->edges[chart->edge_count - 1].causes |= UINT64_C(1)
+                                                          << (d->table->count[TABLE_EVENTS] + cue.id) % 64;
             continue;
+        }
         if (cue.kind == CUE_OPEN && builder->is_open[cue.id])
             return derive_fail(d, STANCE_ERROR_DAMAGED, "a window overlaps another of its name");
         builder->is_open[cue.id] = cue.kind == CUE_OPEN;
         chart->clips[clip].has_windows = true;
+        // Windows that share a bit can only set it.
+        open_windows |= UINT64_C(1) << cue.id % 64;
+        open_windows ^=
+            cue.kind == CUE_CLOSE && d->table->count[TABLE_WINDOWS] <= 64 ? UINT64_C(1) << cue.id : 0;
     }
     return true;
 }
@@ -58,10 +66,11 @@ INTERNAL bool derive_clips(deriver *d)
                             pool_allocate(&d->scratch, t->count[TABLE_WINDOWS], sizeof(bool)), 0,
                             t->count[TABLE_MARKERS] && t->count[TABLE_LAYERS] > 1 &&
                                 table_uses(t, OP_PROGRESS, OP_PROGRESS)};
-    if (!builder.sorted || !builder.is_open || !DERIVE_ARRAY(d, clips, clips) ||
+    if (!builder.sorted || !builder.is_open || !DERIVE_ARRAY(d, clips, clips + 1) ||
         !DERIVE_ARRAY(d, cues, most_cues) || !DERIVE_ARRAY(d, edges, 1 + 2 * clips + most_cues))
         return false;
-    chart->edges[chart->edge_count++] = (chart_edge){NEVER_DUE, TABLE_NONE, EDGE_EMPTY, {0, 0}};
+    chart->edges[chart->edge_count++] =
+        (chart_edge){.position = NEVER_DUE, .clip = TABLE_NONE, .kind = EDGE_EMPTY};
     for (uint32_t i = 0; i < clips; i++) {
         chart_clip *clip = &chart->clips[i];
         *clip = (chart_clip){
@@ -71,10 +80,12 @@ INTERNAL bool derive_clips(deriver *d)
         clip->end_edge = chart->edge_count;
         bool quiet = clip->loops && clip->end_edge == clip->first_edge && !builder.wraps_show;
         clip->start_edge = clip->first_edge + quiet;
-        chart->edges[chart->edge_count++] = (chart_edge){clip->length, i, EDGE_END, {0, 0}};
+        chart->edges[chart->edge_count++] =
+            (chart_edge){.position = clip->length, .clip = i, .kind = EDGE_END};
         if (quiet || !clip->loops)
             chart->edges[chart->edge_count++] =
-                (chart_edge){NEVER_DUE, i, quiet ? EDGE_QUIET : EDGE_FINISHED, {0, 0}};
+                (chart_edge){.position = NEVER_DUE, .clip = i, .kind = quiet ? EDGE_QUIET : EDGE_FINISHED};
+        clip->starts_marked = chart->edges[clip->first_edge].position == 0;
     }
     return true;
 }
@@ -106,6 +117,35 @@ static const chart_blend *shape_of(const deriver *d, uint32_t motion)
     return motion < clips ? &clip_shape : &d->chart->blends[motion - clips];
 }
 
+// Well inside the true bounds, so that no rounding matters. Near them the blend works its choice out in full.
+static float inner_bound(double own, double neighbour, double hysteresis)
+{
+    double bound =
+        own + ((neighbour - own) / 2 + (neighbour > own ? hysteresis : -hysteresis) / 2) * (1 - 1e-4);
+    double reach = neighbour - own, size = own < 0 ? -own : own;
+    // Where floats are too coarse for that margin, the node's own place is the bound.
+    return (reach < 0 ? -reach : reach) < size * 1e-2
+               ? (float)own
+               : (float)((bound - own) / reach < 1 ? bound : neighbour);
+}
+
+static void derive_node_bounds(deriver *d, const table_blend *written, const chart_blend *blend)
+{
+    const table_node *nodes = d->table->nodes + written->nodes.first;
+    const keyed *order = d->chart->node_order + blend->order.first;
+    for (uint32_t i = 0; i < written->nodes.count; i++)
+        if (nodes[i].speed != TABLE_NONE)
+            return;
+    for (uint32_t i = 0; i < blend->order.count && !(written->flags & (TABLE_SMOOTH | TABLE_LOCK)); i++) {
+        chart_node *node = &d->chart->nodes[written->nodes.first + order[i].index];
+        float own = nodes[order[i].index].x;
+        node->low = i ? inner_bound(own, nodes[order[i - 1].index].x, written->hysteresis) : -FLT_MAX;
+        node->high = i + 1 < blend->order.count
+                         ? inner_bound(own, nodes[order[i + 1].index].x, written->hysteresis)
+                         : FLT_MAX;
+    }
+}
+
 static void derive_blend(deriver *d, const table_blend *written, chart_blend *blend)
 {
     stance_chart *chart = d->chart;
@@ -120,7 +160,8 @@ static void derive_blend(deriver *d, const table_blend *written, chart_blend *bl
             written->nodes.first +
             (on_line ? chart->node_order[blend->order.first + blend->order.count - 1 - i].index : i);
         const chart_blend *inner = shape_of(d, d->table->nodes[node].motion);
-        chart->nodes[node] = (chart_node){smooth ? blend->memories : 1, blend->leaves};
+        chart->nodes[node] =
+            (chart_node){smooth ? blend->memories : 1, blend->leaves, d->table->nodes[node].motion, 0, 0};
         blend->memories = larger(blend->memories, chart->nodes[node].memory + inner->memories);
         blend->leaves += inner->leaves;
         blend->mixes |= inner->mixes;
@@ -132,6 +173,7 @@ static void derive_blend(deriver *d, const table_blend *written, chart_blend *bl
                                                                    : all_shares;
     if (blend->most_shares > d->table->count[TABLE_CLIPS])
         blend->most_shares = d->table->count[TABLE_CLIPS];
+    derive_node_bounds(d, written, blend);
     chart->most_memories = larger(chart->most_memories, blend->memories);
     chart->most_shares = larger(chart->most_shares, blend->most_shares);
 }
@@ -173,6 +215,8 @@ static void derive_plays(deriver *d)
                                           .restarts = play->restart || play->from_kind,
                                           .fixed_speed = is_fixed_at_action(t, play->speed),
                                           .fixed_pace = is_fixed_at_action(t, play->pace)};
+        d->chart->plays[i].is_bare = play->fade == TABLE_NONE && play->from == TABLE_NONE &&
+                                     !d->chart->plays[i].fixed_speed && !d->chart->plays[i].fixed_pace;
     }
     for (uint32_t i = written; i < d->chart->play_count; i++)
         d->chart->plays[i] = (chart_play){.layer = TABLE_NONE,
@@ -180,7 +224,9 @@ static void derive_plays(deriver *d)
                                           .fade = TABLE_NONE,
                                           .from = TABLE_NONE,
                                           .speed = TABLE_NONE,
-                                          .pace = TABLE_NONE};
+                                          .pace = TABLE_NONE,
+                                          .fixed_speed = true,
+                                          .fixed_pace = true};
 }
 
 INTERNAL bool derive_layers(deriver *d)
@@ -190,12 +236,18 @@ INTERNAL bool derive_layers(deriver *d)
     uint32_t weighted = 0;
     chart->layer_count = t->count[TABLE_LAYERS];
     chart->play_count = t->count[TABLE_PLAYS] + (chart->roomy ? table_motion_count(t) : 0);
-    if (!DERIVE_ARRAY(d, layers, chart->layer_count) || !DERIVE_ARRAY(d, plays, chart->play_count))
+    if (!DERIVE_ARRAY(d, layers, chart->layer_count) || !DERIVE_ARRAY(d, plays, chart->play_count + 1))
         return false;
     derive_plays(d);
-    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
+        chart_state *state = &chart->states[i];
+        const table_action *action = &t->actions[state->entry.first];
+        if (state->entry.count == 1 && action->kind == TABLE_PLAY && chart->plays[action->target].is_bare &&
+            !state->timers.count && state->kind != TABLE_FINAL)
+            state->only_play = action->target + 1;
         if (t->states[i].weight != TABLE_NONE)
             chart->layers[t->states[i].layer].weighted.count++;
+    }
     for (uint32_t i = 0; i < chart->layer_count; i++)
         open_range(&chart->layers[i].weighted, &weighted);
     if (!DERIVE_ARRAY(d, weighted_states, weighted))

@@ -25,7 +25,7 @@ static table_cell random_between(step *s, table_opcode opcode, table_cell a, tab
 
 static void ask_predicate(step *s, uint32_t bit)
 {
-    const binding *predicate = &s->group->work.bindings[s->chart->fact_values[lowest_bit(bit)]];
+    const binding *predicate = &s->group->work.bindings[s->chart->fact_items[lowest_bit(bit)]];
     s->stale &= ~bit;
     if (UNLIKELY(s->is_probe)) {
         s->first_asked = s->halt ? s->first_asked : bit;
@@ -80,6 +80,11 @@ static void run_code(step *s, uint32_t code, uint32_t end, table_cell *stack)
             *top++ = t->constants[instruction.operand].cell;
         } else if (opcode < OP_RANDOM_INT) {
             *top++ = query(s, instruction);
+        } else if (opcode == OP_NOT) {
+            top[-1] = !top[-1];
+        } else if (opcode == OP_AND || opcode == OP_OR || opcode == OP_EQUAL) {
+            top--;
+            top[-1] = opcode == OP_AND ? top[-1] & *top : opcode == OP_OR ? top[-1] | *top : top[-1] == *top;
         } else {
             top -= table_arity(opcode);
             *top = instruction.opcode >= OP_FIRST_PURE ? table_apply(opcode, top)

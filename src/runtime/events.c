@@ -53,7 +53,7 @@ INTERNAL void receive_event(step *s, uint32_t event)
     if (s->record->held && s->chart->held_at[event] && held_of(s, event)->rank)
         release_event(s, event);
     s->parameters = s->group->work.parameters;
-    uint32_t count = select_reactions(s, event, 0);
+    uint32_t count = select_reactions(s, event);
     if (count) {
         take_transitions(s, count);
     } else if (buffer >= 0 && !(s->record->flags & RECORD_DONE)) {
@@ -66,7 +66,7 @@ INTERNAL void receive_event(step *s, uint32_t event)
 
 INTERNAL bool take_raised_event(step *s)
 {
-    if (!s->raised_count || !count_step(s))
+    if (!count_step(s))
         return false;
     const table_cell *letter = s->group->raised + s->raised_first;
     uint32_t cause = letter_tag(*letter), count = letter_words(*letter);
@@ -76,7 +76,7 @@ INTERNAL bool take_raised_event(step *s)
     if (cause != done_cause(s->chart)) {
         memcpy(s->group->work.parameters, letter + 1, count * sizeof *letter);
         receive_event(s, cause);
-    } else if ((count = select_reactions(s, cause, (uint32_t)letter[1])) != 0) {
+    } else if ((count = select_on_done(s, (uint32_t)letter[1])) != 0) {
         take_transitions(s, count);
     }
     return true;
@@ -92,10 +92,13 @@ INTERNAL uint32_t event_of_rank(const step *s, uint32_t rank)
 
 INTERNAL bool take_held_event(step *s)
 {
-    for (uint32_t rank = 1; rank <= s->record->held; rank++) {
+    change_set concerns = 0;
+    for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf))
+        concerns |= leaf->held_changes;
+    for (uint32_t rank = 1; concerns & s->untried && rank <= s->record->held; rank++) {
         uint32_t event = event_of_rank(s, rank);
         s->parameters = held_of(s, event)->arguments;
-        uint32_t count = select_reactions(s, event, 0);
+        uint32_t count = select_reactions(s, event);
         if (!count)
             continue;
         if (!count_step(s))
@@ -105,6 +108,7 @@ INTERNAL bool take_held_event(step *s)
         take_transitions(s, count);
         return true;
     }
+    s->untried = 0;
     return false;
 }
 

@@ -1,6 +1,7 @@
 // Facings: which sector of the circle a vector lies in, told by the sides of the sectors' borders.
+#include "runtime/facing.h"
+
 #include "runtime/derive.h"
-#include "runtime/step.h"
 
 // By Taylor's series within an eighth of a turn, since libm's results differ between platforms. It is not of
 // length 1 on a diagonal, where only (1, 1) is exact.
@@ -43,25 +44,14 @@ INTERNAL bool derive_facings(deriver *d)
     return true;
 }
 
-// Above 0 if the vector is less than half a turn past the border.
-static double side_of(direction border, double x, double y)
-{
-    return border.x * y - border.y * x;
-}
-
 static uint32_t next_sector(const stance_chart *chart, uint32_t index, uint32_t sector, double x, double y)
 {
-    const chart_facing *facing = &chart->facings[index];
-    const chart_sector *sectors = chart->sectors + facing->first_sector;
-    bool past_low = side_of(sectors[sector].low, x, y) >= 0,
-         before_high = side_of(sectors[sector].high, x, y) <= 0;
-    if (facing->always_keeps || (facing->wider_than_half ? past_low | before_high : past_low & before_high))
-        return sector;
-    const table_facing *written = &chart->table.facings[index];
-    if ((float)square_root(x * x + y * y) <= written->deadzone)
+    const chart_sector *sectors = chart->sectors + chart->facings[index].first_sector;
+    if (stays_in_sector(chart, index, sector, x, y))
         return sector;
     // It goes round the way that the vector lies, so a small turn takes one try.
-    uint32_t count = written->sectors, turn = past_low ? 1 : count - 1;
+    uint32_t count = chart->table.facings[index].sectors,
+             turn = side_of(sectors[sector].low, x, y) >= 0 ? 1 : count - 1;
     for (uint32_t tries = 1, k = sector; tries < count; tries++) {
         k = k + turn < count ? k + turn : k + turn - count;
         if (side_of(sectors[k].border, x, y) >= 0 &&

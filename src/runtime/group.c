@@ -2,6 +2,7 @@
 #include "runtime/group.h"
 
 #include "runtime/recorder.h"
+#include "runtime/reflex.h"
 #include "runtime/scan.h"
 
 enum { DEFAULT_REPORT_ROOM = 32, DEFAULT_EVENT_ROOM = 8, FIRST_RAISED_CELLS = 32 };
@@ -22,11 +23,12 @@ static void *carve(carver *c, uint64_t count, size_t size)
 // Half a word for each instance, within bounds.
 static reflex_store carve_reflexes(carver *c, uint32_t capacity)
 {
-    enum { FEWEST_WORDS = 1 << 12, MOST_WORDS = 1 << 16, WORDS_FOR_EACH_PLACE = 4 };
-    reflex_store store = {.capacity = FEWEST_WORDS};
-    while (store.capacity < MOST_WORDS && store.capacity * 2 <= capacity / 2)
-        store.capacity *= 2;
-    store.index_mask = store.capacity / WORDS_FOR_EACH_PLACE - 1;
+    enum { SMALLEST_STORE = 6 << 10, LARGEST_STORE = 1 << 16, WORDS_FOR_EACH_PLACE = 4 };
+    reflex_store store = {.capacity = capacity / 2 < SMALLEST_STORE  ? SMALLEST_STORE
+                                      : capacity / 2 < LARGEST_STORE ? capacity / 2
+                                                                     : LARGEST_STORE};
+    while (store.index_mask < store.capacity / WORDS_FOR_EACH_PLACE)
+        store.index_mask = store.index_mask * 2 + 1;
     store.words = carve(c, store.capacity, sizeof *store.words);
     store.index = carve(c, store.index_mask + 1, sizeof *store.index);
     return store;
@@ -47,6 +49,7 @@ static columns carve_columns(const stance_chart *chart, uint32_t capacity, uint8
     result.users = carve(&c, capacity, sizeof(void *));
     result.records = carve(&c, capacity, chart->record_size);
     result.rows_size = c.size;
+    carve(&c, MOST_WORDS, sizeof(uint64_t)); // reflexes read the last record in whole chunks
     *reflexes = chart->has_reflexes ? carve_reflexes(&c, capacity) : (reflex_store){0};
     result.size = c.size;
     return result;
@@ -144,6 +147,8 @@ static void choose_callbacks(stance_group *group, const stance_group_options *o)
     if (!group->has_callbacks)
         group->wanted_reports = listed;
     group->context = o->context;
+    group->follows_routes =
+        !(group->wanted_reports & STANCE_REPORTS_TRACE) && !(o->flags & STANCE_GROUP_NO_SLEEP);
 }
 
 static void free_group(stance_group *group)

@@ -41,8 +41,7 @@ typedef struct {
     stance_time fade, action_fade;
     table_cell from;
     float speed, pace;
-    uint32_t play;
-    uint8_t kind;
+    uint32_t play, kind;
     bool has_action_fade;
 } request;
 
@@ -75,8 +74,8 @@ typedef struct {
     uint64_t *words;
     uint16_t *index; // by the hash of a key: where its reflex starts in `words`, or 0
     uint32_t capacity, used, count, index_mask;
-    uint64_t replayed; // since it was last emptied
-    uint64_t resting;  // wakes until it is tried again
+    uint32_t tries, failures; // since the last review; learning one counts as a failure
+    uint64_t resting;         // wakes until it is tried again
 } reflex_store;
 
 typedef struct {
@@ -95,6 +94,7 @@ struct stance_group {
     stance_time now;
     uint32_t flags, wanted_reports;
     uint32_t bound_facts; // predicates that are bound and live in a fact
+    bool follows_routes;  // no states or transitions are to be reported, and fast paths are on
     bool has_bound_planes, stepping, calling_back, has_callbacks;
     uint8_t vector_level;
     report_queue reports;
@@ -197,6 +197,16 @@ static inline uint32_t compare_value(const stance_chart *chart, const chart_valu
     for (uint32_t left = value->comparisons.count; left; left--, comparison++)
         facts = with_bit(facts, comparison->bit, key - (uint64_t)comparison->low <= comparison->span);
     return facts;
+}
+
+// The input or predicate of this id. `*status` says why there is none.
+static inline const chart_value *find_input(const stance_chart *chart, stance_id id, stance_status *status)
+{
+    uint32_t index = chart_find_quickly(chart, &chart->value_shortcuts, STANCE_ITEM_VALUE, id);
+    *status = index == TABLE_NONE                        ? STANCE_ERROR_NAME
+              : chart->values[index].home == HOME_RECORD ? STANCE_ERROR_TYPE
+                                                         : STANCE_OK;
+    return *status ? NULL : &chart->values[index];
 }
 
 // Sets an input or a predicate, and what follows from it.

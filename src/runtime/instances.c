@@ -3,6 +3,18 @@
 #include "runtime/recorder.h"
 #include "runtime/sleep.h"
 
+INTERNAL step step_for(stance_group *group)
+{
+    return (step){.group = group, .chart = group->chart, .plane_stride = group->columns.capacity};
+}
+
+INTERNAL step view_of(stance_group *group, uint32_t slot)
+{
+    step s = step_for(group);
+    aim_at(&s, slot);
+    return s;
+}
+
 INTERNAL void write_clock(record *r, stance_time group_time, clock_reading clock)
 {
     const uint64_t one = TABLE_RATE_ONE, time = (uint64_t)group_time, part = time % one * clock.scale;
@@ -16,9 +28,9 @@ INTERNAL void write_new_record(const stance_chart *chart, uint8_t *bytes)
     const table *t = &chart->table;
     memset(bytes, 0, chart->record_size);
     ((record *)(void *)bytes)->flags = RECORD_INCOMPLETE;
-    stance_time *timers = (stance_time *)(void *)(bytes + chart->timers_at);
-    for (uint32_t i = 0; i < chart->timer_count; i++)
-        timers[i] = NEVER_DUE;
+    stance_time *dues = (stance_time *)(void *)(bytes + chart->dues_at);
+    for (uint32_t i = 0; i < chart->due_count; i++)
+        dues[i] = NEVER_DUE;
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
         if (chart->values[i].home == HOME_RECORD)
             write_words((uint32_t *)(void *)(bytes + chart->values[i].at), 1, t->values[i].type,

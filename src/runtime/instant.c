@@ -3,18 +3,34 @@
 
 static bool take_when_transitions(step *s)
 {
-    uint32_t count = select_whens(s);
+    change_set changed = s->changed;
+    s->untried |= changed;
+    s->unread |= changed;
+    s->changed = 0;
+    uint32_t count = changed & s->chart->when_changes ? select_whens(s, changed) : 0;
     if (!count || !count_step(s))
         return false;
     take_transitions(s, count);
     return true;
 }
 
-INTERNAL bool settle(step *s)
+// For tests: as if everything had changed, and anything could be due.
+static void forget_shortcuts(step *s)
+{
+    if (UNLIKELY(s->group->flags & STANCE_GROUP_NO_SLEEP)) {
+        s->changed = CHANGED_ALL;
+        s->edge_may_be_due = s->timer_may_be_due = true;
+    }
+}
+
+INTERNAL bool settle_fully(step *s)
 {
     bool any = false;
-    while (!s->halt && (take_when_transitions(s) || take_raised_event(s) || take_held_event(s)))
+    while (!s->halt && (take_when_transitions(s) || (s->raised_count && take_raised_event(s)) ||
+                        (s->record->held && take_held_event(s)))) {
         any = true;
+        forget_shortcuts(s);
+    }
     return any;
 }
 
@@ -30,13 +46,24 @@ static void check_nevers(step *s)
     }
 }
 
+static bool may_commit(const step *s)
+{
+    return s->requests || has_unread_changes(s, s->chart->live_changes);
+}
+
 INTERNAL void conclude(step *s)
 {
-    while (!s->halt && (handle_next_edge(s) || settle(s) || take_timer(s) || commit_next_layer(s)))
-        continue;
+    do
+        forget_shortcuts(s);
+    while (!s->halt && ((s->edge_may_be_due && handle_next_edge(s)) || settle(s) ||
+                        (s->timer_may_be_due && take_timer(s)) || (may_commit(s) && commit_next_layer(s))));
     if (s->halt)
         return;
-    finish_instant_on_layers(s);
+    if (s->has_action_fades)
+        drop_requests(s);
+    if (has_unread_changes(s, s->chart->live_changes))
+        read_live_expressions(s);
+    s->unread = 0;
     if (UNLIKELY(s->group->flags & STANCE_GROUP_CHECK_NEVER))
         check_nevers(s);
 }

@@ -9,6 +9,11 @@ static inline layer_core *core_of(const step *s, const chart_layer *layer)
     return PART(s, layer_core, layer->core_at);
 }
 
+static inline stance_time *layer_due(const step *s, const chart_layer *layer)
+{
+    return PART(s, stance_time, layer->due_at);
+}
+
 static inline const chart_edge *next_edge(const step *s, const chart_layer *layer)
 {
     return &s->chart->edges[layer->core_at ? core_of(s, layer)->edge : 0];
@@ -17,6 +22,12 @@ static inline const chart_edge *next_edge(const step *s, const chart_layer *laye
 static inline const request *request_of(const step *s, uint32_t layer)
 {
     return s->requests && s->group->work.requests[layer].kind ? &s->group->work.requests[layer] : NULL;
+}
+
+// Whether live expressions with these changes must be read again.
+static inline bool has_unread_changes(const step *s, change_set changes)
+{
+    return s->unread & (changes | CHANGED_ANYTHING) && s->chart->has_live_layers;
 }
 
 static inline bool is_blend(const stance_chart *chart, uint32_t motion)
@@ -53,6 +64,36 @@ typedef struct {
 // is left in the workspace's `memories`.
 INTERNAL choice choose_clip(step *s, uint32_t motion, const blend_memory *memories);
 
+// The fast path beside it: whether every blend on the way to the current clip surely stays with its node, and
+// none has a speed.
+static inline bool keeps_its_nodes(step *s, const chart_layer *layer)
+{
+    const stance_chart *chart = s->chart;
+    const layer_core *core = core_of(s, layer);
+    const blend_memory *memory = PART(s, blend_memory, layer->memory_at);
+    uint32_t motion = chart->plays[core->play].motion;
+    for (uint32_t clips = chart->table.count[TABLE_CLIPS]; motion >= clips; memory++) {
+        const table_blend *blend = &chart->table.blends[motion - clips];
+        if (UNLIKELY(memory->node - 1 >= blend->nodes.count))
+            return false;
+        const chart_node *node = &chart->nodes[blend->nodes.first + memory->node - 1];
+        float value = evaluate_float(s, blend->x);
+        if (!(value > node->low && value < node->high))
+            return false;
+        motion = node->motion;
+    }
+    return motion == chart->edges[core->edge].clip;
+}
+
+static inline choice choice_of_clip(const stance_chart *chart, uint32_t clip)
+{
+    return (choice){.clip = clip,
+                    .pivot = TABLE_NONE,
+                    .speed = 1,
+                    .length = chart->clips[clip].length,
+                    .stride = chart->table.clips[clip].stride};
+}
+
 // ---- playhead.c ----
 
 // The layer's playhead now. A one-shot's stops at its end; a loop's may be past an end that is not yet
@@ -81,6 +122,11 @@ INTERNAL uint32_t edge_after(const stance_chart *chart, uint32_t clip, stance_ti
 // A position outside a clip wraps in a loop, and clamps otherwise.
 INTERNAL stance_time fit_position(const chart_clip *clip, stance_time position);
 
+static inline bool has_pace(const chart_play *play, const layer_motor *motor)
+{
+    return play->pace != TABLE_NONE || (play->fixed_pace && motor->pace != NO_PACE);
+}
+
 // Clip time over time, for one clip of a cycle.
 static inline double clip_rate(const playhead *head, stance_time clip_length)
 {
@@ -104,6 +150,26 @@ INTERNAL void start_fade(step *s, const chart_layer *layer, stance_time length);
 INTERNAL void read_layer_weight(step *s, const chart_layer *layer);
 
 // ---- requests.c ----
+
+static inline request *place_request(step *s, uint32_t layer, uint32_t kind)
+{
+    request *placed = &s->group->work.requests[layer];
+    uint32_t finished = s->facts & s->chart->layers[layer].finished_bit;
+    s->requests += placed->kind == REQUEST_NONE;
+    s->facts ^= finished;
+    s->changed |= CHANGED_LAYERS | finished;
+    placed->kind = kind;
+    return placed;
+}
+
+// For a `play` with nothing to evaluate.
+static inline void request_bare_play(step *s, uint32_t play)
+{
+    request *placed = place_request(s, s->chart->plays[play].layer, REQUEST_PLAY);
+    placed->play = play;
+    placed->fade = 0;
+    placed->speed = placed->pace = 0;
+}
 
 INTERNAL void request_play(step *s, uint32_t play);
 INTERNAL void request_stop(step *s, uint32_t layer, stance_time fade);
@@ -129,13 +195,29 @@ INTERNAL bool is_during(step *s, uint32_t window);
 // Whether a window of this id covers the position in a clip, which may be TABLE_NONE.
 INTERNAL bool has_window_at(const stance_chart *chart, uint32_t clip, uint32_t window, stance_time position);
 
-// ---- layers.c ----
+// ---- edges.c ----
+
+// A position in a clip.
+typedef struct {
+    uint32_t clip;
+    stance_time position;
+} spot;
+
+#define NOWHERE ((spot){TABLE_NONE, -1})
+
+// Reports each window that covers `here`, in the order written, unless one of its name covers `there`.
+INTERNAL void report_windows(step *s, uint32_t kind, uint32_t layer, spot here, spot there);
 
 INTERNAL bool handle_next_edge(step *s);
-INTERNAL bool commit_next_layer(step *s);
 
-// Forgets the `fade` actions, and reads the live expressions.
-INTERNAL void finish_instant_on_layers(step *s);
+// Nothing can come between a commit and the edge at which its clip starts, so they are handled together.
+// Windows that cover the start open, and none closes.
+INTERNAL void handle_starting_edge(step *s, uint32_t layer, spot start);
+
+// ---- commit.c ----
+
+INTERNAL bool commit_next_layer(step *s);
+INTERNAL void read_live_expressions(step *s);
 
 // For an instance that is halted, so no marker is taken.
 INTERNAL void commit_all_requests(step *s);

@@ -57,7 +57,7 @@ static share read_share(save_reader *r)
 
 typedef struct {
     const char *clip_name;
-    uint32_t clip, motion, state, ordinal;
+    uint32_t clip, motion, state, ordinal, fixed;
     float options[2]; // speed and pace
     saved_playhead playhead;
     stance_time handled;
@@ -73,6 +73,7 @@ static saved_motion read_motion(save_reader *r)
     saved.state = read_item(r, STANCE_ITEM_STATE);
     saved.ordinal = (uint32_t)read_number(&r->reader, UINT32_MAX);
     read_raw(r, saved.options, sizeof saved.options);
+    saved.fixed = (uint32_t)read_number(&r->reader, SAVED_FIXED_SPEED | SAVED_FIXED_PACE);
     saved.playhead = read_playhead(r);
     saved.handled = read_signed(&r->reader, TABLE_TIME_LIMIT);
     saved.finished = read_number(&r->reader, 1);
@@ -91,6 +92,18 @@ static uint32_t match_play(const stance_chart *chart, uint32_t layer, const save
     return chart->roomy ? t->count[TABLE_PLAYS] + saved->motion : TABLE_NONE;
 }
 
+static layer_motor motor_for(const chart_play *play, const saved_motion *saved, playhead head)
+{
+    float speed = saved->options[0], pace = saved->options[1];
+    // A `play` that is gone leaves only the options that were evaluated at its action.
+    if (play->layer == TABLE_NONE)
+        return (layer_motor){head, saved->fixed & SAVED_FIXED_SPEED ? speed : 1,
+                             !(saved->fixed & SAVED_FIXED_PACE) ? NO_PACE
+                             : pace > 0                         ? pace
+                                                                : 0};
+    return (layer_motor){head, play->fixed_speed ? speed : 0, play->fixed_pace ? pace : 0};
+}
+
 static void resume_motion(step *s, const chart_layer *layer, const saved_motion *saved, uint32_t play)
 {
     const stance_chart *chart = s->chart;
@@ -102,20 +115,18 @@ static void resume_motion(step *s, const chart_layer *layer, const saved_motion 
         (layer->motor_at || (exact->length == clip->length && exact->position == saved->handled));
     playhead head = as_it_was ? *exact : fit_playhead(&saved->playhead, clip);
     layer_core *core = core_of(s, layer);
-    *core = (layer_core){s->now - head.position,
-                         edge_after(chart, saved->clip, as_it_was ? saved->handled : head.position), play};
+    *core = (layer_core){edge_after(chart, saved->clip, as_it_was ? saved->handled : head.position), play};
     if (saved->finished && !clip->loops && head.position >= head.length)
         core->edge = clip->end_edge + 1;
+    *layer_due(s, layer) = s->now - head.position + chart->edges[core->edge].position;
     if (layer->cycles_at)
         *PART(s, uint64_t, layer->cycles_at) = head.cycles;
     if (layer->motor_at) {
-        *PART(s, layer_motor, layer->motor_at) =
-            (layer_motor){head, chart->plays[play].fixed_speed ? saved->options[0] : 0,
-                          chart->plays[play].fixed_pace ? saved->options[1] : 0};
+        *PART(s, layer_motor, layer->motor_at) = motor_for(&chart->plays[play], saved, head);
         schedule_edge(s, layer);
     } else if (clip->start_edge > clip->end_edge && head.cycles <= (s->now - head.position) / clip->length) {
-        // A quiet loop counts its cycles from its origin.
-        core->origin -= head.cycles * clip->length;
+        // A quiet loop counts its cycles from when it started.
+        *layer_due(s, layer) -= head.cycles * clip->length;
     }
 }
 

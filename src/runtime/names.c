@@ -42,10 +42,12 @@ uint32_t stance_chart_count(const stance_chart *chart, uint32_t kind)
 static bool derive_names_of(deriver *d, uint32_t kind, const stance_id *state_ids)
 {
     uint32_t count = stance_chart_count(d->chart, kind);
-    chart_name *names = DERIVE_ARRAY(d, names[kind], count);
+    chart_name *names = DERIVE_ARRAY(d, names[kind], count + 1);
     keyed *sorted = DERIVE_ARRAY(d, sorted_ids[kind], count);
     if (!names || !sorted)
         return false;
+    *names++ = (chart_name){0, ""};
+    d->chart->names[kind] = names;
     for (uint32_t i = 0; i < count; i++) {
         const char *name = item_name(d->table, kind, i);
         names[i] = (chart_name){kind == STANCE_ITEM_STATE ? state_ids[i] : table_id(name), name};

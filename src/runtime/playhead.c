@@ -1,51 +1,16 @@
 // Playheads: exact positions that are computed from the last change of rate, and when they reach an edge.
-#include "runtime/layers.h"
-
-static playhead move_playhead(playhead head, stance_time now)
-{
-    if (now > head.since) {
-        table_division moved =
-            table_multiply_divide(now - head.since, head.rate, head.fraction, TABLE_RATE_ONE);
-        head.position += moved.quotient;
-        head.fraction = (uint32_t)moved.remainder;
-    }
-    head.since = now;
-    return head;
-}
+#include "runtime/playhead.h"
 
 INTERNAL playhead advance_playhead(playhead head, stance_time now, bool wraps)
 {
-    head = move_playhead(head, now);
-    if (head.position < head.length)
-        return head;
-    if (wraps) {
-        head.cycles += (uint32_t)(head.position / head.length);
-        head.position %= head.length;
-    } else {
-        head.position = head.length;
-        head.fraction = 0;
-    }
+    move_playhead(&head, now);
+    contain_playhead(&head, wraps);
     return head;
 }
 
 INTERNAL playhead layer_playhead(const step *s, const chart_layer *layer)
 {
-    const layer_core *core = core_of(s, layer);
-    const chart_edge *edge = &s->chart->edges[core->edge];
-    const chart_clip *clip = &s->chart->clips[edge->clip];
-    playhead head;
-    if (layer->motor_at) {
-        head = PART(s, layer_motor, layer->motor_at)->head;
-    } else {
-        head = (playhead){s->now,
-                          s->now > core->origin ? s->now - core->origin : 0,
-                          TABLE_RATE_ONE,
-                          clip->length,
-                          0,
-                          layer->cycles_at ? (uint32_t)*PART(s, uint64_t, layer->cycles_at) : 0};
-    }
-    return clip->loops && edge->kind != EDGE_QUIET ? move_playhead(head, s->now)
-                                                   : advance_playhead(head, s->now, clip->loops);
+    return playhead_at(s->chart, s->bytes, layer, s->now);
 }
 
 // Scales an exact position by `length / head->length`, rounding its fraction down.
@@ -88,54 +53,18 @@ INTERNAL uint32_t edge_after(const stance_chart *chart, uint32_t index, stance_t
     return low;
 }
 
-// The first flick at which a playhead has reached a position in a clip.
-static stance_time time_of_reaching(const playhead *head, stance_time position, stance_time clip_length)
-{
-    int64_t fraction = 0;
-    if (head->length != clip_length) {
-        table_division scaled = table_multiply_divide(position, head->length, 0, clip_length);
-        position = scaled.quotient;
-        fraction =
-            table_multiply_divide(scaled.remainder, TABLE_RATE_ONE, clip_length - 1, clip_length).quotient;
-    }
-    // What is left to go, less the smallest step.
-    position -= head->position;
-    fraction -= head->fraction + 1;
-    if (fraction < 0) {
-        position--;
-        fraction += TABLE_RATE_ONE;
-    }
-    if (position < 0)
-        return head->since;
-    if (head->rate == 0)
-        return NEVER_DUE;
-    return head->since + table_multiply_divide(position, TABLE_RATE_ONE, fraction, head->rate).quotient + 1;
-}
-
 INTERNAL void schedule_edge(const step *s, const chart_layer *layer)
 {
-    layer_core *core = core_of(s, layer);
-    const chart_edge *edge = &s->chart->edges[core->edge];
+    const chart_edge *edge = next_edge(s, layer);
     const playhead *head = &PART(s, layer_motor, layer->motor_at)->head;
-    core->origin =
-        edge->position == NEVER_DUE
-            ? 0
-            : time_of_reaching(head, edge->position, s->chart->clips[edge->clip].length) - edge->position;
-}
-
-static int64_t evaluate_rate(step *s, const layer_motor *motor, const chart_play *play, const choice *chosen)
-{
-    double rate = chosen->speed, seconds = (double)chosen->length / (double)STANCE_SECOND;
-    if (play->speed != TABLE_NONE)
-        rate *= play->fixed_speed ? motor->speed : evaluate_float(s, play->speed);
-    if (play->pace != TABLE_NONE && (chosen->stride > 0 || chosen->shares > 1)) {
-        double pace = play->fixed_pace ? motor->pace : evaluate_float(s, play->pace);
-        rate *= chosen->stride > 0 ? pace * seconds / chosen->stride
-                                   : (pace * chosen->turned + chosen->unturned) * seconds;
+    stance_time position = edge->position, length = s->chart->clips[edge->clip].length;
+    int64_t fraction = 0;
+    if (position != NEVER_DUE && head->length != length) {
+        table_division scaled = table_multiply_divide(position, head->length, 0, length);
+        position = scaled.quotient;
+        fraction = table_multiply_divide(scaled.remainder, TABLE_RATE_ONE, length - 1, length).quotient;
     }
-    // At a rate equal to its length a loop lasts a millisecond.
-    int64_t whole = rate > 0 ? table_rate(rate) : 0;
-    return whole > chosen->length && s->chart->clips[chosen->clip].loops ? chosen->length : whole;
+    *layer_due(s, layer) = position == NEVER_DUE ? NEVER_DUE : time_of_reaching(head, position, fraction);
 }
 
 INTERNAL void keep_choice(const step *s, const chart_layer *layer, const choice *chosen)

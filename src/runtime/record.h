@@ -42,10 +42,9 @@ typedef struct {
     int64_t instants;
 } burst;
 
-// What every layer has. Its next edge is due at `origin` plus that edge's position; at a rate of 1 that makes
-// `origin` the time at which the playhead was at 0, and nothing more is needed.
+// What every layer has, beside the time at which its next edge is due. That is the edge's position after the
+// time at which the playhead was at 0, so at a rate of 1 it tells the playhead too.
 typedef struct {
-    stance_time origin;
     uint32_t edge; // the next, in the chart's edges; it also tells the clip. 0 for an empty layer.
     uint32_t play; // the `play` whose options apply
 } layer_core;
@@ -59,6 +58,9 @@ typedef struct {
     uint32_t fraction;    // of a flick, in 1/TABLE_RATE_ONE
     uint32_t cycles;
 } playhead;
+
+// The pace of a motion whose `play` a reload has taken away, if it has none.
+#define NO_PACE (-1.0F)
 
 // For a layer whose rate may not be 1.
 typedef struct {

@@ -1,178 +1,200 @@
-// Replays reflexes: the fast path beside advance.c.
+// Replays reflexes: the fast path beside advance.c. Each function's `width` is a constant where it is
+// inlined.
 #include "runtime/reflex.h"
 
 #include "runtime/sleep.h"
 
-static inline uint64_t word_of(const uint8_t *bytes, size_t word)
-{
-    uint64_t value;
-    memcpy(&value, bytes + word * sizeof value, sizeof value);
-    return value;
-}
+#define UNROLLED _Pragma("GCC unroll 8")
+#if !defined(__GNUC__)
+#undef UNROLLED
+#define UNROLLED
+#endif
 
-static inline void set_word(uint8_t *bytes, size_t word, uint64_t value)
-{
-    memcpy(bytes + word * sizeof value, &value, sizeof value);
-}
-
-// What is due at the first instant that an instance has to run in this tick.
+// What stays the same from one instance to the next.
 typedef struct {
-    stance_time now, later; // `later`: when the next of the others is due
-    uint64_t due;           // a bit for each timer and then each layer, the last lowest
-} agenda;
+    uint64_t key_masks[MOST_WORDS]; // all ones for a key word
+    uint64_t due_masks[MOST_WORDS]; // likewise, for a due time
+    stance_group *group;
+    uint32_t first_due; // the number of its word
+    stance_time dt, group_time;
+} replayer;
 
-static inline void add_to_agenda(agenda *a, stance_time due)
+// Padding counts as never due. No due time is negative.
+static ALWAYS_INLINE uint64_t due_time(const replayer *r, const uint64_t *words, size_t i)
 {
-    a->due = a->due * 2 + (due <= a->now);
-    due = due <= a->now ? NEVER_DUE : due;
-    a->later = due < a->later ? due : a->later;
+    return words[r->first_due + i] | ~r->due_masks[i];
 }
 
-static inline agenda agenda_at(const stance_chart *chart, const uint8_t *bytes, stance_time now)
+static ALWAYS_INLINE uint64_t earliest_due(const replayer *r, const uint64_t *words, size_t width)
 {
-    agenda a = {now, NEVER_DUE, 0};
-    const stance_time *timers = (const stance_time *)(const void *)(bytes + chart->timers_at);
-    const layer_core *cores = (const layer_core *)(const void *)(bytes + chart->cores_at);
-    for (size_t i = 0; i < chart->timer_count; i++)
-        add_to_agenda(&a, timers[i]);
-    for (size_t i = 0; i < chart->core_count; i++)
-        add_to_agenda(&a, cores[i].origin + chart->edges[cores[i].edge].position);
-    return a;
+    uint64_t next = due_time(r, words, 0);
+    UNROLLED
+    for (size_t i = 1; i < width; i++)
+        next = due_time(r, words, i) < next ? due_time(r, words, i) : next;
+    return next;
 }
 
-static inline const reflex *find_reflex(const reflex_store *store, reflex_key *key, size_t size)
+static ALWAYS_INLINE const reflex *find_reflex(const reflex_store *store, const reflex_key *key, size_t width,
+                                               uint32_t *place)
 {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < size; i++)
-        hash = (hash << 23 | hash >> 41) + key->words[i] * UINT64_C(0x9E3779B97F4A7C15);
-    for (key->place = (uint32_t)((hash ^ hash >> 29) * UINT64_C(0xBF58476D1CE4E5B9) >> 40);; key->place++) {
-        key->place &= store->index_mask;
-        if (UNLIKELY(!store->index[key->place]))
+    uint64_t hash = key->cause.stimulus * 0x2F0B4C47 + key->cause.facts * 0x5BD1E995;
+    UNROLLED
+    for (size_t i = 0; i < width; i++)
+        hash = (hash << 13 | hash >> 51) + key->words[i];
+    for (*place = (uint32_t)((hash ^ hash >> 31) * UINT64_C(0x9E3779B97F4A7C15) >> 48);; ++*place) {
+        *place &= store->index_mask;
+        if (UNLIKELY(!store->index[*place]))
             return NULL;
-        const reflex *found = (const reflex *)(const void *)(store->words + store->index[key->place]);
-        uint64_t difference = 0;
-        for (size_t i = 0; i < size; i++)
+        const reflex *found = (const reflex *)(const void *)(store->words + store->index[*place]);
+        uint64_t difference =
+            (found->cause.stimulus ^ key->cause.stimulus) | (found->cause.facts ^ key->cause.facts);
+        UNROLLED
+        for (size_t i = 0; i < width; i++)
             difference |= found->words[i] ^ key->words[i];
         if (!UNLIKELY(difference))
             return found;
     }
 }
 
-static inline void rewrite(uint8_t *bytes, uint64_t order, uint64_t *bases)
+// Finds the reflex, asking the predicates that it needs on the way. `*unasked` are those that have not been.
+static ALWAYS_INLINE const reflex *recall(stance_group *group, uint32_t slot, reflex_key *key,
+                                          uint32_t *unasked, size_t width)
 {
-    size_t word = order >> REWRITE_BASE_BITS & ((1U << REWRITE_PLACE_BITS) - 1);
-    bases[FROM_ITSELF] = word_of(bytes, word);
-    int64_t number = (int64_t)order >> (REWRITE_BASE_BITS + REWRITE_PLACE_BITS);
-    set_word(bytes, word, bases[order & ((1U << REWRITE_BASE_BITS) - 1)] + (uint64_t)number);
+    for (;;) {
+        uint32_t place, *facts = &group->columns.facts[slot];
+        key->cause.facts = (uint64_t)*unasked << 32 | (*facts & ~*unasked);
+        const reflex *known = find_reflex(&group->reflexes, key, width, &place);
+        // With a copy, so that the key can stay in registers.
+        if (UNLIKELY(!known) && !(known = learn_reflex(group, slot, &(reflex_key[]){*key}[0], place)))
+            return NULL;
+        if (known->quiet_for >= 0 || !known->facts)
+            return known;
+        const binding *predicate = &group->work.bindings[group->chart->fact_items[lowest_bit(known->facts)]];
+        bool answer = predicate->ask(group->columns.users[slot], predicate->context);
+        *facts = with_bit(*facts, known->facts, answer);
+        *unasked &= ~known->facts;
+    }
 }
 
 // The queue has room for the reports.
-static inline void replay(stance_group *group, uint32_t slot, uint8_t *bytes, const reflex *known,
-                          stance_time now)
+static ALWAYS_INLINE void replay(stance_group *group, uint32_t slot, uint64_t *words, const reflex *known,
+                                 uint64_t now, size_t width)
 {
-    const stance_chart *chart = group->chart;
-    const uint64_t *word = known->words + key_size(chart);
-    uint64_t bases[] = {
-        [FROM_ZERO] = 0, [FROM_NEVER] = NEVER_DUE, [FROM_NOW] = (uint64_t)now, [FROM_ITSELF] = 0};
-    size_t rewrites = known->rewrites, reports = known->reports;
-    for (size_t i = 0, count = chart->key_word_count; i < count; i++)
-        set_word(bytes, chart->key_words[i], *word++);
-#pragma GCC unroll 4
-    for (size_t i = 0; i < FEWEST_REWRITES; i++)
-        rewrite(bytes, word[i], bases);
-    for (size_t i = FEWEST_REWRITES; i < rewrites; i++)
-        rewrite(bytes, word[i], bases);
-    word += rewrites;
+    uint64_t bases[BASES] = {0, NEVER_DUE, now, NEVER_DUE + now, 0};
+    const uint64_t *order = known->words + 2 * width, *end = order + known->rewrites;
+    size_t reports = known->reports;
+    UNROLLED
+    for (size_t i = 0; i < width; i++)
+        words[FIRST_KEY_WORD + i] ^= known->words[width + i];
+    do {
+        UNROLLED
+        for (size_t i = 0; i < CHUNK; i++) {
+            uint64_t *word = &words[(uint8_t)order[i]];
+            bases[FROM_ITSELF] = *word;
+            *word = bases[(uint8_t)(order[i] >> REWRITE_PLACE_BITS)] +
+                    (uint64_t)((int64_t)order[i] >> (REWRITE_PLACE_BITS + REWRITE_BASE_BITS));
+        }
+    } while ((order += CHUNK) < end);
 
-    queued_report head = {now, {group->columns.users[slot]}, slot, group->columns.generations[slot], 0, 0, 0,
-                          0};
-    uint8_t *next = group->reports.next;
-    group->reports.next += reports * sizeof head;
-    for (size_t i = 0; i < FEWEST_REPORTS || i < reports; i++, next += sizeof head) {
-        memcpy(next, &head, offsetof(queued_report, index));
-        memcpy(next + offsetof(queued_report, index), &word[i], sizeof *word);
+    queued_report *queued = (queued_report *)(void *)group->reports.next;
+    void *user = group->columns.users[slot];
+    uint32_t generation = group->columns.generations[slot];
+    group->reports.next = (uint8_t *)(queued + reports);
+    for (size_t i = 0; i < FEWEST_REPORTS || i < reports; i++) {
+        queued[i].time = (stance_time)now;
+        queued[i].user.pointer = user;
+        queued[i].slot = slot;
+        queued[i].generation = generation;
+        memcpy(&queued[i].index, &end[i], sizeof *end);
     }
 }
 
 // The number of the one event in a slot's mail, plus 1; 0 without mail; TABLE_NONE for any other mail.
 static inline uint32_t lone_event(const stance_group *group, uint32_t slot)
 {
-    uint32_t last = group->columns.mail[slot];
+    uint32_t last = group->mail.used ? group->columns.mail[slot] : 0;
     return !last                                  ? 0
            : group->mail.nodes[last].next == last ? letter_tag(group->mail.nodes[last].word) + 1
                                                   : TABLE_NONE;
 }
 
-// Finds the reflex, asking the predicates that it needs on the way. `*stale` are those that have not been
-// asked.
-static inline const reflex *recall(stance_group *group, uint32_t slot, reflex_key *key, uint32_t *stale)
-{
-    uint32_t *facts = &group->columns.facts[slot];
-    for (;;) {
-        key->words[KEY_FACTS] = (uint64_t)*stale << 32 | (*facts & ~*stale);
-        const reflex *known = find_reflex(&group->reflexes, key, key_size(group->chart));
-        if (UNLIKELY(!known) && !(known = learn_reflex(group, slot, key)))
-            return NULL;
-        if (known->quiet_for >= 0 || !known->facts)
-            return known;
-        const binding *predicate = &group->work.bindings[group->chart->fact_values[lowest_bit(known->facts)]];
-        bool answer = predicate->ask(group->columns.users[slot], predicate->context);
-        *facts = with_bit(*facts, known->facts, answer);
-        *stale &= ~known->facts;
-    }
-}
-
 // False, with nothing done but predicates asked, unless the whole tick is one instant that a reflex covers.
-static inline bool advance_by_reflex(const tick *t, stance_group *group, uint32_t slot, uint32_t *stale)
+static ALWAYS_INLINE bool advance_by_reflex(const replayer *r, uint32_t slot, uint32_t *unasked, size_t width)
 {
+    stance_group *group = r->group;
     const stance_chart *chart = group->chart;
     const columns *c = &group->columns;
-    uint8_t *bytes = record_bytes(group, slot);
-    const record *r = (const record *)(const void *)bytes;
+    const record *header = record_of(group, slot);
+    uint64_t *words = (uint64_t *)(void *)record_bytes(group, slot);
     uint32_t changed = (c->facts[slot] & c->watch[slot]) ^ c->seen[slot], event = lone_event(group, slot);
-    if (UNLIKELY(changed & chart->beyond_reflexes || event == TABLE_NONE || r->held ||
-                 r->scale != TABLE_RATE_ONE))
-        return false;
-    stance_time start = (stance_time)(r->offset + (uint64_t)group->now), end = start + t->dt;
-    stance_time first_due = next_due_in(chart, bytes);
-    agenda a = agenda_at(chart, bytes, changed | event ? start : first_due);
-    if (UNLIKELY(a.now > end || a.later <= end || end >= TABLE_TIME_LIMIT))
+    uint64_t end = header->offset + (uint64_t)r->group_time;
+    if (UNLIKELY(changed & chart->beyond_reflexes || event == TABLE_NONE || header->scale != TABLE_RATE_ONE ||
+                 end >= TABLE_TIME_LIMIT))
         return false;
 
+    // The instant is the tick's start if something has changed, and else the first that is due.
+    uint64_t start = end - (uint64_t)r->dt, now = earliest_due(r, words, width), in_tick = 0;
+    now ^= (now ^ start) & -(uint64_t)((changed | event) != 0);
     reflex_key key;
-    key.words[KEY_STIMULUS] = a.due << 32 | event;
-    for (size_t i = 0; i < chart->key_word_count; i++)
-        key.words[KEY_RECORD + i] = word_of(bytes, chart->key_words[i]);
-    const reflex *known = recall(group, slot, &key, stale);
-    if (UNLIKELY(
-            !known || known->quiet_for <= end - a.now ||
-            (size_t)(group->reports.limit - group->reports.next) <
-                (known->reports + (size_t)FEWEST_REPORTS) * sizeof(queued_report) ||
-            (chart->burst_at && a.due && !count_instant((burst *)(void *)(bytes + chart->burst_at), a.now))))
+    key.cause.stimulus = 0;
+    UNROLLED
+    for (size_t i = 0; i < width; i++) {
+        key.cause.stimulus = key.cause.stimulus * 2 + (due_time(r, words, i) < now + 1);
+        in_tick = in_tick * 2 + (due_time(r, words, i) < end + 1);
+        key.words[i] = words[FIRST_KEY_WORD + i] & r->key_masks[i];
+    }
+    if (UNLIKELY(now > end || key.cause.stimulus != in_tick))
+        return false;
+    key.cause.stimulus |= (uint64_t)event << MOST_WORDS;
+    const reflex *known = recall(group, slot, &key, unasked, width);
+    if (UNLIKELY(!known || known->quiet_for <= (stance_time)(end - now) ||
+                 (size_t)(group->reports.limit - group->reports.next) <
+                     (known->reports + (size_t)FEWEST_REPORTS) * sizeof(queued_report) ||
+                 (chart->burst_at && in_tick &&
+                  !count_instant((burst *)(void *)(record_bytes(group, slot) + chart->burst_at),
+                                 (stance_time)now))))
         return false;
 
-    replay(group, slot, bytes, known, a.now);
-    uint32_t facts = known->facts | (c->facts[slot] & *stale), watch = known->watch;
-    uint32_t deadline = deadline_after(next_due_in(chart, bytes) - end, t->group_time);
+    uint32_t facts = known->facts | (c->facts[slot] & *unasked), watch = known->watch;
     c->facts[slot] = facts;
     c->watch[slot] = watch;
     c->seen[slot] = facts & watch;
-    c->deadlines[slot] = deadline;
+    replay(group, slot, words, known, now, width);
+    c->deadlines[slot] = deadline_after((stance_time)(earliest_due(r, words, width) - end), r->group_time);
     if (event)
         mail_discard(group, slot, 1);
     return true;
 }
 
-INTERNAL void advance_by_reflexes(tick *t, stance_group *group, const uint32_t *slots, uint32_t count)
+static ALWAYS_INLINE void advance_all(tick *t, const uint32_t *slots, uint32_t count, size_t width)
 {
-    uint32_t replayed = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t stale = group->bound_facts & ~group->columns.watch[slots[i]];
-        if (advance_by_reflex(t, group, slots[i], &stale))
-            replayed++;
-        else
-            advance_instance(t, group, slots[i], stale);
+    stance_group *group = t->step.group;
+    replayer r = {.group = group,
+                  .first_due = group->chart->dues_at / sizeof(uint64_t),
+                  .dt = t->dt,
+                  .group_time = t->group_time};
+    for (size_t i = 0; i < width; i++) {
+        r.key_masks[i] = -(uint64_t)(i < key_word_count(group->chart));
+        r.due_masks[i] = -(uint64_t)(i < group->chart->due_count);
     }
-    group->wakes += replayed;
-    group->reflexes.replayed += replayed;
+    group->reflexes.tries += count;
+    for (const uint32_t *slot = slots; slot < slots + count; slot++) {
+        uint32_t unasked = unasked_predicates(group, *slot);
+        if (!UNLIKELY(!advance_by_reflex(&r, *slot, &unasked, width)))
+            continue;
+        group->reflexes.failures++;
+        if (group->chart->has_live_layers && unasked == unasked_predicates(group, *slot))
+            advance_by_cruising(t, slot, 1);
+        else
+            advance_instance(t, *slot, unasked);
+    }
+}
+
+INTERNAL void advance_by_reflexes(tick *t, const uint32_t *slots, uint32_t count)
+{
+    if (padded_width(t->step.chart) == CHUNK)
+        advance_all(t, slots, count, CHUNK);
+    else
+        advance_all(t, slots, count, MOST_WORDS);
+    review_reflexes(&t->step.group->reflexes);
 }

@@ -10,40 +10,68 @@
 
 #include "runtime/advance.h"
 
-// A key is the stimulus (what is due, and the event), the facts, and then the chart's `key_words` of the
-// record.
-enum { KEY_STIMULUS, KEY_FACTS, KEY_RECORD };
+// Words are handled in whole chunks, which the compiler can unroll. A chart whose key words or due times take
+// more chunks has too many situations for reflexes to pay.
+enum { CHUNK = 4, MOST_CHUNKS = 2, MOST_WORDS = CHUNK * MOST_CHUNKS };
 
-// How a word of the record is rewritten: a base, plus the number in the bits above these and the word's
-// place.
-enum { FROM_ZERO, FROM_NEVER, FROM_NOW, FROM_ITSELF, REWRITE_BASE_BITS = 2, REWRITE_PLACE_BITS = 8 };
+// A record's key words run from its flags to its due times. Its time words follow them.
+enum { FIRST_KEY_WORD = offsetof(record, flags) / sizeof(uint64_t), MOST_TIME_WORDS = 32 };
 
-// A reflex has at least this many of each, with harmless ones added, so that replaying most takes no branch.
-enum { FEWEST_REWRITES = 4, FEWEST_REPORTS = 2 };
+// A rewrite sets a word of the record to a base plus a number. From the lowest bits up it holds the word's
+// place, the base and the number.
+enum { FROM_ZERO, FROM_NEVER, FROM_NOW, FROM_NEVER_AND_NOW, FROM_ITSELF, BASES };
+enum { REWRITE_PLACE_BITS = 8, REWRITE_BASE_BITS = 8 };
+
+// With harmless ones added, a reflex has whole chunks of rewrites and at least this many reports.
+enum { FEWEST_REPORTS = 2 };
 
 typedef struct {
+    uint64_t stimulus; // a bit for each due time that is now, the last lowest; above them the event, plus 1
+    uint64_t facts;    // above them, the predicates not yet asked
+} reflex_cause;
+
+typedef struct {
+    reflex_cause cause;
     stance_time quiet_for; // until the next thing that it makes due; negative if it cannot be replayed
     uint32_t facts;        // afterwards; or, if it cannot be replayed, the predicate to ask first, if any
     uint32_t watch;
-    uint16_t rewrites, reports;
-    uint32_t unused;
-    uint64_t words[]; // its key, the record's new key words, its rewrites, and the last word of each report
+    uint32_t rewrites, reports;
+    uint64_t words[]; // the key words, the bits that it flips in them, its rewrites, and the last word of
+                      // each report
 } reflex;
 
 typedef struct {
-    uint64_t words[KEY_RECORD + MOST_KEY_WORDS];
-    uint32_t place; // in the index
+    reflex_cause cause;
+    uint64_t words[MOST_WORDS]; // zero after the record's
 } reflex_key;
 
-static inline uint32_t key_size(const stance_chart *chart)
+static inline uint32_t key_word_count(const stance_chart *chart)
 {
-    return KEY_RECORD + chart->key_word_count;
+    return chart->dues_at / (uint32_t)sizeof(uint64_t) - FIRST_KEY_WORD;
 }
 
-// Works out the reflex for the instance in a slot, and adds it at the key's place. NULL if it cannot now.
-INTERNAL const reflex *learn_reflex(stance_group *group, uint32_t slot, const reflex_key *key);
+// The words that both the key words and the due times are padded to.
+static inline uint32_t padded_width(const stance_chart *chart)
+{
+    return key_word_count(chart) <= CHUNK && chart->due_count <= CHUNK ? CHUNK : MOST_WORDS;
+}
+
+// Reflexes that fail more often than not are not worth trying, and rest for a good while.
+static inline void review_reflexes(reflex_store *store)
+{
+    enum { RESTS_FOR_EACH_TRY = 128 };
+    if (store->tries < store->capacity)
+        return;
+    store->resting = store->failures > store->tries / 2 ? (uint64_t)store->tries * RESTS_FOR_EACH_TRY : 0;
+    store->tries = store->failures = 0;
+}
+
+// Works out the reflex for the instance in a slot, and adds it at this place in the index. NULL if it cannot
+// now.
+INTERNAL const reflex *learn_reflex(stance_group *group, uint32_t slot, const reflex_key *key,
+                                    uint32_t place);
 
 // Ticks each of these slots, by a reflex where there is one.
-INTERNAL void advance_by_reflexes(tick *t, stance_group *group, const uint32_t *slots, uint32_t count);
+INTERNAL void advance_by_reflexes(tick *t, const uint32_t *slots, uint32_t count);
 
 #endif

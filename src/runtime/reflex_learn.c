@@ -1,5 +1,6 @@
-// Learns a reflex, by running an instant on a copy of an instance whose times are all distinct and far away.
-// Each time then comes out as it was, as a constant, or relative to now.
+// Learns a reflex, by running an instant on a copy of an instance whose times are all far away. Each time
+// then comes out as it was, as a constant, or relative to now.
+#include "runtime/derive.h"
 #include "runtime/layers.h"
 #include "runtime/reflex.h"
 #include "runtime/sleep.h"
@@ -11,28 +12,23 @@
 
 enum {
     MOST_REPORTS = 24,
-    MOST_WORDS =
-        sizeof(reflex) / sizeof(uint64_t) + KEY_RECORD + 2 * MOST_KEY_WORDS + MOST_TIME_WORDS + MOST_REPORTS
+    LARGEST_REFLEX = sizeof(reflex) / sizeof(uint64_t) + 2 * MOST_WORDS + MOST_TIME_WORDS + MOST_REPORTS
 };
 
-// A store that fills before its reflexes were replayed this often each is not worth its cost, and rests for
-// this many wakes for each word of it.
-enum { REPLAYS_TO_PAY = 2, REST_FOR_EACH_WORD = 64 };
-
-// Gives each time word its stand-in, and keeps them in `before`.
-static void disguise_times(step *probe, uint64_t due, stance_time *before)
+static uint32_t time_word_count(const stance_chart *chart)
 {
-    const stance_chart *chart = probe->chart;
-    stance_time *words = PART(probe, stance_time, 0), *timers = PART(probe, stance_time, chart->timers_at);
-    layer_core *cores = PART(probe, layer_core, chart->cores_at);
-    for (uint32_t i = 0; i < chart->time_word_count; i++)
-        words[chart->time_words[i]] = PROBE_FAR;
-    for (uint32_t i = chart->core_count; i-- > 0; due /= 2)
-        cores[i].origin = due & 1 ? PROBE_NOW - chart->edges[cores[i].edge].position : PROBE_FAR;
-    for (uint32_t i = chart->timer_count; i-- > 0; due /= 2)
-        timers[i] = due & 1 ? PROBE_NOW : PROBE_FAR;
-    for (uint32_t i = 0; i < chart->time_word_count; i++)
-        before[i] = words[chart->time_words[i]];
+    return (chart->values_at - chart->dues_at) / (uint32_t)sizeof(uint64_t);
+}
+
+INTERNAL bool derive_reflexes(deriver *d)
+{
+    stance_chart *chart = d->chart;
+    for (uint32_t i = chart->first_layer; i < chart->layer_count; i++)
+        chart->has_reflexes |= chart->layers[i].is_plain;
+    chart->has_reflexes &= !chart->has_thresholds && key_word_count(chart) <= MOST_WORDS &&
+                           chart->due_count <= MOST_WORDS && time_word_count(chart) <= MOST_TIME_WORDS;
+    chart->beyond_reflexes = ~FACT_BITS | (uint32_t)(chart->live_changes | chart->facing_changes);
+    return true;
 }
 
 static bool is_near(stance_time time, stance_time base)
@@ -40,27 +36,24 @@ static bool is_near(stance_time time, stance_time base)
     return time - base < REWRITE_LIMIT && base - time < REWRITE_LIMIT;
 }
 
-// Appends the rewrites, and returns how many, or 0 if some time is too far from any base.
-static uint32_t describe_rewrites(const step *probe, const stance_time *before, uint64_t *orders)
+// Appends the rewrites, and returns how many, or 0 if some time is too far from every base.
+static uint32_t describe_rewrites(const step *probe, uint64_t *orders)
 {
-    const stance_chart *chart = probe->chart;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < chart->time_word_count; i++) {
-        stance_time time = PART(probe, stance_time, 0)[chart->time_words[i]];
-        const stance_time bases[] = {
-            [FROM_ZERO] = 0, [FROM_NEVER] = NEVER_DUE, [FROM_NOW] = PROBE_NOW, [FROM_ITSELF] = PROBE_FAR};
+    static const stance_time bases[] = {0, NEVER_DUE, PROBE_NOW, NEVER_DUE + PROBE_NOW, PROBE_FAR};
+    uint32_t count = 0, first = probe->chart->dues_at / sizeof(uint64_t);
+    for (uint32_t word = first; word < first + time_word_count(probe->chart); word++) {
+        stance_time time = PART(probe, stance_time, 0)[word];
         uint32_t base = 0;
-        while (base < FROM_ITSELF && !is_near(time, bases[base]))
+        while (base < BASES && !is_near(time, bases[base]))
             base++;
-        if (!is_near(time, bases[base]))
+        if (base == BASES)
             return 0;
-        if (time != before[i])
-            orders[count++] = ((uint64_t)(time - bases[base]) << REWRITE_PLACE_BITS | chart->time_words[i])
-                                  << REWRITE_BASE_BITS |
-                              base;
+        if (time != PROBE_FAR)
+            orders[count++] =
+                ((uint64_t)(time - bases[base]) << REWRITE_BASE_BITS | base) << REWRITE_PLACE_BITS | word;
     }
-    while (count < FEWEST_REWRITES)
-        orders[count++] = FROM_ITSELF;
+    while (count == 0 || count % CHUNK)
+        orders[count++] = FROM_ITSELF << REWRITE_PLACE_BITS;
     return count;
 }
 
@@ -78,10 +71,50 @@ static bool describe_reports(const uint8_t *next, const uint8_t *end, reflex *le
     return true;
 }
 
-static void run_probe(step *probe, uint32_t event, bool is_due)
+// Fills in the effect. Returns its size in words, or 0 if the instant is not a reflex.
+static uint32_t describe_effect(step *probe, const uint8_t *first_report, reflex *learnt)
 {
+    uint32_t width = padded_width(probe->chart);
+    uint64_t *flips = learnt->words + width;
+    learnt->watch = watch_of(probe);
+    if (!probe->halt)
+        refresh_facts(probe, learnt->watch & probe->stale);
+    if (probe->halt || probe->record->held)
+        return 0;
+    memset(flips, 0, width * sizeof *flips);
+    memcpy(flips, probe->bytes + FIRST_KEY_WORD * sizeof *flips,
+           key_word_count(probe->chart) * sizeof *flips);
+    for (uint32_t i = 0; i < width; i++)
+        flips[i] ^= learnt->words[i];
+    learnt->rewrites = describe_rewrites(probe, flips + width);
+    if (!learnt->rewrites ||
+        !describe_reports(first_report, probe->group->reports.next, learnt, flips + width + learnt->rewrites))
+        return 0;
+    learnt->facts = facts_to_keep(probe, learnt->watch);
+    learnt->quiet_for = next_due(probe) - PROBE_NOW;
+    return width + learnt->rewrites + (learnt->reports > FEWEST_REPORTS ? learnt->reports : FEWEST_REPORTS);
+}
+
+static void run_probe(step *probe, reflex_cause cause)
+{
+    const stance_chart *chart = probe->chart;
+    const columns *c = &probe->group->columns;
+    uint32_t due = (uint8_t)cause.stimulus, event = (uint32_t)(cause.stimulus >> MOST_WORDS),
+             width = padded_width(chart);
+    probe->bytes = memcpy(probe->group->work.backup, probe->bytes, chart->record_size);
+    for (uint32_t i = 0; i < time_word_count(chart); i++)
+        PART(probe, stance_time, chart->dues_at)
+        [i] = i < width && due >> (width - 1 - i) & 1 ? PROBE_NOW : PROBE_FAR;
+    probe->now = PROBE_NOW;
+    probe->is_probe = true;
+    probe->changed = (probe->facts & c->watch[probe->slot]) ^ c->seen[probe->slot];
+    probe->facts = (uint32_t)cause.facts;
+    probe->stale = (uint32_t)(cause.facts >> 32) | (chart->formula_bits & ~c->watch[probe->slot]);
+    probe->edge_may_be_due = probe->timer_may_be_due = true;
+    if (probe->record->held)
+        rule_out_reflex(probe);
     // As in a tick, an instant that is due starts with its edges.
-    if (!is_due)
+    if (!due)
         settle(probe);
     if (event && !probe->halt) {
         probe->steps = 0;
@@ -91,77 +124,41 @@ static void run_probe(step *probe, uint32_t event, bool is_due)
     conclude(probe);
 }
 
-// Fills in the effect. Returns its size in words, or 0 if the instant is not a reflex.
-static uint32_t describe_effect(step *probe, const stance_time *before, const uint8_t *first_report,
-                                reflex *learnt)
+static void forget_reflexes(reflex_store *store)
 {
-    const stance_chart *chart = probe->chart;
-    uint64_t *effect = learnt->words + key_size(chart), *words = effect;
-    learnt->watch = watch_of(probe);
-    if (!probe->halt)
-        refresh_facts(probe, learnt->watch & probe->stale);
-    if (probe->halt || probe->record->held)
-        return 0;
-    for (uint32_t i = 0; i < chart->key_word_count; i++)
-        memcpy(words++, probe->bytes + chart->key_words[i] * sizeof *words, sizeof *words);
-    learnt->rewrites = (uint16_t)describe_rewrites(probe, before, words);
-    words += learnt->rewrites;
-    if (!learnt->rewrites || !describe_reports(first_report, probe->group->reports.next, learnt, words))
-        return 0;
-    learnt->facts = facts_to_keep(probe, learnt->watch);
-    learnt->quiet_for = next_due(probe) - PROBE_NOW;
-    return (uint32_t)(words - effect) + (learnt->reports > FEWEST_REPORTS ? learnt->reports : FEWEST_REPORTS);
-}
-
-static void start_afresh(reflex_store *store)
-{
-    store->resting = store->replayed < (uint64_t)store->count * REPLAYS_TO_PAY
-                         ? (uint64_t)store->capacity * REST_FOR_EACH_WORD
-                         : 0;
-    store->replayed = store->count = store->used = 0;
+    store->count = store->used = 0;
     memset(store->index, 0, (store->index_mask + (size_t)1) * sizeof *store->index);
 }
 
-INTERNAL const reflex *learn_reflex(stance_group *group, uint32_t slot, const reflex_key *key)
+INTERNAL const reflex *learn_reflex(stance_group *group, uint32_t slot, const reflex_key *key, uint32_t place)
 {
-    const stance_chart *chart = group->chart;
     reflex_store *store = &group->reflexes;
     report_queue reports = group->reports;
-    if (store->used + 1 + MOST_WORDS > store->capacity || store->count > store->index_mask / 2) {
-        start_afresh(store);
+    store->failures++;
+    if (store->used + 1 + LARGEST_REFLEX > store->capacity || store->count > store->index_mask / 2) {
+        forget_reflexes(store);
         return NULL;
     }
-    if (store->resting)
-        return NULL;
-    uint32_t recent[RECENT_TRANSITIONS];
-    stance_time before[MOST_TIME_WORDS];
-    uint64_t due = key->words[KEY_STIMULUS] >> 32, searches = group->guard_searches;
+    uint32_t recent[RECENT_TRANSITIONS], width = padded_width(group->chart);
+    uint64_t searches = group->guard_searches;
     step probe = view_of(group, slot);
-    probe.bytes = memcpy(group->work.backup, probe.bytes, chart->record_size);
-    probe.now = PROBE_NOW;
     probe.recent = recent;
-    probe.is_probe = true;
-    probe.changed = (probe.facts & group->columns.watch[slot]) ^ group->columns.seen[slot];
-    probe.facts = (uint32_t)key->words[KEY_FACTS];
-    probe.stale =
-        (uint32_t)(key->words[KEY_FACTS] >> 32) | (chart->formula_bits & ~group->columns.watch[slot]);
-    disguise_times(&probe, due, before);
-    run_probe(&probe, (uint32_t)key->words[KEY_STIMULUS], due != 0);
+    run_probe(&probe, key->cause);
 
     reflex *learnt = (reflex *)(void *)(store->words + store->used + 1);
-    *learnt = (reflex){0};
-    memcpy(learnt->words, key->words, key_size(chart) * sizeof *key->words);
+    *learnt = (reflex){.cause = key->cause};
+    memcpy(learnt->words, key->words, width * sizeof *key->words);
     bool lacked_room = probe.halt == STANCE_ERROR_MEMORY || group->reports.writing != reports.writing;
-    uint32_t effect = lacked_room ? 0 : describe_effect(&probe, before, reports.next, learnt);
+    uint32_t effect = lacked_room ? 0 : describe_effect(&probe, reports.next, learnt);
     queue_rewind(&group->reports, reports.writing, reports.next);
     drop_requests(&probe);
     group->guard_searches = searches;
     if (lacked_room)
         return NULL;
     if (!effect)
-        *learnt = (reflex){.quiet_for = -1, .facts = probe.first_asked};
-    store->index[key->place] = (uint16_t)(store->used + 1);
-    store->used += (uint32_t)(sizeof *learnt / sizeof(uint64_t)) + key_size(chart) + effect;
+        *learnt = (reflex){.cause = key->cause, .quiet_for = -1, .facts = probe.first_asked};
+    store->index[place] = (uint16_t)(store->used + 1);
+    store->used += (uint32_t)(sizeof *learnt / sizeof(uint64_t)) + width + effect;
     store->count++;
     return learnt;
 }

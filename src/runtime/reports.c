@@ -3,6 +3,8 @@
 
 enum { LARGEST_USUAL_BLOCK = 1 << 20 };
 
+static const stance_report blank_report = {.name = "", .layer_name = "", .file = ""};
+
 static uint8_t *block_start(report_block *block)
 {
     return (uint8_t *)block->content;
@@ -127,27 +129,62 @@ static void describe_report(const stance_chart *chart, stance_report *report)
     }
 }
 
-static ALWAYS_INLINE size_t describe_layer_report(const stance_chart *chart, const queued_report *queued,
-                                                  stance_report *report)
+// For a layer's report or a signal's, without its details. The other fields are those of a blank report.
+static ALWAYS_INLINE void describe_usual_report(const stance_chart *chart, const queued_report *queued,
+                                                stance_report *report)
 {
-    uint32_t kind = queued->kind;
-    const chart_name *layer = &chart->names[STANCE_ITEM_LAYER][queued->layer];
+    static const uint8_t item_kinds[REPORT_KINDS] = {
+        STANCE_ITEM_MOTION, STANCE_ITEM_MOTION,
+        STANCE_ITEM_SIGNAL, STANCE_ITEM_MARKER,
+        STANCE_ITEM_WINDOW, STANCE_ITEM_WINDOW,
+        STANCE_ITEM_MOTION, [STANCE_REPORT_RATE] = STANCE_ITEM_MOTION};
+    uint32_t kind = queued->kind, index = queued->index & UINT16_MAX, plays = kind == STANCE_REPORT_PLAY;
+    // Before the first name of each kind lies an empty one.
+    const chart_name *layer = chart->names[STANCE_ITEM_LAYER] + queued->layer - (kind == STANCE_REPORT_EMIT);
+    name_report(report, &chart->names[item_kinds[kind]][index]);
+    report->previous = (chart->names[STANCE_ITEM_MOTION] - 1)[queued->index >> 16].id;
     report->layer = layer->id;
     report->layer_name = layer->name;
     report->layer_index = queued->layer;
-    if (kind >= STANCE_REPORT_MARKER && kind <= STANCE_REPORT_CLOSE) {
-        name_report(report, &chart->names[kind == STANCE_REPORT_MARKER ? STANCE_ITEM_MARKER
-                                                                       : STANCE_ITEM_WINDOW][queued->index]);
+    report->index = index;
+    report->loop = chart->clips[index & -plays].loops & plays;
+    report->rate = plays;
+}
+
+static inline void address_report(stance_group *group, const queued_report *queued, stance_report *report)
+{
+    report->time = queued->time;
+    report->instance = (stance_instance){group, queued->slot, queued->generation};
+    report->user = queued->user.pointer;
+    report->kind = queued->kind;
+}
+
+// Returns the size of the details.
+static size_t expand_report(stance_group *group, const queued_report *queued, stance_report *report)
+{
+    const stance_chart *chart = group->chart;
+    if (queued->details == DETAILS_SPELLED) {
+        const spelled_report *spelled = (const spelled_report *)(const void *)(queued + 1);
+        *report = spelled->report;
+        return (size_t)spelled->size;
+    }
+    *report = blank_report;
+    address_report(group, queued, report);
+    report->index = queued->index;
+    if (queued->kind > STANCE_REPORT_FINISH && queued->kind != STANCE_REPORT_RATE) {
+        describe_report(chart, report);
         return 0;
     }
-    const chart_name *motions = chart->names[STANCE_ITEM_MOTION];
-    uint32_t clip = queued->index & UINT16_MAX, previous = queued->index >> 16;
-    bool plays = kind == STANCE_REPORT_PLAY || kind == STANCE_REPORT_RATE;
-    name_report(report, &motions[clip]);
-    report->index = clip;
-    report->previous = motions[previous - (previous != 0)].id & -(uint64_t)(previous != 0);
-    report->loop = plays & chart->clips[clip].loops;
-    report->rate = plays;
+    describe_usual_report(chart, queued, report);
+    if (queued->kind == STANCE_REPORT_RATE) {
+        report->loop = chart->clips[report->index].loops;
+        report->rate = 1;
+    }
+    if (queued->details == DETAILS_ARGUMENTS) {
+        report->argument_count = chart->table.signals[queued->index].parameters.count;
+        report->arguments = (const stance_value *)(const void *)(queued + 1);
+        return report->argument_count * sizeof(stance_value);
+    }
     if (queued->details == DETAILS_NONE)
         return 0;
     const report_timing *timing = (const report_timing *)(const void *)(queued + 1);
@@ -157,61 +194,40 @@ static ALWAYS_INLINE size_t describe_layer_report(const stance_chart *chart, con
     return sizeof *timing;
 }
 
-// Returns the size of the details.
-static ALWAYS_INLINE size_t expand_report(stance_group *group, const queued_report *queued,
-                                          stance_report *report)
+// The oldest unread report, or NULL.
+static inline const queued_report *peek_report(report_queue *queue)
 {
-    static const stance_report blank = {.name = "", .layer_name = "", .file = ""};
-    const stance_chart *chart = group->chart;
-    if (UNLIKELY(queued->details == DETAILS_SPELLED)) {
-        const spelled_report *spelled = (const spelled_report *)(const void *)(queued + 1);
-        *report = spelled->report;
-        return (size_t)spelled->size;
-    }
-    *report = blank;
-    report->time = queued->time;
-    report->instance = (stance_instance){group, queued->slot, queued->generation};
-    report->user = queued->user.pointer;
-    report->kind = queued->kind;
-    report->index = queued->index;
-    if (queued->kind == STANCE_REPORT_EMIT) {
-        name_report(report, &chart->names[STANCE_ITEM_SIGNAL][queued->index]);
-        report->argument_count = chart->table.signals[queued->index].parameters.count;
-        report->arguments = report->argument_count ? (const stance_value *)(const void *)(queued + 1) : NULL;
-        return report->argument_count * sizeof(stance_value);
-    }
-    if (queued->kind <= STANCE_REPORT_FINISH || queued->kind == STANCE_REPORT_RATE)
-        return describe_layer_report(chart, queued, report);
-    describe_report(chart, report);
-    return 0;
-}
-
-static ALWAYS_INLINE bool take_next_report(stance_group *group, report_queue *queue, stance_report *report)
-{
-    while (queue->reading != queue->writing && queue->unread == queue->reading->end) {
+    while (queue->unread == queue->reading->end && queue->reading != queue->writing) {
         queue->reading = queue->reading->next;
         queue->unread = block_start(queue->reading);
     }
-    if (queue->unread == queue->next)
-        return false;
-    const queued_report *queued = (const queued_report *)(const void *)queue->unread;
-    queue->unread += sizeof *queued + expand_report(group, queued, report);
-    return true;
+    return queue->unread == queue->next ? NULL : (const queued_report *)(const void *)queue->unread;
 }
 
 INTERNAL bool take_report(stance_group *group, report_queue *queue, stance_report *report)
 {
-    return take_next_report(group, queue, report);
+    const queued_report *queued = peek_report(queue);
+    if (queued)
+        queue->unread += sizeof *queued + expand_report(group, queued, report);
+    return queued != NULL;
 }
 
 INTERNAL void call_back(stance_group *group)
 {
-    stance_report report;
-    if (!group->has_callbacks || group->calling_back)
+    if (!group->has_callbacks || group->calling_back || group->reports.unread == group->reports.next)
         return;
+    // The usual kinds all set the same fields, so theirs is cleared only once.
+    stance_report usual = blank_report, other, *report;
     group->calling_back = true;
-    while (take_next_report(group, &group->reports, &report)) {
-        group->callbacks[report.kind](&report, group->context);
+    for (const queued_report *queued; (queued = peek_report(&group->reports)) != NULL;) {
+        if (queued->details == DETAILS_NONE && queued->kind <= STANCE_REPORT_FINISH) {
+            group->reports.unread += sizeof *queued;
+            address_report(group, queued, report = &usual);
+            describe_usual_report(group->chart, queued, report);
+        } else {
+            take_report(group, &group->reports, report = &other);
+        }
+        group->callbacks[report->kind](report, group->context);
         if (UNLIKELY(group->retired_reports.first))
             queue_release(&group->retired_reports, &group->heap);
     }

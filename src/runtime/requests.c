@@ -13,16 +13,6 @@ INTERNAL void note_layer(step *s, uint32_t layer)
     s->facts = facts;
 }
 
-static void place_request(step *s, uint32_t layer, uint8_t kind)
-{
-    request *placed = &s->group->work.requests[layer];
-    uint32_t finished = s->facts & s->chart->layers[layer].finished_bit;
-    s->requests += placed->kind == REQUEST_NONE;
-    placed->kind = kind;
-    s->facts ^= finished;
-    s->changed |= CHANGED_LAYERS | finished;
-}
-
 INTERNAL void request_play(step *s, uint32_t index)
 {
     const chart_play *play = &s->chart->plays[index];
@@ -31,19 +21,17 @@ INTERNAL void request_play(step *s, uint32_t index)
     table_cell from = play->from == TABLE_NONE ? 0 : evaluate(s, play->from);
     float speed = play->fixed_speed ? evaluate_float(s, play->speed) : 0;
     float pace = play->fixed_pace ? evaluate_float(s, play->pace) : 0;
-    request *wanted = &s->group->work.requests[play->layer];
+    request *wanted = place_request(s, play->layer, REQUEST_PLAY);
     wanted->play = index;
     wanted->fade = fade;
     wanted->from = from;
     wanted->speed = speed;
     wanted->pace = pace;
-    place_request(s, play->layer, REQUEST_PLAY);
 }
 
 INTERNAL void request_stop(step *s, uint32_t layer, stance_time fade)
 {
-    s->group->work.requests[layer].fade = fade;
-    place_request(s, layer, REQUEST_STOP);
+    place_request(s, layer, REQUEST_STOP)->fade = fade;
 }
 
 INTERNAL void set_action_fade(step *s, uint32_t layer, stance_time fade)
@@ -140,6 +128,13 @@ INTERNAL bool has_window_at(const stance_chart *chart, uint32_t clip, uint32_t w
 
 INTERNAL bool is_during(step *s, uint32_t window)
 {
+    if (!s->requests && s->chart->table.count[TABLE_WINDOWS] <= 64) {
+        const layer_core *cores = PART(s, layer_core, s->chart->cores_at);
+        uint64_t open = 0;
+        for (uint32_t i = 0; i < s->chart->core_count; i++)
+            open |= s->chart->edges[cores[i].edge].open_windows;
+        return open >> window & 1;
+    }
     for (uint32_t layer = s->chart->first_layer; layer < s->chart->layer_count; layer++) {
         outlook seen = outlook_of(s, layer);
         if (has_window_at(s->chart, seen.clip, window, seen.position))

@@ -106,16 +106,19 @@ static void write_play(byte_writer *w, step *s, const chart_layer *layer)
     const chart_play *play = &s->chart->plays[index];
     const layer_motor *motor = PART(s, layer_motor, layer->motor_at);
     bool is_written = index < t->count[TABLE_PLAYS];
-    float options[] = {play->speed == TABLE_NONE ? 1
-                       : play->fixed_speed       ? motor->speed
-                                                 : evaluate_float(s, play->speed),
-                       play->pace == TABLE_NONE ? 1
-                       : play->fixed_pace       ? motor->pace
-                                                : evaluate_float(s, play->pace)};
+    float options[] = {play->fixed_speed           ? motor->speed
+                       : play->speed == TABLE_NONE ? 1
+                                                   : evaluate_float(s, play->speed),
+                       play->fixed_pace           ? motor->pace
+                       : play->pace == TABLE_NONE ? 1
+                                                  : evaluate_float(s, play->pace)};
+
     write_id(w, s->chart, STANCE_ITEM_MOTION, play->motion);
     write_number(w, is_written ? s->chart->names[STANCE_ITEM_STATE][t->plays[index].state].id : 0);
     write_number(w, is_written ? play_ordinal(t, index) : 0);
     write_bytes(w, options, sizeof options);
+    write_number(w, (play->fixed_speed ? SAVED_FIXED_SPEED : 0U) |
+                        (play->fixed_pace && has_pace(play, motor) ? SAVED_FIXED_PACE : 0U));
 }
 
 static void write_blend_memory(byte_writer *w, const stance_chart *chart, uint32_t motion,

@@ -12,6 +12,9 @@ enum { SAVE_VERSION = 1 };
 
 enum { SAVED_STARTED = 1, SAVED_DONE = 2, SAVED_RANDOM = 4, SAVED_FLAGS = 7 };
 
+// Which of a play's options were evaluated at the action.
+enum { SAVED_FIXED_SPEED = 1, SAVED_FIXED_PACE = 2 };
+
 // Writes all that follows the header and the chart's name.
 INTERNAL void write_saved_instance(byte_writer *writer, stance_group *group, uint32_t slot);
 

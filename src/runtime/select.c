@@ -4,7 +4,7 @@
 typedef struct {
     uint32_t *transitions;
     uint32_t count;
-    uint32_t exits_before; // no state from this one on is exited by any of them
+    uint32_t exits_before; // no state from this one on is exited by any but the last
     bool has_lost_one;
 } selection;
 
@@ -42,17 +42,28 @@ static bool make_way(const stance_chart *chart, selection *set, const chart_tran
     return true;
 }
 
-static inline void add_to_selection(const stance_chart *chart, selection *set, uint32_t index)
+static uint32_t end_of_exits(const stance_chart *chart, uint32_t index)
+{
+    table_range scopes = chart->transitions[index].scopes;
+    return scopes.count ? chart->scopes[scopes.first + scopes.count - 1].end : 0;
+}
+
+static NEVER_INLINE void add_another(const stance_chart *chart, selection *set, uint32_t index)
 {
     const chart_transition *transition = &chart->transitions[index];
-    if (transition->scopes.count) {
-        const chart_scope *scopes = chart->scopes + transition->scopes.first;
-        uint32_t end = scopes[transition->scopes.count - 1].end;
-        if (scopes->first < set->exits_before && !make_way(chart, set, transition))
-            return;
-        set->exits_before = end > set->exits_before ? end : set->exits_before;
-    }
-    set->transitions[set->count++] = index;
+    uint32_t last = end_of_exits(chart, set->transitions[set->count - 1]);
+    set->exits_before = last > set->exits_before ? last : set->exits_before;
+    if (!transition->scopes.count || chart->scopes[transition->scopes.first].first >= set->exits_before ||
+        make_way(chart, set, transition))
+        set->transitions[set->count++] = index;
+}
+
+static inline void add_to_selection(const stance_chart *chart, selection *set, uint32_t index)
+{
+    if (set->count)
+        add_another(chart, set, index);
+    else
+        set->transitions[set->count++] = index;
 }
 
 static bool targets_are_active(const step *s, const chart_transition *transition)
@@ -65,60 +76,53 @@ static bool targets_are_active(const step *s, const chart_transition *transition
 }
 
 // The state's first `when` whose guard is true, unless that one holds.
-static uint32_t enabled_when_of(step *s, const chart_state *state)
+static inline uint32_t enabled_when_of(step *s, const chart_state *state)
 {
-    const uint32_t *line = s->chart->lines + state->whens.first;
-    for (uint32_t left = state->whens.count; left; left--, line++) {
-        const chart_transition *transition = &s->chart->transitions[*line];
-        if (guard_holds(s, &transition->guard))
-            return transition->can_hold && targets_are_active(s, transition) ? TABLE_NONE : *line;
-    }
-    return TABLE_NONE;
+    const chart_line *line = s->chart->lines + state->whens.first, *end = line + state->whens.count;
+    while (!guard_holds(s, &line->guard))
+        if (++line == end)
+            return TABLE_NONE;
+    const chart_transition *transition = &s->chart->transitions[line->transition];
+    return transition->can_hold && targets_are_active(s, transition) ? TABLE_NONE : line->transition;
 }
 
-// Guards have no effects, so the outermost enabled `when` is the last that is found on the way out.
-static uint32_t enabled_when(step *s, const chart_state *leaf)
+INTERNAL uint32_t select_whens(step *s, change_set changed)
 {
-    const chart_state *states = s->chart->states;
-    uint32_t outermost = TABLE_NONE;
-    s->group->guard_searches++;
-    for (uint32_t holder = leaf->when_holder; holder != TABLE_NONE;) {
-        uint32_t enabled = enabled_when_of(s, &states[holder]);
-        outermost = enabled != TABLE_NONE ? enabled : outermost;
-        holder = holder ? states[states[holder].parent].when_holder : TABLE_NONE;
-    }
-    return outermost;
-}
-
-INTERNAL uint32_t select_whens(step *s)
-{
-    change_set changed = s->group->flags & STANCE_GROUP_NO_SLEEP ? CHANGED_ALL : s->changed;
     selection set = {.transitions = s->group->work.selected};
-    s->unread |= changed;
-    s->changed = 0;
-    if (!(changed & s->chart->when_changes) || s->record->flags & RECORD_DONE)
-        return 0;
     uint32_t previous = TABLE_NONE;
+    if (s->record->flags & RECORD_DONE)
+        return 0;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf)) {
-        uint32_t enabled = leaf->when_changes & changed ? enabled_when(s, leaf) : TABLE_NONE;
-        if (enabled != TABLE_NONE && enabled != previous) {
-            add_to_selection(s->chart, &set, enabled);
-            previous = enabled;
-            // Its state may stay active, with `when` lines below it that it has hidden from this search.
-            s->changed |= s->chart->transitions[enabled].can_hold ? changed : 0;
+        if (!(leaf->when_changes & changed))
+            continue;
+        // Guards have no effects, so the outermost enabled `when` is the last that is found on the way out.
+        uint32_t outermost = previous;
+        s->group->guard_searches++;
+        for (const chart_state *holder = leaf->when_holder; holder; holder = holder->outer_when_holder) {
+            uint32_t enabled = enabled_when_of(s, holder);
+            outermost = enabled != TABLE_NONE ? enabled : outermost;
         }
+        if (outermost == previous)
+            continue;
+        add_to_selection(s->chart, &set, previous = outermost);
+        // Its state may stay active, with `when` lines in other lanes that it has hidden from this search.
+        const chart_transition *transition = &s->chart->transitions[outermost];
+
+        s->changed |=
+            transition->can_hold && s->chart->states[transition->source].lane_count > 1 ? changed : 0;
     }
     if (set.has_lost_one)
         s->changed = CHANGED_ALL;
     return set.count;
 }
 
-static uint32_t enabled_reaction_of(step *s, const chart_state *state, uint32_t cause)
+static inline uint32_t enabled_reaction_of(step *s, const chart_state *state, uint32_t cause)
 {
-    const chart_reaction *reaction = s->chart->reactions + state->reactions.first;
-    for (uint32_t left = state->reactions.count; left; left--, reaction++)
-        if (reaction->cause == cause && guard_holds(s, &s->chart->transitions[reaction->transition].guard))
-            return reaction->transition;
+    const chart_line *line = s->chart->lines + state->reactions.first;
+    for (uint32_t left = state->own_causes >> cause % 64 & 1 ? state->reactions.count : 0; left;
+         left--, line++)
+        if (line->cause == cause && guard_holds(s, &line->guard))
+            return line->transition;
     return TABLE_NONE;
 }
 
@@ -126,36 +130,30 @@ static uint32_t enabled_reaction_of(step *s, const chart_state *state, uint32_t 
 // searched.
 static uint32_t enabled_reaction(step *s, const chart_state *leaf, uint32_t cause, uint64_t *searched)
 {
-    const chart_state *states = s->chart->states;
-    for (uint32_t holder = leaf->reaction_holder; holder != TABLE_NONE;) {
-        const chart_state *state = &states[holder];
-        uint64_t bit = state == leaf ? 0 : UINT64_C(1) << state->depth;
-        if (*searched & bit)
-            break;
-        *searched |= bit;
-        uint32_t enabled = enabled_reaction_of(s, state, cause);
+    for (const chart_state *holder = leaf->reaction_holder; holder; holder = holder->outer_reaction_holder) {
+        // Only a state with several lanes can be reached twice.
+        if (holder->lane_count > 1) {
+            uint64_t bit = UINT64_C(1) << holder->depth;
+            if (*searched & bit)
+                break;
+            *searched |= bit;
+        }
+        uint32_t enabled = enabled_reaction_of(s, holder, cause);
         if (enabled != TABLE_NONE)
             return enabled;
-        holder = holder ? states[state->parent].reaction_holder : TABLE_NONE;
     }
     return TABLE_NONE;
 }
 
-INTERNAL uint32_t select_reactions(step *s, uint32_t cause, uint32_t done_state)
+INTERNAL uint32_t select_reactions(step *s, uint32_t cause)
 {
     const stance_chart *chart = s->chart;
     selection set = {.transitions = s->group->work.selected};
+    uint64_t searched = 0, bit = UINT64_C(1) << cause % 64;
     if (s->record->flags & RECORD_DONE)
         return 0;
-    if (cause == done_cause(chart)) {
-        *set.transitions =
-            is_active(s, done_state) ? enabled_reaction_of(s, &chart->states[done_state], cause) : TABLE_NONE;
-        return *set.transitions != TABLE_NONE;
-    }
-    uint64_t searched = 0;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf)) {
-        uint32_t enabled =
-            leaf->causes >> cause % 64 & 1 ? enabled_reaction(s, leaf, cause, &searched) : TABLE_NONE;
+        uint32_t enabled = leaf->causes & bit ? enabled_reaction(s, leaf, cause, &searched) : TABLE_NONE;
         if (enabled != TABLE_NONE)
             add_to_selection(chart, &set, enabled);
         // The next leaf shares only the ancestors above its region.
@@ -163,4 +161,12 @@ INTERNAL uint32_t select_reactions(step *s, uint32_t cause, uint32_t done_state)
             searched &= UINT64_MAX >> (TABLE_DEPTH_LIMIT - chart->states[leaf->next_region].depth);
     }
     return set.count;
+}
+
+INTERNAL uint32_t select_on_done(step *s, uint32_t state)
+{
+    uint32_t *selected = s->group->work.selected;
+    *selected = is_active(s, state) ? enabled_reaction_of(s, &s->chart->states[state], done_cause(s->chart))
+                                    : TABLE_NONE;
+    return *selected != TABLE_NONE;
 }

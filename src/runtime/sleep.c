@@ -17,32 +17,6 @@ INTERNAL uint32_t watch_of(const step *s)
     return watch;
 }
 
-static uint32_t deadline_of(const record *r, stance_time due, stance_time group_time)
-{
-    clock_reading clock = read_clock(r, group_time);
-    stance_time wait = due > clock.time ? due - clock.time : 0;
-    if (UNLIKELY(clock.scale != TABLE_RATE_ONE) && wait)
-        wait = clock.scale ? table_multiply_divide(wait - 1, TABLE_RATE_ONE,
-                                                   TABLE_RATE_ONE - 1 - clock.fraction, clock.scale)
-                                     .quotient +
-                                 1
-                           : NEVER_DUE;
-    return deadline_after(wait, group_time);
-}
-
-INTERNAL void fall_asleep(step *s, stance_time due, stance_time group_time)
-{
-    const columns *c = &s->group->columns;
-    uint32_t watch = watch_of(s);
-    if (UNLIKELY(watch & s->stale))
-        refresh_facts(s, watch & s->stale);
-    uint32_t facts = facts_to_keep(s, watch);
-    c->facts[s->slot] = facts;
-    c->watch[s->slot] = watch;
-    c->seen[s->slot] = (facts & watch) | (s->halt ? CHANGED_ANYTHING : 0);
-    c->deadlines[s->slot] = deadline_of(s->record, due, group_time);
-}
-
 INTERNAL void wake_afresh(stance_group *group, uint32_t slot)
 {
     const stance_chart *chart = group->chart;
@@ -53,6 +27,8 @@ INTERNAL void wake_afresh(stance_group *group, uint32_t slot)
         if (i == value->comparisons.first)
             s.facts = compare_value(chart, value, read_value(&s, value), s.facts);
     }
+    for (uint32_t bits = chart->state_bits; bits; bits &= bits - 1)
+        s.facts |= is_active(&s, chart->fact_items[lowest_bit(bits)]) ? bits & -bits : 0;
     for (uint32_t layer = chart->first_layer; layer < chart->layer_count; layer++)
         note_layer(&s, layer);
     group->columns.facts[slot] = s.facts;

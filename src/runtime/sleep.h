@@ -4,26 +4,20 @@
 
 #include "runtime/step.h"
 
-// When a record's next timer or edge is due.
-static inline stance_time next_due_in(const stance_chart *chart, const uint8_t *bytes)
+// The earliest of some due times.
+static inline stance_time earliest(const stance_time *dues, size_t count)
 {
-    const stance_time *timers = (const stance_time *)(const void *)(bytes + chart->timers_at);
-    const layer_core *cores = (const layer_core *)(const void *)(bytes + chart->cores_at);
     stance_time next = NEVER_DUE;
-    for (size_t i = 0; i < chart->timer_count; i++)
-        next = timers[i] < next ? timers[i] : next;
-    for (size_t i = 0; i < chart->core_count; i++) {
-        stance_time due = cores[i].origin + chart->edges[cores[i].edge].position;
-        next = due < next ? due : next;
-    }
+    for (const stance_time *end = dues + count; dues < end; dues++)
+        next = *dues < next ? *dues : next;
     return next;
 }
 
-// The same, or when a comparison of `elapsed` changes if that is sooner.
+// When a timer or an edge is next due, or a comparison of `elapsed` changes.
 static inline stance_time next_due(const step *s)
 {
-    stance_time due = next_due_in(s->chart, s->bytes),
-                threshold = s->chart->has_thresholds ? next_threshold(s) : NEVER_DUE;
+    stance_time due = earliest(PART(s, stance_time, s->chart->dues_at), s->chart->due_count);
+    stance_time threshold = s->chart->has_thresholds ? next_threshold(s) : NEVER_DUE;
     return due < threshold ? due : threshold;
 }
 
@@ -52,8 +46,31 @@ static inline uint32_t facts_to_keep(const step *s, uint32_t watch)
     return s->facts & FACT_BITS & (watch | ~s->chart->formula_bits);
 }
 
-// Writes the instance's columns: what will wake it, at the group's time `group_time`.
-INTERNAL void fall_asleep(step *s, stance_time due, stance_time group_time);
+// How much of the group's time it takes until an instance's clock, now at `clock`, reads `due`.
+static inline stance_time wait_until(stance_time due, clock_reading clock)
+{
+    stance_time wait = due > clock.time ? due - clock.time : 0;
+    if (!UNLIKELY(clock.scale != TABLE_RATE_ONE) || !wait)
+        return wait;
+    return clock.scale ? table_multiply_divide(wait - 1, TABLE_RATE_ONE, TABLE_RATE_ONE - 1 - clock.fraction,
+                                               clock.scale)
+                                 .quotient +
+                             1
+                       : NEVER_DUE;
+}
+
+// Writes the instance's columns, with what will wake it.
+static inline void fall_asleep(step *s, uint32_t watch, uint32_t deadline)
+{
+    const columns *c = &s->group->columns;
+    if (UNLIKELY(watch & s->stale))
+        refresh_facts(s, watch & s->stale);
+    uint32_t facts = facts_to_keep(s, watch), slot = s->slot;
+    c->facts[slot] = facts;
+    c->watch[slot] = watch;
+    c->seen[slot] = facts & watch;
+    c->deadlines[slot] = deadline;
+}
 
 // Works out the columns of an instance whose state was replaced, and makes its next tick look at everything.
 INTERNAL void wake_afresh(stance_group *group, uint32_t slot);

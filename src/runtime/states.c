@@ -73,40 +73,60 @@ static void raise_done(step *s, const chart_state *final)
     }
 }
 
-static void enter_state(step *s, uint32_t index)
+static void do_entry_work(step *s, const chart_state *state)
 {
-    const chart_state *state = &s->chart->states[index];
-    s->record->lanes[state->lane] = (uint16_t)index;
-    s->changed |= state->lane_pulse | CHANGED_STATES;
-    if (state->owns_entry_time)
-        *PART(s, stance_time, state->entered_at) = s->now;
-    if (!index)
-        s->record->flags |= RECORD_STARTED;
-    else if (wants_report(s, STANCE_REPORT_ENTER))
-        report(s, STANCE_REPORT_ENTER, 0, index);
-    if (state->entry.count)
-        run_actions(s, state->entry);
+    run_actions(s, state->entry);
     for (uint32_t i = 0; i < state->timers.count; i++)
         start_timer(s, state_timer(s->chart, state, i));
     if (state->kind == TABLE_FINAL)
         raise_done(s, state);
 }
 
-static void exit_state(step *s, uint32_t index)
+static inline void activate(step *s, const chart_state *state, uint32_t index)
+{
+    s->record->lanes[state->lane] = (uint16_t)index;
+    s->facts |= state->fact;
+    s->changed |= state->entry_changes;
+    if (state->owns_entry_time)
+        *PART(s, stance_time, state->entered_at) = s->now;
+}
+
+static void enter_state(step *s, uint32_t index)
 {
     const chart_state *state = &s->chart->states[index];
-    if (index && wants_report(s, STANCE_REPORT_EXIT))
-        report(s, STANCE_REPORT_EXIT, 0, index);
-    if (state->exit.count)
-        run_actions(s, state->exit);
+    activate(s, state, index);
+    if (index)
+        report(s, STANCE_REPORT_ENTER, 0, index);
+    else
+        s->record->flags |= RECORD_STARTED;
+    do_entry_work(s, state);
+}
+
+static NEVER_INLINE void do_exit_work(step *s, const chart_state *state)
+{
+    run_actions(s, state->exit);
     if (state->layer != TABLE_NONE && s->group->work.requests[state->layer].kind != REQUEST_STOP)
         request_stop(s, state->layer, 0);
     for (uint32_t i = 0; i < state->timers.count; i++)
         cancel_timer(s, state_timer(s->chart, state, i));
+}
+
+// Returns what its lane then holds.
+static inline uint32_t deactivate(step *s, const chart_state *state)
+{
+    s->facts &= ~state->fact;
+    s->changed |= state->fact;
+    return s->record->lanes[state->lane] = state->lane_parent;
+}
+
+static void exit_state(step *s, uint32_t index)
+{
+    const chart_state *state = &s->chart->states[index];
     if (index)
-        s->record->lanes[state->lane] =
-            (uint16_t)(s->chart->states[state->parent].lane == state->lane ? state->parent : 0);
-    else
+        report(s, STANCE_REPORT_EXIT, 0, index);
+    do_exit_work(s, state);
+    deactivate(s, state);
+    if (!index)
         s->record->flags &= (uint16_t)~RECORD_STARTED;
 }
 
@@ -231,7 +251,7 @@ static uint32_t gather_scopes(step *s, uint32_t count)
     return scopes;
 }
 
-INTERNAL void take_transitions(step *s, uint32_t count)
+static NEVER_INLINE void take_any_transitions(step *s, uint32_t count)
 {
     const stance_chart *chart = s->chart;
     const workspace *work = &s->group->work;
@@ -251,6 +271,45 @@ INTERNAL void take_transitions(step *s, uint32_t count)
             *PART(s, stance_time, chart->states[work->exited[i]].entered_at) = 0;
     for (uint32_t i = 0; i < scopes; i++)
         enter_scope(s, &chart->scopes[work->scopes[i].index]);
+}
+
+// The fast path beside take_any_transitions.
+static void follow_route(step *s, const chart_transition *transition)
+{
+    const chart_state *states = s->chart->states;
+    const uint16_t *route = s->chart->routes + transition->route.first,
+                   *end = route + transition->route.count;
+    uint32_t index = s->record->lanes[states[*route].lane], first = transition->exits_from;
+    do {
+        const chart_state *state = &states[index];
+        if (state->has_exit_work)
+            do_exit_work(s, state);
+        if (state->owns_entry_time)
+            *PART(s, stance_time, state->entered_at) = 0;
+        index = deactivate(s, state);
+    } while (index >= first);
+    if (transition->actions.count)
+        run_actions(s, transition->actions);
+    do {
+        const chart_state *state = &states[*route];
+        activate(s, state, *route);
+        if (state->only_play)
+            request_bare_play(s, state->only_play - 1);
+        else if (state->has_entry_work)
+            do_entry_work(s, state);
+    } while (++route < end);
+}
+
+INTERNAL void take_transitions(step *s, uint32_t count)
+{
+    uint32_t first = s->group->work.selected[0];
+    const chart_transition *transition = &s->chart->transitions[first];
+    if (count > 1 || !transition->route.count || !s->group->follows_routes) {
+        take_any_transitions(s, count);
+        return;
+    }
+    s->recent[s->taken++ % RECENT_TRANSITIONS] = first;
+    follow_route(s, transition);
 }
 
 INTERNAL void enter_missing_states(step *s)

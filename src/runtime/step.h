@@ -9,43 +9,52 @@ enum { STEP_LIMIT = 1000, RECENT_TRANSITIONS = 32 };
 typedef struct {
     stance_group *group;
     const stance_chart *chart;
+    size_t plane_stride;
+    uint32_t *recent;     // the last RECENT_TRANSITIONS transitions taken, for the message of a loop
+    bool is_probe;        // a copy, from which a reflex is being learnt
+    uint32_t first_asked; // the predicate at which a probe stopped
+
     union {
         uint8_t *bytes;
         record *record;
     };
     uint32_t *planes; // its row of the first
-    size_t plane_stride;
     stance_time now;
     uint32_t slot;
     uint32_t facts;
     uint32_t stale;     // facts that must be asked for or computed before they are read
-    change_set changed; // since the `when` lines were last searched
-    change_set unread;  // since the live expressions were last read; `changed` is added when it is cleared
+    change_set changed; // since the `when` lines were last searched; it then passes on to the next two
+    change_set untried; // since the held events were last tried
+    change_set unread;  // since the live expressions were last read
+    uint64_t broken;    // of the first 64 `never` lines, those reported in this tick
+    uint32_t steps, taken;
+    stance_status halt; // STANCE_ERROR_LOOP, _MEMORY or, for a probe, _LIMIT: nothing more is taken
+    bool edge_may_be_due, timer_may_be_due;
     const table_cell *parameters;
+
+    // These are 0 between instants.
     uint32_t requests; // layers that have one
-    uint32_t steps;
     uint32_t raised_first, raised_end, raised_count;
     bool has_action_fades;
-    bool is_probe;        // a copy, from which a reflex is being learnt
-    uint32_t first_asked; // the predicate at which a probe stopped
-    stance_status halt;   // STANCE_ERROR_LOOP, _MEMORY or, for a probe, _LIMIT: nothing more is taken
-    uint64_t broken;      // of the first 64 `never` lines, those reported in this tick
-    uint32_t taken;
-    uint32_t *recent; // the last RECENT_TRANSITIONS transitions taken, for the message of a loop
 } step;
 
 #define PART(s, type, offset) ((type *)(void *)((s)->bytes + (offset)))
 
-// The instance in a slot, at the time of its clock.
-static inline step view_of(stance_group *group, uint32_t slot)
+// A step for this group, which is then aimed at one instance after another.
+INTERNAL step step_for(stance_group *group);
+
+static inline void aim_at(step *s, uint32_t slot)
 {
-    step s = {.group = group, .chart = group->chart, .slot = slot, .facts = group->columns.facts[slot]};
-    s.bytes = record_bytes(group, slot);
-    s.planes = group->columns.planes + slot;
-    s.plane_stride = group->columns.capacity;
-    s.now = read_clock(s.record, group->now).time;
-    return s;
+    const stance_group *group = s->group;
+    s->slot = slot;
+    s->bytes = record_bytes(group, slot);
+    s->planes = group->columns.planes + slot;
+    s->facts = group->columns.facts[slot];
+    s->now = read_clock(s->record, group->now).time;
 }
+
+// The instance in a slot, at the time of its clock.
+INTERNAL step view_of(stance_group *group, uint32_t slot);
 
 static inline uint64_t default_seed(stance_instance instance)
 {
@@ -91,12 +100,29 @@ static inline queued_report *report_with(step *s, uint32_t kind, uint32_t layer,
     return queued;
 }
 
-INTERNAL void report(step *s, uint32_t kind, uint32_t layer, uint32_t index);
+INTERNAL void queue_report(step *s, uint32_t kind, uint32_t layer, uint32_t index);
+
+static inline void report(step *s, uint32_t kind, uint32_t layer, uint32_t index)
+{
+    if (wants_report(s, kind))
+        queue_report(s, kind, layer, index);
+}
 
 // ---- instant.c ----
 
-// Returns whether it did anything.
-INTERNAL bool settle(step *s);
+INTERNAL bool settle_fully(step *s);
+
+// Returns whether it did anything. Most calls have nothing to look at.
+static inline bool settle(step *s)
+{
+    const stance_chart *chart = s->chart;
+    if (s->changed & chart->when_changes || s->raised_count ||
+        (s->record->held && (s->changed | s->untried) & chart->held_changes))
+        return settle_fully(s);
+    s->unread |= s->changed;
+    s->changed = 0;
+    return false;
+}
 INTERNAL void conclude(step *s);
 
 // Leaves an instance that looped in a state from which it can go on, and tells the game.
@@ -111,7 +137,13 @@ INTERNAL void evaluate_all(step *s, uint32_t code, table_cell *cells);
 
 static inline float evaluate_float(step *s, uint32_t code)
 {
-    return table_cell_float(evaluate(s, code));
+    chart_quick quick = s->chart->quick[code];
+    if (quick.form == QUICK_CONSTANT)
+        return table_cell_float(quick.word);
+    rule_out_reflex(s);
+    return quick.form == QUICK_PLANE   ? table_cell_float(s->planes[quick.word * s->plane_stride])
+           : quick.form == QUICK_COUNT ? (float)*PART(s, int32_t, quick.word)
+                                       : table_cell_float(evaluate(s, code));
 }
 
 // Asks for or computes these stale facts.
@@ -121,7 +153,8 @@ static inline bool guard_holds(step *s, const chart_guard *guard)
 {
     if (UNLIKELY(guard->mask & s->stale))
         refresh_facts(s, guard->mask & s->stale);
-    return (s->facts & guard->mask) == guard->wanted &&
+    return ((s->facts & guard->mask) == guard->wanted) != guard->negated &&
+           (!guard->parameter || s->parameters[guard->parameter - 1] == guard->argument) &&
            (guard->code == TABLE_NONE || evaluate(s, guard->code));
 }
 
@@ -164,8 +197,7 @@ static inline const chart_state *first_leaf(const step *s)
 
 static inline const chart_state *next_leaf(const step *s, const chart_state *leaf)
 {
-    const chart_state *states = s->chart->states;
-    return leaf->next_region ? &states[s->record->lanes[states[leaf->next_region].lane]] : NULL;
+    return leaf->next_lane ? &s->chart->states[s->record->lanes[leaf->next_lane]] : NULL;
 }
 
 // The active state that follows `state` in the file's order, or 0. States may be missing.
@@ -186,10 +218,12 @@ INTERNAL void exit_all_states(step *s);
 
 // ---- select.c: each leaves a set of transitions in the workspace's `selected`, and returns its size ----
 
-INTERNAL uint32_t select_whens(step *s);
+// Searches the states that these changes can concern.
+INTERNAL uint32_t select_whens(step *s, change_set changed);
 
-// `done_state` is the state that is done, for that cause.
-INTERNAL uint32_t select_reactions(step *s, uint32_t cause, uint32_t done_state);
+// For an event or a marker.
+INTERNAL uint32_t select_reactions(step *s, uint32_t cause);
+INTERNAL uint32_t select_on_done(step *s, uint32_t state);
 
 static inline uint32_t marker_cause(const stance_chart *chart, uint32_t marker)
 {
@@ -231,13 +265,13 @@ static inline void drop_raised_events(step *s)
 
 static inline stance_time *timer_due(const step *s, const chart_transition *timer)
 {
-    return PART(s, stance_time, s->chart->timers_at) + timer->timer;
+    return PART(s, stance_time, s->chart->dues_at) + timer->timer;
 }
 
 static inline const chart_transition *state_timer(const stance_chart *chart, const chart_state *state,
                                                   uint32_t number)
 {
-    return &chart->transitions[chart->lines[state->timers.first + number]];
+    return &chart->transitions[chart->state_timers[state->timers.first + number]];
 }
 
 INTERNAL void start_timer(step *s, const chart_transition *timer);

@@ -2,6 +2,7 @@
 // back.
 #include "runtime/reflex.h"
 #include "runtime/scan.h"
+#include "runtime/sleep.h"
 
 #define TICK_LIMIT (3600 * STANCE_SECOND)
 
@@ -11,7 +12,7 @@ enum { BATCH = 512 };
 static void poll_fact(stance_group *group, uint32_t bit, uint32_t first, uint32_t end, uint32_t *slots)
 {
     const columns *c = &group->columns;
-    binding predicate = group->work.bindings[group->chart->fact_values[lowest_bit(bit)]];
+    binding predicate = group->work.bindings[group->chart->fact_items[lowest_bit(bit)]];
     uint32_t count = 0, *facts = c->facts;
     void *const *users = c->users;
     for (uint32_t slot = first; slot < end; slot++) {
@@ -49,13 +50,17 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
         PREFETCH(record_bytes(group, slots[i]));
         PREFETCH(record_bytes(group, slots[i]) + 64);
     }
+    group->wakes += count;
     if (t->is_plain && group->chart->has_reflexes && !group->reflexes.resting) {
-        advance_by_reflexes(t, group, slots, count);
+        advance_by_reflexes(t, slots, count);
         return;
     }
     group->reflexes.resting -= count < group->reflexes.resting ? count : group->reflexes.resting;
-    for (uint32_t i = 0; i < count; i++)
-        advance_instance(t, group, slots[i], group->bound_facts & ~group->columns.watch[slots[i]]);
+    if (t->is_plain && group->chart->has_live_layers)
+        advance_by_cruising(t, slots, count);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            advance_instance(t, slots[i], unasked_predicates(group, slots[i]));
 }
 
 static stance_status check_tick(const stance_group *group, stance_time dt)
@@ -67,19 +72,20 @@ static stance_status check_tick(const stance_group *group, stance_time dt)
 }
 
 // Ticks the slots from `first` to before `end`, after which the group's time is `group_time`.
-static stance_status tick_slots(stance_group *group, uint32_t first, uint32_t end, stance_time dt,
-                                stance_time group_time)
+static NEVER_INLINE stance_status tick_slots(stance_group *group, uint32_t first, uint32_t end,
+                                             stance_time dt, stance_time group_time)
 {
     tick t;
     t.dt = dt;
     t.group_time = group_time;
     t.status = STANCE_OK;
+    t.step = step_for(group);
+    t.step.recent = t.recent;
     t.is_plain = group_time == group->now + dt && !group->recorder.write &&
                  !(group->flags & (STANCE_GROUP_NO_SLEEP | STANCE_GROUP_CHECK_NEVER));
     bool wakes_all = (group->now ^ group_time) >> EPOCH_BITS || group_time != group->now + dt ||
                      group->flags & STANCE_GROUP_NO_SLEEP;
-    uint32_t deadline =
-        wakes_all ? DEADLINE_NEXT_EPOCH : (uint32_t)(group_time >> DEADLINE_STEP_BITS) % DEADLINE_NEXT_EPOCH;
+    uint32_t deadline = wakes_all ? DEADLINE_NEXT_EPOCH : deadline_after(0, group_time);
     if (group->recorder.write)
         group->columns.deadlines[group->recorder.slot] = DEADLINE_NOW;
     queue_recycle(&group->reports);
@@ -94,10 +100,29 @@ static stance_status tick_slots(stance_group *group, uint32_t first, uint32_t en
     return t.status;
 }
 
+// The fast path for a few instances, of which most ticks wake none.
+static bool all_sleep_through(const stance_group *group, stance_time dt)
+{
+    enum { FEW = 8 };
+    stance_time end = group->now + dt;
+    if (group->slots > FEW || group->bound_facts || group->has_bound_planes || group->recorder.write ||
+        group->flags & STANCE_GROUP_NO_SLEEP || (group->now ^ end) >> EPOCH_BITS)
+        return false;
+    for (uint32_t slot = 0; slot < group->slots; slot++)
+        if (slot_is_awake(&group->columns, slot, deadline_after(0, end)))
+            return false;
+    return true;
+}
+
 stance_status stance_tick(stance_group *group, stance_time dt)
 {
     stance_status status = group ? check_tick(group, dt) : STANCE_ERROR_ARGUMENT;
-    return status ? status : tick_slots(group, 0, group->slots, dt, group->now + dt);
+    if (status)
+        return status;
+    if (!all_sleep_through(group, dt))
+        return tick_slots(group, 0, group->slots, dt, group->now + dt);
+    group->now += dt;
+    return STANCE_OK;
 }
 
 stance_status stance_tick_instance(stance_instance instance, stance_time dt)

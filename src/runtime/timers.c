@@ -11,6 +11,7 @@ INTERNAL void start_timer(step *s, const chart_transition *timer)
         *PART(s, stance_time, timer->started_at) = s->now;
     }
     *timer_due(s, timer) = s->now + delay;
+    s->timer_may_be_due |= delay == 0;
 }
 
 INTERNAL void cancel_timer(step *s, const chart_transition *timer)
@@ -20,39 +21,26 @@ INTERNAL void cancel_timer(step *s, const chart_transition *timer)
         *PART(s, stance_time, timer->started_at) = 0;
 }
 
-// The next state above this one that has timers or thresholds, or TABLE_NONE.
-static uint32_t next_clock_holder(const stance_chart *chart, uint32_t holder)
+// Also tells whether any other is due.
+static const chart_transition *first_due_timer(step *s)
 {
-    return holder ? chart->states[chart->states[holder].parent].clock_holder : TABLE_NONE;
-}
-
-static const chart_transition *first_due_timer(const step *s)
-{
-    const stance_chart *chart = s->chart;
     const chart_transition *first = NULL;
+    s->timer_may_be_due = false;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf))
-        for (uint32_t holder = leaf->clock_holder; holder != TABLE_NONE;
-             holder = next_clock_holder(chart, holder))
-            for (uint32_t i = 0; i < chart->states[holder].timers.count; i++) {
-                const chart_transition *timer = state_timer(chart, &chart->states[holder], i);
-                if (*timer_due(s, timer) <= s->now && (!first || timer < first))
-                    first = timer;
+        for (const chart_state *holder = leaf->clock_holder; holder; holder = holder->outer_clock_holder)
+            for (uint32_t i = 0; i < holder->timers.count; i++) {
+                const chart_transition *timer = state_timer(s->chart, holder, i);
+                if (*timer_due(s, timer) > s->now || timer == first)
+                    continue;
+                s->timer_may_be_due = first != NULL;
+                first = !first || timer < first ? timer : first;
             }
     return first;
 }
 
-static bool any_timer_is_due(const step *s)
-{
-    const stance_time *due = PART(s, stance_time, s->chart->timers_at);
-    bool any = false;
-    for (uint32_t i = 0; i < s->chart->timer_count; i++)
-        any |= due[i] <= s->now;
-    return any;
-}
-
 INTERNAL bool take_timer(step *s)
 {
-    const chart_transition *timer = any_timer_is_due(s) ? first_due_timer(s) : NULL;
+    const chart_transition *timer = first_due_timer(s);
     if (!timer || !count_step(s))
         return false;
     cancel_timer(s, timer);
@@ -67,11 +55,11 @@ INTERNAL bool take_timer(step *s)
     return true;
 }
 
-static stance_time next_threshold_of(const step *s, uint32_t state)
+static stance_time next_threshold_of(const step *s, const chart_state *state)
 {
-    table_range range = s->chart->states[state].thresholds;
+    table_range range = state->thresholds;
     const keyed *thresholds = s->chart->thresholds + range.first;
-    stance_time entered = entry_time(s, state);
+    stance_time entered = entry_time(s, (uint32_t)(state - s->chart->states));
     uint32_t low = 0, high = range.count;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
@@ -87,8 +75,7 @@ INTERNAL stance_time next_threshold(const step *s)
 {
     stance_time next = NEVER_DUE;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf))
-        for (uint32_t holder = leaf->clock_holder; holder != TABLE_NONE;
-             holder = next_clock_holder(s->chart, holder)) {
+        for (const chart_state *holder = leaf->clock_holder; holder; holder = holder->outer_clock_holder) {
             stance_time due = next_threshold_of(s, holder);
             next = due < next ? due : next;
         }

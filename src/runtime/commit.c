@@ -1,4 +1,4 @@
-// Commits requests and blend changes, and handles the edges of clips.
+// Commits requests and blends' changes of clip, and reads the live expressions.
 #include "runtime/layers.h"
 
 static void report_timing_of(step *s, uint32_t kind, uint32_t layer, uint32_t clips, report_timing timing)
@@ -11,112 +11,10 @@ static void report_timing_of(step *s, uint32_t kind, uint32_t layer, uint32_t cl
     }
 }
 
-// A position in a clip.
-typedef struct {
-    uint32_t clip;
-    stance_time position;
-} spot;
-
-static const spot nowhere = {TABLE_NONE, -1};
-
-// Reports each window that covers `here`, in the order written, unless one of its name covers `there`.
-static void report_windows(step *s, uint32_t kind, uint32_t layer, spot here, spot there)
-{
-    const stance_chart *chart = s->chart;
-    if (here.position < 0 || !chart->clips[here.clip].has_windows)
-        return;
-    table_range marks = chart->table.clips[here.clip].marks;
-    for (const table_mark *mark = chart->table.marks + marks.first; marks.count--; mark++)
-        if (window_covers(mark, here.position) && !has_window_at(chart, there.clip, mark->id, there.position))
-            report(s, kind, layer, mark->id);
-}
-
-static void take_markers(step *s, table_range cues)
-{
-    for (const chart_cue *cue = s->chart->cues + cues.first; cues.count-- && !s->halt; cue++) {
-        if (cue->kind != CUE_MARKER)
-            continue;
-        uint32_t count = select_reactions(s, marker_cause(s->chart, cue->id), 0);
-        if (count && count_step(s))
-            take_transitions(s, count);
-        settle(s);
-    }
-}
-
-static void wrap_clip(step *s, const chart_layer *layer, const chart_clip *clip)
-{
-    if (layer->motor_at) {
-        playhead head = layer_playhead(s, layer);
-        head.position -= head.length;
-        head.cycles++;
-        PART(s, layer_motor, layer->motor_at)->head = head;
-    } else {
-        core_of(s, layer)->origin += clip->length;
-        ++*PART(s, uint64_t, layer->cycles_at);
-    }
-    core_of(s, layer)->edge = clip->start_edge;
-}
-
-static void handle_edge(step *s, uint32_t index)
-{
-    static const uint8_t cue_reports[] = {[CUE_CLOSE] = STANCE_REPORT_CLOSE,
-                                          [CUE_MARKER] = STANCE_REPORT_MARKER,
-                                          [CUE_OPEN] = STANCE_REPORT_OPEN};
-    const chart_layer *layer = &s->chart->layers[index];
-    layer_core *core = core_of(s, layer);
-    const chart_edge *edge = &s->chart->edges[core->edge];
-    const chart_clip *clip = &s->chart->clips[edge->clip];
-    if (layer->motor_at)
-        rule_out_reflex(s);
-    if (edge->kind == EDGE_END && clip->loops)
-        wrap_clip(s, layer, clip);
-    else
-        core->edge++;
-    if (layer->motor_at)
-        schedule_edge(s, layer);
-    if (edge->kind == EDGE_END && !clip->loops)
-        report(s, STANCE_REPORT_FINISH, index, edge->clip);
-    for (uint32_t i = edge->cues.first; i < edge->cues.first + edge->cues.count; i++)
-        report(s, cue_reports[s->chart->cues[i].kind], index, s->chart->cues[i].id);
-    note_layer(s, index);
-    take_markers(s, edge->cues);
-}
-
-INTERNAL bool handle_next_edge(step *s)
-{
-    const stance_chart *chart = s->chart;
-    const layer_core *core = PART(s, layer_core, chart->cores_at);
-    for (uint32_t layer = chart->first_layer; layer < chart->layer_count; layer++, core++) {
-        if (core->origin + chart->edges[core->edge].position > s->now || request_of(s, layer))
-            continue;
-        if (!count_step(s))
-            return false;
-        handle_edge(s, layer);
-        return true;
-    }
-    return false;
-}
-
-// Nothing can come between a commit and the edge at which its clip starts, so they are handled together.
-// Windows that cover the start open, and none closes.
-static void handle_starting_edge(step *s, uint32_t layer, spot start)
-{
-    const chart_clip *clip = &s->chart->clips[start.clip];
-    const chart_edge *edge = next_edge(s, &s->chart->layers[layer]) - 1;
-    if (edge < s->chart->edges + clip->first_edge || edge->kind != EDGE_MARKED)
-        return;
-    table_range cues = edge->position == start.position ? edge->cues : (table_range){0};
-    s->steps += cues.count > 0;
-    for (uint32_t i = cues.first; i < cues.first + cues.count; i++)
-        if (s->chart->cues[i].kind == CUE_MARKER)
-            report(s, STANCE_REPORT_MARKER, layer, s->chart->cues[i].id);
-    report_windows(s, STANCE_REPORT_OPEN, layer, start, nowhere);
-    take_markers(s, cues);
-}
-
 static void clear_motion(step *s, const chart_layer *layer)
 {
     *core_of(s, layer) = (layer_core){0};
+    *layer_due(s, layer) = NEVER_DUE;
     if (layer->cycles_at)
         *PART(s, uint64_t, layer->cycles_at) = 0;
     if (!layer->motor_at)
@@ -144,10 +42,10 @@ static void change_clip(step *s, uint32_t index, const clip_change *change)
     const chart_edge *edge = next_edge(s, layer);
     spot old = {edge->clip, position_before(edge)}, start = {change->chosen.clip, change->position};
     report_timing timing = {change->fade > 0 ? change->fade : 0, start.position, 1};
-    report_windows(s, STANCE_REPORT_CLOSE, index, old, change->carries_phase ? start : nowhere);
+    report_windows(s, STANCE_REPORT_CLOSE, index, old, change->carries_phase ? start : NOWHERE);
     clear_motion(s, layer);
-    *core_of(s, layer) = (layer_core){s->now - start.position,
-                                      edge_after(s->chart, start.clip, start.position), change->wanted->play};
+    *core_of(s, layer) = (layer_core){edge_after(s->chart, start.clip, start.position), change->wanted->play};
+    *layer_due(s, layer) = s->now - start.position + next_edge(s, layer)->position;
     note_layer(s, index);
     if (layer->motor_at) {
         layer_motor *motor = PART(s, layer_motor, layer->motor_at);
@@ -160,6 +58,7 @@ static void change_clip(step *s, uint32_t index, const clip_change *change)
         read_rate(s, layer, &change->chosen);
         timing.rate = clip_rate(&motor->head, length);
     }
+    s->edge_may_be_due |= *layer_due(s, layer) <= s->now;
     if (layer->weight_at)
         read_layer_weight(s, layer);
     report_timing_of(s, STANCE_REPORT_PLAY, index, start.clip | (old.clip + 1) << 16, timing);
@@ -175,7 +74,7 @@ INTERNAL void stop_layer(step *s, uint32_t index, stance_time fade)
     const chart_edge *edge = next_edge(s, layer);
     if (edge->kind == EDGE_EMPTY)
         return;
-    report_windows(s, STANCE_REPORT_CLOSE, index, (spot){edge->clip, position_before(edge)}, nowhere);
+    report_windows(s, STANCE_REPORT_CLOSE, index, (spot){edge->clip, position_before(edge)}, NOWHERE);
     if (layer->fade_at)
         start_fade(s, layer, fade);
     clear_motion(s, layer);
@@ -188,11 +87,17 @@ static choice current_choice(step *s, const chart_layer *layer)
                        PART(s, blend_memory, layer->memory_at));
 }
 
+static bool surely_stays(step *s, const chart_layer *layer)
+{
+    return !(s->unread & CHANGED_ANYTHING) && keeps_its_nodes(s, layer);
+}
+
 // For a layer with a motor.
 static void read_layer_rate(step *s, uint32_t index)
 {
     const chart_layer *layer = &s->chart->layers[index];
-    choice chosen = current_choice(s, layer);
+    bool stays = surely_stays(s, layer);
+    choice chosen = stays ? choice_of_clip(s->chart, next_edge(s, layer)->clip) : current_choice(s, layer);
     bool changes_clip = chosen.clip != next_edge(s, layer)->clip;
     if (changes_clip) {
         // The clip that is about to give way keeps its cycle, and its blend's memories.
@@ -200,7 +105,7 @@ static void read_layer_rate(step *s, uint32_t index)
         chosen.length = PART(s, layer_motor, layer->motor_at)->head.length;
         chosen.stride = s->chart->table.clips[chosen.clip].stride;
         chosen.shares = 0;
-    } else {
+    } else if (!stays) {
         keep_choice(s, layer, &chosen);
     }
     if (!read_rate(s, layer, &chosen) || changes_clip || !wants_report(s, STANCE_REPORT_RATE))
@@ -232,7 +137,7 @@ static stance_time take_fade(step *s, uint32_t layer, stance_time own)
     return fade;
 }
 
-static void commit_request(step *s, uint32_t index)
+static NEVER_INLINE void commit_any_request(step *s, uint32_t index)
 {
     const chart_layer *layer = &s->chart->layers[index];
     request *wanted = &s->group->work.requests[index];
@@ -261,6 +166,40 @@ static void commit_request(step *s, uint32_t index)
         read_layer_weight(s, layer);
 }
 
+// The fast path beside commit_any_request. The layer answers as it did while it had the request.
+static void commit_plain_play(step *s, uint32_t index, uint32_t play)
+{
+    const stance_chart *chart = s->chart;
+    const chart_layer *layer = &chart->layers[index];
+    layer_core *core = core_of(s, layer);
+    const chart_edge *old = &chart->edges[core->edge];
+    uint32_t motion = chart->plays[play].motion;
+    const chart_clip *clip = &chart->clips[motion];
+    if (old->open_windows)
+        report_windows(s, STANCE_REPORT_CLOSE, index, (spot){old->clip, position_before(old)}, NOWHERE);
+    *core = (layer_core){clip->start_edge + clip->starts_marked, play};
+    *layer_due(s, layer) = s->now + chart->edges[core->edge].position;
+    if (layer->cycles_at)
+        *PART(s, uint64_t, layer->cycles_at) = 0;
+    report(s, STANCE_REPORT_PLAY, index, motion | (old->clip + 1) << 16);
+    if (clip->starts_marked)
+        handle_starting_edge(s, index, (spot){motion, 0});
+}
+
+static void commit_request(step *s, uint32_t index)
+{
+    request *wanted = &s->group->work.requests[index];
+    const chart_play *play = &s->chart->plays[wanted->play];
+    if (wanted->kind != REQUEST_PLAY || !play->is_plain || !s->group->follows_routes ||
+        play->motion == s->chart->edges[core_of(s, &s->chart->layers[index])->edge].clip) {
+        commit_any_request(s, index);
+        return;
+    }
+    wanted->kind = REQUEST_NONE;
+    s->requests--;
+    commit_plain_play(s, index, wanted->play);
+}
+
 static void commit_choice(step *s, uint32_t index, const choice *chosen)
 {
     const chart_layer *layer = &s->chart->layers[index];
@@ -284,35 +223,38 @@ static void commit_choice(step *s, uint32_t index, const choice *chosen)
 }
 
 // Whether anything that the layer's rate or blend depends on has changed.
-static bool has_unread_changes(const step *s, const chart_layer *layer)
+static bool has_unread_motion(const step *s, const chart_layer *layer)
 {
-    const layer_core *core = core_of(s, layer);
-    return layer->motor_at && core->edge &&
-           (s->unread == CHANGED_ALL || s->chart->plays[core->play].changes & s->unread);
+    return layer->motor_at && core_of(s, layer)->edge &&
+           has_unread_changes(s, s->chart->plays[core_of(s, layer)->play].changes);
+}
+
+static NEVER_INLINE bool commit_blend(step *s, uint32_t index)
+{
+    const chart_layer *layer = &s->chart->layers[index];
+    if (!has_unread_motion(s, layer) || surely_stays(s, layer))
+        return false;
+    choice chosen = current_choice(s, layer);
+    if (chosen.clip == next_edge(s, layer)->clip || !count_step(s))
+        return false;
+    commit_choice(s, index, &chosen);
+    return true;
 }
 
 INTERNAL bool commit_next_layer(step *s)
 {
     const stance_chart *chart = s->chart;
+    const request *requests = s->group->work.requests;
     if (s->unread & chart->live_changes)
         rule_out_reflex(s);
-    if (!s->requests && !(s->unread & chart->live_changes) && s->unread != CHANGED_ALL)
-        return false;
     for (uint32_t index = chart->first_layer; index < chart->layer_count; index++) {
-        const chart_layer *layer = &chart->layers[index];
-        if (request_of(s, index)) {
+        if (requests[index].kind != REQUEST_NONE) {
             if (count_step(s))
                 commit_request(s, index);
             return !s->halt;
         }
-        if (!layer->memory_at || !has_unread_changes(s, layer))
-            continue;
-        choice chosen = current_choice(s, layer);
-        if (chosen.clip != next_edge(s, layer)->clip) {
-            if (count_step(s))
-                commit_choice(s, index, &chosen);
-            return !s->halt;
-        }
+        if (chart->layers[index].memory_at && commit_blend(s, index))
+            return true;
     }
     return false;
 }
@@ -325,17 +267,13 @@ INTERNAL void commit_all_requests(step *s)
     drop_requests(s);
 }
 
-INTERNAL void finish_instant_on_layers(step *s)
+INTERNAL void read_live_expressions(step *s)
 {
-    const stance_chart *chart = s->chart;
-    if (s->has_action_fades)
-        drop_requests(s);
-    for (uint32_t index = chart->first_layer; chart->has_live_layers && index < chart->layer_count; index++) {
-        const chart_layer *layer = &chart->layers[index];
-        if (has_unread_changes(s, layer))
+    for (uint32_t index = s->chart->first_layer; index < s->chart->layer_count; index++) {
+        const chart_layer *layer = &s->chart->layers[index];
+        if (has_unread_motion(s, layer))
             read_layer_rate(s, index);
-        if (layer->weight_at && (s->unread == CHANGED_ALL || layer->weight_changes & s->unread))
+        if (layer->weight_at && has_unread_changes(s, layer->weight_changes))
             read_layer_weight(s, layer);
     }
-    s->unread = 0;
 }

@@ -1,0 +1,176 @@
+// Sets an input of many instances at once.
+#include "runtime/scan.h"
+
+// The game's values for one input.
+typedef struct {
+    const uint8_t *bytes;
+    size_t size, stride, count;
+    uint32_t type;
+} game_column;
+
+static stance_status read_row(const stance_chart *chart, const chart_value *input, const game_column *column,
+                              size_t row, table_cell *cell)
+{
+    stance_value value = {.type = column->type, .as.duration = 0};
+    const uint8_t *bytes = column->bytes + row * column->stride;
+    if (column->type == STANCE_BOOL)
+        value.as.boolean = *bytes != 0;
+    else if (column->size == sizeof(int32_t))
+        memcpy(&value.as, bytes, sizeof(int32_t));
+    else
+        memcpy(&value.as, bytes, sizeof(int64_t));
+    return chart_cell_of_value(chart, input->type, &value, cell);
+}
+
+// Rows are copied together this many at a time, so that the loops over them can use vector instructions.
+enum { BLOCK = 64 };
+
+static void set_fact_column(stance_group *group, uint32_t bit, const game_column *column)
+{
+    uint8_t packed[BLOCK];
+    if (column->stride == 1)
+        merge_bools(group->vector_level, group->columns.facts, bit, column->bytes, column->count);
+    for (size_t first = 0; column->stride != 1 && first < column->count; first += BLOCK) {
+        size_t count = column->count - first < BLOCK ? column->count - first : BLOCK;
+        for (size_t i = 0; i < count; i++)
+            packed[i] = column->bytes[(first + i) * column->stride];
+        merge_bools(group->vector_level, group->columns.facts + first, bit, packed, count);
+    }
+}
+
+// The rows of a block of ints or floats. Those of free slots, and -0, become 0.
+static void read_block(const stance_group *group, const game_column *column, size_t first,
+                       uint32_t *restrict words)
+{
+    const uint32_t *generations = group->columns.generations + first,
+                   zero = column->type == STANCE_FLOAT ? UINT32_C(1) << 31 : 0;
+    if (column->stride == sizeof *words)
+        memcpy(words, column->bytes + first * sizeof *words, BLOCK * sizeof *words);
+    for (size_t i = 0; column->stride != sizeof *words && i < BLOCK; i++)
+        memcpy(&words[i], column->bytes + (first + i) * column->stride, sizeof *words);
+    for (size_t i = 0; i < BLOCK; i++)
+        words[i] &= -(generations[i] & (words[i] != zero));
+}
+
+static bool block_is_finite(const uint32_t *words)
+{
+    const uint32_t exponent = 0x7F800000, lowest_of_it = 0x00800000;
+    uint32_t carried = 0;
+    for (size_t i = 0; i < BLOCK; i++)
+        carried |= (words[i] & exponent) + lowest_of_it;
+    return carried >> 31 == 0;
+}
+
+// As compare_value does it, with keys of 32 bits.
+static void compare_block(const chart_comparison *comparison, bool of_floats, const uint32_t *restrict words,
+                          uint32_t *restrict facts)
+{
+    bool can_hold = comparison->low <= INT32_MAX;
+    uint32_t bit = comparison->bit, holds = can_hold ? bit : 0, sign = of_floats ? UINT32_C(1) << 31 : 0;
+    int32_t low = can_hold ? (int32_t)comparison->low : 0, high = comparison->span ? INT32_MAX : low;
+    for (size_t i = 0; i < BLOCK; i++) {
+        int32_t key = (int32_t)(words[i] & sign ? sign - words[i] : words[i]);
+        facts[i] = (facts[i] & ~bit) | (holds & -(uint32_t)((key >= low) & (key <= high)));
+    }
+}
+
+static void store_block(uint32_t pulse, const uint32_t *restrict words, uint32_t *restrict plane,
+                        const uint32_t *restrict watch, uint32_t *restrict facts)
+{
+    for (size_t i = 0; i < BLOCK; i++) {
+        facts[i] |= watch[i] & pulse & -(uint32_t)(plane[i] != words[i]);
+        plane[i] = words[i];
+    }
+}
+
+// Checks or writes the rows of whole blocks: the fast path beside set_rows. Returns how many rows that
+// covers.
+static uint32_t set_blocks(stance_group *group, const chart_value *input, const game_column *column,
+                           bool writes, stance_status *status)
+{
+    const columns *c = &group->columns;
+    bool of_floats = column->type == STANCE_FLOAT;
+    uint32_t words[BLOCK], rows = column->size == sizeof *words && group->vector_level != VECTOR_NONE
+                                      ? (uint32_t)column->count / BLOCK * BLOCK
+                                      : 0;
+    for (size_t first = 0; (writes || of_floats) && first < rows; first += BLOCK) {
+        read_block(group, column, first, words);
+        if (!writes) {
+            *status = block_is_finite(words) ? *status : STANCE_ERROR_ARGUMENT;
+            continue;
+        }
+        store_block((uint32_t)input->pulse, words, c->planes + (size_t)input->at * c->capacity + first,
+                    c->watch + first, c->facts + first);
+        for (uint32_t i = 0; i < input->comparisons.count; i++)
+            compare_block(&group->chart->comparisons[input->comparisons.first + i], of_floats, words,
+                          c->facts + first);
+    }
+    return rows;
+}
+
+// Checks or writes every row.
+static stance_status set_rows(stance_group *group, const chart_value *input, const game_column *column,
+                              bool writes)
+{
+    stance_status status = STANCE_OK;
+    table_cell cell = 0;
+    for (uint32_t slot = set_blocks(group, input, column, writes, &status); slot < column->count && !status;
+         slot++)
+        if (slot_is_alive(group, slot) &&
+            (status = read_row(group->chart, input, column, slot, &cell)) == STANCE_OK && writes)
+            write_input(group, slot, input, cell);
+    return status;
+}
+
+static stance_status set_column(stance_group *group, stance_id id, game_column column)
+{
+    stance_status status = check_group(group);
+    const chart_value *input = status ? NULL : find_input(group->chart, id, &status);
+    if (!input)
+        return status;
+    if (column.type != (input->type < STANCE_ENUM ? input->type : STANCE_ENUM))
+        return STANCE_ERROR_TYPE;
+    if (column.count > group->slots || (column.count && !column.bytes))
+        return STANCE_ERROR_ARGUMENT;
+    column.stride = column.stride ? column.stride : column.size;
+    if (input->home == HOME_FACT)
+        set_fact_column(group, input->at, &column);
+    else if ((status = set_rows(group, input, &column, false)) == STANCE_OK)
+        set_rows(group, input, &column, true);
+    for (size_t slot = 0; group->alive < group->slots && slot < column.count; slot++)
+        group->columns.facts[slot] &= -(group->columns.generations[slot] & 1);
+    return status;
+}
+
+#define GAME_COLUMN(values, type) \
+    ((game_column){(const uint8_t *)(values), sizeof *(values), stride, count, type})
+
+stance_status stance_set_bool_column(stance_group *group, stance_id input, const bool *values, size_t stride,
+                                     size_t count)
+{
+    return set_column(group, input, GAME_COLUMN(values, STANCE_BOOL));
+}
+
+stance_status stance_set_int_column(stance_group *group, stance_id input, const int32_t *values,
+                                    size_t stride, size_t count)
+{
+    return set_column(group, input, GAME_COLUMN(values, STANCE_INT));
+}
+
+stance_status stance_set_float_column(stance_group *group, stance_id input, const float *values,
+                                      size_t stride, size_t count)
+{
+    return set_column(group, input, GAME_COLUMN(values, STANCE_FLOAT));
+}
+
+stance_status stance_set_duration_column(stance_group *group, stance_id input, const stance_time *values,
+                                         size_t stride, size_t count)
+{
+    return set_column(group, input, GAME_COLUMN(values, STANCE_DURATION));
+}
+
+stance_status stance_set_enum_column(stance_group *group, stance_id input, const stance_id *members,
+                                     size_t stride, size_t count)
+{
+    return set_column(group, input, GAME_COLUMN(members, STANCE_ENUM));
+}
