@@ -9,14 +9,14 @@ typedef struct {
     const table_blend *blend;
     const table_node *nodes;
     const keyed *order; // NULL on a plane
-    uint32_t order_count;
     blend_memory *memory;
+    candidate way; // what the clips in it inherit
     double x, y;
+    double along; // from `low` to `high`, 0 to 1
+    double total; // of a smooth plane's weights
+    uint32_t order_count;
     uint32_t low, high; // on a line, the nodes around the value; on a plane, the two nearest
-    double along;       // from `low` to `high`, 0 to 1
-    double total;       // of a smooth plane's weights
     uint32_t next;      // the node to visit
-    candidate way;      // what the clips in it inherit
 } blend_frame;
 
 static double squared_distance(const blend_frame *f, uint32_t node)
@@ -25,10 +25,14 @@ static double squared_distance(const blend_frame *f, uint32_t node)
     return dx * dx + dy * dy;
 }
 
-static double distance_to(const blend_frame *f, uint32_t node)
+// How much nearer one node is than another. Beyond both on a line that no longer depends on the value, which
+// could be so large that the two distances round to the same.
+static double lead_of(const blend_frame *f, uint32_t nearer, uint32_t other)
 {
-    double dx = f->x - f->nodes[node].x;
-    return f->order ? (dx < 0 ? -dx : dx) : square_root(squared_distance(f, node));
+    if (!f->order)
+        return square_root(squared_distance(f, other)) - square_root(squared_distance(f, nearer));
+    double to = f->nodes[nearer].x, from = f->nodes[other].x;
+    return from < to ? 2 * (f->x < to ? f->x : to) - from - to : from + to - 2 * (f->x > to ? f->x : to);
 }
 
 // Each of these two returns the nearest node.
@@ -44,7 +48,7 @@ static uint32_t locate_on_line(blend_frame *f)
     f->high = f->order[low + count].index;
     double from = f->nodes[f->low].x, to = f->nodes[f->high].x;
     f->along = f->x <= from ? 0 : f->x >= to ? 1 : (f->x - from) / (to - from);
-    return f->x - from >= to - f->x ? f->high : f->low;
+    return 2 * f->x >= from + to ? f->high : f->low;
 }
 
 static uint32_t locate_on_plane(blend_frame *f)
@@ -133,9 +137,7 @@ static uint32_t choose_node(blend_frame *f, uint32_t before, bool locked)
         return f->order ? nearest : weigh_plane(f);
     bool may_stay =
         before < f->blend->nodes.count && before != nearest && (locked || f->blend->hysteresis > 0);
-    return may_stay && (locked || distance_to(f, before) - distance_to(f, nearest) <= f->blend->hysteresis)
-               ? before
-               : nearest;
+    return may_stay && (locked || lead_of(f, nearest, before) <= f->blend->hysteresis) ? before : nearest;
 }
 
 static void open_blend(step *s, blend_frame *f, uint32_t index, blend_memory *memory, candidate way)

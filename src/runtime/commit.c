@@ -92,23 +92,17 @@ static bool surely_stays(step *s, const chart_layer *layer)
     return !(s->unread & CHANGED_ANYTHING) && keeps_its_nodes(s, layer);
 }
 
-// For a layer with a motor.
+// For a layer with a motor. A clip that its blend is about to leave keeps the rate that it has.
 static void read_layer_rate(step *s, uint32_t index)
 {
     const chart_layer *layer = &s->chart->layers[index];
     bool stays = surely_stays(s, layer);
     choice chosen = stays ? choice_of_clip(s->chart, next_edge(s, layer)->clip) : current_choice(s, layer);
-    bool changes_clip = chosen.clip != next_edge(s, layer)->clip;
-    if (changes_clip) {
-        // The clip that is about to give way keeps its cycle, and its blend's memories.
-        chosen.clip = next_edge(s, layer)->clip;
-        chosen.length = PART(s, layer_motor, layer->motor_at)->head.length;
-        chosen.stride = s->chart->table.clips[chosen.clip].stride;
-        chosen.shares = 0;
-    } else if (!stays) {
+    if (chosen.clip != next_edge(s, layer)->clip)
+        return;
+    if (!stays)
         keep_choice(s, layer, &chosen);
-    }
-    if (!read_rate(s, layer, &chosen) || changes_clip || !wants_report(s, STANCE_REPORT_RATE))
+    if (!read_rate(s, layer, &chosen) || !wants_report(s, STANCE_REPORT_RATE))
         return;
     const playhead *head = &PART(s, layer_motor, layer->motor_at)->head;
     stance_time length = s->chart->clips[chosen.clip].length;

@@ -86,7 +86,7 @@ INTERNAL bool handle_next_edge(step *s)
     uint32_t first = TABLE_NONE, count = 0;
     for (uint32_t i = chart->core_count; i-- > 0;) {
         bool is_due = dues[i] <= s->now;
-        first = is_due & !request_of(s, chart->first_layer + i) ? i : first;
+        first = is_due && !request_of(s, chart->first_layer + i) ? i : first;
         count += is_due;
     }
     s->edge_may_be_due = count > (first != TABLE_NONE);

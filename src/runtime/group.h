@@ -74,6 +74,7 @@ typedef struct {
     uint64_t *words;
     uint16_t *index; // by the hash of a key: where its reflex starts in `words`, or 0
     uint32_t capacity, used, count, index_mask;
+    uint32_t rest;            // how badly it has fared
     uint32_t tries, failures; // since the last review; learning one counts as a failure
     uint64_t resting;         // wakes until it is tried again
 } reflex_store;

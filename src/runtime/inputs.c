@@ -18,8 +18,7 @@ static NEVER_INLINE stance_status set_bool_slowly(stance_instance instance, stan
     return stance_set(instance, input, &given);
 }
 
-// Games call this for each input of each instance on each tick, so the usual case has no unpredictable
-// branch.
+// Games call this for each input of each instance on each tick, mostly with the value that it has.
 stance_status stance_set_bool(stance_instance instance, stance_id input, bool value)
 {
     stance_group *group = instance.group;

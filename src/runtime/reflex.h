@@ -56,13 +56,18 @@ static inline uint32_t padded_width(const stance_chart *chart)
     return key_word_count(chart) <= CHUNK && chart->due_count <= CHUNK ? CHUNK : MOST_WORDS;
 }
 
-// Reflexes that fail more often than not are not worth trying, and rest for a good while.
+// Reflexes that fail more often than not are not worth trying. They rest, and twice as long each time in a
+// row.
 static inline void review_reflexes(reflex_store *store)
 {
-    enum { RESTS_FOR_EACH_TRY = 128 };
+    enum { LONGEST_REST = 128 };
     if (store->tries < store->capacity)
         return;
-    store->resting = store->failures > store->tries / 2 ? (uint64_t)store->tries * RESTS_FOR_EACH_TRY : 0;
+    store->rest = store->failures <= store->tries / 2 ? 0
+                  : store->rest == 0                  ? 1
+                  : store->rest < LONGEST_REST        ? 2 * store->rest
+                                                      : store->rest;
+    store->resting = (uint64_t)store->tries * (store->rest / 2);
     store->tries = store->failures = 0;
 }
 

@@ -104,7 +104,7 @@ static void run_probe(step *probe, reflex_cause cause)
     probe->bytes = memcpy(probe->group->work.backup, probe->bytes, chart->record_size);
     for (uint32_t i = 0; i < time_word_count(chart); i++)
         PART(probe, stance_time, chart->dues_at)
-        [i] = i < width && due >> (width - 1 - i) & 1 ? PROBE_NOW : PROBE_FAR;
+    [i] = i < width && due >> (width - 1 - i) & 1 ? PROBE_NOW : PROBE_FAR;
     probe->now = PROBE_NOW;
     probe->is_probe = true;
     probe->changed = (probe->facts & c->watch[probe->slot]) ^ c->seen[probe->slot];
