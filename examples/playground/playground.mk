@@ -8,7 +8,7 @@ HAVE_SDL := $(shell $(PKG_CONFIG) --exists sdl2 2>/dev/null && echo yes)
 SDL_CFLAGS = $$($(PKG_CONFIG) --cflags sdl2 | sed 's/-I/-isystem /g')
 
 $(BUILD)/obj/examples/playground/%.o: private INCLUDES = -Iinclude $(SDL_CFLAGS)
-$(BUILD)/obj/tests/playground/%.o: private CPPFLAGS += -Iexamples $(SDL_CFLAGS)
+$(BUILD)/obj/tests/playground/%.o: private INCLUDES += -Iexamples $(SDL_CFLAGS)
 $(BUILD)/lint/examples/playground/%: private LINT_FLAGS += $(SDL_CFLAGS)
 $(BUILD)/lint/tests/playground/%: private LINT_FLAGS += -Iexamples $(SDL_CFLAGS)
 

@@ -6,6 +6,11 @@ bool window_open(window *screen)
     *screen = (window){.input.prefers_keys = true};
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return false;
+    // Without a display SDL falls back to a window that nobody can see.
+    if (!SDL_getenv("SDL_VIDEODRIVER") && SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0) {
+        SDL_SetError("there is no display to open a window on");
+        return false;
+    }
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
     SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
     if (SDL_CreateWindowAndRenderer(CANVAS_WIDTH, CANVAS_HEIGHT, SDL_WINDOW_RESIZABLE, &screen->frame,

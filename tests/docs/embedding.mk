@@ -14,4 +14,4 @@ $(GUIDE)/embedding_guide.h: docs/embedding.md $(GUIDE)/hero_chart.h
 
 GUIDE_USERS := $(BUILD)/obj/tests/docs/embedding_test.o $(BUILD)/lint/tests/docs/embedding_test.c.ok
 $(GUIDE_USERS): $(GUIDE)/embedding_guide.h
-$(GUIDE_USERS): private CPPFLAGS += -I$(GUIDE)
+$(GUIDE_USERS): private INCLUDES += -I$(GUIDE)
