@@ -11,8 +11,10 @@
 // A chart is immutable, and any number of threads may share it. A group belongs to one thread at a time.
 // A call that fails changes nothing, unless its comment says otherwise.
 //
-// Structs grow at their end. An options struct starts with its `size`, and zero or NULL (also for the whole)
-// means the default. An output struct comes with its size, which is always `sizeof` the struct.
+// An options struct starts with its `size`, and zero or NULL (also for the whole) means the default. An
+// output struct comes with its size, which is always `sizeof` the struct. Both kinds may grow at their end: a
+// library refuses an option that it does not know, and zeroes an output field that it does not know. The
+// other structs never change.
 #ifndef STANCE_STANCE_H
 #define STANCE_STANCE_H
 
@@ -47,7 +49,7 @@ enum {
     STANCE_ERROR_STALE = 3,    // the instance was despawned, or never existed
     STANCE_ERROR_NAME = 4,     // the chart has nothing of that name and kind
     STANCE_ERROR_TYPE = 5,     // the value has another type, or is not the game's to set
-    STANCE_ERROR_BUSY = 6,     // not allowed inside this callback or predicate
+    STANCE_ERROR_BUSY = 6,     // not allowed now, as inside a predicate or some callbacks
     STANCE_ERROR_LIMIT = 7,    // past a documented limit, such as one hour a tick
     STANCE_ERROR_BUFFER = 8,   // the caller's buffer is too small
     STANCE_ERROR_DAMAGED = 9,  // not a table, snapshot or save, or a damaged one
@@ -238,7 +240,7 @@ enum {
 
 // Something that happened to an instance. Fields that do not apply are 0, and such strings are "". Its
 // pointers hold until the callback returns or, from the queue, until the group next ticks, despawns or
-// reloads.
+// reloads; and only while the chart that made it exists.
 typedef struct stance_report {
     stance_time time; // on the instance's clock
     stance_id id;
@@ -255,7 +257,7 @@ typedef struct stance_report {
     const stance_value *arguments; // EMIT
     uint32_t argument_count;
     uint32_t kind;
-    uint32_t index;       // as in stance_item; STANCE_NO_INDEX if a reload has come between
+    uint32_t index;       // as in stance_item; after a reload it may be STANCE_NO_INDEX
     uint32_t layer_index; // likewise
     uint32_t line;        // TRANSITION, ENTER, EXIT and ERROR
     stance_status status; // ERROR
@@ -317,9 +319,12 @@ STANCE_API stance_status stance_bind_predicate(stance_group *group, const char *
                                                stance_predicate predicate, void *context);
 
 // Moves every instance `dt` on, times its own scale. `dt` is from 0 to one hour.
+//
 // STANCE_ERROR_LOOP and STANCE_ERROR_NEVER mean that the tick ran, and some instance has an ERROR report.
-// STANCE_ERROR_MEMORY means that a queue could not grow: the instances that needed it are as they were before
-// the tick, and the others have ticked.
+//
+// STANCE_ERROR_MEMORY means that a queue could not grow. The instances that needed it have not moved on in
+// time and have lost nothing, though they may have taken their inputs as a tick of 0 would. The others have
+// ticked.
 STANCE_API stance_status stance_tick(stance_group *group, stance_time dt);
 
 // Takes up to `capacity` reports from the queue, oldest first, and returns how many. The rest stay until
@@ -369,7 +374,8 @@ STANCE_API float stance_time_scale(stance_instance instance);
 // Like stance_tick, for one instance.
 STANCE_API stance_status stance_tick_instance(stance_instance instance, stance_time dt);
 
-// Set an input or a predicate. The next tick sees it. An equal value costs nothing more.
+// Set an input or a predicate, for the next tick to see. An equal value wakes nothing. An int may stand for a
+// float.
 STANCE_API stance_status stance_set_bool(stance_instance instance, stance_id input, bool value);
 STANCE_API stance_status stance_set_int(stance_instance instance, stance_id input, int32_t value);
 STANCE_API stance_status stance_set_float(stance_instance instance, stance_id input, float value);
@@ -377,8 +383,8 @@ STANCE_API stance_status stance_set_duration(stance_instance instance, stance_id
 STANCE_API stance_status stance_set_enum(stance_instance instance, stance_id input, stance_id member);
 STANCE_API stance_status stance_set(stance_instance instance, stance_id input, const stance_value *value);
 
-// Set an input of the slots 0 to count - 1, from values that lie `stride` bytes apart (0: packed). Rows of
-// free slots are ignored. This is the fastest way in.
+// Set an input of the slots 0 to count - 1, from values that lie `stride` bytes apart (0: packed). `count` is
+// at most the `slots` of stance_stats, and rows of free slots are ignored. This is the fastest way in.
 STANCE_API stance_status stance_set_bool_column(stance_group *group, stance_id input, const bool *values,
                                                 size_t stride, size_t count);
 STANCE_API stance_status stance_set_int_column(stance_group *group, stance_id input, const int32_t *values,
@@ -463,15 +469,17 @@ STANCE_API size_t stance_timers(stance_instance instance, stance_timer *timers, 
 enum { STANCE_SNAPSHOT_TRUSTED = 1 << 0 };
 
 // A snapshot is for rollback: exact, quick, and only for the same table and the same version of Stance.
-// Restoring reports nothing, and allocates only if the group never had room for as many instances or sent
-// events.
+// Restoring reports nothing. It allocates only if the group never had room for as many instances or sent
+// events, or if a reload or a save has come between that kept something which this version of the chart never
+// makes.
 STANCE_API stance_status stance_snapshot(stance_instance instance, void *buffer, size_t capacity,
                                          size_t *size, uint32_t flags);
 STANCE_API stance_status stance_restore(stance_instance instance, const void *bytes, size_t size,
                                         uint32_t flags);
 
-// These also cover which instances are alive, and their handles. A slot that has had another instance since
-// the snapshot gets a NULL user pointer.
+// These also cover which instances are alive, and their handles: a handle given out since the snapshot is
+// stale, until a spawn gives it out again. A slot that has had another instance since then gets a NULL user
+// pointer.
 STANCE_API stance_status stance_group_snapshot(const stance_group *group, void *buffer, size_t capacity,
                                                size_t *size, uint32_t flags);
 STANCE_API stance_status stance_group_restore(stance_group *group, const void *bytes, size_t size,
@@ -495,9 +503,9 @@ STANCE_API stance_status stance_group_reload(stance_group *group, const stance_c
 // Receives the next piece of a `.scenario`. It must not call into the group.
 typedef void (*stance_writer)(const char *text, size_t length, void *context);
 
-// Writes what the game does to an instance as a scenario that `stance run` replays. It starts before the
-// instance's first tick, and ends at a NULL writer, a despawn, a restore, a load or a reload. A group records
-// one instance at a time.
+// Writes what the game does to an instance as a scenario that `stance run` replays. It ends at a NULL writer,
+// a despawn, a restore, a load or a reload. STANCE_ERROR_BUSY if the instance has ticked, or the group is
+// recording already.
 STANCE_API stance_status stance_record(stance_instance instance, stance_writer writer, void *context);
 
 #ifdef __cplusplus

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { KNOWN_FLAGS = STANCE_COMPILE_STRIP | STANCE_COMPILE_COLOUR };
+enum { KNOWN_FLAGS = STANCE_COMPILE_STRIP | STANCE_COMPILE_COLOR };
 
 struct stance_compilation {
     arena memory; // holds this struct too
@@ -109,7 +109,7 @@ static void compile_into(stance_compilation *kept, request wanted, stance_compil
     kept->status = is_sound ? STANCE_OK : STANCE_ERROR_CHART;
     memory->failed |= work.failed;
     if (!memory->failed)
-        keep_diagnostics(kept, &problems, options->flags & STANCE_COMPILE_COLOUR);
+        keep_diagnostics(kept, &problems, options->flags & STANCE_COMPILE_COLOR);
     ARRAY_APPEND(memory, &kept->files, arena_string(memory, path));
     for (size_t i = 1; made.model && i < made.model->files.count; i++)
         ARRAY_APPEND(memory, &kept->files, arena_string(memory, made.model->files.items[i].path));

@@ -178,8 +178,11 @@ typedef struct {
     uint32_t memories;  // blend_memory records for itself and the blends in it
     uint32_t most_shares, leaves;
     table_range
-        order;  // in `node_order`: a 1D blend's nodes by place, and only the first of those at one place
-    bool mixes; // it, or a blend in it, is smooth
+        order; // in `node_order`: a 1D blend's nodes by place, and only the first of those at one place
+    table_range nodes;
+    uint32_t value; // the code of its first
+    bool mixes;     // it, or a blend in it, is smooth
+    bool is_simple; // neither it nor a blend in it is smooth, or has a node with a speed
 
 } chart_blend;
 
@@ -187,7 +190,7 @@ typedef struct {
     uint32_t memory; // where a nested blend's memories start, counted from its parent's
     uint32_t rank;   // the leaves that beat its own in a tie
     uint32_t motion;
-    float low, high; // once chosen, it stays so and has no speed while the value lies strictly between these
+    float low, high; // once chosen, it stays so while the value lies strictly between these
 } chart_node;
 
 typedef struct {
@@ -233,7 +236,6 @@ typedef struct {
 typedef struct {
     stance_id id;
     uint32_t index;
-    uint32_t bit; // for a bool that the game sets, if it is a fact
 } chart_shortcut;
 
 typedef struct {
@@ -296,7 +298,7 @@ struct stance_chart {
 
     chart_name *names[NAMED_KINDS]; // each has an empty one at -1
     keyed *sorted_ids[NAMED_KINDS];
-    chart_shortcuts bool_shortcuts, value_shortcuts, event_shortcuts;
+    chart_shortcuts value_shortcuts, event_shortcuts;
 
     table table;
     uint32_t checksum;

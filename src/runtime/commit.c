@@ -89,7 +89,8 @@ static choice current_choice(step *s, const chart_layer *layer)
 
 static bool surely_stays(step *s, const chart_layer *layer)
 {
-    return !(s->unread & CHANGED_ANYTHING) && keeps_its_nodes(s, layer);
+    return !(s->unread & CHANGED_ANYTHING) &&
+           keeps_its_nodes(s, layer, s->chart->plays[core_of(s, layer)->play].motion, s->unread);
 }
 
 // For a layer with a motor. A clip that its blend is about to leave keeps the rate that it has.

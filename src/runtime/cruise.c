@@ -12,20 +12,21 @@ static inline bool cruise_layer(step *s, const chart_layer *layer)
     const layer_core *core = core_of(s, layer);
     if (layer->weight_at && layer->weight_changes & s->changed)
         read_layer_weight(s, layer);
-    if (!core->edge || !(chart->plays[core->play].changes & s->changed))
+    const chart_play *play = &chart->plays[core->play];
+    if (!core->edge || !(play->changes & s->changed))
         return true;
-    if (!keeps_its_nodes(s, layer))
+    if (!keeps_its_nodes(s, layer, play->motion, s->changed))
         return false;
     choice chosen = choice_of_clip(chart, chart->edges[core->edge].clip);
     layer_motor *motor = PART(s, layer_motor, layer->motor_at);
-    int64_t rate = evaluate_rate(s, motor, &chart->plays[core->play], &chosen);
+    int64_t rate = evaluate_rate(s, motor, play, &chosen);
     if (rate != motor->head.rate)
         change_rate(s, layer, rate);
     return true;
 }
 
 // Reading a rate or a weight twice does no harm, so the plain path can follow one that gave up halfway.
-static inline bool cruise(tick *t, uint32_t slot)
+static ALWAYS_INLINE bool cruise(tick *t, uint32_t slot)
 {
     step *s = &t->step;
     const stance_chart *chart = s->chart;
@@ -33,11 +34,13 @@ static inline bool cruise(tick *t, uint32_t slot)
     uint32_t watch = c->watch[slot];
     aim_at(s, slot);
     s->changed = (s->facts & watch) ^ c->seen[slot];
+    if (!s->changed)
+        return false;
     s->stale = chart->formula_bits & ~watch;
     if (UNLIKELY(watch & chart->formula_bits))
         update_formulas(s);
-    if (s->changed & (chart->when_changes | chart->held_changes | CHANGED_ANYTHING) || c->mail[slot] ||
-        s->record->held || (s->changed & chart->facing_changes && !facings_stay(s)))
+    if (s->changed & (chart->when_changes | CHANGED_ANYTHING) || c->mail[slot] || s->record->held ||
+        (s->changed & chart->facing_changes && !facings_stay(s)))
         return false;
     for (const chart_layer *layer = chart->layers + chart->first_layer, *end = layer + chart->core_count;
          layer < end; layer++)

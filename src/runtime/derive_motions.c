@@ -112,7 +112,7 @@ static table_range order_nodes(deriver *d, table_range nodes)
 
 static const chart_blend *shape_of(const deriver *d, uint32_t motion)
 {
-    static const chart_blend clip_shape = {.most_shares = 1, .leaves = 1};
+    static const chart_blend clip_shape = {.most_shares = 1, .leaves = 1, .is_simple = true};
     uint32_t clips = d->table->count[TABLE_CLIPS];
     return motion < clips ? &clip_shape : &d->chart->blends[motion - clips];
 }
@@ -133,10 +133,7 @@ static void derive_node_bounds(deriver *d, const table_blend *written, const cha
 {
     const table_node *nodes = d->table->nodes + written->nodes.first;
     const keyed *order = d->chart->node_order + blend->order.first;
-    for (uint32_t i = 0; i < written->nodes.count; i++)
-        if (nodes[i].speed != TABLE_NONE)
-            return;
-    for (uint32_t i = 0; i < blend->order.count && !(written->flags & (TABLE_SMOOTH | TABLE_LOCK)); i++) {
+    for (uint32_t i = 0; i < blend->order.count && !(written->flags & TABLE_LOCK); i++) {
         chart_node *node = &d->chart->nodes[written->nodes.first + order[i].index];
         float own = nodes[order[i].index].x;
         node->low = i ? inner_bound(own, nodes[order[i - 1].index].x, written->hysteresis) : -FLT_MAX;
@@ -151,7 +148,8 @@ static void derive_blend(deriver *d, const table_blend *written, chart_blend *bl
     stance_chart *chart = d->chart;
     bool smooth = written->flags & TABLE_SMOOTH, on_line = written->y == TABLE_NONE;
     uint32_t all_shares = 0, most_shares = 0;
-    *blend = (chart_blend){.memories = 1, .mixes = smooth};
+    *blend = (chart_blend){
+        .memories = 1, .nodes = written->nodes, .value = written->x, .mixes = smooth, .is_simple = !smooth};
     if (on_line)
         blend->order = order_nodes(d, written->nodes);
     // A tie goes to the higher node on a line, and to the first written on a plane.
@@ -165,6 +163,7 @@ static void derive_blend(deriver *d, const table_blend *written, chart_blend *bl
         blend->memories = larger(blend->memories, chart->nodes[node].memory + inner->memories);
         blend->leaves += inner->leaves;
         blend->mixes |= inner->mixes;
+        blend->is_simple &= inner->is_simple && d->table->nodes[node].speed == TABLE_NONE;
         all_shares += inner->most_shares;
         most_shares = larger(most_shares, inner->most_shares);
     }

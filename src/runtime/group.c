@@ -109,11 +109,24 @@ INTERNAL bool group_reserve(stance_group *group, uint32_t slots)
            (slots <= SLOT_LIMIT && move_to_columns(group, slots > 2 * capacity ? slots : 2 * capacity));
 }
 
+static void list_bools(stance_group *group)
+{
+    const stance_chart *chart = group->chart;
+    // No id that leads to an empty place is equal to what it holds.
+    for (uint32_t i = 0; i < BOOL_SHORTCUTS; i++)
+        group->bool_ids[i] = ~(stance_id)i;
+    for (uint32_t bits = chart->value_bits; bits; bits &= bits - 1) {
+        stance_id id = chart->names[STANCE_ITEM_VALUE][chart->fact_items[lowest_bit(bits)]].id;
+        group->bool_ids[id % BOOL_SHORTCUTS] = id;
+        group->bool_bits[id % BOOL_SHORTCUTS] = bits & -bits;
+    }
+}
+
 INTERNAL bool group_equip(stance_group *group, const stance_chart *chart, uint32_t capacity,
                           uint64_t mail_words)
 {
     group->chart = chart;
-    group->bool_shortcuts = chart->bool_shortcuts;
+    list_bools(group);
     group->columns = (columns){0};
     group->mail = (mail_pool){0};
     group->bound_facts = 0;

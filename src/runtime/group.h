@@ -33,7 +33,7 @@ typedef struct {
     uint64_t rows_size, size;
 } columns;
 
-enum { COLUMNS_BEFORE_PLANES = 5 };
+enum { COLUMNS_BEFORE_PLANES = 5, BOOL_SHORTCUTS = 256 };
 
 enum { REQUEST_NONE, REQUEST_PLAY, REQUEST_STOP };
 
@@ -87,7 +87,7 @@ typedef struct {
 } recorder;
 
 struct stance_group {
-    chart_shortcuts bool_shortcuts; // the chart's, one load nearer
+
     uint32_t open_slots; // `slots`, or 0 while instances step, so that a setter needs one test for both
     uint32_t slots, alive, lowest_free;
     columns columns;
@@ -112,6 +112,10 @@ struct stance_group {
     const stance_chart *given_chart;
     stance_chart *roomy_chart;
     heap heap;
+    // The bools that live in facts, by the low byte of their id. Here, so that a setter reaches them in one
+    // load.
+    stance_id bool_ids[BOOL_SHORTCUTS];
+    uint32_t bool_bits[BOOL_SHORTCUTS];
 };
 
 // Gives a group the parts that depend on its chart, or nothing. `mail_words` is the room for mail.

@@ -22,15 +22,18 @@ static NEVER_INLINE stance_status set_bool_slowly(stance_instance instance, stan
 stance_status stance_set_bool(stance_instance instance, stance_id input, bool value)
 {
     stance_group *group = instance.group;
-    if (UNLIKELY(!group || instance.slot >= group->open_slots))
-        return set_bool_slowly(instance, input, value);
-    const chart_shortcut *entry = &group->bool_shortcuts.entries[input & group->bool_shortcuts.mask];
-    if (UNLIKELY(entry->id != input || group->columns.generations[instance.slot] != instance.generation ||
-                 !(instance.generation & 1)))
+    if (UNLIKELY(!group || instance.slot >= group->open_slots ||
+                 group->bool_ids[input % BOOL_SHORTCUTS] != input ||
+                 group->columns.generations[instance.slot] != instance.generation))
         return set_bool_slowly(instance, input, value);
     uint32_t *facts = &group->columns.facts[instance.slot];
-    if (UNLIKELY(((*facts & entry->bit) != 0) != value))
-        *facts ^= entry->bit;
+    uint32_t flip = (*facts ^ -(uint32_t)value) & group->bool_bits[input % BOOL_SHORTCUTS];
+    if (!UNLIKELY(flip))
+        return STANCE_OK;
+    // No handle that was given out is of a free slot's generation.
+    if (!(instance.generation & 1))
+        return STANCE_ERROR_STALE;
+    *facts ^= flip;
     return STANCE_OK;
 }
 

@@ -64,25 +64,27 @@ typedef struct {
 // is left in the workspace's `memories`.
 INTERNAL choice choose_clip(step *s, uint32_t motion, const blend_memory *memories);
 
-// The fast path beside it: whether every blend on the way to the current clip surely stays with its node, and
-// none has a speed.
-static inline bool keeps_its_nodes(step *s, const chart_layer *layer)
+// The fast path beside it: whether, after these changes, every blend on the way to the current clip surely
+// stays with its node, and none has a speed.
+static inline bool keeps_its_nodes(step *s, const chart_layer *layer, uint32_t motion, change_set changes)
 {
     const stance_chart *chart = s->chart;
-    const layer_core *core = core_of(s, layer);
     const blend_memory *memory = PART(s, blend_memory, layer->memory_at);
-    uint32_t motion = chart->plays[core->play].motion;
     for (uint32_t clips = chart->table.count[TABLE_CLIPS]; motion >= clips; memory++) {
-        const table_blend *blend = &chart->table.blends[motion - clips];
+        const chart_blend *blend = &chart->blends[motion - clips];
+        if (UNLIKELY(!blend->is_simple))
+            return false;
+        if (!(blend->changes & changes))
+            return true;
         if (UNLIKELY(memory->node - 1 >= blend->nodes.count))
             return false;
         const chart_node *node = &chart->nodes[blend->nodes.first + memory->node - 1];
-        float value = evaluate_float(s, blend->x);
+        float value = evaluate_float(s, blend->value);
         if (!(value > node->low && value < node->high))
             return false;
         motion = node->motion;
     }
-    return motion == chart->edges[core->edge].clip;
+    return true;
 }
 
 static inline choice choice_of_clip(const stance_chart *chart, uint32_t clip)

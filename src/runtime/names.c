@@ -100,33 +100,31 @@ INTERNAL uint32_t chart_find_member(const stance_chart *chart, table_type type, 
 }
 
 // Fills the entries, and returns whether every item found its place free.
-static bool fill_shortcuts(const stance_chart *chart, chart_shortcuts *shortcuts, uint32_t kind,
-                           bool only_facts)
+static bool fill_shortcuts(const stance_chart *chart, chart_shortcuts *shortcuts, uint32_t kind)
 {
     bool all_placed = true;
     // No id that leads to an empty entry is equal to what it holds.
     for (uint32_t i = 0; i <= shortcuts->mask; i++)
-        shortcuts->entries[i] = (chart_shortcut){~(stance_id)i, TABLE_NONE, 0};
+        shortcuts->entries[i] = (chart_shortcut){~(stance_id)i, TABLE_NONE};
     for (uint32_t i = 0; i < stance_chart_count(chart, kind); i++) {
-        if (only_facts && chart->values[i].home != HOME_FACT)
-            continue;
+
         stance_id id = chart->names[kind][i].id;
         chart_shortcut *entry = &shortcuts->entries[id & shortcuts->mask];
         if (entry->index == TABLE_NONE)
-            *entry = (chart_shortcut){id, i, only_facts ? chart->values[i].at : 0};
+            *entry = (chart_shortcut){id, i};
         else
             all_placed = false;
     }
     return all_placed;
 }
 
-static bool derive_shortcuts_of(deriver *d, chart_shortcuts *shortcuts, uint32_t kind, bool only_facts)
+static bool derive_shortcuts_of(deriver *d, chart_shortcuts *shortcuts, uint32_t kind)
 {
     enum { MOST_ENTRIES = 4096 };
     chart_shortcuts trial = {pool_allocate(&d->scratch, MOST_ENTRIES, sizeof *trial.entries), 1};
     if (!trial.entries)
         return false;
-    while (!fill_shortcuts(d->chart, &trial, kind, only_facts) && trial.mask < MOST_ENTRIES - 1)
+    while (!fill_shortcuts(d->chart, &trial, kind) && trial.mask < MOST_ENTRIES - 1)
         trial.mask = trial.mask * 2 + 1;
     *shortcuts = (chart_shortcuts){pool_allocate(&d->chart->memory, trial.mask + 1, sizeof *trial.entries),
                                    trial.mask};
@@ -136,9 +134,8 @@ static bool derive_shortcuts_of(deriver *d, chart_shortcuts *shortcuts, uint32_t
 
 INTERNAL bool derive_shortcuts(deriver *d)
 {
-    return derive_shortcuts_of(d, &d->chart->bool_shortcuts, STANCE_ITEM_VALUE, true) &&
-           derive_shortcuts_of(d, &d->chart->value_shortcuts, STANCE_ITEM_VALUE, false) &&
-           derive_shortcuts_of(d, &d->chart->event_shortcuts, STANCE_ITEM_EVENT, false);
+    return derive_shortcuts_of(d, &d->chart->value_shortcuts, STANCE_ITEM_VALUE) &&
+           derive_shortcuts_of(d, &d->chart->event_shortcuts, STANCE_ITEM_EVENT);
 }
 
 stance_id stance_id_of(const char *name)

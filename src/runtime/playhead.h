@@ -34,8 +34,8 @@ static inline void update_playhead(const stance_chart *chart, playhead *head, co
 }
 
 // The playhead of a layer that is not empty, at `now`.
-static inline playhead playhead_at(const stance_chart *chart, const uint8_t *bytes, const chart_layer *layer,
-                                   stance_time now)
+static ALWAYS_INLINE playhead playhead_at(const stance_chart *chart, const uint8_t *bytes,
+                                          const chart_layer *layer, stance_time now)
 {
     const chart_edge *edge =
         &chart->edges[((const layer_core *)(const void *)(bytes + layer->core_at))->edge];

@@ -4,25 +4,20 @@
 
 #include "runtime/sleep.h"
 
-#define UNROLLED _Pragma("GCC unroll 8")
-#if !defined(__GNUC__)
-#undef UNROLLED
-#define UNROLLED
-#endif
-
 // What stays the same from one instance to the next.
 typedef struct {
-    uint64_t key_masks[MOST_WORDS]; // all ones for a key word
-    uint64_t due_masks[MOST_WORDS]; // likewise, for a due time
+    uint64_t key_masks[MOST_WORDS];   // all ones for a key word
+    uint64_t due_padding[MOST_WORDS]; // all ones for what is not a due time
     stance_group *group;
-    uint32_t first_due; // the number of its word
+    uint32_t first_due, burst_word; // numbers of words
+    uint32_t beyond_reflexes;
     stance_time dt, group_time;
 } replayer;
 
 // Padding counts as never due. No due time is negative.
 static ALWAYS_INLINE uint64_t due_time(const replayer *r, const uint64_t *words, size_t i)
 {
-    return words[r->first_due + i] | ~r->due_masks[i];
+    return words[r->first_due + i] | r->due_padding[i];
 }
 
 static ALWAYS_INLINE uint64_t earliest_due(const replayer *r, const uint64_t *words, size_t width)
@@ -80,21 +75,22 @@ static ALWAYS_INLINE const reflex *recall(stance_group *group, uint32_t slot, re
 static ALWAYS_INLINE void replay(stance_group *group, uint32_t slot, uint64_t *words, const reflex *known,
                                  uint64_t now, size_t width)
 {
-    uint64_t bases[BASES] = {0, NEVER_DUE, now, NEVER_DUE + now, 0};
+    const uint64_t bases[] = {
+        [FROM_ZERO] = 0, [FROM_NEVER] = NEVER_DUE, [FROM_NOW] = now, [FROM_NEVER_AND_NOW] = NEVER_DUE + now};
     const uint64_t *order = known->words + 2 * width, *end = order + known->rewrites;
     size_t reports = known->reports;
     UNROLLED
     for (size_t i = 0; i < width; i++)
         words[FIRST_KEY_WORD + i] ^= known->words[width + i];
-    do {
+    for (; order < end; order += CHUNK) {
         UNROLLED
-        for (size_t i = 0; i < CHUNK; i++) {
-            uint64_t *word = &words[(uint8_t)order[i]];
-            bases[FROM_ITSELF] = *word;
-            *word = bases[(uint8_t)(order[i] >> REWRITE_PLACE_BITS)] +
-                    (uint64_t)((int64_t)order[i] >> (REWRITE_PLACE_BITS + REWRITE_BASE_BITS));
-        }
-    } while ((order += CHUNK) < end);
+        for (size_t i = 0; i < CHUNK; i++)
+            words[(uint8_t)order[i]] =
+                bases[(uint8_t)(order[i] >> REWRITE_PLACE_BITS)] +
+                (uint64_t)((int64_t)order[i] >> (REWRITE_PLACE_BITS + REWRITE_BASE_BITS));
+    }
+    for (uint32_t counts = known->increments; UNLIKELY(counts); counts &= counts - 1)
+        words[group->chart->dues_at / sizeof *words + lowest_bit(counts)]++;
 
     queued_report *queued = (queued_report *)(void *)group->reports.next;
     void *user = group->columns.users[slot];
@@ -118,52 +114,68 @@ static inline uint32_t lone_event(const stance_group *group, uint32_t slot)
                                                   : TABLE_NONE;
 }
 
-// False, with nothing done but predicates asked, unless the whole tick is one instant that a reflex covers.
-static ALWAYS_INLINE bool advance_by_reflex(const replayer *r, uint32_t slot, uint32_t *unasked, size_t width)
+// Replays the instant at `now`, unless that would leave something due by `quiet_until`. False, with nothing
+// done but predicates asked, if it does not.
+static ALWAYS_INLINE bool replay_instant(const replayer *r, uint32_t slot, uint64_t *words, reflex_key *key,
+                                         uint64_t now, uint64_t quiet_until, uint32_t *unasked, size_t width)
 {
     stance_group *group = r->group;
-    const stance_chart *chart = group->chart;
     const columns *c = &group->columns;
-    const record *header = record_of(group, slot);
-    uint64_t *words = (uint64_t *)(void *)record_bytes(group, slot);
-    uint32_t changed = (c->facts[slot] & c->watch[slot]) ^ c->seen[slot], event = lone_event(group, slot);
-    uint64_t end = header->offset + (uint64_t)r->group_time;
-    if (UNLIKELY(changed & chart->beyond_reflexes || event == TABLE_NONE || header->scale != TABLE_RATE_ONE ||
-                 end >= TABLE_TIME_LIMIT))
-        return false;
-
-    // The instant is the tick's start if something has changed, and else the first that is due.
-    uint64_t start = end - (uint64_t)r->dt, now = earliest_due(r, words, width), in_tick = 0;
-    now ^= (now ^ start) & -(uint64_t)((changed | event) != 0);
-    reflex_key key;
-    key.cause.stimulus = 0;
     UNROLLED
-    for (size_t i = 0; i < width; i++) {
-        key.cause.stimulus = key.cause.stimulus * 2 + (due_time(r, words, i) < now + 1);
-        in_tick = in_tick * 2 + (due_time(r, words, i) < end + 1);
-        key.words[i] = words[FIRST_KEY_WORD + i] & r->key_masks[i];
-    }
-    if (UNLIKELY(now > end || key.cause.stimulus != in_tick))
-        return false;
-    key.cause.stimulus |= (uint64_t)event << MOST_WORDS;
-    const reflex *known = recall(group, slot, &key, unasked, width);
-    if (UNLIKELY(!known || known->quiet_for <= (stance_time)(end - now) ||
+    for (size_t i = 0; i < width; i++)
+        key->words[i] = words[FIRST_KEY_WORD + i] & r->key_masks[i];
+    const reflex *known = recall(group, slot, key, unasked, width);
+    if (UNLIKELY(!known || known->quiet_for <= (stance_time)(quiet_until - now) ||
                  (size_t)(group->reports.limit - group->reports.next) <
                      (known->reports + (size_t)FEWEST_REPORTS) * sizeof(queued_report) ||
-                 (chart->burst_at && in_tick &&
-                  !count_instant((burst *)(void *)(record_bytes(group, slot) + chart->burst_at),
-                                 (stance_time)now))))
+                 (r->burst_word && (uint8_t)key->cause.stimulus &&
+                  !count_instant((burst *)(void *)(words + r->burst_word), (stance_time)now))))
         return false;
-
     uint32_t facts = known->facts | (c->facts[slot] & *unasked), watch = known->watch;
     c->facts[slot] = facts;
     c->watch[slot] = watch;
     c->seen[slot] = facts & watch;
     replay(group, slot, words, known, now, width);
-    c->deadlines[slot] = deadline_after((stance_time)(earliest_due(r, words, width) - end), r->group_time);
-    if (event)
-        mail_discard(group, slot, 1);
     return true;
+}
+
+// Replays the tick's first instant if anything has changed, and then one more. False if that is not the whole
+// tick, which leaves the instance at the tick's start.
+static ALWAYS_INLINE bool advance_by_reflex(const replayer *r, uint32_t slot, uint32_t *unasked, size_t width)
+{
+    stance_group *group = r->group;
+    const columns *c = &group->columns;
+    const record *header = record_of(group, slot);
+    uint64_t *words = (uint64_t *)(void *)record_bytes(group, slot),
+             end = header->offset + (uint64_t)r->group_time;
+    uint32_t changed = (c->facts[slot] & c->watch[slot]) ^ c->seen[slot], event = lone_event(group, slot);
+    if (UNLIKELY(changed & r->beyond_reflexes || event == TABLE_NONE || header->scale != TABLE_RATE_ONE ||
+                 end >= TABLE_TIME_LIMIT))
+        return false;
+    for (bool at_start = changed | event;; at_start = false) {
+        reflex_key key;
+        uint64_t now = end - (uint64_t)r->dt, in_tick = 0;
+        key.cause.stimulus = (uint64_t)event << MOST_WORDS;
+        if (!at_start) {
+            now = earliest_due(r, words, width);
+            if (now > end) {
+                c->deadlines[slot] = deadline_after((stance_time)(now - end), r->group_time);
+                return true;
+            }
+            UNROLLED
+            for (size_t i = 0; i < width; i++) {
+                key.cause.stimulus = key.cause.stimulus * 2 + (due_time(r, words, i) == now);
+                in_tick = in_tick * 2 + (due_time(r, words, i) <= end);
+            }
+            if (UNLIKELY(key.cause.stimulus != in_tick))
+                return false;
+        }
+        if (!replay_instant(r, slot, words, &key, now, at_start ? now : end, unasked, width))
+            return false;
+        if (event)
+            mail_discard(group, slot, 1);
+        event = 0;
+    }
 }
 
 static ALWAYS_INLINE void advance_all(tick *t, const uint32_t *slots, uint32_t count, size_t width)
@@ -171,11 +183,13 @@ static ALWAYS_INLINE void advance_all(tick *t, const uint32_t *slots, uint32_t c
     stance_group *group = t->step.group;
     replayer r = {.group = group,
                   .first_due = group->chart->dues_at / sizeof(uint64_t),
+                  .burst_word = group->chart->burst_at / sizeof(uint64_t),
+                  .beyond_reflexes = group->chart->beyond_reflexes,
                   .dt = t->dt,
                   .group_time = t->group_time};
     for (size_t i = 0; i < width; i++) {
         r.key_masks[i] = -(uint64_t)(i < key_word_count(group->chart));
-        r.due_masks[i] = -(uint64_t)(i < group->chart->due_count);
+        r.due_padding[i] = -(uint64_t)(i >= group->chart->due_count);
     }
     group->reflexes.tries += count;
     for (const uint32_t *slot = slots; slot < slots + count; slot++) {
@@ -183,7 +197,7 @@ static ALWAYS_INLINE void advance_all(tick *t, const uint32_t *slots, uint32_t c
         if (!UNLIKELY(!advance_by_reflex(&r, *slot, &unasked, width)))
             continue;
         group->reflexes.failures++;
-        if (group->chart->has_live_layers && unasked == unasked_predicates(group, *slot))
+        if (group->chart->has_live_layers && !group->bound_facts)
             advance_by_cruising(t, slot, 1);
         else
             advance_instance(t, *slot, unasked);

@@ -19,10 +19,10 @@ enum { FIRST_KEY_WORD = offsetof(record, flags) / sizeof(uint64_t), MOST_TIME_WO
 
 // A rewrite sets a word of the record to a base plus a number. From the lowest bits up it holds the word's
 // place, the base and the number.
-enum { FROM_ZERO, FROM_NEVER, FROM_NOW, FROM_NEVER_AND_NOW, FROM_ITSELF, BASES };
+enum { FROM_ZERO, FROM_NEVER, FROM_NOW, FROM_NEVER_AND_NOW, BASES };
 enum { REWRITE_PLACE_BITS = 8, REWRITE_BASE_BITS = 8 };
 
-// With harmless ones added, a reflex has whole chunks of rewrites and at least this many reports.
+// By repeats a reflex has whole chunks of rewrites, and by blanks room for at least this many reports.
 enum { FEWEST_REPORTS = 2 };
 
 typedef struct {
@@ -35,7 +35,8 @@ typedef struct {
     stance_time quiet_for; // until the next thing that it makes due; negative if it cannot be replayed
     uint32_t facts;        // afterwards; or, if it cannot be replayed, the predicate to ask first, if any
     uint32_t watch;
-    uint32_t rewrites, reports;
+    uint32_t increments; // a bit for each time word, a count of cycles, that goes up by 1
+    uint16_t rewrites, reports;
     uint64_t words[]; // the key words, the bits that it flips in them, its rewrites, and the last word of
                       // each report
 } reflex;

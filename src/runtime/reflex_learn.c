@@ -36,25 +36,28 @@ static bool is_near(stance_time time, stance_time base)
     return time - base < REWRITE_LIMIT && base - time < REWRITE_LIMIT;
 }
 
-// Appends the rewrites, and returns how many, or 0 if some time is too far from every base.
-static uint32_t describe_rewrites(const step *probe, uint64_t *orders)
+// Appends the rewrites. False if some time is too far from every base.
+static bool describe_rewrites(const step *probe, reflex *learnt, uint64_t *orders)
 {
-    static const stance_time bases[] = {0, NEVER_DUE, PROBE_NOW, NEVER_DUE + PROBE_NOW, PROBE_FAR};
-    uint32_t count = 0, first = probe->chart->dues_at / sizeof(uint64_t);
-    for (uint32_t word = first; word < first + time_word_count(probe->chart); word++) {
-        stance_time time = PART(probe, stance_time, 0)[word];
+    static const stance_time bases[BASES] = {0, NEVER_DUE, PROBE_NOW, NEVER_DUE + PROBE_NOW};
+    uint32_t first = probe->chart->dues_at / sizeof(uint64_t);
+    for (uint32_t i = 0; i < time_word_count(probe->chart); i++) {
+        stance_time time = PART(probe, stance_time, probe->chart->dues_at)[i];
         uint32_t base = 0;
         while (base < BASES && !is_near(time, bases[base]))
             base++;
-        if (base == BASES)
-            return 0;
-        if (time != PROBE_FAR)
-            orders[count++] =
-                ((uint64_t)(time - bases[base]) << REWRITE_BASE_BITS | base) << REWRITE_PLACE_BITS | word;
+        if (base < BASES)
+            orders[learnt->rewrites++] = ((uint64_t)(time - bases[base]) << REWRITE_BASE_BITS | base)
+                                             << REWRITE_PLACE_BITS |
+                                         (first + i);
+        else if (time == PROBE_FAR + 1)
+            learnt->increments |= UINT32_C(1) << i;
+        else if (time != PROBE_FAR)
+            return false;
     }
-    while (count == 0 || count % CHUNK)
-        orders[count++] = FROM_ITSELF << REWRITE_PLACE_BITS;
-    return count;
+    for (; learnt->rewrites % CHUNK; learnt->rewrites++)
+        orders[learnt->rewrites] = orders[0];
+    return true;
 }
 
 // Appends the last word of each report. False if they are too many, or have details.
@@ -86,8 +89,7 @@ static uint32_t describe_effect(step *probe, const uint8_t *first_report, reflex
            key_word_count(probe->chart) * sizeof *flips);
     for (uint32_t i = 0; i < width; i++)
         flips[i] ^= learnt->words[i];
-    learnt->rewrites = describe_rewrites(probe, flips + width);
-    if (!learnt->rewrites ||
+    if (!describe_rewrites(probe, learnt, flips + width) ||
         !describe_reports(first_report, probe->group->reports.next, learnt, flips + width + learnt->rewrites))
         return 0;
     learnt->facts = facts_to_keep(probe, learnt->watch);

@@ -30,8 +30,8 @@ INTERNAL uint8_t best_vector_level(uint32_t flags)
     return VECTOR_BASIC;
 }
 
-// Each of the next functions gives a bit for each of the 64 slots from `first` that must wake.
-enum { SCAN_WIDTH = 64 };
+// Each `awake_` function gives a bit for each of the SCAN_WIDTH slots from `first` that must wake, and each
+// `watching_` function one for each that watches a bit.
 
 #if defined(HAS_AVX2)
 static FOR_AVX2 __m256i load_eight(const void *address)
@@ -43,7 +43,7 @@ static FOR_AVX2 uint64_t awake_by_avx2(const columns *c, uint32_t first, uint32_
 {
     __m256i now = _mm256_set1_epi32((int)deadline);
     uint64_t asleep = 0;
-#pragma GCC unroll 8
+    UNROLLED
     for (size_t i = 0; i < SCAN_WIDTH; i += 8) {
         size_t at = first + i;
         __m256i same = _mm256_cmpeq_epi32(
@@ -55,11 +55,24 @@ static FOR_AVX2 uint64_t awake_by_avx2(const columns *c, uint32_t first, uint32_
     return ~asleep;
 }
 
+static FOR_AVX2 uint64_t watching_by_avx2(const uint32_t *watch, uint32_t bit)
+{
+    __m128i to_sign = _mm_cvtsi32_si128((int)(31 - lowest_bit(bit)));
+    uint64_t watching = 0;
+    UNROLLED
+    for (size_t i = 0; i < SCAN_WIDTH; i += 8)
+        watching |= (uint64_t)(uint32_t)_mm256_movemask_ps(
+                        _mm256_castsi256_ps(_mm256_sll_epi32(load_eight(watch + i), to_sign)))
+                    << i;
+    return watching;
+}
+
 static FOR_AVX2 size_t merge_by_avx2(uint32_t *facts, uint32_t bit, const uint8_t *values, size_t count)
 {
     __m256i bits = _mm256_set1_epi32((int)bit);
     size_t i = 0;
-    for (; i + 8 <= count; i += 8) {
+    UNROLLED
+    for (; i < count / 8 * 8; i += 8) {
         __m256i is_false = _mm256_cmpeq_epi32(
             _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(values + i))), _mm256_setzero_si256());
         _mm256_storeu_si256(
@@ -161,6 +174,19 @@ INTERNAL uint32_t find_awake(const stance_group *group, uint32_t first, uint32_t
         count += slot_is_awake(c, first, deadline);
     }
     return count;
+}
+
+INTERNAL uint64_t find_watchers(const stance_group *group, uint32_t first, uint32_t count, uint32_t bit)
+{
+    const uint32_t *watch = group->columns.watch + first;
+    uint64_t watching = 0;
+#if defined(HAS_AVX2)
+    if (group->vector_level == VECTOR_AVX2 && count == SCAN_WIDTH)
+        return watching_by_avx2(watch, bit);
+#endif
+    while (count-- > 0)
+        watching = watching * 2 + ((watch[count] & bit) != 0);
+    return watching;
 }
 
 INTERNAL void merge_bools(uint8_t vector_level, uint32_t *facts, uint32_t bit, const uint8_t *values,

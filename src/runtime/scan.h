@@ -19,6 +19,11 @@ static inline bool slot_is_awake(const columns *c, uint32_t slot, uint32_t deadl
 INTERNAL uint32_t find_awake(const stance_group *group, uint32_t first, uint32_t end, uint32_t deadline,
                              uint32_t *slots);
 
+enum { SCAN_WIDTH = 64 };
+
+// A bit for each of `count` slots from `first`, at most SCAN_WIDTH, that watches `bit`.
+INTERNAL uint64_t find_watchers(const stance_group *group, uint32_t first, uint32_t count, uint32_t bit);
+
 // Sets or clears `bit` in `count` rows of `facts`, by bytes that are true unless 0.
 INTERNAL void merge_bools(uint8_t vector_level, uint32_t *facts, uint32_t bit, const uint8_t *values,
                           size_t count);

@@ -135,15 +135,15 @@ INTERNAL table_cell evaluate(step *s, uint32_t code);
 // For code that leaves several cells. `cells` has room for TABLE_STACK_LIMIT.
 INTERNAL void evaluate_all(step *s, uint32_t code, table_cell *cells);
 
+// For facings, blends, rates and weights, of which no reflex is made.
 static inline float evaluate_float(step *s, uint32_t code)
 {
-    chart_quick quick = s->chart->quick[code];
-    if (quick.form == QUICK_CONSTANT)
-        return table_cell_float(quick.word);
-    rule_out_reflex(s);
-    return quick.form == QUICK_PLANE   ? table_cell_float(s->planes[quick.word * s->plane_stride])
-           : quick.form == QUICK_COUNT ? (float)*PART(s, int32_t, quick.word)
-                                       : table_cell_float(evaluate(s, code));
+    const chart_quick *quick = &s->chart->quick[code];
+    if (!UNLIKELY(quick->form != QUICK_PLANE))
+        return table_cell_float(s->planes[quick->word * s->plane_stride]);
+    return quick->form == QUICK_CONSTANT ? table_cell_float(quick->word)
+           : quick->form == QUICK_COUNT  ? (float)*PART(s, int32_t, quick->word)
+                                         : table_cell_float(evaluate(s, code));
 }
 
 // Asks for or computes these stale facts.

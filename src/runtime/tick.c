@@ -9,19 +9,19 @@
 // Slots are handled this many at a time, so that their columns and records stay in the cache.
 enum { BATCH = 512 };
 
-static void poll_fact(stance_group *group, uint32_t bit, uint32_t first, uint32_t end, uint32_t *slots)
+static NEVER_INLINE void poll_fact(stance_group *group, uint32_t bit, uint32_t first, uint32_t end)
 {
-    const columns *c = &group->columns;
     binding predicate = group->work.bindings[group->chart->fact_items[lowest_bit(bit)]];
-    uint32_t count = 0, *facts = c->facts;
-    void *const *users = c->users;
-    for (uint32_t slot = first; slot < end; slot++) {
-        slots[count] = slot;
-        count += (c->watch[slot] & bit) != 0;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        bool answer = predicate.ask(users[slots[i]], predicate.context);
-        facts[slots[i]] = with_bit(facts[slots[i]], bit, answer);
+    for (; first < end; first += SCAN_WIDTH) {
+        uint32_t *facts = group->columns.facts + first;
+        void *const *users = group->columns.users + first;
+        uint64_t watching =
+            find_watchers(group, first, end - first < SCAN_WIDTH ? end - first : SCAN_WIDTH, bit);
+        for (; watching; watching &= watching - 1) {
+            size_t i = lowest_bit(watching);
+            uint32_t answer = -(uint32_t)predicate.ask(users[i], predicate.context);
+            facts[i] ^= (facts[i] ^ answer) & bit;
+        }
     }
 }
 
@@ -42,7 +42,7 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
 {
     uint32_t slots[BATCH];
     for (uint32_t bits = group->bound_facts; bits; bits &= bits - 1)
-        poll_fact(group, bits & -bits, first, end, slots);
+        poll_fact(group, bits & -bits, first, end);
     if (UNLIKELY(group->has_bound_planes))
         poll_planes(group, first, end);
     uint32_t count = find_awake(group, first, end, deadline, slots);

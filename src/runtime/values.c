@@ -22,7 +22,7 @@ const char *stance_status_message(stance_status status)
     case STANCE_ERROR_TYPE:
         return "the value has another type, or is not the game's to set";
     case STANCE_ERROR_BUSY:
-        return "the call is not allowed inside this callback or predicate";
+        return "the call is not allowed now, as inside a predicate or some callbacks";
     case STANCE_ERROR_LIMIT:
         return "past a limit, such as 1 hour for one tick";
     case STANCE_ERROR_BUFFER:

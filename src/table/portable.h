@@ -51,15 +51,22 @@
 #endif
 
 #if defined(__GNUC__)
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
-#define ALWAYS_INLINE inline
 #define NEVER_INLINE
 #define UNLIKELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
+#endif
+
+// A build for size leaves these two to the compiler.
+#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 8")
+#else
+#define ALWAYS_INLINE inline
+#define UNROLLED
 #endif
 
 // Correctly rounded, and without a call into libm where the machine has the instruction.
