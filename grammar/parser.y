@@ -461,12 +461,14 @@ probe_answer probe_feed(probe *p, token_kind kind)
     }
 }
 
-engine *engine_create(arena *memory, builder *tree)
+engine *engine_create(arena *memory)
 {
-    engine *e = ARENA_NEW(memory, engine);
-    if (e)
-        stance_grammarInit(e, tree);
-    return e;
+    return ARENA_NEW(memory, engine);
+}
+
+void engine_start(engine *e, builder *tree)
+{
+    stance_grammarInit(e, tree);
 }
 
 void engine_feed(engine *e, token next)

@@ -8,7 +8,7 @@
 typedef struct reader {
     arena *memory;
     diagnostics *problems;
-    const token_list *tokens;
+    token_list *tokens;
     int32_t fps;
     size_t next, end;    // the tokens of the line that are still to be read
     const char *example; // of the line's command

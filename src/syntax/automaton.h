@@ -46,7 +46,8 @@ struct builder;
 typedef struct yyParser engine;
 
 // Returns NULL when memory has run out.
-engine *engine_create(arena *memory, struct builder *tree);
+engine *engine_create(arena *memory);
+void engine_start(engine *e, struct builder *tree);
 void engine_feed(engine *e, token next);
 
 #endif

@@ -285,12 +285,15 @@ static bool has_failed(const parser *p)
     return p->scratch.failed || p->tree.memory->failed;
 }
 
-static void start_parser(parser *p, arena *memory, syntax_file *file, diagnostics *problems)
+// `spare` is an engine to use again, or NULL.
+static void start_parser(parser *p, arena *memory, syntax_file *file, engine *spare, diagnostics *problems)
 {
     memset(p, 0, sizeof *p);
     p->tree = (builder){.memory = memory, .problems = problems, .file = file};
     p->scratch = (arena){.allocator = memory->allocator, .unpooled = memory->unpooled};
-    p->engine = engine_create(&p->scratch, &p->tree);
+    p->engine = spare ? spare : engine_create(&p->scratch);
+    if (p->engine)
+        engine_start(p->engine, &p->tree);
     probe_start(&p->state);
 }
 
@@ -339,7 +342,7 @@ syntax_file *syntax_parse_file(arena *memory, const source *text, diagnostics *p
     *file = (syntax_file){.source = text, .fps = SYNTAX_DEFAULT_FPS};
     size_t earlier_errors = problems->error_count;
     parser p;
-    start_parser(&p, memory, file, problems);
+    start_parser(&p, memory, file, NULL, problems);
     token_list *list = syntax_tokenize(&p.scratch, text, problems);
     if (list)
         parse_tokens(&p, list);
@@ -366,14 +369,16 @@ static void parse_lone_expression(parser *p, const token *tokens, size_t count, 
     build(p, &(token){.kind = TOKEN_END_OF_TEXT}, 1);
 }
 
-syntax_expression *syntax_parse_expression(arena *memory, const token_list *tokens, size_t first, size_t end,
+syntax_expression *syntax_parse_expression(arena *memory, token_list *tokens, size_t first, size_t end,
                                            int32_t fps, diagnostics *problems)
 {
     span place = token_span(tokens, first);
     place.end = end > first ? tokens->tokens[end - 1].end : place.start;
     syntax_file file = {.source = tokens->source, .fps = fps};
     parser p;
-    start_parser(&p, memory, &file, problems);
+    if (!tokens->engine)
+        tokens->engine = engine_create(memory);
+    start_parser(&p, memory, &file, tokens->engine, problems);
     parse_lone_expression(&p, tokens->tokens + first, end - first,
                           (token){.start = place.end, .end = place.end, .kind = TOKEN_LINE_END});
     syntax_expression *result = p.tree.lone_expression;

@@ -17,8 +17,8 @@ syntax_file *syntax_parse_file(arena *memory, const source *text, diagnostics *p
 token_list *syntax_tokenize(arena *memory, const source *text, diagnostics *problems);
 
 // Parses the tokens from `first` up to `end` as one expression, with frames at `fps`. If they are not one, or
-// there are none, it reports why and gives an EXPRESSION_BROKEN.
-syntax_expression *syntax_parse_expression(arena *memory, const token_list *tokens, size_t first, size_t end,
+// there are none, it reports why and gives an EXPRESSION_BROKEN. `memory` must last as long as the tokens.
+syntax_expression *syntax_parse_expression(arena *memory, token_list *tokens, size_t first, size_t end,
                                            int32_t fps, diagnostics *problems);
 
 #endif

@@ -74,6 +74,7 @@ typedef struct token_list {
     token *tokens;
     size_t count;
     syntax_comment *comments;
+    struct yyParser *engine; // kept by syntax_parse_expression, which a scenario calls for most lines
 } token_list;
 
 // Whether a token can be a name: a plain one, a quoted one, or a keyword that is not reserved.

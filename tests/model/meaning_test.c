@@ -237,7 +237,7 @@ static const model_expression *check_extra(const model *chart, const char *text,
                                            model_rules rules)
 {
     diagnostics problems = {.memory = test_arena()};
-    const token_list *tokens =
+    token_list *tokens =
         syntax_tokenize(test_arena(), source_create(test_arena(), "extra", text, strlen(text)), &problems);
     const syntax_expression *written =
         syntax_parse_expression(test_arena(), tokens, 0, tokens->count - 1, chart->fps, &problems);

@@ -253,7 +253,7 @@ START_TEST(expression_is_parsed_from_a_range_of_tokens)
 {
     static const char text[] = "tick 2f * 3 times 4";
     problems = (diagnostics){.memory = &memory};
-    const token_list *tokens =
+    token_list *tokens =
         syntax_tokenize(&memory, source_create(&memory, "test", text, strlen(text)), &problems);
     ck_assert(token_is(tokens, 4, "times"));
     ck_assert_int_eq(syntax_parse_expression(&memory, tokens, 1, 4, 2, &problems)->operands->flicks,
