@@ -9,6 +9,11 @@ FUZZ_LIBRARIES := $(BUILD)/libfuzz-targets.a $(BUILD)/libtest-support.a $(BUILD)
 FUZZ_CFLAGS = $(SANITIZE_CFLAGS) -gline-tables-only -fsanitize=fuzzer-no-link
 FUZZ_SECONDS ?= 300
 
+# With all this instrumentation clang takes a minute to optimise the tables of Unicode letters.
+ifneq ($(findstring fuzzer-no-link,$(CFLAGS)),)
+$(BUILD)/obj/grammar/lexer.o $(BUILD)/obj/grammar/plain_name.o: ALL_CFLAGS += -O0 -fno-sanitize=undefined,fuzzer-no-link
+endif
+
 $(BUILD)/libfuzz-targets.a: $(FUZZ_OBJECTS)
 	@rm -f $@
 	$(AR) rcs $@ $^

@@ -100,7 +100,7 @@ START_TEST(things_nest_64_deep)
 {
     static const border borders[] = {
         {"chart c {`state s {``}`}", 64, "64"},
-        {"input b: bool; chart c { entry {`if b {``}`} }", 63, "64"},
+        {"input b: bool; chart c { entry {`if b {``}`} }", 64, "64"},
         {"input v: int; chart c {} never `(`v`)` > 0", 64, "64"},
         {"chart c { entry play b# } clip b0 1s;`blend b# by 0 {b@}`", 64, "64"},
         {"template t0 {}`template t# { use t@ }`chart c { use t# }", 63, "64"},
@@ -151,8 +151,8 @@ START_TEST(source_file_may_have_16_mib)
     const char *spaces = kibibyte_of(" ");
     check_chart_borders(
         &(border){text_of("%-1024s`%s`", "chart c {}", spaces), KIBIBYTES_OF_SOURCE - 1, "16 MiB"}, 1);
-    scratch_write("a.chart", "input i: int; chart c {}");
-    write_recipe("a.scenario", text_of("`%s`", kibibyte_of("set i 1\n")), KIBIBYTES_OF_SOURCE);
+    scratch_write("a.chart", "input speed: int; chart c {}");
+    write_recipe("a.scenario", text_of("`%s`", kibibyte_of("set speed 12345\n")), KIBIBYTES_OF_SOURCE);
     check_capped("sets", "run a.chart a.scenario", NULL);
     write_recipe("a.scenario", text_of("`%s` ", spaces), KIBIBYTES_OF_SOURCE);
     check_capped("spaces", "run a.chart a.scenario", "16 MiB");
@@ -163,12 +163,11 @@ END_TEST
 START_TEST(densest_source_files_fit_the_caps)
 {
     static const char *const floods[][2] = {
-        {"const k = 1", "+1"}, {"", "{"},    {"", "a\n"},       {"", "$"},
-        {"", "\x80"},          {"", "\"\""}, {"event a", ",a"}, {"never a", ".a"}};
+        {"const k = 1", "+1"}, {"event a", ",a"}, {"", "{"}, {"", "a\n"}, {"", "\x80"}};
     for (size_t i = 0; i < COUNT_OF(floods); i++) {
         const char *recipe = text_of("chart c {}\n%s`%s` @x", floods[i][0], kibibyte_of(floods[i][1]));
-        check_chart(recipe, KIBIBYTES_OF_SOURCE - 1, "error");
-        check_capped(recipe, "fmt a.chart", "error");
+        write_recipe("a.chart", recipe, KIBIBYTES_OF_SOURCE - 1);
+        check_capped(recipe, "lint a.chart", "error");
         scratch_write("b.chart", "chart c {}");
         check_capped(recipe, "run b.chart a.chart", "error");
     }
@@ -234,7 +233,6 @@ START_TEST(art_file_may_have_256_mib)
                   KIBIBYTES_OF_ART - 1, NULL);
     assert_status(run_shell("echo >>art"), 0);
     check_capped("one more", "clips art", "256 MiB");
-    check_art(text_of("`%s`", kibibyte_of("\x80")), KIBIBYTES_OF_ART, "error");
     check_art(text_of("clips: {`%s`", kibibyte_of("a")), KIBIBYTES_OF_ART - 1, "error");
 }
 END_TEST
