@@ -310,8 +310,8 @@ STANCE_API stance_status stance_group_destroy(stance_group *group);
 
 STANCE_API const stance_chart *stance_group_chart(const stance_group *group);
 
-// Answers a predicate for the instance whose user pointer is `user`. Called during a tick, at most once for
-// each instance, while the answer can matter. It must only read.
+// Answers a predicate for the instance whose user pointer is `user`. Called during a tick or a despawn, at
+// most once for each instance, while the answer can matter. It must only read.
 typedef bool (*stance_predicate)(void *user, void *context);
 
 // Binds a predicate by name; NULL unbinds it. One that is not bound is set like an input.

@@ -202,12 +202,13 @@ stance_status stance_despawn(stance_instance instance)
     if (!group->calling_back)
         queue_recycle(&group->reports);
     step s = step_for(group);
-    // No predicate is asked outside a tick: exit actions see the last answers.
-    checkpoint before = wake(&s, instance.slot, 0);
+    checkpoint before = wake(&s, instance.slot, group->bound_facts);
     mail_reader mail = mail_of(group, instance.slot);
-    s.stale = group->chart->formula_bits;
+    s.stale |= group->chart->formula_bits;
     deliver_notices(&s, &mail);
+    set_stepping(group, true);
     exit_all_states(&s);
+    set_stepping(group, false);
     drop_requests(&s);
     for (uint32_t layer = group->chart->first_layer; layer < group->chart->layer_count; layer++)
         stop_layer(&s, layer, 0);

@@ -163,6 +163,13 @@ static inline stance_status check_handle(stance_instance instance)
                                       : STANCE_OK;
 }
 
+// While instances step, predicates may be asked, and nothing may be changed from outside.
+static inline void set_stepping(stance_group *group, bool stepping)
+{
+    group->stepping = stepping;
+    group->open_slots = stepping ? 0 : group->slots;
+}
+
 static inline stance_status check_group(const stance_group *group)
 {
     return !group ? STANCE_ERROR_ARGUMENT : group->stepping ? STANCE_ERROR_BUSY : STANCE_OK;

@@ -149,8 +149,8 @@ static ALWAYS_INLINE bool advance_by_reflex(const replayer *r, uint32_t slot, ui
     uint64_t *words = (uint64_t *)(void *)record_bytes(group, slot),
              end = header->offset + (uint64_t)r->group_time;
     uint32_t changed = (c->facts[slot] & c->watch[slot]) ^ c->seen[slot], event = lone_event(group, slot);
-    if (UNLIKELY(changed & r->beyond_reflexes || event == TABLE_NONE || header->scale != TABLE_RATE_ONE ||
-                 end >= TABLE_TIME_LIMIT))
+    if (UNLIKELY(changed & r->beyond_reflexes || event == TABLE_NONE || header->held ||
+                 header->scale != TABLE_RATE_ONE || end >= TABLE_TIME_LIMIT))
         return false;
     for (bool at_start = changed | event;; at_start = false) {
         reflex_key key;

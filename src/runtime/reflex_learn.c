@@ -104,17 +104,16 @@ static void run_probe(step *probe, reflex_cause cause)
     uint32_t due = (uint8_t)cause.stimulus, event = (uint32_t)(cause.stimulus >> MOST_WORDS),
              width = padded_width(chart);
     probe->bytes = memcpy(probe->group->work.backup, probe->bytes, chart->record_size);
+    stance_time *times = PART(probe, stance_time, chart->dues_at);
     for (uint32_t i = 0; i < time_word_count(chart); i++)
-        PART(probe, stance_time, chart->dues_at)
-    [i] = i < width && due >> (width - 1 - i) & 1 ? PROBE_NOW : PROBE_FAR;
+        times[i] = i < width && (due >> (width - 1 - i) & 1) ? PROBE_NOW : PROBE_FAR;
     probe->now = PROBE_NOW;
     probe->is_probe = true;
     probe->changed = (probe->facts & c->watch[probe->slot]) ^ c->seen[probe->slot];
     probe->facts = (uint32_t)cause.facts;
     probe->stale = (uint32_t)(cause.facts >> 32) | (chart->formula_bits & ~c->watch[probe->slot]);
     probe->edge_may_be_due = probe->timer_may_be_due = true;
-    if (probe->record->held)
-        rule_out_reflex(probe);
+
     // As in a tick, an instant that is due starts with its edges.
     if (!due)
         settle(probe);

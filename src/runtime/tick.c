@@ -89,13 +89,11 @@ static NEVER_INLINE stance_status tick_slots(stance_group *group, uint32_t first
     if (group->recorder.write)
         group->columns.deadlines[group->recorder.slot] = DEADLINE_NOW;
     queue_recycle(&group->reports);
-    group->stepping = true;
-    group->open_slots = 0;
+    set_stepping(group, true);
     for (; first < end; first += BATCH)
         tick_batch(&t, group, first, end - first < BATCH ? end : first + BATCH, deadline);
     group->now = group_time;
-    group->stepping = false;
-    group->open_slots = group->slots;
+    set_stepping(group, false);
     call_back(group);
     return t.status;
 }
