@@ -52,6 +52,8 @@ NR == FNR {
     offer("dropped-transition", "(when|on|after) [^;{}]* -> [a-z_.]+( [{][^{}]*[}])?")
     offer("long-delay", "after ")
     offer("dropped-action", "entry (play|stop)[^;{}]*")
+    if (code ~ /^ /)
+        offer("dropped-action", "(entry )?[a-z_]+ [-+]?= [^;{}]*")
     text = text line "\n"
 }
 

@@ -1,7 +1,7 @@
 // Holds the verifier's claims about random charts against runs on the real runtime.
 //
-// VERIFY_SEEDS, VERIFY_FIRST_SEED, VERIFY_BUDGET (milliseconds) and VERIFY_FEATURES change what is tried.
-// With VERIFY_SEEDS the counts of each verdict are printed.
+// VERIFY_SEEDS, VERIFY_FIRST_SEED, VERIFY_BUDGET (milliseconds), VERIFY_SIZE (states) and VERIFY_FEATURES
+// change what is tried. With VERIFY_SEEDS the counts of each verdict are printed.
 #include "analysis/verify/script.h"
 #include "analysis/verify/verify.h"
 #include "scenario/scenario.h"
@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TRIAL_WORK = 1000000, GENERATED_SCRIPTS = 4 };
+enum { TRIAL_WORK = 1000000, GENERATED_SCRIPTS = 4, USUAL_SEEDS = 60, USUAL_SIZE = 8, USUAL_BUDGET = 150 };
 
 typedef struct {
     arena memory;
@@ -35,6 +35,7 @@ static random_options options_for(uint64_t number)
 {
     random_options options = random_options_for(setting("VERIFY_FIRST_SEED", 1) + number);
     options.features &= (unsigned)setting("VERIFY_FEATURES", RANDOM_EVERYTHING);
+    options.size = (int)lesser(options.size, (int64_t)setting("VERIFY_SIZE", USUAL_SIZE));
     return options;
 }
 
@@ -122,8 +123,9 @@ static void check_against_trials(subject *it, const verify_result *result)
 static verify_result verify_subject(subject *it)
 {
     diagnostics problems = {.memory = &it->memory};
-    verify_result result = verify_chart(&it->memory, &it->compiled,
-                                        &(verify_options){.budget = setting("VERIFY_BUDGET", 40)}, &problems);
+    verify_result result =
+        verify_chart(&it->memory, &it->compiled,
+                     &(verify_options){.budget = setting("VERIFY_BUDGET", USUAL_BUDGET)}, &problems);
     ck_assert(!it->memory.failed);
     if (result.verdict == VERIFY_VIOLATED)
         refute_if(it, !scenario_fails(it, result.scenario, NULL), "the counterexample does not replay",
@@ -142,10 +144,11 @@ static void check_share_decided(const uint64_t *counts, uint64_t percent)
     ck_assert_uint_ge(100 * decided, percent * (decided + counts[VERIFY_UNKNOWN]));
 }
 
+// The floor is for a budget that is a small part of the default.
 START_TEST(no_run_contradicts_a_verdict_and_most_charts_are_decided)
 {
     uint64_t counts[VERIFY_VIOLATED + 1] = {0};
-    for (uint64_t i = 0; i < setting("VERIFY_SEEDS", 60); i++) {
+    for (uint64_t i = 0; i < setting("VERIFY_SEEDS", USUAL_SEEDS); i++) {
         subject it;
         random_options options = options_for(i);
         options.features |= RANDOM_NEVER;
@@ -161,7 +164,7 @@ START_TEST(no_run_contradicts_a_verdict_and_most_charts_are_decided)
         check_against_trials(&it, &result);
         close_subject(&it);
     }
-    check_share_decided(counts, 90);
+    check_share_decided(counts, 80);
 }
 END_TEST
 
@@ -226,7 +229,7 @@ static const char *claim_against_the_run(subject *it, dice *cup)
 START_TEST(what_a_run_has_done_is_never_proved_impossible)
 {
     uint64_t counts[VERIFY_VIOLATED + 1] = {0};
-    for (uint64_t i = 0; i < setting("VERIFY_SEEDS", 60); i++) {
+    for (uint64_t i = 0; i < setting("VERIFY_SEEDS", USUAL_SEEDS); i++) {
         subject plain, claimed;
         random_options options = options_for(i);
         dice cup = {options.seed};

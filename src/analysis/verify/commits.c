@@ -13,8 +13,24 @@ static operand *layer_slot(const machine *m, const machine_layer *layer, uint32_
     return slot_value(m, layer->first_slot + slot);
 }
 
+static void clear_motion(machine *m, machine_layer *layer)
+{
+    zone_remove(&m->zone, edge_moment(m, layer->index));
+    *layer = (machine_layer){.index = layer->index,
+                             .first_slot = layer->first_slot,
+                             .motion = TABLE_NONE,
+                             .options = TABLE_NONE,
+                             .request = layer->request};
+}
+
 static void place_request(machine *m, machine_layer *layer, uint32_t request, const operand *options)
 {
+    // Once there is a request, the old motion shows only by running on or by its `progress`.
+    if (request && layer->motion != TABLE_NONE && !m->table->clips[layer->chosen.clip].loop &&
+        !m->slice->phases[layer->index]) {
+        clear_motion(m, layer);
+        *layer_slot(m, layer, SLOT_SPEED) = *layer_slot(m, layer, SLOT_PACE) = known(0);
+    }
     layer->request = request;
     for (uint32_t slot = SLOT_NEXT_SPEED; slot <= SLOT_NEXT_FROM; slot++)
         *layer_slot(m, layer, slot) = options ? options[slot - SLOT_NEXT_SPEED] : known(0);
@@ -215,12 +231,9 @@ static void commit_request(machine *m, machine_layer *layer)
     }
     blend_choice chosen = play ? machine_choose_clip(m, play->motion, NULL) : (blend_choice){0};
     operand position = play ? requested_position(m, layer, play, chosen.clip) : known(0);
-    zone_remove(&m->zone, edge_moment(m, layer->index));
-    *layer = (machine_layer){.index = layer->index,
-                             .first_slot = layer->first_slot,
-                             .motion = play ? play->motion : TABLE_NONE,
-                             .request = layer->request,
-                             .chosen = chosen};
+    clear_motion(m, layer);
+    layer->motion = play ? play->motion : TABLE_NONE;
+    layer->chosen = chosen;
     adopt_options(m, layer);
     start_clip(m, layer, position);
 }

@@ -29,9 +29,14 @@ static bool keep_fault(inquiry *q, const game_script *script)
     uint64_t limit = q->work.limit;
     q->work.limit = q->work.spent + q->budget / SHRINKING_SHARE;
     script_copy(q->memory, &found->script, script);
+    fault_kind kind = q->player.fault.kind;
     if (!q->memory->failed)
         script_shrink(&q->player, &found->script);
-    found->fault = q->player.fault;
+    // What is reported is what the final script does, played whole.
+    q->work.limit = UINT64_MAX;
+    player_play(&q->player, &found->script);
+    if (q->player.fault.kind == kind)
+        found->fault = q->player.fault;
     found->message = arena_string(q->memory, buffer_text(&q->player.loop_message));
     q->budget = (uint64_t)lesser((int64_t)q->budget, (int64_t)(q->work.spent + q->budget / AFTER_LOOP_SHARE));
     q->work.limit = limit < q->budget ? limit : q->budget;

@@ -89,6 +89,8 @@ bool machine_start(machine *m, arena *memory, const chart_slice *slice, precisio
                    .aimed_history = ARENA_ARRAY(memory, uint32_t, states),
                    .exited = ARENA_ARRAY(memory, uint32_t, states),
                    .searched_in = ARENA_ARRAY(memory, uint64_t, states),
+                   .awaited = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_EVENTS]),
+                   .awaited_in = ARENA_ARRAY(memory, uint64_t, t->count[TABLE_EVENTS]),
                    .parameters = ARENA_ARRAY(memory, operand, shape->most_parameters),
                    .move = {.arguments = ARENA_ARRAY(memory, operand, shape->most_parameters)},
                    .was_entered = ARENA_ARRAY(memory, bool, states),

@@ -122,7 +122,8 @@ typedef struct machine {
     uint32_t steps;
     uint32_t *selected, selected_count;
     uint32_t *aimed_child, *aimed_history, *exited;
-    uint64_t *searched_in, search;
+    uint32_t *awaited;
+    uint64_t *searched_in, *awaited_in, search; // the last search that met each state and each event
     ARRAY(exit_span) spans;
     ARRAY(operand) raised; // each is a cause and its arguments, or for `done` its state
     size_t raised_first;
@@ -241,8 +242,8 @@ void machine_release(machine *m, uint32_t event);
 bool machine_select_whens(machine *m);
 bool machine_select_reactions(machine *m, uint32_t cause, uint32_t done_state);
 
-// Whether some active state has an `on` for the event.
-bool machine_listens_for(const machine *m, uint32_t event);
+// Fills `awaited` with the events that are buffered or that an active state takes, and returns how many.
+uint32_t machine_list_awaited(machine *m);
 
 // ---- transitions.c ----
 

@@ -11,8 +11,7 @@ typedef struct {
     const int64_t *box;
 } codec;
 
-// Returns the number written or read, so one function describes a part for both directions.
-static int64_t pass(codec *c, int64_t number)
+static int64_t pass_any(codec *c, int64_t number)
 {
     uint64_t bits = 0;
     if (!c->out) {
@@ -31,8 +30,20 @@ static int64_t pass(codec *c, int64_t number)
     return number;
 }
 
+// Returns the number written or read, so one function describes a part for both directions.
+static inline int64_t pass(codec *c, int64_t number)
+{
+    // Most numbers take one byte.
+    if (!c->out && !(*c->key & 0x81))
+        return *c->key++ >> 1;
+    if (!c->out || number < 0 || number >= 0x40 || c->out->key.count == c->out->key.capacity)
+        return pass_any(c, number);
+    c->out->key.items[c->out->key.count++] = (uint8_t)(number << 1);
+    return number;
+}
+
 // TABLE_NONE takes one byte.
-static void pass_index(codec *c, uint32_t *index)
+static inline void pass_index(codec *c, uint32_t *index)
 {
     *index = (uint32_t)pass(c, (uint32_t)(*index + 1)) - 1;
 }
@@ -153,7 +164,9 @@ static void pass_slot(codec *c, size_t index)
     }
     interval range = pass_range(c, c->out ? range_to_keep(c->out, m, index) : only(0), !slot->is_input);
     if (!c->out)
-        slot->value = term_copy(&m->terms, slot->type, range, m->zone.log ? slot->value : known(0));
+        slot->value = is_single(range)
+                          ? known(range.low)
+                          : term_copy(&m->terms, slot->type, range, m->zone.log ? slot->value : known(0));
 }
 
 static void pass_machine(codec *c)
@@ -190,7 +203,8 @@ void pin_small_values(machine *m)
         const term *it = &m->terms.all.items[slot->value.term];
         bool is_small = slot->type != STANCE_FLOAT && slot->type != STANCE_DURATION &&
                         it->range.high - it->range.low < FEW_VALUES;
-        if (slot->value.term && !slot->is_input && is_small && (it->kind != TERM_COPY || !is_number(m, slot)))
+        bool is_var = slot->declared != TABLE_NONE && !slot->is_input;
+        if (slot->value.term && is_var && is_small && (it->kind != TERM_COPY || !is_number(m, slot)))
             term_pin(&m->terms, slot->value);
     }
 }

@@ -20,7 +20,7 @@ typedef struct {
 // False if memory has run out.
 bool packer_start(packer *out, const machine *m);
 
-// Chooses a value for each slot that has few, so that their relations to each other are kept.
+// Chooses a value for each var that has few, so that their relations to each other are kept.
 void pin_small_values(machine *m);
 
 // Lets time pass, unless the machine is in a tick, and fills the key and the box.

@@ -90,8 +90,7 @@ void script_write(buffer *out, const table *t, const game_script *script);
 
 // ---- shrink.c ----
 
-// Makes a script that ends in a fault as short and plain as it can, with the same fault. The player is left
-// at the end of the result.
+// Makes a script as short and plain as it can, keeping the fault that the player has just found with it.
 void script_shrink(script_player *player, game_script *script);
 
 // ---- trials.c ----

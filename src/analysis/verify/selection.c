@@ -110,14 +110,24 @@ bool machine_select_reactions(machine *m, uint32_t cause, uint32_t done_state)
     return m->selected_count > 0;
 }
 
-bool machine_listens_for(const machine *m, uint32_t event)
+uint32_t machine_list_awaited(machine *m)
 {
-    spend(m, m->active_count / 2);
+    uint32_t count = 0;
+    m->search++;
     for (uint32_t i = 0; i < m->active_count; i++) {
         const index_list *reactions = &m->shape->states[m->active[i]].reactions;
-        for (size_t k = 0; k < reactions->count; k++)
-            if (waits_for(m, &m->table->transitions[reactions->items[k]], event))
-                return true;
+        for (size_t k = 0; k < reactions->count; k++) {
+            const table_transition *transition = &m->table->transitions[reactions->items[k]];
+            spend(m, transition->causes.count);
+            for (uint32_t n = 0; transition->trigger == TABLE_ON_EVENT && n < transition->causes.count; n++)
+                m->awaited_in[listed(m->table, transition->causes, n)] = m->search;
+        }
     }
-    return false;
+    for (size_t i = 0; i < m->events.count; i++) {
+        uint32_t event = m->events.items[i];
+        if (m->awaited_in[event] == m->search || m->table->events[event].buffer >= 0)
+            m->awaited[count++] = event;
+    }
+    spend(m, m->active_count + m->events.count);
+    return count;
 }

@@ -135,6 +135,4 @@ void script_shrink(script_player *player, game_script *script)
         s.trial.seed = 0;
         keep_if_faulty(&s);
     }
-    player->work->limit = UINT64_MAX;
-    player_play(player, script);
 }

@@ -122,14 +122,8 @@ static void send_event(machine *m, uint32_t event)
 // Chooses an event that could have an effect, or TABLE_NONE for none.
 static uint32_t choose_event(machine *m)
 {
-    uint32_t count = 0, *events = m->events.items;
-    for (size_t i = 0; i < m->events.count && !m->is_done; i++)
-        count += m->table->events[events[i]].buffer >= 0 || machine_listens_for(m, events[i]);
-    uint32_t chosen = trail_choose(&m->path, count + 1);
-    for (size_t i = 0; chosen; i++)
-        if ((m->table->events[events[i]].buffer >= 0 || machine_listens_for(m, events[i])) && --chosen == 0)
-            return events[i];
-    return TABLE_NONE;
+    uint32_t count = m->is_done ? 0 : machine_list_awaited(m), chosen = trail_choose(&m->path, count + 1);
+    return chosen ? m->awaited[chosen - 1] : TABLE_NONE;
 }
 
 static void move_from_rest(machine *m)

@@ -2,7 +2,7 @@
 // what is left undecided.
 #include "analysis/verify/inquiry.h"
 
-enum { WORK_A_MILLISECOND = 150000, FEW_EXACT_VALUES = 6, FIRST_EXACT_VALUES = 24, REFINEMENT = 64 };
+enum { WORK_A_MILLISECOND = 170000, FEW_EXACT_VALUES = 6, FIRST_EXACT_VALUES = 24, REFINEMENT = 64 };
 
 // In thousandths of the budget that is left.
 enum { EXPLORING_SHARE = 550, SEARCHING_SHARE = 100, BURST_SHARE = 3, WHOLE_SHARE = 1000 };
