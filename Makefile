@@ -36,7 +36,7 @@ include $(sort $(wildcard grammar/*.mk src/*/*.mk examples/*/*.mk tests/*.mk tes
 .PHONY: all test clean help
 all: $(BUILD)/stance $(BUILD)/libstance.a ## build the command and the libraries
 
-test: $(TEST_TARGETS) ## run every test
+test: $(TEST_TARGETS) test-suites ## run every test
 
 $(BUILD)/obj/%.o: %.c | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)

@@ -17,6 +17,5 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/%_test.o $(BUILD)/libtest-support.a $(
 
 # Suites start in the project's root, and STANCE names the command.
 .PHONY: test-suites
-TEST_TARGETS += test-suites
 test-suites: $(SUITES) $(BUILD)/stance ## run the check suites
-	@failed=0; for suite in $(SUITES); do STANCE=$(abspath $(BUILD)/stance) $$suite || failed=1; done; exit $$failed
+	@STANCE=$(abspath $(BUILD)/stance) sh tests/run_suites.sh $(SUITES)
