@@ -21,7 +21,7 @@ static exit_status print_verdict(invocation *call, const verify_result *result)
     const char *output = cli_option(call, "--output");
     if (!result->scenario || !output || !path_is_standard_stream(output))
         cli_print(call, "%s", result->summary);
-    if (result->verdict != VERIFY_VIOLATED)
+    if (!result->scenario)
         return result->verdict == VERIFY_HOLDS ? STATUS_FINE : STATUS_UNDECIDED;
     return worse_status(STATUS_FAULT,
                         cli_write_file(call, output, result->scenario, strlen(result->scenario)));

@@ -1,6 +1,8 @@
 // The language's arithmetic on ranges. Most instructions are monotonic, so their corners bound them.
 #include "analysis/verify/intervals.h"
 
+#include "base/arena.h"
+
 #include <math.h>
 
 typedef struct {
@@ -51,7 +53,7 @@ int64_t apply_to_keys(table_opcode opcode, const int64_t *keys)
 {
     const char *takes = signatures[opcode].takes;
     table_cell cells[3] = {0};
-    for (size_t i = 0; takes[i]; i++)
+    for (size_t i = 0; i < COUNT_OF(cells) && takes[i]; i++)
         cells[i] = takes[i] == 'f' ? table_float_cell(float_of_key(keys[i])) : keys[i];
     return key_of_cell(result_type(opcode), table_apply(opcode, cells));
 }

@@ -245,7 +245,7 @@ static bool narrow_arguments(term_pool *pool, const term *it)
     read_arguments(pool, it, ranges);
     if (interval_covers(it->range, forward(pool, it, ranges)))
         return false;
-    for (uint32_t i = 0; i < it->arity; i++) {
+    for (uint32_t i = 0; i < it->arity && i < COUNT_OF(ranges); i++) {
         term *argument = &pool->all.items[it->arguments[i].term];
         if (is_single(ranges[i]) ||
             !shrink(pool, argument,
