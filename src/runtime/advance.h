@@ -25,6 +25,11 @@ static inline uint32_t unasked_predicates(const stance_group *group, uint32_t sl
 
 INTERNAL void update_formulas(step *s);
 
+static inline bool may_cruise(const tick *t)
+{
+    return t->is_plain && t->step.chart->has_live_layers && !wants_report(&t->step, STANCE_REPORT_RATE);
+}
+
 // Ticks each of these slots, quickly where nothing changes but rates.
 INTERNAL void advance_by_cruising(tick *t, const uint32_t *slots, uint32_t count);
 

@@ -166,6 +166,7 @@ typedef struct {
 
 typedef struct {
     stance_time length;
+    double pace_factor;  // its length in seconds over its stride; 0 without one
     uint32_t first_edge; // then the other marked positions, the end, and the edge at which it rests
     uint32_t end_edge;
     uint32_t start_edge; // the next edge when it plays from 0
@@ -187,14 +188,15 @@ typedef struct {
 } chart_blend;
 
 typedef struct {
-    uint32_t memory; // where a nested blend's memories start, counted from its parent's
-    uint32_t rank;   // the leaves that beat its own in a tie
-    uint32_t motion;
-    float low, high; // once chosen, it stays so while the value lies strictly between these
+    uint32_t memory;          // where a nested blend's memories start, counted from its parent's
+    uint32_t rank;            // the leaves that beat its own in a tie
+    const chart_blend *blend; // its motion, unless that is a clip
+    float low, high;          // once chosen, it stays so while the value lies strictly between these
 } chart_node;
 
 typedef struct {
-    change_set changes; // on which its rate and its blend depend
+    change_set changes;       // on which its rate and its blend depend
+    const chart_blend *blend; // its motion, unless that is a clip
     uint32_t watch;
     uint32_t layer, motion;
     uint32_t fade, from, from_kind, speed, pace;
@@ -328,6 +330,12 @@ INTERNAL stance_status chart_cell_of_value(const stance_chart *chart, table_type
 static inline bool state_holds(const stance_chart *chart, uint32_t outer, uint32_t state)
 {
     return state - outer < chart->states[outer].end - outer;
+}
+
+// The rate at a pace of 1, for a cycle of this length and stride. 0 without a stride.
+static inline double pace_factor(stance_time length, double stride)
+{
+    return stride > 0 ? (double)length / (double)STANCE_SECOND / stride : 0;
 }
 
 // The key by which a chart_comparison orders a cell.

@@ -87,10 +87,19 @@ static choice current_choice(step *s, const chart_layer *layer)
                        PART(s, blend_memory, layer->memory_at));
 }
 
+// The fast path beside current_choice: whether every blend on the way to the clip stays, and none has a
+// speed.
 static bool surely_stays(step *s, const chart_layer *layer)
 {
-    return !(s->unread & CHANGED_ANYTHING) &&
-           keeps_its_nodes(s, layer, s->chart->plays[core_of(s, layer)->play].motion, s->unread);
+    const blend_memory *memory = PART(s, blend_memory, layer->memory_at);
+    for (const chart_blend *blend = s->chart->plays[core_of(s, layer)->play].blend; blend; memory++) {
+        const chart_node *node =
+            s->unread & CHANGED_ANYTHING ? NULL : remembered_node(s->chart, blend, memory);
+        if (!node || !is_well_within(node, evaluate_float(s, blend->value)))
+            return false;
+        blend = node->blend;
+    }
+    return true;
 }
 
 // For a layer with a motor. A clip that its blend is about to leave keeps the rate that it has.

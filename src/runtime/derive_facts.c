@@ -297,7 +297,7 @@ static void derive_live_changes(deriver *d)
     for (chart_play *play = chart->plays; play < chart->plays + chart->play_count; play++) {
         play->changes = (play->fixed_speed ? 0 : changes_of(d, play->speed)) |
                         (play->fixed_pace ? 0 : changes_of(d, play->pace)) |
-                        (play->motion < clips ? 0 : chart->blends[play->motion - clips].changes);
+                        (play->blend ? play->blend->changes : 0);
         play->watch = watch_for(chart, play->changes);
         chart->live_changes |= play->changes;
     }

@@ -75,6 +75,7 @@ INTERNAL bool derive_clips(deriver *d)
         chart_clip *clip = &chart->clips[i];
         *clip = (chart_clip){
             .length = t->clips[i].length, .first_edge = chart->edge_count, .loops = t->clips[i].loop};
+        clip->pace_factor = pace_factor(clip->length, t->clips[i].stride);
         if (!derive_marked_edges(d, &builder, i))
             return false;
         clip->end_edge = chart->edge_count;
@@ -110,11 +111,16 @@ static table_range order_nodes(deriver *d, table_range nodes)
     return (table_range){nodes.first, count};
 }
 
+static const chart_blend *blend_of(const deriver *d, uint32_t motion)
+{
+    uint32_t clips = d->table->count[TABLE_CLIPS];
+    return motion < clips ? NULL : &d->chart->blends[motion - clips];
+}
+
 static const chart_blend *shape_of(const deriver *d, uint32_t motion)
 {
     static const chart_blend clip_shape = {.most_shares = 1, .leaves = 1, .is_simple = true};
-    uint32_t clips = d->table->count[TABLE_CLIPS];
-    return motion < clips ? &clip_shape : &d->chart->blends[motion - clips];
+    return blend_of(d, motion) ? blend_of(d, motion) : &clip_shape;
 }
 
 // Well inside the true bounds, so that no rounding matters. Near them the blend works its choice out in full.
@@ -158,8 +164,8 @@ static void derive_blend(deriver *d, const table_blend *written, chart_blend *bl
             written->nodes.first +
             (on_line ? chart->node_order[blend->order.first + blend->order.count - 1 - i].index : i);
         const chart_blend *inner = shape_of(d, d->table->nodes[node].motion);
-        chart->nodes[node] =
-            (chart_node){smooth ? blend->memories : 1, blend->leaves, d->table->nodes[node].motion, 0, 0};
+        chart->nodes[node] = (chart_node){smooth ? blend->memories : 1, blend->leaves,
+                                          blend_of(d, d->table->nodes[node].motion), 0, 0};
         blend->memories = larger(blend->memories, chart->nodes[node].memory + inner->memories);
         blend->leaves += inner->leaves;
         blend->mixes |= inner->mixes;
@@ -204,7 +210,8 @@ static void derive_plays(deriver *d)
     uint32_t written = t->count[TABLE_PLAYS];
     for (uint32_t i = 0; i < written; i++) {
         const table_play *play = &t->plays[i];
-        d->chart->plays[i] = (chart_play){.layer = play->layer,
+        d->chart->plays[i] = (chart_play){.blend = blend_of(d, play->motion),
+                                          .layer = play->layer,
                                           .motion = play->motion,
                                           .fade = play->fade,
                                           .from = play->from,
@@ -218,7 +225,8 @@ static void derive_plays(deriver *d)
                                      !d->chart->plays[i].fixed_speed && !d->chart->plays[i].fixed_pace;
     }
     for (uint32_t i = written; i < d->chart->play_count; i++)
-        d->chart->plays[i] = (chart_play){.layer = TABLE_NONE,
+        d->chart->plays[i] = (chart_play){.blend = blend_of(d, i - written),
+                                          .layer = TABLE_NONE,
                                           .motion = i - written,
                                           .fade = TABLE_NONE,
                                           .from = TABLE_NONE,

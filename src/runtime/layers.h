@@ -64,27 +64,19 @@ typedef struct {
 // is left in the workspace's `memories`.
 INTERNAL choice choose_clip(step *s, uint32_t motion, const blend_memory *memories);
 
-// The fast path beside it: whether, after these changes, every blend on the way to the current clip surely
-// stays with its node, and none has a speed.
-static inline bool keeps_its_nodes(step *s, const chart_layer *layer, uint32_t motion, change_set changes)
+// The node that a simple blend has chosen, or NULL.
+static inline const chart_node *remembered_node(const stance_chart *chart, const chart_blend *blend,
+                                                const blend_memory *memory)
 {
-    const stance_chart *chart = s->chart;
-    const blend_memory *memory = PART(s, blend_memory, layer->memory_at);
-    for (uint32_t clips = chart->table.count[TABLE_CLIPS]; motion >= clips; memory++) {
-        const chart_blend *blend = &chart->blends[motion - clips];
-        if (UNLIKELY(!blend->is_simple))
-            return false;
-        if (!(blend->changes & changes))
-            return true;
-        if (UNLIKELY(memory->node - 1 >= blend->nodes.count))
-            return false;
-        const chart_node *node = &chart->nodes[blend->nodes.first + memory->node - 1];
-        float value = evaluate_float(s, blend->value);
-        if (!(value > node->low && value < node->high))
-            return false;
-        motion = node->motion;
-    }
-    return true;
+    return blend->is_simple && memory->node - 1 < blend->nodes.count
+               ? &chart->nodes[blend->nodes.first + memory->node - 1]
+               : NULL;
+}
+
+// Whether a blend surely stays with its node.
+static inline bool is_well_within(const chart_node *node, float value)
+{
+    return value > node->low && value < node->high;
 }
 
 static inline choice choice_of_clip(const stance_chart *chart, uint32_t clip)

@@ -67,13 +67,26 @@ INTERNAL void schedule_edge(const step *s, const chart_layer *layer)
     *layer_due(s, layer) = position == NEVER_DUE ? NEVER_DUE : time_of_reaching(head, position, fraction);
 }
 
+static int64_t evaluate_rate(step *s, const layer_motor *motor, const chart_play *play, const choice *chosen)
+{
+    double rate = chosen->speed;
+    if (play->fixed_speed || play->speed != TABLE_NONE)
+        rate *= play->fixed_speed ? motor->speed : evaluate_float(s, play->speed);
+    if (has_pace(play, motor) && (chosen->stride > 0 || chosen->shares > 1)) {
+        double pace = play->fixed_pace ? motor->pace : evaluate_float(s, play->pace);
+        rate *= chosen->stride > 0
+                    ? pace * pace_factor(chosen->length, chosen->stride)
+                    : (pace * chosen->turned + chosen->unturned) * pace_factor(chosen->length, 1);
+    }
+    return whole_rate(rate, chosen->length, s->chart->clips[chosen->clip].loops);
+}
+
 INTERNAL void keep_choice(const step *s, const chart_layer *layer, const choice *chosen)
 {
     const workspace *work = &s->group->work;
-    uint32_t motion = s->chart->plays[core_of(s, layer)->play].motion;
-    if (is_blend(s->chart, motion))
-        memcpy(s->bytes + layer->memory_at, work->memories,
-               s->chart->blends[motion - s->chart->table.count[TABLE_CLIPS]].memories * sizeof(blend_memory));
+    const chart_blend *blend = s->chart->plays[core_of(s, layer)->play].blend;
+    if (blend)
+        memcpy(s->bytes + layer->memory_at, work->memories, blend->memories * sizeof(blend_memory));
     if (!layer->mix_at)
         return;
     layer_mix *mix = PART(s, layer_mix, layer->mix_at);

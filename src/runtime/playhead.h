@@ -65,32 +65,14 @@ static inline stance_time time_of_reaching(const playhead *head, stance_time pos
     return head->since + table_multiply_divide(position, TABLE_RATE_ONE, fraction, head->rate).quotient + 1;
 }
 
-static inline int64_t evaluate_rate(step *s, const layer_motor *motor, const chart_play *play,
-                                    const choice *chosen)
+// At a rate equal to its length a loop lasts a millisecond, and it may not last less.
+static inline int64_t whole_rate(double rate, stance_time length, bool loops)
 {
-    double rate = chosen->speed;
-    if (play->fixed_speed || play->speed != TABLE_NONE)
-        rate *= play->fixed_speed ? motor->speed : evaluate_float(s, play->speed);
-    if (has_pace(play, motor) && (chosen->stride > 0 || chosen->shares > 1)) {
-        double pace = play->fixed_pace ? motor->pace : evaluate_float(s, play->pace);
-        double seconds = (double)chosen->length / (double)STANCE_SECOND;
-        rate *= chosen->stride > 0 ? pace * seconds / chosen->stride
-                                   : (pace * chosen->turned + chosen->unturned) * seconds;
-    }
-    // At a rate equal to its length a loop lasts a millisecond.
-    int64_t whole = rate > 0 ? table_rate(rate) : 0;
-    return UNLIKELY(whole > chosen->length) && s->chart->clips[chosen->clip].loops ? chosen->length : whole;
-}
-
-// For a layer whose cycle is its clip's.
-static inline void change_rate(const step *s, const chart_layer *layer, int64_t rate)
-{
-    const chart_edge *edge = &s->chart->edges[core_of(s, layer)->edge];
-    playhead *head = &PART(s, layer_motor, layer->motor_at)->head;
-    update_playhead(s->chart, head, edge, s->now);
-    head->rate = rate;
-    *layer_due(s, layer) =
-        edge->position == NEVER_DUE ? NEVER_DUE : time_of_reaching(head, edge->position, 0);
+    double scaled = rate * (double)TABLE_RATE_ONE + 0.5;
+    int64_t whole = !(scaled > 0)                       ? 0
+                    : scaled < (double)TABLE_TIME_LIMIT ? (int64_t)scaled
+                                                        : TABLE_TIME_LIMIT;
+    return UNLIKELY(whole > length) && loops ? length : whole;
 }
 
 #endif

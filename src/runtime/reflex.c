@@ -197,7 +197,7 @@ static ALWAYS_INLINE void advance_all(tick *t, const uint32_t *slots, uint32_t c
         if (!UNLIKELY(!advance_by_reflex(&r, *slot, &unasked, width)))
             continue;
         group->reflexes.failures++;
-        if (group->chart->has_live_layers && !group->bound_facts)
+        if (may_cruise(t) && !group->bound_facts)
             advance_by_cruising(t, slot, 1);
         else
             advance_instance(t, *slot, unasked);

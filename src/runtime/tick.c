@@ -46,7 +46,8 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
     if (UNLIKELY(group->has_bound_planes))
         poll_planes(group, first, end);
     uint32_t count = find_awake(group, first, end, deadline, slots);
-    for (uint32_t i = 0; i < count; i++) {
+    // The machine foresees for itself a run through nearly all.
+    for (uint32_t i = 0; i < count && count < BATCH - BATCH / 4; i++) {
         PREFETCH(record_bytes(group, slots[i]));
         PREFETCH(record_bytes(group, slots[i]) + 64);
     }
@@ -56,7 +57,7 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
         return;
     }
     group->reflexes.resting -= count < group->reflexes.resting ? count : group->reflexes.resting;
-    if (t->is_plain && group->chart->has_live_layers)
+    if (may_cruise(t))
         advance_by_cruising(t, slots, count);
     else
         for (uint32_t i = 0; i < count; i++)
