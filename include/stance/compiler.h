@@ -25,7 +25,7 @@ typedef bool (*stance_file_reader)(const char *path, const void **bytes, size_t 
 
 enum {
     STANCE_COMPILE_STRIP = 1 << 0, // leave source lines out of the table
-    STANCE_COMPILE_COLOR = 1 << 1 // put terminal colours in stance_compilation_text
+    STANCE_COMPILE_COLOR = 1 << 1  // put terminal colours in stance_compilation_text
 };
 
 typedef struct stance_compile_options {
