@@ -38,13 +38,16 @@ typedef struct {
     uint32_t code;         // TABLE_NONE if that is all
 } chart_guard;
 
-// An expression that is only a constant or one value has a quick form.
-enum { QUICK_NONE, QUICK_CONSTANT, QUICK_PLANE, QUICK_COUNT };
+// A float expression that is only a constant or one value needs no interpreter.
+enum {
+    QUICK_NONE,
+    QUICK_CONSTANT, // `word` is its bits
+    QUICK_PLANE,    // `word` is the plane of a float input
+    QUICK_INT       // `word` is the offset of a var or a facing, to be made a float
+};
 
 typedef struct {
-    uint32_t form;
-    uint32_t
-        word; // a float's bits; a float's plane; or the offset of an int in the record, to be made a float
+    uint32_t form, word;
 } chart_quick;
 
 // A fact that says whether a value lies from `low` to `low + span`. Whoever sets the value keeps it up to
@@ -122,9 +125,9 @@ typedef struct {
 } chart_scope;
 
 typedef struct {
-    table_range
-        route; // in `routes`: the states that it enters, if it stays in one lane and they are always the same
-    uint32_t exits_from; // with a route: the first state that it can exit
+    // A transition that stays in one lane, and always enters the same states, has those in `routes`.
+    table_range route;
+    uint32_t exits_from; // the first state that it can exit
     table_range actions;
     table_range scopes; // in the file's order; empty without a target
     table_range targets;
@@ -201,7 +204,7 @@ typedef struct {
     uint32_t layer, motion;
     uint32_t fade, from, from_kind, speed, pace;
     bool restarts, fixed_speed, fixed_pace; // fixed: evaluated at the action
-    bool is_bare;                           // nothing is
+    bool is_bare;                           // it has no option to evaluate at the action
     bool is_plain;                          // it starts a clip from 0, on a plain layer
 } chart_play;
 

@@ -123,16 +123,14 @@ static const chart_blend *shape_of(const deriver *d, uint32_t motion)
     return blend_of(d, motion) ? blend_of(d, motion) : &clip_shape;
 }
 
-// Well inside the true bounds, so that no rounding matters. Near them the blend works its choice out in full.
+// Up to where a chosen node stays, on the way to its neighbour. A float strictly inside the rounded bound is
+// strictly inside the exact one.
 static float inner_bound(double own, double neighbour, double hysteresis)
 {
-    double bound =
-        own + ((neighbour - own) / 2 + (neighbour > own ? hysteresis : -hysteresis) / 2) * (1 - 1e-4);
-    double reach = neighbour - own, size = own < 0 ? -own : own;
-    // Where floats are too coarse for that margin, the node's own place is the bound.
-    return (reach < 0 ? -reach : reach) < size * 1e-2
-               ? (float)own
-               : (float)((bound - own) / reach < 1 ? bound : neighbour);
+    double gap = neighbour > own ? neighbour - own : own - neighbour;
+    if (hysteresis >= gap)
+        return (float)neighbour;
+    return (float)((own + neighbour + (neighbour > own ? hysteresis : -hysteresis)) / 2);
 }
 
 static void derive_node_bounds(deriver *d, const table_blend *written, const chart_blend *blend)

@@ -13,7 +13,7 @@ static chart_quick quick_form(const stance_chart *chart, const table_instruction
         return (chart_quick){QUICK_NONE, 0};
     code += code[1].opcode == OP_NUMBER_OF ? 2 : 1;
     return (chart_quick){
-        code[0].opcode == OP_INT_TO_FLOAT && code[1].opcode == OP_END ? QUICK_COUNT : QUICK_NONE, value->at};
+        code[0].opcode == OP_INT_TO_FLOAT && code[1].opcode == OP_END ? QUICK_INT : QUICK_NONE, value->at};
 }
 
 INTERNAL bool derive_quick_forms(deriver *d)

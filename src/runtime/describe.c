@@ -46,8 +46,13 @@ static void describe_value(const table *t, stance_item *item)
     const table_value *value = &t->values[item->index];
     item->flags = (uint32_t)STANCE_IS_INPUT << value->kind;
     describe_type(t, item, value->type);
-    for (uint32_t i = 0; value->kind == TABLE_FACING && i < t->count[TABLE_FACINGS] && !item->count; i++)
-        item->count = t->facings[i].value == item->index ? t->facings[i].sectors : 0;
+    if (value->kind != TABLE_FACING)
+        return;
+    // Facings are in the order of their values.
+    const table_facing *facing = t->facings;
+    for (uint32_t count = t->count[TABLE_FACINGS]; count > 1; count -= count / 2)
+        facing += facing[count / 2].value <= item->index ? count / 2 : 0;
+    item->count = facing->sectors;
 }
 
 static void describe_message(stance_item *item, const table_message *message)

@@ -160,7 +160,7 @@ static void choose_callbacks(stance_group *group, const stance_group_options *o)
     if (!group->has_callbacks)
         group->wanted_reports = listed;
     group->context = o->context;
-    group->follows_routes =
+    group->takes_short_ways =
         !(group->wanted_reports & STANCE_REPORTS_TRACE) && !(o->flags & STANCE_GROUP_NO_SLEEP);
 }
 

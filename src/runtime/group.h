@@ -94,8 +94,8 @@ struct stance_group {
     const stance_chart *chart; // the game's, or `roomy_chart`
     stance_time now;
     uint32_t flags, wanted_reports;
-    uint32_t bound_facts; // predicates that are bound and live in a fact
-    bool follows_routes;  // no states or transitions are to be reported, and fast paths are on
+    uint32_t bound_facts;  // predicates that are bound and live in a fact
+    bool takes_short_ways; // routes and plain commits: off for tests, or to report states and transitions
     bool has_bound_planes, stepping, calling_back, has_callbacks;
     uint8_t vector_level;
     report_queue reports;

@@ -46,17 +46,24 @@ static void check_nevers(step *s)
     }
 }
 
-static bool may_commit(const step *s)
+// The first of these that applies, as the language orders them. Each is asked only if it may have something
+// to do.
+static bool take_next_step(step *s)
 {
-    return s->requests || has_unread_changes(s, s->chart->live_changes);
+    forget_shortcuts(s);
+    if (s->edge_may_be_due && handle_next_edge(s))
+        return true;
+    if (settle(s))
+        return true;
+    if (s->timer_may_be_due && take_timer(s))
+        return true;
+    return (s->requests || has_unread_changes(s, s->chart->live_changes)) && commit_next_layer(s);
 }
 
 INTERNAL void conclude(step *s)
 {
-    do
-        forget_shortcuts(s);
-    while (!s->halt && ((s->edge_may_be_due && handle_next_edge(s)) || settle(s) ||
-                        (s->timer_may_be_due && take_timer(s)) || (may_commit(s) && commit_next_layer(s))));
+    while (!s->halt && take_next_step(s))
+        continue;
     if (s->halt)
         return;
     if (s->has_action_fades)

@@ -142,7 +142,7 @@ static inline float evaluate_float(step *s, uint32_t code)
     if (!UNLIKELY(quick->form != QUICK_PLANE))
         return table_cell_float(s->planes[quick->word * s->plane_stride]);
     return quick->form == QUICK_CONSTANT ? table_cell_float(quick->word)
-           : quick->form == QUICK_COUNT  ? (float)*PART(s, int32_t, quick->word)
+           : quick->form == QUICK_INT    ? (float)*PART(s, int32_t, quick->word)
                                          : table_cell_float(evaluate(s, code));
 }
 
