@@ -181,8 +181,8 @@ typedef struct {
     change_set changes; // on which its choice and speed depend
     uint32_t memories;  // blend_memory records for itself and the blends in it
     uint32_t most_shares, leaves;
-    table_range
-        order; // in `node_order`: a 1D blend's nodes by place, and only the first of those at one place
+    // In `node_order`: a 1D blend's nodes by place, and only the first of those at one place.
+    table_range order;
     table_range nodes;
     uint32_t value; // the code of its first
     bool mixes;     // it, or a blend in it, is smooth

@@ -50,14 +50,13 @@ static inline stance_time position_before(const chart_edge *edge)
 
 // What a motion plays now.
 typedef struct {
-    uint32_t clip;  // the nearest or heaviest
-    uint32_t pivot; // the outermost blend on the way to it whose node changed, or TABLE_NONE
-    uint32_t
-        shares;   // if a smooth blend is in it: how many clips have weight, in the workspace's `candidates`
-    double speed; // the nodes'
-    stance_time length; // of a cycle
-    // Cycles a second are `pace * turned + unturned`, if `turned` is not 0 or clips are mixed.
-    double stride, turned, unturned;
+    uint32_t clip;           // the nearest or heaviest
+    uint32_t pivot;          // the outermost blend on the way to it whose node changed, or TABLE_NONE
+    uint32_t shares;         // if several clips have weight: how many, in the workspace's `candidates`
+    double speed;            // the nodes'
+    stance_time length;      // of a cycle
+    double stride;           // of a cycle; 0 if a weighted clip has none
+    double turned, unturned; // without one, a mix makes `pace * turned + unturned` cycles a second
 } choice;
 
 // Chooses for a motion, going on from `memories` or afresh if that is NULL. What its blends should remember
