@@ -46,4 +46,7 @@ INTERNAL bool derive_quick_forms(deriver *d);
 INTERNAL bool derive_reflexes(deriver *d);
 INTERNAL bool derive_shortcuts(deriver *d);
 
+// Copies a list of targets to the same place in the chart's `targets`, in the order of the tree.
+INTERNAL table_range sort_targets(deriver *d, table_range targets);
+
 #endif

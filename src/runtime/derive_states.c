@@ -39,8 +39,7 @@ static void derive_children(stance_chart *chart, uint32_t index)
     }
 }
 
-// Copies a list of targets to the same place in the chart's `targets`, in the order of the tree.
-static table_range sort_targets(deriver *d, table_range targets)
+INTERNAL table_range sort_targets(deriver *d, table_range targets)
 {
     uint32_t states = d->table->count[TABLE_STATES];
     keyed *sorted = d->chart->targets + targets.first;

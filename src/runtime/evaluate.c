@@ -81,10 +81,12 @@ static void run_code(step *s, uint32_t code, uint32_t end, table_cell *stack)
         } else if (opcode < OP_RANDOM_INT) {
             *top++ = query(s, instruction);
         } else if (opcode == OP_NOT) {
+            // NOLINTBEGIN(clang-analyzer-core.*): loading has proved that the operands are on the stack
             top[-1] = !top[-1];
         } else if (opcode == OP_AND || opcode == OP_OR || opcode == OP_EQUAL) {
             top--;
             top[-1] = opcode == OP_AND ? top[-1] & *top : opcode == OP_OR ? top[-1] | *top : top[-1] == *top;
+            // NOLINTEND(clang-analyzer-core.*)
         } else {
             top -= table_arity(opcode);
             *top = instruction.opcode >= OP_FIRST_PURE ? table_apply(opcode, top)
