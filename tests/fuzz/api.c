@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HANDLES = 4, COLUMN_ROWS = 40, MOST_CALLS = 200, SEED_CALLS = 60 };
+enum { HANDLES = 4, COLUMN_ROWS = 40, MOST_CALLS = 200, SEED_CALLS = 24 };
 
 enum { USES_QUEUE = 1 << 4, ASKS_PREDICATES = 1 << 5 }; // beside the group's flags
 

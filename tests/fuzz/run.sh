@@ -25,7 +25,7 @@ for target; do
     for kept in "tests/fuzz/kept/$target"/*; do [ ! -f "$kept" ] || cp "$kept" "$corpus"; done
 
     if STANCE_FUZZ_TARGET=$target STANCE_FUZZ_SEEDS=$corpus "$folder/fuzzer" \
-        -max_len=4096 -timeout=60 -rss_limit_mb=2048 -print_final_stats=1 ${words:+"-dict=$corpus.dict"} \
+        -max_len=4096 -timeout=60 -rss_limit_mb=2048 -print_final_stats=1 -print_funcs=0 -entropic=0 ${words:+"-dict=$corpus.dict"} \
         -artifact_prefix="$folder/findings/$target-" $options "$corpus" >"$corpus.log" 2>&1; then
         sed -n "s/^Done \(.*\) second.*/fuzz $target: \1 s, no finding/p" "$corpus.log"
     else

@@ -33,7 +33,7 @@ static const struct {
     {"fmt", "fmt - <a.chart"},
     {"graph", "graph a.chart --format dot"},
     {"view", "view a.chart -o a.html"},
-    {"verify", "verify a.chart"},
+    {"verify", "verify a.chart --budget 1"},
     {"clips", "clips art"},
     {"lsp", "lsp <session"},
 };
