@@ -6,6 +6,7 @@
 #include "runtime/audit.h"
 #include "runtime/recorder.h"
 #include "runtime/save.h"
+#include "runtime/sleep.h"
 
 #define SNAPSHOT_MAGIC UINT32_C(0x53545389) // "\x89STS"
 
@@ -231,6 +232,14 @@ static uint32_t image_word(const group_image *image, size_t column, uint32_t slo
     return word_at(image->columns, column * image->header.slots + slot);
 }
 
+// An instance that slept past something due would no longer be sound.
+static bool wakes_in_time(step *draft, uint32_t deadline, stance_time group_time)
+{
+    stance_time due = next_due(draft), expiry = expire_held_events(draft, draft->now);
+    stance_time wait = wait_until(expiry < due ? expiry : due, read_clock(draft->record, group_time));
+    return !(draft->record->flags & RECORD_INCOMPLETE) && deadline <= deadline_after(wait, group_time);
+}
+
 static bool slot_is_sound(stance_group *group, const group_image *image, uint32_t slot)
 {
     const stance_chart *chart = group->chart;
@@ -246,9 +255,8 @@ static bool slot_is_sound(stance_group *group, const group_image *image, uint32_
         return deadline == DEADLINE_FREE && !(draft.facts | watch | seen) &&
                are_zero(draft.bytes, chart->record_size) &&
                are_zero(draft.planes, chart->plane_count * sizeof(uint32_t));
-    return deadline <= DEADLINE_NEXT_EPOCH && !(watch & CHANGED_ANYTHING) &&
-           (seen & CHANGED_ANYTHING || !(draft.record->flags & RECORD_INCOMPLETE)) &&
-           instance_is_sound(&draft);
+    return deadline <= DEADLINE_NEXT_EPOCH && !(watch & CHANGED_ANYTHING) && instance_is_sound(&draft) &&
+           (seen & CHANGED_ANYTHING || wakes_in_time(&draft, deadline, image->header.now));
 }
 
 // The next slot's mail. False at the end, or if it is cut short.

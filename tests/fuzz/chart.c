@@ -36,11 +36,11 @@ static void check_format(arena *memory, const compilation *compiled, fuzz_files 
     file_contents formatted = {buffer_text(&once), once.length};
     REQUIRE(syntax_format(&twice, source_create(memory, "main.chart", formatted.bytes, formatted.size),
                           &problems));
-    REQUIRE(same_bytes(formatted, (file_contents){buffer_text(&twice), twice.length}));
+    REQUIRE(are_equal(formatted, (file_contents){buffer_text(&twice), twice.length}));
     compilation again;
     if (compiled->table)
         REQUIRE(compile_stripped(memory, formatted, files, &problems, &again) &&
-                same_bytes(table_of(compiled), table_of(&again)));
+                are_equal(table_of(compiled), table_of(&again)));
 }
 
 // An input is a chart, the file that it imports, and an art file.

@@ -49,7 +49,7 @@ typedef enum { OF_INSTANCE, OF_GROUP, AS_SAVE, STATE_FORMS } state_form;
 file_contents write_state(arena *memory, stance_instance instance, state_form form, uint32_t flags);
 stance_status read_state(stance_instance instance, state_form form, file_contents state, uint32_t flags);
 
-bool same_bytes(file_contents one, file_contents other);
+bool are_equal(file_contents one, file_contents other);
 
 // What the runtime writes, it accepts again.
 void require_state_accepted(stance_instance instance);

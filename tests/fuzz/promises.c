@@ -128,7 +128,7 @@ stance_status read_state(stance_instance instance, state_form form, file_content
                                : stance_load_save(instance, state.bytes, state.size, flags);
 }
 
-bool same_bytes(file_contents one, file_contents other)
+bool are_equal(file_contents one, file_contents other)
 {
     return one.size == other.size && memcmp(one.bytes, other.bytes, one.size) == 0;
 }
@@ -139,9 +139,9 @@ void require_state_accepted(stance_instance instance)
     file_contents of_group = write_state(&memory, instance, OF_GROUP, 0),
                   of_instance = write_state(&memory, instance, OF_INSTANCE, 0);
     REQUIRE(read_state(instance, OF_GROUP, of_group, 0) == STANCE_OK);
-    REQUIRE(same_bytes(of_group, write_state(&memory, instance, OF_GROUP, 0)));
+    REQUIRE(are_equal(of_group, write_state(&memory, instance, OF_GROUP, 0)));
     REQUIRE(read_state(instance, OF_INSTANCE, of_instance, 0) == STANCE_OK);
-    REQUIRE(same_bytes(of_instance, write_state(&memory, instance, OF_INSTANCE, 0)));
+    REQUIRE(are_equal(of_instance, write_state(&memory, instance, OF_INSTANCE, 0)));
 
     stance_group *other = stance_group_create(stance_group_chart(instance.group), NULL);
     file_contents save = write_state(&memory, instance, AS_SAVE, 0);

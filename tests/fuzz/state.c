@@ -38,7 +38,7 @@ static void try_state(const stance_chart *chart, state_form form, file_contents 
         REQUIRE(stance_alive(stance_spawn(group, NULL)));
         REQUIRE(stance_group_reload(group, chart) == STANCE_OK);
     } else {
-        REQUIRE(same_bytes(before, write_state(&memory, instance, OF_GROUP, 0)));
+        REQUIRE(are_equal(before, write_state(&memory, instance, OF_GROUP, 0)));
     }
     stance_group_destroy(group);
     arena_free(&memory);
