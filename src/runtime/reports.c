@@ -225,7 +225,7 @@ INTERNAL void call_back(stance_group *group)
             address_report(group, queued, report = &usual);
             describe_usual_report(group->chart, queued, report);
         } else {
-            take_report(group, &group->reports, report = &other);
+            group->reports.unread += sizeof *queued + expand_report(group, queued, report = &other);
         }
         group->callbacks[report->kind](report, group->context);
         if (UNLIKELY(group->retired_reports.first))
