@@ -24,6 +24,9 @@ endif
 # Lemon's template leaves some of its parameters and variables unused.
 $(BUILD)/obj/grammar/parser.o: WARNINGS += -Wno-unused-parameter -Wno-unused-variable
 
+# The tables of Unicode letters are slow to optimise once a sanitizer has instrumented them.
+$(BUILD)/obj/grammar/lexer.o $(BUILD)/obj/grammar/plain_name.o: ALL_CFLAGS += $(if $(findstring -fsanitize,$(CFLAGS)),-O0)
+
 $(GRAMMAR_OBJECTS): $(BUILD)/obj/grammar/%.o: $(BUILD)/gen/syntax/%.c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@

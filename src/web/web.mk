@@ -8,7 +8,7 @@ HAVE_WASM := $(shell command -v $(WASM_LD) >/dev/null && $(WASM_CC) --print-targ
 
 WEB := $(BUILD)/web
 WASM_TARGET := --target=wasm32 -ffreestanding -mbulk-memory
-WASM_LEVEL = $(if $(filter -O0,$(CFLAGS)),-O0,-Os)
+WASM_LEVEL = $(if $(filter -O0 -fsanitize=%,$(CFLAGS)),-O0,-Os)
 NPM_TARBALL := $(BUILD)/stance-runtime-$(VERSION).tgz
 
 $(BUILD)/lint/src/web/binding.c.ok: LINT_FLAGS += $(WASM_TARGET) -fno-pic
