@@ -67,8 +67,9 @@ static bool validate_instruction(validator *v, type_stack *stack, table_instruct
     uint32_t arity = table_arity((table_opcode)instruction.opcode);
     uint32_t bound =
         instruction.opcode == OP_PARAMETER ? parameters.count : schema_bound(t, signature->operand);
-    if (!require(v, instruction.operand < bound && arity <= stack->depth, "an instruction is malformed") ||
-        !require(v, !(rules_needed(t, instruction) & ~rules),
+    if (instruction.operand >= bound || arity > stack->depth)
+        return require(v, false, "an instruction is malformed");
+    if (!require(v, !(rules_needed(t, instruction) & ~rules),
                  "an instruction is not allowed where it stands") ||
         !require(v, stack->depth - arity < TABLE_STACK_LIMIT, "an expression needs more than 1,024 cells"))
         return false;
