@@ -3,6 +3,8 @@
 #include "support/files.h"
 #include "support/suite.h"
 
+#include <ctype.h>
+
 typedef struct block {
     const char *page;
     int line;
@@ -37,7 +39,7 @@ static const char *save_chart(const block *chart)
 }
 
 // A ```scenario block plays on the chart before it.
-static size_t check_page(const char *page)
+static size_t check_charts(const char *page)
 {
     const char *text = contents_of(page, NULL), *cursor = text, *chart = NULL;
     size_t charts = 0;
@@ -55,14 +57,18 @@ static size_t check_page(const char *page)
     return charts;
 }
 
+// Returns how many things were checked in all.
+static size_t check_each_page(size_t (*check)(const char *page))
+{
+    size_t count = check("README.md");
+    for (const char *const *page = files_matching("docs/*.md"); *page; page++)
+        count += check(*page);
+    return count;
+}
+
 START_TEST(every_chart_shown_compiles_and_every_scenario_passes)
 {
-    size_t charts = 0;
-    const char *const patterns[] = {"README.md", "docs/*.md"};
-    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
-        for (const char *const *page = files_matching(patterns[i]); *page; page++)
-            charts += check_page(*page);
-    ck_assert_uint_gt(charts, 0);
+    ck_assert_uint_gt(check_each_page(check_charts), 0);
 }
 END_TEST
 
@@ -74,5 +80,63 @@ START_TEST(readme_shows_the_smallest_embedding_as_it_is)
 }
 END_TEST
 
+// Anchors are made as GitHub makes them: in lower case, with hyphens for spaces and no other punctuation.
+static bool has_heading(const char *text, const char *anchor)
+{
+    for (const char *at = strstr(text, "\n#"); at; at = strstr(at, "\n#")) {
+        const char *wanted = anchor;
+        for (at += 1 + strspn(at + 1, "# "); *at && *at != '\n'; at++) {
+            int letter = *at == ' ' ? '-' : tolower((unsigned char)*at);
+            if (!isalnum(letter) && letter != '-' && letter != '_')
+                continue;
+            if (letter != *wanted++)
+                break;
+        }
+        if (*at == '\n' && !*wanted)
+            return true;
+    }
+    return false;
+}
+
+static void check_link(const char *page, const char *link)
+{
+    const char *slash = strrchr(page, '/');
+    int folder_length = slash ? (int)(slash + 1 - page) : 0, length = (int)strcspn(link, "#");
+    const char *path = length ? text_of("%.*s%.*s", folder_length, page, length, link) : page;
+    ck_assert_msg(file_exists(path), "%s links to %s, which is missing", page, link);
+    if (link[length])
+        ck_assert_msg(has_heading(contents_of(path, NULL), link + length + 1),
+                      "%s links to %s, which is no heading", page, link);
+}
+
+static size_t check_links(const char *page)
+{
+    size_t links = 0;
+    for (const char *at = strstr(contents_of(page, NULL), "]("); at; at = strstr(at, "](")) {
+        at += strlen("](");
+        const char *link = text_of("%.*s", (int)strcspn(at, ")"), at);
+        if (!strstr(link, "://")) {
+            check_link(page, link);
+            links++;
+        }
+    }
+    return links;
+}
+
+START_TEST(every_relative_link_and_image_leads_somewhere)
+{
+    ck_assert_uint_gt(check_each_page(check_links), 0);
+}
+END_TEST
+
+START_TEST(readme_links_to_every_page)
+{
+    const char *readme = contents_of("README.md", NULL);
+    for (const char *const *page = files_matching("docs/*.md"); *page; page++)
+        ck_assert_msg(strstr(readme, text_of("(%s)", *page)), "README.md has no link to %s", *page);
+}
+END_TEST
+
 SUITE("docs", every_chart_shown_compiles_and_every_scenario_passes,
+      every_relative_link_and_image_leads_somewhere, readme_links_to_every_page,
       readme_shows_the_smallest_embedding_as_it_is)
