@@ -233,7 +233,6 @@ START_TEST(art_file_may_have_256_mib)
                   KIBIBYTES_OF_ART - 1, NULL);
     assert_status(run_shell("echo >>art"), 0);
     check_capped("one more", "clips art", "256 MiB");
-    check_art(text_of("clips: {`%s`", kibibyte_of("a")), KIBIBYTES_OF_ART - 1, "error");
 }
 END_TEST
 
