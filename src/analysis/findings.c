@@ -12,7 +12,7 @@ enum { LONGEST_NAME_SHOWN = 100 };
 
 static uint32_t bit_of(diagnostic_code code)
 {
-    return UINT32_C(1) << (code - LINT_FIRST_CODE);
+    return UINT32_C(1) << lint_setting_of(code);
 }
 
 // Takes any of these characters from the start of `rest`.
@@ -62,7 +62,8 @@ static uint32_t allowed_by(lint_findings *out, span rest)
         span word = take_word(&rest);
         const char *name = arena_copy(out->memory, word.source->text + word.start, word.end - word.start);
         diagnostic_code code;
-        if (!name || (!must_be_rule && !(diagnostic_code_find(name, &code) && lint_rule_of(code))))
+        if (!name || (!must_be_rule &&
+                      !(diagnostic_code_find(name, &code) && lint_setting_of(code) < LINT_SETTING_COUNT)))
             return rules;
         if (lint_resolve_rule(name, word, SEVERITY_WARNING, &code, out->problems))
             rules |= bit_of(code);
@@ -119,7 +120,7 @@ void lint_read_allowances(lint_findings *out)
 
 bool lint_is_wanted(const lint_findings *out, diagnostic_code code)
 {
-    return out->settings->levels[code - LINT_FIRST_CODE] != LINT_OFF;
+    return out->settings->levels[lint_setting_of(code)] != LINT_OFF;
 }
 
 static bool is_allowed(const lint_findings *out, diagnostic_code code, span place)
@@ -135,7 +136,7 @@ diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, sp
     if (out->memory->failed || !lint_is_wanted(out, code) || is_allowed(out, code, place) ||
         is_allowed(out, code, use))
         return NULL;
-    bool is_error = out->settings->levels[code - LINT_FIRST_CODE] == LINT_ERROR;
+    bool is_error = out->settings->levels[lint_setting_of(code)] == LINT_ERROR;
     va_list arguments;
     va_start(arguments, format);
     diagnostic *item = diagnostics_add(out->problems, is_error ? SEVERITY_ERROR : SEVERITY_WARNING, code,

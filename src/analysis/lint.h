@@ -10,6 +10,8 @@
 
 enum { LINT_FIRST_CODE = CODE_UNREACHABLE_STATE, LINT_RULE_COUNT = CODE_UNUSED - CODE_UNREACHABLE_STATE + 1 };
 
+enum { LINT_SETTING_COUNT = LINT_RULE_COUNT + 1 };
+
 typedef struct lint_rule {
     const char *summary;     // one sentence
     const char *explanation; // lines of at most 80 columns
@@ -19,10 +21,14 @@ typedef struct lint_rule {
 // NULL if the code is not a rule's.
 const lint_rule *lint_rule_of(diagnostic_code code);
 
+// A warning's place in the settings, or LINT_SETTING_COUNT if it has none. After the rules comes
+// `undone-event`, which only the verifier reports.
+size_t lint_setting_of(diagnostic_code code);
+
 // If no rule has this name, returns false and offers every rule to `nearest`.
 bool lint_find_rule(const char *name, diagnostic_code *code, suggestion *nearest);
 
-// The same for a name that is written at `place`, where a wrong one is reported.
+// The same for any warning that has a setting. A wrong name is reported at `place`.
 bool lint_resolve_rule(const char *name, span place, severity level, diagnostic_code *code,
                        diagnostics *problems);
 
@@ -35,7 +41,7 @@ typedef enum lint_level { LINT_WARNING, LINT_OFF, LINT_ERROR } lint_level;
 
 // All zero has every rule warn.
 typedef struct lint_settings {
-    lint_level levels[LINT_RULE_COUNT]; // by code, counted from LINT_FIRST_CODE
+    lint_level levels[LINT_SETTING_COUNT]; // by lint_setting_of
 } lint_settings;
 
 // Reads the text of a settings file. Its faults are errors, and what is sound in it still counts.

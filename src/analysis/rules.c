@@ -249,6 +249,13 @@ const lint_rule *lint_rule_of(diagnostic_code code)
     return index < LINT_RULE_COUNT ? &rules[index] : NULL;
 }
 
+size_t lint_setting_of(diagnostic_code code)
+{
+    if (code == CODE_UNDONE_EVENT)
+        return LINT_RULE_COUNT;
+    return lint_rule_of(code) ? (size_t)code - LINT_FIRST_CODE : LINT_SETTING_COUNT;
+}
+
 bool lint_find_rule(const char *name, diagnostic_code *code, suggestion *nearest)
 {
     if (diagnostic_code_find(name, code) && lint_rule_of(*code))
@@ -263,7 +270,8 @@ bool lint_resolve_rule(const char *name, span place, severity level, diagnostic_
                        diagnostics *problems)
 {
     suggestion nearest = {.spent = &problems->suggestion_cost};
-    if (lint_find_rule(name, code, &nearest))
+    if ((diagnostic_code_find(name, code) && lint_setting_of(*code) < LINT_SETTING_COUNT) ||
+        lint_find_rule(name, code, &nearest))
         return true;
     diagnostic *item = (level == SEVERITY_ERROR ? diagnostics_error : diagnostics_warning)(
         problems, CODE_UNKNOWN_RULE, place, "no lint rule is named '%s'", name);

@@ -22,7 +22,7 @@ static void read_rule(const yaml_tree *entry, lint_settings *settings, diagnosti
         return;
     for (size_t i = 0; i < COUNT_OF(level_words); i++) {
         if (strcmp(entry->text, level_words[i].word) == 0) {
-            settings->levels[code - LINT_FIRST_CODE] = level_words[i].level;
+            settings->levels[lint_setting_of(code)] = level_words[i].level;
             return;
         }
     }

@@ -31,15 +31,22 @@ static exit_status verify_compiled(invocation *call, const compilation *compiled
                                    diagnostics *problems)
 {
     bool has_shown = false;
-    verify_options options = {(uint64_t)seconds * MILLISECONDS, isatty(STDERR_FILENO) ? show_progress : NULL,
-                              &has_shown};
+    verify_options options = {.budget = (uint64_t)seconds * MILLISECONDS,
+                              .on_progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                              .context = &has_shown,
+                              .settings = lint_find_settings(compiled->model->files.items[0].path,
+                                                             cli_file_reader(call), problems)};
+    if (problems->error_count)
+        return cli_report(call, problems);
     verify_result result = verify_chart(call->memory, compiled, &options, problems);
     if (has_shown)
         fprintf(stderr, "\r%79s\r", "");
     exit_status status = cli_report(call, problems);
-    if (call->memory->failed || (status != STATUS_FINE && result.verdict != VERIFY_VIOLATED))
+    if (call->memory->failed || !*result.summary)
         return status;
-    status = print_verdict(call, &result);
+    exit_status of_verdict = print_verdict(call, &result);
+    status =
+        status != STATUS_FINE && of_verdict == STATUS_UNDECIDED ? status : worse_status(status, of_verdict);
     return status == STATUS_FINE && problems->warning_count && cli_flag(call, "--strict") ? STATUS_FAULT
                                                                                           : status;
 }

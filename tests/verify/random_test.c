@@ -11,7 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TRIAL_WORK = 1000000, GENERATED_SCRIPTS = 4, USUAL_SEEDS = 60, USUAL_SIZE = 8, USUAL_BUDGET = 150 };
+enum { TRIAL_WORK = 1000000, GENERATED_SCRIPTS = 4, USUAL_SEEDS = 100, USUAL_SIZE = 8, USUAL_BUDGET = 150 };
+enum { DENIAL_BUDGET = 30, SKETCH_BUDGET = 10 };
 
 typedef struct {
     arena memory;
@@ -120,17 +121,16 @@ static void check_against_trials(subject *it, const verify_result *result)
     }
 }
 
-static verify_result verify_subject(subject *it)
+static verify_result verify_subject(subject *it, verify_options options)
 {
     diagnostics problems = {.memory = &it->memory};
-    verify_result result =
-        verify_chart(&it->memory, &it->compiled,
-                     &(verify_options){.budget = setting("VERIFY_BUDGET", USUAL_BUDGET)}, &problems);
+    options.budget = setting("VERIFY_BUDGET", options.budget);
+    verify_result result = verify_chart(&it->memory, &it->compiled, &options, &problems);
     ck_assert(!it->memory.failed);
     if (result.verdict == VERIFY_VIOLATED)
         refute_if(it, !scenario_fails(it, result.scenario, NULL), "the counterexample does not replay",
                   result.scenario);
-    if (result.verdict == VERIFY_UNKNOWN && getenv("VERIFY_SEEDS"))
+    if (result.verdict == VERIFY_UNKNOWN && getenv("VERIFY_SEEDS") && !options.only_sketches)
         fprintf(stderr, "seed %d: %s", (int)it->seed, result.summary);
     return result;
 }
@@ -144,16 +144,15 @@ static void check_share_decided(const uint64_t *counts, uint64_t percent)
     ck_assert_uint_ge(100 * decided, percent * (decided + counts[VERIFY_UNKNOWN]));
 }
 
-// The floor is for a budget that is a small part of the default.
-START_TEST(no_run_contradicts_a_verdict_and_most_charts_are_decided)
+static void check_verdicts(unsigned needed, verify_options how, uint64_t percent_decided)
 {
     uint64_t counts[VERIFY_VIOLATED + 1] = {0};
     for (uint64_t i = 0; i < setting("VERIFY_SEEDS", USUAL_SEEDS); i++) {
         subject it;
         random_options options = options_for(i);
-        options.features |= RANDOM_NEVER;
+        options.features |= needed;
         open_subject(&it, &options, "");
-        verify_result result = verify_subject(&it);
+        verify_result result = verify_subject(&it, how);
         counts[result.verdict]++;
         for (uint64_t k = 0; k < GENERATED_SCRIPTS; k++) {
             random_script script = random_script_for(&options, k);
@@ -164,7 +163,19 @@ START_TEST(no_run_contradicts_a_verdict_and_most_charts_are_decided)
         check_against_trials(&it, &result);
         close_subject(&it);
     }
-    check_share_decided(counts, 80);
+    check_share_decided(counts, percent_decided);
+}
+
+// The floor is for a budget that is a small part of the default.
+START_TEST(no_run_contradicts_a_verdict_and_nine_charts_in_ten_are_decided)
+{
+    check_verdicts(RANDOM_NEVER, (verify_options){.budget = USUAL_BUDGET}, 90);
+}
+END_TEST
+
+START_TEST(no_run_contradicts_a_sketch_of_a_chart_that_may_well_loop)
+{
+    check_verdicts(RANDOM_RECKLESS, (verify_options){.budget = SKETCH_BUDGET, .only_sketches = true}, 50);
 }
 END_TEST
 
@@ -226,7 +237,7 @@ static const char *claim_against_the_run(subject *it, dice *cup)
     return buffer_text(&claim);
 }
 
-START_TEST(what_a_run_has_done_is_never_proved_impossible)
+static void check_denials(verify_options how)
 {
     uint64_t counts[VERIFY_VIOLATED + 1] = {0};
     for (uint64_t i = 0; i < setting("VERIFY_SEEDS", USUAL_SEEDS); i++) {
@@ -238,7 +249,7 @@ START_TEST(what_a_run_has_done_is_never_proved_impossible)
         play_trial(&plain.player, &cup, NULL, &plain.script);
         if (!plain.player.fault.kind) {
             open_subject(&claimed, &options, claim_against_the_run(&plain, &cup));
-            verify_result result = verify_subject(&claimed);
+            verify_result result = verify_subject(&claimed, how);
             counts[result.verdict]++;
             refute_if(&claimed, result.is_proved[0], "a line is proved that this run breaks",
                       text_of_script(&plain));
@@ -248,7 +259,20 @@ START_TEST(what_a_run_has_done_is_never_proved_impossible)
     }
     check_share_decided(counts, 50);
 }
+
+START_TEST(what_a_run_has_done_is_never_proved_impossible)
+{
+    check_denials((verify_options){.budget = DENIAL_BUDGET});
+}
 END_TEST
 
-SUITE("verify: random charts", no_run_contradicts_a_verdict_and_most_charts_are_decided,
-      what_a_run_has_done_is_never_proved_impossible)
+START_TEST(what_a_run_has_done_is_never_proved_impossible_by_a_sketch)
+{
+    check_denials((verify_options){.budget = SKETCH_BUDGET, .only_sketches = true});
+}
+END_TEST
+
+SUITE("verify: random charts", no_run_contradicts_a_verdict_and_nine_charts_in_ten_are_decided,
+      no_run_contradicts_a_sketch_of_a_chart_that_may_well_loop,
+      what_a_run_has_done_is_never_proved_impossible,
+      what_a_run_has_done_is_never_proved_impossible_by_a_sketch)

@@ -9,6 +9,9 @@
 
 #include <stdlib.h>
 
+static const char undecidable[] =
+    "event step; var steps: int\nnever steps == 2000000000\nchart walker { on step { steps += 1 } }\n";
+
 static const char *with_margin(const char *path, const char *heading)
 {
     const char *text = contents_of(path, NULL), *margin = strstr(text, heading);
@@ -24,6 +27,28 @@ static command_result verify_text(const char *text)
 {
     return STANCE_WITH_INPUT(text, "verify", "-");
 }
+
+static verify_verdict verdict_of_sketch(const char *path)
+{
+    arena memory = {0};
+    diagnostics problems = {.memory = &memory};
+    compilation compiled;
+    const char *text = contents_of(path, NULL);
+    ck_assert(compile_bytes(&memory, path, text, strlen(text), &(compile_options){.goal = COMPILE_TABLE},
+                            &problems, &compiled));
+    verify_verdict verdict =
+        verify_chart(&memory, &compiled, &(verify_options){.budget = 20, .only_sketches = true}, &problems)
+            .verdict;
+    arena_free(&memory);
+    return verdict;
+}
+
+START_TEST(a_sketch_proves_no_chart_that_is_past_its_margin)
+{
+    for (const char *const *path = files_matching("tests/verify/charts/*.chart"); *path; path++)
+        ck_assert_msg(verdict_of_sketch(with_margin(*path, "// violated: ")) != VERIFY_HOLDS, "%s", *path);
+}
+END_TEST
 
 START_TEST(a_chart_on_the_safe_side_of_its_margin_holds)
 {
@@ -109,6 +134,54 @@ START_TEST(a_jump_that_lands_at_the_same_instant_is_a_warning)
 }
 END_TEST
 
+static const char two_warnings[] = "input grounded: bool; event jump\n"
+                                   "chart hero {\n"
+                                   "  state ground { on jump -> air } %s\n"
+                                   "  state air { when grounded -> ground }\n"
+                                   "  state swimming %s\n"
+                                   "}\n";
+
+START_TEST(an_allow_comment_silences_a_warning_on_its_line)
+{
+    const char *undone = "// stance: allow undone-event", *unreachable = "// stance: allow unreachable-state";
+    command_result result = verify_text(text_of(two_warnings, undone, unreachable));
+    assert_status(result, 0);
+    ck_assert_str_eq(result.err, "");
+    result = verify_text(text_of(two_warnings, unreachable, undone));
+    assert_contains(result.err, "warning[undone-event]");
+    assert_contains(result.err, "warning[unreachable-state]");
+    assert_lacks(STANCE_WITH_INPUT(text_of(two_warnings, undone, ""), "lint", "-").err, "unknown-rule");
+}
+END_TEST
+
+START_TEST(settings_turn_a_warning_off_or_make_it_an_error)
+{
+    const char *chart = scratch_write("hero.chart", text_of(two_warnings, "", ""));
+    scratch_write(".stance.yaml", "rules: {unreachable-state: off, undone-event: error}\n");
+    command_result result = STANCE("verify", chart);
+    assert_status(result, 1);
+    assert_contains(result.out, "holds");
+    assert_contains(result.err, "error[undone-event]");
+    assert_lacks(result.err, "unreachable-state");
+    scratch_write(".stance.yaml", "rules: {undone: off}\n");
+    result = STANCE("verify", chart);
+    assert_status(result, 1);
+    ck_assert_str_eq(result.out, "");
+    scratch_write(".stance.yaml", "rules: {}\n");
+}
+END_TEST
+
+START_TEST(a_terminal_shows_progress_which_is_wiped_before_the_verdict)
+{
+    scratch_write("slow.chart", undecidable);
+    if (run_shell("script -qec true /dev/null").status != 0)
+        return;
+    const char *shown = run_shell("script -qec '\"$STANCE\" verify --budget 1 slow.chart' /dev/null").out;
+    assert_contains(shown, "% of the budget, ");
+    assert_contains(shown, text_of(" trial runs\r%79s\runknown", ""));
+}
+END_TEST
+
 START_TEST(a_state_that_is_passed_through_on_purpose_is_no_warning)
 {
     command_result result = verify_text("event fire; signal shot\n"
@@ -121,14 +194,13 @@ END_TEST
 
 START_TEST(what_is_neither_proved_nor_replayed_is_unknown)
 {
-    const char *chart =
-        "event step; var steps: int\nnever steps == 2000000000\nchart walker { on step { steps += 1 } }\n";
     command_result result =
-        STANCE_WITH_INPUT(chart, "verify", "-", "--budget", "1", "-o", scratch_path("none"));
+        STANCE_WITH_INPUT(undecidable, "verify", "-", "--budget", "1", "-o", scratch_path("none"));
     assert_status(result, 3);
     assert_contains(result.out, "unknown");
     assert_contains(result.out, "moves deep");
     assert_lacks(result.out, "holds");
+    assert_lacks(result.err, "verifying");
     ck_assert(!file_exists(scratch_path("none")));
 }
 END_TEST
@@ -195,7 +267,9 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       every_shipped_chart_is_proved_without_a_warning_within_a_second_of_work,
       a_counterexample_has_only_what_it_needs_in_plain_values,
       only_the_outermost_state_that_no_run_reaches_is_a_warning,
-      a_jump_that_lands_at_the_same_instant_is_a_warning,
+      a_jump_that_lands_at_the_same_instant_is_a_warning, a_sketch_proves_no_chart_that_is_past_its_margin,
+      an_allow_comment_silences_a_warning_on_its_line, settings_turn_a_warning_off_or_make_it_an_error,
+      a_terminal_shows_progress_which_is_wiped_before_the_verdict,
       a_state_that_is_passed_through_on_purpose_is_no_warning, what_is_neither_proved_nor_replayed_is_unknown,
       regions_that_do_not_touch_are_not_multiplied, a_chart_with_errors_and_wrong_usage_get_no_verdict,
       a_failed_allocation_gives_no_verdict)

@@ -42,7 +42,8 @@ void machine_request_play(machine *m, uint32_t index)
     operand options[] = {known(0), known(0), known(0)};
     uint32_t codes[] = {rate_is_fixed(m->table, play->speed) ? play->speed : TABLE_NONE,
                         rate_is_fixed(m->table, play->pace) ? play->pace : TABLE_NONE, play->from};
-    for (size_t i = 0; i < COUNT_OF(codes) && slice_times(m->slice, play->layer, play->motion); i++)
+    bool is_followed = !m->fineness.forgets_layers && slice_times(m->slice, play->layer, play->motion);
+    for (size_t i = 0; i < COUNT_OF(codes) && is_followed; i++)
         if (codes[i] != TABLE_NONE)
             options[i] = machine_evaluate(m, codes[i]);
     place_request(m, layer_at(m, play->layer), REQUESTS_PLAY + index, options);
@@ -168,6 +169,8 @@ static void take_markers(machine *m, uint32_t clip, int64_t marked, operand play
 
 bool machine_handle_edge(machine *m)
 {
+    if (m->fineness.forgets_layers)
+        return shadows_take_marker(m);
     for (size_t i = 0; i < m->layers.count; i++) {
         machine_layer *layer = &m->layers.items[i];
         if (layer->request || !zone_is_due(&m->zone, edge_moment(m, layer->index)))
@@ -262,7 +265,7 @@ bool machine_commit_layer(machine *m)
         machine_layer *layer = &m->layers.items[i];
         if (layer->request) {
             if (count_commit(m))
-                commit_request(m, layer);
+                (m->fineness.forgets_layers ? shadows_commit : commit_request)(m, layer);
             return true;
         }
         if (layer->motion == TABLE_NONE || !blend_of(m->table, layer->motion))

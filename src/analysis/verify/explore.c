@@ -198,6 +198,8 @@ exploration explore_slice(inquiry *q, const chart_slice *slice, precision finene
         if (e->outcome.is_complete && !e->outcome.has_false_loop)
             note_completion(e);
         outcome = e->outcome;
+        if (fineness.forgets_layers)
+            outcome.most_steps = shadows_most_steps(&e->m, outcome.most_steps);
         outcome.has_widened = e->packed.has_widened;
         outcome.has_changed_rate = e->m.has_changed_rate;
     }

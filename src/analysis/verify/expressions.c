@@ -3,9 +3,16 @@
 
 enum { INSTRUCTION_COST = 3 };
 
+static bool asks_layers(table_opcode opcode)
+{
+    return opcode == OP_FINISHED || opcode == OP_PLAYING || opcode == OP_DURING || opcode == OP_PROGRESS;
+}
+
 static operand query(machine *m, table_instruction instruction)
 {
     uint32_t item = instruction.operand;
+    if (m->fineness.forgets_layers && asks_layers((table_opcode)instruction.opcode))
+        return shadows_answer(m, instruction);
     switch (instruction.opcode) {
     case OP_CONSTANT:
         return known(key_of_cell(m->table->constants[item].type, m->table->constants[item].cell));

@@ -90,6 +90,7 @@ bool machine_start(machine *m, arena *memory, const chart_slice *slice, precisio
                    .exited = ARENA_ARRAY(memory, uint32_t, states),
                    .searched_in = ARENA_ARRAY(memory, uint64_t, states),
                    .awaited = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_EVENTS]),
+                   .may_be_held = ARENA_ARRAY(memory, bool, t->count[TABLE_EVENTS]),
                    .awaited_in = ARENA_ARRAY(memory, uint64_t, t->count[TABLE_EVENTS]),
                    .parameters = ARENA_ARRAY(memory, operand, shape->most_parameters),
                    .move = {.arguments = ARENA_ARRAY(memory, operand, shape->most_parameters)},
@@ -104,6 +105,8 @@ bool machine_start(machine *m, arena *memory, const chart_slice *slice, precisio
     add_events(m);
     add_layers(m);
     add_edges(m);
+    if (fineness.forgets_layers)
+        shadows_start(m);
     terms_begin(&m->terms, false);
     spend(m,
           10 * ((uint64_t)states + t->count[TABLE_VALUES] + t->count[TABLE_CLIPS] + t->count[TABLE_MARKS]));

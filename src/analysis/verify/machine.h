@@ -34,7 +34,24 @@ typedef struct {
     // In 1/TABLE_RATE_ONE of a flick: how far past the edge the playhead will be when that is due, or at a
     // rate of 0 how far before the edge it stands.
     interval rest;
+    uint32_t markers_left; // this and the next are for a layer that is not followed, within one step
+    bool may_finish;
 } machine_layer;
+
+// What can happen at one instant on a layer that is not followed, or at the start of a `play`.
+typedef struct {
+    uint32_t markers;      // that can change something
+    uint32_t marks;        // of any kind
+    uint32_t choice_steps; // what a blend's change of clip takes
+    bool may_finish;
+} shadow_layer;
+
+typedef struct {
+    shadow_layer *layers, *plays;
+    uint32_t *markers;   // the latest list of them
+    uint64_t *listed_in; // the last search that listed each
+    bool is_unbounded;
+} shadow_set;
 
 // A place for a value: one of the chart's, an argument of a held event, or a layer's.
 typedef struct {
@@ -78,7 +95,10 @@ typedef struct {
     bool has_steady_rates; // a rate's range covers every value of the vars that it reads
     bool
         is_loose; // guards are decided hastily, facings are like inputs, and inputs may change between events
-    bool is_a_gamble; // it is tried only for a proof, so it ends at its first false alarm
+    bool pools_vars;     // between moves, a var has one range in all states
+    bool forgets_held;   // at the start of a move any event with a buffer may be held, in any order
+    bool forgets_layers; // see shadows.c
+    bool is_a_gamble;    // it is tried only for a proof, so it ends at its first false alarm
 } precision;
 
 // What was not followed exactly.
@@ -89,7 +109,9 @@ enum {
     BLURRED_RANDOM = 1 << 3,
     BLURRED_BURSTS = 1 << 4, // some wait can be shorter than a microsecond
     BLURRED_TIME = 1 << 5,
-    BLURRED_INPUTS = 1 << 6
+    BLURRED_INPUTS = 1 << 6,
+    BLURRED_HELD = 1 << 7,
+    BLURRED_LAYERS = 1 << 8
 };
 
 typedef struct machine {
@@ -105,10 +127,9 @@ typedef struct machine {
     bool is_started, is_done;
     bool is_in_tick;  // it has settled, and the tick has another event to take
     uint32_t *active; // in the file's order
-    uint32_t active_count;
+    uint32_t active_count, held_count;
     uint32_t *remembered; // by histories; 0 for none
     uint32_t *held;       // events, oldest first
-    uint32_t held_count;
     ARRAY(machine_slot) slots;
     ARRAY(machine_layer) layers; // those in the slice
 
@@ -116,13 +137,15 @@ typedef struct machine {
     bool *is_active;
     uint32_t *value_slots, *event_slots, *layer_numbers;
     index_list events;
+    shadow_set shadows;
     key_list *edges; // for each clip, the marked positions that matter, and then its length
 
     // For the step that is running.
-    uint32_t steps;
-    uint32_t *selected, selected_count;
+    uint32_t steps, selected_count;
+    uint32_t *selected;
     uint32_t *aimed_child, *aimed_history, *exited;
     uint32_t *awaited;
+    bool *may_be_held;                          // for each event, since before this step
     uint64_t *searched_in, *awaited_in, search; // the last search that met each state and each event
     ARRAY(exit_span) spans;
     ARRAY(operand) raised; // each is a cause and its arguments, or for `done` its state
@@ -237,6 +260,13 @@ bool machine_take_raised(machine *m);
 bool machine_take_held(machine *m);
 void machine_release(machine *m, uint32_t event);
 
+// Fills `parameters` with whatever the game may send.
+void machine_free_arguments(machine *m, uint32_t event);
+
+// For a precision that forgets held events: the first ends a step, and the second starts one.
+void machine_forget_held(machine *m);
+void machine_suspect_held(machine *m);
+
 // ---- selection.c: each fills `selected`, and says whether it found any ----
 
 bool machine_select_whens(machine *m);
@@ -244,6 +274,11 @@ bool machine_select_reactions(machine *m, uint32_t cause, uint32_t done_state);
 
 // Fills `awaited` with the events that are buffered or that an active state takes, and returns how many.
 uint32_t machine_list_awaited(machine *m);
+
+typedef enum { TAKEN_NEVER, TAKEN_IF_GUARD_HOLDS, TAKEN_ALWAYS } event_prospect;
+
+// What the active states do with an event, without evaluating a guard.
+event_prospect machine_prospect_of(const machine *m, uint32_t event);
 
 // ---- transitions.c ----
 
@@ -268,6 +303,17 @@ void playhead_pass_edge(machine *m, machine_layer *layer);
 void playhead_carry(machine *m, machine_layer *layer, const blend_choice *chosen);
 void playhead_read_rate(machine *m, machine_layer *layer);
 operand playhead_progress(machine *m, uint32_t layer);
+
+// ---- shadows.c: in place of the playheads, for a precision that forgets layers ----
+
+void shadows_start(machine *m);
+void shadows_begin_step(machine *m);
+operand shadows_answer(machine *m, table_instruction query);
+bool shadows_take_marker(machine *m);
+void shadows_commit(machine *m, machine_layer *layer);
+
+// The most steps that an instant can take, of which the machine has counted `seen`.
+uint32_t shadows_most_steps(const machine *m, uint32_t seen);
 
 // ---- rates.c ----
 

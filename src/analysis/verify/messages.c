@@ -17,6 +17,7 @@ void machine_raise(machine *m, uint32_t cause, const operand *arguments, uint32_
 void machine_release(machine *m, uint32_t event)
 {
     uint32_t kept = 0;
+    m->may_be_held[event] = false;
     for (uint32_t i = 0; i < m->held_count; i++)
         if (m->held[i] != event)
             m->held[kept++] = m->held[i];
@@ -70,8 +71,71 @@ bool machine_take_raised(machine *m)
     return true;
 }
 
+void machine_free_arguments(machine *m, uint32_t event)
+{
+    table_range parameters = m->table->events[event].parameters;
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        table_type type = m->table->parameters[parameters.first + i].type;
+        interval range =
+            m->slice->parameters[parameters.first + i] ? interval_of_type(m->table, type) : only(0);
+        m->parameters[i] = term_free(&m->terms, type, range);
+    }
+}
+
+void machine_forget_held(machine *m)
+{
+    m->blurred |= m->held_count ? BLURRED_HELD : 0;
+    while (m->held_count)
+        machine_release(m, m->held[0]);
+}
+
+void machine_suspect_held(machine *m)
+{
+    spend(m, m->events.count);
+    for (size_t i = 0; i < m->events.count; i++)
+        m->may_be_held[m->events.items[i]] =
+            m->is_started && m->table->events[m->events.items[i]].buffer >= 0;
+}
+
+// Chooses one of the events that may be held to be the oldest that is enabled, or TABLE_NONE for none.
+static uint32_t choose_forgotten(machine *m)
+{
+    spend(m, m->events.count);
+    for (size_t i = 0; i < m->events.count; i++) {
+        uint32_t event = m->events.items[i];
+        if (m->may_be_held[event] && machine_prospect_of(m, event) != TAKEN_NEVER &&
+            trail_choose(&m->path, 2))
+            return event;
+    }
+    // One that would have been taken is not held.
+    for (size_t i = 0; i < m->events.count; i++) {
+        uint32_t event = m->events.items[i];
+        if (m->may_be_held[event] && machine_prospect_of(m, event) == TAKEN_ALWAYS)
+            m->may_be_held[event] = false;
+    }
+    return TABLE_NONE;
+}
+
+static bool take_forgotten(machine *m)
+{
+    uint32_t event = choose_forgotten(m);
+    if (event == TABLE_NONE)
+        return false;
+    machine_free_arguments(m, event);
+    if (!machine_select_reactions(m, event, 0))
+        trail_end(&m->path, TRAIL_IMPOSSIBLE);
+    if (!machine_count_step(m))
+        return false;
+    machine_release(m, event);
+    machine_take_selected(m);
+    return true;
+}
+
 bool machine_take_held(machine *m)
 {
+    // Those from before this step are older than any in the list.
+    if (m->fineness.forgets_held && take_forgotten(m))
+        return true;
     for (uint32_t i = 0; i < m->held_count; i++) {
         uint32_t event = m->held[i];
         for (uint32_t k = 0; k < parameter_count(m, event); k++)

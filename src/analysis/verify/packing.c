@@ -1,7 +1,7 @@
 // Packs and unpacks states. The key is whole numbers of seven bits a byte.
 #include "analysis/verify/packing.h"
 
-enum { FEW_VALUES = 16, IS_STARTED = 1, IS_DONE = 2, IS_IN_TICK = 4, PACKING_COST = 30 };
+enum { FEW_VALUES = 16, POOL_GROWTHS = 4, IS_STARTED = 1, IS_DONE = 2, IS_IN_TICK = 4, PACKING_COST = 30 };
 
 // Writes to a packer, or without one reads.
 typedef struct {
@@ -134,10 +134,37 @@ static bool is_number(const machine *m, const machine_slot *slot)
            (slot->declared == TABLE_NONE || m->table->values[slot->declared].kind == TABLE_VAR);
 }
 
+static bool is_pooled(const machine *m, const machine_slot *slot)
+{
+    return m->fineness.pools_vars && slot->declared != TABLE_NONE && !slot->is_input;
+}
+
+// Grows a slot's pool to cover the range. Each growth makes states new again, so a falling value goes
+// straight to 0, and after a few growths an end that moves goes to that of the type.
+static interval pool_range(packer *out, const machine *m, size_t index, interval range)
+{
+    interval *pool = &out->pools[index], whole = interval_of_value(m->table, m->slots.items[index].declared);
+    if (!out->seen_counts[index]) {
+        out->seen_counts[index]++;
+        *pool = range;
+    }
+    if (interval_covers(*pool, range))
+        return *pool;
+    bool is_patient = out->seen_counts[index]++ <= POOL_GROWTHS;
+    if (range.low < pool->low)
+        pool->low = range.low >= 0 ? 0 : is_patient ? range.low : lesser(whole.low, range.low);
+    if (range.high > pool->high)
+        pool->high = is_patient ? range.high : greater(whole.high, range.high);
+    out->has_widened = out->widened[index] = true;
+    return *pool;
+}
+
 static interval range_to_keep(packer *out, const machine *m, size_t index)
 {
     const machine_slot *slot = &m->slots.items[index];
     interval range = range_of(&m->terms, slot->value);
+    if (is_pooled(m, slot))
+        return pool_range(out, m, index, range);
     if (!is_number(m, slot) || (range.low == 0 && range.high == 0))
         return range;
     int64_t words[] = {(int64_t)index, range.low, range.high};
@@ -162,7 +189,8 @@ static void pass_slot(codec *c, size_t index)
             slot->value = term_free(&m->terms, slot->type, interval_of_value(m->table, slot->declared));
         return;
     }
-    interval range = pass_range(c, c->out ? range_to_keep(c->out, m, index) : only(0), !slot->is_input);
+    interval range = pass_range(c, c->out ? range_to_keep(c->out, m, index) : only(0),
+                                !slot->is_input && !is_pooled(m, slot));
     if (!c->out)
         slot->value = is_single(range)
                           ? known(range.low)
@@ -192,6 +220,7 @@ bool packer_start(packer *out, const machine *m)
 {
     *out = (packer){.seen = {.memory = m->memory},
                     .seen_counts = ARENA_ARRAY(m->memory, uint32_t, m->slots.count),
+                    .pools = ARENA_ARRAY(m->memory, interval, m->slots.count),
                     .widened = ARENA_ARRAY(m->memory, bool, m->slots.count)};
     return ARRAY_RESERVE(m->memory, &out->box);
 }
@@ -203,7 +232,7 @@ void pin_small_values(machine *m)
         const term *it = &m->terms.all.items[slot->value.term];
         bool is_small = slot->type != STANCE_FLOAT && slot->type != STANCE_DURATION &&
                         it->range.high - it->range.low < FEW_VALUES;
-        bool is_var = slot->declared != TABLE_NONE && !slot->is_input;
+        bool is_var = slot->declared != TABLE_NONE && !slot->is_input && !is_pooled(m, slot);
         if (slot->value.term && is_var && is_small && (it->kind != TERM_COPY || !is_number(m, slot)))
             term_pin(&m->terms, slot->value);
     }
@@ -212,6 +241,8 @@ void pin_small_values(machine *m)
 void pack_machine(packer *out, machine *m)
 {
     const key_list *times = &m->shape->landmarks[STANCE_DURATION];
+    if (m->fineness.forgets_held)
+        machine_forget_held(m);
     if (!m->is_in_tick)
         zone_let_time_pass(&m->zone);
     if (m->fineness.forgets_time) {

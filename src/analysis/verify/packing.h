@@ -12,7 +12,8 @@ typedef struct {
     ARRAY(uint8_t) key;
     key_list box;
     store seen;            // each slot's exact values
-    uint32_t *seen_counts; // by slot
+    uint32_t *seen_counts; // by slot: how many those are, or how often its pool has grown
+    interval *pools;       // by slot, what it has held in any state
     bool *widened;         // by slot
     bool has_widened;
 } packer;

@@ -1,6 +1,7 @@
 // Puts what an inquiry found into words: diagnostics, a scenario and a summary.
 #include "analysis/verify/inquiry.h"
 
+#include "analysis/verify/warnings.h"
 #include "base/number.h"
 
 #include <inttypes.h>
@@ -21,44 +22,6 @@ static void report_faults(const inquiry *q, const model *chart, diagnostics *pro
                           loop->item == TABLE_NONE ? chart->states.items[MODEL_ROOT].span
                                                    : chart->transitions.items[loop->item].span,
                           "at %s, %s", number_duration(loop->time).text, q->loop.message);
-}
-
-static const char *path_of(arena *memory, const model *chart, model_id state)
-{
-    buffer path = {.memory = memory};
-    model_add_path(&path, chart, state);
-    return buffer_text(&path);
-}
-
-static void report_unreached(const inquiry *q, const model *chart, diagnostics *problems)
-{
-    const table *t = q->shape.table;
-    for (uint32_t i = 1; i < t->count[TABLE_STATES]; i++) {
-        model_id id = chart->numbered_states.items[i];
-        if (!q->is_unreached[i])
-            continue;
-        diagnostic *item = diagnostics_warning(problems, CODE_UNREACHABLE_STATE, chart->states.items[id].span,
-                                               "no run enters '%s'", path_of(q->memory, chart, id));
-        diagnostic_help(problems, item, "whatever the inputs, events and timing");
-        i = q->shape.states[i].end - 1;
-    }
-}
-
-static void report_undone(const inquiry *q, const model *chart, diagnostics *problems)
-{
-    for (size_t i = 0; i < chart->transitions.count; i++) {
-        const model_transition *transition = &chart->transitions.items[i];
-        if (!q->undone_by[i])
-            continue;
-        diagnostic *item = diagnostics_warning(
-            problems, CODE_UNDONE_EVENT, transition->span,
-            "this can be undone at the same instant: '%s' is left at once, for where the chart was",
-            path_of(q->memory, chart, transition->targets.items[0]));
-        diagnostic_help(problems, item,
-                        "inputs hold for the whole tick, so wait in a state of its own until they change");
-        diagnostic_relate(problems, item, chart->transitions.items[q->undone_by[i] - 1].span,
-                          "this line leads back");
-    }
 }
 
 static void describe_violation(inquiry *q, buffer *out)
@@ -88,6 +51,8 @@ static void describe_abstractions(const inquiry *q, buffer *out)
     } notes[] = {
         {BLURRED_TIME, "time: timers, edges and buffers may come in any order"},
         {BLURRED_INPUTS, "inputs: may change between the events of a tick, and facings may turn freely"},
+        {BLURRED_HELD, "buffers: any event that has one may be held at any time"},
+        {BLURRED_LAYERS, "layers: may finish, fire markers and answer queries at any time"},
         {BLURRED_RANDOM, "random: any value in its range"},
         {BLURRED_RATES, "playheads whose rate or position varies: anywhere within their bounds"},
         {BLURRED_BLENDS, "2D and mixed blends: any clip that they might choose"},
@@ -108,7 +73,7 @@ static void describe_abstractions(const inquiry *q, buffer *out)
         buffer_add(out, ": as ranges between the chart's constants\n");
     }
     if (q->blurred & BLURRED_BURSTS)
-        buffer_add(out, "  a wait can be under a microsecond; a run counts only until it has 1,000 instants "
+        buffer_add(out, "  a wait may be under a microsecond; a run counts only until it has 1,000 instants "
                         "in a millisecond\n");
 }
 
@@ -152,11 +117,11 @@ void report_inquiry(inquiry *q, const model *chart, diagnostics *problems)
 {
     buffer summary = {.memory = q->memory};
     report_faults(q, chart, problems);
-    report_undone(q, chart, problems);
     // A run goes on after a loop, in ways that were not explored.
     if (q->loop.fault.kind)
         memset(q->is_unreached, 0, q->shape.table->count[TABLE_STATES] * sizeof *q->is_unreached);
-    report_unreached(q, chart, problems);
+    report_warnings(&(doubtful_lines){q->shape.table, q->undone_by, q->is_unreached}, chart,
+                    &q->options->settings, problems);
     if (q->result->verdict == VERIFY_VIOLATED)
         describe_violation(q, &summary);
     else if (q->result->verdict == VERIFY_HOLDS)

@@ -110,6 +110,24 @@ bool machine_select_reactions(machine *m, uint32_t cause, uint32_t done_state)
     return m->selected_count > 0;
 }
 
+event_prospect machine_prospect_of(const machine *m, uint32_t event)
+{
+    event_prospect prospect = TAKEN_NEVER;
+    spend(m, m->active_count);
+    for (uint32_t i = 0; i < m->active_count && !m->is_done; i++) {
+        const index_list *reactions = &m->shape->states[m->active[i]].reactions;
+        for (size_t k = 0; k < reactions->count && slice_has_state(m->slice, m->active[i]); k++) {
+            const table_transition *transition = &m->table->transitions[reactions->items[k]];
+            if (!waits_for(m, transition, event))
+                continue;
+            if (transition->guard == TABLE_NONE)
+                return TAKEN_ALWAYS;
+            prospect = TAKEN_IF_GUARD_HOLDS;
+        }
+    }
+    return prospect;
+}
+
 uint32_t machine_list_awaited(machine *m)
 {
     uint32_t count = 0;

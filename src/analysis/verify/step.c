@@ -90,22 +90,17 @@ static void wait_for_deadline(machine *m)
         if (zone_is_due(&m->zone, edge_moment(m, m->layers.items[i].index)))
             machine_assume_moving(m, &m->layers.items[i]);
     bool any = pass_silent_deadlines(m);
-    conclude(m, !any);
+    conclude(m, !any && !m->fineness.forgets_layers);
     if (!any && !m->steps)
         trail_end(&m->path, TRAIL_IMPOSSIBLE);
 }
 
 static void send_event(machine *m, uint32_t event)
 {
-    table_range parameters = m->table->events[event].parameters;
     m->move.kind = MOVE_SEND;
     m->move.event = event;
-    for (uint32_t i = 0; i < parameters.count; i++) {
-        table_type type = m->table->parameters[parameters.first + i].type;
-        interval range =
-            m->slice->parameters[parameters.first + i] ? interval_of_type(m->table, type) : only(0);
-        m->parameters[i] = m->move.arguments[i] = term_free(&m->terms, type, range);
-    }
+    machine_free_arguments(m, event);
+    memcpy(m->move.arguments, m->parameters, m->table->events[event].parameters.count * sizeof(operand));
     if (!machine_receive(m, event))
         trail_end(&m->path, TRAIL_IMPOSSIBLE);
     machine_settle(m);
@@ -147,6 +142,10 @@ void machine_step(machine *m)
     m->raised.count = m->raised_first = m->readings.count = 0;
     m->move.kind = MOVE_INPUTS;
     m->undone = (undoing){TABLE_NONE, TABLE_NONE, 0};
+    if (m->fineness.forgets_layers)
+        shadows_begin_step(m);
+    if (m->fineness.forgets_held)
+        machine_suspect_held(m);
     if (m->is_in_tick) {
         if (machine_select_whens(m) || machine_take_held(m))
             trail_end(&m->path, TRAIL_IMPOSSIBLE);

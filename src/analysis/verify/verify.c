@@ -42,12 +42,41 @@ static exploration refine(inquiry *q, const chart_slice *slice)
     return outcome;
 }
 
+static bool has_layers(const chart_slice *slice)
+{
+    bool has_any = false;
+    for (uint32_t i = 0; i < slice->shape->table->count[TABLE_LAYERS]; i++)
+        has_any |= slice->layers[i];
+    return has_any;
+}
+
+// Keeps little but the active states from one move to the next. That is enough to show that most charts do
+// not loop, and for a `never` line that follows from their transitions.
+static exploration sketch(inquiry *q, const chart_slice *slice)
+{
+    precision coarse = {.forgets_time = true,
+                        .has_steady_rates = true,
+                        .is_loose = true,
+                        .pools_vars = true,
+                        .forgets_held = true,
+                        .forgets_layers = has_layers(slice),
+                        .is_a_gamble = true};
+    exploration outcome = attempt(q, slice, coarse);
+    if (!coarse.forgets_layers || (is_proof(outcome) && outcome.most_steps <= INSTANT_STEP_LIMIT))
+        return outcome;
+    coarse.forgets_layers = false;
+    return attempt(q, slice, coarse);
+}
+
 // For a slice that is too large to explore exactly.
 static exploration coarsen(inquiry *q, const chart_slice *slice)
 {
     precision coarse = {FEW_EXACT_VALUES, .forgets_time = true, .has_steady_rates = true, .is_loose = true,
                         .is_a_gamble = true};
-    exploration outcome = attempt(q, slice, coarse);
+    exploration outcome = sketch(q, slice);
+    if (is_proof(outcome))
+        return outcome;
+    outcome = attempt(q, slice, coarse);
     if (!has_false_alarm(outcome)) {
         coarse.exact_values = 0;
         return is_proof(outcome) ? outcome : attempt(q, slice, coarse);
@@ -124,7 +153,7 @@ static void verify_part(inquiry *q, progress_so_far *done, uint32_t state, uint3
     if (nevers && never != TABLE_NONE)
         gather_nevers(q, &memory, never, nevers, done->has_never);
     if (nevers && make_slice(q, &memory, &slice, state, nevers)) {
-        outcome = decide_slice(q, &slice);
+        outcome = q->options->only_sketches ? sketch(q, &slice) : decide_slice(q, &slice);
         done->steps += outcome.most_steps + slice_unseen_steps(&slice);
         for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
             done->has_state[i] |= slice_has_state(&slice, i);

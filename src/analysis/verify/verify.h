@@ -2,6 +2,7 @@
 #ifndef VERIFY_VERIFY_H
 #define VERIFY_VERIFY_H
 
+#include "analysis/lint.h"
 #include "compiler/compilation.h"
 
 // A budget is in about milliseconds of work. Work is counted and not timed, so the answer never varies.
@@ -27,6 +28,9 @@ typedef struct verify_options {
     uint64_t budget; // 0 for the default
     void (*on_progress)(void *context, const verify_result *so_far, unsigned percent_spent);
     void *context;
+    lint_settings settings; // for the warnings
+    bool
+        only_sketches; // skips the finer explorations, which would hide a mistake in the coarsest from a test
 } verify_options;
 
 // Verifies a chart that was compiled to a table. Faults are added to `problems` as errors, and states that no
