@@ -32,7 +32,7 @@ static ALWAYS_INLINE uint64_t earliest_due(const replayer *r, const uint64_t *wo
 static ALWAYS_INLINE const reflex *find_reflex(const reflex_store *store, const reflex_key *key, size_t width,
                                                uint32_t *place)
 {
-    uint64_t hash = key->cause.stimulus * 0x2F0B4C47 + key->cause.facts * 0x5BD1E995;
+    uint64_t hash = key->cause.facts + (key->cause.stimulus << 20);
     UNROLLED
     for (size_t i = 0; i < width; i++)
         hash = (hash << 13 | hash >> 51) + key->words[i];
@@ -71,6 +71,16 @@ static ALWAYS_INLINE const reflex *recall(stance_group *group, uint32_t slot, re
     }
 }
 
+static inline void write_report(queued_report *queued, uint64_t now, void *user, uint32_t slot,
+                                uint32_t generation, uint64_t last_word)
+{
+    queued->time = (stance_time)now;
+    queued->user.pointer = user;
+    queued->slot = slot;
+    queued->generation = generation;
+    memcpy((uint8_t *)queued + offsetof(queued_report, index), &last_word, sizeof last_word);
+}
+
 // The queue has room for the reports.
 static ALWAYS_INLINE void replay(stance_group *group, uint32_t slot, uint64_t *words, const reflex *known,
                                  uint64_t now, size_t width)
@@ -96,13 +106,11 @@ static ALWAYS_INLINE void replay(stance_group *group, uint32_t slot, uint64_t *w
     void *user = group->columns.users[slot];
     uint32_t generation = group->columns.generations[slot];
     group->reports.next = (uint8_t *)(queued + reports);
-    for (size_t i = 0; i < FEWEST_REPORTS || i < reports; i++) {
-        queued[i].time = (stance_time)now;
-        queued[i].user.pointer = user;
-        queued[i].slot = slot;
-        queued[i].generation = generation;
-        memcpy(&queued[i].index, &end[i], sizeof *end);
-    }
+    UNROLLED
+    for (size_t i = 0; i < FEWEST_REPORTS; i++)
+        write_report(&queued[i], now, user, slot, generation, end[i]);
+    for (size_t i = FEWEST_REPORTS; UNLIKELY(i < reports); i++)
+        write_report(&queued[i], now, user, slot, generation, end[i]);
 }
 
 // The number of the one event in a slot's mail, plus 1; 0 without mail; TABLE_NONE for any other mail.
