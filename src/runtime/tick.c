@@ -46,10 +46,16 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
     if (UNLIKELY(group->has_bound_planes))
         poll_planes(group, first, end);
     uint32_t count = find_awake(group, first, end, deadline, slots);
+    // The first two cache lines' worth of a record holds what nearly every wake needs.
+    size_t size = group->chart->record_size < 128 ? group->chart->record_size : 128;
     // The machine foresees for itself a run through nearly all.
     for (uint32_t i = 0; i < count && count < BATCH - BATCH / 4; i++) {
-        PREFETCH(record_bytes(group, slots[i]));
-        PREFETCH(record_bytes(group, slots[i]) + 64);
+        const uint8_t *bytes = record_bytes(group, slots[i]);
+        PREFETCH(bytes);
+        PREFETCH(bytes + size / 2);
+        PREFETCH(bytes + size - 1);
+        PREFETCH(&group->columns.users[slots[i]]);
+        PREFETCH(&group->columns.generations[slots[i]]);
     }
     group->wakes += count;
     if (t->is_plain && group->chart->has_reflexes && !group->reflexes.resting) {
