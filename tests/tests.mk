@@ -15,7 +15,10 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/%_test.o $(BUILD)/libtest-support.a $(
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) $(call package_libs,check) -o $@
 
-# Suites start in the project's root, and STANCE names the command.
+# Suites start in the project's root, and STANCE names the command. Each is a job, so `make -j` spreads them.
+$(SUITES:=.log): %.log: % $(BUILD)/stance FORCE
+	@STANCE=$(abspath $(BUILD)/stance) $< >$@ 2>&1 || printf '\nFAIL %s\n' $< >>$@; cat $@
+
 .PHONY: test-suites
-test-suites: $(SUITES) $(BUILD)/stance ## run the check suites
-	@STANCE=$(abspath $(BUILD)/stance) sh tests/run_suites.sh $(SUITES)
+test-suites: $(SUITES:=.log) ## run the check suites
+	@awk -f tests/totals.awk $^
