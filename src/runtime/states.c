@@ -58,9 +58,9 @@ static void raise_done(step *s, const chart_state *final)
 {
     const chart_state *states = s->chart->states;
     for (uint32_t state = final->parent;; state = states[state].parent) {
-        // A later region that is still to be entered saves the search.
-        bool unfinished =
-            final->next_region && final->next_region < states[state].end && !is_active(s, final->next_region);
+        // A later region that is not final saves the search.
+        bool unfinished = final->next_region && final->next_region < states[state].end &&
+                          next_leaf(s, final)->kind != TABLE_FINAL;
         if (state != final->parent && (unfinished || !is_complete(s, state)))
             return;
         if (state == 0) {
