@@ -7,7 +7,8 @@
 //         fputs(stance_compilation_text(result), stderr);
 //     stance_compilation_destroy(result);
 //
-// It keeps no global state, so any number of threads may compile at once. Structs grow as in stance.h.
+// It keeps no global state, so any number of threads may compile at once. Structs grow as in stance.h. It
+// reports what cannot be compiled; the lint rules belong to the `stance` command.
 #ifndef STANCE_COMPILER_H
 #define STANCE_COMPILER_H
 
@@ -23,11 +24,11 @@ extern "C" {
 // reader for mods should refuse what lies outside the mod.
 typedef bool (*stance_file_reader)(const char *path, const void **bytes, size_t *size, void *context);
 
-enum {
-    STANCE_COMPILE_STRIP = 1 << 0, // leave source lines out of the table
-    STANCE_COMPILE_COLOR = 1 << 1  // put terminal colours in stance_compilation_text
-};
+#define STANCE_COMPILE_STRIP (1U << 0) // leave source lines out of the table
+#define STANCE_COMPILE_COLOR (1U << 1) // put terminal colours in stance_compilation_text
 
+// Nothing in here need outlive the call, except the allocator's context: the chart and the compilation use it
+// until they are destroyed.
 typedef struct stance_compile_options {
     uint32_t size;
     uint32_t flags;                    // STANCE_COMPILE_...
