@@ -1,13 +1,25 @@
-# What was released keeps working: see compat.sh. The program is C99, and links the libraries as they are shipped.
+# What was released keeps working: see compat.sh. The programs are C99, and link the libraries as they are shipped.
 
-$(BUILD)/obj/tests/compat/program.o: private ALL_CFLAGS = -std=c99 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS)
+COMPAT := $(BUILD)/tests/compat
+COMPAT_PROGRAMS := $(patsubst tests/compat/%.c,$(COMPAT)/%,$(wildcard tests/compat/program*.c) tests/compat/write_save.c)
 
-$(BUILD)/tests/compat/program: $(BUILD)/obj/tests/compat/program.o $(BUILD)/libstance-compiler.a $(BUILD)/libstance.a
+$(COMPAT_PROGRAMS:$(BUILD)/%=$(BUILD)/obj/%.o): private ALL_CFLAGS = -std=c99 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS)
+
+$(COMPAT_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libstance-compiler.a $(BUILD)/libstance.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
 
-.PHONY: test-compat
+$(COMPAT)/describe: tests/compat/describe.awk $(sort $(wildcard include/stance/*.h))
+	@mkdir -p $(@D)
+	awk -f $^ > $@.c
+	$(CC) -Iinclude $(CFLAGS) $(LDFLAGS) $@.c -o $@
+
+.PHONY: test-compat compat-add
 TEST_TARGETS += test-compat
 SANITIZE_TARGETS += test-compat
-test-compat: $(BUILD)/tests/compat/program $(BUILD)/stance
+test-compat: $(COMPAT)/describe $(COMPAT_PROGRAMS) $(BUILD)/stance
+	@sh tests/compat/compat.sh $(BUILD)
+
+compat-add: $(COMPAT)/describe $(COMPAT_PROGRAMS) $(BUILD)/stance ## record new public names and samples in tests/compat
+	@sh tests/compat/add.sh $(BUILD)
 	@sh tests/compat/compat.sh $(BUILD)

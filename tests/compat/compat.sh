@@ -1,31 +1,55 @@
 #!/bin/sh
-# compat.sh BUILD: holds this version to what Stance 1.0 promised. None of the files that it compares with is
-# ever regenerated; a release that adds a function adds a line to symbols.txt, and a program that calls it.
+# compat.sh BUILD: holds this version to what earlier ones promised. It only compares; add.sh records what is new.
 set -eu
 build=$(cd "$1" && pwd)
 out=$build/tests/compat
 cd "$(dirname "$0")"
 export LC_ALL=C
 
-# Apple's symbols start with an underscore.
-stance_names() {
-    awk '{ sub(/^_/, "", $NF) } $NF ~ /^stance_[a-z_]*$/ { print $NF }' | sort -u
+fail() {
+    echo "compat: $1" >&2
+    exit 1
 }
 
 same() {
-    diff -u "$1" "$2" || { echo "compat: $3" >&2; exit 1; }
+    [ -f "$1" ] || fail "there is no $1 yet: run 'make compat-add'"
+    diff -u "$1" "$2" || fail "$3"
 }
 
-nm -g --defined-only "$build/libstance.a" "$build/libstance-compiler.a" | stance_names >"$out/exported"
-same symbols.txt "$out/exported" "the libraries export other functions than symbols.txt lists"
-nm -u "$build/obj/tests/compat/program.o" | stance_names >"$out/called"
-same symbols.txt "$out/called" "a public function is not called by the program"
+# The sizes and places in api.txt are those with 64-bit pointers.
+comparable() {
+    if [ "$(getconf LONG_BIT)" = 64 ]; then sort; else sed -E 's/ (at|of) [0-9]+$//' | sort; fi
+}
 
-"$out/program" >"$out/printed"
-same program.txt "$out/printed" "the program, the stored table or the stored save behaves differently"
+# Apple's symbols start with an underscore.
+symbols() {
+    nm "$@" | awk '{ sub(/^_/, "", $NF) } $NF ~ /^stance_[a-z_0-9]*$/ { print $NF }' | sort -u
+}
 
-for chart in version1.chartb version1.chart; do
-    "$build/stance" run "$chart" version1.scenario >"$out/trace"
-    same version1.trace "$out/trace" "$chart gives another trace"
+comparable <api.txt >"$out/promised"
+"$out/describe" | comparable >"$out/declared"
+! comm -23 "$out/promised" "$out/declared" | grep . || fail "the headers no longer keep these lines of api.txt"
+! comm -13 "$out/promised" "$out/declared" | grep . || fail "api.txt lacks these lines: run 'make compat-add'"
+
+sed -n 's/^function [^(]*[ *]\(stance_[a-z_0-9]*\)(.*/\1/p' api.txt | sort >"$out/functions"
+symbols -g --defined-only "$build/libstance.a" "$build/libstance-compiler.a" >"$out/exported"
+same "$out/functions" "$out/exported" "the libraries export other functions than the headers declare"
+
+set --
+for source in program*.c; do
+    name=${source%.c}
+    set -- "$@" "$build/obj/tests/compat/$name.o"
+    "$out/$name" >"$out/printed"
+    same "$name.txt" "$out/printed" "$source, or a table or save that it loads, behaves differently"
 done
-echo "compat: $(wc -l <symbols.txt) functions, the table and the save of version 1 are as released"
+symbols -u "$@" >"$out/called"
+same "$out/functions" "$out/called" "no program calls these public functions"
+
+for scenario in version*.scenario; do
+    name=${scenario%.scenario}
+    for chart in "$name.chartb" "$name.chart"; do
+        "$build/stance" run "$chart" "$scenario" >"$out/trace"
+        same "$name.trace" "$out/trace" "$chart gives another trace"
+    done
+done
+echo "compat: $(wc -l <"$out/functions") functions, their types, and the stored tables and saves are as released"
