@@ -25,7 +25,7 @@ int main(void)
 {
     stance_chart *chart = stance_chart_load(character_table, character_table_size, NULL, NULL);
     stance_group_options options = {.size = sizeof options, .on_play = hear, .on_emit = hear};
-    stance_group *heroes = stance_group_create(chart, &options);
+    stance_group *heroes = stance_group_create(chart, &options, NULL);
     if (!heroes)
         return 1;
     stance_bind_predicate(heroes, "airborne", is_airborne, NULL);

@@ -70,8 +70,8 @@ static void step(void *world, stance_group *group, const controls *input)
     field *meadow = world;
     const walker *first = meadow->walkers;
     steer_player(meadow, stance_instance_at(group, 0), input);
-    stance_set_float_column(group, stance_id_of("x"), &first->way.x, sizeof *first, WALKER_COUNT);
-    stance_set_float_column(group, stance_id_of("y"), &first->way.y, sizeof *first, WALKER_COUNT);
+    stance_set_float_column(group, stance_id_of("x"), 0, &first->way.x, WALKER_COUNT, sizeof *first);
+    stance_set_float_column(group, stance_id_of("y"), 0, &first->way.y, WALKER_COUNT, sizeof *first);
     stance_tick(group, stance_frames(1, STEPS_PER_SECOND));
 
     const stance_id restless = stance_id_of("restless");

@@ -30,7 +30,7 @@ static stance_status populate(live_chart *live, const stance_chart *chart, uint3
                                     .capacity = instance_count,
                                     .reports = STANCE_REPORTS(STANCE_REPORT_EMIT) |
                                                STANCE_REPORTS(STANCE_REPORT_OPEN)};
-    live->group = stance_group_create(chart, &options);
+    live->group = stance_group_create(chart, &options, NULL);
     for (uint32_t i = 0; i < instance_count; i++)
         stance_spawn(live->group, NULL);
     return live->group ? STANCE_OK : STANCE_ERROR_MEMORY;

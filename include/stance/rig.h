@@ -3,11 +3,13 @@
 // Nothing here needs a chart, allocates or keeps hidden state, and equal arguments give equal bits on every
 // platform. Angles are in degrees, from +x toward +y as a facing counts, and come back above -180 and up to
 // 180. A NaN or an infinity in an argument counts as 0 unless a function says otherwise, and no result is
-// ever one. The structs are plain values whose layout never changes.
+// ever one. A NULL mixer is empty, NULL walls or a NULL gait are none, and a NULL result is not written. The
+// structs are plain values whose layout never changes.
 #ifndef STANCE_RIG_H
 #define STANCE_RIG_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifndef STANCE_API
@@ -81,10 +83,11 @@ typedef struct stance_rig_contact {
 } stance_rig_contact;
 
 // Finds the point of the walls that is nearest to `seeker` and at most `radius` from it; the radius may be
-// infinite. Of equally near walls the first wins. Returns false, and leaves `contact` alone, if there is
-// none. For a seeker on a wall, the normal is the wall's direction turned by +90 degrees.
+// infinite, and the walls up to UINT32_MAX. Of equally near walls the first wins. Returns false, and leaves
+// `contact` alone, if there is none. For a seeker on a wall, the normal is the wall's direction turned by +90
+// degrees.
 STANCE_API bool stance_rig_nearest_wall(stance_rig_vector seeker, float radius, const stance_rig_wall *walls,
-                                        uint32_t wall_count, stance_rig_contact *contact);
+                                        size_t wall_count, stance_rig_contact *contact);
 
 // ---- Gait
 

@@ -2,14 +2,15 @@
 //
 //     stance_chart *chart = stance_chart_load(bytes, size, NULL, NULL);
 //     stance_group_options options = {.size = sizeof options, .on_play = play_clip};
-//     stance_group *heroes = stance_group_create(chart, &options);
+//     stance_group *heroes = stance_group_create(chart, &options, NULL);
 //     stance_instance hero = stance_spawn(heroes, &player);
 //     ...
 //     stance_set_float(hero, HERO_INPUT_SPEED, player.speed);
 //     stance_tick(heroes, stance_frames(1, 60));
 //
-// A chart is immutable, and any number of threads may share it. A group belongs to one thread at a time.
-// A call that fails changes nothing, unless its comment says otherwise.
+// A chart is immutable, and any number of threads may share it. A group belongs to one thread at a time,
+// except that many may use the getters, the queries and the pose while none changes it. A call that fails
+// changes nothing, unless its comment says otherwise. Text is UTF-8.
 //
 // An options struct starts with its `size`, and zero or NULL (also for the whole) means the default. An
 // output struct comes with its size, which is always `sizeof` the struct. Both kinds may grow at their end: a
@@ -22,6 +23,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// For a Windows DLL, define this as __declspec(dllexport) or __declspec(dllimport).
 #ifndef STANCE_API
 #if defined(__GNUC__) && !defined(_WIN32)
 #define STANCE_API __attribute__((visibility("default")))
@@ -35,6 +37,9 @@ extern "C" {
 #endif
 
 #define STANCE_VERSION "1.0.0"
+#define STANCE_VERSION_MAJOR 1
+#define STANCE_VERSION_MINOR 0
+#define STANCE_VERSION_PATCH 0
 
 // The version of the library that is linked, as in STANCE_VERSION.
 STANCE_API const char *stance_version(void);
@@ -160,18 +165,18 @@ enum {
     STANCE_ITEM_NEVER = 12
 };
 
-enum {
-    STANCE_IS_LEAF = 1 << 0, // states
-    STANCE_IS_PARALLEL = 1 << 1,
-    STANCE_IS_FINAL = 1 << 2,
-    STANCE_IS_INPUT = 1 << 3, // values
-    STANCE_IS_PREDICATE = 1 << 4,
-    STANCE_IS_VAR = 1 << 5,
-    STANCE_IS_FACING = 1 << 6,
-    STANCE_IS_LOOP = 1 << 7, // motions
-    STANCE_IS_BLEND = 1 << 8,
-    STANCE_IS_BUFFERED = 1 << 9 // events
-};
+// Flags of items and samples.
+#define STANCE_IS_LEAF (1U << 0) // states
+#define STANCE_IS_PARALLEL (1U << 1)
+#define STANCE_IS_FINAL (1U << 2)
+#define STANCE_IS_INPUT (1U << 3) // values
+#define STANCE_IS_PREDICATE (1U << 4)
+#define STANCE_IS_VAR (1U << 5)
+#define STANCE_IS_FACING (1U << 6)
+#define STANCE_IS_LOOP (1U << 7)      // motions and samples
+#define STANCE_IS_BLEND (1U << 8)     // motions
+#define STANCE_IS_BUFFERED (1U << 9)  // events
+#define STANCE_IS_OUTGOING (1U << 10) // samples: the clip is no longer played, and fades out
 
 #define STANCE_NO_INDEX UINT32_MAX
 
@@ -271,12 +276,8 @@ typedef void (*stance_callback)(const stance_report *report, void *context);
 
 // ---- Groups ----
 
-enum {
-    STANCE_GROUP_CHECK_NEVER = 1 << 0, // report an ERROR when an instant concludes with a `never` line true
-    STANCE_GROUP_NO_SLEEP = 1 << 1, // for tests: run every instance in full on every tick, without fast paths
-    STANCE_GROUP_NO_SIMD = 1 << 2,  // for tests: use the portable loops
-    STANCE_GROUP_NO_AVX2 = 1 << 3   // for tests: use no more than SSE2
-};
+#define STANCE_GROUP_CHECK_NEVER (1U << 0) // report an ERROR when an instant concludes with a `never` true
+#define STANCE_GROUP_NO_SLEEP (1U << 1)    // run every instance in full on every tick, without fast paths
 
 // With no callback, reports wait in a queue for stance_read_reports. With any, each report goes to the
 // callback for its kind, else to `on_report` if its kind is in `reports`; other kinds are not wanted and are
@@ -302,23 +303,27 @@ typedef struct stance_group_options {
     stance_callback on_trace; // ENTER, EXIT and TRANSITION
 } stance_group_options;
 
-// Makes an empty group. The chart must outlive it. NULL if memory ran out or an argument is wrong.
-STANCE_API stance_group *stance_group_create(const stance_chart *chart, const stance_group_options *options);
+// Makes an empty group. The chart must outlive it. Returns NULL and fills `error`, if given, on failure.
+STANCE_API stance_group *stance_group_create(const stance_chart *chart, const stance_group_options *options,
+                                             stance_error *error);
 
-// Frees a group, without running exit actions or reporting. NULL is allowed.
+// Frees a group, without running exit actions or reporting. NULL is allowed. It fails only from inside one of
+// the group's callbacks or predicates, with STANCE_ERROR_BUSY.
 STANCE_API stance_status stance_group_destroy(stance_group *group);
 
 STANCE_API const stance_chart *stance_group_chart(const stance_group *group);
 
 // Answers a predicate for the instance whose user pointer is `user`. Called during a tick or a despawn, at
-// most once for each instance, while the answer can matter. It must only read.
+// most once for each instance, while the answer can matter. It must only read. If a group's restore has
+// cleared a user pointer, set it again before the next tick.
 typedef bool (*stance_predicate)(void *user, void *context);
 
 // Binds a predicate by name; NULL unbinds it. One that is not bound is set like an input.
 STANCE_API stance_status stance_bind_predicate(stance_group *group, const char *name,
                                                stance_predicate predicate, void *context);
 
-// Moves every instance `dt` on, times its own scale. `dt` is from 0 to one hour.
+// Moves every instance `dt` on, times its own scale. `dt` is from 0 to one hour. STANCE_ERROR_BUSY from
+// inside one of the group's callbacks or predicates.
 //
 // STANCE_ERROR_LOOP and STANCE_ERROR_NEVER mean that the tick ran, and some instance has an ERROR report.
 //
@@ -348,12 +353,12 @@ STANCE_API stance_status stance_group_stats(const stance_group *group, stance_st
 // ---- Instances ----
 
 // Adds an instance, which enters its initial states on its first tick. Its seed differs from that of every
-// other instance of the group. All zero if memory ran out.
+// other instance of the group. All zero if memory or slots ran out, or inside a predicate.
 STANCE_API stance_instance stance_spawn(stance_group *group, void *user);
 
 // Exits every state, closes windows, stops layers, and makes the handle stale. Its reports carry the stale
 // handle and the user pointer. Callbacks hear them before this returns or, inside a callback, after those
-// already queued.
+// already queued. After STANCE_ERROR_MEMORY the instance lives on.
 STANCE_API stance_status stance_despawn(stance_instance instance);
 
 STANCE_API bool stance_alive(stance_instance instance);
@@ -365,7 +370,7 @@ STANCE_API void *stance_user(stance_instance instance);
 STANCE_API stance_status stance_set_user(stance_instance instance, void *user);
 
 // Seeds `random`. A chart that never uses `random` keeps no generator.
-STANCE_API stance_status stance_seed(stance_instance instance, uint64_t seed);
+STANCE_API stance_status stance_set_seed(stance_instance instance, uint64_t seed);
 
 // How fast the instance's clock runs, from 0 (hit-stop) to 1000. It is kept to 1/705,600.
 STANCE_API stance_status stance_set_time_scale(stance_instance instance, float scale);
@@ -383,18 +388,19 @@ STANCE_API stance_status stance_set_duration(stance_instance instance, stance_id
 STANCE_API stance_status stance_set_enum(stance_instance instance, stance_id input, stance_id member);
 STANCE_API stance_status stance_set(stance_instance instance, stance_id input, const stance_value *value);
 
-// Set an input of the slots 0 to count - 1, from values that lie `stride` bytes apart (0: packed). `count` is
-// at most the `slots` of stance_stats, and rows of free slots are ignored. This is the fastest way in.
-STANCE_API stance_status stance_set_bool_column(stance_group *group, stance_id input, const bool *values,
-                                                size_t stride, size_t count);
-STANCE_API stance_status stance_set_int_column(stance_group *group, stance_id input, const int32_t *values,
-                                               size_t stride, size_t count);
-STANCE_API stance_status stance_set_float_column(stance_group *group, stance_id input, const float *values,
-                                                 size_t stride, size_t count);
-STANCE_API stance_status stance_set_duration_column(stance_group *group, stance_id input,
-                                                    const stance_time *values, size_t stride, size_t count);
-STANCE_API stance_status stance_set_enum_column(stance_group *group, stance_id input,
-                                                const stance_id *members, size_t stride, size_t count);
+// Set an input of `count` slots from `first_slot` on, from values that lie `stride` bytes apart (0: packed).
+// They must lie below the `slots` of stance_stats, and rows of free slots are ignored. This is the fastest
+// way in.
+STANCE_API stance_status stance_set_bool_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                                const bool *values, size_t count, size_t stride);
+STANCE_API stance_status stance_set_int_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                               const int32_t *values, size_t count, size_t stride);
+STANCE_API stance_status stance_set_float_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                                 const float *values, size_t count, size_t stride);
+STANCE_API stance_status stance_set_duration_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                                    const stance_time *values, size_t count, size_t stride);
+STANCE_API stance_status stance_set_enum_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                                const stance_id *members, size_t count, size_t stride);
 
 // Queues an event for the next tick, with one argument for each of its parameters. An int may stand for a
 // float.
@@ -402,12 +408,16 @@ STANCE_API stance_status stance_send(stance_instance instance, stance_id event, 
                                      size_t count);
 
 // Read an input, a predicate's last answer, a var or a facing.
-STANCE_API stance_status stance_get_bool(stance_instance instance, stance_id name, bool *value);
-STANCE_API stance_status stance_get_int(stance_instance instance, stance_id name, int32_t *value);
-STANCE_API stance_status stance_get_float(stance_instance instance, stance_id name, float *value);
-STANCE_API stance_status stance_get_duration(stance_instance instance, stance_id name, stance_time *value);
-STANCE_API stance_status stance_get_enum(stance_instance instance, stance_id name, stance_id *member);
-STANCE_API stance_status stance_get(stance_instance instance, stance_id name, stance_value *value);
+STANCE_API stance_status stance_get_bool(stance_instance instance, stance_id id, bool *value);
+STANCE_API stance_status stance_get_int(stance_instance instance, stance_id id, int32_t *value);
+STANCE_API stance_status stance_get_float(stance_instance instance, stance_id id, float *value);
+STANCE_API stance_status stance_get_duration(stance_instance instance, stance_id id, stance_time *value);
+STANCE_API stance_status stance_get_enum(stance_instance instance, stance_id id, stance_id *member);
+STANCE_API stance_status stance_get(stance_instance instance, stance_id id, stance_value *value);
+
+// The one or two values by which a blend chooses, as they are now. With one, `*y` is 0.
+STANCE_API stance_status stance_get_blend_point(stance_instance instance, stance_id blend, float *x,
+                                                float *y);
 
 // ---- Queries: each gives false or 0 for a stale handle or an unknown id ----
 
@@ -422,7 +432,7 @@ STANCE_API bool stance_during(stance_instance instance, stance_id window);
 
 // The next three write up to `capacity` elements, and return how many there are, which may be more.
 
-// A clip that has weight now.
+// A clip that has weight now. Its strings belong to the chart that the group had then.
 typedef struct stance_sample {
     stance_id layer;
     stance_id clip;
@@ -436,6 +446,8 @@ typedef struct stance_sample {
     uint32_t clip_index;
     uint32_t frame;  // the sprite frame; for a sheet, its number there
     uint32_t cycles; // wraps since it started, for root motion
+    uint32_t flags;  // STANCE_IS_LOOP and STANCE_IS_OUTGOING
+    uint32_t reserved;
 } stance_sample;
 
 // The pose: layer by layer, the current motion's clips first, then those that fade out, newest first.
@@ -466,7 +478,7 @@ STANCE_API size_t stance_timers(stance_instance instance, stance_timer *timers, 
 // state.
 
 // The game vouches for these bytes: no checksum is written, and only the header is checked on restoring.
-enum { STANCE_SNAPSHOT_TRUSTED = 1 << 0 };
+#define STANCE_SNAPSHOT_TRUSTED (1U << 0)
 
 // A snapshot is for rollback: exact, quick, and only for the same table and the same version of Stance.
 // Restoring reports nothing. It allocates only if the group never had room for as many instances or sent
@@ -485,12 +497,13 @@ STANCE_API stance_status stance_group_snapshot(const stance_group *group, void *
 STANCE_API stance_status stance_group_restore(stance_group *group, const void *bytes, size_t size,
                                               uint32_t flags);
 
-// Accept a save whose chart had another name.
-enum { STANCE_SAVE_ANY_CHART = 1 << 0 };
+// For loading: accept a save whose chart had another name.
+#define STANCE_SAVE_ANY_CHART (1U << 1)
 
 // A save is keyed by names. It loads on any platform, in any later version of Stance, and into any edit of
-// its chart. What the edit makes it report comes at the start of the next tick.
-STANCE_API stance_status stance_save(stance_instance instance, void *buffer, size_t capacity, size_t *size);
+// its chart. What the edit makes it report comes at the start of the next tick. Saving has no flags yet.
+STANCE_API stance_status stance_save(stance_instance instance, void *buffer, size_t capacity, size_t *size,
+                                     uint32_t flags);
 STANCE_API stance_status stance_load_save(stance_instance instance, const void *bytes, size_t size,
                                           uint32_t flags);
 

@@ -79,14 +79,14 @@ static stance_rig_contact rig_contact_with(const stance_rig_wall *walls, uint32_
 }
 
 bool stance_rig_nearest_wall(stance_rig_vector seeker, float radius, const stance_rig_wall *walls,
-                             uint32_t wall_count, stance_rig_contact *contact)
+                             size_t wall_count, stance_rig_contact *contact)
 {
     if (!walls || radius < 0)
         return false;
     rig_vector from = rig_vector_in(seeker);
     double best_square = radius > FLT_MAX ? DBL_MAX : rig_number_in(radius) * rig_number_in(radius);
-    uint32_t best = wall_count;
-    for (uint32_t i = 0; i < wall_count; i++) {
+    size_t best = wall_count;
+    for (size_t i = 0; i < wall_count; i++) {
         rig_vector away = rig_between(rig_nearest_on_wall(&walls[i], from), from);
         double square = rig_dot(away, away);
         if (square < best_square || (square == best_square && best == wall_count)) {
@@ -95,7 +95,7 @@ bool stance_rig_nearest_wall(stance_rig_vector seeker, float radius, const stanc
         }
     }
     if (contact && best < wall_count)
-        *contact = rig_contact_with(walls, best, from);
+        *contact = rig_contact_with(walls, (uint32_t)best, from);
     return best < wall_count;
 }
 

@@ -6,6 +6,7 @@ typedef struct {
     const uint8_t *bytes;
     size_t size, stride, count;
     uint32_t type;
+    uint32_t first_slot; // that of row 0
 } game_column;
 
 static stance_status read_row(const stance_chart *chart, const chart_value *input, const game_column *column,
@@ -28,13 +29,14 @@ enum { BLOCK = 64 };
 static void set_fact_column(stance_group *group, uint32_t bit, const game_column *column)
 {
     uint8_t packed[BLOCK];
+    uint32_t *facts = group->columns.facts + column->first_slot;
     if (column->stride == 1)
-        merge_bools(group->vector_level, group->columns.facts, bit, column->bytes, column->count);
+        merge_bools(group->vector_level, facts, bit, column->bytes, column->count);
     for (size_t first = 0; column->stride != 1 && first < column->count; first += BLOCK) {
         size_t count = column->count - first < BLOCK ? column->count - first : BLOCK;
         for (size_t i = 0; i < count; i++)
             packed[i] = column->bytes[(first + i) * column->stride];
-        merge_bools(group->vector_level, group->columns.facts + first, bit, packed, count);
+        merge_bools(group->vector_level, facts + first, bit, packed, count);
     }
 }
 
@@ -42,7 +44,7 @@ static void set_fact_column(stance_group *group, uint32_t bit, const game_column
 static void read_block(const stance_group *group, const game_column *column, size_t first,
                        uint32_t *restrict words)
 {
-    const uint32_t *generations = group->columns.generations + first,
+    const uint32_t *generations = group->columns.generations + column->first_slot + first,
                    zero = column->type == STANCE_FLOAT ? UINT32_C(1) << 31 : 0;
     if (column->stride == sizeof *words)
         memcpy(words, column->bytes + first * sizeof *words, BLOCK * sizeof *words);
@@ -99,11 +101,12 @@ static uint32_t set_blocks(stance_group *group, const chart_value *input, const 
             *status = block_is_finite(words) ? *status : STANCE_ERROR_ARGUMENT;
             continue;
         }
-        store_block((uint32_t)input->pulse, words, c->planes + (size_t)input->at * c->capacity + first,
-                    c->watch + first, c->facts + first);
+        size_t slot = column->first_slot + first;
+        store_block((uint32_t)input->pulse, words, c->planes + (size_t)input->at * c->capacity + slot,
+                    c->watch + slot, c->facts + slot);
         for (uint32_t i = 0; i < input->comparisons.count; i++)
             compare_block(&group->chart->comparisons[input->comparisons.first + i], of_floats, words,
-                          c->facts + first);
+                          c->facts + slot);
     }
     return rows;
 }
@@ -114,11 +117,13 @@ static stance_status set_rows(stance_group *group, const chart_value *input, con
 {
     stance_status status = STANCE_OK;
     table_cell cell = 0;
-    for (uint32_t slot = set_blocks(group, input, column, writes, &status); slot < column->count && !status;
-         slot++)
+    for (uint32_t row = set_blocks(group, input, column, writes, &status); row < column->count && !status;
+         row++) {
+        uint32_t slot = column->first_slot + row;
         if (slot_is_alive(group, slot) &&
-            (status = read_row(group->chart, input, column, slot, &cell)) == STANCE_OK && writes)
+            (status = read_row(group->chart, input, column, row, &cell)) == STANCE_OK && writes)
             write_input(group, slot, input, cell);
+    }
     return status;
 }
 
@@ -130,47 +135,49 @@ static stance_status set_column(stance_group *group, stance_id id, game_column c
         return status;
     if (column.type != (input->type < STANCE_ENUM ? input->type : STANCE_ENUM))
         return STANCE_ERROR_TYPE;
-    if (column.count > group->slots || (column.count && !column.bytes))
+    if (column.count > group->slots || column.first_slot > group->slots - column.count ||
+        (column.count && !column.bytes))
         return STANCE_ERROR_ARGUMENT;
     column.stride = column.stride ? column.stride : column.size;
     if (input->home == HOME_FACT)
         set_fact_column(group, input->at, &column);
     else if ((status = set_rows(group, input, &column, false)) == STANCE_OK)
         set_rows(group, input, &column, true);
-    for (size_t slot = 0; group->alive < group->slots && slot < column.count; slot++)
+    for (size_t slot = column.first_slot;
+         group->alive < group->slots && slot < column.first_slot + column.count; slot++)
         group->columns.facts[slot] &= -(group->columns.generations[slot] & 1);
     return status;
 }
 
 #define GAME_COLUMN(values, type) \
-    ((game_column){(const uint8_t *)(values), sizeof *(values), stride, count, type})
+    ((game_column){(const uint8_t *)(values), sizeof *(values), stride, count, type, first_slot})
 
-stance_status stance_set_bool_column(stance_group *group, stance_id input, const bool *values, size_t stride,
-                                     size_t count)
+stance_status stance_set_bool_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                     const bool *values, size_t count, size_t stride)
 {
     return set_column(group, input, GAME_COLUMN(values, STANCE_BOOL));
 }
 
-stance_status stance_set_int_column(stance_group *group, stance_id input, const int32_t *values,
-                                    size_t stride, size_t count)
+stance_status stance_set_int_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                    const int32_t *values, size_t count, size_t stride)
 {
     return set_column(group, input, GAME_COLUMN(values, STANCE_INT));
 }
 
-stance_status stance_set_float_column(stance_group *group, stance_id input, const float *values,
-                                      size_t stride, size_t count)
+stance_status stance_set_float_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                      const float *values, size_t count, size_t stride)
 {
     return set_column(group, input, GAME_COLUMN(values, STANCE_FLOAT));
 }
 
-stance_status stance_set_duration_column(stance_group *group, stance_id input, const stance_time *values,
-                                         size_t stride, size_t count)
+stance_status stance_set_duration_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                         const stance_time *values, size_t count, size_t stride)
 {
     return set_column(group, input, GAME_COLUMN(values, STANCE_DURATION));
 }
 
-stance_status stance_set_enum_column(stance_group *group, stance_id input, const stance_id *members,
-                                     size_t stride, size_t count)
+stance_status stance_set_enum_column(stance_group *group, stance_id input, uint32_t first_slot,
+                                     const stance_id *members, size_t count, size_t stride)
 {
     return set_column(group, input, GAME_COLUMN(members, STANCE_ENUM));
 }

@@ -44,7 +44,7 @@ static void describe_state(const stance_chart *chart, stance_item *item)
 static void describe_value(const table *t, stance_item *item)
 {
     const table_value *value = &t->values[item->index];
-    item->flags = (uint32_t)STANCE_IS_INPUT << value->kind;
+    item->flags = STANCE_IS_INPUT << value->kind;
     describe_type(t, item, value->type);
     if (value->kind != TABLE_FACING)
         return;

@@ -174,30 +174,53 @@ static void free_group(stance_group *group)
     heap_release(&memory, group, sizeof *group);
 }
 
-stance_group *stance_group_create(const stance_chart *chart, const stance_group_options *options)
+static stance_group *create_group(const stance_chart *chart, const stance_group_options *o, heap memory)
 {
-    stance_group_options o;
-    heap memory;
-    if (!chart || !read_options(&o, sizeof o, options) || o.flags >= 2 * STANCE_GROUP_NO_AVX2 ||
-        o.capacity > SLOT_LIMIT || !heap_start(&memory, o.allocator))
-        return NULL;
     stance_group *group = heap_allocate(&memory, sizeof *group);
     if (!group)
         return NULL;
     *group = (stance_group){
-        .given_chart = chart, .flags = o.flags, .vector_level = best_vector_level(o.flags), .heap = memory};
-    choose_callbacks(group, &o);
-    uint64_t report_bytes = (uint64_t)(o.report_room ? o.report_room : DEFAULT_REPORT_ROOM) *
+        .given_chart = chart, .flags = o->flags, .vector_level = best_vector_level(o->flags), .heap = memory};
+    choose_callbacks(group, o);
+    uint64_t report_bytes = (uint64_t)(o->report_room ? o->report_room : DEFAULT_REPORT_ROOM) *
                             (sizeof(queued_report) + sizeof(report_timing));
     uint64_t mail_words =
-        (uint64_t)(o.event_room ? o.event_room : DEFAULT_EVENT_ROOM) * (1 + chart->most_parameters);
+        (uint64_t)(o->event_room ? o->event_room : DEFAULT_EVENT_ROOM) * (1 + chart->most_parameters);
     group->raised = heap_allocate(&group->heap, FIRST_RAISED_CELLS * sizeof *group->raised);
     group->raised_capacity = FIRST_RAISED_CELLS;
     if (group->raised && queue_extend(&group->reports, &group->heap, report_bytes) &&
-        group_equip(group, chart, o.capacity, mail_words))
+        group_equip(group, chart, o->capacity, mail_words))
         return group;
     free_group(group);
     return NULL;
+}
+
+// NULL if there is nothing wrong.
+static const char *fault_in_options(stance_group_options *ours, const stance_group_options *given,
+                                    heap *memory)
+{
+    const uint32_t known = STANCE_GROUP_CHECK_NEVER | STANCE_GROUP_NO_SLEEP | GROUP_NO_SIMD | GROUP_NO_AVX2;
+    if (!read_options(ours, sizeof *ours, given))
+        return "the options lack their `size`, or ask for something that this version does not have";
+    if (ours->flags & ~known)
+        return "the options have an unknown flag";
+    if (ours->capacity > SLOT_LIMIT)
+        return "the capacity is more than a group can hold";
+    return heap_start(memory, ours->allocator) ? NULL : "the allocator lacks a function";
+}
+
+stance_group *stance_group_create(const stance_chart *chart, const stance_group_options *options,
+                                  stance_error *error)
+{
+    stance_group_options ours;
+    heap memory;
+    const char *fault = chart ? fault_in_options(&ours, options, &memory) : "the chart is NULL";
+    stance_group *group = fault ? NULL : create_group(chart, &ours, memory);
+    if (error)
+        *error = fault   ? (stance_error){STANCE_ERROR_ARGUMENT, fault}
+                 : group ? (stance_error){STANCE_OK, ""}
+                         : (stance_error){STANCE_ERROR_MEMORY, "out of memory"};
+    return group;
 }
 
 stance_status stance_group_destroy(stance_group *group)

@@ -76,7 +76,7 @@ stance_instance stance_spawn(stance_group *group, void *user)
     for (uint32_t i = 0; i < chart->table.count[TABLE_VALUES]; i++)
         if (chart->values[i].home != HOME_RECORD)
             write_input(group, slot, &chart->values[i], chart->table.values[i].initial);
-    stance_seed(instance, default_seed(instance));
+    stance_set_seed(instance, default_seed(instance));
     wake_afresh(group, slot);
     return instance;
 }
@@ -106,7 +106,7 @@ stance_status stance_set_user(stance_instance instance, void *user)
     return status;
 }
 
-stance_status stance_seed(stance_instance instance, uint64_t seed)
+stance_status stance_set_seed(stance_instance instance, uint64_t seed)
 {
     stance_status status = check_handle(instance);
     if (status || !instance.group->chart->random_at)

@@ -16,7 +16,7 @@ static inline uint32_t frame_at(const table *t, const table_clip *clip, stance_t
 }
 
 static ALWAYS_INLINE void fill_sample(const stance_chart *chart, stance_sample *sample, uint32_t layer,
-                                      const playhead *head, share part)
+                                      const playhead *head, share part, uint32_t flags)
 {
     const table_clip *clip = &chart->table.clips[part.clip];
     stance_time time = head->position >= head->length ? clip->length
@@ -35,7 +35,8 @@ static ALWAYS_INLINE void fill_sample(const stance_chart *chart, stance_sample *
                               .layer_index = layer,
                               .clip_index = part.clip,
                               .frame = frame_at(&chart->table, clip, time),
-                              .cycles = head->cycles};
+                              .cycles = head->cycles,
+                              .flags = flags | (clip->loop ? STANCE_IS_LOOP : 0)};
 }
 
 typedef struct {
@@ -46,12 +47,13 @@ typedef struct {
     size_t capacity, size, count;
 } pose_writer;
 
-static void add_sample(pose_writer *pose, uint32_t layer, const playhead *head, uint32_t clip, double weight)
+static void add_sample(pose_writer *pose, uint32_t layer, const playhead *head, uint32_t clip, double weight,
+                       uint32_t flags)
 {
     stance_sample sample;
     if (!(weight > 0) || pose->count++ >= pose->capacity)
         return;
-    fill_sample(pose->chart, &sample, layer, head, (share){weight, clip, 0});
+    fill_sample(pose->chart, &sample, layer, head, (share){weight, clip, 0}, flags);
     write_element(pose->samples, pose->count - 1, pose->size, &sample, sizeof sample);
 }
 
@@ -67,16 +69,16 @@ static void add_layer(pose_writer *pose, uint32_t index)
     if (edge) {
         playhead head = playhead_at(pose->chart, pose->bytes, layer, pose->now);
         if (!shares)
-            add_sample(pose, index, &head, pose->chart->edges[edge].clip, weight * progress);
+            add_sample(pose, index, &head, pose->chart->edges[edge].clip, weight * progress, 0);
         for (uint32_t i = 0; i < shares; i++)
-            add_sample(pose, index, &head, mix->shares[i].clip, weight * progress * mix->shares[i].weight);
+            add_sample(pose, index, &head, mix->shares[i].clip, weight * progress * mix->shares[i].weight, 0);
     }
     for (uint32_t i = 0; progress < 1 && i < fade->count; i++) {
         const outgoing_clip *outgoing = &fade->clips[i];
         playhead head =
             advance_playhead(outgoing->head, pose->now, pose->chart->clips[outgoing->share.clip].loops);
-        add_sample(pose, index, &head, outgoing->share.clip,
-                   weight * (1 - progress) * outgoing->share.weight);
+        add_sample(pose, index, &head, outgoing->share.clip, weight * (1 - progress) * outgoing->share.weight,
+                   STANCE_IS_OUTGOING);
     }
 }
 
@@ -116,7 +118,7 @@ size_t stance_pose(stance_instance instance, stance_sample *samples, size_t capa
         if (!edge)
             continue;
         playhead head = playhead_at(chart, own.bytes, layer, now);
-        fill_sample(chart, &samples[count++], index, &head, (share){1, chart->edges[edge].clip, 0});
+        fill_sample(chart, &samples[count++], index, &head, (share){1, chart->edges[edge].clip, 0}, 0);
     }
     return index == chart->layer_count
                ? count

@@ -1,12 +1,12 @@
 // The getters: values, the language's queries, and what a debug overlay shows.
 #include "runtime/layers.h"
 
-stance_status stance_get(stance_instance instance, stance_id name, stance_value *value)
+stance_status stance_get(stance_instance instance, stance_id id, stance_value *value)
 {
     if (!value || !handle_is_alive(instance))
         return value ? STANCE_ERROR_STALE : STANCE_ERROR_ARGUMENT;
     const stance_chart *chart = instance.group->chart;
-    uint32_t index = chart_find_quickly(chart, &chart->value_shortcuts, STANCE_ITEM_VALUE, name);
+    uint32_t index = chart_find_quickly(chart, &chart->value_shortcuts, STANCE_ITEM_VALUE, id);
     if (index == TABLE_NONE)
         return STANCE_ERROR_NAME;
     step s = view_of(instance.group, instance.slot);
@@ -14,40 +14,40 @@ stance_status stance_get(stance_instance instance, stance_id name, stance_value 
     return STANCE_OK;
 }
 
-static stance_status get_typed(stance_instance instance, stance_id name, uint32_t type, void *result,
+static stance_status get_typed(stance_instance instance, stance_id id, uint32_t type, void *result,
                                size_t size)
 {
     stance_value value;
-    stance_status status = result ? stance_get(instance, name, &value) : STANCE_ERROR_ARGUMENT;
+    stance_status status = result ? stance_get(instance, id, &value) : STANCE_ERROR_ARGUMENT;
     if (status || value.type != type)
         return status ? status : STANCE_ERROR_TYPE;
     memcpy(result, &value.as, size);
     return STANCE_OK;
 }
 
-stance_status stance_get_bool(stance_instance instance, stance_id name, bool *value)
+stance_status stance_get_bool(stance_instance instance, stance_id id, bool *value)
 {
-    return get_typed(instance, name, STANCE_BOOL, value, sizeof *value);
+    return get_typed(instance, id, STANCE_BOOL, value, sizeof *value);
 }
 
-stance_status stance_get_int(stance_instance instance, stance_id name, int32_t *value)
+stance_status stance_get_int(stance_instance instance, stance_id id, int32_t *value)
 {
-    return get_typed(instance, name, STANCE_INT, value, sizeof *value);
+    return get_typed(instance, id, STANCE_INT, value, sizeof *value);
 }
 
-stance_status stance_get_float(stance_instance instance, stance_id name, float *value)
+stance_status stance_get_float(stance_instance instance, stance_id id, float *value)
 {
-    return get_typed(instance, name, STANCE_FLOAT, value, sizeof *value);
+    return get_typed(instance, id, STANCE_FLOAT, value, sizeof *value);
 }
 
-stance_status stance_get_duration(stance_instance instance, stance_id name, stance_time *value)
+stance_status stance_get_duration(stance_instance instance, stance_id id, stance_time *value)
 {
-    return get_typed(instance, name, STANCE_DURATION, value, sizeof *value);
+    return get_typed(instance, id, STANCE_DURATION, value, sizeof *value);
 }
 
-stance_status stance_get_enum(stance_instance instance, stance_id name, stance_id *member)
+stance_status stance_get_enum(stance_instance instance, stance_id id, stance_id *member)
 {
-    return get_typed(instance, name, STANCE_ENUM, member, sizeof *member);
+    return get_typed(instance, id, STANCE_ENUM, member, sizeof *member);
 }
 
 // False for a stale handle or an unknown id.
@@ -58,6 +58,20 @@ static bool look_up(stance_instance instance, uint32_t kind, stance_id id, step 
     *s = view_of(instance.group, instance.slot);
     *index = stance_chart_find(s->chart, kind, id);
     return *index != STANCE_NO_INDEX;
+}
+
+stance_status stance_get_blend_point(stance_instance instance, stance_id blend, float *x, float *y)
+{
+    if (!x || !y || !handle_is_alive(instance))
+        return x && y ? STANCE_ERROR_STALE : STANCE_ERROR_ARGUMENT;
+    step s;
+    uint32_t motion;
+    if (!look_up(instance, STANCE_ITEM_MOTION, blend, &s, &motion) || !is_blend(s.chart, motion))
+        return STANCE_ERROR_NAME;
+    const table_blend *found = &s.chart->table.blends[motion - s.chart->table.count[TABLE_CLIPS]];
+    *x = evaluate_float(&s, found->x);
+    *y = found->y == TABLE_NONE ? 0 : evaluate_float(&s, found->y);
+    return STANCE_OK;
 }
 
 stance_time stance_clock(stance_instance instance)

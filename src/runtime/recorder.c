@@ -148,7 +148,6 @@ static void record_events(const step *s)
 
 INTERNAL void record_tick(const step *s, stance_time dt)
 {
-    const stance_time hour = 3600 * STANCE_SECOND;
     if (!is_recorded(s->group, s->slot))
         return;
     record_inputs(s);
@@ -156,9 +155,9 @@ INTERNAL void record_tick(const step *s, stance_time dt)
     // A time scale can make one tick longer than a scenario's may be.
     do {
         put_text(s->group, "tick ");
-        put_duration(s->group, dt < hour ? dt : hour);
+        put_duration(s->group, dt < TABLE_TICK_LIMIT ? dt : TABLE_TICK_LIMIT);
         put_text(s->group, "\n");
-    } while ((dt -= hour) > 0);
+    } while ((dt -= TABLE_TICK_LIMIT) > 0);
 }
 
 INTERNAL void record_seed(stance_group *group, uint32_t slot)

@@ -147,7 +147,7 @@ static stance_status load_with_room(stance_group *group, uint32_t slot, byte_rea
 stance_status stance_load_save(stance_instance instance, const void *bytes, size_t size, uint32_t flags)
 {
     stance_status status =
-        !bytes || flags > STANCE_SAVE_ANY_CHART ? STANCE_ERROR_ARGUMENT : check_handle(instance);
+        !bytes || flags & ~STANCE_SAVE_ANY_CHART ? STANCE_ERROR_ARGUMENT : check_handle(instance);
     byte_reader saved;
     if (status || (status = unseal_bytes(&saved, bytes, size, SAVE_MAGIC, SAVE_VERSION).status) != STANCE_OK)
         return status;

@@ -302,9 +302,11 @@ INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t
         write_event(w, chart, letter_tag(mail_read(&mail)), NULL, &mail);
 }
 
-stance_status stance_save(stance_instance instance, void *buffer, size_t capacity, size_t *size)
+stance_status stance_save(stance_instance instance, void *buffer, size_t capacity, size_t *size,
+                          uint32_t flags)
 {
-    stance_status status = !size || (capacity && !buffer) ? STANCE_ERROR_ARGUMENT : check_handle(instance);
+    stance_status status =
+        !size || flags || (capacity && !buffer) ? STANCE_ERROR_ARGUMENT : check_handle(instance);
     // The first pass only measures, so that a buffer that is too small stays as it was.
     for (size_t pass = 0; pass < 2 && !status; pass++) {
         byte_writer writer = {buffer, pass * capacity, SEAL_SIZE};

@@ -21,10 +21,10 @@ static bool machine_has_avx2(void)
 
 INTERNAL uint8_t best_vector_level(uint32_t flags)
 {
-    if (flags & STANCE_GROUP_NO_SIMD)
+    if (flags & GROUP_NO_SIMD)
         return VECTOR_NONE;
 #if defined(HAS_AVX2)
-    if (!(flags & STANCE_GROUP_NO_AVX2) && machine_has_avx2())
+    if (!(flags & GROUP_NO_AVX2) && machine_has_avx2())
         return VECTOR_AVX2;
 #endif
     return VECTOR_BASIC;

@@ -3,6 +3,7 @@
 #define RUNTIME_SCAN_H
 
 #include "runtime/group.h"
+#include "runtime/test_flags.h"
 
 enum { VECTOR_NONE, VECTOR_BASIC, VECTOR_AVX2 }; // BASIC is SSE2 or NEON
 

@@ -110,7 +110,7 @@ static void write_group(byte_writer *writer, const stance_group *group)
 static stance_status take_snapshot(const stance_group *group, uint32_t slot, void *buffer, size_t capacity,
                                    size_t *size, uint32_t flags)
 {
-    if (!size || flags > STANCE_SNAPSHOT_TRUSTED || (capacity && !buffer))
+    if (!size || flags & ~STANCE_SNAPSHOT_TRUSTED || (capacity && !buffer))
         return STANCE_ERROR_ARGUMENT;
     snapshot_header header = header_for(group->chart, slot == TABLE_NONE ? SNAPSHOT_OF_GROUP : 0);
     // The first pass only measures, so that a buffer that is too small stays as it was.
@@ -153,7 +153,7 @@ static stance_status open_snapshot(byte_reader *reader, const stance_chart *char
 {
     snapshot_header header, wanted = header_for(chart, kind);
     size_t size = reader->left;
-    if (!reader->next || flags > STANCE_SNAPSHOT_TRUSTED)
+    if (!reader->next || flags & ~STANCE_SNAPSHOT_TRUSTED)
         return STANCE_ERROR_ARGUMENT;
     const uint8_t *bytes = read_bytes(reader, sizeof header);
     if (!bytes)

@@ -4,8 +4,6 @@
 #include "runtime/scan.h"
 #include "runtime/sleep.h"
 
-#define TICK_LIMIT (3600 * STANCE_SECOND)
-
 // Slots are handled this many at a time, so that their columns and records stay in the cache.
 enum { BATCH = 512 };
 
@@ -72,10 +70,10 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
 
 static stance_status check_tick(const stance_group *group, stance_time dt)
 {
-    return group->stepping || group->calling_back                  ? STANCE_ERROR_BUSY
-           : dt < 0                                                ? STANCE_ERROR_ARGUMENT
-           : dt > TICK_LIMIT || group->now + dt > TABLE_TIME_LIMIT ? STANCE_ERROR_LIMIT
-                                                                   : STANCE_OK;
+    return group->stepping || group->calling_back                        ? STANCE_ERROR_BUSY
+           : dt < 0                                                      ? STANCE_ERROR_ARGUMENT
+           : dt > TABLE_TICK_LIMIT || group->now + dt > TABLE_TIME_LIMIT ? STANCE_ERROR_LIMIT
+                                                                         : STANCE_OK;
 }
 
 // Ticks the slots from `first` to before `end`, after which the group's time is `group_time`.

@@ -3,10 +3,10 @@
 
 #include "base/number.h"
 #include "scenario/chart.h"
+#include "table/table.h"
 
 #include <errno.h>
 
-#define LONGEST_TICK (3600 * STANCE_SECOND)
 enum { REPEAT_LIMIT = 100000000 };
 
 typedef struct planner {
@@ -143,7 +143,7 @@ static void plan_tick(planner *p, plan_step *step)
     step->duration = duration->constant.flicks;
     if (step->duration < 0) {
         diagnostics_error(p->problems, CODE_OUT_OF_RANGE, line->value->span, "a tick cannot be negative");
-    } else if (step->duration > LONGEST_TICK) {
+    } else if (step->duration > TABLE_TICK_LIMIT) {
         diagnostic *item =
             diagnostics_error(p->problems, CODE_LIMIT, line->value->span, "the limit for one tick is 1 hour");
         diagnostic_help(p->problems, item, "for longer, repeat it: tick 3600s times 2");

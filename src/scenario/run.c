@@ -135,9 +135,9 @@ static void start_scenario(runner *r)
     r->scenario_number++;
     r->has_failed = r->is_abandoned = false;
     r->hero.chart = r->trace.chart = r->first;
-    r->group = stance_group_create(r->first->loaded, &options);
+    r->group = stance_group_create(r->first->loaded, &options, NULL);
     r->hero.instance = r->group ? stance_spawn(r->group, NULL) : (stance_instance){0};
-    check(r, stance_alive(r->hero.instance) ? stance_seed(r->hero.instance, 0) : STANCE_ERROR_MEMORY);
+    check(r, stance_alive(r->hero.instance) ? stance_set_seed(r->hero.instance, 0) : STANCE_ERROR_MEMORY);
 }
 
 static void run_tick(runner *r, stance_time duration)
@@ -188,7 +188,7 @@ static void expect_line(runner *r, bool wanted)
 
 static stance_status write_state(runner *r, saved_bytes *to)
 {
-    return to == &r->save ? stance_save(r->hero.instance, to->bytes, to->capacity, &to->size)
+    return to == &r->save ? stance_save(r->hero.instance, to->bytes, to->capacity, &to->size, 0)
                           : stance_snapshot(r->hero.instance, to->bytes, to->capacity, &to->size, 0);
 }
 
@@ -238,7 +238,7 @@ static void run_step(runner *r, size_t index)
         trace_scenario(&r->trace, line->name);
         break;
     case LINE_SEED:
-        check(r, stance_seed(hero, line->number));
+        check(r, stance_set_seed(hero, line->number));
         break;
     case LINE_SET:
         check(r, stance_set(hero, step->id, step->values));

@@ -23,6 +23,8 @@ enum {
     TABLE_BLEND_TREE_LIMIT = 1 << 20 // nodes of all blends together, with nested blends written out
 };
 
+#define TABLE_TICK_LIMIT (3600 * STANCE_SECOND)
+
 // A type is STANCE_BOOL, STANCE_INT, STANCE_FLOAT, STANCE_DURATION, or STANCE_ENUM plus an index in `enums`.
 typedef uint32_t table_type;
 

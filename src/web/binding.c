@@ -1,6 +1,6 @@
-// What the runtime needs in WebAssembly, which has no C library, and the few calls that JavaScript cannot
+// What the runtime needs in WebAssembly, which has no C library, and the one call that JavaScript cannot
 // make through stance.h. It is compiled in one piece with the runtime.
-#include "runtime/layers.h"
+#include <stance/stance.h>
 
 #define EXPORT(name) __attribute__((export_name(#name))) name
 
@@ -10,9 +10,6 @@ const stance_allocator *EXPORT(web_allocator)(void);
 
 // Binds a predicate to the host's `ask`, which is given `number`. Number 0 unbinds it.
 stance_status EXPORT(web_bind)(stance_group *group, const char *name, void *number);
-
-// What a blend's first (0) or second (1) expression gives now. The instance is alive, and `motion` a blend.
-float EXPORT(web_blend_input)(stance_instance instance, uint32_t motion, uint32_t axis);
 
 __attribute__((import_module("host"), import_name("ask"))) bool host_ask(void *user, void *number);
 
@@ -76,14 +73,6 @@ const stance_allocator *web_allocator(void)
 stance_status web_bind(stance_group *group, const char *name, void *number)
 {
     return stance_bind_predicate(group, name, number ? host_ask : NULL, number);
-}
-
-float web_blend_input(stance_instance instance, uint32_t motion, uint32_t axis)
-{
-    step s = view_of(instance.group, instance.slot);
-    const table_blend *blend = &s.chart->table.blends[motion - s.chart->table.count[TABLE_CLIPS]];
-    uint32_t code = axis ? blend->y : blend->x;
-    return code == TABLE_NONE ? 0 : evaluate_float(&s, code);
 }
 
 // WebAssembly has instructions for memcpy and memset, but none for this.

@@ -1,5 +1,6 @@
 // The plain parts of the interface: statuses, time, ids, and what a chart tells of itself.
 #include "support/embedding.h"
+#include "support/files.h"
 #include "support/suite.h"
 
 #include <math.h>
@@ -31,6 +32,8 @@ static stance_item item_named(const stance_chart *chart, uint32_t kind, const ch
 START_TEST(every_status_has_a_message_of_its_own)
 {
     ck_assert_str_eq(stance_version(), STANCE_VERSION);
+    ck_assert_str_eq(text_of("%d.%d.%d", STANCE_VERSION_MAJOR, STANCE_VERSION_MINOR, STANCE_VERSION_PATCH),
+                     STANCE_VERSION);
     for (stance_status a = -1; a <= STANCE_ERROR_CHART; a++)
         for (stance_status b = -1; b < a; b++)
             ck_assert_str_ne(stance_status_message(a), stance_status_message(b));
@@ -175,13 +178,13 @@ START_TEST(null_in_place_of_a_chart_or_a_group_is_harmless)
     ck_assert_uint_eq(stance_chart_find(NULL, STANCE_ITEM_STATE, ID("")), STANCE_NO_INDEX);
     ck_assert_int_ne(stance_chart_item(NULL, 0, 0, &item, sizeof item), STANCE_OK);
     assert_fails(stance_chart_item(chart_of(described), 0, 0, NULL, sizeof item), ARGUMENT);
-    ck_assert(!stance_group_create(NULL, NULL) && !stance_group_chart(NULL));
+    ck_assert(!stance_group_create(NULL, NULL, NULL) && !stance_group_chart(NULL));
     ck_assert(!stance_spawn(NULL, NULL).group && !stance_instance_at(NULL, 0).group);
     ck_assert_uint_eq(stance_read_reports(NULL, &report, 1, sizeof report), 0);
     assert_fails(stance_tick(NULL, 0), ARGUMENT);
     assert_fails(stance_bind_predicate(NULL, "near", NULL, NULL), ARGUMENT);
     assert_fails(stance_group_stats(NULL, &stats, sizeof stats), ARGUMENT);
-    assert_fails(stance_set_bool_column(NULL, ID("near"), NULL, 0, 0), ARGUMENT);
+    assert_fails(stance_set_bool_column(NULL, ID("near"), 0, NULL, 0, 0), ARGUMENT);
     assert_fails(stance_group_snapshot(NULL, NULL, 0, &size, 0), ARGUMENT);
     assert_fails(stance_group_restore(NULL, "", 0, 0), ARGUMENT);
     assert_fails(stance_group_reload(NULL, chart_of(described)), ARGUMENT);
@@ -196,7 +199,8 @@ START_TEST(options_of_an_older_size_take_defaults_for_the_rest)
     options.size = offsetof(stance_group_options, reports);
     options.flags = 0;
     options.capacity = 100;
-    stance_group *group = stance_group_create(chart_of("clip a 1s; chart c { entry play a }"), &options);
+    stance_group *group =
+        stance_group_create(chart_of("clip a 1s; chart c { entry play a }"), &options, NULL);
     ck_assert_str_eq(after_ms(stance_spawn(group, NULL), 0), "play base a");
     stance_group_destroy(group);
 }
@@ -209,11 +213,11 @@ START_TEST(options_of_a_newer_size_are_refused_only_if_they_ask_for_something)
         uint64_t newer;
     } options = {{.size = sizeof options}, 0};
     const stance_chart *chart = chart_of(described);
-    stance_group *group = stance_group_create(chart, &options.known);
+    stance_group *group = stance_group_create(chart, &options.known, NULL);
     ck_assert_ptr_eq(stance_group_chart(group), chart);
     stance_group_destroy(group);
     options.newer = 1;
-    ck_assert_ptr_null(stance_group_create(chart, &options.known));
+    ck_assert_ptr_null(stance_group_create(chart, &options.known, NULL));
 }
 END_TEST
 
@@ -225,13 +229,17 @@ START_TEST(malformed_options_are_refused)
                                                {.size = size, .flags = 1 << 30},
                                                {.size = size, .capacity = UINT32_MAX},
                                                {.size = size, .allocator = &hollow}};
-    for (size_t i = 0; i < LENGTH_OF(for_groups); i++)
-        ck_assert_ptr_null(stance_group_create(chart_of(described), &for_groups[i]));
+    const char *const causes[] = {"`size`", "flag", "capacity", "allocator"};
+    stance_error error;
+    for (size_t i = 0; i < LENGTH_OF(for_groups); i++) {
+        ck_assert_ptr_null(stance_group_create(chart_of(described), &for_groups[i], &error));
+        assert_fails(error.status, ARGUMENT);
+        ck_assert_ptr_nonnull(strstr(error.message, causes[i]));
+    }
 
     const stance_chart_options for_charts[] = {
         {0}, {sizeof *for_charts, 1, NULL}, {sizeof *for_charts, 0, &hollow}};
     blob table = table_of(described);
-    stance_error error;
     for (size_t i = 0; i < LENGTH_OF(for_charts); i++) {
         ck_assert_ptr_null(stance_chart_load(table.bytes, table.size, &for_charts[i], &error));
         assert_fails(error.status, ARGUMENT);

@@ -19,7 +19,7 @@ static stance_status open_table(stance_instance instance, blob stored)
     stance_error error;
     stance_chart *chart = stance_chart_load(stored.bytes, stored.size, NULL, &error);
     if (chart) {
-        stance_group *group = stance_group_create(chart, NULL);
+        stance_group *group = stance_group_create(chart, NULL, NULL);
         stance_spawn(group, NULL);
         play_frames(group, 0, 8);
         stance_group_destroy(group);
@@ -116,7 +116,7 @@ static void assert_runs(stance_instance it, size_t place)
     play_frames(it.group, 0, 4);
     if (stance_alive(it) &&
         (stance_snapshot(it, buffer, sizeof buffer, &size, 0) || stance_restore(it, buffer, size, 0) ||
-         stance_save(it, buffer, sizeof buffer, &size) || stance_load_save(it, buffer, size, 0)))
+         stance_save(it, buffer, sizeof buffer, &size, 0) || stance_load_save(it, buffer, size, 0)))
         ck_abort_msg("after damage at byte %zu the instance cannot be stored", place);
 }
 

@@ -1,4 +1,5 @@
 // What a game hands to an instance: inputs, columns, predicates and events.
+#include "runtime/test_flags.h"
 #include "support/embedding.h"
 #include "support/files.h"
 #include "support/suite.h"
@@ -124,11 +125,11 @@ START_TEST(strided_columns_set_each_type_and_skip_free_slots)
     assert_ok(stance_despawn(gone));
     const row rows[] = {
         {HOUR, ID("saw"), 1, 1.5F, false}, {INT64_MAX, 0, 2, NAN, true}, {-1, ID("axe"), 4, 9, true}};
-    assert_ok(stance_set_bool_column(group, ID("b"), &rows->b, sizeof *rows, 3));
-    assert_ok(stance_set_int_column(group, ID("i"), &rows->i, sizeof *rows, 3));
-    assert_ok(stance_set_float_column(group, ID("f"), &rows->f, sizeof *rows, 3));
-    assert_ok(stance_set_duration_column(group, ID("d"), &rows->d, sizeof *rows, 3));
-    assert_ok(stance_set_enum_column(group, ID("e"), &rows->e, sizeof *rows, 3));
+    assert_ok(stance_set_bool_column(group, ID("b"), 0, &rows->b, 3, sizeof *rows));
+    assert_ok(stance_set_int_column(group, ID("i"), 0, &rows->i, 3, sizeof *rows));
+    assert_ok(stance_set_float_column(group, ID("f"), 0, &rows->f, 3, sizeof *rows));
+    assert_ok(stance_set_duration_column(group, ID("d"), 0, &rows->d, 3, sizeof *rows));
+    assert_ok(stance_set_enum_column(group, ID("e"), 0, &rows->e, 3, sizeof *rows));
     stance_id member;
     ck_assert(!stance_get_enum(first, ID("e"), &member) && member == ID("saw"));
     ck_assert(number_of(first, "d") == HOUR && number_of(first, "f") == 1.5 && number_of(first, "b") == 0);
@@ -152,16 +153,18 @@ START_TEST(a_column_with_one_bad_row_sets_none)
     blob before = group_snapshot_of(group);
     for (int slot = 0; slot < COUNT; slot++) {
         floats[slot] = slot % 2 ? NAN : -INFINITY;
-        assert_fails(stance_set_float_column(group, ID("f"), floats, 0, COUNT), ARGUMENT);
+        assert_fails(stance_set_float_column(group, ID("f"), 0, floats, COUNT, 0), ARGUMENT);
         floats[slot] = 1;
     }
-    assert_fails(stance_set_enum_column(group, ID("e"), (stance_id[]){ID("saw"), ID("awl")}, 0, 2), NAME);
-    assert_fails(stance_set_float_column(group, ID("f"), floats, 0, COUNT + 1), ARGUMENT);
-    assert_fails(stance_set_float_column(group, ID("f"), NULL, 0, 1), ARGUMENT);
-    assert_fails(stance_set_float_column(group, ID("i"), floats, 0, 1), TYPE);
-    assert_fails(stance_set_bool_column(group, ID("v"), &(bool){true}, 0, 1), TYPE);
-    assert_fails(stance_set_float_column(group, ID("nothing"), floats, 0, 1), NAME);
-    assert_ok(stance_set_float_column(group, ID("f"), NULL, 0, 0));
+    assert_fails(stance_set_enum_column(group, ID("e"), 0, (stance_id[]){ID("saw"), ID("awl")}, 2, 0), NAME);
+    assert_fails(stance_set_float_column(group, ID("f"), 0, floats, COUNT + 1, 0), ARGUMENT);
+    assert_fails(stance_set_float_column(group, ID("f"), 1, floats, COUNT, 0), ARGUMENT);
+    assert_fails(stance_set_float_column(group, ID("f"), UINT32_MAX, floats, 2, 0), ARGUMENT);
+    assert_fails(stance_set_float_column(group, ID("f"), 0, NULL, 1, 0), ARGUMENT);
+    assert_fails(stance_set_float_column(group, ID("i"), 0, floats, 1, 0), TYPE);
+    assert_fails(stance_set_bool_column(group, ID("v"), 0, &(bool){true}, 1, 0), TYPE);
+    assert_fails(stance_set_float_column(group, ID("nothing"), 0, floats, 1, 0), NAME);
+    assert_ok(stance_set_float_column(group, ID("f"), 0, NULL, 0, 0));
     ck_assert(same_bytes(before, group_snapshot_of(group)));
 }
 END_TEST
@@ -192,11 +195,15 @@ static uint64_t play_crowd(stance_group *group, uint32_t count, bool by_column)
             stance_set_int(it, ID("i"), is[slot]);
             stance_set_float(it, ID("f"), fs[slot]);
         }
-        if (by_column)
-            ck_assert(!stance_set_bool_column(group, ID("p"), ps, 0, count) &&
-                      !stance_set_bool_column(group, ID("q"), qs, sizeof *qs, count) &&
-                      !stance_set_int_column(group, ID("i"), is, 0, count) &&
-                      !stance_set_float_column(group, ID("f"), fs, 0, count));
+        // In two slices, which meet at another slot in each round.
+        const uint32_t cuts[] = {0, round * 67 % count, count};
+        for (size_t i = 0; i < 2 && by_column; i++) {
+            uint32_t first = cuts[i], rows = cuts[i + 1] - first;
+            assert_ok(stance_set_bool_column(group, ID("p"), first, ps + first, rows, 0));
+            assert_ok(stance_set_bool_column(group, ID("q"), first, qs + first, rows, sizeof *qs));
+            assert_ok(stance_set_int_column(group, ID("i"), first, is + first, rows, 0));
+            assert_ok(stance_set_float_column(group, ID("f"), first, fs + first, rows, 0));
+        }
         assert_ok(stance_tick(group, MS(10)));
         for (stance_report report; stance_read_reports(group, &report, 1, sizeof report);)
             hash = 31 * hash + report.id + report.instance.slot;
@@ -207,9 +214,9 @@ static uint64_t play_crowd(stance_group *group, uint32_t count, bool by_column)
 START_TEST(columns_equal_setters_with_and_without_vector_instructions)
 {
     const uint32_t counts[] = {7, 8, 15, 16, 17, 31, 33, 64, 65, CROWD};
-    const uint32_t flags[] = {0, STANCE_GROUP_NO_AVX2, STANCE_GROUP_NO_SIMD};
+    const uint32_t flags[] = {0, GROUP_NO_AVX2, GROUP_NO_SIMD};
     for (size_t i = 0; i < LENGTH_OF(counts); i++) {
-        stance_group *plain = group_with(switched, (stance_group_options){.flags = STANCE_GROUP_NO_SIMD});
+        stance_group *plain = group_with(switched, (stance_group_options){.flags = GROUP_NO_SIMD});
         uint64_t expected = play_crowd(plain, counts[i], false);
         ck_assert_uint_ne(expected, 0);
         for (size_t j = 0; j < LENGTH_OF(flags); j++) {
@@ -321,7 +328,7 @@ START_TEST(each_of_a_hundred_predicates_is_heard)
         after_ms(it, 1);
         ck_assert(stance_in(it, ID("on")));
         assert_ok(stance_bind_predicate(it.group, name, NULL, NULL));
-        assert_ok(stance_set_bool_column(it.group, ID(name), &(bool){false}, 0, 1));
+        assert_ok(stance_set_bool_column(it.group, ID(name), 0, &(bool){false}, 1, 0));
         after_ms(it, 1);
         ck_assert(stance_in(it, ID("off")));
     }

@@ -21,7 +21,7 @@ static void assert_stale(stance_instance it, blob snapshot, blob save)
     size_t size;
     const stance_status statuses[] = {stance_despawn(it),
                                       stance_set_user(it, NULL),
-                                      stance_seed(it, 1),
+                                      stance_set_seed(it, 1),
                                       stance_set_time_scale(it, 1),
                                       stance_tick_instance(it, 1),
                                       stance_set_bool(it, ID("b"), true),
@@ -33,7 +33,7 @@ static void assert_stale(stance_instance it, blob snapshot, blob save)
                                       stance_send(it, ID("go"), NULL, 0),
                                       stance_snapshot(it, NULL, 0, &size, 0),
                                       stance_restore(it, snapshot.bytes, snapshot.size, 0),
-                                      stance_save(it, NULL, 0, &size),
+                                      stance_save(it, NULL, 0, &size, 0),
                                       stance_load_save(it, save.bytes, save.size, 0),
                                       stance_record(it, NULL, NULL)};
     for (size_t i = 0; i < LENGTH_OF(statuses); i++)
@@ -141,7 +141,32 @@ START_TEST(a_sample_carries_all_that_a_renderer_needs)
               strcmp(sample.layer_name, "legs") == 0);
     ck_assert(sample.clip == ID("run") && sample.clip_index == 1 && strcmp(sample.clip_name, "run") == 0);
     ck_assert(sample.time == MS(250) && sample.phase == 0.25 && sample.frame == 2 && sample.cycles == 3);
-    ck_assert(sample.rate == 2 && sample.weight == 0.5);
+    ck_assert(sample.rate == 2 && sample.weight == 0.5 && sample.flags == STANCE_IS_LOOP);
+}
+END_TEST
+
+START_TEST(a_sample_says_whether_its_clip_is_outgoing)
+{
+    stance_instance it = started("clip run 1s loop; clip fall 1s\n"
+                                 "chart c { entry play run; after 1s { play fall fade 1s } }");
+    after_ms(it, 1500);
+    stance_sample pose[2];
+    ck_assert_uint_eq(stance_pose(it, pose, 2, sizeof *pose), 2);
+    ck_assert(pose[0].flags == 0 && pose[1].flags == (STANCE_IS_LOOP | STANCE_IS_OUTGOING));
+}
+END_TEST
+
+START_TEST(a_blend_point_is_what_its_expressions_give_now)
+{
+    stance_instance it =
+        started("input v: float = 3; clip a, b 1s loop; blend line by v * 2 { a at 0, b at 1 }\n"
+                "blend plane by (v, -v) { a at (0, 0), b at (1, 1) }; chart c { entry play line }");
+    float x, y;
+    ck_assert(!stance_get_blend_point(it, ID("line"), &x, &y) && x == 6 && y == 0);
+    ck_assert(!stance_get_blend_point(it, ID("plane"), &x, &y) && x == 3 && y == -3);
+    assert_fails(stance_get_blend_point(it, ID("a"), &x, &y), NAME);
+    assert_fails(stance_get_blend_point(it, ID("line"), &x, NULL), ARGUMENT);
+    assert_fails(stance_get_blend_point((stance_instance){0}, ID("line"), &x, &y), STALE);
 }
 END_TEST
 
@@ -206,7 +231,7 @@ START_TEST(seeds_differ_unless_the_game_makes_them_equal)
     stance_instance its[4];
     for (size_t i = 0; i < LENGTH_OF(its); i++)
         its[i] = stance_spawn(group, NULL);
-    ck_assert(!stance_seed(its[2], UINT64_MAX) && !stance_seed(its[3], UINT64_MAX));
+    ck_assert(!stance_set_seed(its[2], UINT64_MAX) && !stance_set_seed(its[3], UINT64_MAX));
     after_ms(its[0], 0);
     double first = number_of(its[0], "n");
     ck_assert(first != number_of(its[1], "n") && number_of(its[2], "n") == number_of(its[3], "n"));
@@ -314,7 +339,8 @@ END_TEST
 SUITE("instances", a_stale_handle_is_refused_even_when_its_slot_is_used_again,
       a_spawn_takes_the_lowest_free_slot_and_growth_keeps_every_instance,
       an_instance_starts_at_its_first_tick_and_unwinds_when_despawned, queries_follow_an_instance_that_sleeps,
-      a_sample_carries_all_that_a_renderer_needs, a_time_scale_slows_or_freezes_one_instance_alone,
+      a_sample_carries_all_that_a_renderer_needs, a_sample_says_whether_its_clip_is_outgoing,
+      a_blend_point_is_what_its_expressions_give_now, a_time_scale_slows_or_freezes_one_instance_alone,
       a_frozen_instance_still_takes_events, a_scaled_clock_loses_nothing_to_rounding,
       an_instance_can_be_ticked_alone, seeds_differ_unless_the_game_makes_them_equal,
       a_tick_may_last_an_hour_and_no_longer, an_hour_over_a_millisecond_loop_and_timer_misses_no_turn,

@@ -21,7 +21,7 @@ static stance_group *tight_group(trial *t, const stance_chart *chart)
     t->allocator = ledger_allocator(&t->books);
     stance_group_options options = {
         .size = sizeof options, .report_room = 1, .event_room = 1, .allocator = &t->allocator};
-    return stance_group_create(chart, &options);
+    return stance_group_create(chart, &options, NULL);
 }
 
 // Fails each allocation of `call` in turn, each time in a new group of two instances that have ticked by 0.

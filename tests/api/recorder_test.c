@@ -59,7 +59,7 @@ START_TEST(a_long_play_with_predicates_seeds_and_time_scales_replays_exactly)
         stir(it, frame);
         stance_set_time_scale(it, (float)(frame / 10 % 4) / 3);
         if (frame == 100)
-            stance_seed(it, UINT64_MAX);
+            stance_set_seed(it, UINT64_MAX);
         assert_ok(frame < 200 ? stance_tick(it.group, stance_seconds(0.03 + frame / 1e5))
                               : stance_despawn(it));
         for (stance_report report; stance_read_reports(it.group, &report, 1, sizeof report);) {

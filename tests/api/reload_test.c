@@ -293,7 +293,7 @@ START_TEST(handles_users_predicates_and_unread_reports_outlive_the_old_chart)
 {
     blob table = table_of("predicate p; signal hello(n: int); chart c { entry emit hello(5) }");
     stance_chart *old = stance_chart_load(table.bytes, table.size, NULL, NULL);
-    stance_group *group = stance_group_create(old, NULL);
+    stance_group *group = stance_group_create(old, NULL, NULL);
     stance_instance gone = stance_spawn(group, NULL), it = stance_spawn(group, &table);
     stance_despawn(gone);
     stance_bind_predicate(group, "p", always, &table);

@@ -127,18 +127,20 @@ START_TEST(a_buffer_that_is_too_small_is_left_alone_and_the_size_is_given)
     size_t sizes[3];
     assert_fails(stance_snapshot(it, buffer, needed[0] - 1, &sizes[0], 0), BUFFER);
     assert_fails(stance_group_snapshot(group, buffer, needed[1] - 1, &sizes[1], 0), BUFFER);
-    assert_fails(stance_save(it, buffer, needed[2] - 1, &sizes[2]), BUFFER);
+    assert_fails(stance_save(it, buffer, needed[2] - 1, &sizes[2], 0), BUFFER);
     ck_assert_mem_eq(sizes, needed, sizeof sizes);
 
     assert_fails(stance_snapshot(it, buffer, sizeof buffer, NULL, 0), ARGUMENT);
     assert_fails(stance_snapshot(it, NULL, sizeof buffer, sizes, 0), ARGUMENT);
     assert_fails(stance_group_snapshot(group, buffer, sizeof buffer, sizes, 1 << 9), ARGUMENT);
-    assert_fails(stance_save(it, buffer, sizeof buffer, NULL), ARGUMENT);
-    assert_fails(stance_save(it, NULL, sizeof buffer, sizes), ARGUMENT);
+    assert_fails(stance_save(it, buffer, sizeof buffer, NULL, 0), ARGUMENT);
+    assert_fails(stance_save(it, NULL, sizeof buffer, sizes, 0), ARGUMENT);
     assert_fails(stance_restore(it, NULL, 100, 0), ARGUMENT);
     assert_fails(stance_restore(it, buffer, 100, 1 << 9), ARGUMENT);
     assert_fails(stance_load_save(it, NULL, 100, 0), ARGUMENT);
-    assert_fails(stance_load_save(it, buffer, 100, 1 << 9), ARGUMENT);
+    assert_fails(stance_restore(it, buffer, 100, STANCE_SAVE_ANY_CHART), ARGUMENT);
+    assert_fails(stance_load_save(it, buffer, 100, STANCE_SNAPSHOT_TRUSTED), ARGUMENT);
+    assert_fails(stance_save(it, buffer, sizeof buffer, sizes, 1 << 9), ARGUMENT);
     ck_assert(memcmp(buffer, zeroes, sizeof buffer) == 0);
 }
 END_TEST

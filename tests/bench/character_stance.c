@@ -22,9 +22,9 @@ static void tick(void *context, game *g)
                *attacking = game_flags(g, ATTACKING);
     size_t count = g->count;
     if (crowd->style == BY_COLUMNS) {
-        stance_set_bool_column(crowd->group, CHARACTER_PREDICATE_AIRBORNE, airborne, 0, count);
-        stance_set_bool_column(crowd->group, CHARACTER_PREDICATE_MOVING, moving, 0, count);
-        stance_set_bool_column(crowd->group, CHARACTER_PREDICATE_ATTACKING, attacking, 0, count);
+        stance_set_bool_column(crowd->group, CHARACTER_PREDICATE_AIRBORNE, 0, airborne, count, 0);
+        stance_set_bool_column(crowd->group, CHARACTER_PREDICATE_MOVING, 0, moving, count, 0);
+        stance_set_bool_column(crowd->group, CHARACTER_PREDICATE_ATTACKING, 0, attacking, count, 0);
     } else if (crowd->style == BY_SETTERS) {
         for (size_t i = 0; i < count; i++) {
             stance_instance instance = crowd->instances[i];

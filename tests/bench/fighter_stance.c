@@ -27,9 +27,9 @@ static void send_command(stance_instance instance, uint32_t kind)
 static void tick(void *context, game *g)
 {
     stance_crowd *crowd = context;
-    stance_set_bool_column(crowd->group, FIGHTER_INPUT_FORWARD, game_flags(g, HOLD_FORWARD), 0, g->count);
-    stance_set_bool_column(crowd->group, FIGHTER_INPUT_BACK, game_flags(g, HOLD_BACK), 0, g->count);
-    stance_set_bool_column(crowd->group, FIGHTER_INPUT_DOWN, game_flags(g, HOLD_DOWN), 0, g->count);
+    stance_set_bool_column(crowd->group, FIGHTER_INPUT_FORWARD, 0, game_flags(g, HOLD_FORWARD), g->count, 0);
+    stance_set_bool_column(crowd->group, FIGHTER_INPUT_BACK, 0, game_flags(g, HOLD_BACK), g->count, 0);
+    stance_set_bool_column(crowd->group, FIGHTER_INPUT_DOWN, 0, game_flags(g, HOLD_DOWN), g->count, 0);
     for (size_t i = 0; i < g->command_count; i++)
         send_command(crowd->instances[g->commands[i].actor], g->commands[i].kind);
     stance_tick(crowd->group, TICK);

@@ -15,9 +15,9 @@ static void tick(void *context, game *g)
 {
     stance_crowd *crowd = context;
     size_t count = g->count;
-    stance_set_float_column(crowd->group, LOCOMOTION_INPUT_SPEED, game_values(g, SPEED), 0, count);
-    stance_set_float_column(crowd->group, LOCOMOTION_INPUT_X, game_values(g, DIRECTION_X), 0, count);
-    stance_set_float_column(crowd->group, LOCOMOTION_INPUT_Y, game_values(g, DIRECTION_Y), 0, count);
+    stance_set_float_column(crowd->group, LOCOMOTION_INPUT_SPEED, 0, game_values(g, SPEED), count, 0);
+    stance_set_float_column(crowd->group, LOCOMOTION_INPUT_X, 0, game_values(g, DIRECTION_X), count, 0);
+    stance_set_float_column(crowd->group, LOCOMOTION_INPUT_Y, 0, game_values(g, DIRECTION_Y), count, 0);
     stance_tick(crowd->group, TICK);
     for (size_t i = 0; i < count; i++) {
         stance_sample pose[MOST_SAMPLES];

@@ -23,7 +23,7 @@ stance_crowd *stance_crowd_create(stance_chart *chart, const workload *work, gam
                                     .on_emit = hear,
                                     .on_marker = hear,
                                     .on_window = hear};
-    crowd->group = stance_group_create(crowd->chart, &options);
+    crowd->group = stance_group_create(crowd->chart, &options, NULL);
     insist(crowd->group != NULL, "load a chart and create its group");
     for (size_t i = 0; i < g->count; i++) {
         crowd->instances[i] = stance_spawn(crowd->group, &g->actors[i]);

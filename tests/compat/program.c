@@ -97,7 +97,9 @@ static void print_inputs(stance_instance hero)
     MUST(stance_get_duration(hero, ID("d"), &values[3].as.duration));
     MUST(stance_get_enum(hero, ID("held"), &values[4].as.member));
     MUST(stance_get(hero, ID("hp"), &values[5]));
-    printf("values");
+    float x, y;
+    MUST(stance_get_blend_point(hero, ID("move"), &x, &y));
+    printf("point %g %g values", x, y);
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
         print_value(&values[i]);
     putchar('\n');
@@ -110,7 +112,7 @@ static void continue_the_save(const stance_chart *chart)
     static bytes save, snapshot;
     stance_group_options options = {
         .size = sizeof options, .on_report = print_report, .on_trace = print_report};
-    stance_group *group = stance_group_create(chart, &options);
+    stance_group *group = stance_group_create(chart, &options, NULL);
     stance_instance hero = stance_spawn(group, NULL);
     read_file("version1.save", &save);
     MUST(stance_load_save(hero, save.data, save.size, 0));
@@ -118,7 +120,7 @@ static void continue_the_save(const stance_chart *chart)
     print_instance(hero);
     MUST(stance_snapshot(hero, snapshot.data, MOST_BYTES, &snapshot.size, 0));
     MUST(stance_tick(group, stance_seconds(2)));
-    MUST(stance_save(hero, save.data, MOST_BYTES, &save.size));
+    MUST(stance_save(hero, save.data, MOST_BYTES, &save.size, 0));
     MUST(stance_restore(hero, snapshot.data, snapshot.size, 0));
     printf("restored to %" PRId64 "\n", stance_clock(hero));
     MUST(stance_load_save(hero, save.data, save.size, STANCE_SAVE_ANY_CHART));
@@ -136,11 +138,11 @@ static void set_inputs(stance_instance hero)
     MUST(stance_set_enum(hero, ID("held"), ID("bow")));
     MUST(stance_set(hero, ID("j"), &three));
     print_inputs(hero);
-    MUST(stance_set_bool_column(hero.group, ID("moving"), &(bool){false}, 0, 1));
-    MUST(stance_set_int_column(hero.group, ID("i"), &(int32_t){5}, 0, 1));
-    MUST(stance_set_float_column(hero.group, ID("x"), &(float){2.5F}, 0, 1));
-    MUST(stance_set_duration_column(hero.group, ID("d"), &(stance_time){STANCE_SECOND}, 0, 1));
-    MUST(stance_set_enum_column(hero.group, ID("held"), &(stance_id){ID("sword")}, 0, 1));
+    MUST(stance_set_bool_column(hero.group, ID("moving"), 0, &(bool){false}, 1, 0));
+    MUST(stance_set_int_column(hero.group, ID("i"), 0, &(int32_t){5}, 1, 0));
+    MUST(stance_set_float_column(hero.group, ID("x"), 0, &(float){2.5F}, 1, 0));
+    MUST(stance_set_duration_column(hero.group, ID("d"), 0, &(stance_time){STANCE_SECOND}, 1, 0));
+    MUST(stance_set_enum_column(hero.group, ID("held"), 0, &(stance_id){ID("sword")}, 1, 0));
     print_inputs(hero);
 }
 
@@ -159,11 +161,11 @@ static void play_afresh(const stance_chart *chart)
 {
     static bytes snapshot;
     size_t recorded = 0;
-    stance_group *group = stance_group_create(chart, NULL);
+    stance_group *group = stance_group_create(chart, NULL, NULL);
     stance_instance hero = stance_spawn(group, NULL);
     MUST(stance_record(hero, count_text, &recorded));
     MUST(stance_set_user(hero, &hero));
-    MUST(stance_seed(hero, 11));
+    MUST(stance_set_seed(hero, 11));
     MUST(stance_set_time_scale(hero, 0.5F));
     set_inputs(hero);
     MUST(stance_bind_predicate(group, "moving", is_moving, &hero));

@@ -16,7 +16,7 @@ static void send_hit(stance_instance hero, int32_t damage, const char *weapon)
 // Leaves a fade, a smooth and a locked blend, a history, timers and a held event.
 static void play(stance_instance hero)
 {
-    stance_seed(hero, 5);
+    stance_set_seed(hero, 5);
     stance_set_time_scale(hero, 0.7F);
     stance_set_bool(hero, ID("moving"), true);
     stance_set_duration(hero, ID("e"), 90 * STANCE_MILLISECOND);
@@ -37,7 +37,7 @@ int main(int count, char **arguments)
         return 2;
     stance_chart *earlier = stance_compile_file(arguments[1], NULL, NULL);
     stance_chart *chart = stance_compile_file(arguments[2], NULL, NULL);
-    stance_group *group = stance_group_create(earlier, NULL);
+    stance_group *group = stance_group_create(earlier, NULL, NULL);
     stance_instance hero = stance_spawn(group, NULL);
     play(hero);
     stance_status status = stance_group_reload(group, chart);
@@ -45,7 +45,7 @@ int main(int count, char **arguments)
     send_hit(hero, 1, "sword");
     size_t size = 0;
     if (!status)
-        status = stance_save(hero, bytes, sizeof bytes, &size);
+        status = stance_save(hero, bytes, sizeof bytes, &size, 0);
     stance_group_destroy(group);
     stance_chart_destroy(chart);
     stance_chart_destroy(earlier);

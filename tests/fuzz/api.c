@@ -1,6 +1,7 @@
 // Fuzzes sequences of calls on one group. An input is two bytes that choose a stock chart and the group's
 // options, and then two bytes for each call. Callbacks and predicates take calls from the same sequence.
 #include "fuzz/game.h"
+#include "runtime/test_flags.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -103,18 +104,20 @@ static stance_status set_column(game *g, random_source *random)
     stance_stats stats = {0};
     stance_group_stats(g->group, &stats, sizeof stats);
     size_t count = stats.slots < COLUMN_ROWS ? stats.slots + random_chance(random, 10) : COLUMN_ROWS;
+    uint32_t first = random_chance(random, 25) ? (uint32_t)random_below(random, COLUMN_ROWS) : 0;
+    count -= first < count ? first : 0;
     switch (input.type) {
     case STANCE_BOOL:
-        return stance_set_bool_column(g->group, input.id, packed, 0, count);
+        return stance_set_bool_column(g->group, input.id, first, packed, count, 0);
     case STANCE_INT:
-        return stance_set_int_column(g->group, input.id, &rows->as.integer, sizeof *rows, count);
+        return stance_set_int_column(g->group, input.id, first, &rows->as.integer, count, sizeof *rows);
     case STANCE_FLOAT:
         rows[random_below(random, COLUMN_ROWS)].as.real = NAN;
-        return stance_set_float_column(g->group, input.id, &rows->as.real, sizeof *rows, count);
+        return stance_set_float_column(g->group, input.id, first, &rows->as.real, count, sizeof *rows);
     case STANCE_DURATION:
-        return stance_set_duration_column(g->group, input.id, &rows->as.duration, sizeof *rows, count);
+        return stance_set_duration_column(g->group, input.id, first, &rows->as.duration, count, sizeof *rows);
     default:
-        return stance_set_enum_column(g->group, input.id, &rows->as.member, sizeof *rows, count);
+        return stance_set_enum_column(g->group, input.id, first, &rows->as.member, count, sizeof *rows);
     }
 }
 
@@ -184,7 +187,7 @@ static stance_status change_group(game *g, call_kind kind, stance_instance *hand
     case CALL_SCALE:
         return stance_set_time_scale(*handle, RANDOM_ITEM(random, scales));
     case CALL_SEED:
-        return stance_seed(*handle, random_next(random));
+        return stance_set_seed(*handle, random_next(random));
     case CALL_BIND:
         return stance_bind_predicate(g->group, pick_item(g->chart, STANCE_ITEM_VALUE, random).name,
                                      random_chance(random, 70) ? answer_predicate : NULL, g);
@@ -260,7 +263,7 @@ static void run_api(const uint8_t *bytes, size_t size)
         return;
     game g = {bytes + 2, bytes + size, bytes[0], load_stock_chart(bytes[0], 0), .memory = FUZZ_ARENA};
     stance_group_options options = {.size = sizeof options,
-                                    .flags = bytes[1] % USES_QUEUE,
+                                    .flags = bytes[1] % 4U | bytes[1] / 4U % 4U * GROUP_NO_SIMD,
                                     .capacity = 1,
                                     .reports = bytes[1] % 3 ? EVERY_REPORT : STANCE_REPORTS_DEFAULT,
                                     .report_room = 1,
@@ -268,7 +271,7 @@ static void run_api(const uint8_t *bytes, size_t size)
                                     .allocator = &(stance_allocator){allocate, release, &g},
                                     .context = &g,
                                     .on_report = bytes[1] & USES_QUEUE ? NULL : on_report};
-    g.group = stance_group_create(g.chart, &options);
+    g.group = stance_group_create(g.chart, &options, NULL);
     for (size_t i = 0; i < HANDLES; i++)
         g.handles[i] = i < 2 ? stance_spawn(g.group, &g) : g.handles[0];
     stance_item value;

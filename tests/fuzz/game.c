@@ -11,12 +11,13 @@ enum { MOST_ARGUMENTS = 8, PATH_SIZE = 16, EXERCISE_TICKS = 5, LARGEST_STOCK_CHA
 
 stance_group *create_heard_group(const stance_chart *chart, uint32_t flags, listener *ear)
 {
-    stance_group *group =
-        stance_group_create(chart, &(stance_group_options){.size = sizeof(stance_group_options),
-                                                           .flags = flags,
-                                                           .reports = EVERY_REPORT,
-                                                           .on_report = hear_report,
-                                                           .context = ear});
+    stance_group *group = stance_group_create(chart,
+                                              &(stance_group_options){.size = sizeof(stance_group_options),
+                                                                      .flags = flags,
+                                                                      .reports = EVERY_REPORT,
+                                                                      .on_report = hear_report,
+                                                                      .context = ear},
+                                              NULL);
     REQUIRE(group);
     return group;
 }

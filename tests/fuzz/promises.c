@@ -109,7 +109,7 @@ static stance_status write_into(stance_instance instance, state_form form, void 
 {
     return form == OF_INSTANCE ? stance_snapshot(instance, bytes, *size, size, flags)
            : form == OF_GROUP  ? stance_group_snapshot(instance.group, bytes, *size, size, flags)
-                               : stance_save(instance, bytes, *size, size);
+                               : stance_save(instance, bytes, *size, size, 0);
 }
 
 file_contents write_state(arena *memory, stance_instance instance, state_form form, uint32_t flags)
@@ -124,8 +124,9 @@ file_contents write_state(arena *memory, stance_instance instance, state_form fo
 stance_status read_state(stance_instance instance, state_form form, file_contents state, uint32_t flags)
 {
     return form == OF_INSTANCE ? stance_restore(instance, state.bytes, state.size, flags)
-           : form == OF_GROUP  ? stance_group_restore(instance.group, state.bytes, state.size, flags)
-                               : stance_load_save(instance, state.bytes, state.size, flags);
+           : form == OF_GROUP
+               ? stance_group_restore(instance.group, state.bytes, state.size, flags)
+               : stance_load_save(instance, state.bytes, state.size, flags ? STANCE_SAVE_ANY_CHART : 0);
 }
 
 bool are_equal(file_contents one, file_contents other)
@@ -143,7 +144,7 @@ void require_state_accepted(stance_instance instance)
     REQUIRE(read_state(instance, OF_INSTANCE, of_instance, 0) == STANCE_OK);
     REQUIRE(are_equal(of_instance, write_state(&memory, instance, OF_INSTANCE, 0)));
 
-    stance_group *other = stance_group_create(stance_group_chart(instance.group), NULL);
+    stance_group *other = stance_group_create(stance_group_chart(instance.group), NULL, NULL);
     file_contents save = write_state(&memory, instance, AS_SAVE, 0);
     REQUIRE(read_state(stance_spawn(other, NULL), AS_SAVE, save, 0) == STANCE_OK);
     stance_group_destroy(other);

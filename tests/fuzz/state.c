@@ -85,7 +85,7 @@ static void seed_states(seed_sink sink, bool are_saves)
     for (unsigned number = 0; number < STOCK_CHARTS; number++) {
         arena memory = {0};
         random_source random = random_stream(number, 1);
-        stance_group *group = stance_group_create(stock_chart(number, 0), NULL);
+        stance_group *group = stance_group_create(stock_chart(number, 0), NULL, NULL);
         stance_instance instance = stance_spawn(group, NULL);
         for (unsigned round = 0; round < SEED_ROUNDS; round++) {
             play_at_random(instance, 1 + random_below(&random, 2 * TICKS_AFTER), &random);

@@ -1,4 +1,5 @@
 // An instance in a crowd does just what it does alone and awake, whatever its group caches or skips.
+#include "runtime/test_flags.h"
 #include "support/random_checks.h"
 #include "support/suite.h"
 
@@ -66,7 +67,7 @@ static void read_reports(const production *stage)
 static void spawn(const production *stage, life *actor)
 {
     actor->instance = stance_spawn(stage->group, actor);
-    require(stage, stance_seed(actor->instance, actor->random.state));
+    require(stage, stance_set_seed(actor->instance, actor->random.state));
     for (int i = 0; i < INPUT_COUNT; i++)
         stance_get(actor->instance, stance_id_of(input_names[i]), &actor->inputs[i]);
 }
@@ -103,18 +104,18 @@ static stance_status set_column(const production *stage, stance_id input, uint32
     switch (type) {
     case STANCE_BOOL:
         if (stage->it->seed % 2)
-            return stance_set_bool_column(stage->group, input, &rows->as.boolean, sizeof *rows, count);
+            return stance_set_bool_column(stage->group, input, 0, &rows->as.boolean, count, sizeof *rows);
         for (size_t i = 0; i < ACTORS; i++)
             packed[i] = rows[i].as.boolean;
-        return stance_set_bool_column(stage->group, input, packed, 0, count);
+        return stance_set_bool_column(stage->group, input, 0, packed, count, 0);
     case STANCE_INT:
-        return stance_set_int_column(stage->group, input, &rows->as.integer, sizeof *rows, count);
+        return stance_set_int_column(stage->group, input, 0, &rows->as.integer, count, sizeof *rows);
     case STANCE_FLOAT:
-        return stance_set_float_column(stage->group, input, &rows->as.real, sizeof *rows, count);
+        return stance_set_float_column(stage->group, input, 0, &rows->as.real, count, sizeof *rows);
     case STANCE_DURATION:
-        return stance_set_duration_column(stage->group, input, &rows->as.duration, sizeof *rows, count);
+        return stance_set_duration_column(stage->group, input, 0, &rows->as.duration, count, sizeof *rows);
     default:
-        return stance_set_enum_column(stage->group, input, &rows->as.member, sizeof *rows, count);
+        return stance_set_enum_column(stage->group, input, 0, &rows->as.member, count, sizeof *rows);
     }
 }
 
@@ -189,7 +190,7 @@ static void play(production *stage)
 {
     static const int milliseconds[] = {0, 10, 25, 25, 50, 50, 100, 250};
     random_source random = stage->it->random;
-    stage->group = stance_group_create(stage->it->chart, &stage->options);
+    stage->group = stance_group_create(stage->it->chart, &stage->options, NULL);
     if (stage->way == BY_PREDICATES)
         require(stage, stance_bind_predicate(stage->group, input_names[PREDICATE_INPUT], answer, NULL));
     for (int i = 0; i < stage->actor_count; i++)
@@ -212,7 +213,7 @@ static life cast_actor(random_source *random, const random_script *scripts)
 
 static void check_crowd(random_case *it, input_way way)
 {
-    static const uint32_t flags[] = {0, 0, STANCE_GROUP_NO_AVX2, STANCE_GROUP_NO_SIMD};
+    static const uint32_t flags[] = {0, 0, GROUP_NO_AVX2, GROUP_NO_SIMD};
     static const uint32_t reports[] = {STANCE_REPORTS_DEFAULT, STANCE_REPORTS_DEFAULT, PLAYER_EVERY_REPORT,
                                        STANCE_REPORTS(STANCE_REPORT_PLAY), STANCE_REPORTS_NONE};
     it->random = random_stream(it->random.state, way);

@@ -30,7 +30,7 @@ static void add_saved_state(run *run, stance_instance instance)
     size_t size = 0;
     run->has_failed |= stance_snapshot(instance, bytes, sizeof bytes, &size, 0) != STANCE_OK;
     add_bytes(run, bytes, run->has_failed ? 0 : size);
-    run->has_failed |= stance_save(instance, bytes, sizeof bytes, &size) != STANCE_OK;
+    run->has_failed |= stance_save(instance, bytes, sizeof bytes, &size, 0) != STANCE_OK;
     add_bytes(run, bytes, run->has_failed ? 0 : size);
 }
 

@@ -102,7 +102,7 @@ static void check_save(random_case *it)
     int middle = pick_step(it, 0);
     player_play(&saved, &it->script, 0, middle);
     kept_state save;
-    assert_ok(it, stance_save(saved.instance, save.bytes, sizeof save.bytes, &save.size));
+    assert_ok(it, stance_save(saved.instance, save.bytes, sizeof save.bytes, &save.size, 0));
     assert_ok(it, stance_load_save(loaded.instance, save.bytes, save.size, 0));
     // A loop can leave requests and edges unhandled, which a save does not promise to keep.
     if (!saved.has_looped)
@@ -158,7 +158,7 @@ static void check_save_against_reload(random_case *it)
     player_open(&loaded, edited, STANCE_GROUP_NO_SLEEP, PLAYER_EVERY_REPORT);
     player_play(&reloaded, &it->script, 0, pick_step(it, 0));
     kept_state state;
-    assert_ok(it, stance_save(reloaded.instance, state.bytes, sizeof state.bytes, &state.size));
+    assert_ok(it, stance_save(reloaded.instance, state.bytes, sizeof state.bytes, &state.size, 0));
     assert_ok(it, stance_load_save(loaded.instance, state.bytes, state.size, 0));
     assert_ok(it, stance_group_reload(reloaded.group, edited));
     // What a reload has yet to report is part of the state.
@@ -194,7 +194,7 @@ static void check_recording(random_case *it)
     player_open(&player, it->chart, 0, STANCE_REPORTS_DEFAULT);
     transcript_open(&recording);
     assert_ok(it, stance_record(player.instance, record, &recording));
-    assert_ok(it, stance_seed(player.instance, 0));
+    assert_ok(it, stance_set_seed(player.instance, 0));
     player.cuts = it->random;
     player_play(&player, &it->script, 0, it->script.count);
     assert_ok(it, stance_record(player.instance, NULL, NULL));

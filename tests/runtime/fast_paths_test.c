@@ -1,5 +1,6 @@
 // Sleeping, reflexes, routes, cruising and vector loops give what the plain code gives, over runs long and
 // crowded enough for each of them to be taken again and again.
+#include "runtime/test_flags.h"
 #include "support/files.h"
 #include "support/random_checks.h"
 #include "support/suite.h"
@@ -51,7 +52,7 @@ static void hear(const stance_report *report, void *context)
 static void open_side(side *it, const stance_chart *chart, uint32_t flags)
 {
     stance_group_options options = {.size = sizeof options, .flags = flags, .context = it, .on_report = hear};
-    *it = (side){.group = stance_group_create(chart, &options)};
+    *it = (side){.group = stance_group_create(chart, &options, NULL)};
     for (int i = 0; i < CROWD; i++)
         ck_assert(stance_alive(stance_spawn(it->group, NULL)));
 }
@@ -104,10 +105,11 @@ static void change_input(duel *it, const stance_item *input)
         floats[slot] = value.as.real;
     }
     stance_status status =
-        input->type == STANCE_BOOL    ? stance_set_bool_column(it->quick.group, input->id, bools, 0, CROWD)
-        : input->type == STANCE_INT   ? stance_set_int_column(it->quick.group, input->id, ints, 0, CROWD)
-        : input->type == STANCE_FLOAT ? stance_set_float_column(it->quick.group, input->id, floats, 0, CROWD)
-                                      : STANCE_OK;
+        input->type == STANCE_BOOL  ? stance_set_bool_column(it->quick.group, input->id, 0, bools, CROWD, 0)
+        : input->type == STANCE_INT ? stance_set_int_column(it->quick.group, input->id, 0, ints, CROWD, 0)
+        : input->type == STANCE_FLOAT
+            ? stance_set_float_column(it->quick.group, input->id, 0, floats, CROWD, 0)
+            : STANCE_OK;
     ck_assert_int_eq(status, STANCE_OK);
 }
 
@@ -161,10 +163,12 @@ static void assert_same_state(const duel *it, uint32_t slot)
 {
     unsigned char quick[SNAPSHOT_CAPACITY], plain[SNAPSHOT_CAPACITY];
     size_t quick_size = 0, plain_size = 0;
-    ck_assert_int_eq(stance_save(stance_instance_at(it->quick.group, slot), quick, sizeof quick, &quick_size),
-                     STANCE_OK);
-    ck_assert_int_eq(stance_save(stance_instance_at(it->plain.group, slot), plain, sizeof plain, &plain_size),
-                     STANCE_OK);
+    ck_assert_int_eq(
+        stance_save(stance_instance_at(it->quick.group, slot), quick, sizeof quick, &quick_size, 0),
+        STANCE_OK);
+    ck_assert_int_eq(
+        stance_save(stance_instance_at(it->plain.group, slot), plain, sizeof plain, &plain_size, 0),
+        STANCE_OK);
     ck_assert_msg(quick_size == plain_size && memcmp(quick, plain, plain_size) == 0,
                   "%s: slot %" PRIu32 " differs", it->name, slot);
 }
@@ -174,7 +178,7 @@ static stance_stats fight(const char *name, const stance_chart *chart, int ticks
 {
     duel it = {.name = name, .chart = chart, .random = {stance_id_of(name)}};
     open_side(&it.quick, chart, flags);
-    open_side(&it.plain, chart, STANCE_GROUP_NO_SLEEP | STANCE_GROUP_NO_SIMD);
+    open_side(&it.plain, chart, STANCE_GROUP_NO_SLEEP | GROUP_NO_SIMD);
     for (int i = 0; i < CROWD; i++)
         it.drift[i] = (float)(random_below(&it.random, 21) - 10) / 128;
     for (int tick = 0; tick < ticks && play_tick(&it, tick);)
@@ -201,13 +205,13 @@ START_TEST(shipped_and_benchmark_charts_agree)
     const char *const patterns[] = {"charts/*.chart", "tests/bench/*.chart"};
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
         for (const char *const *path = files_matching(patterns[i]); *path; path++)
-            fight_over_text(*path, contents_of(*path, NULL), 150, i ? STANCE_GROUP_NO_AVX2 : 0);
+            fight_over_text(*path, contents_of(*path, NULL), 150, i ? GROUP_NO_AVX2 : 0);
 }
 END_TEST
 
 static void check_random_chart(random_case *it)
 {
-    fight(text_of("seed %" PRIu64, it->seed), it->chart, 30, it->seed % 4 ? 0 : STANCE_GROUP_NO_AVX2);
+    fight(text_of("seed %" PRIu64, it->seed), it->chart, 30, it->seed % 4 ? 0 : GROUP_NO_AVX2);
 }
 
 START_TEST(random_charts_agree)

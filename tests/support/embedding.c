@@ -61,7 +61,7 @@ const stance_chart *chart_of(const char *text)
 stance_group *group_with(const char *text, stance_group_options options)
 {
     options.size = sizeof options;
-    stance_group *group = stance_group_create(chart_of(text), &options);
+    stance_group *group = stance_group_create(chart_of(text), &options, NULL);
     ck_assert(group && kept.group_count < MOST_KEPT);
     return kept.groups[kept.group_count++] = group;
 }
@@ -171,9 +171,9 @@ blob group_snapshot_of(const stance_group *group)
 blob save_of(stance_instance instance)
 {
     size_t size;
-    assert_fails(stance_save(instance, NULL, 0, &size), BUFFER);
+    assert_fails(stance_save(instance, NULL, 0, &size, 0), BUFFER);
     uint8_t *bytes = keep_until_exit(malloc(size));
-    assert_ok(stance_save(instance, bytes, size, &size));
+    assert_ok(stance_save(instance, bytes, size, &size, 0));
     return (blob){bytes, size};
 }
 

@@ -130,9 +130,9 @@ void player_open(random_player *player, const stance_chart *chart, uint32_t grou
                                     .reports = reports,
                                     .on_report = hear,
                                     .context = &player->log};
-    player->group = stance_group_create(chart, &options);
+    player->group = stance_group_create(chart, &options, NULL);
     player->instance = stance_spawn(player->group, NULL);
-    player->has_failed = stance_seed(player->instance, PLAYER_SEED) != STANCE_OK;
+    player->has_failed = stance_set_seed(player->instance, PLAYER_SEED) != STANCE_OK;
 }
 
 static void tick_once(random_player *player, stance_time length)

@@ -71,7 +71,7 @@ bool player_start(script_player *player, arena *memory, const chart_shape *shape
         .allocator = memory->allocator.allocate ? &player->allocator : NULL,
         .context = player,
         .on_report = hear};
-    player->group = stance_group_create(chart, &options);
+    player->group = stance_group_create(chart, &options, NULL);
     memory->failed |= !player->group;
     return !memory->failed;
 }
@@ -87,7 +87,7 @@ void player_begin(script_player *player, uint32_t seed)
     player->memory->failed |= stance_despawn(player->instance) == STANCE_ERROR_MEMORY;
     player->instance = stance_spawn(player->group, NULL);
     player->memory->failed |= !stance_alive(player->instance);
-    stance_seed(player->instance, seed);
+    stance_set_seed(player->instance, seed);
     player->fault = (run_fault){FAULT_NONE, 0, 0};
     player->last_transition = TABLE_NONE;
     player->saw_both = false;

@@ -2,15 +2,15 @@
 #include "analysis/verify/script.h"
 
 #include "base/number.h"
+#include "table/table.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 void script_add_time(arena *memory, game_script *script, act_kind kind, int64_t time)
 {
-    const int64_t hour = 3600 * STANCE_SECOND;
-    for (; time > hour; time -= hour)
-        ARRAY_APPEND(memory, &script->acts, (game_act){ACT_TICK, 0, hour});
+    for (; time > TABLE_TICK_LIMIT; time -= TABLE_TICK_LIMIT)
+        ARRAY_APPEND(memory, &script->acts, (game_act){ACT_TICK, 0, TABLE_TICK_LIMIT});
     ARRAY_APPEND(memory, &script->acts, (game_act){kind, 0, time});
 }
 

@@ -1,6 +1,8 @@
 // Shrinks a script by trying one simplification after another, and keeping each that leaves the fault.
 #include "analysis/verify/script.h"
 
+#include "table/table.h"
+
 typedef struct {
     script_player *player;
     game_script *best, trial;
@@ -27,7 +29,7 @@ static void tidy(game_script *script, size_t count, int64_t end)
             end -= act.key;
         }
         if (kept && is_tick(act) && is_tick(acts[kept - 1]) &&
-            acts[kept - 1].key + act.key <= 3600 * STANCE_SECOND)
+            acts[kept - 1].key + act.key <= TABLE_TICK_LIMIT)
             acts[kept - 1].key += act.key;
         else
             acts[kept++] = act;
@@ -76,7 +78,7 @@ static bool merge(shrinker *s, size_t index, size_t direction)
         if (acts[other].kind != acts[index].kind || acts[other].item != acts[index].item)
             continue;
         acts[other].key = acts[index].key + (is_tick(acts[index]) ? acts[other].key : 0);
-        if (is_tick(acts[other]) && acts[other].key > 3600 * STANCE_SECOND)
+        if (is_tick(acts[other]) && acts[other].key > TABLE_TICK_LIMIT)
             return false;
         remove_acts(&s->trial, index, 1);
         return keep_if_faulty(s);

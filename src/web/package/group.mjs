@@ -80,7 +80,7 @@ export class Group {
       reports: REPORT_KINDS.reduce((set, kind, bit) => (this.#callbacks.has(kind) ? set | (1 << bit) : set), 0),
       allocator: wasm.web_allocator(),
     });
-    this.#address = wasm.stance_group_create(chart.address, settings);
+    this.#address = wasm.stance_group_create(chart.address, settings, 0);
     if (!this.#address) throw failure("memory");
     chart.users++;
   }

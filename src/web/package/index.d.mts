@@ -185,6 +185,9 @@ export interface Sample {
   frame: number;
   /** Wraps since it started, for root motion. */
   cycles: number;
+  loop: boolean;
+  /** It is no longer played, and fades out. */
+  outgoing: boolean;
 }
 
 /** An `after` or `every` that is counting down. */

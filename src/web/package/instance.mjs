@@ -6,7 +6,8 @@ import { check, failure, heap, passBytes, receiveBytes, scratch, wasm } from "./
 /** @import { ItemKind } from "./chart.mjs" */
 /** @import { Group } from "./group.mjs" */
 
-const SAVE_ANY_CHART = 1;
+const SAVE_ANY_CHART = 2;
+const SAMPLE_FLAGS = { loop: 1 << 7, outgoing: 1 << 10 };
 
 // WebAssembly passes a struct by its address. A handle is written here before each call that takes one.
 let handleRoom = 0;
@@ -105,7 +106,7 @@ export class Instance {
   /** @param {number | bigint} seed */
   seed(seed) {
     if (typeof seed !== "bigint" && !Number.isInteger(seed)) throw failure("argument", "a seed is a whole number");
-    check(wasm.stance_seed(this.#anyHandle(), BigInt(seed)));
+    check(wasm.stance_set_seed(this.#anyHandle(), BigInt(seed)));
   }
 
   /** @param {Stance.Duration} dt */
@@ -131,6 +132,8 @@ export class Instance {
         weight: SAMPLE.get(sample, "weight"),
         frame: SAMPLE.get(sample, "frame"),
         cycles: SAMPLE.get(sample, "cycles"),
+        loop: !!(SAMPLE.get(sample, "flags") & SAMPLE_FLAGS.loop),
+        outgoing: !!(SAMPLE.get(sample, "flags") & SAMPLE_FLAGS.outgoing),
       }),
     );
   }
@@ -156,10 +159,11 @@ export class Instance {
 
   /** @type {Stance.Instance["blendPoint"]} */
   blendPoint(blend) {
-    const chart = this.#group.chart;
-    const { index } = chart.find("motion", blend);
-    if (index < chart.clips.length) throw failure("name", `blend '${blend}'`);
-    return [wasm.web_blend_input(this.#handle(), index, 0), wasm.web_blend_input(this.#handle(), index, 1)];
+    const { id } = this.#group.chart.find("motion", blend);
+    const x = scratch(2 * Float32Array.BYTES_PER_ELEMENT);
+    const y = x + Float32Array.BYTES_PER_ELEMENT;
+    check(wasm.stance_get_blend_point(this.#anyHandle(), id, x, y), `blend '${blend}'`);
+    return [heap().getFloat32(x, true), heap().getFloat32(y, true)];
   }
 
   /** @param {string} state */
@@ -201,7 +205,7 @@ export class Instance {
   }
 
   save() {
-    return receiveBytes((...room) => wasm.stance_save(this.#anyHandle(), ...room));
+    return receiveBytes((...room) => wasm.stance_save(this.#anyHandle(), ...room, 0));
   }
 
   /** @type {Stance.Instance["loadSave"]} */

@@ -136,6 +136,8 @@ export const SAMPLE = new Struct({
   clipIndex: "u32",
   frame: "u32",
   cycles: "u32",
+  flags: "u32",
+  reserved: "u32",
 });
 
 export const TIMER = new Struct({

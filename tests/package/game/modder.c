@@ -9,7 +9,7 @@ int main(void)
 {
     const char *text = "chart mod { state waiting { after 1s -> awake }; state awake }";
     stance_chart *chart = stance_compile_memory(text, strlen(text), NULL, NULL);
-    stance_group *group = stance_group_create(chart, NULL);
+    stance_group *group = stance_group_create(chart, NULL, NULL);
     stance_instance instance = stance_spawn(group, NULL);
     stance_tick(group, STANCE_SECOND);
     puts(stance_in(instance, stance_id_of("awake")) ? "awake" : "asleep");
