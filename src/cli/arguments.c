@@ -34,8 +34,8 @@ static void print_option(invocation *call, const option *item)
 static void print_help(invocation *call)
 {
     const command *chosen = call->command;
-    cli_print(call, "Usage: stance %s [OPTION...] %s\n\n%s\n\nOptions:\n", chosen->name,
-              chosen->operands ? chosen->operands : "",
+    cli_print(call, "Usage: stance %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", chosen->name,
+              chosen->operands ? " " : "", chosen->operands ? chosen->operands : "",
               chosen->description ? chosen->description : chosen->summary);
     for (size_t i = 0; i < count_options(chosen); i++)
         print_option(call, &chosen->options[i]);

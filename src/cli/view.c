@@ -2,11 +2,57 @@
 #include "cli/cli.h"
 
 #include "diagram/diagram.h"
+#include "scenario/plan.h"
 
 enum { LAYOUT_SECONDS = 10 };
 
 // Made by src/web/web.mk. It is empty in a build without WebAssembly.
 extern const unsigned char viewer_page[];
+
+static exit_status add_version(invocation *call, viewer_contents *contents, const char *path,
+                               const char *reloaded_as)
+{
+    chart_version *version = path ? ARRAY_PUSH(call->memory, &contents->versions) : NULL;
+    if (!version)
+        return STATUS_USAGE;
+    version->reloaded_as = reloaded_as;
+    return cli_compile_chart(call, path, false, &version->compiled);
+}
+
+// The page has no compiler, so it takes along each chart that the scenario reloads.
+static exit_status add_reloaded(invocation *call, viewer_contents *contents, const plan *checked)
+{
+    name_map added = {0};
+    exit_status status = STATUS_FINE;
+    for (size_t i = 0; i < checked->step_count && status == STATUS_FINE; i++) {
+        const script_line *line = checked->steps[i].line;
+        if (line->kind != LINE_RELOAD || name_map_find(&added, 0, line->name) != NAME_MISSING)
+            continue;
+        name_map_set(call->memory, &added, 0, line->name, 0);
+        status = add_version(call, contents, path_resolve(call->memory, contents->scenario->path, line->name),
+                             line->name);
+    }
+    return status;
+}
+
+static exit_status add_scenario(invocation *call, viewer_contents *contents, const char *path)
+{
+    source *text = NULL;
+    exit_status status = cli_read_source(call, call->memory, path, &text);
+    if (status != STATUS_FINE)
+        return status;
+    contents->scenario = text;
+    diagnostics problems = {.memory = call->memory};
+    scenario_chart chart;
+    plan checked = {0};
+    bool is_sound =
+        scenario_chart_adopt(&chart, call->memory, &contents->versions.items[0].compiled, &problems) &&
+        plan_make(&checked, call->memory, &chart, text, cli_file_reader(call), &problems);
+    plan_close(&checked);
+    scenario_chart_close(&chart);
+    status = cli_report(call, &problems);
+    return is_sound ? add_reloaded(call, contents, &checked) : worse_status(status, STATUS_FAULT);
+}
 
 static exit_status write_viewer(invocation *call)
 {
@@ -17,13 +63,15 @@ static exit_status write_viewer(invocation *call)
     if (!output && path_is_standard_stream(path))
         return cli_usage_error(call, "name an output, as in '-o hero.html'");
     output = output ? output : path_with_extension(call->memory, path, ".chart", ".html");
-    compilation compiled;
-    exit_status status = cli_compile_chart(call, path, false, &compiled);
+    viewer_contents contents = {0};
+    exit_status status = add_version(call, &contents, path, NULL);
+    if (status == STATUS_FINE && call->operands.count > 1)
+        status = add_scenario(call, &contents, call->operands.items[1]);
     if (status != STATUS_FINE)
         return status;
 
     buffer page = {.memory = call->memory};
-    const char *failure = diagram_viewer(&page, (const char *)viewer_page, &compiled, LAYOUT_SECONDS);
+    const char *failure = diagram_viewer(&page, (const char *)viewer_page, &contents, LAYOUT_SECONDS);
     status = cli_write_file(call, output, buffer_text(&page), page.length);
     if (failure && status == STATUS_FINE)
         cli_fail(call, "the page shows an outline in place of the diagram: %s", failure);
@@ -32,12 +80,13 @@ static exit_status write_viewer(invocation *call)
 
 const command view_command = {
     .name = "view",
-    .operands = "CHART",
+    .operands = "CHART [SCENARIO]",
     .fewest_operands = 1,
-    .most_operands = 1,
+    .most_operands = 2,
     .summary = "write a web page in which a chart runs",
     .description = "Writes one HTML file that works offline: a live diagram, a control for each\n"
                    "input and event, and a timeline. If no output is named, X.chart gives X.html.\n"
+                   "With a scenario, the page opens with that on its timeline.\n"
                    "Without Graphviz, the page shows an outline in place of the diagram.",
     .options =
         (const option[]){

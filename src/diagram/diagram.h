@@ -15,8 +15,17 @@ void diagram_mermaid(buffer *out, const model *chart);
 // Has Graphviz's `dot` lay the chart out, within a time limit. Returns NULL, or why there is no SVG.
 const char *diagram_svg(buffer *out, const model *chart, int seconds);
 
-// Fills in the viewer's page with a chart, its table and its diagram. Returns NULL, or why the page has no
-// diagram, and shows an outline instead.
-const char *diagram_viewer(buffer *out, const char *page, const compilation *compiled, int seconds);
+typedef struct chart_version {
+    const char *reloaded_as; // the path as a `reload` line has it; NULL for the chart itself
+    compilation compiled;
+} chart_version;
+
+typedef struct viewer_contents {
+    ARRAY(chart_version) versions; // the chart, then those that the scenario reloads
+    const source *scenario;        // or NULL
+} viewer_contents;
+
+// Fills in the viewer's page. Returns NULL, or why a chart has no diagram, and shows an outline instead.
+const char *diagram_viewer(buffer *out, const char *page, const viewer_contents *contents, int seconds);
 
 #endif

@@ -58,9 +58,8 @@ static void add_files(describer *d)
         const model_file *file = &d->chart->files.items[i];
         if (!file->tree)
             continue;
-        const char *slash = strrchr(file->path, '/');
         start_element(d, count, "{");
-        add_string(d, "\"name\":", i ? file->relative_path : slash ? slash + 1 : file->path);
+        add_string(d, "\"name\":", i ? file->relative_path : path_file_name(file->path));
         add_string(d, ",\"text\":", file->tree->source->text);
         buffer_add(&d->json, "}");
         name_map_set(d->memory, &d->file_numbers, 0, file->tree->source->path, count++);
@@ -270,20 +269,42 @@ static void add_script_text(buffer *out, const char *json)
     buffer_add(out, json);
 }
 
-const char *diagram_viewer(buffer *out, const char *page, const compilation *compiled, int seconds)
+static const char *add_version(describer *d, const chart_version *version, int seconds)
 {
-    buffer svg = {.memory = out->memory};
-    const char *failure = diagram_svg(&svg, compiled->model, seconds), *mark = strstr(page, data_mark);
-    describer d = {.json = {.memory = out->memory}, .memory = out->memory, .chart = compiled->model};
-    buffer_add(&d.json, "{");
-    add_files(&d);
-    add_states(&d);
-    add_transitions(&d);
-    add_blends(&d);
-    add_constants(&d);
-    add_ranges(&d);
-    add_table(&d, compiled);
-    add_string(&d, ",\"svg\":", failure ? "" : buffer_text(&svg));
+    buffer svg = {.memory = d->memory};
+    d->chart = version->compiled.model;
+    d->file_numbers = (name_map){0};
+    const char *failure = diagram_svg(&svg, d->chart, seconds);
+    add_files(d);
+    add_states(d);
+    add_transitions(d);
+    add_blends(d);
+    add_constants(d);
+    add_ranges(d);
+    add_table(d, &version->compiled);
+    add_string(d, ",\"svg\":", failure ? "" : buffer_text(&svg));
+    if (version->reloaded_as)
+        add_string(d, ",\"reloadedAs\":", version->reloaded_as);
+    return failure;
+}
+
+const char *diagram_viewer(buffer *out, const char *page, const viewer_contents *contents, int seconds)
+{
+    describer d = {.json = {.memory = out->memory}, .memory = out->memory};
+    const char *failure = NULL, *mark = strstr(page, data_mark);
+    buffer_add(&d.json, "{\"versions\":[");
+    for (size_t i = 0; i < contents->versions.count; i++) {
+        start_element(&d, i, "{");
+        const char *own = add_version(&d, &contents->versions.items[i], seconds);
+        failure = failure ? failure : own;
+        buffer_add(&d.json, "}");
+    }
+    buffer_add(&d.json, "]");
+    if (contents->scenario) {
+        add_string(&d, ",\"scenario\":{\"name\":", path_file_name(contents->scenario->path));
+        add_string(&d, ",\"text\":", contents->scenario->text);
+        buffer_add(&d.json, "}");
+    }
     buffer_add(&d.json, "}");
 
     buffer_add_bytes(out, page, (size_t)(mark - page));

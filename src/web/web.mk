@@ -39,8 +39,8 @@ $(NPM_TARBALL): $(WEB)/package/package.json
 # Each module comes after those that it needs while it loads.
 VIEWER_MODULES := $(WEB)/binary.mjs \
 	$(patsubst %,src/web/package/%.mjs,wasm structs values reports instance group chart) \
-	$(patsubst %,src/web/viewer/%.mjs,dom trace scenario session tracks source diagram controls readouts blends \
-		timeline transport files main)
+	$(patsubst %,src/web/viewer/%.mjs,dom trace scenario session replay tracks source diagram controls readouts \
+		blends timeline transport files main)
 
 $(WEB)/viewer.html: src/web/bundle.awk src/web/viewer/page.html src/web/viewer/page.css $(VIEWER_MODULES)
 	awk -f $^ > $@

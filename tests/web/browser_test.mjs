@@ -129,6 +129,26 @@ test("a loaded scenario fills the timeline, and a broken never line is shown", (
     await page.waitForSelector("#alert ::-p-text(bad.scenario: line 2)");
   }));
 
+test("a page opens with its scenario, and follows it through a reload and a despawn", () => {
+  const edit = "const top = 3; input pace: float; chart character { state still { when pace > 1 -> fast }; state fast }";
+  writeScratch("edit.chart", edit);
+  const scenario = writeScratch("own.scenario", 'tick 1s; reload "edit.chart"; set pace top; tick 1s; despawn');
+  const follow = async (page) => {
+    assert.deepEqual(await texts(page, "#timeline .flag > title"), ["reload", "despawn"]);
+    await setField(page, "#scrubber", 1500);
+    assert.deepEqual(await texts(page, "#leaves button"), ["fast"]);
+    assert.equal(await text(page, "#source-place"), "edit.chart:1");
+    assert.equal(await page.$eval(control("pace"), (field) => field.value), "3");
+    await setField(page, "#scrubber", 2000);
+    assert.deepEqual(await texts(page, "#leaves button, #caption"), ["Despawned"]);
+    assert.equal((await texts(page, "#trace div")).at(-1), "2000.000 exit fast");
+    await setField(page, "#scrubber", 500);
+    await page.click(control("moving"));
+    assert.deepEqual(await texts(page, "#leaves button"), ["grounded.run", "upper_body.attack_idle"]);
+  };
+  return withViewer(CHARACTER, follow, { scenario });
+});
+
 test("a blend's point can be dragged", () =>
   withViewer("charts/locomotion.chart", async (page) => {
     await page.click("#blends figure circle:nth-of-type(2)");

@@ -36,6 +36,7 @@ test("a chart describes itself", () => {
     kind: "input",
   });
   assert.deepEqual(chart.clips[1], { name: "swing", length: 0.5, loop: false, frames: 5 });
+  assert.deepEqual([chart.blends, chart.windows], [["gait"], ["blade"]]);
   assert.deepEqual(
     chart.events[0].parameters.map(({ type }) => type),
     ["int", "enum", "duration"],
@@ -80,10 +81,10 @@ test("a bound predicate is asked about each instance's user", () => {
     ["b", "swing", "idle", 0.1, 0.25],
   ]);
   assert.deepEqual(
-    b.pose().map(({ clip, time, weight }) => [clip, time, weight]),
+    b.pose().map(({ clip, time, weight, loop, outgoing }) => [clip, time, weight, loop, outgoing]),
     [
-      ["swing", 0.05, 0.5],
-      ["idle", 0.3, 0.5],
+      ["swing", 0.05, 0.5, false, false],
+      ["idle", 0.3, 0.5, true, true],
     ],
   );
   group.bind("ready", null);

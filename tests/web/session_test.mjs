@@ -1,6 +1,7 @@
 // The viewer's record of what was done: scrubbing, loading and saving.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { replayScenario, writeScenario } from "../../src/web/viewer/replay.mjs";
 import { decodeText, readScenarios } from "../../src/web/viewer/scenario.mjs";
 import { Session } from "../../src/web/viewer/session.mjs";
 import { formatMilliseconds, formatReport, MILLISECOND } from "../../src/web/viewer/trace.mjs";
@@ -10,13 +11,13 @@ const CHART = "tests/web/sixty.chart";
 const chart = await chartOfFile(CHART);
 
 function traceOf(session) {
-  const reports = session.entries.map(({ report }) => report).filter(formatReport);
-  return reports.map((report) => `${formatMilliseconds(report.time)} ${formatReport(report)}\n`).join("");
+  const lines = session.entries.map((entry) => [entry.report.time, formatReport(entry.report, entry.chart)]);
+  return lines.map(([time, words]) => words && `${formatMilliseconds(time)} ${words}\n`).join("");
 }
 
 function loaded(text) {
   const session = new Session(chart);
-  return { session, trouble: session.load(readScenarios(text, chart.fps)[0]) };
+  return { session, trouble: replayScenario(session, readScenarios(text, chart.fps)[0]) };
 }
 
 function actAtRandom(session, seed) {
@@ -43,9 +44,9 @@ test("whatever is done and undone, the saved scenario replays it, in C and here"
   for (let seed = 1; seed <= 10; seed++) {
     const session = new Session(chart);
     actAtRandom(session, seed);
-    const path = writeScratch("saved.scenario", session.text());
+    const path = writeScratch("saved.scenario", writeScenario(session));
     assert.equal(traceOf(session), stance(["run", CHART, path], { encoding: "utf8" }), `seed ${seed}`);
-    assert.equal(traceOf(loaded(session.text()).session), traceOf(session), `seed ${seed}`);
+    assert.equal(traceOf(loaded(writeScenario(session)).session), traceOf(session), `seed ${seed}`);
   }
 });
 
@@ -70,14 +71,45 @@ test("stepping stops at each of several things done at one instant", () => {
 
 test("restore takes back what came after save", () => {
   const { session } = loaded("tick 1s; set x 1; save; send light; tick 2s; restore; tick 1f times 3");
-  assert.equal(session.text(), "tick 1000ms\nset x 1\ntick 50ms\n");
+  assert.equal(writeScenario(session), "tick 1000ms\nset x 1\ntick 50ms\n");
 });
 
 test("a scenario loads as far as the chart accepts it", () => {
   assert.match(loaded("tick 1s\nset nothing 1\ntick 1s").trouble, /^line 2: .*nothing/);
   assert.match(loaded("set x true").trouble, /^line 1: .*float/);
   assert.match(loaded('tick 1s\nreload "other.chart"').trouble, /^line 2: .*reload/);
-  assert.equal(loaded("tick 1s\nsend hit\ntick 1s").session.text(), "tick 1000ms\n");
+  assert.equal(writeScenario(loaded("tick 1s\nsend hit\ntick 1s").session), "tick 1000ms\n");
+});
+
+test("after a despawn nothing more is recorded, but the past can be shown and changed", () => {
+  const text = "set grounded true\nsend light\ntick 100ms\nset x 1\ndespawn\n";
+  const { session } = loaded(text);
+  assert.equal(traceOf(session), stance(["run", CHART, "-"], { input: text, encoding: "utf8" }));
+  assert.equal(writeScenario(session), text);
+  assert.throws(() => session.advance(200 * MILLISECOND), /despawned/);
+  session.step(-1);
+  assert.ok(!session.isDespawned && session.hero.playing("jab"));
+  session.record([], 50 * MILLISECOND);
+  assert.doesNotMatch(writeScenario(session), /despawn/);
+});
+
+test("the record of a scenario with reloads has its trace, and each moment its version of the chart", async () => {
+  const old = writeScratch("old.chart", "signal s; chart c { state a { after 1s { emit s } } }");
+  const edit = `enum side { left, right }; input to: side; signal s(to: side); clip k 1s
+    chart c { state b { entry play k; every 300ms { emit s(to) } } }`;
+  const versions = new Map([["new.chart", await chartOfFile(writeScratch("new.chart", edit))]]);
+  const session = new Session(await chartOfFile(old), versions);
+  const printed = (text) => stance(["run", old, writeScratch("reload.scenario", text)], { encoding: "utf8" });
+  const text = 'tick 1200ms\nreload "new.chart"\nset to side.right\ntick 400ms\n';
+  assert.equal(replayScenario(session, readScenarios(text, 60)[0]), "");
+  assert.equal(session.chart, session.firstChart);
+  assert.equal(traceOf(session), printed(text));
+  assert.equal(writeScenario(session), text);
+  session.seek(1300 * MILLISECOND);
+  assert.ok(session.hero.in("b"));
+
+  replayScenario(session, readScenarios('tick 1s; save; reload "new.chart"; tick 5s; restore; tick 1s', 60)[0]);
+  assert.equal(writeScenario(session), 'tick 1000ms\nreload "new.chart"\ntick 1000ms\n');
 });
 
 test("a file in Windows-1252 keeps its accents", () => {

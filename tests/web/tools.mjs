@@ -34,9 +34,9 @@ export async function launchBrowser() {
 let pages = 0;
 
 /** Opens a chart's viewer, paused at its start. `page.problems` collects errors and requests for other files. */
-export async function openViewer(browser, chart, { env, scheme = "light" } = {}) {
+export async function openViewer(browser, chart, { env, scenario, scheme = "light" } = {}) {
   const file = join(scratch, `${++pages}.html`);
-  stance(["view", chart, "-o", file], { env });
+  stance(["view", chart, ...(scenario ? [scenario] : []), "-o", file], { env });
   const page = await browser.newPage();
   const url = pathToFileURL(file).href;
   page.problems = [];

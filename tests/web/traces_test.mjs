@@ -25,7 +25,7 @@ async function play(chart, commands, folder) {
   const print = (time, words) => words && lines.push(`${trace.formatMilliseconds(time)} ${words}\n`);
   let hasLooped = false;
   const group = chart.createGroup({
-    onReport: (report) => hasLooped || print(report.time, trace.formatReport(report)),
+    onReport: (report) => hasLooped || print(report.time, trace.formatReport(report, group.chart)),
     onError: () => (hasLooped = true),
   });
   const hero = group.spawn();

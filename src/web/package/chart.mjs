@@ -71,7 +71,6 @@ export class Chart {
   /** @param {number} address */
   constructor(address) {
     this.#address = address;
-    for (const kind of /** @type {const} */ (["marker", "window"])) this.#readItems(kind);
     const members = this.#readItems("member").map((member) => member.name);
     const enumNames = new Map(this.#readItems("enum").map(({ first, name }) => [first, name]));
     /** @param {Item} item */
@@ -95,9 +94,14 @@ export class Chart {
     this.events = this.#readItems("event").map(message);
     this.signals = this.#readItems("signal").map(message);
     this.layers = this.#readItems("layer").map((layer) => layer.name);
-    this.clips = this.#readItems("motion")
+    this.markers = this.#readItems("marker").map((marker) => marker.name);
+    this.windows = this.#readItems("window").map((window) => window.name);
+    const motions = this.#readItems("motion");
+    this.blends = motions.filter((motion) => motion.flags & ITEM_FLAGS.blend).map((blend) => blend.name);
+    this.clips = motions
       .filter((motion) => !(motion.flags & ITEM_FLAGS.blend))
       .map(({ name, length, flags, count }) => ({ name, length, loop: !!(flags & ITEM_FLAGS.loop), frames: count }));
+    this.sources = this.#readItems("transition").map((transition) => this.states[transition.parent]);
     this.nevers = this.#readItems("never").map((never) => never.name);
   }
 
@@ -110,7 +114,7 @@ export class Chart {
       return readItem(address);
     });
     this.#itemsByName.set(kind, new Map(items.map((item) => [item.name, item])));
-    for (const item of kind === "state" || kind === "never" ? [] : items)
+    for (const item of ["state", "transition", "never"].includes(kind) ? [] : items)
       this.#namesById.set(Number(item.id), item.name);
     return items;
   }

@@ -82,6 +82,9 @@ export interface Chart {
   readonly signals: readonly MessageInfo[];
   readonly layers: readonly string[];
   readonly clips: readonly ClipInfo[];
+  readonly blends: readonly string[];
+  readonly markers: readonly string[];
+  readonly windows: readonly string[];
 
   /** `User` is the type of what the game keeps with each instance. */
   createGroup<User = unknown>(options?: GroupOptions<User>): Group<User>;
@@ -112,8 +115,8 @@ export interface ReportFields {
   error: Place & { code: ErrorCode; message: string };
   enter: { state: StateInfo };
   exit: { state: StateInfo };
-  /** `index` numbers the transitions in the order of the lines. */
-  transition: Place & { index: number };
+  /** `index` numbers the transitions in the order of the lines, and `state` is where it is written. */
+  transition: Place & { index: number; state: StateInfo };
   rate: Playback;
 }
 

@@ -59,7 +59,7 @@ function readFields(kind, address, chart) {
     case "exit":
       return { state: chart.states[field("index")] };
     case "transition":
-      return { index: field("index"), ...place() };
+      return { index: field("index"), state: chart.sources[field("index")], ...place() };
     case "error": {
       const code = errorCode(field("status"));
       const claim = code === "never" ? chart.nevers[field("index")] : "";

@@ -35,7 +35,10 @@ export interface Blend {
   nodes: { name: string; at: [number, number] }[];
 }
 
+/** A chart. */
 export interface ViewerData {
+  /** The path by which the scenario reloads it. */
+  reloadedAs?: string;
   files: { name: string; text: string }[];
   states: DrawnState[];
   transitions: DrawnTransition[];
@@ -46,4 +49,10 @@ export interface ViewerData {
   table: number[];
   /** Graphviz's diagram, or "". */
   svg: string;
+}
+
+export interface PageData {
+  /** The chart, then each that the scenario reloads. */
+  versions: ViewerData[];
+  scenario?: { name: string; text: string };
 }

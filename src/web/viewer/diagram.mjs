@@ -165,7 +165,9 @@ export class Diagram {
       event.preventDefault();
       this.#zoom(this.#scale * Math.exp(-clamp(event.deltaY, -30, 30) / 150));
     };
-    document.addEventListener("keydown", (event) => event.key === "Escape" && this.#select(undefined));
+    document.onkeydown = (event) => {
+      if (event.key === "Escape") this.#select(undefined);
+    };
     panel.onkeydown = (event) => {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (!step) return;

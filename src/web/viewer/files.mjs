@@ -1,7 +1,8 @@
-// Loads scenarios, by the button or by dropping a file on the page, and saves the record as one.
+// Loads scenarios: the page's own, and files that are picked or dropped. Saves the record as one.
 import { byId, fieldById, html } from "./dom.mjs";
+import { replayScenario, writeScenario } from "./replay.mjs";
 import { decodeText, readScenarios } from "./scenario.mjs";
-/** @import { ViewerData } from "./data.d.mts" */
+/** @import { PageData, ViewerData } from "./data.d.mts" */
 /** @import { Session } from "./session.mjs" */
 
 const SCENARIO_SIZE_LIMIT = 16 * 1024 * 1024;
@@ -16,38 +17,43 @@ function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** @param {File} file @param {ViewerData} data @param {number} fps */
-async function readScenarioFile(file, data, fps) {
+/** @param {File} file */
+async function readText(file) {
   if (file.size > SCENARIO_SIZE_LIMIT) throw new RangeError("it is larger than the limit of 16 MiB");
-  const constants = new Map(data.constants.map(({ name, value, flicks }) => [name, value ?? BigInt(flicks ?? 0)]));
-  const scenarios = readScenarios(decodeText(new Uint8Array(await file.arrayBuffer())), fps, constants);
+  return decodeText(new Uint8Array(await file.arrayBuffer()));
+}
+
+/** @param {string} text @param {ViewerData[]} versions @param {number} fps */
+function scenariosIn(text, versions, fps) {
+  const constants = new Map(
+    versions.map(({ reloadedAs, constants: list }) => [
+      reloadedAs,
+      new Map(list.map(({ name, value, flicks }) => [name, value ?? BigInt(flicks ?? 0)])),
+    ]),
+  );
+  const scenarios = readScenarios(text, fps, (reloaded) => constants.get(reloaded) ?? new Map());
   if (!scenarios.length) throw new RangeError("it holds no commands");
   return scenarios;
 }
 
 /**
- * @param {ViewerData} data @param {Session} session
+ * @param {PageData} page @param {Session} session
  * @param {(message: string) => void} onLoad @param {(message: string) => void} onRefusal
  */
-export function connectFiles(data, session, onLoad, onRefusal) {
+export function connectFiles(page, session, onLoad, onRefusal) {
   const picker = fieldById("file");
   const chooser = fieldById("scenarios");
 
-  /** @param {File | undefined} file */
-  async function open(file) {
-    if (!file) return;
-    const scenarios = await readScenarioFile(file, data, session.chart.fps).catch((error) => {
-      onRefusal(`${file.name}: ${error.message}`);
-    });
-    picker.value = "";
-    if (!scenarios) return;
+  /** @param {string} name @param {string} text */
+  function show(name, text) {
+    const scenarios = scenariosIn(text, page.versions, session.firstChart.fps);
     const load = () => {
-      const trouble = session.load(scenarios[Number(chooser.value)]);
-      onLoad(trouble && `${file.name} is loaded only up to ${trouble}`);
+      const trouble = replayScenario(session, scenarios[Number(chooser.value)]);
+      onLoad(trouble && `${name} is loaded only up to ${trouble}`);
     };
     chooser.replaceChildren(
       ...scenarios.map(([first], index) =>
-        html("option", { value: index }, [first.kind === "scenario" ? first.name : file.name]),
+        html("option", { value: index }, [first.kind === "scenario" ? first.name : name]),
       ),
     );
     chooser.hidden = false;
@@ -55,12 +61,24 @@ export function connectFiles(data, session, onLoad, onRefusal) {
     load();
   }
 
+  /** @param {string} name @param {string | File} content */
+  async function open(name, content) {
+    try {
+      show(name, typeof content === "string" ? content : await readText(content));
+    } catch (error) {
+      onRefusal(`${name}: ${/** @type {Error} */ (error).message}`);
+    }
+    picker.value = "";
+  }
+
+  const openFirst = (/** @type {FileList | null | undefined} */ files) => files?.[0] && open(files[0].name, files[0]);
   byId("load").onclick = () => picker.click();
-  picker.onchange = () => open(picker.files?.[0]);
+  picker.onchange = () => openFirst(picker.files);
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => {
     event.preventDefault();
-    open(event.dataTransfer?.files[0]);
+    openFirst(event.dataTransfer?.files);
   };
-  byId("save").onclick = () => download(`${session.chart.name}.recorded.scenario`, session.text());
+  byId("save").onclick = () => download(`${session.firstChart.name}.recorded.scenario`, writeScenario(session));
+  if (page.scenario) open(page.scenario.name, page.scenario.text);
 }

@@ -10,7 +10,7 @@ import { countLeading, Session } from "./session.mjs";
 import { SourceView } from "./source.mjs";
 import { Timeline } from "./timeline.mjs";
 import { Transport } from "./transport.mjs";
-/** @import { ViewerData } from "./data.d.mts" */
+/** @import { PageData, ViewerData } from "./data.d.mts" */
 /** @import { Stimulus } from "./scenario.mjs" */
 
 /** The transitions of the latest moment that had any, up to the cursor. @param {Session} session */
@@ -18,51 +18,77 @@ function lastTransitions(session) {
   const { entries, heard } = session;
   let end = heard;
   while (end > 0 && entries[end - 1].report.kind !== "transition") end--;
-  if (!end) return [];
+  if (!end || entries[end - 1].chart !== session.chart) return [];
   const { segment, time } = entries[end - 1];
   const first = countLeading(entries, (entry) => entry.segment < segment || entry.time < time);
   return entries.slice(first, end).flatMap(({ report }) => (report.kind === "transition" ? [`t${report.index}`] : []));
 }
 
-class Viewer {
+/** The panels that depend on the chart. They are made again when the cursor passes a reload. */
+class ChartPanels {
   #session;
   #stateKeys;
   #source;
-  #diagram;
+  #others;
+
+  /**
+   * @param {ViewerData} data @param {Session} session
+   * @param {(stimuli: Stimulus[]) => void} act
+   */
+  constructor(data, session, act) {
+    this.chart = session.chart;
+    this.#session = session;
+    this.#stateKeys = data.states.flatMap(({ number }, id) => (number < 0 ? [] : [`s${id}`]));
+    this.#source = new SourceView(data);
+    this.diagram = new Diagram(data, () => this.draw());
+    this.#others = [new Controls(data, session.hero, act), new BlendPlots(data, session.hero, act)];
+  }
+
+  draw() {
+    const { diagram } = this;
+    const { hero, isDespawned } = this.#session;
+    const taken = isDespawned ? [] : lastTransitions(this.#session);
+    diagram.draw(isDespawned ? [] : hero.activeStates().map(({ index }) => this.#stateKeys[index]), taken);
+    const key = diagram.selected ?? taken.at(-1);
+    const shown = key ? diagram.describe(key) : undefined;
+    this.#source.pick(shown?.place);
+    const caption = shown && `${diagram.selected ? "Selected" : "Last"} · ${shown.text}`;
+    setText(byId("caption"), caption ?? (isDespawned ? "Despawned" : ""));
+    byId("caption").ariaLive = diagram.selected ? "polite" : "off";
+    document.body.classList.toggle("despawned", isDespawned);
+    for (const panel of this.#others) panel.draw();
+  }
+}
+
+class Viewer {
+  #page;
+  #session;
   #transport;
   #timeline;
-  #panels;
+  #readouts;
+  /** @type {ChartPanels | undefined} */
+  #chartPanels;
   /** Why the last thing that the user did was refused. */
   #notice = "";
 
-  /** @param {ViewerData} data @param {Session} session */
-  constructor(data, session) {
+  /** @param {PageData} page @param {Session} session */
+  constructor(page, session) {
+    this.#page = page;
     this.#session = session;
-    this.#stateKeys = data.states.flatMap(({ number }, id) => (number < 0 ? [] : [`s${id}`]));
-    const act = (/** @type {Stimulus[]} */ stimuli) => this.#change(() => session.record(stimuli, 0));
-    this.#source = new SourceView(data);
-    this.#diagram = new Diagram(data, () => this.#draw());
     this.#transport = new Transport(session, (move) => this.#change(move));
     this.#timeline = new Timeline(session, (time) => this.#transport.seek(time));
-    this.#panels = [
-      this.#transport,
-      this.#timeline,
-      new Controls(data, session.hero, act),
-      new Readouts(session),
-      new BlendPlots(data, session.hero, act),
-    ];
+    this.#readouts = new Readouts(session);
     const onLoad = (/** @type {string} */ trouble) => {
       this.#timeline.fit();
       this.#stopWith(trouble);
     };
-    connectFiles(data, session, onLoad, (message) => this.#stopWith(message));
     byId("timeline-in").onclick = () => this.#change(() => this.#timeline.zoom(2));
     byId("timeline-out").onclick = () => this.#change(() => this.#timeline.zoom(0.5));
     window.onresize = () => this.#draw();
 
     if (!session.faults.length && !matchMedia("(prefers-reduced-motion)").matches) this.#transport.play();
     this.#draw();
-    this.#diagram.arrange();
+    connectFiles(page, session, onLoad, (message) => this.#stopWith(message));
   }
 
   /** @param {string} notice */
@@ -95,18 +121,15 @@ class Viewer {
 
   #draw() {
     const session = this.#session;
-    const taken = lastTransitions(session);
+    const act = (/** @type {Stimulus[]} */ stimuli) => this.#change(() => session.record(stimuli, 0));
+    const before = this.#chartPanels;
+    this.#chartPanels =
+      before?.chart === session.chart
+        ? before
+        : new ChartPanels(this.#page.versions[session.charts.indexOf(session.chart)], session, act);
     this.#drawAlert();
-    this.#diagram.draw(
-      session.hero.activeStates().map(({ index }) => this.#stateKeys[index]),
-      taken,
-    );
-    const key = this.#diagram.selected ?? taken.at(-1);
-    const shown = key ? this.#diagram.describe(key) : undefined;
-    this.#source.pick(shown?.place);
-    setText(byId("caption"), shown ? `${this.#diagram.selected ? "Selected" : "Last"} · ${shown.text}` : "");
-    byId("caption").ariaLive = this.#diagram.selected ? "polite" : "off";
-    for (const panel of this.#panels) panel.draw();
+    for (const panel of [this.#chartPanels, this.#transport, this.#timeline, this.#readouts]) panel.draw();
+    if (this.#chartPanels !== before) this.#chartPanels.diagram.arrange();
   }
 }
 
@@ -122,13 +145,20 @@ function connectTheme() {
   choose(system.matches);
 }
 
-/** @type {ViewerData} */
-const viewerData = JSON.parse(byId("data").textContent ?? "");
+/** @param {PageData} page */
+async function startSession({ versions }) {
+  const [first, ...others] = await Promise.all(versions.map(({ table }) => loadChart(new Uint8Array(table))));
+  return new Session(first, new Map(others.map((chart, index) => [versions[index + 1].reloadedAs ?? "", chart])));
+}
+
+/** @type {PageData} */
+const pageData = JSON.parse(byId("data").textContent ?? "");
+const chartName = pageData.versions[0].states[0].name;
 connectTheme();
-document.title = `${viewerData.states[0].name} · Stance`;
-setText(byId("chart-name"), viewerData.states[0].name);
+document.title = `${chartName} · Stance`;
+setText(byId("chart-name"), chartName);
 try {
-  new Viewer(viewerData, new Session(await loadChart(new Uint8Array(viewerData.table))));
+  new Viewer(pageData, await startSession(pageData));
 } catch (error) {
   setText(byId("alert"), `The chart cannot run here: ${error}`);
 }

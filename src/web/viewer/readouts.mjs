@@ -33,8 +33,8 @@ export class Readouts {
     const { entries, heard } = this.#session;
     if (entries[heard - 1] === this.#lastTraced) return;
     this.#lastTraced = entries[heard - 1];
-    const rows = entries.slice(Math.max(heard - TRACE_ENTRIES, 0), heard).flatMap(({ report }) => {
-      const text = report.kind === "error" ? report.message : formatReport(report);
+    const rows = entries.slice(Math.max(heard - TRACE_ENTRIES, 0), heard).flatMap(({ report, chart }) => {
+      const text = report.kind === "error" ? report.message : formatReport(report, chart);
       return text
         ? [html("div", { class: report.kind }, [html("time", {}, [formatMilliseconds(report.time)]), ` ${text}`])]
         : [];

@@ -9,11 +9,13 @@ import { formatName, MILLISECOND, PLAIN_NAME, SECOND } from "./trace.mjs";
 /**
  * @typedef {{ kind: "set", name: string, value: Literal }
  *   | { kind: "send", name: string, args: Literal[] }
- *   | { kind: "seed", seed: bigint }} Stimulus
+ *   | { kind: "seed", seed: bigint }
+ *   | { kind: "reload", name: string }
+ *   | { kind: "despawn" }} Stimulus
  * @typedef {Stimulus
  *   | { kind: "tick", duration: bigint, times: number }
- *   | { kind: "scenario" | "reload" | "show", name: string }
- *   | { kind: "show states" | "show pose" | "save" | "restore" | "despawn" }} Command
+ *   | { kind: "scenario" | "show", name: string }
+ *   | { kind: "show states" | "show pose" | "save" | "restore" }} Command
  * @typedef {{ kind: string, text: string, line: number }} Token
  */
 
@@ -180,14 +182,18 @@ class Statement {
 
 /**
  * The commands of each scenario in a file. Throws a SyntaxError that names the line.
- * @param {string} text @param {number} fps @param {Map<string, Literal>} constants
+ * @param {string} text @param {number} fps
+ * @param {(reloaded?: string) => Map<string, Literal>} constantsOf Those of the chart, or of a version of it.
  */
-export function readScenarios(text, fps, constants = new Map()) {
+export function readScenarios(text, fps, constantsOf = () => new Map()) {
+  let constants = constantsOf();
   /** @type {(Command & { line: number })[][]} */
   const scenarios = [];
   for (const tokens of splitStatements(text)) {
     if (tokens[0].text === "expect") continue;
     const command = new Statement(tokens, fps, constants).read();
+    if (command.kind === "scenario") constants = constantsOf();
+    if (command.kind === "reload") constants = constantsOf(command.name);
     if (command.kind === "scenario" || !scenarios.length) scenarios.push([]);
     scenarios.at(-1)?.push(command);
   }
@@ -210,8 +216,10 @@ function writeLiteral(value, typed, fps) {
   return isPastInts ? Number(value).toExponential() : String(value);
 }
 
-/** @param {Stimulus} stimulus @param {Stance.Chart} chart */
-export function writeStimulus(stimulus, { values, events, fps }) {
+/** @param {Stimulus} stimulus @param {Stance.Chart} chart @param {number} fps */
+export function writeStimulus(stimulus, { values, events }, fps) {
+  if (stimulus.kind === "despawn") return "despawn";
+  if (stimulus.kind === "reload") return `reload "${stimulus.name}"`;
   if (stimulus.kind === "seed") return `seed ${stimulus.seed}`;
   const head = `${stimulus.kind} ${formatName(stimulus.name)}`;
   const isNamed = (/** @type {{ name: string }} */ { name }) => name === stimulus.name;
@@ -221,7 +229,7 @@ export function writeStimulus(stimulus, { values, events, fps }) {
   return args.length ? `${head}(${args.join(", ")})` : head;
 }
 
-/** @param {Stance.Instance} instance @param {Stimulus} stimulus */
+/** @param {Stance.Instance} instance @param {Exclude<Stimulus, { kind: "reload" | "despawn" }>} stimulus */
 export function applyStimulus(instance, stimulus) {
   if (stimulus.kind === "seed") instance.seed(stimulus.seed);
   else if (stimulus.kind === "set") instance.set(stimulus.name, stimulus.value);

@@ -2,16 +2,17 @@
 //
 // How time is cut into ticks changes nothing. So the record needs only a segment for each moment at which
 // something was done, and any moment in a segment is reached from the segment's snapshot by one tick.
-import { applyStimulus, writeDuration, writeStimulus } from "./scenario.mjs";
+import { applyStimulus } from "./scenario.mjs";
 import { flicksOf, SECOND } from "./trace.mjs";
 /** @import * as Stance from "../package/index.d.mts" */
-/** @import { Command, Stimulus } from "./scenario.mjs" */
+/** @import { Stimulus } from "./scenario.mjs" */
 
 /**
  * All times are in flicks.
- * @typedef {{ snapshot: Uint8Array, stimuli: Stimulus[], start: number, end: number }} Segment
+ * @typedef {{ chart: Stance.Chart, snapshot: Uint8Array }} Kept
+ * @typedef {{ before: Kept, stimuli: Stimulus[], start: number, end: number }} Segment
  * @typedef {{ segment: number, time: number }} Moment
- * @typedef {Moment & { report: Stance.Report }} Entry
+ * @typedef {Moment & { report: Stance.Report, chart: Stance.Chart }} Entry
  */
 
 const LONGEST_SEGMENT = 10 * SECOND;
@@ -34,6 +35,11 @@ export function countLeading(items, passes) {
   return low;
 }
 
+/** A despawn is the last thing done, and no tick follows it. @param {Stimulus[]} stimuli */
+export function endsInDespawn(stimuli) {
+  return stimuli.at(-1)?.kind === "despawn";
+}
+
 export class Session {
   /** @type {Segment[]} */
   segments = [];
@@ -44,24 +50,75 @@ export class Session {
   /** @type {Moment} */
   cursor = { segment: -1, time: 0 };
   #isRecording = false;
-  #hasLooped = false;
+  /** In the latest tick that was recorded. */
+  hasLooped = false;
   #newborn;
 
-  /** @param {Stance.Chart} chart */
-  constructor(chart) {
-    this.chart = chart;
+  /** @param {Stance.Chart} chart @param {Map<string, Stance.Chart>} versions By the path that reloads them. */
+  constructor(chart, versions = new Map()) {
+    this.firstChart = chart;
+    this.versions = versions;
     this.hero = chart.createGroup({ checkNever: true, onReport: (report) => this.#hear(report) }).spawn();
     this.hero.seed(0);
-    this.#newborn = this.hero.snapshot();
+    this.#newborn = this.#keep();
     this.restart();
+  }
+
+  /** The version of the chart at the cursor. */
+  get chart() {
+    return this.hero.group.chart;
+  }
+
+  /** Every version, the first one first. */
+  get charts() {
+    return [this.firstChart, ...this.versions.values()];
+  }
+
+  /** If so, `hero` stays as it was just before. */
+  get isDespawned() {
+    return endsInDespawn(this.segments[this.cursor.segment]?.stimuli ?? []);
+  }
+
+  /** @returns {Kept} */
+  #keep() {
+    return { chart: this.chart, snapshot: this.hero.snapshot() };
+  }
+
+  /** @param {Kept} kept */
+  #returnTo({ chart, snapshot }) {
+    if (chart !== this.chart) this.hero.group.reload(chart);
+    this.hero.restore(snapshot);
+  }
+
+  /** @param {Stimulus[]} stimuli */
+  #apply(stimuli) {
+    for (const stimulus of stimuli) {
+      if (stimulus.kind === "reload") {
+        const version = this.versions.get(stimulus.name);
+        if (!version) throw new RangeError(`to follow a reload, give the scenario to 'stance view' after the chart`);
+        this.hero.group.reload(version);
+      } else if (stimulus.kind !== "despawn") {
+        applyStimulus(this.hero, stimulus);
+      }
+    }
+  }
+
+  /** Throws if the chart refuses one, and changes nothing. @param {Stimulus[]} stimuli */
+  check(stimuli) {
+    const before = this.#keep();
+    try {
+      this.#apply(stimuli);
+    } finally {
+      this.#returnTo(before);
+    }
   }
 
   /** @param {Stance.Report} report */
   #hear(report) {
     if (!this.#isRecording || report.kind === "rate") return;
-    const entry = { segment: this.segments.length - 1, time: flicksOf(report.time), report };
+    const entry = { segment: this.segments.length - 1, time: flicksOf(report.time), report, chart: this.chart };
     if (report.kind === "error") {
-      this.#hasLooped ||= report.code === "loop";
+      this.hasLooped ||= report.code === "loop";
       // A `never` line that stays true is reported on every tick.
       const isSame = (/** @type {Entry} */ fault) =>
         fault.report.kind === "error" && fault.report.message === report.message;
@@ -91,10 +148,10 @@ export class Session {
 
   /** Segment -1 is before the first tick. @param {Moment} moment */
   goTo({ segment, time }) {
-    const { snapshot = this.#newborn, stimuli = [], start = 0 } = this.segments[segment] ?? {};
-    this.hero.restore(snapshot);
-    for (const stimulus of stimuli) applyStimulus(this.hero, stimulus);
-    if (segment >= 0) this.hero.tick(BigInt(time - start));
+    const { before = this.#newborn, stimuli = [], start = 0 } = this.segments[segment] ?? {};
+    this.#returnTo(before);
+    this.#apply(stimuli);
+    if (segment >= 0 && !endsInDespawn(stimuli)) this.hero.tick(BigInt(time - start));
     this.cursor = { segment, time };
   }
 
@@ -104,7 +161,7 @@ export class Session {
     this.goTo({ segment: countLeading(this.segments, ({ start }) => start <= within) - 1, time: within });
   }
 
-  #dropFuture() {
+  dropFuture() {
     if (this.isAtEnd) return;
     this.entries = this.entries.slice(0, this.heard);
     this.faults = this.faults.filter((fault) => this.hasHappened(fault));
@@ -114,15 +171,15 @@ export class Session {
 
   /** @param {Stimulus[]} stimuli */
   #startSegment(stimuli) {
-    const snapshot = this.hero.snapshot();
+    const before = this.#keep();
     try {
-      for (const stimulus of stimuli) applyStimulus(this.hero, stimulus);
+      this.#apply(stimuli);
     } catch (error) {
-      this.hero.restore(snapshot);
+      this.#returnTo(before);
       throw error;
     }
-    this.#dropFuture();
-    this.segments.push({ snapshot, stimuli, start: this.cursor.time, end: this.cursor.time });
+    this.dropFuture();
+    this.segments.push({ before, stimuli, start: this.cursor.time, end: this.cursor.time });
   }
 
   /**
@@ -130,30 +187,39 @@ export class Session {
    * @param {Stimulus[]} stimuli @param {number} duration
    */
   record(stimuli, duration) {
+    if (this.isDespawned) throw new RangeError("the instance has been despawned; go back, or restart");
     const current = this.segments[this.cursor.segment];
     let left = duration;
     let continues =
-      current && !stimuli.length && !this.#hasLooped && this.cursor.time + left <= current.start + LONGEST_SEGMENT;
+      current && !stimuli.length && !this.hasLooped && this.cursor.time + left <= current.start + LONGEST_SEGMENT;
     do {
       if (this.entries.length + this.segments.length > RECORD_LIMIT) {
         throw new RangeError(`the record is full, at ${RECORD_LIMIT} reports and actions`);
       }
-      if (continues) this.#dropFuture();
+      if (continues) this.dropFuture();
       else this.#startSegment(left === duration ? stimuli : []);
       const piece = Math.min(left, LONGEST_SEGMENT);
-      this.#tick(piece);
+      this.#listenTo(() => (endsInDespawn(stimuli) ? this.#despawn() : this.hero.tick(BigInt(piece))));
       left -= piece;
       continues = false;
-    } while (left > 0 && !this.#hasLooped);
+    } while (left > 0 && !this.hasLooped);
+  }
+
+  // Only its reports are wanted. The instance comes back, so that the past can still be shown.
+  #despawn() {
+    const { group } = this.hero;
+    const before = group.snapshot();
+    this.hero.despawn();
+    group.restore(before);
   }
 
   // After a loop the clock has stood still, so it is read back.
-  /** @param {number} duration */
-  #tick(duration) {
-    this.#hasLooped = false;
+  /** @param {() => void} move */
+  #listenTo(move) {
+    this.hasLooped = false;
     this.#isRecording = true;
     try {
-      this.hero.tick(BigInt(duration));
+      move();
     } finally {
       this.#isRecording = false;
     }
@@ -161,13 +227,13 @@ export class Session {
     this.segments[this.cursor.segment].end = this.cursor.time;
   }
 
-  #clear() {
+  clear() {
     this.goTo({ segment: -1, time: 0 });
-    this.#dropFuture();
+    this.dropFuture();
   }
 
   restart() {
-    this.#clear();
+    this.clear();
     this.record([], 0);
   }
 
@@ -180,7 +246,7 @@ export class Session {
 
   /** Moves by a frame, or less if something was done sooner. @param {1 | -1} direction */
   step(direction) {
-    const frame = Math.round(SECOND / this.chart.fps);
+    const frame = Math.round(SECOND / this.firstChart.fps);
     const { segment, time } = this.cursor;
     const { start, end } = this.segments[segment];
     if (direction > 0 && this.isAtEnd) this.record([], frame);
@@ -199,67 +265,5 @@ export class Session {
     );
     if (direction > 0) this.goTo(this.entries[this.heard] ?? this.end);
     else this.goTo(this.entries[earlier - 1] ?? { segment: 0, time: 0 });
-  }
-
-  /**
-   * Records a scenario in place of what there was, and goes to its start.
-   * Returns why it was not played to its end, or "".
-   * @param {(Command & { line: number })[]} commands
-   */
-  load(commands) {
-    this.#clear();
-    const { pending, trouble } = this.#play(commands);
-    try {
-      if (pending.length || !this.segments.length) this.record(pending, 0);
-    } catch {
-      this.restart();
-    }
-    this.goTo({ segment: 0, time: 0 });
-    return trouble;
-  }
-
-  /** @param {(Command & { line: number })[]} commands */
-  #play(commands) {
-    /** @type {Stimulus[]} */
-    let pending = [];
-    let saved = { moment: this.cursor, pending: pending.slice() };
-    for (const command of commands) {
-      try {
-        if (command.kind === "set" || command.kind === "send" || command.kind === "seed") {
-          this.#try(command);
-          pending.push(command);
-        } else if (command.kind === "tick" && command.times) {
-          this.record(pending.splice(0), Number(command.duration) * command.times);
-          if (this.#hasLooped) return { pending, trouble: `line ${command.line}: the chart loops` };
-        } else if (command.kind === "save") {
-          saved = { moment: this.cursor, pending: pending.slice() };
-        } else if (command.kind === "restore") {
-          this.goTo(saved.moment);
-          this.#dropFuture();
-          pending = saved.pending.slice();
-        } else if (command.kind === "reload" || command.kind === "despawn") {
-          return { pending: [], trouble: `line ${command.line}: the viewer does not follow '${command.kind}'` };
-        }
-      } catch (error) {
-        return { pending: [], trouble: `line ${command.line}: ${/** @type {Error} */ (error).message}` };
-      }
-    }
-    return { pending, trouble: "" };
-  }
-
-  /** Throws if the chart refuses it, and changes nothing. @param {Stimulus} stimulus */
-  #try(stimulus) {
-    const snapshot = this.hero.snapshot();
-    applyStimulus(this.hero, stimulus);
-    this.hero.restore(snapshot);
-  }
-
-  /** The whole record as a scenario. */
-  text() {
-    const lines = this.segments.flatMap(({ stimuli, start, end }) => [
-      ...stimuli.map((stimulus) => writeStimulus(stimulus, this.chart)),
-      `tick ${writeDuration(end - start, this.chart.fps)}`,
-    ]);
-    return `${lines.join("\n")}\n`;
   }
 }

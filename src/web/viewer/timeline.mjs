@@ -35,7 +35,8 @@ export class Timeline {
   /** @param {Session} session @param {(time: number) => void} seek */
   constructor(session, seek) {
     this.#session = session;
-    this.#colours = new Map(session.chart.clips.map(({ name }, index) => [name, index % CLIP_COLOURS]));
+    const clips = new Set(session.charts.flatMap((chart) => chart.clips.map(({ name }) => name)));
+    this.#colours = new Map([...clips].map((name, index) => [name, index % CLIP_COLOURS]));
     onDrag(this.#element, (event) => {
       const x = event.clientX - this.#element.getBoundingClientRect().left - NAMES_WIDTH;
       seek(this.#start + (x / this.#width) * this.#length);

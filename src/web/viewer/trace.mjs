@@ -46,15 +46,18 @@ export function formatValue({ type }, value) {
   return type === "enum" ? formatName(String(value)) : String(value);
 }
 
-/** A trace line without its time, or "" for a report that has none. @param {Stance.Report} report */
-export function formatReport(report) {
+/**
+ * A trace line without its time, or "" for a report that has none.
+ * @param {Stance.Report} report @param {Stance.Chart} chart The one that made it.
+ */
+export function formatReport(report, chart) {
   const words = (/** @type {string[]} */ ...names) => [report.kind, ...names.map(formatName)].join(" ");
   switch (report.kind) {
     case "enter":
     case "exit":
       return `${report.kind} ${formatPath(report.state)}`;
     case "emit": {
-      const signal = report.instance.group.chart.signals.find(({ name }) => name === report.signal);
+      const signal = chart.signals.find(({ name }) => name === report.signal);
       const values = signal?.parameters.map((parameter, i) => formatValue(parameter, report.args[i])) ?? [];
       return [words(report.signal), ...values].join(" ");
     }

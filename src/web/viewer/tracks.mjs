@@ -38,7 +38,7 @@ export class Tracks {
   }
 
   /** @param {Entry} entry */
-  #add({ report, time }) {
+  #add({ report, time, chart }) {
     const layer = "layer" in report ? report.layer : "";
     const clips = () => this.#track("clips", layer, layer);
     if (report.kind === "play") this.#startSpan(clips(), report.clip, time, flicksOf(report.fade));
@@ -50,7 +50,7 @@ export class Tracks {
       this.#track("flags", layer, "markers").flags.push({ kind: "marker", name: report.marker, start: time });
     }
     if (report.kind === "emit" || report.kind === "done") {
-      const name = formatReport(report).replace(/^emit /, "");
+      const name = formatReport(report, chart).replace(/^emit /, "");
       this.#track("flags", "", "signals").flags.push({ kind: "signal", name, start: time });
     }
     if (report.kind === "error")
@@ -59,25 +59,27 @@ export class Tracks {
 
   /** The rows, layer by layer, each with its clips first. @param {Session} session */
   of(session) {
-    const { layers } = session.chart;
+    const { layers } = session.firstChart;
     if (session.entries !== this.#entries) {
       this.#entries = session.entries;
       this.#entriesRead = this.#segmentsRead = 0;
       this.#tracks.clear();
       // A chart with layers of its own may never use `base`.
       for (const layer of layers.slice(layers.length > 1 ? 1 : 0)) this.#track("clips", layer, layer);
-      if (session.chart.signals.length) this.#track("flags", "", "signals");
+      if (session.firstChart.signals.length) this.#track("flags", "", "signals");
     }
     while (this.#entriesRead < this.#entries.length) this.#add(this.#entries[this.#entriesRead++]);
     while (this.#segmentsRead < session.segments.length) {
       const { stimuli, start } = session.segments[this.#segmentsRead++];
       for (const stimulus of stimuli) {
-        if (stimulus.kind === "send")
-          this.#track("flags", "", "events").flags.push({ kind: "event", name: stimulus.name, start });
+        if (stimulus.kind === "set" || stimulus.kind === "seed") continue;
+        const name = stimulus.kind === "send" ? stimulus.name : stimulus.kind;
+        this.#track("flags", "", "events").flags.push({ kind: "event", name, start });
       }
     }
-    const places = new Map(layers.map((layer, index) => [layer, index]));
-    const place = (/** @type {Track} */ track) => places.get(track.layer) ?? layers.length;
+    const everyLayer = new Set(session.charts.flatMap((chart) => chart.layers));
+    const places = new Map([...everyLayer].map((layer, index) => [layer, index]));
+    const place = (/** @type {Track} */ track) => places.get(track.layer) ?? places.size;
     return [...this.#tracks.values()].sort((a, b) => place(a) - place(b));
   }
 }
