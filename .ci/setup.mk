@@ -21,9 +21,12 @@ setup-core: ## install only what the command, the libraries and their suites nee
 npm-packages: $(NPM_FOLDER)/installed
 	@ln -sfn $(NPM_FOLDER)/node_modules node_modules
 
+# With npm's own patience, a registry that is out of reach holds up `make setup` for many minutes.
+NPM_PATIENCE := --fetch-retries=2 --fetch-retry-mintimeout=500 --fetch-retry-maxtimeout=1000 --fetch-timeout=60000
+
 $(NPM_FOLDER)/installed: .ci/package.json
 	@mkdir -p $(@D) && cp $< $(@D)
-	cd $(@D) && npm install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error
+	cd $(@D) && npm install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error $(NPM_PATIENCE)
 	@touch $@
 
 clean: clean-npm-link
