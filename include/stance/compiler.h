@@ -29,10 +29,14 @@ typedef bool (*stance_file_reader)(const char *path, const void **bytes, size_t 
 
 // Nothing in here need outlive the call, except the allocator's context: the chart and the compilation use it
 // until they are destroyed.
+//
+// Three things use malloc, whatever `allocator` is, and free it all before the compiler returns: libyaml for
+// a manifest, Jansson for a JSON art file (or what json_set_alloc_funcs gave it, which must set errno as
+// malloc does), and the C library's fopen, realpath and qsort. A failure there is STANCE_ERROR_MEMORY too.
 typedef struct stance_compile_options {
     uint32_t size;
     uint32_t flags;                    // STANCE_COMPILE_...
-    const stance_allocator *allocator; // for everything but the insides of libyaml and Jansson
+    const stance_allocator *allocator; // NULL for malloc
     const char *name;                  // the path that text in memory goes by; the default is "memory.chart"
     stance_file_reader read;           // takes the place of the file system
     void *context;                     // for `read`

@@ -33,12 +33,11 @@ static void check_model(lint_findings *out)
 
 void lint_model(const model *chart, const lint_settings *settings, diagnostics *problems)
 {
-    arena scratch = {.allocator = problems->memory->allocator, .unpooled = problems->memory->unpooled};
+    arena scratch = arena_like(problems->memory);
     lint_findings out = {chart, settings, problems, .memory = &scratch};
     if (chart && !chart->has_errors)
         check_model(&out);
-    problems->memory->failed |= scratch.failed;
-    arena_free(&scratch);
+    arena_close(&scratch, problems->memory);
     diagnostics_sort(problems);
 }
 

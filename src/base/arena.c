@@ -87,7 +87,18 @@ void arena_free(arena *memory)
         next = block->next;
         release(&memory->allocator, block);
     }
-    *memory = (arena){.allocator = memory->allocator, .unpooled = memory->unpooled};
+    *memory = arena_like(memory);
+}
+
+arena arena_like(const arena *other)
+{
+    return (arena){.allocator = other->allocator, .unpooled = other->unpooled};
+}
+
+void arena_close(arena *scratch, arena *owner)
+{
+    owner->failed |= scratch->failed;
+    arena_free(scratch);
 }
 
 void *arena_allocate(arena *memory, size_t size)

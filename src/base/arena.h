@@ -35,6 +35,12 @@ typedef struct arena {
 // Gives everything back. The arena is then as new, with the same allocator.
 void arena_free(arena *memory);
 
+// An empty arena that gets its blocks as another does, for what is needed only for a while.
+arena arena_like(const arena *other);
+
+// Frees such an arena. If it has failed, so has `owner`.
+void arena_close(arena *scratch, arena *owner);
+
 // Each of these returns zeroed memory, aligned to 8 bytes, or NULL on failure. A size of 0 is allowed.
 void *arena_allocate(arena *memory, size_t size);
 void *arena_allocate_array(arena *memory, size_t count, size_t size);

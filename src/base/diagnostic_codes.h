@@ -11,7 +11,8 @@
     X(SYNTAX, "syntax")               \
     X(UNCLOSED, "unclosed")           \
     X(BAD_CHARACTER, "bad-character") \
-    X(BAD_NUMBER, "bad-number")
+    X(BAD_NUMBER, "bad-number")       \
+    X(DECIMAL_COMMA, "decimal-comma")
 
 #define ART_CODES(X) X(ART_FILE, "art-file")
 

@@ -1,9 +1,9 @@
 // Adds to a list of diagnostics, and puts it in order.
 #include "base/diagnostics.h"
 
+#include "base/number.h"
 #include "base/utf8.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,21 +78,29 @@ static bool was_seen(const diagnostics *list, const diagnostic *item, const char
            earlier->code == item->code && strcmp(earlier->message, text) == 0;
 }
 
+static bool may_come_from_decimal_comma(const diagnostic *item)
+{
+    return item->code == CODE_WRONG_ARGUMENTS || item->code == CODE_OUT_OF_RANGE ||
+           item->code == CODE_TYPE_MISMATCH || item->code == CODE_BAD_BLEND || item->code == CODE_ART_FILE ||
+           item->code == CODE_SYNTAX;
+}
+
 // Where a list is allowed, `0,5` reads as two numbers, and the fault shows as something else.
 static void note_decimal_comma(diagnostics *list, diagnostic *item)
 {
     enum { LONGEST_PLACE = 80 };
     if (!item || !item->place.source || item->place.end - item->place.start > LONGEST_PLACE ||
-        (item->code != CODE_WRONG_ARGUMENTS && item->code != CODE_OUT_OF_RANGE &&
-         item->code != CODE_ART_FILE))
+        !may_come_from_decimal_comma(item) || !item->message || strstr(item->message, "decimal comma"))
         return;
     span place = item->place;
     const char *text = place.source->text;
+    // The fault may show only after the decimals and their unit.
     uint32_t at = place.start;
-    while (at > 1 && place.start - at < LONGEST_PLACE && isdigit((unsigned char)text[at - 1]))
+    while (at > 0 && place.start - at < LONGEST_PLACE && text[at - 1] &&
+           strchr("0123456789ms%", text[at - 1]))
         at--;
-    for (at = at > 1 ? at - 1 : 1; at <= place.end && at < place.source->length; at++) {
-        if (text[at] == ',' && isdigit((unsigned char)text[at - 1]) && isdigit((unsigned char)text[at + 1])) {
+    for (at -= at > 0; at <= place.end && at < place.source->length; at++) {
+        if (number_has_decimal_comma(text, at)) {
             diagnostic_relate(list, item, (span){place.source, at, at + 1},
                               "if this is a decimal comma, write a point");
             return;
@@ -151,6 +159,18 @@ diagnostic *diagnostics_warning(diagnostics *list, diagnostic_code code, span pl
     diagnostic *item = diagnostics_add(list, SEVERITY_WARNING, code, place, format, arguments);
     va_end(arguments);
     return item;
+}
+
+void diagnostics_doubt_comma(diagnostics *list, span place)
+{
+    span comma = {place.source, place.start - 1, place.start};
+    if (!place.start || !number_has_decimal_comma(place.source->text, comma.start) ||
+        list->doubted_commas++ >= ERROR_LIMIT)
+        return;
+    diagnostic *item = diagnostics_warning(list, CODE_DECIMAL_COMMA, comma,
+                                           "this looks like a decimal comma, but it separates two positions");
+    diagnostic_help(list, item, "write a point for one number, or put a space after the comma for two");
+    diagnostic_fix(list, item, comma, ".");
 }
 
 diagnostic *diagnostics_file_error(diagnostics *list, diagnostic_code code, const char *path, uint32_t line,

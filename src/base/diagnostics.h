@@ -44,6 +44,7 @@ typedef struct diagnostics {
     diagnostic **items;
     size_t count, capacity;
     size_t error_count, warning_count;
+    size_t doubted_commas;
     size_t suggestion_cost; // for a suggestion's `spent`
     name_map seen;
 } diagnostics;
@@ -56,6 +57,9 @@ diagnostic *diagnostics_warning(diagnostics *list, diagnostic_code code, span pl
     PRINTF_LIKE(4, 5);
 diagnostic *diagnostics_add(diagnostics *list, severity level, diagnostic_code code, span place,
                             const char *format, va_list arguments) PRINTF_LIKE(5, 0);
+
+// Warns if the list item at `place` may be the decimals of the item before it, as in `0,1s`.
+void diagnostics_doubt_comma(diagnostics *list, span place);
 
 // For a file that has no source text. `line` and `column` may be 0.
 diagnostic *diagnostics_file_error(diagnostics *list, diagnostic_code code, const char *path, uint32_t line,

@@ -35,6 +35,7 @@ int file_read(arena *memory, const char *path, size_t limit, file_contents *cont
 {
     errno = 0;
     FILE *stream = fopen(path, "rb");
+    memory->failed |= !stream && errno == ENOMEM;
     if (!stream)
         return errno ? errno : EIO;
     int error = file_read_stream(memory, stream, limit, contents);
@@ -80,11 +81,14 @@ static const char *identify_in_file_system(void *context, arena *memory, const c
     (void)context;
 #ifdef PATH_MAX
     char real[PATH_MAX];
+    errno = 0;
 #ifdef _WIN32
-    return _fullpath(real, path, sizeof real) ? arena_string(memory, real) : NULL;
+    bool found = _fullpath(real, path, sizeof real);
 #else
-    return realpath(path, real) ? arena_string(memory, real) : NULL;
+    bool found = realpath(path, real);
 #endif
+    memory->failed |= !found && errno == ENOMEM;
+    return found ? arena_string(memory, real) : NULL;
 #else
     return arena_string(memory, path);
 #endif

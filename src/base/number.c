@@ -231,3 +231,20 @@ number_text number_duration(int64_t flicks)
     memcpy(end - (end[-1] == '.'), "ms", sizeof "ms");
     return printed;
 }
+
+bool number_has_decimal_comma(const char *text, size_t comma)
+{
+    enum { MOST_DIGITS = 40 };
+    size_t first = comma, end = comma + 1;
+    if (text[comma] != ',')
+        return false;
+    while (first > 0 && comma - first < MOST_DIGITS && is_digit(text[first - 1]))
+        first--;
+    while (end - comma < MOST_DIGITS && is_digit(text[end]))
+        end++;
+    char before = (char)(first > 0 ? text[first - 1] : ' ');
+    bool follows_range = before == '.' && first > 1 && text[first - 2] == '.';
+    bool starts_number = follows_range || (before && strchr(" \t\n\xa0([{,:=+-*/<>?\"'", before));
+    return first < comma && end > comma + 1 && starts_number &&
+           !(text[end] == '.' && is_digit(text[end + 1]));
+}

@@ -24,6 +24,9 @@ bool number_parse_integer(const char *text, size_t length, int64_t *number); // 
 // With FLICKS_PER_SECOND as the scale it turns seconds into flicks.
 bool number_parse_scaled(const char *text, size_t length, int64_t scale, int64_t *number);
 
+// Whether the byte at `comma` is one between a whole number and digits, as in `0,5s`. A NUL ends the text.
+bool number_has_decimal_comma(const char *text, size_t comma);
+
 // Text for use within one expression, as in `printf("%s", number_general(x).text)`.
 typedef struct number_text {
     char text[48];

@@ -1,17 +1,29 @@
 // Decodes source text, and converts between offsets and lines and columns.
 #include "base/source.h"
 
-#include "base/buffer.h"
 #include "base/utf8.h"
 
 #include <string.h>
 
 enum { MILESTONE_SPACING = 128 };
 
-static void add_character(buffer *out, uint32_t character)
+// Where decoded text goes. Without `text` it is only measured.
+typedef struct decoded {
+    char *text;
+    size_t length;
+} decoded;
+
+static void add_bytes(decoded *out, const char *bytes, size_t size)
 {
-    char bytes[UTF8_LONGEST];
-    buffer_add_bytes(out, bytes, utf8_encode(character, bytes));
+    if (out->text && size)
+        memcpy(out->text + out->length, bytes, size);
+    out->length += size;
+}
+
+static void add_character(decoded *out, uint32_t character)
+{
+    char ignored[UTF8_LONGEST];
+    out->length += utf8_encode(character, out->text ? out->text + out->length : ignored);
 }
 
 static uint32_t utf16_unit(const unsigned char *bytes, source_encoding encoding)
@@ -19,7 +31,7 @@ static uint32_t utf16_unit(const unsigned char *bytes, source_encoding encoding)
     return (uint32_t)(encoding == ENCODING_UTF16_LE ? bytes[0] | bytes[1] << 8 : bytes[1] | bytes[0] << 8);
 }
 
-static void decode_utf16(buffer *out, const unsigned char *bytes, size_t size, source_encoding encoding)
+static void decode_utf16(decoded *out, const unsigned char *bytes, size_t size, source_encoding encoding)
 {
     for (size_t at = 0; at + 1 < size; at += 2) {
         uint32_t character = utf16_unit(bytes + at, encoding);
@@ -46,21 +58,30 @@ static uint32_t from_windows_1252(unsigned char byte)
     return byte < 0xa0 ? unlike_latin_1[byte & 0x1f] : byte;
 }
 
-static void decode_utf8(buffer *out, const char *bytes, size_t size, source_encoding *encoding)
+// How many bytes of one character, or of a run of ASCII, come next. 0 if they are not UTF-8.
+static size_t valid_length(const char *bytes, size_t size)
+{
+    uint64_t word;
+    uint32_t character;
+    if (size >= sizeof word && !(*(uint64_t *)memcpy(&word, bytes, sizeof word) & 0x8080808080808080U))
+        return sizeof word;
+    return (unsigned char)*bytes < 0x80 ? 1 : utf8_decode(bytes, size, &character);
+}
+
+static void decode_utf8(decoded *out, const char *bytes, size_t size, source_encoding *encoding)
 {
     size_t copied = 0;
     for (size_t at = 0; at < size;) {
-        uint32_t character;
-        size_t length = (unsigned char)bytes[at] < 0x80 ? 1 : utf8_decode(bytes + at, size - at, &character);
+        size_t length = valid_length(bytes + at, size - at);
         at += length;
         if (length)
             continue;
-        buffer_add_bytes(out, bytes + copied, at - copied);
+        add_bytes(out, bytes + copied, at - copied);
         add_character(out, from_windows_1252((unsigned char)bytes[at]));
         copied = ++at;
         *encoding = ENCODING_WINDOWS_1252;
     }
-    buffer_add_bytes(out, bytes + copied, size - copied);
+    add_bytes(out, bytes + copied, size - copied);
 }
 
 // Without a BOM, UTF-16 shows in the zero halves of its first two characters.
@@ -79,22 +100,33 @@ static source_encoding guess_encoding(const unsigned char *bytes, size_t size)
     return ENCODING_UTF8;
 }
 
-// Turns each line end into a LF, and returns what the first one was.
-static const char *unify_line_ends(buffer *out)
+static source_encoding decode(decoded *out, const void *bytes, size_t size)
 {
-    const char *first = NULL;
-    char *text = out->bytes;
-    size_t kept = 0;
-    for (size_t at = 0; at < out->length; at++) {
-        bool pair = text[at] == '\r' && text[at + 1] == '\n';
-        bool ends_line = text[at] == '\r' || text[at] == '\n';
-        if (ends_line && !first)
-            first = pair ? "\r\n" : text[at] == '\r' ? "\r" : "\n";
-        text[kept++] = (char)(ends_line ? '\n' : text[at]);
-        at += pair;
+    source_encoding encoding = guess_encoding(bytes, size);
+    size_t skipped = encoding == ENCODING_UTF8_BOM ? 3 : 0;
+    if (encoding == ENCODING_UTF16_LE || encoding == ENCODING_UTF16_BE)
+        decode_utf16(out, bytes, size, encoding);
+    else if (size)
+        decode_utf8(out, (const char *)bytes + skipped, size - skipped, &encoding);
+    return encoding;
+}
+
+// Turns each line end into a LF, and returns what the first one was.
+static const char *unify_line_ends(decoded *out)
+{
+    char *text = out->text;
+    const char *first_return = memchr(text, '\r', out->length);
+    if (!first_return)
+        return "\n";
+    size_t kept = (size_t)(first_return - text);
+    const char *first = memchr(text, '\n', kept) ? "\n" : first_return[1] == '\n' ? "\r\n" : "\r";
+    for (size_t at = kept; at < out->length; at++) {
+        char byte = text[at];
+        at += byte == '\r' && text[at + 1] == '\n';
+        text[kept++] = (char)(byte == '\r' ? '\n' : byte);
     }
-    buffer_truncate(out, kept);
-    return first ? first : "\n";
+    text[out->length = kept] = '\0';
+    return first;
 }
 
 static void advance(position *place, char byte)
@@ -107,36 +139,56 @@ static void advance(position *place, char byte)
     }
 }
 
+// The same as advancing over each byte up to the next milestone, in a loop that compilers vectorise.
+static position next_milestone(position place, const char *text)
+{
+    uint8_t line_ends = 0, all_bits = 0;
+    for (size_t at = 0; at < MILESTONE_SPACING; at++) {
+        line_ends = (uint8_t)(line_ends + (text[at] == '\n'));
+        all_bits |= (uint8_t)text[at];
+    }
+    uint32_t rest = line_ends ? 0 : MILESTONE_SPACING;
+    while (line_ends && text[MILESTONE_SPACING - 1 - rest] != '\n')
+        rest++;
+    if (line_ends)
+        place = (position){place.line + line_ends, 1, 1};
+    if (all_bits < 0x80)
+        return (position){place.line, place.column + rest, place.utf16_column + rest};
+    for (; rest; rest--)
+        advance(&place, text[MILESTONE_SPACING - rest]);
+    return place;
+}
+
 static const position *find_milestones(arena *memory, const source *file)
 {
-    position *milestones = ARENA_ARRAY(memory, position, file->length / MILESTONE_SPACING + 1);
-    position place = {1, 1, 1};
-    for (uint32_t at = 0; milestones && at <= file->length; at++) {
-        if (at % MILESTONE_SPACING == 0)
-            milestones[at / MILESTONE_SPACING] = place;
-        advance(&place, file->text[at]);
-    }
+    size_t count = file->length / MILESTONE_SPACING + 1;
+    position *milestones = ARENA_ARRAY(memory, position, count);
+    for (size_t i = 0; milestones && i < count; i++)
+        milestones[i] = i ? next_milestone(milestones[i - 1], file->text + (i - 1) * MILESTONE_SPACING)
+                          : (position){1, 1, 1};
     return milestones;
+}
+
+source *source_create_within(arena *memory, const char *path, const void *bytes, size_t size, size_t limit)
+{
+    decoded out = {0};
+    decode(&out, bytes, size);
+    source *file = out.length <= limit ? ARENA_NEW(memory, source) : NULL;
+    out = (decoded){.text = file ? arena_allocate(memory, out.length + 1) : NULL};
+    if (!out.text)
+        return NULL;
+    file->encoding = decode(&out, bytes, size);
+    file->line_end = unify_line_ends(&out);
+    file->path = arena_string(memory, path);
+    file->text = out.text;
+    file->length = (uint32_t)out.length;
+    file->milestones = find_milestones(memory, file);
+    return memory->failed ? NULL : file;
 }
 
 source *source_create(arena *memory, const char *path, const void *bytes, size_t size)
 {
-    source *file = ARENA_NEW(memory, source);
-    if (!file)
-        return NULL;
-    buffer out = {.memory = memory};
-    file->encoding = guess_encoding(bytes, size);
-    size_t skipped = file->encoding == ENCODING_UTF8_BOM ? 3 : 0;
-    if (file->encoding == ENCODING_UTF16_LE || file->encoding == ENCODING_UTF16_BE)
-        decode_utf16(&out, bytes, size, file->encoding);
-    else if (size)
-        decode_utf8(&out, (const char *)bytes + skipped, size - skipped, &file->encoding);
-    file->line_end = unify_line_ends(&out);
-    file->path = arena_string(memory, path);
-    file->text = buffer_text(&out);
-    file->length = (uint32_t)out.length;
-    file->milestones = find_milestones(memory, file);
-    return memory->failed ? NULL : file;
+    return source_create_within(memory, path, bytes, size, SIZE_MAX);
 }
 
 position source_position(const source *file, uint32_t offset)

@@ -41,6 +41,9 @@ typedef struct position {
 // accepted, so the result is NULL only when memory has run out.
 source *source_create(arena *memory, const char *path, const void *bytes, size_t size);
 
+// The same, but the result is NULL too if the text would have more than `limit` bytes.
+source *source_create_within(arena *memory, const char *path, const void *bytes, size_t size, size_t limit);
+
 // Takes constant time, however long the line.
 position source_position(const source *file, uint32_t offset);
 

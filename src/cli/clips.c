@@ -9,13 +9,19 @@ static exit_status list_clips(invocation *call)
 {
     const char *path = call->operands.items[0];
     file_contents contents;
-    exit_status status = cli_read_file(call, call->memory, path, ART_SIZE_LIMIT, &contents);
-    if (status != STATUS_FINE)
+    arena holder = {0};
+    exit_status status = cli_read_file(call, &holder, path, ART_SIZE_LIMIT, &contents);
+    if (status != STATUS_FINE) {
+        arena_free(&holder);
         return status;
+    }
     diagnostics faults = {.memory = call->memory};
     art_clips clips;
-    if (!art_read(call->memory, input_name(path), contents.bytes, contents.size, &faults, &clips))
-        return cli_report(call, &faults);
+    art_read_and_free(call->memory, input_name(path), contents.bytes, contents.size, &holder, &faults,
+                      &clips);
+    status = cli_report(call, &faults);
+    if (status != STATUS_FINE)
+        return status;
 
     buffer out = {.memory = call->memory};
     for (size_t i = 0; i < clips.count; i++) {

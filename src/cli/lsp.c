@@ -26,9 +26,9 @@ static bool pass_on(invocation *call, lsp_server *server, const char *bytes, siz
     arena memory = {0};
     buffer out = {.memory = &memory};
     *status = lsp_receive(server, bytes, size, &out);
-    call->memory->failed |= memory.failed;
+    call->memory->failed |= *status == LSP_OUT_OF_MEMORY;
     bool is_delivered =
-        !memory.failed && cli_print_bytes(call, buffer_text(&out), out.length) && fflush(stdout) == 0;
+        !call->memory->failed && cli_print_bytes(call, buffer_text(&out), out.length) && fflush(stdout) == 0;
     arena_free(&memory);
     return is_delivered;
 }

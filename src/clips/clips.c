@@ -111,22 +111,34 @@ static const source *open_text(art_reader *reader, const char *path, const char 
         diagnostics_file_error(reader->faults, CODE_ART_FILE, path, 0, 0, "%s", fault);
         return NULL;
     }
-    return source_create(reader->memory, path, bytes, size);
+    const source *text = source_create_within(reader->memory, path, bytes, size, ART_TEXT_LIMIT);
+    if (!text && !reader->memory->failed)
+        diagnostics_file_error(reader->faults, CODE_LIMIT, path, 0, 0,
+                               "this file is not UTF-8, and an art file is limited to %d MiB once converted",
+                               ART_TEXT_LIMIT >> 20);
+    return text;
 }
 
 bool art_read(arena *memory, const char *path, const void *bytes, size_t size, diagnostics *faults,
               art_clips *clips)
 {
-    arena scratch = {.allocator = memory->allocator, .unpooled = memory->unpooled};
+    return art_read_and_free(memory, path, bytes, size, &(arena){0}, faults, clips);
+}
+
+bool art_read_and_free(arena *memory, const char *path, const void *bytes, size_t size, arena *holder,
+                       diagnostics *faults, art_clips *clips)
+{
+    arena scratch = arena_like(memory);
     art_reader reader = {.memory = memory, .scratch = &scratch, .faults = faults, .clips = clips};
+    bool is_glb = art_is_glb(bytes, size);
     *clips = (art_clips){0};
     reader.file = open_text(&reader, path, bytes, size);
+    arena_free(holder);
     if (reader.file)
-        read_text(&reader, art_is_glb(bytes, size));
+        read_text(&reader, is_glb);
 
     bool read = reader.file && !art_failed(&reader);
-    memory->failed |= scratch.failed;
-    arena_free(&scratch);
+    arena_close(&scratch, memory);
     if (!read)
         *clips = (art_clips){0};
     for (size_t i = 0; i < clips->count; i++) {

@@ -6,12 +6,14 @@
 
 enum {
     ART_SIZE_LIMIT = 256 * 1024 * 1024,
+    ART_TEXT_LIMIT = ART_SIZE_LIMIT / 2 * 3, // as UTF-8; UTF-16 never grows by more
     ART_NESTING_LIMIT = 64,
     ART_CLIP_LIMIT = 65535,
     ART_VALUE_LIMIT = 2000000,                // in JSON or YAML
     ART_FRAME_LIMIT = 8000000,                // in all clips together, once repeats are written out
     ART_MARKER_LIMIT = 1000000,               // markers and windows, likewise
     ART_NAME_BYTES_LIMIT = 128 * 1024 * 1024, // all names together, likewise
+    ART_STRING_LIMIT = 65536, // of a name or a number; a longer JSON string, such as a buffer, is passed over
     ART_SECONDS_LIMIT = 1000000000,
 };
 
@@ -57,9 +59,13 @@ typedef struct art_clips {
 // file; nothing is opened. The result lives in `memory` and does not point into `bytes`.
 //
 // Returns false, with `clips` empty, if errors were added to `faults` or memory ran out (`memory->failed`).
-// A file without clips is no error here.
+// A file without clips is no error here, and one that was read may have added warnings.
 bool art_read(arena *memory, const char *path, const void *bytes, size_t size, diagnostics *faults,
               art_clips *clips);
+
+// The same for bytes that live in `holder`, which is freed before the parsing needs the room.
+bool art_read_and_free(arena *memory, const char *path, const void *bytes, size_t size, arena *holder,
+                       diagnostics *faults, art_clips *clips);
 
 // Whether two clips are the same in all but name and place.
 bool art_clips_equal(const art_clip *a, const art_clip *b);

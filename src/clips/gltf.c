@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "clips/formats.h"
 
+#include <math.h>
 #include <string.h>
 
 // A GLB opens with five little-endian words: magic, version, total size, then its first chunk's size and
@@ -63,6 +64,12 @@ static bool read_last_time(art_reader *reader, accessor *input)
     if (!max.value)
         return art_fault(reader, art_json_place(max),
                          "'max' is missing from accessor %zu, which holds the times of an animation",
+                         input->json.position);
+    // Values after the first are ignored, unless they may be its decimals.
+    double first = json_real_value(json_array_get(max.value, 0));
+    if (json_array_size(max.value) == 2 && first == floor(first))
+        return art_fault(reader, art_json_place(art_json_next(art_json_first(max))),
+                         "accessor %zu holds times, so its 'max' must be one number, not two",
                          input->json.position);
     return art_json_expect(max, JSON_ARRAY) && art_json_number(art_json_first(max), &seconds) &&
            art_round_time(reader, art_json_place(max), seconds > 0 ? seconds * FLICKS_PER_SECOND : 0,

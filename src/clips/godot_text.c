@@ -258,6 +258,10 @@ const char *godot_text(art_reader *reader, arena *memory, span value)
 {
     span bare = godot_unquoted(value);
     const char *text = reader->file->text;
+    if (bare.end - bare.start > ART_STRING_LIMIT) {
+        art_past_limit(reader, value, "bytes in one name", ART_STRING_LIMIT);
+        return NULL;
+    }
     buffer out = {.memory = memory};
     for (uint32_t at = bare.start; at < bare.end;) {
         if (text[at] == '\\' && at + 1 < bare.end)

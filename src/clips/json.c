@@ -20,7 +20,7 @@ typedef struct outliner {
 static uint32_t token_end(const source *file, uint32_t start)
 {
     if (file->text[start] == '"')
-        return art_json_string_end(file, start);
+        return (uint32_t)(json_text_string_end(file->text + start, file->text + file->length) - file->text);
     size_t length = strcspn(file->text + start, "{}[],:\" \t\n");
     return start + (length ? (uint32_t)length : 1);
 }
@@ -69,11 +69,47 @@ static bool outline_document(art_json_document *document)
     outliner outline = {.document = document};
     for (uint32_t at = 0; (at += (uint32_t)strspn(file->text + at, " \t\n")) < file->length;) {
         span token = {file, at, token_end(file, at)};
+        if (file->text[at] != '"' && token.end - at > ART_STRING_LIMIT)
+            return art_past_limit(document->reader, token, "bytes in one number or word", ART_STRING_LIMIT);
         if (!outline_token(&outline, token))
             return false;
         at = token.end;
     }
     return true;
+}
+
+static const char *help_for(span place, const json_error_t *error)
+{
+    const char *text = place.source->text + place.start;
+    if (json_error_code(error) == json_error_premature_end_of_input)
+        return "the file seems to be cut short";
+    const char *before = text;
+    while (before > place.source->text && (before == text || strchr(" \t\n", *before)))
+        before--;
+    if ((*text == '}' || *text == ']') && *before == ',')
+        return "JSON allows no comma after the last item";
+    if (*text == '/')
+        return "JSON has no comments";
+    if (strncmp(text, "\u00a0", strlen("\u00a0")) == 0)
+        return "this is a no-break space; use a plain one";
+    if (strncmp(text, "\u201c", strlen("\u201c")) == 0 || strncmp(text, "\u201d", strlen("\u201d")) == 0)
+        return "this is a curly quote; use a straight one";
+    return NULL;
+}
+
+// Parses the value at `start`. Returns NULL after reporting a fault, or when memory has run out.
+static json_t *load(art_reader *reader, uint32_t start, size_t flags)
+{
+    const source *file = reader->file;
+    json_text_fault fault;
+    json_t *value = json_text_load(file->text + start, file->length - start, ART_STRING_LIMIT,
+                                   flags | JSON_DECODE_INT_AS_REAL, &fault);
+    reader->scratch->failed |= fault.ran_out;
+    if (value || fault.ran_out)
+        return value;
+    span place = {file, start + (uint32_t)fault.offset, start + (uint32_t)fault.offset};
+    art_fault_with_help(reader, place, help_for(place, &fault.error), "invalid JSON: %s", fault.error.text);
+    return NULL;
 }
 
 // Hands `value` over to `array`. On any failure it is released, and the result is NULL.
@@ -92,7 +128,7 @@ art_json art_json_parse(art_reader *reader, art_json_document *document)
     if (!outline_document(document))
         return root;
     document->owned = json_array();
-    root.value = keep(reader, document->owned, art_json_load(reader, 0, 0));
+    root.value = keep(reader, document->owned, load(reader, 0, 0));
     if (!root.value)
         art_json_free(document);
     return root;
@@ -118,8 +154,8 @@ span art_json_place(art_json json)
 // Takes a string as a name, which must be whole and free of NULs.
 static const char *name_from(art_reader *reader, span place, const json_t *string)
 {
-    if (place.end - place.start > ART_JSON_STRING_LIMIT)
-        art_past_limit(reader, place, "bytes in one name", ART_JSON_STRING_LIMIT);
+    if (place.end - place.start > ART_STRING_LIMIT)
+        art_past_limit(reader, place, "bytes in one name", ART_STRING_LIMIT);
     else if (strlen(json_string_value(string)) < json_string_length(string))
         art_fault(reader, place, "a name cannot hold a NUL character");
     else
@@ -129,7 +165,7 @@ static const char *name_from(art_reader *reader, span place, const json_t *strin
 
 static json_t *load_again(art_reader *reader, uint32_t start)
 {
-    return art_json_load(reader, start, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK);
+    return load(reader, start, JSON_DISABLE_EOF_CHECK);
 }
 
 const char *art_json_key(art_json member)

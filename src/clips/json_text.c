@@ -1,126 +1,210 @@
-// Streams JSON text into Jansson, and traces its errors back to the file.
+// Streams JSON text into Jansson, and traces its errors back to the text.
 //
 // Aseprite writes the line breaks of user data as they are, and old versions the backslashes of Windows
-// paths. Both are escaped on the way.
+// paths. An editor's text may hold half a surrogate pair. All three are mended on the way.
+//
+// If Jansson fails to enlarge its buffer for tokens, it drops a character and goes on, and may then overrun
+// the buffer or abort. So it is given `["   ",VALUE]`, whose string is longer than any token of the value:
+// the buffer grows only there, where the input can be cut off in time.
 #include "clips/json_text.h"
 
+#include "base/utf8.h"
+
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_PIECE = sizeof "\\u0000", UNICODE_ESCAPE_DIGITS = 4 };
+enum { CODE_ESCAPE_SIZE = sizeof "\\u0000" - 1, PADDING_SLACK = 8 };
+
+static const char BEFORE_PADDING[] = "[\"", AFTER_PADDING[] = "\",";
+
+// What Jansson is to see of a character or more.
+typedef struct piece {
+    const char *bytes;
+    size_t size;
+} piece;
+
+typedef struct cutter {
+    const char *at, *end;
+    size_t longest_string;
+    size_t depth;
+    bool in_string, has_value, has_closed;
+} cutter;
 
 typedef struct feed {
-    const source *file;
-    uint32_t at;
-    bool in_string;
+    cutter text;
+    size_t padding; // that is still to come
+    bool is_padded;
+    piece rest;
 } feed;
 
-uint32_t art_json_string_end(const source *file, uint32_t start)
+const char *json_text_string_end(const char *quote, const char *end)
 {
-    for (uint32_t at = start + 1; at < file->length; at++) {
-        at += (uint32_t)strcspn(file->text + at, "\"\\");
-        if (file->text[at] == '"')
+    for (const char *at = quote + 1; at < end; at++) {
+        at += strcspn(at, "\"\\");
+        if (*at == '"')
             return at + 1;
-        at += file->text[at] == '\\';
+        at += *at == '\\';
     }
-    return file->length;
+    return end;
 }
 
-static bool is_valid_escape(const char *after_backslash)
+static piece take(cutter *from, size_t size)
 {
-    if (*after_backslash != 'u')
-        return *after_backslash && strchr("\"\\/bfnrt", *after_backslash);
-    return strspn(after_backslash + 1, "0123456789abcdefABCDEF") >= UNICODE_ESCAPE_DIGITS;
+    from->at += size;
+    return (piece){from->at - size, size};
 }
 
-static size_t next_piece_in_string(feed *from, char *piece)
+static piece replace(cutter *from, size_t size, const char *with)
 {
-    const char *text = from->file->text;
-    char byte = piece[0] = text[from->at++];
-    if ((unsigned char)byte < ' ')
-        return (size_t)snprintf(piece, LONGEST_PIECE, "\\u%04x", (unsigned)(unsigned char)byte);
-    if (byte == '\\') {
-        piece[1] = (char)(is_valid_escape(text + from->at) ? text[from->at++] : '\\');
-        return 2;
+    from->at += size;
+    return (piece){with, strlen(with)};
+}
+
+static bool is_code_escape(const char *text)
+{
+    size_t size = text[0] == '\\' && text[1] == 'u' ? 2 : 0;
+    while (size && size < CODE_ESCAPE_SIZE && text[size] && strchr("0123456789abcdefABCDEF", text[size]))
+        size++;
+    return size == CODE_ESCAPE_SIZE;
+}
+
+// Whether the text starts with the escape of a surrogate whose second digit is one of these.
+static bool is_surrogate(const char *text, const char *digits)
+{
+    return is_code_escape(text) && (text[2] == 'd' || text[2] == 'D') && strchr(digits, text[3]);
+}
+
+static piece next_escape(cutter *from)
+{
+    static const char high[] = "89abAB", low[] = "cdefCDEF";
+    const char *at = from->at;
+    if (is_surrogate(at, high) && is_surrogate(at + CODE_ESCAPE_SIZE, low))
+        return take(from, (size_t)2 * CODE_ESCAPE_SIZE);
+    if (is_surrogate(at, high) || is_surrogate(at, low))
+        return replace(from, CODE_ESCAPE_SIZE, "\\ufffd");
+    if (is_code_escape(at) || (at[1] && strchr("\"\\/bfnrt", at[1])))
+        return take(from, 2);
+    return replace(from, 1, "\\\\");
+}
+
+static piece next_in_string(cutter *from)
+{
+    size_t size = 0;
+    while ((unsigned char)from->at[size] >= ' ' && from->at[size] != '"' && from->at[size] != '\\')
+        size++;
+    if (size)
+        return take(from, size);
+    if (*from->at == '\\')
+        return next_escape(from);
+    if (*from->at == '\n' || *from->at == '\t')
+        return replace(from, 1, *from->at == '\n' ? "\\n" : "\\t");
+    if (*from->at != '"')
+        return take(from, 1);
+    from->in_string = false;
+    from->has_value |= from->depth == 0;
+    return take(from, 1);
+}
+
+static piece open_string(cutter *from)
+{
+    size_t size = (size_t)(json_text_string_end(from->at, from->end) - from->at);
+    from->in_string = true;
+    return replace(from, size > from->longest_string ? size - 1 : 1, "\"");
+}
+
+// At the end of the text, the piece is empty.
+static piece next_piece(cutter *from)
+{
+    if (from->has_value && !from->has_closed) {
+        from->has_closed = true;
+        return replace(from, 0, "]");
     }
-    from->in_string = byte != '"';
-    return 1;
-}
-
-// Moves on by a character or more, and writes what Jansson is to see of them.
-static size_t next_piece(feed *from, char *piece)
-{
+    if (from->at == from->end)
+        return take(from, 0);
     if (from->in_string)
-        return next_piece_in_string(from, piece);
-    const char *text = from->file->text;
-    uint32_t start = from->at++;
-    piece[0] = text[start];
-    if (piece[0] == '"') {
-        uint32_t end = art_json_string_end(from->file, start);
-        from->in_string = true;
-        if (end - start > ART_JSON_STRING_LIMIT)
-            from->at = end - 1;
-    } else if (piece[0] == ' ' || piece[0] == '\t' || piece[0] == '\n') {
-        from->at += (uint32_t)strspn(text + from->at, " \t\n");
-    }
-    return 1;
+        return next_in_string(from);
+    char first = *from->at;
+    if (first == '"')
+        return open_string(from);
+    if (first == ' ' || first == '\t' || first == '\n' || first == '\r')
+        return replace(from, strspn(from->at, " \t\n\r"), " ");
+    size_t word = strcspn(from->at, "{}[],:\" \t\n\r");
+    from->depth += first == '{' || first == '[';
+    from->depth -= from->depth && (first == '}' || first == ']');
+    from->has_value |= from->depth == 0;
+    return take(from, word ? word : 1);
 }
 
-// Stops after each string, so that loading one key does not read ahead through the values after it.
+// The length of the padding. It is odd, since the buffer is full at a power of two, and the closing quote
+// must not be what fills it.
+static size_t measure_padding(cutter text, size_t flags)
+{
+    size_t longest = 0;
+    for (size_t token = 0; text.at < text.end && !(text.has_value && flags & JSON_DISABLE_EOF_CHECK);) {
+        token = text.in_string ? token : 0;
+        token += next_piece(&text).size;
+        longest = token > longest ? token : longest;
+    }
+    return (longest + PADDING_SLACK) | 1;
+}
+
 static size_t fill(void *bytes, size_t room, void *context)
 {
     feed *from = context;
-    // Jansson drops a character for which it found no room and goes on, so the input ends here instead.
-    if (errno == ENOMEM)
-        return 0;
-    size_t filled = 0;
-    for (bool closed = false; !closed && from->at < from->file->length && filled + LONGEST_PIECE <= room;) {
-        bool was_in_string = from->in_string;
-        filled += next_piece(from, (char *)bytes + filled);
-        closed = was_in_string && !from->in_string;
+    if (!from->rest.size && from->padding) {
+        size_t size = from->padding < room ? from->padding : room;
+        from->padding -= size;
+        memset(bytes, ' ', size);
+        return size;
     }
+    if (!from->rest.size && !from->is_padded) {
+        if (errno == ENOMEM)
+            return 0;
+        from->rest = (piece){AFTER_PADDING, strlen(AFTER_PADDING)};
+        from->is_padded = true;
+    }
+    size_t filled = 0;
+    do {
+        if (!from->rest.size)
+            from->rest = next_piece(&from->text);
+        size_t size = from->rest.size < room - filled ? from->rest.size : room - filled;
+        memcpy((char *)bytes + filled, from->rest.bytes, size);
+        from->rest = (piece){from->rest.bytes + size, from->rest.size - size};
+        filled += size;
+        // Stopping at the end of the value keeps the loading of one key from reading on.
+    } while (filled < room && from->is_padded && !from->text.has_value && from->text.at < from->text.end);
     return filled;
 }
 
-// The last character of the first `count` bytes that Jansson saw.
-static span place_after(const source *file, uint32_t start, size_t count)
+// The offset of the last character of the first `count` bytes that Jansson saw of the text.
+static size_t offset_after(cutter text, size_t count)
 {
-    feed from = {.file = file, .at = start};
-    char piece[LONGEST_PIECE];
-    for (size_t seen = 0; seen < count && from.at < file->length; seen += next_piece(&from, piece))
-        start = from.at;
-    while (start > 0 && (file->text[start] & 0xc0) == 0x80)
-        start--;
-    return (span){file, start, start};
-}
-
-static const char *help_for(span place, const json_error_t *error)
-{
-    const char *text = place.source->text + place.start;
-    if (json_error_code(error) == json_error_premature_end_of_input)
-        return "the file seems to be cut short";
-    if (*text == '/')
-        return "JSON has no comments";
-    if (strncmp(text, "\u00a0", strlen("\u00a0")) == 0)
-        return "this is a no-break space; use a plain one";
-    if (strncmp(text, "\u201c", strlen("\u201c")) == 0 || strncmp(text, "\u201d", strlen("\u201d")) == 0)
-        return "this is a curly quote; use a straight one";
-    return NULL;
-}
-
-json_t *art_json_load(art_reader *reader, uint32_t start, size_t flags)
-{
-    feed from = {.file = reader->file, .at = start};
-    json_error_t error;
-    errno = 0;
-    json_t *value = json_load_callback(fill, &from, flags | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
-    // Jansson takes some failed allocations for bad tokens, and gives no message for others.
-    if (!value && (errno == ENOMEM || !error.text[0])) {
-        reader->scratch->failed = true;
-    } else if (!value) {
-        span place = place_after(reader->file, start, (size_t)error.position);
-        art_fault_with_help(reader, place, help_for(place, &error), "invalid JSON: %s", error.text);
+    const char *first = text.at, *last = first;
+    while (count && text.at < text.end) {
+        last = text.at;
+        piece next = next_piece(&text);
+        size_t size = next.size < count ? next.size : count;
+        last += next.bytes == last ? size - 1 : 0;
+        count -= size;
     }
+    while (last > first && utf8_continues(*last))
+        last--;
+    return (size_t)(last - first);
+}
+
+json_t *json_text_load(const char *text, size_t length, size_t longest_string, size_t flags,
+                       json_text_fault *fault)
+{
+    const cutter start = {.at = text, .end = text + length, .longest_string = longest_string};
+    feed from = {start, measure_padding(start, flags), .rest = {BEFORE_PADDING, strlen(BEFORE_PADDING)}};
+    size_t added = strlen(BEFORE_PADDING) + from.padding + strlen(AFTER_PADDING);
+    errno = 0;
+    json_t *wrapped = json_load_callback(fill, &from, flags | JSON_ALLOW_NUL, &fault->error);
+    // Jansson takes some failed allocations for bad tokens, and gives no message for others.
+    fault->ran_out = !wrapped && (errno == ENOMEM || !fault->error.text[0]);
+    fault->offset =
+        wrapped || fault->ran_out ? 0 : offset_after(start, (size_t)fault->error.position - added);
+    json_t *value = json_incref(json_array_get(wrapped, 1));
+    json_decref(wrapped);
     return value;
 }

@@ -1,20 +1,23 @@
-// Hands JSON text to Jansson, mended where real exporters break the rules and without what is only bulk.
+// Hands JSON text to Jansson, mended where real programs break the rules and without what is only bulk.
 #ifndef CLIPS_JSON_TEXT_H
 #define CLIPS_JSON_TEXT_H
 
-#include "clips/reader.h"
-
 #include <jansson.h>
+#include <stdbool.h>
 
-// A longer string, such as an embedded buffer, is read as an empty one. Jansson would keep three copies of
-// it.
-enum { ART_JSON_STRING_LIMIT = 65536 };
+typedef struct json_text_fault {
+    bool ran_out;  // of memory, and then the rest means nothing
+    size_t offset; // of the last character that was read
+    json_error_t error;
+} json_text_fault;
 
-// The offset just past the string whose opening quote is at `start`, or the file's end.
-uint32_t art_json_string_end(const source *file, uint32_t start);
+// Just past the string whose opening quote is at `quote`, or `end`, where there must be a NUL.
+const char *json_text_string_end(const char *quote, const char *end);
 
-// Parses the value at `start`, with these flags of Jansson's. The caller owns the result. Returns NULL after
-// reporting a fault, or when memory has run out.
-json_t *art_json_load(art_reader *reader, uint32_t start, size_t flags);
+// Parses a value of any kind, with these flags of Jansson's. A NUL must follow the text. A string of more
+// than `longest_string` bytes is read as an empty one. The caller owns the result, which is NULL after a
+// fault.
+json_t *json_text_load(const char *text, size_t length, size_t longest_string, size_t flags,
+                       json_text_fault *fault);
 
 #endif

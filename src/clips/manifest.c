@@ -96,8 +96,9 @@ static void read_marker(const manifest *file, art_clip *clip, const yaml_tree *e
     art_marker marker = {.name = arena_string(file->reader->memory, entry->key->text)};
     for (const yaml_tree *value = first_value(entry); value; value = next_value(entry, value)) {
         marker.place = value->place;
-        if (manifest_position(file, value, clip, &marker.position))
-            art_add_marker(file->reader, clip, marker);
+        if (manifest_position(file, value, clip, &marker.position) &&
+            art_add_marker(file->reader, clip, marker) && !art_failed(file->reader))
+            diagnostics_doubt_comma(file->reader->faults, value->place);
     }
 }
 

@@ -5,11 +5,11 @@
 #include <math.h>
 
 // Each version of Spine has other kinds of timeline, at other depths, but a key's time is always its `time`.
-// Raises `seconds` to the last one. Returns false if one is text; an object of that name is a bone or a slot.
+// Raises `seconds` to the last one. Returns false if one is no number; a bone or a slot may have that name.
 static bool find_last_key(json_t *value, double *seconds)
 {
     const json_t *time = json_object_get(value, "time");
-    bool sound = !json_is_string(time);
+    bool sound = !time || json_is_real(time) || json_is_object(time) || json_is_array(time);
     *seconds = fmax(*seconds, json_real_value(time));
     for (size_t i = 0; i < json_array_size(value); i++)
         sound &= find_last_key(json_array_get(value, i), seconds);

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { DIRECTIVE_LIMIT = 64, BYTES_PER_VALUE = 64 };
+enum { DIRECTIVE_LIMIT = 64, BYTES_PER_VALUE = 64, TEXT_LIMIT = 16 * 1024 * 1024 };
 
 static const char NO_BREAK_SPACE[] = "\u00a0";
 
@@ -46,11 +46,15 @@ static bool is_no_break_space(const char *text)
 static int feed(void *context, unsigned char *bytes, size_t room, size_t *filled)
 {
     builder *build = context;
-    for (*filled = 0; *filled < room && build->fed < build->file->length; ++*filled) {
+    for (*filled = 0; *filled < room && build->fed < build->file->length;) {
         const char *next = build->file->text + build->fed;
-        bool space = *next == *NO_BREAK_SPACE && is_no_break_space(next);
-        bytes[*filled] = space ? ' ' : (unsigned char)*next;
-        build->fed += space ? (uint32_t)strlen(NO_BREAK_SPACE) : 1;
+        size_t left = build->file->length - build->fed, most = left < room - *filled ? left : room - *filled;
+        const char *stop = memchr(next + 1, *NO_BREAK_SPACE, most - 1);
+        bool space = is_no_break_space(next);
+        size_t size = space ? 1 : stop ? (size_t)(stop - next) : most;
+        memcpy(bytes + *filled, space ? " " : next, size);
+        *filled += size;
+        build->fed += (uint32_t)(space ? strlen(NO_BREAK_SPACE) : size);
     }
     return 1;
 }
@@ -94,8 +98,9 @@ static bool check_directives(builder *build)
 {
     const char *text = build->file->text;
     size_t count = 0;
-    for (uint32_t at = 0; at < build->file->length; at++) {
-        if (text[at] == '%' && strncmp(text + at, "%TAG", strlen("%TAG")) == 0 && ++count > DIRECTIVE_LIMIT)
+    for (const char *found = text; (found = strstr(found, "%TAG")); found++) {
+        uint32_t at = (uint32_t)(found - text);
+        if (++count > DIRECTIVE_LIMIT)
             return past_limit(build, (span){build->file, at, at + 1}, "%TAG lines", DIRECTIVE_LIMIT);
     }
     return true;
@@ -182,6 +187,8 @@ static const char *copy_anchor(builder *build, const yaml_char_t *name)
 static bool add_text(builder *build, yaml_tree *node, const yaml_event_t *event)
 {
     size_t length = event->data.scalar.length;
+    if (length > TEXT_LIMIT)
+        return past_limit(build, node->place, "bytes in one value", TEXT_LIMIT);
     if (memchr(event->data.scalar.value, '\0', length))
         return fault(build, node->place, "text cannot hold a NUL character", NULL);
     if (length > 0 || event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
@@ -234,6 +241,8 @@ static yaml_tree *new_node(builder *build, span place)
 
 static bool take_event(builder *build, const yaml_event_t *event)
 {
+    if (event->type == YAML_STREAM_END_EVENT || event->type == YAML_DOCUMENT_END_EVENT)
+        return true;
     if (event->type == YAML_SEQUENCE_END_EVENT || event->type == YAML_MAPPING_END_EVENT)
         return close_container(build);
     span place = place_of(build, event->start_mark, event->end_mark);

@@ -20,14 +20,13 @@ static void *allocate_in_arena(void *memory, size_t size)
 // Reading the bytes back means that nothing is ever written which the runtime would refuse.
 static void make_table(arena *memory, bool strip, diagnostics *problems, compilation *result)
 {
-    arena scratch = {memory->allocator, .unpooled = memory->unpooled};
+    arena scratch = arena_like(memory);
     const table *emitted = emit_table(&scratch, result->model, strip, problems);
     size_t size = emitted ? table_encode(emitted, NULL) : 0;
     uint8_t *bytes = emitted ? arena_allocate(memory, size) : NULL;
     if (bytes)
         table_encode(emitted, bytes);
-    memory->failed |= scratch.failed;
-    arena_free(&scratch);
+    arena_close(&scratch, memory);
 
     table *decoded = bytes ? ARENA_NEW(memory, table) : NULL;
     if (!decoded)

@@ -82,6 +82,7 @@ static void check(request *r, document *open)
         open->problems = (diagnostics){.memory = memory};
         diagnostics_file_error(&open->problems, CODE_LIMIT, open->text->path, 0, 0,
                                "there is not enough memory to check this file");
+        r->memory->failed |= memory->failed;
     }
     lsp_publish(r, open);
 }
@@ -104,14 +105,14 @@ static void check_importers(request *r, const char *path)
     }
 }
 
-static bool set_text(document *open, const char *uri, const char *text, size_t length)
+static bool set_text(request *r, document *open, const char *uri, const char *text, size_t length)
 {
-    arena memory = {0};
+    arena memory = lsp_arena(r->server);
     const char *kept_uri = arena_string(&memory, uri);
     const char *path = lsp_path_of(&memory, uri);
     const source *decoded = path ? source_create(&memory, path, text, length) : NULL;
     if (!decoded) {
-        arena_free(&memory);
+        arena_close(&memory, r->memory);
         return false;
     }
     arena_free(&open->text_memory);
@@ -132,47 +133,51 @@ static json_t *finish_change(request *r, document *open)
 
 json_t *lsp_open(request *r)
 {
-    const char *uri = NULL;
-    const char *text = NULL;
-    size_t length = 0;
-    if (json_unpack(r->params, "{s{ss ss%}}", "textDocument", "uri", &uri, "text", &text, &length) != 0)
+    const json_t *item = json_object_get(r->params, "textDocument");
+    const char *uri = json_string_value(json_object_get(item, "uri"));
+    const char *text = json_string_value(json_object_get(item, "text"));
+    size_t length = json_string_length(json_object_get(item, "text"));
+    if (!uri || !text)
         return lsp_refuse(r, RPC_INVALID_PARAMS, "'textDocument' must have a 'uri' and a 'text'");
     document *open = lsp_find_document(r->server, uri);
     if (open)
-        return set_text(open, uri, text, length) ? finish_change(r, open) : NULL;
+        return set_text(r, open, uri, text, length) ? finish_change(r, open) : NULL;
     open = calloc(1, sizeof *open);
-    if (!open || !set_text(open, uri, text, length)) {
+    if (!open || !set_text(r, open, uri, text, length)) {
+        r->memory->failed = true;
         free(open);
         return NULL;
     }
+    open->model_memory = lsp_arena(r->server);
     open->next = r->server->documents;
     r->server->documents = open;
     return finish_change(r, open);
 }
 
-static void apply_change(document *open, const json_t *change)
+static void apply_change(request *r, const json_t *change)
 {
+    document *open = r->document;
     const json_t *text = json_object_get(change, "text");
     const json_t *range = json_object_get(change, "range");
     span replaced = {open->text, 0, open->text->length};
     if (!json_is_string(text) || (json_is_object(range) && !lsp_read_range(open->text, range, &replaced)))
         return;
-    arena memory = {0};
+    arena memory = lsp_arena(r->server);
     buffer changed = {.memory = &memory};
     buffer_add_bytes(&changed, open->text->text, replaced.start);
     buffer_add_bytes(&changed, json_string_value(text), json_string_length(text));
     buffer_add_bytes(&changed, open->text->text + replaced.end, open->text->length - replaced.end);
     if (!memory.failed && changed.length <= MESSAGE_SIZE_LIMIT)
-        set_text(open, open->uri, buffer_text(&changed), changed.length);
-    arena_free(&memory);
+        set_text(r, open, open->uri, buffer_text(&changed), changed.length);
+    arena_close(&memory, r->memory);
 }
 
 json_t *lsp_change(request *r)
 {
     const json_t *changes = json_object_get(r->params, "contentChanges");
     for (size_t i = 0; i < json_array_size(changes); i++)
-        apply_change(r->document, json_array_get(changes, i));
-    return finish_change(r, r->document);
+        apply_change(r, json_array_get(changes, i));
+    return r->memory->failed ? NULL : finish_change(r, r->document);
 }
 
 json_t *lsp_close(request *r)

@@ -14,9 +14,16 @@ typedef struct lsp_options {
     // Adds the charts under a folder, so that references and renaming reach those that are not open.
     void (*find_charts)(arena *memory, const char *folder, lsp_paths *found);
     const char *version;
+    bool unpooled; // for the server's arenas
 } lsp_options;
 
-typedef enum { LSP_RUNNING, LSP_EXITED, LSP_EXITED_WITHOUT_SHUTDOWN } lsp_status;
+typedef enum {
+    LSP_RUNNING,
+    LSP_EXITED,
+    LSP_EXITED_WITHOUT_SHUTDOWN,
+    LSP_OUT_OF_MEMORY, // a message was lost, so the server must be started again to be in step with the
+                       // editor
+} lsp_status;
 
 typedef struct lsp_server lsp_server;
 
@@ -28,7 +35,7 @@ void lsp_destroy(lsp_server *server);
 // A malformed message is answered with an error, and the next is read as usual.
 lsp_status lsp_receive(lsp_server *server, const char *bytes, size_t size, buffer *out);
 
-// Handles one message that has no header.
+// Handles one message that has no header. A request for which memory runs out is answered with an error.
 lsp_status lsp_handle(lsp_server *server, const char *json, size_t size, buffer *out);
 
 #endif

@@ -56,12 +56,14 @@ static json_t *describe(request *r, const document *open, const diagnostic *item
     for (size_t i = 0; i < item->related.count; i++)
         relate(r, related, lsp_location(r, item->related.items[i].place), item->related.items[i].message);
     bool is_idle = item->code == CODE_UNUSED && !is_foreign;
+    json_t *tags = is_idle ? json_array() : NULL;
+    if (is_idle)
+        lsp_append(r, tags, json_integer(TAG_UNNECESSARY));
     return json_pack("{so si ss ss so so so*}", "range",
                      lsp_range(is_foreign ? find_import(open, item->path) : item->place), "severity",
                      item->severity == SEVERITY_ERROR ? LSP_ERROR : LSP_WARNING, "code",
                      diagnostic_code_text(item->code), "source", "stance", "message",
-                     lsp_string(r, buffer_text(&message)), "relatedInformation", related, "tags",
-                     is_idle ? json_pack("[i]", TAG_UNNECESSARY) : NULL);
+                     lsp_string(r, buffer_text(&message)), "relatedInformation", related, "tags", tags);
 }
 
 void lsp_publish(request *r, const document *open)
@@ -69,6 +71,10 @@ void lsp_publish(request *r, const document *open)
     json_t *list = json_array();
     for (size_t i = 0; i < open->problems.count; i++)
         lsp_append(r, list, describe(r, open, open->problems.items[i]));
+    if (r->memory->failed) {
+        json_decref(list);
+        return;
+    }
     lsp_send(r->out,
              json_pack("{ss ss s{ss sI so}}", "jsonrpc", "2.0", "method", "textDocument/publishDiagnostics",
                        "params", "uri", open->uri, "version", open->version, "diagnostics", list));

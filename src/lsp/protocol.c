@@ -1,6 +1,8 @@
 // Converts between the compiler's places and paths and the protocol's ranges and URIs.
 #include "lsp/server.h"
 
+#include "base/utf8.h"
+
 #include <string.h>
 
 static const char file_scheme[] = "file://";
@@ -23,10 +25,22 @@ json_t *lsp_refuse(request *r, rpc_error error, const char *format, ...)
     return NULL;
 }
 
+static bool is_utf8(const char *text)
+{
+    uint32_t character;
+    for (size_t left = strlen(text), size; left; text += size, left -= size) {
+        size = utf8_decode(text, left, &character);
+        if (!size)
+            return false;
+    }
+    return true;
+}
+
 json_t *lsp_string(request *r, const char *text)
 {
-    json_t *string = json_string(text);
-    return string || !text ? string : json_string(as_utf8(r->memory, text));
+    json_t *string = text ? json_string_nocheck(is_utf8(text) ? text : as_utf8(r->memory, text)) : NULL;
+    r->memory->failed |= text && !string;
+    return string;
 }
 
 void lsp_append(request *r, json_t *array, json_t *item)

@@ -1,6 +1,8 @@
 // Takes a server through its life, and passes each message to its method.
 #include "lsp/server.h"
 
+#include "clips/json_text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +10,7 @@ lsp_server *lsp_create(const lsp_options *options)
 {
     lsp_server *server = calloc(1, sizeof *server);
     if (server)
-        server->options = *options;
+        *server = (lsp_server){.options = *options, .memory = {.unpooled = options->unpooled}};
     return server;
 }
 
@@ -55,8 +57,9 @@ static json_t *initialize(request *r)
         "\"documentFormattingProvider\": true,"
         "\"renameProvider\": {\"prepareProvider\": true},"
         "\"codeActionProvider\": {\"codeActionKinds\": [\"quickfix\"]}}";
-    return json_pack("{so s{ss ss*}}", "capabilities", json_loads(capabilities, 0, NULL), "serverInfo",
-                     "name", "stance", "version", r->server->options.version);
+    return json_pack("{so s{ss so*}}", "capabilities",
+                     json_text_load(capabilities, strlen(capabilities), SIZE_MAX, 0, &(json_text_fault){0}),
+                     "serverInfo", "name", "stance", "version", lsp_string(r, r->server->options.version));
 }
 
 static json_t *shut_down(request *r)
@@ -161,41 +164,25 @@ static void dispatch(request *r, const json_t *message)
     json_t *result = call(r, name);
     if (id)
         answer(r, id, result);
+    // Nothing can tell the editor that a notification was lost.
+    r->out->memory->failed |= r->server->memory.failed || (!id && r->memory->failed);
     json_decref(result);
-}
-
-// Whether the text starts with the escape of a surrogate whose second digit is one of these.
-static bool is_surrogate(const char *text, const char *digits)
-{
-    return text[0] == '\\' && text[1] == 'u' && (text[2] | 0x20) == 'd' && text[3] &&
-           strchr(digits, text[3]) && text[4] && text[5];
-}
-
-// An editor's text may hold half a surrogate pair, for which Jansson would refuse the whole change.
-static void replace_lone_surrogates(char *json)
-{
-    static const char high[] = "89abAB", low[] = "cdefCDEF", replacement[] = {'\\', 'u', 'f', 'f', 'f', 'd'};
-    for (char *at = json; (at = strchr(at, '\\')) && at[1]; at += 2) {
-        if (is_surrogate(at, high) && is_surrogate(at + sizeof replacement, low))
-            at += sizeof replacement;
-        else if (is_surrogate(at, high) || is_surrogate(at, low))
-            memcpy(at, replacement, sizeof replacement);
-    }
 }
 
 lsp_status lsp_handle(lsp_server *server, const char *json, size_t size, buffer *out)
 {
-    arena memory = {0};
+    arena memory = lsp_arena(server);
     request r = {.server = server, .memory = &memory, .out = out};
-    char *text = arena_copy(&memory, json, size);
-    if (text)
-        replace_lone_surrogates(text);
-    json_t *message = text ? json_loadb(text, size, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL) : NULL;
+    const char *text = arena_copy(&memory, json, size);
+    json_text_fault fault = {.ran_out = !text};
+    json_t *message = text ? json_text_load(text, size, SIZE_MAX, 0, &fault) : NULL;
     if (message)
         dispatch(&r, message);
-    else
+    else if (!fault.ran_out)
         lsp_send_error(out, json_null(), RPC_PARSE_ERROR, "the message is not JSON");
     json_decref(message);
     arena_free(&memory);
+    if (fault.ran_out || out->memory->failed)
+        server->status = LSP_OUT_OF_MEMORY;
     return server->status;
 }

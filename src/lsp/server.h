@@ -66,9 +66,15 @@ handler lsp_open, lsp_change, lsp_close, lsp_recheck;
 handler lsp_complete, lsp_hover, lsp_outline, lsp_format, lsp_quick_fixes;
 handler lsp_definition, lsp_references, lsp_highlights, lsp_prepare_rename, lsp_rename;
 
+// An empty arena.
+static inline arena lsp_arena(const lsp_server *server)
+{
+    return (arena){.unpooled = server->options.unpooled};
+}
+
 // transport.c
 
-// Each takes over the JSON that it is given.
+// Each takes over the JSON that it is given. A message that is NULL or cannot be written fails `out`'s arena.
 void lsp_send(buffer *out, json_t *message);
 void lsp_send_error(buffer *out, json_t *id, rpc_error error, const char *message);
 
@@ -76,7 +82,7 @@ void lsp_send_error(buffer *out, json_t *id, rpc_error error, const char *messag
 
 json_t *lsp_refuse(request *r, rpc_error error, const char *format, ...) PRINTF_LIKE(3, 4);
 
-// A JSON string, also of a text that is not UTF-8.
+// A JSON string, also of a text that is not UTF-8. NULL for NULL, and after failing the request.
 json_t *lsp_string(request *r, const char *text);
 
 json_t *lsp_range(span place);

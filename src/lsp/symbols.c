@@ -47,14 +47,14 @@ const model *lsp_check_file(arena *memory, file_reader reader, const char *path,
 
 static bool has_imports(request *r, const char *path)
 {
-    arena memory = {0};
+    arena memory = lsp_arena(r->server);
     file_reader reader = lsp_reader(r->server);
     file_contents contents;
     const source *text = reader.read(reader.context, &memory, path, SOURCE_SIZE_LIMIT, &contents) == 0
                              ? source_create(&memory, path, contents.bytes, contents.size)
                              : NULL;
     bool may_import = text && strstr(text->text, "import");
-    arena_free(&memory);
+    arena_close(&memory, r->memory);
     return may_import;
 }
 

@@ -6,15 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int add_dumped(const char *bytes, size_t size, void *text)
+{
+    buffer_add_bytes(text, bytes, size);
+    return 0;
+}
+
 void lsp_send(buffer *out, json_t *message)
 {
-    size_t size = json_dumpb(message, NULL, 0, JSON_COMPACT);
-    char *text = size ? malloc(size) : NULL;
-    if (text && json_dumpb(message, text, size, JSON_COMPACT) == size) {
-        buffer_format(out, "Content-Length: %zu\r\n\r\n", size);
-        buffer_add_bytes(out, text, size);
+    arena memory = arena_like(out->memory);
+    buffer text = {.memory = &memory};
+    memory.failed |= json_dump_callback(message, add_dumped, &text, JSON_COMPACT) != 0;
+    if (!memory.failed) {
+        buffer_format(out, "Content-Length: %zu\r\n\r\n", text.length);
+        buffer_add_bytes(out, text.bytes, text.length);
     }
-    free(text);
+    arena_close(&memory, out->memory);
     json_decref(message);
 }
 
@@ -48,9 +55,10 @@ static void start_body(lsp_server *server, buffer *out)
         server->body = malloc((size_t)length);
         server->body_size = (size_t)length;
         server->body_length = 0;
-        if (!server->body)
-            lsp_send_error(out, json_null(), RPC_INTERNAL_ERROR, "out of memory");
+        out->memory->failed |= !server->body;
     }
+    if (out->memory->failed)
+        server->status = LSP_OUT_OF_MEMORY;
 }
 
 // Keeps the header in lower case and with LF alone.

@@ -28,8 +28,9 @@ static bool mark_seen(loader *files, uint32_t how, const char *path)
     return name_map_set(memory, &files->seen, how, path, 0) && is_new;
 }
 
+// The contents live in `holder`.
 static bool read_named(loader *files, const syntax_name *written, const char *path, size_t limit,
-                       file_contents *contents)
+                       arena *holder, file_contents *contents)
 {
     checker *check = files->check;
     if (!checker_has_room(check, check->chart->files.count, "files", written->span))
@@ -41,7 +42,8 @@ static bool read_named(loader *files, const syntax_name *written, const char *pa
                         "a chart that is compiled from memory reads files only through a reader");
         return false;
     }
-    int failure = files->reader->read(files->reader->context, check->memory, path, limit, contents);
+    int failure = files->reader->read(files->reader->context, holder, path, limit, contents);
+    check->memory->failed |= holder->failed;
     if (failure == EFBIG) {
         checker_error(check, CODE_LIMIT, written->span, "'%s' is too large: the limit is %zu MiB",
                       written->text, limit >> 20);
@@ -69,14 +71,17 @@ static const art_clips *import_art(loader *files, const model_file *from, const 
         return NULL;
     art_clips *clips = ARENA_NEW(check->memory, art_clips);
     file_contents contents;
-    if (clips && read_named(files, written, path, ART_SIZE_LIMIT, &contents)) {
+    arena holder = arena_like(check->memory);
+    if (clips && read_named(files, written, path, ART_SIZE_LIMIT, &holder, &contents)) {
         ARRAY_APPEND(check->memory, &check->building->files, file);
-        bool is_read = art_read(check->memory, path, contents.bytes, contents.size, check->problems, clips);
+        bool is_read = art_read_and_free(check->memory, path, contents.bytes, contents.size, &holder,
+                                         check->problems, clips);
         if (is_read && clips->count)
             return clips;
         if (is_read)
             checker_error(check, CODE_BAD_CLIP, written->span, "'%s' has no clips", written->text);
     }
+    arena_free(&holder);
     check->lost_art = true;
     return NULL;
 }
@@ -92,7 +97,7 @@ static void import_chart(loader *files, const model_file *from, const syntax_nam
         !checker_within_depth(check, depth, "imports", written->span))
         return;
     file_contents contents;
-    if (read_named(files, written, path, SOURCE_SIZE_LIMIT, &contents))
+    if (read_named(files, written, path, SOURCE_SIZE_LIMIT, check->memory, &contents))
         add_file(files, file, source_create(check->memory, path, contents.bytes, contents.size), depth);
     else
         check->lost_import = true;

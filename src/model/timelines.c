@@ -105,10 +105,15 @@ static void add_window(const timeline *line, const syntax_mark *written)
 static void add_markers(const timeline *line, const syntax_mark *written)
 {
     model_mark marker = {.id = id_of(line, SYMBOL_MARKER, written->name->text)};
+    bool is_sound = true;
     for (const syntax_position *next = written->positions; next && !checker_stopped(line->check);
          next = next->next) {
-        if (!find_time(line, next, false, &marker.start))
+        if (!find_time(line, next, false, &marker.start)) {
+            is_sound = false;
             continue;
+        }
+        if (is_sound)
+            diagnostics_doubt_comma(line->check->problems, next->span);
         marker.end = marker.start;
         marker.span = next->span;
         ARRAY_APPEND(line->check->memory, &line->clip->markers, marker);

@@ -195,9 +195,8 @@ static bool format_in(arena *scratch, buffer *out, const source *text, diagnosti
 
 bool syntax_format(buffer *out, const source *text, diagnostics *problems)
 {
-    arena scratch = {.allocator = out->memory->allocator, .unpooled = out->memory->unpooled};
+    arena scratch = arena_like(out->memory);
     bool is_formatted = format_in(&scratch, out, text, problems);
-    out->memory->failed |= scratch.failed;
-    arena_free(&scratch);
+    arena_close(&scratch, out->memory);
     return is_formatted && !out->memory->failed;
 }

@@ -164,9 +164,14 @@ static bool mend_decimal_comma(phrase *p)
         edit change = {.at = comma - 1, .removed = 3, .kind = TOKEN_DURATION};
         if (!is_decimal_comma(p, comma) || !helps(p, change))
             continue;
-        const char *number = arena_format(p->tree->memory, "%s.%s", phrase_text(p, comma - 1, comma - 1),
-                                          phrase_text(p, comma + 1, comma + 1));
-        report(p, change, number, "a number has a decimal point, not a decimal comma");
+        const char *whole = phrase_text(p, comma - 1, comma - 1),
+                   *rest = phrase_text(p, comma + 1, comma + 1);
+        bool may_be_thousands = whole[0] != '0' && strspn(rest, "0123456789") == strlen("000");
+        const char *number = may_be_thousands ? NULL : arena_format(p->tree->memory, "%s.%s", whole, rest);
+        diagnostic *error = report(p, change, number, "a number has a decimal point, not a decimal comma");
+        if (may_be_thousands)
+            diagnostic_help(p->tree->problems, error, "write '%s.%s', or '%s%s' if these are thousands",
+                            whole, rest, whole, rest);
         return true;
     }
     return false;

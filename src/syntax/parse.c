@@ -290,7 +290,7 @@ static void start_parser(parser *p, arena *memory, syntax_file *file, engine *sp
 {
     memset(p, 0, sizeof *p);
     p->tree = (builder){.memory = memory, .problems = problems, .file = file};
-    p->scratch = (arena){.allocator = memory->allocator, .unpooled = memory->unpooled};
+    p->scratch = arena_like(memory);
     p->engine = spare ? spare : engine_create(&p->scratch);
     if (p->engine)
         engine_start(p->engine, &p->tree);

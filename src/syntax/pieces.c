@@ -1,6 +1,7 @@
 // Asks the grammar what part each token plays, since `speed -1` and `speed - 1` differ in nothing else.
 #include "syntax/pieces.h"
 
+#include "base/number.h"
 #include "syntax/automaton.h"
 
 enum { MOST_BREAKS = 2 };
@@ -67,6 +68,9 @@ static bool hugs_left(const cutter *c, token_kind kind)
 
 static bool hugs_right(const cutter *c, token current)
 {
+    // A space would hide what may be a mistake, and silence the warning about it.
+    if (current.kind == TOKEN_COMMA)
+        return !c->parentheses && number_has_decimal_comma(c->list->source->text, current.start);
     if (current.kind == TOKEN_MINUS)
         return probe_expects(&c->state, TOKEN_INT);
     return current.kind == TOKEN_OPEN_PAREN || current.kind == TOKEN_DOT || current.kind == TOKEN_DOTS ||

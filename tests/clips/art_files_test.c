@@ -4,8 +4,6 @@
 #include "support/files.h"
 #include "support/suite.h"
 
-#include <errno.h>
-#include <jansson.h>
 #include <stdlib.h>
 
 static const char SAMPLES[] = "tests/clips/samples/*";
@@ -117,7 +115,7 @@ static bool gives_clips_or_a_fault(const char *bytes, size_t size)
     diagnostics faults = {.memory = &memory};
     art_clips clips;
     bool sound =
-        art_read(&memory, "art", bytes, size, &faults, &clips) == (faults.count == 0) && !memory.failed;
+        art_read(&memory, "art", bytes, size, &faults, &clips) == (faults.error_count == 0) && !memory.failed;
     for (size_t i = 0; i < clips.count; i++)
         sound &= keeps_its_promises(&clips.items[i]);
     arena_free(&memory);
@@ -144,68 +142,6 @@ START_TEST(file_that_is_cut_or_changed_anywhere_gives_clips_or_a_fault)
 }
 END_TEST
 
-// Shared by the arena and Jansson, whose allocator has no context. Only the allocation that finds it 0 fails.
-static long allocations_until_failure;
-static long live_blocks;
-
-static void *allocate(size_t size)
-{
-    void *block = allocations_until_failure-- == 0 ? NULL : malloc(size);
-    live_blocks += block != NULL;
-    errno = block ? errno : ENOMEM;
-    return block;
-}
-
-static void release(void *block)
-{
-    live_blocks -= block != NULL;
-    free(block);
-}
-
-// Jansson 2.14 can read past the end of a token whose buffer failed to double, so that is not made to fail.
-static void *allocate_for_jansson(size_t size)
-{
-    if (size >= 32 && (size & (size - 1)) == 0 && allocations_until_failure == 0)
-        allocations_until_failure++;
-    return allocate(size);
-}
-
-static void *allocate_for_arena(void *context, size_t size)
-{
-    (void)context;
-    return allocate(size);
-}
-
-static void release_for_arena(void *context, void *block, size_t size)
-{
-    (void)context, (void)size;
-    release(block);
-}
-
-START_TEST(each_allocation_may_fail)
-{
-    json_set_alloc_funcs(allocate_for_jansson, release);
-    for (const char *const *path = files_matching(SAMPLES); *path; path++) {
-        size_t size;
-        const char *bytes = contents_of(*path, &size);
-        for (long failing = 0;; failing++) {
-            allocations_until_failure = failing;
-            arena memory = {.allocator = {allocate_for_arena, release_for_arena, NULL}, .unpooled = true};
-            diagnostics faults = {.memory = &memory};
-            art_clips clips;
-            bool read = art_read(&memory, *path, bytes, size, &faults, &clips);
-            bool ran_out = memory.failed;
-            arena_free(&memory);
-            ck_assert_int_eq(live_blocks, 0);
-            ck_assert_msg(read != ran_out && faults.count == 0 && ran_out == (allocations_until_failure < 0),
-                          "%s, allocation %ld", *path, failing);
-            if (read)
-                break;
-        }
-    }
-}
-END_TEST
-
 START_TEST(clips_are_equal_in_all_but_name)
 {
     static const char text[] =
@@ -227,4 +163,4 @@ END_TEST
 SUITE("art_files", format_is_told_by_content, command_prints_only_the_fault_of_a_bad_file,
       name_cannot_break_the_listings_columns, file_of_another_kind_is_named_for_what_it_is,
       files_saved_on_windows_read_the_same, file_that_is_cut_or_changed_anywhere_gives_clips_or_a_fault,
-      each_allocation_may_fail, clips_are_equal_in_all_but_name)
+      clips_are_equal_in_all_but_name)

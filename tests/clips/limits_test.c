@@ -1,6 +1,5 @@
 // Each limit on art files, just inside and just past it.
 #include "clips/clips.h"
-#include "clips/json_text.h"
 #include "support/art_listing.h"
 #include "support/files.h"
 #include "support/suite.h"
@@ -158,8 +157,29 @@ START_TEST(long_string_is_passed_over_unless_it_is_a_name)
     assert_contains(
         outcome((pattern){"{'asset': {}, 'uri': '", "\\/", "', 'animations': [{}]}", NULL, NULL}, 100000),
         "1 clips");
-    assert_border((pattern){"{'animations': {'", "a", .tail = "': {}}}"}, ART_JSON_STRING_LIMIT - 2,
-                  "1 clips", "bytes in one name");
+    assert_border((pattern){"{'animations': {'", "a", .tail = "': {}}}"}, ART_STRING_LIMIT - 2, "1 clips",
+                  "bytes in one name");
+}
+END_TEST
+
+START_TEST(one_name_number_or_yaml_value_has_a_limit)
+{
+    assert_border((pattern){"{'asset': 0.", "0", .tail = "}"}, ART_STRING_LIMIT - 2, "0 clips",
+                  "bytes in one number");
+    assert_border(
+        (pattern){"[gd_scene]\n[sub_resource type='Animation' id=1]\nresource_name = '", "a", .tail = "'"},
+        ART_STRING_LIMIT, "1 clips", "bytes in one name");
+    assert_border((pattern){"fps: ", .repeated = "a"}, (size_t)16 << 20, "'fps' must be",
+                  "bytes in one value");
+}
+END_TEST
+
+START_TEST(text_is_measured_before_it_is_converted)
+{
+    arena memory = {0};
+    ck_assert_uint_eq(source_create_within(&memory, "art", "a\x80", 2, 4)->length, 4);
+    ck_assert(!source_create_within(&memory, "art", "a\x80", 2, 3) && !memory.failed);
+    arena_free(&memory);
 }
 END_TEST
 
@@ -177,4 +197,5 @@ SUITE("limits", file_may_have_256_mib, nesting_may_be_64_deep, file_may_have_655
       aliases_that_double_at_each_level_are_refused, yaml_may_have_64_tag_directives,
       repeats_may_make_eight_million_frames, repeats_may_make_a_million_markers,
       long_name_counts_each_time_it_is_used, long_string_is_passed_over_unless_it_is_a_name,
+      one_name_number_or_yaml_value_has_a_limit, text_is_measured_before_it_is_converted,
       clip_may_last_a_billion_seconds)

@@ -151,8 +151,8 @@ START_TEST(source_file_may_have_16_mib)
     const char *spaces = kibibyte_of(" ");
     check_chart_borders(
         &(border){text_of("%-1024s`%s`", "chart c {}", spaces), KIBIBYTES_OF_SOURCE - 1, "16 MiB"}, 1);
-    scratch_write("a.chart", "input speed: int; chart c {}");
-    write_recipe("a.scenario", text_of("`%s`", kibibyte_of("set speed 12345\n")), KIBIBYTES_OF_SOURCE);
+    scratch_write("a.chart", "input i: int; chart c {}");
+    write_recipe("a.scenario", text_of("`%s`", kibibyte_of("set i 1\n")), KIBIBYTES_OF_SOURCE);
     check_capped("sets", "run a.chart a.scenario", NULL);
     write_recipe("a.scenario", text_of("`%s` ", spaces), KIBIBYTES_OF_SOURCE);
     check_capped("spaces", "run a.chart a.scenario", "16 MiB");
@@ -162,8 +162,9 @@ END_TEST
 // Whether these pass a limit or are faulty, the answer is a message about the input.
 START_TEST(densest_source_files_fit_the_caps)
 {
-    static const char *const floods[][2] = {
-        {"const k = 1", "+1"}, {"event a", ",a"}, {"", "{"}, {"", "a\n"}, {"", "\x80"}};
+    static const char *const floods[][2] = {{"const k = 1", "+1"}, {"event a", ",a"}, {"", "{"},
+                                            {"", "a\n"},           {"", "\x80"},      {"", "$"},
+                                            {"", "\"\""},          {"never a", ".a"}};
     for (size_t i = 0; i < COUNT_OF(floods); i++) {
         const char *recipe = text_of("chart c {}\n%s`%s` @x", floods[i][0], kibibyte_of(floods[i][1]));
         write_recipe("a.chart", recipe, KIBIBYTES_OF_SOURCE - 1);
@@ -227,6 +228,7 @@ START_TEST(art_file_may_have_256_mib)
         {"{\"asset\": {}, \"uri\": \"", "A", "\"}"},
         {"[gd_scene]\na = PackedByteArray(", "0,", "0)"},
         {"clips: {}\n", "\n", ""},
+        {"[gd_scene]\na = \"", "un caf\xe9 ", "\""},
     };
     for (size_t i = 0; i < COUNT_OF(floods); i++)
         check_art(text_of("%1000s`%s`%-24s", floods[i][0], kibibyte_of(floods[i][1]), floods[i][2]),
@@ -236,8 +238,22 @@ START_TEST(art_file_may_have_256_mib)
 }
 END_TEST
 
+START_TEST(art_file_of_one_endless_thing_fits_the_caps)
+{
+    static const char *const floods[][3] = {
+        {"clips: {", "a", "bytes in one value"},
+        {"", "\x80", "not UTF-8"},
+        {"{\"asset\": 1", "0", "bytes in one number"},
+        {"[gd_scene]\n[node]\nanims/a = SubResource(", "1", "bytes in one name"},
+    };
+    for (size_t i = 0; i < COUNT_OF(floods); i++)
+        check_art(text_of("%s`%s`)", floods[i][0], kibibyte_of(floods[i][1])), KIBIBYTES_OF_ART - 1,
+                  floods[i][2]);
+}
+END_TEST
+
 SUITE("limits through the command", there_may_be_65535_of_each_kind, things_nest_64_deep,
       imports_nest_64_deep_in_diamonds_and_may_form_a_cycle, what_multiplies_ends_at_a_limit,
       source_file_may_have_16_mib, densest_source_files_fit_the_caps,
       tick_may_last_an_hour_over_things_of_a_millisecond, art_file_keeps_to_its_counts,
-      art_file_may_have_256_mib)
+      art_file_may_have_256_mib, art_file_of_one_endless_thing_fits_the_caps)

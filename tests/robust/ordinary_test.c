@@ -84,6 +84,8 @@ START_TEST(mistake_of_the_keyboard_is_named)
         {"a.chart", "s/" COMPOSED "/" DECOMPOSED "/", "accents are composed differently"},
         {"a.scenario", "s/" COMPOSED "/" DECOMPOSED "/", "accents are composed differently"},
         {"slime.json", "s/\xc3\xa9/e\xcc\x81/g", "accents are composed differently"},
+        {"slime.json", "s/: 25 /: 25, /", "no comma after the last item"},
+        {"knight.spine.json", "s/0.8333/null/", "not a number"},
         {"a.chart", "s/0.5/0,5/", "decimal comma"},
         {"a.chart", "s/0.5/abs(0,5)/", "decimal comma"},
         {"a.chart", "$s/$/ clip attack { marker m at 0,5s }/", "decimal comma"},
@@ -91,6 +93,14 @@ START_TEST(mistake_of_the_keyboard_is_named)
         {"hero.yaml", "s/1.6/1,6/", "decimal comma"},
         {"hero.yaml", "s/0.5s/0,5s/", "decimal comma"},
         {"hero.yaml", "s/length: 1s/length: 1,5s/", "decimal comma"},
+        {"a.chart", "s/0.5/0 and random(0,5s) > 1s/", "decimal comma"},
+        {"a.chart", "$s/$/ blend b by 0 { idle at (0,5) }/", "decimal comma"},
+        {"a.chart", "s/0.5/1,000/", "'1000' if these are thousands"},
+        {"a.scenario", "s/show pose/expect saw emit spare 1,5/", "decimal comma"},
+        {"a.scenario", "s/0.5s/0,5s/", "decimal comma"},
+        {"hero.yaml", "s/hit: 450ms/hit: 0,45s/", "decimal comma"},
+        {"robot.gltf", "s/1[.]5/1,5/", "decimal comma"},
+        {"slime.json", "s/: 25/: 2,5/", "decimal comma"},
         {"crab.tscn", "s/= 0.4/= 0,4/", "decimal comma"},
         {"knight.spine.json", "s/0.8333/0,8333/", "decimal comma"},
     };
@@ -101,6 +111,35 @@ START_TEST(mistake_of_the_keyboard_is_named)
         ck_assert_msg(result.status == 1 && strstr(result.err, mistakes[i][2]), "%s in %s:\n%.1000s",
                       mistakes[i][1], mistakes[i][0], result.err);
     }
+}
+END_TEST
+
+static command_result lint_positions(const char *in_chart, const char *in_manifest)
+{
+    scratch_write("art.yaml",
+                  text_of("clips: {k: {length: 9s, frames: 2, markers: {m: [%s]}}}", in_manifest));
+    scratch_write("a.chart", text_of("clips from \"art.yaml\"\nclip k { marker n at %s }\n"
+                                     "chart c { entry play k }\n",
+                                     in_chart));
+    return run_shell("\"$STANCE\" fmt a.chart && \"$STANCE\" lint a.chart");
+}
+
+START_TEST(decimal_comma_that_reads_as_two_positions_gets_a_warning)
+{
+    static const char *const doubtful[] = {"0,1s", "1,5s", "0,1", "1,25%", "1,000ms", "2s,0,5s", "frame 0,1"};
+    static const char *const plain[] = {"0, 1s", "0.5,1s", "0,0.5", "1s,2s", "10%,20%", "0,frame 1"};
+    for (size_t i = 0; i < 2 * COUNT_OF(doubtful); i++) {
+        command_result result =
+            i % 2 ? lint_positions(doubtful[i / 2], "0") : lint_positions("0", doubtful[i / 2]);
+        assert_status(result, 0);
+        assert_contains(result.err, "warning[decimal-comma]");
+    }
+    assert_lacks(run_shell("\"$STANCE\" clips art.yaml").err, "warning");
+    lint_positions("0", "0,1s");
+    assert_contains(run_shell("\"$STANCE\" clips art.yaml").err, "warning[decimal-comma]");
+    assert_contains(run_shell("\"$STANCE\" build a.chart").err, "warning[decimal-comma]");
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        ck_assert_str_eq(lint_positions(plain[i], plain[i]).err, "");
 }
 END_TEST
 
@@ -134,5 +173,6 @@ END_TEST
 
 SUITE("ordinary files", encoding_and_line_ends_change_nothing,
       tabs_and_no_break_spaces_are_spaces_where_the_format_allows, mistake_of_the_keyboard_is_named,
+      decimal_comma_that_reads_as_two_positions_gets_a_warning,
       paths_may_have_spaces_backslashes_and_upper_case_extensions,
       command_ignores_a_locale_with_a_decimal_comma)

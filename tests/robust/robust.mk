@@ -14,3 +14,5 @@ test-limits: $(BUILD)/tests/robust/limits $(BUILD)/stance ## try each limit, wit
 
 scaling: $(BUILD)/tests/robust/scaling $(BUILD)/stance ## measure what ten times the input costs; SHAPES= picks some
 	@$< $(abspath $(BUILD)/stance) $(BUILD)/scaling $(SHAPES)
+
+$(BUILD)/tests/robust/malloc_test: $(BUILD)/obj/tests/robust/failing_malloc.o

@@ -35,7 +35,7 @@ const char *art_listing(const char *path, const void *bytes, size_t size)
     buffer out = {.memory = &memory};
     art_clips clips;
     bool read = art_read(&memory, path, bytes, size, &faults, &clips);
-    ck_assert(read == (faults.count == 0));
+    ck_assert(read == (faults.error_count == 0));
     for (size_t i = 0; i < clips.count; i++)
         describe_clip(&out, &clips.items[i]);
     for (size_t i = 0; i < faults.count; i++) {

@@ -187,7 +187,7 @@ static void note_completion(const explorer *e)
 
 exploration explore_slice(inquiry *q, const chart_slice *slice, precision fineness)
 {
-    arena memory = {.allocator = q->memory->allocator, .unpooled = q->memory->unpooled};
+    arena memory = arena_like(q->memory);
     explorer *e = ARENA_NEW(&memory, explorer);
     exploration outcome = {0};
     if (e && machine_start(&e->m, &memory, slice, fineness, &q->work) && packer_start(&e->packed, &e->m)) {
@@ -203,7 +203,6 @@ exploration explore_slice(inquiry *q, const chart_slice *slice, precision finene
         outcome.has_widened = e->packed.has_widened;
         outcome.has_changed_rate = e->m.has_changed_rate;
     }
-    q->memory->failed |= memory.failed;
-    arena_free(&memory);
+    arena_close(&memory, q->memory);
     return outcome;
 }

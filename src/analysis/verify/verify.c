@@ -146,7 +146,7 @@ typedef struct {
 static void verify_part(inquiry *q, progress_so_far *done, uint32_t state, uint32_t never)
 {
     const table *t = q->shape.table;
-    arena memory = {.allocator = q->memory->allocator, .unpooled = q->memory->unpooled};
+    arena memory = arena_like(q->memory);
     bool *nevers = ARENA_ARRAY(&memory, bool, t->count[TABLE_NEVERS]);
     chart_slice slice;
     exploration outcome = {0};
@@ -165,8 +165,7 @@ static void verify_part(inquiry *q, progress_so_far *done, uint32_t state, uint3
         q->has_run_out = true;
     }
     done->is_proved &= is_proof(outcome);
-    q->memory->failed |= memory.failed;
-    arena_free(&memory);
+    arena_close(&memory, q->memory);
 }
 
 // Returns whether every `never` line is proved, and that nothing loops.

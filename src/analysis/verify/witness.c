@@ -220,7 +220,7 @@ static bool solve(witness *w, arena *kept, game_script *script)
 bool find_witness(const machine *explorer, const explored_state *last, const trail *ending, dice *cup,
                   arena *kept, game_script *script)
 {
-    arena memory = {.allocator = kept->allocator, .unpooled = kept->unpooled};
+    arena memory = arena_like(kept);
     witness *w = ARENA_NEW(&memory, witness);
     bool is_found = false;
     if (w && machine_start(&w->m, &memory, explorer->slice, explorer->fineness, explorer->path.work)) {
@@ -229,7 +229,6 @@ bool find_witness(const machine *explorer, const explored_state *last, const tra
 
         is_found = run_path(w, last, ending) && solve(w, kept, script);
     }
-    kept->failed |= memory.failed;
-    arena_free(&memory);
+    arena_close(&memory, kept);
     return is_found && !kept->failed;
 }
