@@ -118,7 +118,7 @@ void lint_read_allowances(lint_findings *out)
             read_comments(out, out->chart->files.items[i].tree->comments);
 }
 
-bool lint_is_wanted(const lint_findings *out, diagnostic_code code)
+static bool is_wanted(const lint_findings *out, diagnostic_code code)
 {
     return out->settings->levels[lint_setting_of(code)] != LINT_OFF;
 }
@@ -133,7 +133,7 @@ diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, sp
                         ...)
 {
     // Without memory the analysis may have gone wrong.
-    if (out->memory->failed || !lint_is_wanted(out, code) || is_allowed(out, code, place) ||
+    if (out->memory->failed || !is_wanted(out, code) || is_allowed(out, code, place) ||
         is_allowed(out, code, use))
         return NULL;
     bool is_error = out->settings->levels[lint_setting_of(code)] == LINT_ERROR;

@@ -16,8 +16,6 @@ typedef struct lint_findings {
 // Reads the comments of all the chart's files, and warns of those that allow an unknown rule.
 void lint_read_allowances(lint_findings *out);
 
-bool lint_is_wanted(const lint_findings *out, diagnostic_code code);
-
 // Adds a finding. `use` is the `use` statement that put the line where it is, if any. Returns NULL if the
 // finding is silenced or was made before, which the diagnostic_ functions accept.
 diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, span use, const char *format,

@@ -34,9 +34,7 @@ static void print_option(invocation *call, const option *item)
 static void print_help(invocation *call)
 {
     const command *chosen = call->command;
-    cli_print(call, "Usage: stance %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", chosen->name,
-              chosen->operands ? " " : "", chosen->operands ? chosen->operands : "",
-              chosen->description ? chosen->description : chosen->summary);
+    cli_print(call, "%s\n\n%s\n\nOptions:\n", cli_usage_line(call), chosen->description);
     for (size_t i = 0; i < count_options(chosen); i++)
         print_option(call, &chosen->options[i]);
     print_option(call, &help_option);
@@ -55,14 +53,24 @@ static const option *find_option(const command *chosen, const char *name)
     return NULL;
 }
 
+// `lint` and `run` ask for JSON in different words, since one prints an array and the other lines.
+static const char *own_way_to_json(const command *chosen, const char *word)
+{
+    const option *format = find_option(chosen, "--format");
+    if (strcmp(word, "--json") == 0 && format && strstr(format->value, "json"))
+        return "--format json";
+    return strcmp(word, "--format") == 0 && find_option(chosen, "--json") ? "--json" : NULL;
+}
+
 static exit_status reject_option(invocation *call, const char *word)
 {
     suggestion search = {.wrong = word};
     for (size_t i = 0; i < count_options(call->command); i++)
         suggestion_offer(&search, call->command->options[i].name);
     suggestion_offer(&search, help_option.name);
-    if (search.best)
-        return cli_usage_error(call, "there is no option '%s'; did you mean '%s'?", word, search.best);
+    const char *meant = search.best ? search.best : own_way_to_json(call->command, word);
+    if (meant)
+        return cli_usage_error(call, "there is no option '%s'; did you mean '%s'?", word, meant);
     return cli_usage_error(call, "there is no option '%s'", word);
 }
 

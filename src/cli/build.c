@@ -18,6 +18,8 @@ static exit_status name_outputs(invocation *call, const char *chart, output_file
     const char *table_path = outputs[TABLE_OUTPUT].path;
     if (table_path && path_is_standard_stream(table_path) && isatty(STDOUT_FILENO))
         return cli_usage_error(call, "a table is not text; redirect it, or read it with 'stance dump'");
+    if (table_path && (path_has_extension(table_path, ".h") || path_has_extension(table_path, ".c")))
+        return cli_usage_error(call, "-o writes the table's bytes; for C, use --header or --c");
     if (path_is_standard_stream(chart) && outputs[DEPFILE_OUTPUT].path)
         return cli_usage_error(call, "--depfile needs a chart that is a file");
     if (table_path || outputs[HEADER_OUTPUT].path || outputs[ARRAY_OUTPUT].path)

@@ -28,10 +28,10 @@ typedef struct invocation invocation;
 
 typedef struct command {
     const char *name;
-    const char *operands; // for the usage line: "CHART SCENARIO", "PATH..."
+    const char *operands; // for the usage line: "CHART SCENARIO", "PATH..." or NULL
     size_t fewest_operands, most_operands;
     const char *summary;     // a phrase for the list of commands
-    const char *description; // lines of at most 80 columns for `--help`, or NULL
+    const char *description; // lines of at most 80 columns for `--help`
     const option *options;   // ended by `{0}`, or NULL
     exit_status (*run)(invocation *call);
 } command;
@@ -83,6 +83,8 @@ bool cli_number_option(invocation *call, const char *name, int64_t least, int64_
 bool cli_print(invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
 bool cli_print_bytes(invocation *call, const void *bytes, size_t size);
 
+const char *cli_usage_line(invocation *call);
+
 // Each prints "stance: MESSAGE" to standard error and returns STATUS_USAGE. The second adds the usage line.
 exit_status cli_fail(invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
 exit_status cli_usage_error(invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -122,6 +124,9 @@ bool cli_is_input(invocation *call, const char *path);
 // compile.c
 
 struct compilation;
+
+// The same as cli_read_file, for a chart's text. A scenario is refused, rather than told off line by line.
+exit_status cli_read_chart(invocation *call, arena *memory, const char *path, file_contents *contents);
 
 // Reads and compiles a chart, and reports its faults. With STATUS_FINE there is a model and a table.
 exit_status cli_compile_chart(invocation *call, const char *path, bool strip, struct compilation *compiled);

@@ -13,7 +13,7 @@ static exit_status format_file(invocation *call, arena *memory, const char *path
         !S_ISREG(kind.st_mode))
         return cli_fail(call, "cannot rewrite '%s': %s", path, file_error_text(ESPIPE));
     file_contents saved;
-    exit_status status = cli_read_file(call, memory, path, SOURCE_SIZE_LIMIT, &saved);
+    exit_status status = cli_read_chart(call, memory, path, &saved);
     if (status != STATUS_FINE)
         return status;
     const source *text = source_create(memory, input_name(path), saved.bytes, saved.size);
@@ -51,8 +51,7 @@ static exit_status format_files(invocation *call)
     for (size_t i = 0; i < paths.count && !call->memory->failed; i++) {
         arena memory = {0};
         status = worse_status(status, format_file(call, &memory, paths.items[i]));
-        call->memory->failed |= memory.failed;
-        arena_free(&memory);
+        cli_free_arena(call, &memory);
     }
     return status;
 }
@@ -63,10 +62,9 @@ const command fmt_command = {
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
     .summary = "lay out charts",
-    .description = "Rewrites each chart in the one layout; folders are searched. A file with a syntax\n"
-                   "error is left as it is. '-' reads standard input and prints the result.",
+    .description = "Rewrites each chart in the one layout; folders are searched. A file with a\n"
+                   "syntax error is left as it is. '-' reads standard input and prints the result.",
     .options =
-        (const option[]){
-            {"--check", NULL, NULL, "change nothing; list the files that would change, and fail"}, {0}},
+        (const option[]){{"--check", NULL, NULL, "only list the files that would change, and fail"}, {0}},
     .run = format_files,
 };

@@ -14,16 +14,28 @@ static const char *format_for(const char *output)
     return path_has_extension(output, ".mmd") || path_has_extension(output, ".mermaid") ? "mermaid" : "dot";
 }
 
+static bool names_a_picture(const char *output)
+{
+    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (path_has_extension(output, extensions[i]))
+            return true;
+    return false;
+}
+
 static exit_status draw_chart(invocation *call)
 {
+    const char *output = cli_option(call, "--output"), *format = cli_option(call, "--format"),
+               *failure = NULL;
+    output = output ? output : "-";
+    if (!format && names_a_picture(output))
+        return cli_usage_error(
+            call, "for '%s', pipe the diagram to Graphviz, as in '| dot -Tpng'; or write an .svg", output);
     compilation compiled;
     exit_status status = cli_compile_chart(call, call->operands.items[0], false, &compiled);
     if (status != STATUS_FINE)
         return status;
 
-    const char *output = cli_option(call, "--output"), *format = cli_option(call, "--format"),
-               *failure = NULL;
-    output = output ? output : "-";
     format = format ? format : format_for(output);
     buffer text = {.memory = call->memory};
     if (strcmp(format, "svg") == 0)
@@ -33,7 +45,7 @@ static exit_status draw_chart(invocation *call)
     else
         diagram_dot(&text, compiled.model);
     if (failure)
-        return cli_fail(call, "%s\nThe formats 'dot' and 'mermaid' need no other program.", failure);
+        return cli_fail(call, "%s (the formats 'dot' and 'mermaid' need no other program)", failure);
     return cli_write_file(call, output, buffer_text(&text), text.length);
 }
 

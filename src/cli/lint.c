@@ -5,6 +5,8 @@
 #include "analysis/sarif.h"
 #include "compiler/compilation.h"
 
+#include <stance/stance.h>
+
 #include <string.h>
 
 typedef enum lint_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF } lint_format;
@@ -59,7 +61,7 @@ static exit_status lint_file(lint_run *run, const char *path)
     arena memory = {0};
     diagnostics found = {.memory = &memory};
     file_contents contents;
-    exit_status status = cli_read_file(run->call, &memory, path, SOURCE_SIZE_LIMIT, &contents);
+    exit_status status = cli_read_chart(run->call, &memory, path, &contents);
     if (status == STATUS_FINE)
         check_file(run->call, path, &contents, &found);
     else if (status == STATUS_FAULT && run->format != FORMAT_TEXT)
@@ -84,7 +86,7 @@ static void print_closing(lint_run *run)
 {
     buffer text = {.memory = run->call->memory};
     if (run->format == FORMAT_SARIF)
-        sarif_close(&text, PROJECT_VERSION, run->has_results);
+        sarif_close(&text, STANCE_VERSION, run->has_results);
     else if (run->format == FORMAT_JSON)
         buffer_add(&text, run->error_count + run->warning_count ? "\n]\n" : "]\n");
     cli_print(run->call, "%s", buffer_text(&text));
@@ -124,6 +126,10 @@ static exit_status explain(invocation *call, const char *name)
         }
     } else if (lint_find_rule(name, &code, &nearest)) {
         lint_explain(&text, code);
+    } else if (strcmp(name, diagnostic_code_text(CODE_UNDONE_EVENT)) == 0) {
+        return cli_fail(
+            call, "'%s' is a warning of 'stance verify', not a lint rule; its message says what to change",
+            name);
     } else if (diagnostic_code_find(name, &code)) {
         return cli_fail(call, "'%s' is an error, not a lint rule; its message says what to change", name);
     } else if (nearest.best) {

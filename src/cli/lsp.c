@@ -62,7 +62,6 @@ static exit_status serve(invocation *call)
 
 const command lsp_command = {
     .name = "lsp",
-    .operands = "",
     .summary = "serve an editor through the Language Server Protocol",
     .description = "An editor starts this, and talks to it on standard input and output.",
     .options = (const option[]){{"--stdio", NULL, NULL, "has no effect; some editors always pass it"}, {0}},

@@ -1,6 +1,8 @@
 // Picks the command that the first argument names, and runs it.
 #include "cli/cli.h"
 
+#include <stance/stance.h>
+
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
@@ -11,6 +13,12 @@ static const command *const commands[] = {
 #undef COMMAND
     NULL,
 };
+
+// What other tools call these commands.
+static const struct {
+    const char *word, *meant;
+} other_names[] = {
+    {"check", "lint"}, {"compile", "build"}, {"format", "fmt"}, {"play", "run"}, {"diagram", "graph"}};
 
 static void print_overview(FILE *stream)
 {
@@ -36,8 +44,12 @@ static exit_status start_command(invocation *call, const char *name, char **argu
     }
     suggestion_offer(&search, "--help");
     suggestion_offer(&search, "--version");
-    if (search.best)
-        return cli_usage_error(call, "there is no command '%s'; did you mean '%s'?", name, search.best);
+    const char *meant = search.best;
+    for (size_t i = 0; i < COUNT_OF(other_names); i++)
+        if (strcmp(other_names[i].word, name) == 0)
+            meant = other_names[i].meant;
+    if (meant)
+        return cli_usage_error(call, "there is no command '%s'; did you mean '%s'?", name, meant);
     if (path_has_extension(name, ".chart"))
         return cli_usage_error(call, "a command comes first, as in 'stance lint %s'", name);
     return cli_usage_error(call, "there is no command '%s'", name);
@@ -51,7 +63,7 @@ static exit_status dispatch(invocation *call, char **words)
         return STATUS_USAGE;
     }
     if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0) {
-        cli_print(call, "stance %s\n", PROJECT_VERSION);
+        cli_print(call, "stance %s\n", STANCE_VERSION);
         return STATUS_FINE;
     }
     if (strcmp(first, "--help") != 0 && strcmp(first, "-h") != 0 && strcmp(first, "help") != 0)

@@ -55,16 +55,24 @@ exit_status cli_fail(invocation *call, const char *format, ...)
     return STATUS_USAGE;
 }
 
+const char *cli_usage_line(invocation *call)
+{
+    const command *chosen = call->command;
+    buffer line = {.memory = call->memory};
+    buffer_format(&line, "Usage: stance %s [OPTION...]", chosen->name);
+    if (chosen->operands)
+        buffer_format(&line, " %s", chosen->operands);
+    return buffer_text(&line);
+}
+
 exit_status cli_usage_error(invocation *call, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     print_failure(call, format, arguments);
     va_end(arguments);
-    const command *chosen = call->command;
-    if (chosen)
-        fprintf(stderr, "Usage: stance %s [OPTION...] %s\n'stance %s --help' tells more.\n", chosen->name,
-                chosen->operands ? chosen->operands : "", chosen->name);
+    if (call->command)
+        fprintf(stderr, "%s\n'stance %s --help' tells more.\n", cli_usage_line(call), call->command->name);
     else
         fputs("'stance --help' lists the commands.\n", stderr);
     return STATUS_USAGE;

@@ -2,9 +2,9 @@
 #include "cli/cli.h"
 
 #include "analysis/verify/verify.h"
-#include "table/table.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { BUDGET_LIMIT = 1000000, MILLISECONDS = 1000 };
@@ -53,24 +53,14 @@ static exit_status verify_compiled(invocation *call, const compilation *compiled
 
 static exit_status verify_file(invocation *call)
 {
-    const char *path = call->operands.items[0];
     int64_t seconds = VERIFY_DEFAULT_BUDGET / MILLISECONDS;
-    file_contents text;
     if (!cli_number_option(call, "--budget", 1, BUDGET_LIMIT, &seconds))
         return STATUS_USAGE;
-    exit_status status = cli_read_file(call, call->memory, path, SOURCE_SIZE_LIMIT, &text);
+    compilation compiled;
+    exit_status status = cli_compile_chart(call, call->operands.items[0], false, &compiled);
     if (status != STATUS_FINE)
         return status;
-    if (table_has_magic(text.bytes, text.size))
-        return cli_usage_error(call, "'%s' is a table; verify the chart that it was built from",
-                               input_name(path));
-
-    diagnostics problems = {.memory = call->memory};
-    compile_options options = {COMPILE_TABLE, cli_file_reader(call), false};
-    compilation compiled;
-    if (!compile_bytes(call->memory, input_name(path), text.bytes, text.size, &options, &problems, &compiled))
-        return cli_report(call, &problems);
-    return verify_compiled(call, &compiled, seconds, &problems);
+    return verify_compiled(call, &compiled, seconds, &(diagnostics){.memory = call->memory});
 }
 
 const command verify_command = {

@@ -23,14 +23,7 @@ const model_reference *lsp_reference_at_cursor(const request *r)
 {
     const model *chart = r->document->model;
     const source *text = chart->files.items[0].tree->source;
-    const model_reference *best = NULL;
-    for (size_t i = 0; i < chart->references.count; i++) {
-        const model_reference *next = &chart->references.items[i];
-        bool covers =
-            next->span.source == text && next->span.start <= r->offset && r->offset <= next->span.end;
-        if (covers && next->role != MODEL_IMPLIES && (!best || next->span.start > best->span.start))
-            best = next;
-    }
+    const model_reference *best = model_reference_at(chart, text, r->offset);
     model_reference *guess = best ? NULL : ARENA_NEW(r->memory, model_reference);
     return guess && guess_reference(r->memory, chart, lsp_tokens_of(r->memory, text), r->offset, guess)
                ? guess

@@ -168,18 +168,12 @@ typedef struct model_action {
     bool restarts;
     span span;
     const model_expression *fade;         // a duration
-    const model_expression *speed, *pace; // floats; see model_is_live
+    const model_expression *speed, *pace; // floats
     const model_expression *from; // a duration, a float for a fraction of the clip, or an int for a frame
     const model_expression *value;
     const model_expression **arguments; // one for each parameter, and of its type
     ARRAY(model_branch) branches;
 } model_action;
-
-// Whether a `speed` or `pace` goes on being read, rather than being evaluated once at its action.
-static inline bool model_is_live(const model_expression *rate)
-{
-    return !(rate->uses & (USES_RANDOM | USES_ELAPSED | USES_PROGRESS | USES_PARAMETER));
-}
 
 // States
 
@@ -312,7 +306,8 @@ const model_symbol *model_find(const model *chart, model_symbol_kind kind, const
 // The child or history of `parent` that has a name, or MODEL_NONE.
 model_id model_find_child(const model *chart, model_id parent, const char *name);
 
-// The reference whose span covers or ends at `offset`, or NULL. Takes time in proportion to the references.
+// The reference whose span covers or ends at `offset`, the innermost if several do, or NULL. Takes time in
+// proportion to the references.
 const model_reference *model_reference_at(const model *chart, const source *file, uint32_t offset);
 
 // Whether `inner` lies strictly inside `outer`.

@@ -37,13 +37,14 @@ model_id model_find_child(const model *chart, model_id parent, const char *name)
 
 const model_reference *model_reference_at(const model *chart, const source *file, uint32_t offset)
 {
+    const model_reference *best = NULL;
     for (size_t i = 0; i < chart->references.count; i++) {
-        const model_reference *reference = &chart->references.items[i];
-        if (reference->role != MODEL_IMPLIES && reference->span.source == file &&
-            reference->span.start <= offset && offset <= reference->span.end)
-            return reference;
+        const model_reference *next = &chart->references.items[i];
+        bool covers = next->span.source == file && next->span.start <= offset && offset <= next->span.end;
+        if (covers && next->role != MODEL_IMPLIES && (!best || next->span.start > best->span.start))
+            best = next;
     }
-    return NULL;
+    return best;
 }
 
 void checker_refer(checker *check, const model_symbol *symbol, span place, model_role role)

@@ -101,7 +101,8 @@ const table *chart_decode_table(arena *memory, const char *path, const void *byt
     return NULL;
 }
 
-bool chart_is_table(const char *path, const void *bytes, size_t size)
+// By its first bytes or its name.
+static bool is_meant_as_table(const char *path, const void *bytes, size_t size)
 {
     const char *extension = strrchr(path, '.');
     return table_has_magic(bytes, size) || (extension && strcasecmp(extension, ".chartb") == 0);
@@ -118,7 +119,7 @@ bool scenario_chart_open(scenario_chart *chart, arena *memory, const char *path,
                          size_t size, file_reader reader, diagnostics *problems)
 {
     *chart = (scenario_chart){0};
-    if (chart_is_table(path, bytes, size)) {
+    if (is_meant_as_table(path, bytes, size)) {
         const table *decoded = chart_decode_table(memory, path, bytes, size, NULL, problems);
         chart->model = decoded ? model_from_table(memory, decoded) : NULL;
         return chart->model && load(chart, memory, path, bytes, size, problems);

@@ -15,7 +15,4 @@ const stance_allocator *chart_allocator(const arena *memory, stance_allocator *r
 const table *chart_decode_table(arena *memory, const char *path, const void *bytes, size_t size,
                                 table_summary *summary, diagnostics *problems);
 
-// Whether a file is meant to be a table, by its first bytes or its name.
-bool chart_is_table(const char *path, const void *bytes, size_t size);
-
 #endif

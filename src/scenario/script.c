@@ -85,7 +85,11 @@ static bool read_expression(reader *r, script_line *line, size_t end, const char
 {
     if (r->next == end)
         return expected(r, wanted);
+    size_t known = r->problems->count;
     line->value = syntax_parse_expression(r->memory, r->tokens, r->next, end, r->fps, r->problems);
+    for (size_t i = known; i < r->problems->count; i++)
+        if (!r->problems->items[i]->help)
+            diagnostic_help(r->problems, r->problems->items[i], "as in: %s", r->example);
     r->next = end;
     return line->value && line->value->kind != EXPRESSION_BROKEN;
 }
@@ -256,7 +260,7 @@ static const command_form forms[] = {
     {"send", LINE_SEND, read_send, "send hit(12)"},
     {"tick", LINE_TICK, read_tick, "tick 16ms times 30"},
     {"show", LINE_SHOW_VALUE, read_show, "show states"},
-    {"expect", LINE_EXPECT, read_expect, "expect in(run) and combo == 2"},
+    {"expect", LINE_EXPECT, read_expect, "expect in(run) and combo == 2; expect no emit hurt"},
     {"save", LINE_SAVE, read_save, "save"},
     {"restore", LINE_RESTORE, read_restore, "restore"},
     {"reload", LINE_RELOAD, read_reload, "reload \"tuned.chart\""},

@@ -284,6 +284,16 @@ static bool mend_bare_action(phrase *p)
     return true;
 }
 
+static bool mend_missing_from(phrase *p)
+{
+    edit change = {.at = 1, .kind = TOKEN_FROM, .is_guess = true};
+    if (p->fault != 1 || kind_at(p, 0) != TOKEN_CLIPS || !helps(p, change))
+        return false;
+    diagnostic *error = report(p, change, "from ", "'clips' needs 'from' before the name of its file");
+    diagnostic_help(p->tree->problems, error, "write 'clips from', or 'clip' to declare one");
+    return true;
+}
+
 static bool mend_missing_separator(phrase *p)
 {
     edit change = {.at = p->fault, .kind = TOKEN_SEMICOLON, .is_guess = true};
@@ -300,8 +310,8 @@ static bool mend_one(phrase *p)
     if (mend_equals_sign(p) || mend_hyphens(p) || mend_decimal_comma(p) || mend_detached_unit(p) ||
         mend_missing_unit(p))
         return true;
-    return !phrase_is_broken(p) && (mend_reserved_name(p) || mend_bare_action(p) || mend_keyword(p) ||
-                                    mend_missing_separator(p) || mend_spaces_in_name(p));
+    return !phrase_is_broken(p) && (mend_reserved_name(p) || mend_bare_action(p) || mend_missing_from(p) ||
+                                    mend_keyword(p) || mend_missing_separator(p) || mend_spaces_in_name(p));
 }
 
 void phrase_mend(phrase *p)

@@ -22,7 +22,7 @@ START_TEST(every_command_has_help_that_fits_a_terminal)
         const char *name = text_of("%.*s", (int)strcspn(list + 3, " "), list + 3);
         command_result help = STANCE(name, "--help");
         assert_status(help, 0);
-        assert_contains(help.out, text_of("Usage: stance %s ", name));
+        assert_contains(help.out, text_of("Usage: stance %s [OPTION...]", name));
         ck_assert_str_eq(STANCE("help", name).out, help.out);
         for (const char *line = help.out; *line; line += strcspn(line, "\n") + 1)
             ck_assert_msg(strcspn(line, "\n") <= 100, "a line is too long in:\n%s", help.out);
@@ -53,6 +53,22 @@ START_TEST(wrong_usage_says_what_was_meant)
     assert_usage_error(STANCE("build", "x", "-o", "a", "--output=b"), "given twice");
     assert_usage_error(STANCE("build", "x", "y"), "'y' is one argument too many");
     assert_usage_error(STANCE("run", "a.scenario", "a.chart"), "stance run a.chart a.scenario");
+    assert_usage_error(STANCE("compile", "x"), "did you mean 'build'?");
+    assert_usage_error(STANCE("lint", "--json", "x"), "did you mean '--format json'?");
+    assert_usage_error(STANCE("run", "--format=json", "x", "y"), "did you mean '--json'?");
+    assert_usage_error(STANCE("lint", "--explain", "undone-event"), "'stance verify'");
+}
+END_TEST
+
+START_TEST(file_of_the_wrong_kind_is_refused_in_one_message)
+{
+    const char *chart = scratch_write("a.chart", good), *scenario = scratch_write("a.scenario", "tick 1s\n");
+    const char *const commands[] = {"lint", "fmt", "build", "verify", "graph"};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
+        assert_usage_error(STANCE(commands[i], scenario), "is a scenario, not a chart");
+    assert_usage_error(STANCE("build", chart, "-o", scratch_path("a.h")), "--header");
+    assert_usage_error(STANCE("graph", chart, "-o", scratch_path("a.png")), "dot -Tpng");
+    ck_assert(!file_exists(scratch_path("a.h")) && !file_exists(scratch_path("a.png")));
 }
 END_TEST
 
@@ -141,8 +157,8 @@ START_TEST(colour_needs_a_terminal_and_no_no_color)
 END_TEST
 
 SUITE("usage", every_command_has_help_that_fits_a_terminal, version_is_that_of_the_library,
-      wrong_usage_says_what_was_meant, two_dashes_end_the_options, unreadable_input_is_status_2,
-      endless_input_stops_at_the_limit, dash_is_standard_input_once,
-      folders_are_searched_in_order_and_each_file_once, folder_without_charts_is_not_a_pass,
-      missing_file_does_not_hide_the_faults_of_others, json_is_one_array_and_tells_a_shared_fault_once,
-      colour_needs_a_terminal_and_no_no_color)
+      wrong_usage_says_what_was_meant, file_of_the_wrong_kind_is_refused_in_one_message,
+      two_dashes_end_the_options, unreadable_input_is_status_2, endless_input_stops_at_the_limit,
+      dash_is_standard_input_once, folders_are_searched_in_order_and_each_file_once,
+      folder_without_charts_is_not_a_pass, missing_file_does_not_hide_the_faults_of_others,
+      json_is_one_array_and_tells_a_shared_fault_once, colour_needs_a_terminal_and_no_no_color)

@@ -139,6 +139,7 @@ START_TEST(svg_without_graphviz_says_how_to_get_it)
     command_result result = with_dot(NULL, "graph door.chart -o door.svg");
     assert_status(result, 2);
     assert_contains(result.err, "apt install graphviz");
+    assert_contains(result.err, " (the formats 'dot' and 'mermaid' need no other program)\n");
     ck_assert(!file_exists(scratch_path("door.svg")));
 }
 END_TEST

@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import assert from "node:assert/strict";
 import { createMessageConnection } from "vscode-jsonrpc/node";
 
-export function positionAt(text, offset) {
+function positionAt(text, offset) {
   const lines = text.slice(0, offset).split(/\r\n|\n/);
   return { line: lines.length - 1, character: lines.at(-1).length };
 }

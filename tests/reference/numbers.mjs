@@ -6,7 +6,7 @@ export const SECOND = 1000n * MILLISECOND;
 // A float that scales time is first rounded to a multiple of one over this.
 const SCALE_STEPS = 705600n;
 
-export function floorDivide(a, b) {
+function floorDivide(a, b) {
   const quotient = a / b;
   return a % b !== 0n && a < 0n !== b < 0n ? quotient - 1n : quotient;
 }

@@ -96,6 +96,8 @@ START_TEST(each_mistake_is_one_error_with_its_place)
     static const char *const mistakes[][3] = {
         {"tik 1f", "2:1:", "did you mean 'tick'?"},
         {"tick", "2:1:", "expected a duration"},
+        {"tick 1f x 3", "2:9:", "tick 16ms times 30"},
+        {"expect not saw emit", "2:16:", "expect no emit"},
         {"tick 16", "2:6:", "16ms"},
         {"tick -1ms", "2:6:", "negative"},
         {"tick 3600.001s", "2:6:", "1 hour"},

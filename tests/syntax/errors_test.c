@@ -1,6 +1,7 @@
 // One mistake gives one error, at its place, that says what to write. The whole compiler runs, since a
 // cascade may also come from the checker.
 #include "compiler/compilation.h"
+#include "support/compiling.h"
 #include "support/files.h"
 #include "support/random_source.h"
 #include "support/suite.h"
@@ -186,6 +187,13 @@ START_TEST(faulty_declaration_causes_no_unknown_names)
 }
 END_TEST
 
+START_TEST(clips_without_from_is_not_taken_for_a_misspelt_clip)
+{
+    const char *messages = compile_test_text("clips \"hero.json\"; chart c { state a }").messages;
+    ck_assert_msg(strstr(messages, "needs 'from'"), "%s", messages);
+}
+END_TEST
+
 START_TEST(missing_closer_is_reported_at_its_opener)
 {
     static const mistake cases[] = {
@@ -294,5 +302,6 @@ END_TEST
 
 SUITE("syntax errors", misspelt_token_says_what_to_write, habit_from_elsewhere_says_what_to_write,
       other_errors_list_what_was_expected, faulty_declaration_causes_no_unknown_names,
-      missing_closer_is_reported_at_its_opener, extra_closer_is_reported_where_it_is,
-      all_errors_come_in_one_run, damaged_chart_is_reported_within_its_text, any_allocation_may_fail)
+      clips_without_from_is_not_taken_for_a_misspelt_clip, missing_closer_is_reported_at_its_opener,
+      extra_closer_is_reported_where_it_is, all_errors_come_in_one_run,
+      damaged_chart_is_reported_within_its_text, any_allocation_may_fail)

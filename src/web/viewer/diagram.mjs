@@ -9,7 +9,7 @@ const PADDING = 24;
 const DRAG_THRESHOLD = 4;
 
 /** @param {ViewerData} data @param {number} index */
-export function describeTransition(data, index) {
+function describeTransition(data, index) {
   const { label, targets } = data.transitions[index];
   const names = targets.map((target) => data.states[target].name).join(", ");
   return label.replaceAll("\n", " ") + (names ? ` → ${names}` : "");
