@@ -1,4 +1,4 @@
-# Formatting, linters and sanitizers.
+# Formatting and linters.
 
 APT_PACKAGES += clang clang-format clang-tidy
 CLANG ?= clang
@@ -16,7 +16,7 @@ LINT_FLAGS = $(ALL_CFLAGS) -Itests $(call package_cflags,$(COMPILER_PACKAGES) ch
 ANALYZER_STEPS ?= 50000
 TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 
-.PHONY: format lint lint-format lint-c lint-js test-sanitize
+.PHONY: format lint lint-format lint-c lint-js
 format: ## lay out the C code
 	$(CLANG_FORMAT) -i $(FORMATTED_FILES)
 
@@ -41,12 +41,3 @@ $(BUILD)/lint/%.c.ok: %.c .clang-tidy | $$(GENERATED_HEADERS)
 lint-js: npm-packages
 	$(NPM_BIN)/eslint --config .ci/eslint.config.mjs --max-warnings 0 .
 	$(NPM_BIN)/tsc --project .ci/tsconfig.json
-
-SANITIZE_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
-	-fno-sanitize-recover=all
-SANITIZE_TARGETS += test-suites
-
-# Status 1, the sanitizers' default, is also how the command says that a chart is at fault.
-test-sanitize: ## run the suites under AddressSanitizer and UBSan
-	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_CFLAGS)' $(SANITIZE_TARGETS)

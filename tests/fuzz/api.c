@@ -298,4 +298,4 @@ static void seed_api(seed_sink sink)
     }
 }
 
-const fuzz_target api_target = {"api", run_api, seed_api, NULL};
+const fuzz_target api_target = {"api", run_api, seed_api, NULL, load_stock_charts};

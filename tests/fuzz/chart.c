@@ -185,5 +185,5 @@ static void seed_scenarios(seed_sink sink)
     }
 }
 
-const fuzz_target chart_target = {"chart", run_chart, seed_charts, move_lines};
-const fuzz_target scenario_target = {"scenario", run_scenario, seed_scenarios, move_lines};
+const fuzz_target chart_target = {"chart", run_chart, seed_charts, move_lines, NULL};
+const fuzz_target scenario_target = {"scenario", run_scenario, seed_scenarios, move_lines, NULL};

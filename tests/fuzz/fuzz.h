@@ -16,6 +16,8 @@ typedef struct fuzz_target {
     void (*give_seeds)(seed_sink sink); // reads files relative to the project's root
     // Optional: changes an input by its structure. Returns its new size, or 0 to leave it to the fuzzer.
     size_t (*mutate)(uint8_t *bytes, size_t size, size_t capacity, random_source *random);
+    // Optional: does at once what the first inputs would, so that they do not seem to leak or to reach new code.
+    void (*prepare)(void);
 } fuzz_target;
 
 #define FUZZ_TARGETS(X) \

@@ -1,18 +1,11 @@
-# The fuzz targets. The ordinary compiler builds them into a suite that replays the kept inputs, and clang into one
-# libFuzzer program.
-
-APT_PACKAGES += clang libclang-rt-dev
+# The fuzz targets. Any compiler builds them into a suite that replays the kept inputs, and the sanitizers' build also
+# into one libFuzzer program.
 
 FUZZ_OBJECTS := $(call objects_of,$(filter-out %_test.c %/libfuzzer.c,$(sort $(wildcard tests/fuzz/*.c))) \
 	src/cli/listing.c src/cli/listing_code.c)
 FUZZ_LIBRARIES := $(BUILD)/libfuzz-targets.a $(BUILD)/libtest-support.a $(BUILD)/libstance-tools.a $(BUILD)/libstance.a
-FUZZ_CFLAGS = $(SANITIZE_CFLAGS) -gline-tables-only -fsanitize=fuzzer-no-link
+FUZZ ?= $(shell sed -n 's/^    X(\([a-z]*\)).*/\1/p' tests/fuzz/fuzz.h)
 FUZZ_SECONDS ?= 300
-
-# With all this instrumentation clang takes a minute to optimise the tables of Unicode letters.
-ifneq ($(findstring fuzzer-no-link,$(CFLAGS)),)
-$(BUILD)/obj/grammar/lexer.o $(BUILD)/obj/grammar/plain_name.o: ALL_CFLAGS += -O0 -fno-sanitize=undefined,fuzzer-no-link
-endif
 
 $(BUILD)/libfuzz-targets.a: $(FUZZ_OBJECTS)
 	@rm -f $@
@@ -25,13 +18,18 @@ $(BUILD)/tests/fuzz/replay_test: $(BUILD)/obj/tests/fuzz/replay_test.o $(FUZZ_LI
 $(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/libfuzzer.o $(FUZZ_LIBRARIES)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
 
+# Each target is a job, so `make -j` spreads them.
+FUZZER := $(BUILD)/sanitize/fuzzer
 .PHONY: fuzzer fuzz test-fuzz
-fuzzer:
-	$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=$(CLANG) CFLAGS='$(FUZZ_CFLAGS)' $(BUILD)/fuzz/fuzzer
 
-fuzz: fuzzer ## fuzz each target, or those in FUZZ="chart table", for FUZZ_SECONDS (300)
-	@sh tests/fuzz/run.sh $(BUILD)/fuzz "-max_total_time=$(FUZZ_SECONDS)" $(FUZZ)
+# Two runs of make must not build in one folder at once.
+fuzzer: | $(filter test-sanitize,$(MAKECMDGOALS))
+	$(MAKE) $(SANITIZE_BUILD) $(FUZZER)
 
-test-fuzz: fuzzer ## fuzz each target briefly, from a fixed seed and a fresh corpus
-	@rm -rf $(BUILD)/fuzz/corpus-short
-	@CORPUS=corpus-short sh tests/fuzz/run.sh $(BUILD)/fuzz "-seed=1 -runs=1000 -max_total_time=3"
+fuzz: $(FUZZ:%=fuzz-%) ## fuzz each target, or those in FUZZ="chart table", for FUZZ_SECONDS (300) of processor time
+fuzz-%: fuzzer
+	@sh tests/fuzz/run.sh $(FUZZER) $(BUILD)/fuzz $* $(FUZZ_SECONDS)
+
+test-fuzz: $(FUZZ:%=test-fuzz-%) ## give each fuzz target a fixed number of inputs, from a fixed seed
+test-fuzz-%: fuzzer
+	@sh tests/fuzz/run.sh $(FUZZER) $(BUILD)/fuzz $*

@@ -175,3 +175,10 @@ const stance_chart *stock_chart(unsigned number, unsigned edit)
     }
     return *chart;
 }
+
+void load_stock_charts(void)
+{
+    for (unsigned number = 0; number < STOCK_CHARTS; number++)
+        for (unsigned edit = 0; edit < STOCK_EDITS; edit++)
+            REQUIRE(stock_chart(number, edit));
+}

@@ -66,4 +66,6 @@ enum { STOCK_CHARTS = 48, STOCK_EDITS = 3 };
 file_contents stock_table(unsigned number, unsigned edit);
 const stance_chart *stock_chart(unsigned number, unsigned edit);
 
+void load_stock_charts(void);
+
 #endif

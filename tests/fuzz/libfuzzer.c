@@ -1,9 +1,12 @@
-// Joins libFuzzer to the target that STANCE_FUZZ_TARGET names. Its seeds go to the folder STANCE_FUZZ_SEEDS.
+// Joins libFuzzer to the target that STANCE_FUZZ_TARGET names. STANCE_FUZZ_SECONDS limits its processor time.
+// With STANCE_FUZZ_SEEDS, the program only writes the target's seeds to that folder.
 #include "fuzz/fuzz.h"
 
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -25,22 +28,39 @@ static void write_seed(const void *bytes, size_t size)
     REQUIRE(fclose(file) == 0);
 }
 
+// On this signal libFuzzer finishes its input, prints its figures and ends.
+static void ask_to_stop(int cause)
+{
+    (void)cause;
+    raise(SIGUSR1);
+}
+
+// libFuzzer's own limit is on wall time, of which a busy machine gives it an unknown share.
+static void limit_processor_time(long seconds)
+{
+    REQUIRE(sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = ask_to_stop}, NULL) == 0);
+    REQUIRE(setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = seconds}, NULL) == 0);
+}
+
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
     (void)count, (void)arguments;
-    const char *name = getenv("STANCE_FUZZ_TARGET");
-    for (const fuzz_target *const *each = fuzz_targets; *each; each++) {
-        if (!name)
-            puts((*each)->name);
-        else if (strcmp(name, (*each)->name) == 0)
+    const char *name = getenv("STANCE_FUZZ_TARGET"), *seconds = getenv("STANCE_FUZZ_SECONDS");
+    for (const fuzz_target *const *each = fuzz_targets; name && *each; each++)
+        if (strcmp(name, (*each)->name) == 0)
             target = *each;
+    if (!target) {
+        fputs("STANCE_FUZZ_TARGET must name a target in tests/fuzz/fuzz.h\n", stderr);
+        exit(EXIT_FAILURE);
     }
-    if (name && !target)
-        fprintf(stderr, "no fuzz target is named '%s'\n", name);
-    if (!target)
-        exit(name ? EXIT_FAILURE : EXIT_SUCCESS);
-    if ((seed_folder = getenv("STANCE_FUZZ_SEEDS")))
+    if ((seed_folder = getenv("STANCE_FUZZ_SEEDS"))) {
         target->give_seeds(write_seed);
+        exit(EXIT_SUCCESS);
+    }
+    if (target->prepare)
+        target->prepare();
+    if (seconds)
+        limit_processor_time(strtol(seconds, NULL, 10));
     return 0;
 }
 

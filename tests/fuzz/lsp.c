@@ -99,4 +99,4 @@ static void seed_lsp(seed_sink sink)
     for_each_file("tests/cases/*/*.chart", seed_requests, (void *)&sink);
 }
 
-const fuzz_target lsp_target = {"lsp", run_lsp, seed_lsp, NULL};
+const fuzz_target lsp_target = {"lsp", run_lsp, seed_lsp, NULL, NULL};

@@ -163,5 +163,5 @@ static size_t change_number(uint8_t *bytes, size_t size, size_t capacity, random
     return start + writer.size + rest.left;
 }
 
-const fuzz_target snapshot_target = {"snapshot", run_snapshot, seed_snapshots, change_word};
-const fuzz_target save_target = {"save", run_save, seed_saves, change_number};
+const fuzz_target snapshot_target = {"snapshot", run_snapshot, seed_snapshots, change_word, load_stock_charts};
+const fuzz_target save_target = {"save", run_save, seed_saves, change_number, load_stock_charts};

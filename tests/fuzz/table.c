@@ -129,4 +129,4 @@ static void seed_tables(seed_sink sink)
         sink(stock_table(i, 0).bytes, stock_table(i, 0).size);
 }
 
-const fuzz_target table_target = {"table", run_table, seed_tables, change_records};
+const fuzz_target table_target = {"table", run_table, seed_tables, change_records, NULL};
