@@ -110,10 +110,8 @@ static bool held_events_are_sound(const step *s)
 
 static bool playhead_is_sound(const step *s, const playhead *head)
 {
-    // In one flick the highest rate goes this far past an edge.
-    const stance_time overshoot = TABLE_TIME_LIMIT / TABLE_RATE_ONE + 1;
     return is_within(head->since, 0, s->now) && is_within(head->length, 1, TABLE_TIME_LIMIT) &&
-           is_within(head->position, 0, head->length + overshoot) &&
+           is_within(head->position, 0, head->length + OVERSHOOT_LIMIT) &&
            is_within(head->rate, 0, TABLE_TIME_LIMIT) && head->fraction < TABLE_RATE_ONE;
 }
 

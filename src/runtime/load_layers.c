@@ -24,7 +24,7 @@ static saved_playhead read_playhead(save_reader *r)
 {
     saved_playhead saved = {.head.since = r->draft.now, .clip_length = read_time(r, TABLE_TIME_LIMIT)};
     saved.head.length = read_time(r, TABLE_TIME_LIMIT);
-    saved.head.position = read_time(r, saved.head.length + TABLE_TIME_LIMIT / TABLE_RATE_ONE + 1);
+    saved.head.position = read_time(r, saved.head.length + OVERSHOOT_LIMIT);
     saved.head.fraction = (uint32_t)read_number(&r->reader, TABLE_RATE_ONE - 1);
     saved.head.rate = read_time(r, TABLE_TIME_LIMIT);
     saved.head.cycles = (uint32_t)read_number(&r->reader, UINT32_MAX);

@@ -20,7 +20,7 @@ static playhead rescale(const playhead *head, stance_time length)
     table_division part = table_multiply_divide(length, head->fraction, 0, TABLE_RATE_ONE);
     table_division whole = table_multiply_divide(head->position, length, part.quotient, head->length);
     scaled.length = length;
-    scaled.position = whole.quotient;
+    scaled.position = whole.quotient < length + OVERSHOOT_LIMIT ? whole.quotient : length + OVERSHOOT_LIMIT;
     scaled.fraction =
         (uint32_t)table_multiply_divide(whole.remainder, TABLE_RATE_ONE, part.remainder, head->length)
             .quotient;

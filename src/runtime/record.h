@@ -59,6 +59,9 @@ typedef struct {
     uint32_t cycles;
 } playhead;
 
+// How far past its end a playhead can be: as far as the highest rate goes in one flick.
+#define OVERSHOOT_LIMIT (TABLE_TIME_LIMIT / TABLE_RATE_ONE + 1)
+
 // The pace of a motion whose `play` a reload has taken away, if it has none.
 #define NO_PACE (-1.0F)
 
