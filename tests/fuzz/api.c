@@ -1,5 +1,7 @@
 // Fuzzes sequences of calls on one group. An input is two bytes that choose a stock chart and the group's
 // options, and then two bytes for each call. Callbacks and predicates take calls from the same sequence.
+// Where nothing in it may depend on the fast paths, the sequence is run without them too, and must go the
+// same way.
 #include "fuzz/game.h"
 #include "runtime/test_flags.h"
 
@@ -9,7 +11,8 @@
 
 enum { HANDLES = 4, COLUMN_ROWS = 40, MOST_CALLS = 200, SEED_CALLS = 24 };
 
-enum { USES_QUEUE = 1 << 4, ASKS_PREDICATES = 1 << 5 }; // beside the group's flags
+// The second byte. Its lowest two bits choose among the paths, and all of it among the reports.
+enum { CHECKS_NEVER = 1 << 2, USES_QUEUE = 1 << 3, ASKS_PREDICATES = 1 << 4, IS_COMPARED = 1 << 5 };
 
 typedef struct game {
     const uint8_t *next, *end;
@@ -24,6 +27,7 @@ typedef struct game {
     int allocations_until_failure;
     size_t calls_made;
     bool in_callback, in_predicate;
+    bool is_compared; // so no allocation fails and no predicate makes calls, since the paths differ in those
 } game;
 
 static void make_next_call(game *g);
@@ -63,7 +67,8 @@ static bool answer_predicate(void *user, void *context)
 {
     (void)user;
     game *g = context;
-    call_back_in(g, &g->in_predicate);
+    if (!g->is_compared)
+        call_back_in(g, &g->in_predicate);
     return g->calls_made % 3 == 0;
 }
 
@@ -75,6 +80,7 @@ static void take_recording(const char *text, size_t length, void *context)
 
 static void read_reports(game *g, size_t most)
 {
+    most = g->is_compared ? SIZE_MAX : most; // a `never` may take more places in one queue than in the other
     stance_report report;
     while (most-- && stance_read_reports(g->group, &report, 1, sizeof report))
         hear_report(&report, &g->ear);
@@ -89,7 +95,16 @@ static stance_status tick(game *g, stance_instance instance, bool alone, random_
         REQUIRE(status == STANCE_ERROR_BUSY || status == STANCE_ERROR_STALE);
     else if (status == STANCE_OK && stance_alive(instance))
         require_legal_states(instance, g->calls_made == calls_before);
+    if (!is_worth_going_on(status, random))
+        g->next = g->end;
     return status;
+}
+
+static uint32_t count_slots(const game *g)
+{
+    stance_stats stats = {0};
+    stance_group_stats(g->group, &stats, sizeof stats);
+    return stats.slots;
 }
 
 static stance_status set_column(game *g, random_source *random)
@@ -101,9 +116,7 @@ static stance_status set_column(game *g, random_source *random)
         rows[i] = pick_value(g->chart, &input, random);
         packed[i] = random_chance(random, 50);
     }
-    stance_stats stats = {0};
-    stance_group_stats(g->group, &stats, sizeof stats);
-    size_t count = stats.slots < COLUMN_ROWS ? stats.slots + random_chance(random, 10) : COLUMN_ROWS;
+    size_t count = count_slots(g) < COLUMN_ROWS ? count_slots(g) + random_chance(random, 10) : COLUMN_ROWS;
     uint32_t first = random_chance(random, 25) ? (uint32_t)random_below(random, COLUMN_ROWS) : 0;
     count -= first < count ? first : 0;
     switch (input.type) {
@@ -112,7 +125,8 @@ static stance_status set_column(game *g, random_source *random)
     case STANCE_INT:
         return stance_set_int_column(g->group, input.id, first, &rows->as.integer, count, sizeof *rows);
     case STANCE_FLOAT:
-        rows[random_below(random, COLUMN_ROWS)].as.real = NAN;
+        if (random_chance(random, 20))
+            rows[random_below(random, COLUMN_ROWS)].as.real = NAN;
         return stance_set_float_column(g->group, input.id, first, &rows->as.real, count, sizeof *rows);
     case STANCE_DURATION:
         return stance_set_duration_column(g->group, input.id, first, &rows->as.duration, count, sizeof *rows);
@@ -155,17 +169,39 @@ static void inspect(game *g, stance_instance instance, random_source *random)
         (void)stance_pose(instance, &(stance_sample){0}, 1, sizeof(stance_sample));
         (void)stance_in(instance, pick_item(g->chart, STANCE_ITEM_STATE, random).id);
     } else if (stance_alive(instance)) {
-        require_sound_queries(instance, random);
+        g->ear.digest = mix(g->ear.digest, require_sound_queries(instance, random));
         g->allocations_until_failure = 0;
         require_state_accepted(instance);
     }
 }
 
+// Any value for any name, any number of arguments, or a time out of range. What fails changes nothing.
+static stance_status misuse(game *g, stance_instance instance, random_source *random)
+{
+    if (g->in_predicate || !stance_alive(instance))
+        return STANCE_OK;
+    const stance_value wrong[] = {stance_float(NAN),        stance_float(INFINITY),     stance_int(2),
+                                  stance_bool(true),        stance_duration(INT64_MIN), stance_enum(1),
+                                  {.type = STANCE_ENUM + 1}};
+    const stance_time times[] = {-1, INT64_MAX, stance_seconds(NAN), stance_frames(3601, 1)};
+    stance_value values[2] = {RANDOM_ITEM(random, wrong)};
+    values[1] = RANDOM_ITEM(random, wrong);
+    bool sends = random_chance(random, 50);
+    stance_id id = pick_item(g->chart, sends ? STANCE_ITEM_EVENT : STANCE_ITEM_VALUE, random).id;
+    file_contents before = write_state(&g->memory, instance, OF_GROUP, 0);
+    REQUIRE(stance_tick(g->group, RANDOM_ITEM(random, times)) != STANCE_OK);
+    stance_status status = sends ? stance_send(instance, id, values, (size_t)random_below(random, 3))
+                                 : stance_set(instance, id, values);
+    REQUIRE(!status || are_equal(before, write_state(&g->memory, instance, OF_GROUP, 0)));
+    return status;
+}
+
 // clang-format off
 typedef enum {
     CALL_TICK, CALL_TICK_ALONE = CALL_TICK + 6, CALL_SET, CALL_SEND = CALL_SET + 3, CALL_COLUMN = CALL_SEND + 3,
-    CALL_SPAWN, CALL_SPAWN_MANY, CALL_DESPAWN, CALL_SCALE, CALL_SEED, CALL_BIND, CALL_WRITE, CALL_READ, CALL_RELOAD,
-    CALL_RECORD, CALL_REPORTS, CALL_INSPECT, CALL_DESTROY, CALL_GO_INSIDE, CALL_FAIL_ALLOCATION, CALL_KINDS
+    CALL_SPAWN = CALL_COLUMN + 2, CALL_SPAWN_MANY, CALL_DESPAWN, CALL_SCALE, CALL_SEED, CALL_BIND, CALL_WRITE,
+    CALL_READ, CALL_RELOAD, CALL_RECORD, CALL_REPORTS, CALL_INSPECT, CALL_DESTROY, CALL_GO_INSIDE,
+    CALL_FAIL_ALLOCATION, CALL_MISUSE, CALL_USER, CALL_KINDS
 } call_kind;
 // clang-format on
 
@@ -173,10 +209,13 @@ static stance_status change_group(game *g, call_kind kind, stance_instance *hand
 {
     static const float scales[] = {0, 1, 1, 0.5F, 2, 1e-6F, 0.3F, -1, 1001};
     switch (kind) {
-    case CALL_COLUMN:
-        return set_column(g, random);
+    case CALL_MISUSE:
+        return misuse(g, *handle, random);
+    case CALL_USER:
+        REQUIRE(stance_set_user(*handle, handle) != STANCE_OK || stance_user(*handle) == handle);
+        return STANCE_OK;
     case CALL_SPAWN_MANY:
-        for (int count = random_below(random, COLUMN_ROWS / 4); count--;)
+        for (int count = random_below(random, COLUMN_ROWS / 4); count-- && count_slots(g) < COLUMN_ROWS;)
             stance_spawn(g->group, NULL);
         return STANCE_OK;
     case CALL_SPAWN:
@@ -207,6 +246,8 @@ static stance_status make_call(game *g, call_kind kind, stance_instance *handle,
     if (kind < CALL_COLUMN)
         return !handle->group ? STANCE_OK
                               : (kind < CALL_SEND ? set_any_input : send_any_event)(*handle, random);
+    if (kind < CALL_SPAWN)
+        return set_column(g, random);
     switch (kind) {
     case CALL_WRITE:
         if (stance_alive(*handle) && !g->in_predicate)
@@ -227,7 +268,7 @@ static stance_status make_call(game *g, call_kind kind, stance_instance *handle,
         g->calls_to_make_inside = 1 + random_below(random, HANDLES);
         return STANCE_OK;
     case CALL_FAIL_ALLOCATION:
-        g->allocations_until_failure = 1 + random_below(random, HANDLES);
+        g->allocations_until_failure = g->is_compared ? 0 : 1 + random_below(random, HANDLES);
         return STANCE_OK;
     default:
         return change_group(g, kind, handle, random);
@@ -243,6 +284,7 @@ static void make_next_call(game *g)
     stance_status status =
         make_call(g, (call_kind)(kind % CALL_KINDS), &g->handles[detail % HANDLES], &random);
     REQUIRE(status >= STANCE_OK && status <= STANCE_ERROR_NEVER && status != STANCE_ERROR_DAMAGED);
+    g->ear.digest = mix_status(g->ear.digest, status);
 }
 
 static void despawn_all(game *g)
@@ -257,15 +299,19 @@ static void despawn_all(game *g)
     require_windows_closed(&g->ear);
 }
 
-static void run_api(const uint8_t *bytes, size_t size)
+static uint64_t run_calls(const uint8_t *bytes, size_t size, uint32_t flags)
 {
-    if (size < 2)
-        return;
-    game g = {bytes + 2, bytes + size, bytes[0], load_stock_chart(bytes[0], 0), .memory = FUZZ_ARENA};
+    random_source random = random_stream(bytes[1], 0);
+    game g = {bytes + 2,
+              bytes + size,
+              bytes[0],
+              load_stock_chart(bytes[0], 0),
+              .memory = FUZZ_ARENA,
+              .is_compared = bytes[1] & IS_COMPARED};
     stance_group_options options = {.size = sizeof options,
-                                    .flags = bytes[1] % 4U | bytes[1] / 4U % 4U * GROUP_NO_SIMD,
+                                    .flags = flags | (bytes[1] & CHECKS_NEVER ? STANCE_GROUP_CHECK_NEVER : 0),
                                     .capacity = 1,
-                                    .reports = bytes[1] % 3 ? EVERY_REPORT : STANCE_REPORTS_DEFAULT,
+                                    .reports = pick_reports(&random),
                                     .report_room = 1,
                                     .event_room = 1,
                                     .allocator = &(stance_allocator){allocate, release, &g},
@@ -285,6 +331,16 @@ static void run_api(const uint8_t *bytes, size_t size)
     REQUIRE(stance_group_destroy(g.group) == STANCE_OK);
     stance_chart_destroy(g.chart);
     arena_free(&g.memory);
+    return g.ear.digest;
+}
+
+static void run_api(const uint8_t *bytes, size_t size)
+{
+    static const uint32_t paths[] = {0, 0, GROUP_NO_AVX2, GROUP_NO_SIMD};
+    if (size < 2)
+        return;
+    uint64_t digest = run_calls(bytes, size, paths[bytes[1] % COUNT_OF(paths)]);
+    REQUIRE(!(bytes[1] & IS_COMPARED) || digest == run_calls(bytes, size, STANCE_GROUP_NO_SLEEP));
 }
 
 static void seed_api(seed_sink sink)
@@ -298,4 +354,4 @@ static void seed_api(seed_sink sink)
     }
 }
 
-const fuzz_target api_target = {"api", run_api, seed_api, NULL, load_stock_charts};
+const fuzz_target api_target = {"api", run_api, seed_api, .prepare = load_stock_charts};

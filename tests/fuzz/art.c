@@ -107,8 +107,8 @@ static void seed_godot(seed_sink sink)
     sink(resource, strlen(resource));
 }
 
-const fuzz_target manifest_target = {"manifest", run_art, seed_manifests, NULL, NULL};
-const fuzz_target aseprite_target = {"aseprite", run_art, seed_aseprite, NULL, NULL};
-const fuzz_target gltf_target = {"gltf", run_art, seed_gltf, NULL, NULL};
-const fuzz_target spine_target = {"spine", run_art, seed_spine, NULL, NULL};
-const fuzz_target godot_target = {"godot", run_art, seed_godot, NULL, NULL};
+const fuzz_target manifest_target = {"manifest", run_art, seed_manifests, .mutate = change_text};
+const fuzz_target aseprite_target = {"aseprite", run_art, seed_aseprite, .mutate = change_text};
+const fuzz_target gltf_target = {"gltf", run_art, seed_gltf, .mutate = change_text};
+const fuzz_target spine_target = {"spine", run_art, seed_spine, .mutate = change_text};
+const fuzz_target godot_target = {"godot", run_art, seed_godot, .mutate = change_text};

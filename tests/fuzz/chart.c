@@ -3,13 +3,12 @@
 #include "emit/emit.h"
 #include "fuzz/game.h"
 #include "scenario/scenario.h"
-#include "support/random_chart.h"
 #include "syntax/format.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { RANDOM_SEEDS = 24, SEED_STATES = 4, SEED_STEPS = 12, SCENARIO_WORK_LIMIT = 5000 };
+enum { RANDOM_SEEDS = 24, SEED_STATES = 4, SEED_STEPS = 12, TICKS = 24, SCENARIO_WORK_LIMIT = 5000 };
 
 static bool compile_stripped(arena *memory, file_contents text, fuzz_files *files, diagnostics *problems,
                              compilation *result)
@@ -55,7 +54,7 @@ static void run_chart(const uint8_t *bytes, size_t size)
     if (compile_stripped(&memory, text, &files, &problems, &compiled)) {
         stance_chart *chart = stance_chart_load(compiled.bytes, compiled.size, NULL, NULL);
         REQUIRE(chart);
-        exercise_chart(chart, size);
+        exercise_chart(chart, TICKS, size);
         stance_chart_destroy(chart);
         emit_header(&(buffer){.memory = &memory}, compiled.model);
     }
@@ -65,13 +64,16 @@ static void run_chart(const uint8_t *bytes, size_t size)
     arena_free(&memory);
 }
 
-// An input is a chart, a scenario, and the chart for `reload`. Sleeping must not change the trace.
+// An input is a chart, a scenario, and the chart for `reload`. One byte in place of the first chart chooses a
+// stock table, which saves compiling. Sleeping must not change the trace.
 static void run_scenario(const uint8_t *bytes, size_t size)
 {
     arena memory = FUZZ_ARENA;
     diagnostics problems = {.memory = &memory};
     file_contents rest = {(const char *)bytes, size}, text = take_part(&rest), script = take_part(&rest);
     fuzz_files files = {rest, rest};
+    if (text.size == 1)
+        text = stock_table((uint8_t)text.bytes[0], 0);
     scenario_chart chart;
     if (scenario_chart_open(&chart, &memory, "main.chart", text.bytes, text.size, fuzz_reader(&files),
                             &problems)) {
@@ -98,39 +100,6 @@ static void run_scenario(const uint8_t *bytes, size_t size)
     arena_free(&memory);
 }
 
-// Replaces a line by a copy of another, inserts the copy, or drops a line: what results often still compiles.
-static size_t move_lines(uint8_t *bytes, size_t size, size_t capacity, random_source *random)
-{
-    if (!size || random_chance(random, 65))
-        return 0;
-    size_t starts[2], ends[2];
-    uint8_t border = random_chance(random, 50) ? ' ' : '\n';
-    for (int i = 0; i < 2; i++) {
-        starts[i] = ends[i] = (size_t)random_below(random, (int)size);
-        while (starts[i] && bytes[starts[i] - 1] != border && bytes[starts[i] - 1] != '\n')
-            starts[i]--;
-        while (ends[i] < size && bytes[ends[i]] != border && bytes[ends[i]] != '\n')
-            ends[i]++;
-    }
-    uint8_t copy[UINT8_MAX];
-    int way = random_below(random, 3);
-    size_t added = way == 0 ? 0 : ends[0] - starts[0] + (way == 1 && ends[0] < size);
-    size_t end = way == 1 ? starts[1] : ends[1], result = size - (end - starts[1]) + added;
-    if (added > sizeof copy || result > capacity)
-        return 0;
-    memcpy(copy, bytes + starts[0], added);
-    memmove(bytes + starts[1] + added, bytes + end, size - end);
-    memcpy(bytes + starts[1], copy, added);
-    return result;
-}
-
-static random_options small_options(uint64_t seed)
-{
-    random_options options = random_options_for(seed);
-    options.size = SEED_STATES;
-    return options;
-}
-
 static void seed_charts(seed_sink sink)
 {
     static const char with_files[] =
@@ -140,7 +109,8 @@ static void seed_charts(seed_sink sink)
     seed_files(sink, "tests/cases/*/*.chart");
     seed_files(sink, "tests/model/faults/*.chart");
     for (uint64_t seed = 1; seed <= RANDOM_SEEDS; seed++) {
-        random_options options = small_options(seed);
+        random_options options = random_options_for(seed);
+        options.size = SEED_STATES;
         char *text = random_chart(&options);
         sink(text, strlen(text));
         free(text);
@@ -170,20 +140,19 @@ static void seed_scenarios(seed_sink sink)
         "expect i < 0 and elapsed > 1s\ndespawn\finput i: float\nchart c { state n }";
     sink(small, strlen(small));
     for_each_file("tests/cases/*/*.scenario", seed_case, (void *)&sink);
-    for (uint64_t seed = 1; seed <= RANDOM_SEEDS; seed++) {
-        random_options options = small_options(seed);
+    for (unsigned number = STOCK_CHARTS; number < 2 * STOCK_CHARTS; number++) {
+        random_options options = stock_options(number, 0);
         random_script script = random_script_for(&options, 0);
-        char *chart = random_chart(&options);
         char *lines =
             random_scenario_part(&script, 0, script.count < SEED_STEPS ? script.count : SEED_STEPS, 0);
         arena memory = {0};
-        const char *text = arena_format(&memory, "%s\f%s", chart, lines);
+        const char *text = arena_format(&memory, "%c\f%s", number, lines);
         sink(text, strlen(text));
         arena_free(&memory);
-        free(chart);
         free(lines);
     }
 }
 
-const fuzz_target chart_target = {"chart", run_chart, seed_charts, move_lines, NULL};
-const fuzz_target scenario_target = {"scenario", run_scenario, seed_scenarios, move_lines, NULL};
+const fuzz_target chart_target = {"chart", run_chart, seed_charts, .mutate = change_text};
+const fuzz_target scenario_target = {"scenario",  run_scenario,      seed_scenarios,
+                                     change_text, load_stock_charts, .stage_parts = 1};

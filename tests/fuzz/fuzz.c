@@ -9,6 +9,8 @@
 #define LIST_TARGET(name) &name##_target,
 const fuzz_target *const fuzz_targets[] = {FUZZ_TARGETS(LIST_TARGET) NULL};
 
+uint64_t fuzz_variation;
+
 void fuzz_fail(const char *condition, const char *file, int line)
 {
     fprintf(stderr, "%s:%d: broken promise: %s\n", file, line, condition);

@@ -16,8 +16,11 @@ typedef struct fuzz_target {
     void (*give_seeds)(seed_sink sink); // reads files relative to the project's root
     // Optional: changes an input by its structure. Returns its new size, or 0 to leave it to the fuzzer.
     size_t (*mutate)(uint8_t *bytes, size_t size, size_t capacity, random_source *random);
-    // Optional: does at once what the first inputs would, so that they do not seem to leak or to reach new code.
+    // Optional: does at once what the first inputs would, so that they do not seem to leak or to reach new
+    // code.
     void (*prepare)(void);
+    // So many parts at the front only set the stage for the rest, and the fuzzer seldom changes their bytes.
+    int stage_parts;
 } fuzz_target;
 
 #define FUZZ_TARGETS(X) \
@@ -42,6 +45,10 @@ FUZZ_TARGETS(DECLARE_TARGET)
 // Ends in NULL.
 extern const fuzz_target *const fuzz_targets[];
 
+// Changes how the targets play what an input holds. A kept input is played in many ways, so that it still
+// meets its fault after the player has changed.
+extern uint64_t fuzz_variation;
+
 #define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
 
 _Noreturn void fuzz_fail(const char *condition, const char *file, int line);
@@ -54,6 +61,10 @@ enum { PART_SEPARATOR = '\f' };
 
 // Takes the next of them off the front of `rest`.
 file_contents take_part(file_contents *rest);
+
+// A `mutate` for charts and scenarios. It changes whole lines, words and numbers, so the text often stays
+// valid.
+size_t change_text(uint8_t *bytes, size_t size, size_t capacity, random_source *random);
 
 // Gives `chart` for any path that ends in `.chart`, and `art` for any other.
 typedef struct fuzz_files {

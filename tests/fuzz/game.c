@@ -1,23 +1,28 @@
 // Plays any chart at random.
 #include "fuzz/game.h"
 
-#include "support/random_chart.h"
-
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 8, PATH_SIZE = 16, EXERCISE_TICKS = 5, LARGEST_STOCK_CHART = 14 };
+enum { MOST_ARGUMENTS = 8, PATH_SIZE = 16, LARGEST_STOCK_CHART = 14 };
 
-stance_group *create_heard_group(const stance_chart *chart, uint32_t flags, listener *ear)
+uint32_t pick_reports(random_source *random)
 {
-    stance_group *group = stance_group_create(chart,
-                                              &(stance_group_options){.size = sizeof(stance_group_options),
-                                                                      .flags = flags,
-                                                                      .reports = EVERY_REPORT,
-                                                                      .on_report = hear_report,
-                                                                      .context = ear},
-                                              NULL);
+    static const uint32_t sets[] = {EVERY_REPORT, STANCE_REPORTS_DEFAULT, STANCE_REPORTS_DEFAULT,
+                                    STANCE_REPORTS_NONE};
+    return RANDOM_ITEM(random, sets);
+}
+
+stance_group *create_heard_group(const stance_chart *chart, uint32_t flags, listener *ear,
+                                 random_source *random)
+{
+    stance_group_options options = {.size = sizeof options,
+                                    .flags = flags,
+                                    .reports = pick_reports(random),
+                                    .on_report = hear_report,
+                                    .context = ear};
+    stance_group *group = stance_group_create(chart, &options, NULL);
     REQUIRE(group);
     return group;
 }
@@ -70,6 +75,22 @@ stance_time pick_tick(random_source *random)
     return RANDOM_ITEM(random, ticks);
 }
 
+static stance_status set_by_type(stance_instance instance, stance_id input, stance_value value)
+{
+    switch (value.type) {
+    case STANCE_BOOL:
+        return stance_set_bool(instance, input, value.as.boolean);
+    case STANCE_INT:
+        return stance_set_int(instance, input, value.as.integer);
+    case STANCE_FLOAT:
+        return stance_set_float(instance, input, value.as.real);
+    case STANCE_DURATION:
+        return stance_set_duration(instance, input, value.as.duration);
+    default:
+        return stance_set_enum(instance, input, value.as.member);
+    }
+}
+
 stance_status set_any_input(stance_instance instance, random_source *random)
 {
     const stance_chart *chart = stance_group_chart(instance.group);
@@ -77,7 +98,8 @@ stance_status set_any_input(stance_instance instance, random_source *random)
     if (!(input.flags & (STANCE_IS_INPUT | STANCE_IS_PREDICATE)))
         return STANCE_OK;
     stance_value value = pick_value(chart, &input, random);
-    return stance_set(instance, input.id, &value);
+    return random_chance(random, 50) ? stance_set(instance, input.id, &value)
+                                     : set_by_type(instance, input.id, value);
 }
 
 stance_status send_any_event(stance_instance instance, random_source *random)
@@ -94,20 +116,27 @@ stance_status send_any_event(stance_instance instance, random_source *random)
     return stance_send(instance, event.id, arguments, event.count);
 }
 
-void play_at_random(stance_instance instance, int ticks, random_source *random)
+bool is_worth_going_on(stance_status status, random_source *random)
 {
-    while (ticks--) {
+    return status != STANCE_ERROR_LOOP || random_chance(random, 30);
+}
+
+uint64_t play_at_random(stance_instance instance, int ticks, random_source *random)
+{
+    uint64_t digest = 0;
+    for (stance_status status = STANCE_OK; ticks-- && is_worth_going_on(status, random);) {
         for (int inputs = random_below(random, 4); inputs--;)
             REQUIRE(set_any_input(instance, random) == STANCE_OK);
         for (int events = random_below(random, 3); events--;)
             REQUIRE(send_any_event(instance, random) == STANCE_OK);
-        stance_status status = stance_tick(instance.group, pick_tick(random));
+        status = stance_tick(instance.group, pick_tick(random));
         if (status == STANCE_ERROR_LIMIT) // a forged clock is at the end of time
-            return;
+            break;
         REQUIRE(status == STANCE_OK || status == STANCE_ERROR_LOOP || status == STANCE_ERROR_NEVER);
         require_legal_states(instance, true);
-        require_sound_queries(instance, random);
+        digest = mix(mix_status(digest, status), require_sound_queries(instance, random));
     }
+    return digest;
 }
 
 static void describe_chart(const stance_chart *chart)
@@ -124,21 +153,39 @@ static void describe_chart(const stance_chart *chart)
     }
 }
 
-void exercise_chart(const stance_chart *chart, uint64_t seed)
+static uint64_t play_a_life(const stance_chart *chart, uint32_t flags, int ticks, uint64_t seed)
 {
-    random_source random = random_stream(seed, 0);
+    random_source random = random_stream(seed, fuzz_variation);
     listener ear = {0};
-    describe_chart(chart);
-    stance_group *group = create_heard_group(chart, seed % 2 ? STANCE_GROUP_CHECK_NEVER : 0, &ear);
+    stance_group *group = create_heard_group(chart, flags, &ear, &random);
     stance_instance instance = stance_spawn(group, NULL);
-    play_at_random(instance, EXERCISE_TICKS, &random);
+    uint64_t digest = play_at_random(instance, ticks / 2, &random);
     require_state_accepted(instance);
     REQUIRE(stance_group_reload(group, chart) == STANCE_OK);
-    play_at_random(instance, EXERCISE_TICKS, &random);
+    digest = mix(digest, play_at_random(instance, ticks / 2, &random));
     require_state_accepted(instance);
     REQUIRE(stance_despawn(instance) == STANCE_OK);
     require_windows_closed(&ear);
     stance_group_destroy(group);
+    return mix(digest, ear.digest);
+}
+
+void exercise_chart(const stance_chart *chart, int ticks, uint64_t seed)
+{
+    describe_chart(chart);
+    uint32_t flags = seed % 2 ? STANCE_GROUP_CHECK_NEVER : 0;
+    REQUIRE(play_a_life(chart, flags, ticks, seed) ==
+            play_a_life(chart, flags | STANCE_GROUP_NO_SLEEP, ticks, seed));
+}
+
+random_options stock_options(unsigned number, unsigned edit)
+{
+    random_options options = random_options_for(number % STOCK_CHARTS);
+    options.edit = edit % STOCK_EDITS;
+    options.size = options.size < LARGEST_STOCK_CHART ? options.size : LARGEST_STOCK_CHART;
+    if (number % 2)
+        options.features = RANDOM_EVERYTHING & ~RANDOM_RECKLESS;
+    return options;
 }
 
 file_contents stock_table(unsigned number, unsigned edit)
@@ -148,11 +195,7 @@ file_contents stock_table(unsigned number, unsigned edit)
     file_contents *table = &tables[number % STOCK_CHARTS][edit % STOCK_EDITS];
     if (table->bytes)
         return *table;
-    random_options options = random_options_for(number % STOCK_CHARTS);
-    options.edit = edit % STOCK_EDITS;
-    options.size = options.size < LARGEST_STOCK_CHART ? options.size : LARGEST_STOCK_CHART;
-    if (number % 2)
-        options.features = RANDOM_EVERYTHING & ~RANDOM_RECKLESS;
+    random_options options = stock_options(number, edit);
     char *text = random_chart(&options);
     arena memory = {0};
     compilation result;

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
 
-enum { STRUCTURED_PERCENT = 70 };
+enum { STRUCTURED_PERCENT = 70, STAGE_PERCENT = 15 };
 
 static const fuzz_target *target;
 static const char *seed_folder;
@@ -76,5 +76,11 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, uns
     size_t changed = target->mutate && random_chance(&random, STRUCTURED_PERCENT)
                          ? target->mutate(bytes, size, capacity, &random)
                          : 0;
-    return changed ? changed : LLVMFuzzerMutate(bytes, size, capacity);
+    if (changed)
+        return changed;
+    file_contents rest = {(const char *)bytes, size};
+    for (int parts = random_chance(&random, STAGE_PERCENT) ? 0 : target->stage_parts; parts--;)
+        take_part(&rest);
+    size_t stage = rest.size && size <= capacity ? size - rest.size : 0;
+    return stage + LLVMFuzzerMutate(bytes + stage, size - stage, capacity - stage);
 }

@@ -8,7 +8,7 @@
 
 #define DOCUMENT "\"textDocument\":{\"uri\":\"file:///a.chart\""
 
-enum { LARGEST_SEED_DOCUMENT = 900 };
+enum { LARGEST_SEED_DOCUMENT = 900, MOST_NEW_REQUESTS = 3 };
 
 static void require_framed_json(const buffer *out)
 {
@@ -56,26 +56,51 @@ static void run_lsp(const uint8_t *bytes, size_t size)
     arena_free(&memory);
 }
 
-static void seed_requests(const char *path, file_contents chart, void *sink)
+// A request about some place in a document, after a separator.
+static const char *any_request(arena *memory, file_contents document, random_source *random)
 {
     static const char *const methods[] = {"completion",    "hover",         "definition", "references",
                                           "prepareRename", "rename",        "codeAction", "documentHighlight",
                                           "formatting",    "documentSymbol"};
+    const source *text = source_create(memory, "a.chart", document.bytes, document.size);
+    position at = source_position(text, (uint32_t)random_below(random, (int)text->length + 1));
+    const char *place = arena_format(memory, "{\"line\":%u,\"character\":%u}", at.line - 1, at.column - 1);
+    return arena_format(memory,
+                        "\f{\"id\":1,\"method\":\"textDocument/%s\",\"params\":{" DOCUMENT
+                        "},\"position\":%s,"
+                        "\"range\":{\"start\":{\"line\":0,\"character\":0},\"end\":%s},\"newName\":\"b\"}}",
+                        RANDOM_ITEM(random, methods), place, place);
+}
+
+// Changes the text, or asks new things about the document.
+static size_t change_session(uint8_t *bytes, size_t size, size_t capacity, random_source *random)
+{
+    file_contents rest = {(const char *)bytes, size}, document = take_part(&rest);
+    take_part(&rest);
+    if (!rest.size || random_chance(random, 50))
+        return change_text(bytes, size, capacity, random);
+    arena memory = {0};
+    buffer requests = {.memory = &memory};
+    for (int count = 1 + random_below(random, MOST_NEW_REQUESTS); count--;)
+        buffer_add(&requests, any_request(&memory, document, random));
+    size_t kept = size - rest.size - 1,
+           result = kept + requests.length <= capacity ? kept + requests.length : 0;
+    if (result)
+        memcpy(bytes + kept, requests.bytes, requests.length);
+    arena_free(&memory);
+    return result;
+}
+
+static void seed_requests(const char *path, file_contents chart, void *sink)
+{
+    (void)path;
     if (chart.size > LARGEST_SEED_DOCUMENT)
         return;
     arena memory = {0};
-    const source *text = source_create(&memory, path, chart.bytes, chart.size);
     random_source random = random_stream(chart.size, 0);
     for (int round = 0; round < 3; round++) {
-        position at = source_position(text, (uint32_t)random_below(&random, (int)text->length + 1));
-        const char *place =
-            arena_format(&memory, "{\"line\":%u,\"character\":%u}", at.line - 1, at.column - 1);
-        const char *seed = arena_format(
-            &memory,
-            "%s\finput far: bool\f{\"id\":1,\"method\":\"textDocument/%s\",\"params\":{" DOCUMENT "},"
-            "\"position\":%s,\"range\":{\"start\":{\"line\":0,\"character\":0},\"end\":%s},\"newName\":\"b\"}"
-            "}",
-            chart.bytes, RANDOM_ITEM(&random, methods), place, place);
+        const char *seed =
+            arena_format(&memory, "%s\finput far: bool%s", chart.bytes, any_request(&memory, chart, &random));
         (*(seed_sink *)sink)(seed, strlen(seed));
     }
     arena_free(&memory);
@@ -99,4 +124,4 @@ static void seed_lsp(seed_sink sink)
     for_each_file("tests/cases/*/*.chart", seed_requests, (void *)&sink);
 }
 
-const fuzz_target lsp_target = {"lsp", run_lsp, seed_lsp, NULL, NULL};
+const fuzz_target lsp_target = {"lsp", run_lsp, seed_lsp, .mutate = change_session};

@@ -9,6 +9,33 @@ enum { MOST_SAMPLES = 32, MOST_TIMERS = 32 };
 // Weights are sums of rounded numbers.
 #define WEIGHT_SLACK 1.01
 
+uint64_t mix(uint64_t digest, uint64_t number)
+{
+    digest = (digest ^ number) * UINT64_C(0x9E3779B97F4A7C15);
+    return digest ^ digest >> 32;
+}
+
+uint64_t mix_status(uint64_t digest, stance_status status)
+{
+    return mix(digest, status == STANCE_ERROR_NEVER ? STANCE_OK : (uint64_t)status);
+}
+
+static uint64_t mix_real(uint64_t digest, double number)
+{
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return mix(digest, bits);
+}
+
+static uint64_t mix_value(uint64_t digest, stance_value value)
+{
+    REQUIRE(value.type <= STANCE_ENUM);
+    return value.type == STANCE_FLOAT ? mix_real(digest, value.as.real)
+                                      : mix(digest, value.type == STANCE_BOOL  ? value.as.boolean
+                                                    : value.type == STANCE_INT ? (uint64_t)value.as.integer
+                                                                               : value.as.member);
+}
+
 static void follow_window(listener *ear, const stance_report *report)
 {
     open_window heard = {report->layer, report->id, report->instance.slot, report->instance.generation};
@@ -30,8 +57,17 @@ void hear_report(const stance_report *report, void *context)
     REQUIRE(report->kind <= STANCE_REPORT_DESPAWN && report->time >= 0 && report->fade >= 0 &&
             report->rate >= 0);
     REQUIRE(strlen(report->name) + strlen(report->layer_name) + strlen(report->file) < SOURCE_SIZE_LIMIT);
+    if (report->status == STANCE_ERROR_NEVER && ear->has_heard_never)
+        return;
+    ear->has_heard_never |= report->status == STANCE_ERROR_NEVER;
     for (uint32_t i = 0; i < report->argument_count; i++)
-        REQUIRE(report->arguments[i].type <= STANCE_ENUM);
+        ear->digest = mix_value(ear->digest, report->arguments[i]);
+    const uint64_t fields[] = {report->kind,           report->instance.slot,  report->id,
+                               report->layer,          report->previous,       (uint64_t)report->time,
+                               (uint64_t)report->fade, (uint64_t)report->start};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        ear->digest = mix(ear->digest, fields[i]);
+    ear->digest = mix_real(ear->digest, report->rate);
     if (!ear->has_lost_track && (report->kind == STANCE_REPORT_OPEN || report->kind == STANCE_REPORT_CLOSE))
         follow_window(ear, report);
 }
@@ -67,8 +103,9 @@ void require_legal_states(stance_instance instance, bool has_ticked)
     free(tallies);
 }
 
-static void require_sound_pose(stance_instance instance)
+static uint64_t require_sound_pose(stance_instance instance)
 {
+    uint64_t digest = 0;
     stance_sample samples[MOST_SAMPLES];
     size_t count = stance_pose(instance, samples, MOST_SAMPLES, sizeof *samples);
     for (size_t i = 0; i < count && i < MOST_SAMPLES; i++) {
@@ -79,29 +116,69 @@ static void require_sound_pose(stance_instance instance)
         REQUIRE(sample->time >= 0 && sample->time <= clip.length);
         REQUIRE(sample->phase >= 0 && sample->phase <= 1 && sample->rate >= 0);
         REQUIRE(sample->weight > 0 && sample->weight <= WEIGHT_SLACK);
+        digest = mix(mix(mix(digest, sample->clip), (uint64_t)sample->time), sample->cycles);
+        digest = mix_real(mix_real(digest, sample->weight), sample->rate);
+    }
+    return digest;
+}
+
+static stance_status get_by_type(stance_instance instance, stance_id id, stance_value *value)
+{
+    switch (value->type) {
+    case STANCE_BOOL:
+        return stance_get_bool(instance, id, &value->as.boolean);
+    case STANCE_INT:
+        return stance_get_int(instance, id, &value->as.integer);
+    case STANCE_FLOAT:
+        return stance_get_float(instance, id, &value->as.real);
+    case STANCE_DURATION:
+        return stance_get_duration(instance, id, &value->as.duration);
+    default:
+        return stance_get_enum(instance, id, &value->as.member);
     }
 }
 
-void require_sound_queries(stance_instance instance, random_source *random)
+static uint64_t require_sound_value(stance_instance instance, stance_item item)
+{
+    stance_value value, typed = {.type = item.type};
+    if (!item.id)
+        return 0;
+    REQUIRE(stance_get(instance, item.id, &value) == STANCE_OK && value.type == item.type);
+    REQUIRE(get_by_type(instance, item.id, &typed) == STANCE_OK &&
+            mix_value(0, typed) == mix_value(0, value));
+    // A predicate is asked only while it can matter, so its last answer depends on the path.
+    return item.flags & STANCE_IS_PREDICATE ? 0 : mix_value(0, value);
+}
+
+uint64_t require_sound_queries(stance_instance instance, random_source *random)
 {
     const stance_chart *chart = stance_group_chart(instance.group);
-    require_sound_pose(instance);
+    uint64_t digest = require_sound_pose(instance);
     stance_timer timers[MOST_TIMERS];
     size_t count = stance_timers(instance, timers, MOST_TIMERS, sizeof *timers);
-    for (size_t i = 0; i < count && i < MOST_TIMERS; i++)
+    for (size_t i = 0; i < count && i < MOST_TIMERS; i++) {
         REQUIRE(timers[i].left >= 0 && stance_in(instance, timers[i].state));
+        digest = mix(digest, (uint64_t)timers[i].left);
+    }
 
     stance_id layer = pick_item(chart, STANCE_ITEM_LAYER, random).id;
-    float progress = stance_progress(instance, layer);
-    REQUIRE(progress >= 0 && progress <= 1);
-    stance_time elapsed = stance_elapsed(instance, pick_item(chart, STANCE_ITEM_STATE, random).id);
+    float progress = stance_progress(instance, layer), x = 0, y = 0;
+    REQUIRE(progress >= 0 && progress <= 1 && stance_time_scale(instance) >= 0);
+    stance_id state = pick_item(chart, STANCE_ITEM_STATE, random).id;
+    stance_time elapsed = stance_elapsed(instance, state);
     REQUIRE(elapsed >= 0 && elapsed <= stance_clock(instance));
-    stance_item item = pick_item(chart, STANCE_ITEM_VALUE, random);
-    stance_value value;
-    REQUIRE(!item.id || (stance_get(instance, item.id, &value) == STANCE_OK && value.type == item.type));
-    (void)stance_finished(instance, layer);
-    (void)stance_playing(instance, pick_item(chart, STANCE_ITEM_MOTION, random).id);
-    (void)stance_during(instance, pick_item(chart, STANCE_ITEM_WINDOW, random).id);
+    stance_item motion = pick_item(chart, STANCE_ITEM_MOTION, random);
+    REQUIRE(!stance_get_blend_point(instance, motion.id, &x, &y) == !!(motion.flags & STANCE_IS_BLEND));
+    digest = mix(digest, require_sound_value(instance, pick_item(chart, STANCE_ITEM_VALUE, random)));
+    const uint64_t answers[] = {(uint64_t)elapsed,
+                                stance_in(instance, state),
+                                stance_done(instance),
+                                stance_finished(instance, layer),
+                                stance_playing(instance, motion.id),
+                                stance_during(instance, pick_item(chart, STANCE_ITEM_WINDOW, random).id)};
+    for (size_t i = 0; i < COUNT_OF(answers); i++)
+        digest = mix(digest, answers[i]);
+    return mix_real(digest, progress);
 }
 
 static stance_status write_into(stance_instance instance, state_form form, void *bytes, size_t *size,

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHANGES_OF_A_SEED = 2, ROOM_TO_GROW = 256 };
+enum { CHANGES_OF_A_SEED = 2, ROOM_TO_GROW = 256, VARIATIONS = 40 };
 
 static const fuzz_target *target;
 static size_t inputs_run;
@@ -38,7 +38,9 @@ static void replay(const fuzz_target *chosen)
     run_input("", 0);
     target->give_seeds(run_with_changes);
     ck_assert_uint_gt(inputs_run, 1);
-    seed_files(run_input, text_of("tests/fuzz/kept/%s/*", target->name));
+    for (fuzz_variation = 0; fuzz_variation < VARIATIONS; fuzz_variation++)
+        seed_files(run_input, text_of("tests/fuzz/kept/%s/*", target->name));
+    fuzz_variation = 0;
 }
 
 #define DEFINE_TEST(name)                        \

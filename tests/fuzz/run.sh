@@ -5,10 +5,11 @@
 set -eu
 fuzzer=$1 folder=$2 target=$3 seconds=${4:-}
 
-# The dictionaries, the longest input, and the inputs of a short round.
+# The dictionaries, the longest input, how many changes pile up on one input, and the inputs of a short round.
+depth=5
 case $target in
-chart | scenario) words="text chart" length=3072 runs=1500 ;;
-lsp) words="text chart json lsp" length=2048 runs=1500 ;;
+chart | scenario) words="text chart" length=3072 depth=2 runs=1500 ;;
+lsp) words="text chart json lsp" length=2048 depth=2 runs=1500 ;;
 aseprite | gltf | spine) words="text json $target" length=2048 runs=8000 ;;
 manifest | settings) words="text yaml $target" length=2048 runs=8000 ;;
 godot) words="text godot" length=2048 runs=8000 ;;
@@ -40,7 +41,7 @@ export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=8 UBSAN_OPTIONS=pri
 
 # In clang 14, the entropic schedule spends more time on its books than on the target.
 # shellcheck disable=SC2086
-if STANCE_FUZZ_SECONDS=$seconds "$fuzzer" $options -max_len=$length ${words:+"-dict=$corpus.dict"} -reload=0 -entropic=0 \
+if STANCE_FUZZ_SECONDS=$seconds "$fuzzer" $options -max_len=$length -mutate_depth=$depth ${words:+"-dict=$corpus.dict"} -reload=0 -entropic=0 \
     -print_final_stats=1 -print_funcs=0 -artifact_prefix="$folder/findings/$target-" -seed_inputs="@$corpus.list" \
     "$corpus" >"$corpus.log" 2>&1; then
     awk -v target="$target" '$3 == "cov:" { edges = $4 } /^stat::number_of_executed_units/ { inputs = $2 }

@@ -27,4 +27,4 @@ static void seed_settings(seed_sink sink)
         sink(seeds[i], strlen(seeds[i]));
 }
 
-const fuzz_target settings_target = {"settings", run_settings, seed_settings, NULL, NULL};
+const fuzz_target settings_target = {"settings", run_settings, seed_settings, .mutate = change_text};

@@ -29,11 +29,11 @@ static void try_state(const stance_chart *chart, state_form form, file_contents 
 {
     arena memory = FUZZ_ARENA;
     listener ear = {.has_lost_track = true};
-    stance_group *group = create_heard_group(chart, 0, &ear);
+    random_source random = random_stream(seed, fuzz_variation);
+    stance_group *group = create_heard_group(chart, 0, &ear, &random);
     stance_instance instance = stance_spawn(group, NULL);
     file_contents before = write_state(&memory, instance, OF_GROUP, 0);
     if (read_state(instance, form, state, 0) == STANCE_OK) {
-        random_source random = random_stream(seed, 0);
         play_every_instance(group, &random);
         REQUIRE(stance_alive(stance_spawn(group, NULL)));
         REQUIRE(stance_group_reload(group, chart) == STANCE_OK);
@@ -163,5 +163,6 @@ static size_t change_number(uint8_t *bytes, size_t size, size_t capacity, random
     return start + writer.size + rest.left;
 }
 
-const fuzz_target snapshot_target = {"snapshot", run_snapshot, seed_snapshots, change_word, load_stock_charts};
-const fuzz_target save_target = {"save", run_save, seed_saves, change_number, load_stock_charts};
+const fuzz_target snapshot_target = {"snapshot", run_snapshot, seed_snapshots, change_word,
+                                     .prepare = load_stock_charts};
+const fuzz_target save_target = {"save", run_save, seed_saves, change_number, .prepare = load_stock_charts};

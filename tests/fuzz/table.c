@@ -4,6 +4,8 @@
 #include "scenario/scenario.h"
 #include "table/schema.h"
 
+enum { TICKS = 10 };
+
 static uint8_t *sealed_copy(arena *memory, const uint8_t *bytes, size_t size)
 {
     uint8_t *copy = arena_allocate(memory, size);
@@ -26,7 +28,7 @@ static void run_table(const uint8_t *bytes, size_t size)
     stance_chart *chart = stance_chart_load(sealed, size, NULL, &error);
     REQUIRE(chart || (error.status != STANCE_OK && error.message[0]));
     if (chart) {
-        exercise_chart(chart, size);
+        exercise_chart(chart, TICKS, size);
         table decoded;
         REQUIRE(table_decode(&decoded, sealed, size, allocate_in_arena, &memory, NULL).status == STANCE_OK);
         list_table(&(buffer){.memory = &memory}, &decoded);
@@ -129,4 +131,4 @@ static void seed_tables(seed_sink sink)
         sink(stock_table(i, 0).bytes, stock_table(i, 0).size);
 }
 
-const fuzz_target table_target = {"table", run_table, seed_tables, change_records, NULL};
+const fuzz_target table_target = {"table", run_table, seed_tables, .mutate = change_records};
