@@ -54,7 +54,8 @@ static void run_chart(const uint8_t *bytes, size_t size)
     if (compile_stripped(&memory, text, &files, &problems, &compiled)) {
         stance_chart *chart = stance_chart_load(compiled.bytes, compiled.size, NULL, NULL);
         REQUIRE(chart);
-        exercise_chart(chart, TICKS, size);
+        REQUIRE(exercise_chart(chart, 0, TICKS, size) ==
+                exercise_chart(chart, STANCE_GROUP_NO_SLEEP, TICKS, size));
         stance_chart_destroy(chart);
         emit_header(&(buffer){.memory = &memory}, compiled.model);
     }

@@ -153,10 +153,12 @@ static void describe_chart(const stance_chart *chart)
     }
 }
 
-static uint64_t play_a_life(const stance_chart *chart, uint32_t flags, int ticks, uint64_t seed)
+uint64_t exercise_chart(const stance_chart *chart, uint32_t flags, int ticks, uint64_t seed)
 {
     random_source random = random_stream(seed, fuzz_variation);
     listener ear = {0};
+    describe_chart(chart);
+    flags |= seed % 2 ? STANCE_GROUP_CHECK_NEVER : 0;
     stance_group *group = create_heard_group(chart, flags, &ear, &random);
     stance_instance instance = stance_spawn(group, NULL);
     uint64_t digest = play_at_random(instance, ticks / 2, &random);
@@ -168,14 +170,6 @@ static uint64_t play_a_life(const stance_chart *chart, uint32_t flags, int ticks
     require_windows_closed(&ear);
     stance_group_destroy(group);
     return mix(digest, ear.digest);
-}
-
-void exercise_chart(const stance_chart *chart, int ticks, uint64_t seed)
-{
-    describe_chart(chart);
-    uint32_t flags = seed % 2 ? STANCE_GROUP_CHECK_NEVER : 0;
-    REQUIRE(play_a_life(chart, flags, ticks, seed) ==
-            play_a_life(chart, flags | STANCE_GROUP_NO_SLEEP, ticks, seed));
 }
 
 random_options stock_options(unsigned number, unsigned edit)

@@ -74,9 +74,9 @@ bool is_worth_going_on(stance_status status, random_source *random);
 // digest.
 uint64_t play_at_random(stance_instance instance, int ticks, random_source *random);
 
-// Describes a chart, plays it, saves and restores it, reloads it, and despawns it. It all goes the same way
-// without the runtime's fast paths.
-void exercise_chart(const stance_chart *chart, int ticks, uint64_t seed);
+// Describes a chart, plays it, saves and restores it, reloads it, and despawns it. Returns a digest of all
+// that.
+uint64_t exercise_chart(const stance_chart *chart, uint32_t flags, int ticks, uint64_t seed);
 
 enum { STOCK_CHARTS = 48, STOCK_EDITS = 3 };
 

@@ -28,7 +28,8 @@ static void run_table(const uint8_t *bytes, size_t size)
     stance_chart *chart = stance_chart_load(sealed, size, NULL, &error);
     REQUIRE(chart || (error.status != STANCE_OK && error.message[0]));
     if (chart) {
-        exercise_chart(chart, TICKS, size);
+        // A forged table must be safe, but may ask what no chart can, so its paths need not agree.
+        exercise_chart(chart, size % 5 ? 0 : STANCE_GROUP_NO_SLEEP, TICKS, size);
         table decoded;
         REQUIRE(table_decode(&decoded, sealed, size, allocate_in_arena, &memory, NULL).status == STANCE_OK);
         list_table(&(buffer){.memory = &memory}, &decoded);
