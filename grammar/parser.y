@@ -289,13 +289,13 @@ node_options(L)   ::= node_options(L) node_option(O).     { L = build_add_option
 
 %type body {LIST(item)}
 body(A) ::= OPEN_BRACE items(L) CLOSE_BRACE.                { A = L; }
-body(A) ::= OPEN_BRACE items(L) simple_item(I) CLOSE_BRACE. { ADD(L, I); A = L; }
+body(A) ::= OPEN_BRACE items(L) simple_item(I) CLOSE_BRACE. { ADD_ITEM(L, I); A = L; }
 
 %type items {LIST(item)}
 items(L) ::= .                                  { CLEAR(L); }
 items    ::= items separator.
-items(L) ::= items(L) simple_item(I) separator. { ADD(L, I); }
-items(L) ::= items(L) braced_item(I).           { ADD(L, I); }
+items(L) ::= items(L) simple_item(I) separator. { ADD_ITEM(L, I); }
+items(L) ::= items(L) braced_item(I).           { ADD_ITEM(L, I); }
 
 %type simple_item {syntax_item *}
 simple_item(A) ::= state(A).

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POOL_SIZE = 32 * 1024, LARGEST_POOLED = POOL_SIZE / 8, ALIGNMENT = 8 };
+enum {
+POOL_SIZE = 32 * 1024, LARGEST_POOLED = POOL_SIZE / 8, ALIGNMENT = 8
+};
 
 typedef struct arena_block {
     alignas(ALIGNMENT) struct arena_block *next;
@@ -30,16 +32,19 @@ static void *link_block(arena *memory, arena_block *block, size_t size)
     return block + 1;
 }
 
-static void *add_block(arena *memory, size_t size)
+// Memory that is never written costs the system nothing, so a block is zeroed only if it must be.
+static void *add_block(arena *memory, size_t size, bool is_zeroed)
 {
-    if (size > SIZE_MAX / 2)
+    if (memory->failed || size > SIZE_MAX / 2)
         return fail(memory);
     const allocator *from = &memory->allocator;
     size += sizeof(arena_block);
-    arena_block *block = from->allocate ? from->allocate(from->context, size) : calloc(1, size);
+    arena_block *block = from->allocate ? from->allocate(from->context, size)
+                         : is_zeroed    ? calloc(1, size)
+                                        : malloc(size);
     if (!block)
         return fail(memory);
-    if (from->allocate)
+    if (from->allocate && is_zeroed)
         memset(block, 0, size);
     return link_block(memory, block, size);
 }
@@ -106,10 +111,10 @@ void *arena_allocate(arena *memory, size_t size)
     if (memory->failed)
         return NULL;
     if (has_own_block(memory, size))
-        return add_block(memory, size);
+        return add_block(memory, size, true);
     size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
     if (size > memory->room) {
-        memory->next = add_block(memory, POOL_SIZE);
+        memory->next = add_block(memory, POOL_SIZE, true);
         if (!memory->next)
             return NULL;
         memory->room = POOL_SIZE;
@@ -127,19 +132,25 @@ void *arena_allocate_array(arena *memory, size_t count, size_t size)
     return arena_allocate(memory, count * size);
 }
 
+void arena_discard(arena *memory, void *old, size_t size)
+{
+    if (!old || !has_own_block(memory, size))
+        return;
+    arena_block *block = (arena_block *)old - 1;
+    unlink_block(memory, block);
+    release(&memory->allocator, block);
+}
+
 void *arena_grow(arena *memory, void *old, size_t old_size, size_t new_size)
 {
-    arena_block *block = old && has_own_block(memory, old_size) ? (arena_block *)old - 1 : NULL;
-    if (block && !memory->allocator.allocate)
-        return reallocate_block(memory, block, new_size);
-    void *grown = arena_allocate(memory, new_size);
+    if (old && has_own_block(memory, old_size) && !memory->allocator.allocate)
+        return reallocate_block(memory, (arena_block *)old - 1, new_size);
+    void *grown =
+        has_own_block(memory, new_size) ? add_block(memory, new_size, false) : arena_allocate(memory, new_size);
     if (!grown || !old)
         return grown;
     memcpy(grown, old, old_size);
-    if (block) {
-        unlink_block(memory, block);
-        release(&memory->allocator, block);
-    }
+    arena_discard(memory, old, old_size);
     return grown;
 }
 

@@ -51,6 +51,9 @@ void *arena_allocate_array(arena *memory, size_t count, size_t size);
 // one must not be used. On failure returns NULL and leaves the old one as it was.
 void *arena_grow(arena *memory, void *old, size_t old_size, size_t new_size);
 
+// Says that an allocation of `size` bytes is needed no more. A large one is given back at once.
+void arena_discard(arena *memory, void *old, size_t size);
+
 // Each of these returns a copy that ends in a NUL, or NULL on failure.
 void *arena_copy(arena *memory, const void *bytes, size_t size);
 char *arena_string(arena *memory, const char *text);

@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <string.h>
+
 // All zero is an empty array. Growing moves the items, so keep indexes rather than pointers to them.
 #define ARRAY(type)             \
     struct {                    \
@@ -11,18 +13,18 @@
         size_t count, capacity; \
     }
 
-// Makes room for one more item, and says whether there is. These macros evaluate `array` several times.
-#define ARRAY_RESERVE(memory, array)                                                              \
-    ((array)->items = array_make_room(memory, (array)->items, (array)->count, &(array)->capacity, \
-                                      sizeof *(array)->items),                                    \
-     (array)->count < (array)->capacity)
+// Makes room for `more` items, and says whether there is. These macros evaluate `array` several times.
+#define ARRAY_RESERVE(memory, array, more) \
+    ((array)->capacity - (array)->count >= (more) || \
+     ((array)->items = array_grow(memory, (array)->items, (array)->count + (more), &(array)->capacity, sizeof *(array)->items), \
+     (array)->capacity - (array)->count >= (more)))
 
 // Adds a zeroed item and gives its address, or NULL when memory has run out.
-#define ARRAY_PUSH(memory, array) (ARRAY_RESERVE(memory, array) ? &(array)->items[(array)->count++] : NULL)
+#define ARRAY_PUSH(memory, array) (ARRAY_RESERVE(memory, array, 1) ? memset(&(array)->items[(array)->count++], 0, sizeof *(array)->items) : NULL)
 
 // Adds a value and says whether it could. The value must not itself add to the array.
 #define ARRAY_APPEND(memory, array, ...)                                                     \
-    (ARRAY_RESERVE(memory, array)                                                            \
+    (ARRAY_RESERVE(memory, array, 1)                                                            \
          ? ((array)->items[(array)->count] = (__VA_ARGS__), array_count_up(&(array)->count)) \
          : false)
 
@@ -33,7 +35,7 @@ static inline bool array_count_up(size_t *count)
     return true;
 }
 
-// Returns the items, moved if need be, with item `count` zeroed. On failure nothing changes.
-void *array_make_room(arena *memory, void *items, size_t count, size_t *capacity, size_t item_size);
+// Returns the items, moved to where there is room for at least `wanted`. On failure nothing changes.
+void *array_grow(arena *memory, void *items, size_t wanted, size_t *capacity, size_t item_size);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 64 };
+enum { FIRST_CAPACITY = 64, SHORT_TEXT = 256 };
 
 static const char replacement[] = "\xef\xbf\xbd";
 
@@ -69,10 +69,15 @@ void buffer_format(buffer *out, const char *format, ...)
 {
     if (out->memory->failed)
         return;
+    char short_text[SHORT_TEXT];
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    int length = vsnprintf(short_text, sizeof short_text, format, arguments);
     va_end(arguments);
+    if (length > 0 && length < SHORT_TEXT) {
+        buffer_add_bytes(out, short_text, (size_t)length);
+        return;
+    }
     char *room = length > 0 ? extend(out, (size_t)length) : NULL;
     if (!room)
         return;
@@ -127,6 +132,12 @@ void buffer_add_name(buffer *out, const char *name)
 void buffer_add_printable(buffer *out, const char *text, size_t length)
 {
     for (const char *end = text + length; text < end;) {
+        size_t plain = 0;
+        while (text + plain < end && text[plain] >= ' ' && text[plain] <= '~')
+            plain++;
+        buffer_add_bytes(out, text, plain);
+        if ((text += plain) == end)
+            return;
         uint32_t character = 0;
         size_t size = utf8_decode(text, (size_t)(end - text), &character);
         if (character == '\t')

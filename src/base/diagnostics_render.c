@@ -38,7 +38,9 @@ static size_t cells_between(const char *text, uint32_t start, uint32_t end)
     size_t cells = 0;
     for (uint32_t at = start; at < end; at++) {
         uint32_t character;
-        if (utf8_decode(text + at, end - at, &character))
+        if ((unsigned char)text[at] < 0x80)
+            cells++;
+        else if (utf8_decode(text + at, end - at, &character))
             cells += cells_of(character);
     }
     return cells;

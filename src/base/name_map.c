@@ -41,6 +41,7 @@ static bool grow(arena *memory, name_map *map)
         if (entry->name)
             *entry_for(&grown, entry->hash, entry->scope, entry->name) = *entry;
     }
+    arena_discard(memory, map->entries, map->capacity * sizeof *map->entries);
     *map = grown;
     return true;
 }

@@ -18,7 +18,20 @@ static void *allocate_in_arena(void *memory, size_t size)
 }
 
 // Reading the bytes back means that nothing is ever written which the runtime would refuse.
-static void make_table(arena *memory, bool strip, diagnostics *problems, compilation *result)
+static bool read_back(arena *memory, diagnostics *problems, compilation *result)
+{
+    table *decoded = ARENA_NEW(memory, table);
+    if (!decoded)
+        return false;
+    stance_error error = table_decode(decoded, result->bytes, result->size, allocate_in_arena, memory, NULL);
+    if (error.status)
+        diagnostics_error(problems, CODE_LIMIT, result->model->states.items[MODEL_ROOT].span,
+                          "the chart does not fit in a table: %s", error.message);
+    result->table = error.status ? NULL : decoded;
+    return !error.status;
+}
+
+static bool make_bytes(arena *memory, bool strip, diagnostics *problems, compilation *result)
 {
     arena scratch = arena_like(memory);
     const table *emitted = emit_table(&scratch, result->model, strip, problems);
@@ -27,32 +40,26 @@ static void make_table(arena *memory, bool strip, diagnostics *problems, compila
     if (bytes)
         table_encode(emitted, bytes);
     arena_close(&scratch, memory);
-
-    table *decoded = bytes ? ARENA_NEW(memory, table) : NULL;
-    if (!decoded)
-        return;
-    stance_error error = table_decode(decoded, bytes, size, allocate_in_arena, memory, NULL);
-    if (error.status) {
-        diagnostics_error(problems, CODE_LIMIT, result->model->states.items[MODEL_ROOT].span,
-                          "the chart does not fit in a table: %s", error.message);
-        return;
-    }
-    result->table = decoded;
     result->bytes = bytes;
     result->size = size;
+    return bytes != NULL;
 }
 
 static bool check_and_emit(arena *memory, const compile_options *options, diagnostics *problems,
                            compilation *result)
 {
-    model_options checking = {options->reader, options->goal == COMPILE_TABLE};
+    bool is_for_running = options->goal == COMPILE_TABLE || options->goal == COMPILE_BYTES;
+    model_options checking = {options->reader, .needs_chart = is_for_running, .skips_references = is_for_running};
     result->model = result->source ? model_check(memory, result->source, &checking, problems) : NULL;
     if (!result->model || result->model->has_errors)
         return false;
     if (options->goal == COMPILE_MODEL || !result->model->states.count)
         return true;
-    make_table(memory, options->strip, problems, result);
-    return result->table != NULL;
+    if (make_bytes(memory, options->strip, problems, result) &&
+        (options->goal == COMPILE_BYTES || read_back(memory, problems, result)))
+        return true;
+    *result = (compilation){result->source, result->model, .table = NULL};
+    return false;
 }
 
 bool compile_bytes(arena *memory, const char *path, const void *bytes, size_t size,

@@ -7,7 +7,8 @@
 typedef enum compile_goal {
     COMPILE_MODEL,          // only check; a file without a `chart` is checked as an import
     COMPILE_TABLE_IF_CHART, // likewise, but make the table if there is a chart
-    COMPILE_TABLE,          // a file without a `chart` is an error
+    COMPILE_TABLE,          // a file without a `chart` is an error, and the model has no references
+    COMPILE_BYTES,          // likewise, but for a caller that loads the bytes at once: `table` stays NULL
 } compile_goal;
 
 typedef struct compile_options {

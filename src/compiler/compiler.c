@@ -94,7 +94,7 @@ static void compile_into(stance_compilation *kept, request wanted, stance_compil
 {
     arena work = arena_for(options->allocator);
     diagnostics problems = {.memory = &work};
-    compile_options how = {COMPILE_TABLE, .strip = options->flags & STANCE_COMPILE_STRIP};
+    compile_options how = {COMPILE_BYTES, .strip = options->flags & STANCE_COMPILE_STRIP};
     if (options->read)
         how.reader = (file_reader){.read = read_through_game, .context = options};
     else if (wanted.path)

@@ -22,7 +22,7 @@ const model *model_check(arena *memory, const source *main_file, const model_opt
     model *chart = ARENA_NEW(memory, model);
     if (!chart)
         return NULL;
-    checker check = {memory, problems, chart, chart, .scope = {.state = MODEL_NONE}};
+    checker check = {memory, problems, chart, chart, .scope = {.state = MODEL_NONE}, !options->skips_references};
     read_files(&check, main_file, &options->reader);
     if (memory->failed)
         return NULL;
@@ -31,6 +31,7 @@ const model *model_check(arena *memory, const source *main_file, const model_opt
         require_chart(&check, main_file);
     for (size_t i = 0; i < COUNT_OF(stages) && !checker_stopped(&check); i++)
         stages[i](&check);
+    arena_discard(memory, check.pending.items, check.pending.capacity * sizeof *check.pending.items);
     // A list that was full already has dropped whatever was found.
     chart->has_errors = problems->error_count > earlier_errors || problems->error_count > ERROR_LIMIT;
     return memory->failed ? NULL : chart;

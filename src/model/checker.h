@@ -87,6 +87,7 @@ typedef struct checker {
     const model *chart;
     model *building; // the same, or NULL while one more expression is checked against a finished model
     scope scope;
+    bool keeps_references;
     bool is_halted; // a limit was passed
     size_t work, matching_work;
     size_t value_counts[MODEL_FACING + 1], sector_count, blend_tree_size;

@@ -49,7 +49,7 @@ static void import_clip(checker *check, const art_clip *art, const syntax_declar
 
 static bool is_pattern(const syntax_name *name)
 {
-    return name->is_quoted && strchr(name->text, '*');
+    return syntax_is_quoted(name) && strchr(name->text, '*');
 }
 
 static void declare_written(checker *check, const syntax_declaration *written)

@@ -274,6 +274,7 @@ typedef struct model {
 typedef struct model_options {
     file_reader reader; // for `import` and `clips from`
     bool needs_chart;   // otherwise a file without a `chart` is checked as an import
+    bool skips_references; // leaves `references` empty; only editors need them
 } model_options;
 
 // Parses and checks a file and all that it imports. There is a model even if there are errors; the result is

@@ -148,10 +148,29 @@ static bool add_items(checker *check, const syntax_state *body)
     return is_whole;
 }
 
+static size_t within_limit(size_t count)
+{
+    return count < MODEL_COUNT_LIMIT ? count : MODEL_COUNT_LIMIT;
+}
+
+// The largest arrays start with room for what the main file writes, which spares them being copied.
+static bool reserve_for_items(checker *check)
+{
+    model *chart = check->building;
+    const size_t *written = chart->files.items[0].tree->item_counts;
+    size_t states = 1 + within_limit(written[ITEM_STATE]) + within_limit(written[ITEM_HISTORY]);
+    size_t transitions = within_limit(written[ITEM_TRANSITION]);
+    return ARRAY_RESERVE(check->memory, &chart->states, states) &&
+           ARRAY_RESERVE(check->memory, &chart->symbols, states) &&
+           ARRAY_RESERVE(check->memory, &chart->transitions, transitions) &&
+           ARRAY_RESERVE(check->memory, &check->pending,
+                         transitions + within_limit(written[ITEM_ENTRY] + written[ITEM_EXIT]));
+}
+
 void declare_states(checker *check)
 {
     checker_declare_name(check, SYMBOL_LAYER, "base", (span){0}, false);
-    if (check->written_chart)
+    if (check->written_chart && reserve_for_items(check))
         add_state_with_body(check, check->written_chart->state, check->written_chart->span);
     // Declarations outside the chart are read as if they stood in its body.
     check->scope.state = check->chart->states.count ? MODEL_ROOT : MODEL_NONE;

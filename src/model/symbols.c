@@ -54,7 +54,8 @@ void checker_refer(checker *check, const model_symbol *symbol, span place, model
         return;
     model_id id = checker_symbol_id(check, symbol);
     chart->symbols.items[id].is_used |= role != MODEL_DECLARES;
-    ARRAY_APPEND(check->memory, &chart->references, (model_reference){place, id, role});
+    if (check->keeps_references)
+        ARRAY_APPEND(check->memory, &chart->references, (model_reference){place, id, role});
 }
 
 static void report_duplicate(checker *check, const model_symbol *symbol, const model_symbol *first)

@@ -47,8 +47,8 @@ model_scalar observe_value(observer *o, const model_expression *expression)
 void observe_leaves(observer *o)
 {
     size_t count = stance_active_states(o->instance, NULL, 0, sizeof(stance_item));
-    for (o->active.count = 0; o->active.count < count && ARRAY_RESERVE(o->memory, &o->active);)
-        o->active.count++;
+    o->active.count = 0;
+    o->active.count = ARRAY_RESERVE(o->memory, &o->active, count) ? count : 0;
     stance_active_states(o->instance, o->active.items, o->active.count, sizeof(stance_item));
     o->leaves.count = 0;
     for (size_t i = 0; i < o->active.count; i++) {
@@ -61,8 +61,8 @@ void observe_leaves(observer *o)
 void observe_pose(observer *o)
 {
     size_t count = stance_pose(o->instance, NULL, 0, sizeof(stance_sample));
-    for (o->pose.count = 0; o->pose.count < count && ARRAY_RESERVE(o->memory, &o->pose);)
-        o->pose.count++;
+    o->pose.count = 0;
+    o->pose.count = ARRAY_RESERVE(o->memory, &o->pose, count) ? count : 0;
     stance_pose(o->instance, o->pose.items, o->pose.count, sizeof(stance_sample));
 }
 

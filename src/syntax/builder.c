@@ -31,8 +31,7 @@ syntax_name *build_name(builder *b, token word)
 {
     if (word.is_broken)
         build_doubt(b, word);
-    return BUILD(b, name, .text = name_text(b, word), .span = {b->file->source, word.start, word.end},
-                 .is_quoted = word.kind == TOKEN_QUOTED);
+    return BUILD(b, name, .text = name_text(b, word), .span = {b->file->source, word.start, word.end});
 }
 
 void build_check_event_name(builder *b, const syntax_name *name)

@@ -18,19 +18,22 @@ typedef struct parser {
     builder tree;
     arena scratch;
     engine *engine;
-    probe state;
     const token_list *list;
     size_t next;
     size_t phrase_end; // after `next` only if a phrase has been cut short
     ARRAY(token) copy; // of the phrase being mended
 
-    open_brace open[MOST_OPEN_BRACES];
+    size_t fitted; // how many tokens of the last phrase that was tried
     size_t open_count;
     size_t levels[CONTEXT_LIST + 1]; // how many of the open braces are of each kind
 
     bool follows_lost_braces; // so an `else` here is no new mistake
     bool has_stray_states;    // outside the chart; the first is reported
     bool doubts_all_states;
+
+    // These are large, and need not start as zeros.
+    open_brace open[MOST_OPEN_BRACES];
+    probe state;
 } parser;
 
 static void build(parser *p, const token *tokens, size_t count)
@@ -162,7 +165,8 @@ static void leave_braces(parser *p)
 static bool take(parser *p, const token *tokens, size_t count)
 {
     probe after;
-    if (fit(p, tokens, count, &after) < count)
+    p->fitted = fit(p, tokens, count, &after);
+    if (p->fitted < count)
         return false;
     token end = tokens[count - 1];
     p->follows_lost_braces = false;
@@ -221,12 +225,13 @@ static void lose(parser *p, const token *tokens, size_t count)
 static bool start_phrase(parser *p, const token *tokens, size_t count, token end, phrase *made)
 {
     p->copy.count = 0;
-    for (size_t i = 0; i <= count + MOST_MENDS; i++) {
-        if (!ARRAY_APPEND(&p->scratch, &p->copy, i < count ? tokens[i] : end))
-            return false;
-    }
+    if (!ARRAY_RESERVE(&p->scratch, &p->copy, count + 1 + MOST_MENDS))
+        return false;
+    memcpy(p->copy.items, tokens, count * sizeof *tokens);
+    p->copy.items[count] = end;
     probe after;
-    *made = (phrase){&p->tree, &p->state, p->copy.items, count + 1, fit(p, p->copy.items, count + 1, &after)};
+    *made = (phrase){&p->tree, &p->state, p->copy.items, count + 1,
+                     p->fitted && p->fitted < count ? p->fitted : fit(p, p->copy.items, count + 1, &after)};
     return true;
 }
 
@@ -234,8 +239,7 @@ static bool start_phrase(parser *p, const token *tokens, size_t count, token end
 // gives where it starts; otherwise, the phrase's last token.
 static size_t find_swallowed_statement(const parser *p, const token *tokens, size_t count)
 {
-    probe after;
-    size_t fault = fit(p, tokens, count, &after);
+    size_t fault = p->fitted;
     size_t start = fault;
     while (start > 0 && !tokens[start].starts_line)
         start--;
@@ -271,7 +275,7 @@ static void recover(parser *p, const token *tokens, size_t count)
     if (!start_phrase(p, tokens, kept, end, &faulty))
         return;
     phrase_mend(&faulty);
-    if (take(p, faulty.tokens, faulty.count))
+    if (faulty.fault == faulty.count && take(p, faulty.tokens, faulty.count))
         return;
     if (is_new_mistake(p, &faulty))
         phrase_explain(&faulty);
@@ -288,7 +292,7 @@ static bool has_failed(const parser *p)
 // `spare` is an engine to use again, or NULL.
 static void start_parser(parser *p, arena *memory, syntax_file *file, engine *spare, diagnostics *problems)
 {
-    memset(p, 0, sizeof *p);
+    memset(p, 0, offsetof(parser, open));
     p->tree = (builder){.memory = memory, .problems = problems, .file = file};
     p->scratch = arena_like(memory);
     p->engine = spare ? spare : engine_create(&p->scratch);

@@ -16,6 +16,8 @@
     ((node) ? (void)(*((list).last ? &(list).last->next : &(list).first) = (node), (list).last = (node)) \
             : (void)((list).is_partial = true))
 
+#define ADD_ITEM(list, item) (ADD(list, item), (item) ? b->file->item_counts[(item)->kind]++ : 0)
+
 // Each of these makes a node that spans from the token `first` to the end of the rule.
 #define SINCE(first) build_span(b, (first).start)
 #define NODE(type, first, ...) BUILD(b, type, .span = SINCE(first), __VA_ARGS__)

@@ -50,6 +50,8 @@ static int compare_word(const char *word, size_t length, token_kind kind)
 
 token_kind token_find_word(const char *word, size_t length)
 {
+    if (length < strlen("on") || word[0] < 'a' || word[0] > 'z')
+        return TOKEN_NAME;
     for (token_kind low = FIRST_KEYWORD_TOKEN, high = LAST_KEYWORD_TOKEN + 1; low < high;) {
         token_kind middle = (low + high) / 2;
         int order = compare_word(word, length, middle);

@@ -29,8 +29,12 @@ typedef struct syntax_name {
     struct syntax_name *next;
     const char *text; // without quotes; never empty, and ends at its only NUL
     span span;        // with quotes
-    bool is_quoted;
 } syntax_name;
+
+static inline bool syntax_is_quoted(const syntax_name *name)
+{
+    return name->span.source->text[name->span.start] == '"';
+}
 
 typedef struct syntax_path {
     struct syntax_path *next;
@@ -322,6 +326,7 @@ typedef struct syntax_file {
     const source *source;
     syntax_declaration *declarations;
     syntax_comment *comments;
+    size_t item_counts[ITEM_WEIGHT + 1]; // of each kind, as written
     int32_t fps;
     bool has_errors;
     bool lost_import;        // an `import` or `clips from` did not parse, so any name may be declared

@@ -5,6 +5,7 @@
 #include "support/command.h"
 #include "support/compiling.h"
 #include "support/files.h"
+#include "support/ledger.h"
 #include "support/suite.h"
 #include "syntax/lexer.h"
 
@@ -207,7 +208,23 @@ START_TEST(a_long_line_or_name_is_shown_in_part)
 }
 END_TEST
 
-SUITE("base", an_array_keeps_its_items_as_it_grows_and_when_it_cannot,
+START_TEST(array_has_the_room_reserved_and_a_pushed_item_is_zero)
+{
+    ledger books = {0};
+    stance_allocator dirty = ledger_allocator(&books);
+    arena memory = {.allocator = {dirty.allocate, dirty.release, dirty.context}};
+    ARRAY(uint64_t) numbers = {0};
+    ck_assert(ARRAY_RESERVE(&memory, &numbers, 5000));
+    for (size_t i = 0; i < 5000; i++)
+        ck_assert(*(uint64_t *)ARRAY_PUSH(&memory, &numbers) == 0);
+    ck_assert_uint_eq(books.calls, 1);
+    arena_discard(&memory, numbers.items, numbers.capacity * sizeof *numbers.items);
+    ck_assert_uint_eq(books.bytes_held, 0);
+    arena_free(&memory);
+}
+END_TEST
+
+SUITE("base", array_has_the_room_reserved_and_a_pushed_item_is_zero, an_array_keeps_its_items_as_it_grows_and_when_it_cannot,
       any_encoding_and_line_end_becomes_utf8_with_line_feeds, offsets_and_positions_convert_both_ways,
       numbers_are_read_exactly_or_refused, numbers_print_as_the_trace_has_them,
       a_path_is_relative_to_the_file_that_names_it, a_file_is_read_whole_or_the_cause_is_given,

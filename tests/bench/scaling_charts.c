@@ -6,6 +6,9 @@
 #include <stance/compiler.h>
 
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { STATES_A_ROOM = 50, FEW_STATES = 50, SOME_STATES = 5000, MANY_STATES = 50000 };
 
@@ -72,6 +75,10 @@ static double time_compile(text source, usage *used)
 {
     stance_allocator allocator = {allocate_counted, release_counted, used};
     stance_compile_options options = {.size = sizeof options, .allocator = &allocator};
+#ifdef __GLIBC__
+    // Otherwise malloc keeps the small chart's pages between rounds, and only the large one pays for its own.
+    malloc_trim(0);
+#endif
     double start = thread_nanoseconds();
     stance_chart *chart = stance_compile_memory(source.bytes, source.size, &options, NULL);
     double spent = thread_nanoseconds() - start;

@@ -133,7 +133,7 @@ START_TEST(names_may_be_in_any_script_or_in_quotes)
     ck_assert_str_eq(name->text, "走る");
     ck_assert_str_eq(name->next->text, "e\u0301tat");
     ck_assert_str_eq(name->next->next->text, "a|b // c");
-    ck_assert(name->next->next->is_quoted);
+    ck_assert(syntax_is_quoted(name->next->next));
 }
 END_TEST
 

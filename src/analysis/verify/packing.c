@@ -24,7 +24,7 @@ static int64_t pass_any(codec *c, int64_t number)
     bits = number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1;
     do {
         uint8_t byte = (uint8_t)((bits & 0x7F) | (bits > 0x7F ? 0x80 : 0));
-        if (c->out->key.count < c->out->key.capacity || ARRAY_RESERVE(c->m->memory, &c->out->key))
+        if (ARRAY_RESERVE(c->m->memory, &c->out->key, 1))
             c->out->key.items[c->out->key.count++] = byte;
     } while (bits >>= 7);
     return number;
@@ -58,7 +58,7 @@ static int64_t pass_bound(codec *c, int64_t bound)
 {
     if (!c->out)
         return *c->box++;
-    if (c->out->box.count < c->out->box.capacity || ARRAY_RESERVE(c->m->memory, &c->out->box))
+    if (ARRAY_RESERVE(c->m->memory, &c->out->box, 1))
         c->out->box.items[c->out->box.count++] = bound;
     return bound;
 }
@@ -222,7 +222,7 @@ bool packer_start(packer *out, const machine *m)
                     .seen_counts = ARENA_ARRAY(m->memory, uint32_t, m->slots.count),
                     .pools = ARENA_ARRAY(m->memory, interval, m->slots.count),
                     .widened = ARENA_ARRAY(m->memory, bool, m->slots.count)};
-    return ARRAY_RESERVE(m->memory, &out->box);
+    return ARRAY_RESERVE(m->memory, &out->box, 1);
 }
 
 void pin_small_values(machine *m)

@@ -104,7 +104,7 @@ static operand add_term(term_pool *pool, const term *wanted)
     if (equal)
         return (operand){0, equal};
     pool->path->work->spent += TERM_COST;
-    if (pool->all.count == pool->all.capacity && !ARRAY_RESERVE(pool->memory, &pool->all)) {
+    if (!ARRAY_RESERVE(pool->memory, &pool->all, 1)) {
         trail_end(pool->path, TRAIL_ABANDONED);
         return known(wanted->range.low);
     }
