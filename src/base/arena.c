@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-POOL_SIZE = 32 * 1024, LARGEST_POOLED = POOL_SIZE / 8, ALIGNMENT = 8
-};
+enum { POOL_SIZE = 32 * 1024, LARGEST_POOLED = POOL_SIZE / 8, ALIGNMENT = 8 };
 
 typedef struct arena_block {
     alignas(ALIGNMENT) struct arena_block *next;
@@ -145,8 +143,8 @@ void *arena_grow(arena *memory, void *old, size_t old_size, size_t new_size)
 {
     if (old && has_own_block(memory, old_size) && !memory->allocator.allocate)
         return reallocate_block(memory, (arena_block *)old - 1, new_size);
-    void *grown =
-        has_own_block(memory, new_size) ? add_block(memory, new_size, false) : arena_allocate(memory, new_size);
+    void *grown = has_own_block(memory, new_size) ? add_block(memory, new_size, false)
+                                                  : arena_allocate(memory, new_size);
     if (!grown || !old)
         return grown;
     memcpy(grown, old, old_size);

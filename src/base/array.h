@@ -14,17 +14,20 @@
     }
 
 // Makes room for `more` items, and says whether there is. These macros evaluate `array` several times.
-#define ARRAY_RESERVE(memory, array, more) \
-    ((array)->capacity - (array)->count >= (more) || \
-     ((array)->items = array_grow(memory, (array)->items, (array)->count + (more), &(array)->capacity, sizeof *(array)->items), \
-     (array)->capacity - (array)->count >= (more)))
+#define ARRAY_RESERVE(memory, array, more)                                                             \
+    ((array)->capacity - (array)->count >= (more) ||                                                   \
+     ((array)->items = array_grow(memory, (array)->items, (array)->count + (more), &(array)->capacity, \
+                                  sizeof *(array)->items),                                             \
+      (array)->capacity - (array)->count >= (more)))
 
 // Adds a zeroed item and gives its address, or NULL when memory has run out.
-#define ARRAY_PUSH(memory, array) (ARRAY_RESERVE(memory, array, 1) ? memset(&(array)->items[(array)->count++], 0, sizeof *(array)->items) : NULL)
+#define ARRAY_PUSH(memory, array)                                                                           \
+    (ARRAY_RESERVE(memory, array, 1) ? memset(&(array)->items[(array)->count++], 0, sizeof *(array)->items) \
+                                     : NULL)
 
 // Adds a value and says whether it could. The value must not itself add to the array.
 #define ARRAY_APPEND(memory, array, ...)                                                     \
-    (ARRAY_RESERVE(memory, array, 1)                                                            \
+    (ARRAY_RESERVE(memory, array, 1)                                                         \
          ? ((array)->items[(array)->count] = (__VA_ARGS__), array_count_up(&(array)->count)) \
          : false)
 

@@ -106,8 +106,15 @@ static bool read_repeat(art_reader *reader, art_json repeat, tag *into)
 static bool read_range(const sheet *from, art_json json, tag *into)
 {
     uint32_t last;
+    art_json to = art_json_member(json, "to");
+    if (json_real_value(to.value) >= (double)from->frame_count && from->frame_count)
+        return art_fault_with_help(
+            from->reader, art_json_place(to),
+            "tags count the sprite's frames, so export all of them, without Ignore Empty or Split Tags",
+            "'to' is %s, which is outside the file's %zu frames, counted from 0",
+            number_general(json_real_value(to.value)).text, from->frame_count);
     if (!art_json_index(art_json_member(json, "from"), from->frame_count, "frames", &into->from) ||
-        !art_json_index(art_json_member(json, "to"), from->frame_count, "frames", &last))
+        !art_json_index(to, from->frame_count, "frames", &last))
         return false;
     into->count = last - into->from + 1;
     return last >= into->from ||

@@ -88,6 +88,10 @@ static const char *help_for(span place, const json_error_t *error)
         before--;
     if ((*text == '}' || *text == ']') && *before == ',')
         return "JSON allows no comma after the last item";
+    if (strncmp(error->text, "string or '}' expected", strlen("string or '}' expected")) == 0 &&
+        *text >= 'a' && *text <= 'z')
+        return "a key goes in double quotes; in Spine, export with the format JSON, not Minimal or "
+               "JavaScript";
     if (*text == '/')
         return "JSON has no comments";
     if (strncmp(text, "\u00a0", strlen("\u00a0")) == 0)

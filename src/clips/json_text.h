@@ -5,6 +5,10 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#if JANSSON_VERSION_HEX < 0x020b00
+#error "Jansson 2.11 or later is needed"
+#endif
+
 typedef struct json_text_fault {
     bool ran_out;  // of memory, and then the rest means nothing
     size_t offset; // of the last character that was read

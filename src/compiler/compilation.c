@@ -49,7 +49,8 @@ static bool check_and_emit(arena *memory, const compile_options *options, diagno
                            compilation *result)
 {
     bool is_for_running = options->goal == COMPILE_TABLE || options->goal == COMPILE_BYTES;
-    model_options checking = {options->reader, .needs_chart = is_for_running, .skips_references = is_for_running};
+    model_options checking = {options->reader, .needs_chart = is_for_running,
+                              .skips_references = is_for_running};
     result->model = result->source ? model_check(memory, result->source, &checking, problems) : NULL;
     if (!result->model || result->model->has_errors)
         return false;

@@ -7,8 +7,12 @@
 
 #define WANTS(kind) (1U << SYMBOL_##kind)
 
+// How far back the cursor's surroundings are read, in tokens and in braces.
+enum { LONGEST_STATEMENT = 500, MOST_BRACES = 2 * SYNTAX_NESTING_LIMIT + 2 };
+
 typedef struct reading {
     arena *memory;
+    const uint32_t *openers;
     const token_list *list;
     size_t first, end;  // the statement's tokens before the word
     token_kind owner;   // the first token of the statement whose braces these are
@@ -36,9 +40,13 @@ static bool is_word(token_kind kind)
 static void find_word(reading *text, uint32_t offset, cursor *at)
 {
     const token *tokens = text->list->tokens;
-    while (text->end + 1 < text->list->count &&
-           tokens[text->end].start < offset + is_word(kind_at(text, text->end)))
-        text->end++;
+    for (size_t last = text->list->count - 1; text->end < last;) {
+        size_t middle = text->end + (last - text->end) / 2;
+        if (tokens[middle].start < offset + is_word(kind_at(text, middle)))
+            text->end = middle + 1;
+        else
+            last = middle;
+    }
     at->word = (span){text->list->source, offset, offset};
     if (text->end > 0 && tokens[text->end - 1].end >= offset && is_word(kind_at(text, text->end - 1)))
         at->word = token_span(text->list, --text->end);
@@ -46,9 +54,10 @@ static void find_word(reading *text, uint32_t offset, cursor *at)
 
 static size_t find_statement(const reading *text, size_t end)
 {
-    while (end > 0 && !token_ends_phrase(kind_at(text, end - 1)))
-        end--;
-    return end;
+    size_t first = end;
+    while (first > 0 && end - first < LONGEST_STATEMENT && !token_ends_phrase(kind_at(text, first - 1)))
+        first--;
+    return first;
 }
 
 static void note_parameters(const reading *text, size_t first, size_t end, cursor *at)
@@ -63,17 +72,10 @@ static void note_parameters(const reading *text, size_t first, size_t end, curso
 
 static void read_braces(reading *text, cursor *at)
 {
-    size_t closed = 0;
-    for (size_t i = text->first; i-- > 0;) {
-        closed += kind_at(text, i) == TOKEN_CLOSE_BRACE;
-        if (kind_at(text, i) != TOKEN_OPEN_BRACE)
-            continue;
-        if (closed) {
-            closed--;
-            continue;
-        }
-        size_t owner = find_statement(text, i);
-        note_parameters(text, owner, i, at);
+    size_t after = text->openers[text->first];
+    for (int depth = 0; after && depth < MOST_BRACES; depth++, after = text->openers[after - 1]) {
+        size_t owner = find_statement(text, after - 1);
+        note_parameters(text, owner, after - 1, at);
         if (text->owner == TOKEN_END_OF_TEXT)
             text->owner = kind_at(text, owner);
     }
@@ -180,18 +182,34 @@ static unsigned wanted_after_keyword(const reading *text, const probe *grammar)
     }
 }
 
-const token_list *lsp_tokens_of(arena *memory, const source *text)
+const lsp_tokens *lsp_tokens_of(arena *memory, const source *text)
 {
-    return syntax_tokenize(memory, text, &(diagnostics){.memory = memory});
+    const token_list *list = syntax_tokenize(memory, text, &(diagnostics){.memory = memory});
+    uint32_t *openers = list ? ARENA_ARRAY(memory, uint32_t, list->count) : NULL;
+    lsp_tokens *tokens = openers ? ARENA_NEW(memory, lsp_tokens) : NULL;
+    if (!tokens)
+        return NULL;
+    for (uint32_t i = 1; i < list->count; i++) {
+        token_kind before = list->tokens[i - 1].kind;
+        uint32_t open = openers[i - 1];
+        openers[i] = before == TOKEN_OPEN_BRACE            ? i
+                     : before == TOKEN_CLOSE_BRACE && open ? openers[open - 1]
+                                                           : open;
+    }
+    *tokens = (lsp_tokens){list, openers};
+    return tokens;
 }
 
-bool lsp_read_cursor(arena *memory, const token_list *list, uint32_t offset, cursor *at)
+bool lsp_read_cursor(arena *memory, const lsp_tokens *tokens, uint32_t offset, cursor *at)
 {
-    reading text = {.memory = memory, .list = list};
-    if (!text.list || is_in_comment(list, offset))
+    if (!tokens)
         return false;
+    const token_list *list = tokens->list;
+    reading text = {.memory = memory, .openers = tokens->openers, .list = list};
     memset(at, 0, sizeof *at);
     find_word(&text, offset, at);
+    if (at->word.start == at->word.end && is_in_comment(list, offset))
+        return false;
     text.first = find_statement(&text, text.end);
     read_braces(&text, at);
     if (!follow_statement(&text, &at->grammar) && !follow_last_line(&text, &at->grammar))
@@ -235,24 +253,30 @@ bool lsp_fits_cursor(const cursor *at, const model *chart, const model_symbol *s
     return is_wanted && !(symbol->kind == SYMBOL_STATE && symbol->id == MODEL_ROOT);
 }
 
-const model_symbol *lsp_guess_symbol(arena *memory, const model *chart, const token_list *list,
-                                     uint32_t offset, span *word)
+model_ids lsp_symbols_spelt(arena *memory, const model *chart, span word)
 {
-    cursor at;
-    if (!lsp_read_cursor(memory, list, offset, &at) || at.word.start == at.word.end)
-        return NULL;
-    *word = at.word;
-    const model_symbol *found = NULL;
+    model_ids found = {0};
+    for (model_id i = 0; word.start < word.end && i < chart->symbols.count; i++) {
+        if (lsp_spells(word, chart->symbols.items[i].name))
+            ARRAY_APPEND(memory, &found, i);
+    }
+    return found;
+}
+
+model_id lsp_guess_symbol(const cursor *at, const model *chart, model_ids namesakes)
+{
+    model_id found = MODEL_NONE;
     size_t count = 0;
-    for (size_t i = 0; i < chart->symbols.count; i++) {
-        const model_symbol *symbol = &chart->symbols.items[i];
-        if (!lsp_spells(at.word, symbol->name) || !lsp_fits_cursor(&at, chart, symbol))
+    for (size_t i = 0; i < namesakes.count; i++) {
+        const model_symbol *symbol = &chart->symbols.items[namesakes.items[i]];
+        if (!lsp_fits_cursor(at, chart, symbol))
             continue;
         if (symbol->kind == SYMBOL_PARAMETER)
-            return symbol;
-        found = symbol;
+            return namesakes.items[i];
+        found = namesakes.items[i];
         count++;
     }
     // What a state's name means in a template depends on where that is used.
-    return count == 1 && !(found->kind == SYMBOL_STATE && at.template) ? found : NULL;
+    return count == 1 && !(chart->symbols.items[found].kind == SYMBOL_STATE && at->template) ? found
+                                                                                             : MODEL_NONE;
 }

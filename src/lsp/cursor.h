@@ -21,17 +21,25 @@ typedef struct cursor {
     const char *template;  // whose body this is, or NULL
 } cursor;
 
+// A text's tokens, ready for many questions.
+typedef struct lsp_tokens {
+    const token_list *list;
+    const uint32_t *openers; // for each token, 1 more than the index of the `{` that is open before it, or 0
+} lsp_tokens;
+
 // NULL when memory has run out, which the functions below accept.
-const token_list *lsp_tokens_of(arena *memory, const source *text);
+const lsp_tokens *lsp_tokens_of(arena *memory, const source *text);
 
 // Returns false in a comment, and where the statement has gone wrong before the cursor.
-bool lsp_read_cursor(arena *memory, const token_list *list, uint32_t offset, cursor *at);
+bool lsp_read_cursor(arena *memory, const lsp_tokens *tokens, uint32_t offset, cursor *at);
 
 bool lsp_fits_cursor(const cursor *at, const model *chart, const model_symbol *symbol);
 
+// The symbols that have the name at a place, with or without quotes.
+model_ids lsp_symbols_spelt(arena *memory, const model *chart, span word);
+
 // The checker sees neither a statement with an error nor an unused template. For a word there, this gives the
-// one symbol of that name that fits, or NULL.
-const model_symbol *lsp_guess_symbol(arena *memory, const model *chart, const token_list *list,
-                                     uint32_t offset, span *word);
+// one of its namesakes that fits, or MODEL_NONE.
+model_id lsp_guess_symbol(const cursor *at, const model *chart, model_ids namesakes);
 
 #endif

@@ -5,6 +5,9 @@
 
 enum { LSP_ERROR = 1, LSP_WARNING = 2, TAG_UNNECESSARY = 1 };
 
+// They are sent again at each keystroke, and nobody reads more.
+enum { MOST_WARNINGS = 1000 };
+
 static bool is_in(const document *open, span place)
 {
     return place.source && strcmp(place.source->path, open->text->path) == 0;
@@ -69,8 +72,11 @@ static json_t *describe(request *r, const document *open, const diagnostic *item
 void lsp_publish(request *r, const document *open)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < open->problems.count; i++)
-        lsp_append(r, list, describe(r, open, open->problems.items[i]));
+    for (size_t i = 0, warnings = 0; i < open->problems.count; i++) {
+        const diagnostic *item = open->problems.items[i];
+        if (item->severity == SEVERITY_ERROR || warnings++ < MOST_WARNINGS)
+            lsp_append(r, list, describe(r, open, item));
+    }
     if (r->memory->failed) {
         json_decref(list);
         return;

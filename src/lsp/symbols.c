@@ -10,24 +10,20 @@
 // What `seen` says of a place.
 enum { SEARCHED_FOR, LISTED };
 
-static bool guess_reference(arena *memory, const model *chart, const token_list *list, uint32_t offset,
-                            model_reference *guess)
-{
-    const model_symbol *symbol = lsp_guess_symbol(memory, chart, list, offset, &guess->span);
-    guess->symbol = symbol ? (model_id)(symbol - chart->symbols.items) : MODEL_NONE;
-    guess->role = MODEL_MENTIONS;
-    return symbol != NULL;
-}
+// A word that the checker has not seen is guessed at only if few symbols have its name.
+enum { MOST_NAMESAKES = 1000 };
 
 const model_reference *lsp_reference_at_cursor(const request *r)
 {
     const model *chart = r->document->model;
     const source *text = chart->files.items[0].tree->source;
     const model_reference *best = model_reference_at(chart, text, r->offset);
-    model_reference *guess = best ? NULL : ARENA_NEW(r->memory, model_reference);
-    return guess && guess_reference(r->memory, chart, lsp_tokens_of(r->memory, text), r->offset, guess)
-               ? guess
-               : best;
+    cursor at;
+    if (best || !lsp_read_cursor(r->memory, lsp_tokens_of(r->memory, text), r->offset, &at))
+        return best;
+    model_reference guess = {
+        at.word, lsp_guess_symbol(&at, chart, lsp_symbols_spelt(r->memory, chart, at.word)), MODEL_MENTIONS};
+    return guess.symbol == MODEL_NONE ? NULL : arena_copy(r->memory, &guess, sizeof guess);
 }
 
 const model *lsp_check_file(arena *memory, file_reader reader, const char *path, diagnostics *problems)
@@ -134,13 +130,21 @@ static void spread(request *r, const model *chart, occurrences *found)
 static void add_unchecked_in_file(request *r, occurrences *found, const model *chart, const source *text,
                                   const name_map *checked)
 {
-    const token_list *list = lsp_tokens_of(r->memory, text);
-    for (size_t i = 0; list && i < list->count; i++) {
-        span word = token_span(list, i);
-        model_reference guess;
+    const lsp_tokens *tokens = lsp_tokens_of(r->memory, text);
+    model_ids namesakes = {0};
+    for (size_t i = 0; tokens && i < tokens->list->count && namesakes.count <= MOST_NAMESAKES; i++) {
+        span word = token_span(tokens->list, i);
+        cursor at;
         if (!lsp_spells(word, found->name) ||
             name_map_find(checked, word.start, text->path) != NAME_MISSING ||
-            !guess_reference(r->memory, chart, list, word.end, &guess))
+            !lsp_read_cursor(r->memory, tokens, word.end, &at) || at.word.start != word.start)
+            continue;
+        if (!namesakes.count)
+            namesakes = lsp_symbols_spelt(r->memory, chart, word);
+        if (!namesakes.count)
+            return;
+        model_reference guess = {word, lsp_guess_symbol(&at, chart, namesakes), MODEL_MENTIONS};
+        if (guess.symbol == MODEL_NONE)
             continue;
         span declared = chart->symbols.items[guess.symbol].span;
         if (declared.source && was_seen(found, declared) && !chart->symbols.items[guess.symbol].is_imported)

@@ -22,7 +22,8 @@ const model *model_check(arena *memory, const source *main_file, const model_opt
     model *chart = ARENA_NEW(memory, model);
     if (!chart)
         return NULL;
-    checker check = {memory, problems, chart, chart, .scope = {.state = MODEL_NONE}, !options->skips_references};
+    checker check = {
+        memory, problems, chart, chart, .scope = {.state = MODEL_NONE}, !options->skips_references};
     read_files(&check, main_file, &options->reader);
     if (memory->failed)
         return NULL;

@@ -272,8 +272,8 @@ typedef struct model {
 } model;
 
 typedef struct model_options {
-    file_reader reader; // for `import` and `clips from`
-    bool needs_chart;   // otherwise a file without a `chart` is checked as an import
+    file_reader reader;    // for `import` and `clips from`
+    bool needs_chart;      // otherwise a file without a `chart` is checked as an import
     bool skips_references; // leaves `references` empty; only editors need them
 } model_options;
 

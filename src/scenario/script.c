@@ -326,7 +326,9 @@ script script_read(arena *memory, const source *text, int32_t fps, diagnostics *
     reader r = {.memory = memory, .problems = problems, .fps = fps};
     r.tokens = syntax_tokenize(memory, text, problems);
     script lines = {.items = r.tokens ? ARENA_ARRAY(memory, script_line, count_lines(r.tokens)) : NULL};
-    for (size_t first = 0; lines.items && first < r.tokens->count && !memory->failed && problems->error_count <= ERROR_LIMIT; first = r.end + 1) {
+    for (size_t first = 0;
+         lines.items && first < r.tokens->count && !memory->failed && problems->error_count <= ERROR_LIMIT;
+         first = r.end + 1) {
         bool is_broken = false;
         for (r.next = r.end = first; !ends_line(&r.tokens->tokens[r.end]); r.end++)
             is_broken |= r.tokens->tokens[r.end].is_broken;

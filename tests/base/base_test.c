@@ -224,7 +224,8 @@ START_TEST(array_has_the_room_reserved_and_a_pushed_item_is_zero)
 }
 END_TEST
 
-SUITE("base", array_has_the_room_reserved_and_a_pushed_item_is_zero, an_array_keeps_its_items_as_it_grows_and_when_it_cannot,
+SUITE("base", array_has_the_room_reserved_and_a_pushed_item_is_zero,
+      an_array_keeps_its_items_as_it_grows_and_when_it_cannot,
       any_encoding_and_line_end_becomes_utf8_with_line_feeds, offsets_and_positions_convert_both_ways,
       numbers_are_read_exactly_or_refused, numbers_print_as_the_trace_has_them,
       a_path_is_relative_to_the_file_that_names_it, a_file_is_read_whole_or_the_cause_is_given,

@@ -2,6 +2,7 @@
 #include "lsp/lsp.h"
 #include "support/command.h"
 #include "support/files.h"
+#include "support/recipe.h"
 #include "support/suite.h"
 
 static arena memory;
@@ -119,6 +120,18 @@ START_TEST(half_a_surrogate_pair_does_not_lose_the_change)
 }
 END_TEST
 
+START_TEST(only_the_first_thousand_warnings_are_sent)
+{
+    buffer text = {.memory = &memory};
+    add_recipe(&text, "'chart c {}`signal s#;`'", 1001);
+    start();
+    const char *sent = open_text(buffer_text(&text));
+    assert_contains(sent, "'s1000'");
+    assert_lacks(sent, "'s1001'");
+    assert_still_answers();
+}
+END_TEST
+
 START_TEST(every_request_is_answered_at_every_stage_of_typing)
 {
     static const char *const methods[] = {"completion", "hover",          "definition", "references",
@@ -161,4 +174,5 @@ END_TEST
 SUITE("language server protocol", malformed_message_gets_its_error_code,
       notification_or_response_is_never_answered, stream_is_found_again_after_a_bad_header,
       stream_may_be_cut_anywhere, half_a_surrogate_pair_does_not_lose_the_change,
-      every_request_is_answered_at_every_stage_of_typing, server_keeps_to_its_life_cycle)
+      only_the_first_thousand_warnings_are_sent, every_request_is_answered_at_every_stage_of_typing,
+      server_keeps_to_its_life_cycle)

@@ -219,7 +219,9 @@ END_TEST
 START_TEST(references_lead_to_declarations_even_beside_errors)
 {
     const char *text = "input used, spare: bool\nchart c { state a { when used and oops -> a.b; state b } }";
-    compilation result = compile_test_text(text).result;
+    compilation result;
+    compile_bytes(test_arena(), "test.chart", text, strlen(text), &(compile_options){.goal = COMPILE_MODEL},
+                  &(diagnostics){.memory = test_arena()}, &result);
     const model *chart = result.model;
     ck_assert(chart->has_errors);
     ck_assert(model_find(chart, SYMBOL_VALUE, "used")->is_used &&

@@ -48,6 +48,12 @@ END_TEST
 START_TEST(nothing_depends_on_a_locale_with_a_decimal_comma)
 {
     compiled before = compile_test_file(everything);
+    static const char art[] = "clips from \"tests/clips/samples/robot.gltf\"\n"
+                              "clips from \"tests/clips/samples/knight.spine.json\"\n"
+                              "clips from \"tests/clips/samples/crab.tscn\"\n"
+                              "clips from \"tests/clips/samples/hero.yaml\"\nchart c {}";
+    compiled art_before = compile_test_text(art);
+    ck_assert_str_eq(art_before.messages, "");
     // localedef warns about the categories that are left out, and writes the locale all the same.
     scratch_write("comma.source",
                   "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
@@ -56,6 +62,7 @@ START_TEST(nothing_depends_on_a_locale_with_a_decimal_comma)
     ck_assert_msg(setlocale(LC_NUMERIC, "comma"), "localedef made no locale");
     ck_assert_str_eq(text_of("%g", 0.5), "0,5");
     check_same_table(before, compile_test_file(everything));
+    check_same_table(art_before, compile_test_text(art));
     ck_assert_str_eq(number_general(-1.25e-7).text, "-1.25e-07");
     ck_assert_str_eq(number_shortest(0.1F).text, "0.1");
     setlocale(LC_NUMERIC, "C");

@@ -85,6 +85,8 @@ START_TEST(mistake_of_the_keyboard_is_named)
         {"a.scenario", "s/" COMPOSED "/" DECOMPOSED "/", "accents are composed differently"},
         {"slime.json", "s/\xc3\xa9/e\xcc\x81/g", "accents are composed differently"},
         {"slime.json", "s/: 25 /: 25, /", "no comma after the last item"},
+        {"slime.json", "/slime 0.aseprite/d", "without Ignore Empty"},
+        {"knight.spine.json", "s/\"skeleton\"/skeleton/", "not Minimal"},
         {"knight.spine.json", "s/0.8333/null/", "not a number"},
         {"a.chart", "s/0.5/0,5/", "decimal comma"},
         {"a.chart", "s/0.5/abs(0,5)/", "decimal comma"},

@@ -40,7 +40,7 @@ static const struct {
 
 typedef struct cost {
     double seconds, mebibytes;
-    bool is_cut_off;
+    bool is_cut_off, is_refused;
 } cost;
 
 static void write_text(const char *path, const buffer *text)
@@ -117,7 +117,8 @@ static void measure_in_child(const char *arguments, int channel)
     cost result = {(double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
                        (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6,
                    (double)used.ru_maxrss / 1024,
-                   !WIFEXITED(ending) || WEXITSTATUS(ending) > WORST_STATUS || WEXITSTATUS(ending) == 2};
+                   !WIFEXITED(ending) || WEXITSTATUS(ending) > WORST_STATUS || WEXITSTATUS(ending) == 2,
+                   WEXITSTATUS(ending) == 1};
     _exit(write(channel, &result, sizeof result) != sizeof result);
 }
 
@@ -162,13 +163,16 @@ static int measure_shape(const shape *input, char **words, bool every_command)
             continue;
         bool is_steep = (large.seconds > SHORTEST_SECONDS && large.seconds > WORST_FACTOR * small.seconds) ||
                         large.mebibytes > WORST_FACTOR * small.mebibytes;
+        // A chart that does not build would measure only the way to its first errors.
+        bool is_refused = large.is_refused && !input->is_faulty && strcmp(commands[i].name, "build") == 0;
         printf("%-15s %-7s %6.3f s %6.1f x %6.0f MiB %5.1f x%s\n", input->name, commands[i].name,
                large.seconds, large.seconds / small.seconds, large.mebibytes,
                large.mebibytes / small.mebibytes,
                large.is_cut_off ? "  CUT OFF"
+               : is_refused     ? "  REFUSED"
                : is_steep       ? "  STEEP"
                                 : "");
-        faults += is_steep || large.is_cut_off;
+        faults += is_steep || is_refused || large.is_cut_off;
     }
     fflush(stdout);
     return faults;
@@ -192,6 +196,7 @@ int main(int count, char **arguments)
     for (const shape *input = shapes; input->name; input++)
         if (is_chosen(input->name, words, every_shape))
             faults += measure_shape(input, words, every_command);
-    printf("%d grew more than %d times, or passed %d s or 1 GiB.\n", faults, WORST_FACTOR, SECONDS_CAP);
+    printf("%d grew more than %d times, passed %d s or 1 GiB, or did not build.\n", faults, WORST_FACTOR,
+           SECONDS_CAP);
     return faults ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -48,8 +48,9 @@ const shape shapes[] = {
      "clip k #ms loop {\n`window w# @ms .. 100%\n`}\nchart c { entry play k\n`on e if during(w#) {}\n`}\n"},
     {"timers", .chart = HEAD "signal g\nchart c {\n`after #ms { emit g }\n`}\n"},
     {"thresholds", .chart = HEAD "chart c { state a {\n`when go and elapsed > #s -> b\n`}\nstate b }\n"},
-    {"blends", .chart = HEAD "input v: float\nclip a, b 1s loop\n`blend b# by v { a, b }\n`chart c {\n`state "
-                             "s@ { entry play b#; on e -> s# }\n`state s#\n}\n"},
+    {"blends", .chart = HEAD
+               "input v: float\nclip a, b 1s loop\n`blend b# by v { a at 0, b at 1 }\n`chart c {\n`state "
+               "s@ { entry play b#; on e -> s# }\n`state s#\n}\n"},
     {"nodes",
      .chart = HEAD
      "input v: float\n`clip k# 1s loop\n`blend b by v smooth {\n`k# at #\n`}\nchart c { entry play b }\n"},
@@ -64,12 +65,12 @@ const shape shapes[] = {
     {"comments", .chart = HEAD "chart c {\n`state s# // stance: allow unreachable-state\n/* # */\n`}\n"},
     {"imports", HEAD "`import \"#.chart\"\n`chart c {}\n", .import = "import \"1.chart\"\ninput i#: bool\n",
      .weight = 10},
-    {"name-errors", .chart = HEAD "chart c {\n`state state# { on e -> stat# }\n`}\n"},
-    {"syntax-errors", .chart = HEAD "chart c {\n`state s# { on e => ( }\n`}\n"},
+    {"name-errors", .is_faulty = true, .chart = HEAD "chart c {\n`state state# { on e -> stat# }\n`}\n"},
+    {"syntax-errors", .is_faulty = true, .chart = HEAD "chart c {\n`state s# { on e => ( }\n`}\n"},
     {"long-scenario", HEAD "chart c { state a { on e -> b }; state b { on e -> a } }\n",
      .scenario = "`send e\ntick 1ms\nsave\nexpect saw enter\nexpect in(a) or in(b)\nrestore\n`"},
     {"scenarios", HEAD "chart c {}\n", .scenario = "`scenario \"#\"\ntick 1ms\nexpect not go\n`"},
-    {"failed-expects", HEAD "chart c {}\n", .scenario = "`tick 1ms\nexpect go\n`"},
+    {"failed-expects", HEAD "chart c {}\n", .is_faulty = true, .scenario = "`tick 1ms\nexpect go\n`"},
     {"manifest", PLAY_ART, .art = "clips:\n`  k#: &a# {length: 1s, markers: {m#: 50%}}\n`"},
     {"aseprite", PLAY_ART,
      .art = "{\"frames\": [`{\"duration\": 9},`{\"duration\": 9}], \"meta\": {\"frameTags\": [`{\"name\": "

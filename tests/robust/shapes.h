@@ -2,6 +2,7 @@
 #ifndef TESTS_ROBUST_SHAPES_H
 #define TESTS_ROBUST_SHAPES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct shape {
@@ -11,6 +12,7 @@ typedef struct shape {
     const char *art;      // the file "art", or NULL
     const char *import;   // the files "1.chart", "2.chart" and so on, or NULL
     size_t weight;        // divides the count, if one repetition makes many things; 0 is 1
+    bool is_faulty;       // on purpose
 } shape;
 
 // Ends in one without a name.

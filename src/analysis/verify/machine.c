@@ -105,6 +105,9 @@ bool machine_start(machine *m, arena *memory, const chart_slice *slice, precisio
     add_events(m);
     add_layers(m);
     add_edges(m);
+    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
+        if (slice->nevers[i])
+            ARRAY_APPEND(memory, &m->nevers, i);
     if (fineness.forgets_layers)
         shadows_start(m);
     terms_begin(&m->terms, false);

@@ -136,7 +136,7 @@ typedef struct machine {
     // For looking things up.
     bool *is_active;
     uint32_t *value_slots, *event_slots, *layer_numbers;
-    index_list events;
+    index_list events, nevers;
     shadow_set shadows;
     key_list *edges; // for each clip, the marked positions that matter, and then its length
 
@@ -225,7 +225,10 @@ void machine_step(machine *m);
 // A `never` line that the trail makes true now, or TABLE_NONE.
 uint32_t machine_broken_never(machine *m);
 
+// Abandons the trail if the work is spent. Each of these returns whether the trail goes on.
+bool machine_has_work_left(machine *m);
 bool machine_count_step(machine *m);
+
 bool machine_settle(machine *m);
 
 // ---- expressions.c ----

@@ -101,14 +101,14 @@ void machine_suspect_held(machine *m)
 static uint32_t choose_forgotten(machine *m)
 {
     spend(m, m->events.count);
-    for (size_t i = 0; i < m->events.count; i++) {
+    for (size_t i = 0; i < m->events.count && machine_has_work_left(m); i++) {
         uint32_t event = m->events.items[i];
         if (m->may_be_held[event] && machine_prospect_of(m, event) != TAKEN_NEVER &&
             trail_choose(&m->path, 2))
             return event;
     }
     // One that would have been taken is not held.
-    for (size_t i = 0; i < m->events.count; i++) {
+    for (size_t i = 0; i < m->events.count && machine_has_work_left(m); i++) {
         uint32_t event = m->events.items[i];
         if (m->may_be_held[event] && machine_prospect_of(m, event) == TAKEN_ALWAYS)
             m->may_be_held[event] = false;

@@ -3,10 +3,13 @@
 
 enum { SPAWN_COST = 100, TICK_COST = 60, INSTANT_COST = 25, REPORT_COST = 25 };
 
+// The costs above cover a chart of up to this load.
+enum { ORDINARY_LOAD = 200 };
+
 static void hear(const stance_report *report, void *context)
 {
     script_player *player = context;
-    player->work->spent += REPORT_COST;
+    player->work->spent += REPORT_COST + player->search_cost;
     if (player->fault.kind)
         return;
     if (report->kind == STANCE_REPORT_TRANSITION) {
@@ -48,6 +51,15 @@ static int64_t shortest_period(const table *t)
     return greater(shortest, STANCE_MILLISECOND);
 }
 
+static uint64_t search_cost(const chart_shape *shape)
+{
+    const table *t = shape->table;
+    int64_t load = (int64_t)shape->states[0].load + t->count[TABLE_FACINGS] * (int64_t)4;
+    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
+        load += t->events[i].buffer >= 0;
+    return (uint64_t)greater(load - ORDINARY_LOAD, 0);
+}
+
 bool player_start(script_player *player, arena *memory, const chart_shape *shape, const stance_chart *chart,
                   effort *work)
 {
@@ -60,6 +72,7 @@ bool player_start(script_player *player, arena *memory, const chart_shape *shape
                               .state_ids = ids_of(memory, chart, STANCE_ITEM_STATE),
                               .arguments = ARENA_ARRAY(memory, stance_value, shape->most_parameters),
                               .shortest_period = shortest_period(shape->table),
+                              .search_cost = search_cost(shape),
                               .loop_message = {.memory = memory},
                               .watched = {TABLE_NONE, TABLE_NONE}};
     stance_group_options options = {
@@ -124,14 +137,16 @@ static stance_status send(script_player *player, uint32_t event, const key_list 
 // A long tick is cut, which changes nothing, so that it can end at a fault and its reports stay few.
 static stance_status tick(script_player *player, int64_t time)
 {
-    const int64_t longest = 10 * STANCE_SECOND;
+    const int64_t longest = 10 * STANCE_SECOND / (int64_t)(1 + player->search_cost / ORDINARY_LOAD);
     const table *t = player->shape->table;
     stance_status status;
     player->first_taken_at = -1;
     do {
         int64_t part = lesser(time, longest);
-        player->work->spent += TICK_COST + (uint64_t)(part / player->shortest_period) * INSTANT_COST +
-                               player->shape->states[0].width * 8 + t->count[TABLE_NEVERS] * 8;
+        player->work->spent +=
+            TICK_COST + player->search_cost +
+            (uint64_t)(part / player->shortest_period) * (INSTANT_COST + player->search_cost) +
+            player->shape->states[0].width * 8 + t->count[TABLE_NEVERS] * 8;
         status = stance_tick_instance(player->instance, part);
         time -= part;
     } while (time && status == STANCE_OK && !is_spent(player->work));
@@ -144,7 +159,7 @@ void player_act(script_player *player, const game_script *script, game_act act)
     stance_status status;
     if (player->memory->failed)
         return;
-    player->work->spent += TICK_COST / 4;
+    player->work->spent += TICK_COST / 4 + (act.kind == ACT_SEND ? player->search_cost : 0);
     if (act.kind == ACT_SET) {
         stance_value value = value_of_key(t, t->values[act.item].type, act.key);
         status = stance_set(player->instance, player->value_ids[act.item], &value);

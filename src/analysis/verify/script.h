@@ -40,6 +40,7 @@ typedef struct {
     stance_id *value_ids, *event_ids, *state_ids;
     stance_value *arguments;
     int64_t shortest_period; // of the timers that repeat
+    uint64_t search_cost;    // of looking through what is active, where that is much
 
     // Of the run in progress, which ends at its first fault.
     run_fault fault;

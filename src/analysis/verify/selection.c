@@ -136,7 +136,7 @@ uint32_t machine_list_awaited(machine *m)
         const index_list *reactions = &m->shape->states[m->active[i]].reactions;
         for (size_t k = 0; k < reactions->count; k++) {
             const table_transition *transition = &m->table->transitions[reactions->items[k]];
-            spend(m, transition->causes.count);
+            spend(m, (uint64_t)greater(transition->causes.count, 1));
             for (uint32_t n = 0; transition->trigger == TABLE_ON_EVENT && n < transition->causes.count; n++)
                 m->awaited_in[listed(m->table, transition->causes, n)] = m->search;
         }

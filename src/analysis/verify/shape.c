@@ -114,6 +114,25 @@ static void shape_transitions(chart_shape *shape, arena *memory)
     }
 }
 
+static void shape_loads(chart_shape *shape, arena *memory)
+{
+    const table *t = shape->table;
+    uint32_t *own = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_STATES]);
+    for (uint32_t i = 0; own && i < t->count[TABLE_TRANSITIONS]; i++) {
+        const table_transition *line = &t->transitions[i];
+        own[line->source] += 1 + line->causes.count;
+        for (uint32_t code = line->guard; code != TABLE_NONE && t->code[code].opcode != OP_END; code++)
+            own[line->source]++;
+    }
+    for (uint32_t i = t->count[TABLE_STATES]; own && i-- > 0;) {
+        shaped_state *state = &shape->states[i], *parent = i ? &shape->states[t->states[i].parent] : NULL;
+        state->load += own[i];
+        if (parent)
+            parent->load = state->region == i ? parent->load + state->load
+                                              : (uint32_t)greater(parent->load, state->load);
+    }
+}
+
 static void shape_histories(chart_shape *shape, arena *memory)
 {
     const table *t = shape->table;
@@ -208,6 +227,7 @@ bool shape_chart(chart_shape *shape, arena *memory, const table *t)
     shape_tree(shape);
     shape_histories(shape, memory);
     shape_transitions(shape, memory);
+    shape_loads(shape, memory);
     shape_thresholds(shape, memory);
     shape_motions(shape, memory);
     shape_landmarks(shape, memory);

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t end;    // its descendants are the states after it and before `end`
     uint32_t region; // the nearest child of a parallel that is or holds it, or else the chart
     uint32_t width;  // the most leaves that it has active at once
+    uint32_t load;   // the most lines, and instructions of their guards, that it has active at once
     bool holds_parallel;
     index_list whens, reactions, timers, thresholds, histories;
 } shaped_state;

@@ -8,15 +8,20 @@
 
 enum { STEP_COST = 10 };
 
+bool machine_has_work_left(machine *m)
+{
+    if (is_spent(m->path.work) || m->memory->failed)
+        trail_end(&m->path, TRAIL_ABANDONED);
+    return is_running(m);
+}
+
 bool machine_count_step(machine *m)
 {
     spend(m, STEP_COST);
     if (++m->steps > m->step_limit)
         trail_end(&m->path, TRAIL_ENDLESS);
-    if (is_spent(m->path.work) || m->memory->failed)
-        trail_end(&m->path, TRAIL_ABANDONED);
     m->most_steps = (uint32_t)greater(m->most_steps, m->steps);
-    return is_running(m);
+    return machine_has_work_left(m);
 }
 
 static bool take_whens(machine *m)
@@ -164,9 +169,8 @@ void machine_step(machine *m)
 
 uint32_t machine_broken_never(machine *m)
 {
-    for (uint32_t i = 0; i < m->table->count[TABLE_NEVERS] && is_running(m); i++) {
-        if (!m->slice->nevers[i])
-            continue;
+    for (size_t k = 0; k < m->nevers.count && is_running(m); k++) {
+        uint32_t i = m->nevers.items[k];
         // Each line gets runs of its own, so that the ways in which they are false do not multiply.
         operand truth = machine_evaluate(m, m->table->nevers[i].code);
         interval range = range_of(&m->terms, truth);

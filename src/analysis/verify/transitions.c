@@ -8,9 +8,14 @@ enum { STATE_COST = 8 };
 // Where a state is in `active`, or belongs.
 static uint32_t place_of(const machine *m, uint32_t state)
 {
-    uint32_t place = m->active_count;
-    while (place && m->active[place - 1] >= state)
-        place--;
+    uint32_t place = 0;
+    for (uint32_t end = m->active_count; place < end;) {
+        uint32_t middle = place + (end - place) / 2;
+        if (m->active[middle] < state)
+            place = middle + 1;
+        else
+            end = middle;
+    }
     spend(m, STATE_COST + (m->active_count - place) / 2);
     return place;
 }
@@ -25,10 +30,13 @@ static bool is_complete(const machine *m, uint32_t state)
         return next < m->active_count && states[m->active[next]].parent == state &&
                states[m->active[next]].kind == TABLE_FINAL;
     }
-    for (uint32_t region = state + 1; region < m->shape->states[state].end;
-         region = m->shape->states[region].end)
+    // Regions that finish together do so in order, so going backward all but the last stop at once.
+    for (uint32_t region = m->shape->states[state].end; region > state + 1;) {
+        for (region--; states[region].parent != state;)
+            region = states[region].parent;
         if (!is_complete(m, region))
             return false;
+    }
     return true;
 }
 
