@@ -60,7 +60,8 @@ static void on_report(const stance_report *report, void *context)
     game *g = context;
     REQUIRE(!g->in_callback && !g->in_predicate);
     hear_report(report, &g->ear);
-    call_back_in(g, &g->in_callback);
+    if (!g->is_compared || report->status != STANCE_ERROR_NEVER)
+        call_back_in(g, &g->in_callback);
 }
 
 static bool answer_predicate(void *user, void *context)
