@@ -15,6 +15,9 @@ $(BUILD)/tests/fuzz/replay_test: $(BUILD)/obj/tests/fuzz/replay_test.o $(FUZZ_LI
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) $(call package_libs,check) -o $@
 
+# This file names the bounds of the counters, which would clash with its own use of them.
+$(BUILD)/obj/tests/fuzz/libfuzzer.o: private ALL_CFLAGS += $(NO_COUNTERS)
+
 $(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/libfuzzer.o $(FUZZ_LIBRARIES)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
 

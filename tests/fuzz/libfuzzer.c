@@ -7,16 +7,22 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <time.h>
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
 
-enum { STRUCTURED_PERCENT = 70, STAGE_PERCENT = 15 };
+enum { STRUCTURED_PERCENT = 70, STAGE_PERCENT = 15, SLOW_CLOCKS = CLOCKS_PER_SEC / 50 };
+
+// The linker's bounds of the coverage counters, if it is one for ELF.
+extern uint8_t counters_start[] __asm__("__start___sancov_cntrs") __attribute__((weak));
+extern uint8_t counters_end[] __asm__("__stop___sancov_cntrs") __attribute__((weak));
 
 static const fuzz_target *target;
 static const char *seed_folder;
+static bool is_timed;
 
 static void write_seed(const void *bytes, size_t size)
 {
@@ -59,14 +65,19 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
     }
     if (target->prepare)
         target->prepare();
-    if (seconds)
+    is_timed = seconds && *seconds;
+    if (is_timed)
         limit_processor_time(strtol(seconds, NULL, 10));
     return 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
+    clock_t start = clock();
     target->run(bytes, size);
+    // A slow input is checked but seems to reach nothing, or its offspring would soon take all of the time.
+    if (is_timed && clock() - start > SLOW_CLOCKS)
+        memset(counters_start, 0, (uintptr_t)counters_end - (uintptr_t)counters_start);
     return 0;
 }
 
