@@ -15,6 +15,26 @@ typedef struct {
     uint32_t recent[RECENT_TRANSITIONS];
 } tick;
 
+// While an instance is stepped, the one this many places later in the list is fetched from memory. A list of
+// slots has as many more after its end.
+enum { LOOK_AHEAD = 12 };
+
+// The first lines of a record hold what nearly every wake needs.
+static ALWAYS_INLINE void prefetch_instance(const columns *c, size_t record_size, uint32_t slot)
+{
+    enum { LINE = 64 };
+    const uint8_t *bytes = c->records + slot * record_size;
+    PREFETCH(bytes);
+    PREFETCH(bytes + LINE);
+    if (record_size > 2 * LINE) {
+        PREFETCH(bytes + 2 * LINE);
+        PREFETCH(bytes + 3 * LINE);
+        PREFETCH(bytes + record_size - 1);
+    }
+    PREFETCH(&c->users[slot]);
+    PREFETCH(&c->generations[slot]);
+}
+
 // `unasked` are the bound predicates whose answer for this tick is not yet in the facts.
 INTERNAL void advance_instance(tick *t, uint32_t slot, uint32_t unasked);
 

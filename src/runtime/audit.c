@@ -90,6 +90,12 @@ static bool values_are_sound(const step *s)
     return true;
 }
 
+// Whether this is an event that can be held, plus 1.
+static bool is_held_link(const stance_chart *chart, uint32_t link)
+{
+    return link - 1 < chart->table.count[TABLE_EVENTS] && chart->held_at[link - 1];
+}
+
 static bool held_events_are_sound(const step *s)
 {
     const table *t = &s->chart->table;
@@ -97,15 +103,20 @@ static bool held_events_are_sound(const step *s)
     for (uint32_t i = 0; i < s->chart->buffered_count; i++) {
         uint32_t event = s->chart->buffered[i];
         const held_event *held = held_of(s, event);
-        if (!held->rank)
+        if (!held->newer)
             continue;
         count++;
-        if (held->rank > s->record->held || !is_within(held->end, s->now, 2 * TABLE_TIME_LIMIT) ||
-            event_of_rank(s, held->rank) != event ||
+        if (!is_held_link(s->chart, held->newer) || !is_held_link(s->chart, held->older) ||
+            held_of(s, held->newer - 1U)->older != event + 1 ||
+            !is_within(held->end, s->now, 2 * TABLE_TIME_LIMIT) ||
             !arguments_are_valid(t, t->events[event].parameters, (const uint8_t *)held->arguments))
             return false;
     }
-    return count == s->record->held;
+    // They must all lie in the one ring.
+    for (uint32_t event = oldest_held(s); event != TABLE_NONE; event = next_held(s, event))
+        if (!count-- || !is_held_link(s->chart, event + 1) || !held_of(s, event)->newer)
+            return false;
+    return count == 0;
 }
 
 static bool playhead_is_sound(const step *s, const playhead *head)

@@ -1,9 +1,6 @@
 // Lets blends choose and weigh their clips.
 #include "runtime/layers.h"
 
-// Weights that would be equal in exact arithmetic may differ by this much.
-#define TIE_TOLERANCE 1e-12
-
 // A blend that is being gone through. Node numbers count from its first.
 typedef struct {
     const table_blend *blend;
@@ -83,7 +80,7 @@ static double band_weight(const blend_frame *f, uint32_t node)
         double own = span > 0 ? 1 - ((f->x - x) * dx + (f->y - y) * dy) / span : i >= node;
         weight = own < weight ? own : weight;
     }
-    return weight > TIE_TOLERANCE ? weight : 0;
+    return weight > WEIGHT_TOLERANCE ? weight : 0;
 }
 
 // Returns the heaviest node.
@@ -95,7 +92,7 @@ static uint32_t weigh_plane(blend_frame *f)
     for (uint32_t i = 0; i < f->blend->nodes.count; i++) {
         double weight = band_weight(f, i);
         f->total += weight;
-        if (weight > most + TIE_TOLERANCE) {
+        if (weight > most + WEIGHT_TOLERANCE) {
             most = weight;
             heaviest = i;
         }
@@ -175,8 +172,8 @@ static void open_blend(step *s, blend_frame *f, uint32_t index, blend_memory *me
 
 static bool outweighs(const candidate *a, const candidate *b)
 {
-    return a->weight > b->weight + TIE_TOLERANCE ||
-           (a->weight >= b->weight - TIE_TOLERANCE && a->rank < b->rank);
+    return a->weight > b->weight + WEIGHT_TOLERANCE ||
+           (a->weight >= b->weight - WEIGHT_TOLERANCE && a->rank < b->rank);
 }
 
 // A clip that is reached by several ways has their weights, and the heaviest one's speed.

@@ -215,6 +215,7 @@ typedef struct {
     uint32_t core_at, due_at, cycles_at, motor_at, fade_at, weight_at, memory_at, mix_at;
     uint32_t memories, most_shares;
     bool is_plain;        // it has no motor, fade or weight
+    bool has_windows;     // it may play a clip that has one
     table_range weighted; // in `weighted_states`: its `layer` states that have a weight
 } chart_layer;
 
@@ -232,10 +233,27 @@ typedef struct {
     bool always_keeps, wider_than_half;
 } chart_facing;
 
+// What can concern a lane, whichever of its states is active. Its due times are those of its states' timers
+// and of the layers on which they play.
+enum { LANE_WHEN_CHANGES, LANE_HELD_CHANGES, LANE_CAUSES, LANE_DUES, LANE_CONCERNS };
+
+typedef struct {
+    uint64_t concerns[LANE_CONCERNS];
+    uint32_t facts; // of `in` for its states
+} chart_lane;
+
 typedef struct {
     stance_id id;
     const char *name;
+    uint32_t loops; // 1 for a clip that does
 } chart_name;
+
+// Where the reports of one kind get their fields.
+typedef struct {
+    const chart_name *names, *layers;
+    double rate;
+    uint32_t has_rate;
+} chart_report_form;
 
 // A look-up of an id in one probe. A miss falls back to the sorted ids.
 typedef struct {
@@ -294,16 +312,22 @@ struct stance_chart {
     // In their order. The cores are the layers'; the due times are the timers' and then the layers'; the
     // other times follow them at once, and then the counts of cycles.
     uint32_t cores_at, dues_at, times_at, values_at, random_at, burst_at, record_size;
-    uint32_t beyond_reflexes; // the column bits whose change takes more than a reflex
-    bool has_reflexes;
+    // These are for reflexes, and NULL in a chart without them.
+    chart_lane *lanes;
+    struct question *first_questions; // for each due time, then for inputs, then for each kind of event
+    uint32_t *leaf_watches[2];        // for each state, without and with held events
+    uint32_t beyond_reflexes;         // the column bits whose change takes more than a reflex
+    bool has_one_question;            // whose answer tells all that an instant can depend on
 
     // In a roomy chart every layer has every part, every event can be held, and each motion has a `play`
     // without options. A group moves to one when a reload keeps something that its own chart has no room for.
     bool roomy;
 
-    chart_name *names[NAMED_KINDS]; // each has an empty one at -1
+    chart_name *names[NAMED_KINDS];   // each has an empty one at -1
+    const chart_name *previous_clips; // the motions' from -1
+    chart_report_form report_forms[STANCE_REPORT_RATE + 1];
     keyed *sorted_ids[NAMED_KINDS];
-    chart_shortcuts value_shortcuts, event_shortcuts;
+    chart_shortcuts value_shortcuts, event_shortcuts, member_shortcuts;
 
     table table;
     uint32_t checksum;

@@ -147,7 +147,7 @@ static NEVER_INLINE void commit_any_request(step *s, uint32_t index)
     request *wanted = &s->group->work.requests[index];
     const chart_play *play = wanted->kind == REQUEST_PLAY ? &s->chart->plays[wanted->play] : NULL;
     stance_time fade = take_fade(s, index, wanted->fade);
-    if (!layer->is_plain)
+    if (layer->motor_at || layer->weight_at)
         rule_out_reflex(s);
     if (play && !runs_on(s, layer, play)) {
         clip_change change = {.wanted = wanted, .chosen = choose_clip(s, play->motion, NULL), .fade = fade};

@@ -62,6 +62,7 @@ static void handle_edge(step *s, uint32_t index)
                                           [CUE_OPEN] = STANCE_REPORT_OPEN};
     const chart_layer *layer = &s->chart->layers[index];
     const chart_edge *edge = &s->chart->edges[core_of(s, layer)->edge];
+    note_core(s, index);
     pass_edge(s, layer, edge);
     if (edge->kind == EDGE_END) {
         if (s->chart->clips[edge->clip].loops)

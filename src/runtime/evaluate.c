@@ -25,21 +25,21 @@ static table_cell random_between(step *s, table_opcode opcode, table_cell a, tab
 
 static void ask_predicate(step *s, uint32_t bit)
 {
-    const binding *predicate = &s->group->work.bindings[s->chart->fact_items[lowest_bit(bit)]];
+
     s->stale &= ~bit;
-    if (UNLIKELY(s->is_probe)) {
-        s->first_asked = s->halt ? s->first_asked : bit;
+    if (UNLIKELY(s->probe)) {
+        s->probe->first_asked = s->halt ? s->probe->first_asked : bit;
         rule_out_reflex(s);
         return;
     }
-    s->facts = with_bit(s->facts, bit, predicate->ask(s->group->columns.users[s->slot], predicate->context));
+    s->facts = with_bit(s->facts, bit, ask_bound(s->group, s->slot, bit));
 }
 
 static table_cell query(step *s, table_instruction instruction)
 {
     uint32_t item = instruction.operand;
-    if (instruction.opcode >= OP_REACHED)
-        rule_out_reflex(s);
+    if (UNLIKELY(s->probe))
+        note_query(s, instruction);
     switch (instruction.opcode) {
     case OP_PARAMETER:
         return s->parameters[item];
@@ -71,10 +71,9 @@ static void run_code(step *s, uint32_t code, uint32_t end, table_cell *stack)
         table_opcode opcode = (table_opcode)instruction.opcode;
         if (opcode == OP_VALUE) {
             const chart_value *value = &s->chart->values[instruction.operand];
+            note_value(s, value);
             if (UNLIKELY(value->home == HOME_FACT && value->at & s->stale))
                 ask_predicate(s, value->at);
-            if (value->home != HOME_FACT)
-                rule_out_reflex(s);
             *top++ = read_value(s, value);
         } else if (opcode == OP_CONSTANT) {
             *top++ = t->constants[instruction.operand].cell;
@@ -131,7 +130,7 @@ INTERNAL void refresh_facts(step *s, uint32_t bits)
 INTERNAL void assign_value(step *s, const chart_value *value, table_cell cell)
 {
     uint32_t *words = PART(s, uint32_t, value->at), before = s->facts;
-    rule_out_reflex(s);
+    note_value(s, value);
     if (read_words(words, 1, value->type) == cell)
         return;
     write_words(words, 1, value->type, cell);

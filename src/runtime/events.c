@@ -1,5 +1,5 @@
 // Raised and held events.
-#include "runtime/step.h"
+#include "runtime/probe.h"
 
 static bool grow_raised(step *s, uint32_t cells)
 {
@@ -36,32 +36,55 @@ static size_t arguments_size(const step *s, uint32_t event)
     return s->chart->table.events[event].parameters.count * sizeof(table_cell);
 }
 
+// For a held event, plus 1, whose links are read. If only one event can be held, the header tells them.
+static held_event *touch_held(step *s, uint32_t link)
+{
+    if (UNLIKELY(s->probe) && s->chart->buffered_count > 1)
+        probe_bytes(s, s->chart->held_at[link - 1] + offsetof(held_event, older), 2 * sizeof(uint16_t));
+    return held_of(s, link - 1);
+}
+
+static size_t held_size(const step *s, uint32_t event)
+{
+    return sizeof(held_event) + arguments_size(s, event);
+}
+
 static void release_event(step *s, uint32_t event)
 {
+    held_event *held = touch_held(s, event + 1);
+    touch_held(s, held->older)->newer = held->newer;
+    touch_held(s, held->newer)->older = held->older;
+    if (oldest_held(s) == event)
+        s->record->held = held->newer == event + 1 ? 0 : held->newer;
+    note_overwriting(s, s->chart->held_at[event], held_size(s, event));
+    memset(held, 0, held_size(s, event));
+}
+
+INTERNAL void hold_event(step *s, uint32_t event, stance_time end)
+{
+    uint16_t link = (uint16_t)(event + 1), oldest = s->record->held;
+    uint16_t newest = oldest ? touch_held(s, oldest)->older : link;
     held_event *held = held_of(s, event);
-    for (uint32_t i = 0; i < s->chart->buffered_count; i++) {
-        held_event *other = held_of(s, s->chart->buffered[i]);
-        other->rank -= other->rank > held->rank;
-    }
-    memset(held, 0, sizeof *held + arguments_size(s, event));
-    s->record->held--;
+    note_overwriting(s, s->chart->held_at[event], held_size(s, event));
+    *held = (held_event){end, newest, oldest ? oldest : link, 0};
+    memcpy(held->arguments, s->group->work.parameters, arguments_size(s, event));
+    if (oldest)
+        touch_held(s, oldest)->older = touch_held(s, newest)->newer = link;
+    else
+        s->record->held = link;
 }
 
 INTERNAL void receive_event(step *s, uint32_t event)
 {
     stance_time buffer = s->chart->table.events[event].buffer;
-    if (s->record->held && s->chart->held_at[event] && held_of(s, event)->rank)
+    if (s->record->held && s->chart->held_at[event] && touch_held(s, event + 1)->newer)
         release_event(s, event);
     s->parameters = s->group->work.parameters;
     uint32_t count = select_reactions(s, event);
-    if (count) {
+    if (count)
         take_transitions(s, count);
-    } else if (buffer >= 0 && !(s->record->flags & RECORD_DONE)) {
-        held_event *held = held_of(s, event);
-        held->end = s->now + buffer;
-        held->rank = ++s->record->held;
-        memcpy(held->arguments, s->parameters, arguments_size(s, event));
-    }
+    else if (buffer >= 0 && !(s->record->flags & RECORD_DONE))
+        hold_event(s, event, s->now + buffer);
 }
 
 INTERNAL bool take_raised_event(step *s)
@@ -82,22 +105,16 @@ INTERNAL bool take_raised_event(step *s)
     return true;
 }
 
-INTERNAL uint32_t event_of_rank(const step *s, uint32_t rank)
-{
-    const uint32_t *event = s->chart->buffered;
-    while (held_of(s, *event)->rank != rank)
-        event++;
-    return *event;
-}
-
 INTERNAL bool take_held_event(step *s)
 {
     change_set concerns = 0;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf))
         concerns |= leaf->held_changes;
-    for (uint32_t rank = 1; concerns & s->untried && rank <= s->record->held; rank++) {
-        uint32_t event = event_of_rank(s, rank);
-        s->parameters = held_of(s, event)->arguments;
+    note_lanes_with(s, LANE_HELD_CHANGES, s->untried);
+    for (uint32_t event = oldest_held(s); concerns & s->untried && event != TABLE_NONE;
+         event = next_held(s, event)) {
+        s->parameters = touch_held(s, event + 1)->arguments;
+        note_bytes(s, s->chart->held_at[event] + sizeof(held_event), arguments_size(s, event));
         uint32_t count = select_reactions(s, event);
         if (!count)
             continue;
@@ -115,12 +132,13 @@ INTERNAL bool take_held_event(step *s)
 INTERNAL stance_time expire_held_events(step *s, stance_time time)
 {
     stance_time next = NEVER_DUE;
-    for (uint32_t i = 0; s->record->held && i < s->chart->buffered_count; i++) {
-        const held_event *held = held_of(s, s->chart->buffered[i]);
-        if (held->rank && held->end < time)
-            release_event(s, s->chart->buffered[i]);
-        else if (held->rank && held->end < next)
-            next = held->end + 1;
+    for (uint32_t event = oldest_held(s), newer; event != TABLE_NONE; event = newer) {
+        stance_time end = held_of(s, event)->end;
+        newer = next_held(s, event);
+        if (end < time)
+            release_event(s, event);
+        else if (end < next)
+            next = end + 1;
     }
     return next;
 }

@@ -1,9 +1,6 @@
 // Cross-fades, and a layer's own weight.
 #include "runtime/layers.h"
 
-// Weights that would be equal in exact arithmetic may differ by this much.
-#define WEIGHT_TOLERANCE 1e-12
-
 typedef struct {
     outgoing_clip clips[OUTGOING_LIMIT + 1]; // newest first
     uint32_t count;
@@ -39,6 +36,10 @@ static void add_current_clips(const step *s, const chart_layer *layer, outgoing_
 INTERNAL void start_fade(step *s, const chart_layer *layer, stance_time length)
 {
     layer_fade *fade = PART(s, layer_fade, layer->fade_at);
+    if (UNLIKELY(s->probe)) {
+        note_fade(s, layer, length);
+        return;
+    }
     if (length <= 0) {
         if (fade->length)
             *fade = (layer_fade){0};

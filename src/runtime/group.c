@@ -20,17 +20,20 @@ static void *carve(carver *c, uint64_t count, size_t size)
     return piece;
 }
 
-// Half a word for each instance, within bounds.
-static reflex_store carve_reflexes(carver *c, uint32_t capacity)
+// A chart with more states meets more situations, and a larger crowd meets them sooner.
+static reflex_store carve_reflexes(carver *c, const stance_chart *chart, uint32_t capacity)
 {
-    enum { SMALLEST_STORE = 6 << 10, LARGEST_STORE = 1 << 16, WORDS_FOR_EACH_PLACE = 4 };
-    reflex_store store = {.capacity = capacity / 2 < SMALLEST_STORE  ? SMALLEST_STORE
-                                      : capacity / 2 < LARGEST_STORE ? capacity / 2
-                                                                     : LARGEST_STORE};
-    while (store.index_mask < store.capacity / WORDS_FOR_EACH_PLACE)
-        store.index_mask = store.index_mask * 2 + 1;
+    enum { SMALLEST = 6 << 10, FOR_A_STATE = 1 << 11, FOR_AN_INSTANCE = 32, WORDS_FOR_A_PLACE = 8 };
+    uint64_t words = chart->has_one_question ? 0 : (uint64_t)chart->table.count[TABLE_STATES] * FOR_A_STATE;
+    words = words < (uint64_t)capacity * FOR_AN_INSTANCE ? words : (uint64_t)capacity * FOR_AN_INSTANCE;
+    words = words > capacity / 2 ? words : capacity / 2;
+    reflex_store store = {.capacity = words < SMALLEST               ? SMALLEST
+                                      : words < LARGEST_REFLEX_STORE ? (uint32_t)words
+                                                                     : LARGEST_REFLEX_STORE};
+    for (store.index_shift = 63; reflex_places(&store) < store.capacity / WORDS_FOR_A_PLACE;)
+        store.index_shift--;
     store.words = carve(c, store.capacity, sizeof *store.words);
-    store.index = carve(c, store.index_mask + 1, sizeof *store.index);
+    store.index = carve(c, reflex_places(&store) / 2 * 3, sizeof *store.index);
     return store;
 }
 
@@ -49,8 +52,7 @@ static columns carve_columns(const stance_chart *chart, uint32_t capacity, uint8
     result.users = carve(&c, capacity, sizeof(void *));
     result.records = carve(&c, capacity, chart->record_size);
     result.rows_size = c.size;
-    carve(&c, MOST_WORDS, sizeof(uint64_t)); // reflexes read the last record in whole chunks
-    *reflexes = chart->has_reflexes ? carve_reflexes(&c, capacity) : (reflex_store){0};
+    *reflexes = chart->first_questions ? carve_reflexes(&c, chart, capacity) : (reflex_store){0};
     result.size = c.size;
     return result;
 }

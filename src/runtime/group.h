@@ -72,11 +72,13 @@ typedef struct {
 // See reflex.h. It lies in the columns' allocation.
 typedef struct {
     uint64_t *words;
-    uint16_t *index; // by the hash of a key: where its reflex starts in `words`, or 0
-    uint32_t capacity, used, count, index_mask;
+    uint16_t *index; // by the hash of a key: the pair of words at which its reflex starts, or 0
+    uint32_t capacity, used, count;
+    uint32_t index_shift;     // that turns a hash into a place
     uint32_t rest;            // how badly it has fared
     uint32_t tries, failures; // since the last review; learning one counts as a failure
-    uint64_t resting;         // wakes until it is tried again
+    bool is_full;
+    uint64_t resting; // wakes until it is tried again
 } reflex_store;
 
 typedef struct {
@@ -173,6 +175,37 @@ static inline void set_stepping(stance_group *group, bool stepping)
 static inline stance_status check_group(const stance_group *group)
 {
     return !group ? STANCE_ERROR_ARGUMENT : group->stepping ? STANCE_ERROR_BUSY : STANCE_OK;
+}
+
+// Asks the bound predicate that lives in this fact.
+static inline bool ask_bound(const stance_group *group, uint32_t slot, uint32_t bit)
+{
+    const binding *predicate = &group->work.bindings[group->chart->fact_items[lowest_bit(bit)]];
+    return predicate->ask(group->columns.users[slot], predicate->context);
+}
+
+// Room must have been reserved.
+static inline void mail_append(stance_group *group, uint32_t slot, table_cell word)
+{
+    mail_pool *mail = &group->mail;
+    uint32_t node = mail->first_free, last = group->columns.mail[slot];
+    mail->first_free = mail->nodes[node].next;
+    mail->used++;
+    mail->nodes[node] = (mail_node){word, last ? mail->nodes[last].next : node};
+    mail->nodes[last].next = node;
+    group->columns.mail[slot] = node;
+    group->columns.deadlines[slot] = DEADLINE_NOW;
+}
+
+// For a slot whose mail is one letter.
+static inline void mail_clear(stance_group *group, uint32_t slot)
+{
+    mail_pool *mail = &group->mail;
+    uint32_t last = group->columns.mail[slot], first = mail->nodes[last].next;
+    mail->used -= 1 + letter_words(mail->nodes[first].word);
+    mail->nodes[last].next = mail->first_free;
+    mail->first_free = first;
+    group->columns.mail[slot] = 0;
 }
 
 static inline mail_reader mail_of(const stance_group *group, uint32_t slot)

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_LAYERS_H
 #define RUNTIME_LAYERS_H
 
-#include "runtime/step.h"
+#include "runtime/probe.h"
 
 static inline layer_core *core_of(const step *s, const chart_layer *layer)
 {
@@ -45,6 +45,9 @@ static inline stance_time position_before(const chart_edge *edge)
 {
     return edge->kind == EDGE_MARKED ? edge->position - 1 : -1;
 }
+
+// Weights that would be equal in exact arithmetic may differ by this much.
+#define WEIGHT_TOLERANCE 1e-12
 
 // ---- blend.c ----
 
@@ -147,6 +150,7 @@ INTERNAL void read_layer_weight(step *s, const chart_layer *layer);
 static inline request *place_request(step *s, uint32_t layer, uint32_t kind)
 {
     request *placed = &s->group->work.requests[layer];
+    note_core(s, layer);
     uint32_t finished = s->facts & s->chart->layers[layer].finished_bit;
     s->requests += placed->kind == REQUEST_NONE;
     s->facts ^= finished;

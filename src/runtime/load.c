@@ -183,12 +183,9 @@ static void read_held_event(save_reader *r)
         r->lacks_room = true;
         return;
     }
-    held_event *held = held_of(s, event);
-    r->reader.failed |= held->rank != 0;
-    held->end = end;
-    held->rank = ++s->record->held;
-    memcpy(held->arguments, s->group->work.parameters,
-           s->chart->table.events[event].parameters.count * sizeof(table_cell));
+    r->reader.failed |= held_of(s, event)->newer != 0;
+    if (!r->reader.failed)
+        hold_event(s, event, end);
 }
 
 static void read_notices(save_reader *r)

@@ -24,18 +24,6 @@ INTERNAL bool mail_reserve(stance_group *group, uint64_t words)
     return true;
 }
 
-INTERNAL void mail_append(stance_group *group, uint32_t slot, table_cell word)
-{
-    mail_pool *mail = &group->mail;
-    uint32_t node = mail->first_free, last = group->columns.mail[slot];
-    mail->first_free = mail->nodes[node].next;
-    mail->used++;
-    mail->nodes[node] = (mail_node){word, last ? mail->nodes[last].next : node};
-    mail->nodes[last].next = node;
-    group->columns.mail[slot] = node;
-    group->columns.deadlines[slot] = DEADLINE_NOW;
-}
-
 INTERNAL void mail_discard(stance_group *group, uint32_t slot, uint32_t words)
 {
     mail_pool *mail = &group->mail;
@@ -113,7 +101,8 @@ stance_status stance_send(stance_instance instance, stance_id event, const stanc
                                      &cells[i]);
     if (status)
         return status;
-    if (!mail_reserve(group, (uint64_t)group->mail.used + 1 + count))
+    uint64_t words = (uint64_t)group->mail.used + 1 + count;
+    if (UNLIKELY(words >= group->mail.capacity) && !mail_reserve(group, words))
         return STANCE_ERROR_MEMORY;
     mail_append(group, instance.slot, letter_head(index, parameters.count));
     for (uint32_t i = 0; i < count; i++)

@@ -45,9 +45,6 @@ typedef struct {
 // Makes sure that the pool can hold this many words in all.
 INTERNAL bool mail_reserve(stance_group *group, uint64_t words);
 
-// Room must have been reserved.
-INTERNAL void mail_append(stance_group *group, uint32_t slot, table_cell word);
-
 // Removes the first `words` words, or all if there are fewer.
 INTERNAL void mail_discard(stance_group *group, uint32_t slot, uint32_t words);
 

@@ -46,11 +46,13 @@ static bool derive_names_of(deriver *d, uint32_t kind, const stance_id *state_id
     keyed *sorted = DERIVE_ARRAY(d, sorted_ids[kind], count);
     if (!names || !sorted)
         return false;
-    *names++ = (chart_name){0, ""};
+    *names++ = (chart_name){0, "", 0};
     d->chart->names[kind] = names;
     for (uint32_t i = 0; i < count; i++) {
         const char *name = item_name(d->table, kind, i);
-        names[i] = (chart_name){kind == STANCE_ITEM_STATE ? state_ids[i] : table_id(name), name};
+        names[i] = (chart_name){kind == STANCE_ITEM_STATE ? state_ids[i] : table_id(name), name,
+                                kind == STANCE_ITEM_MOTION && i < d->table->count[TABLE_CLIPS] &&
+                                    d->table->clips[i].loop};
         sorted[i] = (keyed){names[i].id, i};
     }
     sort_keyed(sorted, count);
@@ -58,6 +60,22 @@ static bool derive_names_of(deriver *d, uint32_t kind, const stance_id *state_id
         if (sorted[i].key == sorted[i - 1].key)
             return derive_fail(d, STANCE_ERROR_DAMAGED, "two names of one kind have the same id");
     return true;
+}
+
+static void derive_report_forms(stance_chart *chart)
+{
+    static const uint8_t item_kinds[STANCE_REPORT_RATE + 1] = {
+        STANCE_ITEM_MOTION, STANCE_ITEM_MOTION,
+        STANCE_ITEM_SIGNAL, STANCE_ITEM_MARKER,
+        STANCE_ITEM_WINDOW, STANCE_ITEM_WINDOW,
+        STANCE_ITEM_MOTION, [STANCE_REPORT_RATE] = STANCE_ITEM_MOTION};
+    chart->previous_clips = chart->names[STANCE_ITEM_MOTION] - 1;
+    for (uint32_t kind = 0; kind <= STANCE_REPORT_RATE; kind++) {
+        bool has_rate = kind == STANCE_REPORT_PLAY || kind == STANCE_REPORT_RATE;
+        chart->report_forms[kind] = (chart_report_form){
+            chart->names[item_kinds[kind]], chart->names[STANCE_ITEM_LAYER] - (kind == STANCE_REPORT_EMIT),
+            has_rate, has_rate};
+    }
 }
 
 INTERNAL bool derive_names(deriver *d)
@@ -69,6 +87,7 @@ INTERNAL bool derive_names(deriver *d)
     for (uint32_t kind = 0; kind < NAMED_KINDS; kind++)
         if (!derive_names_of(d, kind, state_ids))
             return false;
+    derive_report_forms(d->chart);
     return true;
 }
 
@@ -95,6 +114,9 @@ uint32_t stance_chart_find(const stance_chart *chart, uint32_t kind, stance_id i
 INTERNAL uint32_t chart_find_member(const stance_chart *chart, table_type type, stance_id id)
 {
     table_range members = chart->table.enums[type - STANCE_ENUM].members;
+    const chart_shortcut *entry = &chart->member_shortcuts.entries[id & chart->member_shortcuts.mask];
+    if (entry->id == id && entry->index - members.first < members.count)
+        return entry->index - members.first;
     uint32_t number = find_from(chart, STANCE_ITEM_MEMBER, id, members.first) - members.first;
     return number < members.count ? number : TABLE_NONE;
 }
@@ -113,7 +135,7 @@ static bool fill_shortcuts(const stance_chart *chart, chart_shortcuts *shortcuts
         if (entry->index == TABLE_NONE)
             *entry = (chart_shortcut){id, i};
         else
-            all_placed = false;
+            all_placed &= entry->id == id; // enums may share a member's name
     }
     return all_placed;
 }
@@ -135,7 +157,8 @@ static bool derive_shortcuts_of(deriver *d, chart_shortcuts *shortcuts, uint32_t
 INTERNAL bool derive_shortcuts(deriver *d)
 {
     return derive_shortcuts_of(d, &d->chart->value_shortcuts, STANCE_ITEM_VALUE) &&
-           derive_shortcuts_of(d, &d->chart->event_shortcuts, STANCE_ITEM_EVENT);
+           derive_shortcuts_of(d, &d->chart->event_shortcuts, STANCE_ITEM_EVENT) &&
+           derive_shortcuts_of(d, &d->chart->member_shortcuts, STANCE_ITEM_MEMBER);
 }
 
 stance_id stance_id_of(const char *name)

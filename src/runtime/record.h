@@ -23,15 +23,16 @@ typedef struct {
     uint64_t offset;
     uint32_t scale, remainder;
     uint16_t flags;
-    uint16_t held; // how many events are held
+    uint16_t held; // the oldest held event, plus 1
     // A lane is a way from the chart down to a leaf; a parallel's regions each have their own. This is the
     // deepest active state in each, or 0.
     uint16_t lanes[];
 } record;
 
+// The held events form a ring, from the oldest to the newest.
 typedef struct {
     stance_time end;
-    uint32_t rank; // 1 for the oldest; 0 if this event is not held
+    uint16_t older, newer; // events, plus 1; 0 if this one is not held
     uint32_t unused;
     table_cell arguments[];
 } held_event;

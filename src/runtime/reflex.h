@@ -1,83 +1,155 @@
 // Reflexes: instants that a group has seen before, which it replays instead of working them out again.
 //
-// Most instants depend only on which states are active, which edges are next, the facts, and what is due.
-// They move to other states and edges, set some times relative to now, and report. A reflex holds the first
-// as its key and the second as its effect. It is learnt by letting the plain code run on a copy of the
-// instance, so the rules of the language are in one place; an instant that touches anything else, such as a
-// var or a fade, is marked as not a reflex.
+// Most instants depend on little: what is due or was sent, a few facts, the states of a region or two, and
+// the edges that are next. They move to other states and edges, set some times relative to now, and report.
+// A reflex holds the first as its key and the second as its effect. It is learnt by letting the plain code
+// run on a probe, so the rules of the language are in one place.
+//
+// A key is the answer to a question, which names a few parts of the instance. If the probe read no others,
+// the key leads to the effect. Otherwise it leads to the next question. So regions that have nothing to do
+// with an instant do not multiply its reflexes.
 #ifndef RUNTIME_REFLEX_H
 #define RUNTIME_REFLEX_H
 
 #include "runtime/advance.h"
+#include "runtime/probe.h"
 
-// Words are handled in whole chunks, which the compiler can unroll. A chart whose key words or due times take
-// more chunks has too many situations for reflexes to pay.
-enum { CHUNK = 4, MOST_CHUNKS = 2, MOST_WORDS = CHUNK * MOST_CHUNKS };
+enum {
+    ASKED_WORDS = 3,
+    HEADER_WORD = offsetof(record, flags) / sizeof(uint64_t), // the clock, before it, is no part of a key
+    MOST_DUES = 32,
+    EVENT_KINDS = 32, // events whose numbers are this far apart share their first question
+    LARGEST_REFLEX_STORE = 2 << 16
+};
 
-// A record's key words run from its flags to its due times. Its time words follow them.
-enum { FIRST_KEY_WORD = offsetof(record, flags) / sizeof(uint64_t), MOST_TIME_WORDS = 32 };
+typedef struct question {
+    uint64_t masks[ASKED_WORDS];
+    uint64_t facts;              // the mask of the facts; above it the same again, for those that are stale
+    uint8_t places[ASKED_WORDS]; // of words in the record
+    uint32_t answers;            // how many have been learnt
+} question;
 
-// A rewrite sets a word of the record to a base plus a number. From the lowest bits up it holds the word's
-// place, the base and the number.
-enum { FROM_ZERO, FROM_NEVER, FROM_NOW, FROM_NEVER_AND_NOW, BASES };
-enum { REWRITE_PLACE_BITS = 8, REWRITE_BASE_BITS = 8 };
-
-// By repeats a reflex has whole chunks of rewrites, and by blanks room for at least this many reports.
-enum { FEWEST_REPORTS = 2 };
-
-typedef struct {
-    uint64_t stimulus; // a bit for each due time that is now, the last lowest; above them the event, plus 1
-    uint64_t facts;    // above them, the predicates not yet asked
-} reflex_cause;
-
-typedef struct {
-    reflex_cause cause;
-    stance_time quiet_for; // until the next thing that it makes due; negative if it cannot be replayed
-    uint32_t facts;        // afterwards; or, if it cannot be replayed, the predicate to ask first, if any
-    uint32_t watch;
-    uint32_t increments; // a bit for each time word, a count of cycles, that goes up by 1
-    uint16_t rewrites, reports;
-    uint64_t words[]; // the key words, the bits that it flips in them, its rewrites, and the last word of
-                      // each report
-} reflex;
+// What a question is asked about, which is never 0. For the tick's first instant: STIMULUS_FIRST, the facts
+// that changed, above them an event's small arguments, and above those its number plus 1. For a later one:
+// STIMULUS_DUE, a bit for each due time that is now, and STIMULUS_EXPIRY if the one held event has expired.
+// For a further question: where it lies in the store.
+enum { ARGUMENT_BITS = 8, MOST_ARGUMENTS = 2, ARGUMENT_SHIFT = FACT_LIMIT + 1 };
+enum { EVENT_SHIFT = ARGUMENT_SHIFT + MOST_ARGUMENTS * ARGUMENT_BITS };
+#define STIMULUS_FIRST (UINT64_C(1) << FACT_LIMIT)
+#define STIMULUS_EXPIRY (UINT64_C(1) << MOST_DUES)
+#define STIMULUS_DUE (UINT64_C(1) << 63)
 
 typedef struct {
-    reflex_cause cause;
-    uint64_t words[MOST_WORDS]; // zero after the record's
+    uint64_t stimulus, facts, words[ASKED_WORDS];
 } reflex_key;
 
-static inline uint32_t key_word_count(const stance_chart *chart)
+// Orders for words of the record. The first add to a word whose old bits the key has told, the next set a
+// time relative to now, and the last set a constant. A spare one names word 0, which is then put back.
+enum { FIRST_RELATIVE = 3, FIRST_CONSTANT = 6, ORDERS = 8 };
+
+typedef struct {
+    uint8_t places[ORDERS];
+    uint64_t numbers[ORDERS];
+} order_chunk;
+
+// By blanks an effect has a multiple of this many reports, and never none.
+enum { FEWEST_REPORTS = 2 };
+
+// What a reflex that has no effect holds in `quiet_for`. The one at pair 0 is all zero.
+enum { REFLEX_UNKNOWN = 0, REFLEX_REFUSED = -1, REFLEX_NEEDS_PREDICATE = -2, REFLEX_ASKS_FURTHER = -3 };
+
+// An effect's `words` are its order_chunks, and the last word of each report. If it has fades, or reports
+// with details, then its `reports` is 0, and its fade_orders and whole queued_reports follow the blanks; each
+// report has its size in `slot`. A further question is all of `words`.
+typedef struct {
+    reflex_key key;
+    stance_time quiet_for; // until the next thing that it makes due
+    uint32_t facts;        // those that it flips; or the predicate that it needs
+    uint32_t watch;        // afterwards, in a chart with one question
+    uint16_t order_words;
+    uint16_t report_bytes; // that a replay may write
+    uint8_t reports, fades;
+    bool has_extras;
+    uint64_t words[];
+} reflex;
+
+static inline reflex *reflex_at(const reflex_store *store, size_t pair)
 {
-    return chart->dues_at / (uint32_t)sizeof(uint64_t) - FIRST_KEY_WORD;
+    return (reflex *)(void *)(store->words + 2 * pair);
 }
 
-// The words that both the key words and the due times are padded to.
-static inline uint32_t padded_width(const stance_chart *chart)
+// The facts as a key has them.
+static inline uint64_t known_facts(uint32_t facts, uint32_t stale)
 {
-    return key_word_count(chart) <= CHUNK && chart->due_count <= CHUNK ? CHUNK : MOST_WORDS;
+    return (uint64_t)stale << 32 | (facts & ~stale);
 }
 
-// Reflexes that fail more often than not are not worth trying. They rest, and twice as long each time in a
-// row.
-static inline void review_reflexes(reflex_store *store)
+static ALWAYS_INLINE reflex_key answer(const question *asked, uint64_t stimulus, uint64_t facts,
+                                       const uint64_t *words)
 {
-    enum { LONGEST_REST = 128 };
-    if (store->tries < store->capacity)
-        return;
-    store->rest = store->failures <= store->tries / 2 ? 0
-                  : store->rest == 0                  ? 1
-                  : store->rest < LONGEST_REST        ? 2 * store->rest
-                                                      : store->rest;
-    store->resting = (uint64_t)store->tries * (store->rest / 2);
-    store->tries = store->failures = 0;
+    return (reflex_key){stimulus,
+                        facts & asked->facts,
+                        {words[asked->places[0]] & asked->masks[0], words[asked->places[1]] & asked->masks[1],
+                         words[asked->places[2]] & asked->masks[2]}};
 }
 
-// Works out the reflex for the instance in a slot, and adds it at this place in the index. NULL if it cannot
-// now.
-INTERNAL const reflex *learn_reflex(stance_group *group, uint32_t slot, const reflex_key *key,
-                                    uint32_t place);
+static inline uint64_t stir_in(uint64_t hash, uint64_t word)
+{
+    return (hash << 23 | hash >> 41) + word;
+}
 
-// Ticks each of these slots, by a reflex where there is one.
+// The first place in the index at which a key may be.
+static ALWAYS_INLINE size_t home_of(const reflex_store *store, reflex_key key)
+{
+    uint64_t hash =
+        stir_in(stir_in(stir_in(stir_in(key.stimulus, key.facts), key.words[0]), key.words[1]), key.words[2]);
+    return (size_t)(hash * UINT64_C(0x9E3779B97F4A7C15) >> store->index_shift);
+}
+
+// The pair of words at which a key's reflex lies, or 0. Moves `*place` on to where the index has it, or
+// could.
+static ALWAYS_INLINE size_t find_reflex(const reflex_store *store, const reflex_key *key, size_t *place)
+{
+    for (;; ++*place) {
+        size_t pair = store->index[*place];
+        const reflex_key *found = &reflex_at(store, pair)->key;
+        if (!UNLIKELY(found->stimulus != key->stimulus || found->facts != key->facts ||
+                      found->words[0] != key->words[0] || found->words[1] != key->words[1] ||
+                      found->words[2] != key->words[2]) ||
+            !pair)
+            return pair;
+    }
+}
+
+// The places that a hash can lead to. Half as many again follow them, so that a search need not wrap.
+static inline size_t reflex_places(const reflex_store *store)
+{
+    return (size_t)1 << (64 - store->index_shift);
+}
+
+// For a store that has had as many tries as it has words.
+INTERNAL void review_reflexes(reflex_store *store);
+
+// Puts the first few words of a mask over the record into a question. False if the mask is empty.
+INTERNAL bool ask_for_words(question *asked, const uint64_t *mask, uint32_t words);
+
+// The next instant of an instance: the tick's first if anything has changed, or else its one later instant.
+typedef struct {
+    uint64_t *words;       // the record
+    const question *asked; // NULL if no reflex can do
+    const reflex *known;   // to which the questions have led
+    uint64_t stimulus;     // without the facts that changed, in a chart with one question
+    uint64_t facts;        // as known_facts gives them
+    uint64_t now;
+    stance_time quiet_for; // it must leave nothing due for so long
+    uint32_t slot, mail;
+} plan;
+
+// Runs a probe, and adds the reflexes that lead from the plan's first question to an effect. False if it
+// cannot now.
+INTERNAL bool learn_reflex(stance_group *group, const plan *here);
+
+// Ticks each of these slots, by reflexes where it can.
 INTERNAL void advance_by_reflexes(tick *t, const uint32_t *slots, uint32_t count);
 
 #endif

@@ -1,165 +1,254 @@
-// Learns a reflex, by running an instant on a copy of an instance whose times are all far away. Each time
-// then comes out as it was, as a constant, or relative to now.
-#include "runtime/derive.h"
+// Learns a reflex, by running an instant on a probe whose times are all far away. Each time then comes out as
+// it was, as a constant, or relative to now.
 #include "runtime/layers.h"
 #include "runtime/reflex.h"
 #include "runtime/sleep.h"
 
-// No tick is as long as these are apart, and no time that a reflex sets is.
-#define PROBE_NOW (INT64_C(1) << 56)
-#define PROBE_FAR (PROBE_NOW * 2)
-#define REWRITE_LIMIT (INT64_C(1) << (63 - REWRITE_BASE_BITS - REWRITE_PLACE_BITS))
+// No time that a reflex sets is so far from what it is relative to.
+#define FARTHEST_ORDER (PROBE_NOW / 4)
 
+// A question with more answers than this is about something like a counter.
+enum { MOST_ANSWERS = 256, MOST_REPORTS = 24, MOST_CHUNKS = 12 };
+
+// In words.
 enum {
-    MOST_REPORTS = 24,
-    LARGEST_REFLEX = sizeof(reflex) / sizeof(uint64_t) + 2 * MOST_WORDS + MOST_TIME_WORDS + MOST_REPORTS
+    REFLEX_WORDS = sizeof(reflex) / sizeof(uint64_t),
+    QUESTION_WORDS = sizeof(question) / sizeof(uint64_t),
+    CHUNK_WORDS = sizeof(order_chunk) / sizeof(uint64_t),
+    EXTRA_WORDS = (MOST_FADES * sizeof(fade_order) + MOST_REPORTS * sizeof(queued_report)) / sizeof(uint64_t),
+    LARGEST_EFFECT = MOST_CHUNKS * CHUNK_WORDS + FEWEST_REPORTS + EXTRA_WORDS
 };
 
-static uint32_t time_word_count(const stance_chart *chart)
+typedef struct {
+    step step;
+    probe notes;
+    bool is_time[MOST_RECORD_WORDS];
+    uint32_t record_words;
+    union {
+        uint64_t effect[LARGEST_EFFECT];
+        order_chunk chunks[MOST_CHUNKS];
+    };
+    uint32_t size; // of the effect
+    reflex *head;
+} lesson;
+
+static void make_far(lesson *l, uint32_t at)
 {
-    return (chart->values_at - chart->dues_at) / (uint32_t)sizeof(uint64_t);
+    l->is_time[at / sizeof(uint64_t)] = true;
+    *PART(&l->step, stance_time, at) = PROBE_FAR;
 }
 
-INTERNAL bool derive_reflexes(deriver *d)
+static void set_up_probe(lesson *l, const plan *here)
 {
-    stance_chart *chart = d->chart;
-    for (uint32_t i = chart->first_layer; i < chart->layer_count; i++)
-        chart->has_reflexes |= chart->layers[i].is_plain;
-    chart->has_reflexes &= !chart->has_thresholds && key_word_count(chart) <= MOST_WORDS &&
-                           chart->due_count <= MOST_WORDS && time_word_count(chart) <= MOST_TIME_WORDS;
-    chart->beyond_reflexes = ~FACT_BITS | (uint32_t)(chart->live_changes | chart->facing_changes);
-    return true;
+    step *s = &l->step;
+    const stance_chart *chart = s->chart;
+    s->bytes = memcpy(s->group->work.backup, s->bytes, chart->record_size);
+    for (uint32_t at = chart->dues_at; at < chart->values_at; at += sizeof(stance_time))
+        make_far(l, at);
+    for (uint32_t i = 0; i < chart->buffered_count; i++)
+        make_far(l, chart->held_at[chart->buffered[i]] + (uint32_t)offsetof(held_event, end));
+    s->probe = &l->notes;
+    s->now = PROBE_NOW;
+    s->changed = (s->facts & s->group->columns.watch[s->slot]) ^ s->group->columns.seen[s->slot];
+    s->stale = (uint32_t)(here->facts >> 32);
+    s->edge_may_be_due = s->timer_may_be_due = true;
 }
 
-static bool is_near(stance_time time, stance_time base)
+// As in a tick, an instant that is due starts with its edges, and the first with what has changed.
+static void run_probe(step *s, uint64_t stimulus)
 {
-    return time - base < REWRITE_LIMIT && base - time < REWRITE_LIMIT;
+    if (stimulus & STIMULUS_DUE) {
+        if (stimulus & STIMULUS_EXPIRY)
+            expire_held_events(s, NEVER_DUE);
+        for (uint32_t dues = (uint32_t)stimulus; dues; dues &= dues - 1)
+            PART(s, stance_time, s->chart->dues_at)[lowest_bit(dues)] = PROBE_NOW;
+        probe_lanes_with(s, LANE_DUES, stimulus & ((UINT64_C(1) << s->chart->timer_count) - 1));
+        conclude(s);
+        return;
+    }
+    uint32_t event = (uint32_t)(stimulus >> EVENT_SHIFT);
+    settle(s);
+    if (event-- && !s->halt) {
+        for (uint32_t i = 0; i < s->chart->table.events[event].parameters.count; i++)
+            s->group->work.parameters[i] = (uint8_t)(stimulus >> (ARGUMENT_SHIFT + i * ARGUMENT_BITS));
+        s->steps = 0;
+        receive_event(s, event);
+        settle(s);
+    }
+    conclude(s);
 }
 
-// Appends the rewrites. False if some time is too far from every base.
-static bool describe_rewrites(const step *probe, reflex *learnt, uint64_t *orders)
+enum { ADDS, RELATIVE, CONSTANT, TOO_FAR };
+
+// The kind of order that gives a word what the probe has there.
+static uint32_t order_for(const lesson *l, uint32_t place, uint64_t before, uint64_t *number)
 {
-    static const stance_time bases[BASES] = {0, NEVER_DUE, PROBE_NOW, NEVER_DUE + PROBE_NOW};
-    uint32_t first = probe->chart->dues_at / sizeof(uint64_t);
-    for (uint32_t i = 0; i < time_word_count(probe->chart); i++) {
-        stance_time time = PART(probe, stance_time, probe->chart->dues_at)[i];
-        uint32_t base = 0;
-        while (base < BASES && !is_near(time, bases[base]))
-            base++;
-        if (base < BASES)
-            orders[learnt->rewrites++] = ((uint64_t)(time - bases[base]) << REWRITE_BASE_BITS | base)
-                                             << REWRITE_PLACE_BITS |
-                                         (first + i);
-        else if (time == PROBE_FAR + 1)
-            learnt->increments |= UINT32_C(1) << i;
-        else if (time != PROBE_FAR)
+    uint64_t after = PART(&l->step, uint64_t, 0)[place], within = after % NEVER_DUE;
+    *number = after;
+    if (!l->is_time[place] && l->notes.is_overwritten[place])
+        return CONSTANT;
+    // A count of cycles lies among the times, and goes up by 1.
+    if (!l->is_time[place] || after - PROBE_FAR <= 1) {
+        *number -= l->is_time[place] ? PROBE_FAR : before;
+        return ADDS;
+    }
+    if (!within)
+        return CONSTANT;
+    *number -= PROBE_NOW;
+    return within - (PROBE_NOW - FARTHEST_ORDER) < 2 * FARTHEST_ORDER ? RELATIVE : TOO_FAR;
+}
+
+// These two append to the effect. False if the instant does not fit one.
+
+static bool describe_orders(lesson *l, const uint64_t *before)
+{
+    static const uint8_t firsts[] = {0, FIRST_RELATIVE, FIRST_CONSTANT, ORDERS};
+
+    uint32_t counts[] = {0, 0, 0}, chunks = 1;
+    for (uint32_t i = HEADER_WORD; i < l->record_words; i++) {
+        uint64_t number;
+        uint32_t kind = order_for(l, i, before[i], &number);
+        if (kind == TOO_FAR)
             return false;
-    }
-    for (; learnt->rewrites % CHUNK; learnt->rewrites++)
-        orders[learnt->rewrites] = orders[0];
-    return true;
-}
-
-// Appends the last word of each report. False if they are too many, or have details.
-static bool describe_reports(const uint8_t *next, const uint8_t *end, reflex *learnt, uint64_t *words)
-{
-    for (uint32_t i = 0; i < FEWEST_REPORTS; i++)
-        words[i] = 0;
-    for (; next < end; next += sizeof(queued_report)) {
-        if (learnt->reports == MOST_REPORTS ||
-            ((const queued_report *)(const void *)next)->details != DETAILS_NONE)
+        if (kind == ADDS && !number)
+            continue;
+        uint32_t room = (uint32_t)firsts[kind + 1] - firsts[kind], chunk = counts[kind] / room,
+                 order = firsts[kind] + counts[kind]++ % room;
+        if (chunk == MOST_CHUNKS)
             return false;
-        memcpy(&words[learnt->reports++], next + offsetof(queued_report, index), sizeof *words);
+        l->chunks[chunk].places[order] = (uint8_t)i;
+        l->chunks[chunk].numbers[order] = number;
+        chunks = chunk < chunks ? chunks : chunk + 1;
+    }
+    l->size = l->head->order_words = (uint16_t)(chunks * CHUNK_WORDS);
+    return true;
+}
+
+static bool describe_reports(lesson *l, uint8_t *first, const uint8_t *end)
+{
+    reflex *learnt = l->head;
+    uint64_t *words = l->effect + l->size;
+    size_t size = (size_t)(end - first), fades_size = l->notes.fade_count * sizeof(fade_order);
+    if (size > MOST_REPORTS * sizeof(queued_report))
+        return false;
+    learnt->fades = (uint8_t)l->notes.fade_count;
+    learnt->has_extras = learnt->fades > 0;
+    learnt->report_bytes = (uint16_t)(size + FEWEST_REPORTS * sizeof(queued_report));
+    for (uint8_t *next = first; next < end;) {
+        queued_report *queued = (queued_report *)(void *)next;
+        queued->slot = (uint32_t)queued_size(l->step.chart, queued);
+        learnt->has_extras |= queued->details != DETAILS_NONE;
+        memcpy(&words[learnt->reports++], &queued->index, sizeof *words);
+        next += queued->slot;
+    }
+    learnt->reports = learnt->has_extras ? 0 : learnt->reports;
+    l->size += learnt->reports ? (learnt->reports + FEWEST_REPORTS - 1U) / FEWEST_REPORTS * FEWEST_REPORTS
+                               : FEWEST_REPORTS;
+    if (learnt->has_extras) {
+        memcpy(l->effect + l->size, l->notes.fades, fades_size);
+        memcpy((uint8_t *)(l->effect + l->size) + fades_size, first, size);
+        l->size += (uint32_t)((fades_size + size) / sizeof(uint64_t));
     }
     return true;
 }
 
-// Fills in the effect. Returns its size in words, or 0 if the instant is not a reflex.
-static uint32_t describe_effect(step *probe, const uint8_t *first_report, reflex *learnt)
+// Leaves in the lesson what the last key is to lead to. False if that cannot be told now.
+static bool take_lesson(lesson *l, const plan *here)
 {
-    uint32_t width = padded_width(probe->chart);
-    uint64_t *flips = learnt->words + width;
-    learnt->watch = watch_of(probe);
-    if (!probe->halt)
-        refresh_facts(probe, learnt->watch & probe->stale);
-    if (probe->halt || probe->record->held)
-        return 0;
-    memset(flips, 0, width * sizeof *flips);
-    memcpy(flips, probe->bytes + FIRST_KEY_WORD * sizeof *flips,
-           key_word_count(probe->chart) * sizeof *flips);
-    for (uint32_t i = 0; i < width; i++)
-        flips[i] ^= learnt->words[i];
-    if (!describe_rewrites(probe, learnt, flips + width) ||
-        !describe_reports(first_report, probe->group->reports.next, learnt, flips + width + learnt->rewrites))
-        return 0;
-    learnt->facts = facts_to_keep(probe, learnt->watch);
-    learnt->quiet_for = next_due(probe) - PROBE_NOW;
-    return width + learnt->rewrites + (learnt->reports > FEWEST_REPORTS ? learnt->reports : FEWEST_REPORTS);
-}
-
-static void run_probe(step *probe, reflex_cause cause)
-{
-    const stance_chart *chart = probe->chart;
-    const columns *c = &probe->group->columns;
-    uint32_t due = (uint8_t)cause.stimulus, event = (uint32_t)(cause.stimulus >> MOST_WORDS),
-             width = padded_width(chart);
-    probe->bytes = memcpy(probe->group->work.backup, probe->bytes, chart->record_size);
-    stance_time *times = PART(probe, stance_time, chart->dues_at);
-    for (uint32_t i = 0; i < time_word_count(chart); i++)
-        times[i] = i < width && (due >> (width - 1 - i) & 1) ? PROBE_NOW : PROBE_FAR;
-    probe->now = PROBE_NOW;
-    probe->is_probe = true;
-    probe->changed = (probe->facts & c->watch[probe->slot]) ^ c->seen[probe->slot];
-    probe->facts = (uint32_t)cause.facts;
-    probe->stale = (uint32_t)(cause.facts >> 32) | (chart->formula_bits & ~c->watch[probe->slot]);
-    probe->edge_may_be_due = probe->timer_may_be_due = true;
-
-    // As in a tick, an instant that is due starts with its edges.
-    if (!due)
-        settle(probe);
-    if (event && !probe->halt) {
-        probe->steps = 0;
-        receive_event(probe, event - 1);
-        settle(probe);
+    step *s = &l->step;
+    stance_group *group = s->group;
+    report_queue reports = group->reports;
+    uint64_t searches = group->guard_searches;
+    reflex *learnt = l->head;
+    set_up_probe(l, here);
+    run_probe(s, here->stimulus);
+    bool had_room = s->halt != STANCE_ERROR_MEMORY && group->reports.writing == reports.writing;
+    if (had_room && !s->halt && describe_orders(l, here->words) &&
+        describe_reports(l, reports.next, group->reports.next)) {
+        learnt->quiet_for = next_due(s) - PROBE_NOW; // above 0, or the instant would not have ended
+        learnt->facts = s->facts ^ group->columns.facts[here->slot];
+        learnt->watch = watch_of(s);
+    } else {
+        learnt->quiet_for = l->notes.first_asked ? REFLEX_NEEDS_PREDICATE : REFLEX_REFUSED;
+        learnt->facts = l->notes.first_asked;
+        l->size = 0;
     }
-    conclude(probe);
+    queue_rewind(&group->reports, reports.writing, reports.next);
+    drop_requests(s);
+    group->guard_searches = searches;
+    return had_room;
 }
 
-static void forget_reflexes(reflex_store *store)
+// Returns the pair of words at which it lies, or 0 if the store is full.
+static size_t add_reflex(reflex_store *store, size_t place, reflex_key key, const reflex *head,
+                         const void *words, uint32_t size)
 {
-    store->count = store->used = 0;
-    memset(store->index, 0, (store->index_mask + (size_t)1) * sizeof *store->index);
+    uint32_t pair = store->used ? store->used / 2 + 1 : REFLEX_WORDS / 2,
+             used = 2 * pair + REFLEX_WORDS + size - 1;
+    store->is_full = used >= store->capacity || store->count + 1 >= reflex_places(store) / 2;
+    if (store->is_full)
+        return 0;
+    reflex *added = reflex_at(store, pair);
+    *added = *head;
+    added->key = key;
+    memcpy(added->words, words, size * sizeof(uint64_t));
+    store->used = used;
+    store->count++;
+    return store->index[place] = (uint16_t)pair;
 }
 
-INTERNAL const reflex *learn_reflex(stance_group *group, uint32_t slot, const reflex_key *key, uint32_t place)
+INTERNAL bool learn_reflex(stance_group *group, const plan *here)
 {
     reflex_store *store = &group->reflexes;
-    report_queue reports = group->reports;
+    uint32_t recent[RECENT_TRANSITIONS];
+    reflex head = {.fades = 0};
+    lesson l = {.step = view_of(group, here->slot),
+                .record_words = group->chart->record_size / sizeof(uint64_t),
+                .head = &head};
+    l.step.recent = recent;
     store->failures++;
-    if (store->used + 1 + LARGEST_REFLEX > store->capacity || store->count > store->index_mask / 2) {
-        forget_reflexes(store);
-        return NULL;
+    if (!take_lesson(&l, here))
+        return false;
+    // Each question takes what it asks for off what the probe has read, until nothing is left.
+    uint64_t unasked = (uint64_t)l.step.facts_read << 32 | l.step.facts_read;
+    for (size_t parent = 0, pair, place;; parent = pair) {
+        question *further = (question *)(void *)reflex_at(store, parent)->words;
+        const question *asked = parent ? further : here->asked;
+        reflex_key key = answer(asked, parent ? parent : here->stimulus, here->facts, here->words);
+        for (size_t i = 0; i < ASKED_WORDS; i++)
+            l.notes.read[asked->places[i]] &= ~asked->masks[i];
+        unasked &= ~asked->facts;
+        place = home_of(store, key);
+        if ((pair = find_reflex(store, &key, &place)) != 0)
+            continue;
+        if (parent && ++further->answers > MOST_ANSWERS) {
+            reflex_at(store, parent)->quiet_for = REFLEX_REFUSED;
+            return true;
+        }
+        question next = {.facts = unasked};
+        if (!ask_for_words(&next, l.notes.read, l.record_words) && !unasked)
+            return add_reflex(store, place, key, &head, l.effect, l.size) != 0;
+        pair =
+            add_reflex(store, place, key, &(reflex){.quiet_for = REFLEX_ASKS_FURTHER}, &next, QUESTION_WORDS);
+        if (!pair)
+            return false;
     }
-    uint32_t recent[RECENT_TRANSITIONS], width = padded_width(group->chart);
-    uint64_t searches = group->guard_searches;
-    step probe = view_of(group, slot);
-    probe.recent = recent;
-    run_probe(&probe, key->cause);
+}
 
-    reflex *learnt = (reflex *)(void *)(store->words + store->used + 1);
-    *learnt = (reflex){.cause = key->cause};
-    memcpy(learnt->words, key->words, width * sizeof *key->words);
-    bool lacked_room = probe.halt == STANCE_ERROR_MEMORY || group->reports.writing != reports.writing;
-    uint32_t effect = lacked_room ? 0 : describe_effect(&probe, reports.next, learnt);
-    queue_rewind(&group->reports, reports.writing, reports.next);
-    drop_requests(&probe);
-    group->guard_searches = searches;
-    if (lacked_room)
-        return NULL;
-    if (!effect)
-        *learnt = (reflex){.cause = key->cause, .quiet_for = -1, .facts = probe.first_asked};
-    store->index[place] = (uint16_t)(store->used + 1);
-    store->used += (uint32_t)(sizeof *learnt / sizeof(uint64_t)) + width + effect;
-    store->count++;
-    return learnt;
+// What is learnt first is mostly what happens most, so a full store is kept until it misses often. Reflexes
+// that fail more often than not are not worth trying: they rest, and twice as long each time in a row.
+INTERNAL void review_reflexes(reflex_store *store)
+{
+    enum { LONGEST_REST = 128, TRIES_FOR_A_MISS = 8 };
+    if (store->is_full && store->failures > store->tries / TRIES_FOR_A_MISS) {
+        memset(store->index, 0, reflex_places(store) / 2 * 3 * sizeof *store->index);
+        store->count = store->used = 0;
+        store->is_full = false;
+    }
+    store->rest = store->failures <= store->tries / 2 ? 0
+                  : store->rest == 0                  ? 1
+                  : store->rest < LONGEST_REST        ? 2 * store->rest
+                                                      : store->rest;
+    store->resting = (uint64_t)store->tries * (store->rest / 2);
+    store->tries = store->failures = 0;
 }

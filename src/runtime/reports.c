@@ -133,22 +133,16 @@ static void describe_report(const stance_chart *chart, stance_report *report)
 static ALWAYS_INLINE void describe_usual_report(const stance_chart *chart, const queued_report *queued,
                                                 stance_report *report)
 {
-    static const uint8_t item_kinds[REPORT_KINDS] = {
-        STANCE_ITEM_MOTION, STANCE_ITEM_MOTION,
-        STANCE_ITEM_SIGNAL, STANCE_ITEM_MARKER,
-        STANCE_ITEM_WINDOW, STANCE_ITEM_WINDOW,
-        STANCE_ITEM_MOTION, [STANCE_REPORT_RATE] = STANCE_ITEM_MOTION};
-    uint32_t kind = queued->kind, index = queued->index & UINT16_MAX, plays = kind == STANCE_REPORT_PLAY;
-    // Before the first name of each kind lies an empty one.
-    const chart_name *layer = chart->names[STANCE_ITEM_LAYER] + queued->layer - (kind == STANCE_REPORT_EMIT);
-    name_report(report, &chart->names[item_kinds[kind]][index]);
-    report->previous = (chart->names[STANCE_ITEM_MOTION] - 1)[queued->index >> 16].id;
+    const chart_report_form *form = &chart->report_forms[queued->kind];
+    const chart_name *own = &form->names[queued->index & UINT16_MAX], *layer = &form->layers[queued->layer];
+    name_report(report, own);
+    report->previous = chart->previous_clips[queued->index >> 16].id;
     report->layer = layer->id;
     report->layer_name = layer->name;
     report->layer_index = queued->layer;
-    report->index = index;
-    report->loop = chart->clips[index & -plays].loops & plays;
-    report->rate = plays;
+    report->index = queued->index & UINT16_MAX;
+    report->loop = own->loops & form->has_rate;
+    report->rate = form->rate;
 }
 
 static inline void address_report(stance_group *group, const queued_report *queued, stance_report *report)
@@ -159,45 +153,51 @@ static inline void address_report(stance_group *group, const queued_report *queu
     report->kind = queued->kind;
 }
 
-// Returns the size of the details.
-static size_t expand_report(stance_group *group, const queued_report *queued, stance_report *report)
+INTERNAL size_t queued_size(const stance_chart *chart, const queued_report *queued)
+{
+    switch (queued->details) {
+    case DETAILS_TIMING:
+        return sizeof *queued + sizeof(report_timing);
+    case DETAILS_ARGUMENTS:
+        return sizeof *queued + chart->table.signals[queued->index].parameters.count * sizeof(stance_value);
+    case DETAILS_SPELLED:
+        return sizeof *queued + (size_t)((const spelled_report *)(const void *)(queued + 1))->size;
+    default:
+        return sizeof *queued;
+    }
+}
+
+static void expand_report(stance_group *group, const queued_report *queued, stance_report *report)
 {
     const stance_chart *chart = group->chart;
     if (queued->details == DETAILS_SPELLED) {
-        const spelled_report *spelled = (const spelled_report *)(const void *)(queued + 1);
-        *report = spelled->report;
-        return (size_t)spelled->size;
+        *report = ((const spelled_report *)(const void *)(queued + 1))->report;
+        return;
     }
     *report = blank_report;
     address_report(group, queued, report);
     report->index = queued->index;
     if (queued->kind > STANCE_REPORT_FINISH && queued->kind != STANCE_REPORT_RATE) {
         describe_report(chart, report);
-        return 0;
+        return;
     }
     describe_usual_report(chart, queued, report);
-    if (queued->kind == STANCE_REPORT_RATE) {
-        report->loop = chart->clips[report->index].loops;
-        report->rate = 1;
-    }
+
     if (queued->details == DETAILS_ARGUMENTS) {
         report->argument_count = chart->table.signals[queued->index].parameters.count;
         report->arguments = (const stance_value *)(const void *)(queued + 1);
-        return report->argument_count * sizeof(stance_value);
+    } else if (queued->details == DETAILS_TIMING) {
+        const report_timing *timing = (const report_timing *)(const void *)(queued + 1);
+        report->fade = timing->fade;
+        report->start = timing->start;
+        report->rate = timing->rate;
     }
-    if (queued->details == DETAILS_NONE)
-        return 0;
-    const report_timing *timing = (const report_timing *)(const void *)(queued + 1);
-    report->fade = timing->fade;
-    report->start = timing->start;
-    report->rate = timing->rate;
-    return sizeof *timing;
 }
 
 // The oldest unread report, or NULL.
 static inline const queued_report *peek_report(report_queue *queue)
 {
-    while (queue->unread == queue->reading->end && queue->reading != queue->writing) {
+    while (UNLIKELY(queue->unread == queue->reading->end) && queue->reading != queue->writing) {
         queue->reading = queue->reading->next;
         queue->unread = block_start(queue->reading);
     }
@@ -207,9 +207,11 @@ static inline const queued_report *peek_report(report_queue *queue)
 INTERNAL bool take_report(stance_group *group, report_queue *queue, stance_report *report)
 {
     const queued_report *queued = peek_report(queue);
-    if (queued)
-        queue->unread += sizeof *queued + expand_report(group, queued, report);
-    return queued != NULL;
+    if (!queued)
+        return false;
+    expand_report(group, queued, report);
+    queue->unread += queued_size(group->chart, queued);
+    return true;
 }
 
 INTERNAL void call_back(stance_group *group)
@@ -217,17 +219,20 @@ INTERNAL void call_back(stance_group *group)
     if (!group->has_callbacks || group->calling_back || group->reports.unread == group->reports.next)
         return;
     // The usual kinds all set the same fields, so theirs is cleared only once.
-    stance_report usual = blank_report, other, *report;
+    stance_report usual = blank_report;
     group->calling_back = true;
     for (const queued_report *queued; (queued = peek_report(&group->reports)) != NULL;) {
-        if (queued->details == DETAILS_NONE && queued->kind <= STANCE_REPORT_FINISH) {
-            group->reports.unread += sizeof *queued;
-            address_report(group, queued, report = &usual);
-            describe_usual_report(group->chart, queued, report);
+        size_t kind = queued->kind;
+        if (UNLIKELY(queued->details != DETAILS_NONE || kind > STANCE_REPORT_FINISH)) {
+            stance_report other;
+            take_report(group, &group->reports, &other);
+            group->callbacks[kind](&other, group->context);
         } else {
-            group->reports.unread += sizeof *queued + expand_report(group, queued, report = &other);
+            group->reports.unread += sizeof *queued;
+            address_report(group, queued, &usual);
+            describe_usual_report(group->chart, queued, &usual);
+            group->callbacks[kind](&usual, group->context);
         }
-        group->callbacks[report->kind](report, group->context);
         if (UNLIKELY(group->retired_reports.first))
             queue_release(&group->retired_reports, &group->heap);
     }

@@ -71,6 +71,9 @@ static inline queued_report *queue_push(report_queue *queue, heap *memory, size_
     return (queued_report *)(void *)(queue->next - size);
 }
 
+// With its details.
+INTERNAL size_t queued_size(const stance_chart *chart, const queued_report *queued);
+
 // Queues a copy of a report and of all that it points to, and returns it, or NULL. `room` more bytes of text
 // can be written at `*name_end`, where its name ends.
 INTERNAL stance_report *queue_spelled(report_queue *queue, heap *memory, const stance_report *report,

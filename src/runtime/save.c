@@ -250,6 +250,18 @@ static void write_event(byte_writer *w, const stance_chart *chart, uint32_t even
     }
 }
 
+static void write_held_events(byte_writer *w, const step *s)
+{
+    uint32_t count = 0;
+    for (uint32_t event = oldest_held(s); event != TABLE_NONE; event = next_held(s, event))
+        count++;
+    write_number(w, count);
+    for (uint32_t event = oldest_held(s); event != TABLE_NONE; event = next_held(s, event)) {
+        write_number(w, (uint64_t)held_of(s, event)->end);
+        write_event(w, s->chart, event, held_of(s, event)->arguments, NULL);
+    }
+}
+
 // Each after the kind of its report, then 0. The words of one are its two strings, and zeroes.
 static void write_notices(byte_writer *w, mail_reader *mail)
 {
@@ -287,12 +299,7 @@ INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t
     write_values(w, &s);
     write_states(w, &s);
     write_histories(w, &s);
-    write_number(w, s.record->held);
-    for (uint32_t rank = 1; rank <= s.record->held; rank++) {
-        const held_event *held = held_of(&s, event_of_rank(&s, rank));
-        write_number(w, (uint64_t)held->end);
-        write_event(w, chart, event_of_rank(&s, rank), held->arguments, NULL);
-    }
+    write_held_events(w, &s);
     mail_reader mail = mail_of(group, slot);
     write_notices(w, &mail);
     write_number(w, chart->layer_count - chart->first_layer);

@@ -1,5 +1,5 @@
 // Selects the transitions to take together, and settles their conflicts as SCXML does.
-#include "runtime/step.h"
+#include "runtime/probe.h"
 
 typedef struct {
     uint32_t *transitions;
@@ -66,8 +66,9 @@ static inline void add_to_selection(const stance_chart *chart, selection *set, u
         set->transitions[set->count++] = index;
 }
 
-static bool targets_are_active(const step *s, const chart_transition *transition)
+static bool targets_are_active(step *s, const chart_transition *transition)
 {
+    note_lanes_of(s, transition->source);
     const keyed *target = s->chart->targets + transition->targets.first;
     for (uint32_t left = transition->targets.count; left; left--, target++)
         if (!is_active(s, (uint32_t)target->key))
@@ -90,6 +91,7 @@ INTERNAL uint32_t select_whens(step *s, change_set changed)
 {
     selection set = {.transitions = s->group->work.selected};
     uint32_t previous = TABLE_NONE;
+    note_lanes_with(s, LANE_WHEN_CHANGES, changed);
     if (s->record->flags & RECORD_DONE)
         return 0;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf)) {
@@ -150,6 +152,7 @@ INTERNAL uint32_t select_reactions(step *s, uint32_t cause)
     const stance_chart *chart = s->chart;
     selection set = {.transitions = s->group->work.selected};
     uint64_t searched = 0, bit = UINT64_C(1) << cause % 64;
+    note_lanes_with(s, LANE_CAUSES, bit);
     if (s->record->flags & RECORD_DONE)
         return 0;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf)) {

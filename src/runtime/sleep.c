@@ -11,10 +11,7 @@ INTERNAL uint32_t watch_of(const step *s)
     uint32_t holds_events = s->record->held ? UINT32_MAX : 0;
     for (const chart_state *leaf = first_leaf(s); leaf; leaf = next_leaf(s, leaf))
         watch |= leaf->watch | (leaf->held_watch & holds_events);
-    const layer_core *core = PART(s, layer_core, chart->cores_at);
-    for (uint32_t left = chart->has_live_layers ? chart->core_count : 0; left; left--, core++)
-        watch |= core->edge ? chart->plays[core->play].watch : 0;
-    return watch;
+    return chart->has_live_layers ? watch | watch_of_layers(chart, s->bytes) : watch;
 }
 
 INTERNAL void wake_afresh(stance_group *group, uint32_t slot)

@@ -36,6 +36,16 @@ static inline bool count_instant(burst *recent, stance_time now)
     return recent->instants < STEP_LIMIT && ++recent->instants;
 }
 
+// The column bits on which the live expressions of a record's motions depend.
+static inline uint32_t watch_of_layers(const stance_chart *chart, const uint8_t *bytes)
+{
+    const layer_core *core = (const layer_core *)(const void *)(bytes + chart->cores_at);
+    uint32_t watch = 0;
+    for (uint32_t left = chart->core_count; left; left--, core++)
+        watch |= core->edge ? chart->plays[core->play].watch : 0;
+    return watch;
+}
+
 // The column bits on which the instance now depends.
 INTERNAL uint32_t watch_of(const step *s);
 

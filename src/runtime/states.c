@@ -42,6 +42,7 @@ INTERNAL bool is_complete(const step *s, uint32_t state)
 
 static void finish_chart(step *s)
 {
+    rule_out_reflex(s);
     s->record->flags |= RECORD_DONE;
     uint32_t index = 0;
     do {
@@ -57,6 +58,7 @@ static void finish_chart(step *s)
 static void raise_done(step *s, const chart_state *final)
 {
     const chart_state *states = s->chart->states;
+    note_lanes_of(s, final->done_up_to);
     for (uint32_t state = final->parent;; state = states[state].parent) {
         // A later region that is not final saves the search.
         bool unfinished = final->next_region && final->next_region < states[state].end &&
@@ -135,6 +137,7 @@ static uint32_t exit_scope(step *s, const chart_scope *scope, uint32_t count)
 {
     const chart_state *root = &s->chart->states[scope->root];
     uint32_t *exited = s->group->work.exited;
+    note_lanes_of(s, scope->root);
     for (uint32_t lane = root->lane + root->lane_count; lane-- > root->lane;)
         for (uint32_t state; (state = s->record->lanes[lane]) != 0 && state >= scope->first;)
             exit_state(s, exited[count++] = state);
@@ -143,11 +146,17 @@ static uint32_t exit_scope(step *s, const chart_scope *scope, uint32_t count)
     return count;
 }
 
+static uint16_t *touch_history(step *s, const chart_history *history)
+{
+    note_bytes(s, history->at, history->lane_count * sizeof(uint16_t));
+    return PART(s, uint16_t, history->at);
+}
+
 static void remember(step *s, const chart_state *state, uint32_t child)
 {
     for (uint32_t i = state->histories.first; i < state->histories.first + state->histories.count; i++) {
         uint32_t index = s->chart->state_histories[i];
-        uint16_t *memory = PART(s, uint16_t, s->chart->histories[index].at);
+        uint16_t *memory = touch_history(s, &s->chart->histories[index]);
         if (s->chart->table.histories[index].deep)
             memcpy(memory, s->record->lanes + state->lane, state->lane_count * sizeof *memory);
         else
@@ -178,9 +187,9 @@ static void push_targets(const step *s, target_stack *targets, table_range range
         *targets->top++ = s->chart->targets[range.first + i];
 }
 
-static void push_history(const step *s, target_stack *targets, const chart_history *history)
+static void push_history(step *s, target_stack *targets, const chart_history *history)
 {
-    const uint16_t *memory = PART(s, uint16_t, history->at);
+    const uint16_t *memory = touch_history(s, history);
     const keyed *before = targets->top;
     for (uint32_t lane = history->lane_count; lane-- > 0;)
         if (memory[lane])
@@ -195,7 +204,7 @@ static bool has_target_before(const target_stack *targets, uint32_t end)
 }
 
 // The first child to enter, or 0 for a leaf.
-static uint32_t choose_child(const step *s, target_stack *targets, uint32_t index)
+static uint32_t choose_child(step *s, target_stack *targets, uint32_t index)
 {
     const stance_chart *chart = s->chart;
     const chart_state *state = &chart->states[index];
@@ -280,6 +289,7 @@ static void follow_route(step *s, const chart_transition *transition)
     const uint16_t *route = s->chart->routes + transition->route.first,
                    *end = route + transition->route.count;
     uint32_t index = s->record->lanes[states[*route].lane], first = transition->exits_from;
+    note_lanes_of(s, *route);
     do {
         const chart_state *state = &states[index];
         if (state->has_exit_work)

@@ -10,9 +10,8 @@ typedef struct {
     stance_group *group;
     const stance_chart *chart;
     size_t plane_stride;
-    uint32_t *recent;     // the last RECENT_TRANSITIONS transitions taken, for the message of a loop
-    bool is_probe;        // a copy, from which a reflex is being learnt
-    uint32_t first_asked; // the predicate at which a probe stopped
+    uint32_t *recent;    // the last RECENT_TRANSITIONS transitions taken, for the message of a loop
+    struct probe *probe; // set on a copy from which a reflex is being learnt
 
     union {
         uint8_t *bytes;
@@ -22,11 +21,12 @@ typedef struct {
     stance_time now;
     uint32_t slot;
     uint32_t facts;
-    uint32_t stale;     // facts that must be asked for or computed before they are read
-    change_set changed; // since the `when` lines were last searched; it then passes on to the next two
-    change_set untried; // since the held events were last tried
-    change_set unread;  // since the live expressions were last read
-    uint64_t broken;    // of the first 64 `never` lines, those reported in this tick
+    uint32_t stale;      // facts that must be asked for or computed before they are read
+    uint32_t facts_read; // of use only to a probe
+    change_set changed;  // since the `when` lines were last searched; it then passes on to the next two
+    change_set untried;  // since the held events were last tried
+    change_set unread;   // since the live expressions were last read
+    uint64_t broken;     // of the first 64 `never` lines, those reported in this tick
     uint32_t steps, taken;
     stance_status halt; // STANCE_ERROR_LOOP, _MEMORY or, for a probe, _LIMIT: nothing more is taken
     bool edge_may_be_due, timer_may_be_due;
@@ -67,13 +67,6 @@ static inline bool count_step(step *s)
     if (UNLIKELY(++s->steps > STEP_LIMIT) && !s->halt)
         s->halt = STANCE_ERROR_LOOP;
     return !s->halt;
-}
-
-// Says that this instant depends on more than a reflex's key, or changes more than its effect.
-static inline void rule_out_reflex(step *s)
-{
-    if (UNLIKELY(s->is_probe) && !s->halt)
-        s->halt = STANCE_ERROR_LIMIT;
 }
 
 static inline bool wants_report(const step *s, uint32_t kind)
@@ -151,6 +144,7 @@ INTERNAL void refresh_facts(step *s, uint32_t bits);
 
 static inline bool guard_holds(step *s, const chart_guard *guard)
 {
+    s->facts_read |= guard->mask;
     if (UNLIKELY(guard->mask & s->stale))
         refresh_facts(s, guard->mask & s->stale);
     return ((s->facts & guard->mask) == guard->wanted) != guard->negated &&
@@ -247,8 +241,20 @@ static inline held_event *held_of(const step *s, uint32_t event)
     return PART(s, held_event, s->chart->held_at[event]);
 }
 
-// One of the held events, counting from 1 for the oldest.
-INTERNAL uint32_t event_of_rank(const step *s, uint32_t rank);
+// The held events, oldest first: oldest_held, then next_held until TABLE_NONE.
+static inline uint32_t oldest_held(const step *s)
+{
+    return s->record->held - 1U;
+}
+
+static inline uint32_t next_held(const step *s, uint32_t event)
+{
+    uint32_t newer = held_of(s, event)->newer;
+    return newer == s->record->held ? TABLE_NONE : newer - 1;
+}
+
+// Makes an event, whose arguments are in the workspace's `parameters`, the newest that is held.
+INTERNAL void hold_event(step *s, uint32_t event, stance_time end);
 
 // Takes, holds or drops an event whose arguments are in the workspace's `parameters`.
 INTERNAL void receive_event(step *s, uint32_t event);

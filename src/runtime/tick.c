@@ -38,25 +38,20 @@ static void poll_planes(stance_group *group, uint32_t first, uint32_t end)
 
 static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t end, uint32_t deadline)
 {
-    uint32_t slots[BATCH];
+    uint32_t slots[BATCH + LOOK_AHEAD];
     for (uint32_t bits = group->bound_facts; bits; bits &= bits - 1)
         poll_fact(group, bits & -bits, first, end);
     if (UNLIKELY(group->has_bound_planes))
         poll_planes(group, first, end);
     uint32_t count = find_awake(group, first, end, deadline, slots);
-    // The first two cache lines' worth of a record holds what nearly every wake needs.
-    size_t size = group->chart->record_size < 128 ? group->chart->record_size : 128;
-    // The machine foresees for itself a run through nearly all.
-    for (uint32_t i = 0; i < count && count < BATCH - BATCH / 4; i++) {
-        const uint8_t *bytes = record_bytes(group, slots[i]);
-        PREFETCH(bytes);
-        PREFETCH(bytes + size / 2);
-        PREFETCH(bytes + size - 1);
-        PREFETCH(&group->columns.users[slots[i]]);
-        PREFETCH(&group->columns.generations[slots[i]]);
+    if (!count)
+        return;
+    for (uint32_t i = 0; i < LOOK_AHEAD; i++) {
+        slots[count + i] = first;
+        prefetch_instance(&group->columns, group->chart->record_size, slots[i]);
     }
     group->wakes += count;
-    if (t->is_plain && group->chart->has_reflexes && !group->reflexes.resting) {
+    if (t->is_plain && group->chart->first_questions && !group->reflexes.resting) {
         advance_by_reflexes(t, slots, count);
         return;
     }
@@ -64,8 +59,10 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
     if (may_cruise(t))
         advance_by_cruising(t, slots, count);
     else
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_instance(&group->columns, group->chart->record_size, slots[i + LOOK_AHEAD]);
             advance_instance(t, slots[i], unasked_predicates(group, slots[i]));
+        }
 }
 
 static stance_status check_tick(const stance_group *group, stance_time dt)

@@ -1,0 +1,85 @@
+// A probe is a copy of an instance on which the plain code runs an instant, to learn a reflex from it. The
+// plain code notes here each part of the record that it reads or changes, apart from the header and the
+// times.
+#ifndef RUNTIME_PROBE_H
+#define RUNTIME_PROBE_H
+
+#include "runtime/step.h"
+
+// A chart with a larger record has no reflexes.
+enum { MOST_RECORD_WORDS = 256, MOST_FADES = 4 };
+
+// A probe's time. The times that are not due are far from it: no tick is so long, and no time that a reflex
+// sets.
+#define PROBE_NOW (INT64_C(1) << 56)
+#define PROBE_FAR (PROBE_NOW * 2)
+
+// A fade depends on the playheads, so a reflex has the plain code start it.
+typedef struct {
+    stance_time length;
+    uint64_t layer;
+} fade_order;
+
+typedef struct probe {
+    uint64_t read[MOST_RECORD_WORDS]; // a mask over the record
+    bool is_overwritten[MOST_RECORD_WORDS];
+    fade_order fades[MOST_FADES];
+    uint32_t fade_count;
+    uint32_t first_asked; // the predicate at which it stopped
+} probe;
+
+// Says that this instant depends on more than a reflex's key can hold, or changes more than its effect.
+static inline void rule_out_reflex(step *s)
+{
+    if (UNLIKELY(s->probe) && !s->halt)
+        s->halt = STANCE_ERROR_LIMIT;
+}
+
+// These are for a step that has a probe.
+INTERNAL void probe_bytes(step *s, size_t at, size_t size);
+INTERNAL void probe_lanes_of(step *s, uint32_t state);
+INTERNAL void probe_lanes_with(step *s, uint32_t concern, uint64_t bits);
+INTERNAL void probe_core(step *s, uint32_t layer);
+INTERNAL void probe_value(step *s, const chart_value *value);
+INTERNAL void note_query(step *s, table_instruction query);
+INTERNAL void note_fade(step *s, const chart_layer *layer, stance_time length);
+
+static inline void note_bytes(step *s, size_t at, size_t size)
+{
+    if (UNLIKELY(s->probe))
+        probe_bytes(s, at, size);
+}
+
+// For whole words that are set, whatever they held.
+static inline void note_overwriting(step *s, size_t at, size_t size)
+{
+    if (UNLIKELY(s->probe))
+        memset(&s->probe->is_overwritten[at / sizeof(uint64_t)], true, size / sizeof(uint64_t));
+}
+
+static inline void note_lanes_of(step *s, uint32_t state)
+{
+    if (UNLIKELY(s->probe))
+        probe_lanes_of(s, state);
+}
+
+// For a search through all lanes, in which the others can play no part.
+static inline void note_lanes_with(step *s, uint32_t concern, uint64_t bits)
+{
+    if (UNLIKELY(s->probe))
+        probe_lanes_with(s, concern, bits);
+}
+
+static inline void note_core(step *s, uint32_t layer)
+{
+    if (UNLIKELY(s->probe))
+        probe_core(s, layer);
+}
+
+static inline void note_value(step *s, const chart_value *value)
+{
+    if (UNLIKELY(s->probe))
+        probe_value(s, value);
+}
+
+#endif
