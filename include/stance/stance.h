@@ -521,6 +521,41 @@ typedef void (*stance_writer)(const char *text, size_t length, void *context);
 // recording already.
 STANCE_API stance_status stance_record(stance_instance instance, stance_writer writer, void *context);
 
+// ---- Not for games to use ----
+
+// Most calls of stance_set_bool give the value that the input has, so a macro answers those without a call.
+// It reads the start of a group. Define STANCE_NO_INLINE to do without it.
+enum { STANCE_PRIVATE_BOOLS = 256 };
+
+typedef struct stance_private_head {
+    size_t slots; // that the macro may answer for
+    const uint32_t *generations, *bools;
+    stance_id ids[STANCE_PRIVATE_BOOLS]; // by their lowest byte
+    uint32_t bits[STANCE_PRIVATE_BOOLS];
+} stance_private_head;
+
+#ifndef STANCE_NO_INLINE
+#if defined(__GNUC__)
+#define STANCE_PRIVATE_USUALLY(condition) __builtin_expect((condition), 1)
+#else
+#define STANCE_PRIVATE_USUALLY(condition) (condition)
+#endif
+
+static inline stance_status stance_private_set_bool(stance_instance instance, stance_id input, bool value)
+{
+    const stance_private_head *head = (const stance_private_head *)(const void *)instance.group;
+    const stance_id place = input % STANCE_PRIVATE_BOOLS;
+    if (STANCE_PRIVATE_USUALLY(head && instance.slot < head->slots  &&
+                               head->generations[instance.slot] == instance.generation &&
+                               head->ids[place] == input &&
+                               !((head->bools[instance.slot] ^ (0U - value)) & head->bits[place])))
+        return STANCE_OK;
+    return stance_set_bool(instance, input, value);
+}
+
+#define stance_set_bool(...) stance_private_set_bool(__VA_ARGS__)
+#endif
+
 #ifdef __cplusplus
 }
 #endif

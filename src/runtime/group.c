@@ -101,6 +101,8 @@ static bool move_to_columns(stance_group *group, uint32_t slots)
         heap_release(&group->heap, old.deadlines, old.size);
     }
     group->columns = grown;
+ group->head.generations = grown.generations;
+ group->head.bools = grown.facts;
     return true;
 }
 
@@ -115,12 +117,12 @@ static void list_bools(stance_group *group)
 {
     const stance_chart *chart = group->chart;
     // No id that leads to an empty place is equal to what it holds.
-    for (uint32_t i = 0; i < BOOL_SHORTCUTS; i++)
-        group->bool_ids[i] = ~(stance_id)i;
+    for (uint32_t i = 0; i < STANCE_PRIVATE_BOOLS; i++)
+        group->head.ids[i] = ~(stance_id)i;
     for (uint32_t bits = chart->value_bits; bits; bits &= bits - 1) {
         stance_id id = chart->names[STANCE_ITEM_VALUE][chart->fact_items[lowest_bit(bits)]].id;
-        group->bool_ids[id % BOOL_SHORTCUTS] = id;
-        group->bool_bits[id % BOOL_SHORTCUTS] = bits & -bits;
+        group->head.ids[id % STANCE_PRIVATE_BOOLS] = id;
+        group->head.bits[id % STANCE_PRIVATE_BOOLS] = bits & -bits;
     }
 }
 
@@ -201,7 +203,7 @@ static stance_group *create_group(const stance_chart *chart, const stance_group_
 static const char *fault_in_options(stance_group_options *ours, const stance_group_options *given,
                                     heap *memory)
 {
-    const uint32_t known = STANCE_GROUP_CHECK_NEVER | STANCE_GROUP_NO_SLEEP | GROUP_NO_SIMD | GROUP_NO_AVX2;
+    const uint32_t known = STANCE_GROUP_CHECK_NEVER | STANCE_GROUP_NO_SLEEP | GROUP_NO_SHORTCUTS | GROUP_NO_SIMD | GROUP_NO_AVX2;
     if (!read_options(ours, sizeof *ours, given))
         return "the options lack their `size`, or ask for something that this version does not have";
     if (ours->flags & ~known)

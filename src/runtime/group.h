@@ -33,7 +33,7 @@ typedef struct {
     uint64_t rows_size, size;
 } columns;
 
-enum { COLUMNS_BEFORE_PLANES = 5, BOOL_SHORTCUTS = 256 };
+enum { COLUMNS_BEFORE_PLANES = 5 };
 
 enum { REQUEST_NONE, REQUEST_PLAY, REQUEST_STOP };
 
@@ -89,8 +89,7 @@ typedef struct {
 } recorder;
 
 struct stance_group {
-
-    uint32_t open_slots; // `slots`, or 0 while instances step, so that a setter needs one test for both
+    stance_private_head head; // its `slots` is 0 while instances step, so that a setter needs one test for both
     uint32_t slots, alive, lowest_free;
     columns columns;
     const stance_chart *chart; // the game's, or `roomy_chart`
@@ -114,10 +113,6 @@ struct stance_group {
     const stance_chart *given_chart;
     stance_chart *roomy_chart;
     heap heap;
-    // The bools that live in facts, by the low byte of their id. Here, so that a setter reaches them in one
-    // load.
-    stance_id bool_ids[BOOL_SHORTCUTS];
-    uint32_t bool_bits[BOOL_SHORTCUTS];
 };
 
 // Gives a group the parts that depend on its chart, or nothing. `mail_words` is the room for mail.
@@ -169,7 +164,7 @@ static inline stance_status check_handle(stance_instance instance)
 static inline void set_stepping(stance_group *group, bool stepping)
 {
     group->stepping = stepping;
-    group->open_slots = stepping ? 0 : group->slots;
+    group->head.slots = stepping ? 0 : group->slots;
 }
 
 static inline stance_status check_group(const stance_group *group)

@@ -18,22 +18,16 @@ static NEVER_INLINE stance_status set_bool_slowly(stance_instance instance, stan
     return stance_set(instance, input, &given);
 }
 
-// Games call this for each input of each instance on each tick, mostly with the value that it has.
-stance_status stance_set_bool(stance_instance instance, stance_id input, bool value)
+// The name is in parentheses because it is also a macro's.
+stance_status(stance_set_bool)(stance_instance instance, stance_id input, bool value)
 {
     stance_group *group = instance.group;
-    if (UNLIKELY(!group || instance.slot >= group->open_slots ||
-                 group->bool_ids[input % BOOL_SHORTCUTS] != input ||
+    if (UNLIKELY(!group || instance.slot >= group->head.slots || !(instance.generation & 1) ||
+                 group->head.ids[input % STANCE_PRIVATE_BOOLS] != input ||
                  group->columns.generations[instance.slot] != instance.generation))
         return set_bool_slowly(instance, input, value);
     uint32_t *facts = &group->columns.facts[instance.slot];
-    uint32_t flip = (*facts ^ -(uint32_t)value) & group->bool_bits[input % BOOL_SHORTCUTS];
-    if (!UNLIKELY(flip))
-        return STANCE_OK;
-    // No handle that was given out is of a free slot's generation.
-    if (!(instance.generation & 1))
-        return STANCE_ERROR_STALE;
-    *facts ^= flip;
+    *facts ^= (*facts ^ -(uint32_t)value) & group->head.bits[input % STANCE_PRIVATE_BOOLS];
     return STANCE_OK;
 }
 

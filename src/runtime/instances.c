@@ -64,7 +64,7 @@ stance_instance stance_spawn(stance_group *group, void *user)
     if (!group_reserve(group, slot + 1))
         return (stance_instance){0};
     group->slots += slot == group->slots;
-    group->open_slots = group->slots;
+    group->head.slots = group->slots;
     group->lowest_free = slot + 1;
     group->alive++;
 

@@ -331,7 +331,7 @@ static void adopt_image(stance_group *group, group_image *image)
         c->deadlines[slot] = image_word(image, IMAGE_DEADLINES, slot);
     }
     group->now = image->header.now;
-    group->slots = group->open_slots = slots;
+    group->head.slots = group->slots = slots;
     group->alive = image->header.alive;
     group->lowest_free = 0;
 }

@@ -3,6 +3,7 @@
 #include "runtime/reflex.h"
 #include "runtime/scan.h"
 #include "runtime/sleep.h"
+#include "runtime/test_flags.h"
 
 // Slots are handled this many at a time, so that their columns and records stay in the cache.
 enum { BATCH = 512 };
@@ -84,7 +85,7 @@ static NEVER_INLINE stance_status tick_slots(stance_group *group, uint32_t first
     t.step = step_for(group);
     t.step.recent = t.recent;
     t.is_plain = group_time == group->now + dt && !group->recorder.write &&
-                 !(group->flags & (STANCE_GROUP_NO_SLEEP | STANCE_GROUP_CHECK_NEVER));
+                 !(group->flags & (STANCE_GROUP_NO_SLEEP | STANCE_GROUP_CHECK_NEVER | GROUP_NO_SHORTCUTS));
     bool wakes_all = (group->now ^ group_time) >> EPOCH_BITS || group_time != group->now + dt ||
                      group->flags & STANCE_GROUP_NO_SLEEP;
     uint32_t deadline = wakes_all ? DEADLINE_NEXT_EPOCH : deadline_after(0, group_time);

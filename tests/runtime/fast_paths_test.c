@@ -9,17 +9,26 @@
 #include <string.h>
 
 // Two whole blocks of a vector loop, and a part of one.
-enum { CROWD = 139, MOST_SAMPLES = 32, MOST_ARGUMENTS = 8, SNAPSHOT_CAPACITY = 1 << 14 };
+enum { CROWD = 139, MOST_SAMPLES = 32, MOST_ARGUMENTS = 8, SNAPSHOT_CAPACITY = 1 << 20, SIDES = 3 };
 
 typedef struct {
     stance_group *group;
     uint64_t hashes[CROWD];
+    uint64_t questions; // to predicates
+    int tick;
 } side;
 
 typedef struct {
     const char *name;
     const stance_chart *chart;
-    side quick, plain;
+    // The first takes columns. The last never sleeps.
+    union {
+        side sides[SIDES];
+        struct {
+            side quick, sleepy, plain;
+        };
+    };
+    bool binds_predicates;
     random_source random;
     float drift[CROWD];
 } duel;
@@ -49,12 +58,14 @@ static void hear(const stance_report *report, void *context)
         absorb(hash, report->arguments[i].as.member);
 }
 
-static void open_side(side *it, const stance_chart *chart, uint32_t flags)
+// The user pointer is the instance's hash. An answer lasts some ticks.
+static bool answer(void *user, void *context)
 {
-    stance_group_options options = {.size = sizeof options, .flags = flags, .context = it, .on_report = hear};
-    *it = (side){.group = stance_group_create(chart, &options, NULL)};
-    for (int i = 0; i < CROWD; i++)
-        ck_assert(stance_alive(stance_spawn(it->group, NULL)));
+    side *it = context;
+    uint64_t hash = (uint64_t)((uint64_t *)user - it->hashes);
+    absorb(&hash, (hash + (uint64_t)it->tick) / 7);
+    it->questions++;
+    return hash >> 9 & 1;
 }
 
 static stance_item item_of(const stance_chart *chart, uint32_t kind, uint32_t index)
@@ -62,6 +73,16 @@ static stance_item item_of(const stance_chart *chart, uint32_t kind, uint32_t in
     stance_item item;
     ck_assert_int_eq(stance_chart_item(chart, kind, index, &item, sizeof item), STANCE_OK);
     return item;
+}
+
+static void open_side(side *it, const duel *of, uint32_t flags)
+{
+    stance_group_options options = {.size = sizeof options, .flags = flags, .context = it, .on_report = hear};
+    *it = (side){.group = stance_group_create(of->chart, &options, NULL)};
+    for (int i = 0; i < CROWD; i++)
+        ck_assert(stance_alive(stance_spawn(it->group, &it->hashes[i])));
+    for (uint32_t i = 0; of->binds_predicates && i < stance_chart_count(of->chart, STANCE_ITEM_VALUE); i++)
+        stance_bind_predicate(it->group, item_of(of->chart, STANCE_ITEM_VALUE, i).name, answer, it);
 }
 
 static stance_value any_value(duel *it, const stance_item *of)
@@ -98,6 +119,7 @@ static void change_input(duel *it, const stance_item *input)
         else if (creeps)
             value.as.real += it->drift[slot];
         stance_set(plain, input->id, &value);
+stance_set(stance_instance_at(it->sleepy.group, slot), input->id, &value);
         if (input->type > STANCE_FLOAT)
             stance_set(stance_instance_at(it->quick.group, slot), input->id, &value);
         bools[slot] = input->type == STANCE_BOOL && value.as.boolean;
@@ -121,8 +143,8 @@ static void send_event(duel *it, uint32_t slot, uint32_t index)
         stance_item parameter = item_of(it->chart, STANCE_ITEM_PARAMETER, event.first + i);
         arguments[i] = any_value(it, &parameter);
     }
-    stance_send(stance_instance_at(it->quick.group, slot), event.id, arguments, event.count);
-    stance_send(stance_instance_at(it->plain.group, slot), event.id, arguments, event.count);
+    for (const side *each = it->sides; each < it->sides + SIDES; each++)
+        stance_send(stance_instance_at(each->group, slot), event.id, arguments, event.count);
 }
 
 static void absorb_poses(side *it)
@@ -137,12 +159,27 @@ static void absorb_poses(side *it)
     }
 }
 
+static unsigned char buffers[2][SNAPSHOT_CAPACITY];
+
+// What a group has learnt is no part of a snapshot, so after a rollback it must make no difference.
+static void assert_same_bytes(const duel *it, int tick)
+{
+    size_t sizes[2] = {0};
+    for (size_t i = 0; i < 2; i++)
+        ck_assert_int_eq(stance_group_snapshot(it->sides[i].group, buffers[i], SNAPSHOT_CAPACITY, &sizes[i],
+                                               STANCE_SNAPSHOT_TRUSTED),
+                         STANCE_OK);
+    ck_assert_msg(sizes[0] == sizes[1] && memcmp(buffers[0], buffers[1], sizes[0]) == 0 &&
+                      it->quick.questions == it->sleepy.questions,
+                  "%s: the snapshots or the questions differ after tick %d", it->name, tick);
+}
+
 // False once the chart has looped.
 static bool play_tick(duel *it, int tick)
 {
     for (uint32_t i = 0; i < stance_chart_count(it->chart, STANCE_ITEM_VALUE); i++) {
         stance_item value = item_of(it->chart, STANCE_ITEM_VALUE, i);
-        if (value.flags & (STANCE_IS_INPUT | STANCE_IS_PREDICATE))
+        if (value.flags & (STANCE_IS_INPUT | (it->binds_predicates ? 0 : STANCE_IS_PREDICATE)))
             change_input(it, &value);
     }
     int events = (int)stance_chart_count(it->chart, STANCE_ITEM_EVENT);
@@ -150,26 +187,27 @@ static bool play_tick(duel *it, int tick)
         send_event(it, (uint32_t)random_below(&it->random, CROWD),
                    (uint32_t)random_below(&it->random, events));
     stance_time dt = stance_frames(random_chance(&it->random, 85) ? 1 : random_below(&it->random, 20), 60);
-    stance_status status = stance_tick(it->plain.group, dt);
-    ck_assert_int_eq(stance_tick(it->quick.group, dt), status);
-    absorb_poses(&it->quick);
-    absorb_poses(&it->plain);
-    ck_assert_msg(memcmp(it->quick.hashes, it->plain.hashes, sizeof it->plain.hashes) == 0,
-                  "%s: tick %d differs", it->name, tick);
-    return status == STANCE_OK;
+    stance_status statuses[SIDES];
+    for (int i = 0; i < SIDES; i++) {
+        it->sides[i].tick = tick;
+        statuses[i] = stance_tick(it->sides[i].group, dt);
+        absorb_poses(&it->sides[i]);
+        ck_assert_msg(statuses[i] == statuses[0] &&
+                          memcmp(it->sides[i].hashes, it->quick.hashes, sizeof it->quick.hashes) == 0,
+                      "%s: tick %d differs on side %d", it->name, tick, i);
+    }
+    assert_same_bytes(it, tick);
+    return statuses[0] == STANCE_OK;
 }
 
-static void assert_same_state(const duel *it, uint32_t slot)
+static void assert_same_save(const duel *it, uint32_t slot)
 {
-    unsigned char quick[SNAPSHOT_CAPACITY], plain[SNAPSHOT_CAPACITY];
-    size_t quick_size = 0, plain_size = 0;
-    ck_assert_int_eq(
-        stance_save(stance_instance_at(it->quick.group, slot), quick, sizeof quick, &quick_size, 0),
-        STANCE_OK);
-    ck_assert_int_eq(
-        stance_save(stance_instance_at(it->plain.group, slot), plain, sizeof plain, &plain_size, 0),
-        STANCE_OK);
-    ck_assert_msg(quick_size == plain_size && memcmp(quick, plain, plain_size) == 0,
+    size_t sizes[2] = {0};
+    for (size_t i = 0; i < 2; i++)
+        ck_assert_int_eq(stance_save(stance_instance_at(it->sides[2 * i].group, slot), buffers[i],
+                                     SNAPSHOT_CAPACITY, &sizes[i], 0),
+                         STANCE_OK);
+    ck_assert_msg(sizes[0] == sizes[1] && memcmp(buffers[0], buffers[1], sizes[0]) == 0,
                   "%s: slot %" PRIu32 " differs", it->name, slot);
 }
 
@@ -177,18 +215,21 @@ static void assert_same_state(const duel *it, uint32_t slot)
 static stance_stats fight(const char *name, const stance_chart *chart, int ticks, uint32_t flags)
 {
     duel it = {.name = name, .chart = chart, .random = {stance_id_of(name)}};
-    open_side(&it.quick, chart, flags);
-    open_side(&it.plain, chart, STANCE_GROUP_NO_SLEEP | GROUP_NO_SIMD);
+    it.binds_predicates = random_chance(&it.random, 50);
+    open_side(&it.quick, &it, flags);
+    open_side(&it.sleepy, &it, GROUP_NO_SHORTCUTS | GROUP_NO_SIMD);
+    open_side(&it.plain, &it, STANCE_GROUP_NO_SLEEP | GROUP_NO_SIMD);
     for (int i = 0; i < CROWD; i++)
         it.drift[i] = (float)(random_below(&it.random, 21) - 10) / 128;
     for (int tick = 0; tick < ticks && play_tick(&it, tick);)
         tick++;
-    for (uint32_t slot = 0; slot < CROWD; slot += 7)
-        assert_same_state(&it, slot);
+    // An instance that never sleeps asks more, so its last answers may be newer.
+    for (uint32_t slot = 0; slot < CROWD && !it.binds_predicates; slot += 7)
+        assert_same_save(&it, slot);
     stance_stats stats;
     stance_group_stats(it.quick.group, &stats, sizeof stats);
-    stance_group_destroy(it.quick.group);
-    stance_group_destroy(it.plain.group);
+    for (int i = 0; i < SIDES; i++)
+        stance_group_destroy(it.sides[i].group);
     return stats;
 }
 
@@ -220,6 +261,30 @@ START_TEST(random_charts_agree)
 }
 END_TEST
 
+// Without rates and blends, nearly every instant can be a reflex.
+static void check_steady_chart(random_case *it)
+{
+    it->options.features &= ~(unsigned)(RANDOM_RATES | RANDOM_BLENDS | RANDOM_SMOOTH | RANDOM_RECKLESS);
+    stance_chart *chart = compile_random_chart(&it->options);
+    fight(text_of("steady seed %" PRIu64, it->seed), chart, 40, 0);
+    stance_chart_destroy(chart);
+}
+
+START_TEST(random_parallel_charts_agree_on_reflexes)
+{
+    for_random_cases(40, RANDOM_PARALLEL | RANDOM_CLIPS | RANDOM_WHEN, check_steady_chart);
+}
+END_TEST
+
+START_TEST(a_large_chart_runs_mostly_on_reflexes)
+{
+    const char *text = contents_of("tests/bench/fighter.chart", NULL);
+    stance_stats quick = fight_over_text("fighter", text, 300, 0),
+                 plain = fight_over_text("fighter", text, 300, GROUP_NO_SHORTCUTS);
+    ck_assert_uint_lt(quick.guard_searches, plain.guard_searches * 3 / 4);
+}
+END_TEST
+
 START_TEST(a_small_chart_soon_runs_on_reflexes_alone)
 {
     stance_stats stats = fight_over_text("character", contents_of("charts/character.chart", NULL), 600, 0);
@@ -246,5 +311,5 @@ START_TEST(a_chart_with_more_tests_than_facts_agrees)
 }
 END_TEST
 
-SUITE("fast paths", shipped_and_benchmark_charts_agree, random_charts_agree,
+SUITE("fast paths", shipped_and_benchmark_charts_agree, random_charts_agree, random_parallel_charts_agree_on_reflexes, a_large_chart_runs_mostly_on_reflexes,
       a_small_chart_soon_runs_on_reflexes_alone, a_chart_with_more_tests_than_facts_agrees)
