@@ -430,7 +430,7 @@ STANCE_API float stance_progress(stance_instance instance, stance_id layer);
 STANCE_API bool stance_playing(stance_instance instance, stance_id motion);
 STANCE_API bool stance_during(stance_instance instance, stance_id window);
 
-// The next three write up to `capacity` elements, and return how many there are, which may be more.
+// The next four write up to `capacity` elements, and return how many there are, which may be more.
 
 // A clip that has weight now. Its strings belong to the chart that the group had then.
 typedef struct stance_sample {
@@ -447,12 +447,17 @@ typedef struct stance_sample {
     uint32_t frame;  // the sprite frame; for a sheet, its number there
     uint32_t cycles; // wraps since it started, for root motion
     uint32_t flags;  // STANCE_IS_LOOP and STANCE_IS_OUTGOING
-    uint32_t reserved;
+    uint32_t slot;   // of its instance
 } stance_sample;
 
 // The pose: layer by layer, the current motion's clips first, then those that fade out, newest first.
 STANCE_API size_t stance_pose(stance_instance instance, stance_sample *samples, size_t capacity,
                               size_t sample_size);
+
+// The poses of the instances in `slot_count` slots from `first_slot` on, one after another. This is the
+// fastest way out.
+STANCE_API size_t stance_group_pose(const stance_group *group, uint32_t first_slot, size_t slot_count,
+                                    stance_sample *samples, size_t capacity, size_t sample_size);
 
 // The active states in the file's order, the chart itself first.
 STANCE_API size_t stance_active_states(stance_instance instance, stance_item *states, size_t capacity,
@@ -545,10 +550,9 @@ static inline stance_status stance_private_set_bool(stance_instance instance, st
 {
     const stance_private_head *head = (const stance_private_head *)(const void *)instance.group;
     const stance_id place = input % STANCE_PRIVATE_BOOLS;
-    if (STANCE_PRIVATE_USUALLY(head && instance.slot < head->slots  &&
-                               head->generations[instance.slot] == instance.generation &&
-                               head->ids[place] == input &&
-                               !((head->bools[instance.slot] ^ (0U - value)) & head->bits[place])))
+    if (STANCE_PRIVATE_USUALLY(
+            head && instance.slot < head->slots && head->generations[instance.slot] == instance.generation &&
+            head->ids[place] == input && !((head->bools[instance.slot] ^ (0U - value)) & head->bits[place])))
         return STANCE_OK;
     return stance_set_bool(instance, input, value);
 }

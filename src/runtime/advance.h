@@ -47,10 +47,11 @@ INTERNAL void update_formulas(step *s);
 
 static inline bool may_cruise(const tick *t)
 {
-    return t->is_plain && t->step.chart->has_live_layers && !wants_report(&t->step, STANCE_REPORT_RATE);
+    return t->is_plain && t->step.chart->can_cruise && !wants_report(&t->step, STANCE_REPORT_RATE);
 }
 
-// Ticks each of these slots, quickly where nothing changes but rates.
-INTERNAL void advance_by_cruising(tick *t, const uint32_t *slots, uint32_t count);
+// Ticks those of these slots in which nothing changes but rates. Leaves the others at the list's start, and
+// returns how many they are.
+INTERNAL uint32_t cruise(tick *t, uint32_t *slots, uint32_t count);
 
 #endif

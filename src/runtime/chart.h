@@ -38,16 +38,18 @@ typedef struct {
     uint32_t code;         // TABLE_NONE if that is all
 } chart_guard;
 
-// A float expression that is only a constant or one value needs no interpreter.
+// A float expression that is only a constant, one value or a length needs no interpreter.
 enum {
     QUICK_NONE,
     QUICK_CONSTANT, // `word` is its bits
     QUICK_PLANE,    // `word` is the plane of a float input
-    QUICK_INT       // `word` is the offset of a var or a facing, to be made a float
+    QUICK_INT,      // `word` is the offset of a var or a facing, to be made a float
+    QUICK_LENGTH    // `word` and `other` are the planes of a vector
 };
 
 typedef struct {
-    uint32_t form, word;
+    uint32_t form, word, other;
+    uint32_t code;
 } chart_quick;
 
 // A fact that says whether a value lies from `low` to `low + span`. Whoever sets the value keeps it up to
@@ -165,9 +167,13 @@ typedef struct {
     uint64_t causes;       // of its markers, as in a state
     uint32_t clip, kind;
     table_range cues;
+    // For cruising: its clip's factor, and what a scaled rate and a position before it usually lie below.
+    double pace_factor, usual_rates;
+    uint64_t usual_positions;
+    const struct chart_clip *own_clip;
 } chart_edge;
 
-typedef struct {
+typedef struct chart_clip {
     stance_time length;
     double pace_factor;  // its length in seconds over its stride; 0 without one
     uint32_t first_edge; // then the other marked positions, the end, and the edge at which it rests
@@ -175,22 +181,31 @@ typedef struct {
     uint32_t start_edge; // the next edge when it plays from 0
     bool loops, has_windows;
     bool starts_marked; // a marker or a window is at 0
+    // What a sample needs, in one place.
+    uint32_t sample_flags;
+    uint64_t frame_count, frame_bias;
+    uint64_t evenly_framed; // the positions whose frame a product and a division give
+    stance_id id;
+    const char *name;
 } chart_clip;
 
 typedef struct {
-    change_set changes; // on which its choice and speed depend
-    uint32_t memories;  // blend_memory records for itself and the blends in it
+    change_set changes;    // on which its choice and speed depend
+    change_set unsettling; // the same; but all, if it has a say in the rate even while they are as they were
+    const struct chart_node *first_node;
+    uint32_t simple_nodes; // how many nodes it has, if it is simple
+    uint32_t memories;     // blend_memory records for itself and the blends in it
     uint32_t most_shares, leaves;
     // In `node_order`: a 1D blend's nodes by place, and only the first of those at one place.
     table_range order;
     table_range nodes;
-    uint32_t value; // the code of its first
-    bool mixes;     // it, or a blend in it, is smooth
-    bool is_simple; // neither it nor a blend in it is smooth, or has a node with a speed
+    chart_quick value; // its first
+    bool mixes;        // it, or a blend in it, is smooth
+    bool is_simple;    // neither it nor a blend in it is smooth, or has a node with a speed
 
 } chart_blend;
 
-typedef struct {
+typedef struct chart_node {
     uint32_t memory;          // where a nested blend's memories start, counted from its parent's
     uint32_t rank;            // the leaves that beat its own in a tie
     const chart_blend *blend; // its motion, unless that is a clip
@@ -200,10 +215,15 @@ typedef struct {
 typedef struct {
     change_set changes;       // on which its rate and its blend depend
     const chart_blend *blend; // its motion, unless that is a clip
+    // If `rate` has a form, the rate is `rate_factor` times that, and if it `is_paced` times the clip's
+    // factor.
+    chart_quick rate;
+    double rate_factor;
     uint32_t watch;
     uint32_t layer, motion;
     uint32_t fade, from, from_kind, speed, pace;
     bool restarts, fixed_speed, fixed_pace; // fixed: evaluated at the action
+    bool is_paced, has_steady_rate;         // steady: it has no live `speed` or `pace`
     bool is_bare;                           // it has no option to evaluate at the action
     bool is_plain;                          // it starts a clip from 0, on a plain layer
 } chart_play;
@@ -211,6 +231,8 @@ typedef struct {
 // An offset is 0 for a part that the layer does without.
 typedef struct {
     change_set weight_changes;
+    stance_id id;
+    const char *name;
     uint32_t finished_bit;
     uint32_t core_at, due_at, cycles_at, motor_at, fade_at, weight_at, memory_at, mix_at;
     uint32_t memories, most_shares;
@@ -304,6 +326,7 @@ struct stance_chart {
     uint32_t first_layer, layer_count; // `base` is left out of a layered chart that does not use it
     uint32_t play_count, edge_count;
     bool has_live_layers, has_thresholds;
+    bool can_cruise; // it has live layers, facings or formulas
 
     uint32_t *held_at, *buffered; // for each event, its offset or 0; and the events that have one
     uint32_t buffered_count, most_parameters, most_memories, most_shares;
@@ -312,6 +335,7 @@ struct stance_chart {
     // In their order. The cores are the layers'; the due times are the timers' and then the layers'; the
     // other times follow them at once, and then the counts of cycles.
     uint32_t cores_at, dues_at, times_at, values_at, random_at, burst_at, record_size;
+    uint32_t cruising_size; // the start of the record that cruising reads
     // These are for reflexes, and NULL in a chart without them.
     chart_lane *lanes;
     struct question *first_questions; // for each due time, then for inputs, then for each kind of event

@@ -40,35 +40,31 @@ static void set_fact_column(stance_group *group, uint32_t bit, const game_column
     }
 }
 
-// The rows of a block of ints or floats. Those of free slots, and -0, become 0.
-static void read_block(const stance_group *group, const game_column *column, size_t first,
-                       uint32_t *restrict words)
+// The rows of a block of ints or floats, as the game has them.
+static ALWAYS_INLINE void read_block(const game_column *column, size_t first, uint32_t *restrict words)
 {
-    const uint32_t *generations = group->columns.generations + column->first_slot + first,
-                   zero = column->type == STANCE_FLOAT ? UINT32_C(1) << 31 : 0;
     if (column->stride == sizeof *words)
         memcpy(words, column->bytes + first * sizeof *words, BLOCK * sizeof *words);
     for (size_t i = 0; column->stride != sizeof *words && i < BLOCK; i++)
         memcpy(&words[i], column->bytes + (first + i) * column->stride, sizeof *words);
-    for (size_t i = 0; i < BLOCK; i++)
-        words[i] &= -(generations[i] & (words[i] != zero));
 }
 
-static bool block_is_finite(const uint32_t *words)
+static ALWAYS_INLINE bool block_is_finite(const uint32_t *words)
 {
     const uint32_t exponent = 0x7F800000, lowest_of_it = 0x00800000;
     uint32_t carried = 0;
+    UNROLLED
     for (size_t i = 0; i < BLOCK; i++)
         carried |= (words[i] & exponent) + lowest_of_it;
     return carried >> 31 == 0;
 }
 
 // As compare_value does it, with keys of 32 bits.
-static void compare_block(const chart_comparison *comparison, bool of_floats, const uint32_t *restrict words,
-                          uint32_t *restrict facts)
+static ALWAYS_INLINE void compare_block(const chart_comparison *comparison, uint32_t sign,
+                                        const uint32_t *restrict words, uint32_t *restrict facts)
 {
     bool can_hold = comparison->low <= INT32_MAX;
-    uint32_t bit = comparison->bit, holds = can_hold ? bit : 0, sign = of_floats ? UINT32_C(1) << 31 : 0;
+    uint32_t bit = comparison->bit, holds = can_hold ? bit : 0;
     int32_t low = can_hold ? (int32_t)comparison->low : 0, high = comparison->span ? INT32_MAX : low;
     for (size_t i = 0; i < BLOCK; i++) {
         int32_t key = (int32_t)(words[i] & sign ? sign - words[i] : words[i]);
@@ -76,39 +72,61 @@ static void compare_block(const chart_comparison *comparison, bool of_floats, co
     }
 }
 
-static void store_block(uint32_t pulse, const uint32_t *restrict words, uint32_t *restrict plane,
-                        const uint32_t *restrict watch, uint32_t *restrict facts)
+// The rows of free slots become 0, and so does a float that is only its `sign`.
+static ALWAYS_INLINE void store_block(uint32_t pulse, uint32_t sign, const uint32_t *restrict words,
+                                      const uint32_t *restrict generations, const uint32_t *restrict watch,
+                                      uint32_t *restrict plane, uint32_t *restrict facts)
 {
     for (size_t i = 0; i < BLOCK; i++) {
-        facts[i] |= watch[i] & pulse & -(uint32_t)(plane[i] != words[i]);
-        plane[i] = words[i];
+        uint32_t word = words[i] & -(generations[i] & 1) & -(uint32_t)(words[i] != sign);
+        facts[i] |= watch[i] & pulse & -(uint32_t)(plane[i] != word);
+        plane[i] = word;
     }
 }
 
-// Checks or writes the rows of whole blocks: the fast path beside set_rows. Returns how many rows that
-// covers.
-static uint32_t set_blocks(stance_group *group, const chart_value *input, const game_column *column,
-                           bool writes, stance_status *status)
+// The fast path beside set_rows, for at least a block of ints or floats. The last block may overlap the one
+// before it. False, with nothing written, if a float is not finite, even in the row of a free slot.
+static ALWAYS_INLINE bool set_blocks(const stance_group *group, const chart_value *input,
+                                     const game_column *column)
 {
     const columns *c = &group->columns;
-    bool of_floats = column->type == STANCE_FLOAT;
-    uint32_t words[BLOCK], rows = column->size == sizeof *words && group->vector_level != VECTOR_NONE
-                                      ? (uint32_t)column->count / BLOCK * BLOCK
-                                      : 0;
-    for (size_t first = 0; (writes || of_floats) && first < rows; first += BLOCK) {
-        read_block(group, column, first, words);
-        if (!writes) {
-            *status = block_is_finite(words) ? *status : STANCE_ERROR_ARGUMENT;
-            continue;
-        }
-        size_t slot = column->first_slot + first;
-        store_block((uint32_t)input->pulse, words, c->planes + (size_t)input->at * c->capacity + slot,
-                    c->watch + slot, c->facts + slot);
+    const size_t last = column->count - BLOCK;
+    uint32_t words[BLOCK], sign = column->type == STANCE_FLOAT ? UINT32_C(1) << 31 : 0;
+    for (size_t first = 0; sign && first < column->count; first += BLOCK) {
+        read_block(column, first < last ? first : last, words);
+        if (!block_is_finite(words))
+            return false;
+    }
+    for (size_t first = 0; first < column->count; first += BLOCK) {
+        size_t row = first < last ? first : last, slot = column->first_slot + row;
+        uint32_t *plane = c->planes + (size_t)input->at * c->capacity + slot;
+        read_block(column, row, words);
+        store_block((uint32_t)input->pulse, sign, words, c->generations + slot, c->watch + slot, plane,
+                    c->facts + slot);
         for (uint32_t i = 0; i < input->comparisons.count; i++)
-            compare_block(&group->chart->comparisons[input->comparisons.first + i], of_floats, words,
+            compare_block(&group->chart->comparisons[input->comparisons.first + i], sign, plane,
                           c->facts + slot);
     }
-    return rows;
+    return true;
+}
+
+#if defined(HAS_AVX2)
+static FOR_AVX2 bool set_blocks_by_avx2(const stance_group *group, const chart_value *input,
+                                        const game_column *column)
+{
+    return set_blocks(group, input, column);
+}
+#endif
+
+static bool set_by_vectors(const stance_group *group, const chart_value *input, const game_column *column)
+{
+    if (column->size != sizeof(uint32_t) || column->count < BLOCK || group->vector_level == VECTOR_NONE)
+        return false;
+#if defined(HAS_AVX2)
+    if (group->vector_level == VECTOR_AVX2)
+        return set_blocks_by_avx2(group, input, column);
+#endif
+    return set_blocks(group, input, column);
 }
 
 // Checks or writes every row.
@@ -117,8 +135,7 @@ static stance_status set_rows(stance_group *group, const chart_value *input, con
 {
     stance_status status = STANCE_OK;
     table_cell cell = 0;
-    for (uint32_t row = set_blocks(group, input, column, writes, &status); row < column->count && !status;
-         row++) {
+    for (uint32_t row = 0; row < column->count && !status; row++) {
         uint32_t slot = column->first_slot + row;
         if (slot_is_alive(group, slot) &&
             (status = read_row(group->chart, input, column, row, &cell)) == STANCE_OK && writes)
@@ -141,7 +158,8 @@ static stance_status set_column(stance_group *group, stance_id id, game_column c
     column.stride = column.stride ? column.stride : column.size;
     if (input->home == HOME_FACT)
         set_fact_column(group, input->at, &column);
-    else if ((status = set_rows(group, input, &column, false)) == STANCE_OK)
+    else if (!set_by_vectors(group, input, &column) &&
+             (status = set_rows(group, input, &column, false)) == STANCE_OK)
         set_rows(group, input, &column, true);
     for (size_t slot = column.first_slot;
          group->alive < group->slots && slot < column.first_slot + column.count; slot++)

@@ -93,31 +93,30 @@ static bool surely_stays(step *s, const chart_layer *layer)
 {
     const blend_memory *memory = PART(s, blend_memory, layer->memory_at);
     for (const chart_blend *blend = s->chart->plays[core_of(s, layer)->play].blend; blend; memory++) {
-        const chart_node *node =
-            s->unread & CHANGED_ANYTHING ? NULL : remembered_node(s->chart, blend, memory);
-        if (!node || !is_well_within(node, evaluate_float(s, blend->value)))
+        const chart_node *node = s->unread & CHANGED_ANYTHING ? NULL : remembered_node(blend, memory);
+        if (!node || !is_well_within(node, evaluate_quick(s, &blend->value)))
             return false;
         blend = node->blend;
     }
     return true;
 }
 
-// For a layer with a motor. A clip that its blend is about to leave keeps the rate that it has.
-static void read_layer_rate(step *s, uint32_t index)
+INTERNAL bool read_layer_rate(step *s, uint32_t index)
 {
     const chart_layer *layer = &s->chart->layers[index];
     bool stays = surely_stays(s, layer);
     choice chosen = stays ? choice_of_clip(s->chart, next_edge(s, layer)->clip) : current_choice(s, layer);
     if (chosen.clip != next_edge(s, layer)->clip)
-        return;
+        return false;
     if (!stays)
         keep_choice(s, layer, &chosen);
     if (!read_rate(s, layer, &chosen) || !wants_report(s, STANCE_REPORT_RATE))
-        return;
+        return true;
     const playhead *head = &PART(s, layer_motor, layer->motor_at)->head;
     stance_time length = s->chart->clips[chosen.clip].length;
     report_timing_of(s, STANCE_REPORT_RATE, index, chosen.clip,
                      (report_timing){0, carry_phase(head, length), clip_rate(head, length)});
+    return true;
 }
 
 static void run_on(step *s, uint32_t index, const request *wanted)

@@ -2,7 +2,7 @@
 // guard, facing or blend gives another answer, and only rates and weights need reading.
 //
 // It goes over a batch once for each facing and each layer, so that what is the chart's is looked up once. An
-// instance that fails a check drops out before anything of it has changed, and takes the plain path.
+// instance that fails a check drops out before anything of it has changed.
 #include "runtime/advance.h"
 #include "runtime/facing.h"
 #include "runtime/playhead.h"
@@ -14,114 +14,169 @@ typedef struct {
     uint32_t changed; // 0 once it has dropped out
 } cruiser;
 
+// Few enough for their records to stay in the nearest cache.
+enum { CRUISERS = 64 };
+
 static NEVER_INLINE step *step_of(step *s, const cruiser *c)
 {
     aim_at(s, c->slot);
-    s->changed = c->changed;
+    s->changed = s->unread = c->changed;
     s->stale = s->chart->formula_bits & ~s->group->columns.watch[c->slot];
     return s;
 }
 
-static ALWAYS_INLINE float read_float(step *s, const cruiser *c, uint32_t code)
+// The float inputs of all instances.
+typedef struct {
+    const uint32_t *planes;
+    size_t stride;
+    step *step;
+} float_reader;
+
+static inline float_reader reader_for(step *s)
 {
-    const chart_quick *quick = &s->chart->quick[code];
-    if (!UNLIKELY(quick->form != QUICK_PLANE))
-        return table_cell_float(s->group->columns.planes[quick->word * s->plane_stride + c->slot]);
-    return quick->form == QUICK_CONSTANT ? table_cell_float(quick->word)
-                                         : evaluate_float(step_of(s, c), code);
+    return (float_reader){s->group->columns.planes, s->plane_stride, s};
 }
 
-static void board(step *s, const uint32_t *slots, cruiser *c, const cruiser *end)
+static ALWAYS_INLINE float read_float(float_reader from, const cruiser *c, const chart_quick *quick)
+{
+    const uint32_t *row = from.planes + c->slot;
+    if (!UNLIKELY(quick->form != QUICK_PLANE))
+        return table_cell_float(row[quick->word * from.stride]);
+    return quick->form == QUICK_LENGTH ? table_length(table_cell_float(row[quick->word * from.stride]),
+                                                      table_cell_float(row[quick->other * from.stride]))
+                                       : evaluate_quick(step_of(from.step, c), quick);
+}
+
+static NEVER_INLINE void board(step *s, const uint32_t *slots, cruiser *c, const cruiser *end)
 {
     const stance_chart *chart = s->chart;
     const columns own = s->group->columns;
-    const uint32_t too_much = (uint32_t)chart->when_changes | CHANGED_ANYTHING,
-                   formulas = chart->formula_bits;
-    const size_t size = chart->record_size;
+    const uint32_t too_much = (uint32_t)chart->when_changes | CHANGED_ANYTHING;
+    const uint64_t now = (uint64_t)s->group->now, last_start = TABLE_TIME_LIMIT - TABLE_TICK_LIMIT;
+    const size_t size = chart->record_size, last_line = chart->cruising_size - 1;
     for (; c < end; c++, slots++) {
-        uint32_t slot = *slots, watch = own.watch[slot], changed = (own.facts[slot] & watch) ^ own.seen[slot];
+        const uint8_t *ahead = own.records + slots[LOOK_AHEAD] * size;
+        PREFETCH(ahead);
+        PREFETCH(ahead + last_line / 2);
+        PREFETCH(ahead + last_line);
+        uint32_t slot = *slots, changed = (own.facts[slot] & own.watch[slot]) ^ own.seen[slot];
         *c = (cruiser){own.records + slot * size, slot, changed};
-        if (UNLIKELY(watch & formulas)) {
-            update_formulas(step_of(s, c));
-            // The plain path must see a formula flip for itself.
-            changed |= s->changed != changed ? CHANGED_ANYTHING : 0;
-        }
         const record *header = PART(c, const record, 0);
-        if (UNLIKELY((changed & too_much) | own.mail[slot] | header->held | (header->scale ^ TABLE_RATE_ONE)))
+        if (UNLIKELY(changed & too_much || own.mail[slot] || header->held ||
+                     header->scale != TABLE_RATE_ONE || header->offset + now >= last_start))
             c->changed = 0;
     }
 }
 
-static void check_facing(step *s, uint32_t index, cruiser *c, const cruiser *end)
+// The plain path must see a formula flip for itself.
+static void check_formulas(step *s, cruiser *c, const cruiser *end)
+{
+    for (; c < end; c++) {
+        if (!c->changed || !(s->group->columns.watch[c->slot] & s->chart->formula_bits))
+            continue;
+        update_formulas(step_of(s, c));
+        c->changed = s->changed == c->changed ? c->changed : 0;
+    }
+}
+
+static NEVER_INLINE void check_facing(step *s, uint32_t index, cruiser *c, const cruiser *end)
 {
     const stance_chart *chart = s->chart;
-    const table_facing facing = chart->table.facings[index];
-    const uint32_t changes = (uint32_t)chart->facing_changes, at = chart->values[facing.value].at;
+    const table_facing *facing = &chart->table.facings[index];
+    const chart_quick by_x = chart->quick[facing->x], by_y = chart->quick[facing->y];
+    const uint32_t *xs = s->group->columns.planes +
+                         (by_x.form == QUICK_PLANE ? by_x.word * s->plane_stride : 0),
+                   *ys = s->group->columns.planes +
+                         (by_y.form == QUICK_PLANE ? by_y.word * s->plane_stride : 0);
+    const uint32_t changes = (uint32_t)chart->facing_changes;
+    const bool is_of_planes = by_x.form == QUICK_PLANE && by_y.form == QUICK_PLANE;
+    const size_t at = chart->values[facing->value].at;
     const chart_sector *sectors = chart->sectors + chart->facings[index].first_sector;
     for (; c < end; c++) {
-        if (!(c->changed & changes))
-            continue;
-        double x = read_float(s, c, facing.x), y = read_float(s, c, facing.y);
         uint32_t number = *PART(c, uint32_t, at);
-        if (UNLIKELY(!is_between_borders(&sectors[number], x, y)) &&
-            !stays_in_sector(chart, index, number, x, y))
+        if (!(c->changed & changes) ||
+            !UNLIKELY(!is_of_planes || !is_between_borders(&sectors[number], table_cell_float(xs[c->slot]),
+                                                           table_cell_float(ys[c->slot]))))
+            continue;
+        float x = read_float(reader_for(s), c, &by_x);
+        if (!stays_in_sector(chart, index, number, x, read_float(reader_for(s), c, &by_y)))
             c->changed = 0;
     }
+}
+
+// Whether each blend on the way to the clip is simple, and stays with its node.
+static ALWAYS_INLINE bool blends_stay(float_reader from, const cruiser *c, const chart_blend *blend,
+                                      const blend_memory *memory)
+{
+    for (; blend && c->changed & blend->unsettling; memory++) {
+        const chart_node *node = remembered_node(blend, memory);
+        if (UNLIKELY(!node || !is_well_within(node, read_float(from, c, &blend->value))))
+            return false;
+        blend = node->blend;
+    }
+    return true;
 }
 
 static void check_blends(step *s, const chart_layer *layer, cruiser *c, const cruiser *end)
 {
-    const stance_chart *chart = s->chart;
-    const size_t core_at = layer->core_at, memory_at = layer->memory_at;
     for (; c < end; c++) {
-        const layer_core core = *PART(c, layer_core, core_at);
-        const blend_memory *memory = PART(c, blend_memory, memory_at);
-        const chart_blend *blend = core.edge ? chart->plays[core.play].blend : NULL;
-        // A blend that is not simple has a say in the rate, even if its own values are as they were.
-        for (; blend && (c->changed & blend->changes || !blend->is_simple); memory++) {
-            const chart_node *node = remembered_node(chart, blend, memory);
-            if (UNLIKELY(!node) || !is_well_within(node, read_float(s, c, blend->value))) {
-                c->changed = c->changed & chart->plays[core.play].changes ? 0 : c->changed;
-                break;
-            }
-            blend = node->blend;
-        }
+        const layer_core *core = PART(c, layer_core, layer->core_at);
+        const chart_play *play = &s->chart->plays[core->play];
+        if (core->edge && c->changed & play->changes &&
+            !blends_stay(reader_for(s), c, play->blend, PART(c, blend_memory, layer->memory_at)))
+            c->changed = 0;
     }
 }
 
-static ALWAYS_INLINE int64_t rate_now(step *s, const cruiser *c, const chart_play *play,
-                                      const layer_motor *motor, const chart_clip *clip)
+// As read_rate, for one clip and a rate of a quick form. False, with nothing changed, if a number is of an
+// unusual size or the playhead has passed the clip's end.
+static ALWAYS_INLINE bool change_rate(playhead *head, stance_time *due, const chart_edge *edge, double rate,
+                                      uint64_t now)
 {
-    double rate = play->fixed_speed           ? motor->speed
-                  : play->speed == TABLE_NONE ? 1
-                                              : read_float(s, c, play->speed);
-    if (clip->pace_factor > 0 && has_pace(play, motor))
-        rate *= (play->fixed_pace ? motor->pace : read_float(s, c, play->pace)) * clip->pace_factor;
-    return whole_rate(rate, clip->length, clip->loops);
+    double scaled = rate * (double)TABLE_RATE_ONE + 0.5;
+    uint64_t passed = now - (uint64_t)head->since, old = (uint64_t)head->rate;
+    if (UNLIKELY(!(scaled >= 0 && scaled < edge->usual_rates) || !table_product_fits(passed, old)))
+        return false;
+    uint64_t whole = (uint64_t)(int64_t)scaled, moved = passed * old + head->fraction,
+             position = (uint64_t)head->position + moved / TABLE_RATE_ONE;
+    if (UNLIKELY(whole == old || position >= edge->usual_positions))
+        return whole == old;
+    uint64_t left = (uint64_t)(edge->position - head->position) * TABLE_RATE_ONE - moved;
+    *due = whole && edge->position != NEVER_DUE ? (stance_time)(now + (left - 1) / whole + 1) : NEVER_DUE;
+    head->since = (stance_time)now;
+    head->position = (stance_time)position;
+    head->rate = (int64_t)whole;
+    head->fraction = (uint32_t)(moved % TABLE_RATE_ONE);
+    return true;
 }
 
-static void read_rates(step *s, const chart_layer *layer, const cruiser *c, const cruiser *end)
+// The blends of this layer may still make an instance drop out, so those of any other must have been checked.
+static NEVER_INLINE void read_rates(step *s, uint32_t index, cruiser *c, const cruiser *end)
 {
-    const stance_chart *chart = s->chart;
-    const size_t core_at = layer->core_at, due_at = layer->due_at, motor_at = layer->motor_at;
+    const chart_layer layer = s->chart->layers[index];
+    const chart_play *plays = s->chart->plays;
+    const chart_edge *edges = s->chart->edges;
+    const float_reader from = reader_for(s);
     const uint64_t group_time = (uint64_t)s->group->now;
     for (; c < end; c++) {
-        const layer_core core = *PART(c, layer_core, core_at);
-        const chart_play *play = &chart->plays[core.play];
+        const layer_core core = *PART(c, layer_core, layer.core_at);
+        const chart_play *play = &plays[core.play];
+        const chart_edge *edge = &edges[core.edge];
         if (!(c->changed & play->changes) || !core.edge)
             continue;
-
-        const chart_edge *edge = &chart->edges[core.edge];
-        layer_motor *motor = PART(c, layer_motor, motor_at);
-        int64_t rate = rate_now(s, c, play, motor, &chart->clips[edge->clip]);
-        uint64_t now = PART(c, record, 0)->offset + group_time;
-        if (rate == motor->head.rate)
-            continue;
-        update_playhead(chart, &motor->head, edge,
-                        now < TABLE_TIME_LIMIT ? (stance_time)now : TABLE_TIME_LIMIT);
-        motor->head.rate = rate;
-        *PART(c, stance_time, due_at) =
-            edge->position == NEVER_DUE ? NEVER_DUE : time_of_reaching(&motor->head, edge->position, 0);
+        if (!UNLIKELY(!blends_stay(from, c, play->blend, PART(c, blend_memory, layer.memory_at)))) {
+            double factor = play->is_paced ? edge->pace_factor : 1;
+            // Without an expression that counts, the rate is as it was.
+            if (play->has_steady_rate || !(factor > 0))
+                continue;
+            if (!UNLIKELY(!play->rate.form ||
+                          !change_rate(PART(c, playhead, layer.motor_at), PART(c, stance_time, layer.due_at),
+                                       edge, play->rate_factor * (read_float(from, c, &play->rate) * factor),
+                                       PART(c, record, 0)->offset + group_time)))
+                continue;
+        }
+        if (!read_layer_rate(step_of(s, c), index))
+            c->changed = 0;
     }
 }
 
@@ -132,54 +187,59 @@ static void read_weights(step *s, const chart_layer *layer, const cruiser *c, co
             read_layer_weight(step_of(s, c), layer);
 }
 
-// For those still cruising the first instant is over. If another is due, the plain path starts with that.
-static void disembark(tick *t, const cruiser *c, const cruiser *end)
+// For those still cruising the first instant is over. Lists those that have more to do, and returns the
+// list's end.
+static NEVER_INLINE uint32_t *disembark(tick *t, const cruiser *c, const cruiser *end, uint32_t *awake)
 {
-    const stance_group *group = t->step.group;
-    const stance_chart *chart = group->chart;
-    const columns own = group->columns;
+    const stance_chart *chart = t->step.chart;
+    const columns own = t->step.group->columns;
     const size_t dues_at = chart->dues_at, due_count = chart->due_count;
-    const stance_time group_time = t->group_time;
+    const uint64_t group_time = (uint64_t)t->group_time;
+    const bool has_thresholds = chart->has_thresholds;
     for (; c < end; c++) {
-        uint32_t slot = c->slot;
-        if (c->changed) {
-            uint64_t clock = PART(c, record, 0)->offset + (uint64_t)group_time;
-            uint64_t due = (uint64_t)(UNLIKELY(chart->has_thresholds)
-                                          ? next_due(step_of(&t->step, c))
-                                          : earliest(PART(c, stance_time, dues_at), due_count));
-            uint32_t facts = own.facts[slot] & FACT_BITS;
-            own.facts[slot] = facts;
-            own.seen[slot] = facts & own.watch[slot];
-            if (due > clock && clock < TABLE_TIME_LIMIT) {
-                own.deadlines[slot] = deadline_after((stance_time)(due - clock), group_time);
-                continue;
-            }
+        uint32_t slot = *awake = c->slot;
+        if (UNLIKELY(!c->changed)) {
+            awake++;
+            continue;
         }
-        advance_instance(t, slot, unasked_predicates(group, slot));
+        uint64_t clock = PART(c, record, 0)->offset + group_time;
+        uint64_t due =
+            (uint64_t)(UNLIKELY(has_thresholds) ? next_due(step_of(&t->step, c))
+                                                : earliest(PART(c, stance_time, dues_at), due_count));
+        own.seen[slot] = (own.facts[slot] &= FACT_BITS) & own.watch[slot];
+        // Whoever goes on with it sets its deadline again, unless memory runs out; then that is now.
+        own.deadlines[slot] = deadline_after((stance_time)(due - clock), (stance_time)group_time);
+        awake += due <= clock;
     }
+    return awake;
 }
 
-INTERNAL void advance_by_cruising(tick *t, const uint32_t *slots, uint32_t count)
+INTERNAL uint32_t cruise(tick *t, uint32_t *slots, uint32_t count)
 {
-    // Few enough for their records to stay in the nearest cache.
-    enum { AT_ONCE = 64 };
-    cruiser first[AT_ONCE];
+    cruiser first[CRUISERS];
     step *s = &t->step;
     const stance_chart *chart = s->chart;
-    for (uint32_t done = 0; done < count; done += AT_ONCE) {
-        const cruiser *end = first + (count - done < AT_ONCE ? count - done : AT_ONCE);
+    uint32_t *awake = slots;
+    for (uint32_t done = 0; done < count; done += CRUISERS) {
+        const cruiser *end = first + (count - done < CRUISERS ? count - done : CRUISERS);
         board(s, slots + done, first, end);
+        if (chart->formula_bits)
+            check_formulas(s, first, end);
         for (uint32_t i = 0; i < chart->table.count[TABLE_FACINGS]; i++)
             check_facing(s, i, first, end);
-        for (const chart_layer *layer = chart->layers; layer < chart->layers + chart->layer_count; layer++)
-            if (layer->memory_at)
-                check_blends(s, layer, first, end);
+        bool is_first = true;
         for (const chart_layer *layer = chart->layers; layer < chart->layers + chart->layer_count; layer++) {
-            if (layer->motor_at)
-                read_rates(s, layer, first, end);
+            if (layer->memory_at && !is_first)
+                check_blends(s, layer, first, end);
+            is_first &= !layer->motor_at;
+        }
+        for (uint32_t i = chart->first_layer; i < chart->layer_count; i++)
+            if (chart->layers[i].motor_at)
+                read_rates(s, i, first, end);
+        for (const chart_layer *layer = chart->layers; layer < chart->layers + chart->layer_count; layer++)
             if (layer->weight_at)
                 read_weights(s, layer, first, end);
-        }
-        disembark(t, first, end);
+        awake = disembark(t, first, end, awake);
     }
+    return (uint32_t)(awake - slots);
 }

@@ -171,6 +171,8 @@ static void place_layers(stance_chart *chart, uint64_t *size)
         place_if_needed(size, &layer->weight_at, sizeof(float));
         place_if_needed(size, &layer->motor_at, sizeof(layer_motor));
         layer->memory_at = layer->memories ? take_room(size, layer->memories, sizeof(blend_memory)) : 0;
+        if (layer->motor_at)
+            chart->cruising_size = (uint32_t)*size;
         layer->mix_at = layer->most_shares
                             ? take_room(size, 1, sizeof(layer_mix) + layer->most_shares * sizeof(share))
                             : 0;
@@ -253,6 +255,7 @@ INTERNAL bool derive_layout(deriver *d)
     place_cycles(chart, &size);
     chart->values_at = take_room(&size, 0, sizeof(uint64_t));
     place_values(chart, &size);
+    chart->cruising_size = (uint32_t)size;
     place_layers(chart, &size);
     place_held_events(chart, &size);
     chart->random_at =

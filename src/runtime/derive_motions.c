@@ -35,8 +35,11 @@ static bool derive_marked_edges(deriver *d, edge_builder *builder, uint32_t clip
         chart_cue cue = {(uint32_t)(builder->sorted[i].key % CUE_KINDS),
                          d->table->marks[builder->sorted[i].index].id};
         if (i == 0 || position != chart->edges[chart->edge_count - 1].position)
-            chart->edges[chart->edge_count++] =
-                (chart_edge){position, open_windows, 0, clip, EDGE_MARKED, {builder->cue_count, 0}};
+            chart->edges[chart->edge_count++] = (chart_edge){.position = position,
+                                                             .open_windows = open_windows,
+                                                             .clip = clip,
+                                                             .kind = EDGE_MARKED,
+                                                             .cues.first = builder->cue_count};
         chart->edges[chart->edge_count - 1].cues.count++;
         chart->cues[builder->cue_count++] = cue;
         if (cue.kind == CUE_MARKER) {
@@ -75,6 +78,13 @@ INTERNAL bool derive_clips(deriver *d)
         chart_clip *clip = &chart->clips[i];
         *clip = (chart_clip){
             .length = t->clips[i].length, .first_edge = chart->edge_count, .loops = t->clips[i].loop};
+        clip->sample_flags = clip->loops ? STANCE_IS_LOOP : 0;
+        clip->frame_count = t->clips[i].frame_count;
+        clip->frame_bias = clip->frame_count ? table_frame_bias(t->clips[i].frame_count) : 0;
+        if (!t->clips[i].frames.count && table_product_fits((uint64_t)clip->length, clip->frame_count))
+            clip->evenly_framed = (uint64_t)clip->length;
+        clip->id = chart->names[STANCE_ITEM_MOTION][i].id;
+        clip->name = chart->names[STANCE_ITEM_MOTION][i].name;
         clip->pace_factor = pace_factor(clip->length, t->clips[i].stride);
         if (!derive_marked_edges(d, &builder, i))
             return false;
@@ -152,8 +162,7 @@ static void derive_blend(deriver *d, const table_blend *written, chart_blend *bl
     stance_chart *chart = d->chart;
     bool smooth = written->flags & TABLE_SMOOTH, on_line = written->y == TABLE_NONE;
     uint32_t all_shares = 0, most_shares = 0;
-    *blend = (chart_blend){
-        .memories = 1, .nodes = written->nodes, .value = written->x, .mixes = smooth, .is_simple = !smooth};
+    *blend = (chart_blend){.memories = 1, .nodes = written->nodes, .mixes = smooth, .is_simple = !smooth};
     if (on_line)
         blend->order = order_nodes(d, written->nodes);
     // A tie goes to the higher node on a line, and to the first written on a plane.
@@ -253,8 +262,11 @@ INTERNAL bool derive_layers(deriver *d)
         if (t->states[i].weight != TABLE_NONE)
             chart->layers[t->states[i].layer].weighted.count++;
     }
-    for (uint32_t i = 0; i < chart->layer_count; i++)
+    for (uint32_t i = 0; i < chart->layer_count; i++) {
+        chart->layers[i].id = chart->names[STANCE_ITEM_LAYER][i].id;
+        chart->layers[i].name = chart->names[STANCE_ITEM_LAYER][i].name;
         open_range(&chart->layers[i].weighted, &weighted);
+    }
     if (!DERIVE_ARRAY(d, weighted_states, weighted))
         return false;
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {

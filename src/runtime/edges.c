@@ -55,7 +55,7 @@ static void pass_edge(step *s, const chart_layer *layer, const chart_edge *edge)
     s->edge_may_be_due |= *layer_due(s, layer) <= s->now;
 }
 
-static void handle_edge(step *s, uint32_t index)
+INTERNAL void handle_edge(step *s, uint32_t index)
 {
     static const uint8_t cue_reports[] = {[CUE_CLOSE] = STANCE_REPORT_CLOSE,
                                           [CUE_MARKER] = STANCE_REPORT_MARKER,

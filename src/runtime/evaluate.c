@@ -108,6 +108,24 @@ INTERNAL table_cell evaluate(step *s, uint32_t code)
     return evaluate_range(s, code, TABLE_NONE);
 }
 
+INTERNAL float evaluate_quick(step *s, const chart_quick *quick)
+{
+    const uint32_t *planes = s->planes;
+    switch (quick->form) {
+    case QUICK_CONSTANT:
+        return table_cell_float(quick->word);
+    case QUICK_PLANE:
+        return table_cell_float(planes[quick->word * s->plane_stride]);
+    case QUICK_INT:
+        return (float)*PART(s, int32_t, quick->word);
+    case QUICK_LENGTH:
+        return table_length(table_cell_float(planes[quick->word * s->plane_stride]),
+                            table_cell_float(planes[quick->other * s->plane_stride]));
+    default:
+        return table_cell_float(evaluate(s, quick->code));
+    }
+}
+
 INTERNAL void evaluate_all(step *s, uint32_t code, table_cell *cells)
 {
     run_code(s, code, TABLE_NONE, cells);

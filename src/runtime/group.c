@@ -101,8 +101,8 @@ static bool move_to_columns(stance_group *group, uint32_t slots)
         heap_release(&group->heap, old.deadlines, old.size);
     }
     group->columns = grown;
- group->head.generations = grown.generations;
- group->head.bools = grown.facts;
+    group->head.generations = grown.generations;
+    group->head.bools = grown.facts;
     return true;
 }
 
@@ -203,7 +203,8 @@ static stance_group *create_group(const stance_chart *chart, const stance_group_
 static const char *fault_in_options(stance_group_options *ours, const stance_group_options *given,
                                     heap *memory)
 {
-    const uint32_t known = STANCE_GROUP_CHECK_NEVER | STANCE_GROUP_NO_SLEEP | GROUP_NO_SHORTCUTS | GROUP_NO_SIMD | GROUP_NO_AVX2;
+    const uint32_t known =
+        STANCE_GROUP_CHECK_NEVER | STANCE_GROUP_NO_SLEEP | GROUP_NO_SHORTCUTS | GROUP_NO_SIMD | GROUP_NO_AVX2;
     if (!read_options(ours, sizeof *ours, given))
         return "the options lack their `size`, or ask for something that this version does not have";
     if (ours->flags & ~known)

@@ -89,7 +89,8 @@ typedef struct {
 } recorder;
 
 struct stance_group {
-    stance_private_head head; // its `slots` is 0 while instances step, so that a setter needs one test for both
+    stance_private_head
+        head; // its `slots` is 0 while instances step, so that a setter needs one test for both
     uint32_t slots, alive, lowest_free;
     columns columns;
     const stance_chart *chart; // the game's, or `roomy_chart`

@@ -67,12 +67,9 @@ typedef struct {
 INTERNAL choice choose_clip(step *s, uint32_t motion, const blend_memory *memories);
 
 // The node that a simple blend has chosen, or NULL.
-static inline const chart_node *remembered_node(const stance_chart *chart, const chart_blend *blend,
-                                                const blend_memory *memory)
+static inline const chart_node *remembered_node(const chart_blend *blend, const blend_memory *memory)
 {
-    return blend->is_simple && memory->node - 1 < blend->nodes.count
-               ? &chart->nodes[blend->nodes.first + memory->node - 1]
-               : NULL;
+    return memory->node - 1 < blend->simple_nodes ? &blend->first_node[memory->node - 1] : NULL;
 }
 
 // Whether a blend surely stays with its node.
@@ -205,6 +202,7 @@ typedef struct {
 // Reports each window that covers `here`, in the order written, unless one of its name covers `there`.
 INTERNAL void report_windows(step *s, uint32_t kind, uint32_t layer, spot here, spot there);
 
+INTERNAL void handle_edge(step *s, uint32_t layer);
 INTERNAL bool handle_next_edge(step *s);
 
 // Nothing can come between a commit and the edge at which its clip starts, so they are handled together.
@@ -215,6 +213,9 @@ INTERNAL void handle_starting_edge(step *s, uint32_t layer, spot start);
 
 INTERNAL bool commit_next_layer(step *s);
 INTERNAL void read_live_expressions(step *s);
+
+// For a layer with a motor. False, with nothing changed, if its blend is about to leave the clip.
+INTERNAL bool read_layer_rate(step *s, uint32_t layer);
 
 // For an instance that is halted, so no marker is taken.
 INTERNAL void commit_all_requests(step *s);

@@ -313,10 +313,7 @@ static void take_plain_path(tick *t, plan *it, uint32_t stale)
 {
     stance_group *group = t->step.group;
     group->reflexes.failures++;
-    if (may_cruise(t) && !group->bound_facts)
-        advance_by_cruising(t, &it->slot, 1);
-    else
-        advance_instance(t, it->slot, stale & group->bound_facts);
+    advance_instance(t, it->slot, stale & group->bound_facts);
 }
 
 // Ends an instant as the plain path does, and the tick too unless a timer or an edge is due in it. Returns

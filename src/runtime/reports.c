@@ -153,6 +153,14 @@ static inline void address_report(stance_group *group, const queued_report *queu
     report->kind = queued->kind;
 }
 
+static inline void time_report(const queued_report *queued, stance_report *report)
+{
+    const report_timing *timing = (const report_timing *)(const void *)(queued + 1);
+    report->fade = timing->fade;
+    report->start = timing->start;
+    report->rate = timing->rate;
+}
+
 INTERNAL size_t queued_size(const stance_chart *chart, const queued_report *queued)
 {
     switch (queued->details) {
@@ -187,10 +195,7 @@ static void expand_report(stance_group *group, const queued_report *queued, stan
         report->argument_count = chart->table.signals[queued->index].parameters.count;
         report->arguments = (const stance_value *)(const void *)(queued + 1);
     } else if (queued->details == DETAILS_TIMING) {
-        const report_timing *timing = (const report_timing *)(const void *)(queued + 1);
-        report->fade = timing->fade;
-        report->start = timing->start;
-        report->rate = timing->rate;
+        time_report(queued, report);
     }
 }
 
@@ -219,11 +224,17 @@ INTERNAL void call_back(stance_group *group)
     if (!group->has_callbacks || group->calling_back || group->reports.unread == group->reports.next)
         return;
     // The usual kinds all set the same fields, so theirs is cleared only once.
-    stance_report usual = blank_report;
+    stance_report usual = blank_report, timed = blank_report;
     group->calling_back = true;
     for (const queued_report *queued; (queued = peek_report(&group->reports)) != NULL;) {
         size_t kind = queued->kind;
-        if (UNLIKELY(queued->details != DETAILS_NONE || kind > STANCE_REPORT_FINISH)) {
+        if (UNLIKELY(queued->details == DETAILS_TIMING)) {
+            group->reports.unread += sizeof *queued + sizeof(report_timing);
+            address_report(group, queued, &timed);
+            describe_usual_report(group->chart, queued, &timed);
+            time_report(queued, &timed);
+            group->callbacks[kind](&timed, group->context);
+        } else if (UNLIKELY(queued->details != DETAILS_NONE || kind > STANCE_REPORT_FINISH)) {
             stance_report other;
             take_report(group, &group->reports, &other);
             group->callbacks[kind](&other, group->context);

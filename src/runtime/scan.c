@@ -1,9 +1,7 @@
 // Scans the columns for instances to wake, and merges columns of bools into them.
 #include "runtime/scan.h"
 
-#if defined(HAS_SSE2) && defined(__GNUC__)
-#define HAS_AVX2 1
-#define FOR_AVX2 __attribute__((target("avx2")))
+#if defined(HAS_AVX2)
 #include <cpuid.h>
 #include <immintrin.h>
 

@@ -5,6 +5,11 @@
 #include "runtime/group.h"
 #include "runtime/test_flags.h"
 
+#if defined(HAS_SSE2) && defined(__GNUC__)
+#define HAS_AVX2 1
+#define FOR_AVX2 __attribute__((target("avx2")))
+#endif
+
 enum { VECTOR_NONE, VECTOR_BASIC, VECTOR_AVX2 }; // BASIC is SSE2 or NEON
 
 // The best that this machine has and the group's flags allow.

@@ -128,15 +128,14 @@ INTERNAL table_cell evaluate(step *s, uint32_t code);
 // For code that leaves several cells. `cells` has room for TABLE_STACK_LIMIT.
 INTERNAL void evaluate_all(step *s, uint32_t code, table_cell *cells);
 
+INTERNAL float evaluate_quick(step *s, const chart_quick *quick);
+
 // For facings, blends, rates and weights, of which no reflex is made.
 static inline float evaluate_float(step *s, uint32_t code)
 {
     const chart_quick *quick = &s->chart->quick[code];
-    if (!UNLIKELY(quick->form != QUICK_PLANE))
-        return table_cell_float(s->planes[quick->word * s->plane_stride]);
-    return quick->form == QUICK_CONSTANT ? table_cell_float(quick->word)
-           : quick->form == QUICK_INT    ? (float)*PART(s, int32_t, quick->word)
-                                         : table_cell_float(evaluate(s, code));
+    return UNLIKELY(quick->form != QUICK_PLANE) ? evaluate_quick(s, quick)
+                                                : table_cell_float(s->planes[quick->word * s->plane_stride]);
 }
 
 // Asks for or computes these stale facts.

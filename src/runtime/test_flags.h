@@ -4,7 +4,7 @@
 #define RUNTIME_TEST_FLAGS_H
 
 #define GROUP_NO_SHORTCUTS (1U << 27) // sleep, but wake by the plain path: no reflexes, and no cruising
-#define GROUP_NO_SIMD (1U << 28) // use the portable loops
-#define GROUP_NO_AVX2 (1U << 29) // use no more than SSE2
+#define GROUP_NO_SIMD (1U << 28)      // use the portable loops
+#define GROUP_NO_AVX2 (1U << 29)      // use no more than SSE2
 
 #endif

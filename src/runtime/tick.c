@@ -37,6 +37,12 @@ static void poll_planes(stance_group *group, uint32_t first, uint32_t end)
     }
 }
 
+static inline uint32_t pad_list(uint32_t *slots, uint32_t count)
+{
+    memset(slots + count, 0, LOOK_AHEAD * sizeof *slots);
+    return count;
+}
+
 static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t end, uint32_t deadline)
 {
     uint32_t slots[BATCH + LOOK_AHEAD];
@@ -45,25 +51,22 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
     if (UNLIKELY(group->has_bound_planes))
         poll_planes(group, first, end);
     uint32_t count = find_awake(group, first, end, deadline, slots);
-    if (!count)
-        return;
-    for (uint32_t i = 0; i < LOOK_AHEAD; i++) {
-        slots[count + i] = first;
-        prefetch_instance(&group->columns, group->chart->record_size, slots[i]);
-    }
     group->wakes += count;
+    if (count && may_cruise(t))
+        count = cruise(t, slots, pad_list(slots, count));
+    if (!pad_list(slots, count))
+        return;
+    for (uint32_t i = 0; i < count && i < LOOK_AHEAD; i++)
+        prefetch_instance(&group->columns, group->chart->record_size, slots[i]);
     if (t->is_plain && group->chart->first_questions && !group->reflexes.resting) {
         advance_by_reflexes(t, slots, count);
         return;
     }
     group->reflexes.resting -= count < group->reflexes.resting ? count : group->reflexes.resting;
-    if (may_cruise(t))
-        advance_by_cruising(t, slots, count);
-    else
-        for (uint32_t i = 0; i < count; i++) {
-            prefetch_instance(&group->columns, group->chart->record_size, slots[i + LOOK_AHEAD]);
-            advance_instance(t, slots[i], unasked_predicates(group, slots[i]));
-        }
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_instance(&group->columns, group->chart->record_size, slots[i + LOOK_AHEAD]);
+        advance_instance(t, slots[i], unasked_predicates(group, slots[i]));
+    }
 }
 
 static stance_status check_tick(const stance_group *group, stance_time dt)

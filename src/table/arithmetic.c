@@ -109,12 +109,6 @@ static float float_mod(float a, float b)
     return (float)(b < 0 ? -rest : rest);
 }
 
-static table_cell float_length(double x, double y)
-{
-    double length = square_root(x * x + y * y);
-    return length > FLT_MAX ? 0 : table_float_cell((float)length);
-}
-
 static table_cell apply_to_floats(table_opcode opcode, float a, float b)
 {
     switch (opcode) {
@@ -151,7 +145,7 @@ static table_cell apply_to_floats(table_opcode opcode, float a, float b)
     case OP_FLOAT_MAX:
         return table_float_cell(a > b ? a : b);
     case OP_FLOAT_LENGTH:
-        return float_length(a, b);
+        return table_float_cell(table_length(a, b));
     default:
         return 0;
     }

@@ -35,6 +35,12 @@ static inline table_cell table_float_cell(float value)
     return table_is_finite(value) && value != 0 ? bits : 0;
 }
 
+static inline float table_length(float x, float y)
+{
+    double length = square_root((double)x * x + (double)y * y);
+    return length <= FLT_MAX ? (float)length : 0;
+}
+
 // How many cells an instruction takes from the stack.
 INTERNAL uint32_t table_arity(table_opcode opcode);
 
@@ -65,15 +71,27 @@ typedef struct {
 
 INTERNAL table_division table_divide_wide(int64_t a, int64_t b, int64_t c, int64_t divisor);
 
+// Whether a * b is below 2^60, as for the usual times and rates: 2^37 flicks are 3 minutes, and a rate of
+// 2^23 is nearly 12.
+static inline bool table_product_fits(uint64_t a, uint64_t b)
+{
+    return !((a >> 14 | b) >> 23);
+}
+
 // (a * b + c) / divisor, without overflow. No argument is negative, and the divisor is above 0. The quotient
 // saturates at 2 * TABLE_TIME_LIMIT.
 static inline table_division table_multiply_divide(int64_t a, int64_t b, int64_t c, int64_t divisor)
 {
-    // 2^37 flicks are 3 minutes, and a rate of 2^23 is nearly 12.
-    if (UNLIKELY((a >> 37) | (b >> 23) | (c >> 60)))
+    if (UNLIKELY(!table_product_fits((uint64_t)a, (uint64_t)b) || c >> 60))
         return table_divide_wide(a, b, c, divisor);
     uint64_t sum = (uint64_t)a * (uint64_t)b + (uint64_t)c;
     return (table_division){(int64_t)(sum / (uint64_t)divisor), (int64_t)(sum % (uint64_t)divisor)};
+}
+
+// (time * count + this) / length is the last of `count` equal frames that has started by `time`.
+static inline uint32_t table_frame_bias(uint32_t count)
+{
+    return (count - 1) / 2;
 }
 
 // Where frame `number` of `count` equal frames starts, to the nearest flick.

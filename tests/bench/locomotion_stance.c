@@ -5,6 +5,8 @@
 
 enum { MOST_SAMPLES = 5 }; // one layer: its clip, and four that fade out
 
+enum { AT_ONCE = 64 };
+
 static void *create(const workload *work, game *g)
 {
     return stance_crowd_create(stance_chart_load(locomotion_table, locomotion_table_size, NULL, NULL), work,
@@ -19,11 +21,12 @@ static void tick(void *context, game *g)
     stance_set_float_column(crowd->group, LOCOMOTION_INPUT_X, 0, game_values(g, DIRECTION_X), count, 0);
     stance_set_float_column(crowd->group, LOCOMOTION_INPUT_Y, 0, game_values(g, DIRECTION_Y), count, 0);
     stance_tick(crowd->group, TICK);
-    for (size_t i = 0; i < count; i++) {
-        stance_sample pose[MOST_SAMPLES];
-        size_t samples = stance_pose(crowd->instances[i], pose, MOST_SAMPLES, sizeof *pose);
-        for (size_t k = 0; k < samples; k++)
-            game_draw(g, &g->actors[i], pose[k].clip, pose[k].time, pose[k].frame, pose[k].weight);
+    for (uint32_t first = 0; first < count; first += AT_ONCE) {
+        stance_sample poses[AT_ONCE * MOST_SAMPLES];
+        size_t samples = stance_group_pose(crowd->group, first, AT_ONCE, poses, sizeof poses / sizeof *poses,
+                                           sizeof *poses);
+        for (const stance_sample *it = poses; it < poses + samples; it++)
+            game_draw(g, &g->actors[it->slot], it->clip, it->time, it->frame, it->weight);
     }
 }
 

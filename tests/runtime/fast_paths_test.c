@@ -119,7 +119,7 @@ static void change_input(duel *it, const stance_item *input)
         else if (creeps)
             value.as.real += it->drift[slot];
         stance_set(plain, input->id, &value);
-stance_set(stance_instance_at(it->sleepy.group, slot), input->id, &value);
+        stance_set(stance_instance_at(it->sleepy.group, slot), input->id, &value);
         if (input->type > STANCE_FLOAT)
             stance_set(stance_instance_at(it->quick.group, slot), input->id, &value);
         bools[slot] = input->type == STANCE_BOOL && value.as.boolean;
@@ -311,5 +311,6 @@ START_TEST(a_chart_with_more_tests_than_facts_agrees)
 }
 END_TEST
 
-SUITE("fast paths", shipped_and_benchmark_charts_agree, random_charts_agree, random_parallel_charts_agree_on_reflexes, a_large_chart_runs_mostly_on_reflexes,
+SUITE("fast paths", shipped_and_benchmark_charts_agree, random_charts_agree,
+      random_parallel_charts_agree_on_reflexes, a_large_chart_runs_mostly_on_reflexes,
       a_small_chart_soon_runs_on_reflexes_alone, a_chart_with_more_tests_than_facts_agrees)
