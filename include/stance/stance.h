@@ -534,7 +534,8 @@ enum { STANCE_PRIVATE_BOOLS = 256 };
 
 typedef struct stance_private_head {
     size_t slots; // that the macro may answer for
-    const uint32_t *generations, *bools;
+    const uint32_t *generations;
+    const uint32_t *bools;
     stance_id ids[STANCE_PRIVATE_BOOLS]; // by their lowest byte
     uint32_t bits[STANCE_PRIVATE_BOOLS];
 } stance_private_head;

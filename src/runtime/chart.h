@@ -95,7 +95,7 @@ typedef struct chart_state {
     // it.
     const struct chart_state *when_holder, *reaction_holder, *clock_holder;
     const struct chart_state *outer_when_holder, *outer_reaction_holder, *outer_clock_holder;
-    table_range whens, reactions; // in `lines`
+    table_range whens, reactions; // in `lines`; the reactions by cause
     uint64_t own_causes;
 
     change_set entry_changes;

@@ -101,6 +101,16 @@ static void list_transition(deriver *d, uint32_t index)
     }
 }
 
+// By cause, and for one cause as written.
+static void sort_reactions(chart_line *lines, uint32_t count, keyed *order)
+{
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (keyed){lines[i].cause, lines[i].transition};
+    sort_keyed(order, count);
+    for (uint32_t i = 0; i < count; i++)
+        lines[i] = (chart_line){.cause = (uint32_t)order[i].key, .transition = order[i].index};
+}
+
 static void link_to_ancestors(stance_chart *chart, uint32_t index)
 {
     chart_state *state = &chart->states[index];
@@ -180,12 +190,16 @@ static bool derive_lines(deriver *d)
         open_range(&chart->states[i].reactions, &lines);
         open_range(&chart->states[i].timers, &timers);
     }
-    if (!DERIVE_ARRAY(d, lines, lines) || !DERIVE_ARRAY(d, state_timers, timers))
+    keyed *order = pool_allocate(&d->scratch, lines, sizeof *order);
+    if (!order || !DERIVE_ARRAY(d, lines, lines) || !DERIVE_ARRAY(d, state_timers, timers))
         return false;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++)
         list_transition(d, i);
-    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
+        sort_reactions(chart->lines + chart->states[i].reactions.first, chart->states[i].reactions.count,
+                       order);
         link_to_ancestors(chart, i);
+    }
     return true;
 }
 

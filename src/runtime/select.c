@@ -120,9 +120,13 @@ INTERNAL uint32_t select_whens(step *s, change_set changed)
 
 static inline uint32_t enabled_reaction_of(step *s, const chart_state *state, uint32_t cause)
 {
-    const chart_line *line = s->chart->lines + state->reactions.first;
-    for (uint32_t left = state->own_causes >> cause % 64 & 1 ? state->reactions.count : 0; left;
-         left--, line++)
+    enum { FEW = 8 };
+    const chart_line *line = s->chart->lines + state->reactions.first, *end = line + state->reactions.count;
+    if (!(state->own_causes >> cause % 64 & 1))
+        return TABLE_NONE;
+    for (uint32_t count = state->reactions.count; count > FEW; count -= count / 2)
+        line += line[count / 2].cause < cause ? count / 2 : 0;
+    for (; line < end && line->cause <= cause; line++)
         if (line->cause == cause && guard_holds(s, &line->guard))
             return line->transition;
     return TABLE_NONE;

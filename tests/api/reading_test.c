@@ -32,6 +32,7 @@ static size_t read_everything(stance_instance it)
     stance_sample samples[MOST_LISTED];
     stance_timer timers[MOST_LISTED];
     size_t answers = stance_pose(it, samples, MOST_LISTED, sizeof *samples) +
+                     stance_group_pose(it.group, 0, SIZE_MAX, samples, MOST_LISTED, sizeof *samples) +
                      stance_active_states(it, items, MOST_LISTED, sizeof *items) +
                      stance_timers(it, timers, MOST_LISTED, sizeof *timers) + stance_done(it) +
                      (stance_clock(it) > 0) + (stance_time_scale(it) > 0);

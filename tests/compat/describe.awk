@@ -40,7 +40,7 @@ function fields(declaration,    type, names, count, i, name) {
         return field(name, without_names(declaration))
     }
     count = split(declaration, names, ", ")
-    match(names[1], /[a-z_0-9]+(\[[0-9]+\])?$/)
+    match(names[1], /[a-z_0-9]+(\[[A-Z_0-9]+\])?$/)
     type = substr(names[1], 1, RSTART - 1)
     names[1] = substr(names[1], RSTART)
     for (i = 1; i <= count; i++) {
@@ -83,6 +83,7 @@ function statement(text) {
 }
 
 { sub(/\/\/.*/, "") }
+/^#ifndef STANCE_NO_INLINE/, /^#define stance_/ { next }
 /^#define STANCE_[A-Z_0-9]+ / { constant($2) }
 /^#/ || /^extern "C"/ || /^\} *$/ { next }
 { pending = pending " " $0 }

@@ -78,6 +78,8 @@ static void print_instance(stance_instance hero)
         printf("pose %s %s at %" PRId64 " frame %" PRIu32 " cycles %" PRIu32 " weight %.3f\n",
                samples[i].layer_name, samples[i].clip_name, samples[i].time, samples[i].frame,
                samples[i].cycles, samples[i].weight);
+    if (stance_group_pose(hero.group, hero.slot, 1, samples, MOST_ITEMS, sizeof *samples))
+        printf("slot %" PRIu32 " shows %s\n", samples->slot, samples->clip_name);
     for (size_t i = 0; i < stance_timers(hero, timers, MOST_ITEMS, sizeof *timers); i++)
         printf("timer of line %" PRIu32 " in %" PRId64 "\n", timers[i].line, timers[i].left);
     printf("clock %.3f scale %g done %d ready %d finished %d progress %.3f move %d hitbox %d\n",

@@ -106,13 +106,17 @@ void require_legal_states(stance_instance instance, bool has_ticked)
 static uint64_t require_sound_pose(stance_instance instance)
 {
     uint64_t digest = 0;
-    stance_sample samples[MOST_SAMPLES];
+    stance_sample samples[MOST_SAMPLES], by_slot[MOST_SAMPLES];
     size_t count = stance_pose(instance, samples, MOST_SAMPLES, sizeof *samples);
+    REQUIRE(stance_group_pose(instance.group, instance.slot, 1, by_slot, MOST_SAMPLES, sizeof *by_slot) ==
+            count);
     for (size_t i = 0; i < count && i < MOST_SAMPLES; i++) {
         const stance_sample *sample = &samples[i];
         stance_item clip;
         REQUIRE(stance_chart_item(stance_group_chart(instance.group), STANCE_ITEM_MOTION, sample->clip_index,
                                   &clip, sizeof clip) == STANCE_OK);
+        REQUIRE(by_slot[i].clip == sample->clip && by_slot[i].time == sample->time &&
+                by_slot[i].slot == instance.slot);
         REQUIRE(sample->time >= 0 && sample->time <= clip.length);
         REQUIRE(sample->phase >= 0 && sample->phase <= 1 && sample->rate >= 0);
         REQUIRE(sample->weight > 0 && sample->weight <= WEIGHT_SLACK);

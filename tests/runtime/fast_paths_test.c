@@ -149,13 +149,14 @@ static void send_event(duel *it, uint32_t slot, uint32_t index)
 
 static void absorb_poses(side *it)
 {
-    for (uint32_t slot = 0; slot < CROWD; slot++) {
-        stance_sample pose[MOST_SAMPLES];
-        size_t count = stance_pose(stance_instance_at(it->group, slot), pose, MOST_SAMPLES, sizeof *pose);
-        for (size_t i = 0; i < count && i < MOST_SAMPLES; i++) {
-            absorb(&it->hashes[slot], pose[i].clip + (uint64_t)pose[i].time + pose[i].frame + pose[i].cycles);
-            absorb_real(&it->hashes[slot], pose[i].weight + pose[i].rate);
-        }
+    static stance_sample poses[CROWD * MOST_SAMPLES];
+    size_t count = stance_group_pose(it->group, 0, CROWD, poses, sizeof poses / sizeof *poses, sizeof *poses);
+    ck_assert_uint_le(count, sizeof poses / sizeof *poses);
+    for (const stance_sample *sample = poses; sample < poses + count; sample++) {
+        uint64_t words[sizeof *sample / sizeof(uint64_t)];
+        memcpy(words, sample, sizeof words);
+        for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+            absorb(&it->hashes[sample->slot], words[i]);
     }
 }
 

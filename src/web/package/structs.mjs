@@ -137,7 +137,7 @@ export const SAMPLE = new Struct({
   frame: "u32",
   cycles: "u32",
   flags: "u32",
-  reserved: "u32",
+  slot: "u32",
 });
 
 export const TIMER = new Struct({
