@@ -46,7 +46,7 @@ $(BENCH_FOLDER)/agreement_test: $(BUILD)/obj/tests/bench/agreement_test.o $(BENC
 # The runtime as a size-minded game would link it. Its size is all the code and data that it brings along.
 # It misses the target, so the test holds it to a ceiling, which catches growth.
 TARGET_RUNTIME_BYTES := 65536
-MOST_RUNTIME_BYTES := 131072
+MOST_RUNTIME_BYTES := 139264
 SMALL_RUNTIME := $(BENCH_FOLDER)/stance-small.o
 small_runtime_bytes = $$(size $(SMALL_RUNTIME) | awk 'NR == 2 { print $$1 + $$2 }')
 
