@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HANDLES = 4, COLUMN_ROWS = 40, MOST_CALLS = 200, SEED_CALLS = 24 };
+enum { HANDLES = 4, COLUMN_ROWS = 80, MOST_CALLS = 200, SEED_CALLS = 24 };
 
 // The second byte. Its lowest two bits choose among the paths, and all of it among the reports.
 enum { CHECKS_NEVER = 1 << 2, USES_QUEUE = 1 << 3, ASKS_PREDICATES = 1 << 4, IS_COMPARED = 1 << 5 };
@@ -215,8 +215,9 @@ static stance_status change_group(game *g, call_kind kind, stance_instance *hand
     case CALL_USER:
         REQUIRE(stance_set_user(*handle, handle) != STANCE_OK || stance_user(*handle) == handle);
         return STANCE_OK;
-    case CALL_SPAWN_MANY:
-        for (int count = random_below(random, COLUMN_ROWS / 4); count-- && count_slots(g) < COLUMN_ROWS;)
+    case CALL_SPAWN_MANY: // only a crowd fills the blocks of the vector loops
+        for (int count = random_chance(random, 20) ? COLUMN_ROWS : random_below(random, HANDLES);
+             count-- && count_slots(g) < COLUMN_ROWS;)
             stance_spawn(g->group, NULL);
         return STANCE_OK;
     case CALL_SPAWN:

@@ -65,7 +65,11 @@ static void seed_manifests(seed_sink sink)
 
 static void seed_aseprite(seed_sink sink)
 {
+    static const char untagged[] =
+        "{\"frames\": {\"a\": {\"duration\": 100}, \"b\": {\"duration\": 50}}, \"meta\": {}}";
     seed_files(sink, "tests/clips/samples/slime.json");
+    seed_files(sink, "tests/cases/*/*/*.json");
+    sink(untagged, strlen(untagged));
 }
 
 static void seed_glb(const char *path, file_contents json, void *sink)

@@ -58,6 +58,7 @@ static void run_chart(const uint8_t *bytes, size_t size)
                 exercise_chart(chart, STANCE_GROUP_NO_SLEEP, TICKS, size));
         stance_chart_destroy(chart);
         emit_header(&(buffer){.memory = &memory}, compiled.model);
+        emit_c_array(&(buffer){.memory = &memory}, compiled.model, compiled.bytes, compiled.size);
     }
     lint_model(compiled.model, &(lint_settings){0}, &problems);
     require_sound_diagnostics(&problems);
@@ -101,6 +102,22 @@ static void run_scenario(const uint8_t *bytes, size_t size)
     arena_free(&memory);
 }
 
+// Each case of a lint rule, after the declarations that open its file.
+static void seed_lint_cases(const char *path, file_contents cases, void *sink)
+{
+    (void)path;
+    static const char mark[] = "\n// case:";
+    arena memory = {0};
+    const char *first = strstr(cases.bytes, mark);
+    for (const char *start = first, *end; start; start = end) {
+        end = strstr(start + 1, mark);
+        const char *seed = arena_format(&memory, "%.*s%.*s", (int)(first - cases.bytes), cases.bytes,
+                                        (int)(end ? (size_t)(end - start) : strlen(start)), start);
+        (*(seed_sink *)sink)(seed, strlen(seed));
+    }
+    arena_free(&memory);
+}
+
 static void seed_charts(seed_sink sink)
 {
     static const char with_files[] =
@@ -109,6 +126,7 @@ static void seed_charts(seed_sink sink)
     sink(with_files, strlen(with_files));
     seed_files(sink, "tests/cases/*/*.chart");
     seed_files(sink, "tests/model/faults/*.chart");
+    for_each_file("tests/lint/rules/*.cases", seed_lint_cases, (void *)&sink);
     for (uint64_t seed = 1; seed <= RANDOM_SEEDS; seed++) {
         random_options options = random_options_for(seed);
         options.size = SEED_STATES;

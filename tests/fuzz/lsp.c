@@ -118,6 +118,11 @@ static void seed_lsp(seed_sink sink)
         "\"params\":{" DOCUMENT ",\"version\":2},\"contentChanges\":[{\"text\":\"chart \\ud83d {\"}]}}\f"
         "{\"method\":\"textDocument/didSave\",\"params\":{" DOCUMENT "}}}\f"
         "{\"method\":\"textDocument/didClose\",\"params\":{" DOCUMENT "}}}",
+        "import \"b.chart\"\nchart a { when far -> a }\finput far: bool\f"
+        "{\"method\":\"textDocument/didOpen\",\"params\":{\"textDocument\":{\"uri\":\"file:///b.chart\","
+        "\"version\":1,\"text\":\"input far: bool\"}}}\f"
+        "{\"id\":1,\"method\":\"textDocument/rename\",\"params\":{" DOCUMENT "},"
+        "\"position\":{\"line\":1,\"character\":16},\"newName\":\"near\"}}",
     };
     for (size_t i = 0; i < COUNT_OF(sessions); i++)
         sink(sessions[i], strlen(sessions[i]));
