@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HANDLES = 4, COLUMN_ROWS = 80, MOST_CALLS = 200, SEED_CALLS = 24 };
+enum { HANDLES = 4, CROWD = 80, MOST_CALLS = 200, SEED_CALLS = 24 };
 
 // The second byte. Its lowest two bits choose among the paths, and all of it among the reports.
 enum { CHECKS_NEVER = 1 << 2, USES_QUEUE = 1 << 3, ASKS_PREDICATES = 1 << 4, IS_COMPARED = 1 << 5 };
@@ -108,31 +108,38 @@ static uint32_t count_slots(const game *g)
     return stats.slots;
 }
 
+static size_t width_of(uint32_t type)
+{
+    return type == STANCE_BOOL                          ? sizeof(bool)
+           : type == STANCE_INT || type == STANCE_FLOAT ? sizeof(int32_t)
+                                                        : sizeof(int64_t);
+}
+
+// The rows are allocated to the byte, so that reading past the last one shows.
 static stance_status set_column(game *g, random_source *random)
 {
     stance_item input = pick_item(g->chart, STANCE_ITEM_VALUE, random);
-    stance_value rows[COLUMN_ROWS];
-    bool packed[COLUMN_ROWS];
-    for (size_t i = 0; i < COLUMN_ROWS; i++) {
-        rows[i] = pick_value(g->chart, &input, random);
-        packed[i] = random_chance(random, 50);
-    }
-    size_t count = count_slots(g) < COLUMN_ROWS ? count_slots(g) + random_chance(random, 10) : COLUMN_ROWS;
-    uint32_t first = random_chance(random, 25) ? (uint32_t)random_below(random, COLUMN_ROWS) : 0;
+    uint32_t first = random_chance(random, 25) ? (uint32_t)random_below(random, CROWD) : 0;
+    size_t count = count_slots(g) + random_chance(random, 10), width = width_of(input.type);
     count -= first < count ? first : 0;
+    size_t stride = random_chance(random, 50) ? 0 : 2 * width, step = stride ? stride : width;
+    void *rows = arena_allocate(&g->memory, count ? (count - 1) * step + width : 0);
+    size_t spoiled = input.type == STANCE_FLOAT ? (size_t)random_below(random, 4 * CROWD) : SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        stance_value value = i == spoiled ? stance_float(NAN) : pick_value(g->chart, &input, random);
+        memcpy((char *)rows + i * step, &value.as, width);
+    }
     switch (input.type) {
     case STANCE_BOOL:
-        return stance_set_bool_column(g->group, input.id, first, packed, count, 0);
+        return stance_set_bool_column(g->group, input.id, first, rows, count, stride);
     case STANCE_INT:
-        return stance_set_int_column(g->group, input.id, first, &rows->as.integer, count, sizeof *rows);
+        return stance_set_int_column(g->group, input.id, first, rows, count, stride);
     case STANCE_FLOAT:
-        if (random_chance(random, 20))
-            rows[random_below(random, COLUMN_ROWS)].as.real = NAN;
-        return stance_set_float_column(g->group, input.id, first, &rows->as.real, count, sizeof *rows);
+        return stance_set_float_column(g->group, input.id, first, rows, count, stride);
     case STANCE_DURATION:
-        return stance_set_duration_column(g->group, input.id, first, &rows->as.duration, count, sizeof *rows);
+        return stance_set_duration_column(g->group, input.id, first, rows, count, stride);
     default:
-        return stance_set_enum_column(g->group, input.id, first, &rows->as.member, count, sizeof *rows);
+        return stance_set_enum_column(g->group, input.id, first, rows, count, stride);
     }
 }
 
@@ -216,8 +223,8 @@ static stance_status change_group(game *g, call_kind kind, stance_instance *hand
         REQUIRE(stance_set_user(*handle, handle) != STANCE_OK || stance_user(*handle) == handle);
         return STANCE_OK;
     case CALL_SPAWN_MANY: // only a crowd fills the blocks of the vector loops
-        for (int count = random_chance(random, 20) ? COLUMN_ROWS : random_below(random, HANDLES);
-             count-- && count_slots(g) < COLUMN_ROWS;)
+        for (int count = random_chance(random, 20) ? CROWD : random_below(random, HANDLES);
+             count-- && count_slots(g) < CROWD;)
             stance_spawn(g->group, NULL);
         return STANCE_OK;
     case CALL_SPAWN:
@@ -258,7 +265,7 @@ static stance_status make_call(game *g, call_kind kind, stance_instance *handle,
     case CALL_READ:
         return go_back(g, *handle, form, flags);
     case CALL_REPORTS:
-        read_reports(g, (size_t)random_below(random, COLUMN_ROWS));
+        read_reports(g, (size_t)random_below(random, CROWD));
         return STANCE_OK;
     case CALL_INSPECT:
         inspect(g, *handle, random);

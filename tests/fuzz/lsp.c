@@ -86,7 +86,7 @@ static size_t change_session(uint8_t *bytes, size_t size, size_t capacity, rando
     size_t kept = size - rest.size - 1,
            result = kept + requests.length <= capacity ? kept + requests.length : 0;
     if (result)
-        memcpy(bytes + kept, requests.bytes, requests.length);
+        memcpy(bytes + kept, buffer_text(&requests), requests.length);
     arena_free(&memory);
     return result;
 }
