@@ -463,7 +463,8 @@ probe_answer probe_feed(probe *p, token_kind kind)
 
 engine *engine_create(arena *memory)
 {
-    return ARENA_NEW(memory, engine);
+    // Its stack is large, and need not be zeroed for each file.
+    return arena_grow(memory, NULL, 0, sizeof(engine));
 }
 
 void engine_start(engine *e, builder *tree)

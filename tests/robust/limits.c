@@ -79,6 +79,8 @@ START_TEST(there_may_be_65535_of_each_kind)
         "chart c {}`var v#: duration;`",
         "chart c {}`predicate p#;`",
         "chart c {}`const k# = 0;`",
+        "chart c {} input v: bool;`let k# = v;`",
+        "chart c {}`facing f# by (0, 0) sectors 1;`",
         "chart c {}`enum e# {m}`",
         "chart c {} enum e {`m#;`}",
         "chart c {}`event e# buffer 1s;`",
@@ -143,6 +145,22 @@ START_TEST(what_multiplies_ends_at_a_limit)
                 60, "limit");
     check_chart(borders[2].recipe, 1000000, "too many terms");
     check_chart("chart c {} const k = 0` + 1`", 1000000, NULL);
+}
+END_TEST
+
+// A use is a statement and a name, and brings a thousand statements: 2,003 in all.
+START_TEST(chart_may_have_five_million_statements_and_terms)
+{
+    write_recipe("t.chart", "template t {`exit {}`}", 1000);
+    check_chart_borders(&(border){"import \"t.chart\"\nchart c {`use t;`}", 5000000 / 2003, "too large once"},
+                        1);
+}
+END_TEST
+
+START_TEST(chart_may_have_65535_files)
+{
+    assert_status(run_shell("awk 'BEGIN { for (i = 1; i <= 65535; i++) { printf \"\" >i; close(i) } }'"), 0);
+    check_chart_borders(&(border){"`import \"#\";`chart c {}", MOST - 1, "too many files"}, 1);
 }
 END_TEST
 
@@ -254,6 +272,7 @@ END_TEST
 
 SUITE("limits through the command", there_may_be_65535_of_each_kind, things_nest_64_deep,
       imports_nest_64_deep_in_diamonds_and_may_form_a_cycle, what_multiplies_ends_at_a_limit,
+      chart_may_have_five_million_statements_and_terms, chart_may_have_65535_files,
       source_file_may_have_16_mib, densest_source_files_fit_the_caps,
       tick_may_last_an_hour_over_things_of_a_millisecond, art_file_keeps_to_its_counts,
       art_file_may_have_256_mib, art_file_of_one_endless_thing_fits_the_caps)
