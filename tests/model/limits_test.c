@@ -150,6 +150,28 @@ START_TEST(a_large_let_cannot_be_used_without_end)
 }
 END_TEST
 
+static int read_nothing(void *context, arena *memory, const char *path, size_t limit, file_contents *contents)
+{
+    (void)context, (void)memory, (void)path, (void)limit;
+    *contents = (file_contents){"", 0};
+    return 0;
+}
+
+START_TEST(a_chart_may_have_65535_files)
+{
+    for (size_t imports = 65534; imports <= 65535; imports++) {
+        buffer text = {.memory = test_arena()};
+        diagnostics problems = {.memory = test_arena()};
+        add_recipe(&text, "`import \"#\";`chart c {}", imports);
+        compile_bytes(test_arena(), "big.chart", text.bytes, text.length,
+                      &(compile_options){COMPILE_TABLE, .reader = {.read = read_nothing}}, &problems,
+                      &(compilation){0});
+        ck_assert_str_eq(problems.count ? problems.items[0]->message : "",
+                         imports == 65534 ? "" : "too many files: the limit is 65535");
+    }
+}
+END_TEST
+
 START_TEST(errors_stop_after_a_thousand)
 {
     buffer text = {.memory = test_arena()};
@@ -164,4 +186,4 @@ END_TEST
 SUITE("limits", there_may_be_65535_of_each_kind, what_the_table_bounds_is_refused_by_name,
       things_nest_64_deep, imports_nest_64_deep_and_diamonds_are_read_once, a_source_file_may_have_16_mib,
       an_expression_may_have_65535_terms_unless_it_folds, what_doubles_at_each_level_ends_in_an_error,
-      a_large_let_cannot_be_used_without_end, errors_stop_after_a_thousand)
+      a_large_let_cannot_be_used_without_end, a_chart_may_have_65535_files, errors_stop_after_a_thousand)

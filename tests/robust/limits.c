@@ -157,13 +157,6 @@ START_TEST(chart_may_have_five_million_statements_and_terms)
 }
 END_TEST
 
-START_TEST(chart_may_have_65535_files)
-{
-    assert_status(run_shell("awk 'BEGIN { for (i = 1; i <= 65535; i++) { printf \"\" >i; close(i) } }'"), 0);
-    check_chart_borders(&(border){"`import \"#\";`chart c {}", MOST - 1, "too many files"}, 1);
-}
-END_TEST
-
 START_TEST(source_file_may_have_16_mib)
 {
     const char *spaces = kibibyte_of(" ");
@@ -272,7 +265,6 @@ END_TEST
 
 SUITE("limits through the command", there_may_be_65535_of_each_kind, things_nest_64_deep,
       imports_nest_64_deep_in_diamonds_and_may_form_a_cycle, what_multiplies_ends_at_a_limit,
-      chart_may_have_five_million_statements_and_terms, chart_may_have_65535_files,
-      source_file_may_have_16_mib, densest_source_files_fit_the_caps,
-      tick_may_last_an_hour_over_things_of_a_millisecond, art_file_keeps_to_its_counts,
-      art_file_may_have_256_mib, art_file_of_one_endless_thing_fits_the_caps)
+      chart_may_have_five_million_statements_and_terms, source_file_may_have_16_mib,
+      densest_source_files_fit_the_caps, tick_may_last_an_hour_over_things_of_a_millisecond,
+      art_file_keeps_to_its_counts, art_file_may_have_256_mib, art_file_of_one_endless_thing_fits_the_caps)
