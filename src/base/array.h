@@ -15,7 +15,7 @@
 
 // Makes room for `more` items, and says whether there is. These macros evaluate `array` several times.
 #define ARRAY_RESERVE(memory, array, more)                                                             \
-    ((array)->capacity - (array)->count >= (more) ||                                                   \
+    (((array)->items && (array)->capacity - (array)->count >= (more)) ||                               \
      ((array)->items = array_grow(memory, (array)->items, (array)->count + (more), &(array)->capacity, \
                                   sizeof *(array)->items),                                             \
       (array)->capacity - (array)->count >= (more)))

@@ -90,11 +90,24 @@ static bool skip_brackets(godot_cursor *cursor)
     return true;
 }
 
+// Outside quotes, such a character would make a key or a type into one that is passed over.
+static bool check_lookalikes(const godot_cursor *cursor, uint32_t start)
+{
+    const char *text = cursor->reader->file->text;
+    for (uint32_t at = start; at < cursor->at; at++) {
+        const char *advice = (unsigned char)text[at] < 0x80 ? NULL : art_advice_on_lookalike(text + at);
+        if (advice)
+            return art_fault(cursor->reader, (span){cursor->reader->file, at, at}, "%s", advice);
+    }
+    return true;
+}
+
 // Moves past a word, such as a number or the `Vector2` of a call, and past the `[int]` of `Array[int](...)`.
 static bool skip_word(godot_cursor *cursor)
 {
+    uint32_t start = cursor->at;
     skip_until(cursor, "()[]{}\";,:= \t\n");
-    return peek(cursor) != '[' || skip_brackets(cursor);
+    return check_lookalikes(cursor, start) && (peek(cursor) != '[' || skip_brackets(cursor));
 }
 
 static bool read_value(godot_cursor *cursor, span *value)
@@ -134,7 +147,7 @@ bool godot_next_section(godot_cursor *file, span *kind, godot_cursor *attributes
     *attributes = (godot_cursor){file->reader, start, file->at - 1};
     skip_until(attributes, " \t\n]");
     *kind = place_from(attributes, start);
-    return true;
+    return check_lookalikes(attributes, start);
 }
 
 bool godot_next_property(godot_cursor *cursor, span *key, span *value)
@@ -144,7 +157,10 @@ bool godot_next_property(godot_cursor *cursor, span *key, span *value)
     uint32_t start = cursor->at;
     if (peek(cursor) == '"' && !skip_string(cursor))
         return false;
+    uint32_t unquoted = cursor->at;
     skip_until(cursor, "=\n");
+    if (!check_lookalikes(cursor, unquoted))
+        return false;
     *key = place_from(cursor, start);
     while (key->end > start && strchr(" \t", key->source->text[key->end - 1]))
         key->end--;

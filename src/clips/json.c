@@ -94,11 +94,7 @@ static const char *help_for(span place, const json_error_t *error)
                "JavaScript";
     if (*text == '/')
         return "JSON has no comments";
-    if (strncmp(text, "\u00a0", strlen("\u00a0")) == 0)
-        return "this is a no-break space; use a plain one";
-    if (strncmp(text, "\u201c", strlen("\u201c")) == 0 || strncmp(text, "\u201d", strlen("\u201d")) == 0)
-        return "this is a curly quote; use a straight one";
-    return NULL;
+    return art_advice_on_lookalike(text);
 }
 
 // Parses the value at `start`. Returns NULL after reporting a fault, or when memory has run out.

@@ -44,6 +44,15 @@ bool art_fault_with_help(art_reader *reader, span place, const char *help, const
     return false;
 }
 
+const char *art_advice_on_lookalike(const char *text)
+{
+    if (strncmp(text, "\u00a0", strlen("\u00a0")) == 0)
+        return "this is a no-break space; use a plain one";
+    if (strncmp(text, "\u201c", strlen("\u201c")) == 0 || strncmp(text, "\u201d", strlen("\u201d")) == 0)
+        return "this is a curly quote; use a straight one";
+    return NULL;
+}
+
 void art_unknown_format(art_reader *reader, const char *what)
 {
     art_fault_with_help(reader, (span){reader->file, 0, 0},

@@ -25,6 +25,9 @@ bool art_fault(art_reader *reader, span place, const char *format, ...) PRINTF_L
 bool art_fault_with_help(art_reader *reader, span place, const char *help, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+// If the text starts with a character that only looks like a space or a quote, says so. Otherwise NULL.
+const char *art_advice_on_lookalike(const char *text);
+
 // Reports that the file is `what`, which is none of the formats.
 void art_unknown_format(art_reader *reader, const char *what);
 

@@ -35,6 +35,7 @@ typedef struct builder {
     name_map keys, anchor_names;
     ARRAY(yaml_tree *) anchors;
     yaml_tree *root;
+    bool has_curly_quotes;
 } builder;
 
 static bool is_no_break_space(const char *text)
@@ -128,6 +129,8 @@ static bool report_parser_error(builder *build, const yaml_parser_t *parser)
         diagnostics_error(build->faults, build->code, place, "invalid YAML: %s", parser->problem);
     if (build->file->text[place.start] == '\t')
         diagnostic_help(build->faults, error, "YAML is indented with spaces, not tabs");
+    if (strstr(parser->problem, "Unicode character escape"))
+        diagnostic_help(build->faults, error, "YAML has no surrogate pairs; write the character itself");
     span context = place_of(build, parser->context_mark, parser->context_mark);
     if (parser->context && context.start != place.start)
         diagnostic_relate(build->faults, error, context, "%s that starts here", parser->context);
@@ -184,6 +187,16 @@ static const char *copy_anchor(builder *build, const yaml_char_t *name)
     return name ? arena_string(build->memory, (const char *)name) : NULL;
 }
 
+static void doubt_curly_quotes(builder *build, span place)
+{
+    if (build->has_curly_quotes || strncmp(build->file->text + place.start, "\u201c", strlen("\u201c")) != 0)
+        return;
+    build->has_curly_quotes = true;
+    diagnostic *warning = diagnostics_warning(build->faults, CODE_BAD_CHARACTER, place,
+                                              "in YAML, curly quotes are part of the text");
+    diagnostic_help(build->faults, warning, "use straight ones");
+}
+
 static bool add_text(builder *build, yaml_tree *node, const yaml_event_t *event)
 {
     size_t length = event->data.scalar.length;
@@ -191,6 +204,7 @@ static bool add_text(builder *build, yaml_tree *node, const yaml_event_t *event)
         return past_limit(build, node->place, "bytes in one value", TEXT_LIMIT);
     if (memchr(event->data.scalar.value, '\0', length))
         return fault(build, node->place, "text cannot hold a NUL character", NULL);
+    doubt_curly_quotes(build, node->place);
     if (length > 0 || event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
         node->kind = YAML_TREE_TEXT;
     node->weight += (uint32_t)(length / BYTES_PER_VALUE);

@@ -215,8 +215,10 @@ START_TEST(array_has_the_room_reserved_and_a_pushed_item_is_zero)
     arena memory = {.allocator = {dirty.allocate, dirty.release, dirty.context}};
     ARRAY(uint64_t) numbers = {0};
     ck_assert(ARRAY_RESERVE(&memory, &numbers, 5000));
-    for (size_t i = 0; i < 5000; i++)
-        ck_assert(*(uint64_t *)ARRAY_PUSH(&memory, &numbers) == 0);
+    for (size_t i = 0; i < 5000; i++) {
+        const uint64_t *pushed = ARRAY_PUSH(&memory, &numbers);
+        ck_assert(pushed && *pushed == 0);
+    }
     ck_assert_uint_eq(books.calls, 1);
     arena_discard(&memory, numbers.items, numbers.capacity * sizeof *numbers.items);
     ck_assert_uint_eq(books.bytes_held, 0);

@@ -58,10 +58,12 @@ static bool read_art(const void *text, buffer *outcome)
 
 START_TEST(art_file_is_read_whole_or_not_at_all)
 {
-    static const char *const odd[] = {
+    static const char all_of_yaml[] =
         "%YAML 1.1\n%TAG !t! tag:a,b:\n--- !t!map\n\"clips\":\n  ? 'a'\n  : &n {length: !!str 1s}\n  b: *n\n"
         "  c:\n    length: >-\n      1s\n    frames:\n    - 1s\n  \"a name that is \\u00e9 long\n   and "
-        "folded\": *n\n...\n",
+        "folded\": *n\n...\n";
+    static const char *const odd[] = {
+        all_of_yaml,
         "clips: {a: [}",
         "{\"clips\": {\"a\": {\"length\": \"1s\"}}}",
         "{\"animations\": {\"a\": {\"time\": 1}, \"a\": {\"ti\\u006de\": 2}}, \"\\u0062\": 0}",
