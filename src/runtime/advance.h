@@ -29,13 +29,15 @@ static ALWAYS_INLINE void prefetch_instance(const columns *c, size_t record_size
     if (record_size > 2 * LINE) {
         PREFETCH(bytes + 2 * LINE);
         PREFETCH(bytes + 3 * LINE);
-        PREFETCH(bytes + record_size - 1);
     }
     PREFETCH(&c->users[slot]);
     PREFETCH(&c->generations[slot]);
 }
 
 // `unasked` are the bound predicates whose answer for this tick is not yet in the facts.
+INTERNAL void advance_in_full(tick *t, uint32_t slot, uint32_t unasked);
+
+// The same, but quicker for a lone edge.
 INTERNAL void advance_instance(tick *t, uint32_t slot, uint32_t unasked);
 
 static inline uint32_t unasked_predicates(const stance_group *group, uint32_t slot)
@@ -47,7 +49,8 @@ INTERNAL void update_formulas(step *s);
 
 static inline bool may_cruise(const tick *t)
 {
-    return t->is_plain && t->step.chart->can_cruise && !wants_report(&t->step, STANCE_REPORT_RATE);
+    return HAS_FAST_PATHS && t->is_plain && t->step.chart->can_cruise &&
+           !wants_report(&t->step, STANCE_REPORT_RATE);
 }
 
 // Ticks those of these slots in which nothing changes but rates. Leaves the others at the list's start, and

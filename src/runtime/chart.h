@@ -332,9 +332,9 @@ struct stance_chart {
     uint32_t buffered_count, most_parameters, most_memories, most_shares;
     uint32_t lane_count, timer_count, plane_count;
     uint32_t core_count, due_count, time_count;
-    // In their order. The cores are the layers'; the due times are the timers' and then the layers'; the
-    // other times follow them at once, and then the counts of cycles.
-    uint32_t cores_at, dues_at, times_at, values_at, random_at, burst_at, record_size;
+    // In their order. The cores are the layers'; vars and held events follow them; the due times are the
+    // timers' and then the layers'; the other times follow them at once, and then the counts of cycles.
+    uint32_t cores_at, dues_at, times_at, times_end, random_at, burst_at, record_size;
     uint32_t cruising_size; // the start of the record that cruising reads
     // These are for reflexes, and NULL in a chart without them.
     chart_lane *lanes;

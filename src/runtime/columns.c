@@ -120,7 +120,8 @@ static FOR_AVX2 bool set_blocks_by_avx2(const stance_group *group, const chart_v
 
 static bool set_by_vectors(const stance_group *group, const chart_value *input, const game_column *column)
 {
-    if (column->size != sizeof(uint32_t) || column->count < BLOCK || group->vector_level == VECTOR_NONE)
+    if (!HAS_FAST_PATHS || column->size != sizeof(uint32_t) || column->count < BLOCK ||
+        group->vector_level == VECTOR_NONE)
         return false;
 #if defined(HAS_AVX2)
     if (group->vector_level == VECTOR_AVX2)

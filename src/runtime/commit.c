@@ -193,7 +193,7 @@ static void commit_request(step *s, uint32_t index)
 {
     request *wanted = &s->group->work.requests[index];
     const chart_play *play = &s->chart->plays[wanted->play];
-    if (wanted->kind != REQUEST_PLAY || !play->is_plain || !s->group->takes_short_ways ||
+    if (!HAS_FAST_PATHS || wanted->kind != REQUEST_PLAY || !play->is_plain || !s->group->takes_short_ways ||
         play->motion == s->chart->edges[core_of(s, &s->chart->layers[index])->edge].clip) {
         commit_any_request(s, index);
         return;

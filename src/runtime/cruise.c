@@ -135,7 +135,8 @@ static ALWAYS_INLINE bool change_rate(playhead *head, stance_time *due, const ch
 {
     double scaled = rate * (double)TABLE_RATE_ONE + 0.5;
     uint64_t passed = now - (uint64_t)head->since, old = (uint64_t)head->rate;
-    if (UNLIKELY(!(scaled >= 0 && scaled < edge->usual_rates) || !table_product_fits(passed, old)))
+    if (UNLIKELY(!(scaled >= 0 && scaled < edge->usual_rates) || !table_product_fits(passed, old) ||
+                 head->length != edge->own_clip->length))
         return false;
     uint64_t whole = (uint64_t)(int64_t)scaled, moved = passed * old + head->fraction,
              position = (uint64_t)head->position + moved / TABLE_RATE_ONE;
@@ -150,7 +151,7 @@ static ALWAYS_INLINE bool change_rate(playhead *head, stance_time *due, const ch
     return true;
 }
 
-// The blends of this layer may still make an instance drop out, so those of any other must have been checked.
+// On the first layer with a motor an instance can still drop out. The blends of the others have been checked.
 static NEVER_INLINE void read_rates(step *s, uint32_t index, cruiser *c, const cruiser *end)
 {
     const chart_layer layer = s->chart->layers[index];
@@ -207,38 +208,43 @@ static NEVER_INLINE uint32_t *disembark(tick *t, const cruiser *c, const cruiser
             (uint64_t)(UNLIKELY(has_thresholds) ? next_due(step_of(&t->step, c))
                                                 : earliest(PART(c, stance_time, dues_at), due_count));
         own.seen[slot] = (own.facts[slot] &= FACT_BITS) & own.watch[slot];
-        // Whoever goes on with it sets its deadline again, unless memory runs out; then that is now.
+        // One that is still awake gets another deadline from whoever goes on with it.
         own.deadlines[slot] = deadline_after((stance_time)(due - clock), (stance_time)group_time);
         awake += due <= clock;
     }
     return awake;
 }
 
+static void read_layers(step *s, cruiser *first, const cruiser *end)
+{
+    const stance_chart *chart = s->chart;
+    bool follows_a_motor = false;
+    for (const chart_layer *layer = chart->layers; layer < chart->layers + chart->layer_count; layer++) {
+        if (layer->memory_at && follows_a_motor)
+            check_blends(s, layer, first, end);
+        follows_a_motor |= layer->motor_at != 0;
+    }
+    for (uint32_t i = chart->first_layer; i < chart->layer_count; i++)
+        if (chart->layers[i].motor_at)
+            read_rates(s, i, first, end);
+    for (const chart_layer *layer = chart->layers; layer < chart->layers + chart->layer_count; layer++)
+        if (layer->weight_at)
+            read_weights(s, layer, first, end);
+}
+
 INTERNAL uint32_t cruise(tick *t, uint32_t *slots, uint32_t count)
 {
     cruiser first[CRUISERS];
     step *s = &t->step;
-    const stance_chart *chart = s->chart;
     uint32_t *awake = slots;
     for (uint32_t done = 0; done < count; done += CRUISERS) {
         const cruiser *end = first + (count - done < CRUISERS ? count - done : CRUISERS);
         board(s, slots + done, first, end);
-        if (chart->formula_bits)
+        if (s->chart->formula_bits)
             check_formulas(s, first, end);
-        for (uint32_t i = 0; i < chart->table.count[TABLE_FACINGS]; i++)
+        for (uint32_t i = 0; i < s->chart->table.count[TABLE_FACINGS]; i++)
             check_facing(s, i, first, end);
-        bool is_first = true;
-        for (const chart_layer *layer = chart->layers; layer < chart->layers + chart->layer_count; layer++) {
-            if (layer->memory_at && !is_first)
-                check_blends(s, layer, first, end);
-            is_first &= !layer->motor_at;
-        }
-        for (uint32_t i = chart->first_layer; i < chart->layer_count; i++)
-            if (chart->layers[i].motor_at)
-                read_rates(s, i, first, end);
-        for (const chart_layer *layer = chart->layers; layer < chart->layers + chart->layer_count; layer++)
-            if (layer->weight_at)
-                read_weights(s, layer, first, end);
+        read_layers(s, first, end);
         awake = disembark(t, first, end, awake);
     }
     return (uint32_t)(awake - slots);

@@ -250,14 +250,14 @@ INTERNAL bool derive_layout(deriver *d)
         chart->histories[i].at = take_room(&size, chart->histories[i].lane_count, sizeof(uint16_t));
     choose_layer_parts(chart);
     chart->cores_at = take_room(&size, chart->core_count, sizeof(layer_core));
+    place_values(chart, &size);
+    place_held_events(chart, &size);
     place_timers(chart, &size, places, places + states);
     place_times(chart, &size, places, places + states);
     place_cycles(chart, &size);
-    chart->values_at = take_room(&size, 0, sizeof(uint64_t));
-    place_values(chart, &size);
+    chart->times_end = take_room(&size, 0, sizeof(uint64_t));
     chart->cruising_size = (uint32_t)size;
     place_layers(chart, &size);
-    place_held_events(chart, &size);
     chart->random_at =
         table_uses(t, OP_RANDOM_INT, OP_RANDOM_TIME) ? take_room(&size, 1, sizeof(uint64_t)) : 0;
     chart->burst_at = can_burst(chart) ? take_room(&size, 1, sizeof(burst)) : 0;

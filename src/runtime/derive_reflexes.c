@@ -90,8 +90,8 @@ static bool has_steady_layer(const stance_chart *chart)
 INTERNAL bool derive_reflexes(deriver *d)
 {
     stance_chart *chart = d->chart;
-    if (chart->record_size > MOST_RECORD_WORDS * sizeof(uint64_t) || chart->due_count > MOST_DUES ||
-        !has_steady_layer(chart))
+    if (!HAS_FAST_PATHS || chart->record_size > MOST_RECORD_WORDS * sizeof(uint64_t) ||
+        chart->due_count > MOST_DUES || !has_steady_layer(chart))
         return true;
     if (!DERIVE_ARRAY(d, lanes, chart->lane_count) ||
         !DERIVE_ARRAY(d, leaf_watches[0], d->table->count[TABLE_STATES]) ||
@@ -105,7 +105,8 @@ INTERNAL bool derive_reflexes(deriver *d)
         own_bits |= chart->layers[i].finished_bit;
     uint32_t input_bits = ((UINT32_C(1) << d->fact_count) - 1) & ~own_bits;
     chart->has_one_question = chart->dues_at <= (HEADER_WORD + ASKED_WORDS) * sizeof(uint64_t) &&
-                              !chart->plane_count && chart->values_at == chart->record_size &&
+                              !chart->plane_count && chart->times_end == chart->record_size &&
+                              chart->dues_at == chart->cores_at + chart->core_count * sizeof(layer_core) &&
                               !chart->has_thresholds && are_few(input_bits);
     question *asked = chart->first_questions;
     for (uint32_t i = 0; i < chart->due_count; i++)

@@ -228,5 +228,5 @@ INTERNAL bool derive_transitions(deriver *d)
             (table_range){scopes, derive_scopes(d, transition, written->reenter, chart->scopes + scopes)};
         scopes += transition->scopes.count;
     }
-    return derive_lines(d) && derive_routes(d);
+    return derive_lines(d) && (!HAS_FAST_PATHS || derive_routes(d));
 }

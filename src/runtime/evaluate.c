@@ -27,7 +27,7 @@ static void ask_predicate(step *s, uint32_t bit)
 {
 
     s->stale &= ~bit;
-    if (UNLIKELY(s->probe)) {
+    if (is_probe(s)) {
         s->probe->first_asked = s->halt ? s->probe->first_asked : bit;
         rule_out_reflex(s);
         return;
@@ -38,7 +38,7 @@ static void ask_predicate(step *s, uint32_t bit)
 static table_cell query(step *s, table_instruction instruction)
 {
     uint32_t item = instruction.operand;
-    if (UNLIKELY(s->probe))
+    if (is_probe(s))
         note_query(s, instruction);
     switch (instruction.opcode) {
     case OP_PARAMETER:

@@ -39,7 +39,7 @@ static size_t arguments_size(const step *s, uint32_t event)
 // For a held event, plus 1, whose links are read. If only one event can be held, the header tells them.
 static held_event *touch_held(step *s, uint32_t link)
 {
-    if (UNLIKELY(s->probe) && s->chart->buffered_count > 1)
+    if (is_probe(s) && s->chart->buffered_count > 1)
         probe_bytes(s, s->chart->held_at[link - 1] + offsetof(held_event, older), 2 * sizeof(uint16_t));
     return held_of(s, link - 1);
 }

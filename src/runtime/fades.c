@@ -36,7 +36,7 @@ static void add_current_clips(const step *s, const chart_layer *layer, outgoing_
 INTERNAL void start_fade(step *s, const chart_layer *layer, stance_time length)
 {
     layer_fade *fade = PART(s, layer_fade, layer->fade_at);
-    if (UNLIKELY(s->probe)) {
+    if (is_probe(s)) {
         note_fade(s, layer, length);
         return;
     }

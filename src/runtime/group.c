@@ -52,7 +52,8 @@ static columns carve_columns(const stance_chart *chart, uint32_t capacity, uint8
     result.users = carve(&c, capacity, sizeof(void *));
     result.records = carve(&c, capacity, chart->record_size);
     result.rows_size = c.size;
-    *reflexes = chart->first_questions ? carve_reflexes(&c, chart, capacity) : (reflex_store){0};
+    *reflexes =
+        HAS_FAST_PATHS && chart->first_questions ? carve_reflexes(&c, chart, capacity) : (reflex_store){0};
     result.size = c.size;
     return result;
 }

@@ -169,8 +169,8 @@ static ALWAYS_INLINE size_t write_simple_pose(const stance_chart *chart, const c
 static inline size_t room_for_simple_poses(const stance_group *group, const stance_sample *samples,
                                            size_t capacity, size_t size)
 {
-    bool fits = samples && size == sizeof *samples && capacity >= group->chart->core_count &&
-                !(group->flags & STANCE_GROUP_NO_SLEEP);
+    bool fits = HAS_FAST_PATHS && samples && size == sizeof *samples &&
+                capacity >= group->chart->core_count && !(group->flags & STANCE_GROUP_NO_SLEEP);
     return fits ? capacity - group->chart->core_count + 1 : 0;
 }
 

@@ -28,10 +28,15 @@ typedef struct probe {
     uint32_t first_asked; // the predicate at which it stopped
 } probe;
 
+static inline bool is_probe(const step *s)
+{
+    return HAS_FAST_PATHS && UNLIKELY(s->probe);
+}
+
 // Says that this instant depends on more than a reflex's key can hold, or changes more than its effect.
 static inline void rule_out_reflex(step *s)
 {
-    if (UNLIKELY(s->probe) && !s->halt)
+    if (is_probe(s) && !s->halt)
         s->halt = STANCE_ERROR_LIMIT;
 }
 
@@ -46,39 +51,39 @@ INTERNAL void note_fade(step *s, const chart_layer *layer, stance_time length);
 
 static inline void note_bytes(step *s, size_t at, size_t size)
 {
-    if (UNLIKELY(s->probe))
+    if (is_probe(s))
         probe_bytes(s, at, size);
 }
 
 // For whole words that are set, whatever they held.
 static inline void note_overwriting(step *s, size_t at, size_t size)
 {
-    if (UNLIKELY(s->probe))
+    if (is_probe(s))
         memset(&s->probe->is_overwritten[at / sizeof(uint64_t)], true, size / sizeof(uint64_t));
 }
 
 static inline void note_lanes_of(step *s, uint32_t state)
 {
-    if (UNLIKELY(s->probe))
+    if (is_probe(s))
         probe_lanes_of(s, state);
 }
 
 // For a search through all lanes, in which the others can play no part.
 static inline void note_lanes_with(step *s, uint32_t concern, uint64_t bits)
 {
-    if (UNLIKELY(s->probe))
+    if (is_probe(s))
         probe_lanes_with(s, concern, bits);
 }
 
 static inline void note_core(step *s, uint32_t layer)
 {
-    if (UNLIKELY(s->probe))
+    if (is_probe(s))
         probe_core(s, layer);
 }
 
 static inline void note_value(step *s, const chart_value *value)
 {
-    if (UNLIKELY(s->probe))
+    if (is_probe(s))
         probe_value(s, value);
 }
 

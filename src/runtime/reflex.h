@@ -145,6 +145,11 @@ typedef struct {
     uint32_t slot, mail;
 } plan;
 
+static inline uint32_t stale_facts(const plan *it)
+{
+    return (uint32_t)(it->facts >> 32);
+}
+
 // Runs a probe, and adds the reflexes that lead from the plan's first question to an effect. False if it
 // cannot now.
 INTERNAL bool learn_reflex(stance_group *group, const plan *here);

@@ -43,14 +43,14 @@ static void set_up_probe(lesson *l, const plan *here)
     step *s = &l->step;
     const stance_chart *chart = s->chart;
     s->bytes = memcpy(s->group->work.backup, s->bytes, chart->record_size);
-    for (uint32_t at = chart->dues_at; at < chart->values_at; at += sizeof(stance_time))
+    for (uint32_t at = chart->dues_at; at < chart->times_end; at += sizeof(stance_time))
         make_far(l, at);
     for (uint32_t i = 0; i < chart->buffered_count; i++)
         make_far(l, chart->held_at[chart->buffered[i]] + (uint32_t)offsetof(held_event, end));
     s->probe = &l->notes;
     s->now = PROBE_NOW;
     s->changed = (s->facts & s->group->columns.watch[s->slot]) ^ s->group->columns.seen[s->slot];
-    s->stale = (uint32_t)(here->facts >> 32);
+    s->stale = stale_facts(here);
     s->edge_may_be_due = s->timer_may_be_due = true;
 }
 
@@ -103,7 +103,6 @@ static uint32_t order_for(const lesson *l, uint32_t place, uint64_t before, uint
 static bool describe_orders(lesson *l, const uint64_t *before)
 {
     static const uint8_t firsts[] = {0, FIRST_RELATIVE, FIRST_CONSTANT, ORDERS};
-
     uint32_t counts[] = {0, 0, 0}, chunks = 1;
     for (uint32_t i = HEADER_WORD; i < l->record_words; i++) {
         uint64_t number;
@@ -210,14 +209,14 @@ INTERNAL bool learn_reflex(stance_group *group, const plan *here)
     if (!take_lesson(&l, here))
         return false;
     // Each question takes what it asks for off what the probe has read, until nothing is left.
-    uint64_t unasked = (uint64_t)l.step.facts_read << 32 | l.step.facts_read;
+    uint64_t facts_left = (uint64_t)l.step.facts_read << 32 | l.step.facts_read;
     for (size_t parent = 0, pair, place;; parent = pair) {
         question *further = (question *)(void *)reflex_at(store, parent)->words;
         const question *asked = parent ? further : here->asked;
         reflex_key key = answer(asked, parent ? parent : here->stimulus, here->facts, here->words);
         for (size_t i = 0; i < ASKED_WORDS; i++)
             l.notes.read[asked->places[i]] &= ~asked->masks[i];
-        unasked &= ~asked->facts;
+        facts_left &= ~asked->facts;
         place = home_of(store, key);
         if ((pair = find_reflex(store, &key, &place)) != 0)
             continue;
@@ -225,8 +224,8 @@ INTERNAL bool learn_reflex(stance_group *group, const plan *here)
             reflex_at(store, parent)->quiet_for = REFLEX_REFUSED;
             return true;
         }
-        question next = {.facts = unasked};
-        if (!ask_for_words(&next, l.notes.read, l.record_words) && !unasked)
+        question next = {.facts = facts_left};
+        if (!ask_for_words(&next, l.notes.read, l.record_words) && !facts_left)
             return add_reflex(store, place, key, &head, l.effect, l.size) != 0;
         pair =
             add_reflex(store, place, key, &(reflex){.quiet_for = REFLEX_ASKS_FURTHER}, &next, QUESTION_WORDS);

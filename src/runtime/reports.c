@@ -224,25 +224,24 @@ INTERNAL void call_back(stance_group *group)
     if (!group->has_callbacks || group->calling_back || group->reports.unread == group->reports.next)
         return;
     // The usual kinds all set the same fields, so theirs is cleared only once.
-    stance_report usual = blank_report, timed = blank_report;
+    stance_report usual = blank_report;
     group->calling_back = true;
     for (const queued_report *queued; (queued = peek_report(&group->reports)) != NULL;) {
         size_t kind = queued->kind;
-        if (UNLIKELY(queued->details == DETAILS_TIMING)) {
-            group->reports.unread += sizeof *queued + sizeof(report_timing);
-            address_report(group, queued, &timed);
-            describe_usual_report(group->chart, queued, &timed);
-            time_report(queued, &timed);
-            group->callbacks[kind](&timed, group->context);
-        } else if (UNLIKELY(queued->details != DETAILS_NONE || kind > STANCE_REPORT_FINISH)) {
-            stance_report other;
-            take_report(group, &group->reports, &other);
-            group->callbacks[kind](&other, group->context);
-        } else {
+        if (HAS_FAST_PATHS && !UNLIKELY(queued->details > DETAILS_TIMING || kind > STANCE_REPORT_FINISH)) {
             group->reports.unread += sizeof *queued;
             address_report(group, queued, &usual);
             describe_usual_report(group->chart, queued, &usual);
+            if (UNLIKELY(queued->details)) {
+                group->reports.unread += sizeof(report_timing);
+                time_report(queued, &usual);
+            }
             group->callbacks[kind](&usual, group->context);
+            usual.fade = usual.start = 0;
+        } else {
+            stance_report other;
+            take_report(group, &group->reports, &other);
+            group->callbacks[kind](&other, group->context);
         }
         if (UNLIKELY(group->retired_reports.first))
             queue_release(&group->retired_reports, &group->heap);

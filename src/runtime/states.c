@@ -314,7 +314,7 @@ INTERNAL void take_transitions(step *s, uint32_t count)
 {
     uint32_t first = s->group->work.selected[0];
     const chart_transition *transition = &s->chart->transitions[first];
-    if (count > 1 || !transition->route.count || !s->group->takes_short_ways) {
+    if (!HAS_FAST_PATHS || count > 1 || !transition->route.count || !s->group->takes_short_ways) {
         take_any_transitions(s, count);
         return;
     }

@@ -58,7 +58,7 @@ static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t en
         return;
     for (uint32_t i = 0; i < count && i < LOOK_AHEAD; i++)
         prefetch_instance(&group->columns, group->chart->record_size, slots[i]);
-    if (t->is_plain && group->chart->first_questions && !group->reflexes.resting) {
+    if (HAS_FAST_PATHS && t->is_plain && group->chart->first_questions && !group->reflexes.resting) {
         advance_by_reflexes(t, slots, count);
         return;
     }
@@ -108,25 +108,26 @@ static NEVER_INLINE stance_status tick_slots(stance_group *group, uint32_t first
 static bool all_sleep_through(const stance_group *group, stance_time dt)
 {
     enum { FEW = 8 };
-    stance_time end = group->now + dt;
-    if (group->slots > FEW || group->bound_facts || group->has_bound_planes || group->recorder.write ||
-        group->flags & STANCE_GROUP_NO_SLEEP || (group->now ^ end) >> EPOCH_BITS)
+    uint64_t end = (uint64_t)group->now + (uint64_t)dt;
+    // A tick that stays in its epoch is shorter than an hour.
+    if (group->head.slots - 1 >= FEW || group->calling_back | group->has_bound_planes ||
+        group->bound_facts | (group->flags & STANCE_GROUP_NO_SLEEP) || group->recorder.write ||
+        (((uint64_t)group->now ^ end) | (uint64_t)dt) >> EPOCH_BITS || end >= TABLE_TIME_LIMIT)
         return false;
-    for (uint32_t slot = 0; slot < group->slots; slot++)
-        if (slot_is_awake(&group->columns, slot, deadline_after(0, end)))
+    for (uint32_t slot = 0; slot < group->head.slots; slot++)
+        if (slot_is_awake(&group->columns, slot, deadline_after(0, (stance_time)end)))
             return false;
     return true;
 }
 
 stance_status stance_tick(stance_group *group, stance_time dt)
 {
+    if (HAS_FAST_PATHS && group && all_sleep_through(group, dt)) {
+        group->now += dt;
+        return STANCE_OK;
+    }
     stance_status status = group ? check_tick(group, dt) : STANCE_ERROR_ARGUMENT;
-    if (status)
-        return status;
-    if (!all_sleep_through(group, dt))
-        return tick_slots(group, 0, group->slots, dt, group->now + dt);
-    group->now += dt;
-    return STANCE_OK;
+    return status ? status : tick_slots(group, 0, group->slots, dt, group->now + dt);
 }
 
 stance_status stance_tick_instance(stance_instance instance, stance_time dt)

@@ -277,6 +277,33 @@ START_TEST(random_parallel_charts_agree_on_reflexes)
 }
 END_TEST
 
+START_TEST(cruising_agrees_for_each_form_of_rate_and_blend)
+{
+    static const char *const plays[] = {
+        "walk speed v",        "walk pace v", "walk speed 0.7 pace length(x, y)",
+        "gait speed v pace x", "mix pace v",  "locked pace v",
+        "plane speed v",       "sped",        "tiny speed v * 40",
+        "once speed v",        "plain pace v"};
+    for (size_t i = 0; i < sizeof plays / sizeof *plays; i++)
+        fight_over_text(
+            plays[i],
+            text_of("input v, x, y: float; facing side by (x, y * 2) sectors 2; event go\n"
+                    "clip walk, run 700ms loop frames 7 stride 1.5 { marker step at 0%%, 60%% }\n"
+                    "clip side0, side1 300ms loop stride 2; clip plain 1s loop\n"
+                    "clip tiny 3ms loop; clip once 400ms { window open 50ms..200ms }\n"
+                    "blend side by side; blend gait by length(x, y) hysteresis 0.5 { walk at 1, side at 3 }\n"
+                    "blend mix by v smooth { walk at 0, run at 2 }; blend locked by v lock { walk at 0, run "
+                    "at 1 }\n"
+                    "blend plane by (x, y) { walk at (0, 0), run at (2, 1) }\n"
+                    "blend sped by v { walk at 0 speed 1, run at 2 speed 3 }\n"
+                    "parallel chart c {\n"
+                    "  layer one { state a { entry play %s; on go -> a } }\n"
+                    "  layer two { weight v; entry play %s } }",
+                    plays[i], plays[(i + 3) % (sizeof plays / sizeof *plays)]),
+            30, 0);
+}
+END_TEST
+
 START_TEST(a_large_chart_runs_mostly_on_reflexes)
 {
     const char *text = contents_of("tests/bench/fighter.chart", NULL);
@@ -313,5 +340,6 @@ START_TEST(a_chart_with_more_tests_than_facts_agrees)
 END_TEST
 
 SUITE("fast paths", shipped_and_benchmark_charts_agree, random_charts_agree,
-      random_parallel_charts_agree_on_reflexes, a_large_chart_runs_mostly_on_reflexes,
-      a_small_chart_soon_runs_on_reflexes_alone, a_chart_with_more_tests_than_facts_agrees)
+      random_parallel_charts_agree_on_reflexes, cruising_agrees_for_each_form_of_rate_and_blend,
+      a_large_chart_runs_mostly_on_reflexes, a_small_chart_soon_runs_on_reflexes_alone,
+      a_chart_with_more_tests_than_facts_agrees)
