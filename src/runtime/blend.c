@@ -245,20 +245,72 @@ static void mix_cycles(const stance_chart *chart, const candidate *candidates, c
     chosen->stride = all_have_strides ? stride : 0;
 }
 
+static void start_from(step *s, uint32_t index, const blend_memory *memories)
+{
+    size_t size = s->chart->blends[index].memories * sizeof *memories;
+    if (memories)
+        memcpy(s->group->work.memories, memories, size);
+    else
+        memset(s->group->work.memories, 0, size);
+}
+
+// The node well within which a value lies, or TABLE_NONE. The nodes of a facing or an enum lie at their
+// numbers.
+static uint32_t node_around(const chart_blend *blend, float value)
+{
+    enum { FEW = 4 };
+    uint32_t number = value >= 0 && value < (float)blend->simple_nodes ? (uint32_t)value : 0;
+    if (is_well_within(&blend->first_node[number], value))
+        return number;
+    for (number = 0; number < blend->simple_nodes && number < FEW; number++)
+        if (is_well_within(&blend->first_node[number], value))
+            return number;
+    return TABLE_NONE;
+}
+
+// The fast path beside gather_candidates, for a simple blend. False unless each blend on the way surely
+// stays, or has no hysteresis and a value far from any border.
+static bool choose_simply(step *s, uint32_t index, choice *chosen)
+{
+    const stance_chart *chart = s->chart;
+    uint32_t clips = chart->table.count[TABLE_CLIPS], motion = clips + index, pivot = TABLE_NONE;
+    for (blend_memory *memory = s->group->work.memories; motion >= clips; memory++) {
+        const chart_blend *blend = &chart->blends[motion - clips];
+        float value = evaluate_quick(s, &blend->value);
+        uint32_t node = memory->node - 1;
+        if (node >= blend->simple_nodes || !is_well_within(&blend->first_node[node], value))
+            node =
+                chart->table.blends[motion - clips].hysteresis == 0 ? node_around(blend, value) : TABLE_NONE;
+        if (node == TABLE_NONE)
+            return false;
+        if (memory->node && memory->node != node + 1) {
+            pivot = pivot == TABLE_NONE ? motion - clips : pivot;
+            forget_memories(chart, memory, motion);
+        }
+        *memory = (blend_memory){.node = node + 1};
+        motion = chart->table.nodes[blend->nodes.first + node].motion;
+    }
+    *chosen = choice_of_clip(chart, motion);
+    chosen->pivot = pivot;
+    return true;
+}
+
 static NEVER_INLINE choice choose_from_blend(step *s, uint32_t index, const blend_memory *memories)
 {
     const stance_chart *chart = s->chart;
     const workspace *work = &s->group->work;
-    size_t size = chart->blends[index].memories * sizeof *memories;
-    if (memories)
-        memcpy(work->memories, memories, size);
-    else
-        memset(work->memories, 0, size);
+    choice chosen;
+    start_from(s, index, memories);
+    if (HAS_FAST_PATHS && chart->blends[index].is_simple && s->group->takes_short_ways) {
+        if (choose_simply(s, index, &chosen))
+            return chosen;
+        start_from(s, index, memories);
+    }
     uint32_t count = gather_candidates(s, index);
     const candidate *heaviest = work->candidates;
     for (uint32_t i = 1; i < count; i++)
         heaviest = outweighs(&work->candidates[i], heaviest) ? &work->candidates[i] : heaviest;
-    choice chosen = choice_of_clip(chart, heaviest->clip);
+    chosen = choice_of_clip(chart, heaviest->clip);
     chosen.pivot = heaviest->pivot;
     chosen.speed = heaviest->speed;
     if (count > 1) {

@@ -236,9 +236,10 @@ typedef struct {
     uint32_t finished_bit;
     uint32_t core_at, due_at, cycles_at, motor_at, fade_at, weight_at, memory_at, mix_at;
     uint32_t memories, most_shares;
-    bool is_plain;        // it has no motor, fade or weight
-    bool has_windows;     // it may play a clip that has one
-    table_range weighted; // in `weighted_states`: its `layer` states that have a weight
+    bool is_plain;             // it has no motor, fade or weight
+    bool is_the_only_live_one; // no other has a motor or a weight
+    bool has_windows;          // it may play a clip that has one
+    table_range weighted;      // in `weighted_states`: its `layer` states that have a weight
 } chart_layer;
 
 // The directions of a sector's first border, and of both borders when widened by the hysteresis.

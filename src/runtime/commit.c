@@ -61,6 +61,9 @@ static void change_clip(step *s, uint32_t index, const clip_change *change)
     s->edge_may_be_due |= *layer_due(s, layer) <= s->now;
     if (layer->weight_at)
         read_layer_weight(s, layer);
+    // Nothing else is live, so all has just been read.
+    if (layer->is_the_only_live_one)
+        s->unread = 0;
     report_timing_of(s, STANCE_REPORT_PLAY, index, start.clip | (old.clip + 1) << 16, timing);
     if (change->carries_phase)
         report_windows(s, STANCE_REPORT_OPEN, index, start, old);

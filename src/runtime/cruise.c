@@ -234,7 +234,7 @@ static void read_layers(step *s, cruiser *first, const cruiser *end)
 
 INTERNAL uint32_t cruise(tick *t, uint32_t *slots, uint32_t count)
 {
-    cruiser first[CRUISERS];
+    cruiser first[CRUISERS] = {{0}};
     step *s = &t->step;
     uint32_t *awake = slots;
     for (uint32_t done = 0; done < count; done += CRUISERS) {

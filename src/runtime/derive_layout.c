@@ -158,6 +158,7 @@ static void place_cycles(stance_chart *chart, uint64_t *size)
 
 static void place_layers(stance_chart *chart, uint64_t *size)
 {
+    chart_layer *only_live = NULL;
     for (uint32_t i = 0; i < chart->core_count; i++) {
         chart_layer *layer = &chart->layers[chart->first_layer + i];
         if (chart->roomy) {
@@ -178,8 +179,13 @@ static void place_layers(stance_chart *chart, uint64_t *size)
                             : 0;
         place_if_needed(size, &layer->fade_at, sizeof(layer_fade));
         layer->is_plain = !layer->motor_at && !layer->fade_at && !layer->weight_at;
-        chart->has_live_layers |= layer->motor_at || layer->weight_at;
+        if (layer->motor_at || layer->weight_at) {
+            only_live = chart->has_live_layers ? NULL : layer;
+            chart->has_live_layers = true;
+        }
     }
+    if (only_live)
+        only_live->is_the_only_live_one = true;
     for (chart_play *play = chart->plays; play < chart->plays + chart->table.count[TABLE_PLAYS]; play++)
         play->is_plain = chart->layers[play->layer].is_plain && play->from == TABLE_NONE;
 }

@@ -1,6 +1,8 @@
 // Works out each instance's next instant, and looks its reflex up.
 #include "runtime/reflex_plan.h"
 
+#include "runtime/sleep.h"
+
 static ALWAYS_INLINE void list_if(plan **list, size_t *count, plan *it, bool condition)
 {
     list[*count] = it;

@@ -235,7 +235,7 @@ static void write_layer(byte_writer *w, step *s, uint32_t index)
         write_fade(w, s, PART(s, layer_fade, layer->fade_at));
 }
 
-// The arguments come from `cells`, or else from the mail.
+// The arguments come from the mail, or else from `cells`.
 static void write_event(byte_writer *w, const stance_chart *chart, uint32_t event, const table_cell *cells,
                         mail_reader *mail)
 {
@@ -246,7 +246,7 @@ static void write_event(byte_writer *w, const stance_chart *chart, uint32_t even
     for (uint32_t i = 0; i < parameters.count; i++) {
         const table_parameter *parameter = &t->parameters[parameters.first + i];
         write_number(w, table_id(table_name(t, parameter->name)));
-        write_typed(w, chart, parameter->type, cells ? cells[i] : mail_read(mail));
+        write_typed(w, chart, parameter->type, mail ? mail_read(mail) : cells[i]);
     }
 }
 
