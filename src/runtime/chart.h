@@ -317,6 +317,7 @@ struct stance_chart {
 
     chart_layer *layers;
     chart_play *plays;
+    keyed *play_order; // the written ones, by play_key
     chart_clip *clips;
     chart_edge *edges;
     chart_cue *cues;
@@ -382,6 +383,12 @@ INTERNAL stance_status chart_cell_of_value(const stance_chart *chart, table_type
 static inline bool state_holds(const stance_chart *chart, uint32_t outer, uint32_t state)
 {
     return state - outer < chart->states[outer].end - outer;
+}
+
+// A save knows a `play` by this and by its place among those that share it.
+static inline uint64_t play_key(uint32_t state, uint32_t layer, uint32_t motion)
+{
+    return (uint64_t)state << 40 | (uint64_t)layer << 20 | motion;
 }
 
 // The rate at a pace of 1, for a cycle of this length and stride. 0 without a stride.

@@ -228,9 +228,11 @@ static void derive_plays(deriver *d)
                                           .restarts = play->restart || play->from_kind,
                                           .fixed_speed = is_fixed_at_action(t, play->speed),
                                           .fixed_pace = is_fixed_at_action(t, play->pace)};
+        d->chart->play_order[i] = (keyed){play_key(play->state, play->layer, play->motion), i};
         d->chart->plays[i].is_bare = play->fade == TABLE_NONE && play->from == TABLE_NONE &&
                                      !d->chart->plays[i].fixed_speed && !d->chart->plays[i].fixed_pace;
     }
+    sort_keyed(d->chart->play_order, written);
     for (uint32_t i = written; i < d->chart->play_count; i++)
         d->chart->plays[i] = (chart_play){.blend = blend_of(d, i - written),
                                           .layer = TABLE_NONE,
@@ -250,7 +252,8 @@ INTERNAL bool derive_layers(deriver *d)
     uint32_t weighted = 0;
     chart->layer_count = t->count[TABLE_LAYERS];
     chart->play_count = t->count[TABLE_PLAYS] + (chart->roomy ? table_motion_count(t) : 0);
-    if (!DERIVE_ARRAY(d, layers, chart->layer_count) || !DERIVE_ARRAY(d, plays, chart->play_count + 1))
+    if (!DERIVE_ARRAY(d, layers, chart->layer_count) || !DERIVE_ARRAY(d, plays, chart->play_count + 1) ||
+        !DERIVE_ARRAY(d, play_order, t->count[TABLE_PLAYS]))
         return false;
     derive_plays(d);
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {

@@ -84,11 +84,10 @@ static saved_motion read_motion(save_reader *r)
 static uint32_t match_play(const stance_chart *chart, uint32_t layer, const saved_motion *saved)
 {
     const table *t = &chart->table;
-    uint32_t earlier = saved->ordinal;
-    for (uint32_t i = 0; i < t->count[TABLE_PLAYS]; i++)
-        if (t->plays[i].state == saved->state && t->plays[i].layer == layer &&
-            t->plays[i].motion == saved->motion && earlier-- == 0)
-            return i;
+    uint64_t key = play_key(saved->state, layer, saved->motion);
+    uint32_t count = t->count[TABLE_PLAYS], first = place_among(chart->play_order, count, (keyed){key, 0});
+    if (saved->ordinal < count - first && chart->play_order[first + saved->ordinal].key == key)
+        return chart->play_order[first + saved->ordinal].index;
     return chart->roomy ? t->count[TABLE_PLAYS] + saved->motion : TABLE_NONE;
 }
 

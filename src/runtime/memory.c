@@ -128,3 +128,17 @@ INTERNAL void sort_keyed(keyed *items, uint32_t count)
         sift_down(items, 0, count, last);
     }
 }
+
+INTERNAL uint32_t place_among(const keyed *items, uint32_t count, keyed item)
+{
+    uint32_t low = 0;
+    while (low < count) {
+        uint32_t middle = (low + count) / 2;
+        if (items[middle].key < item.key ||
+            (items[middle].key == item.key && items[middle].index < item.index))
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}

@@ -58,4 +58,7 @@ typedef struct {
 // By key, then by index.
 INTERNAL void sort_keyed(keyed *items, uint32_t count);
 
+// How many of the sorted items come before this one.
+INTERNAL uint32_t place_among(const keyed *items, uint32_t count, keyed item);
+
 #endif

@@ -95,14 +95,7 @@ INTERNAL bool derive_names(deriver *d)
 static uint32_t find_from(const stance_chart *chart, uint32_t kind, stance_id id, uint32_t least)
 {
     const keyed *sorted = chart->sorted_ids[kind];
-    uint32_t count = stance_chart_count(chart, kind), low = 0, high = count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (sorted[middle].key < id || (sorted[middle].key == id && sorted[middle].index < least))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    uint32_t count = stance_chart_count(chart, kind), low = place_among(sorted, count, (keyed){id, least});
     return low < count && sorted[low].key == id ? sorted[low].index : TABLE_NONE;
 }
 

@@ -89,13 +89,13 @@ static void write_share(byte_writer *w, const stance_chart *chart, const share *
 }
 
 // How many plays before this one have the same state, layer and motion.
-static uint32_t play_ordinal(const table *t, uint32_t play)
+static uint32_t play_ordinal(const stance_chart *chart, uint32_t index)
 {
-    const table_play *own = &t->plays[play];
-    uint32_t ordinal = 0;
-    for (const table_play *other = t->plays; other < own; other++)
-        ordinal += other->state == own->state && other->layer == own->layer && other->motion == own->motion;
-    return ordinal;
+    const table_play *play = &chart->table.plays[index];
+    uint64_t key = play_key(play->state, play->layer, play->motion);
+    uint32_t count = chart->table.count[TABLE_PLAYS];
+    return place_among(chart->play_order, count, (keyed){key, index}) -
+           place_among(chart->play_order, count, (keyed){key, 0});
 }
 
 // A live option's value is for a new version that evaluates it at the action.
@@ -115,7 +115,7 @@ static void write_play(byte_writer *w, step *s, const chart_layer *layer)
 
     write_id(w, s->chart, STANCE_ITEM_MOTION, play->motion);
     write_number(w, is_written ? s->chart->names[STANCE_ITEM_STATE][t->plays[index].state].id : 0);
-    write_number(w, is_written ? play_ordinal(t, index) : 0);
+    write_number(w, is_written ? play_ordinal(s->chart, index) : 0);
     write_bytes(w, options, sizeof options);
     write_number(w, (play->fixed_speed ? SAVED_FIXED_SPEED : 0U) |
                         (play->fixed_pace && has_pace(play, motor) ? SAVED_FIXED_PACE : 0U));

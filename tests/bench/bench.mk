@@ -43,8 +43,8 @@ $(BENCH_FOLDER)/agreement_test: $(BUILD)/obj/tests/bench/agreement_test.o $(BENC
 		$(BUILD)/libtest-support.a $(BUILD)/libstance-tools.a $(BUILD)/libstance.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(COMPILER_LIBS) $(call package_libs,check) -o $@
 
-# The runtime as a size-minded game would link it. Its size is all the code and data that it brings along.
-# It misses the target, so the test holds it to a ceiling, which catches growth.
+# The runtime at -Os. Its size is all the code and data that it brings along. It misses the target, so the test holds
+# it to a ceiling, which catches growth.
 TARGET_RUNTIME_BYTES := 65536
 MOST_RUNTIME_BYTES := 139264
 SMALL_RUNTIME := $(BENCH_FOLDER)/stance-small.o
