@@ -40,7 +40,7 @@ static void put_back(step *s, checkpoint before)
 }
 
 // Computes the watched formulas whose inputs changed, so that guards run only if one flips.
-INTERNAL void update_formulas(step *s)
+static void update_formulas(step *s)
 {
     uint32_t before = s->facts, outdated = 0;
     for (uint32_t bits = s->chart->formula_bits & ~s->stale; bits; bits &= bits - 1)

@@ -45,8 +45,6 @@ static inline uint32_t unasked_predicates(const stance_group *group, uint32_t sl
     return group->bound_facts & ~group->columns.watch[slot];
 }
 
-INTERNAL void update_formulas(step *s);
-
 static inline bool may_cruise(const tick *t)
 {
     return HAS_FAST_PATHS && t->is_plain && t->step.chart->can_cruise &&

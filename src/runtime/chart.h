@@ -65,6 +65,10 @@ typedef struct {
 typedef struct {
     table_range code;
     uint32_t pulses; // of the inputs that it reads
+    // If `length` has that form, the fact is whether its comparison_key is at least `least`, or the opposite.
+    chart_quick length;
+    int64_t least;
+    bool is_opposite;
 } chart_formula;
 
 enum { HOME_FACT, HOME_PLANE, HOME_RECORD };

@@ -20,7 +20,7 @@ enum { CRUISERS = 64 };
 static NEVER_INLINE step *step_of(step *s, const cruiser *c)
 {
     aim_at(s, c->slot);
-    s->changed = s->unread = c->changed;
+    s->unread = c->changed;
     s->stale = s->chart->formula_bits & ~s->group->columns.watch[c->slot];
     return s;
 }
@@ -69,13 +69,24 @@ static NEVER_INLINE void board(step *s, const uint32_t *slots, cruiser *c, const
 }
 
 // The plain path must see a formula flip for itself.
-static void check_formulas(step *s, cruiser *c, const cruiser *end)
+static void check_formula(step *s, uint32_t bit, cruiser *c, const cruiser *end)
 {
+    const chart_formula formula = s->chart->formulas[lowest_bit(bit)];
+    const uint32_t *watch = s->group->columns.watch, *facts = s->group->columns.facts;
+    const float_reader from = reader_for(s);
     for (; c < end; c++) {
-        if (!c->changed || !(s->group->columns.watch[c->slot] & s->chart->formula_bits))
+        if (!(c->changed & formula.pulses) || !(watch[c->slot] & bit))
             continue;
-        update_formulas(step_of(s, c));
-        c->changed = s->changed == c->changed ? c->changed : 0;
+        bool holds;
+        if (formula.length.form == QUICK_LENGTH) {
+            holds = (table_float_cell(read_float(from, c, &formula.length)) >= formula.least) !=
+                    formula.is_opposite;
+        } else {
+            refresh_facts(step_of(s, c), bit);
+            holds = s->facts & bit;
+        }
+        if (UNLIKELY(holds != ((facts[c->slot] & bit) != 0)))
+            c->changed = 0;
     }
 }
 
@@ -240,8 +251,8 @@ INTERNAL uint32_t cruise(tick *t, uint32_t *slots, uint32_t count)
     for (uint32_t done = 0; done < count; done += CRUISERS) {
         const cruiser *end = first + (count - done < CRUISERS ? count - done : CRUISERS);
         board(s, slots + done, first, end);
-        if (s->chart->formula_bits)
-            check_formulas(s, first, end);
+        for (uint32_t bits = s->chart->formula_bits; bits; bits &= bits - 1)
+            check_formula(s, bits & -bits, first, end);
         for (uint32_t i = 0; i < s->chart->table.count[TABLE_FACINGS]; i++)
             check_facing(s, i, first, end);
         read_layers(s, first, end);

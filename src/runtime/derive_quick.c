@@ -8,6 +8,18 @@ static uint32_t plane_read_by(const stance_chart *chart, table_instruction instr
     return value && value->home == HOME_PLANE ? value->at : TABLE_NONE;
 }
 
+static bool starts_with_length(const stance_chart *chart, const table_instruction *code)
+{
+    return plane_read_by(chart, code[0]) != TABLE_NONE && plane_read_by(chart, code[1]) != TABLE_NONE &&
+           code[2].opcode == OP_FLOAT_LENGTH;
+}
+
+static chart_quick length_at(const stance_chart *chart, uint32_t at)
+{
+    const table_instruction *code = chart->table.code + at;
+    return (chart_quick){QUICK_LENGTH, plane_read_by(chart, code[0]), plane_read_by(chart, code[1]), at};
+}
+
 static chart_quick quick_form(const stance_chart *chart, uint32_t at)
 {
     const table_instruction *code = chart->table.code + at;
@@ -16,9 +28,8 @@ static chart_quick quick_form(const stance_chart *chart, uint32_t at)
         return (chart_quick){QUICK_CONSTANT, (uint32_t)chart->table.constants[code->operand].cell, 0, at};
     if (plane != TABLE_NONE && code[1].opcode == OP_END)
         return (chart_quick){QUICK_PLANE, plane, 0, at};
-    if (plane != TABLE_NONE && plane_read_by(chart, code[1]) != TABLE_NONE &&
-        code[2].opcode == OP_FLOAT_LENGTH && code[3].opcode == OP_END)
-        return (chart_quick){QUICK_LENGTH, plane, plane_read_by(chart, code[1]), at};
+    if (starts_with_length(chart, code) && code[3].opcode == OP_END)
+        return length_at(chart, at);
     const chart_value *value = code[0].opcode == OP_VALUE ? &chart->values[code->operand] : NULL;
     if (!value || value->home != HOME_RECORD || value->type == STANCE_DURATION)
         return (chart_quick){QUICK_NONE, 0, 0, at};
@@ -26,6 +37,19 @@ static chart_quick quick_form(const stance_chart *chart, uint32_t at)
     return (chart_quick){code[0].opcode == OP_INT_TO_FLOAT && code[1].opcode == OP_END ? QUICK_INT
                                                                                        : QUICK_NONE,
                          value->at, 0, at};
+}
+
+// For `length(x, y) > constant`, and the other three orders.
+static void derive_quick_formula(const stance_chart *chart, chart_formula *formula)
+{
+    const table_instruction *code = chart->table.code + formula->code.first;
+    if (formula->code.count != 5 || !starts_with_length(chart, code) || code[3].opcode != OP_CONSTANT ||
+        code[4].opcode < OP_FLOAT_LESS)
+        return;
+    formula->length = length_at(chart, formula->code.first);
+    formula->least = comparison_key(STANCE_FLOAT, chart->table.constants[code[3].operand].cell) +
+                     (code[4].opcode == OP_FLOAT_GREATER || code[4].opcode == OP_FLOAT_LESS_EQUAL);
+    formula->is_opposite = code[4].opcode < OP_FLOAT_GREATER;
 }
 
 static void derive_quick_rate(const stance_chart *chart, chart_play *play)
@@ -71,6 +95,8 @@ INTERNAL bool derive_quick_forms(deriver *d)
         derive_usual_sizes(&chart->clips[edge->clip], edge);
     for (uint32_t i = 0; i < chart->play_count; i++)
         derive_quick_rate(chart, &chart->plays[i]);
+    for (uint32_t bits = chart->formula_bits; bits; bits &= bits - 1)
+        derive_quick_formula(chart, &chart->formulas[lowest_bit(bits)]);
     chart->can_cruise = chart->has_live_layers || chart->facing_changes || chart->formula_bits;
     return true;
 }

@@ -304,6 +304,22 @@ START_TEST(cruising_agrees_for_each_form_of_rate_and_blend)
 }
 END_TEST
 
+// Values are multiples of 1/128, so that of (x, x) often equals `root`.
+START_TEST(cruising_agrees_for_each_comparison_of_a_length)
+{
+    static const char *const tests[] = {"x) > root",  "x) >= root", "x) < root", "x) <= root",
+                                        "x) == root", "y) > 2",     "y) > -1",   "y) < y"};
+    for (size_t i = 0; i < sizeof tests / sizeof *tests; i++)
+        fight_over_text(tests[i],
+                        text_of("input x, y: float; signal flip; const root = length(1, 1)\n"
+                                "let far = length(x, %s\n"
+                                "chart c { state a { when far -> b { emit flip } }\n"
+                                "  state b { when not far -> a { emit flip } } }",
+                                tests[i]),
+                        40, 0);
+}
+END_TEST
+
 START_TEST(a_large_chart_runs_mostly_on_reflexes)
 {
     const char *text = contents_of("tests/bench/fighter.chart", NULL);
@@ -341,5 +357,5 @@ END_TEST
 
 SUITE("fast paths", shipped_and_benchmark_charts_agree, random_charts_agree,
       random_parallel_charts_agree_on_reflexes, cruising_agrees_for_each_form_of_rate_and_blend,
-      a_large_chart_runs_mostly_on_reflexes, a_small_chart_soon_runs_on_reflexes_alone,
-      a_chart_with_more_tests_than_facts_agrees)
+      cruising_agrees_for_each_comparison_of_a_length, a_large_chart_runs_mostly_on_reflexes,
+      a_small_chart_soon_runs_on_reflexes_alone, a_chart_with_more_tests_than_facts_agrees)
