@@ -15,10 +15,6 @@ typedef struct {
     uint32_t recent[RECENT_TRANSITIONS];
 } tick;
 
-// While an instance is stepped, the one this many places later in the list is fetched from memory. A list of
-// slots has as many more after its end.
-enum { LOOK_AHEAD = 12 };
-
 // The first lines of a record hold what nearly every wake needs.
 static ALWAYS_INLINE void prefetch_instance(const columns *c, size_t record_size, uint32_t slot)
 {
@@ -50,6 +46,10 @@ static inline bool may_cruise(const tick *t)
     return HAS_FAST_PATHS && t->is_plain && t->step.chart->can_cruise &&
            !wants_report(&t->step, STANCE_REPORT_RATE);
 }
+
+// While an instance cruises, the one this many places later is fetched. The list needs as much room after its
+// end.
+enum { CRUISE_LOOK_AHEAD = 12 };
 
 // Ticks those of these slots in which nothing changes but rates. Leaves the others at the list's start, and
 // returns how many they are.

@@ -55,7 +55,7 @@ static NEVER_INLINE void board(step *s, const uint32_t *slots, cruiser *c, const
     const uint64_t now = (uint64_t)s->group->now, last_start = TABLE_TIME_LIMIT - TABLE_TICK_LIMIT;
     const size_t size = chart->record_size, last_line = chart->cruising_size - 1;
     for (; c < end; c++, slots++) {
-        const uint8_t *ahead = own.records + slots[LOOK_AHEAD] * size;
+        const uint8_t *ahead = own.records + slots[CRUISE_LOOK_AHEAD] * size;
         PREFETCH(ahead);
         PREFETCH(ahead + last_line / 2);
         PREFETCH(ahead + last_line);
@@ -248,6 +248,7 @@ INTERNAL uint32_t cruise(tick *t, uint32_t *slots, uint32_t count)
     cruiser first[CRUISERS] = {{0}};
     step *s = &t->step;
     uint32_t *awake = slots;
+    memset(slots + count, 0, CRUISE_LOOK_AHEAD * sizeof *slots);
     for (uint32_t done = 0; done < count; done += CRUISERS) {
         const cruiser *end = first + (count - done < CRUISERS ? count - done : CRUISERS);
         board(s, slots + done, first, end);

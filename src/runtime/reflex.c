@@ -176,7 +176,7 @@ static bool prepare(const replayer *r, plan *it, uint32_t *stale)
 // Takes an instance through what is left of its tick.
 static NEVER_INLINE void go_on(tick *t, const replayer *r, plan *it, outcome last)
 {
-    uint32_t stale = stale_facts(it), slots[1 + LOOK_AHEAD] = {it->slot};
+    uint32_t stale = stale_facts(it), slot = it->slot;
     for (; last != ASLEEP; last = carry_out(r, it)) {
         if (last == REPLAYED) {
             if (it->mail)
@@ -184,7 +184,7 @@ static NEVER_INLINE void go_on(tick *t, const replayer *r, plan *it, outcome las
             it->mail = 0;
             if (!finish_instant(t, it, stale))
                 return;
-            plan_instants(r, slots, it, 1, r->group->bound_facts & ~stale, &(plan_list){.count = 0});
+            plan_instants(r, &slot, it, 1, r->group->bound_facts & ~stale, &(plan_list){.count = 0});
             stale = stale_facts(it);
         } else if (!prepare(r, it, &stale)) {
             it->mail = 0;
@@ -227,11 +227,17 @@ INTERNAL void advance_by_reflexes(tick *t, const uint32_t *slots, uint32_t count
     plan plans[AT_ONCE];
     plan_list with_mail;
     r.group->reflexes.tries += count;
+    for (uint32_t i = 0; i < count && i < AT_ONCE; i++)
+        prefetch_instance(&r.columns, r.record_size, slots[i]);
     for (size_t done = 0; done < count; done += AT_ONCE) {
         plan *end = plans + (count - done < AT_ONCE ? count - done : AT_ONCE);
         plan_instants(&r, slots + done, plans, (size_t)(end - plans), 0, &with_mail);
         recall(&r, plans, (size_t)(end - plans));
+        // The next few records are fetched while these are replayed.
+        size_t ahead = done + AT_ONCE;
         for (plan *it = plans; it < end; it++) {
+            if (ahead < count)
+                prefetch_instance(&r.columns, r.record_size, slots[ahead++]);
             outcome result = carry_out(&r, it);
             if (UNLIKELY(result != ASLEEP))
                 go_on(t, &r, it, result);

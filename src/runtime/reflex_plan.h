@@ -21,7 +21,7 @@ typedef struct {
 
 // Instances go through each stage this many at a time. A stage has no branch that is hard to foresee, so the
 // machine works on several at once.
-enum { AT_ONCE = 64 };
+enum { AT_ONCE = 32 };
 
 typedef struct {
     plan *plans[AT_ONCE];

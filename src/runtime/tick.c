@@ -5,8 +5,9 @@
 #include "runtime/sleep.h"
 #include "runtime/test_flags.h"
 
-// Slots are handled this many at a time, so that their columns and records stay in the cache.
-enum { BATCH = 512 };
+// Slots are scanned a batch at a time, until enough must wake to keep the machine fetching records ahead, but
+// no more, so that their columns stay in the cache.
+enum { BATCH = 512, ENOUGH_WAKES = 256 };
 
 static NEVER_INLINE void poll_fact(stance_group *group, uint32_t bit, uint32_t first, uint32_t end)
 {
@@ -37,34 +38,37 @@ static void poll_planes(stance_group *group, uint32_t first, uint32_t end)
     }
 }
 
-static inline uint32_t pad_list(uint32_t *slots, uint32_t count)
+// Lists the slots that must wake, from `*first` on, until they are enough or it reaches `end`.
+static uint32_t gather_awake(stance_group *group, uint32_t *first, uint32_t end, uint32_t deadline,
+                             uint32_t *slots)
 {
-    memset(slots + count, 0, LOOK_AHEAD * sizeof *slots);
+    uint32_t count = 0;
+    for (uint32_t next; *first < end && count < ENOUGH_WAKES; *first = next) {
+        next = end - *first < BATCH ? end : *first + BATCH;
+        for (uint32_t bits = group->bound_facts; bits; bits &= bits - 1)
+            poll_fact(group, bits & -bits, *first, next);
+        if (UNLIKELY(group->has_bound_planes))
+            poll_planes(group, *first, next);
+        count += find_awake(group, *first, next, deadline, slots + count);
+    }
     return count;
 }
 
-static void tick_batch(tick *t, stance_group *group, uint32_t first, uint32_t end, uint32_t deadline)
+static void advance_all(tick *t, stance_group *group, uint32_t *slots, uint32_t count)
 {
-    uint32_t slots[BATCH + LOOK_AHEAD];
-    for (uint32_t bits = group->bound_facts; bits; bits &= bits - 1)
-        poll_fact(group, bits & -bits, first, end);
-    if (UNLIKELY(group->has_bound_planes))
-        poll_planes(group, first, end);
-    uint32_t count = find_awake(group, first, end, deadline, slots);
     group->wakes += count;
     if (count && may_cruise(t))
-        count = cruise(t, slots, pad_list(slots, count));
-    if (!pad_list(slots, count))
+        count = cruise(t, slots, count);
+    if (!count)
         return;
-    for (uint32_t i = 0; i < count && i < LOOK_AHEAD; i++)
-        prefetch_instance(&group->columns, group->chart->record_size, slots[i]);
     if (HAS_FAST_PATHS && t->is_plain && group->chart->first_questions && !group->reflexes.resting) {
         advance_by_reflexes(t, slots, count);
         return;
     }
     group->reflexes.resting -= count < group->reflexes.resting ? count : group->reflexes.resting;
     for (uint32_t i = 0; i < count; i++) {
-        prefetch_instance(&group->columns, group->chart->record_size, slots[i + LOOK_AHEAD]);
+        if (i + 2 < count)
+            prefetch_instance(&group->columns, group->chart->record_size, slots[i + 2]);
         advance_instance(t, slots[i], unasked_predicates(group, slots[i]));
     }
 }
@@ -96,8 +100,8 @@ static NEVER_INLINE stance_status tick_slots(stance_group *group, uint32_t first
         group->columns.deadlines[group->recorder.slot] = DEADLINE_NOW;
     queue_recycle(&group->reports);
     set_stepping(group, true);
-    for (; first < end; first += BATCH)
-        tick_batch(&t, group, first, end - first < BATCH ? end : first + BATCH, deadline);
+    for (uint32_t slots[ENOUGH_WAKES + BATCH + CRUISE_LOOK_AHEAD]; first < end;)
+        advance_all(&t, group, slots, gather_awake(group, &first, end, deadline, slots));
     group->now = group_time;
     set_stepping(group, false);
     call_back(group);
