@@ -117,6 +117,8 @@ static void run_first_instant(step *s, mail_reader *mail)
         settle(s);
     }
     conclude(s);
+    // A loop in a later instant is described without these, as it is after a reflex.
+    s->taken = s->halt ? s->taken : 0;
 }
 
 // Returns when the next thing after them is due.

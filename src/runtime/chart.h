@@ -195,7 +195,7 @@ typedef struct chart_clip {
 
 typedef struct {
     change_set changes;    // on which its choice and speed depend
-    change_set unsettling; // the same; but all, if it has a say in the rate even while they are as they were
+    change_set unsettling; // after which cruising must look at it: `changes` if it is simple, else any
     const struct chart_node *first_node;
     uint32_t simple_nodes; // how many nodes it has, if it is simple
     uint32_t memories;     // blend_memory records for itself and the blends in it
@@ -206,7 +206,6 @@ typedef struct {
     chart_quick value; // its first
     bool mixes;        // it, or a blend in it, is smooth
     bool is_simple;    // neither it nor a blend in it is smooth, or has a node with a speed
-
 } chart_blend;
 
 typedef struct chart_node {

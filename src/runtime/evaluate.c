@@ -25,7 +25,6 @@ static table_cell random_between(step *s, table_opcode opcode, table_cell a, tab
 
 static void ask_predicate(step *s, uint32_t bit)
 {
-
     s->stale &= ~bit;
     if (is_probe(s)) {
         s->probe->first_asked = s->halt ? s->probe->first_asked : bit;
@@ -38,8 +37,11 @@ static void ask_predicate(step *s, uint32_t bit)
 static table_cell query(step *s, table_instruction instruction)
 {
     uint32_t item = instruction.operand;
-    if (is_probe(s))
+    if (is_probe(s)) {
         note_query(s, instruction);
+        if (s->halt) // its times are too far apart to compute with
+            return 0;
+    }
     switch (instruction.opcode) {
     case OP_PARAMETER:
         return s->parameters[item];

@@ -20,8 +20,8 @@ static bool grow_raised(step *s, uint32_t cells)
 INTERNAL void raise_event(step *s, uint32_t cause, const table_cell *arguments, uint32_t count)
 {
     uint32_t end = s->raised_end + 1 + count;
-    // Those past the step limit would never be taken.
-    if (s->raised_count > STEP_LIMIT || (end > s->group->raised_capacity && !grow_raised(s, end)))
+    // Those after a halt or past the step limit would never be taken.
+    if (s->halt || s->raised_count > STEP_LIMIT || (end > s->group->raised_capacity && !grow_raised(s, end)))
         return;
     table_cell *letter = s->group->raised + s->raised_end;
     letter[0] = letter_head(cause, count);

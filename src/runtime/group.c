@@ -179,6 +179,18 @@ static void free_group(stance_group *group)
     heap_release(&memory, group, sizeof *group);
 }
 
+// The bytes in which this many reports of any usual kind fit, with the blanks that a replay writes after
+// them.
+static uint64_t room_for_reports(const stance_chart *chart, uint32_t count)
+{
+    uint64_t details = sizeof(report_timing);
+    for (uint32_t i = 0; i < chart->table.count[TABLE_SIGNALS]; i++) {
+        uint64_t arguments = (uint64_t)chart->table.signals[i].parameters.count * sizeof(stance_value);
+        details = arguments > details ? arguments : details;
+    }
+    return count * (sizeof(queued_report) + details) + FEWEST_REPORTS * sizeof(queued_report);
+}
+
 static stance_group *create_group(const stance_chart *chart, const stance_group_options *o, heap memory)
 {
     stance_group *group = heap_allocate(&memory, sizeof *group);
@@ -187,8 +199,7 @@ static stance_group *create_group(const stance_chart *chart, const stance_group_
     *group = (stance_group){
         .given_chart = chart, .flags = o->flags, .vector_level = best_vector_level(o->flags), .heap = memory};
     choose_callbacks(group, o);
-    uint64_t report_bytes = (uint64_t)(o->report_room ? o->report_room : DEFAULT_REPORT_ROOM) *
-                            (sizeof(queued_report) + sizeof(report_timing));
+    uint64_t report_bytes = room_for_reports(chart, o->report_room ? o->report_room : DEFAULT_REPORT_ROOM);
     uint64_t mail_words =
         (uint64_t)(o->event_room ? o->event_room : DEFAULT_EVENT_ROOM) * (1 + chart->most_parameters);
     group->raised = heap_allocate(&group->heap, FIRST_RAISED_CELLS * sizeof *group->raised);

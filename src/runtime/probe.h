@@ -9,10 +9,10 @@
 // A chart with a larger record has no reflexes.
 enum { MOST_RECORD_WORDS = 256, MOST_FADES = 4 };
 
-// A probe's time. The times that are not due are far from it: no tick is so long, and no time that a reflex
-// sets.
-#define PROBE_NOW (INT64_C(1) << 56)
-#define PROBE_FAR (PROBE_NOW * 2)
+// A probe's time, and the value of all its times that are not due. No duration leads from the first to the
+// second, or to 0, so what an instant has done to a time can be told from the result.
+#define PROBE_NOW (TABLE_TIME_LIMIT + 1)
+#define PROBE_FAR (3 * TABLE_TIME_LIMIT)
 
 // A fade depends on the playheads, so a reflex has the plain code start it.
 typedef struct {
@@ -33,11 +33,14 @@ static inline bool is_probe(const step *s)
     return HAS_FAST_PATHS && UNLIKELY(s->probe);
 }
 
-// Says that this instant depends on more than a reflex's key can hold, or changes more than its effect.
+// Says that this instant depends on more than a reflex's key can hold, or changes more than its effect. The
+// rest of the probe's step may go a way that the instance will not, so it must take no room for reports.
 static inline void rule_out_reflex(step *s)
 {
-    if (is_probe(s) && !s->halt)
+    if (is_probe(s) && !s->halt) {
         s->halt = STANCE_ERROR_LIMIT;
+        s->group->wanted_reports = 0; // until the lesson ends
+    }
 }
 
 // These are for a step that has a probe.
@@ -68,7 +71,7 @@ static inline void note_lanes_of(step *s, uint32_t state)
         probe_lanes_of(s, state);
 }
 
-// For a search through all lanes, in which the others can play no part.
+// For a search through all lanes, in which only those whose `concern` has one of `bits` can play a part.
 static inline void note_lanes_with(step *s, uint32_t concern, uint64_t bits)
 {
     if (is_probe(s))

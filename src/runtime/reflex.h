@@ -43,8 +43,9 @@ typedef struct {
     uint64_t stimulus, facts, words[ASKED_WORDS];
 } reflex_key;
 
-// Orders for words of the record. The first add to a word whose old bits the key has told, the next set a
-// time relative to now, and the last set a constant. A spare one names word 0, which is then put back.
+// An order writes one word of the record. In a chunk, those before FIRST_RELATIVE add their number to the
+// word, of which the key has told the bits that change; those before FIRST_CONSTANT set it to now plus their
+// number; and the rest set it to their number. A spare one names word 0, which is then put back.
 enum { FIRST_RELATIVE = 3, FIRST_CONSTANT = 6, ORDERS = 8 };
 
 typedef struct {
@@ -52,7 +53,8 @@ typedef struct {
     uint64_t numbers[ORDERS];
 } order_chunk;
 
-// By blanks an effect has a multiple of this many reports, and never none.
+// A replay writes reports this many at a time, and at least once. An effect is padded with blanks, which land
+// past the end of the queue and are not counted.
 enum { FEWEST_REPORTS = 2 };
 
 // What a reflex that has no effect holds in `quiet_for`. The one at pair 0 is all zero.
@@ -127,7 +129,7 @@ static inline size_t reflex_places(const reflex_store *store)
     return (size_t)1 << (64 - store->index_shift);
 }
 
-// For a store that has had as many tries as it has words.
+// Empties or rests a store that fares badly. Called each time it has had as many tries as it has words.
 INTERNAL void review_reflexes(reflex_store *store);
 
 // Puts the first few words of a mask over the record into a question. False if the mask is empty.

@@ -4,9 +4,6 @@
 #include "runtime/reflex.h"
 #include "runtime/sleep.h"
 
-// No time that a reflex sets is so far from what it is relative to.
-#define FARTHEST_ORDER (PROBE_NOW / 4)
-
 // A question with more answers than this is about something like a counter.
 enum { MOST_ANSWERS = 256, MOST_REPORTS = 24, MOST_CHUNKS = 12 };
 
@@ -19,6 +16,7 @@ enum {
     LARGEST_EFFECT = MOST_CHUNKS * CHUNK_WORDS + FEWEST_REPORTS + EXTRA_WORDS
 };
 
+// A probe, and the reflex that is being made from what it did.
 typedef struct {
     step step;
     probe notes;
@@ -78,12 +76,12 @@ static void run_probe(step *s, uint64_t stimulus)
     conclude(s);
 }
 
-enum { ADDS, RELATIVE, CONSTANT, TOO_FAR };
+enum { ADDS, RELATIVE, CONSTANT };
 
 // The kind of order that gives a word what the probe has there.
 static uint32_t order_for(const lesson *l, uint32_t place, uint64_t before, uint64_t *number)
 {
-    uint64_t after = PART(&l->step, uint64_t, 0)[place], within = after % NEVER_DUE;
+    uint64_t after = PART(&l->step, uint64_t, 0)[place];
     *number = after;
     if (!l->is_time[place] && l->notes.is_overwritten[place])
         return CONSTANT;
@@ -92,10 +90,10 @@ static uint32_t order_for(const lesson *l, uint32_t place, uint64_t before, uint
         *number -= l->is_time[place] ? PROBE_FAR : before;
         return ADDS;
     }
-    if (!within)
+    if (after == 0 || after == NEVER_DUE)
         return CONSTANT;
     *number -= PROBE_NOW;
-    return within - (PROBE_NOW - FARTHEST_ORDER) < 2 * FARTHEST_ORDER ? RELATIVE : TOO_FAR;
+    return RELATIVE;
 }
 
 // These two append to the effect. False if the instant does not fit one.
@@ -107,8 +105,6 @@ static bool describe_orders(lesson *l, const uint64_t *before)
     for (uint32_t i = HEADER_WORD; i < l->record_words; i++) {
         uint64_t number;
         uint32_t kind = order_for(l, i, before[i], &number);
-        if (kind == TOO_FAR)
-            return false;
         if (kind == ADDS && !number)
             continue;
         uint32_t room = (uint32_t)firsts[kind + 1] - firsts[kind], chunk = counts[kind] / room,
@@ -158,6 +154,7 @@ static bool take_lesson(lesson *l, const plan *here)
     stance_group *group = s->group;
     report_queue reports = group->reports;
     uint64_t searches = group->guard_searches;
+    uint32_t wanted_reports = group->wanted_reports;
     reflex *learnt = l->head;
     set_up_probe(l, here);
     run_probe(s, here->stimulus);
@@ -175,6 +172,7 @@ static bool take_lesson(lesson *l, const plan *here)
     queue_rewind(&group->reports, reports.writing, reports.next);
     drop_requests(s);
     group->guard_searches = searches;
+    group->wanted_reports = wanted_reports;
     return had_room;
 }
 

@@ -77,7 +77,6 @@ INTERNAL void plan_instants(const replayer *r, const uint32_t *slots, plan *plan
     plan *due[AT_ONCE];
     size_t dues = 0, mails = 0;
     for (plan *it = plans; it < plans + count; it++, slots++) {
-
         uint32_t slot = *slots, facts = c->facts[slot], watch = c->watch[slot],
                  mail = c->mail[slot & r->mail_mask], changed = (facts & watch) ^ c->seen[slot];
         it->words = (uint64_t *)(void *)(c->records + slot * r->record_size);

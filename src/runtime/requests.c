@@ -97,7 +97,9 @@ static outlook outlook_of(step *s, uint32_t index)
     const chart_edge *edge = next_edge(s, layer);
     if (wanted && wanted->kind == REQUEST_PLAY && !runs_on(s, layer, &s->chart->plays[wanted->play])) {
         uint32_t motion = s->chart->plays[wanted->play].motion;
-        uint32_t clip = is_blend(s->chart, motion) ? choose_clip(s, motion, NULL).clip : motion;
+        if (is_blend(s->chart, motion))
+            rule_out_reflex(s);
+        uint32_t clip = choose_clip(s, motion, NULL).clip;
         return (outlook){motion, clip, start_position(s->chart, wanted, clip)};
     }
     if (edge->kind == EDGE_EMPTY || (wanted && wanted->kind == REQUEST_STOP))

@@ -109,7 +109,6 @@ INTERNAL uint32_t select_whens(step *s, change_set changed)
         add_to_selection(s->chart, &set, previous = outermost);
         // Its state may stay active, with `when` lines in other lanes that it has hidden from this search.
         const chart_transition *transition = &s->chart->transitions[outermost];
-
         s->changed |=
             transition->can_hold && s->chart->states[transition->source].lane_count > 1 ? changed : 0;
     }

@@ -1,5 +1,6 @@
 // Sleeping, reflexes, routes, cruising and vector loops give what the plain code gives, over runs long and
 // crowded enough for each of them to be taken again and again.
+#include "runtime/group.h"
 #include "runtime/test_flags.h"
 #include "support/files.h"
 #include "support/random_checks.h"
@@ -79,6 +80,8 @@ static void open_side(side *it, const duel *of, uint32_t flags)
 {
     stance_group_options options = {.size = sizeof options, .flags = flags, .context = it, .on_report = hear};
     *it = (side){.group = stance_group_create(of->chart, &options, NULL)};
+    // The epoch of the deadlines changes in every duel.
+    ck_assert_int_eq(stance_tick(it->group, (INT64_C(1) << EPOCH_BITS) - STANCE_SECOND / 2), STANCE_OK);
     for (int i = 0; i < CROWD; i++)
         ck_assert(stance_alive(stance_spawn(it->group, &it->hashes[i])));
     for (uint32_t i = 0; of->binds_predicates && i < stance_chart_count(of->chart, STANCE_ITEM_VALUE); i++)
@@ -355,7 +358,32 @@ START_TEST(a_chart_with_more_tests_than_facts_agrees)
 }
 END_TEST
 
+// Lanes, events, causes and windows share bits and questions. The count makes questions give up.
+START_TEST(a_chart_with_more_of_everything_than_bits_agrees)
+{
+    const char *items = "", *regions = "";
+    for (int i = 0; i < 70; i++)
+        items = text_of("%sevent e%d%s\nclip c%d 90ms { window w%d 20ms..70ms; marker m%d at 40ms }\n", items,
+                        i, i % 9 ? "" : " buffer 150ms", i, i, i);
+    for (int i = 0, e = 0; i < 7; i++, e += 9)
+        regions = text_of(
+            "%s region r%d { state rest { on e%d if not during(w%d) -> busy.past; every 70ms { count += 1 }\n"
+            "    on e%d, e%d { raise e%d; play c%d fade 30ms } }\n"
+            "  parallel busy { deep history past; on done -> rest { emit over }; on e%d -> rest\n"
+            "    region one { state a { entry play c%d; on marker m%d -> z; after 200ms -> z }; final z }\n"
+            "    region two { state a { when b or mod(count, 5) == 1 -> y }; state y { after 0s -> z }\n"
+            "      final z } } }\n",
+            regions, i, e, (e + 64) % 70, e + 1, (e + 33) % 70, (e + 9) % 63, e, (e + 66) % 70, e + 10,
+            e + 10);
+    const char *text =
+        text_of("input b: bool; var count: int; signal over\n%sparallel chart many {\n%s}\n", items, regions);
+    ck_assert_uint_lt(fight_over_text("everything", text, 60, 0).guard_searches,
+                      fight_over_text("everything", text, 60, GROUP_NO_SHORTCUTS).guard_searches);
+}
+END_TEST
+
 SUITE("fast paths", shipped_and_benchmark_charts_agree, random_charts_agree,
       random_parallel_charts_agree_on_reflexes, cruising_agrees_for_each_form_of_rate_and_blend,
       cruising_agrees_for_each_comparison_of_a_length, a_large_chart_runs_mostly_on_reflexes,
-      a_small_chart_soon_runs_on_reflexes_alone, a_chart_with_more_tests_than_facts_agrees)
+      a_small_chart_soon_runs_on_reflexes_alone, a_chart_with_more_tests_than_facts_agrees,
+      a_chart_with_more_of_everything_than_bits_agrees)
