@@ -1,6 +1,8 @@
 // Gathers what art files and `clip` statements say of each clip, and declares the clips, markers and windows.
 #include "model/checker.h"
 
+#include "table/arithmetic.h"
+
 #include <string.h>
 
 // Each pattern is tried on each clip. This bounds the steps of all the tries together.
@@ -169,7 +171,11 @@ static int64_t length_of(checker *check, const clip_draft *draft)
     if (draft->length->flicks <= 0)
         checker_error(check, CODE_BAD_CLIP, draft->length->span, "the length of '%s' must be above 0",
                       symbol->name);
-    return draft->length->flicks;
+    if (draft->length->flicks <= TABLE_TIME_LIMIT)
+        return draft->length->flicks;
+    checker_error(check, CODE_LIMIT, draft->length->span, "'%s' is too long: the limit is about 51 years",
+                  symbol->name);
+    return 0;
 }
 
 void report_unplayable(checker *check, const char *name, span place)
