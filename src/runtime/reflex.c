@@ -40,8 +40,9 @@ static ALWAYS_INLINE void replay(const replayer *r, uint32_t slot, uint64_t *wor
     do {
         UNROLLED
         for (size_t i = 0; i < ORDERS; i++) {
-            uint64_t *word = &words[chunk->places[i]];
-            *word = chunk->numbers[i] + (i < FIRST_RELATIVE ? *word : i < FIRST_CONSTANT ? now : 0);
+            size_t place = chunk->places[i];
+            uint64_t base = i < FIRST_RELATIVE ? word_of_record(words, place) : i < FIRST_CONSTANT ? now : 0;
+            set_word_of_record(words, place, base + chunk->numbers[i]);
         }
     } while ((const void *)++chunk < (const void *)reports);
     words[0] = first_word;

@@ -80,6 +80,19 @@ static inline reflex *reflex_at(const reflex_store *store, size_t pair)
     return (reflex *)(void *)(store->words + 2 * pair);
 }
 
+// A word of a record holds fields of other types, so it is read and written as bytes.
+static inline uint64_t word_of_record(const uint64_t *words, size_t place)
+{
+    uint64_t word;
+    memcpy(&word, &words[place], sizeof word);
+    return word;
+}
+
+static inline void set_word_of_record(uint64_t *words, size_t place, uint64_t word)
+{
+    memcpy(&words[place], &word, sizeof word);
+}
+
 // The facts as a key has them.
 static inline uint64_t known_facts(uint32_t facts, uint32_t stale)
 {
@@ -91,8 +104,9 @@ static ALWAYS_INLINE reflex_key answer(const question *asked, uint64_t stimulus,
 {
     return (reflex_key){stimulus,
                         facts & asked->facts,
-                        {words[asked->places[0]] & asked->masks[0], words[asked->places[1]] & asked->masks[1],
-                         words[asked->places[2]] & asked->masks[2]}};
+                        {word_of_record(words, asked->places[0]) & asked->masks[0],
+                         word_of_record(words, asked->places[1]) & asked->masks[1],
+                         word_of_record(words, asked->places[2]) & asked->masks[2]}};
 }
 
 static inline uint64_t stir_in(uint64_t hash, uint64_t word)

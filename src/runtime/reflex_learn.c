@@ -81,7 +81,7 @@ enum { ADDS, RELATIVE, CONSTANT };
 // The kind of order that gives a word what the probe has there.
 static uint32_t order_for(const lesson *l, uint32_t place, uint64_t before, uint64_t *number)
 {
-    uint64_t after = PART(&l->step, uint64_t, 0)[place];
+    uint64_t after = word_of_record(PART(&l->step, uint64_t, 0), place);
     *number = after;
     if (!l->is_time[place] && l->notes.is_overwritten[place])
         return CONSTANT;
@@ -104,7 +104,7 @@ static bool describe_orders(lesson *l, const uint64_t *before)
     uint32_t counts[] = {0, 0, 0}, chunks = 1;
     for (uint32_t i = HEADER_WORD; i < l->record_words; i++) {
         uint64_t number;
-        uint32_t kind = order_for(l, i, before[i], &number);
+        uint32_t kind = order_for(l, i, word_of_record(before, i), &number);
         if (kind == ADDS && !number)
             continue;
         uint32_t room = (uint32_t)firsts[kind + 1] - firsts[kind], chunk = counts[kind] / room,
