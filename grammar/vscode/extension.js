@@ -5,14 +5,13 @@ const { LanguageClient } = require("vscode-languageclient/node");
 /** @param {import("vscode").ExtensionContext} context */
 exports.activate = async (context) => {
   const command = vscode.workspace.getConfiguration("stance").get("path", "stance");
-  const watcher = vscode.workspace.createFileSystemWatcher("**/*.{chart,yaml,yml,json,gltf,glb,tres,tscn}");
   const client = new LanguageClient(
     "stance",
     "Stance",
     { command, args: ["lsp"] },
-    { documentSelector: [{ language: "chart" }], synchronize: { fileEvents: watcher } },
+    { documentSelector: [{ language: "chart" }] },
   );
-  context.subscriptions.push(watcher, client);
+  context.subscriptions.push(client);
   try {
     await client.start();
   } catch {

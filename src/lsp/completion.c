@@ -14,6 +14,7 @@ typedef enum {
     OFFER_VALUE = 12,
     OFFER_ENUM = 13,
     OFFER_KEYWORD = 14,
+    OFFER_LAST_OF_FIRST_VERSION = 18,
     OFFER_MEMBER = 20,
     OFFER_CONSTANT = 21,
     OFFER_EVENT = 23,
@@ -33,6 +34,8 @@ static void offer(offers *o, const char *label, const char *spelling, offer_kind
     if (name_map_find(&o->labels, 0, label) != NAME_MISSING)
         return;
     name_map_set(r->memory, &o->labels, 0, label, 0);
+    if (r->server->client.lacks_later_offers && kind > OFFER_LAST_OF_FIRST_VERSION)
+        kind = OFFER_VALUE;
     // The editor matches what has been typed, an opening quote included.
     bool is_quoted = o->at.word.end > o->at.word.start && o->at.word.source->text[o->at.word.start] == '"';
     const char *filter = is_quoted ? arena_format(r->memory, "\"%s\"", label) : label;

@@ -215,9 +215,10 @@ json_t *lsp_hover(request *r)
         return json_null();
     const model *chart = r->document->model;
     buffer text = {.memory = r->memory};
-    buffer_add(&text, "```chart\n");
+    bool is_plain = r->server->client.lacks_markdown;
+    buffer_add(&text, is_plain ? "" : "```chart\n");
     lsp_describe(&text, chart, &chart->symbols.items[name->symbol], false);
-    buffer_add(&text, "\n```");
-    return json_pack("{s{ss so} so}", "contents", "kind", "markdown", "value",
+    buffer_add(&text, is_plain ? "" : "\n```");
+    return json_pack("{s{ss so} so}", "contents", "kind", is_plain ? "plaintext" : "markdown", "value",
                      lsp_string(r, buffer_text(&text)), "range", lsp_range(name->span));
 }

@@ -3,6 +3,8 @@
 
 #include "syntax/tree.h"
 
+#include <string.h>
+
 // The protocol's kinds, which choose the icons.
 typedef enum {
     ICON_MODULE = 2,
@@ -14,6 +16,7 @@ typedef enum {
     ICON_FUNCTION = 12,
     ICON_VARIABLE = 13,
     ICON_CONSTANT = 14,
+    ICON_LAST_OF_FIRST_VERSION = 18,
     ICON_OBJECT = 19,
     ICON_MEMBER = 22,
     ICON_EVENT = 24,
@@ -27,9 +30,14 @@ typedef struct heading {
 // Returns the new entry's list of children.
 static json_t *add_entry(request *r, json_t *list, const syntax_name *name, heading what, span whole)
 {
+    if (r->server->client.lacks_later_icons && what.icon > ICON_LAST_OF_FIRST_VERSION)
+        what.icon = ICON_CONSTANT;
+    // The protocol allows no blank name.
+    bool is_blank = !name->text[strspn(name->text, " \t")];
+    const char *shown = is_blank ? arena_format(r->memory, "\"%s\"", name->text) : name->text;
     json_t *children = json_array();
     lsp_append(r, list,
-               json_pack("{ss ss si so so so}", "name", name->text, "detail", what.keyword, "kind", what.icon,
+               json_pack("{ss ss si so so so}", "name", shown, "detail", what.keyword, "kind", what.icon,
                          "range", lsp_range(whole), "selectionRange", lsp_range(name->span), "children",
                          children));
     return r->memory->failed ? NULL : children;
@@ -95,11 +103,29 @@ static void add_declaration(request *r, json_t *list, const syntax_declaration *
     }
 }
 
+static void add_flattened(request *r, json_t *list, const json_t *entries, json_t *container)
+{
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        json_t *name = json_object_get(entry, "name");
+        lsp_append(r, list,
+                   json_pack("{sO sO s{ss sO} sO*}", "name", name, "kind", json_object_get(entry, "kind"),
+                             "location", "uri", r->document->uri, "range", json_object_get(entry, "range"),
+                             "containerName", container));
+        add_flattened(r, list, json_object_get(entry, "children"), name);
+    }
+}
+
 json_t *lsp_outline(request *r)
 {
     json_t *list = json_array();
     const syntax_file *tree = r->document->model->files.items[0].tree;
     for (const syntax_declaration *whole = tree->declarations; whole; whole = whole->next)
         add_declaration(r, list, whole);
-    return list;
+    if (!r->server->client.lacks_nested_outline)
+        return list;
+    json_t *flat = json_array();
+    add_flattened(r, flat, list, NULL);
+    json_decref(list);
+    return flat;
 }

@@ -106,7 +106,7 @@ json_t *lsp_quick_fixes(request *r)
     uint32_t first_line = source_position(open->text, asked.start).line;
     uint32_t last_line = source_position(open->text, asked.end).line;
     json_t *fixes = json_array();
-    for (size_t i = 0; i < open->problems.count; i++) {
+    for (size_t i = 0; i < open->problems.count && !r->server->client.lacks_fixes; i++) {
         const diagnostic *item = open->problems.items[i];
         if (item->fix && is_in(open, item->fix_place) && item->position.line >= first_line &&
             item->position.line <= last_line)

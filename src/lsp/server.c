@@ -45,21 +45,9 @@ static json_t *initialize(request *r)
     if (!r->server->folders.count)
         add_folder(r->server, json_object_get(r->params, "rootUri"));
 
-    static const char capabilities[] =
-        "{\"positionEncoding\": \"utf-16\","
-        "\"textDocumentSync\": {\"openClose\": true, \"change\": 1, \"save\": true},"
-        "\"completionProvider\": {\"triggerCharacters\": [\".\", \">\", \"(\"]},"
-        "\"hoverProvider\": true,"
-        "\"definitionProvider\": true,"
-        "\"referencesProvider\": true,"
-        "\"documentHighlightProvider\": true,"
-        "\"documentSymbolProvider\": true,"
-        "\"documentFormattingProvider\": true,"
-        "\"renameProvider\": {\"prepareProvider\": true},"
-        "\"codeActionProvider\": {\"codeActionKinds\": [\"quickfix\"]}}";
-    return json_pack("{so s{ss so*}}", "capabilities",
-                     json_text_load(capabilities, strlen(capabilities), SIZE_MAX, 0, &(json_text_fault){0}),
-                     "serverInfo", "name", "stance", "version", lsp_string(r, r->server->options.version));
+    r->server->client = lsp_read_capabilities(json_object_get(r->params, "capabilities"));
+    return json_pack("{so s{ss so*}}", "capabilities", lsp_server_capabilities(r), "serverInfo", "name",
+                     "stance", "version", lsp_string(r, r->server->options.version));
 }
 
 static json_t *shut_down(request *r)
@@ -85,6 +73,7 @@ typedef struct method {
 static const method methods[] = {
     {"initialize", initialize, NEEDS_NOTHING},
     {"exit", leave, NEEDS_NOTHING},
+    {"initialized", lsp_watch_files, NEEDS_INITIALIZING},
     {"shutdown", shut_down, NEEDS_INITIALIZING},
     {"workspace/didChangeWatchedFiles", lsp_recheck, NEEDS_INITIALIZING},
     {"textDocument/didOpen", lsp_open, NEEDS_INITIALIZING},

@@ -32,10 +32,19 @@ typedef struct document {
     diagnostics problems;
 } document;
 
+// What the editor has said that it can and cannot do.
+typedef struct lsp_client {
+    bool lacks_markdown, lacks_nested_outline, lacks_fixes;
+    bool lacks_later_icons, lacks_later_offers; // than those of the protocol's first version
+    bool prepares_renaming;
+    bool waits_to_watch; // files, until it is told which
+} lsp_client;
+
 typedef enum { PHASE_NEW, PHASE_SERVING, PHASE_SHUT_DOWN } server_phase;
 
 struct lsp_server {
     lsp_options options;
+    lsp_client client;
     server_phase phase;
     lsp_status status;
     arena memory;
@@ -62,7 +71,7 @@ typedef struct request {
 
 // Each method's handler gives its result. NULL means that it has refused, or that memory has run out.
 typedef json_t *handler(request *r);
-handler lsp_open, lsp_change, lsp_close, lsp_recheck;
+handler lsp_open, lsp_change, lsp_close, lsp_recheck, lsp_watch_files;
 handler lsp_complete, lsp_hover, lsp_outline, lsp_format, lsp_quick_fixes;
 handler lsp_definition, lsp_references, lsp_highlights, lsp_prepare_rename, lsp_rename;
 
@@ -71,6 +80,11 @@ static inline arena lsp_arena(const lsp_server *server)
 {
     return (arena){.unpooled = server->options.unpooled};
 }
+
+// capabilities.c
+
+lsp_client lsp_read_capabilities(const json_t *capabilities);
+json_t *lsp_server_capabilities(request *r);
 
 // transport.c
 

@@ -33,6 +33,7 @@ class Editor {
   connection = createMessageConnection(this.server.stdout, this.server.stdin);
   versions = new Map();
   published = new Map();
+  registrations = [];
 
   uri(name) {
     return pathToFileURL(join(this.folder, name)).href;
@@ -77,12 +78,15 @@ class Editor {
 }
 
 // Starts an editor that has these files on disk, and checks at the end of the test that the server exits cleanly.
-export async function startEditor(context, files = {}) {
+export async function startEditor(context, files = {}, capabilities = {}) {
   const editor = new Editor();
   const { connection, server } = editor;
   for (const [name, text] of Object.entries(files)) editor.save(name, text);
   connection.onNotification("textDocument/publishDiagnostics", ({ uri, diagnostics }) => {
     editor.published.set(uri, diagnostics);
+  });
+  connection.onRequest("client/registerCapability", ({ registrations }) => {
+    editor.registrations.push(...registrations);
   });
   connection.listen();
   const exited = once(server, "exit");
@@ -93,7 +97,8 @@ export async function startEditor(context, files = {}) {
     assert.deepEqual(await exited, [0, null]);
     connection.dispose();
   });
-  await connection.sendRequest("initialize", { processId: null, rootUri: editor.uri(""), capabilities: {} });
+  const answer = await connection.sendRequest("initialize", { processId: null, rootUri: editor.uri(""), capabilities });
+  editor.offered = answer.capabilities;
   await connection.sendNotification("initialized", {});
   return editor;
 }

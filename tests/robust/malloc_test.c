@@ -192,8 +192,13 @@ START_TEST(language_server_answers_rightly_or_says_that_memory_ran_out)
     const char *open =
         about_chart("", "didOpen", ",'text':'import \\'part.chart\\'\\nchart c {on e -> cc}'", "");
     const char *opened = text_of("%s%s", start, open);
+    const char *modest =
+        framed("{'id':1,'method':'initialize','params':{'capabilities':{'textDocument':{'documentSymbol':{}},"
+               "'workspace':{'didChangeWatchedFiles':{'dynamicRegistration':true}}}}}");
     const session notices[] = {
         {"", start},
+        {modest, framed("{'method':'initialized'}")},
+        {text_of("%s%s", modest, open), about_chart("'id':2,", "documentSymbol", "", "")},
         {start, open},
         {start, framed("{'id':")},
         {opened, about_chart("", "didChange", "", ",'contentChanges':[{'text':'signal s; chart c {}'}]")},
