@@ -116,9 +116,20 @@ static void read_animation(art_reader *reader, art_json animation, const accesso
     }
 }
 
+// A GLB's header gives only the version of the container. Any 2.x can be read as 2.0.
+static bool check_version(art_reader *reader, art_json root)
+{
+    art_json asset = art_json_member(root, "asset");
+    const char *version = json_string_value(json_object_get(asset.value, "version"));
+    if (!version || (version[0] == '2' && (version[1] == '.' || !version[1])))
+        return true;
+    return art_fault(reader, art_json_place(art_json_member(asset, "version")),
+                     "this glTF is not of version 2; export it as glTF 2.0");
+}
+
 void art_read_gltf(art_reader *reader, art_json root)
 {
-    if (!art_json_expect(root, JSON_OBJECT))
+    if (!art_json_expect(root, JSON_OBJECT) || !check_version(reader, root))
         return;
     if (json_is_object(json_object_get(root.value, "accessors"))) {
         art_fault_with_help(reader, art_json_place(art_json_member(root, "accessors")),

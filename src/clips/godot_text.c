@@ -278,9 +278,10 @@ const char *godot_text(art_reader *reader, arena *memory, span value)
         art_past_limit(reader, value, "bytes in one name", ART_STRING_LIMIT);
         return NULL;
     }
+    bool is_quoted = bare.start != value.start;
     buffer out = {.memory = memory};
     for (uint32_t at = bare.start; at < bare.end;) {
-        if (text[at] == '\\' && at + 1 < bare.end)
+        if (is_quoted && text[at] == '\\' && at + 1 < bare.end)
             at += (uint32_t)add_escape(&out, text + at);
         else
             buffer_add_char(&out, text[at++]);

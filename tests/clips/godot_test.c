@@ -31,6 +31,8 @@ START_TEST(sprite_frames_last_their_durations_over_the_speed)
         "four 350ms loop | 0@0ms 1@250ms\n");
     assert_clips(sprite_frames("Array[Dictionary]([{'name': 'defaults', 'frames': [null]}])"),
                  "defaults 200ms loop | 0@0ms\n");
+    assert_clips(sprite_frames("[{'name': 'ping-pong', 'frames': [null, null, null], 'loop': 2}]"),
+                 "ping-pong 600ms loop | 0@0ms 1@200ms 2@400ms\n");
 }
 END_TEST
 
@@ -94,6 +96,12 @@ START_TEST(escapes_in_names_are_decoded)
 }
 END_TEST
 
+START_TEST(key_without_quotes_has_no_escapes)
+{
+    assert_clips(scene_with("anims/a\\tb = SubResource( 2 )"), "a 100ms once\na\\tb 200ms once\n");
+}
+END_TEST
+
 START_TEST(damage_is_reported_at_its_place)
 {
     assert_art_fault(sprite_frames("[{'name': 'a}]"), "3:24: this string is never closed");
@@ -111,4 +119,4 @@ END_TEST
 SUITE("godot", sprite_frames_last_their_durations_over_the_speed, no_frames_or_no_speed_is_length_zero,
       lone_animation_is_named_by_itself_or_the_files_stem, animation_is_named_by_what_refers_to_it,
       resource_shared_under_one_name_is_listed_once, other_content_is_passed_over_whatever_it_looks_like,
-      escapes_in_names_are_decoded, damage_is_reported_at_its_place)
+      escapes_in_names_are_decoded, key_without_quotes_has_no_escapes, damage_is_reported_at_its_place)

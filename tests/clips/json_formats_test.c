@@ -132,6 +132,14 @@ START_TEST(gltf_input_must_exist_and_have_a_max)
 }
 END_TEST
 
+START_TEST(gltf_of_another_major_version_is_refused)
+{
+    assert_art_fault("{'asset': {'version': '1.0'}}", "1:23: this glTF is not of version 2");
+    assert_art_fault("{'asset': {'version': '20.0'}, 'animations': [{}]}", "not of version 2");
+    assert_clips("{'asset': {'version': '2.1'}, 'animations': [{}]}", "animation0 0ms once\n");
+}
+END_TEST
+
 START_TEST(glb_is_read_up_to_the_end_of_its_first_chunk)
 {
     char glb[] = "glTF\2\0\0\0\x3c\0\0\0\x18\0\0\0JSON{\"animations\":[{}]}  \0\0\0\4\0\0\0BIN\0\xff\xfe{{";
@@ -152,6 +160,8 @@ START_TEST(spine_length_is_the_last_key_at_any_depth)
                  "      'attachments': {'skin': {'slot': {'mesh': {'deform': [{'time': 0.9333}]}}}}},"
                  "'a': {'events': [{'name': 'x'}, {'time': 0.0333, 'name': 'y'}]}, 'b': {}}}",
                  "b 933.3ms once\na 33.3ms once | x@0ms y@33.3ms\nb 0ms once\n");
+    assert_clips("{'animations': {'a': {'slider': {'s': {'time': [{'time': 0.5, 'value': 9}]}}}}}",
+                 "a 500ms once\n");
     assert_clips("{'skeleton': {}}", "");
 }
 END_TEST
@@ -173,5 +183,6 @@ SUITE("json_formats", tag_plays_its_frames_in_its_direction_and_passes,
       cel_data_is_a_marker_each_time_its_frame_shows, faulty_sheet_is_reported_at_the_value,
       unescaped_line_breaks_and_backslashes_of_real_exports_are_read, broken_json_is_reported_at_its_place,
       gltf_length_is_the_largest_max_of_the_inputs, gltf_loops_by_the_start_or_end_of_its_name,
-      gltf_input_must_exist_and_have_a_max, glb_is_read_up_to_the_end_of_its_first_chunk,
-      spine_length_is_the_last_key_at_any_depth, faulty_spine_key_is_reported)
+      gltf_input_must_exist_and_have_a_max, gltf_of_another_major_version_is_refused,
+      glb_is_read_up_to_the_end_of_its_first_chunk, spine_length_is_the_last_key_at_any_depth,
+      faulty_spine_key_is_reported)
