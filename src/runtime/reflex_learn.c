@@ -5,7 +5,7 @@
 #include "runtime/sleep.h"
 
 // A question with more answers than this is about something like a counter.
-enum { MOST_ANSWERS = 256, MOST_REPORTS = 24, MOST_CHUNKS = 12 };
+enum { MOST_ANSWERS = 128, MOST_REPORTS = 24, MOST_CHUNKS = 12 };
 
 // In words.
 enum {

@@ -152,7 +152,41 @@ START_TEST(a_branch_that_is_not_taken_needs_no_room)
 }
 END_TEST
 
-SUITE("reflexes", the_clip_that_a_blend_is_about_to_play_decides_whether_a_predicate_is_asked,
+START_TEST(a_counter_with_ever_new_values_still_counts)
+{
+    enum { TURNS = 400 };
+    twins it;
+    open_twins(&it, "var turns: int; event go; signal seen(count: int)\n"
+                    "chart c { on go { turns += 1; if turns > 300 { emit seen(turns) } } }");
+    for (int i = 0; i < TURNS; i++) {
+        send_to_twins(&it, "go", NULL);
+        tick_twins(&it, MS(1));
+    }
+    ck_assert(number_of(stance_instance_at(it.groups[0], 1), "turns") == TURNS);
+}
+END_TEST
+
+// The marker at the start of `first` commits another clip at the same instant, and `idle` wraps just as it
+// is left.
+START_TEST(a_second_fade_at_one_instant_and_a_fade_at_a_wrap_start_from_the_right_playhead)
+{
+    twins it;
+    open_twins(&it, "clip idle 100ms loop { marker beat at 0ms }; clip second 1s loop\n"
+                    "clip first 1s { marker away at 0ms }; event go\n"
+                    "chart c { state a { entry play idle fade 30ms; on go -> b; after 200ms -> d }\n"
+                    "  state b { entry play first fade 50ms; on marker away -> d }\n"
+                    "  state d { entry play second fade 70ms; after 40ms -> a } }");
+    for (int i = 0; i < 120; i++) {
+        if (i % 50 == 3)
+            send_to_twins(&it, "go", NULL);
+        tick_twins(&it, MS(10));
+    }
+}
+END_TEST
+
+SUITE("reflexes", a_counter_with_ever_new_values_still_counts,
+      a_second_fade_at_one_instant_and_a_fade_at_a_wrap_start_from_the_right_playhead,
+      the_clip_that_a_blend_is_about_to_play_decides_whether_a_predicate_is_asked,
       a_delay_or_a_start_of_any_size_is_replayed_exactly,
       the_message_of_a_loop_is_the_same_after_a_replayed_instant,
       reports_that_just_fill_their_room_allocate_nothing, a_branch_that_is_not_taken_needs_no_room)
