@@ -217,6 +217,46 @@ START_TEST(snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore
 }
 END_TEST
 
+static void assert_own_snapshot_restores(stance_group *group)
+{
+    blob own = group_snapshot_of(group);
+    assert_ok(stance_group_restore(group, own.bytes, own.size, 0));
+    ck_assert(same_bytes(group_snapshot_of(group), own));
+}
+
+// Each word in turn comes from a time when nothing is due any more, and one of them is the deadline.
+START_TEST(no_forged_snapshot_lets_an_instance_sleep_past_what_is_due)
+{
+    enum { HASH_AT = 24, HEADER_SIZE = 32 };
+    stance_instance it = started("event e buffer 50ms\nchart c { state a { on e if false -> a } }");
+    stance_send(it, ID("e"), NULL, 0);
+    after_ms(it, 10);
+    blob holding = group_snapshot_of(it.group);
+    after_ms(it, 100);
+    blob idle = group_snapshot_of(it.group);
+    ck_assert_uint_eq(holding.size, idle.size);
+    for (size_t at = HEADER_SIZE; at < idle.size; at += sizeof(uint32_t)) {
+        uint8_t *forged = copy_of(holding);
+        memset(forged + HASH_AT, 0, HEADER_SIZE - HASH_AT);
+        memcpy(forged + at, idle.bytes + at, sizeof(uint32_t));
+        if (stance_group_restore(it.group, forged, holding.size, 0) == STANCE_OK)
+            assert_ok(stance_tick(it.group, MS(100)));
+        assert_own_snapshot_restores(it.group);
+    }
+}
+END_TEST
+
+START_TEST(events_that_a_loop_left_unread_are_restored_to_the_byte)
+{
+    stance_instance it = started("input go: bool; event e\n"
+                                 "chart c { state a { when go -> b }; state b { when go -> a } }");
+    stance_set_bool(it, ID("go"), true);
+    stance_send(it, ID("e"), NULL, 0);
+    assert_fails(stance_tick(it.group, MS(10)), LOOP);
+    assert_own_snapshot_restores(it.group);
+}
+END_TEST
+
 SUITE("snapshot", a_group_rolled_back_plays_the_same_again, a_peer_that_joins_late_reaches_the_same_bytes,
       a_snapshot_or_a_save_carries_an_instance_into_another_group,
       a_group_snapshot_brings_back_handles_and_forgets_later_ones,
@@ -224,4 +264,6 @@ SUITE("snapshot", a_group_rolled_back_plays_the_same_again, a_peer_that_joins_la
       equal_states_give_equal_bytes_however_they_were_reached,
       a_buffer_that_is_too_small_is_left_alone_and_the_size_is_given,
       bytes_need_no_alignment_and_trusted_ones_restore_alike, bytes_of_another_chart_or_kind_are_refused,
-      snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore)
+      snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore,
+      no_forged_snapshot_lets_an_instance_sleep_past_what_is_due,
+      events_that_a_loop_left_unread_are_restored_to_the_byte)

@@ -8,6 +8,12 @@
 
 #define DOCUMENT "\"textDocument\":{\"uri\":\"file:///a.chart\""
 
+// An editor that understands little, and so gets other answers.
+#define PLAIN_EDITOR                                                                          \
+    "{\"id\":0,\"method\":\"initialize\",\"params\":{\"capabilities\":{\"textDocument\":{"    \
+    "\"hover\":{\"contentFormat\":[\"plaintext\"]},\"documentSymbol\":{},\"completion\":{}}," \
+    "\"workspace\":{\"didChangeWatchedFiles\":{\"dynamicRegistration\":true}}}}}"
+
 enum { LARGEST_SEED_DOCUMENT = 900, MOST_NEW_REQUESTS = 3 };
 
 static void require_framed_json(const buffer *out)
@@ -27,7 +33,8 @@ static void require_framed_json(const buffer *out)
 
 static void open_document(lsp_server *server, file_contents text, buffer *out)
 {
-    static const char initialize[] = "{\"id\":0,\"method\":\"initialize\",\"params\":{}}";
+    const char *initialize =
+        text.size % 2 ? PLAIN_EDITOR : "{\"id\":0,\"method\":\"initialize\",\"params\":{}}";
     lsp_handle(server, initialize, strlen(initialize), out);
     buffer message = {.memory = out->memory};
     buffer_add(&message,
@@ -109,6 +116,7 @@ static void seed_requests(const char *path, file_contents chart, void *sink)
 static void seed_lsp(seed_sink sink)
 {
     static const char *const sessions[] = {
+        "\f\f" PLAIN_EDITOR "\f{\"method\":\"initialized\"}\f{\"id\":\"watch\",\"result\":null}",
         "\f\fContent-Length: 30\r\n\r\n{\"id\":1,\"meth\fod\":\"initialize\"}Content-Length: 28\r\n"
         "Content-Type: x\r\n\r\n{\"id\":2,\"method\":\"shutdown\"}\f{\"method\":\"exit\"}",
         "\f\f{\"id\":1,\"method\":\"initialize\",\"params\":{\"rootUri\":\"file:///c%3A/a%20b\","
