@@ -240,6 +240,14 @@ static bool wakes_in_time(step *draft, uint32_t deadline, stance_time group_time
     return !(draft->record->flags & RECORD_INCOMPLETE) && deadline <= deadline_after(wait, group_time);
 }
 
+// A clock that is past its limit is set back to it when its instance wakes, at the latest in the tick that
+// ends the epoch. Its sum must not wrap around before that.
+static bool clock_runs_forward(const step *draft, stance_time group_time)
+{
+    stance_time latest_wake = (group_time | ((INT64_C(1) << EPOCH_BITS) - 1)) + TABLE_TICK_LIMIT;
+    return read_clock(draft->record, latest_wake).time >= draft->now;
+}
+
 static bool slot_is_sound(stance_group *group, const group_image *image, uint32_t slot)
 {
     const stance_chart *chart = group->chart;
@@ -256,6 +264,7 @@ static bool slot_is_sound(stance_group *group, const group_image *image, uint32_
                are_zero(draft.bytes, chart->record_size) &&
                are_zero(draft.planes, chart->plane_count * sizeof(uint32_t));
     return deadline <= DEADLINE_NEXT_EPOCH && !(watch & CHANGED_ANYTHING) && instance_is_sound(&draft) &&
+           clock_runs_forward(&draft, image->header.now) &&
            (seen & CHANGED_ANYTHING || wakes_in_time(&draft, deadline, image->header.now));
 }
 

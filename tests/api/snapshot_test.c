@@ -224,10 +224,29 @@ static void assert_own_snapshot_restores(stance_group *group)
     ck_assert(same_bytes(group_snapshot_of(group), own));
 }
 
-// Each word in turn comes from a time when nothing is due any more, and one of them is the deadline.
+// Where a snapshot's header has its hash. One that is zero is not checked.
+enum { HASH_AT = 24, HEADER_SIZE = 32 };
+
+// Puts each word of `donor` in turn into `snapshot`. If that is accepted, the instance must go on soundly.
+static void assert_forgeries_are_harmless(stance_instance it, blob snapshot, const uint8_t *donor,
+                                          size_t width)
+{
+    for (size_t at = HEADER_SIZE; at + width <= snapshot.size; at += sizeof(uint32_t)) {
+        uint8_t *forged = copy_of(snapshot);
+        memset(forged + HASH_AT, 0, HEADER_SIZE - HASH_AT);
+        memcpy(forged + at, donor + at, width);
+        if (stance_group_restore(it.group, forged, snapshot.size, 0) != STANCE_OK)
+            continue;
+        stance_time before = stance_clock(it);
+        assert_ok(stance_tick(it.group, MS(100)));
+        ck_assert_int_ge(stance_clock(it), before);
+        assert_own_snapshot_restores(it.group);
+    }
+}
+
+// One of the words of a time when nothing is due any more is the deadline.
 START_TEST(no_forged_snapshot_lets_an_instance_sleep_past_what_is_due)
 {
-    enum { HASH_AT = 24, HEADER_SIZE = 32 };
     stance_instance it = started("event e buffer 50ms\nchart c { state a { on e if false -> a } }");
     stance_send(it, ID("e"), NULL, 0);
     after_ms(it, 10);
@@ -235,14 +254,16 @@ START_TEST(no_forged_snapshot_lets_an_instance_sleep_past_what_is_due)
     after_ms(it, 100);
     blob idle = group_snapshot_of(it.group);
     ck_assert_uint_eq(holding.size, idle.size);
-    for (size_t at = HEADER_SIZE; at < idle.size; at += sizeof(uint32_t)) {
-        uint8_t *forged = copy_of(holding);
-        memset(forged + HASH_AT, 0, HEADER_SIZE - HASH_AT);
-        memcpy(forged + at, idle.bytes + at, sizeof(uint32_t));
-        if (stance_group_restore(it.group, forged, holding.size, 0) == STANCE_OK)
-            assert_ok(stance_tick(it.group, MS(100)));
-        assert_own_snapshot_restores(it.group);
-    }
+    assert_forgeries_are_harmless(it, holding, idle.bytes, sizeof(uint32_t));
+}
+END_TEST
+
+START_TEST(no_forged_snapshot_makes_a_clock_run_backward)
+{
+    stance_instance it = started("chart c {}");
+    blob snapshot = group_snapshot_of(it.group);
+    assert_forgeries_are_harmless(it, snapshot, memset(copy_of(snapshot), UINT8_MAX, snapshot.size),
+                                  sizeof(stance_time));
 }
 END_TEST
 
@@ -266,4 +287,4 @@ SUITE("snapshot", a_group_rolled_back_plays_the_same_again, a_peer_that_joins_la
       bytes_need_no_alignment_and_trusted_ones_restore_alike, bytes_of_another_chart_or_kind_are_refused,
       snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore,
       no_forged_snapshot_lets_an_instance_sleep_past_what_is_due,
-      events_that_a_loop_left_unread_are_restored_to_the_byte)
+      no_forged_snapshot_makes_a_clock_run_backward, events_that_a_loop_left_unread_are_restored_to_the_byte)
