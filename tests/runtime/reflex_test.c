@@ -166,21 +166,27 @@ START_TEST(a_counter_with_ever_new_values_still_counts)
 }
 END_TEST
 
-// The marker at the start of `first` commits another clip at the same instant, and `idle` wraps just as it
-// is left.
-START_TEST(a_second_fade_at_one_instant_and_a_fade_at_a_wrap_start_from_the_right_playhead)
+// The marker at the start of `first` commits another clip at the same instant.
+static void fade_around(const char *idle_marks)
 {
     twins it;
-    open_twins(&it, "clip idle 100ms loop { marker beat at 0ms }; clip second 1s loop\n"
-                    "clip first 1s { marker away at 0ms }; event go\n"
-                    "chart c { state a { entry play idle fade 30ms; on go -> b; after 200ms -> d }\n"
-                    "  state b { entry play first fade 50ms; on marker away -> d }\n"
-                    "  state d { entry play second fade 70ms; after 40ms -> a } }");
+    open_twins(&it, text_of("clip idle 100ms loop %s; clip second 1s loop\n"
+                            "clip first 1s { marker away at 0ms }; event go\n"
+                            "chart c { state a { entry play idle fade 30ms; on go -> b; after 200ms -> d }\n"
+                            "  state b { entry play first; on marker away -> d }\n"
+                            "  state d { entry play second fade 70ms; after 40ms -> a } }",
+                            idle_marks));
     for (int i = 0; i < 120; i++) {
         if (i % 50 == 3)
             send_to_twins(&it, "go", NULL);
         tick_twins(&it, MS(10));
     }
+}
+
+START_TEST(a_second_fade_at_one_instant_and_a_fade_at_a_wrap_start_from_the_right_playhead)
+{
+    fade_around("");
+    fade_around("{ marker beat at 0ms }");
 }
 END_TEST
 
