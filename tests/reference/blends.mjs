@@ -60,10 +60,13 @@ function smoothWeights(blend, value) {
   return bands.map((band) => band / total);
 }
 
+/** After a reload the node that was chosen may be gone, or lie under another. */
+const keptNode = (blend, before) => byPreference(blend).find((node) => node === before?.node);
+
 function nearestWeights(blend, value, before) {
   let [chosen] = byDistance(blend, value);
   const margin = blend.lock ? (before?.isLocked ? Infinity : undefined) : blend.hysteresis;
-  const kept = before?.node;
+  const kept = keptNode(blend, before);
   if (kept && distance(kept.place, value) - distance(chosen.place, value) <= margin) chosen = kept;
   return blend.nodes.map((node) => Number(node === chosen));
 }
@@ -86,7 +89,8 @@ export function choose(instance, motion, before) {
     const part = { clip: motion, weight: 1 };
     return { motion, parts: [part], heaviest: part, speed: new Fraction(1n) };
   }
-  const locked = motion.lock && before?.isLocked && before.value.length === motion.axes.length ? before : undefined;
+  const keepsLock = motion.lock && before?.isLocked && keptNode(motion, before);
+  const locked = keepsLock && before.value.length === motion.axes.length ? before : undefined;
   const value = locked?.value ?? motion.axes.map(({ type, run }) => Math.fround(numberOf(type, run(instance))));
   const weights = motion.smooth ? smoothWeights(motion, value) : nearestWeights(motion, value, before);
   const choice = { motion, value, isLocked: motion.lock, parts: [], inner: new Map() };
