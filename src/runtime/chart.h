@@ -171,8 +171,8 @@ typedef struct {
     uint64_t causes;       // of its markers, as in a state
     uint32_t clip, kind;
     table_range cues;
-    // For cruising: its clip's factor, and what a scaled rate and a position before it usually lie below.
-    double pace_factor, usual_rates;
+    // For cruising: what a scaled rate and a position before it usually lie below.
+    double usual_rates;
     uint64_t usual_positions;
     const struct chart_clip *own_clip;
 } chart_edge;

@@ -177,7 +177,7 @@ static NEVER_INLINE void read_rates(step *s, uint32_t index, cruiser *c, const c
         if (!(c->changed & play->changes) || !core.edge)
             continue;
         if (!UNLIKELY(!blends_stay(from, c, play->blend, PART(c, blend_memory, layer.memory_at)))) {
-            double factor = play->is_paced ? edge->pace_factor : 1;
+            double factor = play->is_paced ? edge->own_clip->pace_factor : 1;
             // Without an expression that counts, the rate is as it was.
             if (play->has_steady_rate || !(factor > 0))
                 continue;

@@ -69,7 +69,6 @@ static void derive_usual_sizes(const chart_clip *clip, chart_edge *edge)
 {
     const stance_time most_rate = 1 << 23, longest = INT64_C(1) << 40;
     edge->own_clip = clip;
-    edge->pace_factor = clip->pace_factor;
     edge->usual_rates = (double)(clip->loops && clip->length < most_rate ? clip->length : most_rate);
     edge->usual_positions = clip->length > longest
                                 ? 0

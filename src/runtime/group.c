@@ -33,7 +33,7 @@ static reflex_store carve_reflexes(carver *c, const stance_chart *chart, uint32_
     for (store.index_shift = 63; reflex_places(&store) < store.capacity / WORDS_FOR_A_PLACE;)
         store.index_shift--;
     store.words = carve(c, store.capacity, sizeof *store.words);
-    store.index = carve(c, reflex_places(&store) / 2 * 3, sizeof *store.index);
+    store.index = carve(c, reflex_index_length(&store), sizeof *store.index);
     return store;
 }
 

@@ -137,10 +137,16 @@ static ALWAYS_INLINE size_t find_reflex(const reflex_store *store, const reflex_
     }
 }
 
-// The places that a hash can lead to. Half as many again follow them, so that a search need not wrap.
+// The places that a hash can lead to.
 static inline size_t reflex_places(const reflex_store *store)
 {
     return (size_t)1 << (64 - store->index_shift);
+}
+
+// Half as many again follow them, so that a search need not wrap.
+static inline size_t reflex_index_length(const reflex_store *store)
+{
+    return reflex_places(store) / 2 * 3;
 }
 
 // Empties or rests a store that fares badly. Called each time it has had as many tries as it has words.

@@ -238,7 +238,7 @@ INTERNAL void review_reflexes(reflex_store *store)
 {
     enum { LONGEST_REST = 128, TRIES_FOR_A_MISS = 8 };
     if (store->is_full && store->failures > store->tries / TRIES_FOR_A_MISS) {
-        memset(store->index, 0, reflex_places(store) / 2 * 3 * sizeof *store->index);
+        memset(store->index, 0, reflex_index_length(store) * sizeof *store->index);
         store->count = store->used = 0;
         store->is_full = false;
     }

@@ -60,15 +60,10 @@ static stance_time next_threshold_of(const step *s, const chart_state *state)
     table_range range = state->thresholds;
     const keyed *thresholds = s->chart->thresholds + range.first;
     stance_time entered = entry_time(s, (uint32_t)(state - s->chart->states));
-    uint32_t low = 0, high = range.count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (entered + (stance_time)thresholds[middle].key <= s->now)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < range.count ? entered + (stance_time)thresholds[low].key : NEVER_DUE;
+    // In a probe, a state that was entered earlier has a time of entry far ahead.
+    uint64_t elapsed = s->now > entered ? (uint64_t)(s->now - entered) : 0;
+    uint32_t passed = place_among(thresholds, range.count, (keyed){elapsed + 1, 0});
+    return passed < range.count ? entered + (stance_time)thresholds[passed].key : NEVER_DUE;
 }
 
 INTERNAL stance_time next_threshold(const step *s)
