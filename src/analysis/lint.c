@@ -1,5 +1,6 @@
 // Runs the lint rules.
 #include "analysis/linter.h"
+#include "emit/emit.h"
 
 // What each question to the solver, and each search for what a layer plays, may cost. See budget.h.
 static const work_budget solver_budget = {.share = 200, .saved = 2000000};
@@ -11,6 +12,11 @@ static void check_behaviour(linter *l)
         lint_outline,          lint_list_entries,   lint_list_writes, lint_find_shared_positions,
         lint_translate_guards, lint_find_deadlines, lint_judge,       lint_loops,
         lint_regions,          lint_histories};
+    // A chart that is too large for a table is the compiler's to report.
+    diagnostics ignored = {.memory = l->memory};
+    l->table = emit_table(l->memory, l->chart, true, &ignored);
+    if (!l->table)
+        return;
     l->start = (model_id)l->chart->transitions.count;
     l->states = ARENA_ARRAY(l->memory, lint_state, l->chart->states.count);
     l->lines = ARENA_ARRAY(l->memory, lint_line, l->start + 1);

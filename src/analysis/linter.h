@@ -97,6 +97,7 @@ typedef struct lint_line {
     model_id domain; // it exits what is inside this state; MODEL_NONE for the whole chart
     bool moves;      // it exits anything at all
     bool by_regions; // it exits only the regions of `domain` that hold a target
+    bool can_hold;   // its targets lie strictly inside its state
     bool is_vague;   // it enters too much to list
     bool has_terms;  // its guard has terms that the solver cannot see into
     index_range entries; // in the order of the states
@@ -107,6 +108,7 @@ typedef struct linter {
     const model *chart;
     arena *memory;
     lint_findings *out;
+    const struct table *table; // its transitions are numbered as the model's
     guards guards;
     lint_state *states;
     lint_line *lines;

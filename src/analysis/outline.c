@@ -1,5 +1,6 @@
 // Answers questions about the state tree, works out what each line exits, and sorts the lines by cause.
 #include "analysis/linter.h"
+#include "table/exits.h"
 
 #include <stdlib.h>
 
@@ -46,17 +47,9 @@ bool lint_may_end_chart(const linter *l, model_id state)
     return around == MODEL_NONE;
 }
 
-static bool holds_targets(const linter *l, model_id state, const model_transition *transition)
-{
-    for (size_t i = 0; i < transition->targets.count; i++)
-        if (!model_holds(l->chart, state, transition->targets.items[i]))
-            return false;
-    return true;
-}
-
 bool lint_can_hold(const linter *l, const model_transition *transition)
 {
-    return transition->targets.count && holds_targets(l, transition->source, transition);
+    return l->lines[transition - l->chart->transitions.items].can_hold;
 }
 
 bool lint_exits(const linter *l, model_id line, model_id state)
@@ -86,20 +79,17 @@ bool lint_conflict(const linter *l, model_id a, model_id b)
            lint_exits(l, b, first->domain);
 }
 
-static void find_domain(const linter *l, const model_transition *transition, lint_line *line)
+static void find_domain(const linter *l, const table_transition *transition, lint_line *line)
 {
-    model_id domain = transition->source;
-    if (lint_can_hold(l, transition) && !transition->reenters) {
-        line->by_regions = state_at(l, domain)->kind == MODEL_PARALLEL &&
-                           lint_target_state(l, transition->targets.items[0]) != domain;
-    } else {
-        do
-            domain = state_at(l, domain)->parent;
-        while (domain != MODEL_NONE &&
-               (state_at(l, domain)->kind == MODEL_PARALLEL || !holds_targets(l, domain, transition)));
+    if (!transition->targets.count) {
+        line->domain = l->chart->numbered_states.items[transition->source];
+        return;
     }
-    line->domain = domain;
-    line->moves = transition->targets.count && (domain == MODEL_NONE || state_at(l, domain)->children.count);
+    table_exits exits = table_exits_of(l->table, transition);
+    line->domain = exits.domain == TABLE_NONE ? MODEL_NONE : l->chart->numbered_states.items[exits.domain];
+    line->by_regions = exits.by_regions;
+    line->can_hold = exits.can_hold;
+    line->moves = line->domain == MODEL_NONE || state_at(l, line->domain)->children.count;
 }
 
 size_t lint_cause_count(const model_transition *transition)
@@ -169,7 +159,7 @@ void lint_outline(linter *l)
 {
     model_id count = (model_id)l->chart->states.count;
     for (model_id line = 0; line < l->start; line++)
-        find_domain(l, transition_at(l, line), &l->lines[line]);
+        find_domain(l, &l->table->transitions[line], &l->lines[line]);
     l->lines[l->start] = (lint_line){.domain = MODEL_NONE, .moves = true};
     list_listeners(l);
     for (model_id id = 0; id < count; id++) {

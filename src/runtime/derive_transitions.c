@@ -1,17 +1,6 @@
 // Works out each state's lines, and what each transition exits and enters.
 #include "runtime/derive.h"
-
-// A history counts as a child of its parent, which is its key.
-static bool holds_strictly(const deriver *d, uint32_t state, keyed target)
-{
-    return state_holds(d->chart, state, (uint32_t)target.key) && target.index != state;
-}
-
-static bool holds_targets(const deriver *d, uint32_t state, table_range targets)
-{
-    const keyed *first = d->chart->targets + targets.first;
-    return holds_strictly(d, state, first[0]) && holds_strictly(d, state, first[targets.count - 1]);
-}
+#include "table/exits.h"
 
 static chart_scope scope_below(const stance_chart *chart, uint32_t domain, table_range targets)
 {
@@ -24,14 +13,13 @@ static chart_scope scope_from(const stance_chart *chart, uint32_t state, table_r
 }
 
 // Writes a scope for each region of a parallel that holds a target, and returns how many.
-static uint32_t scopes_of_regions(const stance_chart *chart, uint32_t parallel, table_range targets,
+static uint32_t scopes_of_regions(const deriver *d, uint32_t parallel, table_range targets,
                                   chart_scope *scopes)
 {
+    const stance_chart *chart = d->chart;
     uint32_t count = 0;
     for (uint32_t i = targets.first; i < targets.first + targets.count; i++) {
-        uint32_t region = (uint32_t)chart->targets[i].key;
-        while (chart->states[region].parent != parallel)
-            region = chart->states[region].parent;
+        uint32_t region = table_child_toward(d->table, parallel, (uint32_t)chart->targets[i].key);
         if (count == 0 || scopes[count - 1].first != region)
             scopes[count++] = scope_from(chart, region, (table_range){i, 0});
         scopes[count - 1].targets.count++;
@@ -39,22 +27,12 @@ static uint32_t scopes_of_regions(const stance_chart *chart, uint32_t parallel, 
     return count;
 }
 
-static uint32_t derive_scopes(deriver *d, const chart_transition *transition, bool reenters,
-                              chart_scope *scopes)
+static uint32_t derive_scopes(const deriver *d, table_exits exits, table_range targets, chart_scope *scopes)
 {
-    const stance_chart *chart = d->chart;
-    table_range targets = transition->targets;
-    uint32_t domain = transition->source;
-    if (transition->can_hold && !reenters) {
-        if (chart->states[domain].kind == TABLE_PARALLEL && chart->targets[targets.first].key != domain)
-            return scopes_of_regions(chart, domain, targets, scopes);
-    } else {
-        do
-            domain = chart->states[domain].parent;
-        while (domain != TABLE_NONE &&
-               (chart->states[domain].kind == TABLE_PARALLEL || !holds_targets(d, domain, targets)));
-    }
-    *scopes = domain == TABLE_NONE ? scope_from(chart, 0, targets) : scope_below(chart, domain, targets);
+    if (exits.by_regions)
+        return scopes_of_regions(d, exits.domain, targets, scopes);
+    *scopes = exits.domain == TABLE_NONE ? scope_from(d->chart, 0, targets)
+                                         : scope_below(d->chart, exits.domain, targets);
     return 1;
 }
 
@@ -223,9 +201,10 @@ INTERNAL bool derive_transitions(deriver *d)
         derive_delay(t, transition, written->delay);
         if (!written->targets.count)
             continue;
-        transition->can_hold = holds_targets(d, written->source, transition->targets);
+        table_exits exits = table_exits_of(t, written);
+        transition->can_hold = exits.can_hold;
         transition->scopes =
-            (table_range){scopes, derive_scopes(d, transition, written->reenter, chart->scopes + scopes)};
+            (table_range){scopes, derive_scopes(d, exits, transition->targets, chart->scopes + scopes)};
         scopes += transition->scopes.count;
     }
     return derive_lines(d) && (!HAS_FAST_PATHS || derive_routes(d));

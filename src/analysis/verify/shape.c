@@ -1,6 +1,8 @@
 // Works out a chart's shape.
 #include "analysis/verify/shape.h"
 
+#include "table/exits.h"
+
 bool code_has(const table *t, uint32_t code, table_opcode first, table_opcode last)
 {
     for (; code != TABLE_NONE && t->code[code].opcode != OP_END; code++)
@@ -39,30 +41,15 @@ static void shape_tree(chart_shape *shape)
     }
 }
 
-static bool holds_targets(const chart_shape *shape, uint32_t state, table_range targets)
-{
-    for (uint32_t i = 0; i < targets.count; i++) {
-        uint32_t target = listed(shape->table, targets, i);
-        if (target == state || !shape_holds(shape, state, target_state(shape->table, target)))
-            return false;
-    }
-    return true;
-}
-
-// A span for each region of the transition's parallel that holds a target. False if one is its own history.
-static bool span_regions(chart_shape *shape, arena *memory, uint32_t index)
+// A span for each region of the transition's parallel that holds a target.
+static void span_regions(chart_shape *shape, arena *memory, uint32_t index)
 {
     const table *t = shape->table;
     const table_transition *written = &t->transitions[index];
     shaped_transition *transition = &shape->transitions[index];
     for (uint32_t i = 0; i < written->targets.count; i++) {
-        uint32_t region = target_state(t, listed(t, written->targets, i));
-        if (region == written->source) {
-            transition->spans.count = 0;
-            return false;
-        }
-        while (t->states[region].parent != written->source)
-            region = t->states[region].parent;
+        uint32_t region =
+            table_child_toward(t, written->source, target_state(t, listed(t, written->targets, i)));
         size_t same = 0;
         while (same < transition->spans.count && transition->spans.items[same].first != region)
             same++;
@@ -70,7 +57,6 @@ static bool span_regions(chart_shape *shape, arena *memory, uint32_t index)
             ARRAY_APPEND(memory, &transition->spans,
                          (exit_span){region, shape->states[region].end, TABLE_NONE});
     }
-    return true;
 }
 
 static void shape_spans(chart_shape *shape, arena *memory, uint32_t index)
@@ -78,14 +64,11 @@ static void shape_spans(chart_shape *shape, arena *memory, uint32_t index)
     const table *t = shape->table;
     const table_transition *written = &t->transitions[index];
     shaped_transition *transition = &shape->transitions[index];
-    uint32_t domain = written->source;
-    transition->can_hold = holds_targets(shape, domain, written->targets);
-    if (!transition->can_hold || written->reenter) {
-        do
-            domain = t->states[domain].parent;
-        while (domain != TABLE_NONE &&
-               (t->states[domain].kind == TABLE_PARALLEL || !holds_targets(shape, domain, written->targets)));
-    } else if (t->states[domain].kind == TABLE_PARALLEL && span_regions(shape, memory, index)) {
+    table_exits exits = table_exits_of(t, written);
+    uint32_t domain = exits.domain;
+    transition->can_hold = exits.can_hold;
+    if (exits.by_regions) {
+        span_regions(shape, memory, index);
         return;
     }
     exit_span whole_chart = {0, shape->states[0].end, TABLE_NONE};
