@@ -17,8 +17,9 @@ static exit_status list_clips(invocation *call)
     }
     diagnostics faults = {.memory = call->memory};
     art_clips clips;
-    art_read_and_free(call->memory, input_name(path), contents.bytes, contents.size, &holder, &faults,
-                      &clips);
+    art_request request = {input_name(path), contents.bytes, contents.size, &holder,
+                           .files = cli_file_reader(call)};
+    art_read(call->memory, &request, &faults, &clips);
     status = cli_report(call, &faults);
     if (status != STATUS_FINE)
         return status;

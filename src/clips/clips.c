@@ -119,21 +119,15 @@ static const source *open_text(art_reader *reader, const char *path, const char 
     return text;
 }
 
-bool art_read(arena *memory, const char *path, const void *bytes, size_t size, diagnostics *faults,
-              art_clips *clips)
-{
-    return art_read_and_free(memory, path, bytes, size, &(arena){0}, faults, clips);
-}
-
-bool art_read_and_free(arena *memory, const char *path, const void *bytes, size_t size, arena *holder,
-                       diagnostics *faults, art_clips *clips)
+bool art_read(arena *memory, const art_request *request, diagnostics *faults, art_clips *clips)
 {
     arena scratch = arena_like(memory);
     art_reader reader = {.memory = memory, .scratch = &scratch, .faults = faults, .clips = clips};
-    bool is_glb = art_is_glb(bytes, size);
+    bool is_glb = art_is_glb(request->bytes, request->size);
     *clips = (art_clips){0};
-    reader.file = open_text(&reader, path, bytes, size);
-    arena_free(holder);
+    reader.file = open_text(&reader, request->path, request->bytes, request->size);
+    if (request->holder)
+        arena_free(request->holder);
     if (reader.file)
         read_text(&reader, is_glb);
 
@@ -148,11 +142,24 @@ bool art_read_and_free(arena *memory, const char *path, const void *bytes, size_
     return read;
 }
 
+static bool curves_equal(const art_curves *a, const art_curves *b)
+{
+    bool equal = a->count == b->count;
+    for (size_t i = 0; equal && i < a->count; i++) {
+        const art_curve *one = &a->items[i], *other = &b->items[i];
+        equal = one->keys.count == other->keys.count && strcmp(one->name, other->name) == 0;
+        for (size_t j = 0; equal && j < one->keys.count; j++)
+            equal = one->keys.items[j].position == other->keys.items[j].position &&
+                    one->keys.items[j].value == other->keys.items[j].value;
+    }
+    return equal;
+}
+
 bool art_clips_equal(const art_clip *a, const art_clip *b)
 {
-    bool equal = a->length == b->length && a->loops == b->loops && a->stride == b->stride &&
-                 a->frames.count == b->frames.count && a->markers.count == b->markers.count &&
-                 a->windows.count == b->windows.count;
+    bool equal = a->length == b->length && a->loops == b->loops && a->pingpong == b->pingpong &&
+                 a->stride == b->stride && a->frames.count == b->frames.count &&
+                 a->markers.count == b->markers.count && a->windows.count == b->windows.count;
     for (size_t i = 0; equal && i < a->frames.count; i++) {
         const art_frame *one = &a->frames.items[i], *other = &b->frames.items[i];
         equal = one->start == other->start && one->number == other->number;
@@ -165,5 +172,5 @@ bool art_clips_equal(const art_clip *a, const art_clip *b)
         const art_window *one = &a->windows.items[i], *other = &b->windows.items[i];
         equal = one->start == other->start && one->end == other->end && strcmp(one->name, other->name) == 0;
     }
-    return equal;
+    return equal && curves_equal(&a->curves, &b->curves) && curves_equal(&a->travels, &b->travels);
 }

@@ -3,6 +3,7 @@
 #define CLIPS_CLIPS_H
 
 #include "base/diagnostics.h"
+#include "base/file.h"
 
 enum {
     ART_SIZE_LIMIT = 256 * 1024 * 1024,
@@ -38,15 +39,34 @@ typedef struct art_window {
     span place;
 } art_window;
 
+typedef struct art_key {
+    int64_t position;
+    float value; // finite
+} art_key;
+
+// A curve or a travel: linear between its keys, and constant beyond them.
+typedef struct art_curve {
+    const char *name; // no other curve of the clip has it, or for a travel no other travel
+    span place;
+    ARRAY(art_key) keys; // at least one, and each later than the one before
+} art_curve;
+
+typedef struct art_curves {
+    art_curve *items;
+    size_t count, capacity;
+} art_curves;
+
 typedef struct art_clip {
     const char *name; // raw: any UTF-8, even empty, and not always unique
     span place;
     int64_t length; // may be 0, and then there are no frames
     bool loops;
-    float stride; // 0 if it has none
+    bool pingpong; // the loop goes there and back, so its cycle is twice its length; only with `loops`
+    float stride;  // 0 if it has none
     ARRAY(art_frame) frames;
     ARRAY(art_marker) markers; // as written, which is not always by position
     ARRAY(art_window) windows;
+    art_curves curves, travels;
 } art_clip;
 
 // In the file's order.
@@ -55,17 +75,23 @@ typedef struct art_clips {
     size_t count, capacity;
 } art_clips;
 
-// Reads the file whose content is `bytes`. `path` is for messages and for formats that name a clip after the
-// file; nothing is opened. The result lives in `memory` and does not point into `bytes`.
+// A file to read.
+typedef struct art_request {
+    const char
+        *path; // for messages, for clips that are named after the file, and to find those that it names
+    const void *bytes;
+    size_t size;
+    arena *holder;     // if not NULL, the bytes live in it, and it is freed as soon as they have been read
+    file_reader files; // for the files that this one names; all zero to read none
+    const char *root;  // the bone whose motion each clip gets as travels, or NULL
+    span root_place;   // where the chart names it
+} art_request;
+
+// The result lives in `memory` and does not point into the request's bytes.
 //
 // Returns false, with `clips` empty, if errors were added to `faults` or memory ran out (`memory->failed`).
 // A file without clips is no error here, and one that was read may have added warnings.
-bool art_read(arena *memory, const char *path, const void *bytes, size_t size, diagnostics *faults,
-              art_clips *clips);
-
-// The same for bytes that live in `holder`, which is freed before the parsing needs the room.
-bool art_read_and_free(arena *memory, const char *path, const void *bytes, size_t size, arena *holder,
-                       diagnostics *faults, art_clips *clips);
+bool art_read(arena *memory, const art_request *request, diagnostics *faults, art_clips *clips);
 
 // Whether two clips are the same in all but name and place.
 bool art_clips_equal(const art_clip *a, const art_clip *b);

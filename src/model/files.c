@@ -74,8 +74,8 @@ static const art_clips *import_art(loader *files, const model_file *from, const 
     arena holder = arena_like(check->memory);
     if (clips && read_named(files, written, path, ART_SIZE_LIMIT, &holder, &contents)) {
         ARRAY_APPEND(check->memory, &check->building->files, file);
-        bool is_read = art_read_and_free(check->memory, path, contents.bytes, contents.size, &holder,
-                                         check->problems, clips);
+        art_request request = {path, contents.bytes, contents.size, .holder = &holder};
+        bool is_read = art_read(check->memory, &request, check->problems, clips);
         if (is_read && clips->count)
             return clips;
         if (is_read)

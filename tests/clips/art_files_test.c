@@ -114,8 +114,9 @@ static bool gives_clips_or_a_fault(const char *bytes, size_t size)
     arena memory = {0};
     diagnostics faults = {.memory = &memory};
     art_clips clips;
-    bool sound =
-        art_read(&memory, "art", bytes, size, &faults, &clips) == (faults.error_count == 0) && !memory.failed;
+    bool sound = art_read(&memory, &(art_request){"art", bytes, .size = size}, &faults, &clips) ==
+                     (faults.error_count == 0) &&
+                 !memory.failed;
     for (size_t i = 0; i < clips.count; i++)
         sound &= keeps_its_promises(&clips.items[i]);
     arena_free(&memory);
@@ -153,7 +154,8 @@ START_TEST(clips_are_equal_in_all_but_name)
         " f: {length: 1s, frames: 2, markers: {m: 0}, windows: {w: 0..1}, loop: true}\n";
     arena memory = {0};
     art_clips clips;
-    ck_assert(art_read(&memory, "art", text, strlen(text), &(diagnostics){.memory = &memory}, &clips));
+    ck_assert(art_read(&memory, &(art_request){"art", text, .size = strlen(text)},
+                       &(diagnostics){.memory = &memory}, &clips));
     for (size_t i = 1; i < clips.count; i++)
         ck_assert(art_clips_equal(&clips.items[0], &clips.items[i]) == (i == 1));
     arena_free(&memory);

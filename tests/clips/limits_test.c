@@ -36,7 +36,8 @@ static const char *outcome(pattern text, size_t count)
 
     diagnostics faults = {.memory = &memory};
     art_clips clips;
-    bool read = art_read(&memory, "art", buffer_text(&out), out.length, &faults, &clips);
+    bool read =
+        art_read(&memory, &(art_request){"art", buffer_text(&out), .size = out.length}, &faults, &clips);
     ck_assert(read || faults.count > 0);
     const char *result = read ? text_of("%zu clips", clips.count) : text_of("%s", faults.items[0]->message);
     arena_free(&memory);

@@ -43,7 +43,8 @@ static void run_art(const uint8_t *bytes, size_t size)
     arena memory = FUZZ_ARENA;
     diagnostics problems = {.memory = &memory};
     art_clips clips;
-    bool was_read = art_read(&memory, "art/hero.sheet.json", bytes, size, &problems, &clips);
+    bool was_read =
+        art_read(&memory, &(art_request){"art/hero.sheet.json", bytes, .size = size}, &problems, &clips);
     REQUIRE(was_read == (problems.error_count == 0) && (was_read || clips.count == 0));
     require_sound_diagnostics(&problems);
     size_t items = 0;

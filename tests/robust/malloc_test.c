@@ -43,7 +43,7 @@ static bool read_art(const void *text, buffer *outcome)
     diagnostics faults = {.memory = &memory};
     art_clips clips;
     malloc_begin();
-    art_read(&memory, "art", text, strlen(text), &faults, &clips);
+    art_read(&memory, &(art_request){"art", text, .size = strlen(text)}, &faults, &clips);
     malloc_end();
     bool seems_whole = !memory.failed;
     for (size_t i = 0; i < clips.count; i++)

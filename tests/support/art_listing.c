@@ -34,7 +34,7 @@ const char *art_listing(const char *path, const void *bytes, size_t size)
     diagnostics faults = {.memory = &memory};
     buffer out = {.memory = &memory};
     art_clips clips;
-    bool read = art_read(&memory, path, bytes, size, &faults, &clips);
+    bool read = art_read(&memory, &(art_request){path, bytes, .size = size}, &faults, &clips);
     ck_assert(read == (faults.error_count == 0));
     for (size_t i = 0; i < clips.count; i++)
         describe_clip(&out, &clips.items[i]);
