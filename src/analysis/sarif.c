@@ -12,19 +12,29 @@ static void add_text(buffer *out, const char *key, const char *text)
     buffer_add_char(out, '}');
 }
 
+// In a message string a brace would start a placeholder, so it is doubled (SARIF 2.1.0, 3.11.5).
+static const char *with_braces_doubled(arena *memory, const char *text)
+{
+    buffer doubled = {.memory = memory};
+    for (; *text; text++)
+        buffer_add_repeated(&doubled, *text, *text == '{' || *text == '}' ? 2 : 1);
+    return buffer_text(&doubled);
+}
+
 static void add_rule(buffer *out, diagnostic_code code)
 {
     const lint_rule *rule = lint_rule_of(code);
     buffer help = {.memory = out->memory};
     lint_explain(&help, code);
+    const char *help_text = with_braces_doubled(out->memory, buffer_text(&help));
     buffer_format(out, "{\"id\": \"%s\", ", diagnostic_code_text(code));
-    add_text(out, "shortDescription", rule->summary);
+    add_text(out, "shortDescription", with_braces_doubled(out->memory, rule->summary));
     buffer_add(out, ", ");
-    add_text(out, "fullDescription", rule->explanation);
+    add_text(out, "fullDescription", with_braces_doubled(out->memory, rule->explanation));
     buffer_add(out, ", \"help\": {\"text\": ");
-    buffer_add_json(out, buffer_text(&help));
+    buffer_add_json(out, help_text);
     buffer_add(out, ", \"markdown\": ");
-    buffer_add_json(out, buffer_text(&help));
+    buffer_add_json(out, help_text);
     buffer_add(out, "}, \"defaultConfiguration\": {\"level\": \"warning\"}}");
 }
 
@@ -102,7 +112,7 @@ static void add_message(buffer *out, const char *message, const char *help)
             buffer_add_char(&escaped, '\\');
         buffer_add_char(&escaped, *next);
     }
-    add_text(out, "message", buffer_text(&escaped));
+    add_text(out, "message", with_braces_doubled(out->memory, buffer_text(&escaped)));
 }
 
 static void add_fix(buffer *out, const diagnostic *item, const char *folder)

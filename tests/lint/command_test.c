@@ -113,6 +113,17 @@ START_TEST(sarif_has_rules_results_and_paths_from_the_current_folder)
 }
 END_TEST
 
+START_TEST(sarif_doubles_braces_in_messages_but_not_in_fixes)
+{
+    scratch_write("a.chart", "chart c { state \"s{0}\" { when true -> \"s{1}\" } }");
+    const char *log = run_shell("$STANCE lint --format sarif a.chart").out;
+    assert_contains(log, "no state is named 's{{1}}'; did you mean 's{{0}}'?");
+    assert_contains(log, "\"insertedContent\": {\"text\": \"\\\"s{0}\\\"\"}");
+    assert_lacks(log, "state a { ");
+    assert_contains(log, " {{ ");
+}
+END_TEST
+
 START_TEST(explain_shows_a_rule_or_the_nearest_name)
 {
     command_result result = STANCE("lint", "--explain", "stale-history");
@@ -135,5 +146,6 @@ END_TEST
 
 SUITE("lint command", warnings_fail_only_a_strict_lint, the_nearest_settings_above_the_chart_count,
       a_fault_in_the_settings_has_its_place_and_is_told_once, a_comment_allows_a_rule_on_its_line_or_the_next,
-      sarif_has_rules_results_and_paths_from_the_current_folder, explain_shows_a_rule_or_the_nearest_name,
+      sarif_has_rules_results_and_paths_from_the_current_folder,
+      sarif_doubles_braces_in_messages_but_not_in_fixes, explain_shows_a_rule_or_the_nearest_name,
       the_manual_lists_the_rules_as_explain_does)
