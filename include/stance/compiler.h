@@ -51,8 +51,8 @@ typedef struct stance_compilation stance_compilation;
 STANCE_API stance_chart *stance_compile_file(const char *path, const stance_compile_options *options,
                                              stance_compilation **result);
 
-// The same for text in memory, in any encoding that a file may have. It reads no file except through the
-// options' `read`: without one, `import` and `clips from` are errors.
+// The same for UTF-8 text in memory, whose `size` does not count a closing zero. It reads no file except
+// through the options' `read`: without one, `import` and `clips from` are errors.
 STANCE_API stance_chart *stance_compile_memory(const void *text, size_t size,
                                                const stance_compile_options *options,
                                                stance_compilation **result);

@@ -1,6 +1,7 @@
 // Finds and reads `.stance.yaml`.
 #include "analysis/lint.h"
 
+#include "base/text_file.h"
 #include "clips/yaml_tree.h"
 
 #include <errno.h>
@@ -78,7 +79,7 @@ static bool load(const char *path, file_reader reader, lint_settings *settings, 
                                file_error_text(error));
         return true;
     }
-    const source *text = source_create(problems->memory, path, contents.bytes, contents.size);
+    const source *text = text_file_open(problems->memory, path, contents.bytes, contents.size, problems);
     if (text)
         *settings = lint_read_settings(text, problems);
     return true;

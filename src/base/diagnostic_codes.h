@@ -5,6 +5,7 @@
 #define GENERAL_CODES(X)                  \
     X(LIMIT, "limit")                     \
     X(TOO_MANY_ERRORS, "too-many-errors") \
+    X(NOT_UTF8, "not-utf8")               \
     X(UNREADABLE_FILE, "unreadable-file")
 
 #define SYNTAX_CODES(X)               \

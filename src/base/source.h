@@ -9,19 +9,11 @@
 // The largest chart, scenario or configuration file.
 enum { SOURCE_SIZE_LIMIT = 16 * 1024 * 1024 };
 
-typedef enum source_encoding {
-    ENCODING_UTF8,
-    ENCODING_UTF8_BOM,
-    ENCODING_UTF16_LE,
-    ENCODING_UTF16_BE,
-    ENCODING_WINDOWS_1252, // some bytes were not UTF-8, and were read as this instead
-} source_encoding;
-
 typedef struct source {
     const char *path;
-    const char *text; // valid UTF-8, no BOM, every line end a LF. A NUL follows it, and may also occur in it.
+    const char *text; // UTF-8 without a BOM, every line end a LF. A NUL follows it.
     uint32_t length;
-    source_encoding encoding;          // how the file was saved
+    bool has_bom;                      // whether the file had one
     const char *line_end;              // the file's first line end: "\n", "\r\n" or "\r"
     const struct position *milestones; // the position at regular byte offsets
 } source;
@@ -37,12 +29,9 @@ typedef struct position {
     uint32_t line, column, utf16_column;
 } position;
 
-// Decodes a file's bytes, of which there are at most 1 GiB, and copies them and the path. Any bytes are
-// accepted, so the result is NULL only when memory has run out.
+// Copies a path and at most 1 GiB of text that is known to be UTF-8. The bytes of a file go through
+// text_file_open, which checks that. Returns NULL when memory has run out.
 source *source_create(arena *memory, const char *path, const void *bytes, size_t size);
-
-// The same, but the result is NULL too if the text would have more than `limit` bytes.
-source *source_create_within(arena *memory, const char *path, const void *bytes, size_t size, size_t limit);
 
 // Takes constant time, however long the line.
 position source_position(const source *file, uint32_t offset);

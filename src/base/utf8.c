@@ -1,6 +1,8 @@
 // UTF-8 as in RFC 3629: no overlong forms, no surrogates.
 #include "base/utf8.h"
 
+#include <string.h>
+
 size_t utf8_decode(const char *text, size_t length, uint32_t *character)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -26,7 +28,23 @@ size_t utf8_decode(const char *text, size_t length, uint32_t *character)
     return size;
 }
 
-size_t utf8_encode(uint32_t character, char bytes[UTF8_LONGEST])
+size_t utf8_bom_length(const char *text, size_t length)
+{
+    size_t size = strlen(UTF8_BOM);
+    return length >= size && memcmp(text, UTF8_BOM, size) == 0 ? size : 0;
+}
+
+size_t utf8_valid_length(const char *text, size_t length)
+{
+    size_t at = 0;
+    for (size_t size = 1; size && at < length; at += size) {
+        uint32_t character;
+        size = (unsigned char)text[at] < 0x80 ? 1 : utf8_decode(text + at, length - at, &character);
+    }
+    return at;
+}
+
+size_t utf8_write(uint32_t character, char bytes[UTF8_LONGEST])
 {
     static const uint32_t lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
     size_t size = character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;

@@ -112,7 +112,8 @@ const char *path_with_extension(arena *memory, const char *path, const char *fro
 const char *file_identity(arena *memory, const char *path);
 
 // Each reads a file named on the command line, or standard input for `-`, into `memory`, and reports a
-// failure: STATUS_USAGE if the file is unreadable, STATUS_FAULT if it is past the limit.
+// failure: STATUS_USAGE if the file is unreadable, STATUS_FAULT if it is past the limit or, for a source, not
+// UTF-8.
 exit_status cli_read_file(invocation *call, arena *memory, const char *path, size_t limit,
                           file_contents *contents);
 exit_status cli_read_source(invocation *call, arena *memory, const char *path, source **text);

@@ -1,4 +1,5 @@
 // `stance fmt`: lays out charts in place.
+#include "base/text_file.h"
 #include "cli/cli.h"
 #include "syntax/format.h"
 
@@ -16,14 +17,14 @@ static exit_status format_file(invocation *call, arena *memory, const char *path
     exit_status status = cli_read_chart(call, memory, path, &saved);
     if (status != STATUS_FINE)
         return status;
-    const source *text = source_create(memory, input_name(path), saved.bytes, saved.size);
     diagnostics problems = {.memory = memory};
+    const source *text = text_file_open(memory, input_name(path), saved.bytes, saved.size, &problems);
     buffer formatted = {.memory = memory};
     if (!text || !syntax_format(&formatted, text, &problems))
         return memory->failed ? STATUS_USAGE : cli_report(call, &problems);
 
     buffer encoded = {.memory = memory};
-    syntax_encode_like(&encoded, &formatted, text, saved.bytes, saved.size);
+    text_file_add_like(&encoded, &formatted, text);
     if (memory->failed)
         return STATUS_USAGE;
     if (encoded.length > SOURCE_SIZE_LIMIT) {

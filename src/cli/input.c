@@ -1,6 +1,8 @@
 // Reads a command's input files, and remembers which they were.
 #include "cli/cli.h"
 
+#include "base/text_file.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -91,7 +93,7 @@ exit_status cli_read_source(invocation *call, arena *memory, const char *path, s
     exit_status status = cli_read_file(call, memory, path, SOURCE_SIZE_LIMIT, &contents);
     if (status != STATUS_FINE)
         return status;
-    *text = source_create(memory, input_name(path), contents.bytes, contents.size);
-    call->memory->failed |= !*text;
-    return *text ? STATUS_FINE : STATUS_USAGE;
+    diagnostics problems = {.memory = memory};
+    *text = text_file_open(memory, input_name(path), contents.bytes, contents.size, &problems);
+    return cli_report(call, &problems);
 }

@@ -1,6 +1,7 @@
 // Tells an art file's format from its content, and hands it to that format's reader.
 #include "clips/clips.h"
 
+#include "base/text_file.h"
 #include "clips/formats.h"
 
 #include <string.h>
@@ -89,8 +90,6 @@ static void read_text(art_reader *reader, bool from_glb)
         read_json(reader, from_glb);
     else if (looks_like_godot(text))
         art_read_godot(reader);
-    else if (strlen(text) < reader->file->length)
-        art_unknown_format(reader, "binary");
     else if (!*skip_space(text))
         art_unknown_format(reader, "empty");
     else
@@ -111,12 +110,7 @@ static const source *open_text(art_reader *reader, const char *path, const char 
         diagnostics_file_error(reader->faults, CODE_ART_FILE, path, 0, 0, "%s", fault);
         return NULL;
     }
-    const source *text = source_create_within(reader->memory, path, bytes, size, ART_TEXT_LIMIT);
-    if (!text && !reader->memory->failed)
-        diagnostics_file_error(reader->faults, CODE_LIMIT, path, 0, 0,
-                               "this file is not UTF-8, and an art file is limited to %d MiB once converted",
-                               ART_TEXT_LIMIT >> 20);
-    return text;
+    return text_file_open(reader->memory, path, bytes, size, reader->faults);
 }
 
 bool art_read(arena *memory, const art_request *request, diagnostics *faults, art_clips *clips)

@@ -7,7 +7,6 @@
 
 enum {
     ART_SIZE_LIMIT = 256 * 1024 * 1024,
-    ART_TEXT_LIMIT = ART_SIZE_LIMIT / 2 * 3, // as UTF-8; UTF-16 never grows by more
     ART_NESTING_LIMIT = 64,
     ART_CLIP_LIMIT = 65535,
     ART_VALUE_LIMIT = 2000000,                // in JSON or YAML

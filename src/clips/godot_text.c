@@ -266,7 +266,7 @@ static size_t add_escape(buffer *out, const char *text)
     }
     bool valid = code > 0 && code <= 0x10ffff && (code & ~0x7ffU) != 0xd800;
     char bytes[UTF8_LONGEST];
-    buffer_add_bytes(out, bytes, utf8_encode(valid ? code : REPLACEMENT_CHARACTER, bytes));
+    buffer_add_bytes(out, bytes, utf8_write(valid ? code : REPLACEMENT_CHARACTER, bytes));
     return length;
 }
 

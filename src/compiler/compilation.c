@@ -1,6 +1,7 @@
-// Runs the stages in order: decode the text, check it, emit the table and encode it.
+// Runs the stages in order: open the text, check it, emit the table and encode it.
 #include "compiler/compilation.h"
 
+#include "base/text_file.h"
 #include "emit/emit.h"
 #include "table/table.h"
 
@@ -77,7 +78,7 @@ bool compile_bytes(arena *memory, const char *path, const void *bytes, size_t si
         diagnostic_help(problems, error, "name the `.chart` that it was built from");
         return false;
     }
-    result->source = source_create(memory, path, bytes, size);
+    result->source = text_file_open(memory, path, bytes, size, problems);
     bool is_sound = check_and_emit(memory, options, problems, result);
     diagnostics_sort(problems);
     memory->failed |= problems->memory->failed;

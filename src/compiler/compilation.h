@@ -19,14 +19,14 @@ typedef struct compile_options {
 
 // Everything in it lives in the arena.
 typedef struct compilation {
-    const source *source;      // NULL if the text is past the size limit
+    const source *source;      // NULL if the text is past the size limit, or not UTF-8
     const model *model;        // likewise; there is one even if there are errors
     const struct table *table; // NULL if there are errors, or no table was asked for
     const uint8_t *bytes;      // the table, encoded: what stance_chart_load takes
     size_t size;
 } compilation;
 
-// Compiles the bytes of a file, in any encoding. `path` names it in diagnostics, and imports are relative to
+// Compiles the bytes of a file. `path` names it in diagnostics, and imports are relative to
 // it. Adds to `problems` and sorts it. Returns false if there are errors, or if memory has run out, in which
 // case `memory->failed` is set and the result is all zero.
 bool compile_bytes(arena *memory, const char *path, const void *bytes, size_t size,

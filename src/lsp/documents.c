@@ -2,6 +2,7 @@
 #include "lsp/server.h"
 
 #include "analysis/lint.h"
+#include "base/text_file.h"
 #include "compiler/compilation.h"
 #include "syntax/format.h"
 
@@ -210,9 +211,8 @@ json_t *lsp_format(request *r)
         return json_null();
     if (formatted.length == text->length && memcmp(buffer_text(&formatted), text->text, text->length) == 0)
         return json_array();
-    source as_sent = {.encoding = ENCODING_UTF8, .line_end = text->line_end};
     buffer encoded = {.memory = r->memory};
-    syntax_encode_like(&encoded, &formatted, &as_sent, NULL, 0);
+    text_file_add_like(&encoded, &formatted, &(source){.line_end = text->line_end});
     return json_pack(
         "[o]", lsp_edit((span){text, 0, text->length}, json_stringn(buffer_text(&encoded), encoded.length)));
 }

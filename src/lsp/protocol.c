@@ -25,20 +25,10 @@ json_t *lsp_refuse(request *r, rpc_error error, const char *format, ...)
     return NULL;
 }
 
-static bool is_utf8(const char *text)
-{
-    uint32_t character;
-    for (size_t left = strlen(text), size; left; text += size, left -= size) {
-        size = utf8_decode(text, left, &character);
-        if (!size)
-            return false;
-    }
-    return true;
-}
-
 json_t *lsp_string(request *r, const char *text)
 {
-    json_t *string = text ? json_string_nocheck(is_utf8(text) ? text : as_utf8(r->memory, text)) : NULL;
+    bool is_utf8 = text && !text[utf8_valid_length(text, strlen(text))];
+    json_t *string = text ? json_string_nocheck(is_utf8 ? text : as_utf8(r->memory, text)) : NULL;
     r->memory->failed |= text && !string;
     return string;
 }

@@ -39,10 +39,8 @@ static bool has_imports(request *r, const char *path)
     arena memory = lsp_arena(r->server);
     file_reader reader = lsp_reader(r->server);
     file_contents contents;
-    const source *text = reader.read(reader.context, &memory, path, SOURCE_SIZE_LIMIT, &contents) == 0
-                             ? source_create(&memory, path, contents.bytes, contents.size)
-                             : NULL;
-    bool may_import = text && strstr(text->text, "import");
+    bool may_import = reader.read(reader.context, &memory, path, SOURCE_SIZE_LIMIT, &contents) == 0 &&
+                      strstr(contents.bytes, "import");
     arena_close(&memory, r->memory);
     return may_import;
 }

@@ -1,6 +1,7 @@
 // Reads the main file, its imports and its art files, each once, into one list of statements.
 #include "model/checker.h"
 
+#include "base/text_file.h"
 #include "syntax/parse.h"
 
 #include <errno.h>
@@ -97,10 +98,14 @@ static void import_chart(loader *files, const model_file *from, const syntax_nam
         !checker_within_depth(check, depth, "imports", written->span))
         return;
     file_contents contents;
-    if (read_named(files, written, path, SOURCE_SIZE_LIMIT, check->memory, &contents))
-        add_file(files, file, source_create(check->memory, path, contents.bytes, contents.size), depth);
-    else
-        check->lost_import = true;
+    bool is_read = read_named(files, written, path, SOURCE_SIZE_LIMIT, check->memory, &contents);
+    const source *text =
+        is_read ? text_file_open(check->memory, path, contents.bytes, contents.size, check->problems) : NULL;
+    if (text)
+        add_file(files, file, text, depth);
+    else if (is_read)
+        ARRAY_APPEND(check->memory, &check->building->files, file); // so that it is watched for a new save
+    check->lost_import |= !text;
 }
 
 static void accept_chart(checker *check, const syntax_declaration *chart, span imported_at)
@@ -124,7 +129,7 @@ static void accept_chart(checker *check, const syntax_declaration *chart, span i
 static void add_file(loader *files, model_file file, const source *text, size_t depth)
 {
     checker *check = files->check;
-    const syntax_file *tree = text ? syntax_parse_file(check->memory, text, check->problems) : NULL;
+    const syntax_file *tree = syntax_parse_file(check->memory, text, check->problems);
     file.tree = tree;
     if (!tree || !ARRAY_APPEND(check->memory, &check->building->files, file))
         return;

@@ -11,9 +11,4 @@ enum { FORMAT_WIDTH = 120 };
 // the result would be past the size limit, and when the buffer's arena has failed.
 bool syntax_format(buffer *out, const source *text, diagnostics *problems);
 
-// Adds a formatted text with the encoding and the line ends of the file that it came from, whose bytes are
-// `saved`.
-void syntax_encode_like(buffer *out, const buffer *formatted, const source *text, const char *saved,
-                        size_t size);
-
 #endif

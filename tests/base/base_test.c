@@ -1,6 +1,7 @@
 // Arrays, source text, numbers, paths, names, suggestions and the rendering of diagnostics.
 #include "base/name.h"
 #include "base/number.h"
+#include "base/text_file.h"
 #include "base/utf8.h"
 #include "support/command.h"
 #include "support/compiling.h"
@@ -30,18 +31,38 @@ START_TEST(an_array_keeps_its_items_as_it_grows_and_when_it_cannot)
 }
 END_TEST
 
-START_TEST(any_encoding_and_line_end_becomes_utf8_with_line_feeds)
+START_TEST(bom_is_dropped_and_each_line_end_becomes_a_line_feed)
 {
-    const char *expected = "\xc3\xa9\n\xf0\x9f\x98\x80";
-    ck_assert_str_eq(SOURCE_OF("\xef\xbb\xbf\xc3\xa9\r\n\xf0\x9f\x98\x80")->text, expected);
-    ck_assert_str_eq(SOURCE_OF("\xff\xfe\xe9\0\r\0\x3d\xd8\0\xde")->text, expected);
-    ck_assert_str_eq(SOURCE_OF("\xfe\xff\0\xe9\0\n\xd8\x3d\xde\0")->text, expected);
-    ck_assert_str_eq(SOURCE_OF("a\0b\0")->text, "ab");
-    ck_assert_str_eq(SOURCE_OF("\xff\xfe\x3d\xd8x")->text, "\xef\xbf\xbd\xef\xbf\xbd");
-    ck_assert_str_eq(SOURCE_OF("\x93\xe9\xc3\xa9")->text, "\xe2\x80\x9c\xc3\xa9\xc3\xa9");
-    ck_assert_int_eq(SOURCE_OF("\xc0\x80")->encoding, ENCODING_WINDOWS_1252);
+    const source *file = SOURCE_OF("\xef\xbb\xbf\xc3\xa9\r\n\xf0\x9f\x98\x80\r\n\r");
+    ck_assert_str_eq(file->text, "\xc3\xa9\n\xf0\x9f\x98\x80\n\n");
+    ck_assert(file->has_bom);
     ck_assert_str_eq(SOURCE_OF("a\r\nb\n")->line_end, "\r\n");
     ck_assert_uint_eq(SOURCE_OF("")->length, 0);
+}
+END_TEST
+
+static const char *place_of_refusal(const char *bytes, size_t size)
+{
+    diagnostics problems = {.memory = test_arena()};
+    if (text_file_open(problems.memory, "f", bytes, size, &problems))
+        return problems.count ? "accepted with a fault" : "accepted";
+    ck_assert(problems.count == 1 && problems.items[0]->code == CODE_NOT_UTF8);
+    return text_of("%u:%u", problems.items[0]->position.line, problems.items[0]->position.column);
+}
+
+#define PLACE_OF_REFUSAL(literal) place_of_refusal(literal, sizeof(literal) - 1)
+
+START_TEST(first_byte_that_is_not_utf8_text_gets_one_error)
+{
+    ck_assert_str_eq(PLACE_OF_REFUSAL(""), "accepted");
+    ck_assert_str_eq(PLACE_OF_REFUSAL("\xef\xbb\xbf\xf4\x8f\xbf\xbf\xef\xbf\xbd"), "accepted");
+    ck_assert_str_eq(PLACE_OF_REFUSAL("\xef\xbb\xbf\r\n\r\xc3\xa9 \xf1\xea\r\n\xff"), "3:3");
+    ck_assert_str_eq(PLACE_OF_REFUSAL("\xff\xfex\0"), "1:1");
+    ck_assert_str_eq(PLACE_OF_REFUSAL("x\0y\0"), "1:2");
+    ck_assert_str_eq(PLACE_OF_REFUSAL("overlong \xc0\x80"), "1:10");
+    ck_assert_str_eq(PLACE_OF_REFUSAL("surrogate \xed\xa0\x80"), "1:11");
+    ck_assert_str_eq(PLACE_OF_REFUSAL("stray \x80"), "1:7");
+    ck_assert_str_eq(PLACE_OF_REFUSAL("cut \xe2\x80"), "1:5");
 }
 END_TEST
 
@@ -133,7 +154,7 @@ START_TEST(a_name_is_plain_exactly_when_the_lexer_reads_it_as_one_word)
 {
     for (uint32_t character = 1; character < 0x30000; character++) {
         char text[UTF8_LONGEST + 2] = "x";
-        uint32_t length = (uint32_t)utf8_encode(character, text + 1) + 1;
+        uint32_t length = (uint32_t)utf8_write(character, text + 1) + 1;
         for (uint32_t start = 0; start < 2; start++) {
             lexeme word = lexer_read(&(source){.text = text, .length = length}, start);
             bool is_word = word.class == LEXEME_TOKEN && word.kind == TOKEN_NAME && word.end == length;
@@ -228,9 +249,9 @@ END_TEST
 
 SUITE("base", array_has_the_room_reserved_and_a_pushed_item_is_zero,
       an_array_keeps_its_items_as_it_grows_and_when_it_cannot,
-      any_encoding_and_line_end_becomes_utf8_with_line_feeds, offsets_and_positions_convert_both_ways,
-      numbers_are_read_exactly_or_refused, numbers_print_as_the_trace_has_them,
-      a_path_is_relative_to_the_file_that_names_it, a_file_is_read_whole_or_the_cause_is_given,
-      a_name_is_plain_exactly_when_the_lexer_reads_it_as_one_word,
+      bom_is_dropped_and_each_line_end_becomes_a_line_feed, first_byte_that_is_not_utf8_text_gets_one_error,
+      offsets_and_positions_convert_both_ways, numbers_are_read_exactly_or_refused,
+      numbers_print_as_the_trace_has_them, a_path_is_relative_to_the_file_that_names_it,
+      a_file_is_read_whole_or_the_cause_is_given, a_name_is_plain_exactly_when_the_lexer_reads_it_as_one_word,
       a_suggestion_is_near_or_absent_and_has_a_budget,
       a_diagnostic_shows_its_line_and_keeps_users_text_as_text, a_long_line_or_name_is_shown_in_part)

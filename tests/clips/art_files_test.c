@@ -60,38 +60,16 @@ START_TEST(file_of_another_kind_is_named_for_what_it_is)
     assert_art_fault("{'name': 'game'}", "not an art file");
     assert_art_fault("version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
     assert_contains(art_listing("a", "\x10\2\0\0\xe0\xa5", 6), "export a sprite sheet");
-    assert_contains(art_listing("a", "PK\3\4\0\0", 6), "is binary");
+    assert_contains(art_listing("a", "PK\3\4\0\0", 6), "not UTF-8");
 }
 END_TEST
-
-// The samples hold no character past U+00FF, so each is one byte of Windows-1252 and one unit of UTF-16.
-static const char *listing_saved_as(const char *path, const char *bom, size_t unit_size)
-{
-    const unsigned char *text = (const unsigned char *)contents_of(path, NULL);
-    arena memory = {0};
-    buffer out = {.memory = &memory};
-    buffer_add(&out, bom);
-    for (; *text; text++) {
-        if (*text == '\n')
-            buffer_add_bytes(&out, "\r", unit_size);
-        char unit[2] = {(char)*text};
-        if (*text >= 0x80 && (*bom == '\0' || unit_size == 2)) {
-            unit[0] = (char)(text[0] << 6 | (text[1] & 0x3f));
-            text++;
-        }
-        buffer_add_bytes(&out, unit, unit_size);
-    }
-    const char *listing = art_listing(path, out.bytes, out.length);
-    arena_free(&memory);
-    return listing;
-}
 
 START_TEST(files_saved_on_windows_read_the_same)
 {
     for (const char *const *path = files_matching(SAMPLES); *path; path++) {
-        ck_assert_str_eq(listing_saved_as(*path, "\xef\xbb\xbf", 1), listing_of_file(*path));
-        ck_assert_str_eq(listing_saved_as(*path, "\xff\xfe", 2), listing_of_file(*path));
-        ck_assert_str_eq(listing_saved_as(*path, "", 1), listing_of_file(*path));
+        const char *saved =
+            run_shell(text_of("printf '\\357\\273\\277'; sed 's/$/\\r/' \"$PROJECT/%s\"", *path)).out;
+        ck_assert_str_eq(art_listing(*path, saved, strlen(saved)), listing_of_file(*path));
     }
 }
 END_TEST

@@ -175,15 +175,6 @@ START_TEST(one_name_number_or_yaml_value_has_a_limit)
 }
 END_TEST
 
-START_TEST(text_is_measured_before_it_is_converted)
-{
-    arena memory = {0};
-    ck_assert_uint_eq(source_create_within(&memory, "art", "a\x80", 2, 4)->length, 4);
-    ck_assert(!source_create_within(&memory, "art", "a\x80", 2, 3) && !memory.failed);
-    arena_free(&memory);
-}
-END_TEST
-
 START_TEST(clip_may_last_a_billion_seconds)
 {
     assert_clips("clips: {a: {length: 1e9s, frames: 2, markers: {m: 100%}}}",
@@ -198,5 +189,4 @@ SUITE("limits", file_may_have_256_mib, nesting_may_be_64_deep, file_may_have_655
       aliases_that_double_at_each_level_are_refused, yaml_may_have_64_tag_directives,
       repeats_may_make_eight_million_frames, repeats_may_make_a_million_markers,
       long_name_counts_each_time_it_is_used, long_string_is_passed_over_unless_it_is_a_name,
-      one_name_number_or_yaml_value_has_a_limit, text_is_measured_before_it_is_converted,
-      clip_may_last_a_billion_seconds)
+      one_name_number_or_yaml_value_has_a_limit, clip_may_last_a_billion_seconds)

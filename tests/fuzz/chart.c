@@ -1,5 +1,6 @@
 // Fuzzes charts and scenarios: the compiler, the linter, the formatter, and the runtime on what compiles.
 #include "analysis/lint.h"
+#include "base/text_file.h"
 #include "emit/emit.h"
 #include "fuzz/game.h"
 #include "scenario/scenario.h"
@@ -62,7 +63,8 @@ static void run_chart(const uint8_t *bytes, size_t size)
     }
     lint_model(compiled.model, &(lint_settings){0}, &problems);
     require_sound_diagnostics(&problems);
-    check_format(&memory, &compiled, &files);
+    if (compiled.source)
+        check_format(&memory, &compiled, &files);
     arena_free(&memory);
 }
 
@@ -76,10 +78,11 @@ static void run_scenario(const uint8_t *bytes, size_t size)
     fuzz_files files = {rest, rest};
     if (text.size == 1)
         text = stock_table((uint8_t)text.bytes[0], 0);
+    const source *lines = text_file_open(&memory, "main.scenario", script.bytes, script.size, &problems);
     scenario_chart chart;
     if (scenario_chart_open(&chart, &memory, "main.chart", text.bytes, text.size, fuzz_reader(&files),
-                            &problems)) {
-        const source *lines = source_create(&memory, "main.scenario", script.bytes, script.size);
+                            &problems) &&
+        lines) {
         buffer asleep = {.memory = &memory}, awake = asleep;
         scenario_options options = {.trace = &asleep,
                                     .json = size % 2,

@@ -1,5 +1,6 @@
 // Fuzzes the reader of `.stance.yaml`.
 #include "analysis/lint.h"
+#include "base/text_file.h"
 #include "fuzz/fuzz.h"
 
 #include <string.h>
@@ -8,8 +9,8 @@ static void run_settings(const uint8_t *bytes, size_t size)
 {
     arena memory = FUZZ_ARENA;
     diagnostics problems = {.memory = &memory};
-    lint_settings settings =
-        lint_read_settings(source_create(&memory, LINT_SETTINGS_NAME, bytes, size), &problems);
+    const source *text = text_file_open(&memory, LINT_SETTINGS_NAME, bytes, size, &problems);
+    lint_settings settings = text ? lint_read_settings(text, &problems) : (lint_settings){0};
     for (size_t i = 0; i < LINT_RULE_COUNT; i++)
         REQUIRE(settings.levels[i] <= LINT_ERROR);
     require_sound_diagnostics(&problems);

@@ -239,7 +239,7 @@ START_TEST(art_file_may_have_256_mib)
         {"{\"asset\": {}, \"uri\": \"", "A", "\"}"},
         {"[gd_scene]\na = PackedByteArray(", "0,", "0)"},
         {"clips: {}\n", "\n", ""},
-        {"[gd_scene]\na = \"", "un caf\xe9 ", "\""},
+        {"[gd_scene]\na = \"", "un caf\xc3\xa9", "\""},
     };
     for (size_t i = 0; i < COUNT_OF(floods); i++)
         check_art(text_of("%1000s`%s`%-24s", floods[i][0], kibibyte_of(floods[i][1]), floods[i][2]),

@@ -39,14 +39,10 @@ static const char *results_after(const char *filter, const char *files)
         .out;
 }
 
-START_TEST(encoding_and_line_ends_change_nothing)
+START_TEST(bom_and_line_ends_change_nothing)
 {
     static const char *const filters[] = {
         "printf '\\357\\273\\277'; cat",
-        "printf '\\377\\376'; sed 's/$/\\r/' | iconv -f utf-8 -t utf-16le",
-        "printf '\\376\\377'; iconv -f utf-8 -t utf-16be",
-        "iconv -f utf-8 -t utf-16le",
-        "iconv -f utf-8 -t cp1252",
         "sed 's/$/\\r/'",
         "sed '2s/$/\\r/'",
         "tr '\\n' '\\r'",
@@ -59,6 +55,33 @@ START_TEST(encoding_and_line_ends_change_nothing)
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
         const char *saved = results_after(filters[i], "* .stance.yaml");
         ck_assert_msg(strcmp(saved, clean) == 0, "%s:\n%.1000s", filters[i], saved);
+    }
+}
+END_TEST
+
+START_TEST(file_in_another_encoding_gets_one_error_with_its_place)
+{
+    static const char *const files[][3] = {
+        {"a.chart", "run a.chart a.scenario", "a.chart:1:7: "},
+        {"a.chart", "fmt a.chart", "a.chart:1:7: "},
+        {"part.chart", "lint a.chart", "part.chart:1:10: "},
+        {"a.scenario", "test a.scenario", "a.scenario:1:6: "},
+        {".stance.yaml", "verify a.chart", ".stance.yaml:1:6: "},
+        {"slime.json", "build a.chart", "slime.json:"},
+    };
+    static const char *const encodings[] = {"cp1252", "utf-16", "utf-16le", "utf-16be", "utf-32"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        for (size_t j = 0; j < COUNT_OF(encodings); j++) {
+            write_project();
+            command_result result = run_shell(
+                text_of("file=%s; iconv -f utf-8 -t %s $file >saved && cp saved $file && \"$STANCE\" %s\n"
+                        "status=$?; cmp saved $file && exit $status; exit 9",
+                        files[i][0], encodings[j], files[i][1]));
+            assert_status(result, 1);
+            assert_contains(result.err, j ? files[i][0] : files[i][2]);
+            assert_contains(result.err, "save the file as UTF-8");
+            assert_lacks(strstr(result.err, "error[not-utf8]") + 1, "error[");
+        }
     }
 }
 END_TEST
@@ -177,7 +200,8 @@ START_TEST(command_ignores_a_locale_with_a_decimal_comma)
 }
 END_TEST
 
-SUITE("ordinary files", encoding_and_line_ends_change_nothing,
+SUITE("ordinary files", bom_and_line_ends_change_nothing,
+      file_in_another_encoding_gets_one_error_with_its_place,
       tabs_and_no_break_spaces_are_spaces_where_the_format_allows, mistake_of_the_keyboard_is_named,
       decimal_comma_that_reads_as_two_positions_gets_a_warning,
       paths_may_have_spaces_backslashes_and_upper_case_extensions,

@@ -166,14 +166,11 @@ static void check_saved(const char *saved, size_t saved_size, const char *expect
 
 #define CHECK_SAVED(saved, expected) check_saved(saved, sizeof(saved) - 1, expected, sizeof(expected) - 1)
 
-START_TEST(file_keeps_its_encoding_and_its_line_ends)
+START_TEST(file_keeps_its_bom_and_its_line_ends)
 {
     CHECK_SAVED("\xef\xbb\xbf fps  1\r\n#", "\xef\xbb\xbf"
                                             "fps 1\r\n#\r\n");
-    CHECK_SAVED("fps\xa0"
-                "1 #\x81\xe9\xc3\xa9",
-                "fps 1 #\x81\xe9\xc3\xa9\n");
-    CHECK_SAVED("\xfe\xff\0 \0#\xd8\x3d\xde\x00", "\xfe\xff\0#\xd8\x3d\xde\x00\0\n");
+    CHECK_SAVED("fps  1\r#\xc3\xa9\n", "fps 1\r#\xc3\xa9\r");
 }
 END_TEST
 
@@ -210,5 +207,5 @@ END_TEST
 SUITE("formatter", spacing_follows_the_role_of_each_token, braces_on_several_lines_get_a_statement_a_line,
       one_line_state_is_opened_only_past_the_width, break_within_a_statement_is_kept,
       comments_stay_where_they_were, formatting_is_idempotent_and_keeps_the_table_and_the_comments,
-      file_keeps_its_encoding_and_its_line_ends, file_with_a_syntax_error_is_left_alone,
+      file_keeps_its_bom_and_its_line_ends, file_with_a_syntax_error_is_left_alone,
       check_lists_untidy_files_and_changes_none, standard_input_is_formatted_to_standard_output)

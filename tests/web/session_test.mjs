@@ -112,9 +112,11 @@ test("the record of a scenario with reloads has its trace, and each moment its v
   assert.equal(writeScenario(session), 'tick 1000ms\nreload "new.chart"\ntick 1000ms\n');
 });
 
-test("a file in Windows-1252 keeps its accents", () => {
-  const [[command]] = readScenarios(decodeText(Buffer.from("send état", "latin1")), 60);
+test("a file that is not UTF-8 is refused with its line", () => {
+  const [[command]] = readScenarios(decodeText(Buffer.from("\ufeffsend état")), 60);
   assert.equal(command.name, "état");
+  assert.throws(() => decodeText(Buffer.from("tick 1s\r\nsend état", "latin1")), /line 2: .*save the file as UTF-8/);
+  assert.throws(() => decodeText(Buffer.from("tick 1s", "utf16le")), /line 1: /);
 });
 
 test("a line that cannot be read is named", () => {

@@ -78,5 +78,5 @@ test("numbers and odd spellings are read and printed as in C", () => {
     'set m e."b c" /* two\nlines */; show m',
     "expect f > 0 or\n  f <= 0\n  or true",
   ];
-  return assertSameTrace(writeScratch("numbers.scenario", Buffer.from(`\ufeff${lines.join("\n")}`, "utf16le")));
+  return assertSameTrace(writeScratch("numbers.scenario", `\ufeff${lines.join("\n")}`));
 });

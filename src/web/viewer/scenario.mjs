@@ -34,16 +34,15 @@ const JOINS_NEXT_LINE = /^(?:and|or|[-+*/,=<>&|?:])$/;
 const JOINS_PREVIOUS_LINE = /^(?:and|or|[&|?:])$/;
 const LARGEST_EXPONENT = 400;
 
-/** UTF-16 with a BOM, UTF-8, or else Windows-1252. @param {Uint8Array} bytes */
+/** Reads UTF-8, with or without a BOM, and refuses anything else. @param {Uint8Array} bytes */
 export function decodeText(bytes) {
-  const mark = (bytes[0] << 8) | bytes[1];
-  if (mark === 0xfffe || mark === 0xfeff)
-    return new TextDecoder(mark === 0xfffe ? "utf-16le" : "utf-16be").decode(bytes);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    if (!bytes.includes(0)) return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    // The decoder does not say where, so the message is made below.
   }
+  const [before] = new TextDecoder().decode(bytes).split(/[\0\ufffd]/, 1);
+  throw new RangeError(`line ${before.split(/\r\n?|\n/).length}: this is not UTF-8 text; save the file as UTF-8`);
 }
 
 /** @param {string} text */
