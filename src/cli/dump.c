@@ -59,8 +59,8 @@ static exit_status dump_table(invocation *call)
         decoded = chart_decode_table(call->memory, path, file.bytes, file.size, &summary, &problems);
     if (decoded) {
         buffer text = {.memory = call->memory};
-        buffer_format(&text, "// Stance table, version %d, %zu bytes, checksum %08" PRIx32 "\n",
-                      TABLE_VERSION, file.size, summary.checksum);
+        buffer_format(&text, "// Stance table, version %" PRIu32 ", %zu bytes, checksum %08" PRIx32 "\n",
+                      decoded->version, file.size, summary.checksum);
         list_table(&text, decoded);
         list_sizes(&text, decoded, &summary, file.size);
         print_lines(call, buffer_text(&text));

@@ -94,15 +94,34 @@ static void list_messages(const listing *l, const char *word, const table_messag
         buffer_add(l->out, parameters.count ? ")" : "");
         if (messages[i].buffer >= 0)
             buffer_format(l->out, " buffer %s", number_duration(messages[i].buffer).text);
+        if (messages[i].group != TABLE_NONE) {
+            buffer_add(l->out, " group of ");
+            list_name(l, l->table->events[messages[i].group].name);
+        }
         end_line(l);
     }
 }
 
-static void list_clip(const listing *l, const table_clip *clip)
+static void list_track(const listing *l, const table_track *track)
 {
     const table *t = l->table;
+    begin_declaration(l, INDENT, track->is_travel ? "travel" : "curve",
+                      (track->is_travel ? t->travels : t->curves)[track->id].name);
+    for (uint32_t i = 0; i < track->keys.count; i++) {
+        const table_key *key = &t->keys[track->keys.first + i];
+        buffer_format(l->out, "%s %s at %s", i ? "," : " =", number_shortest(key->value).text,
+                      number_duration(key->time).text);
+    }
+    end_line(l);
+}
+
+static void list_clip(const listing *l, const table_clip *clip)
+{
+    static const char *const words[TABLE_LOOP_KINDS] = {
+        [TABLE_ONCE] = "once", [TABLE_LOOP] = "loop", [TABLE_PINGPONG] = "pingpong"};
+    const table *t = l->table;
     begin_declaration(l, 0, "clip", clip->name);
-    buffer_format(l->out, " %s %s", number_duration(clip->length).text, clip->loop ? "loop" : "once");
+    buffer_format(l->out, " %s %s", number_duration(clip->length).text, words[clip->loop]);
     if (clip->frame_count)
         buffer_format(l->out, " frames %" PRIu32, clip->frame_count);
     list_float(l, "stride", clip->stride);
@@ -123,6 +142,8 @@ static void list_clip(const listing *l, const table_clip *clip)
             buffer_format(l->out, " at %s\n", number_duration(mark->start).text);
         }
     }
+    for (uint32_t i = 0; i < clip->tracks.count; i++)
+        list_track(l, &t->tracks[clip->tracks.first + i]);
 }
 
 static void list_blend(const listing *l, const table_blend *blend)
@@ -134,6 +155,8 @@ static void list_blend(const listing *l, const table_blend *blend)
     buffer_add(l->out, blend->flags & TABLE_LOCK ? " lock" : "");
     buffer_add(l->out, blend->flags & TABLE_RESTART ? " restart" : "");
     list_code(l, "fade", blend->fade);
+    buffer_add(l->out, blend->flags & TABLE_EASE ? " ease" : "");
+    buffer_add(l->out, blend->flags & TABLE_SYNC ? " sync" : "");
     list_float(l, "hysteresis", blend->hysteresis);
     end_line(l);
     for (uint32_t i = 0; i < blend->nodes.count; i++) {
@@ -146,6 +169,7 @@ static void list_blend(const listing *l, const table_blend *blend)
             buffer_format(l->out, " at (%s, %s)", number_shortest(node->x).text,
                           number_shortest(node->y).text);
         list_code(l, "speed", node->speed);
+        buffer_add(l->out, node->is_free ? " free" : "");
         end_line(l);
     }
 }
@@ -162,7 +186,8 @@ static void list_transition(const listing *outer, uint32_t index, size_t indent)
 {
     static const char *const words[TABLE_TRIGGERS] = {
         [TABLE_WHEN] = "when",       [TABLE_ON_EVENT] = "on", [TABLE_ON_MARKER] = "on marker",
-        [TABLE_ON_DONE] = "on done", [TABLE_AFTER] = "after", [TABLE_EVERY] = "every"};
+        [TABLE_ON_DONE] = "on done", [TABLE_AFTER] = "after", [TABLE_EVERY] = "every",
+        [TABLE_WHEN_TURNS] = "when"};
     listing l = *outer;
     const table *t = l.table;
     const table_transition *transition = &t->transitions[index];
@@ -171,10 +196,15 @@ static void list_transition(const listing *outer, uint32_t index, size_t indent)
         uint32_t cause = t->references[transition->causes.first + i].index;
         l.event = transition->trigger == TABLE_ON_EVENT ? &t->events[cause] : NULL;
         buffer_add(l.out, i ? ", " : " ");
+        if (transition->layer != TABLE_NONE) {
+            list_name(&l, t->layers[transition->layer].name);
+            buffer_add_char(l.out, '.');
+        }
         list_name(&l, l.event ? l.event->name : t->markers[cause].name);
     }
     list_code(&l, "", transition->delay);
-    list_code(&l, transition->trigger == TABLE_WHEN ? "" : "if", transition->guard);
+    list_code(&l, transition->trigger == TABLE_WHEN || transition->trigger == TABLE_WHEN_TURNS ? "" : "if",
+              transition->guard);
     list_targets(&l, transition->reenter ? " -> reenter" : " ->", transition->targets);
     end_line_at(&l, TABLE_TRANSITION_PLACES, t->transition_places, index);
     list_actions(&l, transition->actions, indent + INDENT);
@@ -207,6 +237,9 @@ static void list_state(const listing *l, uint32_t index, size_t indent)
     begin_line(l, indent, !index ? chart_word : state->layer != TABLE_NONE ? "layer" : words[state->kind]);
     list_target(l, index);
     list_code(l, "weight", state->weight);
+    list_code(l, "fade", state->weight_fade);
+    list_code(l, index && l->table->states[state->parent].picks == TABLE_BY_CHANCE ? "chance" : "score",
+              state->merit);
     list_targets(l, " initial", state->initial);
     end_line_at(l, TABLE_STATE_PLACES, l->table->state_places, index);
     list_block(l, "entry", state->entry, indent + INDENT);
@@ -250,6 +283,10 @@ void list_table(buffer *out, const table *decoded)
     buffer_format(out, "fps %" PRIu32 "\n", decoded->settings->fps);
     list_enums(&l);
     list_values(&l);
+    for (uint32_t i = 0; i < decoded->count[TABLE_TIMERS]; i++) {
+        begin_declaration(&l, 0, "timer", decoded->timers[i].name);
+        end_line(&l);
+    }
     list_messages(&l, "event", decoded->events, decoded->count[TABLE_EVENTS]);
     list_messages(&l, "signal", decoded->signals, decoded->count[TABLE_SIGNALS]);
     for (uint32_t i = 0; i < decoded->count[TABLE_CLIPS]; i++)

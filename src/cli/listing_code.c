@@ -66,6 +66,16 @@ static void list_opcode(const listing *l, uint32_t opcode)
     buffer_format(l->out, " %s", names[opcode]);
 }
 
+static void list_playhead_test(const listing *l, const table_playhead_test *test)
+{
+    list_word(l, l->table->layers[test->layer].name);
+    buffer_format(l->out, " %s %s", test->is_progress ? "progress" : "remaining", test->exceeds ? ">" : ">=");
+    if (test->is_progress)
+        list_cell(l, STANCE_FLOAT, table_float_cell(table_quotient(test->bound, TABLE_RATE_ONE)));
+    else
+        list_cell(l, STANCE_DURATION, test->bound);
+}
+
 static void list_operand(const listing *l, table_instruction instruction)
 {
     const table *t = l->table;
@@ -73,10 +83,12 @@ static void list_operand(const listing *l, table_instruction instruction)
     switch (instruction.opcode) {
     case OP_IN:
     case OP_ELAPSED:
+    case OP_WAITED:
         list_target(l, operand);
         break;
     case OP_FINISHED:
     case OP_PROGRESS:
+    case OP_REMAINING:
         list_word(l, t->layers[operand].name);
         break;
     case OP_PLAYING:
@@ -84,6 +96,16 @@ static void list_operand(const listing *l, table_instruction instruction)
         break;
     case OP_DURING:
         list_word(l, t->windows[operand].name);
+        break;
+    case OP_DURING_ON:
+        list_word(l, t->layers[t->layer_windows[operand].layer].name);
+        list_word(l, t->windows[t->layer_windows[operand].window].name);
+        break;
+    case OP_PLAYHEAD:
+        list_playhead_test(l, &t->playhead_tests[operand]);
+        break;
+    case OP_RUNNING:
+        list_word(l, t->timers[operand].name);
         break;
     case OP_REACHED:
         list_target(l, t->thresholds[operand].state);
@@ -137,18 +159,23 @@ static void list_play(const listing *l, const table_play *play)
     list_code(l, "pace", play->pace);
     list_code(l, play->from_kind == TABLE_FROM_FRAME ? "from frame" : "from", play->from);
     buffer_add(l->out, play->restart ? " restart" : "");
+    buffer_add(l->out, play->ease ? " ease" : "");
+    buffer_add(l->out, play->sync ? " sync" : "");
 }
 
 static void list_action(const listing *l, const table_action *action)
 {
     static const char *const words[TABLE_ACTION_KINDS] = {
-        [TABLE_ASSIGN] = "assign", [TABLE_EMIT] = "emit", [TABLE_RAISE] = "raise", [TABLE_PLAY] = "play",
-        [TABLE_STOP] = "stop",     [TABLE_FADE] = "fade", [TABLE_UNLESS] = "skip", [TABLE_SKIP] = "skip"};
+        [TABLE_ASSIGN] = "assign", [TABLE_EMIT] = "emit",  [TABLE_RAISE] = "raise", [TABLE_PLAY] = "play",
+        [TABLE_STOP] = "stop",     [TABLE_FADE] = "fade",  [TABLE_UNLESS] = "skip", [TABLE_SKIP] = "skip",
+        [TABLE_START] = "start",   [TABLE_CLEAR] = "clear"};
     const table *t = l->table;
     buffer_add(l->out, words[action->kind]);
     if (action->kind == TABLE_ASSIGN)
         list_word(l, t->values[action->target].name);
-    else if (action->kind == TABLE_EMIT || action->kind == TABLE_RAISE)
+    else if (action->kind == TABLE_START)
+        list_word(l, t->timers[action->target].name);
+    else if (action->kind == TABLE_EMIT || action->kind == TABLE_RAISE || action->kind == TABLE_CLEAR)
         list_word(l, (action->kind == TABLE_EMIT ? t->signals : t->events)[action->target].name);
     else if (action->kind == TABLE_PLAY)
         list_play(l, &t->plays[action->target]);
@@ -161,6 +188,7 @@ static void list_action(const listing *l, const table_action *action)
               : action->kind == TABLE_STOP ? "fade"
                                            : "",
               action->code);
+    buffer_add(l->out, action->ease ? " ease" : "");
 }
 
 void list_actions(const listing *l, table_range actions, size_t indent)

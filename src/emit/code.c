@@ -123,7 +123,7 @@ static void add_play(emitter *out, const model_action *action, uint32_t state)
     play.from = emit_expression(out, action->from);
     if (action->number < out->plays.count)
         out->plays.items[action->number] = play;
-    EMIT(out, actions, (table_action){TABLE_PLAY, action->number, TABLE_NONE});
+    EMIT(out, actions, (table_action){TABLE_PLAY, action->number, TABLE_NONE, false});
 }
 
 // Makes the action at `index` skip all that have been added since.
@@ -140,11 +140,12 @@ static void add_branches(emitter *out, const model_action *action, uint32_t stat
         const model_branch *branch = &action->branches.items[i];
         uint32_t test = branch->condition ? NEXT_OF(out, actions) : TABLE_NONE;
         if (branch->condition)
-            EMIT(out, actions, (table_action){TABLE_UNLESS, 0, emit_expression(out, branch->condition)});
+            EMIT(out, actions,
+                 (table_action){TABLE_UNLESS, 0, emit_expression(out, branch->condition), false});
         emit_block(out, &branch->actions, state);
         if (i + 1 < action->branches.count) {
             ARRAY_APPEND(out->memory, &exits, NEXT_OF(out, actions));
-            EMIT(out, actions, (table_action){TABLE_SKIP, 0, TABLE_NONE});
+            EMIT(out, actions, (table_action){TABLE_SKIP, 0, TABLE_NONE, false});
         }
         skip_to_here(out, test);
     }
@@ -156,7 +157,7 @@ static void add_message(emitter *out, const model_action *action, uint32_t kind,
                         const model_messages *messages)
 {
     uint32_t code = emit_code(out, action->arguments, messages->items[action->id].parameters.count, false);
-    EMIT(out, actions, (table_action){kind, action->id, code});
+    EMIT(out, actions, (table_action){kind, action->id, code, false});
 }
 
 table_range emit_block(emitter *out, const model_block *block, uint32_t state)
@@ -172,7 +173,7 @@ table_range emit_block(emitter *out, const model_block *block, uint32_t state)
         case MODEL_FADE:
             EMIT(out, actions,
                  (table_action){action->kind == MODEL_STOP ? TABLE_STOP : TABLE_FADE, action->layer,
-                                emit_expression(out, action->fade)});
+                                emit_expression(out, action->fade), false});
             break;
         case MODEL_EMIT:
             add_message(out, action, TABLE_EMIT, &out->chart->signals);
@@ -181,7 +182,8 @@ table_range emit_block(emitter *out, const model_block *block, uint32_t state)
             add_message(out, action, TABLE_RAISE, &out->chart->events);
             break;
         case MODEL_ASSIGN:
-            EMIT(out, actions, (table_action){TABLE_ASSIGN, action->id, emit_expression(out, action->value)});
+            EMIT(out, actions,
+                 (table_action){TABLE_ASSIGN, action->id, emit_expression(out, action->value), false});
             break;
         case MODEL_IF:
             add_branches(out, action, state);

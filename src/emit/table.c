@@ -65,7 +65,7 @@ static table_message message_record(emitter *out, const model_message *message)
              (table_parameter){add_name(out, parameter->name), model_table_type(parameter->type)});
     }
     return (table_message){add_name(out, message->name), RANGE_FROM(out, parameters, first),
-                           message->has_buffer ? message->buffer : -1};
+                           message->has_buffer ? message->buffer : -1, TABLE_NONE};
 }
 
 static void emit_clip(emitter *out, const char *name, const model_clip *clip)
@@ -81,9 +81,14 @@ static void emit_clip(emitter *out, const char *name, const model_clip *clip)
         EMIT(out, marks, (table_mark){is_window, mark->id, mark->start, mark->end});
     }
     EMIT(out, clips,
-         (table_clip){add_name(out, name), clip->loops, clip->length, clip->stride,
-                      clip->frames ? 0 : clip->frame_count, RANGE_FROM(out, frames, first_frame),
-                      RANGE_FROM(out, marks, first_mark)});
+         (table_clip){add_name(out, name),
+                      clip->loops,
+                      clip->length,
+                      clip->stride,
+                      clip->frames ? 0 : clip->frame_count,
+                      RANGE_FROM(out, frames, first_frame),
+                      RANGE_FROM(out, marks, first_mark),
+                      {0}});
 }
 
 static void emit_blend(emitter *out, const char *name, const model_blend *blend)
@@ -99,7 +104,7 @@ static void emit_blend(emitter *out, const char *name, const model_blend *blend)
         const model_node *node = &blend->nodes.items[i];
         EMIT(out, nodes,
              (table_node){out->chart->motions.items[node->motion].number, node->at[0], node->at[1],
-                          emit_guard(out, node->speed)});
+                          emit_guard(out, node->speed), false});
     }
     record.nodes = RANGE_FROM(out, nodes, first);
     EMIT(out, blends, record);
@@ -153,6 +158,7 @@ static void emit_state(emitter *out, const model_state *state)
                                                   : TABLE_PLAIN;
     table_state record = {name, parent, kind, .layer = state->is_layer ? state->layer : TABLE_NONE};
     record.weight = emit_guard(out, state->weight);
+    record.weight_fade = record.merit = TABLE_NONE;
     record.initial = emit_targets(out, state->initial_is_written ? state->initial : (model_ids){0});
     record.entry = emit_block(out, &state->entry, state->number);
     record.exit = emit_block(out, &state->exit, state->number);
@@ -166,7 +172,8 @@ static void emit_transition(emitter *out, const model_transition *transition)
         [MODEL_ON_MARKER] = TABLE_ON_MARKER, [MODEL_ON_DONE] = TABLE_ON_DONE,
         [MODEL_AFTER] = TABLE_AFTER,         [MODEL_EVERY] = TABLE_EVERY};
     table_transition record = {out->chart->states.items[transition->source].number,
-                               triggers[transition->trigger], .reenter = transition->reenters};
+                               triggers[transition->trigger], .reenter = transition->reenters,
+                               .layer = TABLE_NONE};
     uint32_t first = NEXT_OF(out, references);
     for (size_t i = 0; i < transition->events.count; i++)
         EMIT(out, references, (table_reference){transition->events.items[i]});

@@ -52,6 +52,8 @@ static stance_error load_chart(stance_chart **chart, const void *bytes, size_t s
         table_decode(&(*chart)->table, bytes, size, allocate_for_table, &(*chart)->memory, &summary);
     if (error.status)
         return error;
+    if ((*chart)->table.version > 1)
+        return (stance_error){STANCE_ERROR_VERSION, "its format version is not one that this Stance runs"};
     (*chart)->checksum = summary.checksum;
     return derive_chart(*chart);
 }

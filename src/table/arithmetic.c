@@ -109,6 +109,24 @@ static float float_mod(float a, float b)
     return (float)(b < 0 ? -rest : rest);
 }
 
+// Every float from 2^23 on is whole.
+static float float_floor(float a)
+{
+    float whole = a > -0x1p23F && a < 0x1p23F ? (float)(int32_t)a : a;
+    return whole > a ? whole - 1 : whole;
+}
+
+static table_cell float_lerp(double a, double b, double t)
+{
+    double mixed = a + (b - a) * t;
+    return mixed >= -FLT_MAX && mixed <= FLT_MAX ? table_float_cell((float)mixed) : 0;
+}
+
+static int64_t time_times_float(int64_t time, table_cell factor)
+{
+    return table_scale_time(time, table_rate(table_cell_float(factor)), TABLE_RATE_ONE);
+}
+
 static table_cell apply_to_floats(table_opcode opcode, float a, float b)
 {
     switch (opcode) {
@@ -146,6 +164,12 @@ static table_cell apply_to_floats(table_opcode opcode, float a, float b)
         return table_float_cell(a > b ? a : b);
     case OP_FLOAT_LENGTH:
         return table_float_cell(table_length(a, b));
+    case OP_FLOAT_SQRT:
+        return a > 0 ? table_float_cell((float)square_root(a)) : 0;
+    case OP_FLOAT_FLOOR:
+        return table_float_cell(float_floor(a));
+    case OP_FLOAT_SIGN:
+        return (a > 0) - (a < 0);
     default:
         return 0;
     }
@@ -211,13 +235,17 @@ INTERNAL table_cell table_apply(table_opcode opcode, const table_cell *arguments
     case OP_TIME_TIMES_INT:
         return table_scale_time(a, b, 1);
     case OP_TIME_TIMES_FLOAT:
-        return table_scale_time(a, table_rate(table_cell_float(b)), TABLE_RATE_ONE);
+        return time_times_float(a, b);
     case OP_TIME_OVER_INT:
         return table_scale_time(a, 1, b);
     case OP_TIME_OVER_FLOAT:
         return table_scale_time(a, TABLE_RATE_ONE, table_rate(table_cell_float(b)));
     case OP_TIME_OVER_TIME:
         return table_float_cell(table_quotient(a, b));
+    case OP_FLOAT_LERP:
+        return float_lerp(table_cell_float(a), table_cell_float(arguments[1]), table_cell_float(b));
+    case OP_TIME_LERP:
+        return saturate_time(a + time_times_float(saturate_time(arguments[1] - a), b));
     default:
         return apply_to_floats(opcode, table_cell_float(a), table_cell_float(b));
     }

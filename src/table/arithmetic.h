@@ -44,7 +44,7 @@ static inline float table_length(float x, float y)
 // How many cells an instruction takes from the stack.
 INTERNAL uint32_t table_arity(table_opcode opcode);
 
-// Applies an instruction from OP_FIRST_PURE on. It is defined for all arguments of its types.
+// Applies an instruction from OP_FIRST_PURE to OP_LAST_PURE. It is defined for all arguments of its types.
 INTERNAL table_cell table_apply(table_opcode opcode, const table_cell *arguments);
 
 // `factor` as a count of 1/TABLE_RATE_ONE, to the nearest, halves up, saturating at TABLE_TIME_LIMIT.

@@ -99,7 +99,7 @@ INTERNAL stance_error unseal_bytes(byte_reader *reader, const void *bytes, size_
         memcpy(header, bytes, size < sizeof header ? size : sizeof header);
     if (header[0] != magic)
         return (stance_error){STANCE_ERROR_DAMAGED, "it does not start with the format's signature"};
-    if (size >= SEAL_SIZE && header[1] != version)
+    if (size >= SEAL_SIZE && (header[1] == 0 || header[1] > version))
         return (stance_error){STANCE_ERROR_VERSION, "its format version is not one that this Stance reads"};
     if (size < SEAL_SIZE || header[2] != size)
         return (stance_error){STANCE_ERROR_DAMAGED, "it is cut short, or has bytes added"};

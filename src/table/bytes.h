@@ -41,7 +41,15 @@ INTERNAL const char *read_text(byte_reader *reader);
 // Fills in the header of `size` bytes that have room for it.
 INTERNAL void seal_bytes(uint8_t *bytes, size_t size, uint32_t magic, uint32_t version);
 
-// Checks the header, and points the reader at what follows it.
+// The version in a whole header.
+static inline uint32_t sealed_version(const void *bytes)
+{
+    uint32_t version;
+    memcpy(&version, (const uint8_t *)bytes + sizeof(uint32_t), sizeof version);
+    return version;
+}
+
+// Checks the header, whose version may be from 1 to `version`, and points the reader at what follows it.
 INTERNAL stance_error unseal_bytes(byte_reader *reader, const void *bytes, size_t size, uint32_t magic,
                                    uint32_t version);
 

@@ -15,7 +15,7 @@ static stance_error damaged(const char *message)
     return (stance_error){STANCE_ERROR_DAMAGED, message};
 }
 
-static void decode_field(byte_reader *reader, const schema_field *field, uint8_t *record)
+static void decode_field(byte_reader *reader, const schema_field *field, uint8_t *record, uint32_t version)
 {
     if (field->kind == FIELD_SIGNED) {
         // One more than the limit, for the threshold of `elapsed >` the longest duration.
@@ -23,7 +23,8 @@ static void decode_field(byte_reader *reader, const schema_field *field, uint8_t
         memcpy(record + field->offset, &wide, sizeof wide);
         return;
     }
-    uint32_t number = (uint32_t)read_number(reader, UINT32_MAX);
+    bool is_absent = version == 1 && field->v2_from == SCHEMA_ADDED;
+    uint32_t number = is_absent ? 0 : (uint32_t)read_number(reader, UINT32_MAX);
     if (field->kind == FIELD_RANGE) {
         table_range range = {number ? (uint32_t)read_number(reader, UINT32_MAX) : 0, number};
         memcpy(record + field->offset, &range, sizeof range);
@@ -60,7 +61,7 @@ static stance_error decode_records(decoder *d, byte_reader *reader, uint32_t sec
     memcpy((uint8_t *)d->table + schema->table_offset, (void *)&records, sizeof records);
     for (uint32_t i = 0; i < count && !reader->failed; i++, records += schema->record_size)
         for (const schema_field *field = schema_fields(section); field->kind != FIELD_END; field++)
-            decode_field(reader, field, records);
+            decode_field(reader, field, records, d->table->version);
     return reader->failed || reader->left ? damaged("a section's records are malformed") : TABLE_FINE;
 }
 
@@ -73,7 +74,7 @@ static stance_error decode_section(decoder *d, byte_reader *reader)
         return damaged("a section runs past its end");
     if (tag == 0)
         return decode_names(d, &content);
-    if (tag <= TABLE_SECTION_COUNT)
+    if (tag <= (d->table->version == 1 ? (uint32_t)TABLE_FIRST_V2_SECTION : TABLE_SECTION_COUNT))
         return decode_records(d, &content, tag - 1);
     if (head & 1)
         return (stance_error){STANCE_ERROR_VERSION,
@@ -104,6 +105,8 @@ INTERNAL stance_error table_decode(table *t, const void *bytes, size_t size, tab
     byte_reader reader = {0};
     clear_table(t);
     stance_error error = unseal_bytes(&reader, bytes, size, TABLE_MAGIC, TABLE_VERSION);
+    if (!error.status)
+        t->version = sealed_version(bytes);
     while (!error.status && reader.left)
         error = decode_section(&d, &reader);
     if (error.status)

@@ -22,7 +22,7 @@
     X(RANDOM_INT, "ii", 'i', NONE)                                                                         \
     X(RANDOM_FLOAT, "ff", 'f', NONE)                                                                       \
     X(RANDOM_TIME, "dd", 'd', NONE)                                                                        \
-    /* From here on an instruction depends on its arguments alone: see table_apply. */                     \
+    /* From here to TIME_LERP an instruction depends on its arguments alone: see table_apply. */           \
     X(SELECT, "bxx", 'x', NONE)                                                                            \
     X(NOT, "b", 'b', NONE)                                                                                 \
     X(AND, "bb", 'b', NONE)                                                                                \
@@ -72,13 +72,25 @@
     X(TIME_TIMES_FLOAT, "df", 'd', NONE)                                                                   \
     X(TIME_OVER_INT, "di", 'd', NONE)                                                                      \
     X(TIME_OVER_FLOAT, "df", 'd', NONE)                                                                    \
-    X(TIME_OVER_TIME, "dd", 'f', NONE)
+    X(TIME_OVER_TIME, "dd", 'f', NONE)                                                                     \
+    /* From here on an instruction needs version 2. */                                                     \
+    X(FLOAT_SQRT, "f", 'f', NONE)                                                                          \
+    X(FLOAT_FLOOR, "f", 'f', NONE)                                                                         \
+    X(FLOAT_SIGN, "f", 'i', NONE)                                                                          \
+    X(FLOAT_LERP, "fff", 'f', NONE) /* a + (b - a) * t in doubles, rounded once more to a float */         \
+    X(TIME_LERP, "ddf", 'd', NONE)  /* a + (b - a) * t, by the instructions for durations */               \
+    X(REMAINING, "", 'd', LAYERS)                                                                          \
+    X(PLAYHEAD, "", 'b', PLAYHEAD_TESTS) /* the form in which a guard reads `progress` and `remaining` */  \
+    X(DURING_ON, "", 'b', LAYER_WINDOWS)                                                                   \
+    X(RUNNING, "", 'b', TIMERS)                                                                            \
+    X(WAITED, "d", 'b', STATES) /* a guard's `elapsed >= D` where D is not constant; `>` adds a flick to D \
+                                 */
 
 // Prefixed, since <limits.h> defines INT_MIN and INT_MAX. An X must paste or quote `name` at once.
 #define TABLE_OPCODE_ENUM(name, takes, gives, operand) OP_##name,
 typedef enum { TABLE_OPCODES(TABLE_OPCODE_ENUM) OP_COUNT } table_opcode;
 #undef TABLE_OPCODE_ENUM
 
-enum { OP_FIRST_PURE = OP_SELECT };
+enum { OP_FIRST_PURE = OP_SELECT, OP_LAST_PURE = OP_TIME_LERP, OP_FIRST_V2 = OP_FLOAT_SQRT };
 
 #endif

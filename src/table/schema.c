@@ -10,10 +10,13 @@ INTERNAL const schema_section *schema_of(uint32_t section)
 }
 
 // clang-format off
-#define F(record, field, kind, bound) {FIELD_##kind, offsetof(table_##record, field), bound}
+#define WIDENED(record, field, kind, bound, v2_from) {FIELD_##kind, offsetof(table_##record, field), bound, v2_from}
+#define F(record, field, kind, bound) WIDENED(record, field, kind, bound, 0)
+#define ADDED(record, field, kind, bound) WIDENED(record, field, kind, bound, SCHEMA_ADDED)
 #define NAME_OF(record) F(record, name, NAME, 0)
 #define CODE_OF(record, field) F(record, field, OPTIONAL, TABLE_CODE)
-#define MESSAGE {NAME_OF(message), F(message, parameters, RANGE, TABLE_PARAMETERS), F(message, buffer, SIGNED, 0)}
+#define MESSAGE {NAME_OF(message), F(message, parameters, RANGE, TABLE_PARAMETERS), F(message, buffer, SIGNED, 0), \
+                 ADDED(message, group, OPTIONAL, TABLE_EVENTS)}
 #define PLACE {F(place, file, INDEX, TABLE_FILES), F(place, line, NUMBER, 0), F(place, text, NAME, 0)}
 
 static const schema_field record_fields[TABLE_SECTION_COUNT][SCHEMA_MOST_FIELDS] = {
@@ -30,44 +33,60 @@ static const schema_field record_fields[TABLE_SECTION_COUNT][SCHEMA_MOST_FIELDS]
     [TABLE_LAYERS] = {NAME_OF(named)},
     [TABLE_MARKERS] = {NAME_OF(named)},
     [TABLE_WINDOWS] = {NAME_OF(named)},
-    [TABLE_CLIPS] = {NAME_OF(clip), F(clip, loop, BELOW, 2), F(clip, length, SIGNED, 0), F(clip, stride, FLOAT, 0),
+    [TABLE_CLIPS] = {NAME_OF(clip), WIDENED(clip, loop, BELOW, TABLE_LOOP_KINDS, TABLE_PINGPONG),
+                     F(clip, length, SIGNED, 0), F(clip, stride, FLOAT, 0),
                      F(clip, frame_count, NUMBER, 0), F(clip, frames, RANGE, TABLE_FRAMES),
-                     F(clip, marks, RANGE, TABLE_MARKS)},
+                     F(clip, marks, RANGE, TABLE_MARKS), ADDED(clip, tracks, RANGE, TABLE_TRACKS)},
     [TABLE_FRAMES] = {F(frame, start, SIGNED, 0), F(frame, number, NUMBER, 0)},
     [TABLE_MARKS] = {F(mark, is_window, BELOW, 2), F(mark, id, NUMBER, 0), F(mark, start, SIGNED, 0),
                      F(mark, end, SIGNED, 0)},
-    [TABLE_BLENDS] = {NAME_OF(blend), F(blend, flags, BELOW, 2 * TABLE_RESTART), CODE_OF(blend, x), CODE_OF(blend, y),
+    [TABLE_BLENDS] = {NAME_OF(blend), WIDENED(blend, flags, BELOW, 2 * TABLE_SYNC, TABLE_EASE),
+                      CODE_OF(blend, x), CODE_OF(blend, y),
                       CODE_OF(blend, fade), F(blend, hysteresis, FLOAT, 0), F(blend, nodes, RANGE, TABLE_NODES)},
     [TABLE_NODES] = {F(node, motion, INDEX, SCHEMA_MOTIONS), F(node, x, FLOAT, 0), F(node, y, FLOAT, 0),
-                     CODE_OF(node, speed)},
+                     CODE_OF(node, speed), ADDED(node, is_free, BELOW, 2)},
     [TABLE_STATES] = {NAME_OF(state), F(state, parent, OPTIONAL, TABLE_STATES), F(state, kind, BELOW, TABLE_STATE_KINDS),
                       F(state, layer, OPTIONAL, TABLE_LAYERS), CODE_OF(state, weight),
                       F(state, initial, RANGE, TABLE_REFERENCES), F(state, entry, RANGE, TABLE_ACTIONS),
-                      F(state, exit, RANGE, TABLE_ACTIONS)},
+                      F(state, exit, RANGE, TABLE_ACTIONS), ADDED(state, weight_fade, OPTIONAL, TABLE_CODE),
+                      ADDED(state, picks, BELOW, TABLE_PICK_KINDS), ADDED(state, merit, OPTIONAL, TABLE_CODE)},
     [TABLE_HISTORIES] = {NAME_OF(history), F(history, parent, INDEX, TABLE_STATES), F(history, deep, BELOW, 2),
                          F(history, targets, RANGE, TABLE_REFERENCES)},
-    [TABLE_TRANSITIONS] = {F(transition, source, INDEX, TABLE_STATES), F(transition, trigger, BELOW, TABLE_TRIGGERS),
+    [TABLE_TRANSITIONS] = {F(transition, source, INDEX, TABLE_STATES),
+                           WIDENED(transition, trigger, BELOW, TABLE_TRIGGERS, TABLE_WHEN_TURNS),
                            F(transition, reenter, BELOW, 2), F(transition, causes, RANGE, TABLE_REFERENCES),
                            CODE_OF(transition, delay), CODE_OF(transition, guard),
-                           F(transition, targets, RANGE, TABLE_REFERENCES), F(transition, actions, RANGE, TABLE_ACTIONS)},
+                           F(transition, targets, RANGE, TABLE_REFERENCES), F(transition, actions, RANGE, TABLE_ACTIONS),
+                           ADDED(transition, layer, OPTIONAL, TABLE_LAYERS)},
     [TABLE_REFERENCES] = {F(reference, index, NUMBER, 0)},
-    [TABLE_ACTIONS] = {F(action, kind, BELOW, TABLE_ACTION_KINDS), F(action, target, NUMBER, 0), CODE_OF(action, code)},
+    [TABLE_ACTIONS] = {WIDENED(action, kind, BELOW, TABLE_ACTION_KINDS, TABLE_START), F(action, target, NUMBER, 0),
+                       CODE_OF(action, code), ADDED(action, ease, BELOW, 2)},
     [TABLE_PLAYS] = {F(play, state, INDEX, TABLE_STATES), F(play, layer, INDEX, TABLE_LAYERS),
                      F(play, motion, INDEX, SCHEMA_MOTIONS), F(play, restart, BELOW, 2), CODE_OF(play, fade),
                      CODE_OF(play, speed), CODE_OF(play, pace), F(play, from_kind, BELOW, TABLE_FROM_KINDS),
-                     CODE_OF(play, from)},
+                     CODE_OF(play, from), ADDED(play, ease, BELOW, 2), ADDED(play, sync, BELOW, 2)},
     [TABLE_THRESHOLDS] = {F(threshold, state, INDEX, TABLE_STATES), F(threshold, time, SIGNED, 0)},
     [TABLE_NEVERS] = {CODE_OF(never, code)},
     [TABLE_CONSTANTS] = {F(constant, type, TYPE, 0), F(constant, cell, SIGNED, 0)},
-    [TABLE_CODE] = {F(instruction, opcode, NUMBER, 0), F(instruction, operand, NUMBER, 0)},
+    [TABLE_CODE] = {WIDENED(instruction, opcode, NUMBER, 0, OP_FIRST_V2), F(instruction, operand, NUMBER, 0)},
     [TABLE_FILES] = {NAME_OF(named)},
     [TABLE_STATE_PLACES] = PLACE,
     [TABLE_TRANSITION_PLACES] = PLACE,
     [TABLE_NEVER_PLACES] = PLACE,
+    [TABLE_CURVES] = {NAME_OF(named)},
+    [TABLE_TRAVELS] = {NAME_OF(named)},
+    [TABLE_TRACKS] = {F(track, is_travel, BELOW, 2), F(track, id, NUMBER, 0), F(track, keys, RANGE, TABLE_KEYS)},
+    [TABLE_KEYS] = {F(key, time, SIGNED, 0), F(key, value, FLOAT, 0)},
+    [TABLE_TIMERS] = {NAME_OF(named)},
+    [TABLE_PLAYHEAD_TESTS] = {F(playhead_test, layer, INDEX, TABLE_LAYERS), F(playhead_test, is_progress, BELOW, 2),
+                              F(playhead_test, exceeds, BELOW, 2), F(playhead_test, bound, SIGNED, 0)},
+    [TABLE_LAYER_WINDOWS] = {F(layer_window, layer, INDEX, TABLE_LAYERS), F(layer_window, window, INDEX, TABLE_WINDOWS)},
 };
 // clang-format on
 
+#undef WIDENED
 #undef F
+#undef ADDED
 #undef NAME_OF
 #undef CODE_OF
 #undef MESSAGE

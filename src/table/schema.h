@@ -23,9 +23,12 @@ enum { SCHEMA_NONE = TABLE_SECTION_COUNT, SCHEMA_MOTIONS };
 
 typedef struct {
     uint8_t kind, offset, bound;
+    // The least number that takes version 2 to write in this field, or 0 if none does. Where it is
+    // SCHEMA_ADDED, version 1 lacks the field and reads as if 0 stood there.
+    uint8_t v2_from;
 } schema_field;
 
-enum { SCHEMA_MOST_FIELDS = 10 };
+enum { SCHEMA_ADDED = 1, SCHEMA_MOST_FIELDS = 12 };
 
 typedef struct {
     uint32_t limit;

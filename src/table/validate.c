@@ -44,6 +44,8 @@ static bool field_is_in_bounds(validator *v, const schema_field *field, const ui
     const table *t = v->table;
     uint32_t number;
     memcpy(&number, record + field->offset, sizeof number);
+    if (t->version == 1 && field->v2_from > SCHEMA_ADDED && number >= field->v2_from)
+        v->error = (stance_error){STANCE_ERROR_VERSION, "it holds more than its format version has"};
     switch (field->kind) {
     case FIELD_BELOW:
         return number < field->bound;
@@ -109,8 +111,17 @@ static bool validate_declarations(validator *v)
         require(v, t->enums[i].members.count > 0, "an enum has no members");
     for (uint32_t i = 0; i < t->count[TABLE_CONSTANTS]; i++)
         require(v, table_cell_fits(t, t->constants[i].type, t->constants[i].cell), "a constant is malformed");
-    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
+    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++) {
+        uint32_t group = t->events[i].group;
         require(v, t->events[i].buffer >= -1, "a buffer is negative");
+        require(v, group == TABLE_NONE || (group <= i && t->events[group].group == group),
+                "a group is malformed");
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_PLAYHEAD_TESTS]; i++) {
+        const table_playhead_test *test = &t->playhead_tests[i];
+        require(v, test->bound >= 0 && test->bound <= (test->is_progress ? TABLE_RATE_ONE : TABLE_TIME_LIMIT),
+                "a constant is malformed");
+    }
     for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
         validate_expression(v, t->nevers[i].code, STANCE_BOOL, RULES_OF_GUARD, (table_range){0});
     return !v->error.status;
@@ -148,6 +159,25 @@ static bool validate_values(validator *v)
     return require(v, facings == t->count[TABLE_FACINGS], "a facing has no value");
 }
 
+static void validate_tracks(validator *v, const table_clip *clip)
+{
+    const table *t = v->table;
+    uint32_t least_place = 0;
+    for (uint32_t i = 0; i < clip->tracks.count; i++) {
+        const table_track *track = &t->tracks[clip->tracks.first + i];
+        uint32_t place = track->id + (track->is_travel ? t->count[TABLE_CURVES] : 0);
+        bool fine = track->id < t->count[track->is_travel ? TABLE_TRAVELS : TABLE_CURVES] &&
+                    place >= least_place && track->keys.count > 0;
+        least_place = place + 1;
+        int64_t before = -1;
+        for (uint32_t key = track->keys.first; key < track->keys.first + track->keys.count; key++) {
+            fine &= t->keys[key].time > before;
+            before = t->keys[key].time;
+        }
+        require(v, fine && before <= clip->length, "a curve or a travel is malformed");
+    }
+}
+
 static void validate_clip(validator *v, const table_clip *clip)
 {
     const table *t = v->table;
@@ -169,6 +199,7 @@ static void validate_clip(validator *v, const table_clip *clip)
                     (mark->is_window ? mark->end > mark->start : mark->end == mark->start),
                 "a marker or a window is malformed");
     }
+    validate_tracks(v, clip);
 }
 
 // Leaves in `marks` the blend's depth, and above it the size of its tree.
@@ -184,6 +215,7 @@ static bool validate_blend(validator *v, uint32_t index, uint32_t *tree_nodes)
         uint32_t inner = node->motion - t->count[TABLE_CLIPS], mark = 0;
         if (node->motion >= t->count[TABLE_CLIPS] && require(v, inner < index, "a blend holds itself"))
             mark = v->marks[inner];
+        require(v, !node->is_free || (blend->flags & TABLE_SMOOTH && !mark), "a blend is malformed");
         depth = (uint8_t)mark > depth ? (uint8_t)mark : depth;
         size += 1 + (mark >> DEPTH_BITS);
         if (!require(v, *tree_nodes + size <= TABLE_BLEND_TREE_LIMIT,
@@ -214,8 +246,8 @@ static bool validate_motions(validator *v)
 // Later stages walk these sections whole, so a record that nothing owns would go unchecked.
 static bool validate_all_claimed(validator *v)
 {
-    static const uint8_t owned[] = {TABLE_MEMBERS, TABLE_MARKS, TABLE_NODES,
-                                    TABLE_ACTIONS, TABLE_PLAYS, TABLE_CODE};
+    static const uint8_t owned[] = {TABLE_MEMBERS, TABLE_MARKS, TABLE_NODES, TABLE_ACTIONS,
+                                    TABLE_PLAYS,   TABLE_CODE,  TABLE_TRACKS};
     for (size_t i = 0; i < sizeof owned; i++)
         for (uint32_t record = 0; record < v->table->count[owned[i]]; record++)
             if (!require(v, v->claimed[owned[i]][record], "a record has no owner"))

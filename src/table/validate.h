@@ -23,11 +23,11 @@ INTERNAL bool claim_record(validator *v, uint32_t section, uint32_t index);
 // What an expression may use, beside constants and inputs.
 enum {
     MAY_BE_ABSENT = 1 << 0,
-    MAY_READ_STATE = 1 << 1,  // vars, facings, `in` and `finished`
-    MAY_READ_LAYERS = 1 << 2, // `playing` and `during`
-    MAY_COMPARE_ELAPSED = 1 << 3,
-    MAY_READ_MOMENT = 1 << 4, // `elapsed`, `progress` and `random`
-    RULES_OF_BLEND = MAY_READ_STATE | MAY_COMPARE_ELAPSED,
+    MAY_READ_STATE = 1 << 1,   // vars, facings, `in`, `finished` and `running`
+    MAY_READ_LAYERS = 1 << 2,  // `playing`, `during` and OP_PLAYHEAD
+    MAY_COMPARE_TIME = 1 << 3, // OP_REACHED, OP_WAITED and OP_PLAYHEAD
+    MAY_READ_MOMENT = 1 << 4,  // `elapsed`, `progress`, `remaining` and `random`
+    RULES_OF_BLEND = MAY_READ_STATE | MAY_COMPARE_TIME,
     RULES_OF_GUARD = RULES_OF_BLEND | MAY_READ_LAYERS,
     RULES_OF_ACTION = RULES_OF_GUARD | MAY_READ_MOMENT
 };

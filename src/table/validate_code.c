@@ -15,6 +15,9 @@ typedef struct {
 #define TABLE_LAYERS_BOUND TABLE_LAYERS
 #define TABLE_WINDOWS_BOUND TABLE_WINDOWS
 #define TABLE_THRESHOLDS_BOUND TABLE_THRESHOLDS
+#define TABLE_PLAYHEAD_TESTS_BOUND TABLE_PLAYHEAD_TESTS
+#define TABLE_LAYER_WINDOWS_BOUND TABLE_LAYER_WINDOWS
+#define TABLE_TIMERS_BOUND TABLE_TIMERS
 #define OPCODE_SIGNATURE(name, takes, gives, operand) {takes, gives, TABLE_##operand##_BOUND},
 static const opcode_signature signatures[] = {TABLE_OPCODES(OPCODE_SIGNATURE)};
 #undef OPCODE_SIGNATURE
@@ -40,12 +43,19 @@ static uint32_t rules_needed(const table *t, table_instruction instruction)
         return t->values[instruction.operand].kind <= TABLE_PREDICATE ? 0 : MAY_READ_STATE;
     case OP_IN:
     case OP_FINISHED:
+    case OP_RUNNING:
         return MAY_READ_STATE;
     case OP_PLAYING:
     case OP_DURING:
+    case OP_DURING_ON:
         return MAY_READ_LAYERS;
     case OP_REACHED:
-        return MAY_COMPARE_ELAPSED;
+    case OP_WAITED:
+        return MAY_COMPARE_TIME;
+    case OP_PLAYHEAD:
+        return MAY_COMPARE_TIME | MAY_READ_LAYERS;
+    case OP_REMAINING:
+        return MAY_READ_MOMENT;
     default:
         return instruction.opcode >= OP_ELAPSED && instruction.opcode < OP_FIRST_PURE ? MAY_READ_MOMENT : 0;
     }
@@ -125,8 +135,9 @@ static bool validate_arguments(validator *v, uint32_t code, table_range wanted, 
 static bool validate_play(validator *v, const table_play *play, table_range parameters)
 {
     static const table_type from_types[] = {TABLE_NONE, STANCE_DURATION, STANCE_FLOAT, STANCE_INT};
-    uint32_t optional = RULES_OF_ACTION | MAY_BE_ABSENT, rate = optional & ~(uint32_t)MAY_COMPARE_ELAPSED;
-    return validate_expression(v, play->fade, STANCE_DURATION, optional, parameters) &&
+    uint32_t optional = RULES_OF_ACTION | MAY_BE_ABSENT, rate = optional & ~(uint32_t)MAY_COMPARE_TIME;
+    return !(play->sync && play->from != TABLE_NONE) &&
+           validate_expression(v, play->fade, STANCE_DURATION, optional, parameters) &&
            validate_expression(v, play->speed, STANCE_FLOAT, rate, parameters) &&
            validate_expression(v, play->pace, STANCE_FLOAT, rate, parameters) &&
            validate_expression(v, play->from, from_types[play->from_kind],
@@ -157,6 +168,11 @@ static bool validate_action(validator *v, const table_action *action, uint32_t f
                validate_expression(v, code, STANCE_DURATION,
                                    RULES_OF_ACTION | (action->kind == TABLE_STOP ? MAY_BE_ABSENT : 0),
                                    parameters);
+    case TABLE_START:
+        return target < t->count[TABLE_TIMERS] &&
+               validate_expression(v, code, STANCE_DURATION, RULES_OF_ACTION, parameters);
+    case TABLE_CLEAR:
+        return target < t->count[TABLE_EVENTS] && code == TABLE_NONE;
     case TABLE_UNLESS:
         return target <= following && validate_expression(v, code, STANCE_BOOL, RULES_OF_ACTION, parameters);
     default:

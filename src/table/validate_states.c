@@ -77,6 +77,12 @@ INTERNAL bool validate_states(validator *v)
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
         const table_state *state = &t->states[i];
         if (!require(v, state->weight == TABLE_NONE || state->layer != TABLE_NONE, "a weight has no layer") ||
+            !require(v, state->weight_fade == TABLE_NONE || state->weight != TABLE_NONE,
+                     "a fade has no weight") ||
+            !require(v, !state->picks || state->kind == TABLE_PLAIN, "a state has no child to pick") ||
+            !validate_expression(v, state->weight_fade, STANCE_DURATION, RULES_OF_GUARD | MAY_BE_ABSENT,
+                                 none) ||
+            !validate_expression(v, state->merit, STANCE_FLOAT, RULES_OF_ACTION | MAY_BE_ABSENT, none) ||
             !validate_expression(v, state->weight, STANCE_FLOAT, RULES_OF_GUARD | MAY_BE_ABSENT, none) ||
             !validate_targets(v, state->initial, i) || !validate_actions(v, state->entry, none) ||
             !validate_actions(v, state->exit, none))
@@ -95,8 +101,10 @@ static bool trigger_fits(const table *t, const table_transition *transition)
             t->count[trigger == TABLE_ON_EVENT ? TABLE_EVENTS : TABLE_MARKERS])
             return false;
     return (trigger == TABLE_ON_EVENT ? causes > 0 : causes == (trigger == TABLE_ON_MARKER)) &&
-           (trigger >= TABLE_AFTER) == (transition->delay != TABLE_NONE) &&
-           (trigger != TABLE_WHEN || (transition->guard != TABLE_NONE && transition->targets.count));
+           table_has_delay(trigger) == (transition->delay != TABLE_NONE) &&
+           (transition->layer == TABLE_NONE || trigger == TABLE_ON_MARKER) &&
+           ((trigger != TABLE_WHEN && trigger != TABLE_WHEN_TURNS) ||
+            (transition->guard != TABLE_NONE && (trigger == TABLE_WHEN) == (transition->targets.count > 0)));
 }
 
 INTERNAL bool validate_transitions(validator *v)

@@ -81,7 +81,7 @@ static void assert_all_damage_refused(stance_instance it, blob whole, opener ope
             ck_abort_msg("a flip of bit %zu was not refused", bit);
         bytes[bit / 8] = whole.bytes[bit / 8];
     }
-    bytes[VERSION_AT]++;
+    bytes[VERSION_AT] += 100;
     assert_fails(open(it, (blob){bytes, whole.size}), VERSION);
     ck_assert(same_bytes(group_snapshot_of(it.group), before) && !*heard(it.group));
     assert_ok(open(it, whole));

@@ -291,7 +291,7 @@ bool slice_complete(chart_slice *slice, effort *work)
             add_reads(slice, t->facings[i].x, TABLE_NONE);
             add_reads(slice, t->facings[i].y, TABLE_NONE);
         }
-        for (size_t section = 0; section < TABLE_FIRST_SKIPPABLE; section++)
+        for (size_t section = 0; section < TABLE_FILES; section++)
             work->spent += (uint64_t)PASS_COST * t->count[section];
     } while (slice->has_grown && !is_spent(work));
     return !slice->has_grown;
