@@ -1,9 +1,8 @@
 // Fuzzes sequences of calls on one group. An input is two bytes that choose a stock chart and the group's
 // options, and then two bytes for each call. Callbacks and predicates take calls from the same sequence.
-// Where nothing in it may depend on the fast paths, the sequence is run without them too, and must go the
+// Where nothing in it may depend on sleeping, the sequence is run without sleep too, and must go the
 // same way.
 #include "fuzz/game.h"
-#include "runtime/test_flags.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +10,7 @@
 
 enum { HANDLES = 4, CROWD = 80, MOST_CALLS = 200, SEED_CALLS = 24 };
 
-// The second byte. Its lowest two bits choose among the paths, and all of it among the reports.
+// The second byte. All of it also chooses among the reports.
 enum { CHECKS_NEVER = 1 << 2, USES_QUEUE = 1 << 3, ASKS_PREDICATES = 1 << 4, IS_COMPARED = 1 << 5 };
 
 typedef struct game {
@@ -22,12 +21,12 @@ typedef struct game {
     stance_instance handles[HANDLES];
     file_contents states[STATE_FORMS];
     arena memory;
-    listener ear;
+    transcript log;
     int calls_to_make_inside; // of the callbacks or predicates that come next
     int allocations_until_failure;
     size_t calls_made;
     bool in_callback, in_predicate;
-    bool is_compared; // so no allocation fails and no predicate makes calls, since the paths differ in those
+    bool is_compared; // so no allocation fails and no predicate makes calls, since sleeping changes those
 } game;
 
 static void make_next_call(game *g);
@@ -55,11 +54,18 @@ static void call_back_in(game *g, bool *inside)
     *inside = was_inside;
 }
 
+static void hear(game *g, const stance_report *report)
+{
+    if (report->status != STANCE_ERROR_NEVER)
+        fprintf(g->log.out, "slot %u: ", report->instance.slot);
+    transcript_add_report(report, &g->log);
+}
+
 static void on_report(const stance_report *report, void *context)
 {
     game *g = context;
     REQUIRE(!g->in_callback && !g->in_predicate);
-    hear_report(report, &g->ear);
+    hear(g, report);
     if (!g->is_compared || report->status != STANCE_ERROR_NEVER)
         call_back_in(g, &g->in_callback);
 }
@@ -84,19 +90,19 @@ static void read_reports(game *g, size_t most)
     most = g->is_compared ? SIZE_MAX : most; // a `never` may take more places in one queue than in the other
     stance_report report;
     while (most-- && stance_read_reports(g->group, &report, 1, sizeof report))
-        hear_report(&report, &g->ear);
+        hear(g, &report);
 }
 
 static stance_status tick(game *g, stance_instance instance, bool alone, random_source *random)
 {
     size_t calls_before = g->calls_made;
-    stance_time dt = pick_tick(random);
+    stance_time dt = random_tick_length(random, RANDOM_EXTREME);
     stance_status status = alone ? stance_tick_instance(instance, dt) : stance_tick(g->group, dt);
     if (g->in_callback || g->in_predicate)
         REQUIRE(status == STANCE_ERROR_BUSY || status == STANCE_ERROR_STALE);
     else if (status == STANCE_OK && stance_alive(instance))
         require_legal_states(instance, g->calls_made == calls_before);
-    if (!is_worth_going_on(status, random))
+    if (status == STANCE_ERROR_LOOP && !is_worth_going_on(random))
         g->next = g->end;
     return status;
 }
@@ -118,7 +124,7 @@ static size_t width_of(uint32_t type)
 // The rows are allocated to the byte, so that reading past the last one shows.
 static stance_status set_column(game *g, random_source *random)
 {
-    stance_item input = pick_item(g->chart, STANCE_ITEM_VALUE, random);
+    stance_item input = random_item(g->chart, STANCE_ITEM_VALUE, random);
     uint32_t first = random_chance(random, 25) ? (uint32_t)random_below(random, CROWD) : 0;
     size_t count = count_slots(g) + random_chance(random, 10), width = width_of(input.type);
     count -= first < count ? first : 0;
@@ -126,21 +132,11 @@ static stance_status set_column(game *g, random_source *random)
     void *rows = arena_allocate(&g->memory, count ? (count - 1) * step + width : 0);
     size_t spoiled = input.type == STANCE_FLOAT ? (size_t)random_below(random, 4 * CROWD) : SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
-        stance_value value = i == spoiled ? stance_float(NAN) : pick_value(g->chart, &input, random);
+        stance_value value =
+            i == spoiled ? stance_float(NAN) : random_value(g->chart, &input, random, RANDOM_EXTREME);
         memcpy((char *)rows + i * step, &value.as, width);
     }
-    switch (input.type) {
-    case STANCE_BOOL:
-        return stance_set_bool_column(g->group, input.id, first, rows, count, stride);
-    case STANCE_INT:
-        return stance_set_int_column(g->group, input.id, first, rows, count, stride);
-    case STANCE_FLOAT:
-        return stance_set_float_column(g->group, input.id, first, rows, count, stride);
-    case STANCE_DURATION:
-        return stance_set_duration_column(g->group, input.id, first, rows, count, stride);
-    default:
-        return stance_set_enum_column(g->group, input.id, first, rows, count, stride);
-    }
+    return set_column_of_type(g->group, &input, first, rows, count, stride);
 }
 
 static stance_chart *load_stock_chart(unsigned number, unsigned edit)
@@ -167,7 +163,7 @@ static stance_status go_back(game *g, stance_instance instance, state_form form,
         return STANCE_OK;
     instance.group = g->group;
     stance_status status = read_state(instance, form, g->states[form], flags);
-    g->ear.has_lost_track |= status == STANCE_OK;
+    g->log.ignores_windows |= status == STANCE_OK;
     return status;
 }
 
@@ -175,9 +171,9 @@ static void inspect(game *g, stance_instance instance, random_source *random)
 {
     if (g->in_predicate) {
         (void)stance_pose(instance, &(stance_sample){0}, 1, sizeof(stance_sample));
-        (void)stance_in(instance, pick_item(g->chart, STANCE_ITEM_STATE, random).id);
+        (void)stance_in(instance, random_item(g->chart, STANCE_ITEM_STATE, random).id);
     } else if (stance_alive(instance)) {
-        g->ear.digest = mix(g->ear.digest, require_sound_queries(instance, random));
+        transcript_add_state(&g->log, instance);
         g->allocations_until_failure = 0;
         require_state_accepted(instance);
     }
@@ -195,7 +191,7 @@ static stance_status misuse(game *g, stance_instance instance, random_source *ra
     stance_value values[2] = {RANDOM_ITEM(random, wrong)};
     values[1] = RANDOM_ITEM(random, wrong);
     bool sends = random_chance(random, 50);
-    stance_id id = pick_item(g->chart, sends ? STANCE_ITEM_EVENT : STANCE_ITEM_VALUE, random).id;
+    stance_id id = random_item(g->chart, sends ? STANCE_ITEM_EVENT : STANCE_ITEM_VALUE, random).id;
     file_contents before = write_state(&g->memory, instance, OF_GROUP, 0);
     REQUIRE(stance_tick(g->group, RANDOM_ITEM(random, times)) != STANCE_OK);
     stance_status status = sends ? stance_send(instance, id, values, (size_t)random_below(random, 3))
@@ -237,7 +233,7 @@ static stance_status change_group(game *g, call_kind kind, stance_instance *hand
     case CALL_SEED:
         return stance_set_seed(*handle, random_next(random));
     case CALL_BIND:
-        return stance_bind_predicate(g->group, pick_item(g->chart, STANCE_ITEM_VALUE, random).name,
+        return stance_bind_predicate(g->group, random_item(g->chart, STANCE_ITEM_VALUE, random).name,
                                      random_chance(random, 70) ? answer_predicate : NULL, g);
     case CALL_RELOAD:
         return reload(g, random);
@@ -252,9 +248,10 @@ static stance_status make_call(game *g, call_kind kind, stance_instance *handle,
     uint32_t flags = random_chance(random, 50);
     if (kind <= CALL_TICK_ALONE)
         return tick(g, *handle, kind == CALL_TICK_ALONE, random);
-    if (kind < CALL_COLUMN)
-        return !handle->group ? STANCE_OK
-                              : (kind < CALL_SEND ? set_any_input : send_any_event)(*handle, random);
+    if (kind < CALL_COLUMN) {
+        random_step step = (kind < CALL_SEND ? random_set : random_send)(g->chart, random, RANDOM_EXTREME);
+        return random_apply(*handle, &step);
+    }
     if (kind < CALL_SPAWN)
         return set_column(g, random);
     switch (kind) {
@@ -293,7 +290,7 @@ static void make_next_call(game *g)
     stance_status status =
         make_call(g, (call_kind)(kind % CALL_KINDS), &g->handles[detail % HANDLES], &random);
     REQUIRE(status >= STANCE_OK && status <= STANCE_ERROR_NEVER && status != STANCE_ERROR_DAMAGED);
-    g->ear.digest = mix_status(g->ear.digest, status);
+    fprintf(g->log.out, "status %d\n", status == STANCE_ERROR_NEVER ? STANCE_OK : status);
 }
 
 static void despawn_all(game *g)
@@ -305,10 +302,11 @@ static void despawn_all(game *g)
         stats.instances -= stance_despawn(stance_instance_at(g->group, slot)) == STANCE_OK;
     REQUIRE(stats.instances == 0);
     read_reports(g, SIZE_MAX);
-    require_windows_closed(&g->ear);
+    require_windows_closed(&g->log);
 }
 
-static uint64_t run_calls(const uint8_t *bytes, size_t size, uint32_t flags)
+// Returns the transcript.
+static const char *run_calls(arena *memory, const uint8_t *bytes, size_t size, uint32_t flags)
 {
     random_source random = random_stream(bytes[1], 0);
     game g = {bytes + 2,
@@ -320,12 +318,14 @@ static uint64_t run_calls(const uint8_t *bytes, size_t size, uint32_t flags)
     stance_group_options options = {.size = sizeof options,
                                     .flags = flags | (bytes[1] & CHECKS_NEVER ? STANCE_GROUP_CHECK_NEVER : 0),
                                     .capacity = 1,
-                                    .reports = pick_reports(&random),
+                                    .reports = random_report_kinds(&random),
                                     .report_room = 1,
                                     .event_room = 1,
                                     .allocator = &(stance_allocator){allocate, release, &g},
                                     .context = &g,
                                     .on_report = bytes[1] & USES_QUEUE ? NULL : on_report};
+    transcript_open(&g.log);
+    g.log.ignores_predicates = true;
     g.group = stance_group_create(g.chart, &options, NULL);
     for (size_t i = 0; i < HANDLES; i++)
         g.handles[i] = i < 2 ? stance_spawn(g.group, &g) : g.handles[0];
@@ -340,16 +340,20 @@ static uint64_t run_calls(const uint8_t *bytes, size_t size, uint32_t flags)
     REQUIRE(stance_group_destroy(g.group) == STANCE_OK);
     stance_chart_destroy(g.chart);
     arena_free(&g.memory);
-    return g.ear.digest;
+    const char *text = arena_format(memory, "%s", transcript_text(&g.log));
+    transcript_close(&g.log);
+    return text;
 }
 
 static void run_api(const uint8_t *bytes, size_t size)
 {
-    static const uint32_t paths[] = {0, 0, GROUP_NO_AVX2, GROUP_NO_SIMD};
     if (size < 2)
         return;
-    uint64_t digest = run_calls(bytes, size, paths[bytes[1] % COUNT_OF(paths)]);
-    REQUIRE(!(bytes[1] & IS_COMPARED) || digest == run_calls(bytes, size, STANCE_GROUP_NO_SLEEP));
+    arena memory = {0};
+    const char *text = run_calls(&memory, bytes, size, 0);
+    if (bytes[1] & IS_COMPARED)
+        REQUIRE(strcmp(text, run_calls(&memory, bytes, size, STANCE_GROUP_NO_SLEEP)) == 0);
+    arena_free(&memory);
 }
 
 static void seed_api(seed_sink sink)

@@ -55,8 +55,8 @@ static void run_chart(const uint8_t *bytes, size_t size)
     if (compile_stripped(&memory, text, &files, &problems, &compiled)) {
         stance_chart *chart = stance_chart_load(compiled.bytes, compiled.size, NULL, NULL);
         REQUIRE(chart);
-        REQUIRE(exercise_chart(chart, 0, TICKS, size) ==
-                exercise_chart(chart, STANCE_GROUP_NO_SLEEP, TICKS, size));
+        REQUIRE(strcmp(exercise_chart(&memory, chart, 0, TICKS, size),
+                       exercise_chart(&memory, chart, STANCE_GROUP_NO_SLEEP, TICKS, size)) == 0);
         stance_chart_destroy(chart);
         emit_header(&(buffer){.memory = &memory}, compiled.model);
         emit_c_array(&(buffer){.memory = &memory}, compiled.model, compiled.bytes, compiled.size);
@@ -163,10 +163,8 @@ static void seed_scenarios(seed_sink sink)
     sink(small, strlen(small));
     for_each_file("tests/cases/*/*.scenario", seed_case, (void *)&sink);
     for (unsigned number = STOCK_CHARTS; number < 2 * STOCK_CHARTS; number++) {
-        random_options options = stock_options(number, 0);
-        random_script script = random_script_for(&options, 0);
-        char *lines =
-            random_scenario_part(&script, 0, script.count < SEED_STEPS ? script.count : SEED_STEPS, 0);
+        random_script script = random_script_for(stock_chart(number, 0), number, RANDOM_ROUND);
+        char *lines = random_scenario_part(&script, 0, script.count < SEED_STEPS ? script.count : SEED_STEPS);
         arena memory = {0};
         const char *text = arena_format(&memory, "%c\f%s", number, lines);
         sink(text, strlen(text));

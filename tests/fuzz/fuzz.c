@@ -11,12 +11,6 @@ const fuzz_target *const fuzz_targets[] = {FUZZ_TARGETS(LIST_TARGET) NULL};
 
 uint64_t fuzz_variation;
 
-void fuzz_fail(const char *condition, const char *file, int line)
-{
-    fprintf(stderr, "%s:%d: broken promise: %s\n", file, line, condition);
-    abort();
-}
-
 file_contents take_part(file_contents *rest)
 {
     const char *end = rest->size ? memchr(rest->bytes, PART_SEPARATOR, rest->size) : NULL;

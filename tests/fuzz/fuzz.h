@@ -4,6 +4,7 @@
 
 #include "compiler/compilation.h"
 #include "support/random_source.h"
+#include "support/require.h"
 
 #include <stance/stance.h>
 
@@ -48,10 +49,6 @@ extern const fuzz_target *const fuzz_targets[];
 // Changes how the targets play what an input holds. A kept input is played in many ways, so that it still
 // meets its fault after the player has changed.
 extern uint64_t fuzz_variation;
-
-#define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
-
-_Noreturn void fuzz_fail(const char *condition, const char *file, int line);
 
 // An arena in which AddressSanitizer sees the end of each allocation.
 #define FUZZ_ARENA ((arena){.unpooled = true})

@@ -1,149 +1,80 @@
-// Plays any chart at random.
+// Puts any chart through the random player, with snapshots, saves and a reload on the way.
 #include "fuzz/game.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 8, PATH_SIZE = 16, LARGEST_STOCK_CHART = 14 };
+enum { PATH_SIZE = 16, LARGEST_STOCK_CHART = 14 };
 
-uint32_t pick_reports(random_source *random)
+static stance_status write_into(stance_instance instance, state_form form, void *bytes, size_t *size,
+                                uint32_t flags)
 {
-    static const uint32_t sets[] = {EVERY_REPORT, STANCE_REPORTS_DEFAULT, STANCE_REPORTS_DEFAULT,
-                                    STANCE_REPORTS_NONE};
-    return RANDOM_ITEM(random, sets);
+    return form == OF_INSTANCE ? stance_snapshot(instance, bytes, *size, size, flags)
+           : form == OF_GROUP  ? stance_group_snapshot(instance.group, bytes, *size, size, flags)
+                               : stance_save(instance, bytes, *size, size, 0);
 }
 
-stance_group *create_heard_group(const stance_chart *chart, uint32_t flags, listener *ear,
-                                 random_source *random)
+file_contents write_state(arena *memory, stance_instance instance, state_form form, uint32_t flags)
 {
-    stance_group_options options = {.size = sizeof options,
-                                    .flags = flags,
-                                    .reports = pick_reports(random),
-                                    .on_report = hear_report,
-                                    .context = ear};
-    stance_group *group = stance_group_create(chart, &options, NULL);
-    REQUIRE(group);
-    return group;
+    size_t size = 0;
+    REQUIRE(write_into(instance, form, NULL, &size, flags) == STANCE_ERROR_BUFFER);
+    char *bytes = arena_allocate(memory, size);
+    REQUIRE(write_into(instance, form, bytes, &size, flags) == STANCE_OK);
+    return (file_contents){bytes, size};
 }
 
-static stance_item item_at(const stance_chart *chart, uint32_t kind, uint32_t index)
+stance_status read_state(stance_instance instance, state_form form, file_contents state, uint32_t flags)
 {
-    stance_item item;
-    REQUIRE(stance_chart_item(chart, kind, index, &item, sizeof item) == STANCE_OK);
-    return item;
+    return form == OF_INSTANCE ? stance_restore(instance, state.bytes, state.size, flags)
+           : form == OF_GROUP
+               ? stance_group_restore(instance.group, state.bytes, state.size, flags)
+               : stance_load_save(instance, state.bytes, state.size, flags ? STANCE_SAVE_ANY_CHART : 0);
 }
 
-stance_item pick_item(const stance_chart *chart, uint32_t kind, random_source *random)
+bool are_equal(file_contents one, file_contents other)
 {
-    uint32_t count = stance_chart_count(chart, kind);
-    return count ? item_at(chart, kind, (uint32_t)random_below(random, (int)count)) : (stance_item){0};
+    return one.size == other.size && memcmp(one.bytes, other.bytes, one.size) == 0;
 }
 
-stance_value pick_value(const stance_chart *chart, const stance_item *item, random_source *random)
+void require_state_accepted(stance_instance instance)
 {
-    static const int32_t ints[] = {0, 1, 2, 3, 5, -1, INT32_MAX, INT32_MIN};
-    static const float floats[] = {0,  0.25F, 1,    2.5F,    4,        -1,
-                                   -3, 1e-6F, 1e6F, FLT_MAX, -FLT_MAX, FLT_TRUE_MIN};
-    static const stance_time times[] = {
-        0, 1, STANCE_SECOND / 10, STANCE_SECOND, -STANCE_SECOND, INT64_C(1) << 60};
-    switch (item->type) {
-    case STANCE_BOOL:
-        return stance_bool(random_chance(random, 50));
-    case STANCE_INT:
-        return stance_int(RANDOM_ITEM(random, ints));
-    case STANCE_FLOAT:
-        return stance_float(RANDOM_ITEM(random, floats));
-    case STANCE_DURATION:
-        return stance_duration(RANDOM_ITEM(random, times));
-    default:
-        return stance_enum(
-            item_at(chart, STANCE_ITEM_MEMBER, item->first + (uint32_t)random_below(random, (int)item->count))
-                .id);
-    }
+    arena memory = FUZZ_ARENA;
+    file_contents of_group = write_state(&memory, instance, OF_GROUP, 0),
+                  of_instance = write_state(&memory, instance, OF_INSTANCE, 0);
+    REQUIRE(read_state(instance, OF_GROUP, of_group, 0) == STANCE_OK);
+    REQUIRE(are_equal(of_group, write_state(&memory, instance, OF_GROUP, 0)));
+    REQUIRE(read_state(instance, OF_INSTANCE, of_instance, 0) == STANCE_OK);
+    REQUIRE(are_equal(of_instance, write_state(&memory, instance, OF_INSTANCE, 0)));
+
+    stance_group *other = stance_group_create(stance_group_chart(instance.group), NULL, NULL);
+    file_contents save = write_state(&memory, instance, AS_SAVE, 0);
+    REQUIRE(read_state(stance_spawn(other, NULL), AS_SAVE, save, 0) == STANCE_OK);
+    stance_group_destroy(other);
+    arena_free(&memory);
 }
 
-stance_time pick_tick(random_source *random)
+void play_at_random(random_player *player, int ticks, random_source *random)
 {
-    static const stance_time ticks[] = {0,
-                                        1,
-                                        STANCE_MILLISECOND,
-                                        STANCE_SECOND / 60,
-                                        STANCE_SECOND / 20,
-                                        STANCE_SECOND / 10,
-                                        STANCE_SECOND / 4};
-    return RANDOM_ITEM(random, ticks);
-}
-
-static stance_status set_by_type(stance_instance instance, stance_id input, stance_value value)
-{
-    switch (value.type) {
-    case STANCE_BOOL:
-        return stance_set_bool(instance, input, value.as.boolean);
-    case STANCE_INT:
-        return stance_set_int(instance, input, value.as.integer);
-    case STANCE_FLOAT:
-        return stance_set_float(instance, input, value.as.real);
-    case STANCE_DURATION:
-        return stance_set_duration(instance, input, value.as.duration);
-    default:
-        return stance_set_enum(instance, input, value.as.member);
-    }
-}
-
-stance_status set_any_input(stance_instance instance, random_source *random)
-{
-    const stance_chart *chart = stance_group_chart(instance.group);
-    stance_item input = pick_item(chart, STANCE_ITEM_VALUE, random);
-    if (!(input.flags & (STANCE_IS_INPUT | STANCE_IS_PREDICATE)))
-        return STANCE_OK;
-    stance_value value = pick_value(chart, &input, random);
-    return random_chance(random, 50) ? stance_set(instance, input.id, &value)
-                                     : set_by_type(instance, input.id, value);
-}
-
-stance_status send_any_event(stance_instance instance, random_source *random)
-{
-    const stance_chart *chart = stance_group_chart(instance.group);
-    stance_item event = pick_item(chart, STANCE_ITEM_EVENT, random);
-    if (!event.id || event.count > MOST_ARGUMENTS)
-        return STANCE_OK;
-    stance_value arguments[MOST_ARGUMENTS];
-    for (uint32_t i = 0; i < event.count; i++) {
-        stance_item parameter = item_at(chart, STANCE_ITEM_PARAMETER, event.first + i);
-        arguments[i] = pick_value(chart, &parameter, random);
-    }
-    return stance_send(instance, event.id, arguments, event.count);
-}
-
-bool is_worth_going_on(stance_status status, random_source *random)
-{
-    return status != STANCE_ERROR_LOOP || random_chance(random, 30);
-}
-
-uint64_t play_at_random(stance_instance instance, int ticks, random_source *random)
-{
-    uint64_t digest = 0;
-    for (stance_status status = STANCE_OK; ticks-- && is_worth_going_on(status, random);) {
-        for (int inputs = random_below(random, 4); inputs--;)
-            REQUIRE(set_any_input(instance, random) == STANCE_OK);
-        for (int events = random_below(random, 3); events--;)
-            REQUIRE(send_any_event(instance, random) == STANCE_OK);
-        status = stance_tick(instance.group, pick_tick(random));
-        if (status == STANCE_ERROR_LIMIT) // a forged clock is at the end of time
+    random_script script =
+        random_script_for(stance_group_chart(player->group), random_next(random), RANDOM_EXTREME);
+    for (int i = 0; i < script.count && ticks > 0; i++) {
+        player_play(player, &script, i, i + 1);
+        ticks -= script.steps[i].kind == RANDOM_TICK;
+        if (player->has_looped && !is_worth_going_on(random))
             break;
-        REQUIRE(status == STANCE_OK || status == STANCE_ERROR_LOOP || status == STANCE_ERROR_NEVER);
-        require_legal_states(instance, true);
-        digest = mix(mix_status(digest, status), require_sound_queries(instance, random));
     }
-    return digest;
+}
+
+bool is_worth_going_on(random_source *random)
+{
+    return random_chance(random, 30);
 }
 
 static void describe_chart(const stance_chart *chart)
 {
     for (uint32_t kind = 0; kind <= STANCE_ITEM_NEVER; kind++) {
         for (uint32_t i = 0; i < stance_chart_count(chart, kind); i++) {
-            stance_item item = item_at(chart, kind, i);
+            stance_item item = chart_item_at(chart, kind, i);
             REQUIRE(item.index == i && strlen(item.name) + strlen(item.file) < SOURCE_SIZE_LIMIT);
             REQUIRE(kind > STANCE_ITEM_ENUM || stance_chart_find(chart, kind, item.id) == i);
             char path[PATH_SIZE];
@@ -153,23 +84,22 @@ static void describe_chart(const stance_chart *chart)
     }
 }
 
-uint64_t exercise_chart(const stance_chart *chart, uint32_t flags, int ticks, uint64_t seed)
+const char *exercise_chart(arena *memory, const stance_chart *chart, uint32_t flags, int ticks, uint64_t seed)
 {
     random_source random = random_stream(seed, fuzz_variation);
-    listener ear = {0};
+    random_player player;
     describe_chart(chart);
     flags |= seed % 2 ? STANCE_GROUP_CHECK_NEVER : 0;
-    stance_group *group = create_heard_group(chart, flags, &ear, &random);
-    stance_instance instance = stance_spawn(group, NULL);
-    uint64_t digest = play_at_random(instance, ticks / 2, &random);
-    require_state_accepted(instance);
-    REQUIRE(stance_group_reload(group, chart) == STANCE_OK);
-    digest = mix(digest, play_at_random(instance, ticks / 2, &random));
-    require_state_accepted(instance);
-    REQUIRE(stance_despawn(instance) == STANCE_OK);
-    require_windows_closed(&ear);
-    stance_group_destroy(group);
-    return mix(digest, ear.digest);
+    player_open(&player, chart, flags, random_report_kinds(&random));
+    play_at_random(&player, ticks / 2, &random);
+    require_state_accepted(player.instance);
+    REQUIRE(stance_group_reload(player.group, chart) == STANCE_OK);
+    play_at_random(&player, ticks / 2, &random);
+    require_state_accepted(player.instance);
+    player_despawn(&player);
+    const char *text = arena_format(memory, "%s", transcript_text(&player.log));
+    player_close(&player);
+    return text;
 }
 
 random_options stock_options(unsigned number, unsigned edit)

@@ -9,38 +9,39 @@ enum { CHOICE_SIZE = 2, TICKS_AFTER = 4, MOST_PLAYED_SLOTS = 3, SEED_ROUNDS = 2 
 // A snapshot's header has its size here, and then a hash that is not checked if it is 0.
 enum { SNAPSHOT_SIZE_AT = 16, SNAPSHOT_HEADER_SIZE = 32 };
 
-static void play_every_instance(stance_group *group, random_source *random)
+static void play_every_instance(random_player *player, random_source *random)
 {
     for (uint32_t slot = 0; slot < MOST_PLAYED_SLOTS; slot++) {
-        stance_instance instance = stance_instance_at(group, slot);
+        stance_instance instance = stance_instance_at(player->group, slot);
         if (!instance.group)
             continue;
+        player->instance = instance;
         require_legal_states(instance, false);
-        require_sound_queries(instance, random);
+        transcript_add_state(&player->log, instance);
         require_state_accepted(instance);
-        play_at_random(instance, TICKS_AFTER, random);
+        play_at_random(player, TICKS_AFTER, random);
         require_state_accepted(instance);
         if (random_chance(random, 50))
-            REQUIRE(stance_despawn(instance) == STANCE_OK);
+            player_despawn(player);
     }
 }
 
 static void try_state(const stance_chart *chart, state_form form, file_contents state, uint64_t seed)
 {
     arena memory = FUZZ_ARENA;
-    listener ear = {.has_lost_track = true};
     random_source random = random_stream(seed, fuzz_variation);
-    stance_group *group = create_heard_group(chart, 0, &ear, &random);
-    stance_instance instance = stance_spawn(group, NULL);
-    file_contents before = write_state(&memory, instance, OF_GROUP, 0);
-    if (read_state(instance, form, state, 0) == STANCE_OK) {
-        play_every_instance(group, &random);
-        REQUIRE(stance_alive(stance_spawn(group, NULL)));
-        REQUIRE(stance_group_reload(group, chart) == STANCE_OK);
+    random_player player;
+    player_open(&player, chart, 0, random_report_kinds(&random));
+    player.log.ignores_windows = player.may_run_out_of_time = true;
+    file_contents before = write_state(&memory, player.instance, OF_GROUP, 0);
+    if (read_state(player.instance, form, state, 0) == STANCE_OK) {
+        play_every_instance(&player, &random);
+        REQUIRE(stance_alive(stance_spawn(player.group, NULL)));
+        REQUIRE(stance_group_reload(player.group, chart) == STANCE_OK);
     } else {
-        REQUIRE(are_equal(before, write_state(&memory, instance, OF_GROUP, 0)));
+        REQUIRE(are_equal(before, write_state(&memory, player.instance, OF_GROUP, 0)));
     }
-    stance_group_destroy(group);
+    player_close(&player);
     arena_free(&memory);
 }
 
@@ -85,12 +86,13 @@ static void seed_states(seed_sink sink, bool are_saves)
     for (unsigned number = 0; number < STOCK_CHARTS; number++) {
         arena memory = {0};
         random_source random = random_stream(number, 1);
-        stance_group *group = stance_group_create(stock_chart(number, 0), NULL, NULL);
-        stance_instance instance = stance_spawn(group, NULL);
+        random_player player;
+        player_open(&player, stock_chart(number, 0), 0, STANCE_REPORTS_NONE);
         for (unsigned round = 0; round < SEED_ROUNDS; round++) {
-            play_at_random(instance, 1 + random_below(&random, 2 * TICKS_AFTER), &random);
-            REQUIRE(send_any_event(instance, &random) == STANCE_OK);
-            file_contents state = write_state(&memory, instance,
+            play_at_random(&player, 1 + random_below(&random, 2 * TICKS_AFTER), &random);
+            random_step send = random_send(stock_chart(number, 0), &random, RANDOM_EXTREME);
+            REQUIRE(random_apply(player.instance, &send) == STANCE_OK);
+            file_contents state = write_state(&memory, player.instance,
                                               are_saves   ? AS_SAVE
                                               : round % 2 ? OF_GROUP
                                                           : OF_INSTANCE,
@@ -100,9 +102,9 @@ static void seed_states(seed_sink sink, bool are_saves)
             buffer_add_bytes(&seed, state.bytes, state.size);
             sink(seed.bytes, seed.length);
             if (number % 3 == 0)
-                stance_spawn(group, NULL);
+                stance_spawn(player.group, NULL);
         }
-        stance_group_destroy(group);
+        player_close(&player);
         arena_free(&memory);
     }
 }

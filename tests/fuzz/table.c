@@ -29,7 +29,7 @@ static void run_table(const uint8_t *bytes, size_t size)
     REQUIRE(chart || (error.status != STANCE_OK && error.message[0]));
     if (chart) {
         // A forged table must be safe, but may ask what no chart can, so its paths need not agree.
-        exercise_chart(chart, size % 5 ? 0 : STANCE_GROUP_NO_SLEEP, TICKS, size);
+        exercise_chart(&memory, chart, size % 5 ? 0 : STANCE_GROUP_NO_SLEEP, TICKS, size);
         table decoded;
         REQUIRE(table_decode(&decoded, sealed, size, allocate_in_arena, &memory, NULL).status == STANCE_OK);
         list_table(&(buffer){.memory = &memory}, &decoded);

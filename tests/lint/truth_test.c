@@ -2,6 +2,7 @@
 #include "analysis/lint.h"
 #include "scenario/coverage.h"
 #include "support/random_chart.h"
+#include "support/random_script.h"
 #include "support/suite.h"
 
 #include <inttypes.h>
@@ -15,8 +16,9 @@ static void run_randomly(const scenario_chart *chart, const random_options *opti
 {
     size_t count = 0;
     for (uint64_t run = 0; run < RUNS_A_CHART; run++) {
-        random_script script = random_script_for(options, run);
-        char *text = random_scenario(&script, 0);
+        random_script script =
+            random_script_for(chart->loaded, options->seed * RUNS_A_CHART + run, RANDOM_ROUND);
+        char *text = random_scenario(&script);
         diagnostics ignored = {.memory = all->memory};
         const source *scenario = source_create(all->memory, "random.scenario", text, strlen(text));
         scenario_result result =

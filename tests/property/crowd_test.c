@@ -1,19 +1,22 @@
 // An instance in a crowd does just what it does alone and awake, whatever its group caches or skips.
-#include "runtime/test_flags.h"
+#include "support/files.h"
 #include "support/random_checks.h"
 #include "support/suite.h"
 
 #include <inttypes.h>
-#include <string.h>
+#include <stance/compiler.h>
 
 // More actors than fit one vector scan, and not a multiple of one.
-enum { ACTORS = 43, ROUNDS = 40, SCRIPTS = 5, REPORT_BATCH = 7, SNAPSHOT_CAPACITY = 1 << 20 };
+enum {
+    ACTORS = 43,
+    ROUNDS = 40,
+    SCRIPTS = 5,
+    REPORT_BATCH = 7,
+    MAX_VALUES = 64,
+    SNAPSHOT_CAPACITY = 1 << 20
+};
 
 typedef enum { BY_SETTERS, BY_COLUMNS, BY_PREDICATES } input_way;
-
-static const char *const input_names[] = {"a", "b", "p", "x", "y", "n", "span", "held"};
-
-enum { INPUT_COUNT = sizeof input_names / sizeof *input_names, PREDICATE_INPUT = 2 };
 
 // The life of one instance. It is the instance's user pointer.
 typedef struct life {
@@ -22,12 +25,14 @@ typedef struct life {
     int step;
     random_source random;
     stance_instance instance;
-    stance_value inputs[INPUT_COUNT];
+    stance_value values[MAX_VALUES]; // as the game has them, by their place in the chart
     transcript log;
 } life;
 
 typedef struct production {
     const random_case *it;
+    stance_item *values;
+    uint32_t value_count;
     input_way way;
     bool ticks_each_alone;
     bool rolls_back;
@@ -40,13 +45,13 @@ typedef struct production {
 static void hear(const stance_report *report, void *context)
 {
     (void)context;
-    transcript_add_report(&((life *)report->user)->log, report);
+    transcript_add_report(report, &((life *)report->user)->log);
 }
 
+// The context is the predicate's item.
 static bool answer(void *user, void *context)
 {
-    (void)context;
-    return ((life *)user)->inputs[PREDICATE_INPUT].as.boolean;
+    return ((life *)user)->values[((const stance_item *)context)->index].as.boolean;
 }
 
 static void require(const production *stage, stance_status status)
@@ -68,20 +73,20 @@ static void spawn(const production *stage, life *actor)
 {
     actor->instance = stance_spawn(stage->group, actor);
     require(stage, stance_set_seed(actor->instance, actor->random.state));
-    for (int i = 0; i < INPUT_COUNT; i++)
-        stance_get(actor->instance, stance_id_of(input_names[i]), &actor->inputs[i]);
+    for (uint32_t i = 0; i < stage->value_count; i++)
+        require(stage, stance_get(actor->instance, stage->values[i].id, &actor->values[i]));
 }
 
 static void carry_out(const production *stage, life *actor, const random_step *step)
 {
-    int input = 0;
-    while (input < INPUT_COUNT && strcmp(input_names[input], step->name) != 0)
-        input++;
-    if (step->kind == RANDOM_SET)
-        actor->inputs[input] = random_value_for_game(step->values[0]);
-    bool is_polled = stage->way == BY_PREDICATES && input == PREDICATE_INPUT;
-    if (step->kind == RANDOM_SEND || (stage->way != BY_COLUMNS && !is_polled))
-        require(stage, random_apply(actor->instance, step));
+    if (step->kind == RANDOM_SET && step->id) {
+        uint32_t index = stance_chart_find(stage->it->chart, STANCE_ITEM_VALUE, step->id);
+        actor->values[index] = step->values[0];
+        bool is_asked = stage->way == BY_PREDICATES && (stage->values[index].flags & STANCE_IS_PREDICATE);
+        if (is_asked || stage->way == BY_COLUMNS)
+            return;
+    }
+    require(stage, random_apply(actor->instance, step));
 }
 
 // Most rounds an actor is left in peace, so that it can sleep.
@@ -97,44 +102,33 @@ static void act(const production *stage, life *actor)
     actor->step %= actor->script->count;
 }
 
-static stance_status set_column(const production *stage, stance_id input, uint32_t type,
-                                const stance_value *rows, size_t count)
+static void set_column(const production *stage, const stance_item *input, size_t slots)
 {
-    bool packed[ACTORS];
-    switch (type) {
-    case STANCE_BOOL:
-        if (stage->it->seed % 2)
-            return stance_set_bool_column(stage->group, input, 0, &rows->as.boolean, count, sizeof *rows);
-        for (size_t i = 0; i < ACTORS; i++)
-            packed[i] = rows[i].as.boolean;
-        return stance_set_bool_column(stage->group, input, 0, packed, count, 0);
-    case STANCE_INT:
-        return stance_set_int_column(stage->group, input, 0, &rows->as.integer, count, sizeof *rows);
-    case STANCE_FLOAT:
-        return stance_set_float_column(stage->group, input, 0, &rows->as.real, count, sizeof *rows);
-    case STANCE_DURATION:
-        return stance_set_duration_column(stage->group, input, 0, &rows->as.duration, count, sizeof *rows);
-    default:
-        return stance_set_enum_column(stage->group, input, 0, &rows->as.member, count, sizeof *rows);
+    stance_value rows[ACTORS] = {0};
+    bool packed_bools[ACTORS] = {0};
+    int32_t packed_words[ACTORS] = {0};
+    for (const life *it = stage->actors; it < stage->actors + stage->actor_count; it++) {
+        if (!stance_alive(it->instance))
+            continue;
+        const stance_value *value = &it->values[input->index];
+        rows[it->instance.slot] = *value;
+        packed_bools[it->instance.slot] = input->type == STANCE_BOOL && value->as.boolean;
+        packed_words[it->instance.slot] = value->as.integer;
     }
+    const void *packed = input->type == STANCE_BOOL ? (const void *)packed_bools : packed_words;
+    if (stage->it->seed % 2 && input->type <= STANCE_FLOAT)
+        require(stage, set_column_of_type(stage->group, input, 0, packed, slots, 0));
+    else
+        require(stage, set_column_of_type(stage->group, input, 0, &rows->as, slots, sizeof *rows));
 }
 
 static void set_columns(const production *stage)
 {
     stance_stats stats;
     require(stage, stance_group_stats(stage->group, &stats, sizeof stats));
-    for (int input = 0; input < INPUT_COUNT; input++) {
-        stance_id id = stance_id_of(input_names[input]);
-        stance_item item;
-        uint32_t index = stance_chart_find(stage->it->chart, STANCE_ITEM_VALUE, id);
-        if (stance_chart_item(stage->it->chart, STANCE_ITEM_VALUE, index, &item, sizeof item) != STANCE_OK)
-            continue;
-        stance_value rows[ACTORS] = {0};
-        for (const life *it = stage->actors; it < stage->actors + stage->actor_count; it++) {
-            if (stance_alive(it->instance))
-                rows[it->instance.slot] = it->inputs[input];
-        }
-        require(stage, set_column(stage, id, item.type, rows, stats.slots));
+    for (const stance_item *value = stage->values; value < stage->values + stage->value_count; value++) {
+        if (value->flags & (STANCE_IS_INPUT | STANCE_IS_PREDICATE))
+            set_column(stage, value, stats.slots);
     }
 }
 
@@ -191,10 +185,14 @@ static void play(production *stage)
     static const int milliseconds[] = {0, 10, 25, 25, 50, 50, 100, 250};
     random_source random = stage->it->random;
     stage->group = stance_group_create(stage->it->chart, &stage->options, NULL);
-    if (stage->way == BY_PREDICATES)
-        require(stage, stance_bind_predicate(stage->group, input_names[PREDICATE_INPUT], answer, NULL));
-    for (int i = 0; i < stage->actor_count; i++)
+    for (stance_item *value = stage->values; value < stage->values + stage->value_count; value++) {
+        if (stage->way == BY_PREDICATES && (value->flags & STANCE_IS_PREDICATE))
+            require(stage, stance_bind_predicate(stage->group, value->name, answer, value));
+    }
+    for (int i = 0; i < stage->actor_count; i++) {
         transcript_open(&stage->actors[i].log);
+        stage->actors[i].log.ignores_predicates = true;
+    }
     for (int round = 0; round < ROUNDS; round++)
         play_round(stage, round, RANDOM_ITEM(&random, milliseconds) * STANCE_MILLISECOND);
     stance_group_destroy(stage->group);
@@ -213,31 +211,40 @@ static life cast_actor(random_source *random, const random_script *scripts)
 
 static void check_crowd(random_case *it, input_way way)
 {
-    static const uint32_t flags[] = {0, 0, GROUP_NO_AVX2, GROUP_NO_SIMD};
-    static const uint32_t reports[] = {STANCE_REPORTS_DEFAULT, STANCE_REPORTS_DEFAULT, PLAYER_EVERY_REPORT,
-                                       STANCE_REPORTS(STANCE_REPORT_PLAY), STANCE_REPORTS_NONE};
+    stance_item values[MAX_VALUES];
+    uint32_t value_count = stance_chart_count(it->chart, STANCE_ITEM_VALUE);
+    ck_assert_uint_le(value_count, MAX_VALUES);
+    for (uint32_t i = 0; i < value_count; i++)
+        values[i] = chart_item_at(it->chart, STANCE_ITEM_VALUE, i);
     it->random = random_stream(it->random.state, way);
     random_script scripts[SCRIPTS];
     for (int i = 0; i < SCRIPTS; i++)
-        scripts[i] = random_script_for(&it->options, (uint64_t)i);
+        scripts[i] =
+            random_script_for(it->chart, random_next(&it->random), i % 2 ? RANDOM_DRIFTING : RANDOM_ROUND);
     life together[ACTORS], apart[ACTORS];
     for (int i = 0; i < ACTORS; i++)
         together[i] = apart[i] = cast_actor(&it->random, scripts);
 
     production crowd = {.it = it,
+                        .values = values,
+                        .value_count = value_count,
                         .way = way,
                         .options.size = sizeof crowd.options,
                         .actors = together,
                         .actor_count = ACTORS};
     crowd.ticks_each_alone = random_chance(&it->random, 20);
-    crowd.options.flags = RANDOM_ITEM(&it->random, flags);
-    crowd.options.reports = RANDOM_ITEM(&it->random, reports);
+    crowd.options.reports = random_report_kinds(&it->random);
     crowd.options.on_report = random_chance(&it->random, 50) ? hear : NULL;
     crowd.rolls_back = !crowd.options.on_report && random_chance(&it->random, 50);
     play(&crowd);
     for (int i = 0; i < ACTORS; i++) {
-        production solo = {
-            .it = it, .way = BY_SETTERS, .options = crowd.options, .actors = &apart[i], .actor_count = 1};
+        production solo = {.it = it,
+                           .values = values,
+                           .value_count = value_count,
+                           .way = BY_SETTERS,
+                           .options = crowd.options,
+                           .actors = &apart[i],
+                           .actor_count = 1};
         solo.options.flags = STANCE_GROUP_NO_SLEEP;
         play(&solo);
         assert_same_log(it->seed, transcript_text(&apart[i].log), transcript_text(&together[i].log));
@@ -263,22 +270,84 @@ static void check_predicates(random_case *it)
 
 START_TEST(crowd_fed_by_setters_acts_like_each_instance_alone)
 {
-    for_random_cases(40, 0, check_setters);
+    for_random_cases(25, 0, check_setters);
 }
 END_TEST
 
 START_TEST(crowd_fed_by_columns_acts_like_each_instance_alone)
 {
-    for_random_cases(40, RANDOM_WHEN, check_columns);
+    for_random_cases(25, RANDOM_WHEN, check_columns);
 }
 END_TEST
 
 START_TEST(crowd_fed_by_predicates_acts_like_each_instance_alone)
 {
-    for_random_cases(40, RANDOM_WHEN | RANDOM_CLIPS, check_predicates);
+    for_random_cases(25, RANDOM_WHEN | RANDOM_CLIPS, check_predicates);
+}
+END_TEST
+
+static void check_each_way(stance_chart *chart)
+{
+    ck_assert_ptr_nonnull(chart);
+    random_case it = {.chart = chart};
+    for (input_way way = BY_SETTERS; way <= BY_PREDICATES; way++) {
+        it.seed = 1 + (uint64_t)way;
+        it.random = random_stream(it.seed, 0);
+        check_crowd(&it, way);
+    }
+    stance_chart_destroy(chart);
+}
+
+START_TEST(crowds_of_the_shipped_and_benchmark_charts_act_like_each_instance_alone)
+{
+    const char *const patterns[] = {"charts/*.chart", "tests/bench/*.chart"};
+    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
+        for (const char *const *path = files_matching(patterns[i]); *path; path++)
+            check_each_way(stance_compile_file(*path, NULL, NULL));
+    }
+}
+END_TEST
+
+START_TEST(crowd_acts_alike_with_more_conditions_than_a_word_has_bits)
+{
+    const char *values = "", *regions = "";
+    for (int i = 0; i < 24; i++) {
+        values = text_of("%sinput b%d: bool\ninput x%d: float\n", values, i, i);
+        regions = text_of(
+            "%s layer r%d { state off { entry play idle; when b%d and x%d > 0 and not in(r%d.on) -> on }\n"
+            "  state on { entry play hit speed abs(x%d); when finished or length(x0, x%d) > 2 and not b%d -> "
+            "off } }\n",
+            regions, i, i, i, (i + 1) % 24, i, i, i);
+    }
+    check_each_way(compile_valid_chart(
+        text_of("%sclip idle 1s loop\nclip hit 200ms\nparallel chart many {\n%s}\n", values, regions)));
+}
+END_TEST
+
+START_TEST(crowd_acts_alike_with_more_events_and_windows_than_a_word_has_bits)
+{
+    const char *items = "", *regions = "";
+    for (int i = 0; i < 70; i++)
+        items = text_of("%sevent e%d%s\nclip c%d 90ms { window w%d 20ms..70ms; marker m%d at 40ms }\n", items,
+                        i, i % 9 ? "" : " buffer 150ms", i, i, i);
+    for (int i = 0, e = 0; i < 7; i++, e += 9)
+        regions = text_of(
+            "%s region r%d { state rest { on e%d if not during(w%d) -> busy.past; every 70ms { count += 1 }\n"
+            "    on e%d, e%d { raise e%d; play c%d fade 30ms } }\n"
+            "  parallel busy { deep history past; on done -> rest { emit over }; on e%d -> rest\n"
+            "    region one { state a { entry play c%d; on marker m%d -> z; after 200ms -> z }; final z }\n"
+            "    region two { state a { when b or mod(count, 5) == 1 -> y }; state y { after 0s -> z }\n"
+            "      final z } } }\n",
+            regions, i, e, (e + 64) % 70, e + 1, (e + 33) % 70, (e + 9) % 63, e, (e + 66) % 70, e + 10,
+            e + 10);
+    check_each_way(compile_valid_chart(text_of(
+        "input b: bool; var count: int; signal over\n%sparallel chart many {\n%s}\n", items, regions)));
 }
 END_TEST
 
 SUITE("crowds", crowd_fed_by_setters_acts_like_each_instance_alone,
       crowd_fed_by_columns_acts_like_each_instance_alone,
-      crowd_fed_by_predicates_acts_like_each_instance_alone)
+      crowd_fed_by_predicates_acts_like_each_instance_alone,
+      crowds_of_the_shipped_and_benchmark_charts_act_like_each_instance_alone,
+      crowd_acts_alike_with_more_conditions_than_a_word_has_bits,
+      crowd_acts_alike_with_more_events_and_windows_than_a_word_has_bits)

@@ -7,7 +7,7 @@ build=$1
 folder=$build/tests/determinism
 count=30
 sources="tests/property/long_run.c tests/support/random_player.c tests/support/random_script.c
-    tests/support/random_options.c tests/support/random_source.c $build/gen/stance.c"
+    tests/support/random_source.c tests/support/require.c tests/support/transcript.c $build/gen/stance.c"
 expected=
 
 rm -rf "$folder"

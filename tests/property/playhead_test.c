@@ -118,9 +118,7 @@ END_TEST
 START_TEST(weights_sum_to_the_layers_weight_however_fades_interrupt_each_other)
 {
     stance_chart *chart = compile_valid_chart(
-        "input x, y: float; input a, b: bool; input n: int; input span: duration; predicate p; input held: "
-        "tool\n"
-        "enum tool { sword, bow, staff }; event e0, e1, e2\n"
+        "input x, y: float; input a: bool; input n: int; input span: duration; event e0, e1, e2\n"
         "clip c0, c1, c2 400ms loop; clip c3, c4 250ms\n"
         "blend plane by (x, y) smooth { c0 at (0, 0); c1 at (1, 0); c2 at (0, 1); c3 at (2, 2) }\n"
         "blend pick by n fade 700ms { c4; plane; c1 }\n"
@@ -129,8 +127,7 @@ START_TEST(weights_sum_to_the_layers_weight_however_fades_interrupt_each_other)
         "  on e0 { play plane fade 1s restart }; on e1 { play pick fade span }; on e2 { play c3 fade 2s }\n"
         "} }");
     for (int seed = 1; seed <= random_seed_count(100); seed++) {
-        random_script script =
-            random_script_for(&(random_options){.features = RANDOM_NUMBERS}, (uint64_t)seed);
+        random_script script = random_script_for(chart, (uint64_t)seed, RANDOM_ROUND);
         random_player player;
         open_quietly(&player, chart);
         stance_tick(player.group, 0);
@@ -139,7 +136,7 @@ START_TEST(weights_sum_to_the_layers_weight_however_fades_interrupt_each_other)
             bool is_light = false;
             stance_get_bool(player.instance, stance_id_of("a"), &is_light);
             double error = fabs(layer_total(player.instance, 1) - (is_light ? 0.75 : 1));
-            if (player.has_failed || (script.steps[i].kind == RANDOM_TICK && error > weight_tolerance))
+            if (script.steps[i].kind == RANDOM_TICK && error > weight_tolerance)
                 ck_abort_msg("seed %d, step %d: off by %g", seed, i, error);
         }
         player_close(&player);

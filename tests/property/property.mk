@@ -4,9 +4,10 @@ APT_PACKAGES += nodejs clang lld gcc-multilib qemu-user libc6-dev-arm64-cross li
 TEST_TARGETS += test-reference test-determinism
 .PHONY: test-reference test-determinism
 
-$(BUILD)/tests/write-random: $(BUILD)/obj/tests/property/write_random.o $(BUILD)/libtest-support.a
+$(BUILD)/tests/write-random: $(BUILD)/obj/tests/property/write_random.o $(BUILD)/libtest-support.a \
+		$(BUILD)/libstance-tools.a $(BUILD)/libstance.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
 
 # RANDOM_GENERATOR: the language leaves the numbers that `random` gives to the implementation.
 FEATURES_OUTSIDE_THE_MODEL := 0x80000

@@ -47,6 +47,7 @@ static void check_rollback(random_case *it)
 {
     random_player player;
     player_open(&player, it->chart, 0, it->seed % 2 ? PLAYER_EVERY_REPORT : STANCE_REPORTS_DEFAULT);
+    player.log.ignores_windows = true;
     kept_state start, first_end, second_end;
     for (int i = 0, first = 0; i < ROLLBACKS; i++) {
         int end = pick_step(it, first);
@@ -98,6 +99,7 @@ static void check_save(random_case *it)
     random_player saved, loaded;
     player_open(&saved, it->chart, 0, PLAYER_EVERY_REPORT);
     player_open(&loaded, it->chart, 0, PLAYER_EVERY_REPORT);
+    loaded.log.ignores_windows = true;
     player_play(&loaded, &it->script, pick_step(it, 0), it->script.count);
     int middle = pick_step(it, 0);
     player_play(&saved, &it->script, 0, middle);
@@ -131,14 +133,10 @@ static void check_reloads(random_case *it)
         stance_chart_destroy(edited);
         edited = next;
         // Sometimes the next reload, or the despawn, comes before any tick.
-        if (random_chance(&it->random, 70)) {
-            stance_tick(player.group, 0);
-            assert_legal_configuration(it->seed, player.instance);
-        }
+        if (random_chance(&it->random, 70))
+            player_tick(&player, 0);
     }
-    assert_ok(it, stance_despawn(player.instance));
-    ck_assert_msg(!player.has_failed, "seed %" PRIu64 ": a call was refused", it->seed);
-    assert_windows_closed(it->seed, transcript_text(&player.log));
+    player_despawn(&player);
     player_close(&player);
     stance_chart_destroy(edited);
 }
@@ -156,6 +154,7 @@ static void check_save_against_reload(random_case *it)
     random_player reloaded, loaded;
     player_open(&reloaded, it->chart, 0, PLAYER_EVERY_REPORT);
     player_open(&loaded, edited, STANCE_GROUP_NO_SLEEP, PLAYER_EVERY_REPORT);
+    loaded.log.ignores_windows = true;
     player_play(&reloaded, &it->script, 0, pick_step(it, 0));
     kept_state state;
     assert_ok(it, stance_save(reloaded.instance, state.bytes, sizeof state.bytes, &state.size, 0));
@@ -200,7 +199,7 @@ static void check_recording(random_case *it)
     assert_ok(it, stance_record(player.instance, NULL, NULL));
 
     const char *chart = scratch_write("random.chart", keep_until_exit(random_chart(&it->options)));
-    char *original = keep_until_exit(random_scenario(&it->script, 0));
+    char *original = keep_until_exit(random_scenario(&it->script));
     for (char *show = original; (show = strstr(show, "show "));)
         *show = '#';
     if (!player.has_looped)

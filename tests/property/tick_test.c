@@ -7,22 +7,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// Games that hear less take other paths through the runtime.
-static uint32_t pick_reports(random_case *it)
-{
-    return random_chance(&it->random, 50) ? PLAYER_EVERY_REPORT : STANCE_REPORTS_DEFAULT;
-}
-
 static void play_whole(random_player *player, const random_case *it)
 {
     player_play(player, &it->script, 0, it->script.count);
-    ck_assert_msg(!player->has_failed, "seed %" PRIu64 ": a call was refused", it->seed);
 }
 
 static void check_cuts(random_case *it)
 {
     random_player whole, cut;
-    uint32_t reports = pick_reports(it);
+    uint32_t reports = random_report_kinds(&it->random);
     player_open(&whole, it->chart, 0, reports);
     player_open(&cut, it->chart, 0, reports);
     cut.cuts = it->random;
@@ -45,7 +38,7 @@ END_TEST
 static void check_sleep(random_case *it)
 {
     random_player awake, sleeping;
-    uint32_t reports = pick_reports(it);
+    uint32_t reports = random_report_kinds(&it->random);
     player_open(&awake, it->chart, STANCE_GROUP_NO_SLEEP, reports);
     player_open(&sleeping, it->chart, 0, reports);
     // The second pass meets whatever the first has cached.
@@ -67,12 +60,8 @@ END_TEST
 static void check_configuration(random_case *it)
 {
     random_player player;
-    player_open(&player, it->chart, 0, pick_reports(it));
-    for (int i = 0; i < it->script.count; i++) {
-        player_play(&player, &it->script, i, i + 1);
-        if (it->script.steps[i].kind == RANDOM_TICK)
-            assert_legal_configuration(it->seed, player.instance);
-    }
+    player_open(&player, it->chart, 0, random_report_kinds(&it->random));
+    play_whole(&player, it); // which requires it after each tick
     player_close(&player);
 }
 
@@ -87,8 +76,7 @@ static void check_windows(random_case *it)
     random_player player;
     player_open(&player, it->chart, 0, STANCE_REPORTS_DEFAULT);
     play_whole(&player, it);
-    ck_assert_int_eq(stance_despawn(player.instance), STANCE_OK);
-    assert_windows_closed(it->seed, transcript_text(&player.log));
+    player_despawn(&player);
     player_close(&player);
 }
 
@@ -101,7 +89,7 @@ END_TEST
 static void check_table(random_case *it)
 {
     const char *chart = scratch_write("random.chart", keep_until_exit(random_chart(&it->options)));
-    const char *scenario = scratch_write("random.scenario", keep_until_exit(random_scenario(&it->script, 0)));
+    const char *scenario = scratch_write("random.scenario", keep_until_exit(random_scenario(&it->script)));
     const char *table = scratch_path("random.chartb");
     assert_status(it->seed % 2 ? STANCE("build", chart, "-o", table)
                                : STANCE("build", chart, "-o", table, "--strip"),

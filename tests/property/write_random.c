@@ -1,9 +1,13 @@
 // Writes random charts and scenarios to files, to look at a seed or to feed another tool.
 #include "support/random_chart.h"
+#include "support/random_script.h"
+#include "support/require.h"
 
 #include <inttypes.h>
+#include <stance/compiler.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char usage[] =
     "usage: write-random FOLDER SEED [COUNT [WITHOUT [WITH]]]\n"
@@ -38,29 +42,34 @@ static void write_chart(const char *folder, const random_options *options)
 }
 
 // Plays a script of its own, with one command a quarter of the way in and another halfway.
-static void write_interrupted(FILE *file, const random_options *options, uint64_t variation,
-                              const char *first, const char *second)
+static void write_interrupted(FILE *file, const stance_chart *chart, uint64_t seed, const char *first,
+                              const char *second)
 {
-    random_script script = random_script_for(options, variation);
-    put_and_free(file, random_scenario_part(&script, 0, script.count / 4, 0));
+    random_script script = random_script_for(chart, seed, RANDOM_ROUND);
+    put_and_free(file, random_scenario_part(&script, 0, script.count / 4));
     fputs(first, file);
-    put_and_free(file, random_scenario_part(&script, script.count / 4, script.count / 2, 0));
+    put_and_free(file, random_scenario_part(&script, script.count / 4, script.count / 2));
     fputs(second, file);
-    put_and_free(file, random_scenario_part(&script, script.count / 2, script.count, 0));
+    put_and_free(file, random_scenario_part(&script, script.count / 2, script.count));
     fputs("despawn\n", file);
 }
 
 static void write_scenarios(const char *folder, const random_options *options)
 {
+    char *text = random_chart(options);
+    stance_chart *chart = stance_compile_memory(text, strlen(text), NULL, NULL);
+    free(text);
+    REQUIRE(chart);
     char reload[PATH_SIZE];
     snprintf(reload, sizeof reload, "reload \"%" PRIu64 ".edited.chart\"\n", options->seed);
     FILE *file = create(folder, options->seed, ".scenario");
     fputs("scenario \"plain\"\n", file);
-    write_interrupted(file, options, 0, "", "");
+    write_interrupted(file, chart, 3 * options->seed, "", "");
     fputs("scenario \"rollback\"\n", file);
-    write_interrupted(file, options, 1, "save\n", "restore\n");
+    write_interrupted(file, chart, 3 * options->seed + 1, "save\n", "restore\n");
     fputs("scenario \"reload\"\n", file);
-    write_interrupted(file, options, 2, "", reload);
+    write_interrupted(file, chart, 3 * options->seed + 2, "", reload);
+    stance_chart_destroy(chart);
     fclose(file);
 }
 
@@ -79,6 +88,7 @@ int main(int argc, char **argv)
         random_options options = random_options_for(argument(argc, argv, 2, 0) + i);
         options.features &= ~(unsigned)argument(argc, argv, 4, 0);
         options.features |= (unsigned)argument(argc, argv, 5, 0);
+        seed_under_test = options.seed;
         write_chart(argv[1], &options);
         write_scenarios(argv[1], &options);
         options.edit = 1;

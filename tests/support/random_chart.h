@@ -1,11 +1,9 @@
-// Valid random charts, and scenarios that drive them. The same options always give the same text.
+// Valid random charts. The same options always give the same text.
 //
 //     random_options options = random_options_for(seed);
 //     char *chart = random_chart(&options);
-//     random_script script = random_script_for(&options, 0);
-//     char *scenario = random_scenario(&script, 0);
 //
-// The caller frees each text. Running out of memory ends the test.
+// The caller frees the text. Running out of memory ends the test.
 #ifndef TESTS_SUPPORT_RANDOM_CHART_H
 #define TESTS_SUPPORT_RANDOM_CHART_H
 
@@ -50,40 +48,5 @@ typedef struct random_options {
 random_options random_options_for(uint64_t seed);
 
 char *random_chart(const random_options *options);
-
-typedef enum { RANDOM_BOOL, RANDOM_INT, RANDOM_FLOAT, RANDOM_DURATION, RANDOM_ENUM } random_type;
-
-typedef struct random_value {
-    random_type type;
-    int64_t number; // 0 or 1, the int, the float in hundredths, flicks, or the member's index
-} random_value;
-
-typedef enum { RANDOM_SET, RANDOM_SEND, RANDOM_TICK } random_step_kind;
-
-enum { RANDOM_MAX_ARGUMENTS = 2, RANDOM_MAX_STEPS = 100 };
-
-typedef struct random_step {
-    random_step_kind kind;
-    const char *name; // of the input, predicate or event
-    int value_count;
-    random_value
-        values[RANDOM_MAX_ARGUMENTS]; // the input's value, the event's arguments or the tick's length
-} random_step;
-
-// What a game does to one instance. The last step is a tick.
-typedef struct random_script {
-    unsigned features;
-    int count;
-    random_step steps[RANDOM_MAX_STEPS];
-} random_script;
-
-// Each `variation` is another script for the same chart.
-random_script random_script_for(const random_options *options, uint64_t variation);
-
-// The steps from `first` up to `end` as scenario lines. After each tick they show states, pose and vars.
-// A `cut` other than 0 seeds a way of cutting every tick into shorter ones.
-char *random_scenario_part(const random_script *script, int first, int end, uint64_t cut);
-
-char *random_scenario(const random_script *script, uint64_t cut);
 
 #endif

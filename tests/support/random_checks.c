@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CASE_KEY = 77, MAX_WINDOWS = 32, WINDOW_NAME_SIZE = 32 };
+enum { CASE_KEY = 77 };
 
 stance_chart *compile_valid_chart(const char *text)
 {
@@ -33,7 +33,8 @@ void for_random_cases(int usual_count, unsigned needed, void (*check)(random_cas
         it.options.features |= needed;
         stance_chart *chart = compile_random_chart(&it.options);
         it.chart = chart;
-        it.script = random_script_for(&it.options, 0);
+        it.script = random_script_for(chart, seed, seed % 4 ? RANDOM_ROUND : RANDOM_DRIFTING);
+        seed_under_test = seed;
         check(&it);
         stance_chart_destroy(chart);
     }
@@ -54,54 +55,4 @@ void assert_same_log(uint64_t seed, const char *expected, const char *actual)
     ck_assert_msg(expected[i] == actual[i], "seed %" PRIu64 ": expected\n%.*s\nbut got\n%.*s", seed,
                   line_length(expected + start), expected + start, line_length(actual + start),
                   actual + start);
-}
-
-static bool has_legal_children(stance_instance instance, const stance_item *parent)
-{
-    const stance_chart *chart = stance_group_chart(instance.group);
-    int children = 0, active = 0;
-    stance_item state;
-    for (uint32_t i = 0; stance_chart_item(chart, STANCE_ITEM_STATE, i, &state, sizeof state) == STANCE_OK;
-         i++) {
-        children += state.parent == parent->index;
-        active += state.parent == parent->index && stance_in(instance, state.id);
-    }
-    if (!stance_in(instance, parent->id))
-        return active == 0 && parent->index != 0;
-    return active == (parent->flags & STANCE_IS_PARALLEL ? children : children > 0);
-}
-
-void assert_legal_configuration(uint64_t seed, stance_instance instance)
-{
-    const stance_chart *chart = stance_group_chart(instance.group);
-    stance_item state;
-    for (uint32_t i = 0; stance_chart_item(chart, STANCE_ITEM_STATE, i, &state, sizeof state) == STANCE_OK;
-         i++) {
-        if (!has_legal_children(instance, &state))
-            ck_abort_msg("seed %" PRIu64 ": the configuration is illegal in '%s'", seed, state.name);
-    }
-}
-
-void assert_windows_closed(uint64_t seed, const char *log)
-{
-    char open[MAX_WINDOWS][WINDOW_NAME_SIZE];
-    int count = 0;
-    for (const char *line = log; *line; line += line_length(line) + 1) {
-        const char *word = strchr(line, ' ') + 1;
-        bool opens = strncmp(word, "open ", strlen("open ")) == 0;
-        if (!opens && strncmp(word, "close ", strlen("close ")) != 0)
-            continue;
-        const char *name = strchr(word, ' ') + 1;
-        snprintf(open[count], WINDOW_NAME_SIZE, "%.*s", line_length(name), name);
-        int found = 0;
-        while (strcmp(open[found], open[count]) != 0)
-            found++;
-        if (opens != (found == count) || count + 1 == MAX_WINDOWS)
-            ck_abort_msg("seed %" PRIu64 ": out of turn: %.*s", seed, line_length(line), line);
-        if (opens)
-            count++;
-        else
-            memmove(open[found], open[--count], WINDOW_NAME_SIZE);
-    }
-    ck_assert_msg(count == 0, "seed %" PRIu64 ": '%s' stays open", seed, open[0]);
 }

@@ -2,6 +2,7 @@
 #ifndef TESTS_SUPPORT_RANDOM_CHECKS_H
 #define TESTS_SUPPORT_RANDOM_CHECKS_H
 
+#include "support/random_chart.h"
 #include "support/random_player.h"
 
 // Compiles a chart that must be valid.
@@ -23,12 +24,5 @@ void for_random_cases(int usual_count, unsigned needed, void (*check)(random_cas
 
 // Fails at the first line that differs.
 void assert_same_log(uint64_t seed, const char *expected, const char *actual);
-
-// The chart is active, with one child of each active state and all regions of each active parallel, and no
-// other.
-void assert_legal_configuration(uint64_t seed, stance_instance instance);
-
-// In a player's log, each window opens and closes by turns, and none is left open.
-void assert_windows_closed(uint64_t seed, const char *log);
 
 #endif

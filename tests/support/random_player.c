@@ -1,124 +1,56 @@
-// Drives one instance by a random script, and logs its reports and its state to the last bit.
+// Drives an instance by a random script.
 #include "support/random_player.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+enum { PLAYER_SEED = 7, CUT_PERCENT = 70 };
 
-enum { MAX_SAMPLES = 64, MAX_TIMERS = 64, PLAYER_SEED = 7, CUT_PERCENT = 70 };
-
-void transcript_open(transcript *log)
+static stance_status set_by_type(stance_instance instance, stance_id input, const stance_value *value)
 {
-    *log = (transcript){0};
-    log->out = open_memstream(&log->text, &log->size);
-    if (!log->out)
-        abort();
-}
-
-const char *transcript_text(transcript *log)
-{
-    if (fflush(log->out) != 0)
-        abort();
-    return log->text;
-}
-
-void transcript_close(transcript *log)
-{
-    fclose(log->out);
-    free(log->text);
-}
-
-static void add_value(transcript *log, const stance_value *value)
-{
-    if (value->type == STANCE_FLOAT)
-        fprintf(log->out, " %a", (double)value->as.real);
-    else if (value->type == STANCE_DURATION)
-        fprintf(log->out, " %" PRId64, value->as.duration);
-    else if (value->type == STANCE_ENUM)
-        fprintf(log->out, " %" PRIx64, value->as.member);
-    else
-        fprintf(log->out, " %d", value->type == STANCE_BOOL ? value->as.boolean : value->as.integer);
-}
-
-void transcript_add_report(transcript *log, const stance_report *report)
-{
-    static const char *const words[] = {"play", "stop",  "emit",  "marker", "open",       "close", "finish",
-                                        "done", "error", "enter", "exit",   "transition", "rate",  "despawn"};
-    fprintf(log->out, "%" PRId64 " %s %s %s", report->time, words[report->kind], report->layer_name,
-            report->name);
-    if (report->kind <= STANCE_REPORT_STOP || report->kind == STANCE_REPORT_RATE)
-        fprintf(log->out, " after %" PRIx64 " fade %" PRId64 " start %" PRId64 " rate %a", report->previous,
-                report->fade, report->start, report->rate);
-    for (uint32_t i = 0; i < report->argument_count; i++)
-        add_value(log, &report->arguments[i]);
-    fputc('\n', log->out);
-}
-
-static void add_states_and_values(transcript *log, stance_instance instance)
-{
-    const stance_chart *chart = stance_group_chart(instance.group);
-    stance_item item;
-    fprintf(log->out, "%" PRId64 " state", stance_clock(instance));
-    for (uint32_t i = 0; stance_chart_item(chart, STANCE_ITEM_STATE, i, &item, sizeof item) == STANCE_OK;
-         i++) {
-        if ((item.flags & STANCE_IS_LEAF) && stance_in(instance, item.id))
-            fprintf(log->out, " %s", item.name);
-    }
-    for (uint32_t i = 0; stance_chart_item(chart, STANCE_ITEM_VALUE, i, &item, sizeof item) == STANCE_OK;
-         i++) {
-        stance_value value;
-        if ((item.flags & (STANCE_IS_VAR | STANCE_IS_FACING)) &&
-            stance_get(instance, item.id, &value) == STANCE_OK)
-            add_value(log, &value);
-    }
-}
-
-void transcript_add_state(transcript *log, stance_instance instance)
-{
-    add_states_and_values(log, instance);
-    stance_timer timers[MAX_TIMERS];
-    size_t count = stance_timers(instance, timers, MAX_TIMERS, sizeof *timers);
-    for (size_t i = 0; i < count && i < MAX_TIMERS; i++)
-        fprintf(log->out, " timer %" PRId64, timers[i].left);
-    fputc('\n', log->out);
-
-    stance_sample samples[MAX_SAMPLES];
-    count = stance_pose(instance, samples, MAX_SAMPLES, sizeof *samples);
-    for (const stance_sample *it = samples; it < samples + count && it < samples + MAX_SAMPLES; it++)
-        fprintf(log->out, "pose %s %s at %" PRId64 " phase %a rate %a weight %a frame %u cycles %u\n",
-                it->layer_name, it->clip_name, it->time, it->phase, it->rate, it->weight, it->frame,
-                it->cycles);
-}
-
-stance_value random_value_for_game(random_value value)
-{
-    static const char *const members[] = {"sword", "bow", "staff"};
-    switch (value.type) {
-    case RANDOM_BOOL:
-        return stance_bool(value.number != 0);
-    case RANDOM_INT:
-        return stance_int((int32_t)value.number);
-    case RANDOM_FLOAT:
-        return stance_float((float)value.number / 100);
-    case RANDOM_DURATION:
-        return stance_duration(value.number);
+    switch (value->type) {
+    case STANCE_BOOL:
+        return stance_set_bool(instance, input, value->as.boolean);
+    case STANCE_INT:
+        return stance_set_int(instance, input, value->as.integer);
+    case STANCE_FLOAT:
+        return stance_set_float(instance, input, value->as.real);
+    case STANCE_DURATION:
+        return stance_set_duration(instance, input, value->as.duration);
     default:
-        return stance_enum(stance_id_of(members[value.number]));
+        return stance_set_enum(instance, input, value->as.member);
     }
 }
 
 stance_status random_apply(stance_instance instance, const random_step *step)
 {
-    stance_value values[RANDOM_MAX_ARGUMENTS];
-    for (int i = 0; i < RANDOM_MAX_ARGUMENTS; i++)
-        values[i] = random_value_for_game(step->values[i]);
-    if (step->kind == RANDOM_SET)
-        return stance_set(instance, stance_id_of(step->name), values);
-    return stance_send(instance, stance_id_of(step->name), values, (size_t)step->value_count);
+    if (!step->id)
+        return STANCE_OK;
+    if (step->kind == RANDOM_SEND)
+        return stance_send(instance, step->id, step->values, step->value_count);
+    return (step->uses_typed_setter ? set_by_type : stance_set)(instance, step->id, step->values);
 }
 
-static void hear(const stance_report *report, void *log)
+stance_status set_column_of_type(stance_group *group, const stance_item *input, uint32_t first_slot,
+                                 const void *rows, size_t count, size_t stride)
 {
-    transcript_add_report(log, report);
+    switch (input->type) {
+    case STANCE_BOOL:
+        return stance_set_bool_column(group, input->id, first_slot, rows, count, stride);
+    case STANCE_INT:
+        return stance_set_int_column(group, input->id, first_slot, rows, count, stride);
+    case STANCE_FLOAT:
+        return stance_set_float_column(group, input->id, first_slot, rows, count, stride);
+    case STANCE_DURATION:
+        return stance_set_duration_column(group, input->id, first_slot, rows, count, stride);
+    default:
+        return stance_set_enum_column(group, input->id, first_slot, rows, count, stride);
+    }
+}
+
+uint32_t random_report_kinds(random_source *random)
+{
+    static const uint32_t sets[] = {PLAYER_EVERY_REPORT,    PLAYER_EVERY_REPORT,
+                                    STANCE_REPORTS_DEFAULT, STANCE_REPORTS_DEFAULT,
+                                    STANCE_REPORTS_NONE,    STANCE_REPORTS(STANCE_REPORT_PLAY)};
+    return RANDOM_ITEM(random, sets);
 }
 
 void player_open(random_player *player, const stance_chart *chart, uint32_t group_flags, uint32_t reports)
@@ -128,18 +60,21 @@ void player_open(random_player *player, const stance_chart *chart, uint32_t grou
     stance_group_options options = {.size = sizeof options,
                                     .flags = group_flags,
                                     .reports = reports,
-                                    .on_report = hear,
+                                    .on_report = transcript_add_report,
                                     .context = &player->log};
     player->group = stance_group_create(chart, &options, NULL);
     player->instance = stance_spawn(player->group, NULL);
-    player->has_failed = stance_set_seed(player->instance, PLAYER_SEED) != STANCE_OK;
+    REQUIRE(stance_set_seed(player->instance, PLAYER_SEED) == STANCE_OK);
 }
 
-static void tick_once(random_player *player, stance_time length)
+static bool tick_once(random_player *player, stance_time length)
 {
     stance_status status = stance_tick(player->group, length);
+    if (status == STANCE_ERROR_LIMIT && player->may_run_out_of_time)
+        return false;
+    REQUIRE(status == STANCE_OK || status == STANCE_ERROR_LOOP || status == STANCE_ERROR_NEVER);
     player->has_looped |= status == STANCE_ERROR_LOOP;
-    player->has_failed |= status != STANCE_OK && status != STANCE_ERROR_LOOP;
+    return true;
 }
 
 // A cut falls anywhere, or on or just before a round time, where things tend to be due.
@@ -151,14 +86,14 @@ static stance_time pick_cut(random_source *random, stance_time length)
     return cut > 0 && random_chance(random, 20) ? cut - 1 : cut;
 }
 
-static void tick(random_player *player, stance_time length)
+void player_tick(random_player *player, stance_time length)
 {
     while (player->cuts.state && random_chance(&player->cuts, CUT_PERCENT)) {
         stance_time cut = pick_cut(&player->cuts, length);
         tick_once(player, cut);
         length -= cut;
     }
-    tick_once(player, length);
+    require_legal_states(player->instance, tick_once(player, length));
     transcript_add_state(&player->log, player->instance);
 }
 
@@ -166,14 +101,20 @@ void player_play(random_player *player, const random_script *script, int first, 
 {
     for (const random_step *step = script->steps + first; step < script->steps + end; step++) {
         if (step->kind == RANDOM_TICK)
-            tick(player, step->values[0].number);
+            player_tick(player, step->values[0].as.duration);
         else
-            player->has_failed |= random_apply(player->instance, step) != STANCE_OK;
+            REQUIRE(random_apply(player->instance, step) == STANCE_OK);
     }
+}
+
+void player_despawn(random_player *player)
+{
+    REQUIRE(stance_despawn(player->instance) == STANCE_OK);
+    require_windows_closed(&player->log);
 }
 
 void player_close(random_player *player)
 {
-    stance_group_destroy(player->group);
+    REQUIRE(stance_group_destroy(player->group) == STANCE_OK);
     transcript_close(&player->log);
 }

@@ -1,37 +1,26 @@
-// Plays random scripts through the runtime's interface alone, and writes down exactly what can be observed.
+// The one driver of the property tests and the fuzzers: it plays random scripts on any chart through the
+// public header, and keeps a transcript.
 #ifndef TESTS_SUPPORT_RANDOM_PLAYER_H
 #define TESTS_SUPPORT_RANDOM_PLAYER_H
 
-#include "support/random_chart.h"
-
-#include <stance/stance.h>
-#include <stdio.h>
-
-// A text that grows. It must not move while it is open.
-typedef struct transcript {
-    FILE *out;
-    char *text;
-    size_t size;
-} transcript;
-
-void transcript_open(transcript *log);
-const char *transcript_text(transcript *log);
-void transcript_close(transcript *log);
-
-// Adds a line for a report.
-void transcript_add_report(transcript *log, const stance_report *report);
-
-// Adds lines for the clock, the active states, vars, facings, timers and the pose.
-void transcript_add_state(transcript *log, stance_instance instance);
-
-stance_value random_value_for_game(random_value value);
+#include "support/random_script.h"
+#include "support/require.h"
+#include "support/transcript.h"
 
 // Carries out a step that sets or sends.
 stance_status random_apply(stance_instance instance, const random_step *step);
 
+// Calls the column setter for the input's type.
+stance_status set_column_of_type(stance_group *group, const stance_item *input, uint32_t first_slot,
+                                 const void *rows, size_t count, size_t stride);
+
 enum {
-    PLAYER_EVERY_REPORT = STANCE_REPORTS_DEFAULT | STANCE_REPORTS_TRACE | STANCE_REPORTS(STANCE_REPORT_RATE)
+    PLAYER_EVERY_REPORT = STANCE_REPORTS_DEFAULT | STANCE_REPORTS_TRACE | STANCE_REPORTS(STANCE_REPORT_RATE) |
+                          STANCE_REPORTS(STANCE_REPORT_DESPAWN)
 };
+
+// The kinds of report to ask for. The runtime does less for a game that hears less.
+uint32_t random_report_kinds(random_source *random);
 
 // One instance in a group of its own. It must not move while it is open.
 typedef struct random_player {
@@ -40,13 +29,19 @@ typedef struct random_player {
     transcript log;
     random_source cuts; // if its state is not 0, ticks are cut at random flicks
     bool has_looped;
-    bool has_failed; // a call was refused
+    bool may_run_out_of_time; // set it for a forged clock, whose ticks may be refused
 } random_player;
 
 void player_open(random_player *player, const stance_chart *chart, uint32_t group_flags, uint32_t reports);
 
-// Plays the steps from `first` up to `end`, and adds the instance's state to the log after each tick.
+// Ticks, requires a legal configuration, and adds the instance's state to the log.
+void player_tick(random_player *player, stance_time length);
+
+// Plays the steps from `first` up to `end`, and requires that each call succeeds.
 void player_play(random_player *player, const random_script *script, int first, int end);
+
+// Despawns the instance, and requires that all its windows have closed.
+void player_despawn(random_player *player);
 
 void player_close(random_player *player);
 

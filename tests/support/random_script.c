@@ -1,180 +1,129 @@
-// Makes up what a game does to an instance of a random chart, and writes it as a scenario.
-#include "support/random_chart.h"
+// Draws inputs, events and ticks that fit a chart.
+#include "support/random_script.h"
+#include "support/require.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <float.h>
 
-enum { MILLISECOND = 705600, FRAME = 11760000, SCRIPT_KEY = 4, MIN_STEPS = 30, MAX_PIECES = 6 };
+enum { SCRIPT_KEY = 4, MIN_STEPS = 30, TICK_PERCENT = 40, DRIFT_PERCENT = 70 };
 
-static bool has(unsigned features, unsigned wanted)
+stance_item chart_item_at(const stance_chart *chart, uint32_t kind, uint32_t index)
 {
-    return (features & wanted) == wanted;
+    stance_item item;
+    REQUIRE(stance_chart_item(chart, kind, index, &item, sizeof item) == STANCE_OK);
+    return item;
 }
 
-static random_value make_value(random_source *random, random_type type)
+stance_item random_item(const stance_chart *chart, uint32_t kind, random_source *random)
 {
-    static const int hundredths[] = {0, 0, 25, 50, 50, 70, 75, 100, 100, 150, 200, 300, -50, -100, 133};
+    uint32_t count = stance_chart_count(chart, kind);
+    return count ? chart_item_at(chart, kind, (uint32_t)random_below(random, (int)count)) : (stance_item){0};
+}
+
+static stance_value round_number(uint32_t type, random_source *random)
+{
+    static const float floats[] = {0, 0, 0.25F, 0.5F, 0.5F, 0.7F, 0.75F, 1, 1, 1.5F, 2, 3, -0.5F, -1, 1.33F};
     static const int milliseconds[] = {0, 50, 100, 100, 200, 330, -50};
-    switch (type) {
-    case RANDOM_INT:
-        return (random_value){type, random_below(random, 5) - 1};
-    case RANDOM_FLOAT:
-        return (random_value){type, RANDOM_ITEM(random, hundredths)};
-    case RANDOM_DURATION:
-        return (random_value){type, (int64_t)RANDOM_ITEM(random, milliseconds) * MILLISECOND};
-    default:
-        return (random_value){type, random_below(random, type == RANDOM_ENUM ? 3 : 2)};
+    return type == STANCE_INT     ? stance_int(random_below(random, 5) - 1)
+           : type == STANCE_FLOAT ? stance_float(RANDOM_ITEM(random, floats))
+                                  : stance_duration(RANDOM_ITEM(random, milliseconds) * STANCE_MILLISECOND);
+}
+
+static stance_value extreme_number(uint32_t type, random_source *random)
+{
+    static const int32_t ints[] = {5, INT32_MAX, INT32_MIN};
+    static const float floats[] = {4, -3, 1e-6F, 1e6F, FLT_MAX, -FLT_MAX, FLT_TRUE_MIN};
+    static const stance_time times[] = {1, STANCE_SECOND, -STANCE_SECOND, INT64_C(1) << 60};
+    return type == STANCE_INT     ? stance_int(RANDOM_ITEM(random, ints))
+           : type == STANCE_FLOAT ? stance_float(RANDOM_ITEM(random, floats))
+                                  : stance_duration(RANDOM_ITEM(random, times));
+}
+
+stance_value random_value(const stance_chart *chart, const stance_item *item, random_source *random,
+                          random_manner manner)
+{
+    if (item->type == STANCE_BOOL)
+        return stance_bool(random_chance(random, 50));
+    if (item->type == STANCE_ENUM) {
+        uint32_t member = item->first + (uint32_t)random_below(random, (int)item->count);
+        return stance_enum(chart_item_at(chart, STANCE_ITEM_MEMBER, member).id);
     }
+    bool is_extreme = manner == RANDOM_EXTREME && random_chance(random, 50);
+    return is_extreme ? extreme_number(item->type, random) : round_number(item->type, random);
 }
 
-static random_step make_set(random_source *random, unsigned features)
+stance_time random_tick_length(random_source *random, random_manner manner)
 {
-    static const struct {
-        const char *name;
-        random_type type;
-    } inputs[] = {{"a", RANDOM_BOOL},  {"b", RANDOM_BOOL},    {"p", RANDOM_BOOL},
-                  {"x", RANDOM_FLOAT}, {"x", RANDOM_FLOAT},   {"y", RANDOM_FLOAT},
-                  {"n", RANDOM_INT},   {"held", RANDOM_ENUM}, {"span", RANDOM_DURATION}};
-    const int bool_count = 3, count = sizeof inputs / sizeof *inputs;
-    int index = random_below(random, has(features, RANDOM_NUMBERS) ? count : bool_count);
-    return (random_step){RANDOM_SET, inputs[index].name, 1, {make_value(random, inputs[index].type)}};
+    static const int milliseconds[] = {0, 0, 25, 50, 50, 50, 100, 100, 100, 200, 37, 450};
+    static const stance_time tiny[] = {1, STANCE_MILLISECOND};
+    if (random_chance(random, manner == RANDOM_DRIFTING ? 80 : 4))
+        return stance_frames(1, 60);
+    if (manner == RANDOM_EXTREME && random_chance(random, 30))
+        return RANDOM_ITEM(random, tiny);
+    return RANDOM_ITEM(random, milliseconds) * STANCE_MILLISECOND;
 }
 
-static random_step make_send(random_source *random, unsigned features)
+random_step random_set(const stance_chart *chart, random_source *random, random_manner manner)
 {
-    static const char *const events[] = {"e0", "e1", "e2"};
-    random_step step = {.kind = RANDOM_SEND, .name = RANDOM_ITEM(random, events)};
-    if ((features & (RANDOM_VARS | RANDOM_RAISE)) && random_chance(random, 20)) {
-        step.name = "refuel";
-    } else if (has(features, RANDOM_NUMBERS | RANDOM_VARS) && random_chance(random, 20)) {
-        step.name = "hit";
-        step.values[step.value_count++] = make_value(random, RANDOM_INT);
-        step.values[step.value_count++] = make_value(random, RANDOM_FLOAT);
+    // Each input replaces the choice so far, in proportion. Floats count double, since blends go by them.
+    stance_item chosen = {0};
+    int total = 0;
+    for (uint32_t i = 0; i < stance_chart_count(chart, STANCE_ITEM_VALUE); i++) {
+        stance_item item = chart_item_at(chart, STANCE_ITEM_VALUE, i);
+        int weight = item.type == STANCE_FLOAT ? 2 : 1;
+        if (item.flags & (STANCE_IS_INPUT | STANCE_IS_PREDICATE) &&
+            random_below(random, total += weight) < weight)
+            chosen = item;
+    }
+    random_step step = {RANDOM_SET, chosen.id, 1, {random_value(chart, &chosen, random, manner)}, false};
+    step.uses_typed_setter = random_chance(random, 50);
+    return step;
+}
+
+random_step random_send(const stance_chart *chart, random_source *random, random_manner manner)
+{
+    stance_item event = random_item(chart, STANCE_ITEM_EVENT, random);
+    random_step step = {.kind = RANDOM_SEND};
+    if (event.count > RANDOM_MAX_ARGUMENTS)
+        return step;
+    step.id = event.id;
+    for (; step.value_count < event.count; step.value_count++) {
+        stance_item parameter = chart_item_at(chart, STANCE_ITEM_PARAMETER, event.first + step.value_count);
+        step.values[step.value_count] = random_value(chart, &parameter, random, manner);
     }
     return step;
 }
 
-static random_step make_tick(random_source *random)
+// Makes the script's last step set its float to a little more or less than it was.
+static void drift(random_script *script, random_source *random)
 {
-    static const int milliseconds[] = {0, 0, 25, 50, 50, 50, 100, 100, 100, 200, 37, 450};
-    int64_t length = (int64_t)RANDOM_ITEM(random, milliseconds) * MILLISECOND;
-    if (random_chance(random, 4))
-        length = FRAME;
-    return (random_step){RANDOM_TICK, NULL, 1, {{RANDOM_DURATION, length}}};
+    random_step *last = &script->steps[script->count - 1];
+    for (const random_step *step = last; step-- > script->steps;) {
+        if (step->kind == RANDOM_SET && step->id == last->id) {
+            last->values[0].as.real = step->values[0].as.real + (float)(random_below(random, 21) - 10) / 128;
+            return;
+        }
+    }
 }
 
-random_script random_script_for(const random_options *options, uint64_t variation)
+random_script random_script_for(const stance_chart *chart, uint64_t seed, random_manner manner)
 {
-    random_source random = random_stream(options->seed, SCRIPT_KEY);
-    random = random_stream(random.state, variation);
-    random_script script = {.features = options->features};
+    random_source random = random_stream(seed, SCRIPT_KEY);
+    random_script script = {.chart = chart};
     int count = MIN_STEPS + random_below(&random, RANDOM_MAX_STEPS - MIN_STEPS);
-    int send_percent = 10 + random_below(&random, 45);
+    int send_percent = manner == RANDOM_DRIFTING ? 15 : 25 + random_below(&random, 45);
     while (script.count < count) {
         random_step *step = &script.steps[script.count++];
-        if (script.count == count || random_chance(&random, 40))
-            *step = make_tick(&random);
-        else if (random_chance(&random, send_percent + 15))
-            *step = make_send(&random, options->features);
-        else
-            *step = make_set(&random, options->features);
+        if (script.count == count || random_chance(&random, TICK_PERCENT)) {
+            *step = (random_step){
+                RANDOM_TICK, 0, 1, {stance_duration(random_tick_length(&random, manner))}, false};
+        } else if (random_chance(&random, send_percent)) {
+            *step = random_send(chart, &random, manner);
+        } else {
+            *step = random_set(chart, &random, manner);
+            if (manner == RANDOM_DRIFTING && step->values[0].type == STANCE_FLOAT &&
+                random_chance(&random, DRIFT_PERCENT))
+                drift(&script, &random);
+        }
     }
     return script;
-}
-
-static void write_value(FILE *out, random_value value)
-{
-    static const char *const members[] = {"sword", "bow", "staff"};
-    int64_t size = value.number < 0 ? -value.number : value.number;
-    switch (value.type) {
-    case RANDOM_BOOL:
-        fputs(value.number ? "true" : "false", out);
-        break;
-    case RANDOM_INT:
-        fprintf(out, "%" PRId64, value.number);
-        break;
-    case RANDOM_FLOAT:
-        fprintf(out, "%s%" PRId64 ".%02" PRId64, value.number < 0 ? "-" : "", size / 100, size % 100);
-        break;
-    case RANDOM_DURATION:
-        if (value.number % MILLISECOND == 0)
-            fprintf(out, "%" PRId64 "ms", value.number / MILLISECOND);
-        else
-            fprintf(out, "%" PRId64 "f", value.number / FRAME);
-        break;
-    case RANDOM_ENUM:
-        fputs(members[value.number], out);
-        break;
-    }
-}
-
-static void write_tick(FILE *out, int64_t length)
-{
-    fputs("tick ", out);
-    write_value(out, (random_value){RANDOM_DURATION, length});
-    fputc('\n', out);
-}
-
-// Cuts pieces off a tick, often at the round times at which things are due, and returns what is left.
-static int64_t write_pieces(FILE *out, int64_t length, random_source *random)
-{
-    static const int milliseconds[] = {0, 1, 7, 25, 49, 50, 50, 100};
-    for (int count = random_below(random, MAX_PIECES); count > 0; count--) {
-        int64_t piece = length % MILLISECOND ? 0 : (int64_t)RANDOM_ITEM(random, milliseconds) * MILLISECOND;
-        if (piece <= length) {
-            write_tick(out, piece);
-            length -= piece;
-        }
-    }
-    return length;
-}
-
-static void write_shows(FILE *out, unsigned features)
-{
-    fputs("show states\n", out);
-    if (has(features, RANDOM_CLIPS))
-        fputs("show pose\n", out);
-    if (has(features, RANDOM_NUMBERS | RANDOM_VARS))
-        fputs("show count\nshow amount\nshow charge\nshow last\nshow spare\n", out);
-    if (has(features, RANDOM_NUMBERS | RANDOM_CLIPS | RANDOM_BLENDS))
-        fputs("show heading\n", out);
-}
-
-static void write_command(FILE *out, const random_step *step)
-{
-    bool has_arguments = step->kind == RANDOM_SEND && step->value_count > 0;
-    fprintf(out, "%s %s", step->kind == RANDOM_SET ? "set" : "send", step->name);
-    for (int i = 0; i < step->value_count; i++) {
-        fputs(i > 0 ? ", " : has_arguments ? "(" : " ", out);
-        write_value(out, step->values[i]);
-    }
-    fputs(has_arguments ? ")\n" : "\n", out);
-}
-
-char *random_scenario_part(const random_script *script, int first, int end, uint64_t cut)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        abort();
-    random_source random = random_stream(cut, (uint64_t)first);
-    for (const random_step *step = script->steps + first; step < script->steps + end; step++) {
-        if (step->kind == RANDOM_TICK) {
-            int64_t length = step->values[0].number;
-            write_tick(out, cut ? write_pieces(out, length, &random) : length);
-            write_shows(out, script->features);
-        } else {
-            write_command(out, step);
-        }
-    }
-    if (fclose(out) != 0)
-        abort();
-    return text;
-}
-
-char *random_scenario(const random_script *script, uint64_t cut)
-{
-    return random_scenario_part(script, 0, script->count, cut);
 }

@@ -6,6 +6,7 @@
 #include "analysis/verify/verify.h"
 #include "scenario/scenario.h"
 #include "support/random_chart.h"
+#include "support/random_script.h"
 #include "support/suite.h"
 
 #include <stdio.h>
@@ -155,8 +156,9 @@ static void check_verdicts(unsigned needed, verify_options how, uint64_t percent
         verify_result result = verify_subject(&it, how);
         counts[result.verdict]++;
         for (uint64_t k = 0; k < GENERATED_SCRIPTS; k++) {
-            random_script script = random_script_for(&options, k);
-            char *scenario = random_scenario(&script, 0);
+            random_script script =
+                random_script_for(it.chart.loaded, it.seed * GENERATED_SCRIPTS + k, RANDOM_ROUND);
+            char *scenario = random_scenario(&script);
             check_against_scenario(&it, &result, scenario);
             free(scenario);
         }

@@ -1,0 +1,224 @@
+// Turns reports and the answers to queries into exact text, and checks their ranges.
+#include "support/transcript.h"
+#include "support/random_script.h"
+#include "support/require.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SAMPLES = 64, MAX_TIMERS = 64 };
+
+// Weights are sums of rounded numbers.
+#define WEIGHT_SLACK 1.01
+
+void transcript_open(transcript *log)
+{
+    *log = (transcript){0};
+    log->out = open_memstream(&log->text, &log->size);
+    REQUIRE(log->out);
+}
+
+const char *transcript_text(transcript *log)
+{
+    REQUIRE(fflush(log->out) == 0);
+    return log->text;
+}
+
+void transcript_close(transcript *log)
+{
+    fclose(log->out);
+    free(log->text);
+}
+
+// A value as one exact number.
+static int64_t bits_of(const stance_value *value)
+{
+    REQUIRE(value->type <= STANCE_ENUM);
+    return value->type == STANCE_BOOL    ? value->as.boolean
+           : value->type <= STANCE_FLOAT ? value->as.integer
+                                         : value->as.duration;
+}
+
+static void follow_window(transcript *log, const stance_report *report)
+{
+    open_window heard = {report->layer, report->id, report->instance.slot, report->instance.generation};
+    size_t found = 0;
+    while (found < log->open_count && memcmp(&log->open[found], &heard, sizeof heard) != 0)
+        found++;
+    REQUIRE((report->kind == STANCE_REPORT_OPEN) == (found == log->open_count));
+    if (report->kind == STANCE_REPORT_CLOSE)
+        log->open[found] = log->open[--log->open_count];
+    else if (log->open_count < TRANSCRIPT_MAX_WINDOWS)
+        log->open[log->open_count++] = heard;
+    else
+        log->ignores_windows = true;
+}
+
+void require_windows_closed(const transcript *log)
+{
+    REQUIRE(log->ignores_windows || log->open_count == 0);
+}
+
+void transcript_add_report(const stance_report *report, void *context)
+{
+    static const char *const words[] = {"play", "stop",  "emit",  "marker", "open",       "close", "finish",
+                                        "done", "error", "enter", "exit",   "transition", "rate",  "despawn"};
+    transcript *log = context;
+    REQUIRE(report->kind < sizeof words / sizeof *words && report->time >= 0 && report->fade >= 0);
+    REQUIRE(report->name && report->layer_name && report->file);
+    // A `never` that stays true is reported again whenever its instance is stepped, so only the first counts.
+    if (report->status == STANCE_ERROR_NEVER && log->has_heard_never)
+        return;
+    log->has_heard_never |= report->status == STANCE_ERROR_NEVER;
+    fprintf(log->out, "%" PRId64 " %s %s %s", report->time, words[report->kind], report->layer_name,
+            report->name);
+    if (report->kind <= STANCE_REPORT_STOP || report->kind == STANCE_REPORT_RATE)
+        fprintf(log->out, " after %" PRIx64 " fade %" PRId64 " start %" PRId64 " rate %a loop %u",
+                report->previous, report->fade, report->start, report->rate, report->loop);
+    for (uint32_t i = 0; i < report->argument_count; i++)
+        fprintf(log->out, " %" PRId64, bits_of(&report->arguments[i]));
+    fputc('\n', log->out);
+    if (!log->ignores_windows && (report->kind == STANCE_REPORT_OPEN || report->kind == STANCE_REPORT_CLOSE))
+        follow_window(log, report);
+}
+
+void require_legal_states(stance_instance instance, bool has_ticked)
+{
+    const stance_chart *chart = stance_group_chart(instance.group);
+    uint32_t count = stance_chart_count(chart, STANCE_ITEM_STATE);
+    struct {
+        uint32_t children, active_children;
+    } *tallies = calloc(count, sizeof *tallies);
+    REQUIRE(tallies);
+    size_t active = 0;
+    for (uint32_t i = count; i--;) {
+        stance_item state = chart_item_at(chart, STANCE_ITEM_STATE, i);
+        bool is_active = stance_in(instance, state.id), is_parallel = state.flags & STANCE_IS_PARALLEL;
+        uint32_t needed = !is_active ? 0 : is_parallel ? tallies[i].children : tallies[i].children > 0;
+        REQUIRE(has_ticked ? tallies[i].active_children == needed : tallies[i].active_children <= needed);
+        active += is_active;
+        if (i > 0) {
+            tallies[state.parent].children++;
+            tallies[state.parent].active_children += is_active;
+        }
+    }
+    REQUIRE(stance_active_states(instance, NULL, 0, sizeof(stance_item)) == active &&
+            (active || !has_ticked));
+    free(tallies);
+}
+
+static void add_state(transcript *log, stance_instance instance, const stance_item *state)
+{
+    stance_time elapsed = stance_elapsed(instance, state->id);
+    REQUIRE(elapsed >= 0 && elapsed <= stance_clock(instance));
+    if (stance_in(instance, state->id))
+        fprintf(log->out, " %s %" PRId64, state->name, elapsed);
+}
+
+static stance_status get_by_type(stance_instance instance, stance_id id, stance_value *value)
+{
+    switch (value->type) {
+    case STANCE_BOOL:
+        return stance_get_bool(instance, id, &value->as.boolean);
+    case STANCE_INT:
+        return stance_get_int(instance, id, &value->as.integer);
+    case STANCE_FLOAT:
+        return stance_get_float(instance, id, &value->as.real);
+    case STANCE_DURATION:
+        return stance_get_duration(instance, id, &value->as.duration);
+    default:
+        return stance_get_enum(instance, id, &value->as.member);
+    }
+}
+
+static void add_value(transcript *log, stance_instance instance, const stance_item *item)
+{
+    stance_value value, typed = {.type = item->type};
+    REQUIRE(stance_get(instance, item->id, &value) == STANCE_OK && value.type == item->type);
+    REQUIRE(get_by_type(instance, item->id, &typed) == STANCE_OK && bits_of(&typed) == bits_of(&value));
+    if (bits_of(&value) && !(log->ignores_predicates && (item->flags & STANCE_IS_PREDICATE)))
+        fprintf(log->out, " %s=%" PRId64, item->name, bits_of(&value));
+}
+
+static void add_layer(transcript *log, stance_instance instance, const stance_item *layer)
+{
+    float progress = stance_progress(instance, layer->id);
+    REQUIRE(progress >= 0 && progress <= 1);
+    if (progress > 0)
+        fprintf(log->out, " progress(%s)=%a", layer->name, (double)progress);
+    if (stance_finished(instance, layer->id))
+        fprintf(log->out, " finished(%s)", layer->name);
+}
+
+static void add_motion(transcript *log, stance_instance instance, const stance_item *motion)
+{
+    float x = 0, y = 0;
+    REQUIRE(!stance_get_blend_point(instance, motion->id, &x, &y) == !!(motion->flags & STANCE_IS_BLEND));
+    if (!stance_playing(instance, motion->id))
+        return;
+    fprintf(log->out, " playing(%s)", motion->name);
+    if ((motion->flags & STANCE_IS_BLEND) && !log->ignores_predicates)
+        fprintf(log->out, " by %a %a", (double)x, (double)y);
+}
+
+static void add_window(transcript *log, stance_instance instance, const stance_item *window)
+{
+    if (stance_during(instance, window->id))
+        fprintf(log->out, " during(%s)", window->name);
+}
+
+static void add_timers(transcript *log, stance_instance instance)
+{
+    stance_timer timers[MAX_TIMERS];
+    size_t count = stance_timers(instance, timers, MAX_TIMERS, sizeof *timers);
+    for (size_t i = 0; i < count && i < MAX_TIMERS; i++) {
+        REQUIRE(timers[i].left >= 0 && stance_in(instance, timers[i].state));
+        fprintf(log->out, " timer %" PRId64, timers[i].left);
+    }
+}
+
+static void add_pose(transcript *log, stance_instance instance)
+{
+    stance_sample samples[MAX_SAMPLES], by_slot[MAX_SAMPLES];
+    size_t count = stance_pose(instance, samples, MAX_SAMPLES, sizeof *samples);
+    REQUIRE(stance_group_pose(instance.group, instance.slot, 1, by_slot, MAX_SAMPLES, sizeof *by_slot) ==
+            count);
+    for (size_t i = 0; i < count && i < MAX_SAMPLES; i++) {
+        const stance_sample *it = &samples[i];
+        stance_item clip =
+            chart_item_at(stance_group_chart(instance.group), STANCE_ITEM_MOTION, it->clip_index);
+        REQUIRE(by_slot[i].clip == it->clip && by_slot[i].time == it->time &&
+                by_slot[i].slot == instance.slot);
+        REQUIRE(it->time >= 0 && it->time <= clip.length && it->phase >= 0 && it->phase <= 1);
+        REQUIRE(it->weight > 0 && it->weight <= WEIGHT_SLACK);
+        fprintf(log->out,
+                "pose %s %s at %" PRId64 " phase %a rate %a weight %a frame %u cycles %u flags %x\n",
+                it->layer_name, it->clip_name, it->time, it->phase, it->rate, it->weight, it->frame,
+                it->cycles, it->flags);
+    }
+}
+
+void transcript_add_state(transcript *log, stance_instance instance)
+{
+    static const struct {
+        uint32_t kind;
+        void (*add)(transcript *, stance_instance, const stance_item *);
+    } queries[] = {{STANCE_ITEM_STATE, add_state},
+                   {STANCE_ITEM_VALUE, add_value},
+                   {STANCE_ITEM_LAYER, add_layer},
+                   {STANCE_ITEM_MOTION, add_motion},
+                   {STANCE_ITEM_WINDOW, add_window}};
+    const stance_chart *chart = stance_group_chart(instance.group);
+    REQUIRE(stance_time_scale(instance) >= 0);
+    fprintf(log->out, "%" PRId64 " %s", stance_clock(instance), stance_done(instance) ? "ended" : "state");
+    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
+        stance_item item;
+        for (uint32_t k = 0; stance_chart_item(chart, queries[i].kind, k, &item, sizeof item) == STANCE_OK;
+             k++)
+            queries[i].add(log, instance, &item);
+    }
+    add_timers(log, instance);
+    fputc('\n', log->out);
+    add_pose(log, instance);
+}

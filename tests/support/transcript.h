@@ -1,0 +1,43 @@
+// Writes down all that a game can see of an instance, to the last bit, and holds it to the runtime's promises
+// on the way. Two runs that must agree are compared by their transcripts.
+#ifndef TESTS_SUPPORT_TRANSCRIPT_H
+#define TESTS_SUPPORT_TRANSCRIPT_H
+
+#include <stance/stance.h>
+#include <stdio.h>
+
+enum { TRANSCRIPT_MAX_WINDOWS = 64 };
+
+typedef struct open_window {
+    stance_id layer, window;
+    uint32_t slot, generation;
+} open_window;
+
+// It must not move while it is open.
+typedef struct transcript {
+    FILE *out;
+    char *text;
+    size_t size;
+    open_window open[TRANSCRIPT_MAX_WINDOWS];
+    size_t open_count;
+    bool ignores_windows; // set it if OPEN or CLOSE is not heard, or a restore moves windows without a word
+    bool ignores_predicates; // set it if they are bound: their last answers depend on when they were asked
+    bool has_heard_never;
+} transcript;
+
+void transcript_open(transcript *log);
+const char *transcript_text(transcript *log);
+void transcript_close(transcript *log);
+
+// A stance_callback whose context is a transcript. Requires that each window opens and closes by turns.
+void transcript_add_report(const stance_report *report, void *log);
+
+// Adds the answer to every query, and requires that each is in its range.
+void transcript_add_state(transcript *log, stance_instance instance);
+
+void require_windows_closed(const transcript *log);
+
+// No state is active without its parent or beside a sibling. After a tick, none lacks a child either.
+void require_legal_states(stance_instance instance, bool has_ticked);
+
+#endif
