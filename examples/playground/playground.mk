@@ -36,7 +36,7 @@ play:
 	@echo "The playground needs SDL2: run 'make setup', or install libsdl2-dev." >&2; exit 1
 
 test-playground:
-	@echo "Skipped the playground's scripted run: SDL2 is not installed."
+	@sh .ci/skip $@ "SDL2 is not installed"
 endif
 
 playground-image: test-playground ## make docs/images/playground.png from the scripted run

@@ -69,7 +69,7 @@ START_TEST(read_only_folder_is_an_error)
 {
     const char *as_user =
         geteuid() == 0 ? "setpriv --bounding-set -dac_override --inh-caps -dac_override" : "";
-    if (run_shell(text_of("%s true", as_user)).status != 0)
+    if (!machine_can(text_of("%s true", as_user)))
         return;
     const char *script =
         text_of("mkdir -m 555 locked; %s \"$STANCE\" build a.chart -o a.chartb --header locked/a.h", as_user);

@@ -148,7 +148,7 @@ END_TEST
 START_TEST(colour_needs_a_terminal_and_no_no_color)
 {
     assert_lacks(STANCE("lint", scratch_write("b.chart", bad)).err, "\033[");
-    if (run_shell("script -qec true /dev/null").status != 0)
+    if (!machine_can("script -qec true /dev/null"))
         return;
     const char *on_terminal = "TERM=xterm script -qec '\"$STANCE\" lint b.chart' /dev/null";
     assert_contains(run_shell(text_of("NO_COLOR= %s", on_terminal)).out, "\033[");

@@ -16,14 +16,6 @@ static const char *drawn(const char *path, const char *format)
     return result.out;
 }
 
-static bool has_graphviz(void)
-{
-    bool is_there = run_shell("command -v dot").status == 0;
-    if (!is_there)
-        puts("diagram: a test is skipped, since Graphviz is missing");
-    return is_there;
-}
-
 // Puts a stand-in for Graphviz in the scratch folder, and runs the command with only that on the PATH.
 static command_result with_dot(const char *script, const char *arguments)
 {
@@ -104,7 +96,7 @@ END_TEST
 
 START_TEST(names_stay_text_in_svg)
 {
-    if (!has_graphviz())
+    if (!machine_can("command -v dot"))
         return;
     const char *svg = drawn(NAMES, "svg");
     assert_contains(svg, "&lt;/script&gt;&lt;b&gt;bold");
@@ -115,7 +107,7 @@ END_TEST
 
 START_TEST(graphviz_takes_every_shipped_chart_without_a_warning)
 {
-    if (!has_graphviz())
+    if (!machine_can("command -v dot"))
         return;
     command_result result =
         run_shell("for chart in \"$PROJECT\"/charts/*.chart \"$PROJECT\"/tests/diagram/*.chart; do\n"
@@ -163,14 +155,12 @@ START_TEST(a_chart_with_errors_is_not_drawn)
 }
 END_TEST
 
-START_TEST(view_writes_a_page_without_graphviz_or_says_what_is_missing)
+START_TEST(view_writes_a_page_without_graphviz)
 {
-    command_result result = with_dot(NULL, "view \"$PWD/door.chart\"");
-    if (result.status != 0) {
-        assert_status(result, 2);
-        assert_contains(result.err, "needs clang and lld");
+    if (!machine_can_view())
         return;
-    }
+    command_result result = with_dot(NULL, "view \"$PWD/door.chart\"");
+    assert_status(result, 0);
     assert_contains(result.err, "outline");
     const char *page = contents_of(scratch_path("door.html"), NULL);
     assert_contains(page, "\"name\":\"door.chart\"");
@@ -183,4 +173,4 @@ SUITE("diagram", dot_has_a_mark_for_each_kind_of_state, mermaid_has_a_mark_for_e
       names_stay_text_in_mermaid, names_stay_text_in_svg,
       graphviz_takes_every_shipped_chart_without_a_warning, the_name_of_the_output_chooses_the_format,
       svg_without_graphviz_says_how_to_get_it, a_failure_of_graphviz_is_passed_on_and_writes_nothing,
-      a_chart_with_errors_is_not_drawn, view_writes_a_page_without_graphviz_or_says_what_is_missing)
+      a_chart_with_errors_is_not_drawn, view_writes_a_page_without_graphviz)

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import test from "node:test";
 import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
+import { needs } from "../support/skip.mjs";
 
 // The keywords are in capitals.
 const samples = [
@@ -35,7 +36,7 @@ test("the TextMate grammar finds the keywords", async () => {
   }
 });
 
-test("the Vim syntax finds the keywords", { skip: Boolean(spawnSync("vim", ["--version"]).error) }, () => {
+test("the Vim syntax finds the keywords", needs("vim"), () => {
   const groups = `%s/.\\+/\\=join(map(range(1, col("$") - 1), 'synIDattr(synID(line("."), v:val, 1), "name")'), ",")/`;
   for (const sample of samples) {
     const commands = ["set runtimepath^=grammar/vim", "syntax on", `call setline(1, '${sample.toLowerCase()}')`, "setf chart", groups, "print", "quit!"];

@@ -198,8 +198,8 @@ test("the outline nests states, also in a file with errors", async (t) => {
 
 test("formatting leaves a file with a syntax error alone", async (t) => {
   const editor = await startEditor(t);
-  const text = "chart c{state a\r\nstate b} // \0";
+  const text = "chart c{state a\r\nstate b} // é";
   const edits = await editor.askAt("formatting", text);
-  assert.equal(applyEdits(text, edits), "chart c {\r\n  state a\r\n  state b\r\n} // \0\r\n");
+  assert.equal(applyEdits(text, edits), "chart c {\r\n  state a\r\n  state b\r\n} // é\r\n");
   assert.equal(await editor.askAt("formatting", "chart c{state"), null);
 });

@@ -15,8 +15,7 @@ check() {
     shift
     for tool; do
         command -v "$tool" >/dev/null && continue
-        echo "skipped $test: there is no $tool"
-        skipped=$((skipped + 1))
+        sh "$project/.ci/skip" "$test" "there is no $tool" && skipped=$((skipped + 1)) || failed=$((failed + 1))
         return
     done
     (cd "$scratch" && set -ex && "$test") >"$scratch/log" 2>&1

@@ -24,7 +24,7 @@ check() {
     runner=$1
     shift
     if ! { "$@" "$folder/probe.c" -o "$folder/probe" && $runner "$folder/probe"; } 2>/dev/null; then
-        echo "determinism: skipped, since it does not work here: $*"
+        sh .ci/skip determinism "this does not work here: $*"
         return
     fi
     # shellcheck disable=SC2086

@@ -14,7 +14,7 @@ FEATURES_OUTSIDE_THE_MODEL := 0x80000
 
 test-reference: $(BUILD)/stance $(BUILD)/tests/write-random ## compare traces with the model in tests/reference
 ifeq ($(shell command -v node),)
-	@echo "reference model: skipped, since node is not installed"
+	@sh .ci/skip $@ "node is not installed"
 else
 	@rm -rf $(BUILD)/tests/random && mkdir -p $(BUILD)/tests/random
 	@$(BUILD)/tests/write-random $(BUILD)/tests/random 1 $$((150 * $${STANCE_EFFORT:-1})) $(FEATURES_OUTSIDE_THE_MODEL)

@@ -131,7 +131,7 @@ START_TEST(names_stay_labels_in_diagrams)
     static const char *const marks[] = {"<b>", "</script>", "<!--", "%%", "\x1b"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         assert_lacks(mermaid, marks[i]);
-    if (run_shell("command -v dot && command -v xmllint").status != 0)
+    if (!machine_can("command -v dot && command -v xmllint"))
         return;
     static const char *const drawings[] = {"--format svg", "--format dot | dot -Tsvg"};
     for (size_t i = 0; i < COUNT_OF(drawings); i++)
@@ -145,9 +145,9 @@ START_TEST(names_add_no_markup_to_the_page)
 {
     static const char count_markup[] =
         "view it*.chart -o page && grep -oiE '</?script|<!--|<b>' page | sort | uniq -c";
-    command_result plain = run_on("plain", count_markup);
-    if (plain.status == 2) // built without the WebAssembly tools
+    if (!machine_can_view())
         return;
+    command_result plain = run_on("plain", count_markup);
     assert_contains(plain.out, "</script");
     ck_assert_str_eq(output_of(count_markup), plain.out);
     assert_lacks(contents_of(scratch_path("page"), NULL), "<b>&");

@@ -1,6 +1,8 @@
 # Large inputs through the real command. They are slow, and AddressSanitizer cannot run under a memory cap, so these
 # two are not among the suites.
 
+APT_PACKAGES += libxml2-utils
+
 .PHONY: test-limits scaling
 
 $(BUILD)/tests/robust/limits: $(BUILD)/obj/tests/robust/limits.o

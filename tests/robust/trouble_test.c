@@ -43,7 +43,7 @@ static command_result in_project(const char *before, const char *arguments)
 // A build without the WebAssembly tools has no page to write.
 static bool is_missing(const char *arguments)
 {
-    return strncmp(arguments, "view", strlen("view")) == 0 && in_project("", "view a.chart").status != 0;
+    return strncmp(arguments, "view", strlen("view")) == 0 && !machine_can_view();
 }
 
 static void assert_refused(command_result result, int status, const char *arguments, const char *cause)
@@ -80,7 +80,7 @@ START_TEST(read_only_folder_leaves_the_old_output_whole)
     const char *as_user =
         geteuid() == 0 ? "setpriv --bounding-set -dac_override --inh-caps -dac_override" : "";
     scratch_write("out/old.chart", untidy_chart);
-    if (run_shell(text_of("%s true && chmod 555 out", as_user)).status != 0)
+    if (!machine_can(text_of("%s true && chmod 555 out", as_user)))
         return;
     assert_old_output_stays(as_user, "Permission denied");
     run_shell("chmod 755 out");

@@ -28,7 +28,7 @@ static void check_run(const char *scenario, command_result result, const char *t
     ck_assert_msg(strcmp(result.out, trace) == 0, "%s has another trace:\n%.3000s", scenario, result.out);
 }
 
-// The chart and its table must agree with the trace, and with each other, with sleeping on and off.
+// The chart and its table must agree with the trace, with sleeping on and off.
 static void run_cases(const char *pattern)
 {
     const char *const *scenarios = files_matching(pattern);
@@ -36,10 +36,9 @@ static void run_cases(const char *pattern)
     for (; *scenarios; scenarios++) {
         const char *scenario = *scenarios, *chart = with_extension(scenario, ".chart");
         const char *table = scratch_path("case.chartb"), *trace = with_extension(scenario, ".trace");
-        command_result first = STANCE("run", chart, scenario);
-        const char *expected = file_exists(trace) ? contents_of(trace, NULL) : first.out;
-        ck_assert_str_ne(expected, "");
-        check_run(scenario, first, expected);
+        ck_assert_msg(file_exists(trace), "there is no %s", trace);
+        const char *expected = contents_of(trace, NULL);
+        check_run(scenario, STANCE("run", chart, scenario), expected);
         check_run(scenario, STANCE("run", "--no-sleep", chart, scenario), expected);
         assert_status(STANCE("build", chart, "-o", table), 0);
         check_run(scenario, STANCE("run", table, scenario), expected);

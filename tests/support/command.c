@@ -4,6 +4,7 @@
 #include "support/files.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -79,6 +80,22 @@ command_result run_stance(const char *input, const char *const *arguments)
 command_result run_shell(const char *script)
 {
     return run_program((const char *const[]){"/bin/sh", "-c", script, NULL}, NULL, scratch_folder());
+}
+
+bool machine_can(const char *script)
+{
+    if (run_shell(script).status == 0)
+        return true;
+    const char *words[] = {"/bin/sh", ".ci/skip", tcase_name(), text_of("this fails here: %s", script), NULL};
+    command_result verdict = run_program(words, NULL, ".");
+    ck_assert_msg(verdict.status == 0, "%s", verdict.err);
+    fputs(verdict.out, stdout);
+    return false;
+}
+
+bool machine_can_view(void)
+{
+    return machine_can("! \"$STANCE\" view - 2>&1 | grep 'needs clang and lld'");
 }
 
 void check_contains(const char *text, const char *part, int wanted, const char *file, int line)

@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_COMMAND_H
 
 #include <check.h>
+#include <stdbool.h>
 #include <string.h>
 
 // What a command did. The texts stay valid until the test's process ends.
@@ -22,6 +23,13 @@ command_result run_stance(const char *input, const char *const *arguments);
 
 // Runs `sh -c` in the scratch folder. `$STANCE` names the command, and `$PROJECT` the project's root.
 command_result run_shell(const char *script);
+
+// Whether a line of shell that tries what a test needs, such as "command -v dot", succeeds. If it does not,
+// the caller skips that test or part. With CI=true the test fails instead.
+bool machine_can(const char *script);
+
+// The same for `stance view`, which a build without the WebAssembly tools lacks.
+bool machine_can_view(void);
 
 #define assert_status(result, expected)                                                                   \
     do {                                                                                                  \

@@ -174,7 +174,7 @@ END_TEST
 START_TEST(a_terminal_shows_progress_which_is_wiped_before_the_verdict)
 {
     scratch_write("slow.chart", undecidable);
-    if (run_shell("script -qec true /dev/null").status != 0)
+    if (!machine_can("script -qec true /dev/null"))
         return;
     const char *shown = run_shell("script -qec '\"$STANCE\" verify --budget 1 slow.chart' /dev/null").out;
     assert_contains(shown, "% of the budget, ");

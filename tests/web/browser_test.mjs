@@ -1,15 +1,16 @@
 // The viewer and the Three.js example, used in headless Chromium.
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { needs } from "../support/skip.mjs";
 import { BUILD, launchBrowser, loadScenario, openViewer, scratch, setField, stance, writeScratch } from "./tools.mjs";
 
 const CHARACTER = "charts/character.chart";
 const SIXTY = "tests/web/sixty.chart";
-const NEEDS_GRAPHVIZ = { skip: spawnSync("dot", ["-V"]).error ? "Graphviz is missing" : false };
+const NEEDS_GRAPHVIZ = needs("dot");
 
 const browser = await launchBrowser();
 after(() => browser.close());

@@ -10,13 +10,13 @@ TEST_TARGETS += test-web test-browser
 
 ifeq ($(and $(HAVE_WASM),$(HAVE_NPM_PACKAGES)),)
 test-web test-browser:
-	@echo "$@: skipped, since 'make setup' has not installed clang, lld and the npm packages"
+	@sh .ci/skip $@ "'make setup' has not installed clang, lld and the npm packages"
 else
 test-web: $(BUILD)/stance $(NPM_TARBALL) npm-packages ## test the runtime for JavaScript
 	@$(WEB_NODE) --test --test-reporter=dot $(WEB_TESTS)
 
 test-browser: $(THREEJS_SITE)/character.chartb ## test the viewer and the Three.js example in Chromium
-	@if [ -z '$(CHROMIUM)' ]; then echo "$@: skipped, since Chromium is missing"; \
+	@if [ -z '$(CHROMIUM)' ]; then sh .ci/skip $@ "Chromium is missing"; \
 	else $(WEB_NODE) --test --test-reporter=dot tests/web/browser_test.mjs; fi
 endif
 
