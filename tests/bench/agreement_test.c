@@ -2,26 +2,45 @@
 #include "bench/race.h"
 #include "support/suite.h"
 
-enum { FEW_INSTANCES = 67, TICKS = 600 };
-
-static const contender *const pairs[][2] = {[CHARACTER] = {&character_switch, &character_stance},
-                                            [FIGHTER] = {&fighter_switch, &fighter_stance},
-                                            [LOCOMOTION] = {&locomotion_switch, &locomotion_stance}};
+enum { FEW_INSTANCES = 67, TICKS = 600, PLAYERS_WORK = 60000 };
 
 static finish second_finish(const workload *whole, const contender *first, const contender *second)
 {
     workload work = *whole;
     work.count = work.count < FEW_INSTANCES ? work.count : FEW_INSTANCES;
     finish finishes[2];
-    race(&work, (const contender *[]){first, second}, 2, (effort){1, TICKS * work.count}, finishes);
+    effort how = {1, work.source == PLAYERS ? PLAYERS_WORK : TICKS * work.count};
+    race(&work, (const contender *[]){first, second}, 2, how, finishes);
     return finishes[1];
 }
 
-START_TEST(stance_and_the_switch_have_one_hash_on_every_workload)
+START_TEST(stance_and_its_twin_agree_on_every_workload)
 {
     for (const workload *work = workloads; work < workloads + workload_count; work++) {
-        finish stance = second_finish(work, pairs[work->chart][0], pairs[work->chart][1]);
-        ck_assert_msg(stance.agrees && stance.hash != 0, "%s", work->name);
+        finish stance = second_finish(work, work->twin, work->stance);
+        ck_assert_msg(stance.agrees, "%s: totals differ by %g", work->name, stance.difference);
+        ck_assert_msg(stance.hash != 0 || stance.difference > 0, "%s did nothing", work->name);
+    }
+}
+END_TEST
+
+START_TEST(they_agree_in_slow_motion_too)
+{
+    for (const workload *work = workloads; work < workloads + workload_count; work++) {
+        if (work->source != PLAYERS)
+            continue;
+        contender slowed = slowed_stance(work);
+        finish stance = second_finish(work, work->twin, &slowed);
+        ck_assert_msg(stance.agrees, "%s: totals differ by %g", work->name, stance.difference);
+    }
+}
+END_TEST
+
+START_TEST(the_skipping_switch_agrees_with_the_plain_one)
+{
+    for (const workload *work = workloads; work < workloads + workload_count; work++) {
+        if (work->source == CHARACTER)
+            ck_assert_msg(second_finish(work, work->twin, &character_skipping).agrees, "%s", work->name);
     }
 }
 END_TEST
@@ -54,5 +73,28 @@ START_TEST(one_report_too_many_is_a_disagreement)
 }
 END_TEST
 
-SUITE("bench", stance_and_the_switch_have_one_hash_on_every_workload,
-      a_contender_with_fewer_instances_is_checked_at_its_own_size, one_report_too_many_is_a_disagreement)
+static const contender *hurried;
+
+static void tick_a_little_too_far(void *crowd, game *g)
+{
+    g->dt *= 1 + 20 * (float)hurried->tolerance;
+    hurried->tick(crowd, g);
+}
+
+START_TEST(a_twin_whose_clock_is_wrong_is_a_disagreement)
+{
+    for (const workload *work = workloads; work < workloads + workload_count; work++) {
+        if (work->source != PLAYERS)
+            continue;
+        contender wrong = *work->twin;
+        hurried = work->twin;
+        wrong.tick = tick_a_little_too_far;
+        ck_assert_msg(!second_finish(work, work->twin, &wrong).agrees, "%s", work->name);
+    }
+}
+END_TEST
+
+SUITE("bench", stance_and_its_twin_agree_on_every_workload, they_agree_in_slow_motion_too,
+      the_skipping_switch_agrees_with_the_plain_one,
+      a_contender_with_fewer_instances_is_checked_at_its_own_size, one_report_too_many_is_a_disagreement,
+      a_twin_whose_clock_is_wrong_is_a_disagreement)

@@ -1,11 +1,12 @@
 # The benchmark, and the check of the runtime's size.
 
-APT_PACKAGES += libboost-dev
+APT_PACKAGES += libboost-dev valgrind
 
 BENCH_FOLDER := $(BUILD)/tests/bench
-BENCH_HEADERS := $(patsubst %,$(BENCH_FOLDER)/%_chart.h,character fighter locomotion)
-BENCH_SOURCES := $(sort $(wildcard tests/bench/*.c))
-BENCH_OBJECTS := $(call objects_of,$(filter-out %_test.c %/main.c %/boost_missing.c,$(BENCH_SOURCES))) \
+BENCH_FLAGS := -I$(BENCH_FOLDER) -DBENCH_FOLDER='"$(BENCH_FOLDER)"'
+BENCH_HEADERS := $(patsubst %,$(BENCH_FOLDER)/%_chart.h,character fighter locomotion hero ranger guard combo platformer)
+BENCH_SOURCES := $(sort $(wildcard tests/bench/*.c tests/bench/*/*.c))
+BENCH_OBJECTS := $(call objects_of,$(filter-out %_test.c %/main.c %/driver.c %/boost_missing.c,$(BENCH_SOURCES))) \
 	$(BENCH_HEADERS:.h=.o)
 
 # Boost is looked for only on the way to the benchmark, to spare other goals the wait.
@@ -13,8 +14,11 @@ HAVE_BOOST := $(if $(findstring bench,$(MAKECMDGOALS)),$(shell \
 	$(CXX) $(CPPFLAGS) -E -x c++ -include boost/version.hpp /dev/null >/dev/null 2>&1 && echo yes))
 BOOST_OBJECTS := $(patsubst %,$(BUILD)/obj/tests/bench/%.o,$(if $(HAVE_BOOST),character_msm character_statechart,boost_missing))
 
+# Ids and tables are named after the chart, and several lessons share a name. So each takes that of its header.
+bench_chart = $(firstword $(subst _, ,$(@F)))
 build_bench_table = mkdir -p $(@D) && \
-	$(BUILD)/stance build $< --strip --header $(BENCH_FOLDER)/$*_chart.h --c $(BENCH_FOLDER)/$*_chart.c
+	sed -E 's/^(parallel )?chart [a-z]+/\1chart $(bench_chart)/' $< >$(basename $@).chart && \
+	$(BUILD)/stance build $(basename $@).chart --strip --header $(basename $@).h --c $(basename $@).c
 
 $(BENCH_FOLDER)/%_chart.h $(BENCH_FOLDER)/%_chart.c: tests/bench/%.chart $(BUILD)/stance
 	$(build_bench_table)
@@ -22,12 +26,15 @@ $(BENCH_FOLDER)/%_chart.h $(BENCH_FOLDER)/%_chart.c: tests/bench/%.chart $(BUILD
 $(BENCH_FOLDER)/%_chart.h $(BENCH_FOLDER)/%_chart.c: charts/%.chart $(BUILD)/stance
 	$(build_bench_table)
 
+$(BENCH_FOLDER)/ranger_chart.h $(BENCH_FOLDER)/ranger_chart.c &: charts/locomotion.chart $(BUILD)/stance
+	$(build_bench_table)
+
 $(BENCH_FOLDER)/%_chart.o: $(BENCH_FOLDER)/%_chart.c
 	$(CC) $(ALL_CFLAGS) -c $< -o $@
 
 $(call objects_of,$(BENCH_SOURCES)) $(BOOST_OBJECTS) $(BENCH_SOURCES:%=$(BUILD)/lint/%.ok): | $(BENCH_HEADERS)
-$(BUILD)/obj/tests/bench/%.o: private override CPPFLAGS += -I$(BENCH_FOLDER)
-$(BUILD)/lint/tests/bench/%: private LINT_FLAGS += -I$(BENCH_FOLDER)
+$(BUILD)/obj/tests/bench/%.o: private override CPPFLAGS += $(BENCH_FLAGS)
+$(BUILD)/lint/tests/bench/%: private LINT_FLAGS += $(BENCH_FLAGS)
 
 # CFLAGS, so that every contender is optimised alike.
 $(BUILD)/obj/tests/bench/%.o: tests/bench/%.cpp
@@ -43,28 +50,55 @@ $(BENCH_FOLDER)/agreement_test: $(BUILD)/obj/tests/bench/agreement_test.o $(BENC
 		$(BUILD)/libtest-support.a $(BUILD)/libstance-tools.a $(BUILD)/libstance.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(COMPILER_LIBS) $(call package_libs,check) -o $@
 
-# The runtime at -Os. Its size is all the code and data that it brings along. It misses the target, so the test holds
-# it to a ceiling, which catches growth.
-TARGET_RUNTIME_BYTES := 65536
-MOST_RUNTIME_BYTES := 139264
-SMALL_RUNTIME := $(BENCH_FOLDER)/stance-small.o
-small_runtime_bytes = $$(size $(SMALL_RUNTIME) | awk 'NR == 2 { print $$1 + $$2 }')
+# The charts of a whole game lie beside the project, if anywhere. BASELINE may name the folder of another version,
+# built, whose command and library then run the same driver.
+CHARACTER_CHARTS := $(wildcard ../shared/characters/hero.chart ../shared/characters/enemy.chart)
+DRIVERS := $(if $(CHARACTER_CHARTS),driver $(if $(BASELINE),baseline))
+DRIVER_FILES := $(foreach driver,$(DRIVERS),$(BENCH_FOLDER)/$(driver) \
+	$(CHARACTER_CHARTS:../shared/characters/%.chart=$(BENCH_FOLDER)/shared-%.$(driver).chartb))
+DRIVER_SOURCES := $(patsubst %,tests/bench/%.c,driver measure players totals)
+export BASELINE
 
-$(SMALL_RUNTIME): $(BUILD)/gen/stance.c
+$(BENCH_FOLDER)/driver: $(call objects_of,$(DRIVER_SOURCES)) $(BUILD)/libstance.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+
+$(BENCH_FOLDER)/baseline: $(DRIVER_SOURCES) FORCE
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -Os -Iinclude -c $< -o $@
-	strip --strip-unneeded $@
+	$(CC) -I$(BASELINE)/include -Itests $(ALL_CFLAGS) $(LDFLAGS) $(DRIVER_SOURCES) $(BASELINE)/build/libstance.a -lm -o $@
+
+$(BENCH_FOLDER)/shared-%.driver.chartb: ../shared/characters/%.chart $(BUILD)/stance
+	@mkdir -p $(@D)
+	$(BUILD)/stance build $< --strip -o $@
+
+$(BENCH_FOLDER)/shared-%.baseline.chartb: ../shared/characters/%.chart FORCE
+	@mkdir -p $(@D)
+	$(BASELINE)/build/stance build $< --strip -o $@
+
+# The code and data that stay of the runtime when a game calls only these.
+LINKED_CALLS := chart_load chart_destroy group_create group_destroy spawn despawn set_bool set_int set_float send \
+	tick pose group_pose
+MOST_LINKED_BYTES := 90112
+
+$(BENCH_FOLDER)/linked-bytes: $(BUILD)/gen/stance.c
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -Os -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables -Iinclude $< \
+		-r -nostdlib -Wl,--gc-sections $(LINKED_CALLS:%=-Wl,--require-defined=stance_%) -o $(@D)/linked.o
+	size $(@D)/linked.o | awk 'NR == 2 { print $$1 + $$2 }' >$@
+
+# A run of some workloads builds only what they need.
+BENCH_WORKLOADS := $(filter-out --% stance% %switch boost-% xstate,$(BENCH))
+needed_for = $(if $(if $(BENCH_WORKLOADS),$(filter $(1),$(BENCH)),all),$(2))
+BENCH_FILES := $(BENCH_FOLDER)/bench $(call needed_for,code,$(BENCH_FOLDER)/linked-bytes) \
+	$(call needed_for,characters,$(DRIVER_FILES))
 
 .PHONY: bench bench-docs test-size
-bench: $(BENCH_FOLDER)/bench ## run the benchmark, with the options in BENCH (try BENCH=--help)
+bench: $(BENCH_FILES) ## run the benchmark, with the options in BENCH (try BENCH=--help)
 	$< $(BENCH)
 
-bench-docs: $(BENCH_FOLDER)/bench $(SMALL_RUNTIME) ## run the benchmark, and rewrite the manual's tables and plot
-	$< $(BENCH) --docs docs --code-bytes $(small_runtime_bytes)
+bench-docs: $(BENCH_FILES) ## run the benchmark, and rewrite the manual's tables and plot
+	$< $(BENCH) --docs docs
 
 TEST_TARGETS += test-size
-test-size: $(SMALL_RUNTIME) ## measure the runtime at -Os, stripped; fails above a ceiling
-	@bytes=$(small_runtime_bytes); [ "$$bytes" -le $(TARGET_RUNTIME_BYTES) ] && verdict=meets || verdict=misses; \
-		echo "size: at $$bytes bytes the runtime $$verdict its target of $(TARGET_RUNTIME_BYTES);" \
-			"the ceiling is $(MOST_RUNTIME_BYTES)"; \
-		[ "$$bytes" -le $(MOST_RUNTIME_BYTES) ]
+test-size: $(BENCH_FOLDER)/linked-bytes ## measure the code that a game links; fails above a ceiling
+	@echo "size: a game links $$(cat $<) bytes of the runtime; the ceiling is $(MOST_LINKED_BYTES)"
+	@[ "$$(cat $<)" -le $(MOST_LINKED_BYTES) ]

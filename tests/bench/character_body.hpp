@@ -92,7 +92,6 @@ template <class Machine> constexpr contender boost_contender(const char *name)
     using crowd = std::vector<Machine>;
     contender result{};
     result.name = name;
-    result.chart = CHARACTER;
     result.most_instances = 100000;
     result.create = [](const workload *work, game *g) -> void * {
         crowd *machines = new crowd(g->count);

@@ -36,9 +36,4 @@ static void tick(void *context, game *g)
     stance_tick(crowd->group, TICK);
 }
 
-const contender character_stance = {.name = "stance",
-                                    .chart = CHARACTER,
-                                    .create = create,
-                                    .tick = tick,
-                                    .destroy = stance_crowd_destroy,
-                                    .instance_bytes = stance_crowd_instance_bytes};
+const contender character_stance = STANCE_CONTENDER(create, tick);

@@ -158,5 +158,4 @@ static void *create(const workload *work, game *g)
     return all;
 }
 
-const contender character_switch = {
-    .name = "switch", .chart = CHARACTER, .create = create, .tick = tick, .destroy = free};
+const contender character_switch = {.name = "switch", .create = create, .tick = tick, .destroy = free};

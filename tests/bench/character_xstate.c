@@ -95,7 +95,6 @@ static void destroy(void *crowd)
 }
 
 const contender character_xstate = {.name = "xstate",
-                                    .chart = CHARACTER,
                                     .create = create,
                                     .tick = tick,
                                     .destroy = destroy,

@@ -35,9 +35,4 @@ static void tick(void *context, game *g)
     stance_tick(crowd->group, TICK);
 }
 
-const contender fighter_stance = {.name = "stance",
-                                  .chart = FIGHTER,
-                                  .create = create,
-                                  .tick = tick,
-                                  .destroy = stance_crowd_destroy,
-                                  .instance_bytes = stance_crowd_instance_bytes};
+const contender fighter_stance = STANCE_CONTENDER(create, tick);

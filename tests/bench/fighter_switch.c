@@ -351,5 +351,4 @@ static void *create(const workload *work, game *g)
     return fighters;
 }
 
-const contender fighter_switch = {
-    .name = "switch", .chart = FIGHTER, .create = create, .tick = tick, .destroy = free};
+const contender fighter_switch = {.name = "switch", .create = create, .tick = tick, .destroy = free};

@@ -1,8 +1,9 @@
-// The game around every contender: it holds this tick's inputs, and hashes what each actor plays and emits.
+// The game around every contender: it holds this tick's inputs, and hashes or adds up what is played.
 #ifndef TESTS_BENCH_GAME_H
 #define TESTS_BENCH_GAME_H
 
-#include <stance/stance.h>
+#include "bench/players.h"
+#include "bench/totals.h"
 
 enum { TICKS_A_SECOND = 60, TICK = STANCE_SECOND / TICKS_A_SECOND };
 
@@ -30,7 +31,17 @@ typedef struct {
     const float *values;     // likewise
     const command *commands; // at most one for an actor
     size_t command_count;
+
+    // With players, these take the place of the columns, the commands and the hashes.
+    const struct controls *controls; // one for each actor
+    float dt, time_scale;
+    struct totals totals;
 } game;
+
+static inline uint64_t seed_of(size_t actor_number)
+{
+    return actor_number * UINT64_C(0x9E3779B97F4A7C15) + 1;
+}
 
 static inline const bool *game_flags(const game *g, size_t column)
 {

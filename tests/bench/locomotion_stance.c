@@ -3,7 +3,7 @@
 
 #include "locomotion_chart.h"
 
-enum { MOST_SAMPLES = 5 }; // one layer: its clip, and four that fade out
+enum { MOST_SAMPLES = 9 }; // one layer: its clip, and those that fade out
 
 enum { AT_ONCE = 64 };
 
@@ -30,9 +30,4 @@ static void tick(void *context, game *g)
     }
 }
 
-const contender locomotion_stance = {.name = "stance",
-                                     .chart = LOCOMOTION,
-                                     .create = create,
-                                     .tick = tick,
-                                     .destroy = stance_crowd_destroy,
-                                     .instance_bytes = stance_crowd_instance_bytes};
+const contender locomotion_stance = STANCE_CONTENDER(create, tick);

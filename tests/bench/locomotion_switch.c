@@ -137,5 +137,4 @@ static void *create(const workload *work, game *g)
     return characters;
 }
 
-const contender locomotion_switch = {
-    .name = "switch", .chart = LOCOMOTION, .create = create, .tick = tick, .destroy = free};
+const contender locomotion_switch = {.name = "switch", .create = create, .tick = tick, .destroy = free};

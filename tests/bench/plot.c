@@ -6,7 +6,7 @@
 
 enum {
     WIDTH = 760,
-    LEFT = 110,
+    LEFT = 130,
     RIGHT = 720,
     TOP = 84,
     BOTTOM_MARGIN = 16,
@@ -19,6 +19,7 @@ static const struct {
     const char *contender, *label, *colour;
     int legend_width;
 } series[] = {{"stance", "Stance", "#2f81f7", 84},
+              {"skipping-switch", "Skipping switch", "#3fa66b", 132},
               {"boost-msm", "Boost.MSM", "#d9a03c", 112},
               {"boost-statechart", "Boost.Statechart", "#c46a4a", 144},
               {"xstate", "XState", "#8c8fa3", 84}};

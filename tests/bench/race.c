@@ -1,11 +1,16 @@
-// Warms contenders up, times their rounds in turn, and compares their hashes.
+// Warms contenders up, times their rounds in turn, and compares what they did.
 #include "bench/race.h"
 
+#include "bench/counting.h"
 #include "bench/measure.h"
 
 #include <stdlib.h>
 
-enum { FEWEST_TICKS = 4 };
+enum {
+    FEWEST_TICKS = 4,
+    PLAYERS_WARM_TICKS = 300,
+    MOST_PLAYERS_WORK = 200000 // instance-ticks a round: players, and their poses, take long
+};
 
 static size_t at_most(size_t value, size_t limit)
 {
@@ -17,14 +22,36 @@ size_t ticks_for(size_t work, size_t count)
     return work / count > FEWEST_TICKS ? work / count : FEWEST_TICKS;
 }
 
-void runner_start(runner *r, const contender *who, const workload *work, size_t count)
+void runner_spawn(runner *r, const contender *who, const workload *work, size_t count)
 {
     *r = (runner){.who = who,
-                  .game = {.actors = must_allocate(count, sizeof(actor)), .count = count},
+                  .game = {.actors = must_allocate(count, sizeof(actor)),
+                           .count = count,
+                           .time_scale = who->is_slowed ? SLOW_MOTION : 1},
                   .script = script_create(work, count)};
     r->crowd = who->create(work, &r->game);
+}
+
+void runner_start(runner *r, const contender *who, const workload *work, size_t count)
+{
+    runner_spawn(r, who, work, count);
     // Every flag starts false. After one and a half periods, 47.5% are true, of the 50% that they tend to.
-    runner_run(r, work->period * 3 / 2);
+    runner_run(r, work->source == PLAYERS ? PLAYERS_WARM_TICKS : work->period * 3 / 2);
+}
+
+static void run_batch(runner *r, size_t ticks)
+{
+    if (r->script.players) {
+        for (size_t tick = 0; tick < ticks; tick++) {
+            script_show_players(&r->script, tick, &r->game);
+            r->who->tick(r->crowd, &r->game);
+        }
+        return;
+    }
+    for (size_t tick = 0; tick < ticks; tick++) {
+        script_show(&r->script, tick, &r->game);
+        r->who->tick(r->crowd, &r->game);
+    }
 }
 
 double runner_run(runner *r, size_t ticks)
@@ -34,13 +61,21 @@ double runner_run(runner *r, size_t ticks)
         batch = at_most(ticks, r->script.most_ticks);
         script_write_batch(&r->script, batch);
         double start = thread_nanoseconds();
-        for (size_t tick = 0; tick < batch; tick++) {
-            script_show(&r->script, tick, &r->game);
-            r->who->tick(r->crowd, &r->game);
-        }
+        run_batch(r, batch);
         spent += r->who->catch_up ? r->who->catch_up(r->crowd, &r->game) : thread_nanoseconds() - start;
     }
     return spent;
+}
+
+void runner_count(runner *r, size_t ticks)
+{
+    for (size_t batch; ticks; ticks -= batch) {
+        batch = at_most(ticks, r->script.most_ticks);
+        script_write_batch(&r->script, batch);
+        toggle_counting();
+        run_batch(r, batch);
+        toggle_counting();
+    }
 }
 
 uint64_t runner_stop(runner *r)
@@ -52,19 +87,31 @@ uint64_t runner_stop(runner *r)
     return hash;
 }
 
-// The hash that a contender has when it has run as far as a game that was cut down to size.
-static uint64_t replay(const contender *who, const workload *work, const game *like)
+// Whether a runner that has stopped did what the first one did. If the two had other inputs, the first runs
+// again.
+static void compare(finish *own, const runner *stopped, const finish *first, const runner *first_stopped)
 {
-    runner r;
-    runner_start(&r, who, work, like->count);
-    runner_run(&r, like->tick - r.game.tick);
-    return runner_stop(&r);
+    const game *g = &stopped->game, *expected = &first_stopped->game;
+    contender twin = *first_stopped->who;
+    uint64_t hash = first->hash;
+    runner again;
+    if (g->count != expected->count || g->tick != expected->tick || g->time_scale != expected->time_scale) {
+        twin.is_slowed = stopped->who->is_slowed;
+        runner_spawn(&again, &twin, stopped->script.work, g->count);
+        runner_run(&again, g->tick);
+        hash = runner_stop(&again);
+        expected = &again.game;
+    }
+    own->difference = totals_difference(&expected->totals, &g->totals, twin.random_clips);
+    own->agrees = own->hash == hash && own->difference <= twin.tolerance;
 }
 
 void race(const workload *work, const contender *const *field, size_t count, effort how, finish *finishes)
 {
     runner runners[MOST_CONTENDERS];
     double times[MOST_CONTENDERS][1 + MOST_ROUNDS];
+    if (work->source == PLAYERS)
+        how.work = at_most(how.work, MOST_PLAYERS_WORK);
     for (size_t i = 0; i < count; i++)
         runner_start(&runners[i], field[i], work, at_most(work->count, field[i]->most_instances));
     // Round 0 does not count: it warms up the caches, the queues and a JIT compiler.
@@ -76,12 +123,12 @@ void race(const workload *work, const contender *const *field, size_t count, eff
         }
     }
     for (size_t i = 0; i < count; i++) {
-        const game *g = &runners[i].game, *first = &runners[0].game;
         size_t bytes = field[i]->instance_bytes ? field[i]->instance_bytes(runners[i].crowd) : 0;
-        finishes[i] =
-            (finish){median(times[i] + 1, how.rounds), g->count, bytes, runner_stop(&runners[i]), false};
-        bool same_inputs = g->count == first->count && g->tick == first->tick;
-        finishes[i].agrees = finishes[i].hash == (same_inputs ? finishes[0].hash : replay(field[0], work, g));
+        finishes[i] = (finish){.nanoseconds = median(times[i] + 1, how.rounds),
+                               .instances = runners[i].game.count,
+                               .instance_bytes = bytes,
+                               .hash = runner_stop(&runners[i])};
+        compare(&finishes[i], &runners[i], &finishes[0], &runners[0]);
     }
 }
 
@@ -93,5 +140,6 @@ row row_of(const char *workload_name, const char *contender_name, const finish *
                  .ratio = own->nanoseconds / first->nanoseconds,
                  .instances = own->instances,
                  .bytes = own->instance_bytes,
-                 .hash = own->hash};
+                 .hash = own->hash,
+                 .difference = own->difference};
 }

@@ -20,13 +20,18 @@ typedef struct {
     script script;
 } runner;
 
+void runner_spawn(runner *r, const contender *who, const workload *work, size_t count);
+
 // Spawns `count` actors, and runs them until their inputs are as mixed as they get.
 void runner_start(runner *r, const contender *who, const workload *work, size_t count);
 
 // Returns the nanoseconds that the ticks took, without the making of their inputs.
 double runner_run(runner *r, size_t ticks);
 
-// Returns the game's hash.
+// Runs ticks for callgrind to count, likewise.
+void runner_count(runner *r, size_t ticks);
+
+// Returns the game's hash. The game's counts and totals can still be read.
 uint64_t runner_stop(runner *r);
 
 // The ticks of a round for so many instances.
@@ -36,7 +41,8 @@ typedef struct {
     double nanoseconds; // an instance-tick: the median of the rounds
     size_t instances, instance_bytes;
     uint64_t hash;
-    bool agrees; // with the hash of the first contender, given the same inputs
+    double difference; // of the totals
+    bool agrees;       // with the first contender, given the same inputs
 } finish;
 
 // Gives each contender a round in turn, and fills a finish for each.

@@ -13,34 +13,46 @@
 
 static void print_json(const row *r)
 {
-    printf("{\"workload\":\"%s\",\"contender\":\"%s\",\"ns\":%.3f,\"ratio\":%.3f", r->workload, r->contender,
-           r->nanoseconds, r->ratio);
+    printf("{\"workload\":\"%s\",\"contender\":\"%s\"", r->workload, r->contender);
+    if (r->unit)
+        printf(",\"%s\":%.1f", r->unit, r->count);
+    else
+        printf(",\"ns\":%.3f", r->nanoseconds);
+    if (r->ratio > 0)
+        printf(",\"ratio\":%.3f", r->ratio);
     if (r->instances)
         printf(",\"instances\":%zu", r->instances);
     if (r->bytes)
         printf(",\"bytes\":%zu", r->bytes);
     if (r->hash)
         printf(",\"hash\":\"%016" PRIx64 "\"", r->hash);
+    if (r->difference > 0)
+        printf(",\"difference\":%.6f", r->difference);
     puts("}");
 }
 
-static void print_text(const row *r)
+static void print_progress(const row *r)
 {
-    printf("%-15s %-17s %13.2f ns %8.2fx", r->workload, r->contender, r->nanoseconds, r->ratio);
+    fprintf(stderr, "%-17s %-17s %13.2f %s", r->workload, r->contender, r->unit ? r->count : r->nanoseconds,
+            r->unit ? r->unit : "ns");
+    if (r->ratio > 0)
+        fprintf(stderr, " %8.2fx", r->ratio);
     if (r->instances)
-        printf("  count %7zu", r->instances);
+        fprintf(stderr, "  count %7zu", r->instances);
     if (r->hash)
-        printf("  hash %016" PRIx64, r->hash);
+        fprintf(stderr, "  hash %016" PRIx64, r->hash);
+    if (r->difference > 0)
+        fprintf(stderr, "  totals within %.3f%%", 100 * r->difference);
     if (r->bytes)
-        printf("  %zu bytes", r->bytes);
-    putchar('\n');
+        fprintf(stderr, "  %zu bytes", r->bytes);
+    fputc('\n', stderr);
 }
 
 void results_add(results *all, row added)
 {
     insist(all->count < MOST_ROWS, "keep so many rows");
     all->rows[all->count++] = added;
-    (all->json ? print_json : print_text)(&added);
+    (all->json ? print_json : print_progress)(&added);
     insist(fflush(stdout) == 0, "write to standard output");
 }
 

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { MOST_ROWS = 64 };
+enum { MOST_ROWS = 128 };
 
 typedef struct {
     const char *workload, *contender;
@@ -15,16 +15,18 @@ typedef struct {
     size_t instances; // this and the rest are 0 where they do not apply
     size_t bytes;     // of an instance, or at the peak of a compile
     uint64_t hash;
+    double difference; // of its totals from the twin's
+    double count;      // in place of a time: instructions, bytes or lines
+    const char *unit;  // of that count
 } row;
 
 typedef struct {
     bool json;
-    size_t code_bytes; // of the runtime, or 0 if it is not known
     size_t count;
     row rows[MOST_ROWS];
 } results;
 
-// Keeps a row, and prints it at once.
+// Keeps a row, and prints it at once: as JSON, or else as progress on standard error.
 void results_add(results *all, row added);
 
 // NULL if it was not measured.
@@ -33,7 +35,7 @@ const row *results_find(const results *all, const char *workload_name, const cha
 // Writes a figure with two or three significant digits, and no exponent.
 void write_figure(FILE *out, double value);
 
-// These need the rows of a whole run.
+// These show the rows that were measured.
 void write_tables(FILE *out, const results *all);
 void write_plot(FILE *out, const results *all);
 

@@ -17,4 +17,13 @@ void measure_snapshot(results *all, effort how);
 // Two `columns` groups, one after the other and on a thread each, by the wall clock.
 void measure_threads(results *all, effort how);
 
+// The first frame of 10,000 heroes, against the median of the frames after it.
+void measure_first_tick(results *all, effort how);
+
+// One timer's firing, among 300 and among 30,000 timers in one state.
+void measure_timers(results *all, effort how);
+
+// The bytes of a hero, and of a whole group with one `character`.
+void measure_bytes(results *all, effort how);
+
 #endif

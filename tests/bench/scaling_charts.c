@@ -1,4 +1,4 @@
-// How compiling and ticking scale with the number of states.
+// How compiling and ticking scale with the number of states and of timers.
 #include "bench/measure.h"
 #include "bench/scaling.h"
 #include "bench/stance_crowd.h"
@@ -136,4 +136,56 @@ void measure_inactive(results *all, effort how)
     insist(finishes[1].agrees, "get one hash with few and with many inactive states");
     for (size_t i = 0; i < 2; i++)
         results_add(all, row_of(names[i], "stance", &finishes[i], &finishes[0]));
+}
+
+// One state, with a timer for each of the first `count` milliseconds, in no order.
+static stance_chart *compile_timers(int count)
+{
+    enum { SHUFFLING_PRIME = 7919 };
+    text source = {0};
+    FILE *out = open_memstream(&source.bytes, &source.size);
+    insist(out != NULL, "allocate memory");
+    fputs("var fired: int\nchart clockwork {\n  state wound {\n", out);
+    for (int i = 0; i < count; i++)
+        fprintf(out, "    after %dms { fired += 1 }\n", 1 + i * SHUFFLING_PRIME % count);
+    fputs("  }\n}\n", out);
+    insist(fclose(out) == 0, "allocate memory");
+    stance_chart *chart = stance_compile_memory(source.bytes, source.size, NULL, NULL);
+    insist(chart != NULL, "compile a chart with many timers");
+    free(source.bytes);
+    return chart;
+}
+
+// Returns the time for each timer, from entering the state until the last has fired.
+static double time_timers(const stance_chart *chart, int count)
+{
+    stance_group *group = stance_group_create(chart, NULL, NULL);
+    stance_instance instance = stance_spawn(group, NULL);
+    double start = thread_nanoseconds();
+    for (stance_time left = count * STANCE_MILLISECOND; left > 0; left -= TICK)
+        stance_tick(group, TICK);
+    double spent = thread_nanoseconds() - start;
+    int32_t fired = 0;
+    stance_get_int(instance, stance_id_of("fired"), &fired);
+    insist(fired == count, "fire every timer");
+    stance_group_destroy(group);
+    return spent / count;
+}
+
+void measure_timers(results *all, effort how)
+{
+    static const char *const names[] = {"timers-300", "timers-30000"};
+    static const int counts[] = {300, 30000};
+    stance_chart *charts[] = {compile_timers(counts[0]), compile_timers(counts[1])};
+    double times[2][MOST_ROUNDS];
+    how.rounds = how.rounds / 4 + 2;
+    for (size_t round = 0; round < how.rounds; round++) {
+        for (size_t i = 0; i < 2; i++)
+            times[i][round] = time_timers(charts[i], counts[i]);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        double time = median(times[i], how.rounds);
+        results_add(all, (row){names[i], "stance", time, .ratio = time / median(times[0], how.rounds)});
+        stance_chart_destroy(charts[i]);
+    }
 }

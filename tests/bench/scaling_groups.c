@@ -1,11 +1,52 @@
-// What whole groups cost to snapshot and restore, and how they scale across threads.
+// What whole groups cost in memory, to start, and to snapshot and restore, and how they scale across threads.
 #include "bench/measure.h"
 #include "bench/scaling.h"
 #include "bench/stance_crowd.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+static stance_stats stats_in_play(const char *workload_name)
+{
+    const workload *work = workload_named(workload_name);
+    runner crowd;
+    stance_stats stats;
+    runner_start(&crowd, work->stance, work, work->count);
+    stance_group_stats(((stance_crowd *)crowd.crowd)->group, &stats, sizeof stats);
+    runner_stop(&crowd);
+    return stats;
+}
+
+void measure_bytes(results *all, effort how)
+{
+    (void)how;
+    results_add(all, (row){"hero-bytes", "stance", .count = stats_in_play("hero-100").instance_bytes,
+                           .unit = "bytes"});
+    results_add(
+        all, (row){"group-bytes", "stance", .count = (double)stats_in_play("single").bytes, .unit = "bytes"});
+}
+
+// A frame can be timed only once in a run, so each counts with the least of its times in identical runs.
+void measure_first_tick(results *all, effort how)
+{
+    enum { FRAMES = 300 };
+    const workload *work = workload_named("hero-10000");
+    double least[FRAMES];
+    for (size_t run = 0; run <= how.rounds / 4; run++) {
+        runner crowd;
+        runner_spawn(&crowd, work->stance, work, work->count);
+        for (size_t frame = 0; frame < FRAMES; frame++) {
+            double time = runner_run(&crowd, 1) / (double)work->count;
+            least[frame] = run ? fmin(least[frame], time) : time;
+        }
+        runner_stop(&crowd);
+    }
+    double later = median(least + 1, FRAMES - 1);
+    results_add(all, (row){"later-tick", "stance", later, 1, .instances = work->count});
+    results_add(all, (row){"first-tick", "stance", least[0], least[0] / later, .instances = work->count});
+}
 
 typedef enum { COPY, SNAPSHOT, RESTORE, COPY_KINDS } copy_kind;
 

@@ -1,4 +1,4 @@
-// Makes the inputs: flags that flip at random, a fighter's commands, and a walker's speed and direction.
+// Makes the inputs: flags that flip at random, a fighter's commands, a walker's course, or players.
 #include "bench/script.h"
 
 #include "bench/measure.h"
@@ -45,18 +45,31 @@ static void steer(script *s, walker *w)
     w->turn = random_change(s, MOST_TURN);
 }
 
+static script script_of_players(const workload *work, size_t count)
+{
+    size_t ticks = 1 + BATCH_BYTES / (count * sizeof(controls));
+    return (script){.work = work,
+                    .count = count,
+                    .most_ticks = ticks,
+                    .players = players_create(count),
+                    .controls = must_allocate(ticks * count, sizeof(controls)),
+                    .dts = must_allocate(ticks, sizeof(float))};
+}
+
 script script_create(const workload *work, size_t count)
 {
+    if (work->source == PLAYERS)
+        return script_of_players(work, count);
     static const size_t flag_columns[] = {
         [CHARACTER] = CHARACTER_FLAGS, [FIGHTER] = FIGHTER_FLAGS, [LOCOMOTION] = 0};
-    script s = {.work = work, .count = count, .flag_row = flag_columns[work->chart] * count};
-    s.value_row = work->chart == LOCOMOTION ? LOCOMOTION_VALUES * count : 0;
+    script s = {.work = work, .count = count, .flag_row = flag_columns[work->source] * count};
+    s.value_row = work->source == LOCOMOTION ? LOCOMOTION_VALUES * count : 0;
     s.most_ticks = 1 + BATCH_BYTES / (s.flag_row + s.value_row * sizeof(float) + sizeof(size_t));
     s.next_flip = random_gap(&s, work->period);
     s.held = must_allocate(s.flag_row, sizeof *s.held);
     s.flags = must_allocate(s.most_ticks * s.flag_row, sizeof *s.flags);
     s.values = must_allocate(s.most_ticks * s.value_row, sizeof *s.values);
-    s.commands = must_allocate(work->chart == FIGHTER ? s.most_ticks * count : 0, sizeof *s.commands);
+    s.commands = must_allocate(work->source == FIGHTER ? s.most_ticks * count : 0, sizeof *s.commands);
     s.first_command = must_allocate(s.most_ticks + 1, sizeof *s.first_command);
     s.walkers = must_allocate(s.value_row ? count : 0, sizeof *s.walkers);
     for (size_t i = 0; s.value_row && i < count; i++) {
@@ -77,6 +90,9 @@ void script_destroy(script *s)
     free(s->values);
     free(s->commands);
     free(s->first_command);
+    free(s->players);
+    free(s->controls);
+    free(s->dts);
 }
 
 static void write_flags(script *s, bool *flags)
@@ -126,11 +142,13 @@ static void write_values(script *s, float *values)
 void script_write_batch(script *s, size_t ticks)
 {
     for (size_t tick = 0; tick < ticks; tick++) {
+        if (s->players)
+            s->dts[tick] = players_play_frame(s->players, s->controls + tick * s->count);
         if (s->flag_row)
             write_flags(s, s->flags + tick * s->flag_row);
         if (s->value_row)
             write_values(s, s->values + tick * s->value_row);
-        if (s->work->chart == FIGHTER)
+        if (s->work->source == FIGHTER)
             s->first_command[tick + 1] =
                 s->first_command[tick] + write_commands(s, s->commands + s->first_command[tick]);
     }

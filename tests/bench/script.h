@@ -19,11 +19,14 @@ typedef struct {
     size_t next_flip, next_command;
     bool *held; // the flags as they stand
     walker *walkers;
+    players *players;
 
     bool *flags; // the batch
     float *values;
     command *commands;
     size_t *first_command; // of each tick, and one more
+    controls *controls;
+    float *dts;
 } script;
 
 // Scripts of one workload and count give the same inputs.
@@ -41,6 +44,14 @@ static inline void script_show(const script *s, size_t tick, game *g)
     g->values = s->values + tick * s->value_row;
     g->commands = s->commands + s->first_command[tick];
     g->command_count = s->first_command[tick + 1] - s->first_command[tick];
+}
+
+// The same for a script that has players.
+static inline void script_show_players(const script *s, size_t tick, game *g)
+{
+    g->tick++;
+    g->controls = s->controls + tick * s->count;
+    g->dt = s->dts[tick];
 }
 
 #endif

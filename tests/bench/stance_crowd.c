@@ -5,9 +5,14 @@
 
 #include <stdlib.h>
 
-static void hear(const stance_report *report, void *context)
+static void hash_report(const stance_report *report, void *context)
 {
     game_hear(context, report->user, report->kind, report->layer, report->id);
+}
+
+static void add_report(const stance_report *report, void *context)
+{
+    count_report(context, report->kind);
 }
 
 stance_crowd *stance_crowd_create(stance_chart *chart, const workload *work, game *g)
@@ -15,9 +20,11 @@ stance_crowd *stance_crowd_create(stance_chart *chart, const workload *work, gam
     stance_crowd *crowd = must_allocate(1, sizeof *crowd + g->count * sizeof(stance_instance));
     crowd->style = work->style;
     crowd->chart = chart;
+    bool has_totals = work->source == PLAYERS;
+    stance_callback hear = has_totals ? add_report : hash_report;
     stance_group_options options = {.size = sizeof options,
                                     .capacity = (uint32_t)g->count,
-                                    .context = g,
+                                    .context = has_totals ? (void *)&g->totals : g,
                                     .on_play = hear,
                                     .on_stop = hear,
                                     .on_emit = hear,
@@ -28,6 +35,8 @@ stance_crowd *stance_crowd_create(stance_chart *chart, const workload *work, gam
     for (size_t i = 0; i < g->count; i++) {
         crowd->instances[i] = stance_spawn(crowd->group, &g->actors[i]);
         insist(stance_alive(crowd->instances[i]), "spawn an instance");
+        if (g->time_scale != 1)
+            stance_set_time_scale(crowd->instances[i], g->time_scale);
     }
     return crowd;
 }

@@ -3,18 +3,27 @@
 
 #include <string.h>
 
-enum { CROWD = 10000 };
+enum { SQUAD = 100, CROWD = 10000 };
+
+#define TWINS(chart) &chart##_switch, &chart##_stance
 
 const workload workloads[] = {
-    {"columns", CHARACTER, BY_COLUMNS, CROWD, 60, 0.5},
-    {"setters", CHARACTER, BY_SETTERS, CROWD, 60, 0.8},
-    {"predicates", CHARACTER, BY_PREDICATES, CROWD, 60, 1.0},
-    {"calm", CHARACTER, BY_COLUMNS, CROWD, 600, 0.35},
-    {"busy", CHARACTER, BY_COLUMNS, CROWD, 6, 1.2},
-    {"fighter", FIGHTER, BY_COLUMNS, CROWD, 60, 1.0},
-    {"locomotion", LOCOMOTION, BY_COLUMNS, CROWD, 60, 1.5},
-    {"single", CHARACTER, BY_SETTERS, 1, 60, 3},
-    {"million", CHARACTER, BY_COLUMNS, 1000000, 60, 0},
+    {"hero-1", TWINS(hero), PLAYERS, BY_SETTERS, 1, 0, 4},
+    {"hero-100", TWINS(hero), PLAYERS, BY_SETTERS, SQUAD, 0, 2.5},
+    {"hero-10000", TWINS(hero), PLAYERS, BY_SETTERS, CROWD, 0, 2.5},
+    {"ranger", TWINS(ranger), PLAYERS, BY_SETTERS, SQUAD, 0, 2.5},
+    {"guard", TWINS(guard), PLAYERS, BY_SETTERS, SQUAD, 0, 1.6},
+    {"combo", TWINS(combo), PLAYERS, BY_SETTERS, SQUAD, 0, 1.6},
+    {"platformer", TWINS(platformer), PLAYERS, BY_SETTERS, SQUAD, 0, 1.6},
+    {"locomotion", TWINS(locomotion), LOCOMOTION, BY_COLUMNS, CROWD, 60, 2},
+    {"columns", TWINS(character), CHARACTER, BY_COLUMNS, CROWD, 60, 0.6},
+    {"setters", TWINS(character), CHARACTER, BY_SETTERS, CROWD, 60, 1},
+    {"predicates", TWINS(character), CHARACTER, BY_PREDICATES, CROWD, 60, 0},
+    {"calm", TWINS(character), CHARACTER, BY_COLUMNS, CROWD, 600, 0},
+    {"busy", TWINS(character), CHARACTER, BY_COLUMNS, CROWD, 6, 0},
+    {"million", TWINS(character), CHARACTER, BY_COLUMNS, 1000000, 60, 0},
+    {"single", TWINS(character), CHARACTER, BY_SETTERS, 1, 60, 2.5},
+    {"fighter", TWINS(fighter), FIGHTER, BY_COLUMNS, CROWD, 60, 1.2},
 };
 const size_t workload_count = sizeof workloads / sizeof *workloads;
 
@@ -25,4 +34,12 @@ const workload *workload_named(const char *name)
             return &workloads[i];
     }
     return NULL;
+}
+
+contender slowed_stance(const workload *work)
+{
+    contender slowed = *work->stance;
+    slowed.name = "stance-slowed";
+    slowed.is_slowed = true;
+    return slowed;
 }
