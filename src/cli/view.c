@@ -6,7 +6,7 @@
 
 enum { LAYOUT_SECONDS = 10 };
 
-// Made by src/web/web.mk. It is empty in a build without WebAssembly.
+// Written by src/web/bundle.mjs. It is empty in a build without the tools for that.
 extern const unsigned char viewer_page[];
 
 static exit_status add_version(invocation *call, viewer_contents *contents, const char *path,
@@ -58,7 +58,7 @@ static exit_status write_viewer(invocation *call)
 {
     const char *path = call->operands.items[0], *output = cli_option(call, "--output");
     if (!viewer_page[0])
-        return cli_fail(call, "this build has no viewer, which needs clang and lld to make WebAssembly; "
+        return cli_fail(call, "this build has no viewer, which needs clang, lld and some npm packages; "
                               "install them ('make setup' does) and build Stance again");
     if (!output && path_is_standard_stream(path))
         return cli_usage_error(call, "name an output, as in '-o hero.html'");

@@ -58,6 +58,7 @@ dist: $(GRAMMAR_SOURCES) $(BUILD)/gen/stance.c ## make the source archive and th
 	rm -rf $(DIST) && mkdir -p $(DIST)/$(DIST_NAME)/grammar/generated
 	cp -R $(wildcard $(DIST_CONTENTS)) $(DIST)/$(DIST_NAME)
 	cp $(GRAMMAR_SOURCES) $(DIST)/$(DIST_NAME)/grammar/generated
+	$(call copy_viewer_to,$(DIST)/$(DIST_NAME))
 	tar -C $(DIST) --owner=0 --group=0 --sort=name --exclude=node_modules -czf $(DIST)/$(DIST_NAME).tar.gz $(DIST_NAME)
 	rm -rf $(DIST)/$(DIST_NAME)
 	cat include/stance/stance.h include/stance/rig.h > $(DIST)/stance.h

@@ -1,5 +1,5 @@
-# The runtime as WebAssembly, its npm package, and the viewer's page. Without clang and lld there is none of
-# them, and `stance view` says so.
+# The runtime as WebAssembly, its npm package, and the viewer's page. All need clang and lld, and the page also
+# npm's packages. The command builds without them, and then `stance view` says what is missing.
 
 APT_PACKAGES += clang lld graphviz
 WASM_CC ?= clang
@@ -36,29 +36,25 @@ $(WEB)/package/package.json: src/web/package/package.json $(NPM_SOURCES) $(WEB)/
 $(NPM_TARBALL): $(WEB)/package/package.json
 	cd $(BUILD) && npm pack --loglevel=error ./web/package
 
-# Each module comes after those that it needs while it loads.
-VIEWER_MODULES := $(WEB)/binary.mjs \
-	$(patsubst %,src/web/package/%.mjs,wasm structs values reports instance group chart) \
-	$(patsubst %,src/web/viewer/%.mjs,dom trace scenario session replay tracks source diagram controls readouts \
-		blends timeline transport files main)
+VIEWER_SOURCES := $(shell find src/web/viewer -type f) $(NPM_SOURCES)
 
-$(WEB)/viewer.html: src/web/bundle.awk src/web/viewer/page.html src/web/viewer/page.css $(VIEWER_MODULES)
-	awk -f $^ > $@
+$(WEB)/viewer.c: src/web/bundle.mjs $(WEB)/binary.mjs $(VIEWER_SOURCES) | npm-packages
+	node $< $(WEB)/binary.mjs $@
 
-$(WEB)/viewer_page.c: $(WEB)/viewer.html
-	{ echo 'const unsigned char viewer_page[] = {'; od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
-
-$(WEB)/no_viewer_page.c:
-	@mkdir -p $(@D)
-	echo 'const unsigned char viewer_page[] = "";' > $@
-
-VIEWER_OBJECT := $(WEB)/$(if $(HAVE_WASM),,no_)viewer_page.o
+# A source archive comes with the bundle. Delete src/web/generated to work on the viewer there.
+CAN_BUNDLE := $(and $(HAVE_WASM),$(wildcard $(NPM_BIN)/esbuild))
+VIEWER_C := $(firstword $(wildcard src/web/generated/viewer.c) $(if $(CAN_BUNDLE),$(WEB)/viewer.c) src/web/no_viewer.c)
+VIEWER_OBJECT := $(WEB)/$(notdir $(VIEWER_C:.c=.o))
 CLI_OBJECTS += $(VIEWER_OBJECT)
 
-# Make would not miss a secondary file, so the command would go without its viewer after clang was installed.
-$(VIEWER_OBJECT): $(VIEWER_OBJECT:.o=.c) $(if $(wildcard $(VIEWER_OBJECT)),,FORCE)
-	@rm -f $(WEB)/*viewer_page.o
+# Make would not miss a secondary file, so the command would go without its viewer after the tools were installed.
+$(VIEWER_OBJECT): $(VIEWER_C) $(if $(wildcard $(VIEWER_OBJECT)),,FORCE)
+	@mkdir -p $(@D) && rm -f $(WEB)/*viewer.o
 	$(CC) $(ALL_CFLAGS) -c $< -o $@
+
+dist: $(VIEWER_C)
+copy_viewer_to = $(if $(filter %/viewer.c,$(VIEWER_C)),mkdir -p $(1)/src/web/generated && cp $(VIEWER_C) $(1)/src/web/generated,\
+	@echo "dist: this archive has no viewer; 'make setup' installs the tools for one" >&2)
 
 .PHONY: npm
 ifeq ($(HAVE_WASM),)

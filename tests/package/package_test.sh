@@ -63,6 +63,7 @@ archive_installs_without_re2c_and_lemon() {
     make -s -C "$archive" CFLAGS=-O0 RE2C=false LEMON=false PREFIX="$scratch/prefix" install
     [ "$(prefix/bin/stance --version)" = "stance $version" ]
     grep -F "define STANCE_VERSION \"$version\"" prefix/include/stance/stance.h
+    [ ! -d "$project/build/npm/node_modules/esbuild" ] || prefix/bin/stance view "$archive/charts/door.chart" -o door.html
 }
 
 libraries_export_only_public_names() {
@@ -142,7 +143,7 @@ runtime_builds_for_windows() {
 # The commit is made of the archive's files, so that changes which are not committed yet are tested too.
 clone_installs() {
     mkdir origin
-    tar -xzf "$dist/stance-$version.tar.gz" -C origin --strip-components 1 --exclude grammar/generated
+    tar -xzf "$dist/stance-$version.tar.gz" -C origin --strip-components 1 --exclude generated
     git -C origin init -q
     git -C origin add .
     git -C origin -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm Test

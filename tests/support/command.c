@@ -95,7 +95,7 @@ bool machine_can(const char *script)
 
 bool machine_can_view(void)
 {
-    return machine_can("! \"$STANCE\" view - 2>&1 | grep 'needs clang and lld'");
+    return machine_can("! \"$STANCE\" view - 2>&1 | grep 'has no viewer'");
 }
 
 void check_contains(const char *text, const char *part, int wanted, const char *file, int line)

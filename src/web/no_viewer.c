@@ -1,0 +1,2 @@
+// Stands in for the file that bundle.mjs writes, in a build that lacks the tools for the viewer.
+const unsigned char viewer_page[] = "";
