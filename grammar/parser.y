@@ -26,10 +26,11 @@ void stance_grammar(void *parser, int symbol, token value);
 }
 
 %fallback NAME
-    AFTER AT BLEND BUFFER BY CHART CLIP CLIPS CONST DEADZONE DEEP DONE EMIT ENTRY ENUM EVENT EVERY EXIT FACING
-    FADE FINAL FPS FRAME FRAMES FROM HISTORY HYSTERESIS IMPORT INITIAL INPUT LAYER LET LOCK LOOP MARKER NEVER ON
-    ONCE PACE PARALLEL PLAY PREDICATE RAISE REGION RESTART SECTORS SIGNAL SMOOTH SPEED STATE STOP STRIDE
-    TEMPLATE USE VAR WEIGHT WHEN WINDOW.
+    AFTER AT BLEND BUFFER BY CHANCE CHART CLEAR CLIP CLIPS CONST CURVE DEADZONE DEEP DONE EASE EMIT ENTRY ENUM
+    EVENT EVERY EXIT FACING FADE FINAL FPS FRAME FRAMES FREE FROM GROUP HISTORY HYSTERESIS IMPORT INITIAL INPUT
+    LAYER LET LOCK LOOP MARKER NEVER ON ONCE PACE PARALLEL PINGPONG PLAY PREDICATE RAISE REGION RESTART ROOT
+    SCORE SECTORS SIGNAL SMOOTH SPEED START STATE STOP STRIDE SYNC TEMPLATE TIMER TRAVEL USE VAR WEIGHT WHEN
+    WINDOW.
 
 %right QUESTION COLON.
 %left OR.
@@ -82,6 +83,7 @@ declarations(L) ::= declarations(L) braced_declaration(D).           { ADD(L, D)
 %type simple_declaration {syntax_declaration *}
 simple_declaration(A) ::= IMPORT(K) QUOTED(P).             { A = build_import(b, DECLARATION_IMPORT, K, P); }
 simple_declaration(A) ::= CLIPS(K) FROM QUOTED(P).         { A = build_import(b, DECLARATION_CLIPS_FROM, K, P); }
+simple_declaration(A) ::= TIMER(K) names(L).               { A = DECLARATION(K, TIMER, .names = L.first); }
 simple_declaration(A) ::= FPS(K) INT(N).                   { A = build_fps(b, K, N); }
 simple_declaration(A) ::= CONST(K) name(N) ASSIGN expr(E). { A = DECLARATION(K, CONST, .names = N, .value = E.node); }
 simple_declaration(A) ::= LET(K) name(N) ASSIGN expr(E).   { A = DECLARATION(K, LET, .names = N, .value = E.node); }
@@ -89,6 +91,10 @@ simple_declaration(A) ::= PREDICATE(K) names(L).           { A = DECLARATION(K, 
 simple_declaration(A) ::= EVENT(K) events(L).              { A = DECLARATION(K, EVENT, .messages = L.first); }
 simple_declaration(A) ::= SIGNAL(K) signals(L).            { A = DECLARATION(K, SIGNAL, .messages = L.first); }
 simple_declaration(A) ::= NEVER(K) expr(E).                { A = DECLARATION(K, NEVER, .value = E.node); }
+simple_declaration(A) ::= CLIPS(K) FROM QUOTED(P) ROOT name(N). {
+    A = build_import(b, DECLARATION_CLIPS_FROM, K, P);
+    if (A) A->root = N;
+}
 simple_declaration(A) ::= INPUT(K) names(L) COLON name(T) default(E). {
     A = DECLARATION(K, INPUT, .names = L.first, .type = T, .value = E);
 }
@@ -113,8 +119,9 @@ braced_declaration(A) ::= clip(A) OPEN_BRACE all_marks(L) CLOSE_BRACE. {
 braced_declaration(A) ::= blend(A) OPEN_BRACE all_nodes(L) CLOSE_BRACE. {
     A->nodes = L.first; A->has_body = true; A->is_partial = L.is_partial; EXTEND(A);
 }
-braced_declaration(A) ::= TEMPLATE(K) name(N) template_parameters(P) body(B). {
+braced_declaration(A) ::= TEMPLATE(K) name(N) template_parameters(P) template_body(B). {
     A = DECLARATION(K, TEMPLATE, .names = N, .parameters = P, .state = OUTERMOST(PLAIN, N, B), .has_body = true);
+    build_check_template(b, A->state);
 }
 braced_declaration(A) ::= CHART(K) name(N) body(B). {
     A = DECLARATION(K, CHART, .names = N, .state = OUTERMOST(PLAIN, N, B), .has_body = true);
@@ -155,8 +162,7 @@ events(L) ::= event(E).                 { START(L, E); }
 events(L) ::= events(L) COMMA event(E). { ADD(L, E); }
 
 %type event {syntax_message *}
-event(A) ::= message(A).                { build_check_event_name(b, A->name); }
-event(A) ::= message(A) BUFFER expr(E). { build_check_event_name(b, A->name); A->buffer = E.node; EXTEND(A); }
+event(A) ::= message(A) event_options(O). { build_check_event_name(b, A->name); A->options = O; EXTEND(A); }
 
 %type signals {LIST(message)}
 signals(L) ::= message(M).                  { START(L, M); }
@@ -190,12 +196,21 @@ marks    ::= marks separator.
 marks(L) ::= marks(L) mark(M) separator. { ADD(L, M); }
 
 %type mark {syntax_mark *}
-mark(A) ::= MARKER(K) name(N) AT positions(L). { A = NODE(mark, K, .name = N, .positions = L.first); }
+mark(A) ::= MARKER(K) name(N) AT positions(L). { A = NODE(mark, K, .kind = MARK_MARKER, .name = N, .positions = L.first); }
 mark(A) ::= WINDOW(K) name(N) position(S) DOTS position(E). {
     S->next = E;
-    A = NODE(mark, K, .name = N, .positions = S, .is_window = true);
+    A = NODE(mark, K, .kind = MARK_WINDOW, .name = N, .positions = S);
 }
-mark(A) ::= LOST. { A = NULL; }
+mark(A) ::= CURVE(K) name(N) ASSIGN keys(L).  { A = NODE(mark, K, .kind = MARK_CURVE, .name = N, .positions = L.first); }
+mark(A) ::= TRAVEL(K) name(N) ASSIGN keys(L). { A = NODE(mark, K, .kind = MARK_TRAVEL, .name = N, .positions = L.first); }
+mark(A) ::= LOST.                             { A = NULL; }
+
+%type keys {LIST(position)}
+keys(L) ::= key(P).               { START(L, P); }
+keys(L) ::= keys(L) COMMA key(P). { ADD(L, P); }
+
+%type key {syntax_position *}
+key(A) ::= expr(E) AT position(P). { P->key_value = E.node; A = P; }
 
 %type positions {LIST(position)}
 positions(L) ::= position(P).                    { START(L, P); }
@@ -204,6 +219,9 @@ positions(L) ::= positions(L) COMMA position(P). { ADD(L, P); }
 %type position {syntax_position *}
 position(A) ::= expr(E).           { A = NODE(position, E.node->span, .value = E.node); }
 position(A) ::= FRAME(K) count(N). { A = NODE(position, K, .value = N, .is_frame = true); }
+position(A) ::= FRAME(K) MINUS(T) INT(N). {
+    A = NODE(position, K, .value = build_prefix(b, EXPRESSION_NEGATE, T, build_literal(b, N)).node, .is_frame = true);
+}
 
 %type blend {syntax_declaration *}
 blend(A) ::= BLEND(K) name(N) BY point(V) blend_options(O). {
@@ -237,25 +255,37 @@ count(A) ::= INT(T). { A = build_literal(b, T).node; }
 
 %default_type {syntax_option *}
 
-on(A)         ::= ON(K) name(N).         { A = OPTION(K, ON, .layer = N); }
+on(A)         ::= ON(K) name(N).         { A = OPTION(K, ON, .name = N); }
 fade(A)       ::= FADE(K) expr(E).       { A = OPTION(K, FADE, .value = E.node); }
 speed(A)      ::= SPEED(K) expr(E).      { A = OPTION(K, SPEED, .value = E.node); }
 hysteresis(A) ::= HYSTERESIS(K) expr(E). { A = OPTION(K, HYSTERESIS, .value = E.node); }
 restart(A)    ::= RESTART(K).            { A = OPTION(K, RESTART); }
+ease(A)       ::= EASE(K).               { A = OPTION(K, EASE); }
+sync(A)       ::= SYNC(K).               { A = OPTION(K, SYNC); }
 
 play_option(A) ::= on(A).
 play_option(A) ::= fade(A).
 play_option(A) ::= speed(A).
 play_option(A) ::= restart(A).
+play_option(A) ::= ease(A).
+play_option(A) ::= sync(A).
 play_option(A) ::= PACE(K) expr(E).     { A = OPTION(K, PACE, .value = E.node); }
 play_option(A) ::= FROM(K) position(P). { A = OPTION(K, FROM, .position = P); }
 
 stop_option(A) ::= on(A).
 stop_option(A) ::= fade(A).
+stop_option(A) ::= ease(A).
+
+fade_option(A) ::= on(A).
+fade_option(A) ::= ease(A).
+
+event_option(A) ::= BUFFER(K) expr(E). { A = OPTION(K, BUFFER, .value = E.node); }
+event_option(A) ::= GROUP(K) name(N).  { A = OPTION(K, GROUP, .name = N); }
 
 clip_option(A) ::= DURATION(T).        { A = OPTION(T, LENGTH, .value = build_literal(b, T).node); }
 clip_option(A) ::= LOOP(K).            { A = OPTION(K, LOOP); }
 clip_option(A) ::= ONCE(K).            { A = OPTION(K, ONCE); }
+clip_option(A) ::= PINGPONG(K).        { A = OPTION(K, PINGPONG); }
 clip_option(A) ::= FRAMES(K) count(N). { A = OPTION(K, FRAMES, .value = N); }
 clip_option(A) ::= STRIDE(K) expr(E).  { A = OPTION(K, STRIDE, .value = E.node); }
 
@@ -266,16 +296,24 @@ facing_option(A) ::= DEADZONE(K) expr(E). { A = OPTION(K, DEADZONE, .value = E.n
 blend_option(A) ::= fade(A).
 blend_option(A) ::= hysteresis(A).
 blend_option(A) ::= restart(A).
-blend_option(A) ::= SMOOTH(K). { A = OPTION(K, SMOOTH); }
-blend_option(A) ::= LOCK(K).   { A = OPTION(K, LOCK); }
+blend_option(A) ::= ease(A).
+blend_option(A) ::= sync(A).
+blend_option(A) ::= SMOOTH(K).       { A = OPTION(K, SMOOTH); }
+blend_option(A) ::= LOCK(K).         { A = OPTION(K, LOCK); }
+blend_option(A) ::= ELSE(K) name(N). { A = OPTION(K, ELSE, .name = N); }
 
 node_option(A) ::= speed(A).
 node_option(A) ::= AT(K) point(V). { A = OPTION(K, AT, .value = V); }
+node_option(A) ::= FREE(K).        { A = OPTION(K, FREE); }
 
 play_options(L)   ::= .                                   { L = NULL; }
 play_options(L)   ::= play_options(L) play_option(O).     { L = build_add_option(b, L, O); }
 stop_options(L)   ::= .                                   { L = NULL; }
 stop_options(L)   ::= stop_options(L) stop_option(O).     { L = build_add_option(b, L, O); }
+fade_options(L)   ::= .                                   { L = NULL; }
+fade_options(L)   ::= fade_options(L) fade_option(O).     { L = build_add_option(b, L, O); }
+event_options(L)  ::= .                                   { L = NULL; }
+event_options(L)  ::= event_options(L) event_option(O).   { L = build_add_option(b, L, O); }
 clip_options(L)   ::= .                                   { L = NULL; }
 clip_options(L)   ::= clip_options(L) clip_option(O).     { L = build_add_option(b, L, O); }
 facing_options(L) ::= .                                   { L = NULL; }
@@ -297,6 +335,25 @@ items    ::= items separator.
 items(L) ::= items(L) simple_item(I) separator. { ADD_ITEM(L, I); }
 items(L) ::= items(L) braced_item(I).           { ADD_ITEM(L, I); }
 
+// A template holds the parts of a state or actions. Both parse, and build_check_template refuses a mix.
+%type template_body {LIST(item)}
+template_body(A) ::= OPEN_BRACE lines(L) CLOSE_BRACE.                { A = L; }
+template_body(A) ::= OPEN_BRACE lines(L) simple_line(I) CLOSE_BRACE. { ADD_ITEM(L, I); A = L; }
+
+%type lines {LIST(item)}
+lines(L) ::= .                                  { CLEAR(L); }
+lines    ::= lines separator.
+lines(L) ::= lines(L) simple_line(I) separator. { ADD_ITEM(L, I); }
+lines(L) ::= lines(L) braced_line(I).           { ADD_ITEM(L, I); }
+
+%type simple_line {syntax_item *}
+simple_line(A) ::= simple_item(A).
+simple_line(A) ::= plain_action(X). { A = ITEM(X->span, ACTION, .actions = X); }
+
+%type braced_line {syntax_item *}
+braced_line(A) ::= braced_item(A).
+braced_line(A) ::= if_action(X). { A = ITEM(X->span, ACTION, .actions = X); }
+
 %type simple_item {syntax_item *}
 simple_item(A) ::= state(A).
 simple_item(A) ::= history(A).
@@ -304,8 +361,11 @@ simple_item(A) ::= history(A) ARROW paths(L).   { A->history.targets = L.first; 
 simple_item(A) ::= INITIAL(K) paths(L).         { A = ITEM(K, INITIAL, .targets = L.first); }
 simple_item(A) ::= hook(A) simple_action(X).    { A->actions = X; EXTEND(A); }
 simple_item(A) ::= transition(A).
-simple_item(A) ::= USE(K) name(N) arguments(X). { A = ITEM(K, USE, .use = {N, X}); }
-simple_item(A) ::= WEIGHT(K) expr(E).           { A = ITEM(K, WEIGHT, .weight = E.node); }
+simple_item(A) ::= use(X).                      { A = ITEM(X->span, USE, .actions = X); }
+simple_item(A) ::= WEIGHT(K) expr(E).           { A = ITEM(K, WEIGHT, .weight = {E.node}); }
+simple_item(A) ::= WEIGHT(K) expr(E) fade(O).   { A = ITEM(K, WEIGHT, .weight = {E.node, O->value}); }
+simple_item(A) ::= CHANCE(K) expr(E).           { A = ITEM(K, CHANCE, .merit = E.node); }
+simple_item(A) ::= SCORE(K) expr(E).            { A = ITEM(K, SCORE, .merit = E.node); }
 simple_item(A) ::= LOST.                        { A = NULL; }
 
 %type braced_item {syntax_item *}
@@ -313,6 +373,7 @@ braced_item(A) ::= state(A) body(B).       { A->state.items = B.first; A->state.
 braced_item(A) ::= hook(A) block(X).       { A->actions = X; EXTEND(A); }
 braced_item(A) ::= hook(A) if_action(X).   { A->actions = X; EXTEND(A); }
 braced_item(A) ::= transition(A) block(X). { A->transition.actions = X; EXTEND(A); }
+braced_item(A) ::= when(A) block(X).       { A->transition.actions = X; EXTEND(A); }
 braced_item(A) ::= lost_braced.            { A = NULL; }
 
 %type state {syntax_item *}
@@ -337,10 +398,12 @@ transition(A) ::= guarded(A).
 transition(A) ::= guarded(A) ARROW reenter(R) paths(L). {
     A->transition.reenters = R; A->transition.targets = L.first; EXTEND(A);
 }
-transition(A) ::= WHEN(K) expr(E) ARROW reenter(R) paths(L). {
-    A = TRIGGER(K, WHEN, .guard = E.node, .reenters = R, .targets = L.first);
-    A->transition.trigger_span.end = K.end;
+transition(A) ::= when(A) ARROW reenter(R) paths(L). {
+    A->transition.reenters = R; A->transition.targets = L.first; EXTEND(A);
 }
+
+%type when {syntax_item *}
+when(A) ::= WHEN(K) expr(E). { A = TRIGGER(K, WHEN, .guard = E.node); A->transition.trigger_span.end = K.end; }
 
 %type guarded {syntax_item *}
 guarded(A) ::= trigger(A).
@@ -348,7 +411,7 @@ guarded(A) ::= trigger(A) IF expr(E). { A->transition.guard = E.node; EXTEND(A);
 
 %type trigger {syntax_item *}
 trigger(A) ::= ON(K) event_names(L). { A = TRIGGER(K, EVENT, .names = L.first); }
-trigger(A) ::= ON(K) MARKER name(N). { A = TRIGGER(K, MARKER, .names = N); }
+trigger(A) ::= ON(K) MARKER path(P). { A = TRIGGER(K, MARKER, .names = P->names); }
 trigger(A) ::= ON(K) DONE.           { A = TRIGGER(K, DONE); }
 trigger(A) ::= AFTER(K) expr(E).     { A = TRIGGER(K, AFTER, .delay = E.node); }
 trigger(A) ::= EVERY(K) expr(E).     { A = TRIGGER(K, EVERY, .delay = E.node); }
@@ -379,15 +442,23 @@ unbraced_action(A) ::= simple_action(A).
 unbraced_action(A) ::= LOST. { A = NULL; }
 
 %type simple_action {syntax_action *}
-simple_action(A) ::= PLAY(K) name(N) play_options(O). { A = ACTION(K, PLAY, .name = N, .options = O); }
-simple_action(A) ::= STOP(K) stop_options(O).         { A = ACTION(K, STOP, .options = O); }
-simple_action(A) ::= FADE(K) expr(E).                 { A = ACTION(K, FADE, .value = E.node); }
-simple_action(A) ::= FADE(K) expr(E) on(O).           { A = ACTION(K, FADE, .value = E.node, .options = O); }
-simple_action(A) ::= EMIT(K) name(N) arguments(X).    { A = ACTION(K, EMIT, .name = N, .value = X); }
-simple_action(A) ::= RAISE(K) name(N) arguments(X).   { A = ACTION(K, RAISE, .name = N, .value = X); }
-simple_action(A) ::= name(N) ASSIGN expr(E).          { A = ACTION(N->span, ASSIGN, .name = N, .value = E.node); }
-simple_action(A) ::= name(N) PLUS_ASSIGN expr(E).     { A = ACTION(N->span, ADD, .name = N, .value = E.node); }
-simple_action(A) ::= name(N) MINUS_ASSIGN expr(E).    { A = ACTION(N->span, SUBTRACT, .name = N, .value = E.node); }
+simple_action(A) ::= plain_action(A).
+simple_action(A) ::= use(A).
+
+%type use {syntax_action *}
+use(A) ::= USE(K) name(N) arguments(X). { A = ACTION(K, USE, .name = N, .value = X); }
+
+%type plain_action {syntax_action *}
+plain_action(A) ::= PLAY(K) name(N) play_options(O). { A = ACTION(K, PLAY, .name = N, .options = O); }
+plain_action(A) ::= STOP(K) stop_options(O).         { A = ACTION(K, STOP, .options = O); }
+plain_action(A) ::= FADE(K) expr(E) fade_options(O). { A = ACTION(K, FADE, .value = E.node, .options = O); }
+plain_action(A) ::= EMIT(K) name(N) arguments(X).    { A = ACTION(K, EMIT, .name = N, .value = X); }
+plain_action(A) ::= RAISE(K) name(N) arguments(X).   { A = ACTION(K, RAISE, .name = N, .value = X); }
+plain_action(A) ::= START(K) name(N) expr(E).        { A = ACTION(K, START, .name = N, .value = E.node); }
+plain_action(A) ::= CLEAR(K) name(N).                { A = ACTION(K, CLEAR, .name = N); }
+plain_action(A) ::= name(N) ASSIGN expr(E).          { A = ACTION(N->span, ASSIGN, .name = N, .value = E.node); }
+plain_action(A) ::= name(N) PLUS_ASSIGN expr(E).     { A = ACTION(N->span, ADD, .name = N, .value = E.node); }
+plain_action(A) ::= name(N) MINUS_ASSIGN expr(E).    { A = ACTION(N->span, SUBTRACT, .name = N, .value = E.node); }
 
 %type if_action {syntax_action *}
 if_action(A) ::= branches(L). { A = ACTION(L.first->span, IF, .branches = L.first); }

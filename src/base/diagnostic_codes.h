@@ -33,6 +33,9 @@
     X(UNKNOWN_LAYER, "unknown-layer")       \
     X(UNKNOWN_MARKER, "unknown-marker")     \
     X(UNKNOWN_WINDOW, "unknown-window")     \
+    X(UNKNOWN_CURVE, "unknown-curve")       \
+    X(UNKNOWN_TRAVEL, "unknown-travel")     \
+    X(UNKNOWN_TIMER, "unknown-timer")       \
     X(UNKNOWN_TEMPLATE, "unknown-template") \
     X(AMBIGUOUS_NAME, "ambiguous-name")     \
     X(CYCLE, "cycle")                       \

@@ -47,6 +47,16 @@ static void add_query(writer *w, const char *query, const char *name)
     add(w, ")");
 }
 
+// `layer` is MODEL_NONE for any.
+static void add_mark(writer *w, model_id layer, const char *name)
+{
+    if (layer != MODEL_NONE) {
+        add(w, w->chart->layers.items[layer].name);
+        add(w, ".");
+    }
+    add(w, name);
+}
+
 static const char *other_layer(const writer *w, model_id layer)
 {
     return layer == w->layer ? NULL : w->chart->layers.items[layer].name;
@@ -67,6 +77,10 @@ static const operation_form forms[] = {
     [MODEL_ABS] = {"abs", TIGHTEST},
     [MODEL_TO_INT] = {"int", TIGHTEST},
     [MODEL_TO_FLOAT] = {"float", TIGHTEST},
+    [MODEL_SQRT] = {"sqrt", TIGHTEST},
+    [MODEL_FLOOR] = {"floor", TIGHTEST},
+    [MODEL_SIGN] = {"sign", TIGHTEST},
+    [MODEL_LERP] = {"lerp", TIGHTEST},
     [MODEL_EQUAL] = {" == ", COMPARISON},
     [MODEL_NOT_EQUAL] = {" != ", COMPARISON},
     [MODEL_LESS] = {" < ", COMPARISON},
@@ -117,6 +131,14 @@ static void add_leaf(writer *w, const model_expression *leaf)
         add_query(w, "playing", chart->motions.items[leaf->id].name);
     } else if (leaf->operation == MODEL_DURING) {
         add_query(w, "during", chart->windows.items[leaf->id].name);
+    } else if (leaf->operation == MODEL_DURING_ON) {
+        add(w, "during(");
+        add_mark(w, leaf->layer, chart->windows.items[leaf->id].name);
+        add(w, ")");
+    } else if (leaf->operation == MODEL_RUNNING) {
+        add_query(w, "running", chart->timers.items[leaf->id].name);
+    } else if (leaf->operation == MODEL_REMAINING) {
+        add_query(w, "remaining", other_layer(w, leaf->id));
     } else if (leaf->operation == MODEL_ELAPSED) {
         add(w, "elapsed");
     } else {
@@ -223,6 +245,14 @@ static void add_assignment(writer *w, const model_action *action)
         add_option(w, " = ", value);
 }
 
+static void add_timer_action(writer *w, const model_action *action)
+{
+    bool clears = !action->value->uses && action->value->constant.flicks <= 0;
+    add(w, clears ? "clear " : "start ");
+    add(w, w->chart->timers.items[action->id].name);
+    add_option(w, " ", clears ? NULL : action->value);
+}
+
 static void add_block(writer *w, const model_block *block);
 
 static void add_action(writer *w, const model_action *action)
@@ -233,6 +263,11 @@ static void add_action(writer *w, const model_action *action)
         add_message(w, "raise ", &w->chart->events.items[action->id], action->arguments);
     } else if (action->kind == MODEL_ASSIGN) {
         add_assignment(w, action);
+    } else if (action->kind == MODEL_START) {
+        add_timer_action(w, action);
+    } else if (action->kind == MODEL_CLEAR) {
+        add(w, "clear ");
+        add(w, w->chart->events.items[action->id].name);
     } else if (action->kind != MODEL_IF) {
         add_request(w, action);
     }
@@ -262,11 +297,12 @@ static void add_trigger(writer *w, const model_transition *transition)
     }
     if (transition->trigger == MODEL_ON_MARKER) {
         add(w, "on marker ");
-        add(w, w->chart->markers.items[transition->marker].name);
+        add_mark(w, transition->marker_layer, w->chart->markers.items[transition->marker].name);
     }
     add(w, transition->trigger == MODEL_ON_DONE ? "on done" : "");
     add_option(w, transition->trigger == MODEL_AFTER ? "after " : "every ", transition->delay);
-    add_option(w, transition->trigger == MODEL_WHEN ? "when " : " if ", transition->guard);
+    bool is_when = transition->trigger == MODEL_WHEN || transition->trigger == MODEL_WHEN_TURNS;
+    add_option(w, is_when ? "when " : " if ", transition->guard);
     add(w, transition->reenters ? " (reenter)" : "");
 }
 
@@ -359,7 +395,7 @@ const char *const *label_transitions(arena *memory, const model *chart)
 
 static void add_detail(buffer *details, const char *text)
 {
-    buffer_add(details, details->length ? "\n" : "");
+    buffer_add(details, details->length && *text ? "\n" : "");
     buffer_add(details, text);
 }
 
@@ -376,8 +412,15 @@ const char *label_details(arena *memory, const model *chart, model_id state)
 {
     const model_state *written = &chart->states.items[state];
     buffer details = {.memory = memory};
+    writer merit = writer_in(memory, chart, state);
+    if (written->merit)
+        add_option(&merit,
+                   chart->states.items[written->parent].picks == MODEL_BY_CHANCE ? "chance " : "score ",
+                   written->merit);
+    add_detail(&details, wrap(&merit));
     writer weight = writer_in(memory, chart, state);
     add_option(&weight, "weight ", written->weight);
+    add_option(&weight, " fade ", written->weight_fade);
     add_detail(&details, wrap(&weight));
     add_block_detail(&details, writer_in(memory, chart, state), "entry / ", &written->entry);
     add_block_detail(&details, writer_in(memory, chart, state), "exit / ", &written->exit);

@@ -13,7 +13,8 @@ const char *label_name(arena *memory, const char *name);
 // lines, they are numbered in the order that they are tried. NULL when memory has run out.
 const char *const *label_transitions(arena *memory, const model *chart);
 
-// What is written inside a state: its weight, its actions, and its transitions without a target. May be "".
+// What is written inside a state: its chance or score, its weight, its actions, and its transitions without a
+// target. May be "".
 const char *label_details(arena *memory, const model *chart, model_id state);
 
 // An expression that is written outside any state.

@@ -217,6 +217,8 @@ void emit_header(buffer *out, const model *chart)
     }
     add_names(&ids, "Markers", "marker", &chart->markers);
     add_names(&ids, "Windows", "window", &chart->windows);
+    add_names(&ids, "Curves", "curve", &chart->curves);
+    add_names(&ids, "Travels", "travel", &chart->travels);
     add_states(&ids, chart);
 
     write_opening(out, "The ids", chart);

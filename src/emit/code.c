@@ -9,8 +9,8 @@ static void add_instruction(emitter *out, table_opcode opcode, uint32_t operand)
     EMIT(out, code, (table_instruction){opcode, operand});
 }
 
-// Equal constants share a record, and so do equal thresholds. Returns that of this pair, which is `next` if
-// it is new.
+// Equal constants share a record, and so do equal thresholds and the like. Returns that of this pair, which
+// is `next` if it is new.
 static uint32_t share(emitter *out, table_section section, uint32_t first, int64_t second, uint32_t next)
 {
     char key[32];
@@ -22,54 +22,105 @@ static uint32_t share(emitter *out, table_section section, uint32_t first, int64
     return next;
 }
 
-static void add_constant(emitter *out, const model_expression *node)
+static void add_constant(emitter *out, table_type type, table_cell cell)
 {
-    table_constant constant = {model_table_type(node->type), model_cell_of(node->type, node->constant)};
+    table_constant constant = {type, cell};
     uint32_t index = share(out, TABLE_CONSTANTS, constant.type, constant.cell, NEXT_OF(out, constants));
     if (index == NEXT_OF(out, constants))
         EMIT(out, constants, constant);
     add_instruction(out, OP_CONSTANT, index);
 }
 
-static void add_threshold(emitter *out, const model_expression *comparison)
+static void add_node(emitter *out, const model_expression *node, bool is_guard);
+
+// Each of these two emits `query >= bound`, or with `exceeds`, `query > bound`.
+
+static void add_wait(emitter *out, const model_expression *query, const model_expression *bound, bool exceeds)
 {
-    model_operation operation = comparison->operation;
-    int64_t time = model_operand_of(comparison, 1)->constant.flicks +
-                   (operation == MODEL_GREATER || operation == MODEL_LESS_EQUAL);
-    table_threshold threshold = {out->chart->states.items[model_operand_of(comparison, 0)->id].number,
-                                 time < 0                  ? 0
-                                 : time > TABLE_TIME_LIMIT ? TABLE_TIME_LIMIT
-                                                           : time};
+    uint32_t state = out->chart->states.items[query->id].number;
+    if (bound->uses) {
+        add_node(out, bound, true);
+        if (exceeds) {
+            add_constant(out, STANCE_DURATION, 1);
+            add_instruction(out, OP_TIME_ADD, 0);
+        }
+        add_instruction(out, OP_WAITED, state);
+        return;
+    }
+    int64_t time = bound->constant.flicks + exceeds;
+    table_threshold threshold = {state, time < 0 ? 0 : time > TABLE_TIME_LIMIT ? TABLE_TIME_LIMIT : time};
     uint32_t index = share(out, TABLE_THRESHOLDS, threshold.state, threshold.time, NEXT_OF(out, thresholds));
     if (index == NEXT_OF(out, thresholds))
         EMIT(out, thresholds, threshold);
     add_instruction(out, OP_REACHED, index);
+}
+
+static void add_playhead_test(emitter *out, const model_expression *query, const model_expression *bound,
+                              bool exceeds)
+{
+    bool is_progress = query->operation == MODEL_PROGRESS;
+    table_playhead_test test = {query->id, is_progress, exceeds,
+                                is_progress ? table_rate(bound->constant.real) : bound->constant.flicks};
+    if (test.bound < 0 || (is_progress && test.bound > TABLE_RATE_ONE)) {
+        add_constant(out, STANCE_BOOL, test.bound < 0);
+        return;
+    }
+    uint32_t index = share(out, TABLE_PLAYHEAD_TESTS, test.layer << 2 | test.is_progress << 1 | test.exceeds,
+                           test.bound, NEXT_OF(out, playhead_tests));
+    if (index == NEXT_OF(out, playhead_tests))
+        EMIT(out, playhead_tests, test);
+    add_instruction(out, OP_PLAYHEAD, index);
+}
+
+static void add_timed_comparison(emitter *out, const model_expression *comparison)
+{
+    bool is_on_right = model_timed_operand(comparison) == 1;
+    const model_expression *query = model_operand_of(comparison, is_on_right);
+    model_operation operation = is_on_right ? model_mirrored(comparison->operation) : comparison->operation;
+    (query->operation == MODEL_ELAPSED ? add_wait : add_playhead_test)(
+        out, query, model_operand_of(comparison, !is_on_right),
+        operation == MODEL_GREATER || operation == MODEL_LESS_EQUAL);
     if (operation == MODEL_LESS || operation == MODEL_LESS_EQUAL)
         add_instruction(out, OP_NOT, 0);
+}
+
+static uint32_t layer_window_of(emitter *out, const model_expression *during)
+{
+    uint32_t index = share(out, TABLE_LAYER_WINDOWS, during->layer, during->id, NEXT_OF(out, layer_windows));
+    if (index == NEXT_OF(out, layer_windows))
+        EMIT(out, layer_windows, (table_layer_window){during->layer, during->id});
+    return index;
 }
 
 static void add_leaf(emitter *out, const model_expression *leaf)
 {
     static const table_opcode opcodes[] = {
-        [MODEL_VALUE] = OP_VALUE,       [MODEL_PARAMETER] = OP_PARAMETER, [MODEL_IN] = OP_IN,
-        [MODEL_FINISHED] = OP_FINISHED, [MODEL_PLAYING] = OP_PLAYING,     [MODEL_DURING] = OP_DURING,
-        [MODEL_ELAPSED] = OP_ELAPSED,   [MODEL_PROGRESS] = OP_PROGRESS};
+        [MODEL_VALUE] = OP_VALUE,         [MODEL_PARAMETER] = OP_PARAMETER, [MODEL_IN] = OP_IN,
+        [MODEL_FINISHED] = OP_FINISHED,   [MODEL_PLAYING] = OP_PLAYING,     [MODEL_DURING] = OP_DURING,
+        [MODEL_ELAPSED] = OP_ELAPSED,     [MODEL_PROGRESS] = OP_PROGRESS,   [MODEL_REMAINING] = OP_REMAINING,
+        [MODEL_DURING_ON] = OP_DURING_ON, [MODEL_RUNNING] = OP_RUNNING};
+    if (leaf->operation == MODEL_ELAPSED && &out->chart->states.items[leaf->id] == out->unentered) {
+        add_constant(out, STANCE_DURATION, 0);
+        return;
+    }
     uint32_t operand = leaf->id;
     if (leaf->operation == MODEL_IN || leaf->operation == MODEL_ELAPSED)
         operand = out->chart->states.items[leaf->id].number;
     else if (leaf->operation == MODEL_PLAYING)
         operand = out->chart->motions.items[leaf->id].number;
+    else if (leaf->operation == MODEL_DURING_ON)
+        operand = layer_window_of(out, leaf);
     add_instruction(out, opcodes[leaf->operation], operand);
 }
 
 static void add_node(emitter *out, const model_expression *node, bool is_guard)
 {
     if (node->operation == MODEL_CONSTANT) {
-        add_constant(out, node);
+        add_constant(out, model_table_type(node->type), model_cell_of(node->type, node->constant));
     } else if (!node->operand_count) {
         add_leaf(out, node);
-    } else if (is_guard && model_operand_of(node, 0)->operation == MODEL_ELAPSED) {
-        add_threshold(out, node);
+    } else if (is_guard && model_timed_operand(node) >= 0) {
+        add_timed_comparison(out, node);
     } else if (model_is_chain(node)) {
         bool is_reversed = model_starts_reversed(node);
         add_node(out, model_operand_of(node, is_reversed), is_guard);
@@ -114,8 +165,12 @@ static void add_play(emitter *out, const model_action *action, uint32_t state)
                                           [MODEL_DURATION] = TABLE_FROM_TIME,
                                           [MODEL_FLOAT] = TABLE_FROM_FRACTION,
                                           [MODEL_INT] = TABLE_FROM_FRAME};
-    table_play play = {state, action->layer, out->chart->motions.items[action->id].number,
-                       .restart = action->restarts};
+    table_play play = {state,
+                       action->layer,
+                       out->chart->motions.items[action->id].number,
+                       .restart = action->restarts,
+                       .ease = action->eases,
+                       .sync = action->syncs};
     play.fade = emit_expression(out, action->fade);
     play.speed = emit_expression(out, action->speed);
     play.pace = emit_expression(out, action->pace);
@@ -173,7 +228,7 @@ table_range emit_block(emitter *out, const model_block *block, uint32_t state)
         case MODEL_FADE:
             EMIT(out, actions,
                  (table_action){action->kind == MODEL_STOP ? TABLE_STOP : TABLE_FADE, action->layer,
-                                emit_expression(out, action->fade), false});
+                                emit_expression(out, action->fade), action->eases});
             break;
         case MODEL_EMIT:
             add_message(out, action, TABLE_EMIT, &out->chart->signals);
@@ -184,6 +239,13 @@ table_range emit_block(emitter *out, const model_block *block, uint32_t state)
         case MODEL_ASSIGN:
             EMIT(out, actions,
                  (table_action){TABLE_ASSIGN, action->id, emit_expression(out, action->value), false});
+            break;
+        case MODEL_START:
+            EMIT(out, actions,
+                 (table_action){TABLE_START, action->id, emit_expression(out, action->value), false});
+            break;
+        case MODEL_CLEAR:
+            EMIT(out, actions, (table_action){TABLE_CLEAR, action->id, TABLE_NONE, false});
             break;
         case MODEL_IF:
             add_branches(out, action, state);

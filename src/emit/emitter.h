@@ -9,6 +9,7 @@ typedef struct emitter {
     arena *memory;
     const model *chart;
     buffer names;
+    const model_state *unentered; // while its merit is emitted
     name_map known_names, known_numbers;
 #define AS_GROWING_SECTION(NAME, field, type, limit) ARRAY(type)(field);
     TABLE_SECTIONS(AS_GROWING_SECTION)
@@ -25,7 +26,7 @@ typedef struct emitter {
 #define RANGE_FROM(out, section, first) ((table_range){first, NEXT_OF(out, section) - (first)})
 
 // Each of these emits an expression and returns its first instruction, or TABLE_NONE for NULL. A guard, which
-// here is anything under a guard's rules, compares `elapsed` through thresholds.
+// here is anything under a guard's rules, has instructions of its own for its timed comparisons.
 uint32_t emit_guard(emitter *out, const model_expression *expression);
 uint32_t emit_expression(emitter *out, const model_expression *expression);
 

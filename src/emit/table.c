@@ -26,6 +26,12 @@ static void emit_names(emitter *out)
         EMIT(out, markers, (table_named){add_name(out, chart->markers.items[i].name)});
     for (size_t i = 0; i < chart->windows.count; i++)
         EMIT(out, windows, (table_named){add_name(out, chart->windows.items[i].name)});
+    for (size_t i = 0; i < chart->curves.count; i++)
+        EMIT(out, curves, (table_named){add_name(out, chart->curves.items[i].name)});
+    for (size_t i = 0; i < chart->travels.count; i++)
+        EMIT(out, travels, (table_named){add_name(out, chart->travels.items[i].name)});
+    for (size_t i = 0; i < chart->timers.count; i++)
+        EMIT(out, timers, (table_named){add_name(out, chart->timers.items[i].name)});
     for (size_t i = 0; i < chart->enums.count; i++) {
         const model_enum *type = &chart->enums.items[i];
         uint32_t first = NEXT_OF(out, members);
@@ -68,6 +74,35 @@ static table_message message_record(emitter *out, const model_message *message)
                            message->has_buffer ? message->buffer : -1, TABLE_NONE};
 }
 
+static void emit_events(emitter *out)
+{
+    const model *chart = out->chart;
+    // Groups are numbered in the order of their first events.
+    model_ids first_events = {0};
+    for (uint32_t i = 0; i < chart->events.count; i++) {
+        model_id group = chart->events.items[i].group;
+        table_message record = message_record(out, &chart->events.items[i]);
+        if (group == first_events.count)
+            ARRAY_APPEND(out->memory, &first_events, i);
+        if (group < first_events.count)
+            record.group = first_events.items[group];
+        EMIT(out, events, record);
+    }
+}
+
+static table_range emit_tracks(emitter *out, const model_clip *clip)
+{
+    uint32_t first = NEXT_OF(out, tracks);
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        const model_track *track = &clip->tracks.items[i];
+        uint32_t first_key = NEXT_OF(out, keys);
+        for (size_t j = 0; j < track->keys.count; j++)
+            EMIT(out, keys, (table_key){track->keys.items[j].time, track->keys.items[j].value});
+        EMIT(out, tracks, (table_track){track->is_travel, track->id, RANGE_FROM(out, keys, first_key)});
+    }
+    return RANGE_FROM(out, tracks, first);
+}
+
 static void emit_clip(emitter *out, const char *name, const model_clip *clip)
 {
     uint32_t first_frame = NEXT_OF(out, frames);
@@ -80,22 +115,19 @@ static void emit_clip(emitter *out, const char *name, const model_clip *clip)
             is_window ? &clip->windows.items[i - clip->markers.count] : &clip->markers.items[i];
         EMIT(out, marks, (table_mark){is_window, mark->id, mark->start, mark->end});
     }
+    table_range tracks = emit_tracks(out, clip);
     EMIT(out, clips,
-         (table_clip){add_name(out, name),
-                      clip->loops,
-                      clip->length,
-                      clip->stride,
-                      clip->frames ? 0 : clip->frame_count,
-                      RANGE_FROM(out, frames, first_frame),
-                      RANGE_FROM(out, marks, first_mark),
-                      {0}});
+         (table_clip){add_name(out, name), clip->pingpong ? TABLE_PINGPONG : clip->loops, clip->length,
+                      clip->stride, clip->frames ? 0 : clip->frame_count,
+                      RANGE_FROM(out, frames, first_frame), RANGE_FROM(out, marks, first_mark), tracks});
 }
 
 static void emit_blend(emitter *out, const char *name, const model_blend *blend)
 {
     table_blend record = {add_name(out, name), .hysteresis = blend->hysteresis};
     record.flags = (blend->is_smooth ? TABLE_SMOOTH : 0U) | (blend->locks ? TABLE_LOCK : 0U) |
-                   (blend->restarts ? TABLE_RESTART : 0U);
+                   (blend->restarts ? TABLE_RESTART : 0U) | (blend->eases ? TABLE_EASE : 0U) |
+                   (blend->syncs ? TABLE_SYNC : 0U);
     record.x = emit_guard(out, blend->by[0]);
     record.y = emit_guard(out, blend->by[1]);
     record.fade = emit_guard(out, blend->fade);
@@ -104,7 +136,7 @@ static void emit_blend(emitter *out, const char *name, const model_blend *blend)
         const model_node *node = &blend->nodes.items[i];
         EMIT(out, nodes,
              (table_node){out->chart->motions.items[node->motion].number, node->at[0], node->at[1],
-                          emit_guard(out, node->speed), false});
+                          emit_guard(out, node->speed), node->is_free});
     }
     record.nodes = RANGE_FROM(out, nodes, first);
     EMIT(out, blends, record);
@@ -116,8 +148,7 @@ static void emit_declarations(emitter *out)
     EMIT(out, settings, (table_setting){(uint32_t)chart->fps});
     emit_names(out);
     emit_values(out);
-    for (size_t i = 0; i < chart->events.count; i++)
-        EMIT(out, events, message_record(out, &chart->events.items[i]));
+    emit_events(out);
     for (size_t i = 0; i < chart->signals.count; i++)
         EMIT(out, signals, message_record(out, &chart->signals.items[i]));
     for (size_t i = 0; i < chart->numbered_motions.count; i++) {
@@ -144,6 +175,9 @@ static table_range emit_targets(emitter *out, model_ids targets)
 
 static void emit_state(emitter *out, const model_state *state)
 {
+    static const uint32_t picks[] = {[MODEL_BY_INITIAL] = TABLE_BY_INITIAL,
+                                     [MODEL_BY_CHANCE] = TABLE_BY_CHANCE,
+                                     [MODEL_BY_SCORE] = TABLE_BY_SCORE};
     uint32_t name = add_name(out, state->name);
     uint32_t parent =
         state->parent == MODEL_NONE ? TABLE_NONE : out->chart->states.items[state->parent].number;
@@ -158,7 +192,11 @@ static void emit_state(emitter *out, const model_state *state)
                                                   : TABLE_PLAIN;
     table_state record = {name, parent, kind, .layer = state->is_layer ? state->layer : TABLE_NONE};
     record.weight = emit_guard(out, state->weight);
-    record.weight_fade = record.merit = TABLE_NONE;
+    record.weight_fade = emit_guard(out, state->weight_fade);
+    record.picks = picks[state->picks];
+    out->unentered = state;
+    record.merit = emit_expression(out, state->merit);
+    out->unentered = NULL;
     record.initial = emit_targets(out, state->initial_is_written ? state->initial : (model_ids){0});
     record.entry = emit_block(out, &state->entry, state->number);
     record.exit = emit_block(out, &state->exit, state->number);
@@ -167,13 +205,16 @@ static void emit_state(emitter *out, const model_state *state)
 
 static void emit_transition(emitter *out, const model_transition *transition)
 {
-    static const uint32_t triggers[] = {
-        [MODEL_WHEN] = TABLE_WHEN,           [MODEL_ON_EVENT] = TABLE_ON_EVENT,
-        [MODEL_ON_MARKER] = TABLE_ON_MARKER, [MODEL_ON_DONE] = TABLE_ON_DONE,
-        [MODEL_AFTER] = TABLE_AFTER,         [MODEL_EVERY] = TABLE_EVERY};
+    static const uint32_t triggers[] = {[MODEL_WHEN] = TABLE_WHEN,
+                                        [MODEL_ON_EVENT] = TABLE_ON_EVENT,
+                                        [MODEL_ON_MARKER] = TABLE_ON_MARKER,
+                                        [MODEL_ON_DONE] = TABLE_ON_DONE,
+                                        [MODEL_AFTER] = TABLE_AFTER,
+                                        [MODEL_EVERY] = TABLE_EVERY,
+                                        [MODEL_WHEN_TURNS] = TABLE_WHEN_TURNS};
     table_transition record = {out->chart->states.items[transition->source].number,
                                triggers[transition->trigger], .reenter = transition->reenters,
-                               .layer = TABLE_NONE};
+                               .layer = transition->marker_layer};
     uint32_t first = NEXT_OF(out, references);
     for (size_t i = 0; i < transition->events.count; i++)
         EMIT(out, references, (table_reference){transition->events.items[i]});

@@ -62,6 +62,8 @@ static void add_states(request *r, json_t *list, const syntax_state *parent)
 
 static void add_parts(request *r, json_t *list, const syntax_declaration *whole)
 {
+    static const char *const marks[] = {
+        [MARK_MARKER] = "marker", [MARK_WINDOW] = "window", [MARK_CURVE] = "curve", [MARK_TRAVEL] = "travel"};
     if (whole->state)
         add_states(r, list, whole->state);
     for (const syntax_name *member = whole->kind == DECLARATION_ENUM ? whole->members : NULL; member;
@@ -69,8 +71,7 @@ static void add_parts(request *r, json_t *list, const syntax_declaration *whole)
         add_entry(r, list, member, (heading){"", ICON_MEMBER}, member->span);
     for (const syntax_mark *mark = whole->kind == DECLARATION_CLIP ? whole->marks : NULL; mark;
          mark = mark->next)
-        add_entry(r, list, mark->name, (heading){mark->is_window ? "window" : "marker", ICON_FIELD},
-                  mark->span);
+        add_entry(r, list, mark->name, (heading){marks[mark->kind], ICON_FIELD}, mark->span);
 }
 
 static void add_declaration(request *r, json_t *list, const syntax_declaration *whole)
@@ -82,6 +83,7 @@ static void add_declaration(request *r, json_t *list, const syntax_declaration *
         [DECLARATION_INPUT] = {"input", ICON_PROPERTY},
         [DECLARATION_VAR] = {"var", ICON_VARIABLE},
         [DECLARATION_PREDICATE] = {"predicate", ICON_PROPERTY},
+        [DECLARATION_TIMER] = {"timer", ICON_VARIABLE},
         [DECLARATION_EVENT] = {"event", ICON_EVENT},
         [DECLARATION_SIGNAL] = {"signal", ICON_EVENT},
         [DECLARATION_FACING] = {"facing", ICON_PROPERTY},

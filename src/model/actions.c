@@ -31,7 +31,7 @@ static void check_request(checker *check, const syntax_action *written, model_ac
         action->number = check->building->play_count++;
     }
     action->layer =
-        on ? checker_resolve(check, SYMBOL_LAYER, on->layer) : checker_layer_of(check, check->scope);
+        on ? checker_resolve(check, SYMBOL_LAYER, on->name) : checker_layer_of(check, check->scope);
     check->scope.layer = &action->layer;
     action->fade = check_in_action(
         check, action->kind == MODEL_FADE ? written->value : option_value(options, OPTION_FADE),
@@ -41,6 +41,9 @@ static void check_request(checker *check, const syntax_action *written, model_ac
     action->from = from ? check_start(check, from->position, action->id) : NULL;
     check->scope.layer = NULL;
     action->restarts = syntax_find_option(options, OPTION_RESTART) != NULL;
+    action->syncs = syntax_find_option(options, OPTION_SYNC) != NULL;
+    action->eases = action->kind == MODEL_FADE ? syntax_find_option(options, OPTION_EASE) != NULL
+                                               : check_ease(check, options);
 }
 
 static void report_argument_count(checker *check, const syntax_action *written, const model_message *message,
@@ -105,8 +108,10 @@ static model_id resolve_variable(checker *check, const syntax_name *written)
     const syntax_name *name = checker_expand_name(check, written);
     if (!name)
         return MODEL_NONE;
-    // An argument is looked up at its use, where no event is in scope.
-    const model_symbol *symbol = name == written ? checker_find_parameter(check, name->text) : NULL;
+    // An argument is looked up at its use.
+    taking *line =
+        name == written ? check->scope.taking : checker_find_argument(check, written)->path.where.taking;
+    const model_symbol *symbol = checker_find_parameter(check, line, name);
     symbol = symbol ? symbol : model_find(check->chart, SYMBOL_VALUE, name->text);
     if (!symbol) {
         diagnostic *error = checker_report_unknown(check, SYMBOL_VALUE, name, (suggestion){0});
@@ -142,30 +147,90 @@ static void check_assignment(checker *check, const syntax_action *written, model
 
 static void check_branches(checker *check, const syntax_branch *written, model_action *action)
 {
+    // The parser has limited what is written in one place, but templates add their own nesting.
+    if (!checker_within_depth(check, check->block_depth, "blocks", written->span))
+        return;
+    check->block_depth++;
     for (; written && checker_spend(check, 1, written->span); written = written->next) {
         model_branch branch = {.span = written->span};
         branch.condition = check_in_action(check, written->condition, MODEL_BOOL, "the condition of an `if`");
         check_block(check, written->actions, &branch.actions);
         ARRAY_APPEND(check->memory, &action->branches, branch);
     }
+    check->block_depth--;
 }
 
-void check_block(checker *check, const syntax_action *written, model_block *block)
+static void check_timer_start(checker *check, const syntax_action *written, model_action *action)
+{
+    action->id = checker_resolve(check, SYMBOL_TIMER, written->name);
+    action->value = check_in_action(check, written->value, MODEL_DURATION, "a timer's length");
+}
+
+static void add_clear(checker *check, const syntax_action *written, model_block *block)
+{
+    const syntax_name *name = checker_expand_name(check, written->name);
+    const model_symbol *symbol = name ? model_find_clearable(check->chart, name->text) : NULL;
+    if (!symbol) {
+        if (name)
+            checker_report_unknown(check, SYMBOL_GROUP, name, (suggestion){0});
+        return;
+    }
+    checker_refer(check, symbol, name->span, MODEL_MENTIONS);
+    model_action action = {MODEL_CLEAR, symbol->id, MODEL_NONE, .span = written->span};
+    if (symbol->kind == SYMBOL_TIMER) {
+        action.kind = MODEL_START;
+        action.value = make_constant(check, type_of(MODEL_DURATION), (model_scalar){0}, written->span);
+    }
+    if (symbol->kind != SYMBOL_GROUP) {
+        ARRAY_APPEND(check->memory, block, action);
+        return;
+    }
+    model_ids events = check->group_events.items[symbol->id];
+    for (size_t i = 0; i < events.count && checker_spend(check, ACTION_WORK, written->span); i++) {
+        action.id = events.items[i];
+        ARRAY_APPEND(check->memory, block, action);
+    }
+}
+
+static void add_used_actions(checker *check, const syntax_action *use, model_block *block)
+{
+    const syntax_state *body = begin_use(check, use, true);
+    if (!body)
+        return;
+    for (const syntax_item *item = body->items; item && !checker_stopped(check); item = item->next)
+        check_block(check, item->actions, block);
+    end_use(check);
+}
+
+static void add_action(checker *check, const syntax_action *written, model_block *block)
 {
     static const model_action_kind kinds[] = {
         [ACTION_PLAY] = MODEL_PLAY,  [ACTION_STOP] = MODEL_STOP,       [ACTION_FADE] = MODEL_FADE,
         [ACTION_EMIT] = MODEL_EMIT,  [ACTION_RAISE] = MODEL_RAISE,     [ACTION_ASSIGN] = MODEL_ASSIGN,
-        [ACTION_ADD] = MODEL_ASSIGN, [ACTION_SUBTRACT] = MODEL_ASSIGN, [ACTION_IF] = MODEL_IF};
+        [ACTION_ADD] = MODEL_ASSIGN, [ACTION_SUBTRACT] = MODEL_ASSIGN, [ACTION_IF] = MODEL_IF,
+        [ACTION_START] = MODEL_START};
+    model_action action = {kinds[written->kind], MODEL_NONE, MODEL_NONE, .span = written->span};
+    if (action.kind == MODEL_IF)
+        check_branches(check, written->branches, &action);
+    else if (action.kind == MODEL_ASSIGN)
+        check_assignment(check, written, &action);
+    else if (action.kind == MODEL_EMIT || action.kind == MODEL_RAISE)
+        check_message(check, written, &action);
+    else if (action.kind == MODEL_START)
+        check_timer_start(check, written, &action);
+    else
+        check_request(check, written, &action);
+    ARRAY_APPEND(check->memory, block, action);
+}
+
+void check_block(checker *check, const syntax_action *written, model_block *block)
+{
     for (; written && checker_spend(check, ACTION_WORK, written->span); written = written->next) {
-        model_action action = {kinds[written->kind], MODEL_NONE, MODEL_NONE, .span = written->span};
-        if (action.kind == MODEL_IF)
-            check_branches(check, written->branches, &action);
-        else if (action.kind == MODEL_ASSIGN)
-            check_assignment(check, written, &action);
-        else if (action.kind == MODEL_EMIT || action.kind == MODEL_RAISE)
-            check_message(check, written, &action);
+        if (written->kind == ACTION_USE)
+            add_used_actions(check, written, block);
+        else if (written->kind == ACTION_CLEAR)
+            add_clear(check, written, block);
         else
-            check_request(check, written, &action);
-        ARRAY_APPEND(check->memory, block, action);
+            add_action(check, written, block);
     }
 }

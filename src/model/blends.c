@@ -71,10 +71,28 @@ static void check_places_given(checker *check, const syntax_declaration *written
     diagnostic_help(check->problems, error, "%s", reason);
 }
 
+static void check_free(checker *check, const syntax_option *option, const model_blend *blend,
+                       model_node *node)
+{
+    if (!option || node->motion == MODEL_NONE)
+        return;
+    const model_motion *motion = &check->chart->motions.items[node->motion];
+    node->is_free = blend->is_smooth && !motion->is_blend;
+    if (node->is_free)
+        return;
+    diagnostic *error =
+        checker_error(check, CODE_BAD_BLEND, option->span, "only a clip in a `smooth` blend can be `free`");
+    if (motion->is_blend)
+        diagnostic_help(check->problems, error, "'%s' is a blend", motion->name);
+    else
+        diagnostic_help(check->problems, error,
+                        "this blend plays one clip at a time; `restart` starts each from 0");
+}
+
 static void check_nodes(checker *check, const syntax_declaration *written,
                         const model_expression *const *axes, model_blend *blend)
 {
-    if (!written->nodes && !written->is_partial)
+    if (!written->nodes && !written->is_partial && !syntax_find_option(written->options, OPTION_ELSE))
         checker_error(check, CODE_BAD_BLEND, written->names->span, "the blend '%s' has no nodes",
                       written->names->text);
     check_places_given(check, written, axes, blend->dimensions);
@@ -88,6 +106,7 @@ static void check_nodes(checker *check, const syntax_declaration *written,
             check_place(check, at, axes, blend->dimensions, &node);
         node.speed = check_expression(check, option_value(next->options, OPTION_SPEED), type_of(MODEL_FLOAT),
                                       ALLOWED_IN_BLEND, "a node's `speed`");
+        check_free(check, syntax_find_option(next->options, OPTION_FREE), blend, &node);
         ARRAY_APPEND(check->memory, &blend->nodes, node);
     }
 }
@@ -98,25 +117,38 @@ static void report_missing_node(checker *check, const syntax_name *blend, const 
         return;
     diagnostic *error = checker_error(check, CODE_UNKNOWN_MOTION, blend->span,
                                       "the blend '%s' needs a clip or blend named '%s'", blend->text, name);
-    diagnostic_help(check->problems, error, "declare it, or list the nodes in a body");
+    diagnostic_help(check->problems, error, "declare it, list the nodes in a body, or add an `else`");
+}
+
+// Whether a blend goes by one enum or facing. If so, `count` is how many members or sectors that has.
+static bool count_cases(const model *chart, const model_blend *blend, const model_expression *axis,
+                        size_t *count)
+{
+    bool is_facing = axis->operation == MODEL_VALUE && chart->values.items[axis->id].kind == MODEL_FACING;
+    if (blend->dimensions != 1 || (axis->type.kind != MODEL_ENUM && !is_facing))
+        return false;
+    *count = is_facing ? (size_t)chart->values.items[axis->id].facing.sectors
+                       : chart->enums.items[axis->type.enumeration].members.count;
+    return true;
 }
 
 // A blend without a body has a node for each sector of a facing, or each member of an enum.
-static void imply_nodes(checker *check, const syntax_name *name, const model_expression *axis,
+static void imply_nodes(checker *check, const syntax_name *name, const model_expression *axis, bool has_else,
                         model_blend *blend)
 {
     const model *chart = check->chart;
     const model_names *members =
         axis->type.kind == MODEL_ENUM ? &chart->enums.items[axis->type.enumeration].members : NULL;
-    bool is_facing = axis->operation == MODEL_VALUE && chart->values.items[axis->id].kind == MODEL_FACING;
-    if (blend->dimensions != 1 || (!members && !is_facing)) {
+    size_t count;
+    if (!count_cases(chart, blend, axis, &count)) {
+        if (has_else)
+            return;
         diagnostic *error =
             checker_error(check, CODE_BAD_BLEND, name->span, "the blend '%s' has no nodes", name->text);
         diagnostic_help(check->problems, error,
                         "list them in `{ }`; only a blend by a facing or an enum can leave them out");
         return;
     }
-    size_t count = members ? members->count : (size_t)chart->values.items[axis->id].facing.sectors;
     buffer implied = {.memory = check->memory};
     for (size_t i = 0; i < count && checker_spend_on_name(check, name); i++) {
         buffer_truncate(&implied, 0);
@@ -125,6 +157,8 @@ static void imply_nodes(checker *check, const syntax_name *name, const model_exp
         else
             buffer_format(&implied, "%s%zu", name->text, i);
         const model_symbol *symbol = model_find(chart, SYMBOL_MOTION, buffer_text(&implied));
+        if (!symbol && has_else)
+            continue;
         if (!symbol) {
             report_missing_node(check, name, buffer_text(&implied));
             return;
@@ -132,7 +166,36 @@ static void imply_nodes(checker *check, const syntax_name *name, const model_exp
         if (symbol->id == MODEL_NONE)
             report_unplayable(check, symbol->name, name->span);
         checker_refer(check, symbol, name->span, MODEL_IMPLIES);
-        ARRAY_APPEND(check->memory, &blend->nodes, (model_node){symbol->id, {(float)i, 0}, NULL, name->span});
+        ARRAY_APPEND(check->memory, &blend->nodes,
+                     (model_node){symbol->id, {(float)i, 0}, .span = name->span});
+    }
+}
+
+// An `else` is a node at each member or sector that has none.
+static void fill_gaps(checker *check, const syntax_option *fallback, const model_expression *axis,
+                      model_blend *blend)
+{
+    model_id motion = checker_resolve(check, SYMBOL_MOTION, fallback->name);
+    size_t count;
+    if (is_broken(axis))
+        return;
+    if (!count_cases(check->chart, blend, axis, &count)) {
+        diagnostic *error = checker_error(check, CODE_BAD_BLEND, fallback->span,
+                                          "only a blend by one enum or facing can have an `else`");
+        diagnostic_help(check->problems, error, "in any other, the nearest node plays");
+        return;
+    }
+    bool *has_node =
+        checker_spend(check, count, fallback->span) ? ARENA_ARRAY(check->memory, bool, count) : NULL;
+    for (size_t i = 0; has_node && i < blend->nodes.count; i++) {
+        float at = blend->nodes.items[i].at[0];
+        if (at >= 0 && at < (float)count && at == (float)(size_t)at)
+            has_node[(size_t)at] = true;
+    }
+    for (size_t i = 0; has_node && i < count; i++) {
+        if (!has_node[i] && checker_has_room(check, blend->nodes.count, "nodes", fallback->span))
+            ARRAY_APPEND(check->memory, &blend->nodes,
+                         (model_node){motion, {(float)i, 0}, .span = fallback->span});
     }
 }
 
@@ -150,15 +213,28 @@ static void check_blend(checker *check, const syntax_declaration *written, model
     blend->is_smooth = syntax_find_option(options, OPTION_SMOOTH) != NULL;
     blend->locks = syntax_find_option(options, OPTION_LOCK) != NULL;
     blend->restarts = syntax_find_option(options, OPTION_RESTART) != NULL;
+    blend->syncs = syntax_find_option(options, OPTION_SYNC) != NULL;
+    const syntax_option *ease = syntax_find_option(options, OPTION_EASE);
+    if (ease && blend->is_smooth) {
+        diagnostic *error =
+            checker_error(check, CODE_BAD_BLEND, ease->span, "a `smooth` blend cannot `ease`");
+        diagnostic_help(check->problems, error,
+                        "its `fade` follows the values in a straight line; `ease` is for a change of clip");
+    } else {
+        blend->eases = check_ease(check, options);
+    }
     blend->fade = check_expression(check, option_value(options, OPTION_FADE), type_of(MODEL_DURATION),
                                    ALLOWED_IN_BLEND, "a blend's `fade`");
     model_scalar amount;
     if (check_amount(check, option_value(options, OPTION_HYSTERESIS), MODEL_FLOAT, "`hysteresis`", &amount))
         blend->hysteresis = amount.real;
+    const syntax_option *fallback = syntax_find_option(options, OPTION_ELSE);
     if (written->has_body)
         check_nodes(check, written, axes, blend);
     else if (!is_broken(axes[0]) && !written->is_partial)
-        imply_nodes(check, written->names, axes[0], blend);
+        imply_nodes(check, written->names, axes[0], fallback != NULL, blend);
+    if (fallback)
+        fill_gaps(check, fallback, axes[0], blend);
 }
 
 // How a blend nests. All zero for a clip, and for a blend that has not been reached yet.

@@ -1,6 +1,8 @@
 // Gives types to functions and queries.
 #include "model/checker.h"
 
+#include "base/number.h"
+
 #include <string.h>
 
 enum { MOST_ARGUMENTS = 3 };
@@ -18,12 +20,13 @@ typedef struct function {
     model_operation operation;
     model_symbol_kind queried;
     const model_expression *(*check)(checker *check, call *made); // NULL for a query
+    model_type_kind answer;                                       // of a query
 } function;
 
-// Gives the arguments one type, which is a number or a duration.
-static bool unify_amounts(checker *check, call *made)
+// Gives the first arguments one type, which is a number or a duration.
+static bool unify_amounts(checker *check, call *made, size_t count)
 {
-    for (size_t i = 0; i < made->function->arity; i++) {
+    for (size_t i = 0; i < count; i++) {
         const model_expression *given = made->arguments[i];
         if (given->type.kind == MODEL_BOOL || given->type.kind == MODEL_ENUM) {
             diagnostic *error = checker_error(check, CODE_TYPE_MISMATCH, given->span,
@@ -35,7 +38,7 @@ static bool unify_amounts(checker *check, call *made)
     }
     // The second round brings along the early arguments, if a later one widened the first.
     for (size_t round = 0; round < 2; round++) {
-        for (size_t i = 1; i < made->function->arity; i++) {
+        for (size_t i = 1; i < count; i++) {
             if (!checker_unify(check, &made->arguments[0], &made->arguments[i], "mix", made->span))
                 return false;
         }
@@ -45,7 +48,7 @@ static bool unify_amounts(checker *check, call *made)
 
 static const model_expression *check_amounts(checker *check, call *made)
 {
-    if (!unify_amounts(check, made))
+    if (!unify_amounts(check, made, made->function->arity))
         return broken_expression();
     const model_expression **given = made->arguments;
     model_operation operation = made->function->operation;
@@ -56,7 +59,7 @@ static const model_expression *check_amounts(checker *check, call *made)
 
 static const model_expression *check_clamp(checker *check, call *made)
 {
-    if (!unify_amounts(check, made))
+    if (!unify_amounts(check, made, made->function->arity))
         return broken_expression();
     const model_expression **given = made->arguments;
     const model_expression *raised =
@@ -70,6 +73,44 @@ static const model_expression *check_length(checker *check, call *made)
     const model_expression *x = checker_convert(check, made->arguments[0], real, "an argument of `length`");
     const model_expression *y = checker_convert(check, made->arguments[1], real, "an argument of `length`");
     return make_binary(check, MODEL_LENGTH, real, x, y, made->span);
+}
+
+static const model_expression *check_of_float(checker *check, call *made)
+{
+    model_type real = type_of(MODEL_FLOAT);
+    const char *subject =
+        made->function->operation == MODEL_SQRT ? "the argument of `sqrt`" : "the argument of `floor`";
+    return make_unary(check, made->function->operation, real,
+                      checker_convert(check, made->arguments[0], real, subject), made->span);
+}
+
+// Ints and durations keep their sign on the way to a float, so one instruction serves.
+static const model_expression *check_sign(checker *check, call *made)
+{
+    if (!unify_amounts(check, made, 1))
+        return broken_expression();
+    const model_expression *given = made->arguments[0];
+    if (given->type.kind == MODEL_DURATION) {
+        const model_expression *second =
+            make_constant(check, given->type, (model_scalar){FLICKS_PER_SECOND}, given->span);
+        given = check_arithmetic(check, given, MODEL_DIVIDE, second, given->span);
+    }
+    return make_unary(check, MODEL_SIGN, type_of(MODEL_INT),
+                      checker_convert(check, given, type_of(MODEL_FLOAT), ""), made->span);
+}
+
+static const model_expression *check_lerp(checker *check, call *made)
+{
+    if (!unify_amounts(check, made, 2))
+        return broken_expression();
+    const model_expression **given = made->arguments;
+    model_type type = is_number(given[0]->type) ? type_of(MODEL_FLOAT) : given[0]->type;
+    model_operand operands[] = {{.expression = checker_convert(check, given[0], type, "")},
+                                {.expression = checker_convert(check, given[1], type, "")},
+                                {.expression = checker_convert(check, given[2], type_of(MODEL_FLOAT),
+                                                               "the last argument of `lerp`")}};
+    return make_node(check, MODEL_LERP, type, arena_copy(check->memory, operands, sizeof operands),
+                     COUNT_OF(operands), made->span);
 }
 
 static const model_expression *check_int(checker *check, call *made)
@@ -96,14 +137,29 @@ static const function functions[] = {
     {"random", "random(low, high)", 2, MODEL_RANDOM, .check = check_amounts},
     {"clamp", "clamp(x, low, high)", 3, .check = check_clamp},
     {"length", "length(x, y)", 2, .check = check_length},
+    {"sqrt", "sqrt(x)", 1, MODEL_SQRT, .check = check_of_float},
+    {"floor", "floor(x)", 1, MODEL_FLOOR, .check = check_of_float},
+    {"sign", "sign(x)", 1, .check = check_sign},
+    {"lerp", "lerp(a, b, t)", 3, .check = check_lerp},
     {"int", "int(x)", 1, .check = check_int},
     {"float", "float(x)", 1, .check = check_float},
-    {"in", "in(state)", 1, MODEL_IN, .queried = SYMBOL_STATE},
-    {"finished", "finished(layer)", 1, MODEL_FINISHED, .queried = SYMBOL_LAYER},
-    {"progress", "progress(layer)", 1, MODEL_PROGRESS, .queried = SYMBOL_LAYER},
-    {"playing", "playing(motion)", 1, MODEL_PLAYING, .queried = SYMBOL_MOTION},
-    {"during", "during(window)", 1, MODEL_DURING, .queried = SYMBOL_WINDOW},
+    {"in", "in(state)", 1, MODEL_IN, SYMBOL_STATE, .answer = MODEL_BOOL},
+    {"finished", "finished(layer)", 1, MODEL_FINISHED, SYMBOL_LAYER, .answer = MODEL_BOOL},
+    {"progress", "progress(layer)", 1, MODEL_PROGRESS, SYMBOL_LAYER, .answer = MODEL_FLOAT},
+    {"remaining", "remaining(layer)", 1, MODEL_REMAINING, SYMBOL_LAYER, .answer = MODEL_DURATION},
+    {"playing", "playing(motion)", 1, MODEL_PLAYING, SYMBOL_MOTION, .answer = MODEL_BOOL},
+    {"during", "during(window)", 1, MODEL_DURING, SYMBOL_WINDOW, .answer = MODEL_BOOL},
+    {"running", "running(timer)", 1, MODEL_RUNNING, SYMBOL_TIMER, .answer = MODEL_BOOL},
+    {"weight", "weight(clip)", 1, MODEL_WEIGHT, SYMBOL_MOTION, .answer = MODEL_FLOAT},
+    {"phase", "phase(clip)", 1, MODEL_PHASE, SYMBOL_MOTION, .answer = MODEL_FLOAT},
+    {"curve", "curve(name)", 1, MODEL_CURVE, SYMBOL_CURVE, .answer = MODEL_FLOAT},
+    {"travel", "travel(name)", 1, MODEL_TRAVEL, SYMBOL_TRAVEL, .answer = MODEL_FLOAT},
 };
+
+static bool reads_pose(const function *query)
+{
+    return query->operation >= MODEL_WEIGHT && query->operation <= MODEL_TRAVEL;
+}
 
 static const function *find_function(const char *name)
 {
@@ -138,16 +194,28 @@ static const model_expression *check_query(checker *check, const function *query
     const syntax_expression *given = written->call.arguments;
     if (given->kind == EXPRESSION_BROKEN)
         return broken_expression();
-    if (given->kind != EXPRESSION_PATH || (given->path->next && query->queried != SYMBOL_STATE)) {
+    if (given->kind != EXPRESSION_PATH ||
+        (given->path->next && query->queried != SYMBOL_STATE && query->queried != SYMBOL_WINDOW)) {
         diagnostic *error =
             checker_error(check, CODE_WRONG_ARGUMENTS, given->span, "`%s` takes a name", query->name);
         diagnostic_help(check->problems, error, "write `%s`", query->usage);
         return broken_expression();
     }
+    if (query->queried == SYMBOL_WINDOW) {
+        model_id layer, window = checker_resolve_mark(check, SYMBOL_WINDOW, given->path, &layer);
+        return make_during(check, window, layer, written->span);
+    }
     model_id id = query->queried == SYMBOL_STATE ? resolve_active_state(check, given)
                                                  : checker_resolve(check, query->queried, given->path);
-    model_type_kind result = query->operation == MODEL_PROGRESS ? MODEL_FLOAT : MODEL_BOOL;
-    return make_leaf(check, query->operation, id, type_of(result), written->span);
+    if (id != MODEL_NONE && reads_pose(query) && query->queried == SYMBOL_MOTION &&
+        check->chart->motions.items[id].is_blend) {
+        diagnostic *error =
+            checker_error(check, CODE_WRONG_ARGUMENTS, given->span, "`%s` takes a clip, but '%s' is a blend",
+                          query->name, check->chart->motions.items[id].name);
+        diagnostic_help(check->problems, error, "a pose holds clips: name one of the blend's");
+        return broken_expression();
+    }
+    return make_leaf(check, query->operation, id, type_of(query->answer), written->span);
 }
 
 static void report_unknown_function(checker *check, const syntax_name *name)
@@ -161,6 +229,8 @@ static void report_unknown_function(checker *check, const syntax_name *name)
     suggestion search = {.wrong = name->text};
     buffer names = {.memory = check->memory};
     for (size_t i = 0; error && i < COUNT_OF(functions); i++) {
+        if (check->building && reads_pose(&functions[i]))
+            continue;
         suggestion_offer(&search, functions[i].name);
         buffer_format(&names, "%s%s", i ? ", " : "", functions[i].name);
     }

@@ -44,7 +44,7 @@ const model_expression *model_check_expression(arena *memory, const model *chart
 {
     static const unsigned allowed[] = {[MODEL_RULES_CONSTANT] = ALLOWED_IN_CONSTANT,
                                        [MODEL_RULES_GUARD] = ALLOWED_IN_GUARD,
-                                       [MODEL_RULES_OBSERVER] = ALLOWED_IN_ACTION & ~USES_RANDOM};
+                                       [MODEL_RULES_OBSERVER] = ALLOWED_IN_SCENARIO};
     checker check = {memory, problems, chart,
                      .scope = {.state = chart->states.count ? MODEL_ROOT : MODEL_NONE}};
     const model_expression *result =

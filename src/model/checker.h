@@ -19,11 +19,18 @@ enum {
     NAME_BYTES_PER_WORK = 64,
 };
 
+// The events of an `on`, which is read once for each if it reads a parameter.
+typedef struct taking {
+    model_ids events;
+    size_t current; // the one whose parameters the names mean
+    bool reads_parameter;
+} taking;
+
 // Where something is written, which decides what its names mean.
 typedef struct scope {
     model_id state;                    // MODEL_NONE in a file without a chart
     const struct expansion *expansion; // the use of a template that is being read, or NULL
-    const model_ids *events;           // those of the `on` that is being read, or NULL
+    struct taking *taking;             // the `on` that is being read, or NULL
     const model_id *layer;             // that of the `play`, `stop` or `fade` that is being read, or NULL
 } scope;
 
@@ -44,6 +51,7 @@ typedef struct argument {
 
 typedef struct expansion {
     model_id symbol; // the template
+    const struct expansion *outer;
     argument **arguments;
     span use_span, outermost_span;
     uint32_t depth;
@@ -75,7 +83,7 @@ typedef struct clip_draft {
     const art_clip *rival; // an imported clip of the same name that differs
     const syntax_declaration *last_applied;
     const syntax_expression *length, *frames, *stride;
-    bool loops;
+    bool loops, pingpong;
     ARRAY(const syntax_mark *) marks;
 } clip_draft;
 
@@ -91,7 +99,7 @@ typedef struct checker {
     bool is_halted; // a limit was passed
     size_t work, matching_work;
     size_t value_counts[MODEL_FACING + 1], sector_count, blend_tree_size;
-    uint32_t expression_depth;
+    uint32_t expression_depth, block_depth;
 
     // After these faults, a name that is not found may have been declared in what was lost.
     bool lost_import, lost_art, lost_states;
@@ -102,6 +110,7 @@ typedef struct checker {
     ARRAY(template_entry) templates;
     ARRAY(pending_item) pending;
     ARRAY(argument *) arguments;
+    ARRAY(model_ids) group_events; // for each group
     ARRAY(clip_draft) drafts;
     name_map draft_names;
     bool *lacks_frames; // for each motion: it is, or can choose, a clip without frames
@@ -149,7 +158,7 @@ model_id checker_declare(checker *check, model_symbol symbol);
 model_id checker_declare_written(checker *check, model_symbol_kind kind, size_t id, model_id owner,
                                  const syntax_name *name, span whole);
 
-// Declares a layer, marker or window unless it exists, and returns its id.
+// Declares a layer, marker, window, curve, travel or group unless it exists, and returns its id.
 model_id checker_declare_name(checker *check, model_symbol_kind kind, const char *name, span place,
                               bool is_imported);
 
@@ -158,8 +167,14 @@ void checker_refer(checker *check, const model_symbol *symbol, span place, model
 // The member, parameter or child state that a symbol owns, or NULL.
 const model_symbol *model_find_owned(const model *chart, model_id owner, const char *name);
 
+// The event, group or timer that has a name, or NULL.
+const model_symbol *model_find_clearable(const model *chart, const char *name);
+
 // The id of what a name means in the current scope. The name may be a template's parameter.
 model_id checker_resolve(checker *check, model_symbol_kind kind, const syntax_name *name);
+
+// The same for a name that has been expanded already.
+model_id checker_resolve_expanded(checker *check, model_symbol_kind kind, const syntax_name *name);
 
 static inline model_id checker_symbol_id(const checker *check, const model_symbol *symbol)
 {
@@ -178,6 +193,10 @@ const syntax_name *checker_expand_name(checker *check, const syntax_name *name);
 // The state or history that a path means in the current scope.
 model_id checker_resolve_state(checker *check, const syntax_name *names);
 
+// The marker or window that `hit` or `arms.hit` means. `layer` is set to MODEL_NONE for the first form.
+model_id checker_resolve_mark(checker *check, model_symbol_kind kind, const syntax_name *names,
+                              model_id *layer);
+
 // The layer that a `play` or a bare `finished` means in `where`.
 model_id checker_layer_of(const checker *check, scope where);
 
@@ -187,6 +206,9 @@ const model_expression *broken_expression(void);
 const model_expression *make_constant(checker *check, model_type type, model_scalar value, span place);
 const model_expression *make_leaf(checker *check, model_operation operation, model_id id, model_type type,
                                   span place);
+
+// `layer` is MODEL_NONE for any.
+const model_expression *make_during(checker *check, model_id window, model_id layer, span place);
 
 // Folds the node if it can. `operands` must live in the arena.
 const model_expression *make_node(checker *check, model_operation operation, model_type type,
@@ -243,11 +265,11 @@ const model_expression *check_arithmetic(checker *check, const model_expression 
                                          model_operation operation, const model_expression *right,
                                          span place);
 
-// Whether a function takes the name of a state, layer, motion or window rather than a value.
+// Whether a function takes the name of a state, a layer or the like rather than a value.
 bool is_query_name(const char *name);
 
-// The parameter of the event being taken that has a name, or NULL.
-const model_symbol *checker_find_parameter(const checker *check, const char *name);
+// The parameter that has a name, and one type, in all the events that are being taken; or NULL.
+const model_symbol *checker_find_parameter(checker *check, taking *line, const syntax_name *name);
 
 // rules.c
 
@@ -255,10 +277,11 @@ const model_symbol *checker_find_parameter(const checker *check, const char *nam
 enum {
     ALLOWED_IN_CONSTANT = 0,
     ALLOWED_IN_FACING = USES_INPUT,
-    ALLOWED_IN_ACTION = UINT16_MAX,
-    ALLOWED_IN_DELAY = ALLOWED_IN_ACTION & ~USES_PROGRESS,
-    ALLOWED_IN_GUARD = ALLOWED_IN_DELAY & ~(USES_RANDOM | USES_ELAPSED_FREELY),
-    ALLOWED_IN_BLEND = ALLOWED_IN_GUARD & ~(USES_PLAYING | USES_DURING),
+    ALLOWED_IN_ACTION = UINT16_MAX & ~USES_POSE,
+    ALLOWED_IN_SCENARIO = UINT16_MAX & ~USES_RANDOM,
+    ALLOWED_IN_DELAY = ALLOWED_IN_ACTION & ~(USES_PROGRESS | USES_PROGRESS_FREELY),
+    ALLOWED_IN_GUARD = ALLOWED_IN_ACTION & ~(USES_RANDOM | USES_ELAPSED_FREELY | USES_PROGRESS_FREELY),
+    ALLOWED_IN_BLEND = ALLOWED_IN_GUARD & ~(USES_PLAYING | USES_DURING | USES_PROGRESS),
 };
 
 // Checks a whole expression, converted to `wanted` unless that is MODEL_BROKEN. `subject` names its place in
@@ -277,6 +300,9 @@ bool check_count(checker *check, const syntax_expression *written, const char *s
 // Reports what an expression reads that is not allowed.
 const model_expression *checker_restrict(checker *check, const model_expression *value, unsigned allowed,
                                          const char *subject);
+
+// Whether the options have `ease`. Warns if they have no `fade` for it to shape.
+bool check_ease(checker *check, const syntax_option *options);
 
 size_t count_expressions(const syntax_expression *list);
 
@@ -300,8 +326,10 @@ void check_behaviour(checker *check);                                           
 
 // Between stages.
 
-// Starts a use of a template, and returns it with its entry; the caller clears `is_expanding` after the body.
-const expansion *begin_use(checker *check, const syntax_item *use, template_entry **entry); // templates.c
+// Starts a use of a template, in a block or in a state's body, and returns the template's body. The caller
+// reads that and then calls end_use, unless the result was NULL.
+const syntax_state *begin_use(checker *check, const syntax_action *use, bool is_in_block); // templates.c
+void end_use(checker *check);
 
 // Adds a state below `state.parent`, with its symbol. Its `end` and its children are filled in as states
 // follow.
@@ -315,6 +343,34 @@ void check_block(checker *check, const syntax_action *written, model_block *bloc
 // Checks a place in a clip that is not a frame. The result is a duration or a float.
 const model_expression *check_position(checker *check, const syntax_expression *written,
                                        unsigned allowed); // timelines.c
+
+// A clip whose body is being read.
+typedef struct timeline {
+    checker *check;
+    const char *name;
+    model_clip *clip;
+    bool lost_frames; // its `frames` had an error
+} timeline;
+
+// Whether a position lies in the clip, and if so where. `is_end` allows the frame after the last.
+bool find_time(const timeline *line, const syntax_position *written, bool is_end,
+               int64_t *time); // timelines.c
+
+// Adds a written curve or travel to a clip. Once all are there, order_tracks keeps the last of each name.
+void add_track(const timeline *line, const syntax_mark *written); // tracks.c
+void order_tracks(const timeline *line);
+
+// Reports a curve or a travel that one `clip` statement gives twice.
+void check_track_names(checker *check, const syntax_mark *body);
+
+static inline model_symbol_kind symbol_kind_of_mark(const syntax_mark *mark)
+{
+    static const model_symbol_kind kinds[] = {[MARK_MARKER] = SYMBOL_MARKER,
+                                              [MARK_WINDOW] = SYMBOL_WINDOW,
+                                              [MARK_CURVE] = SYMBOL_CURVE,
+                                              [MARK_TRAVEL] = SYMBOL_TRAVEL};
+    return kinds[mark->kind];
+}
 
 // Reports a mention of a clip that was left out of the model.
 void report_unplayable(checker *check, const char *name, span place); // clips.c

@@ -1,4 +1,5 @@
-// Gathers what art files and `clip` statements say of each clip, and declares the clips, markers and windows.
+// Gathers what art files and `clip` statements say of each clip, and declares the clips and the names in
+// them.
 #include "model/checker.h"
 
 #include "table/arithmetic.h"
@@ -65,8 +66,14 @@ static void declare_written(checker *check, const syntax_declaration *written)
                                             .whole_span = written->span});
     }
     for (const syntax_mark *mark = written->marks; mark; mark = mark->next)
-        checker_declare_name(check, mark->is_window ? SYMBOL_WINDOW : SYMBOL_MARKER, mark->name->text,
-                             mark->name->span, false);
+        checker_declare_name(check, symbol_kind_of_mark(mark), mark->name->text, mark->name->span, false);
+    check_track_names(check, written->marks);
+}
+
+static void set_looping(clip_draft *draft, syntax_option_kind kind)
+{
+    draft->loops = kind != OPTION_ONCE;
+    draft->pingpong = kind == OPTION_PINGPONG;
 }
 
 static void apply_statement(checker *check, const syntax_declaration *written, clip_draft *draft)
@@ -82,7 +89,7 @@ static void apply_statement(checker *check, const syntax_declaration *written, c
         else if (option->kind == OPTION_STRIDE)
             draft->stride = option->value;
         else
-            draft->loops = option->kind == OPTION_LOOP;
+            set_looping(draft, option->kind);
     }
     for (const syntax_mark *mark = written->marks; mark && checker_spend(check, 1, mark->span);
          mark = mark->next)
@@ -214,8 +221,9 @@ void declare_clips(checker *check)
     for (size_t i = 0; i < check->drafts.count && !checker_stopped(check); i++) {
         const clip_draft *draft = &check->drafts.items[i];
         model_symbol *symbol = &chart->symbols.items[draft->symbol];
-        model_motion motion = {symbol->name, symbol->span, .is_imported = symbol->is_imported,
-                               .clip = {length_of(check, draft), .loops = draft->loops}};
+        model_motion motion = {
+            symbol->name, symbol->span, .is_imported = symbol->is_imported,
+            .clip = {length_of(check, draft), .loops = draft->loops, .pingpong = draft->pingpong}};
         motion.number = (uint32_t)chart->motions.count;
         if (motion.clip.length > 0 && ARRAY_APPEND(check->memory, &chart->motions, motion)) {
             symbol->id = motion.number;

@@ -47,6 +47,15 @@ typedef enum model_operation {
     MODEL_DURING,    // `id` is a window
     MODEL_ELAPSED,   // `id` is the state whose time it is
     MODEL_PROGRESS,  // `id` is a layer
+    MODEL_REMAINING, // `id` is a layer
+    MODEL_DURING_ON, // `id` is a window, and `layer` the only one on which it counts
+    MODEL_RUNNING,   // `id` is a named timer
+
+    // Leaves that only a scenario may read. `id` is a clip, a clip, a curve and a travel.
+    MODEL_WEIGHT,
+    MODEL_PHASE,
+    MODEL_CURVE,
+    MODEL_TRAVEL,
 
     // One operand.
     MODEL_NOT,
@@ -54,6 +63,9 @@ typedef enum model_operation {
     MODEL_ABS,
     MODEL_TO_INT,   // of a float, a bool or an enum
     MODEL_TO_FLOAT, // of an int, whether written or implied: operands never mix ints and floats
+    MODEL_SQRT,     // these three are of a float
+    MODEL_FLOOR,
+    MODEL_SIGN,
 
     // Two operands of one type. A comparison of `elapsed` with a constant has the constant on the right.
     MODEL_EQUAL,
@@ -74,6 +86,9 @@ typedef enum model_operation {
 
     // Three operands: the condition, then two of the node's type, of which it chooses one.
     MODEL_CHOICE,
+
+    // Three operands: two floats or two durations, then a float.
+    MODEL_LERP,
 
     // Two or more operands, applied from the left, each but the first by its `joined_by`. Every partial
     // result
@@ -101,9 +116,12 @@ enum {
     USES_PLAYING = 1 << 7,
     USES_DURING = 1 << 8,
     USES_ELAPSED = 1 << 9,
-    USES_ELAPSED_FREELY = 1 << 10, // other than by `< <= > >=` with a constant
-    USES_PROGRESS = 1 << 11,
+    USES_ELAPSED_FREELY = 1 << 10, // other than as the timed operand of a comparison: see model_timed_operand
+    USES_PROGRESS = 1 << 11,       // `progress` or `remaining`
     USES_RANDOM = 1 << 12,
+    USES_PROGRESS_FREELY = 1 << 13, // likewise
+    USES_TIMER = 1 << 14,
+    USES_POSE = 1 << 15, // what only a scenario may read
 };
 
 typedef struct model_operand {
@@ -123,7 +141,9 @@ typedef struct model_expression {
     span span;
     union {
         model_scalar constant;
-        model_id id;
+        struct {
+            model_id id, layer;
+        };
         const model_operand *operands;
     };
 } model_expression;
@@ -137,6 +157,14 @@ static inline bool model_same_type(model_type a, model_type b)
 {
     return a.kind == b.kind && a.enumeration == b.enumeration;
 }
+
+// A comparison by `< <= > >=` of `elapsed` with anything, or of `progress` or `remaining` with a constant,
+// changes at a moment that can be worked out in advance, so a guard may make it. For such a node this gives
+// the index of that query among its operands, and for any other -1.
+int model_timed_operand(const model_expression *node);
+
+// The comparison that means the same with its operands the other way round.
+model_operation model_mirrored(model_operation comparison);
 
 // Gives the value of a leaf that is not a constant, or of a whole MODEL_RANDOM node.
 typedef model_scalar model_leaf_reader(void *context, const model_expression *leaf);

@@ -23,6 +23,12 @@ static const struct {
     [SYMBOL_WINDOW] = {"window", "a window", CODE_UNKNOWN_WINDOW, "`window` in the body of a clip"},
     [SYMBOL_LAYER] = {"layer", "a layer", CODE_UNKNOWN_LAYER, "a `layer` state"},
     [SYMBOL_STATE] = {"state", "a state", CODE_UNKNOWN_STATE, NULL},
+    [SYMBOL_CURVE] = {"curve", "a curve", CODE_UNKNOWN_CURVE, "`curve` in the body of a clip"},
+    [SYMBOL_TRAVEL] = {"travel", "a travel", CODE_UNKNOWN_TRAVEL, "`travel` in the body of a clip"},
+    [SYMBOL_TIMER] = {"timer", "a timer", CODE_UNKNOWN_TIMER, "`timer`"},
+    // Only `clear` looks for a group, and it takes the other two as well.
+    [SYMBOL_GROUP] = {"timer, event or group", "a group", CODE_UNKNOWN_EVENT,
+                      "`timer`, `event` or an event's `group`"},
     [SYMBOL_TEMPLATE] = {"template", "a template", CODE_UNKNOWN_TEMPLATE, "`template`"},
 };
 
@@ -35,6 +41,14 @@ static const struct {
     {SYMBOL_EVENT, SYMBOL_VALUE, "test it with `when`"},
     {SYMBOL_EVENT, SYMBOL_DEFINITION, "test it with `when`"},
     {SYMBOL_EVENT, SYMBOL_SIGNAL, "signals go to the game, by `emit`"},
+    {SYMBOL_EVENT, SYMBOL_GROUP, "list its events"},
+    {SYMBOL_EVENT, SYMBOL_TIMER, "wait for it with `when not running(...)`"},
+    {SYMBOL_VALUE, SYMBOL_TIMER, "test it with `running(...)`"},
+    {SYMBOL_VALUE, SYMBOL_CURVE, "only the game and scenarios read it"},
+    {SYMBOL_VALUE, SYMBOL_TRAVEL, "only the game and scenarios read it"},
+    {SYMBOL_TIMER, SYMBOL_MOTION, "start it with `play`, and test it with `playing(...)`"},
+    {SYMBOL_CURVE, SYMBOL_TRAVEL, "read it with `travel(...)`"},
+    {SYMBOL_TRAVEL, SYMBOL_CURVE, "read it with `curve(...)`"},
     {SYMBOL_SIGNAL, SYMBOL_EVENT, "send it to the chart with `raise`"},
     {SYMBOL_VALUE, SYMBOL_EVENT, "take it with `on`"},
     {SYMBOL_VALUE, SYMBOL_WINDOW, "test it with `during(...)`"},
@@ -116,7 +130,8 @@ bool checker_spend_on_name(checker *check, const syntax_name *name)
 
 bool checker_may_have_lost(checker *check, model_symbol_kind kind, const char *name)
 {
-    bool from_art = kind == SYMBOL_MOTION || kind == SYMBOL_MARKER || kind == SYMBOL_WINDOW;
+    bool from_art = kind == SYMBOL_MOTION || kind == SYMBOL_MARKER || kind == SYMBOL_WINDOW ||
+                    kind == SYMBOL_CURVE || kind == SYMBOL_TRAVEL;
     bool from_chart = kind == SYMBOL_STATE || kind == SYMBOL_LAYER;
     if (from_chart ? check->lost_states : check->lost_import || (from_art && check->lost_art))
         return true;
@@ -133,7 +148,9 @@ static void offer_symbols(const model *chart, model_symbol_kind kind, suggestion
     for (size_t i = 0; i < chart->symbols.count; i++) {
         const model_symbol *symbol = &chart->symbols.items[i];
         bool is_value = symbol->kind == SYMBOL_DEFINITION || symbol->kind == SYMBOL_MEMBER;
-        if ((symbol->kind == kind || (kind == SYMBOL_VALUE && is_value)) &&
+        bool is_clearable = symbol->kind == SYMBOL_EVENT || symbol->kind == SYMBOL_TIMER;
+        if ((symbol->kind == kind || (kind == SYMBOL_VALUE && is_value) ||
+             (kind == SYMBOL_GROUP && is_clearable)) &&
             !suggestion_offer(search, symbol->name))
             return;
     }

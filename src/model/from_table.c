@@ -49,7 +49,8 @@ static model_messages recover_messages(checker *check, const table *t, model_sym
 {
     model_messages messages = {0};
     for (uint32_t i = 0; i < count; i++) {
-        model_message message = {table_name(t, records[i].name), .has_buffer = records[i].buffer >= 0};
+        model_message message = {table_name(t, records[i].name), .has_buffer = records[i].buffer >= 0,
+                                 .group = MODEL_NONE};
         message.buffer = message.has_buffer ? records[i].buffer : 0;
         message.symbol = declare(check, kind, i, MODEL_NONE, message.name);
         for (uint32_t j = 0; j < records[i].parameters.count; j++) {
@@ -68,7 +69,8 @@ static void recover_motions(checker *check, const table *t)
     for (uint32_t i = 0; i < table_motion_count(t); i++) {
         model_motion motion = {table_motion_name(t, i), .number = i, .is_blend = i >= t->count[TABLE_CLIPS]};
         if (!motion.is_blend)
-            motion.clip = (model_clip){t->clips[i].length, .loops = t->clips[i].loop != 0};
+            motion.clip = (model_clip){t->clips[i].length, .loops = t->clips[i].loop != TABLE_ONCE,
+                                       .pingpong = t->clips[i].loop == TABLE_PINGPONG};
         declare(check, SYMBOL_MOTION, i, MODEL_NONE, motion.name);
         ARRAY_APPEND(check->memory, &check->building->motions, motion);
         ARRAY_APPEND(check->memory, &check->building->numbered_motions, i);
@@ -125,6 +127,9 @@ const model *model_from_table(arena *memory, const table *decoded)
     chart->layers = recover_names(&check, t, SYMBOL_LAYER, MODEL_NONE, t->layers, t->count[TABLE_LAYERS]);
     chart->markers = recover_names(&check, t, SYMBOL_MARKER, MODEL_NONE, t->markers, t->count[TABLE_MARKERS]);
     chart->windows = recover_names(&check, t, SYMBOL_WINDOW, MODEL_NONE, t->windows, t->count[TABLE_WINDOWS]);
+    chart->curves = recover_names(&check, t, SYMBOL_CURVE, MODEL_NONE, t->curves, t->count[TABLE_CURVES]);
+    chart->travels = recover_names(&check, t, SYMBOL_TRAVEL, MODEL_NONE, t->travels, t->count[TABLE_TRAVELS]);
+    chart->timers = recover_names(&check, t, SYMBOL_TIMER, MODEL_NONE, t->timers, t->count[TABLE_TIMERS]);
     recover_motions(&check, t);
     recover_states(&check, t);
     return memory->failed ? NULL : chart;

@@ -28,8 +28,9 @@ typedef ARRAY(model_id) model_ids;
 
 // Values
 
-// A thing that is only a name: a layer, a marker, a window, an enum's member. Here and below, `span` is the
-// name where it is first declared; for one from an art file, the path after `clips from`. `base` has none.
+// A thing that is only a name: a layer, a marker, a timer, an enum's member and so on. Here and below, `span`
+// is the name where it is first declared; for one from an art file, the path after `clips from`. `base` has
+// none.
 typedef struct model_name {
     const char *name;
     span span;
@@ -85,6 +86,7 @@ typedef struct model_message {
     ARRAY(model_parameter) parameters;
     bool has_buffer;
     int64_t buffer; // flicks
+    model_id group; // among the model's groups, or MODEL_NONE
 } model_message;
 
 typedef ARRAY(model_message) model_messages;
@@ -103,20 +105,35 @@ typedef struct model_frame {
     uint32_t number; // in the sprite sheet
 } model_frame;
 
+typedef struct model_key {
+    int64_t time;
+    float value;
+} model_key;
+
+// A curve or a travel of one clip.
+typedef struct model_track {
+    bool is_travel;
+    model_id id;           // among the model's curves, or its travels
+    ARRAY(model_key) keys; // at least one, and each later than the one before
+    span span;             // its name as written, or the path after `clips from`
+} model_track;
+
 typedef struct model_clip {
-    int64_t length; // flicks, above 0
-    bool loops;
+    int64_t length;                     // flicks, above 0
+    bool loops, pingpong;               // the second is a kind of the first
     float stride;                       // 0 if it has none
     uint32_t frame_count;               // 0 if it has none
     const model_frame *frames;          // NULL if the frames are equal, and numbered from 0
     ARRAY(model_mark) markers, windows; // as written; a marker with several positions has an entry for each
+    ARRAY(model_track) tracks;          // curves by rising id, then travels
 } model_clip;
 
 typedef struct model_node {
     model_id motion;
     float at[2];
     const model_expression *speed; // a float
-    span span;                     // the blend's name, if the blend has no body
+    span span;                     // the blend's name, if the blend has no body; or its `else`
+    bool is_free;
 } model_node;
 
 typedef struct model_blend {
@@ -124,8 +141,9 @@ typedef struct model_blend {
     const model_expression *by[2]; // floats: a bool, an int or an enum is under its conversions
     const model_expression *fade;
     float hysteresis;
-    bool is_smooth, locks, restarts;
-    ARRAY(model_node) nodes; // at least one; blends hold each other without cycles
+    bool is_smooth, locks, restarts, eases, syncs;
+    ARRAY(model_node)
+    nodes; // at least one, and those of an `else` last; blends hold each other without cycles
 } model_blend;
 
 // Clips come before blends. An imported clip that cannot be played, having no one length, is left out.
@@ -144,13 +162,15 @@ typedef struct model_motion {
 typedef ARRAY(struct model_action) model_block;
 
 typedef enum model_action_kind {
-    MODEL_PLAY,   // `id` is a motion; layer, fade, speed, pace, from, restarts
-    MODEL_STOP,   // layer, fade
-    MODEL_FADE,   // layer, fade
+    MODEL_PLAY,   // `id` is a motion; layer, fade, speed, pace, from, restarts, eases, syncs
+    MODEL_STOP,   // layer, fade, eases
+    MODEL_FADE,   // layer, fade, eases
     MODEL_EMIT,   // `id` is a signal; arguments
     MODEL_RAISE,  // `id` is an event; arguments
     MODEL_ASSIGN, // `id` is a var; value. `x += 1` is held as `x = x + 1`.
     MODEL_IF,     // branches
+    MODEL_START,  // `id` is a named timer; value. `clear` of a timer is held as a start for 0s.
+    MODEL_CLEAR,  // `id` is an event. `clear` of a group is held as one for each of its events.
 } model_action_kind;
 
 // The first branch whose condition holds is run. That of an `else` is NULL.
@@ -165,7 +185,7 @@ typedef struct model_action {
     model_id id;
     model_id layer;
     uint32_t number; // of a play: among all plays, in the order of the lines
-    bool restarts;
+    bool restarts, eases, syncs;
     span span;
     const model_expression *fade;         // a duration
     const model_expression *speed, *pace; // floats
@@ -184,17 +204,21 @@ typedef enum model_trigger {
     MODEL_ON_DONE,
     MODEL_AFTER,
     MODEL_EVERY,
+    MODEL_WHEN_TURNS, // a `when` without a target
 } model_trigger;
 
+// An `on` for several events that reads a parameter is split into one transition for each event.
 typedef struct model_transition {
     model_trigger trigger;
     model_id source;
     model_ids events;              // for MODEL_ON_EVENT: one or more, all different
     model_id marker;               // for MODEL_ON_MARKER
+    model_id marker_layer;         // the only layer whose marker it hears, or MODEL_NONE
     const model_expression *delay; // for MODEL_AFTER and MODEL_EVERY
     const model_expression *guard; // a `when` always has one
     model_ids targets;             // states or histories, as written; none if it only runs its block
     bool reenters;
+    bool is_split; // its neighbours with the same `span` take the line's other events
     model_block actions;
     span span;         // the whole statement; shared by all the uses of a template
     span trigger_span; // `on a, b`, `after 1s`, or the word `when`
@@ -209,6 +233,8 @@ typedef enum model_state_kind {
     MODEL_HISTORY,
     MODEL_DEEP_HISTORY,
 } model_state_kind;
+
+typedef enum model_pick { MODEL_BY_INITIAL, MODEL_BY_CHANCE, MODEL_BY_SCORE } model_pick;
 
 // States and histories share one array, in the order written, so each comes before all that it holds.
 typedef struct model_state {
@@ -230,9 +256,13 @@ typedef struct model_state {
     model_ids initial;
     bool initial_is_written;
 
+    // A compound that goes by its children's merits may enter any that has one, in place of `initial`.
+    model_pick picks;
+    const model_expression *merit; // its `chance` or `score`: a float, in which its own `elapsed` is 0
+
     bool is_layer;
     model_id layer; // its own if `is_layer`, else the nearest around it, else MODEL_BASE_LAYER
-    const model_expression *weight;
+    const model_expression *weight, *weight_fade;
     model_block entry, exit;
     model_ids transitions; // in the order written
 } model_state;
@@ -259,7 +289,7 @@ typedef struct model {
     ARRAY(model_value) values;
     ARRAY(model_definition) definitions;
     model_messages events, signals;
-    model_names layers, markers, windows;
+    model_names layers, markers, windows, curves, travels, timers, groups;
     ARRAY(model_motion) motions;
     ARRAY(model_state) states;           // empty if the file has no `chart`
     ARRAY(model_transition) transitions; // in the order of the lines, after templates are expanded
@@ -289,8 +319,7 @@ const model *model_from_table(arena *memory, const struct table *decoded);
 typedef enum model_rules {
     MODEL_RULES_CONSTANT, // for a scenario's `set`, `send` and `tick`; the result is a MODEL_CONSTANT
     MODEL_RULES_GUARD,
-    MODEL_RULES_OBSERVER, // for `expect` and `show`: a guard that may also read `elapsed` and `progress`
-                          // freely
+    MODEL_RULES_OBSERVER, // for `expect` and `show`: a guard that may also read time freely, and the pose
 } model_rules;
 
 // Checks one more expression, as if written in the chart's own body, and converts it to `type`; with

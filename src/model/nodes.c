@@ -29,11 +29,19 @@ static uint16_t use_of(const model *chart, model_operation operation, model_id i
                                         [MODEL_PREDICATE] = USES_PREDICATE,
                                         [MODEL_VAR] = USES_VAR,
                                         [MODEL_FACING] = USES_FACING};
-    static const uint16_t of_leaf[] = {
-        [MODEL_PARAMETER] = USES_PARAMETER, [MODEL_IN] = USES_IN,
-        [MODEL_FINISHED] = USES_FINISHED,   [MODEL_PLAYING] = USES_PLAYING,
-        [MODEL_DURING] = USES_DURING,       [MODEL_ELAPSED] = USES_ELAPSED | USES_ELAPSED_FREELY,
-        [MODEL_PROGRESS] = USES_PROGRESS};
+    static const uint16_t of_leaf[] = {[MODEL_PARAMETER] = USES_PARAMETER,
+                                       [MODEL_IN] = USES_IN,
+                                       [MODEL_FINISHED] = USES_FINISHED,
+                                       [MODEL_PLAYING] = USES_PLAYING,
+                                       [MODEL_DURING] = USES_DURING,
+                                       [MODEL_ELAPSED] = USES_ELAPSED | USES_ELAPSED_FREELY,
+                                       [MODEL_PROGRESS] = USES_PROGRESS | USES_PROGRESS_FREELY,
+                                       [MODEL_REMAINING] = USES_PROGRESS | USES_PROGRESS_FREELY,
+                                       [MODEL_RUNNING] = USES_TIMER,
+                                       [MODEL_WEIGHT] = USES_POSE,
+                                       [MODEL_PHASE] = USES_POSE,
+                                       [MODEL_CURVE] = USES_POSE,
+                                       [MODEL_TRAVEL] = USES_POSE};
     return operation == MODEL_VALUE ? of_value[chart->values.items[id].kind] : of_leaf[operation];
 }
 
@@ -46,11 +54,40 @@ const model_expression *make_leaf(checker *check, model_operation operation, mod
                                           .size = 1, .span = place, .id = id});
 }
 
-// Such a comparison changes at a moment that is known in advance, so an instance can sleep until then.
-static bool is_threshold(const model_expression *node)
+const model_expression *make_during(checker *check, model_id window, model_id layer, span place)
 {
-    return node->operation >= MODEL_LESS && node->operation <= MODEL_GREATER_EQUAL &&
-           model_operand_of(node, 0)->operation == MODEL_ELAPSED && !model_operand_of(node, 1)->uses;
+    if (layer == MODEL_NONE || window == MODEL_NONE)
+        return make_leaf(check, MODEL_DURING, window, type_of(MODEL_BOOL), place);
+    return keep(check, (model_expression){MODEL_DURING_ON, type_of(MODEL_BOOL), USES_DURING, .terms = 1,
+                                          .size = 1, .span = place, .id = window, .layer = layer});
+}
+
+int model_timed_operand(const model_expression *node)
+{
+    for (int side = 0; side < 2 && node->operation >= MODEL_LESS && node->operation <= MODEL_GREATER_EQUAL;
+         side++) {
+        model_operation query = model_operand_of(node, (size_t)side)->operation;
+        bool is_playhead = query == MODEL_PROGRESS || query == MODEL_REMAINING;
+        if (query == MODEL_ELAPSED || (is_playhead && !model_operand_of(node, !side)->uses))
+            return side;
+    }
+    return -1;
+}
+
+model_operation model_mirrored(model_operation comparison)
+{
+    switch (comparison) {
+    case MODEL_LESS:
+        return MODEL_GREATER;
+    case MODEL_LESS_EQUAL:
+        return MODEL_GREATER_EQUAL;
+    case MODEL_GREATER:
+        return MODEL_LESS;
+    case MODEL_GREATER_EQUAL:
+        return MODEL_LESS_EQUAL;
+    default:
+        return comparison;
+    }
 }
 
 static bool within_limits(checker *check, size_t terms, size_t depth, span place)
@@ -92,8 +129,10 @@ const model_expression *make_node(checker *check, model_operation operation, mod
     }
     if (operation == MODEL_RANDOM)
         node.uses |= USES_RANDOM;
-    if (is_threshold(&node))
-        node.uses = USES_ELAPSED;
+    int timed = model_timed_operand(&node);
+    if (timed >= 0)
+        node.uses = (uint16_t)((operands[timed].expression->uses & (USES_ELAPSED | USES_PROGRESS)) |
+                               operands[!timed].expression->uses);
     if (!node.uses)
         return make_constant(check, type, model_evaluate(&node, NULL, NULL), place);
 

@@ -9,10 +9,36 @@ static const model_symbol *parameter_of(const model *chart, model_id event, cons
     return event == MODEL_NONE ? NULL : model_find_owned(chart, chart->events.items[event].symbol, name);
 }
 
-const model_symbol *checker_find_parameter(const checker *check, const char *name)
+static model_type type_of_parameter(const model *chart, const model_symbol *parameter)
 {
-    const model_ids *events = check->scope.events;
-    return events && events->count == 1 ? parameter_of(check->chart, events->items[0], name) : NULL;
+    return chart->events.items[chart->symbols.items[parameter->owner].id]
+        .parameters.items[parameter->id]
+        .type;
+}
+
+// The first event of an `on` that lacks a parameter like this one, or the count of events.
+static size_t find_event_without(checker *check, const taking *line, const model_symbol *parameter,
+                                 span place)
+{
+    const model *chart = check->chart;
+    size_t i = 0;
+    for (; i < line->events.count && checker_spend(check, i > 0, place); i++) {
+        const model_symbol *other = parameter_of(chart, line->events.items[i], parameter->name);
+        if (!other || !model_same_type(type_of_parameter(chart, other), type_of_parameter(chart, parameter)))
+            break;
+    }
+    return i;
+}
+
+const model_symbol *checker_find_parameter(checker *check, taking *line, const syntax_name *name)
+{
+    bool has_events = line && line->events.count;
+    const model_symbol *found =
+        has_events ? parameter_of(check->chart, line->events.items[line->current], name->text) : NULL;
+    if (!found || find_event_without(check, line, found, name->span) < line->events.count)
+        return NULL;
+    line->reads_parameter = true;
+    return found;
 }
 
 static const model_expression *use_definition(checker *check, const model_definition *definition, span place)
@@ -40,10 +66,9 @@ static const model_expression *use_symbol(checker *check, const model_symbol *sy
         return make_leaf(check, MODEL_VALUE, symbol->id, chart->values.items[symbol->id].type, place);
     if (symbol->kind == SYMBOL_DEFINITION)
         return use_definition(check, &chart->definitions.items[symbol->id], place);
-    model_id owner = chart->symbols.items[symbol->owner].id;
     if (symbol->kind == SYMBOL_PARAMETER)
-        return make_leaf(check, MODEL_PARAMETER, symbol->id,
-                         chart->events.items[owner].parameters.items[symbol->id].type, place);
+        return make_leaf(check, MODEL_PARAMETER, symbol->id, type_of_parameter(chart, symbol), place);
+    model_id owner = chart->symbols.items[symbol->owner].id;
     model_scalar number = {0};
     number.integer = (int32_t)symbol->id;
     return make_constant(check, (model_type){MODEL_ENUM, owner}, number, place);
@@ -55,36 +80,42 @@ static void offer_members(const model_enum *type, suggestion *search)
         continue;
 }
 
-// An event whose parameter is out of scope, or which is itself unknown, explains a name that is not found.
+// A parameter that only some of the events have, or an event that is itself unknown, explains a name that is
+// not found.
 static bool blame_events(checker *check, const syntax_name *name)
 {
-    const model_ids *events = check->scope.events;
-    for (size_t i = 0; events && i < events->count && checker_spend(check, 1, name->span); i++) {
-        if (events->items[i] == MODEL_NONE)
+    const taking *line = check->scope.taking;
+    const model_symbol *parameter = NULL;
+    for (size_t i = 0; line && i < line->events.count && checker_spend(check, 1, name->span); i++) {
+        if (line->events.items[i] == MODEL_NONE)
             return true;
-        if (parameter_of(check->chart, events->items[i], name->text)) {
-            const char *event = check->chart->events.items[events->items[i]].name;
-            diagnostic *error =
-                checker_error(check, CODE_UNKNOWN_VALUE, name->span,
-                              "the parameter '%s' cannot be read in an `on` for several events", name->text);
-            diagnostic_help(check->problems, error, "give '%s' an `on` of its own", event);
-            return true;
-        }
+        parameter = parameter ? parameter : parameter_of(check->chart, line->events.items[i], name->text);
     }
-    return false;
+    size_t lacking = parameter ? find_event_without(check, line, parameter, name->span) : 0;
+    if (!parameter || lacking == line->events.count)
+        return false;
+    const char *event = check->chart->events.items[line->events.items[lacking]].name;
+    diagnostic *error =
+        checker_error(check, CODE_UNKNOWN_VALUE, name->span, "'%s' has no parameter '%s' that is %s", event,
+                      name->text, checker_describe(check, type_of_parameter(check->chart, parameter)));
+    diagnostic_help(
+        check->problems, error,
+        "an `on` reads only the parameters that all its events have; give '%s' an `on` of its own", event);
+    return true;
 }
 
 static void report_unknown_value(checker *check, const syntax_name *name, model_type hint)
 {
     if (blame_events(check, name))
         return;
-    static const char *const built_in[] = {"true", "false", "finished", "elapsed", "progress"};
+    static const char *const built_in[] = {"true", "false", "finished", "elapsed", "progress", "remaining"};
     suggestion search = {.wrong = name->text, .spent = &check->problems->suggestion_cost};
     if (hint.kind == MODEL_ENUM && hint.enumeration != MODEL_NONE)
         offer_members(&check->chart->enums.items[hint.enumeration], &search);
-    const model_ids *events = check->scope.events;
-    const model_message *event =
-        events && events->count == 1 ? &check->chart->events.items[events->items[0]] : NULL;
+    const taking *line = check->scope.taking;
+    const model_message *event = line && line->events.count && line->events.items[0] != MODEL_NONE
+                                     ? &check->chart->events.items[line->events.items[0]]
+                                     : NULL;
     for (size_t i = 0;
          event && i < event->parameters.count && suggestion_offer(&search, event->parameters.items[i].name);
          i++)
@@ -127,7 +158,7 @@ static const model_expression *use_member(checker *check, const model_symbol *me
 
 static const model_expression *check_name(checker *check, const syntax_name *name, model_type hint)
 {
-    const model_symbol *symbol = checker_find_parameter(check, name->text);
+    const model_symbol *symbol = checker_find_parameter(check, check->scope.taking, name);
     symbol = symbol ? symbol : model_find(check->chart, SYMBOL_VALUE, name->text);
     if (symbol)
         return use_symbol(check, symbol, name->span, name->span);
@@ -141,6 +172,8 @@ static const model_expression *check_name(checker *check, const syntax_name *nam
         return make_leaf(check, MODEL_FINISHED, layer, type_of(MODEL_BOOL), name->span);
     if (strcmp(name->text, "progress") == 0)
         return make_leaf(check, MODEL_PROGRESS, layer, type_of(MODEL_FLOAT), name->span);
+    if (strcmp(name->text, "remaining") == 0)
+        return make_leaf(check, MODEL_REMAINING, layer, type_of(MODEL_DURATION), name->span);
     if (strcmp(name->text, "elapsed") == 0)
         return make_leaf(check, MODEL_ELAPSED, state, type_of(MODEL_DURATION), name->span);
     report_unknown_value(check, name, hint);

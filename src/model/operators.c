@@ -142,22 +142,6 @@ static const model_expression *check_logic(checker *check, const syntax_expressi
                      operands.count, written->span);
 }
 
-static model_operation mirrored(model_operation comparison)
-{
-    switch (comparison) {
-    case MODEL_LESS:
-        return MODEL_GREATER;
-    case MODEL_LESS_EQUAL:
-        return MODEL_GREATER_EQUAL;
-    case MODEL_GREATER:
-        return MODEL_LESS;
-    case MODEL_GREATER_EQUAL:
-        return MODEL_LESS_EQUAL;
-    default:
-        return comparison;
-    }
-}
-
 static const model_expression *check_comparison(checker *check, const syntax_expression *written)
 {
     model_operation operation = operation_of(written->operands->next->joined_by);
@@ -176,7 +160,7 @@ static const model_expression *check_comparison(checker *check, const syntax_exp
         return broken_expression();
     }
     if (right->operation == MODEL_ELAPSED && !left->uses)
-        return make_binary(check, mirrored(operation), type_of(MODEL_BOOL), right, left, written->span);
+        return make_binary(check, model_mirrored(operation), type_of(MODEL_BOOL), right, left, written->span);
     return make_binary(check, operation, type_of(MODEL_BOOL), left, right, written->span);
 }
 

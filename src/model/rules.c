@@ -11,7 +11,8 @@ static offence find_offence(const model_expression *expression, unsigned forbidd
     offence found = {expression, expression};
     for (size_t i = 0; i < found.part->operand_count;) {
         const model_expression *operand = model_operand_of(found.part, i++);
-        if (operand->uses & forbidden) {
+        // The query in a timed comparison is used freely only when it is seen alone.
+        if (operand->uses & forbidden & found.part->uses) {
             found = (offence){operand, found.written->is_substituted ? found.written : operand};
             i = 0;
         }
@@ -32,6 +33,13 @@ static const char *describe_part(checker *check, const model_expression *part)
                                            [MODEL_DURING] = "`during`",
                                            [MODEL_ELAPSED] = "`elapsed`",
                                            [MODEL_PROGRESS] = "`progress`",
+                                           [MODEL_REMAINING] = "`remaining`",
+                                           [MODEL_DURING_ON] = "`during`",
+                                           [MODEL_RUNNING] = "`running`",
+                                           [MODEL_WEIGHT] = "`weight`",
+                                           [MODEL_PHASE] = "`phase`",
+                                           [MODEL_CURVE] = "`curve`",
+                                           [MODEL_TRAVEL] = "`travel`",
                                            [MODEL_RANDOM] = "`random`"};
     if (part->operation != MODEL_VALUE)
         return of_query[part->operation];
@@ -39,16 +47,14 @@ static const char *describe_part(checker *check, const model_expression *part)
     return arena_format(check->memory, "the %s '%s'", of_value[value->kind], value->name);
 }
 
-static const char *advice_for(model_operation operation)
+static const char *advice_for(const model_expression *part, unsigned allowed)
 {
-    switch (operation) {
-    case MODEL_RANDOM:
+    if (part->operation == MODEL_RANDOM)
         return "draw the number in an action, keep it in a `var`, and read that";
-    case MODEL_PROGRESS:
-        return "only actions can; give the clip a window or a marker, and use `during` or `on marker`";
-    default:
-        return "what it chooses would change what it reads";
-    }
+    if (part->uses & USES_POSE)
+        return "only a scenario's `expect` and `show` can, and the game";
+    return allowed == ALLOWED_IN_DELAY ? "wait with `when`, as in `when remaining <= 100ms`"
+                                       : "what it chooses would change what it reads";
 }
 
 static void report_offence(checker *check, offence found, unsigned allowed, const char *subject)
@@ -64,12 +70,17 @@ static void report_offence(checker *check, offence found, unsigned allowed, cons
                               "a facing reads only inputs and constants, not %s", part);
     } else if (found.part->operation == MODEL_ELAPSED) {
         error = checker_error(check, CODE_NOT_ALLOWED_HERE, place,
-                              "%s may only compare `elapsed` with a constant", subject);
+                              "%s may only compare `elapsed` itself with a duration", subject);
         diagnostic_help(check->problems, error,
                         "write it as in `elapsed >= 200ms`, with < <= > or >=; or use `after`");
+    } else if (found.part->operation != MODEL_RANDOM && found.part->uses & allowed & USES_PROGRESS) {
+        error = checker_error(check, CODE_NOT_ALLOWED_HERE, place, "%s may only compare %s with a constant",
+                              subject, part);
+        diagnostic_help(check->problems, error, "write it as in `%s`, with < <= > or >=",
+                        found.part->operation == MODEL_PROGRESS ? "progress >= 80%" : "remaining <= 100ms");
     } else {
         error = checker_error(check, CODE_NOT_ALLOWED_HERE, place, "%s cannot use %s", subject, part);
-        diagnostic_help(check->problems, error, "%s", advice_for(found.part->operation));
+        diagnostic_help(check->problems, error, "%s", advice_for(found.part, allowed));
     }
     if (found.part != found.written)
         diagnostic_relate(check->problems, error, found.part->span, "it is read here");
@@ -121,6 +132,17 @@ bool check_count(checker *check, const syntax_expression *written, const char *s
         checker_error(check, CODE_LIMIT, written->span, "too many %s: the limit is %d", subject,
                       MODEL_COUNT_LIMIT);
     return written->integer >= 1 && written->integer <= MODEL_COUNT_LIMIT;
+}
+
+bool check_ease(checker *check, const syntax_option *options)
+{
+    const syntax_option *ease = syntax_find_option(options, OPTION_EASE);
+    if (ease && !syntax_find_option(options, OPTION_FADE)) {
+        diagnostic *warning = diagnostics_warning(check->problems, CODE_NOT_ALLOWED_HERE, ease->span,
+                                                  "`ease` does nothing without a `fade` beside it");
+        diagnostic_help(check->problems, warning, "write it as in `fade 200ms ease`");
+    }
+    return ease != NULL;
 }
 
 const syntax_expression *option_value(const syntax_option *options, syntax_option_kind kind)

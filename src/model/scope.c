@@ -84,6 +84,25 @@ const syntax_name *checker_expand_name(checker *check, const syntax_name *name)
     return NULL;
 }
 
+model_id checker_resolve_mark(checker *check, model_symbol_kind kind, const syntax_name *names,
+                              model_id *layer)
+{
+    name_path path = checker_expand_path(check, names);
+    *layer = MODEL_NONE;
+    if (path.names.count > 2) {
+        diagnostic *error = checker_error(check, CODE_WRONG_ARGUMENTS, path.span,
+                                          "only the name of a layer can stand before a %s",
+                                          kind == SYMBOL_MARKER ? "marker" : "window");
+        diagnostic_help(check->problems, error, "write it as in `arms.hit`");
+    }
+    if (path.names.count == 0 || path.names.count > 2)
+        return MODEL_NONE;
+    if (path.names.count == 2)
+        *layer = checker_resolve_expanded(check, SYMBOL_LAYER, path.names.items[0]);
+    model_id mark = checker_resolve_expanded(check, kind, path.names.items[path.names.count - 1]);
+    return path.names.count == 2 && *layer == MODEL_NONE ? MODEL_NONE : mark;
+}
+
 model_id checker_layer_of(const checker *check, scope where)
 {
     if (where.layer && *where.layer != MODEL_NONE)

@@ -109,15 +109,11 @@ static void add_state_with_body(checker *check, const syntax_state *written, spa
 
 static bool add_use(checker *check, const syntax_item *item)
 {
-    template_entry *entry = NULL;
-    const expansion *use = begin_use(check, item, &entry);
-    if (!use)
+    const syntax_state *body = begin_use(check, item->actions, false);
+    if (!body)
         return false;
-    const expansion *outer = check->scope.expansion;
-    check->scope.expansion = use;
-    bool is_whole = add_items(check, entry->written->state);
-    check->scope.expansion = outer;
-    entry->is_expanding = false;
+    bool is_whole = add_items(check, body);
+    end_use(check);
     return is_whole;
 }
 

@@ -74,6 +74,30 @@ static void report_duplicate(checker *check, const model_symbol *symbol, const m
                       first->is_imported ? "imported" : "declared");
 }
 
+static const model_symbol_kind clearable_kinds[] = {SYMBOL_EVENT, SYMBOL_GROUP, SYMBOL_TIMER};
+
+const model_symbol *model_find_clearable(const model *chart, const char *name)
+{
+    const model_symbol *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(clearable_kinds); i++)
+        found = model_find(chart, clearable_kinds[i], name);
+    return found;
+}
+
+static void check_clearable(checker *check, const model_symbol *symbol)
+{
+    bool is_clearable =
+        symbol->kind == SYMBOL_EVENT || symbol->kind == SYMBOL_GROUP || symbol->kind == SYMBOL_TIMER;
+    const model_symbol *other = is_clearable ? model_find_clearable(check->chart, symbol->name) : NULL;
+    if (!other)
+        return;
+    diagnostic *error =
+        checker_error(check, CODE_DUPLICATE_NAME, symbol->span, "'%s' is already declared", symbol->name);
+    diagnostic_help(check->problems, error,
+                    "a timer, an event and a group cannot share a name, since `clear` takes all three");
+    diagnostic_relate(check->problems, error, other->span, "the other '%s' is declared here", symbol->name);
+}
+
 model_id checker_declare(checker *check, model_symbol symbol)
 {
     model *chart = check->building;
@@ -87,6 +111,8 @@ model_id checker_declare(checker *check, model_symbol symbol)
     bool is_duplicate = taken != NULL;
     if (is_duplicate)
         report_duplicate(check, &symbol, taken);
+    else
+        check_clearable(check, &symbol);
     if (!ARRAY_APPEND(check->memory, &chart->symbols, symbol))
         return MODEL_NONE;
 
@@ -116,12 +142,16 @@ model_id checker_declare_name(checker *check, model_symbol_kind kind, const char
             checker_refer(check, known, place, MODEL_DECLARES);
         return known->id;
     }
-    model_names *list = kind == SYMBOL_LAYER    ? &chart->layers
-                        : kind == SYMBOL_MARKER ? &chart->markers
-                                                : &chart->windows;
-    const char *things = kind == SYMBOL_LAYER ? "layers" : kind == SYMBOL_MARKER ? "markers" : "windows";
+    const struct {
+        model_names *list;
+        const char *things;
+    } kinds[] = {
+        [SYMBOL_LAYER] = {&chart->layers, "layers"},    [SYMBOL_MARKER] = {&chart->markers, "markers"},
+        [SYMBOL_WINDOW] = {&chart->windows, "windows"}, [SYMBOL_CURVE] = {&chart->curves, "curves"},
+        [SYMBOL_TRAVEL] = {&chart->travels, "travels"}, [SYMBOL_GROUP] = {&chart->groups, "groups"}};
+    model_names *list = kinds[kind].list;
     model_id id = (model_id)list->count;
-    if (!checker_has_room(check, id - (kind == SYMBOL_LAYER && id), things, place))
+    if (!checker_has_room(check, id - (kind == SYMBOL_LAYER && id), kinds[kind].things, place))
         return MODEL_NONE;
     model_id symbol = checker_declare(check, (model_symbol){name, kind, id, .span = place,
                                                             .whole_span = place, .is_imported = is_imported});
@@ -131,8 +161,11 @@ model_id checker_declare_name(checker *check, model_symbol_kind kind, const char
 model_id checker_resolve(checker *check, model_symbol_kind kind, const syntax_name *name)
 {
     name = checker_expand_name(check, name);
-    if (!name)
-        return MODEL_NONE;
+    return name ? checker_resolve_expanded(check, kind, name) : MODEL_NONE;
+}
+
+model_id checker_resolve_expanded(checker *check, model_symbol_kind kind, const syntax_name *name)
+{
     const model_symbol *symbol = model_find(check->chart, kind, name->text);
     if (!symbol) {
         checker_report_unknown(check, kind, name, (suggestion){0});

@@ -18,6 +18,10 @@ typedef enum model_symbol_kind {
     SYMBOL_WINDOW,     // in `windows`
     SYMBOL_LAYER,      // in `layers`
     SYMBOL_STATE,      // in `states`
+    SYMBOL_CURVE,      // in `curves`
+    SYMBOL_TRAVEL,     // in `travels`
+    SYMBOL_TIMER,      // in `timers`
+    SYMBOL_GROUP,      // in `groups`
     SYMBOL_TEMPLATE,   // of use only to the checker
     SYMBOL_KIND_COUNT,
 } model_symbol_kind;
@@ -37,7 +41,7 @@ typedef struct model_symbol {
 } model_symbol;
 
 typedef enum model_role {
-    MODEL_DECLARES, // also a second `clip` statement, `marker` line or `layer` state of that name
+    MODEL_DECLARES, // also a second `clip` statement, `marker` line, `group` or `layer` state of that name
     MODEL_MENTIONS,
     MODEL_IMPLIES, // the span does not spell the name: a blend without a body uses `run0`
 } model_role;

@@ -42,7 +42,7 @@ static argument *bind(checker *check, const syntax_expression *written)
     return given;
 }
 
-static void report_argument_count(checker *check, const syntax_item *use, const template_entry *entry,
+static void report_argument_count(checker *check, const syntax_action *use, const template_entry *entry,
                                   size_t count)
 {
     const syntax_name *name = entry->written->names;
@@ -57,9 +57,9 @@ static void report_argument_count(checker *check, const syntax_item *use, const 
 }
 
 // If their number is wrong, none is trusted to be in its place.
-static argument **bind_all(checker *check, const syntax_item *use, const template_entry *entry)
+static argument **bind_all(checker *check, const syntax_action *use, const template_entry *entry)
 {
-    const syntax_expression *written = use->use.arguments;
+    const syntax_expression *written = use->value;
     size_t count = count_expressions(written);
     if (!checker_spend(check, count + 2 * entry->parameter_count, use->span))
         return NULL;
@@ -73,29 +73,59 @@ static argument **bind_all(checker *check, const syntax_item *use, const templat
     return arguments;
 }
 
-const expansion *begin_use(checker *check, const syntax_item *use, template_entry **entry)
+// A body that holds nothing but `use` lines fits both places, as long as those do.
+static bool fits_place(checker *check, const syntax_action *use, const syntax_state *body, bool is_in_block)
 {
-    model_id id = checker_resolve(check, SYMBOL_TEMPLATE, use->use.name);
+    const syntax_item *item = body->items;
+    while (item && item->kind == ITEM_USE)
+        item = item->next;
+    if (!item || (item->kind == ITEM_ACTION) == is_in_block)
+        return true;
+    diagnostic *error =
+        checker_error(check, CODE_NOT_ALLOWED_HERE, use->span, "the template '%s' holds %s", body->name->text,
+                      is_in_block ? "parts of a state, so it cannot be used as an action"
+                                  : "actions, which cannot stand in a state by themselves");
+    diagnostic_help(check->problems, error,
+                    is_in_block ? "move the `use` to the state's body"
+                                : "put `entry` or `exit` before the `use`, or move it to a block");
+    diagnostic_relate(check->problems, error, item->span, "the first is here");
+    return false;
+}
+
+const syntax_state *begin_use(checker *check, const syntax_action *use, bool is_in_block)
+{
+    model_id id = checker_resolve(check, SYMBOL_TEMPLATE, use->name);
     if (id == MODEL_NONE) {
-        check->lost_states = true;
+        check->lost_states |= !is_in_block;
         return NULL;
     }
-    *entry = &check->templates.items[id];
-    const syntax_name *name = (*entry)->written->names;
-    if ((*entry)->is_expanding) {
-        diagnostic *error = checker_error(check, CODE_CYCLE, use->use.name->span,
-                                          "the template '%s' uses itself", name->text);
+    template_entry *entry = &check->templates.items[id];
+    if (entry->is_expanding) {
+        diagnostic *error = checker_error(check, CODE_CYCLE, use->name->span, "the template '%s' uses itself",
+                                          entry->written->names->text);
         diagnostic_help(check->problems, error, "`use` copies the body in place, so this would never end");
         return NULL;
     }
     const expansion *outer = check->scope.expansion;
     expansion *begun = ARENA_NEW(check->memory, expansion);
-    if (!begun)
+    if (!begun || !fits_place(check, use, entry->written->state, is_in_block))
         return NULL;
-    *begun = (expansion){(*entry)->symbol, bind_all(check, use, *entry), use->span,
-                         outer ? outer->outermost_span : use->span, outer ? outer->depth + 1 : 1};
+    *begun = (expansion){entry->symbol,
+                         outer,
+                         bind_all(check, use, entry),
+                         use->span,
+                         outer ? outer->outermost_span : use->span,
+                         outer ? outer->depth + 1 : 1};
     if (!checker_within_depth(check, begun->depth, "templates", use->span))
         return NULL;
-    (*entry)->is_expanding = true;
-    return begun;
+    entry->is_expanding = true;
+    check->scope.expansion = begun;
+    return entry->written->state;
+}
+
+void end_use(checker *check)
+{
+    const expansion *ended = check->scope.expansion;
+    check->templates.items[check->chart->symbols.items[ended->symbol].id].is_expanding = false;
+    check->scope.expansion = ended->outer;
 }

@@ -6,13 +6,6 @@
 
 #include <stdlib.h>
 
-typedef struct timeline {
-    checker *check;
-    const char *name;
-    model_clip *clip;
-    bool lost_frames; // its `frames` had an error
-} timeline;
-
 const model_expression *check_position(checker *check, const syntax_expression *written, unsigned allowed)
 {
     const model_expression *value =
@@ -35,7 +28,8 @@ static bool find_frame(const timeline *line, const syntax_position *written, boo
     const model_clip *clip = line->clip;
     if (written->value->kind != EXPRESSION_INT || line->lost_frames)
         return false;
-    uint32_t frame = (uint32_t)written->value->integer;
+    int32_t number = written->value->integer;
+    uint32_t frame = (uint32_t)number + (number < 0 ? clip->frame_count : 0);
     if (!clip->frame_count) {
         diagnostic *error =
             checker_error(check, CODE_BAD_CLIP, written->span, "'%s' has no frames", line->name);
@@ -43,8 +37,8 @@ static bool find_frame(const timeline *line, const syntax_position *written, boo
         return false;
     }
     if (frame >= clip->frame_count + is_end) {
-        diagnostic *error = checker_error(check, CODE_OUT_OF_RANGE, written->span, "'%s' has no frame %u",
-                                          line->name, (unsigned)frame);
+        diagnostic *error = checker_error(check, CODE_OUT_OF_RANGE, written->span, "'%s' has no frame %d",
+                                          line->name, (int)number);
         diagnostic_help(check->problems, error, "it has %u, from 0 to %u", (unsigned)clip->frame_count,
                         (unsigned)clip->frame_count - 1);
         return false;
@@ -54,7 +48,7 @@ static bool find_frame(const timeline *line, const syntax_position *written, boo
     return true;
 }
 
-static bool find_time(const timeline *line, const syntax_position *written, bool is_end, int64_t *time)
+bool find_time(const timeline *line, const syntax_position *written, bool is_end, int64_t *time)
 {
     checker *check = line->check;
     if (written->is_frame)
@@ -66,6 +60,8 @@ static bool find_time(const timeline *line, const syntax_position *written, bool
     int64_t length = line->clip->length;
     *time = is_fraction ? table_scale_time(length, table_rate(value->constant.real), TABLE_RATE_ONE)
                         : value->constant.flicks;
+    if (is_fraction ? table_rate(value->constant.real) < 0 : *time < 0)
+        *time += length;
     if (*time >= 0 && *time <= length)
         return true;
     diagnostic *error = checker_error(check, CODE_OUT_OF_RANGE, written->span,
@@ -215,6 +211,16 @@ static void check_options(timeline *line, const clip_draft *draft)
         checker_error(check, CODE_OUT_OF_RANGE, draft->stride->span, "`stride` must be above 0");
 }
 
+static void add_mark(const timeline *line, const syntax_mark *written)
+{
+    if (written->kind == MARK_MARKER)
+        add_markers(line, written);
+    else if (written->kind == MARK_WINDOW)
+        add_window(line, written);
+    else
+        add_track(line, written);
+}
+
 void check_timelines(checker *check)
 {
     model *chart = check->building;
@@ -231,7 +237,8 @@ void check_timelines(checker *check)
         check_options(&line, draft);
         for (size_t j = 0;
              j < draft->marks.count && checker_spend_on_name(check, draft->marks.items[j]->name); j++)
-            (draft->marks.items[j]->is_window ? add_window : add_markers)(&line, draft->marks.items[j]);
+            add_mark(&line, draft->marks.items[j]);
+        order_tracks(&line);
         check_overlaps(&line);
         check->lacks_frames[id] = !motion->clip.frame_count;
     }

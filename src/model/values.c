@@ -1,4 +1,4 @@
-// Declares enums, values, events and signals, and checks their defaults and options.
+// Declares enums, values, timers, events and signals, and checks their defaults and options.
 #include "model/checker.h"
 
 #include "table/table.h"
@@ -105,6 +105,30 @@ static void declare_definition(checker *check, const syntax_declaration *written
     ARRAY_APPEND(check->memory, &check->written_definitions, written);
 }
 
+static void declare_timers(checker *check, const syntax_declaration *written)
+{
+    model_names *timers = &check->building->timers;
+    for (const syntax_name *name = written->names;
+         name && checker_has_room(check, timers->count, "timers", name->span); name = name->next) {
+        model_id symbol =
+            checker_declare_written(check, SYMBOL_TIMER, timers->count, MODEL_NONE, name, written->span);
+        ARRAY_APPEND(check->memory, timers, (model_name){name->text, name->span, symbol});
+    }
+}
+
+// The first event that names a group declares it.
+static model_id join_group(checker *check, const syntax_option *option, model_id event)
+{
+    model_id group =
+        option ? checker_declare_name(check, SYMBOL_GROUP, option->name->text, option->name->span, false)
+               : MODEL_NONE;
+    if (group == check->group_events.count)
+        ARRAY_APPEND(check->memory, &check->group_events, (model_ids){0});
+    if (group < check->group_events.count)
+        ARRAY_APPEND(check->memory, &check->group_events.items[group], event);
+    return group;
+}
+
 static void declare_message(checker *check, const syntax_message *written, model_symbol_kind kind)
 {
     bool is_event = kind == SYMBOL_EVENT;
@@ -124,6 +148,8 @@ static void declare_message(checker *check, const syntax_message *written, model
                                                    message.symbol, name, name->span);
         ARRAY_APPEND(check->memory, &message.parameters, parameter);
     }
+    message.group =
+        join_group(check, syntax_find_option(written->options, OPTION_GROUP), (model_id)list->count);
     ARRAY_APPEND(check->memory, list, message);
     if (is_event)
         ARRAY_APPEND(check->memory, &check->written_events, written);
@@ -146,6 +172,9 @@ static void declare(checker *check, const syntax_declaration *written)
         break;
     case DECLARATION_FACING:
         declare_each_value(check, written, MODEL_FACING, type_of(MODEL_INT));
+        break;
+    case DECLARATION_TIMER:
+        declare_timers(check, written);
         break;
     case DECLARATION_EVENT:
     case DECLARATION_SIGNAL:
@@ -209,8 +238,9 @@ void check_values(checker *check)
     }
     for (size_t i = 0; i < chart->events.count && !checker_stopped(check); i++) {
         model_scalar length = {0};
-        chart->events.items[i].has_buffer = check_amount(check, check->written_events.items[i]->buffer,
-                                                         MODEL_DURATION, "a `buffer`", &length);
+        chart->events.items[i].has_buffer =
+            check_amount(check, option_value(check->written_events.items[i]->options, OPTION_BUFFER),
+                         MODEL_DURATION, "a `buffer`", &length);
         chart->events.items[i].buffer = length.flicks;
     }
 }

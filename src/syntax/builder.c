@@ -53,6 +53,27 @@ void build_check_members(builder *b, syntax_declaration *enumeration)
     enumeration->is_partial = true;
 }
 
+void build_check_template(builder *b, syntax_state *body)
+{
+    const syntax_item *part = b->memory->failed ? NULL : body->items;
+    while (part && (part->kind == ITEM_ACTION || part->kind == ITEM_USE))
+        part = part->next;
+    for (syntax_item **link = &body->items; part && *link;) {
+        span place = (*link)->span;
+        if ((*link)->kind != ITEM_ACTION) {
+            link = &(*link)->next;
+            continue;
+        }
+        diagnostic *error = diagnostics_error(b->problems, CODE_SYNTAX, place,
+                                              "a template holds either actions or the parts of a state");
+        diagnostic_help(b->problems, error,
+                        "put 'entry' or 'exit' before this action, or give it a template of its own");
+        diagnostic_fix(b->problems, error, (span){place.source, place.start, place.start}, "entry ");
+        diagnostic_relate(b->problems, error, part->span, "this is a part of a state");
+        *link = (*link)->next;
+    }
+}
+
 static const char *option_text(syntax_option_kind kind)
 {
     static const char *const texts[] = {
@@ -73,13 +94,23 @@ static const char *option_text(syntax_option_kind kind)
         [OPTION_ONCE] = "'once'",
         [OPTION_SMOOTH] = "'smooth'",
         [OPTION_LOCK] = "'lock'",
+        [OPTION_GROUP] = "'group'",
+        [OPTION_ELSE] = "'else'",
+        [OPTION_BUFFER] = "'buffer'",
+        [OPTION_PINGPONG] = "'pingpong'",
+        [OPTION_EASE] = "'ease'",
+        [OPTION_SYNC] = "'sync'",
+        [OPTION_FREE] = "'free'",
     };
     return texts[kind];
 }
 
-static bool sets_looping(const syntax_option *option)
+// Options that decide the same thing give the same answer.
+static syntax_option_kind decided_by(const syntax_option *option)
 {
-    return option->kind == OPTION_LOOP || option->kind == OPTION_ONCE;
+    if (option->kind == OPTION_ONCE || option->kind == OPTION_PINGPONG)
+        return OPTION_LOOP;
+    return option->kind == OPTION_SYNC ? OPTION_FROM : option->kind;
 }
 
 syntax_option *build_add_option(builder *b, syntax_option *list, syntax_option *option)
@@ -87,7 +118,7 @@ syntax_option *build_add_option(builder *b, syntax_option *list, syntax_option *
     if (b->memory->failed)
         return NULL;
     syntax_option **end = &list;
-    while (*end && (*end)->kind != option->kind && !(sets_looping(*end) && sets_looping(option)))
+    while (*end && decided_by(*end) != decided_by(option))
         end = &(*end)->next;
     if (!*end) {
         *end = option;
@@ -97,7 +128,10 @@ syntax_option *build_add_option(builder *b, syntax_option *list, syntax_option *
                             ? diagnostics_error(b->problems, CODE_REPEATED_OPTION, option->span,
                                                 "%s is given twice", option_text(option->kind))
                             : diagnostics_error(b->problems, CODE_REPEATED_OPTION, option->span,
-                                                "a clip cannot be both 'loop' and 'once'");
+                                                decided_by(option) == OPTION_LOOP
+                                                    ? "a clip cannot be both %s and %s"
+                                                    : "%s and %s both say where the motion starts",
+                                                option_text((*end)->kind), option_text(option->kind));
     diagnostic_help(b->problems, error, "keep only one");
     return list;
 }

@@ -63,6 +63,9 @@ syntax_name *build_name(builder *b, token word);
 void build_check_event_name(builder *b, const syntax_name *name);
 void build_check_members(builder *b, syntax_declaration *enumeration);
 
+// Reports the actions of a template that also holds parts of a state, and leaves them out.
+void build_check_template(builder *b, syntax_state *body);
+
 // Adds an option to the end of a list, unless it repeats or contradicts one, and returns the list.
 syntax_option *build_add_option(builder *b, syntax_option *list, syntax_option *option);
 

@@ -111,6 +111,9 @@ static const char *const examples[TOKEN_KIND_COUNT] = {
     [TOKEN_CLIP] = "clip run 600ms loop",
     [TOKEN_MARKER] = "marker hit at 450ms",
     [TOKEN_WINDOW] = "window hitbox 400ms..550ms",
+    [TOKEN_CURVE] = "curve grip = 0 at 0%, 1 at 20%",
+    [TOKEN_TRAVEL] = "travel forward = 0 at 0%, 1.5 at 100%",
+    [TOKEN_TIMER] = "timer cooldown",
     [TOKEN_BLEND] = "blend move by speed { idle at 0, run at 4 }",
     [TOKEN_TEMPLATE] = "template attack(motion) { ... }",
     [TOKEN_NEVER] = "never in(dead) and during(hitbox)",
@@ -126,6 +129,8 @@ static const char *const examples[TOKEN_KIND_COUNT] = {
     [TOKEN_EXIT] = "exit { stop; emit left }",
     [TOKEN_USE] = "use attack(slash)",
     [TOKEN_WEIGHT] = "weight 0.5",
+    [TOKEN_CHANCE] = "chance 3",
+    [TOKEN_SCORE] = "score 1 / distance",
     [TOKEN_WHEN] = "when speed > 0 -> run",
     [TOKEN_ON] = "on jump if grounded -> rising",
     [TOKEN_AFTER] = "after 450ms -> idle",
@@ -135,6 +140,8 @@ static const char *const examples[TOKEN_KIND_COUNT] = {
     [TOKEN_FADE] = "fade 50ms",
     [TOKEN_EMIT] = "emit hurt(10)",
     [TOKEN_RAISE] = "raise landed",
+    [TOKEN_START] = "start cooldown 2s",
+    [TOKEN_CLEAR] = "clear cooldown",
     [TOKEN_IF] = "if hp > 0 { ... } else { ... }",
 };
 
@@ -175,13 +182,15 @@ static const char *find_advice(const phrase *p, const probe *at)
     if (p->fault == 1 &&
         (strcmp(phrase_text(p, 0, 0), "elif") == 0 || strcmp(phrase_text(p, 0, 0), "elseif") == 0))
         return "write 'else if'";
+    if (found == TOKEN_ELSE && probe_find_context(p->before) == CONTEXT_LIST)
+        return "a blend's 'else' goes before its braces: 'blend carry by held else carry_any { ... }'";
     if (found == TOKEN_ELSE)
         return "'else' follows the block of an 'if'; among transitions, a last 'when true -> ...' does its "
                "job";
     if (first == TOKEN_WHEN && found == TOKEN_IF)
         return "a 'when' has one condition: join the two with 'and'";
     if (first == TOKEN_WHEN && token_ends_phrase(found) && probe_expects(at, TOKEN_ARROW))
-        return "a 'when' needs a target, as in 'when speed > 0 -> run'";
+        return "a 'when' needs a target or a block, as in 'when speed > 0 -> run'";
     if (first == TOKEN_ON && found == TOKEN_OPEN_PAREN && previous != TOKEN_OPEN_PAREN)
         return "leave the parameters out: the guard and the block see them by their declared names";
     if ((first == TOKEN_ON || first == TOKEN_AFTER || first == TOKEN_EVERY) && found == TOKEN_IF)
@@ -248,7 +257,7 @@ static void explain_start(const phrase *p, probe_context context)
         [CONTEXT_FILE] = "a declaration",
         [CONTEXT_BODY] = "a state, a transition or another part of a state",
         [CONTEXT_BLOCK] = "an action",
-        [CONTEXT_CLIP] = "a marker or a window",
+        [CONTEXT_CLIP] = "a marker, a window, a curve or a travel",
     };
     diagnostic *error = report_expected(p, statements[context]);
     const char *advice = find_advice(p, p->before);
@@ -269,7 +278,8 @@ static void explain_middle(const phrase *p, const probe *at)
         diagnostic_help(p->tree->problems, error, "for example: %s", example);
     else if (probe_expects(at, TOKEN_PLUS_ASSIGN))
         diagnostic_help(p->tree->problems, error,
-                        "an action is an assignment, or starts with play, stop, fade, emit, raise or if");
+                        "an action is an assignment, or starts with play, stop, fade, emit, raise, start, "
+                        "clear, use or if");
 }
 
 void phrase_explain(const phrase *p)

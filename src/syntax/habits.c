@@ -234,6 +234,8 @@ static const struct {
     {"send", TOKEN_RAISE},     {"fire", TOKEN_EMIT},        {"signal", TOKEN_EMIT},
     {"looping", TOKEN_LOOP},   {"repeat", TOKEN_LOOP},      {"crossfade", TOKEN_FADE},
     {"event", TOKEN_MARKER},   {"is", TOKEN_EQUAL},         {"layer", TOKEN_ON},
+    {"cancel", TOKEN_CLEAR},   {"reset", TOKEN_CLEAR},      {"yoyo", TOKEN_PINGPONG},
+    {"default", TOKEN_ELSE},
 };
 
 static token_kind find_word_meant(const phrase *p, size_t index)

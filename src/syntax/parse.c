@@ -92,10 +92,11 @@ static void doubt_all_states(parser *p)
 
 static bool declares_nothing(const parser *p, token_kind first)
 {
-    bool only_refers = first == TOKEN_WHEN || first == TOKEN_ON || first == TOKEN_AFTER ||
-                       first == TOKEN_EVERY || first == TOKEN_ENTRY || first == TOKEN_EXIT ||
-                       first == TOKEN_INITIAL || first == TOKEN_NEVER || first == TOKEN_PLAY ||
-                       first == TOKEN_EMIT || first == TOKEN_RAISE || first == TOKEN_IF;
+    bool only_refers =
+        first == TOKEN_WHEN || first == TOKEN_ON || first == TOKEN_AFTER || first == TOKEN_EVERY ||
+        first == TOKEN_ENTRY || first == TOKEN_EXIT || first == TOKEN_INITIAL || first == TOKEN_NEVER ||
+        first == TOKEN_PLAY || first == TOKEN_EMIT || first == TOKEN_RAISE || first == TOKEN_IF ||
+        first == TOKEN_START || first == TOKEN_CLEAR || first == TOKEN_CHANCE || first == TOKEN_SCORE;
     return only_refers && probe_expects(&p->state, first);
 }
 

@@ -77,16 +77,17 @@ static bool hugs_right(const cutter *c, token current)
            (current.kind == TOKEN_NOT && c->list->source->text[current.start] == '!');
 }
 
-static piece_kind kind_of(token_kind kind)
+static piece_kind kind_of(const cutter *c, token_kind kind)
 {
     if (kind == TOKEN_OPEN_BRACE || kind == TOKEN_CLOSE_BRACE)
         return kind == TOKEN_OPEN_BRACE ? PIECE_OPEN : PIECE_CLOSE;
-    return kind == TOKEN_ELSE ? PIECE_ELSE : PIECE_WORD;
+    // A blend's `else` is an option like any other.
+    return kind == TOKEN_ELSE && !c->in_statement ? PIECE_ELSE : PIECE_WORD;
 }
 
 static void add_token(cutter *c, token current)
 {
-    piece next = {current.start, current.end, (uint8_t)kind_of(current.kind),
+    piece next = {current.start, current.end, (uint8_t)kind_of(c, current.kind),
                   .hugs_left = hugs_left(c, current.kind), .hugs_right = hugs_right(c, current)};
     next.is_continuation = c->in_statement && next.kind == PIECE_WORD;
     if (next.kind == PIECE_WORD && !c->in_statement && c->follows_statement)

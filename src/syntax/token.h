@@ -32,18 +32,20 @@
 
 // These are names wherever the grammar has no use for the keyword. They are in alphabetical order.
 #define KEYWORD_TOKENS(X) \
-    X(AFTER, "after") X(AT, "at") X(BLEND, "blend") X(BUFFER, "buffer") X(BY, "by") X(CHART, "chart") \
-    X(CLIP, "clip") X(CLIPS, "clips") X(CONST, "const") X(DEADZONE, "deadzone") X(DEEP, "deep") \
-    X(DONE, "done") X(EMIT, "emit") X(ENTRY, "entry") X(ENUM, "enum") X(EVENT, "event") X(EVERY, "every") \
-    X(EXIT, "exit") X(FACING, "facing") X(FADE, "fade") X(FINAL, "final") X(FPS, "fps") X(FRAME, "frame") \
-    X(FRAMES, "frames") X(FROM, "from") X(HISTORY, "history") X(HYSTERESIS, "hysteresis") \
-    X(IMPORT, "import") X(INITIAL, "initial") X(INPUT, "input") X(LAYER, "layer") X(LET, "let") \
-    X(LOCK, "lock") X(LOOP, "loop") X(MARKER, "marker") X(NEVER, "never") X(ON, "on") X(ONCE, "once") \
-    X(PACE, "pace") X(PARALLEL, "parallel") X(PLAY, "play") X(PREDICATE, "predicate") X(RAISE, "raise") \
-    X(REGION, "region") X(RESTART, "restart") X(SECTORS, "sectors") X(SIGNAL, "signal") \
-    X(SMOOTH, "smooth") X(SPEED, "speed") X(STATE, "state") X(STOP, "stop") X(STRIDE, "stride") \
-    X(TEMPLATE, "template") X(USE, "use") X(VAR, "var") X(WEIGHT, "weight") X(WHEN, "when") \
-    X(WINDOW, "window")
+    X(AFTER, "after") X(AT, "at") X(BLEND, "blend") X(BUFFER, "buffer") X(BY, "by") X(CHANCE, "chance") \
+    X(CHART, "chart") X(CLEAR, "clear") X(CLIP, "clip") X(CLIPS, "clips") X(CONST, "const") \
+    X(CURVE, "curve") X(DEADZONE, "deadzone") X(DEEP, "deep") X(DONE, "done") X(EASE, "ease") \
+    X(EMIT, "emit") X(ENTRY, "entry") X(ENUM, "enum") X(EVENT, "event") X(EVERY, "every") X(EXIT, "exit") \
+    X(FACING, "facing") X(FADE, "fade") X(FINAL, "final") X(FPS, "fps") X(FRAME, "frame") \
+    X(FRAMES, "frames") X(FREE, "free") X(FROM, "from") X(GROUP, "group") X(HISTORY, "history") \
+    X(HYSTERESIS, "hysteresis") X(IMPORT, "import") X(INITIAL, "initial") X(INPUT, "input") \
+    X(LAYER, "layer") X(LET, "let") X(LOCK, "lock") X(LOOP, "loop") X(MARKER, "marker") X(NEVER, "never") \
+    X(ON, "on") X(ONCE, "once") X(PACE, "pace") X(PARALLEL, "parallel") X(PINGPONG, "pingpong") \
+    X(PLAY, "play") X(PREDICATE, "predicate") X(RAISE, "raise") X(REGION, "region") X(RESTART, "restart") \
+    X(ROOT, "root") X(SCORE, "score") X(SECTORS, "sectors") X(SIGNAL, "signal") X(SMOOTH, "smooth") \
+    X(SPEED, "speed") X(START, "start") X(STATE, "state") X(STOP, "stop") X(STRIDE, "stride") \
+    X(SYNC, "sync") X(TEMPLATE, "template") X(TIMER, "timer") X(TRAVEL, "travel") X(USE, "use") \
+    X(VAR, "var") X(WEIGHT, "weight") X(WHEN, "when") X(WINDOW, "window")
 // clang-format on
 
 // No text has these. They tell the grammar what is to be parsed, or stand in for a statement with an error.

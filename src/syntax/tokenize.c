@@ -98,9 +98,12 @@ static bool joins_next_line(token_kind kind)
            kind == TOKEN_DOTS || is_assignment(kind) || token_is_binary_operator(kind);
 }
 
-// The two places where only the next token tells a keyword from a name.
-static bool is_name_before(token_kind kind, token_kind next)
+// The two places where only what follows tells a keyword from a name.
+static bool is_name_before(const token *word)
 {
+    token_kind kind = word->kind, next = word[1].kind;
+    if (kind == TOKEN_FRAME && next == TOKEN_MINUS) // `frame -1`, but not `frame - 1` or `frame-1`
+        return word[2].kind != TOKEN_INT || word[1].end != word[2].start || word->end == word[1].start;
     if (kind == TOKEN_FRAME)
         return next != TOKEN_INT;
     return kind != TOKEN_QUOTED && token_is_name(kind) && is_assignment(next);
@@ -119,7 +122,7 @@ static void filter_tokens(tokenizer *t)
         if (current.kind == TOKEN_LINE_END &&
             (depth || joins_next_line(tokens[kept - 1].kind) || joins_previous_line(next)))
             continue;
-        if (is_name_before(current.kind, next))
+        if (is_name_before(&tokens[i]))
             current.kind = TOKEN_NAME;
         tokens[kept++] = current;
     }

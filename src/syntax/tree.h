@@ -101,16 +101,20 @@ struct syntax_expression {
 // A place in a clip: `frame N`, or an expression.
 typedef struct syntax_position {
     struct syntax_position *next;
-    syntax_expression *value; // after `frame`: an EXPRESSION_INT, 0 or more
+    syntax_expression *value;     // after `frame`: an EXPRESSION_INT
+    syntax_expression *key_value; // what a curve or a travel is at this position
     span span;
     bool is_frame;
 } syntax_position;
 
 // The options that follow a statement's name. The parser lets through only those that the statement
-// takes, each once, and not both `loop` and `once`. Counts (`frames`, `sectors`) are an EXPRESSION_INT, 0 or
-// more.
+// takes, each once, only one of `loop`, `once` and `pingpong`, and not both `from` and `sync`. Counts
+// (`frames`, `sectors`) are an EXPRESSION_INT, 0 or more.
 typedef enum {
-    OPTION_ON,         // layer
+    OPTION_ON,         // name: a layer
+    OPTION_GROUP,      // name
+    OPTION_ELSE,       // name: a motion
+    OPTION_BUFFER,     // value
     OPTION_FROM,       // position
     OPTION_FADE,       // value
     OPTION_SPEED,      // value
@@ -127,6 +131,10 @@ typedef enum {
     OPTION_ONCE,
     OPTION_SMOOTH,
     OPTION_LOCK,
+    OPTION_PINGPONG,
+    OPTION_EASE,
+    OPTION_SYNC,
+    OPTION_FREE,
 } syntax_option_kind;
 
 typedef struct syntax_option {
@@ -134,7 +142,7 @@ typedef struct syntax_option {
     syntax_option_kind kind;
     span span;
     union {
-        syntax_name *layer;
+        syntax_name *name;
         syntax_position *position;
         syntax_expression *value;
     };
@@ -143,14 +151,17 @@ typedef struct syntax_option {
 // Actions
 
 typedef enum {
-    ACTION_PLAY,     // name; options: on, fade, speed, pace, from, restart
-    ACTION_STOP,     // options: on, fade
-    ACTION_FADE,     // value; options: on
+    ACTION_PLAY,     // name; options: on, fade, speed, pace, from, restart, ease, sync
+    ACTION_STOP,     // options: on, fade, ease
+    ACTION_FADE,     // value; options: on, ease
     ACTION_EMIT,     // name; value: the list of arguments
     ACTION_RAISE,    // name; value: the list of arguments
     ACTION_ASSIGN,   // name = value
     ACTION_ADD,      // name += value
     ACTION_SUBTRACT, // name -= value
+    ACTION_START,    // name; value
+    ACTION_CLEAR,    // name
+    ACTION_USE,      // name; value: the list of arguments
     ACTION_IF,       // branches
 } syntax_action_kind;
 
@@ -191,11 +202,11 @@ typedef struct syntax_state {
 
 typedef enum {
     TRIGGER_EVENT,  // names; the parser lets no unquoted `done` or `marker` through
-    TRIGGER_MARKER, // names: one
+    TRIGGER_MARKER, // names: a path
     TRIGGER_DONE,
     TRIGGER_AFTER, // delay
     TRIGGER_EVERY, // delay
-    TRIGGER_WHEN,  // its condition is the guard; it has targets
+    TRIGGER_WHEN,  // its condition is the guard
 } syntax_trigger_kind;
 
 typedef struct syntax_transition {
@@ -216,8 +227,12 @@ typedef enum {
     ITEM_ENTRY,      // actions
     ITEM_EXIT,       // actions
     ITEM_TRANSITION, // transition
-    ITEM_USE,        // use
+    ITEM_USE,        // actions: one ACTION_USE
     ITEM_WEIGHT,     // weight
+    ITEM_CHANCE,     // merit
+    ITEM_SCORE,      // merit
+    ITEM_ACTION,     // actions: one. Only in a template's own body, and then beside nothing but ITEM_USE.
+    ITEM_KIND_COUNT,
 } syntax_item_kind;
 
 // A statement in the body of a chart, state or template.
@@ -236,10 +251,9 @@ struct syntax_item {
         syntax_action *actions;
         syntax_transition transition;
         struct {
-            syntax_name *name;
-            syntax_expression *arguments;
-        } use;
-        syntax_expression *weight;
+            syntax_expression *value, *fade;
+        } weight;
+        syntax_expression *merit;
     };
 };
 
@@ -256,29 +270,31 @@ typedef struct syntax_message {
     struct syntax_message *next;
     syntax_name *name;
     syntax_parameter *parameters;
-    syntax_expression *buffer;
+    syntax_option *options; // buffer, group
     span span;
 } syntax_message;
 
-// A marker with its list of positions, or a window with a list of two.
+typedef enum { MARK_MARKER, MARK_WINDOW, MARK_CURVE, MARK_TRAVEL } syntax_mark_kind;
+
+// A line of a clip's body, with its list of positions. A window has two.
 typedef struct syntax_mark {
     struct syntax_mark *next;
     syntax_name *name;
     syntax_position *positions;
     span span;
-    bool is_window;
+    syntax_mark_kind kind;
 } syntax_mark;
 
 typedef struct syntax_node {
     struct syntax_node *next;
     syntax_name *name;
-    syntax_option *options; // at, speed
+    syntax_option *options; // at, speed, free
     span span;
 } syntax_node;
 
 typedef enum {
     DECLARATION_IMPORT,     // names: one, the file's path
-    DECLARATION_CLIPS_FROM, // names: one, the file's path
+    DECLARATION_CLIPS_FROM, // names: one, the file's path; root
     DECLARATION_FPS,        // value; the parser has checked and applied it
     DECLARATION_CONST,      // names: one; value
     DECLARATION_LET,        // names: one; value
@@ -286,12 +302,13 @@ typedef enum {
     DECLARATION_INPUT,      // names; type; value, if it has a default
     DECLARATION_VAR,        // likewise
     DECLARATION_PREDICATE,  // names
+    DECLARATION_TIMER,      // names
     DECLARATION_EVENT,      // messages
     DECLARATION_SIGNAL,     // messages
     DECLARATION_FACING,     // names: one; value: a list of two; options: sectors, deadzone, hysteresis
-    DECLARATION_CLIP,       // names; options: length, loop, once, frames, stride; marks
+    DECLARATION_CLIP,       // names; options: length, loop, once, pingpong, frames, stride; marks
     DECLARATION_BLEND,      // names: one; value: a list of one or two; has_body; nodes;
-                            // options: smooth, lock, restart, fade, hysteresis
+                            // options: smooth, lock, restart, fade, hysteresis, ease, sync, else
     DECLARATION_TEMPLATE,   // names: one; parameters; state: its body
     DECLARATION_NEVER,      // value
     DECLARATION_CHART,      // names: one; state
@@ -309,6 +326,7 @@ typedef struct syntax_declaration {
     syntax_state *state;
     union {
         syntax_name *type;
+        syntax_name *root; // the bone whose motion becomes travel, or NULL
         syntax_name *members;
         syntax_name *parameters;
         syntax_message *messages;
@@ -326,7 +344,7 @@ typedef struct syntax_file {
     const source *source;
     syntax_declaration *declarations;
     syntax_comment *comments;
-    size_t item_counts[ITEM_WEIGHT + 1]; // of each kind, as written
+    size_t item_counts[ITEM_KIND_COUNT]; // of each kind, as written
     int32_t fps;
     bool has_errors;
     bool lost_import;        // an `import` or `clips from` did not parse, so any name may be declared

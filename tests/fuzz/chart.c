@@ -129,6 +129,7 @@ static void seed_charts(seed_sink sink)
     sink(with_files, strlen(with_files));
     seed_files(sink, "tests/cases/*/*.chart");
     seed_files(sink, "tests/model/faults/*.chart");
+    seed_files(sink, "tests/model/additions.chart");
     for_each_file("tests/lint/rules/*.cases", seed_lint_cases, (void *)&sink);
     for (uint64_t seed = 1; seed <= RANDOM_SEEDS; seed++) {
         random_options options = random_options_for(seed);

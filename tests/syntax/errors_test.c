@@ -126,7 +126,7 @@ START_TEST(habit_from_elsewhere_says_what_to_write)
         {"entry play run ^when a -> walk", "';'"},
         {"when 0 < speed ^< 4 -> walk", "do not chain"},
         {"when a(^) -> walk", "parentheses"},
-        {"when a ^{ emit hit }", "needs a target"},
+        {"when a^; state x", "needs a target or a block"},
         {"on go -> walk ^if a", "before its '->'"},
         {"on go^(n) -> walk { hp = n }", "parameters"},
         {"entry hp^++", "+= 1"},
@@ -142,13 +142,14 @@ END_TEST
 START_TEST(other_errors_list_what_was_expected)
 {
     static const mistake cases[] = {
-        {"when a ^walk", "expected '->' or an operator, not 'walk'"},
+        {"when a ^walk", "expected '->', '{' or an operator, not 'walk'"},
         {"when a ^->", "expected a name or 'reenter'"},
         {"when a ^->\n    state x { after 1s -> x }", "after '->'"},
         {"when ^-> walk", "expected an expression"},
         {"entry ^play", "expected a name after 'play'"},
-        {"entry play run ^3", "'fade', 'from', 'on', 'pace', 'restart', 'speed' or the end of the line"},
-        {"^3", "start with after, deep, entry,"},
+        {"entry play run ^3",
+         "'ease', 'fade', 'from', 'on', 'pace', 'restart', 'speed', 'sync' or the end of the line"},
+        {"^3", "start with after, chance, deep, entry,"},
         {"state x^: { state y }\n    when a -> x.y", "'{'"},
         {"state ^{ state y }\n    when a -> y", "expected a name"},
         {"entry { if hp > ^{ emit hit } else { stop } }", "expected an expression"},

@@ -189,12 +189,20 @@ START_TEST(every_keyword_is_a_name_in_every_place)
                                   "@ from @ restart; stop on @ fade @\n"
                                   "fade @ on @; fade @; emit @; emit @(@); raise @; raise @(@, @); if @ { @ "
                                   "= 1 } else if @ {} @ = 2 } }\n";
+    static const char additions[] =
+        "timer @, @\nevent e group @ buffer @\nclips from \"a\" root @\n"
+        "clip @ pingpong { curve @ = @ at @, @ at frame -1; travel @ = @ at -@ }\n"
+        "blend @ by @ else @ fade @ ease sync { @ free, @ at @ free }\n"
+        "template @ { @ = @; use @(@); start @ @; clear @; if @ {} play @ sync fade @ ease }\n"
+        "chart @ { chance @; score @; weight @ fade @; when @ { use @ } on marker @.@ {} exit fade @ ease "
+        "}\n";
     for (token_kind kind = FIRST_KEYWORD_TOKEN; kind <= LAST_KEYWORD_TOKEN; kind++) {
         const char *word = token_kind_text(kind);
         ck_assert_int_eq(token_find_word(word, strlen(word)), kind);
         ck_assert_str_eq(parse_correct(with_word(declarations, word))->declarations->names->text, word);
         parse_correct(with_word(states, word));
         parse_correct(with_word(actions, word));
+        parse_correct(with_word(additions, word));
         if (kind != TOKEN_DONE && kind != TOKEN_MARKER)
             parse_correct(
                 with_word("event @, @ buffer 1s, @(a: int)\nchart c { on @; on @, @ if @ -> @ }", word));
