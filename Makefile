@@ -20,7 +20,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 # A fragment may add to these.
 COMPILER_OBJECTS = $(call objects_of,$(call sources_in,table base syntax clips model emit compiler))
-TOOL_OBJECTS = $(call objects_of,$(call sources_in,analysis scenario diagram lsp))
+TOOL_OBJECTS = $(call objects_of,$(call sources_in,analysis lint verify scenario diagram lsp))
 CLI_OBJECTS = $(call objects_of,$(call sources_in,cli))
 GENERATED_HEADERS :=
 APT_PACKAGES := build-essential pkg-config re2c lemon libyaml-dev libjansson-dev check

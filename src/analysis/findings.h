@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_FINDINGS_H
 #define ANALYSIS_FINDINGS_H
 
-#include "analysis/guards.h"
-#include "analysis/lint.h"
+#include "lint/guards.h"
+#include "lint/lint.h"
 
 typedef struct lint_findings {
     const model *chart;

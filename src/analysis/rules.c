@@ -1,6 +1,6 @@
 // What each rule finds and why, with examples: the source of `--explain`, SARIF's rules and the manual's
 // list.
-#include "analysis/lint.h"
+#include "lint/lint.h"
 
 #define RULE(name) [CODE_##name - LINT_FIRST_CODE]
 

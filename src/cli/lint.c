@@ -1,9 +1,9 @@
 // `stance lint`: checks charts.
 #include "cli/cli.h"
 
-#include "analysis/lint.h"
-#include "analysis/sarif.h"
 #include "compiler/compilation.h"
+#include "lint/lint.h"
+#include "lint/sarif.h"
 
 #include <stance/stance.h>
 

@@ -1,7 +1,7 @@
 // `stance verify`: proves a chart's `never` lines and that it does not loop, or shows a run that fails.
 #include "cli/cli.h"
 
-#include "analysis/verify/verify.h"
+#include "verify/verify.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // Keeps the text of each open file, and checks it again whenever it or something that it imports changes.
 #include "lsp/server.h"
 
-#include "analysis/lint.h"
 #include "base/text_file.h"
 #include "compiler/compilation.h"
+#include "lint/lint.h"
 #include "syntax/format.h"
 
 #include <errno.h>

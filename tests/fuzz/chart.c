@@ -1,8 +1,8 @@
 // Fuzzes charts and scenarios: the compiler, the linter, the formatter, and the runtime on what compiles.
-#include "analysis/lint.h"
 #include "base/text_file.h"
 #include "emit/emit.h"
 #include "fuzz/game.h"
+#include "lint/lint.h"
 #include "scenario/scenario.h"
 #include "syntax/format.h"
 

@@ -1,7 +1,7 @@
 // Fuzzes the reader of `.stance.yaml`.
-#include "analysis/lint.h"
 #include "base/text_file.h"
 #include "fuzz/fuzz.h"
+#include "lint/lint.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The solver agrees with trying every value.
-#include "analysis/solver.h"
+#include "lint/solver.h"
 #include "support/random_source.h"
 #include "support/suite.h"
 

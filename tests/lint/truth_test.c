@@ -1,5 +1,5 @@
 // No random run of a random chart contradicts what the linter says of it.
-#include "analysis/lint.h"
+#include "lint/lint.h"
 #include "scenario/coverage.h"
 #include "support/random_chart.h"
 #include "support/random_script.h"

@@ -1,8 +1,8 @@
 // Fails each call of malloc in turn, so also those of libyaml, Jansson and the C library.
 #include <stance/compiler.h>
 
-#include "analysis/lint.h"
 #include "clips/clips.h"
+#include "lint/lint.h"
 #include "lsp/lsp.h"
 #include "robust/failing_malloc.h"
 #include "support/command.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_LINTING_H
 #define TESTS_SUPPORT_LINTING_H
 
-#include "analysis/lint.h"
+#include "lint/lint.h"
 #include "support/compiling.h"
 
 // The text must compile. `settings` may be NULL.

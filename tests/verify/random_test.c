@@ -2,12 +2,12 @@
 //
 // VERIFY_SEEDS, VERIFY_FIRST_SEED, VERIFY_BUDGET (milliseconds), VERIFY_SIZE (states) and VERIFY_FEATURES
 // change what is tried. With VERIFY_SEEDS the counts of each verdict are printed.
-#include "analysis/verify/script.h"
-#include "analysis/verify/verify.h"
 #include "scenario/scenario.h"
 #include "support/random_chart.h"
 #include "support/random_script.h"
 #include "support/suite.h"
+#include "verify/script.h"
+#include "verify/verify.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 //
 // Each chart in charts/ beside this file holds or is violated by what stands for MARGIN in it. Its first two
 // lines give a text for each case.
-#include "analysis/verify/verify.h"
 #include "support/command.h"
 #include "support/files.h"
 #include "support/suite.h"
+#include "verify/verify.h"
 
 #include <stdlib.h>
 

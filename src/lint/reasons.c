@@ -1,0 +1,352 @@
+// Puts into words why a line never fires, with the other lines that have a part in it.
+#include "lint/linter.h"
+
+#include "base/number.h"
+
+#include <string.h>
+
+enum { MOST_RELATED = 16 };
+
+lint_verdict *lint_new_verdict(linter *l, diagnostic_code code, const char *help, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_format_list(l->memory, format, arguments);
+    va_end(arguments);
+    lint_verdict *verdict = ARENA_NEW(l->memory, lint_verdict);
+    if (verdict)
+        *verdict = (lint_verdict){code, message, .help = help};
+    return verdict;
+}
+
+PRINTF_LIKE(4, 5) static void relate(linter *l, lint_verdict *verdict, span place, const char *format, ...)
+{
+    if (!verdict || verdict->related.count == MOST_RELATED)
+        return;
+    for (size_t i = 0; i < verdict->related.count; i++)
+        if (verdict->related.items[i].place.source == place.source &&
+            verdict->related.items[i].place.start == place.start)
+            return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_format_list(l->memory, format, arguments);
+    va_end(arguments);
+    ARRAY_APPEND(l->memory, &verdict->related, (related_place){place, message});
+}
+
+static const char *source_path(const linter *l, model_id line)
+{
+    return lint_path(l->out, transition_at(l, line)->source);
+}
+
+// Layers
+
+// Points at the plays that may be current in the line's state, and returns the first.
+static const model_action *relate_plays(linter *l, lint_verdict *verdict, model_id layer, model_id line,
+                                        const char *remark)
+{
+    const model_action *first = NULL;
+    if (!lint_find_contents(l, layer, transition_at(l, line)->source))
+        return NULL;
+    for (size_t i = 0; i < l->contents.writes.count; i++) {
+        const model_action *play = lint_play_of(l->contents.writes.items[i]);
+        if (play)
+            relate(l, verdict, play->span, "'%s' %s",
+                   lint_name(l->out, l->chart->motions.items[play->id].name), remark);
+        first = first ? first : play;
+    }
+    return first;
+}
+
+static void relate_all_plays(linter *l, lint_verdict *verdict, model_id line)
+{
+    budget_begin(&l->flow_budget);
+    for (model_id layer = 0; layer < l->chart->layers.count && l->flow_budget.left; layer++)
+        relate_plays(l, verdict, layer, line, "may be playing there");
+}
+
+static lint_verdict *verdict_on_mark(linter *l, model_id line, const char *kind, const model_name *mark)
+{
+    lint_verdict *verdict = lint_new_verdict(
+        l, CODE_MARKER_NEVER_FIRES,
+        arena_format(l->memory, "play a clip that has it, or add the %s to the clip that plays", kind),
+        "no clip that has the %s '%s' can be playing in '%s'", kind, lint_name(l->out, mark->name),
+        source_path(l, line));
+    relate(l, verdict, mark->span, "the %s is declared here", kind);
+    relate_all_plays(l, verdict, line);
+    return verdict;
+}
+
+lint_verdict *lint_verdict_on_marker(linter *l, model_id line)
+{
+    return verdict_on_mark(l, line, "marker", &l->chart->markers.items[transition_at(l, line)->marker]);
+}
+
+static lint_verdict *verdict_on_finished(linter *l, model_id line, model_id layer)
+{
+    lint_verdict *verdict = lint_new_verdict(l, CODE_NEVER_FINISHES, NULL, "%s", "");
+    if (!verdict)
+        return NULL;
+    budget_begin(&l->flow_budget);
+    const model_action *play = relate_plays(l, verdict, layer, line, "is played here, and loops");
+    bool is_empty = !play && l->flow_budget.left;
+    if (play)
+        relate(l, verdict, l->chart->motions.items[play->id].span, "it is declared here");
+    verdict->message =
+        arena_format(l->memory, "`finished` is never true in '%s', because %s on the layer '%s'",
+                     source_path(l, line), is_empty ? "nothing plays" : "only loops play",
+                     lint_name(l->out, l->chart->layers.items[layer].name));
+    verdict->help = is_empty ? "play a clip first, or name its layer as in `finished(legs)`"
+                             : "make the clip play `once`, or wait with `after` or `on marker`";
+    return verdict;
+}
+
+// Timers
+
+static lint_verdict *new_timer_verdict(linter *l, model_id line, const char *when)
+{
+    rank_range delay = lint_delay_of(l, transition_at(l, line));
+    return lint_new_verdict(l, CODE_TIMER_NEVER_FIRES, "shorten the delay, or stay in the state for longer",
+                            "this timer needs %s%s, but '%s' is always left %s",
+                            delay.low < delay.high ? "at least " : "", number_duration(delay.low).text,
+                            source_path(l, line), when ? when : "");
+}
+
+lint_verdict *lint_verdict_on_deadline(linter *l, model_id line, lint_deadline deadline)
+{
+    bool is_tie = deadline.time == lint_delay_of(l, transition_at(l, line)).low;
+    lint_verdict *verdict =
+        new_timer_verdict(l, line,
+                          is_tie ? "first, by an earlier line"
+                                 : arena_format(l->memory, "within %s", number_duration(deadline.time).text));
+    if (verdict && is_tie)
+        verdict->help = "move it before that line, or join the two";
+    relate(l, verdict, transition_at(l, deadline.line)->span, "this leaves it");
+    return verdict;
+}
+
+// Premises
+
+static const lint_premise *find_premise(const linter *l, premise_kind kind)
+{
+    for (size_t i = 0; i < l->premises.count; i++)
+        if (l->premises.items[i].kind == kind)
+            return &l->premises.items[i];
+    return NULL;
+}
+
+// Drops those of the premises from `first` up to `end` that the contradiction does not need, the later ones
+// by preference. Dropped ones are left as FORMULA_TRUE.
+static void drop_needless(linter *l, formula *kept, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++)
+        l->premises.items[i].holds = FORMULA_TRUE;
+    if (lint_solve_premises(l) == SOLVER_IMPOSSIBLE)
+        return;
+    for (size_t i = first; i < end; i++)
+        l->premises.items[i].holds = kept[i];
+    if (end - first == 1)
+        return;
+    drop_needless(l, kept, (first + end) / 2, end);
+    drop_needless(l, kept, first, (first + end) / 2);
+}
+
+static void keep_needed_premises(linter *l)
+{
+    size_t count = l->premises.count;
+    formula *kept = ARENA_ARRAY(l->memory, formula, count);
+    if (!kept || !count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        kept[i] = l->premises.items[i].holds;
+    drop_needless(l, kept, 0, count);
+    l->premises.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (l->premises.items[i].holds != FORMULA_TRUE)
+            l->premises.items[l->premises.count++] = l->premises.items[i];
+}
+
+static const char *why_it_wins(const linter *l, model_id rival, model_id line)
+{
+    const model_transition *winner = transition_at(l, rival), *loser = transition_at(l, line);
+    if (winner->trigger == MODEL_WHEN && loser->trigger != MODEL_WHEN)
+        return "a `when` goes before events and timers";
+    if (winner->source == loser->source)
+        return "it is written first";
+    if (lint_are_concurrent(l, winner->source, loser->source))
+        return "its region comes first";
+    return winner->trigger == MODEL_WHEN ? "an outer `when` goes first" : "an inner `on` goes first";
+}
+
+static void relate_rivals(linter *l, lint_verdict *verdict, model_id line)
+{
+    model_id origin = transition_at(l, line)->source;
+    for (size_t i = 0; i < l->premises.count; i++) {
+        const lint_premise *premise = &l->premises.items[i];
+        if (premise->kind == PREMISE_RIVAL)
+            relate(l, verdict, transition_at(l, premise->id)->span, "this wins: %s",
+                   why_it_wins(l, premise->id, line));
+        if (premise->kind != PREMISE_INNER)
+            continue;
+        index_range inner = lint_listeners(l, premise->id, origin + 1, state_at(l, origin)->end);
+        for (uint32_t next = inner.first; next < inner.end; next++) {
+            model_id rival = l->listeners.items[next].line;
+            relate(l, verdict, transition_at(l, rival)->span, "this wins: %s", why_it_wins(l, rival, line));
+        }
+    }
+}
+
+static model_scalar read_example(void *context, const model_expression *leaf)
+{
+    const guards *g = context;
+    rank_range range = g->solver.variables.items[guards_variable(g, MODEL_VALUE, leaf->id)].now;
+    return range_scalar_at(leaf->type, range_example(leaf->type, range));
+}
+
+// ", as when speed = 5" for values that make the guard true, if it reads nothing else.
+static const char *example_for(linter *l, model_id line)
+{
+    const model_expression *guard = transition_at(l, line)->guard;
+
+    leaf_list leaves = {0};
+    guards_list_leaves(guard, USES_VALUES, &leaves);
+    if (!leaves.count || guard->uses & ~(unsigned)USES_VALUES ||
+        solver_solve(&l->guards.solver, &l->lines[line].guard, 1) != SOLVER_POSSIBLE ||
+        !model_evaluate(guard, read_example, &l->guards).integer)
+        return "";
+    const char *example =
+        arena_format(l->memory, ", as when %s", lint_example(l->out, &leaves, read_example, &l->guards));
+    return example ? example : "";
+}
+
+static lint_verdict *verdict_on_rivals(linter *l, model_id line, size_t causes)
+{
+    const lint_premise *rival = find_premise(l, PREMISE_RIVAL);
+    const model_transition *loser = transition_at(l, line),
+                           *winner = rival ? transition_at(l, rival->id) : NULL;
+    bool order_decides = winner && winner->source == loser->source && winner->trigger == loser->trigger;
+    lint_verdict *verdict = lint_new_verdict(l, CODE_SHADOWED_TRANSITION,
+                                             order_decides ? "move it up, or narrow the guard of what wins"
+                                                           : "narrow the guard of what wins, or remove this",
+                                             "this never fires, because another line always wins%s%s",
+                                             causes > 1 ? " for each event" : "", example_for(l, line));
+    relate_rivals(l, verdict, line);
+    return verdict;
+}
+
+static lint_verdict *verdict_on_leaving(linter *l, model_id line)
+{
+    const lint_premise *end = find_premise(l, PREMISE_CLIP_END);
+    model_id origin = transition_at(l, line)->source;
+    const char *when = "before that";
+    if (end)
+        when = arena_format(l->memory, "when its clip ends, within %s",
+                            number_duration(lint_time_to_finish(l, end->id, origin)).text);
+    lint_verdict *verdict = new_timer_verdict(l, line, when);
+    for (size_t i = 0; i < l->premises.count; i++)
+        if (l->premises.items[i].kind == PREMISE_RIVAL)
+            relate(l, verdict, transition_at(l, l->premises.items[i].id)->span, "this leaves it");
+    if (end && verdict) {
+        verdict->help = "shorten the delay, or put a marker in the clip";
+        budget_begin(&l->flow_budget);
+        relate_plays(l, verdict, end->id, line, "is played here");
+    }
+    return verdict;
+}
+
+// Returns whether the guard reads a var that cannot hold just anything.
+static bool relate_vars(linter *l, lint_verdict *verdict, model_id line)
+{
+    leaf_list leaves = {0};
+    bool any = false;
+    guards_list_leaves(transition_at(l, line)->guard, USES_VAR | USES_FACING, &leaves);
+    for (size_t i = 0; i < leaves.count; i++) {
+        model_id id = leaves.items[i]->id;
+        const model_value *value = &l->chart->values.items[id];
+        rank_range range = l->guards.values[id], whole = range_of_type(l->chart, value->type);
+        if (range.low == whole.low && range.high == whole.high && !find_premise(l, PREMISE_VAR))
+            continue;
+        any = true;
+        if (value->kind == MODEL_FACING) {
+            relate(l, verdict, value->span, "'%s' goes from 0 to %ld", lint_name(l->out, value->name),
+                   (long)range.high);
+            continue;
+        }
+        budget_begin(&l->flow_budget);
+        if (!lint_find_contents(l, channel_of_value(l, id), transition_at(l, line)->source))
+            continue;
+        if (l->contents.may_be_unwritten)
+            relate(l, verdict, value->span, "'%s' may have its initial value there",
+                   lint_name(l->out, value->name));
+        for (size_t next = 0; next < l->contents.writes.count; next++)
+            relate(l, verdict, l->contents.writes.items[next]->action->span, "'%s' may have this value there",
+                   lint_name(l->out, value->name));
+    }
+    return any;
+}
+
+static lint_verdict *verdict_on_guard(linter *l, model_id line)
+{
+    const lint_premise *unreached = find_premise(l, PREMISE_UNREACHED),
+                       *playing = find_premise(l, PREMISE_PLAYING);
+    lint_verdict *verdict = lint_new_verdict(
+        l, CODE_DEAD_TRANSITION, "no values make it true: check its comparisons, and `and` against `or`",
+        "this guard is never true in '%s'", source_path(l, line));
+    if (!verdict)
+        return NULL;
+    if (relate_vars(l, verdict, line))
+        verdict->help = "compare it with the values that can occur there";
+    if (find_premise(l, PREMISE_DUE) || find_premise(l, PREMISE_CLIP_END))
+        verdict->help = "it is checked only when the timer is due, and is false by then";
+    leaf_list states = {0};
+    guards_list_leaves(transition_at(l, line)->guard, USES_IN, &states);
+    if (states.count &&
+        (find_premise(l, PREMISE_PLACE) || !(transition_at(l, line)->guard->uses & ~(unsigned)USES_IN)))
+        verdict->help =
+            "a state has one active child: `in` can ask only about another region, or a state inside";
+    if (unreached) {
+        verdict->help = "add a transition to the state that it asks about";
+        relate(l, verdict, state_at(l, unreached->id)->span, "this state is never reached");
+    }
+    if (playing) {
+        verdict->help = "what is playing there does not fit its `playing`";
+        relate_all_plays(l, verdict, line);
+    }
+    return verdict;
+}
+
+// Points also at the rivals for each event but the last.
+static void relate_other_causes(linter *l, lint_verdict *verdict, model_id line, const lint_premise *common,
+                                size_t count)
+{
+    for (size_t i = 0; i + 1 < lint_cause_count(transition_at(l, line)) && i < MOST_RELATED; i++) {
+        l->premises.count = count;
+        memcpy(l->premises.items, common, count * sizeof *common);
+        lint_add_rivals(l, line, i);
+        keep_needed_premises(l);
+        relate_rivals(l, verdict, line);
+    }
+}
+
+lint_verdict *lint_verdict_from_premises(linter *l, model_id line, size_t common)
+{
+    const model_transition *transition = transition_at(l, line);
+    const lint_premise *shared = arena_copy(l->memory, l->premises.items, common * sizeof *shared);
+    keep_needed_premises(l);
+    const lint_premise *finished = find_premise(l, PREMISE_FINISHED),
+                       *during = find_premise(l, PREMISE_DURING);
+    bool has_rivals = find_premise(l, PREMISE_RIVAL) || find_premise(l, PREMISE_INNER);
+    if (!shared)
+        return NULL;
+    if (has_rivals && is_timer(transition) && !find_premise(l, PREMISE_GUARD))
+        return verdict_on_leaving(l, line);
+    if (has_rivals) {
+        lint_verdict *verdict = verdict_on_rivals(l, line, lint_cause_count(transition));
+        relate_other_causes(l, verdict, line, shared, common);
+        return verdict;
+    }
+    if (finished)
+        return verdict_on_finished(l, line, finished->id);
+    return during ? verdict_on_mark(l, line, "window", &l->chart->windows.items[during->id])
+                  : verdict_on_guard(l, line);
+}

@@ -1,0 +1,215 @@
+// Searches for values that satisfy formulas: it narrows ranges by what must hold, then tries each open choice
+// both ways, and jumps back over the choices that had no part in a contradiction.
+#include "lint/solver.h"
+
+// These two bound the recursion.
+enum { DEEPEST_FORMULA = 400, MOST_OPEN_CHOICES = 1000 };
+
+typedef struct formula_node {
+    uint64_t variables; // a bit for each that occurs in it, modulo 64
+    int64_t bound;
+    uint32_t variable;
+    formula left, right;
+    uint32_t depth; // 0 for `variable <= bound`
+} formula_node;
+
+typedef struct narrowing {
+    uint32_t variable;
+    rank_range before;
+} narrowing;
+
+static const formula_node *node_of(const solver *s, formula f)
+{
+    return &s->nodes.items[f >> 1];
+}
+
+static bool is_negated(formula f)
+{
+    return f & 1;
+}
+
+static formula add_node(solver *s, formula_node node)
+{
+    return ARRAY_APPEND(s->memory, &s->nodes, node) ? (formula)(s->nodes.count - 1) << 1 : FORMULA_TRUE;
+}
+
+bool solver_open(solver *s, arena *memory, work_budget budget)
+{
+    *s = (solver){.memory = memory, .budget = budget};
+    add_node(s, (formula_node){0});
+    return !memory->failed;
+}
+
+uint32_t solver_add_variable(solver *s, rank_range range)
+{
+    ARRAY_APPEND(s->memory, &s->variables, (solver_variable){range, range});
+    return (uint32_t)s->variables.count - 1;
+}
+
+formula formula_at_most(solver *s, uint32_t variable, int64_t bound)
+{
+    if (s->memory->failed || bound >= s->variables.items[variable].whole.high)
+        return FORMULA_TRUE;
+    if (bound < s->variables.items[variable].whole.low)
+        return FORMULA_FALSE;
+    return add_node(s, (formula_node){UINT64_C(1) << variable % 64, bound, .variable = variable});
+}
+
+formula formula_within(solver *s, uint32_t variable, rank_range range)
+{
+    formula below = formula_at_most(s, variable, range.low - 1);
+    return formula_and(s, formula_not(below), formula_at_most(s, variable, range.high));
+}
+
+formula formula_unknown(solver *s)
+{
+    return formula_at_most(s, solver_add_variable(s, (rank_range){0, 1}), 0);
+}
+
+formula formula_and(solver *s, formula a, formula b)
+{
+    if (a == FORMULA_FALSE || b == FORMULA_FALSE || a == formula_not(b))
+        return FORMULA_FALSE;
+    if (a == FORMULA_TRUE || b == FORMULA_TRUE || a == b)
+        return a == FORMULA_TRUE ? b : a;
+    const formula_node *left = node_of(s, a), *right = node_of(s, b);
+    uint32_t depth = 1 + (left->depth > right->depth ? left->depth : right->depth);
+    if (depth > DEEPEST_FORMULA)
+        return formula_unknown(s);
+    return add_node(
+        s, (formula_node){left->variables | right->variables, .left = a, .right = b, .depth = depth});
+}
+
+formula formula_or(solver *s, formula a, formula b)
+{
+    return formula_not(formula_and(s, formula_not(a), formula_not(b)));
+}
+
+formula formula_choice(solver *s, formula condition, formula then, formula otherwise)
+{
+    formula first = formula_and(s, condition, then);
+    return formula_or(s, first, formula_and(s, formula_not(condition), otherwise));
+}
+
+// FORMULA_TRUE or FORMULA_FALSE for a comparison that the ranges decide. Otherwise `f` itself.
+static formula decided(const solver *s, formula f)
+{
+    const formula_node *node = node_of(s, f);
+    if (f <= FORMULA_FALSE || node->depth)
+        return f;
+    rank_range now = s->variables.items[node->variable].now;
+    if (now.low <= node->bound && node->bound < now.high)
+        return f;
+    return (now.high <= node->bound) != is_negated(f) ? FORMULA_TRUE : FORMULA_FALSE;
+}
+
+// Narrows the ranges by all that `f` demands outright, and leaves its choices for later.
+static solver_answer assume(solver *s, formula f)
+{
+    const formula_node *node = node_of(s, f);
+    formula known = decided(s, f);
+    if (known == FORMULA_FALSE) {
+        s->blamed = node->variables;
+        return SOLVER_IMPOSSIBLE;
+    }
+    if (!budget_spend(&s->budget, 1))
+        return SOLVER_UNKNOWN;
+    if (known == FORMULA_TRUE)
+        return SOLVER_POSSIBLE;
+    if (node->depth && is_negated(f))
+        return ARRAY_APPEND(s->memory, &s->choices, f) ? SOLVER_POSSIBLE : SOLVER_UNKNOWN;
+    if (node->depth) {
+        solver_answer answer = assume(s, node->left);
+        return answer == SOLVER_POSSIBLE ? assume(s, node->right) : answer;
+    }
+    rank_range *now = &s->variables.items[node->variable].now;
+    if (!ARRAY_APPEND(s->memory, &s->trail, (narrowing){node->variable, *now}))
+        return SOLVER_UNKNOWN;
+    *now = is_negated(f) ? (rank_range){node->bound + 1, now->high} : (rank_range){now->low, node->bound};
+    return SOLVER_POSSIBLE;
+}
+
+static void undo(solver *s, size_t trail_count, size_t choice_count)
+{
+    while (s->trail.count > trail_count) {
+        const narrowing *last = &s->trail.items[--s->trail.count];
+        s->variables.items[last->variable].now = last->before;
+    }
+    s->choices.count = choice_count;
+}
+
+static bool is_met(const solver *s, formula choice)
+{
+    const formula_node *node = node_of(s, choice);
+    return decided(s, node->left) == FORMULA_FALSE || decided(s, node->right) == FORMULA_FALSE;
+}
+
+// Makes the choices from `next` on. If that is impossible, `blamed` has the variables that are the cause.
+static solver_answer search(solver *s, size_t next, unsigned depth)
+{
+    while (next < s->choices.count && is_met(s, s->choices.items[next]) && budget_spend(&s->budget, 1))
+        next++;
+    if (next == s->choices.count)
+        return SOLVER_POSSIBLE;
+    if (depth == MOST_OPEN_CHOICES)
+        return SOLVER_UNKNOWN;
+    const formula_node *node = node_of(s, s->choices.items[next]);
+    const formula ways[] = {formula_not(node->left), formula_not(node->right)};
+    size_t trail_count = s->trail.count, choice_count = s->choices.count;
+    uint64_t blamed = 0;
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        solver_answer answer = assume(s, ways[i]);
+        answer = answer == SOLVER_POSSIBLE ? search(s, next + 1, depth + 1) : answer;
+        if (answer != SOLVER_IMPOSSIBLE)
+            return answer;
+        undo(s, trail_count, choice_count);
+        if (!(s->blamed & node_of(s, ways[i])->variables))
+            return SOLVER_IMPOSSIBLE;
+        blamed |= s->blamed;
+    }
+    s->blamed = blamed;
+    return SOLVER_IMPOSSIBLE;
+}
+
+static solver_answer assume_all(solver *s, const formula *formulas, size_t count)
+{
+    undo(s, 0, 0);
+    budget_begin(&s->budget);
+    solver_answer answer = s->memory->failed ? SOLVER_UNKNOWN : SOLVER_POSSIBLE;
+    for (size_t i = 0; i < count && answer == SOLVER_POSSIBLE; i++)
+        answer = assume(s, formulas[i]);
+    return answer;
+}
+
+solver_answer solver_solve(solver *s, const formula *formulas, size_t count)
+{
+    solver_answer answer = assume_all(s, formulas, count);
+    return answer == SOLVER_POSSIBLE ? search(s, 0, 0) : answer;
+}
+
+bool solver_refutes(solver *s, formula a, formula b)
+{
+    return solver_solve(s, (formula[]){a, b}, 2) == SOLVER_IMPOSSIBLE;
+}
+
+static formula project(solver *s, formula f, const bool *kept, size_t kept_count)
+{
+    formula_node node = *node_of(s, f);
+    if (!budget_spend(&s->budget, 1))
+        return FORMULA_TRUE;
+    if (!node.depth) {
+        formula known = decided(s, f);
+        return known <= FORMULA_FALSE || node.variable >= kept_count || kept[node.variable] ? known
+                                                                                            : FORMULA_TRUE;
+    }
+    formula left = node.left ^ is_negated(f), right = node.right ^ is_negated(f);
+    formula new_left = project(s, left, kept, kept_count), new_right = project(s, right, kept, kept_count);
+    if (new_left == left && new_right == right)
+        return f;
+    return (is_negated(f) ? formula_or : formula_and)(s, new_left, new_right);
+}
+
+formula solver_project(solver *s, formula given, formula f, const bool *kept, size_t kept_count)
+{
+    return assume_all(s, &given, 1) == SOLVER_IMPOSSIBLE ? FORMULA_FALSE : project(s, f, kept, kept_count);
+}
