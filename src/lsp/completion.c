@@ -68,6 +68,8 @@ static void offer_symbol(offers *o, const model_symbol *symbol)
         [SYMBOL_PARAMETER] = OFFER_VARIABLE, [SYMBOL_MOTION] = OFFER_VALUE,
         [SYMBOL_MARKER] = OFFER_FIELD,       [SYMBOL_WINDOW] = OFFER_FIELD,
         [SYMBOL_LAYER] = OFFER_MODULE,       [SYMBOL_STATE] = OFFER_CLASS,
+        [SYMBOL_CURVE] = OFFER_FIELD,        [SYMBOL_TRAVEL] = OFFER_FIELD,
+        [SYMBOL_TIMER] = OFFER_VARIABLE,     [SYMBOL_GROUP] = OFFER_EVENT,
         [SYMBOL_TEMPLATE] = OFFER_FUNCTION,
     };
     buffer spelling = {.memory = o->request->memory};
@@ -94,6 +96,8 @@ static void offer_built_ins(offers *o)
         {WANTS_FUNCTIONS, "during", "during(window): it is open"},
         {WANTS_FUNCTIONS, "elapsed", "the time since this state was entered"},
         {WANTS_FUNCTIONS, "progress", "the layer's playhead, from 0 to 1"},
+        {WANTS_FUNCTIONS, "remaining", "the time until the layer's clip ends or wraps"},
+        {WANTS_FUNCTIONS, "running", "running(timer): it is not due yet"},
         {WANTS_FUNCTIONS, "random", "random(low, high)"},
         {WANTS_FUNCTIONS, "abs", "abs(x)"},
         {WANTS_FUNCTIONS, "min", "min(a, b)"},
@@ -101,6 +105,10 @@ static void offer_built_ins(offers *o)
         {WANTS_FUNCTIONS, "clamp", "clamp(x, low, high)"},
         {WANTS_FUNCTIONS, "mod", "mod(x, divisor)"},
         {WANTS_FUNCTIONS, "length", "length(x, y)"},
+        {WANTS_FUNCTIONS, "sqrt", "sqrt(x)"},
+        {WANTS_FUNCTIONS, "floor", "floor(x)"},
+        {WANTS_FUNCTIONS, "sign", "sign(x)"},
+        {WANTS_FUNCTIONS, "lerp", "lerp(a, b, t)"},
         {WANTS_FUNCTIONS, "int", "int(x)"},
         {WANTS_FUNCTIONS, "float", "float(x)"},
         {WANTS_TYPES, "bool", NULL},

@@ -64,8 +64,11 @@ static void note_parameters(const reading *text, size_t first, size_t end, curso
 {
     if (first + 1 >= end)
         return;
-    if (kind_at(text, first) == TOKEN_ON && kind_at(text, first + 2) != TOKEN_COMMA)
-        at->event = token_text(text->memory, text->list, first + 1);
+    for (size_t i = first + 1; kind_at(text, first) == TOKEN_ON && i < end; i += 2) {
+        ARRAY_APPEND(text->memory, &at->events, token_text(text->memory, text->list, i));
+        if (kind_at(text, i + 1) != TOKEN_COMMA)
+            break;
+    }
     if (kind_at(text, first) == TOKEN_TEMPLATE)
         at->template = token_text(text->memory, text->list, first + 1);
 }
@@ -88,7 +91,7 @@ static void enter_braces(token_kind owner, probe *grammar)
     if (owner == TOKEN_END_OF_TEXT)
         return;
     bool is_list = owner == TOKEN_CLIP || owner == TOKEN_ENUM || owner == TOKEN_BLEND;
-    probe_feed(grammar, is_list ? owner : TOKEN_CHART);
+    probe_feed(grammar, is_list || owner == TOKEN_TEMPLATE ? owner : TOKEN_CHART);
     probe_feed(grammar, TOKEN_NAME);
     if (owner == TOKEN_BLEND) {
         probe_feed(grammar, TOKEN_BY);
@@ -134,10 +137,9 @@ static unsigned wanted_in_expression(const reading *text)
     static const struct {
         const char *query;
         unsigned wants;
-    } queries[] = {{"in", WANTS(STATE)},
-                   {"during", WANTS(WINDOW)},
-                   {"playing", WANTS(MOTION)},
-                   {"finished", WANTS(LAYER)},
+    } queries[] = {{"in", WANTS(STATE)},       {"during", WANTS(WINDOW) | WANTS(LAYER)},
+                   {"running", WANTS(TIMER)},  {"remaining", WANTS(LAYER)},
+                   {"playing", WANTS(MOTION)}, {"finished", WANTS(LAYER)},
                    {"progress", WANTS(LAYER)}};
     bool follows_opener = text->end >= text->first + 2 && kind_at(text, text->end - 1) == TOKEN_OPEN_PAREN;
     for (size_t i = 0; follows_opener && i < COUNT_OF(queries); i++) {
@@ -146,8 +148,20 @@ static unsigned wanted_in_expression(const reading *text)
     }
     unsigned values =
         WANTS(VALUE) | WANTS(DEFINITION) | WANTS(MEMBER) | WANTS(ENUM) | WANTS(PARAMETER) | WANTS_FUNCTIONS;
-    return text->keyword == TOKEN_USE ? values | WANTS(STATE) | WANTS(MOTION) | WANTS(EVENT) | WANTS(SIGNAL)
-                                      : values;
+    unsigned names = WANTS(STATE) | WANTS(MOTION) | WANTS(EVENT) | WANTS(SIGNAL) | WANTS(TIMER);
+    return text->keyword == TOKEN_USE ? values | names : values;
+}
+
+// The name before the `.` is a layer in `on marker arms.hit` and `during(arms.hitbox)`.
+static unsigned wanted_after_dot(const reading *text)
+{
+    size_t before = text->end - text->first;
+    if (before >= 3 && text->keyword == TOKEN_MARKER && kind_at(text, text->end - 3) == TOKEN_MARKER)
+        return WANTS(MARKER);
+    if (before >= 4 && token_is(text->list, text->end - 4, "during") &&
+        kind_at(text, text->end - 3) == TOKEN_OPEN_PAREN)
+        return WANTS(WINDOW);
+    return WANTS(STATE) | WANTS(MEMBER);
 }
 
 static unsigned wanted_after_keyword(const reading *text, const probe *grammar)
@@ -160,6 +174,7 @@ static unsigned wanted_after_keyword(const reading *text, const probe *grammar)
         return WANTS(STATE);
     case TOKEN_PLAY:
     case TOKEN_CLIP:
+    case TOKEN_ELSE:
         return WANTS(MOTION);
     case TOKEN_ON:
         return is_trigger ? WANTS(EVENT) : WANTS(LAYER);
@@ -168,9 +183,19 @@ static unsigned wanted_after_keyword(const reading *text, const probe *grammar)
     case TOKEN_EMIT:
         return WANTS(SIGNAL);
     case TOKEN_MARKER:
-        return WANTS(MARKER);
+        return is_trigger ? WANTS(MARKER) | WANTS(LAYER) : WANTS(MARKER);
     case TOKEN_WINDOW:
         return WANTS(WINDOW);
+    case TOKEN_CURVE:
+        return WANTS(CURVE);
+    case TOKEN_TRAVEL:
+        return WANTS(TRAVEL);
+    case TOKEN_START:
+        return WANTS(TIMER);
+    case TOKEN_CLEAR:
+        return WANTS(TIMER) | WANTS(EVENT) | WANTS(GROUP);
+    case TOKEN_GROUP:
+        return WANTS(GROUP);
     case TOKEN_USE:
         return WANTS(TEMPLATE);
     case TOKEN_COLON:
@@ -217,7 +242,7 @@ bool lsp_read_cursor(arena *memory, const lsp_tokens *tokens, uint32_t offset, c
     note_parameters(&text, text.first, text.end, at);
     if (text.end > text.first && kind_at(&text, text.end - 1) == TOKEN_DOT) {
         at->qualifier = token_text(memory, list, text.end - 2);
-        at->wants = WANTS(STATE) | WANTS(MEMBER);
+        at->wants = wanted_after_dot(&text);
     } else if (probe_expects(&at->grammar, TOKEN_NOT)) {
         at->wants = wanted_in_expression(&text);
     } else if (probe_expects(&at->grammar, TOKEN_NAME)) {
@@ -236,13 +261,22 @@ static bool is_in_scope(const cursor *at, const model *chart, const model_symbol
     const model_symbol *owner = &chart->symbols.items[parameter->owner];
     if (owner->kind == SYMBOL_TEMPLATE)
         return at->wants && is_named(owner->name, at->template);
-    return owner->kind == SYMBOL_EVENT && at->wants & 1U << SYMBOL_PARAMETER &&
-           is_named(owner->name, at->event);
+    bool is_shared = owner->kind == SYMBOL_EVENT && at->wants & WANTS(PARAMETER) && at->events.count &&
+                     is_named(owner->name, at->events.items[0]);
+    for (size_t i = 1; is_shared && i < at->events.count; i++) {
+        const model_symbol *other =
+            at->events.items[i] ? model_find(chart, SYMBOL_EVENT, at->events.items[i]) : NULL;
+        is_shared =
+            other && model_find_owned(chart, (model_id)(other - chart->symbols.items), parameter->name);
+    }
+    return is_shared;
 }
 
 bool lsp_fits_cursor(const cursor *at, const model *chart, const model_symbol *symbol)
 {
     bool is_wanted = at->wants & 1U << symbol->kind;
+    if (at->qualifier && (symbol->kind == SYMBOL_MARKER || symbol->kind == SYMBOL_WINDOW))
+        return is_wanted;
     if (at->qualifier)
         return is_wanted && symbol->owner != MODEL_NONE &&
                is_named(chart->symbols.items[symbol->owner].name, at->qualifier);

@@ -13,12 +13,12 @@ enum {
 };
 
 typedef struct cursor {
-    span word;             // what has been typed of it, which a completion replaces
-    probe grammar;         // before the word
-    unsigned wants;        // the kinds of name that fit
-    const char *qualifier; // the name before a `.`, or NULL
-    const char *event;     // of the `on` whose guard or block this is, or NULL
-    const char *template;  // whose body this is, or NULL
+    span word;                  // what has been typed of it, which a completion replaces
+    probe grammar;              // before the word
+    unsigned wants;             // the kinds of name that fit
+    const char *qualifier;      // the name before a `.`, or NULL
+    const char *template;       // whose body this is, or NULL
+    ARRAY(const char *) events; // of the `on` whose guard or block this is
 } cursor;
 
 // A text's tokens, ready for many questions.

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_LISTED = 24, LONGEST_QUOTATION = 400 };
+enum { MOST_LISTED = 24, MOST_KEYS = 6, LONGEST_QUOTATION = 400 };
 
 static void add_name(buffer *out, const char *before, const char *name)
 {
@@ -32,6 +32,21 @@ static void add_written(buffer *out, span statement)
     buffer_add_printable(out, text, length);
 }
 
+// Of many keys, as an art file has, the first few and the last.
+static void add_keys(buffer *out, const model_track *track)
+{
+    for (size_t i = 0; i < track->keys.count; i++) {
+        if (i == MOST_KEYS - 1 && track->keys.count > MOST_KEYS) {
+            buffer_add(out, ", /* and more */");
+            i = track->keys.count - 1;
+        } else {
+            buffer_add(out, i ? "," : " =");
+        }
+        model_key key = track->keys.items[i];
+        buffer_format(out, " %s at %s", number_shortest(key.value).text, number_duration(key.time).text);
+    }
+}
+
 static void add_marks(buffer *out, const model *chart, const model_clip *clip)
 {
     for (size_t i = 0; i < clip->markers.count && i < MOST_LISTED; i++) {
@@ -44,7 +59,14 @@ static void add_marks(buffer *out, const model *chart, const model_clip *clip)
         add_name(out, "\n  window ", chart->windows.items[mark.id].name);
         buffer_format(out, " %s..%s", number_duration(mark.start).text, number_duration(mark.end).text);
     }
-    if (clip->markers.count > MOST_LISTED || clip->windows.count > MOST_LISTED)
+    for (size_t i = 0; i < clip->tracks.count && i < MOST_LISTED; i++) {
+        const model_track *track = &clip->tracks.items[i];
+        add_name(out, track->is_travel ? "\n  travel " : "\n  curve ",
+                 (track->is_travel ? &chart->travels : &chart->curves)->items[track->id].name);
+        add_keys(out, track);
+    }
+    if (clip->markers.count > MOST_LISTED || clip->windows.count > MOST_LISTED ||
+        clip->tracks.count > MOST_LISTED)
         buffer_add(out, "\n  // and more");
 }
 
@@ -52,12 +74,15 @@ static void describe_clip(buffer *out, const model *chart, const model_motion *m
 {
     const model_clip *clip = &motion->clip;
     add_name(out, "clip ", motion->name);
-    buffer_format(out, " %s %s", number_duration(clip->length).text, clip->loops ? "loop" : "once");
+    buffer_format(out, " %s %s", number_duration(clip->length).text,
+                  clip->pingpong ? "pingpong"
+                  : clip->loops  ? "loop"
+                                 : "once");
     if (clip->frame_count)
         buffer_format(out, " frames %u", clip->frame_count);
     if (clip->stride > 0)
         buffer_format(out, " stride %s", number_shortest(clip->stride).text);
-    if (is_brief || !(clip->markers.count || clip->windows.count))
+    if (is_brief || !(clip->markers.count || clip->windows.count || clip->tracks.count))
         return;
     buffer_add(out, " {");
     add_marks(out, chart, clip);
@@ -77,6 +102,7 @@ static void add_nodes(buffer *out, const model *chart, const model_blend *blend)
                           number_shortest(node->at[1]).text);
         else
             buffer_format(out, " at %s", number_shortest(node->at[0]).text);
+        buffer_add(out, node->is_free ? " free" : "");
     }
     buffer_add(out, blend->nodes.count > MOST_LISTED ? "\n  // and more\n}" : "\n}");
 }
@@ -115,6 +141,32 @@ static void add_bearers(buffer *out, const model *chart, const model_symbol *sym
     }
 }
 
+// Lists the clips that have a curve or a travel.
+static void add_tracks(buffer *out, const model *chart, const model_symbol *symbol)
+{
+    size_t listed = 0;
+    for (size_t i = 0; i < chart->motions.count; i++) {
+        const model_clip *clip = &chart->motions.items[i].clip;
+        for (size_t j = 0; j < clip->tracks.count; j++) {
+            const model_track *track = &clip->tracks.items[j];
+            if (track->is_travel != (symbol->kind == SYMBOL_TRAVEL) || track->id != symbol->id ||
+                listed++ >= MOST_LISTED)
+                continue;
+            add_name(out, "\n// in ", chart->motions.items[i].name);
+            add_keys(out, track);
+        }
+    }
+}
+
+static void describe_group(buffer *out, const model *chart, const model_symbol *symbol, bool is_brief)
+{
+    add_name(out, "group ", symbol->name);
+    for (size_t i = 0, listed = 0; !is_brief && i < chart->events.count && listed < MOST_LISTED; i++) {
+        if (chart->events.items[i].group == symbol->id)
+            add_name(out, listed++ ? ", " : " // of ", chart->events.items[i].name);
+    }
+}
+
 static void describe_value(buffer *out, const model *chart, const model_symbol *symbol)
 {
     const model_value *value = &chart->values.items[symbol->id];
@@ -143,6 +195,8 @@ static void describe_message(buffer *out, const model *chart, const char *keywor
     buffer_add(out, message->parameters.count ? ")" : "");
     if (message->has_buffer)
         buffer_format(out, " buffer %s", number_duration(message->buffer).text);
+    if (message->group != MODEL_NONE)
+        add_name(out, " group ", chart->groups.items[message->group].name);
 }
 
 static void describe_enum(buffer *out, const model_enum *type)
@@ -197,8 +251,18 @@ void lsp_describe(buffer *out, const model *chart, const model_symbol *symbol, b
         if (!is_brief)
             add_bearers(out, chart, symbol);
         break;
+    case SYMBOL_CURVE:
+    case SYMBOL_TRAVEL:
+        add_name(out, symbol->kind == SYMBOL_CURVE ? "curve " : "travel ", symbol->name);
+        if (!is_brief)
+            add_tracks(out, chart, symbol);
+        break;
+    case SYMBOL_GROUP:
+        describe_group(out, chart, symbol, is_brief);
+        break;
     case SYMBOL_LAYER:
-        add_name(out, "layer ", symbol->name);
+    case SYMBOL_TIMER:
+        add_name(out, symbol->kind == SYMBOL_LAYER ? "layer " : "timer ", symbol->name);
         break;
     case SYMBOL_STATE:
         describe_state(out, chart, symbol->id);

@@ -164,9 +164,6 @@ model_id checker_declare_name(checker *check, model_symbol_kind kind, const char
 
 void checker_refer(checker *check, const model_symbol *symbol, span place, model_role role);
 
-// The member, parameter or child state that a symbol owns, or NULL.
-const model_symbol *model_find_owned(const model *chart, model_id owner, const char *name);
-
 // The event, group or timer that has a name, or NULL.
 const model_symbol *model_find_clearable(const model *chart, const char *name);
 

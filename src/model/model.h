@@ -142,8 +142,7 @@ typedef struct model_blend {
     const model_expression *fade;
     float hysteresis;
     bool is_smooth, locks, restarts, eases, syncs;
-    ARRAY(model_node)
-    nodes; // at least one, and those of an `else` last; blends hold each other without cycles
+    ARRAY(model_node) nodes; // at least one, with an `else`'s last; blends hold each other without cycles
 } model_blend;
 
 // Clips come before blends. An imported clip that cannot be played, having no one length, is left out.
@@ -332,6 +331,9 @@ const model_expression *model_check_expression(arena *memory, const model *chart
 // one. Of states or members with one name it gives the last, whose `namesake` leads to the others. Parameters
 // are not found.
 const model_symbol *model_find(const model *chart, model_symbol_kind kind, const char *name);
+
+// The member, parameter or child state that a symbol owns, or NULL.
+const model_symbol *model_find_owned(const model *chart, model_id owner, const char *name);
 
 // The child or history of `parent` that has a name, or MODEL_NONE.
 model_id model_find_child(const model *chart, model_id parent, const char *name);

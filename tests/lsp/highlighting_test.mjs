@@ -17,6 +17,11 @@ const samples = [
   "  WHEN exit AND speed > 0.5 -> REENTER final { play = 3; FADE 1s ON legs }",
   '  ENTRY PLAY "a { state" ON legs PACE speed RESTART; EXIT STOP FADE 1s',
   "  ON MARKER hit IF NOT stop { EMIT signal } /* entry */",
+  'CLIPS FROM "hero.glb" ROOT "hips"; TIMER start; EVENT dodge BUFFER 1s GROUP action',
+  "CLIP sway 1s PINGPONG { CURVE grip = 0 AT 0%, 1 AT 20%; TRAVEL forward = 1 AT FRAME 2 }",
+  "BLEND carry BY held FADE 1s EASE SYNC ELSE any { idle AT 0 FREE }",
+  "  STATE free { SCORE 1; CHANCE score; WEIGHT aim FADE 1s; ENTRY USE lose(1) }",
+  "  WHEN clear { START cooldown 2s; CLEAR action; score = 1; PLAY run SYNC FADE 1s EASE; STOP FADE 1s EASE }",
 ];
 
 function capitalised(line, isKeyword) {

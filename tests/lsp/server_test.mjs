@@ -85,13 +85,13 @@ test("completion offers just what fits, in a half-typed statement", async (t) =>
     ["when hp == weapon.§", "bow sword"],
     ["entry play §", '"Armature|Run" idle slash'],
     ['entry play "Arm§', '"Armature|Run" idle slash'],
-    ["entry play idle §", "fade from on pace restart speed"],
+    ["entry play idle §", "ease fade from on pace restart speed sync"],
     ["entry stop on §", "base legs"],
     ["on §", "hurt done marker"],
-    ["on marker §", "hit"],
-    ["when during(§) -> run", "open"],
+    ["on marker §", "base hit legs"],
+    ["when during(§) -> run", "base legs open"],
     ["on hurt { emit § }", "died"],
-    ["exit { if true {} else { § } }", "hp emit fade if play raise stop"],
+    ["exit { if true {} else { § } }", "hp clear emit fade if play raise start stop use"],
     ["use §", "swing"],
     ["state §", ""],
     ["// when true -> §", ""],
@@ -136,6 +136,58 @@ test("hover tells what a name stands for", async (t) => {
   ];
   for (const [line, expected] of cases)
     assert.equal((await editor.askAt("hover", inIdle(line))).contents.value, `\`\`\`chart\n${expected}\n\`\`\``);
+});
+
+const duel = `enum weapon { sword, bow }
+input held: weapon
+var hp: int
+timer cooldown
+event light(power: int, reach: float) buffer 1s group attack, heavy(power: int) group attack
+clip sway 1s pingpong { marker creak at 10%; window calm 0%..10%; curve grip = 0 at 0%, 1 at -200ms }
+template lose(amount) { hp -= amount }
+`;
+const inDuel = (line) => `${duel}chart duelist { layer arms {\n${line}\n} }`;
+
+test("completion knows timers, groups, one layer's marks and shared parameters", async (t) => {
+  const editor = await startEditor(t);
+  const labels = async (text) => (await editor.askAt("completion", text)).map((offer) => offer.label).toSorted();
+  const cases = [
+    [inDuel("entry start §"), "cooldown"],
+    [inDuel("entry clear §"), "attack cooldown heavy light"],
+    [inDuel("when running(§"), "cooldown"],
+    [inDuel("when remaining(§"), "arms base"],
+    [inDuel("on marker arms.§"), "creak"],
+    [inDuel("when during(arms.§"), "calm"],
+    [`${duel}event kick group §`, "attack"],
+    [`${duel}blend carry by held else §`, "carry sway"],
+    [`${duel}clip wave 1s { curve § }`, "grip"],
+  ];
+  for (const [text, expected] of cases) assert.equal((await labels(text)).join(" "), expected, text);
+  const shared = await labels(inDuel("on light, heavy if §"));
+  assert.ok(shared.includes("power") && shared.includes("lerp") && !shared.includes("reach"));
+  const inTemplate = await labels(`${duel}template more { § }`);
+  assert.ok(inTemplate.includes("state") && inTemplate.includes("play") && inTemplate.includes("hp"));
+});
+
+test("hover and renaming know timers, groups, curves and shared parameters", async (t) => {
+  const editor = await startEditor(t);
+  const hovers = [
+    [inDuel("entry clear §cooldown"), "timer cooldown"],
+    [inDuel("entry clear §attack"), "group attack // of light, heavy"],
+    [inDuel("entry clear §heavy"), "event heavy(power: int) group attack"],
+    [inDuel("").replace("grip", "§grip"), "curve grip\n// in sway = 0 at 0ms, 1 at 800ms"],
+    [
+      inDuel("entry play §sway"),
+      "clip sway 1000ms pingpong {\n  marker creak at 100ms\n  window calm 0ms..100ms\n  curve grip = 0 at 0ms, 1 at 800ms\n}",
+    ],
+  ];
+  for (const [text, expected] of hovers)
+    assert.equal((await editor.askAt("hover", text)).contents.value, `\`\`\`chart\n${expected}\n\`\`\``);
+  const line = "on light, heavy if running(cooldown) { use lose(power); clear attack; start cooldown 1s }";
+  for (const name of ["power", "attack", "cooldown"]) {
+    const { changes } = await editor.askAt("rename", inDuel(line.replace(name, `§${name}`)), { newName: "other" });
+    assert.equal(applyEdits(inDuel(line), changes[editor.uri("main.chart")]), inDuel(line).replaceAll(name, "other"));
+  }
 });
 
 test("references and renaming reach charts that are not open", async (t) => {

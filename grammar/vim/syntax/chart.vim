@@ -21,24 +21,28 @@ function! s:statement(group, start, keywords, options) abort
   execute 'highlight default link' l:option 'Keyword'
 endfunction
 
-syntax match chartKeyword /\v<at>%(\s+[-(0-9a-zA-Z_])@=|%([0-9)]\s)@2<=speed>/
-call s:statement('chartKeyword', s:start, 'import|clips\s+from|fps|use|initial|weight|never', '')
+syntax match chartKeyword /\v<at>%(\s+[-(0-9a-zA-Z_])@=|%([0-9)]\s)@2<=%(speed|free)>/
+call s:statement('chartKeyword', s:start, 'import|fps|initial|never|chance|score', '')
+call s:statement('chartKeyword', s:start, 'clips\s+from', 'root')
+call s:statement('chartKeyword', s:start, 'weight', 'fade')
+call s:statement('chartKeyword', s:action_start, 'use', '')
 call s:statement('chartDeclaration', s:start, 'parallel\s+chart|deep\s+history|chart|state|region|layer|parallel', '')
-call s:statement('chartDeclaration', s:start, 'final|history|template|enum|const|let|input|var|predicate|signal', '')
-call s:statement('chartDeclaration', s:start, 'event', 'buffer')
-call s:statement('chartDeclaration', s:start, 'clip|marker|window', 'loop|once|frames|stride|at|frame')
-call s:statement('chartDeclaration', s:start, 'blend|facing', 'by|smooth|lock|restart|fade|hysteresis|sectors|deadzone')
+call s:statement('chartDeclaration', s:start, 'final|history|template|enum|const|let|input|var|predicate|signal|timer', '')
+call s:statement('chartDeclaration', s:start, 'event', 'buffer|group')
+call s:statement('chartDeclaration', s:start, 'clip|marker|window|curve|travel', 'loop|once|pingpong|frames|stride|at|frame')
+call s:statement('chartDeclaration', s:start, 'blend|facing',
+      \ 'by|smooth|lock|restart|fade|ease|sync|else|hysteresis|sectors|deadzone')
 call s:statement('chartTrigger', s:start, 'on\s+marker|on\s+done|on|when|after|every|entry|exit', '')
-call s:statement('chartAction', s:action_start, 'play|stop|fade', 'on|fade|speed|pace|from|frame|restart')
-call s:statement('chartAction', s:action_start, 'emit|raise', '')
+call s:statement('chartAction', s:action_start, 'play|stop|fade', 'on|fade|speed|pace|from|frame|restart|ease|sync')
+call s:statement('chartAction', s:action_start, 'emit|raise|start|clear', '')
 
 syntax keyword chartConditional if else reenter
 syntax keyword chartOperator and or not
 syntax keyword chartBoolean true false
 syntax match chartOperator /->/
 syntax match chartType /\v<%(bool|int|float|duration)>/
-syntax match chartFunction /\v<%(abs|min|max|clamp|mod|length|int|float|in|playing|during|random)\ze\s*\(/
-syntax match chartFunction /\v<%(finished|elapsed|progress)>/
+syntax match chartFunction /\v<%(abs|min|max|clamp|mod|length|sqrt|floor|sign|lerp|int|float|in|playing|during|running|random)\ze\s*\(/
+syntax match chartFunction /\v<%(finished|elapsed|progress|remaining)>/
 syntax match chartNumber /\v<\d+%(\.\d+)?%([eE][-+]?\d+)?%(\%|%(ms|s|f)?>)/
 syntax region chartString start=/"/ end=/"\|$/
 syntax match chartComment "\v%(//|#).*" contains=@Spell
