@@ -15,13 +15,18 @@ COMPILER_PACKAGES := yaml-0.1 jansson
 COMPILER_LIBS = $(call package_libs,$(COMPILER_PACKAGES)) -lm
 ALL_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -fPIC -fvisibility=hidden $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 
-sources_in = $(sort $(wildcard $(foreach folder,$(1),src/$(folder)/*.c src/$(folder)/*/*.c)))
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+include src/sources.mk
+ALL_SOURCES := $(sort $(shell find src -name '*.c'))
+sources_in = $(foreach part,$(1),$(filter src/$(part) src/$(part)/%,$(ALL_SOURCES)))
+RUNTIME_SOURCES := $(filter-out $(call sources_in,$(NOT_RUNTIME_PARTS)),$(call sources_in,$(RUNTIME_PARTS)))
+TOOL_SOURCES := $(filter-out $(call sources_in,$(RUNTIME_PARTS) $(COMPILER_PARTS) $(COMMAND_PARTS) $(SEPARATE_PARTS)),\
+	$(ALL_SOURCES))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out src/system/windows/%,$(1)))
 
 # A fragment may add to these.
-COMPILER_OBJECTS = $(call objects_of,$(call sources_in,table base syntax clips model emit compiler))
-TOOL_OBJECTS = $(call objects_of,$(call sources_in,analysis lint verify scenario diagram lsp))
-CLI_OBJECTS = $(call objects_of,$(call sources_in,cli))
+COMPILER_OBJECTS = $(call objects_of,$(call sources_in,$(COMPILER_PARTS)))
+TOOL_OBJECTS = $(call objects_of,$(TOOL_SOURCES))
+CLI_OBJECTS = $(call objects_of,$(call sources_in,$(COMMAND_PARTS)))
 GENERATED_HEADERS :=
 APT_PACKAGES := build-essential pkg-config re2c lemon libyaml-dev libjansson-dev check
 TEST_TARGETS :=

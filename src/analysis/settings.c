@@ -62,9 +62,7 @@ static const char *folder_of(arena *memory, const char *path, file_reader reader
     const char *written = arena_format(memory, "%.*s", (int)(path_file_name(path) - path), path);
     const char *whole =
         written && reader.identify ? reader.identify(reader.context, memory, *written ? written : ".") : NULL;
-    if (!whole || *whole != '/')
-        return written;
-    return whole[1] ? arena_format(memory, "%s/", whole) : whole;
+    return whole && path_root_length(whole) ? path_in_folder(memory, whole, "") : written;
 }
 
 // Returns false if there is no such file.
@@ -90,7 +88,7 @@ lint_settings lint_find_settings(const char *chart_path, file_reader reader, dia
     lint_settings settings = {0};
     const char *folder = reader.read ? folder_of(problems->memory, chart_path, reader) : NULL;
     for (size_t length = folder ? strlen(folder) + 1 : 0; length-- > 0;) {
-        if (length ? folder[length - 1] != '/' : *folder == '/')
+        if (length < path_root_length(folder) || (length && folder[length - 1] != '/'))
             continue;
         const char *path = arena_format(problems->memory, "%.*s" LINT_SETTINGS_NAME, (int)length, folder);
         if (!path || load(path, reader, &settings, problems))

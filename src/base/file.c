@@ -2,12 +2,10 @@
 #include "base/file.h"
 
 #include "base/buffer.h"
+#include "system/files.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { CHUNK_SIZE = 16 * 1024 };
 
@@ -33,12 +31,12 @@ int file_read_stream(arena *memory, FILE *stream, size_t limit, file_contents *c
 
 int file_read(arena *memory, const char *path, size_t limit, file_contents *contents)
 {
-    errno = 0;
-    FILE *stream = fopen(path, "rb");
-    memory->failed |= !stream && errno == ENOMEM;
-    if (!stream)
-        return errno ? errno : EIO;
-    int error = file_read_stream(memory, stream, limit, contents);
+    FILE *stream = NULL;
+    int error = system_open_to_read(path, &stream);
+    memory->failed |= error == ENOMEM;
+    if (error)
+        return error;
+    error = file_read_stream(memory, stream, limit, contents);
     fclose(stream);
     return error;
 }
@@ -55,6 +53,8 @@ const char *file_error_text(int error)
         return "it is a pipe or a device, not an ordinary file";
     case EACCES:
         return "permission is denied";
+    case EBUSY:
+        return "another program has it open";
     case EFBIG:
         return "it is too large";
     case ENOMEM:
@@ -70,85 +70,72 @@ static int read_from_file_system(void *context, arena *memory, const char *path,
     (void)context;
     // A pipe or a terminal would keep the compiler waiting, or give it input that is meant for something
     // else.
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
+    system_file file;
+    if (system_describe(path, &file) == 0 && file.kind != SYSTEM_FILE)
+        return file.kind == SYSTEM_FOLDER ? EISDIR : ESPIPE;
     return file_read(memory, path, limit, contents);
 }
 
 static const char *identify_in_file_system(void *context, arena *memory, const char *path)
 {
     (void)context;
-#ifdef PATH_MAX
-    char real[PATH_MAX];
-    errno = 0;
-#ifdef _WIN32
-    bool found = _fullpath(real, path, sizeof real);
-#else
-    bool found = realpath(path, real);
-#endif
-    memory->failed |= !found && errno == ENOMEM;
-    return found ? arena_string(memory, real) : NULL;
-#else
-    return arena_string(memory, path);
-#endif
+    char real[SYSTEM_PATH_SIZE];
+    int error = system_real_path(path, real);
+    memory->failed |= error == ENOMEM;
+    return error ? NULL : arena_string(memory, real);
+}
+
+typedef struct folder_listing {
+    arena *memory;
+    path_list *names;
+} folder_listing;
+
+static void add_name(void *context, const char *name)
+{
+    const folder_listing *listing = context;
+    const char *kept = arena_string(listing->memory, name);
+    if (kept)
+        ARRAY_APPEND(listing->memory, listing->names, kept);
+}
+
+static int list_in_file_system(void *context, arena *memory, const char *folder, path_list *names)
+{
+    (void)context;
+    size_t first = names->count;
+    int error = system_list_folder(*folder ? folder : ".", add_name, &(folder_listing){memory, names});
+    memory->failed |= error == ENOMEM;
+    path_list_sort(names, first);
+    return memory->failed ? ENOMEM : error;
 }
 
 file_reader file_system_reader(void)
 {
-    return (file_reader){.read = read_from_file_system, .identify = identify_in_file_system};
+    return (file_reader){
+        .read = read_from_file_system, .identify = identify_in_file_system, .list = list_in_file_system};
 }
 
-const char *path_file_name(const char *path)
+// The length of the path up to the end of its last `/../`, or 0.
+static size_t length_to_last_climb(const char *path)
 {
-    const char *name = path;
-    for (; *path; path++) {
-#ifdef _WIN32
-        if (*path == '\\')
-            name = path + 1;
-#endif
-        if (*path == '/')
-            name = path + 1;
-    }
-    return name;
+    size_t length = 0;
+    for (const char *at = path; (at = strstr(at, "/../")); at++)
+        length = (size_t)(at - path) + strlen("/../");
+    return length;
 }
 
-// Takes out empty parts, `.` and `folder/..`, in place.
-static void simplify(char *path)
+char *file_locate(file_reader reader, arena *memory, const char *from, const char *written)
 {
-    char *root = path + (*path == '/');
-    char *fixed = root; // leading `..` parts end here
-    char *end = root;
-    for (const char *part = root; *part;) {
-        size_t length = strcspn(part, "/");
-        bool up = length == 2 && part[0] == '.' && part[1] == '.';
-        if (up && end > fixed) {
-            do
-                end--;
-            while (end > fixed && *end != '/');
-        } else if (length > 1 || (length == 1 && *part != '.')) {
-            if (end > root)
-                *end++ = '/';
-            memmove(end, part, length);
-            end += length;
-            fixed = up ? end : fixed;
-        }
-        part += length + (part[length] == '/');
-    }
-    *end = '\0';
-}
-
-char *path_resolve(arena *memory, const char *from, const char *written)
-{
-    bool absolute = written[0] == '/' || written[0] == '\\' || (written[0] && written[1] == ':');
-    int folder_length = absolute ? 0 : (int)(path_file_name(from) - from);
-    char *path = arena_format(memory, "%.*s%s", folder_length, from, written);
-    if (!path)
-        return NULL;
-    for (char *at = path + folder_length; *at; at++) {
-        if (*at == '\\')
-            *at = '/';
-    }
-    simplify(path);
-    return *path ? path : arena_string(memory, ".");
+    const char *joined = path_join(memory, from, written);
+    size_t length = joined && reader.identify ? length_to_last_climb(joined) : 0;
+    if (!length)
+        return path_resolve(memory, from, written);
+    const char *climbed = arena_copy(memory, joined, length);
+    const char *shortened = climbed ? path_resolve(memory, climbed, "") : NULL;
+    const char *real = shortened ? reader.identify(reader.context, memory, climbed) : NULL;
+    const char *presumed = real ? reader.identify(reader.context, memory, shortened) : NULL;
+    // The path stays as the user knows it, unless a link makes that another folder.
+    if (!real || (presumed && strcmp(real, presumed) == 0))
+        return path_resolve(memory, from, written);
+    const char *path = path_in_folder(memory, real, joined + length);
+    return path ? path_resolve(memory, "", path) : NULL;
 }

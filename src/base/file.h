@@ -1,8 +1,8 @@
-// Reads whole files, and works out the paths by which one file names another.
+// Reads whole files and lists folders, on the disk or in what stands in for it.
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
-#include "base/arena.h"
+#include "base/path.h"
 
 #include <stdio.h>
 
@@ -23,18 +23,18 @@ const char *file_error_text(int error);
 typedef struct file_reader {
     int (*read)(void *context, arena *memory, const char *path, size_t limit, file_contents *contents);
     void *context;
-    // Optional: gives one text for all the paths that lead to a file, or NULL if it cannot tell.
+    // Optional: gives the one real path of a file or folder, without links, or NULL if it cannot tell.
     const char *(*identify)(void *context, arena *memory, const char *path);
+    // Optional: adds the names of a folder's entries, hidden ones too, in sorted order. Returns 0 or an errno
+    // value. The folder "" is the current one.
+    int (*list)(void *context, arena *memory, const char *folder, path_list *names);
 } file_reader;
 
 // The reader of real files. It gives ESPIPE for a pipe or a device.
 file_reader file_system_reader(void);
 
-// The path that `written` means inside the file `from`. Backslashes in it count as slashes, and `.` and
-// `folder/..` are taken out. Returns NULL when memory has run out.
-char *path_resolve(arena *memory, const char *from, const char *written);
-
-// The part after the last slash.
-const char *path_file_name(const char *path);
+// The path of the file that `written` names inside the file `from`: as path_resolve, except that `..` after a
+// link leads where the system would go. Returns NULL when memory has run out.
+char *file_locate(file_reader reader, arena *memory, const char *from, const char *written);
 
 #endif

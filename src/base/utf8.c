@@ -53,3 +53,17 @@ size_t utf8_write(uint32_t character, char bytes[UTF8_LONGEST])
     bytes[0] = (char)(lead[size] | character);
     return size;
 }
+
+static int in_lower_case(char byte)
+{
+    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+}
+
+bool ascii_starts_alike(const char *text, const char *start)
+{
+    for (; *start; text++, start++) {
+        if (in_lower_case(*text) != in_lower_case(*start))
+            return false;
+    }
+    return true;
+}

@@ -22,6 +22,9 @@ size_t utf8_decode(const char *text, size_t length, uint32_t *character);
 // Writes a character and returns how many bytes it took.
 size_t utf8_write(uint32_t character, char bytes[UTF8_LONGEST]);
 
+// Whether `text` begins with `start`, with ASCII letters in either case.
+bool ascii_starts_alike(const char *text, const char *start);
+
 static inline bool utf8_continues(char byte)
 {
     return ((unsigned char)byte & 0xc0) == 0x80;

@@ -80,7 +80,7 @@ static exit_status check_choice(invocation *call, const option *item, const char
     if (!choices)
         return STATUS_FINE;
     suggestion search = {.wrong = value};
-    for (char *rest, *choice = strtok_r(choices, "|", &rest); choice; choice = strtok_r(NULL, "|", &rest)) {
+    for (char *choice = strtok(choices, "|"); choice; choice = strtok(NULL, "|")) {
         if (strcmp(choice, value) == 0)
             return STATUS_FINE;
         suggestion_offer(&search, choice);

@@ -3,9 +3,9 @@
 
 #include "compiler/compilation.h"
 #include "emit/emit.h"
+#include "system/console.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum { TABLE_OUTPUT, HEADER_OUTPUT, ARRAY_OUTPUT, DEPFILE_OUTPUT, OUTPUT_COUNT };
 
@@ -16,7 +16,7 @@ static exit_status name_outputs(invocation *call, const char *chart, output_file
     outputs[ARRAY_OUTPUT].path = cli_option(call, "--c");
     outputs[DEPFILE_OUTPUT].path = cli_option(call, "--depfile");
     const char *table_path = outputs[TABLE_OUTPUT].path;
-    if (table_path && path_is_standard_stream(table_path) && isatty(STDOUT_FILENO))
+    if (table_path && path_is_standard_stream(table_path) && system_is_terminal(stdout))
         return cli_usage_error(call, "a table is not text; redirect it, or read it with 'stance dump'");
     if (table_path && (path_has_extension(table_path, ".h") || path_has_extension(table_path, ".c")))
         return cli_usage_error(call, "-o writes the table's bytes; for C, use --header or --c");

@@ -47,7 +47,7 @@ struct invocation {
     arena *memory;
     ARRAY(const char *) operands;
     const char **option_values; // one for each of the command's options
-    name_map inputs;            // the files read so far, by device and inode
+    name_map inputs;            // the files read so far, by file_identity
     bool standard_input_taken;
     int print_error; // the errno of the first failure to print
 };
@@ -102,12 +102,6 @@ bool path_is_standard_stream(const char *path);
 // How messages name an input: `-` becomes "<stdin>".
 const char *input_name(const char *path);
 
-// Whether the path ends in this extension (".chart"), in upper or lower case.
-bool path_has_extension(const char *path, const char *extension);
-
-// The path with the extension `to`, in place of `from` if it has that. NULL when memory has run out.
-const char *path_with_extension(arena *memory, const char *path, const char *from, const char *to);
-
 // A text that is equal for all paths to one file, or NULL if there is no such file.
 const char *file_identity(arena *memory, const char *path);
 
@@ -134,12 +128,17 @@ exit_status cli_compile_chart(invocation *call, const char *path, bool strip, st
 
 // search.c
 
-typedef ARRAY(const char *) path_list;
-
 // Lists the operands in order, each folder replaced by the files under it that have the extension, sorted.
 // Hidden entries and node_modules are passed over, and no file is listed twice. What is unreadable is
 // reported with STATUS_USAGE, and the rest is still listed. So is finding no file at all.
 exit_status cli_find_files(invocation *call, const char *extension, path_list *found);
+
+// sources.c
+
+typedef enum source_kind { SOURCE_NONE, SOURCE_CHART, SOURCE_SCENARIO, SOURCE_ART } source_kind;
+
+// What kind of source an existing file is, by either of its paths or else by its content.
+source_kind cli_source_kind(invocation *call, const char *path, const char *real_path);
 
 // output.c
 
@@ -147,8 +146,12 @@ typedef struct output_file {
     const char *path; // `-` is standard output; NULL skips this one
     const void *bytes;
     size_t size;
-    bool replaces_input; // lifts the refusal to overwrite a file that the command has read
+    bool replaces_input; // lifts the refusal to overwrite a source, or a file that the command has read
+    bool is_scenario;    // lifts it for a scenario that the command has not read
 } output_file;
+
+// Reports now what cli_write_files would refuse, for a command that first has much else to do.
+exit_status cli_check_output(invocation *call, const output_file *file);
 
 // Writes every file whole, or reports why not and leaves them all as they were. A file that is replaced
 // keeps its permissions, and links to it stay links. Writes nothing if the call's arena has failed.

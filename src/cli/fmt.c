@@ -2,16 +2,16 @@
 #include "base/text_file.h"
 #include "cli/cli.h"
 #include "syntax/format.h"
+#include "system/files.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static exit_status format_file(invocation *call, arena *memory, const char *path)
 {
-    struct stat kind;
-    if (!cli_flag(call, "--check") && !path_is_standard_stream(path) && stat(path, &kind) == 0 &&
-        !S_ISREG(kind.st_mode))
+    system_file file;
+    if (!cli_flag(call, "--check") && !path_is_standard_stream(path) && system_describe(path, &file) == 0 &&
+        file.kind != SYSTEM_FILE)
         return cli_fail(call, "cannot rewrite '%s': %s", path, file_error_text(ESPIPE));
     file_contents saved;
     exit_status status = cli_read_chart(call, memory, path, &saved);

@@ -2,12 +2,11 @@
 #include "cli/cli.h"
 
 #include "base/text_file.h"
+#include "system/files.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 enum { MEBIBYTE = 1024 * 1024 };
 
@@ -21,24 +20,16 @@ const char *input_name(const char *path)
     return path_is_standard_stream(path) ? "<stdin>" : path;
 }
 
-bool path_has_extension(const char *path, const char *extension)
+static const char *identity_text(arena *memory, const system_file *file)
 {
-    size_t length = strlen(path), extension_length = strlen(extension);
-    return length >= extension_length && strcasecmp(path + length - extension_length, extension) == 0;
-}
-
-const char *path_with_extension(arena *memory, const char *path, const char *from, const char *to)
-{
-    size_t kept = strlen(path) - (path_has_extension(path, from) ? strlen(from) : 0);
-    return arena_format(memory, "%.*s%s", (int)kept, path, to);
+    const uint64_t *numbers = file->identity;
+    return arena_format(memory, "%" PRIx64 ":%" PRIx64 ":%" PRIx64, numbers[0], numbers[1], numbers[2]);
 }
 
 const char *file_identity(arena *memory, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return NULL;
-    return arena_format(memory, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    system_file file;
+    return system_describe(path, &file) == 0 ? identity_text(memory, &file) : NULL;
 }
 
 bool cli_is_input(invocation *call, const char *path)
@@ -47,9 +38,8 @@ bool cli_is_input(invocation *call, const char *path)
     return identity && name_map_find(&call->inputs, 0, identity) != NAME_MISSING;
 }
 
-static void note_input(invocation *call, const char *path)
+static void note_input(invocation *call, const char *identity)
 {
-    const char *identity = file_identity(call->memory, path);
     if (identity)
         name_map_set(call->memory, &call->inputs, 0, identity, 0);
 }
@@ -57,14 +47,16 @@ static void note_input(invocation *call, const char *path)
 static int read_and_note(void *context, arena *memory, const char *path, size_t limit,
                          file_contents *contents)
 {
-    note_input(context, path);
+    invocation *call = context;
+    note_input(call, file_identity(call->memory, path));
     file_reader files = file_system_reader();
     return files.read(files.context, memory, path, limit, contents);
 }
 
 file_reader cli_file_reader(invocation *call)
 {
-    return (file_reader){read_and_note, call, file_system_reader().identify};
+    file_reader files = file_system_reader();
+    return (file_reader){read_and_note, call, files.identify, files.list};
 }
 
 exit_status cli_read_file(invocation *call, arena *memory, const char *path, size_t limit,
@@ -74,7 +66,9 @@ exit_status cli_read_file(invocation *call, arena *memory, const char *path, siz
     if (standard && call->standard_input_taken)
         return cli_usage_error(call, "standard input ('-') can be read only once");
     call->standard_input_taken |= standard;
-    note_input(call, standard ? "/dev/stdin" : path);
+    system_file file;
+    if ((standard ? system_describe_stream(stdin, &file) : system_describe(path, &file)) == 0)
+        note_input(call, identity_text(call->memory, &file));
 
     int error = standard ? file_read_stream(memory, stdin, limit, contents)
                          : file_read(memory, path, limit, contents);

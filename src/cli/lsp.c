@@ -1,23 +1,19 @@
 // `stance lsp`: connects the language server to standard input and output.
 #include "lsp/lsp.h"
 #include "cli/cli.h"
+#include "system/console.h"
 
 #include <stance/stance.h>
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { CHUNK_SIZE = 16 * 1024 };
 
-static void find_charts(arena *memory, const char *folder, lsp_paths *found)
+static void find_charts(arena *memory, const char *folder, path_list *found)
 {
     invocation search = {.command = &lsp_command, .memory = memory};
-    path_list paths = {0};
     if (ARRAY_APPEND(memory, &search.operands, folder))
-        cli_find_files(&search, ".chart", &paths);
-    for (size_t i = 0; i < paths.count; i++)
-        ARRAY_APPEND(memory, found, paths.items[i]);
+        cli_find_files(&search, ".chart", found);
 }
 
 // Returns false once the answers cannot be delivered.
@@ -38,12 +34,13 @@ static exit_status converse(invocation *call, lsp_server *server)
     lsp_status status = LSP_RUNNING;
     while (status == LSP_RUNNING) {
         char chunk[CHUNK_SIZE];
-        ssize_t size = read(STDIN_FILENO, chunk, sizeof chunk);
-        if (size < 0 && errno != EINTR)
-            return cli_fail(call, "cannot read standard input: %s", file_error_text(errno));
+        size_t size;
+        int error = system_read_input(chunk, sizeof chunk, &size);
+        if (error)
+            return cli_fail(call, "cannot read standard input: %s", file_error_text(error));
         if (size == 0)
             return STATUS_FINE;
-        if (size > 0 && !pass_on(call, server, chunk, (size_t)size, &status))
+        if (!pass_on(call, server, chunk, size, &status))
             return STATUS_USAGE;
     }
     return status == LSP_EXITED ? STATUS_FINE : STATUS_FAULT;

@@ -1,10 +1,11 @@
 // Picks the command that the first argument names, and runs it.
 #include "cli/cli.h"
 
+#include "system/console.h"
+
 #include <stance/stance.h>
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 static const command *const commands[] = {
@@ -76,13 +77,10 @@ static exit_status dispatch(invocation *call, char **words)
 
 int main(int count, char **words)
 {
-    // A closed pipe and a file size limit become errors that can be explained.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-
-    arena memory = {0};
+    char **arguments = system_start(count, words);
+    arena memory = {.failed = !arguments};
     invocation call = {.memory = &memory};
-    exit_status status = dispatch(&call, words + (count > 0));
+    exit_status status = arguments ? dispatch(&call, arguments) : STATUS_USAGE;
     if ((fflush(stdout) != 0 || ferror(stdout)) && !call.print_error)
         call.print_error = errno ? errno : EIO;
     if (call.print_error)

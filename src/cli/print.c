@@ -1,10 +1,11 @@
 // Prints results to standard output, and errors and diagnostics to standard error.
 #include "cli/cli.h"
 
+#include "system/console.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool note_printed(invocation *call, bool printed)
 {
@@ -96,7 +97,5 @@ exit_status cli_report(invocation *call, diagnostics *list)
 bool cli_wants_colour(FILE *stream)
 {
     const char *no_colour = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return isatty(fileno(stream)) && !(no_colour && *no_colour) &&
-           !(terminal && strcmp(terminal, "dumb") == 0);
+    return !(no_colour && *no_colour) && system_shows_colour(stream);
 }

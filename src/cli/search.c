@@ -1,11 +1,10 @@
 // Finds the files of one kind among the paths and folders on the command line.
 #include "cli/cli.h"
 
-#include <dirent.h>
+#include "system/files.h"
+
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct search {
     invocation *call;
@@ -28,76 +27,59 @@ static void fail_to_read(search *s, const char *path, int error)
     s->status = cli_fail(s->call, "cannot read '%s': %s", path, file_error_text(error));
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
+static void search_entry(search *s, const char *path);
 
-static void sort_from(path_list *paths, size_t first)
+static void search_folder(search *s, const char *folder)
 {
-    if (paths->count > first)
-        qsort(paths->items + first, paths->count - first, sizeof *paths->items, compare_paths);
-}
-
-static path_list list_folder(search *s, const char *folder)
-{
-    path_list entries = {0};
-    DIR *stream = opendir(folder);
-    if (!stream) {
-        fail_to_read(s, folder, errno);
-        return entries;
+    arena *memory = s->call->memory;
+    path_list names = {0};
+    int error = file_system_reader().list(NULL, memory, folder, &names);
+    if (error)
+        fail_to_read(s, folder, error);
+    for (size_t i = 0; i < names.count; i++) {
+        bool is_skipped = names.items[i][0] == '.' || strcmp(names.items[i], "node_modules") == 0;
+        const char *path = is_skipped ? NULL : path_in_folder(memory, folder, names.items[i]);
+        if (path && system_is_link(path))
+            ARRAY_APPEND(memory, &s->links, path);
+        else if (path)
+            search_entry(s, path);
     }
-    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    for (const struct dirent *entry; (entry = readdir(stream));) {
-        if (entry->d_name[0] == '.' || strcmp(entry->d_name, "node_modules") == 0)
-            continue;
-        const char *path = arena_format(s->call->memory, "%s%s%s", folder, separator, entry->d_name);
-        if (path)
-            ARRAY_APPEND(s->call->memory, &entries, path);
-    }
-    closedir(stream);
-    sort_from(&entries, 0);
-    return entries;
 }
 
 // The depth of the recursion is bounded by the longest path that the system takes.
 static void search_entry(search *s, const char *path)
 {
-    struct stat status;
+    system_file file;
     bool wanted = path_has_extension(path, s->extension);
-    if (stat(path, &status) != 0) {
-        if (wanted || errno == EACCES || errno == ENAMETOOLONG)
-            fail_to_read(s, path, errno);
-    } else if (S_ISREG(status.st_mode) && wanted && visit(s, path)) {
+    int error = system_describe(path, &file);
+    if (error) {
+        if (wanted || error == EACCES || error == ENAMETOOLONG)
+            fail_to_read(s, path, error);
+    } else if (file.kind == SYSTEM_FILE && wanted && visit(s, path)) {
         ARRAY_APPEND(s->call->memory, s->found, path);
-    } else if (S_ISDIR(status.st_mode) && visit(s, path)) {
-        path_list entries = list_folder(s, path);
-        for (size_t i = 0; i < entries.count; i++) {
-            if (lstat(entries.items[i], &status) == 0 && S_ISLNK(status.st_mode))
-                ARRAY_APPEND(s->call->memory, &s->links, entries.items[i]);
-            else
-                search_entry(s, entries.items[i]);
-        }
+    } else if (file.kind == SYSTEM_FOLDER && visit(s, path)) {
+        search_folder(s, path);
     }
 }
 
 static void search_operand(search *s, const char *path)
 {
-    struct stat status;
     size_t first = s->found->count;
     if (path_is_standard_stream(path)) {
         ARRAY_APPEND(s->call->memory, s->found, path);
         return;
     }
-    if (stat(path, &status) != 0) {
-        fail_to_read(s, path, errno);
-    } else if (S_ISDIR(status.st_mode)) {
+    system_file file;
+    int error = system_describe(path, &file);
+    if (error) {
+        fail_to_read(s, path, error);
+    } else if (file.kind == SYSTEM_FOLDER) {
         search_entry(s, path);
         for (size_t i = 0; i < s->links.count; i++)
             search_entry(s, s->links.items[i]);
         s->links.count = 0;
-        sort_from(s->found, first);
-    } else if (visit(s, path)) {
+        path_list_sort(s->found, first);
+    } else if (file.kind == SYSTEM_DEVICE || visit(s, path)) {
         ARRAY_APPEND(s->call->memory, s->found, path);
     }
 }

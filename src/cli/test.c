@@ -2,9 +2,9 @@
 #include "cli/play.h"
 
 #include "scenario/coverage.h"
+#include "system/files.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct test_run {
     invocation *call;
@@ -12,13 +12,18 @@ typedef struct test_run {
     size_t passed, failed;
 } test_run;
 
+static bool exists(const char *path)
+{
+    return system_stamp(path) != 0;
+}
+
 // The file of the same name with another extension, which may be in upper case.
 static const char *file_beside(arena *memory, const char *path, const char *own, const char *lower,
                                const char *upper)
 {
     const char *usual = path_with_extension(memory, path, own, lower);
     const char *other = path_with_extension(memory, path, own, upper);
-    return usual && other && access(usual, F_OK) != 0 && access(other, F_OK) == 0 ? other : usual;
+    return usual && other && !exists(usual) && exists(other) ? other : usual;
 }
 
 static void print_verdict(test_run *run, const char *path, exit_status status, scenario_result result)
@@ -44,7 +49,7 @@ static exit_status test_file(test_run *run, const char *path)
         return STATUS_USAGE;
     exit_status status = STATUS_FAULT;
     scenario_result result = {0};
-    if (access(chart, F_OK) == 0)
+    if (exists(chart))
         status = play_files(call, chart, path, run->options, &result);
     else
         cli_fail(call, "'%s' has no chart beside it: there is no '%s'", path, chart);
@@ -69,9 +74,11 @@ static exit_status report_coverage(invocation *call, coverage *reached)
 
 static exit_status test_paths(invocation *call)
 {
+    if (cli_check_output(call, &(output_file){.path = cli_option(call, "--lcov")}) != STATUS_FINE)
+        return STATUS_USAGE;
     for (size_t i = 0; i < call->operands.count; i++) {
         const char **path = &call->operands.items[i];
-        if (path_has_extension(*path, ".chart") && access(*path, F_OK) == 0)
+        if (path_has_extension(*path, ".chart") && exists(*path))
             *path = file_beside(call->memory, *path, ".chart", ".scenario", ".SCENARIO");
         if (!*path)
             return STATUS_USAGE;

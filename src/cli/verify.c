@@ -1,11 +1,11 @@
 // `stance verify`: proves a chart's `never` lines and that it does not loop, or shows a run that fails.
 #include "cli/cli.h"
 
+#include "system/console.h"
 #include "verify/verify.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { BUDGET_LIMIT = 1000000, MILLISECONDS = 1000 };
 
@@ -23,8 +23,8 @@ static exit_status print_verdict(invocation *call, const verify_result *result)
         cli_print(call, "%s", result->summary);
     if (!result->scenario)
         return result->verdict == VERIFY_HOLDS ? STATUS_FINE : STATUS_UNDECIDED;
-    return worse_status(STATUS_FAULT,
-                        cli_write_file(call, output, result->scenario, strlen(result->scenario)));
+    output_file file = {output, result->scenario, strlen(result->scenario), .is_scenario = true};
+    return worse_status(STATUS_FAULT, cli_write_files(call, &file, 1));
 }
 
 static exit_status verify_compiled(invocation *call, const compilation *compiled, int64_t seconds,
@@ -32,7 +32,7 @@ static exit_status verify_compiled(invocation *call, const compilation *compiled
 {
     bool has_shown = false;
     verify_options options = {.budget = (uint64_t)seconds * MILLISECONDS,
-                              .on_progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                              .on_progress = system_is_terminal(stderr) ? show_progress : NULL,
                               .context = &has_shown,
                               .settings = lint_find_settings(compiled->model->files.items[0].path,
                                                              cli_file_reader(call), problems)};
@@ -58,6 +58,8 @@ static exit_status verify_file(invocation *call)
         return STATUS_USAGE;
     compilation compiled;
     exit_status status = cli_compile_chart(call, call->operands.items[0], false, &compiled);
+    if (status == STATUS_FINE)
+        status = cli_check_output(call, &(output_file){cli_option(call, "--output"), .is_scenario = true});
     if (status != STATUS_FINE)
         return status;
     return verify_compiled(call, &compiled, seconds, &(diagnostics){.memory = call->memory});

@@ -29,8 +29,10 @@ static exit_status add_reloaded(invocation *call, viewer_contents *contents, con
         if (line->kind != LINE_RELOAD || name_map_find(&added, 0, line->name) != NAME_MISSING)
             continue;
         name_map_set(call->memory, &added, 0, line->name, 0);
-        status = add_version(call, contents, path_resolve(call->memory, contents->scenario->path, line->name),
-                             line->name);
+        status = add_version(
+            call, contents,
+            file_locate(cli_file_reader(call), call->memory, contents->scenario->path, line->name),
+            line->name);
     }
     return status;
 }

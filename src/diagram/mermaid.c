@@ -3,11 +3,11 @@
 // Mermaid puts a state into the last block that mentions it. So a block names its initial states before it
 // declares them, and transitions and classes stand outside all blocks. Regions are dashed blocks side by
 // side: with `--` between them, Mermaid 11 fails to lay out an arrow that ends at a block inside one.
+#include "base/utf8.h"
 #include "diagram/diagram.h"
 #include "diagram/label.h"
 
 #include <string.h>
-#include <strings.h>
 
 static bool is_word_byte(char c)
 {
@@ -19,7 +19,7 @@ static bool is_harmless(const char *text, size_t at)
 {
     // Mermaid takes any line that holds `direction LR` for that statement.
     const size_t length = strlen("direction");
-    if (at + 1 >= length && strncasecmp(text + at + 1 - length, "direction", length) == 0)
+    if (at + 1 >= length && ascii_starts_alike(text + at + 1 - length, "direction"))
         return false;
     bool is_first = at == 0 || text[at - 1] == '\n';
     if (text[at] == '_')

@@ -52,9 +52,15 @@ static const char *identify_file(void *context, arena *memory, const char *path)
     return disk->identify ? disk->identify(disk->context, memory, path) : NULL;
 }
 
+static int list_folder(void *context, arena *memory, const char *folder, path_list *names)
+{
+    const file_reader *disk = &((const lsp_server *)context)->options.reader;
+    return disk->list ? disk->list(disk->context, memory, folder, names) : ENOENT;
+}
+
 file_reader lsp_reader(lsp_server *server)
 {
-    return (file_reader){read_file, server, identify_file};
+    return (file_reader){read_file, server, identify_file, list_folder};
 }
 
 bool lsp_model_reads(const model *chart, const char *path)

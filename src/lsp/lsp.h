@@ -6,13 +6,11 @@
 #include "base/buffer.h"
 #include "base/file.h"
 
-typedef ARRAY(const char *) lsp_paths;
-
 // The server's only ways to the world. All zero gives one that sees nothing but the documents it is sent.
 typedef struct lsp_options {
     file_reader reader;
     // Adds the charts under a folder, so that references and renaming reach those that are not open.
-    void (*find_charts)(arena *memory, const char *folder, lsp_paths *found);
+    void (*find_charts)(arena *memory, const char *folder, path_list *found);
     const char *version;
     bool unpooled; // for the server's arenas
 } lsp_options;

@@ -13,7 +13,8 @@ static json_t *locate_imported_file(request *r)
         bool names_file = line->kind == DECLARATION_IMPORT || line->kind == DECLARATION_CLIPS_FROM;
         if (!names_file || r->offset < line->names->span.start || r->offset > line->names->span.end)
             continue;
-        const char *path = path_resolve(r->memory, tree->source->path, line->names->text);
+        const char *path =
+            file_locate(lsp_reader(r->server), r->memory, tree->source->path, line->names->text);
         if (path && lsp_model_reads(chart, path))
             return json_pack("{ss so}", "uri", lsp_uri_of(r, path), "range", lsp_range((span){0}));
     }

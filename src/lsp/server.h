@@ -48,7 +48,7 @@ struct lsp_server {
     server_phase phase;
     lsp_status status;
     arena memory;
-    lsp_paths folders;
+    path_list folders;
     document *documents;
 
     char header[LONGEST_HEADER + 1];

@@ -46,12 +46,12 @@ static bool has_imports(request *r, const char *path)
 }
 
 // Lists the charts of the workspace's folders, or else of the document's own.
-static lsp_paths find_charts(request *r)
+static path_list find_charts(request *r)
 {
     const lsp_options *options = &r->server->options;
     const char *own_path = r->document->text->path;
     const char *own_folder = arena_copy(r->memory, own_path, (size_t)(path_file_name(own_path) - own_path));
-    lsp_paths found = {0};
+    path_list found = {0};
     for (size_t i = 0; options->find_charts && i < r->server->folders.count; i++)
         options->find_charts(r->memory, r->server->folders.items[i], &found);
     if (options->find_charts && !r->server->folders.count && own_folder && own_folder[0] == '/')
@@ -78,7 +78,7 @@ static void add_workspace(request *r, occurrences *found)
     // Nothing can import a chart, so one that imports nothing stands alone.
     if (own->states.count && own->files.count == 1)
         return;
-    lsp_paths paths = find_charts(r);
+    path_list paths = find_charts(r);
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = path_resolve(r->memory, "/", paths.items[i]);
         if (!path || lsp_document_at(r->server, path) || !has_imports(r, path))

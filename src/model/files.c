@@ -57,16 +57,18 @@ static bool read_named(loader *files, const syntax_name *written, const char *pa
 }
 
 // The file that a statement of `from` names.
-static model_file locate(arena *memory, const model_file *from, const syntax_name *written)
+static model_file locate(const loader *files, const model_file *from, const syntax_name *written)
 {
+    arena *memory = files->check->memory;
     const char *relative_path = path_resolve(memory, from->relative_path, written->text);
-    return (model_file){path_resolve(memory, from->path, written->text), relative_path, NULL, written->span};
+    return (model_file){file_locate(*files->reader, memory, from->path, written->text), relative_path, NULL,
+                        written->span};
 }
 
 static const art_clips *import_art(loader *files, const model_file *from, const syntax_name *written)
 {
     checker *check = files->check;
-    model_file file = locate(check->memory, from, written);
+    model_file file = locate(files, from, written);
     const char *path = file.path;
     if (!mark_seen(files, SEEN_AS_ART, path))
         return NULL;
@@ -92,7 +94,7 @@ static void add_file(loader *files, model_file file, const source *text, size_t 
 static void import_chart(loader *files, const model_file *from, const syntax_name *written, size_t depth)
 {
     checker *check = files->check;
-    model_file file = locate(check->memory, from, written);
+    model_file file = locate(files, from, written);
     const char *path = file.path;
     if (!mark_seen(files, SEEN_AS_CHART, path) ||
         !checker_within_depth(check, depth, "imports", written->span))
@@ -151,6 +153,6 @@ static void add_file(loader *files, model_file file, const source *text, size_t 
 void read_files(checker *check, const source *main_file, const file_reader *reader)
 {
     loader files = {.check = check, .reader = reader};
-    mark_seen(&files, SEEN_AS_CHART, path_resolve(check->memory, "", main_file->path));
+    mark_seen(&files, SEEN_AS_CHART, file_locate(*reader, check->memory, "", main_file->path));
     add_file(&files, (model_file){.path = main_file->path, .relative_path = ""}, main_file, 0);
 }

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 // The runtime knows an enum's member by its id, and the model by its number.
 typedef struct member_entry {
@@ -104,8 +103,7 @@ const table *chart_decode_table(arena *memory, const char *path, const void *byt
 // By its first bytes or its name.
 static bool is_meant_as_table(const char *path, const void *bytes, size_t size)
 {
-    const char *extension = strrchr(path, '.');
-    return table_has_magic(bytes, size) || (extension && strcasecmp(extension, ".chartb") == 0);
+    return table_has_magic(bytes, size) || path_has_extension(path, ".chartb");
 }
 
 bool scenario_chart_adopt(scenario_chart *chart, arena *memory, const compilation *compiled,

@@ -239,7 +239,7 @@ static scenario_chart *open_reloaded(planner *p, const char *path, span place)
 
 static const scenario_chart *find_reloaded(planner *p, const script_line *line)
 {
-    const char *path = path_resolve(p->memory, line->place.source->path, line->name);
+    const char *path = file_locate(p->reader, p->memory, line->place.source->path, line->name);
     if (!path)
         return NULL;
     uint32_t index = name_map_find(&p->reloaded, 0, path);

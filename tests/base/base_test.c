@@ -131,9 +131,10 @@ END_TEST
 
 START_TEST(a_path_is_relative_to_the_file_that_names_it)
 {
-    static const char *const cases[][3] = {{"a/b.chart", "c", "a/c"},   {"a/b", "..\\x\\.\\c", "x/c"},
-                                           {"b", "../../c", "../../c"}, {"../a/b", "../../c", "../../c"},
-                                           {"/a/b", "d//../c", "/a/c"}, {"a/b", "/c", "/c"}};
+    static const char *const cases[][3] = {{"a/b.chart", "c", "a/c"},      {"a/b", "..\\x\\.\\c", "x/c"},
+                                           {"b", "../../c", "../../c"},    {"../a/b", "../../c", "../../c"},
+                                           {"/a/b", "d//../c", "/a/c"},    {"a/b", "/c", "/c"},
+                                           {"a/b", "C:\\d\\..\\c", "C:/c"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         ck_assert_str_eq(path_resolve(test_arena(), cases[i][0], cases[i][1]), cases[i][2]);
 }

@@ -86,6 +86,95 @@ START_TEST(inputs_are_not_overwritten)
 }
 END_TEST
 
+static const char *const sources[][2] = {
+    {"b.chart", "chart b { state idle }\n"},
+    {"BROKEN.CHART", "chart {"},
+    {"b.scenario", "tick 1s\n"},
+    {"sheet.json", "{\"frames\": "},
+    {".stance.yaml", "rules: {unused: off}\n"},
+    {"shared.inc", "input speed: float\n"},
+    {"steps.txt", "set go true\ntick 1s\n"},
+    {"hero.anim", "clips:\n  idle: {length: 1s}\n"},
+};
+
+// Each is followed by the path of an output.
+static const char *const writers[] = {
+    "build a.chart -o", "build a.chart --header", "build a.chart --c",     "build a.chart --depfile",
+    "graph a.chart -o", "test a.scenario --lcov", "verify wrong.chart -o",
+};
+
+static void write_sources(void)
+{
+    scratch_write("a.scenario", "tick 1s\n");
+    scratch_write("wrong.chart", "never in(idle)\nchart wrong { state idle }\n");
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++)
+        scratch_write(sources[i][0], sources[i][1]);
+}
+
+START_TEST(no_output_replaces_a_source)
+{
+    write_sources();
+    for (size_t w = 0; w < sizeof writers / sizeof *writers; w++) {
+        for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+            const char *name = sources[i][0], *text = sources[i][1];
+            if (strstr(writers[w], "verify") && strstr(text, "tick"))
+                continue;
+            assert_nothing_written(in_project(text_of("stance %s %s", writers[w], name)),
+                                   "will not overwrite");
+            assert_nothing_written(in_project(text_of("ln -sf %s link; stance %s link", name, writers[w])),
+                                   "will not overwrite");
+            ck_assert_str_eq(contents_of(scratch_path(name), NULL), text);
+        }
+    }
+}
+END_TEST
+
+START_TEST(wildcard_after_an_output_option_is_refused_before_any_work)
+{
+    write_sources();
+    command_result result = in_project("stance test --lcov *.scenario");
+    assert_nothing_written(result, "'a.scenario', which is a scenario");
+    ck_assert_str_eq(result.out, "");
+    assert_nothing_written(in_project("stance graph -o [ab].chart"), "'a.chart', which is a chart");
+    assert_nothing_written(in_project("stance verify -o [ab].chart"), "'a.chart', which is a chart");
+    if (machine_can_view())
+        assert_nothing_written(in_project("stance view -o [ab].chart"), "'a.chart', which is a chart");
+}
+END_TEST
+
+START_TEST(outputs_replace_their_earlier_versions)
+{
+    write_sources();
+    for (size_t w = 0; w < sizeof writers / sizeof *writers; w++) {
+        const char *once = text_of("stance %s out%zu", writers[w], w);
+        assert_status(in_project(text_of("%s; %s", once, once)), strstr(once, "verify") ? 1 : 0);
+    }
+    assert_status(in_project("stance verify wrong.chart -o b.scenario"), 1);
+    ck_assert_str_eq(contents_of(scratch_path("b.scenario"), NULL), contents_of(scratch_path("out6"), NULL));
+}
+END_TEST
+
+START_TEST(climbing_out_of_a_linked_folder_goes_where_the_system_does)
+{
+    scratch_write("far/game/b.chart", "import \"../common.chart\"\nclips from \"../art.yaml\"\n"
+                                      "chart b { state idle { entry play far_clip } }\n");
+    scratch_write("far/game/b.scenario", "reload \"../next.chart\"\nset far_next true\n");
+    scratch_write("far/common.chart", "input far: bool\n");
+    scratch_write("far/art.yaml", "clips:\n  far_clip: {length: 1s}\n");
+    scratch_write("far/next.chart", "input far_next: bool\nchart b { state idle }\n");
+    scratch_write("common.chart", "input near: bool\n");
+    command_result result =
+        in_project("ln -s far/game link; stance build link/b.chart --header - --depfile b.d -o b.chartb");
+    assert_contains(result.out, "B_INPUT_FAR");
+    assert_contains(contents_of(scratch_path("b.d"), NULL), "/far/common.chart");
+    assert_status(in_project("stance test link"), 0);
+    assert_status(in_project("stance build far/game/b.chart --depfile b.d && cmp b.chartb far/game/b.chartb"),
+                  0);
+    assert_contains(contents_of(scratch_path("b.d"), NULL), " far/common.chart");
+    assert_contains(in_project("rm far/common.chart; stance lint link").err, "cannot read '../common.chart'");
+}
+END_TEST
+
 START_TEST(permissions_and_links_are_kept)
 {
     command_result result =
@@ -169,6 +258,8 @@ END_TEST
 
 SUITE("output", table_goes_beside_the_chart_by_default, all_outputs_are_written_together,
       chart_with_errors_writes_nothing, one_bad_output_stops_them_all, full_disk_leaves_the_old_files_whole,
-      read_only_folder_is_an_error, inputs_are_not_overwritten, permissions_and_links_are_kept,
+      read_only_folder_is_an_error, inputs_are_not_overwritten, no_output_replaces_a_source,
+      wildcard_after_an_output_option_is_refused_before_any_work, outputs_replace_their_earlier_versions,
+      climbing_out_of_a_linked_folder_goes_where_the_system_does, permissions_and_links_are_kept,
       pipes_are_written_rather_than_replaced, closed_pipe_stops_the_run_with_a_message,
       dump_shows_the_states_and_the_sizes, dump_reads_every_kind_of_record, damaged_table_is_refused)

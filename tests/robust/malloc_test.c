@@ -137,7 +137,7 @@ typedef struct session {
     const char *before, *message;
 } session;
 
-static void find_charts(arena *memory, const char *folder, lsp_paths *found)
+static void find_charts(arena *memory, const char *folder, path_list *found)
 {
     const char *path = arena_format(memory, "%s/other.chart", folder);
     if (path)

@@ -1,0 +1,13 @@
+# Which sources go into what. Both the Makefile and CMakeLists.txt read this file, so each list is plain words on one
+# line. A word is a file under src/, or a folder there with every C file in it, at any depth.
+#
+# A source that no list names is one of the tools, which the command and the tests link. Of system/posix and
+# system/windows, a build takes the one that it is for.
+
+RUNTIME_PARTS := table rig runtime
+NOT_RUNTIME_PARTS := table/encode.c
+COMPILER_PARTS := table base syntax clips model emit compiler system/posix/files.c system/windows/files.c system/windows/native.c
+COMMAND_PARTS := cli
+
+# These have build rules of their own.
+SEPARATE_PARTS := web
