@@ -104,9 +104,11 @@ static void check_nodes(checker *check, const syntax_declaration *written,
         const syntax_option *at = syntax_find_option(next->options, OPTION_AT);
         if (at)
             check_place(check, at, axes, blend->dimensions, &node);
-        node.speed = check_expression(check, option_value(next->options, OPTION_SPEED), type_of(MODEL_FLOAT),
-                                      ALLOWED_IN_BLEND, "a node's `speed`");
         check_free(check, syntax_find_option(next->options, OPTION_FREE), blend, &node);
+        // A free clip's position is the layer's free clock times this speed.
+        node.speed = check_expression(check, option_value(next->options, OPTION_SPEED), type_of(MODEL_FLOAT),
+                                      node.is_free ? ALLOWED_IN_CONSTANT : ALLOWED_IN_BLEND,
+                                      node.is_free ? "a `free` node's `speed`" : "a node's `speed`");
         ARRAY_APPEND(check->memory, &blend->nodes, node);
     }
 }

@@ -12,9 +12,27 @@ static model_scalar from_bool(bool value)
     return (model_scalar){.integer = value};
 }
 
+// A clip's total weight in the pose, or the phase of its heaviest sample; 0 if it has none.
+static model_scalar read_pose(observer *o, const model_expression *leaf)
+{
+    double total = 0, heaviest = -1, phase = 0;
+    observe_pose(o);
+    for (size_t i = 0; i < o->pose.count; i++) {
+        const stance_sample *sample = &o->pose.items[i];
+        if (sample->clip_index != o->chart->model->motions.items[leaf->id].number)
+            continue;
+        total += sample->weight;
+        if (sample->weight > heaviest) {
+            heaviest = sample->weight;
+            phase = sample->phase;
+        }
+    }
+    return (model_scalar){.real = (float)(leaf->operation == MODEL_WEIGHT ? total : phase)};
+}
+
 static model_scalar read_leaf(void *context, const model_expression *leaf)
 {
-    const observer *o = context;
+    observer *o = context;
     const model *chart = o->chart->model;
     stance_value value = {0};
     switch (leaf->operation) {
@@ -34,6 +52,9 @@ static model_scalar read_leaf(void *context, const model_expression *leaf)
     case MODEL_PROGRESS:
         return (model_scalar){
             .real = stance_progress(o->instance, stance_id_of(chart->layers.items[leaf->id].name))};
+    case MODEL_WEIGHT:
+    case MODEL_PHASE:
+        return read_pose(o, leaf);
     default:
         return (model_scalar){0};
     }

@@ -259,7 +259,7 @@ static void run_step(runner *r, size_t index)
         show_pose(r);
         break;
     case LINE_SHOW_VALUE:
-        trace_value(&r->trace, stance_clock(hero), line->name, step->expression->type,
+        trace_value(&r->trace, stance_clock(hero), line->name, line->spelling, step->expression->type,
                     observe_value(&r->hero, step->expression));
         break;
     case LINE_EXPECT:

@@ -154,10 +154,21 @@ static bool read_show(reader *r, script_line *line)
                                         : line->kind;
     if (line->kind != LINE_SHOW_VALUE)
         return true;
-    if (!read_name(r, line, "'states', 'pose' or the name of a value"))
+    if (!read_name(r, line, "'states', 'pose', the name of a value or a query"))
         return false;
-    r->next--;
-    return read_expression(r, line, r->next + 1, "a name");
+    size_t first = --r->next, end = first + 1;
+    bool is_query = kind_at(r, end) == TOKEN_OPEN_PAREN;
+    while (is_query && end < r->end && kind_at(r, end - 1) != TOKEN_CLOSE_PAREN)
+        end++;
+    buffer spelling = {.memory = r->memory};
+    for (size_t i = first; i < end; i++) {
+        const char *text = token_text(r->memory, r->tokens, i);
+        if (text)
+            (kind_at(r, i) == TOKEN_QUOTED ? buffer_add_name : buffer_add)(&spelling, text);
+    }
+    line->spelling = buffer_text(&spelling);
+    line->name = is_query ? line->spelling : line->name;
+    return read_expression(r, line, end, "a name");
 }
 
 static bool find_trace_kind(reader *r, trace_kind *kind)

@@ -14,7 +14,7 @@ typedef enum line_kind {
     LINE_TICK,     // value; number: how many times
     LINE_SHOW_STATES,
     LINE_SHOW_POSE,
-    LINE_SHOW_VALUE, // name; value: the same name as an expression
+    LINE_SHOW_VALUE, // name: a value's, or a whole query; spelling; value: the same as an expression
     LINE_EXPECT,     // value
     LINE_EXPECT_SAW, // name: the words, spelt and spaced as in a trace; traced_kind; traced_names
     LINE_EXPECT_NO,  // likewise
@@ -28,6 +28,7 @@ typedef struct script_line {
     line_kind kind;
     span place;
     const char *name;
+    const char *spelling; // the name, with the quotes that it needs
     span name_place;
     const syntax_expression *value;
     uint64_t number;

@@ -204,10 +204,12 @@ void trace_scenario(tracer *out, const char *name)
     end_line(out);
 }
 
-void trace_value(tracer *out, stance_time time, const char *name, model_type type, model_scalar value)
+void trace_value(tracer *out, stance_time time, const char *name, const char *spelling, model_type type,
+                 model_scalar value)
 {
     begin_line(out, time, TRACE_VALUE);
-    add_name(out, "name", name);
+    buffer_format(&out->text, " %s", spelling);
+    json_string(out, "name", name);
     json_string(out, "type", model_type_name(out->chart->model, type));
     add_scalar(out, "value", type, value);
     end_line(out);

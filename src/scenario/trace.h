@@ -39,7 +39,8 @@ void trace_start(tracer *out, arena *memory, const scenario_options *options);
 bool trace_report(tracer *out, const stance_report *report);
 
 void trace_scenario(tracer *out, const char *name);
-void trace_value(tracer *out, stance_time time, const char *name, model_type type, model_scalar value);
+void trace_value(tracer *out, stance_time time, const char *name, const char *spelling, model_type type,
+                 model_scalar value);
 void trace_states(tracer *out, stance_time time, const model_ids *leaves);
 void trace_sample(tracer *out, stance_time time, const stance_sample *sample);
 

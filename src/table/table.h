@@ -135,8 +135,9 @@ typedef struct {
 typedef struct {
     uint32_t motion;
     float x, y;
-    uint32_t speed;   // an optional float
-    uint32_t is_free; // v2: only for a clip in a smooth blend
+    uint32_t speed; // an optional float
+    uint32_t
+        is_free; // v2: only for a clip in a smooth blend, with a `speed` that is one OP_CONSTANT or absent
 } table_node;
 
 enum { TABLE_PLAIN, TABLE_PARALLEL, TABLE_FINAL, TABLE_STATE_KINDS };

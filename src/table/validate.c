@@ -222,6 +222,10 @@ static bool validate_blend(validator *v, uint32_t index, uint32_t *tree_nodes)
                      "its blends have more than 1,048,576 nodes") ||
             !validate_expression(v, node->speed, STANCE_FLOAT, RULES_OF_BLEND | MAY_BE_ABSENT, none))
             return false;
+        if (node->is_free && node->speed != TABLE_NONE)
+            require(v,
+                    t->code[node->speed].opcode == OP_CONSTANT && t->code[node->speed + 1].opcode == OP_END,
+                    "a blend is malformed");
     }
     v->marks[index] = size << DEPTH_BITS | (depth + 1);
     *tree_nodes += size;

@@ -122,6 +122,8 @@ START_TEST(each_mistake_is_one_error_with_its_place)
         {"send hit 1 sword", "2:10:", "parentheses"},
         {"send hit(1, sword) + 1", "2:6:", "nothing may follow"},
         {"show sped", "2:6:", "speed"},
+        {"show weight(stnd)", "2:13:", "stand"},
+        {"show weight(stand) now", "2:20:", "the end of the line"},
         {"show speed now", "2:12:", "the end of the line"},
         {"expect in(idel)", "2:11:", "idle"},
         {"expect hp", "2:8:", "bool"},
@@ -159,6 +161,16 @@ START_TEST(text_follows_the_rules_of_charts)
                              "1f // one\rexpect hurried\r\n  and hp == 10\nshow hp"),
                      passing("set speed 5\ntick 1f\nshow hp\n"));
     assert_contains(play("// nothing").errors, "warning[scenario]: this file has no commands");
+}
+END_TEST
+
+START_TEST(queries_read_the_pose_and_can_be_shown)
+{
+    const char *trace =
+        passing("tick 250ms; show phase( stand ); show weight(\"stand\"); show weight(\"Rig|Run\")\n"
+                "show in(alive.idle); expect phase(\"Rig|Run\") == 0");
+    assert_contains(trace, "250.000 value phase(stand) 0.25\n250.000 value weight(stand) 1\n"
+                           "250.000 value weight(\"Rig|Run\") 0\n250.000 value in(alive.idle) true\n");
 }
 END_TEST
 
@@ -347,9 +359,9 @@ END_TEST
 
 SUITE("scenario", each_mistake_is_one_error_with_its_place, all_mistakes_are_reported_in_one_run,
       text_follows_the_rules_of_charts, values_are_typed_and_shown_at_once,
-      false_expect_shows_its_values_and_the_run_goes_on, saw_matches_whole_words_of_the_last_tick_line,
-      name_that_no_trace_can_have_is_a_warning, never_is_reported_once_a_scenario,
-      loop_skips_to_the_next_scenario, seed_is_0_again_in_each_scenario,
+      queries_read_the_pose_and_can_be_shown, false_expect_shows_its_values_and_the_run_goes_on,
+      saw_matches_whole_words_of_the_last_tick_line, name_that_no_trace_can_have_is_a_warning,
+      never_is_reported_once_a_scenario, loop_skips_to_the_next_scenario, seed_is_0_again_in_each_scenario,
       snapshot_holds_inputs_sent_events_and_the_clock, restore_after_reload_loads_into_the_new_chart,
       despawn_counts_as_the_last_tick, table_has_names_but_no_const_or_let, json_has_an_object_for_each_line,
       longest_tick_equals_its_pieces, work_limit_stops_a_long_run, each_failed_allocation_stops_the_run)
