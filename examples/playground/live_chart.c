@@ -2,10 +2,15 @@
 #include "live_chart.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
-// The bytes are read because a time stamp can miss two saves in quick succession.
+// The bytes are read because a time stamp can miss two saves in quick succession. A folder is there for a
+// `*` in `clips from`, and its stamp changes when a file is added or removed.
 static uint64_t hash_file(uint64_t hash, const char *path)
 {
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return (hash ^ (uint64_t)status.st_mtime) * UINT64_C(0x100000001B3);
     FILE *file = fopen(path, "rb");
     if (!file)
         return hash;

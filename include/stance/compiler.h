@@ -91,7 +91,8 @@ STANCE_API const void *stance_compilation_table(const stance_compilation *result
 
 // The path of file number `index`, or NULL past the last. The main file is number 0, and after it come the
 // imports and art files that were read, also if there are errors: these are the files to watch for hot
-// reload.
+// reload. A folder that the `*` of a `clips from` searched is among them, and its time of change tells of a
+// new file.
 STANCE_API const char *stance_compilation_file(const stance_compilation *result, size_t index);
 
 #ifdef __cplusplus

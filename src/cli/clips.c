@@ -30,7 +30,9 @@ static exit_status list_clips(invocation *call)
         // A tab or a line end in a name would break the columns.
         buffer_add_printable(&out, clip->name, strlen(clip->name));
         buffer_format(&out, "\t%s\t%s\n", number_milliseconds(clip->length).text,
-                      clip->loops ? "loop" : "once");
+                      clip->pingpong ? "pingpong"
+                      : clip->loops  ? "loop"
+                                     : "once");
     }
     if (!call->memory->failed)
         cli_print_bytes(call, buffer_text(&out), out.length);
@@ -43,8 +45,9 @@ const command clips_command = {
     .fewest_operands = 1,
     .most_operands = 1,
     .summary = "list the clips of an art file",
-    .description = "Prints a line for each clip: its name, its length in milliseconds, and 'loop'\n"
-                   "or 'once', separated by tabs. Reads a YAML manifest, Aseprite or Spine JSON,\n"
-                   "glTF, GLB, and Godot's .tres and .tscn, whatever the file is called.",
+    .description = "Prints a line for each clip: its name, its length in milliseconds, and 'loop',\n"
+                   "'pingpong' or 'once', separated by tabs. Reads a YAML manifest, Aseprite's files\n"
+                   "and JSON, Spine JSON, glTF, GLB, Godot's .tres and .tscn, and Unity's .anim,\n"
+                   "whatever the file is called.",
     .run = list_clips,
 };

@@ -14,7 +14,7 @@ static source_kind kind_by_name(const char *path)
 {
     static const char *const art[] = {".json", ".yaml",  ".yml",  ".gltf",  ".glb",      ".tres", ".tscn",
                                       ".res",  ".spine", ".skel", ".atlas", ".aseprite", ".ase",  ".png",
-                                      ".jpg",  ".jpeg",  ".webp", ".blend", ".fbx"};
+                                      ".jpg",  ".jpeg",  ".webp", ".blend", ".fbx",      ".anim"};
     for (size_t i = 0; i < COUNT_OF(art); i++)
         if (path_has_extension(path, art[i]))
             return SOURCE_ART;

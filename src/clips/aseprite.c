@@ -168,6 +168,7 @@ static void read_tag(const sheet *from, art_json json)
 
 void art_read_aseprite(art_reader *reader, art_json root)
 {
+    reader->origin.format = ART_ASEPRITE_SHEET;
     sheet read = {.reader = reader};
     art_json frames = art_json_member(root, "frames");
     art_json meta = art_json_member(root, "meta");

@@ -116,7 +116,9 @@ static const source *open_text(art_reader *reader, const char *path, const char 
 bool art_read(arena *memory, const art_request *request, diagnostics *faults, art_clips *clips)
 {
     arena scratch = arena_like(memory);
-    art_reader reader = {.memory = memory, .scratch = &scratch, .faults = faults, .clips = clips};
+    art_reader reader = {
+        .memory = memory, .scratch = &scratch, .request = request, .faults = faults, .clips = clips};
+    reader.origin.path = arena_string(memory, request->path);
     bool is_glb = art_is_glb(request->bytes, request->size);
     *clips = (art_clips){0};
     reader.file = open_text(&reader, request->path, request->bytes, request->size);

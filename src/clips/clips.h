@@ -12,6 +12,7 @@ enum {
     ART_VALUE_LIMIT = 2000000,                // in JSON or YAML
     ART_FRAME_LIMIT = 8000000,                // in all clips together, once repeats are written out
     ART_MARKER_LIMIT = 1000000,               // markers and windows, likewise
+    ART_KEY_LIMIT = 2000000,                  // of curves and travels, likewise
     ART_NAME_BYTES_LIMIT = 128 * 1024 * 1024, // all names together, likewise
     ART_STRING_LIMIT = 65536, // of a name or a number; a longer JSON string, such as a buffer, is passed over
     ART_SECONDS_LIMIT = 1000000000,
@@ -55,6 +56,24 @@ typedef struct art_curves {
     size_t count, capacity;
 } art_curves;
 
+typedef enum art_format {
+    ART_MANIFEST,
+    ART_ASEPRITE_SHEET, // the JSON beside an image
+    ART_ASEPRITE_FILE,
+    ART_GLTF, // or GLB
+    ART_GODOT,
+    ART_SPINE,
+    ART_UNITY,
+} art_format;
+
+// Where a clip's picture is, for a tool that draws it.
+typedef struct art_origin {
+    art_format format;
+    const char *path;   // of the file that was asked for
+    uint32_t animation; // in glTF, its index in `animations`
+    const char *root;   // in glTF, the bone whose motion became its travels, or NULL
+} art_origin;
+
 typedef struct art_clip {
     const char *name; // raw: any UTF-8, even empty, and not always unique
     span place;
@@ -66,6 +85,7 @@ typedef struct art_clip {
     ARRAY(art_marker) markers; // as written, which is not always by position
     ARRAY(art_window) windows;
     art_curves curves, travels;
+    art_origin origin;
 } art_clip;
 
 // In the file's order.
@@ -82,6 +102,7 @@ typedef struct art_request {
     size_t size;
     arena *holder;     // if not NULL, the bytes live in it, and it is freed as soon as they have been read
     file_reader files; // for the files that this one names; all zero to read none
+    path_list *named;  // if not NULL, gets the path of each of those that was read
     const char *root;  // the bone whose motion each clip gets as travels, or NULL
     span root_place;   // where the chart names it
 } art_request;
@@ -92,7 +113,7 @@ typedef struct art_request {
 // A file without clips is no error here, and one that was read may have added warnings.
 bool art_read(arena *memory, const art_request *request, diagnostics *faults, art_clips *clips);
 
-// Whether two clips are the same in all but name and place.
+// Whether two clips are the same in all but name, place and origin.
 bool art_clips_equal(const art_clip *a, const art_clip *b);
 
 #endif

@@ -72,8 +72,8 @@ static bool read_last_time(art_reader *reader, accessor *input)
                          "accessor %zu holds times, so its 'max' must be one number, not two",
                          input->json.position);
     return art_json_expect(max, JSON_ARRAY) && art_json_number(art_json_first(max), &seconds) &&
-           art_round_time(reader, art_json_place(max), seconds > 0 ? seconds * FLICKS_PER_SECOND : 0,
-                          &input->last_time);
+           art_snap_time(reader, art_json_place(max), fmax(seconds, 0), ART_FLOAT_PRECISION,
+                         &input->last_time);
 }
 
 // `word` is in lower case, and `text` at least as long.
@@ -100,6 +100,8 @@ static void read_animation(art_reader *reader, art_json animation, const accesso
     const char *name = written.value ? art_json_text(written) : "";
     if (name && !*name)
         name = arena_format(reader->scratch, "animation%zu", animation.position);
+    reader->origin.format = ART_GLTF;
+    reader->origin.animation = (uint32_t)animation.position;
     art_clip *clip = art_add_clip(reader, art_json_place(written), name);
     if (!clip)
         return;

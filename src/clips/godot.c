@@ -211,6 +211,7 @@ static void add_animation(scene *read, uint32_t index)
 
 void art_read_godot(art_reader *reader)
 {
+    reader->origin.format = ART_GODOT;
     scene read = {.reader = reader};
     godot_cursor file = {reader, 0, reader->file->length}, attributes;
     for (span kind; godot_next_section(&file, &kind, &attributes);)

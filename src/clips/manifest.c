@@ -135,6 +135,36 @@ static void read_window(const manifest *file, art_clip *clip, const yaml_tree *e
         check_overlaps(file, &clip->windows.items[first], clip->windows.count - first);
 }
 
+static void read_curve(const manifest *file, const art_clip *clip, const yaml_tree *entry, art_curves *into)
+{
+    art_reader *reader = file->reader;
+    if (entry->kind != YAML_TREE_MAP || !entry->first) {
+        art_fault(reader, entry->place, "expected a value for each position, such as {0%%: 0, 100%%: 1.5}");
+        return;
+    }
+    art_curve *curve = art_add_curve(reader, into, entry->key->place, entry->key->text);
+    for (const yaml_tree *value = entry->first; curve && value; value = value->next) {
+        art_key key;
+        if (!manifest_key(file, value, clip, &key))
+            continue;
+        if (curve->keys.count && key.position <= curve->keys.items[curve->keys.count - 1].position)
+            art_fault(reader, value->key->place, "each key must be later than the one before");
+        else
+            art_add_key(reader, curve, key);
+    }
+}
+
+static void read_looping(const manifest *file, art_clip *clip, const yaml_tree *fields)
+{
+    const yaml_tree *loop = yaml_tree_find(fields, "loop");
+    const yaml_tree *pingpong = yaml_tree_find(fields, "pingpong");
+    bool stays_once = loop && manifest_bool(file, loop, "loop", &clip->loops) && !clip->loops;
+    if (pingpong && manifest_bool(file, pingpong, "pingpong", &clip->pingpong) && clip->pingpong &&
+        stays_once)
+        art_fault(file->reader, loop->place, "a 'pingpong' clip is a loop; leave 'loop' out");
+    clip->loops |= clip->pingpong;
+}
+
 // The first entry of the map under `key`, or NULL.
 static const yaml_tree *entries_of(const manifest *file, const yaml_tree *parent, const char *key,
                                    const char *example)
@@ -145,14 +175,13 @@ static const yaml_tree *entries_of(const manifest *file, const yaml_tree *parent
 
 static void read_clip(const manifest *file, const yaml_tree *fields)
 {
-    static const char *const keys[] = {"length", "loop", "frames", "stride", "markers", "windows", NULL};
+    static const char *const keys[] = {"length",  "loop",    "pingpong", "frames", "stride",
+                                       "markers", "windows", "curves",   "travel", NULL};
     art_clip *clip = art_add_clip(file->reader, fields->key->place, fields->key->text);
     if (!clip || !expect_map(file, fields, "{length: 1s, loop: true}") || !check_keys(file, fields, keys))
         return;
-    const yaml_tree *value = yaml_tree_find(fields, "loop");
-    if (value)
-        manifest_bool(file, value, "loop", &clip->loops);
-    value = yaml_tree_find(fields, "stride");
+    read_looping(file, clip, fields);
+    const yaml_tree *value = yaml_tree_find(fields, "stride");
     if (value)
         manifest_distance(file, value, "stride", &clip->stride);
     if (!read_timing(file, clip, fields))
@@ -161,6 +190,11 @@ static void read_clip(const manifest *file, const yaml_tree *fields)
         read_marker(file, clip, value);
     for (value = entries_of(file, fields, "windows", "{hitbox: 400ms..550ms}"); value; value = value->next)
         read_window(file, clip, value);
+    for (value = entries_of(file, fields, "curves", "{grip: {0%: 0, 20%: 1}}"); value; value = value->next)
+        read_curve(file, clip, value, &clip->curves);
+    for (value = entries_of(file, fields, "travel", "{forward: {0%: 0, 100%: 2}}"); value;
+         value = value->next)
+        read_curve(file, clip, value, &clip->travels);
 }
 
 void art_read_manifest(art_reader *reader)

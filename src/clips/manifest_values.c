@@ -171,3 +171,15 @@ bool manifest_range(const manifest *file, const yaml_tree *value, const art_clip
            read_position(file, after(written, before + strlen("..")), clip, true, end) &&
            (*start < *end || art_fault(file->reader, value->place, "a window must start before it ends"));
 }
+
+bool manifest_key(const manifest *file, const yaml_tree *entry, const art_clip *clip, art_key *key)
+{
+    piece written = whole_of(entry);
+    if (!number_parse_float(written.text, written.length, &key->value))
+        return art_fault_with_help(file->reader, entry->key->place,
+                                   entry->kind == YAML_TREE_NOTHING
+                                       ? "write decimals with a point, and a space after ':'"
+                                       : help_on_comma(written, NULL),
+                                   "expected a number as the value at '%s'", entry->key->text);
+    return read_position(file, whole_of(entry->key), clip, true, &key->position);
+}

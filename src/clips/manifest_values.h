@@ -24,6 +24,9 @@ bool manifest_position(const manifest *file, const yaml_tree *value, const art_c
 bool manifest_range(const manifest *file, const yaml_tree *value, const art_clip *clip, int64_t *start,
                     int64_t *end);
 
+// An entry `POSITION: NUMBER` of a curve or a travel.
+bool manifest_key(const manifest *file, const yaml_tree *entry, const art_clip *clip, art_key *key);
+
 // `length * part / whole` to the nearest flick, for a part from 0 to a whole that fits 31 bits.
 int64_t manifest_share(int64_t length, int64_t part, int64_t whole);
 

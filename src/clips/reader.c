@@ -78,6 +78,23 @@ bool art_round_time(art_reader *reader, span place, double flicks, int64_t *roun
     return true;
 }
 
+bool art_snap_time(art_reader *reader, span place, double seconds, art_precision precision, int64_t *flicks)
+{
+    // 240 stands for its divisors too, such as 12, 24, 30 and 60, and 1000 for 25, 50 and 100.
+    static const int rates[] = {240, 1000, 90, 144};
+    if (!art_round_time(reader, place, seconds * FLICKS_PER_SECOND, flicks))
+        return false;
+    double nearest = precision.absolute + precision.relative * seconds;
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        double frames = round(seconds * rates[i]), distance = fabs(frames / rates[i] - seconds);
+        if (distance < nearest) {
+            nearest = distance;
+            *flicks = (int64_t)frames * (FLICKS_PER_SECOND / rates[i]);
+        }
+    }
+    return true;
+}
+
 bool art_count_name(art_reader *reader, span place, const char *name)
 {
     if (!name || reader->past_limit)
@@ -96,7 +113,7 @@ art_clip *art_add_clip(art_reader *reader, span place, const char *name)
     const char *copy = arena_string(reader->memory, name);
     art_clip *clip = copy ? ARRAY_PUSH(reader->memory, reader->clips) : NULL;
     if (clip)
-        *clip = (art_clip){.name = copy, .place = place};
+        *clip = (art_clip){.name = copy, .place = place, .origin = reader->origin};
     return clip;
 }
 
@@ -131,4 +148,20 @@ bool art_add_window(art_reader *reader, art_clip *clip, art_window window)
 {
     return count_marker(reader, window.place, window.name) &&
            ARRAY_APPEND(reader->memory, &clip->windows, window);
+}
+
+art_curve *art_add_curve(art_reader *reader, art_curves *curves, span place, const char *name)
+{
+    const char *copy = art_count_name(reader, place, name) ? arena_string(reader->memory, name) : NULL;
+    art_curve *curve = copy ? ARRAY_PUSH(reader->memory, curves) : NULL;
+    if (curve)
+        *curve = (art_curve){.name = copy, .place = place};
+    return curve;
+}
+
+bool art_add_key(art_reader *reader, art_curve *curve, art_key key)
+{
+    if (++reader->key_count > ART_KEY_LIMIT)
+        return art_past_limit(reader, curve->place, "keys of curves and travels", ART_KEY_LIMIT);
+    return ARRAY_APPEND(reader->memory, &curve->keys, key);
 }

@@ -7,10 +7,12 @@
 typedef struct art_reader {
     arena *memory;  // for the result
     arena *scratch; // freed when the file has been read
+    const art_request *request;
+    art_origin origin; // of the next clip
     const source *file;
     diagnostics *faults;
     art_clips *clips;
-    size_t frame_count, marker_count, name_bytes;
+    size_t frame_count, marker_count, key_count, name_bytes;
     bool faulty;
     bool past_limit;
 } art_reader;
@@ -39,6 +41,18 @@ bool art_past_limit(art_reader *reader, span place, const char *what, int limit)
 // Rounds a time to whole flicks. It must not be negative or too long.
 bool art_round_time(art_reader *reader, span place, double flicks, int64_t *rounded);
 
+// How far from the artist's time a format's number of seconds can be: `absolute + relative * seconds`.
+typedef struct art_precision {
+    double absolute, relative;
+} art_precision;
+
+// A 32-bit float that took a few steps to compute, and may be written with six decimals.
+#define ART_FLOAT_PRECISION ((art_precision){5e-7, 0x1p-21})
+
+// The same for seconds, which first move to the nearest whole millisecond or frame at a common rate, if that
+// is within the precision. A later time never comes out earlier.
+bool art_snap_time(art_reader *reader, span place, double seconds, art_precision precision, int64_t *flicks);
+
 // Counts one more use of a name, since a small file can repeat a long name many times.
 bool art_count_name(art_reader *reader, span place, const char *name);
 
@@ -51,5 +65,9 @@ bool art_add_frames(art_reader *reader, art_clip *clip, uint64_t count);
 // Their names are not copied, and must live in `reader->memory`.
 bool art_add_marker(art_reader *reader, art_clip *clip, art_marker marker);
 bool art_add_window(art_reader *reader, art_clip *clip, art_window window);
+
+// Copies the name. The curve's address holds until the next one is added, and it must be given a key.
+art_curve *art_add_curve(art_reader *reader, art_curves *curves, span place, const char *name);
+bool art_add_key(art_reader *reader, art_curve *curve, art_key key);
 
 #endif

@@ -1,8 +1,10 @@
 // Reads the animations of a Spine skeleton that was exported as JSON.
-#include "base/number.h"
 #include "clips/formats.h"
 
 #include <math.h>
+
+// Spine keeps four decimals. Old versions cut off the rest, and so write two thirds as 0.6666.
+static const art_precision PRECISION = {7e-5, 0x1p-21};
 
 // Each version of Spine has other kinds of timeline, at other depths, but a key's time is always its `time`.
 // Raises `seconds` to the last one. Returns false if one is no number; a bone or a slot may have that name.
@@ -25,7 +27,7 @@ static void read_event(art_reader *reader, art_clip *clip, art_json event)
     art_marker marker = {.place = art_json_place(name)};
     double seconds = 0;
     if (!art_json_text(name) || (time.value && !art_json_number(time, &seconds)) ||
-        !art_round_time(reader, art_json_place(time), seconds * FLICKS_PER_SECOND, &marker.position))
+        !art_snap_time(reader, art_json_place(time), seconds, PRECISION, &marker.position))
         return;
     marker.name = arena_string(reader->memory, art_json_text(name));
     art_add_marker(reader, clip, marker);
@@ -39,7 +41,7 @@ static void read_animation(art_reader *reader, art_json animation)
     double seconds = 0;
     if (clip && !find_last_key(animation.value, &seconds))
         art_fault(reader, clip->place, "a key of '%s' has a 'time' that is not a number", clip->name);
-    if (!clip || !art_round_time(reader, clip->place, seconds * FLICKS_PER_SECOND, &clip->length))
+    if (!clip || !art_snap_time(reader, clip->place, seconds, PRECISION, &clip->length))
         return;
     art_json events = art_json_optional_array(animation, "events");
     for (art_json event = art_json_first(events); event.value; event = art_json_next(event))
@@ -48,6 +50,7 @@ static void read_animation(art_reader *reader, art_json animation)
 
 void art_read_spine(art_reader *reader, art_json root)
 {
+    reader->origin.format = ART_SPINE;
     art_json animations = art_json_member(root, "animations");
     if (!animations.value || !art_json_expect(animations, JSON_OBJECT))
         return;

@@ -76,7 +76,8 @@ json_t *lsp_watch_files(request *r)
         "{\"jsonrpc\": \"2.0\", \"id\": \"watch\", \"method\": \"client/registerCapability\","
         "\"params\": {\"registrations\": [{\"id\": \"files\","
         "\"method\": \"workspace/didChangeWatchedFiles\", \"registerOptions\": {\"watchers\": ["
-        "{\"globPattern\": \"**/*.{chart,yaml,yml,json,gltf,glb,tres,tscn}\"}]}}]}}";
+        "{\"globPattern\": "
+        "\"**/*.{chart,yaml,yml,json,gltf,glb,tres,tscn,godot,bin,anim,ase,aseprite}\"}]}}]}}";
     if (r->server->client.waits_to_watch)
         lsp_send(r->out, load(registration));
     r->server->client.waits_to_watch = false;

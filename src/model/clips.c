@@ -2,6 +2,7 @@
 // them.
 #include "model/checker.h"
 
+#include "base/pattern.h"
 #include "table/arithmetic.h"
 
 #include <string.h>
@@ -44,6 +45,11 @@ static void import_clip(checker *check, const art_clip *art, const syntax_declar
     }
     draft->art = art;
     draft->loops = art->loops;
+    draft->pingpong = art->pingpong;
+    for (size_t i = 0; i < art->curves.count; i++)
+        checker_declare_name(check, SYMBOL_CURVE, art->curves.items[i].name, place, true);
+    for (size_t i = 0; i < art->travels.count; i++)
+        checker_declare_name(check, SYMBOL_TRAVEL, art->travels.items[i].name, place, true);
     for (size_t i = 0; i < art->markers.count; i++)
         checker_declare_name(check, SYMBOL_MARKER, art->markers.items[i].name, place, true);
     for (size_t i = 0; i < art->windows.count; i++)
@@ -96,33 +102,13 @@ static void apply_statement(checker *check, const syntax_declaration *written, c
         ARRAY_APPEND(check->memory, &draft->marks, mark);
 }
 
-static bool matches(const char *pattern, const char *name, size_t *steps)
-{
-    const char *after_star = NULL;
-    const char *retry = NULL;
-    for (; ++*steps <= MATCHING_LIMIT && (*name || *pattern == '*');) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = name;
-        } else if (*pattern == *name) {
-            pattern++;
-            name++;
-        } else if (after_star) {
-            pattern = after_star;
-            name = ++retry;
-        } else {
-            return false;
-        }
-    }
-    return !*name && !*pattern;
-}
-
 static void apply_pattern(checker *check, const syntax_declaration *written, const syntax_name *pattern)
 {
     bool has_matched = false;
     for (size_t i = 0; i < check->drafts.count && check->matching_work <= MATCHING_LIMIT; i++) {
         clip_draft *draft = &check->drafts.items[i];
-        if (matches(pattern->text, check->chart->symbols.items[draft->symbol].name, &check->matching_work)) {
+        if (pattern_matches(pattern->text, check->chart->symbols.items[draft->symbol].name,
+                            &check->matching_work, MATCHING_LIMIT)) {
             apply_statement(check, written, draft);
             has_matched = true;
         }
@@ -221,9 +207,9 @@ void declare_clips(checker *check)
     for (size_t i = 0; i < check->drafts.count && !checker_stopped(check); i++) {
         const clip_draft *draft = &check->drafts.items[i];
         model_symbol *symbol = &chart->symbols.items[draft->symbol];
-        model_motion motion = {
-            symbol->name, symbol->span, .is_imported = symbol->is_imported,
-            .clip = {length_of(check, draft), .loops = draft->loops, .pingpong = draft->pingpong}};
+        model_motion motion = {symbol->name, symbol->span, .is_imported = symbol->is_imported,
+                               .clip = {length_of(check, draft), .loops = draft->loops,
+                                        .pingpong = draft->pingpong, .art = draft->art}};
         motion.number = (uint32_t)chart->motions.count;
         if (motion.clip.length > 0 && ARRAY_APPEND(check->memory, &chart->motions, motion)) {
             symbol->id = motion.number;

@@ -126,6 +126,7 @@ typedef struct model_clip {
     const model_frame *frames;          // NULL if the frames are equal, and numbered from 0
     ARRAY(model_mark) markers, windows; // as written; a marker with several positions has an entry for each
     ARRAY(model_track) tracks;          // curves by rising id, then travels
+    const struct art_clip *art;         // as it was imported, with where it came from; or NULL
 } model_clip;
 
 typedef struct model_node {
@@ -275,8 +276,9 @@ typedef struct model_never {
 
 typedef struct model_file {
     const char *path;
-    const char *relative_path;      // from the main file's folder; "" for the main file
-    const struct syntax_file *tree; // NULL for an art file
+    const char *relative_path; // from the main file's folder; "" for the main file
+    const struct syntax_file
+        *tree; // NULL for an art file, a file that one names, or a folder that a `*` searched
     span span; // the path in the statement that first named it; no source for the main file
 } model_file;
 

@@ -116,8 +116,8 @@ static void add_markers(const timeline *line, const syntax_mark *written)
     }
 }
 
-// Under a new length, sprite frames stretch, and take their markers and windows along. Without frames these
-// keep their times.
+// Under a new length, sprite frames stretch, and take their markers, windows and keys along. Without frames
+// these keep their times.
 static int64_t retimed(const timeline *line, const art_clip *art, int64_t time)
 {
     return art->frames.count && art->length > 0 ? table_scale_time(time, line->clip->length, art->length)
@@ -132,6 +132,27 @@ static bool fits(const timeline *line, const clip_draft *draft, const char *name
                       number_duration(time).text);
     }
     return time <= line->clip->length;
+}
+
+// A track that a shorter length cuts ends with the value that it has there.
+static void import_track(const timeline *line, const art_clip *art, const art_curve *curve, model_track track)
+{
+    arena *memory = line->check->memory;
+    int64_t length = line->clip->length;
+    track.id = id_of(line, track.is_travel ? SYMBOL_TRAVEL : SYMBOL_CURVE, curve->name);
+    model_key before = {-1, curve->keys.items[0].value};
+    for (size_t i = 0; i < curve->keys.count && before.time < length; i++) {
+        model_key key = {retimed(line, art, curve->keys.items[i].position), curve->keys.items[i].value};
+        if (key.time > length) {
+            double share = (double)(length - before.time) / (double)(key.time - before.time);
+            key = (model_key){length, (float)(before.value + share * ((double)key.value - before.value))};
+        }
+        // Shrinking can bring two keys to one time.
+        track.keys.count -= track.keys.count && key.time == before.time;
+        ARRAY_APPEND(memory, &track.keys, key);
+        before = key;
+    }
+    ARRAY_APPEND(memory, &line->clip->tracks, track);
 }
 
 static void import_timeline(const timeline *line, const clip_draft *draft, span place)
@@ -160,6 +181,10 @@ static void import_timeline(const timeline *line, const clip_draft *draft, span 
         if (fits(line, draft, window->name, mark.end) && mark.start < mark.end)
             ARRAY_APPEND(memory, &clip->windows, mark);
     }
+    for (size_t i = 0; i < art->curves.count; i++)
+        import_track(line, art, &art->curves.items[i], (model_track){.span = place});
+    for (size_t i = 0; i < art->travels.count; i++)
+        import_track(line, art, &art->travels.items[i], (model_track){.is_travel = true, .span = place});
 }
 
 static int compare_windows(const void *first, const void *second)

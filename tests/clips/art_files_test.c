@@ -21,7 +21,7 @@ START_TEST(format_is_told_by_content)
         {"crab.tscn", "scuttle\t350.000\tloop\npinch\t400.000\tonce\ncôté/pinch\t400.000\tonce\n"},
         {"hero.yaml",
          "idle\t1000.000\tloop\ndétente\t1000.000\tloop\nrun\t500.000\tloop\nattack\t800.000\tonce\n"},
-        {"knight.spine.json", "walk\t833.300\tonce\n"},
+        {"knight.spine.json", "walk\t833.333\tonce\n"},
         {"robot.gltf", "Armature|Walk-loop\t1500.000\tloop\nanimation1\t1500.000\tonce\n"},
         {"slime.json", "wobble\t225.000\tloop\nécrasé\t75.000\tonce\n"},
     };

@@ -159,7 +159,7 @@ START_TEST(spine_length_is_the_last_key_at_any_depth)
                  "'b': {'bones': {'time': {'rotate': [{}, {'time': 0.1}]}},"
                  "      'attachments': {'skin': {'slot': {'mesh': {'deform': [{'time': 0.9333}]}}}}},"
                  "'a': {'events': [{'name': 'x'}, {'time': 0.0333, 'name': 'y'}]}, 'b': {}}}",
-                 "b 933.3ms once\na 33.3ms once | x@0ms y@33.3ms\nb 0ms once\n");
+                 "b 933.333ms once\na 33.333ms once | x@0ms y@33.333ms\nb 0ms once\n");
     assert_clips("{'animations': {'a': {'slider': {'s': {'time': [{'time': 0.5, 'value': 9}]}}}}}",
                  "a 500ms once\n");
     assert_clips("{'skeleton': {}}", "");

@@ -116,7 +116,32 @@ START_TEST(no_break_spaces_indent)
 }
 END_TEST
 
-SUITE("manifest", values_are_written_as_in_charts, list_of_frames_gives_the_length_and_fps_may_come_last,
+START_TEST(pingpong_is_a_kind_of_loop)
+{
+    assert_clips(clip_with("length: 1s, pingpong: true"), "a 1000ms pingpong\n");
+    assert_clips(clip_with("length: 1s, pingpong: false, loop: true"), "a 1000ms loop\n");
+    assert_art_fault(clip_with("length: 1s, pingpong: true, loop: false"),
+                     "2:41: a 'pingpong' clip is a loop");
+}
+END_TEST
+
+START_TEST(curves_and_travel_have_a_value_at_each_position)
+{
+    assert_clips(clip_with("length: 1s, frames: 2, curves: {g: {0%: 0, frame 1: -1.5, frame 2: 1e1}},"
+                           "travel: {g: {0.25: 3}}"),
+                 "a 1000ms once | 0@0ms 1@500ms | curve g 0@0ms -1.5@500ms 10@1000ms | travel g 3@250ms\n");
+    assert_art_fault(clip_with("length: 1s, curves: {g: {50%: 0, 500ms: 1}}"),
+                     "2:40: each key must be later");
+    assert_art_fault(clip_with("length: 1s, curves: {g: {2s: 0}}"), "outside the clip");
+    assert_art_fault(clip_with("length: 1s, curves: {g: {0%: 0,5}}"), "write decimals with a point");
+    assert_art_fault(clip_with("length: 1s, travel: {g: {0%: 1e99}}"), "expected a number");
+    assert_art_fault(clip_with("length: 1s, travel: {g: {}}"), "expected a value for each position");
+    assert_art_fault(clip_with("length: 1s, travel: {g: [0, 1]}"), "expected a value for each position");
+}
+END_TEST
+
+SUITE("manifest", pingpong_is_a_kind_of_loop, curves_and_travel_have_a_value_at_each_position,
+      values_are_written_as_in_charts, list_of_frames_gives_the_length_and_fps_may_come_last,
       names_stay_as_typed, manifest_may_be_in_braces_or_json, manifest_may_have_no_clips,
       bad_value_is_reported_with_its_cause, every_faulty_clip_is_reported_at_its_character,
       what_libyaml_lets_pass_is_refused, broken_yaml_is_reported_at_its_place,

@@ -5,10 +5,23 @@
 #include "clips/clips.h"
 #include "support/files.h"
 
+static void describe_curves(buffer *out, const char *kind, const art_curves *curves)
+{
+    for (size_t i = 0; i < curves->count; i++) {
+        const art_curve *curve = &curves->items[i];
+        buffer_format(out, " | %s %s", kind, curve->name);
+        for (size_t j = 0; j < curve->keys.count; j++)
+            buffer_format(out, " %s@%s", number_general(curve->keys.items[j].value).text,
+                          number_duration(curve->keys.items[j].position).text);
+    }
+}
+
 static void describe_clip(buffer *out, const art_clip *clip)
 {
     buffer_format(out, "%s %s %s", clip->name, number_duration(clip->length).text,
-                  clip->loops ? "loop" : "once");
+                  clip->pingpong ? "pingpong"
+                  : clip->loops  ? "loop"
+                                 : "once");
     if (clip->stride != 0)
         buffer_format(out, " stride %s", number_general(clip->stride).text);
     for (size_t i = 0; i < clip->frames.count; i++) {
@@ -25,6 +38,8 @@ static void describe_clip(buffer *out, const art_clip *clip)
         buffer_format(out, "%s %s@%s..%s", i ? "" : " |", window->name, number_duration(window->start).text,
                       number_duration(window->end).text);
     }
+    describe_curves(out, "curve", &clip->curves);
+    describe_curves(out, "travel", &clip->travels);
     buffer_add_char(out, '\n');
 }
 
