@@ -42,11 +42,9 @@ static bool read_duration(art_reader *reader, art_json frame, double *millisecon
 
 static bool read_frames(sheet *into, art_json frames)
 {
-    if (json_is_object(frames.value))
-        frames = art_json_members(frames);
-    if (!art_json_expect(frames, JSON_ARRAY))
+    if (!json_is_object(frames.value) && !art_json_expect(frames, JSON_ARRAY))
         return false;
-    into->frame_count = json_array_size(frames.value);
+    into->frame_count = json_array_size(frames.value) + json_object_size(frames.value);
     into->frames = ARENA_ARRAY(into->reader->scratch, sheet_frame, into->frame_count);
     if (!into->frames)
         return false;

@@ -59,26 +59,29 @@ static bool looks_like_json(const char *text)
     return !starts_with(key, "clips") && !starts_with(key, "fps") && *key != '#';
 }
 
+static bool has(art_json object, const char *key)
+{
+    return art_json_member(object, key).value != NULL;
+}
+
 static void read_json(art_reader *reader, bool from_glb)
 {
-    art_json_document document;
-    art_json root = art_json_parse(reader, &document);
+    art_json root = art_json_parse(reader);
     if (!root.value)
         return;
-    json_t *animations = json_object_get(root.value, "animations");
     bool manifest = false;
-    if (from_glb || json_object_get(root.value, "asset") || json_object_get(root.value, "accessors"))
+    if (from_glb || has(root, "asset") || has(root, "accessors"))
         art_read_gltf(reader, root);
-    else if (json_object_get(root.value, "frames"))
+    else if (has(root, "frames"))
         art_read_aseprite(reader, root);
-    else if (json_is_object(animations) || json_object_get(root.value, "skeleton") ||
-             json_object_get(root.value, "bones"))
+    else if (json_is_object(art_json_member(root, "animations").value) || has(root, "skeleton") ||
+             has(root, "bones"))
         art_read_spine(reader, root);
-    else if (json_object_get(root.value, "clips"))
+    else if (has(root, "clips"))
         manifest = true;
     else
         art_unknown_format(reader, "JSON with no 'frames', 'asset', 'skeleton' or 'clips'");
-    art_json_free(&document);
+    json_decref(root.value);
     if (manifest)
         art_read_manifest(reader);
 }

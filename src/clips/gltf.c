@@ -122,7 +122,7 @@ static void read_animation(art_reader *reader, art_json animation, const accesso
 static bool check_version(art_reader *reader, art_json root)
 {
     art_json asset = art_json_member(root, "asset");
-    const char *version = json_string_value(json_object_get(asset.value, "version"));
+    const char *version = json_string_value(art_json_member(asset, "version").value);
     if (!version || (version[0] == '2' && (version[1] == '.' || !version[1])))
         return true;
     return art_fault(reader, art_json_place(art_json_member(asset, "version")),
@@ -133,7 +133,7 @@ void art_read_gltf(art_reader *reader, art_json root)
 {
     if (!art_json_expect(root, JSON_OBJECT) || !check_version(reader, root))
         return;
-    if (json_is_object(json_object_get(root.value, "accessors"))) {
+    if (json_is_object(art_json_member(root, "accessors").value)) {
         art_fault_with_help(reader, art_json_place(art_json_member(root, "accessors")),
                             "if this is glTF 1.0, export it as glTF 2.0", "'accessors' must be an array");
         return;

@@ -1,4 +1,4 @@
-// JSON values that know their place in the file, which Jansson's do not.
+// The JSON values of an art file, each with its place in the file.
 #ifndef CLIPS_JSON_H
 #define CLIPS_JSON_H
 
@@ -6,46 +6,31 @@
 
 #include <jansson.h>
 
-// Where one value is written. Entries are in the file's order, so a container's children follow it.
-typedef struct art_json_entry {
-    uint32_t key;   // the offset of its key, if it is in an object
-    uint32_t start; // its own offset
-    uint32_t after; // the first entry that is not inside it
-} art_json_entry;
-
-typedef struct art_json_document {
-    art_reader *reader;
-    json_t *owned; // an array of all that must be released
-    ARRAY(art_json_entry) entries;
-} art_json_document;
-
-// A value, or with `value` NULL a missing one, whose place is that of the object that lacks it.
+// A value, or with `value` NULL a missing one, whose place is that of the object that lacks it. Jansson's own
+// look-up does not work on these objects, whose keys have a prefix.
 typedef struct art_json {
-    art_json_document *document;
+    art_reader *reader;
     json_t *value;
-    uint32_t entry;
-    const char *key; // by which it was looked up, for messages
-    json_t *array;   // that it is an item of
-    size_t position; // in `array`
+    uint32_t offset;
+    const char *key;   // if it is in an object
+    json_t *container; // that is being gone through
+    void *member;      // Jansson's iterator, if that is an object
+    size_t position;   // in `container`
 } art_json;
 
-// Checks the limits, then parses the reader's file. If the root is not missing, free the document afterwards.
-art_json art_json_parse(art_reader *reader, art_json_document *document);
-void art_json_free(art_json_document *document);
+// Parses the reader's file. Afterwards, release the result's value with json_decref.
+art_json art_json_parse(art_reader *reader);
 
+// Of a string, all of it; of anything else, its first token.
 span art_json_place(art_json json);
 
-// Takes time in proportion to the object's members. A member that is null counts as missing.
+// Takes time in proportion to the object's members. A member that is null counts as missing, and of repeated
+// keys the last counts.
 art_json art_json_member(art_json object, const char *key);
 
-// An object's members as an array, in the order written and with repeated keys kept. This uses the object up.
-art_json art_json_members(art_json object);
-
-// The key of an item of art_json_members, in scratch memory. NULL after a fault.
-const char *art_json_key(art_json member);
-
-// Going through an array ends early once reading has failed.
-art_json art_json_first(art_json array);
+// Go through an array or an object as it is written, repeated keys and all. They end early once reading has
+// failed.
+art_json art_json_first(art_json container);
 art_json art_json_next(art_json item);
 
 // Each of these reports a value that is missing or of another kind, and then returns false or NULL.

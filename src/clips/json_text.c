@@ -1,7 +1,7 @@
-// Streams JSON text into Jansson, and traces its errors back to the text.
+// Copies JSON text for Jansson, which does all the parsing, and traces Jansson's errors back to the text.
 //
 // Aseprite writes the line breaks of user data as they are, and old versions the backslashes of Windows
-// paths. An editor's text may hold half a surrogate pair. All three are mended on the way.
+// paths. An editor's text may hold half a surrogate pair. The copy mends all three.
 //
 // If Jansson fails to enlarge its buffer for tokens, it drops a character and goes on, and may then overrun
 // the buffer or abort. So it is given `["   ",VALUE]`, whose string is longer than any token of the value:
@@ -9,63 +9,46 @@
 #include "clips/json_text.h"
 
 #include "base/utf8.h"
+#include "clips/clips.h"
 
 #include <errno.h>
 #include <string.h>
 
 enum { CODE_ESCAPE_SIZE = sizeof "\\u0000" - 1, PADDING_SLACK = 8 };
 
-static const char BEFORE_PADDING[] = "[\"", AFTER_PADDING[] = "\",";
+static const char SPACE[] = " \t\n\r";
 
-// What Jansson is to see of a character or more.
-typedef struct piece {
-    const char *bytes;
-    size_t size;
-} piece;
-
-typedef struct cutter {
+typedef struct copier {
     const char *at, *end;
-    size_t longest_string;
-    size_t depth;
-    bool in_string, has_value, has_closed;
-} cutter;
+    bool is_art;
+    buffer out;
+    size_t wanted;    // the copy stops once it is this long
+    const char *last; // where the last character of the copy came from
+    size_t depth, values, longest_token;
+} copier;
 
-typedef struct feed {
-    cutter text;
-    size_t padding; // that is still to come
-    bool is_padded;
-    piece rest;
-} feed;
-
-const char *json_text_string_end(const char *quote, const char *end)
+const char *json_text_string_end(const char *quote)
 {
-    for (const char *at = quote + 1; at < end; at++) {
-        at += strcspn(at, "\"\\");
-        if (*at == '"')
-            return at + 1;
-        at += *at == '\\';
-    }
-    return end;
+    const char *at = quote + 1;
+    while (*(at += strcspn(at, "\"\\")) == '\\')
+        at += at[1] ? 2 : 1;
+    return at + (*at == '"');
 }
 
-static piece take(cutter *from, size_t size)
+// Copies `size` bytes, or puts `instead` in their place.
+static void pass(copier *copy, size_t size, const char *instead)
 {
-    from->at += size;
-    return (piece){from->at - size, size};
-}
-
-static piece replace(cutter *from, size_t size, const char *with)
-{
-    from->at += size;
-    return (piece){with, strlen(with)};
+    size_t room = copy->wanted > copy->out.length ? copy->wanted - copy->out.length : 0;
+    if (room && size)
+        copy->last = instead ? copy->at : copy->at + (size < room ? size : room) - 1;
+    buffer_add_bytes(&copy->out, instead ? instead : copy->at, instead ? strlen(instead) : size);
+    copy->at += size;
 }
 
 static bool is_code_escape(const char *text)
 {
-    size_t size = text[0] == '\\' && text[1] == 'u' ? 2 : 0;
-    while (size && size < CODE_ESCAPE_SIZE && text[size] && strchr("0123456789abcdefABCDEF", text[size]))
-        size++;
-    return size == CODE_ESCAPE_SIZE;
+    return text[0] == '\\' && text[1] == 'u' &&
+           strspn(text + 2, "0123456789abcdefABCDEF") >= CODE_ESCAPE_SIZE - 2;
 }
 
 // Whether the text starts with the escape of a surrogate whose second digit is one of these.
@@ -74,136 +57,136 @@ static bool is_surrogate(const char *text, const char *digits)
     return is_code_escape(text) && (text[2] == 'd' || text[2] == 'D') && strchr(digits, text[3]);
 }
 
-static piece next_escape(cutter *from)
+static void pass_escape(copier *copy)
 {
     static const char high[] = "89abAB", low[] = "cdefCDEF";
-    const char *at = from->at;
+    const char *at = copy->at;
     if (is_surrogate(at, high) && is_surrogate(at + CODE_ESCAPE_SIZE, low))
-        return take(from, (size_t)2 * CODE_ESCAPE_SIZE);
-    if (is_surrogate(at, high) || is_surrogate(at, low))
-        return replace(from, CODE_ESCAPE_SIZE, "\\ufffd");
-    if (is_code_escape(at) || (at[1] && strchr("\"\\/bfnrt", at[1])))
-        return take(from, 2);
-    return replace(from, 1, "\\\\");
+        pass(copy, (size_t)2 * CODE_ESCAPE_SIZE, NULL);
+    else if (is_surrogate(at, high) || is_surrogate(at, low))
+        pass(copy, CODE_ESCAPE_SIZE, "\\ufffd");
+    else if (is_code_escape(at) || (at[1] && strchr("\"\\/bfnrt", at[1])))
+        pass(copy, 2, NULL);
+    else
+        pass(copy, 1, "\\\\");
 }
 
-static piece next_in_string(cutter *from)
+static void add_prefix(buffer *out, size_t offset)
 {
-    size_t size = 0;
-    while ((unsigned char)from->at[size] >= ' ' && from->at[size] != '"' && from->at[size] != '\\')
-        size++;
-    if (size)
-        return take(from, size);
-    if (*from->at == '\\')
-        return next_escape(from);
-    if (*from->at == '\n' || *from->at == '\t')
-        return replace(from, 1, *from->at == '\n' ? "\\n" : "\\t");
-    if (*from->at != '"')
-        return take(from, 1);
-    from->in_string = false;
-    from->has_value |= from->depth == 0;
-    return take(from, 1);
+    for (int digit = JSON_TEXT_PREFIX_SIZE; digit-- > 0;)
+        buffer_add_char(out, "0123456789abcdef"[offset >> digit * 4 & 15]);
 }
 
-static piece open_string(cutter *from)
+// Returns false for a key that is too long.
+static bool pass_string(copier *copy, const char *text)
 {
-    size_t size = (size_t)(json_text_string_end(from->at, from->end) - from->at);
-    from->in_string = true;
-    return replace(from, size > from->longest_string ? size - 1 : 1, "\"");
-}
-
-// At the end of the text, the piece is empty.
-static piece next_piece(cutter *from)
-{
-    if (from->has_value && !from->has_closed) {
-        from->has_closed = true;
-        return replace(from, 0, "]");
+    const char *end = json_text_string_end(copy->at), *next = end + strspn(end, SPACE);
+    bool is_bulk = copy->is_art && end - copy->at > ART_STRING_LIMIT;
+    if (is_bulk && *next == ':')
+        return false;
+    pass(copy, is_bulk ? (size_t)(end - copy->at) - 1 : 1, "\"");
+    if (copy->is_art && *next == ':')
+        add_prefix(&copy->out, (size_t)(next + 1 + strspn(next + 1, SPACE) - text));
+    while (copy->at < end) {
+        size_t plain = strcspn(copy->at, "\"\\\n\t");
+        if (*copy->at == '\\')
+            pass_escape(copy);
+        else if (*copy->at == '\n' || *copy->at == '\t')
+            pass(copy, 1, *copy->at == '\n' ? "\\n" : "\\t");
+        else
+            pass(copy, plain ? plain : 1, NULL);
     }
-    if (from->at == from->end)
-        return take(from, 0);
-    if (from->in_string)
-        return next_in_string(from);
-    char first = *from->at;
-    if (first == '"')
-        return open_string(from);
-    if (first == ' ' || first == '\t' || first == '\n' || first == '\r')
-        return replace(from, strspn(from->at, " \t\n\r"), " ");
-    size_t word = strcspn(from->at, "{}[],:\" \t\n\r");
-    from->depth += first == '{' || first == '[';
-    from->depth -= from->depth && (first == '}' || first == ']');
-    from->has_value |= from->depth == 0;
-    return take(from, word ? word : 1);
+    return true;
 }
 
-// The length of the padding. It is odd, since the buffer is full at a power of two, and the closing quote
-// must not be what fills it.
-static size_t measure_padding(cutter text, size_t flags)
+static bool refuse(json_text_fault *fault, size_t offset, const char *excess, int limit)
 {
-    size_t longest = 0;
-    for (size_t token = 0; text.at < text.end && !(text.has_value && flags & JSON_DISABLE_EOF_CHECK);) {
-        token = text.in_string ? token : 0;
-        token += next_piece(&text).size;
-        longest = token > longest ? token : longest;
-    }
-    return (longest + PADDING_SLACK) | 1;
+    *fault = (json_text_fault){.offset = offset, .excess = excess, .limit = limit};
+    return false;
 }
+
+// Brackets and commas are counted on the way, since Jansson would take any amount of memory.
+static bool copy_text(copier *copy, json_text_fault *fault)
+{
+    const char *text = copy->at;
+    bool is_closed = false;
+    while (copy->at < copy->end && copy->out.length < copy->wanted && !copy->out.memory->failed) {
+        size_t offset = (size_t)(copy->at - text), before = copy->out.length;
+        size_t word = strcspn(copy->at, "{}[],:\" \t\n\r"), space = strspn(copy->at, SPACE);
+        char first = *copy->at;
+        bool opens = first == '{' || first == '[', closes = copy->depth && (first == '}' || first == ']');
+        if (first != '"')
+            pass(copy, space ? space : word ? word : 1, space ? " " : NULL);
+        else if (!pass_string(copy, text))
+            return refuse(fault, offset, "bytes in one name", ART_STRING_LIMIT);
+        if (copy->out.length - before > copy->longest_token)
+            copy->longest_token = copy->out.length - before;
+        copy->depth = copy->depth + opens - closes;
+        copy->values += first == ',' || (opens && !strchr("]}", copy->at[strspn(copy->at, SPACE)]));
+        if (!copy->depth && !space && !is_closed) {
+            pass(copy, 0, "]");
+            is_closed = true;
+        }
+        if (copy->is_art && word > ART_STRING_LIMIT)
+            return refuse(fault, offset, "bytes in one number or word", ART_STRING_LIMIT);
+        if (copy->is_art && copy->depth > ART_NESTING_LIMIT)
+            return refuse(fault, offset, "levels of nesting", ART_NESTING_LIMIT);
+        if (copy->is_art && copy->values >= ART_VALUE_LIMIT)
+            return refuse(fault, offset, "values", ART_VALUE_LIMIT);
+    }
+    return !copy->out.memory->failed;
+}
+
+typedef struct feed {
+    const buffer *bytes;
+    size_t at;
+    const buffer *then; // unless memory has run out by then
+} feed;
 
 static size_t fill(void *bytes, size_t room, void *context)
 {
     feed *from = context;
-    if (!from->rest.size && from->padding) {
-        size_t size = from->padding < room ? from->padding : room;
-        from->padding -= size;
-        memset(bytes, ' ', size);
-        return size;
-    }
-    if (!from->rest.size && !from->is_padded) {
-        if (errno == ENOMEM)
-            return 0;
-        from->rest = (piece){AFTER_PADDING, strlen(AFTER_PADDING)};
-        from->is_padded = true;
-    }
-    size_t filled = 0;
-    do {
-        if (!from->rest.size)
-            from->rest = next_piece(&from->text);
-        size_t size = from->rest.size < room - filled ? from->rest.size : room - filled;
-        memcpy((char *)bytes + filled, from->rest.bytes, size);
-        from->rest = (piece){from->rest.bytes + size, from->rest.size - size};
-        filled += size;
-        // Stopping at the end of the value keeps the loading of one key from reading on.
-    } while (filled < room && from->is_padded && !from->text.has_value && from->text.at < from->text.end);
-    return filled;
+    if (from->at == from->bytes->length && from->then && errno != ENOMEM)
+        *from = (feed){.bytes = from->then};
+    size_t left = from->bytes->length - from->at, size = left < room ? left : room;
+    memcpy(bytes, buffer_text(from->bytes) + from->at, size);
+    from->at += size;
+    return size;
 }
 
-// The offset of the last character of the first `count` bytes that Jansson saw of the text.
-static size_t offset_after(cutter text, size_t count)
+json_t *json_text_load(const char *text, size_t length, bool is_art, json_text_fault *fault)
 {
-    const char *first = text.at, *last = first;
-    while (count && text.at < text.end) {
-        last = text.at;
-        piece next = next_piece(&text);
-        size_t size = next.size < count ? next.size : count;
-        last += next.bytes == last ? size - 1 : 0;
-        count -= size;
+    arena memory = {0};
+    copier copy = {text, text + length, is_art, {.memory = &memory}, SIZE_MAX, .last = text};
+    buffer_add(&copy.out, "\",");
+    copier again = copy;
+    json_t *wrapped = NULL;
+    *fault = (json_text_fault){0};
+    if (copy_text(&copy, fault)) {
+        // Its length is odd, since the buffer is full at a power of two, and the closing quote must not be
+        // what fills it.
+        buffer padding = {.memory = &memory};
+        buffer_add(&padding, "[\"");
+        buffer_add_repeated(&padding, ' ', (copy.longest_token + PADDING_SLACK) | 1);
+        errno = 0;
+        if (!memory.failed)
+            wrapped =
+                json_load_callback(fill, &(feed){&padding, .then = &copy.out},
+                                   JSON_ALLOW_NUL | (is_art ? JSON_DECODE_INT_AS_REAL : 0), &fault->error);
+        // Jansson takes some failed allocations for bad tokens, and gives no message for others.
+        memory.failed |= !wrapped && (errno == ENOMEM || !fault->error.text[0]);
+        if (!wrapped && !memory.failed) {
+            again.out = copy.out;
+            buffer_truncate(&again.out, strlen("\","));
+            again.wanted = (size_t)fault->error.position - padding.length;
+            copy_text(&again, fault);
+            while (again.last > text && utf8_continues(*again.last))
+                again.last--;
+            fault->offset = (size_t)(again.last - text);
+        }
     }
-    while (last > first && utf8_continues(*last))
-        last--;
-    return (size_t)(last - first);
-}
-
-json_t *json_text_load(const char *text, size_t length, size_t longest_string, size_t flags,
-                       json_text_fault *fault)
-{
-    const cutter start = {.at = text, .end = text + length, .longest_string = longest_string};
-    feed from = {start, measure_padding(start, flags), .rest = {BEFORE_PADDING, strlen(BEFORE_PADDING)}};
-    size_t added = strlen(BEFORE_PADDING) + from.padding + strlen(AFTER_PADDING);
-    errno = 0;
-    json_t *wrapped = json_load_callback(fill, &from, flags | JSON_ALLOW_NUL, &fault->error);
-    // Jansson takes some failed allocations for bad tokens, and gives no message for others.
-    fault->ran_out = !wrapped && (errno == ENOMEM || !fault->error.text[0]);
-    fault->offset =
-        wrapped || fault->ran_out ? 0 : offset_after(start, (size_t)fault->error.position - added);
+    fault->ran_out = memory.failed;
+    arena_free(&memory);
     json_t *value = json_incref(json_array_get(wrapped, 1));
     json_decref(wrapped);
     return value;

@@ -2,21 +2,24 @@
 #include "clips/formats.h"
 
 #include <math.h>
+#include <string.h>
 
 // Spine keeps four decimals. Old versions cut off the rest, and so write two thirds as 0.6666.
 static const art_precision PRECISION = {7e-5, 0x1p-21};
 
 // Each version of Spine has other kinds of timeline, at other depths, but a key's time is always its `time`.
 // Raises `seconds` to the last one. Returns false if one is no number; a bone or a slot may have that name.
-static bool find_last_key(json_t *value, double *seconds)
+static bool find_last_key(art_json container, double *seconds)
 {
-    const json_t *time = json_object_get(value, "time");
-    bool sound = !time || json_is_real(time) || json_is_object(time) || json_is_array(time);
-    *seconds = fmax(*seconds, json_real_value(time));
-    for (size_t i = 0; i < json_array_size(value); i++)
-        sound &= find_last_key(json_array_get(value, i), seconds);
-    for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member))
-        sound &= find_last_key(json_object_iter_value(member), seconds);
+    bool sound = true;
+    for (art_json item = art_json_first(container); item.value; item = art_json_next(item)) {
+        if (json_is_object(item.value) || json_is_array(item.value)) {
+            sound &= find_last_key(item, seconds);
+        } else if (item.key && strcmp(item.key, "time") == 0) {
+            sound &= json_is_real(item.value);
+            *seconds = fmax(*seconds, json_real_value(item.value));
+        }
+    }
     return sound;
 }
 
@@ -37,9 +40,9 @@ static void read_animation(art_reader *reader, art_json animation)
 {
     if (!art_json_expect(animation, JSON_OBJECT))
         return;
-    art_clip *clip = art_add_clip(reader, art_json_place(animation), art_json_key(animation));
+    art_clip *clip = art_add_clip(reader, art_json_place(animation), animation.key);
     double seconds = 0;
-    if (clip && !find_last_key(animation.value, &seconds))
+    if (clip && !find_last_key(animation, &seconds))
         art_fault(reader, clip->place, "a key of '%s' has a 'time' that is not a number", clip->name);
     if (!clip || !art_snap_time(reader, clip->place, seconds, PRECISION, &clip->length))
         return;
@@ -54,7 +57,6 @@ void art_read_spine(art_reader *reader, art_json root)
     art_json animations = art_json_member(root, "animations");
     if (!animations.value || !art_json_expect(animations, JSON_OBJECT))
         return;
-    animations = art_json_members(animations);
     for (art_json animation = art_json_first(animations); animation.value;
          animation = art_json_next(animation))
         read_animation(reader, animation);

@@ -47,7 +47,7 @@ lsp_client lsp_read_capabilities(const json_t *capabilities)
 
 static json_t *load(const char *text)
 {
-    return text ? json_text_load(text, strlen(text), SIZE_MAX, 0, &(json_text_fault){0}) : NULL;
+    return text ? json_text_load(text, strlen(text), false, &(json_text_fault){0}) : NULL;
 }
 
 json_t *lsp_server_capabilities(request *r)

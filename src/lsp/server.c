@@ -164,7 +164,7 @@ lsp_status lsp_handle(lsp_server *server, const char *json, size_t size, buffer 
     request r = {.server = server, .memory = &memory, .out = out};
     const char *text = arena_copy(&memory, json, size);
     json_text_fault fault = {.ran_out = !text};
-    json_t *message = text ? json_text_load(text, size, SIZE_MAX, 0, &fault) : NULL;
+    json_t *message = text ? json_text_load(text, size, false, &fault) : NULL;
     if (message)
         dispatch(&r, message);
     else if (!fault.ran_out)
