@@ -2,6 +2,7 @@
 #include "base/file.h"
 
 #include "base/buffer.h"
+#include "base/utf8.h"
 #include "system/files.h"
 
 #include <errno.h>
@@ -123,7 +124,7 @@ static size_t length_to_last_climb(const char *path)
     return length;
 }
 
-char *file_locate(file_reader reader, arena *memory, const char *from, const char *written)
+static const char *follow_climbs(file_reader reader, arena *memory, const char *from, const char *written)
 {
     const char *joined = path_join(memory, from, written);
     size_t length = joined && reader.identify ? length_to_last_climb(joined) : 0;
@@ -138,4 +139,26 @@ char *file_locate(file_reader reader, arena *memory, const char *from, const cha
         return path_resolve(memory, from, written);
     const char *path = path_in_folder(memory, real, joined + length);
     return path ? path_resolve(memory, "", path) : NULL;
+}
+
+const char *file_real_path(file_reader reader, arena *memory, const char *path)
+{
+    const char *name = path_file_name(path);
+    const char *folder =
+        reader.identify && path_root_length(path) ? arena_copy(memory, path, (size_t)(name - path)) : NULL;
+    const char *real_folder = folder ? reader.identify(reader.context, memory, folder) : NULL;
+    const char *in_real_folder = real_folder ? path_in_folder(memory, real_folder, name) : NULL;
+    if (!in_real_folder)
+        return memory->failed ? NULL : path;
+    // Where the disk ignores case, this has the name as it is stored.
+    const char *real = reader.identify(reader.context, memory, in_real_folder);
+    return real && strlen(real) == strlen(in_real_folder) && ascii_starts_alike(real, in_real_folder)
+               ? real
+               : in_real_folder;
+}
+
+const char *file_locate(file_reader reader, arena *memory, const char *from, const char *written)
+{
+    const char *path = follow_climbs(reader, memory, from, written);
+    return path && reader.wants_real_paths ? file_real_path(reader, memory, path) : path;
 }

@@ -28,13 +28,19 @@ typedef struct file_reader {
     // Optional: adds the names of a folder's entries, hidden ones too, in sorted order. Returns 0 or an errno
     // value. The folder "" is the current one.
     int (*list)(void *context, arena *memory, const char *folder, path_list *names);
+    bool wants_real_paths; // makes file_locate give what file_real_path does
 } file_reader;
 
 // The reader of real files. It gives ESPIPE for a pipe or a device.
 file_reader file_system_reader(void);
 
+// A path in which the folder is the real one, so that all ways to a file through linked folders give one
+// text. A link to a file stays, since what that file names is found from the link. Returns NULL when memory
+// has run out.
+const char *file_real_path(file_reader reader, arena *memory, const char *path);
+
 // The path of the file that `written` names inside the file `from`: as path_resolve, except that `..` after a
 // link leads where the system would go. Returns NULL when memory has run out.
-char *file_locate(file_reader reader, arena *memory, const char *from, const char *written);
+const char *file_locate(file_reader reader, arena *memory, const char *from, const char *written);
 
 #endif

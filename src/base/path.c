@@ -101,6 +101,22 @@ const char *path_with_extension(arena *memory, const char *path, const char *fro
     return arena_format(memory, "%.*s%s", (int)kept, path, to);
 }
 
+void buffer_add_path_as_uri(buffer *out, const char *path)
+{
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
+    size_t root_length = path_root_length(path);
+    if (root_length && starts_with_drive(path)) {
+        buffer_format(out, "file:///%.2s", path);
+        path += strlen("C:");
+    } else if (root_length) {
+        buffer_add(out, root_length > 1 ? "file:" : "file://");
+    }
+    for (; *path; path++) {
+        unsigned char byte = is_separator(*path) ? '/' : (unsigned char)*path;
+        buffer_format(out, strchr(plain, byte) ? "%c" : "%%%02X", byte);
+    }
+}
+
 static int compare_paths(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);

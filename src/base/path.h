@@ -3,6 +3,7 @@
 #define BASE_PATH_H
 
 #include "base/array.h"
+#include "base/buffer.h"
 
 typedef ARRAY(const char *) path_list;
 
@@ -28,6 +29,9 @@ bool path_has_extension(const char *path, const char *extension);
 
 // The path with the extension `to`, in place of `from` if it has that. NULL when memory has run out.
 const char *path_with_extension(arena *memory, const char *path, const char *from, const char *to);
+
+// Adds a path as a URI: `file://...` if it has a root, and otherwise a relative one.
+void buffer_add_path_as_uri(buffer *out, const char *path);
 
 // Sorts the paths from number `first` on, by their bytes.
 void path_list_sort(path_list *paths, size_t first);

@@ -56,7 +56,7 @@ static int read_and_note(void *context, arena *memory, const char *path, size_t 
 file_reader cli_file_reader(invocation *call)
 {
     file_reader files = file_system_reader();
-    return (file_reader){read_and_note, call, files.identify, files.list};
+    return (file_reader){read_and_note, call, files.identify, .list = files.list};
 }
 
 exit_status cli_read_file(invocation *call, arena *memory, const char *path, size_t limit,

@@ -72,15 +72,13 @@ void sarif_close(buffer *out, const char *tool_version, const bool *has_results)
 
 static void add_artifact(buffer *out, const char *path, const char *folder)
 {
-    static const char unreserved[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
     size_t length = folder ? strlen(folder) : 0;
     if (length && strncmp(path, folder, length) == 0 && path[length] == '/')
         path += length + 1;
     while (strncmp(path, "./", 2) == 0)
         path += 1 + strspn(path + 1, "/");
-    buffer_format(out, "\"artifactLocation\": {\"uri\": \"%s", *path == '/' ? "file://" : "");
-    for (; *path; path++)
-        buffer_format(out, strchr(unreserved, *path) ? "%c" : "%%%02X", (unsigned char)*path);
+    buffer_add(out, "\"artifactLocation\": {\"uri\": \"");
+    buffer_add_path_as_uri(out, path);
     buffer_add(out, "\"}");
 }
 

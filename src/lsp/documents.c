@@ -2,6 +2,7 @@
 #include "lsp/server.h"
 
 #include "base/text_file.h"
+#include "base/utf8.h"
 #include "compiler/compilation.h"
 #include "lint/lint.h"
 #include "syntax/format.h"
@@ -10,10 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-document *lsp_find_document(const lsp_server *server, const char *uri)
+document *lsp_find_document(const request *r, const char *uri)
 {
-    document *open = server->documents;
-    while (open && strcmp(open->uri, uri) != 0)
+    const char *path = lsp_path_of(r->memory, uri);
+    document *open = path ? r->server->documents : NULL;
+    while (open && strcmp(open->opened_as, path) != 0)
         open = open->next;
     return open;
 }
@@ -33,17 +35,34 @@ void lsp_free_document(document *open)
     free(open);
 }
 
+static int read_from_disk(const file_reader *disk, arena *memory, const char *path, size_t limit,
+                          file_contents *contents)
+{
+    int error = disk->read ? disk->read(disk->context, memory, path, limit, contents) : ENOENT;
+    size_t skipped = error ? 0 : utf8_bom_length(contents->bytes, contents->size);
+    if (skipped)
+        *contents = (file_contents){contents->bytes + skipped, contents->size - skipped};
+    return error;
+}
+
+static file_contents text_with_bom(arena *memory, const source *text)
+{
+    buffer whole = {.memory = memory};
+    buffer_add(&whole, text->has_bom ? UTF8_BOM : "");
+    buffer_add_bytes(&whole, text->text, text->length);
+    return (file_contents){buffer_text(&whole), whole.length};
+}
+
 static int read_file(void *context, arena *memory, const char *path, size_t limit, file_contents *contents)
 {
     const lsp_server *server = context;
     const document *open = lsp_document_at(server, path);
-    const file_reader *disk = &server->options.reader;
     if (!open)
-        return disk->read ? disk->read(disk->context, memory, path, limit, contents) : ENOENT;
+        return read_from_disk(&server->options.reader, memory, path, limit, contents);
     if (open->text->length > limit)
         return EFBIG;
-    *contents = (file_contents){arena_copy(memory, open->text->text, open->text->length), open->text->length};
-    return contents->bytes ? 0 : ENOMEM;
+    *contents = text_with_bom(memory, open->text);
+    return memory->failed ? ENOMEM : 0;
 }
 
 static const char *identify_file(void *context, arena *memory, const char *path)
@@ -60,7 +79,7 @@ static int list_folder(void *context, arena *memory, const char *folder, path_li
 
 file_reader lsp_reader(lsp_server *server)
 {
-    return (file_reader){read_file, server, identify_file, list_folder};
+    return (file_reader){read_file, server, identify_file, list_folder, .wants_real_paths = true};
 }
 
 bool lsp_model_reads(const model *chart, const char *path)
@@ -79,8 +98,8 @@ static void check(request *r, document *open)
     open->problems = (diagnostics){.memory = memory};
     compile_options options = {.goal = COMPILE_TABLE_IF_CHART, .reader = lsp_reader(r->server)};
     compilation result;
-    compile_bytes(memory, open->text->path, open->text->text, open->text->length, &options, &open->problems,
-                  &result);
+    file_contents text = text_with_bom(memory, open->text);
+    compile_bytes(memory, open->text->path, text.bytes, text.size, &options, &open->problems, &result);
     open->model = result.model;
     lint_with_nearest_settings(open->model, options.reader, &open->problems);
     if (memory->failed) {
@@ -116,7 +135,8 @@ static bool set_text(request *r, document *open, const char *uri, const char *te
 {
     arena memory = lsp_arena(r->server);
     const char *kept_uri = arena_string(&memory, uri);
-    const char *path = lsp_path_of(&memory, uri);
+    const char *opened_as = lsp_path_of(&memory, uri);
+    const char *path = opened_as ? file_real_path(lsp_reader(r->server), &memory, opened_as) : NULL;
     const source *decoded = path ? source_create(&memory, path, text, length) : NULL;
     if (!decoded) {
         arena_close(&memory, r->memory);
@@ -125,6 +145,7 @@ static bool set_text(request *r, document *open, const char *uri, const char *te
     arena_free(&open->text_memory);
     open->text_memory = memory;
     open->uri = kept_uri;
+    open->opened_as = opened_as;
     open->text = decoded;
     return true;
 }
@@ -146,7 +167,7 @@ json_t *lsp_open(request *r)
     size_t length = json_string_length(json_object_get(item, "text"));
     if (!uri || !text)
         return lsp_refuse(r, RPC_INVALID_PARAMS, "'textDocument' must have a 'uri' and a 'text'");
-    document *open = lsp_find_document(r->server, uri);
+    document *open = lsp_find_document(r, uri);
     if (open)
         return set_text(r, open, uri, text, length) ? finish_change(r, open) : NULL;
     open = calloc(1, sizeof *open);
@@ -161,6 +182,12 @@ json_t *lsp_open(request *r)
     return finish_change(r, open);
 }
 
+static bool is_origin(const json_t *place)
+{
+    return !json_integer_value(json_object_get(place, "line")) &&
+           !json_integer_value(json_object_get(place, "character"));
+}
+
 static void apply_change(request *r, const json_t *change)
 {
     document *open = r->document;
@@ -171,8 +198,12 @@ static void apply_change(request *r, const json_t *change)
         return;
     arena memory = lsp_arena(r->server);
     buffer changed = {.memory = &memory};
+    // A BOM lies outside the text, so the range alone says whether it is before, in or after the change.
+    bool has_bom = open->text->has_bom && json_is_object(range);
+    buffer_add(&changed, has_bom && !is_origin(json_object_get(range, "start")) ? UTF8_BOM : "");
     buffer_add_bytes(&changed, open->text->text, replaced.start);
     buffer_add_bytes(&changed, json_string_value(text), json_string_length(text));
+    buffer_add(&changed, has_bom && is_origin(json_object_get(range, "end")) ? UTF8_BOM : "");
     buffer_add_bytes(&changed, open->text->text + replaced.end, open->text->length - replaced.end);
     if (!memory.failed && changed.length <= MESSAGE_SIZE_LIMIT)
         set_text(r, open, open->uri, buffer_text(&changed), changed.length);

@@ -97,6 +97,18 @@ static json_t *describe_fix(request *r, const diagnostic *item)
                      r->document->uri, lsp_edit(item->fix_place, lsp_string(r, item->fix)));
 }
 
+// An editor that asks only for other kinds of action, as on saving, must not be handed fixes.
+static bool wants_fixes(const request *r)
+{
+    const json_t *only = json_object_get(json_object_get(r->params, "context"), "only");
+    bool is_wanted = !json_array_size(only);
+    for (size_t i = 0; i < json_array_size(only); i++) {
+        const char *kind = json_string_value(json_array_get(only, i));
+        is_wanted |= kind && (!*kind || strcmp(kind, "quickfix") == 0);
+    }
+    return is_wanted && !r->server->client.lacks_fixes;
+}
+
 json_t *lsp_quick_fixes(request *r)
 {
     const document *open = r->document;
@@ -106,7 +118,7 @@ json_t *lsp_quick_fixes(request *r)
     uint32_t first_line = source_position(open->text, asked.start).line;
     uint32_t last_line = source_position(open->text, asked.end).line;
     json_t *fixes = json_array();
-    for (size_t i = 0; i < open->problems.count && !r->server->client.lacks_fixes; i++) {
+    for (size_t i = 0, count = wants_fixes(r) ? open->problems.count : 0; i < count; i++) {
         const diagnostic *item = open->problems.items[i];
         if (item->fix && is_in(open, item->fix_place) && item->position.line >= first_line &&
             item->position.line <= last_line)

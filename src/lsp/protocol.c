@@ -39,11 +39,17 @@ void lsp_append(request *r, json_t *array, json_t *item)
         r->memory->failed = true;
 }
 
+// The editor counts a U+FEFF at the start of its text as a character. A source leaves it out.
+static uint32_t bom_columns(const source *text, uint32_t line)
+{
+    return text && text->has_bom && line == 1;
+}
+
 static json_t *write_position(const source *text, uint32_t offset)
 {
     position place = text ? source_position(text, offset) : (position){1, 1, 1};
     return json_pack("{sI sI}", "line", (json_int_t)place.line - 1, "character",
-                     (json_int_t)place.utf16_column - 1);
+                     (json_int_t)place.utf16_column - 1 + bom_columns(text, place.line));
 }
 
 json_t *lsp_range(span place)
@@ -77,7 +83,7 @@ bool lsp_read_position(const source *text, const json_t *place, uint32_t *offset
     if (!read_count(json_object_get(place, "line"), &line) ||
         !read_count(json_object_get(place, "character"), &column))
         return false;
-    *offset = source_offset_utf16(text, line, column);
+    *offset = source_offset_utf16(text, line, column - (column > 1 ? bom_columns(text, line) : 0));
     return true;
 }
 
@@ -111,20 +117,43 @@ const char *lsp_path_of(arena *memory, const char *uri)
         buffer_add_char(&path, (char)(is_escape ? hex_value(at[1]) * 16 + hex_value(at[2]) : at[0]));
         at += is_escape ? 2 : 0;
     }
+    // Editors write a drive as `/C:/` or as `/c%3A/`.
+    if (!memory->failed && path.length && path.bytes[0] == '/' && path.bytes[1] != '/' &&
+        path_root_length(path.bytes + 1) > 1) {
+        path.bytes[1] = (char)(path.bytes[1] & ~0x20);
+        return path_resolve(memory, "", path.bytes + 1);
+    }
     return path_resolve(memory, "/", buffer_text(&path));
+}
+
+// The path by which the editor knows a closed file: through the link by which it reached the request's own.
+static const char *as_editor_reaches(request *r, const char *path)
+{
+    const char *real = r->document->text->path, *opened = r->document->opened_as;
+    size_t real_length = strlen(real), opened_length = strlen(opened);
+    const char *reached = path;
+    // Tries each pair of folders below which the two paths agree, from the inside out.
+    while (real_length && opened_length && real[real_length - 1] == opened[opened_length - 1]) {
+        if (real[real_length - 1] == '/' && strncmp(path, real, real_length) == 0) {
+            reached = arena_format(r->memory, "%.*s%s", (int)opened_length, opened, path + real_length);
+            break;
+        }
+        real_length--;
+        opened_length--;
+    }
+    const char *leads_to = reached ? file_real_path(lsp_reader(r->server), r->memory, reached) : NULL;
+    return leads_to && strcmp(leads_to, path) == 0 ? reached : path;
 }
 
 const char *lsp_uri_of(request *r, const char *path)
 {
-    const document *open = lsp_document_at(r->server, path);
+    const document *own = r->document;
+    const document *open = own && strcmp(own->text->path, path) == 0 ? own : lsp_document_at(r->server, path);
     if (open)
         return open->uri;
+    bool is_linked = own && strcmp(own->text->path, own->opened_as) != 0;
     buffer uri = {.memory = r->memory};
-    buffer_add(&uri, file_scheme);
-    for (const char *at = path; *at; at++) {
-        bool is_plain = strchr("/-._~0123456789", *at) || ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z');
-        buffer_format(&uri, is_plain ? "%c" : "%%%02X", (unsigned char)*at);
-    }
+    buffer_add_path_as_uri(&uri, is_linked ? as_editor_reaches(r, path) : path);
     return r->memory->failed ? NULL : buffer_text(&uri);
 }
 

@@ -37,6 +37,18 @@ static int read_renamed(void *context, arena *memory, const char *path, size_t l
     return memory->failed ? ENOMEM : renamed.length > limit ? EFBIG : 0;
 }
 
+static const char *identify_renamed(void *context, arena *memory, const char *path)
+{
+    file_reader reader = lsp_reader(((const renaming *)context)->request->server);
+    return reader.identify(reader.context, memory, path);
+}
+
+static int list_renamed(void *context, arena *memory, const char *folder, path_list *names)
+{
+    file_reader reader = lsp_reader(((const renaming *)context)->request->server);
+    return reader.list(reader.context, memory, folder, names);
+}
+
 static bool names_the_same_things(const model *before, const model *after)
 {
     if (before->references.count != after->references.count)
@@ -64,8 +76,8 @@ static const char *find_harm(renaming *plan, const char *path)
     diagnostics old_problems = {.memory = memory};
     diagnostics new_problems = {.memory = memory};
     const model *before = lsp_check_file(memory, lsp_reader(plan->request->server), path, &old_problems);
-    const model *after =
-        lsp_check_file(memory, (file_reader){.read = read_renamed, .context = plan}, path, &new_problems);
+    file_reader renamed = {read_renamed, plan, identify_renamed, list_renamed, .wants_real_paths = true};
+    const model *after = lsp_check_file(memory, renamed, path, &new_problems);
     if (!before || !after)
         return "it could not be checked";
     if (!before->has_errors && !after->has_errors && !names_the_same_things(before, after))

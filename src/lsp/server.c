@@ -30,7 +30,7 @@ void lsp_destroy(lsp_server *server)
 static void add_folder(lsp_server *server, const json_t *uri)
 {
     const char *path = json_is_string(uri) ? lsp_path_of(&server->memory, json_string_value(uri)) : NULL;
-    if (path && path[0] == '/')
+    if (path && path_root_length(path))
         ARRAY_APPEND(&server->memory, &server->folders, path);
 }
 
@@ -106,7 +106,7 @@ static json_t *call_on_document(request *r, const method *called)
     const char *uri = json_string_value(json_object_get(json_object_get(r->params, "textDocument"), "uri"));
     if (!uri)
         return lsp_refuse(r, RPC_INVALID_PARAMS, "'textDocument.uri' must be a string");
-    r->document = lsp_find_document(r->server, uri);
+    r->document = lsp_find_document(r, uri);
     if (!r->document || (called->needs >= NEEDS_MODEL && !r->document->model))
         return json_null();
     if (called->needs >= NEEDS_POSITION &&

@@ -24,7 +24,8 @@ typedef struct document {
     struct document *next;
     arena text_memory;
     const char *uri;
-    const source *text; // its path is the file's, or the URI if it has no file
+    const char *opened_as; // the URI's path, which may lead through links
+    const source *text;    // its path is the file's real one, or the URI if it has no file
     json_int_t version;
 
     arena model_memory;
@@ -117,11 +118,12 @@ void lsp_append(request *r, json_t *array, json_t *item);
 
 // documents.c
 
-document *lsp_find_document(const lsp_server *server, const char *uri);
+document *lsp_find_document(const request *r, const char *uri);
 document *lsp_document_at(const lsp_server *server, const char *path);
 void lsp_free_document(document *open);
 
-// Reads the editor's text of a file if it is open, and otherwise the file.
+// Reads the editor's text of a file if it is open, and otherwise the file as the editor would show it:
+// without its BOM. So a source has a BOM only if the editor counts that as a character.
 file_reader lsp_reader(lsp_server *server);
 
 bool lsp_model_reads(const model *chart, const char *path);

@@ -54,7 +54,7 @@ static path_list find_charts(request *r)
     path_list found = {0};
     for (size_t i = 0; options->find_charts && i < r->server->folders.count; i++)
         options->find_charts(r->memory, r->server->folders.items[i], &found);
-    if (options->find_charts && !r->server->folders.count && own_folder && own_folder[0] == '/')
+    if (options->find_charts && !r->server->folders.count && own_folder && path_root_length(own_folder))
         options->find_charts(r->memory, own_folder, &found);
     return found;
 }
@@ -80,7 +80,7 @@ static void add_workspace(request *r, occurrences *found)
         return;
     path_list paths = find_charts(r);
     for (size_t i = 0; i < paths.count; i++) {
-        const char *path = path_resolve(r->memory, "/", paths.items[i]);
+        const char *path = file_locate(lsp_reader(r->server), r->memory, "/", paths.items[i]);
         if (!path || lsp_document_at(r->server, path) || !has_imports(r, path))
             continue;
         const model *chart =

@@ -78,7 +78,7 @@ class Editor {
 }
 
 // Starts an editor that has these files on disk, and checks at the end of the test that the server exits cleanly.
-export async function startEditor(context, files = {}, capabilities = {}) {
+export async function startEditor(context, files = {}, capabilities = {}, root = "") {
   const editor = new Editor();
   const { connection, server } = editor;
   for (const [name, text] of Object.entries(files)) editor.save(name, text);
@@ -97,7 +97,7 @@ export async function startEditor(context, files = {}, capabilities = {}) {
     assert.deepEqual(await exited, [0, null]);
     connection.dispose();
   });
-  const answer = await connection.sendRequest("initialize", { processId: null, rootUri: editor.uri(""), capabilities });
+  const answer = await connection.sendRequest("initialize", { processId: null, rootUri: editor.uri(root), capabilities });
   editor.offered = answer.capabilities;
   await connection.sendNotification("initialized", {});
   return editor;
