@@ -11,9 +11,11 @@ static bool is_expressible(const char *path)
 static void add_path(buffer *out, const char *path, bool is_target)
 {
     size_t backslashes = 0;
-    for (; *path; path++) {
+    size_t drive_length = path[1] == ':' && path_root_length(path) > 1 ? strlen("C:") : 0;
+    buffer_add_bytes(out, path, drive_length);
+    for (path += drive_length; *path; path++) {
         // Backslashes are themselves, except before a character that one escapes.
-        if (strchr(is_target ? " #:%" : " #:=|", *path))
+        if (strchr(is_target ? " #:%" : " #:|", *path))
             buffer_add_repeated(out, '\\', backslashes + 1);
         else if (*path == '$')
             buffer_add_char(out, '$');
@@ -31,6 +33,10 @@ const char *emit_depfile(buffer *out, const model *chart, const char *const *tar
         add_path(out, targets[i], true);
     }
     buffer_add_char(out, ':');
+    // Ninja knows no escape for `=`, and make needs none unless it is in the first word, which it would then
+    // take for an assignment. So then `$^` goes first, which is empty to make and a space to Ninja.
+    if (strchr(chart->files.items[0].path, '='))
+        buffer_add(out, " $^");
     for (size_t i = 0; i < chart->files.count; i++) {
         const char *path = chart->files.items[i].path;
         if (!is_expressible(path))
@@ -40,10 +46,10 @@ const char *emit_depfile(buffer *out, const model *chart, const char *const *tar
     }
     buffer_add_char(out, '\n');
 
-    // An empty rule for each import lets the build go on when one is removed. With `=` it would be an
-    // assignment.
+    // An empty rule for each import lets the build go on when one is removed. Make and Ninja share no way to
+    // write one for a path with `=` or `%`.
     for (size_t i = 1; i < chart->files.count; i++) {
-        if (strchr(chart->files.items[i].path, '='))
+        if (strpbrk(chart->files.items[i].path, "=%"))
             continue;
         buffer_add_char(out, '\n');
         add_path(out, chart->files.items[i].path, true);

@@ -1,6 +1,6 @@
 # Tests of the headers, the installation and the source archive.
 
-APT_PACKAGES += cmake git groff-base gcc-mingw-w64-x86-64
+APT_PACKAGES += cmake ninja-build git groff-base gcc-mingw-w64-x86-64
 
 .PHONY: test-package
 TEST_TARGETS += test-package
