@@ -68,14 +68,33 @@ static diagnostic *append(diagnostics *list, diagnostic item)
     return kept;
 }
 
-static bool was_seen(const diagnostics *list, const diagnostic *item, const char *text)
+bool diagnostic_is_unknown_name(const diagnostic *item)
 {
-    uint32_t index = name_map_find(&list->seen, item->place.start, text);
-    if (!item->place.source || index >= list->count)
+    return strncmp(code_texts[item->code], "unknown-", strlen("unknown-")) == 0;
+}
+
+// The earlier diagnostic at an index, if it says the same as `item` about the same line.
+static diagnostic *same_on_line(const diagnostics *list, uint32_t index, const diagnostic *item,
+                                const char *text)
+{
+    diagnostic *earlier = item->place.source && index < list->count ? list->items[index] : NULL;
+    bool is_same = earlier && earlier->place.source == item->place.source && earlier->code == item->code &&
+                   earlier->position.line == item->position.line && strcmp(earlier->message, text) == 0;
+    return is_same ? earlier : NULL;
+}
+
+// Says whether an earlier diagnostic stands for this one, and counts it there if its place is new.
+static bool is_covered(diagnostics *list, const diagnostic *item, const char *text)
+{
+    if (same_on_line(list, name_map_find(&list->seen, item->place.start, text), item, text))
+        return true;
+    uint32_t index = name_map_find(&list->seen_on_line, item->position.line, text);
+    diagnostic *earlier = same_on_line(list, index, item, text);
+    if (!earlier)
         return false;
-    const diagnostic *earlier = list->items[index];
-    return earlier->place.source == item->place.source && earlier->place.start == item->place.start &&
-           earlier->code == item->code && strcmp(earlier->message, text) == 0;
+    earlier->repeats++;
+    name_map_set(list->memory, &list->seen, item->place.start, earlier->message, index);
+    return true;
 }
 
 static bool may_come_from_decimal_comma(const diagnostic *item)
@@ -116,12 +135,12 @@ static diagnostic *add(diagnostics *list, diagnostic item, const char *format, v
         return NULL;
     message written;
     write_message(&written, format, arguments);
-    if (was_seen(list, &item, written.text))
-        return NULL;
     if (item.place.source) {
         item.path = item.place.source->path;
         item.position = span_position(item.place);
     }
+    if (is_covered(list, &item, written.text))
+        return NULL;
     if (is_error && list->error_count == ERROR_LIMIT) {
         item.code = CODE_TOO_MANY_ERRORS;
         item.message =
@@ -131,6 +150,9 @@ static diagnostic *add(diagnostics *list, diagnostic item, const char *format, v
     }
     item.message = arena_string(list->memory, written.text);
     name_map_set(list->memory, &list->seen, item.place.start, item.message, (uint32_t)list->count);
+    if (diagnostic_is_unknown_name(&item))
+        name_map_set(list->memory, &list->seen_on_line, item.position.line, item.message,
+                     (uint32_t)list->count);
     diagnostic *kept = append(list, item);
     note_decimal_comma(list, kept);
     return kept;

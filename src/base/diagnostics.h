@@ -12,6 +12,9 @@
 // After this many errors a last one says so, and the rest are dropped.
 enum { ERROR_LIMIT = 1000 };
 
+// Text for people stops after this many errors.
+enum { SHOWN_ERROR_LIMIT = 50 };
+
 #define AS_CODE_CONSTANT(name, text) CODE_##name,
 typedef enum diagnostic_code { DIAGNOSTIC_CODES(AS_CODE_CONSTANT) CODE_COUNT } diagnostic_code;
 #undef AS_CODE_CONSTANT
@@ -35,6 +38,7 @@ typedef struct diagnostic {
     span fix_place;      // putting `fix` here mends the fault
     const char *fix;     // or NULL
     ARRAY(related_place) related;
+    size_t repeats;           // how many more times its line has the same unknown name
     size_t file_order, order; // for sorting
 } diagnostic;
 
@@ -46,11 +50,12 @@ typedef struct diagnostics {
     size_t error_count, warning_count;
     size_t doubted_commas;
     size_t suggestion_cost; // for a suggestion's `spent`
-    name_map seen;
+    name_map seen, seen_on_line;
 } diagnostics;
 
 // Each of these adds a diagnostic. It returns NULL if the same one is there already (a template reports a
-// fault once, however often it is used), past ERROR_LIMIT, or when memory has run out.
+// fault once, however often it is used), for an unknown name that its line has had before, past
+// ERROR_LIMIT, or when memory has run out.
 diagnostic *diagnostics_error(diagnostics *list, diagnostic_code code, span place, const char *format, ...)
     PRINTF_LIKE(4, 5);
 diagnostic *diagnostics_warning(diagnostics *list, diagnostic_code code, span place, const char *format, ...)
@@ -86,12 +91,27 @@ const char *diagnostic_code_text(diagnostic_code code);
 bool diagnostic_code_find(const char *text, diagnostic_code *code);
 const char *severity_text(severity level);
 
-// The place, code and message, then the line with carets and help, then the same for each related place.
-void diagnostic_render_text(buffer *out, const diagnostic *item, bool colour);
+// Whether it says that nothing has some name, a mistake that repeats wherever the name is used.
+bool diagnostic_is_unknown_name(const diagnostic *item);
+
+// Text for people, made of one list of diagnostics or several. Start with `{.colour = ...}`.
+typedef struct text_report {
+    bool colour;
+    size_t shown_errors, hidden_errors, hidden_warnings;
+    bool has_uncounted_errors; // past ERROR_LIMIT
+} text_report;
+
+// Adds for each diagnostic its place, code and message, then the line with carets and help, then the same for
+// each related place. An unknown name is shown once in each file, with its count. What comes after
+// SHOWN_ERROR_LIMIT errors is only counted, and text_report_end says how much that was.
+void text_report_add(buffer *out, text_report *report, const diagnostics *list);
+void text_report_end(buffer *out, const text_report *report);
+
+// A whole report of one list.
 void diagnostics_render_text(buffer *out, const diagnostics *list, bool colour);
 
 // One object on one line: file, line, column, end_line, end_column, severity, code, message, and if there
-// are any, help, related and fix. A fault in a file as a whole is at line 1, column 1.
+// are any, count, help, related and fix. A fault in a file as a whole is at line 1, column 1.
 void diagnostic_render_json(buffer *out, const diagnostic *item);
 
 // An array of such objects, and a line end.

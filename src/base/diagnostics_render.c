@@ -8,6 +8,15 @@
 // How much of a long line is shown on each side of where a place starts, in bytes.
 enum { SHOWN_BEFORE = 120, SHOWN_AFTER = 160 };
 
+enum { LISTED_LINES = 8 };
+
+// A diagnostic, with those after it that tell of the same unknown name.
+typedef struct folded {
+    const diagnostic *first;
+    size_t count, other_line_count;
+    uint32_t other_lines[LISTED_LINES];
+} folded;
+
 typedef struct palette {
     const char *strong, *accent, *faint, *plain;
 } palette;
@@ -98,8 +107,22 @@ static void add_location(buffer *out, const char *path, position at, const palet
     buffer_format(out, ":%s ", colours->plain);
 }
 
-void diagnostic_render_text(buffer *out, const diagnostic *item, bool colour)
+static void add_other_lines(buffer *out, const folded *fault)
 {
+    size_t count = fault->other_line_count;
+    if (!count)
+        return;
+    buffer_add(out, count == 1 ? "      = also on line" : "      = also on lines");
+    for (size_t i = 0; i < count && i < LISTED_LINES; i++)
+        buffer_format(out, "%s %u", !i ? "" : i + 1 < count ? "," : " and", (unsigned)fault->other_lines[i]);
+    if (count > LISTED_LINES)
+        buffer_format(out, " and %zu more", count - LISTED_LINES);
+    buffer_add_char(out, '\n');
+}
+
+static void add_fault(buffer *out, const folded *fault, bool colour)
+{
+    const diagnostic *item = fault->first;
     palette colours = {"", "", "", ""};
     if (colour)
         colours = (palette){"\033[1m", item->severity == SEVERITY_ERROR ? "\033[1;31m" : "\033[1;33m",
@@ -108,6 +131,8 @@ void diagnostic_render_text(buffer *out, const diagnostic *item, bool colour)
     buffer_format(out, "%s%s[%s]:%s ", colours.accent, severity_text(item->severity),
                   diagnostic_code_text(item->code), colours.plain);
     add_printable(out, item->message);
+    if (fault->count > 1)
+        buffer_format(out, " (%zu times)", fault->count);
     buffer_add_char(out, '\n');
     if (item->place.source) {
         add_excerpt(out, item->place, item->help, &colours);
@@ -116,6 +141,7 @@ void diagnostic_render_text(buffer *out, const diagnostic *item, bool colour)
         add_printable(out, item->help);
         buffer_add_char(out, '\n');
     }
+    add_other_lines(out, fault);
     colours.accent = colours.faint;
     for (size_t i = 0; i < item->related.count; i++) {
         const related_place *related = &item->related.items[i];
@@ -127,10 +153,68 @@ void diagnostic_render_text(buffer *out, const diagnostic *item, bool colour)
     }
 }
 
+// Gives an entry for each diagnostic of the list. That of one which joined an earlier entry stays empty.
+static folded *fold_unknown_names(arena *memory, const diagnostics *list)
+{
+    folded *faults = ARENA_ARRAY(memory, folded, list->count);
+    name_map firsts = {0};
+    for (size_t i = 0; faults && i < list->count; i++) {
+        const diagnostic *item = list->items[i];
+        bool folds = diagnostic_is_unknown_name(item);
+        uint32_t first = folds ? name_map_find(&firsts, item->code, item->message) : NAME_MISSING;
+        if (first != NAME_MISSING && strcmp(list->items[first]->path, item->path) == 0) {
+            folded *fault = &faults[first];
+            fault->count += 1 + item->repeats;
+            if (fault->other_line_count++ < LISTED_LINES)
+                fault->other_lines[fault->other_line_count - 1] = item->position.line;
+            continue;
+        }
+        faults[i] = (folded){item, .count = 1 + item->repeats};
+        if (folds)
+            name_map_set(memory, &firsts, item->code, item->message, (uint32_t)i);
+    }
+    return faults;
+}
+
+void text_report_add(buffer *out, text_report *report, const diagnostics *list)
+{
+    arena scratch = arena_like(out->memory);
+    const folded *faults = list->count ? fold_unknown_names(&scratch, list) : NULL;
+    for (size_t i = 0; faults && i < list->count; i++) {
+        const diagnostic *item = faults[i].first;
+        if (!item)
+            continue;
+        bool is_error = item->severity == SEVERITY_ERROR;
+        if (report->shown_errors < SHOWN_ERROR_LIMIT) {
+            add_fault(out, &faults[i], report->colour);
+            report->shown_errors += is_error;
+        } else {
+            *(is_error ? &report->hidden_errors : &report->hidden_warnings) += 1;
+            report->has_uncounted_errors |= item->code == CODE_TOO_MANY_ERRORS;
+        }
+    }
+    arena_close(&scratch, out->memory);
+}
+
+void text_report_end(buffer *out, const text_report *report)
+{
+    size_t errors = report->hidden_errors, warnings = report->hidden_warnings;
+    if (!errors && !warnings)
+        return;
+    buffer_format(out, "stance: stopped after %d errors; not shown: ", SHOWN_ERROR_LIMIT);
+    if (errors)
+        buffer_format(out, "%s%zu more error%s%s", report->has_uncounted_errors ? "at least " : "", errors,
+                      errors == 1 ? "" : "s", warnings ? " and " : "");
+    if (warnings)
+        buffer_format(out, "%zu warning%s", warnings, warnings == 1 ? "" : "s");
+    buffer_add_char(out, '\n');
+}
+
 void diagnostics_render_text(buffer *out, const diagnostics *list, bool colour)
 {
-    for (size_t i = 0; i < list->count; i++)
-        diagnostic_render_text(out, list->items[i], colour);
+    text_report report = {.colour = colour};
+    text_report_add(out, &report, list);
+    text_report_end(out, &report);
 }
 
 // Opens an object with the members that give a place.
@@ -163,6 +247,8 @@ void diagnostic_render_json(buffer *out, const diagnostic *item)
     add_json_member(out, "severity", severity_text(item->severity));
     add_json_member(out, "code", diagnostic_code_text(item->code));
     add_json_member(out, "message", item->message);
+    if (item->repeats)
+        buffer_format(out, ", \"count\": %zu", item->repeats + 1);
     if (item->help)
         add_json_member(out, "help", item->help);
     for (size_t i = 0; i < item->related.count; i++) {

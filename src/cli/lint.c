@@ -17,6 +17,7 @@ typedef struct lint_run {
     const char *folder; // the current one, from which SARIF names files
     bool has_results[CODE_COUNT];
     name_map told; // so that a fault in a file that several charts import is told once
+    text_report report;
     size_t error_count, warning_count;
 } lint_run;
 
@@ -29,31 +30,29 @@ static void check_file(invocation *call, const char *path, const file_contents *
     lint_with_nearest_settings(compiled.model, options.reader, found);
 }
 
-static void tell(lint_run *run, const diagnostic *item, arena *memory)
+// Counts a diagnostic, and prints it unless the format is text. Returns false if it was told before.
+static bool tell(lint_run *run, const diagnostic *item, arena *memory)
 {
     invocation *call = run->call;
     buffer text = {.memory = memory};
     diagnostic_render_json(&text, item);
     if (name_map_find(&run->told, 0, buffer_text(&text)) != NAME_MISSING)
-        return;
+        return false;
     const char *json = arena_string(call->memory, buffer_text(&text));
     if (!json || !name_map_set(call->memory, &run->told, 0, json, 0))
-        return;
+        return false;
     buffer_truncate(&text, 0);
-    if (run->format == FORMAT_TEXT) {
-        diagnostic_render_text(&text, item, cli_wants_colour(stderr));
-        fputs(buffer_text(&text), stderr);
-    } else {
-        if (run->format == FORMAT_SARIF)
-            sarif_add_result(&text, item, run->folder);
-        if (memory->failed)
-            return;
+    if (run->format == FORMAT_SARIF)
+        sarif_add_result(&text, item, run->folder);
+    if (memory->failed)
+        return false;
+    if (run->format != FORMAT_TEXT)
         cli_print(call, "%s\n  %s", run->error_count + run->warning_count ? "," : "",
                   run->format == FORMAT_SARIF ? buffer_text(&text) : json);
-    }
     run->has_results[item->code] = true;
     run->error_count += item->severity == SEVERITY_ERROR;
     run->warning_count += item->severity == SEVERITY_WARNING;
+    return true;
 }
 
 static exit_status lint_file(lint_run *run, const char *path)
@@ -68,8 +67,15 @@ static exit_status lint_file(lint_run *run, const char *path)
         diagnostics_file_error(&found, CODE_LIMIT, input_name(path), 0, 0,
                                "the limit for a source file is 16 MiB");
     diagnostics_sort(&found);
+    size_t new_count = 0;
     for (size_t i = 0; i < found.count && !memory.failed; i++)
-        tell(run, found.items[i], &memory);
+        if (tell(run, found.items[i], &memory))
+            found.items[new_count++] = found.items[i];
+    found.count = new_count;
+    buffer text = {.memory = &memory};
+    if (run->format == FORMAT_TEXT)
+        text_report_add(&text, &run->report, &found);
+    fputs(buffer_text(&text), stderr);
     cli_free_arena(run->call, &memory);
     return status;
 }
@@ -89,7 +95,12 @@ static void print_closing(lint_run *run)
         sarif_close(&text, STANCE_VERSION, run->has_results);
     else if (run->format == FORMAT_JSON)
         buffer_add(&text, run->error_count + run->warning_count ? "\n]\n" : "]\n");
-    cli_print(run->call, "%s", buffer_text(&text));
+    else
+        text_report_end(&text, &run->report);
+    if (run->format == FORMAT_TEXT)
+        fputs(buffer_text(&text), stderr);
+    else
+        cli_print(run->call, "%s", buffer_text(&text));
 }
 
 static lint_format chosen_format(const invocation *call)
@@ -103,7 +114,8 @@ static lint_format chosen_format(const invocation *call)
 static exit_status lint_paths(invocation *call)
 {
     lint_run run = {call, chosen_format(call),
-                    .folder = file_system_reader().identify(NULL, call->memory, ".")};
+                    .folder = file_system_reader().identify(NULL, call->memory, "."),
+                    .report.colour = cli_wants_colour(stderr)};
     path_list paths = {0};
     exit_status status = cli_find_files(call, ".chart", &paths);
     print_opening(&run);
