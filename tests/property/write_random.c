@@ -10,8 +10,9 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: write-random FOLDER SEED [COUNT [WITHOUT [WITH]]]\n"
+    "usage: write-random [--large] FOLDER SEED [COUNT [WITHOUT [WITH]]]\n"
     "Writes SEED.chart, SEED.scenario and SEED.edited.chart for COUNT seeds from SEED on.\n"
+    "With --large, the charts have 50 to 100 states.\n"
     "WITHOUT and WITH are masks of the features in tests/support/random_chart.h, such as 0x80000.\n";
 
 enum { PATH_SIZE = 4096 };
@@ -80,12 +81,16 @@ static uint64_t argument(int argc, char **argv, int index, uint64_t absent)
 
 int main(int argc, char **argv)
 {
+    bool is_large = argc > 1 && strcmp(argv[1], "--large") == 0;
+    argc -= is_large;
+    argv += is_large;
     if (argc < 3) {
         fputs(usage, stderr);
         return 2;
     }
     for (uint64_t i = 0; i < argument(argc, argv, 3, 1); i++) {
-        random_options options = random_options_for(argument(argc, argv, 2, 0) + i);
+        uint64_t seed = argument(argc, argv, 2, 0) + i;
+        random_options options = is_large ? random_large_options_for(seed) : random_options_for(seed);
         options.features &= ~(unsigned)argument(argc, argv, 4, 0);
         options.features |= (unsigned)argument(argc, argv, 5, 0);
         seed_under_test = options.seed;

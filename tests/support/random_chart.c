@@ -3,7 +3,15 @@
 
 #include <stdlib.h>
 
-enum { TEXT_KEY = 3, STATES_KEY = 1000, LINES_KEY = 10, TOGGLE_KEY = 5, LINE_EDIT_PERCENT = 8 };
+enum {
+    TEXT_KEY = 3,
+    STATES_KEY = 1000,
+    LINES_KEY = 10,
+    TOGGLE_KEY = 5,
+    PICK_KEY = 6,
+    LINE_EDIT_PERCENT = 8,
+    STATES_PER_CLAIM = 12
+};
 
 static void start_line(const chart_writer *writer, int state)
 {
@@ -12,14 +20,14 @@ static void start_line(const chart_writer *writer, int state)
 }
 
 // Writes a line of the current state.
-static void write_line(chart_writer *writer, unsigned place, const char *text)
+static void write_line(chart_writer *writer, uint64_t place, const char *text)
 {
     start_line(writer, writer->state);
     write_phrase_in(writer, place, text);
     fputc('\n', writer->out);
 }
 
-static void write_transition(chart_writer *writer, unsigned parameters, const char *trigger)
+static void write_transition(chart_writer *writer, uint64_t parameters, const char *trigger)
 {
     start_line(writer, writer->state);
     write_phrase_in(writer, IN_DELAY, trigger);
@@ -98,7 +106,7 @@ typedef enum { LINE_PLAIN, LINE_TRIGGER, LINE_TRIGGER_WITH_PARAMETERS } line_for
 
 typedef struct line_kind {
     int weight;
-    unsigned needs;
+    uint64_t needs;
     line_form form;
     const char *text;
     const char *ending; // written as actions
@@ -107,22 +115,26 @@ typedef struct line_kind {
 static const line_kind line_kinds[] = {
     {40, 0, LINE_TRIGGER, "on $events", ""},
     {8, RANDOM_NUMBERS | RANDOM_VARS, LINE_TRIGGER_WITH_PARAMETERS, "on hit", ""},
+    {4, RANDOM_NUMBERS | RANDOM_VARS | RANDOM_SHORTHAND, LINE_TRIGGER_WITH_PARAMETERS, "on graze, hit", ""},
     {14, RANDOM_TIMERS, LINE_TRIGGER, "after $delay", ""},
     {5, RANDOM_TIMERS, LINE_TRIGGER, "every $period", ""},
-    {5, RANDOM_CLIPS, LINE_PLAIN, "on marker $marker$guard", " { emit pong }"},
-    {5, RANDOM_CLIPS | RANDOM_VARS, LINE_PLAIN, "on marker $marker if fuel > 0 -> $targets",
+    {5, RANDOM_CLIPS, LINE_PLAIN, "on marker $heard_marker$guard", " { emit pong }"},
+    {5, RANDOM_CLIPS | RANDOM_VARS, LINE_PLAIN, "on marker $heard_marker if fuel > 0 -> $targets",
      " { fuel -= 1 }"},
-    {6, RANDOM_CLIPS | RANDOM_RECKLESS, LINE_TRIGGER, "on marker $marker", ""},
-    {3, RANDOM_CLIPS | RANDOM_ELAPSED, LINE_PLAIN, "on marker $marker if elapsed > 0ms -> $outer_target",
-     "$block"},
+    {6, RANDOM_CLIPS | RANDOM_RECKLESS, LINE_TRIGGER, "on marker $heard_marker", ""},
+    {3, RANDOM_CLIPS | RANDOM_ELAPSED, LINE_PLAIN,
+     "on marker $heard_marker if elapsed > 0ms -> $outer_target", "$block"},
     {6, 0, LINE_PLAIN, "entry ", "{ $actions }"},
     {3, 0, LINE_PLAIN, "entry ", "$action"},
     {7, 0, LINE_PLAIN, "exit ", "{ $actions }"},
     {6, RANDOM_WHEN | RANDOM_ELAPSED, LINE_PLAIN, "when $timeout$also -> $outer_target", "$block"},
-    {8, RANDOM_WHEN | RANDOM_CLIPS, LINE_PLAIN, "when finished$also -> $outer_target", "; entry $play_here"},
+    {8, RANDOM_WHEN | RANDOM_CLIPS, LINE_PLAIN, "when $ended$also -> $outer_target", "; entry $play_here"},
     {8, RANDOM_WHEN | RANDOM_VARS, LINE_PLAIN, "when ($bool) and fuel > 0 -> $reenter$targets",
      " { fuel -= 1; $action }"},
     {3, RANDOM_WHEN | RANDOM_RECKLESS, LINE_PLAIN, "when $bool -> $targets", "$block"},
+    {8, RANDOM_WATCHERS, LINE_PLAIN, "when $bool", " { $actions }"},
+    {4, RANDOM_WHEN | RANDOM_COOLDOWNS, LINE_PLAIN, "when not running(t1)$also -> $outer_target",
+     "; entry start t1 $duration_constant"},
     {3, RANDOM_TEMPLATES, LINE_PLAIN, "use react($event, $bool, $outer_target)", ""},
     {3, RANDOM_TEMPLATES | RANDOM_TIMERS, LINE_PLAIN, "use wait($duration_constant + 50ms, $outer_target)",
      ""},
@@ -159,7 +171,7 @@ static void write_fitting_lines(chart_writer *writer)
         fputc('\n', writer->out);
     }
     if (is_layer && writer_has(writer, RANDOM_FADES) && random_chance(&writer->random, 50))
-        write_line(writer, IN_GUARD, "weight $axis");
+        write_line(writer, IN_GUARD, "weight $axis$weight_fade");
     if (writer_has(writer, RANDOM_CLIPS) && random_chance(&writer->random, is_leaf ? 65 : 15))
         write_line(writer, IN_ACTION, "entry $play_here");
     if (!is_leaf && writer_has(writer, RANDOM_FINAL))
@@ -168,10 +180,21 @@ static void write_fitting_lines(chart_writer *writer)
         write_line(writer, 0, "on refuel { fuel = 3 }");
 }
 
+// Siblings agree on whether they are picked, and how.
+static void write_merit(chart_writer *writer, const chart_writer *parent)
+{
+    chart_writer siblings = writer_for(parent, PICK_KEY);
+    bool is_region = writer->plan->states[parent->state].kind == PLAN_PARALLEL;
+    if (!is_region && random_chance(&siblings.random, 35) && random_chance(&writer->random, 80))
+        write_line(writer, IN_ACTION, random_chance(&siblings.random, 50) ? "chance $merit" : "score $merit");
+}
+
 static void write_lines(const chart_writer *state, const chart_writer *parent)
 {
     chart_writer writer = writer_for(state, 0);
     write_fitting_lines(&writer);
+    if (parent && writer_has(state, RANDOM_PICKS))
+        write_merit(&writer, parent);
     writer = writer_for(state, 1);
     if (writer_has(state, RANDOM_WHEN))
         write_steady_whens(&writer, parent);
@@ -237,7 +260,10 @@ static void write_state(const chart_writer *chart, const chart_writer *parent, i
 static void write_values(chart_writer *writer)
 {
     write_phrase(writer, "input a: bool\ninput b: bool = true\npredicate p\n"
-                         "event e0$buffer, e1$buffer, e2$buffer\nsignal ping, pong, tell(truth: bool)\n");
+                         "signal ping, pong, tell(truth: bool)\nevent e0$buffer, e1$buffer, e2");
+    write_phrase(writer, writer_has(writer, RANDOM_GROUPS) ? " buffer 200ms group presses\n" : "$buffer\n");
+    if (writer_has(writer, RANDOM_COOLDOWNS))
+        fputs(writer_is_edited(writer, 30) ? "timer t1, t0\n" : "timer t0, t1\n", writer->out);
     if (writer_has(writer, RANDOM_ARITHMETIC))
         write_phrase(writer, "const LIMIT = 7 / 2 + 1\n");
     if (writer->allowed & (RANDOM_VARS | RANDOM_RAISE))
@@ -260,6 +286,8 @@ static void write_values(chart_writer *writer)
         writer, MAY_QUERY,
         "var count: int = $int_constant\nvar amount: float = $float_constant\nvar charge: duration\n"
         "var last: tool = $member\nlet effort = $float\nevent hit(power: int, force: float)$buffer\n");
+    if (writer_has(writer, RANDOM_SHORTHAND))
+        write_phrase(writer, "event graze(force: float, deep: bool, power: int)$buffer\n");
     bool is_float = random_chance(&writer->random, 50) != writer_is_edited(writer, 40);
     fprintf(writer->out, "var spare: %s\n", is_float ? "float" : "int");
 }
@@ -269,9 +297,11 @@ static void write_templates(chart_writer *writer)
     write_phrase(writer,
                  "template react(cause, condition, next) { on cause if condition -> next { emit ping } }\n"
                  "template wait(time, next) { after time -> next; use react(e2, a or b, next) }\n");
+    if (writer_has(writer, RANDOM_SHORTHAND))
+        write_phrase(writer, "template announce(truth) { emit tell(truth); if truth { emit ping } }\n");
     if (writer_has(writer, RANDOM_CLIPS))
         write_phrase(writer, "template strike(motion, next) {\n  entry play motion\n"
-                             "  on $event if during($window) -> next\n  when finished -> next\n}\n");
+                             "  on $event if during($window) -> next\n  when $ended -> next\n}\n");
 }
 
 static void write_chart(const chart_writer *chart)
@@ -283,8 +313,8 @@ static void write_chart(const chart_writer *chart)
     writer = writer_for(chart, 1);
     if (writer_has(chart, RANDOM_TEMPLATES))
         write_templates(&writer);
-    for (int count = 1 + random_below(&writer.random, 2); writer_has(chart, RANDOM_NEVER) && count > 0;
-         count--)
+    int claims = 1 + random_below(&writer.random, 2) + chart->options->size / STATES_PER_CLAIM;
+    for (; writer_has(chart, RANDOM_NEVER) && claims > 0; claims--)
         write_phrase_in(&writer, IN_GUARD, "never $claim\n");
     fputc('\n', chart->out);
     write_state(chart, NULL, PLAN_ROOT);

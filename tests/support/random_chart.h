@@ -31,6 +31,17 @@ enum random_feature {
     RANDOM_RECKLESS = 1 << 17,  // lines that may well loop; without it only a few runs do
     RANDOM_NEVER = 1 << 18,     // `never` lines, some of which are broken
     RANDOM_GENERATOR = 1 << 19, // `random()`
+    RANDOM_BACKWARD = 1 << 20,  // constant rates below 0, and `pingpong`
+    RANDOM_ALIGNED = 1 << 21,   // gaits that share markers, `sync` and `free`
+    RANDOM_EASING = 1 << 22,    // `ease`, and fades of a blend's point and of a layer's weight
+    RANDOM_TRACKS = 1 << 23,    // curves and travels
+    RANDOM_PLAYHEADS = 1 << 24, // `remaining`, guards on it and on `progress`, and one layer's marks
+    RANDOM_COOLDOWNS = 1 << 25, // named timers, and waits whose length can change
+    RANDOM_GROUPS = 1 << 26,    // groups of events, and `clear`
+    RANDOM_WATCHERS = 1 << 27,  // `when` without a target
+    RANDOM_PICKS = 1 << 28,     // `chance` and `score`
+    RANDOM_SHORTHAND = 1 << 29, // shared parameters, templates of actions, `else`, `sqrt` and the like
+    RANDOM_VERSION_2 = (1 << 30) - RANDOM_BACKWARD,
     RANDOM_EVERYTHING = (1 << 20) - 1
 };
 
@@ -46,6 +57,9 @@ typedef struct random_options {
 
 // A size and a mix of features that vary with the seed. Clear the features that a test cannot use.
 random_options random_options_for(uint64_t seed);
+
+// The same for a chart of 50 to 100 states, with most features and a `never` line for every dozen states.
+random_options random_large_options_for(uint64_t seed);
 
 char *random_chart(const random_options *options);
 

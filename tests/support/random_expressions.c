@@ -1,14 +1,15 @@
 // The expressions of random charts. Constants come from small pools, so that values and instants collide.
 #include "support/random_plan.h"
 
-enum {
-    NUMBER_VARS = RANDOM_NUMBERS | RANDOM_VARS | MAY_QUERY,
-    PARAMETERS = RANDOM_NUMBERS | RANDOM_VARS | MAY_READ_PARAMETERS,
-    COMPUTED = RANDOM_NUMBERS | RANDOM_ARITHMETIC | MAY_NEST,
-    LAYER_QUERY = RANDOM_CLIPS | MAY_ASK_LAYERS,
-    PROGRESS = RANDOM_CLIPS | RANDOM_RATES | MAY_READ_PROGRESS,
-    DRAWN = RANDOM_GENERATOR | MAY_READ_CLOCKS
-};
+#define NUMBER_VARS (RANDOM_NUMBERS | RANDOM_VARS | MAY_QUERY)
+#define PARAMETERS (RANDOM_NUMBERS | RANDOM_VARS | MAY_READ_PARAMETERS)
+#define COMPUTED (RANDOM_NUMBERS | RANDOM_ARITHMETIC | MAY_NEST)
+#define FUNCTIONS (COMPUTED | RANDOM_SHORTHAND)
+#define LAYER_QUERY (RANDOM_CLIPS | MAY_ASK_LAYERS)
+#define PROGRESS (RANDOM_CLIPS | RANDOM_RATES | MAY_READ_PROGRESS)
+#define PLAYHEAD_TEST (RANDOM_CLIPS | RANDOM_PLAYHEADS | MAY_TEST_PROGRESS)
+#define REMAINING (RANDOM_CLIPS | RANDOM_PLAYHEADS | MAY_READ_PROGRESS)
+#define DRAWN (RANDOM_GENERATOR | MAY_READ_CLOCKS)
 
 const phrase random_expression_phrases[] = {
     {"bool", 30, 0, "$switch"},
@@ -37,6 +38,25 @@ const phrase random_expression_phrases[] = {
     {"bool", 5, LAYER_QUERY, "playing($motion)"},
     {"bool", 6, LAYER_QUERY, "during($window)"},
     {"bool", 2, LAYER_QUERY, "not during($window)"},
+    {"bool", 3, LAYER_QUERY | RANDOM_PLAYHEADS, "during($layer.$window)"},
+    {"bool", 4, PLAYHEAD_TEST, "progress$of_layer $order $fraction"},
+    {"bool", 4, PLAYHEAD_TEST, "remaining$of_layer $order $time_left"},
+    {"bool", 1, PLAYHEAD_TEST, "$fraction $order progress"},
+    {"bool", 6, RANDOM_COOLDOWNS | MAY_QUERY, "running($timer)"},
+    {"bool", 6, RANDOM_COOLDOWNS | MAY_QUERY, "not running($timer)"},
+    {"bool", 4, RANDOM_COOLDOWNS | RANDOM_ELAPSED | MAY_QUERY | MAY_NEST, "elapsed $order ($duration)"},
+
+    {"of_layer", 3, 0, ""},
+    {"of_layer", 1, 0, "($layer)"},
+    {"fraction", 1, 0, "0%"},
+    {"fraction", 2, 0, "25%"},
+    {"fraction", 2, 0, "0.5"},
+    {"fraction", 2, 0, "80%"},
+    {"fraction", 1, 0, "1"},
+    {"time_left", 4, 0, "$duration_constant"},
+    {"time_left", 1, 0, "0s"},
+    {"timer", 2, 0, "t0"},
+    {"timer", 1, 0, "t1"},
 
     {"switch", 1, 0, "a"},
     {"switch", 1, 0, "b"},
@@ -72,6 +92,8 @@ const phrase random_expression_phrases[] = {
     {"int", 1, COMPUTED, "int($bool) + int($tool)"},
     {"int", 2, COMPUTED, "($bool ? $int : $int)"},
     {"int", 1, COMPUTED, "($int * 2147483647 $sign $int)"},
+    {"int", 2, FUNCTIONS, "sign($float)"},
+    {"int", 1, FUNCTIONS, "sign($int) + sign($duration)"},
     {"int", 4, DRAWN, "random(0, 3)"},
 
     {"int_constant", 3, 0, "0"},
@@ -99,6 +121,9 @@ const phrase random_expression_phrases[] = {
     {"float", 1, COMPUTED, "float($int)"},
     {"float", 2, COMPUTED, "(($duration) / ($duration))"},
     {"float", 2, COMPUTED, "($bool ? $float : $int)"},
+    {"float", 2, FUNCTIONS, "sqrt($float)"},
+    {"float", 2, FUNCTIONS, "floor($float)"},
+    {"float", 2, FUNCTIONS, "lerp($float, $int, $float)"},
     {"float", 4, DRAWN, "random(2.0, 0.5)"},
 
     {"float_constant", 2, 0, "0.0"},
@@ -123,6 +148,8 @@ const phrase random_expression_phrases[] = {
     {"duration", 1, COMPUTED, "abs(-($duration))"},
     {"duration", 1, COMPUTED, "clamp($duration, $duration, $duration)"},
     {"duration", 2, COMPUTED, "($bool ? $duration : $duration)"},
+    {"duration", 1, FUNCTIONS, "lerp($duration, $duration, $float)"},
+    {"duration", 3, REMAINING, "remaining$of_layer"},
     {"duration", 6, DRAWN, "random(50ms, 300ms)"},
 
     {"duration_constant", 4, 0, "50ms"},

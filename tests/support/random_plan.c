@@ -50,13 +50,20 @@ static int depth_of(const chart_plan *plan, int state)
     return depth;
 }
 
+static bool has_child_named(const chart_plan *plan, int parent, const char *name)
+{
+    for (int i = 0; i < plan->count; i++) {
+        if (plan->states[i].parent == parent && strcmp(plan->states[i].name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 // Gives a state a name that others share, unless a sibling has it.
 static bool take_shared_name(chart_plan *plan, int state, const char *name)
 {
-    for (int i = 0; i < plan->count; i++) {
-        if (plan->states[i].parent == plan->states[state].parent && strcmp(plan->states[i].name, name) == 0)
-            return false;
-    }
+    if (has_child_named(plan, plan->states[state].parent, name))
+        return false;
     snprintf(plan->states[state].name, PLAN_NAME_SIZE, "%s", name);
     return true;
 }
@@ -125,11 +132,16 @@ static bool has_final_child(const chart_plan *plan, int parent)
     return false;
 }
 
-static void remove_unless_only_child(chart_plan *plan, int state)
+static bool is_only_child(const chart_plan *plan, int state)
 {
     int parent = plan->states[state].parent;
-    if (plan_next_child(plan, parent, PLAN_NONE) == state &&
-        plan_next_child(plan, parent, state) == PLAN_NONE)
+    return plan_next_child(plan, parent, PLAN_NONE) == state &&
+           plan_next_child(plan, parent, state) == PLAN_NONE;
+}
+
+static void remove_unless_only_child(chart_plan *plan, int state)
+{
+    if (is_only_child(plan, state))
         return;
     for (int i = state; i < plan->count; i++) {
         if (i == state || plan_is_inside(plan, i, state))
@@ -137,11 +149,18 @@ static void remove_unless_only_child(chart_plan *plan, int state)
     }
 }
 
+static void move_state(chart_plan *plan, int state, int parent)
+{
+    if (plan->states[state].kind <= PLAN_PARALLEL && plan->states[parent].kind <= PLAN_PARALLEL &&
+        !is_only_child(plan, state) && !has_child_named(plan, parent, plan->states[state].name))
+        plan->states[state].parent = parent;
+}
+
 static void edit_state(chart_plan *plan, random_source *random, unsigned features, int index)
 {
     plan_state *state = &plan->states[index];
     bool has_children = plan_next_child(plan, index, PLAN_NONE) != PLAN_NONE;
-    int choice = random_below(random, 4);
+    int choice = random_below(random, 5);
     if (choice == 0 && index != PLAN_ROOT)
         remove_unless_only_child(plan, index);
     else if (choice == 1 && index != PLAN_ROOT)
@@ -150,6 +169,8 @@ static void edit_state(chart_plan *plan, random_source *random, unsigned feature
         state->kind = PLAN_STATE;
     else if (choice == 2 && state->kind == PLAN_STATE && has_children && !has_final_child(plan, index))
         state->kind = features & RANDOM_PARALLEL ? PLAN_PARALLEL : PLAN_STATE;
+    else if (choice == 3 && index != PLAN_ROOT)
+        move_state(plan, index, random_below(random, index));
     else if (state->kind <= PLAN_PARALLEL)
         add_child(plan, random, features, index);
 }

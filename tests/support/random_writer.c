@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { MAX_PHRASE_DEPTH = 5, SYMBOL_SIZE = 32, PHRASE_EDIT_PERCENT = 8 };
+enum { MAX_PHRASE_DEPTH = 5, SYMBOL_SIZE = 32, PHRASE_EDIT_PERCENT = 8, RENAME_PERCENT = 30 };
 
 chart_writer writer_for(const chart_writer *outer, uint64_t key)
 {
@@ -13,7 +13,7 @@ chart_writer writer_for(const chart_writer *outer, uint64_t key)
     return writer;
 }
 
-bool writer_has(const chart_writer *writer, unsigned features)
+bool writer_has(const chart_writer *writer, uint64_t features)
 {
     return (writer->allowed & features) == features;
 }
@@ -27,8 +27,9 @@ bool writer_is_edited(const chart_writer *writer, int percent)
 // Draws among the phrases in one pass: each replaces the choice so far in proportion to its weight.
 static const char *pick_phrase(chart_writer *writer, const char *symbol)
 {
-    static const phrase *const lists[] = {random_expression_phrases, random_statement_phrases};
-    unsigned allowed = writer->allowed | (writer->depth < MAX_PHRASE_DEPTH ? MAY_NEST : 0);
+    static const phrase *const lists[] = {random_expression_phrases, random_statement_phrases,
+                                          random_motion_phrases};
+    uint64_t allowed = writer->allowed | (writer->depth < MAX_PHRASE_DEPTH ? MAY_NEST : 0);
     const char *chosen = NULL;
     int total = 0;
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
@@ -70,9 +71,9 @@ void write_phrase(chart_writer *writer, const char *text)
     }
 }
 
-void write_phrase_in(chart_writer *writer, unsigned place, const char *text)
+void write_phrase_in(chart_writer *writer, uint64_t place, const char *text)
 {
-    unsigned before = writer->allowed;
+    uint64_t before = writer->allowed;
     writer->allowed |= place;
     write_phrase(writer, text);
     writer->allowed = before;
@@ -183,6 +184,19 @@ static void write_layer(chart_writer *writer)
     fputs(name, writer->out);
 }
 
+void write_clip_name(chart_writer *writer, int clip)
+{
+    chart_writer whole_chart = {.options = writer->options, .random = {writer->options->seed}};
+    bool is_renamed = clip == CLIP_COUNT - 1 && writer_has(writer, RANDOM_SHORTHAND) &&
+                      writer_is_edited(&whole_chart, RENAME_PERCENT);
+    fprintf(writer->out, "c%d%s", clip, is_renamed ? "_new" : "");
+}
+
+static void write_any_clip(chart_writer *writer)
+{
+    write_clip_name(writer, random_below(&writer->random, CLIP_COUNT));
+}
+
 bool write_tree_symbol(chart_writer *writer, const char *symbol)
 {
     static const struct {
@@ -191,7 +205,8 @@ bool write_tree_symbol(chart_writer *writer, const char *symbol)
     } symbols[] = {{"targets", write_any_targets},
                    {"outer_target", write_outer_target},
                    {"state", write_real_state},
-                   {"layer", write_layer}};
+                   {"layer", write_layer},
+                   {"clip", write_any_clip}};
     for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
         if (strcmp(symbols[i].symbol, symbol) == 0) {
             symbols[i].write(writer);
