@@ -1,191 +1,202 @@
-// Reads the JSON that Aseprite and LibreSprite export beside a sprite sheet.
-#include "base/file.h"
-#include "base/number.h"
-#include "clips/formats.h"
+// Plays Aseprite's tags into clips, with their directions, their repeats, and the repeats of tags inside
+// them.
+#include "clips/aseprite.h"
 
-#include <math.h>
+#include "base/number.h"
+
+#include <stdlib.h>
 #include <string.h>
 
-// The user data of a cel, which is a marker wherever its frame is shown.
-typedef struct cel {
-    const char *data;
-    span place;
-    struct cel *next;
-} cel;
+// A tag is a row of steps, each a frame or a whole inner tag.
+typedef struct step {
+    uint32_t frame;
+    struct played_tag *inner; // or NULL
+} step;
 
-typedef struct sheet_frame {
+typedef struct played_tag {
+    const aseprite_tag *tag;
+    ARRAY(step) steps; // found when it is first played
+} played_tag;
+
+typedef struct player {
+    const aseprite_document *document;
+    ARRAY(played_tag) inner_tags; // those that repeat, by sprite and range
+    const aseprite_tag *outermost;
+    art_clip *clip; // NULL while frames are only counted
+    uint32_t count;
     double milliseconds;
-    cel *first_cel, *last_cel;
-} sheet_frame;
+} player;
 
-typedef struct sheet {
-    art_reader *reader;
-    sheet_frame *frames;
-    size_t frame_count;
-} sheet;
-
-typedef struct tag {
-    uint32_t from, count;
-    bool reverse, pingpong;
-    uint32_t passes; // 0 for a loop
-} tag;
-
-static bool read_duration(art_reader *reader, art_json frame, double *milliseconds)
+static int compare(uint32_t a, uint32_t b)
 {
-    if (!art_json_expect(frame, JSON_OBJECT))
-        return false;
-    art_json duration = art_json_member(frame, "duration");
-    return art_json_number(duration, milliseconds) &&
-           (*milliseconds >= 0 ||
-            art_fault(reader, art_json_place(duration), "a duration cannot be negative"));
+    return (a > b) - (a < b);
 }
 
-static bool read_frames(sheet *into, art_json frames)
+// Of two tags that start together, the longer comes first.
+static int compare_ranges(const aseprite_tag *a, const aseprite_tag *b)
 {
-    if (!json_is_object(frames.value) && !art_json_expect(frames, JSON_ARRAY))
-        return false;
-    into->frame_count = json_array_size(frames.value) + json_object_size(frames.value);
-    into->frames = ARENA_ARRAY(into->reader->scratch, sheet_frame, into->frame_count);
-    if (!into->frames)
-        return false;
-    for (art_json frame = art_json_first(frames); frame.value; frame = art_json_next(frame))
-        read_duration(into->reader, frame, &into->frames[frame.position].milliseconds);
-    return !art_failed(into->reader);
+    return a->sprite != b->sprite ? compare(a->sprite, b->sprite)
+           : a->from != b->from   ? compare(a->from, b->from)
+                                  : compare(b->to, a->to);
 }
 
-static void read_cel(sheet *into, art_json json)
+static int by_range(const void *first, const void *second)
 {
-    // A cel is also listed for its color or its z-index alone.
-    art_json data = art_json_member(json, "data");
-    const char *text = data.value ? art_json_text(data) : NULL;
-    double number;
-    if (!text || !*text || !art_json_number(art_json_member(json, "frame"), &number))
+    const aseprite_tag *a = ((const played_tag *)first)->tag, *b = ((const played_tag *)second)->tag;
+    return compare_ranges(a, b) ? compare_ranges(a, b) : (a > b) - (a < b);
+}
+
+static int compare_frames(const aseprite_cel *a, const aseprite_cel *b)
+{
+    return a->sprite != b->sprite ? compare(a->sprite, b->sprite) : compare(a->frame, b->frame);
+}
+
+static int by_frame(const void *first, const void *second)
+{
+    const aseprite_cel *a = first, *b = second;
+    return compare_frames(a, b)   ? compare_frames(a, b)
+           : a->layer != b->layer ? compare(a->layer, b->layer)
+                                  : strcmp(a->data, b->data);
+}
+
+// The longest repeating tag inside `outer` that starts at this frame, or NULL. One with the same range is not
+// inside it, but another way to play it, as `close` is for `open`.
+static played_tag *inner_tag_at(const player *playing, const aseprite_tag *outer, uint32_t frame)
+{
+    if (outer->from == outer->to)
+        return NULL;
+    aseprite_tag longest = {.sprite = outer->sprite, .from = frame, .to = outer->to - (frame == outer->from)};
+    size_t low = 0;
+    for (size_t high = playing->inner_tags.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_ranges(playing->inner_tags.items[middle].tag, &longest) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    played_tag *found = low < playing->inner_tags.count ? &playing->inner_tags.items[low] : NULL;
+    return found && found->tag->sprite == outer->sprite && found->tag->from == frame ? found : NULL;
+}
+
+static void add_markers(const player *playing, uint32_t frame)
+{
+    const aseprite_document *document = playing->document;
+    aseprite_cel wanted = {.sprite = playing->outermost->sprite, .frame = frame};
+    size_t at = 0;
+    for (size_t high = document->cels.count; at < high;) {
+        size_t middle = at + (high - at) / 2;
+        if (compare_frames(&document->cels.items[middle], &wanted) < 0)
+            at = middle + 1;
+        else
+            high = middle;
+    }
+    for (; at < document->cels.count && compare_frames(&document->cels.items[at], &wanted) == 0; at++) {
+        const aseprite_cel *cel = &document->cels.items[at];
+        art_add_marker(document->reader, playing->clip,
+                       (art_marker){cel->data, playing->clip->length, cel->place});
+    }
+}
+
+static void show(player *playing, uint32_t frame)
+{
+    const aseprite_tag *tag = playing->outermost;
+    art_clip *clip = playing->clip;
+    uint32_t index = playing->count++;
+    if (!clip)
         return;
-    // An export of some of the frames still lists the cels of all.
-    if (number < 0 || number >= (double)into->frame_count)
-        return;
-    cel *added = ARENA_NEW(into->reader->scratch, cel);
-    if (!added)
-        return;
-    *added = (cel){.data = arena_string(into->reader->memory, text), .place = art_json_place(data)};
-    sheet_frame *frame = &into->frames[(size_t)number];
-    *(frame->last_cel ? &frame->last_cel->next : &frame->first_cel) = added;
-    frame->last_cel = added;
+    uint32_t number = tag->in_sheet ? tag->in_sheet[frame - tag->from] : frame;
+    clip->frames.items[index] = (art_frame){clip->length, number};
+    add_markers(playing, frame);
+    playing->milliseconds += playing->document->frames.items[number].milliseconds;
+    art_round_time(playing->document->reader, clip->place, playing->milliseconds * FLICKS_PER_MILLISECOND,
+                   &clip->length);
 }
 
-static bool read_direction(art_reader *reader, art_json direction, tag *into)
+static bool goes_on(const player *playing)
 {
-    const char *text = direction.value ? art_json_text(direction) : "forward";
-    if (!text)
-        return false;
-    bool both = strcmp(text, "pingpong_reverse") == 0;
-    into->reverse = both || strcmp(text, "reverse") == 0;
-    into->pingpong = both || strcmp(text, "pingpong") == 0;
-    return into->reverse || into->pingpong || strcmp(text, "forward") == 0 ||
-           art_fault_with_help(reader, art_json_place(direction),
-                               "use forward, reverse, pingpong or pingpong_reverse",
-                               "no direction is named '%s'", text);
+    return playing->count <= ART_FRAME_LIMIT && !art_failed(playing->document->reader);
 }
 
-// Aseprite writes the count as a string, and tools that imitate it as a number.
-static bool read_repeat(art_reader *reader, art_json repeat, tag *into)
+static bool find_steps(const player *playing, played_tag *played)
 {
-    double passes = json_real_value(repeat.value);
-    bool numeric =
-        !repeat.value || json_is_real(repeat.value) ||
-        (json_is_string(repeat.value) &&
-         number_parse_double(json_string_value(repeat.value), json_string_length(repeat.value), &passes));
-    if (!numeric || passes < 0 || passes != floor(passes))
-        return art_fault(reader, art_json_place(repeat), "'repeat' must be a whole number, such as \"2\"");
-    into->passes = passes < UINT32_MAX ? (uint32_t)passes : UINT32_MAX;
+    for (uint32_t frame = played->tag->from; frame <= played->tag->to;) {
+        step next = {frame, inner_tag_at(playing, played->tag, frame)};
+        if (!ARRAY_APPEND(playing->document->reader->scratch, &played->steps, next))
+            return false;
+        frame = (next.inner ? next.inner->tag->to : frame) + 1;
+    }
     return true;
 }
 
-static bool read_range(const sheet *from, art_json json, tag *into)
+// A tag inside one that is going backward has its direction turned round.
+static void play(player *playing, played_tag *played, bool backward, int depth)
 {
-    uint32_t last;
-    art_json to = art_json_member(json, "to");
-    if (json_real_value(to.value) >= (double)from->frame_count && from->frame_count)
-        return art_fault_with_help(
-            from->reader, art_json_place(to),
-            "tags count the sprite's frames, so export all of them, without Ignore Empty or Split Tags",
-            "'to' is %s, which is outside the file's %zu frames, counted from 0",
-            number_general(json_real_value(to.value)).text, from->frame_count);
-    if (!art_json_index(art_json_member(json, "from"), from->frame_count, "frames", &into->from) ||
-        !art_json_index(to, from->frame_count, "frames", &last))
-        return false;
-    into->count = last - into->from + 1;
-    return last >= into->from ||
-           art_fault(from->reader, art_json_place(json), "this tag's 'to' is before its 'from'");
-}
-
-// A turn does not show its frame again, so each pass of a ping-pong adds all frames but one.
-static uint64_t shown_count(const tag *played)
-{
-    if (!played->pingpong || played->count == 1)
-        return (uint64_t)played->count * (played->passes ? played->passes : 1);
-    uint64_t per_pass = played->count - 1;
-    return played->passes ? 1 + per_pass * played->passes : 2 * per_pass;
-}
-
-static uint32_t shown_at(const tag *played, uint32_t step)
-{
-    uint32_t last = played->count - 1;
-    uint32_t period = played->pingpong && last > 0 ? 2 * last : played->count;
-    uint32_t offset = step % period <= last ? step % period : period - step % period;
-    return played->from + (played->reverse ? last - offset : offset);
-}
-
-static void add_clip(const sheet *from, span place, const char *name, const tag *played)
-{
-    art_reader *reader = from->reader;
-    art_clip *clip = art_add_clip(reader, place, name);
-    if (!clip || !art_add_frames(reader, clip, shown_count(played)))
+    const aseprite_tag *tag = played->tag;
+    if (depth > ART_NESTING_LIMIT)
+        art_past_limit(playing->document->reader, tag->place, "levels of nesting", ART_NESTING_LIMIT);
+    if (!goes_on(playing) || (!played->steps.count && !find_steps(playing, played)))
         return;
-    clip->loops = played->passes == 0;
-    double milliseconds = 0;
-    for (uint32_t step = 0; step < clip->frames.count && !art_failed(reader); step++) {
-        uint32_t number = shown_at(played, step);
-        clip->frames.items[step] = (art_frame){clip->length, number};
-        for (const cel *each = from->frames[number].first_cel; each; each = each->next)
-            art_add_marker(reader, clip, (art_marker){each->data, clip->length, each->place});
-        milliseconds += from->frames[number].milliseconds;
-        art_round_time(reader, place, milliseconds * FLICKS_PER_MILLISECOND, &clip->length);
+    size_t count = played->steps.count;
+    bool turns = tag->pingpong && count > 1;
+    uint32_t passes = tag->passes ? tag->passes : turns ? 2 : 1;
+    backward ^= tag->reverse;
+    for (uint32_t pass = 0; pass < passes && goes_on(playing); pass++, backward ^= turns) {
+        // A turn does not show its step again, and neither does the turn at which a loop starts over.
+        bool turned = turns && pass > 0, wraps = turned && !tag->passes;
+        for (size_t i = turned; i < count - wraps && goes_on(playing); i++) {
+            const step *next = &played->steps.items[backward ? count - 1 - i : i];
+            if (next->inner)
+                play(playing, next->inner, backward, depth + 1);
+            else
+                show(playing, next->frame);
+        }
     }
 }
 
-static void read_tag(const sheet *from, art_json json)
+static void add_clip(player playing, const aseprite_tag *tag)
 {
-    tag played = {0};
-    art_json name = art_json_member(json, "name");
-    if (art_json_expect(json, JSON_OBJECT) && art_json_text(name) && read_range(from, json, &played) &&
-        read_direction(from->reader, art_json_member(json, "direction"), &played) &&
-        read_repeat(from->reader, art_json_member(json, "repeat"), &played))
-        add_clip(from, art_json_place(name), art_json_text(name), &played);
-}
-
-void art_read_aseprite(art_reader *reader, art_json root)
-{
-    reader->origin.format = ART_ASEPRITE_SHEET;
-    sheet read = {.reader = reader};
-    art_json frames = art_json_member(root, "frames");
-    art_json meta = art_json_member(root, "meta");
-    if (!read_frames(&read, frames) || (meta.value && !art_json_expect(meta, JSON_OBJECT)))
+    art_reader *reader = playing.document->reader;
+    art_clip *clip = art_add_clip(reader, tag->place, tag->name);
+    if (!clip)
         return;
-    art_json layers = art_json_optional_array(meta, "layers");
-    for (art_json layer = art_json_first(layers); layer.value; layer = art_json_next(layer)) {
-        art_json cels = art_json_optional_array(layer, "cels");
-        for (art_json each = art_json_first(cels); each.value; each = art_json_next(each))
-            read_cel(&read, each);
-    }
+    clip->loops = tag->passes == 0;
+    if (!playing.document->frames.count)
+        return;
+    played_tag played = {.tag = tag};
+    playing.outermost = tag;
+    play(&playing, &played, false, 0);
+    if (!art_add_frames(reader, clip, playing.count))
+        return;
+    playing.clip = clip;
+    playing.count = 0;
+    play(&playing, &played, false, 0);
+    arena_discard(reader->scratch, played.steps.items, played.steps.capacity * sizeof(step));
+}
 
-    art_json tags = art_json_optional_array(meta, "frameTags");
-    for (art_json each = art_json_first(tags); each.value; each = art_json_next(each))
-        read_tag(&read, each);
-    if (json_array_size(tags.value) == 0) {
-        const char *file_name = path_file_name(reader->file->path);
-        add_clip(&read, art_json_place(frames),
-                 arena_copy(reader->scratch, file_name, strcspn(file_name, ".")),
-                 &(tag){.count = (uint32_t)read.frame_count});
+aseprite_tag *aseprite_tag_by_file_name(aseprite_document *document, size_t count)
+{
+    art_reader *reader = document->reader;
+    const char *file_name = path_file_name(reader->request->path);
+    aseprite_tag tag = {arena_copy(reader->scratch, file_name, strcspn(file_name, ".")), document->place,
+                        document->place, .to = count ? (uint32_t)count - 1 : 0};
+    return tag.name && ARRAY_APPEND(reader->scratch, &document->tags, tag) ? document->tags.items : NULL;
+}
+
+void aseprite_add_clips(aseprite_document *document)
+{
+    art_reader *reader = document->reader;
+    player playing = {.document = document};
+    for (size_t i = 0; i < document->tags.count; i++) {
+        const aseprite_tag *tag = &document->tags.items[i];
+        if (tag->passes > 1)
+            ARRAY_APPEND(reader->scratch, &playing.inner_tags, (played_tag){.tag = tag});
     }
+    if (art_failed(reader))
+        return;
+    if (playing.inner_tags.count)
+        qsort(playing.inner_tags.items, playing.inner_tags.count, sizeof(played_tag), by_range);
+    if (document->cels.count)
+        qsort(document->cels.items, document->cels.count, sizeof(aseprite_cel), by_frame);
+    for (size_t i = 0; i < document->tags.count && !art_failed(reader); i++)
+        add_clip(playing, &document->tags.items[i]);
 }

@@ -3,37 +3,13 @@
 
 #include "base/text_file.h"
 #include "clips/formats.h"
+#include "clips/other_formats.h"
 
 #include <string.h>
 
 static bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
-}
-
-// For the files that are most often given by mistake, says what to give instead.
-static const char *advice_on_wrong_file(const char *bytes, size_t size)
-{
-    static const struct {
-        size_t offset;
-        const char *signature, *advice;
-    } known[] = {
-        {4, "\xe0\xa5", "this is Aseprite's own format; export a sprite sheet with JSON data, and use that"},
-        {0, "\x89PNG", "this is an image; use the JSON data that was exported with it"},
-        {0, "RSRC", "this is a binary Godot resource; save it as .tres or .tscn"},
-        {0, "RSCC", "this is a binary Godot resource; save it as .tres or .tscn"},
-        {0, "Kaydara FBX", "this is an FBX file; export the animations as glTF"},
-        {0, "BLENDER", "this is a Blender file; export the animations as glTF"},
-        {0, "version https://git-lfs",
-         "this is a Git LFS pointer; run 'git lfs pull' to get the file itself"},
-    };
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        size_t length = strlen(known[i].signature);
-        if (size >= known[i].offset + length &&
-            memcmp(bytes + known[i].offset, known[i].signature, length) == 0)
-            return known[i].advice;
-    }
-    return NULL;
 }
 
 static const char *skip_space(const char *text)
@@ -72,8 +48,10 @@ static void read_json(art_reader *reader, bool from_glb)
     bool manifest = false;
     if (from_glb || has(root, "asset") || has(root, "accessors"))
         art_read_gltf(reader, root);
+    else if (art_is_texture_atlas(root))
+        art_fault(reader, art_json_place(root), "%s", ART_ADVICE_ON_TEXTURE_ATLAS);
     else if (has(root, "frames"))
-        art_read_aseprite(reader, root);
+        art_read_aseprite_sheet(reader, root);
     else if (json_is_object(art_json_member(root, "animations").value) || has(root, "skeleton") ||
              has(root, "bones"))
         art_read_spine(reader, root);
@@ -99,38 +77,46 @@ static void read_text(art_reader *reader, bool from_glb)
         art_read_manifest(reader);
 }
 
-// Returns the text of the file, or NULL.
-static const source *open_text(art_reader *reader, const char *path, const char *bytes, size_t size)
+static void read_bytes(art_reader *reader)
 {
+    const art_request *request = reader->request;
+    const char *bytes = request->bytes;
+    size_t size = request->size;
     if (size > ART_SIZE_LIMIT) {
-        diagnostics_file_error(reader->faults, CODE_LIMIT, path, 0, 0, "an art file is limited to %d MiB",
-                               ART_SIZE_LIMIT >> 20);
-        return NULL;
+        art_past_limit(reader, (span){0}, "MiB", ART_SIZE_LIMIT >> 20);
+        return;
     }
+    if (art_is_aseprite_file(bytes, size)) {
+        art_read_aseprite_file(reader);
+        return;
+    }
+    bool is_glb = art_is_glb(bytes, size);
     const char *fault =
-        art_is_glb(bytes, size) ? art_unwrap_glb(&bytes, &size) : advice_on_wrong_file(bytes, size);
+        is_glb ? art_unwrap_glb(&bytes, &size) : art_advice_on_other_format(request->path, bytes, size);
     if (fault) {
-        diagnostics_file_error(reader->faults, CODE_ART_FILE, path, 0, 0, "%s", fault);
-        return NULL;
+        art_fault(reader, (span){0}, "%s", fault);
+        return;
     }
-    return text_file_open(reader->memory, path, bytes, size, reader->faults);
+    reader->file = text_file_open(reader->memory, request->path, bytes, size, reader->faults);
+    reader->faulty = !reader->file;
+    // Only root motion needs the buffer in a GLB.
+    if (request->holder && !(is_glb && request->root))
+        arena_free(request->holder);
+    if (reader->file)
+        read_text(reader, is_glb);
 }
 
 bool art_read(arena *memory, const art_request *request, diagnostics *faults, art_clips *clips)
 {
     arena scratch = arena_like(memory);
-    art_reader reader = {
-        .memory = memory, .scratch = &scratch, .request = request, .faults = faults, .clips = clips};
+    art_reader reader = {memory, &scratch, request, .faults = faults, .clips = clips};
     reader.origin.path = arena_string(memory, request->path);
-    bool is_glb = art_is_glb(request->bytes, request->size);
     *clips = (art_clips){0};
-    reader.file = open_text(&reader, request->path, request->bytes, request->size);
+    read_bytes(&reader);
     if (request->holder)
         arena_free(request->holder);
-    if (reader.file)
-        read_text(&reader, is_glb);
 
-    bool read = reader.file && !art_failed(&reader);
+    bool read = !art_failed(&reader);
     arena_close(&scratch, memory);
     if (!read)
         *clips = (art_clips){0};

@@ -29,8 +29,7 @@ typedef struct accessors {
 
 static uint32_t word_at(const char *bytes, size_t offset)
 {
-    const unsigned char *word = (const unsigned char *)bytes + offset;
-    return word[0] | (uint32_t)word[1] << 8 | (uint32_t)word[2] << 16 | (uint32_t)word[3] << 24;
+    return art_little_endian(bytes + offset, 4);
 }
 
 bool art_is_glb(const char *bytes, size_t size)

@@ -14,14 +14,24 @@ bool art_failed(const art_reader *reader)
     return reader->faulty || reader->memory->failed || reader->scratch->failed;
 }
 
-static diagnostic *PRINTF_LIKE(3, 0)
-    report(art_reader *reader, span place, const char *format, va_list arguments)
+static diagnostic *add_error(art_reader *reader, diagnostic_code code, span place, const char *message)
 {
     reader->faulty = true;
     // What seems to be a fault after memory has run out may be only a part that was lost.
     if (reader->memory->failed || reader->scratch->failed)
         return NULL;
-    return diagnostics_add(reader->faults, SEVERITY_ERROR, CODE_ART_FILE, place, format, arguments);
+    if (place.source)
+        return diagnostics_error(reader->faults, code, place, "%s", message);
+    const char *path = reader->request->path;
+    return place.end ? diagnostics_file_error(reader->faults, code, path, 0, 0, "at byte %u, %s",
+                                              (unsigned)place.start, message)
+                     : diagnostics_file_error(reader->faults, code, path, 0, 0, "%s", message);
+}
+
+static diagnostic *PRINTF_LIKE(3, 0)
+    report(art_reader *reader, span place, const char *format, va_list arguments)
+{
+    return add_error(reader, CODE_ART_FILE, place, arena_format_list(reader->scratch, format, arguments));
 }
 
 bool art_fault(art_reader *reader, span place, const char *format, ...)
@@ -44,6 +54,25 @@ bool art_fault_with_help(art_reader *reader, span place, const char *help, const
     return false;
 }
 
+void art_warn(art_reader *reader, span place, const char *help, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostic *warning =
+        diagnostics_add(reader->faults, SEVERITY_WARNING, CODE_ART_FILE, place, format, arguments);
+    va_end(arguments);
+    if (help)
+        diagnostic_help(reader->faults, warning, "%s", help);
+}
+
+uint32_t art_little_endian(const char *bytes, size_t size)
+{
+    uint32_t number = 0;
+    while (size--)
+        number = number << 8 | (unsigned char)bytes[size];
+    return number;
+}
+
 const char *art_advice_on_lookalike(const char *text)
 {
     if (strncmp(text, "\u00a0", strlen("\u00a0")) == 0)
@@ -55,15 +84,17 @@ const char *art_advice_on_lookalike(const char *text)
 
 void art_unknown_format(art_reader *reader, const char *what)
 {
-    art_fault_with_help(reader, (span){reader->file, 0, 0},
-                        "use a YAML manifest, Aseprite or Spine JSON, glTF, GLB, .tres or .tscn",
-                        "this file is %s, not an art file in a known format", what);
+    art_fault_with_help(
+        reader, (span){reader->file, 0, 0},
+        "use a YAML manifest, .aseprite, Aseprite or Spine JSON, glTF, GLB, .tres, .tscn or .anim",
+        "this file is %s, not an art file in a known format", what);
 }
 
 bool art_past_limit(art_reader *reader, span place, const char *what, int limit)
 {
     if (!reader->past_limit)
-        diagnostics_error(reader->faults, CODE_LIMIT, place, "an art file is limited to %d %s", limit, what);
+        add_error(reader, CODE_LIMIT, place,
+                  arena_format(reader->scratch, "an art file is limited to %d %s", limit, what));
     reader->faulty = reader->past_limit = true;
     return false;
 }

@@ -27,6 +27,18 @@ bool art_fault(art_reader *reader, span place, const char *format, ...) PRINTF_L
 bool art_fault_with_help(art_reader *reader, span place, const char *help, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+// Reports something that the file has and its clips lack. `help` may be NULL.
+void art_warn(art_reader *reader, span place, const char *help, const char *format, ...) PRINTF_LIKE(4, 5);
+
+// A place in a binary file, which has no source. A fault there names the file and the byte.
+static inline span art_byte_place(size_t offset)
+{
+    return (span){NULL, (uint32_t)offset, (uint32_t)offset + 1};
+}
+
+// The number in one to four bytes.
+uint32_t art_little_endian(const char *bytes, size_t size);
+
 // If the text starts with a character that only looks like a space or a quote, says so. Otherwise NULL.
 const char *art_advice_on_lookalike(const char *text);
 

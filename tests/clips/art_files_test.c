@@ -59,7 +59,20 @@ START_TEST(file_of_another_kind_is_named_for_what_it_is)
     assert_art_fault("[1, 2]", "not an art file");
     assert_art_fault("{'name': 'game'}", "not an art file");
     assert_art_fault("version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
-    assert_contains(art_listing("a", "\x10\2\0\0\xe0\xa5", 6), "export a sprite sheet");
+    assert_contains(art_listing("a", "\x10\2\0\0\xe0\xa5", 6),
+                    "at byte 0, the header of this Aseprite file is cut short");
+    assert_art_fault("; FBX 7.4.0 project file\nFBXHeaderExtension:  {",
+                     "FBX file; export the animations as glTF");
+    assert_art_fault("Kaydara FBX Binary  ", "FBX file");
+    assert_art_fault("RSRC", "binary Godot resource");
+    assert_contains(art_listing("a", "\xf1\2\3\4\5\6\7\0\0074.2.22\0\0", 17), "binary Spine skeleton");
+    assert_contains(art_listing("a", "\4abc\0073.8.99\0\0", 13), "binary Spine skeleton");
+    assert_art_fault("{'frames': {'a.png': {'frame': {'x': 0}}}, 'animations': {}}", "TexturePacker atlas");
+    assert_art_fault("{'textures': [{'frames': []}], 'meta': {}}", "TexturePacker atlas");
+    assert_art_fault("<?xml version='1.0'?>\n<TextureAtlas imagePath='a.png'>", "TexturePacker atlas");
+    assert_contains(art_listing("a.atlas", "a.png\nsize: 1,1\nfilter: Linear", 30),
+                    "atlas, which has no timing");
+    assert_contains(art_listing("a.anim", "\0\0\1\0", 4), "Force Text");
     assert_contains(art_listing("a", "PK\3\4\0\0", 6), "not UTF-8");
 }
 END_TEST

@@ -1,6 +1,7 @@
 // Fuzzes the readers of art files. The format is told by content, so the targets differ only in their seeds.
 #include "clips/clips.h"
 #include "fuzz/fuzz.h"
+#include "support/aseprite_file.h"
 
 #include <string.h>
 
@@ -68,9 +69,25 @@ static void seed_aseprite(seed_sink sink)
 {
     static const char untagged[] =
         "{\"frames\": {\"a\": {\"duration\": 100}, \"b\": {\"duration\": 50}}, \"meta\": {}}";
+    static const char sprites[] =
+        "{\"frames\": {\"a (x) 0.ase\": {\"duration\": 1}, \"a (y) 0.ase\": {\"duration\": 1},\n"
+        "\"b #u 0.ase\": {\"duration\": 2},\n\"b #u 1.ase\": {\"duration\": 3},\n\"c 0.ase\": {\"duration\": "
+        "4}},\n"
+        "\"meta\": {\"frameTags\": [\n{\"name\": \"t\", \"from\": 0, \"to\": 0},\n"
+        "{\"name\": \"u\", \"from\": 0, \"to\": 1},\n{\"name\": \"v\", \"from\": 0, \"to\": 0, \"repeat\": "
+        "2}]}}";
     seed_files(sink, "tests/clips/samples/slime.json");
     seed_files(sink, "tests/cases/*/*/*.json");
     sink(untagged, strlen(untagged));
+    sink(sprites, strlen(sprites));
+}
+
+static void seed_aseprite_file(seed_sink sink)
+{
+    arena memory = {0};
+    buffer file = sample_aseprite_file(&memory);
+    sink(file.bytes, file.length);
+    arena_free(&memory);
 }
 
 static void seed_glb(const char *path, file_contents json, void *sink)
@@ -114,6 +131,7 @@ static void seed_godot(seed_sink sink)
 
 const fuzz_target manifest_target = {"manifest", run_art, seed_manifests, .mutate = change_text};
 const fuzz_target aseprite_target = {"aseprite", run_art, seed_aseprite, .mutate = change_text};
+const fuzz_target ase_target = {"ase", run_art, seed_aseprite_file, .mutate = NULL};
 const fuzz_target gltf_target = {"gltf", run_art, seed_gltf, .mutate = change_text};
 const fuzz_target spine_target = {"spine", run_art, seed_spine, .mutate = change_text};
 const fuzz_target godot_target = {"godot", run_art, seed_godot, .mutate = change_text};

@@ -27,6 +27,7 @@ typedef struct fuzz_target {
 #define FUZZ_TARGETS(X) \
     X(manifest)         \
     X(aseprite)         \
+    X(ase)              \
     X(gltf)             \
     X(spine)            \
     X(godot)            \

@@ -13,6 +13,7 @@ lsp) words="text chart json lsp" length=2048 depth=2 runs=1500 ;;
 aseprite | gltf | spine) words="text json $target" length=2048 runs=8000 ;;
 manifest | settings) words="text yaml $target" length=2048 runs=8000 ;;
 godot) words="text godot" length=2048 runs=8000 ;;
+ase) words='' length=1024 runs=4000 ;;
 api) words='' length=256 runs=1200 ;;
 *) words='' length=4096 runs=5000 ;;
 esac

@@ -5,6 +5,7 @@
 #include "lint/lint.h"
 #include "lsp/lsp.h"
 #include "robust/failing_malloc.h"
+#include "support/aseprite_file.h"
 #include "support/command.h"
 #include "support/files.h"
 #include "support/suite.h"
@@ -37,13 +38,13 @@ static void fail_each_allocation(attempt *run, const void *subject, const char *
     arena_free(&memory);
 }
 
-static bool read_art(const void *text, buffer *outcome)
+static bool read_request(const void *request, buffer *outcome)
 {
     arena memory = {.unpooled = true};
     diagnostics faults = {.memory = &memory};
     art_clips clips;
     malloc_begin();
-    art_read(&memory, &(art_request){"art", text, .size = strlen(text)}, &faults, &clips);
+    art_read(&memory, request, &faults, &clips);
     malloc_end();
     bool seems_whole = !memory.failed;
     for (size_t i = 0; i < clips.count; i++)
@@ -54,6 +55,11 @@ static bool read_art(const void *text, buffer *outcome)
         diagnostics_render_text(outcome, &faults, false);
     arena_free(&memory);
     return seems_whole;
+}
+
+static bool read_art(const void *text, buffer *outcome)
+{
+    return read_request(&(art_request){"art", text, .size = strlen(text)}, outcome);
 }
 
 START_TEST(art_file_is_read_whole_or_not_at_all)
@@ -68,11 +74,18 @@ START_TEST(art_file_is_read_whole_or_not_at_all)
         "{\"clips\": {\"a\": {\"length\": \"1s\"}}}",
         "{\"animations\": {\"a\": {\"time\": 1}, \"a\": {\"ti\\u006de\": 2}}, \"\\u0062\": 0}",
         "{\"frames\": [{\"duration\": 1,5}]}",
+        "{\"frames\": {\"a (x) 0.ase\": {\"duration\": 1}, \"b 0.ase\": {\"duration\": 2}, \"b 1.ase\": "
+        "{\"duration\": 3}}}",
     };
     for (const char *const *path = files_matching("tests/clips/samples/*"); *path; path++)
         fail_each_allocation(read_art, contents_of(*path, NULL), *path);
     for (size_t i = 0; i < COUNT_OF(odd); i++)
         fail_each_allocation(read_art, odd[i], odd[i]);
+    arena memory = {0};
+    buffer file = sample_aseprite_file(&memory);
+    fail_each_allocation(read_request, &(art_request){"art", file.bytes, .size = file.length},
+                         "art.aseprite");
+    arena_free(&memory);
 }
 END_TEST
 
