@@ -149,3 +149,18 @@ void buffer_add_printable(buffer *out, const char *text, size_t length)
         text += size ? size : 1;
     }
 }
+
+void buffer_add_base64(buffer *out, const void *bytes, size_t size)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t done = 0; done < size; done += 3) {
+        size_t count = size - done < 3 ? size - done : 3;
+        uint8_t three[3] = {0};
+        memcpy(three, (const uint8_t *)bytes + done, count);
+        uint32_t bits = (uint32_t)three[0] << 16 | (uint32_t)three[1] << 8 | three[2];
+        char four[4] = {'=', '=', '=', '='};
+        for (size_t i = 0; i <= count; i++)
+            four[i] = digits[bits >> (18 - 6 * i) & 63];
+        buffer_add_bytes(out, four, sizeof four);
+    }
+}

@@ -29,6 +29,8 @@ void buffer_format(buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
 // Adds a JSON string, quotes included. Bytes that are not UTF-8 become U+FFFD.
 void buffer_add_json(buffer *out, const char *text);
 
+void buffer_add_base64(buffer *out, const void *bytes, size_t size);
+
 // Adds a name as a chart would have it: in quotes if it needs them.
 // A control character, which only an art file can put in a name, becomes U+FFFD.
 void buffer_add_name(buffer *out, const char *name);

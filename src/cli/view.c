@@ -4,8 +4,6 @@
 #include "diagram/diagram.h"
 #include "scenario/plan.h"
 
-enum { LAYOUT_SECONDS = 10 };
-
 // Written by src/web/bundle.mjs. It is empty in a build without the tools for that.
 extern const unsigned char viewer_page[];
 
@@ -73,11 +71,8 @@ static exit_status write_viewer(invocation *call)
         return status;
 
     buffer page = {.memory = call->memory};
-    const char *failure = diagram_viewer(&page, (const char *)viewer_page, &contents, LAYOUT_SECONDS);
-    status = cli_write_file(call, output, buffer_text(&page), page.length);
-    if (failure && status == STATUS_FINE)
-        cli_fail(call, "the page shows an outline in place of the diagram: %s", failure);
-    return status;
+    diagram_viewer(&page, (const char *)viewer_page, &contents);
+    return cli_write_file(call, output, buffer_text(&page), page.length);
 }
 
 const command view_command = {
@@ -88,8 +83,7 @@ const command view_command = {
     .summary = "write a web page in which a chart runs",
     .description = "Writes one HTML file that works offline: a live diagram, a control for each\n"
                    "input and event, and a timeline. If no output is named, X.chart gives X.html.\n"
-                   "With a scenario, the page opens with that on its timeline.\n"
-                   "Without Graphviz, the page shows an outline in place of the diagram.",
+                   "With a scenario, the page opens with that on its timeline.",
     .options =
         (const option[]){
             {"--output", "-o", "FILE", "write the page"},

@@ -25,7 +25,10 @@ typedef struct viewer_contents {
     const source *scenario;        // or NULL
 } viewer_contents;
 
-// Fills in the viewer's page. Returns NULL, or why a chart has no diagram, and shows an outline instead.
-const char *diagram_viewer(buffer *out, const char *page, const viewer_contents *contents, int seconds);
+// Adds all that the viewer knows of a chart, as the JSON of `ViewerData` in src/web/viewer/data.d.mts.
+void diagram_describe(buffer *out, const chart_version *version);
+
+// Fills in the viewer's page.
+void diagram_viewer(buffer *out, const char *page, const viewer_contents *contents);
 
 #endif

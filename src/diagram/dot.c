@@ -227,10 +227,12 @@ static void add_initial_arrows(drawing *d, model_id id)
 {
     const model_state *state = &d->chart->states.items[id];
     bool is_history = model_is_history(state);
-    for (size_t i = 0; i < state->initial.count && (!is_history || state->initial_is_written); i++) {
+    model_ids entered = label_entered_first(d->out->memory, d->chart, id);
+    for (size_t i = 0; i < entered.count && (!is_history || state->initial_is_written); i++) {
         edge_end mark = {is_history ? "s" : "start", id, MODEL_NONE};
-        open_edge(d->out, mark, top_of(d->chart, state->initial.items[i]), "forward");
-        buffer_add(d->out, is_history ? " style=dashed]\n" : " weight=3]\n");
+        open_edge(d->out, mark, top_of(d->chart, entered.items[i]), "forward");
+        buffer_add(d->out,
+                   is_history || state->picks != MODEL_BY_INITIAL ? " style=dashed]\n" : " weight=3]\n");
     }
 }
 

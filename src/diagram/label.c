@@ -358,6 +358,15 @@ const char *label_expression(arena *memory, const model *chart, const model_expr
     return cut_to_limit(&w);
 }
 
+const char *label_term(arena *memory, const model *chart, const model_transition *transition,
+                       const model_expression *term)
+{
+    writer w = writer_in(memory, chart, transition->source);
+    w.message = transition->events.count ? &chart->events.items[transition->events.items[0]] : NULL;
+    add_expression(&w, term, ANY);
+    return cut_to_limit(&w);
+}
+
 // `priority` is 0 for none.
 static const char *label_transition(arena *memory, const model *chart, model_id transition, size_t priority)
 {
@@ -434,4 +443,18 @@ const char *label_details(arena *memory, const model *chart, model_id state)
     if (count > DETAIL_LIMIT)
         buffer_format(&details, "\nand %zu more", count - DETAIL_LIMIT);
     return buffer_text(&details);
+}
+
+model_ids label_entered_first(arena *memory, const model *chart, model_id state)
+{
+    const model_state *parent = &chart->states.items[state];
+    model_ids entered = {0};
+    for (size_t i = 0; i < parent->initial.count; i++)
+        ARRAY_APPEND(memory, &entered, parent->initial.items[i]);
+    for (size_t i = 0; i < parent->children.count && entered.count; i++) {
+        model_id child = parent->children.items[i];
+        if (chart->states.items[child].merit && child != entered.items[0])
+            ARRAY_APPEND(memory, &entered, child);
+    }
+    return entered;
 }

@@ -20,6 +20,14 @@ const char *label_details(arena *memory, const model *chart, model_id state);
 // An expression that is written outside any state.
 const char *label_expression(arena *memory, const model *chart, const model_expression *expression);
 
+// A part of a transition's guard.
+const char *label_term(arena *memory, const model *chart, const model_transition *transition,
+                       const model_expression *term);
+
+// The states at which an initial mark points: those of `initial`, then the others that have a chance or a
+// score.
+model_ids label_entered_first(arena *memory, const model *chart, model_id state);
+
 // "parallel", "layer", or "" for a state whose shape says all.
 static inline const char *label_kind(const model_state *state)
 {

@@ -93,9 +93,10 @@ static void add_details(buffer *out, buffer *classes, const model *chart, model_
 static void add_marks(buffer *out, buffer *classes, const model *chart, model_id id)
 {
     const model_state *state = &chart->states.items[id];
-    for (size_t i = 0; i < state->initial.count; i++) {
+    model_ids entered = label_entered_first(out->memory, chart, id);
+    for (size_t i = 0; i < entered.count; i++) {
         start_line(out, state->depth + 1);
-        buffer_format(out, "[*] --> s%u\n", state->initial.items[i]);
+        buffer_format(out, "[*] --> s%u\n", entered.items[i]);
     }
     for (size_t i = 0; state->kind == MODEL_PARALLEL && i < state->children.count; i++)
         buffer_format(classes, "  class s%u dashed\n", state->children.items[i]);

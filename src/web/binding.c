@@ -1,5 +1,7 @@
-// What the runtime needs in WebAssembly, which has no C library, and the one call that JavaScript cannot
+// What the runtime needs in WebAssembly, which has no C library, and the calls that JavaScript cannot
 // make through stance.h. It is compiled in one piece with the runtime.
+#include "table/arithmetic.h"
+
 #include <stance/stance.h>
 
 #define EXPORT(name) __attribute__((export_name(#name))) name
@@ -10,6 +12,9 @@ const stance_allocator *EXPORT(web_allocator)(void);
 
 // Binds a predicate to the host's `ask`, which is given `number`. Number 0 unbinds it.
 stance_status EXPORT(web_bind)(stance_group *group, const char *name, void *number);
+
+// Applies one of the table's instructions of arithmetic, for the viewer's answers about guards.
+table_cell EXPORT(web_apply)(table_opcode opcode, table_cell a, table_cell b, table_cell c);
 
 __attribute__((import_module("host"), import_name("ask"))) bool host_ask(void *user, void *number);
 
@@ -73,6 +78,11 @@ const stance_allocator *web_allocator(void)
 stance_status web_bind(stance_group *group, const char *name, void *number)
 {
     return stance_bind_predicate(group, name, number ? host_ask : NULL, number);
+}
+
+table_cell web_apply(table_opcode opcode, table_cell a, table_cell b, table_cell c)
+{
+    return table_apply(opcode, (const table_cell[]){a, b, c});
 }
 
 // WebAssembly has instructions for memcpy and memset, but none for this.

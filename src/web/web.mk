@@ -1,7 +1,7 @@
 # The runtime as WebAssembly, its npm package, and the viewer's page. All need clang and lld, and the page also
 # npm's packages. The command builds without them, and then `stance view` says what is missing.
 
-APT_PACKAGES += clang lld graphviz
+APT_PACKAGES += clang lld
 WASM_CC ?= clang
 WASM_LD ?= wasm-ld
 HAVE_WASM := $(shell command -v $(WASM_LD) >/dev/null && $(WASM_CC) --print-targets 2>/dev/null | grep -o wasm32)

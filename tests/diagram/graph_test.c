@@ -53,6 +53,16 @@ START_TEST(mermaid_has_a_mark_for_each_kind_of_state)
 }
 END_TEST
 
+START_TEST(the_initial_mark_points_at_each_child_with_a_chance)
+{
+    const char *path =
+        scratch_write("a.chart", "chart c { state a; state b { chance 1 }; state never_drawn }\n");
+    assert_contains(drawn(path, "dot"), "start0 -> s2 [dir=forward style=dashed]");
+    assert_contains(drawn(path, "mermaid"), "[*] --> s2");
+    assert_lacks(drawn(path, "mermaid"), "[*] --> s3");
+}
+END_TEST
+
 START_TEST(labels_say_what_a_template_stands_for)
 {
     const char *dot = drawn(scratch_write("a.chart", "input a, b: bool; input v: float; var n: int\n"
@@ -161,7 +171,7 @@ START_TEST(view_writes_a_page_without_graphviz)
         return;
     command_result result = with_dot(NULL, "view \"$PWD/door.chart\"");
     assert_status(result, 0);
-    assert_contains(result.err, "outline");
+    ck_assert_str_eq(result.err, "");
     const char *page = contents_of(scratch_path("door.html"), NULL);
     assert_contains(page, "\"name\":\"door.chart\"");
     assert_lacks(page, scratch_folder());
@@ -169,8 +179,8 @@ START_TEST(view_writes_a_page_without_graphviz)
 END_TEST
 
 SUITE("diagram", dot_has_a_mark_for_each_kind_of_state, mermaid_has_a_mark_for_each_kind_of_state,
-      labels_say_what_a_template_stands_for, a_long_name_is_cut_between_characters,
-      names_stay_text_in_mermaid, names_stay_text_in_svg,
+      the_initial_mark_points_at_each_child_with_a_chance, labels_say_what_a_template_stands_for,
+      a_long_name_is_cut_between_characters, names_stay_text_in_mermaid, names_stay_text_in_svg,
       graphviz_takes_every_shipped_chart_without_a_warning, the_name_of_the_output_chooses_the_format,
       svg_without_graphviz_says_how_to_get_it, a_failure_of_graphviz_is_passed_on_and_writes_nothing,
       a_chart_with_errors_is_not_drawn, view_writes_a_page_without_graphviz)

@@ -1,5 +1,6 @@
 // Takes the manual's picture of the viewer: screenshot.mjs FILE.png
-import { launchBrowser, loadScenario, openViewer, setField, writeScratch } from "./tools.mjs";
+import { launchBrowser, loadScenario, openViewer, setField } from "./browser/tools.mjs";
+import { writeScratch } from "./tools.mjs";
 
 const chart = "charts/combo.chart";
 const scenario = `scenario "two strikes, then a hit"

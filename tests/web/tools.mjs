@@ -24,46 +24,14 @@ export function stance(args, options = {}) {
 export const chartOfFile = (path) => runtime.loadChart(stance(["build", path, "-o", "-"]));
 export const chartOfText = (input) => runtime.loadChart(stance(["build", "-", "-o", "-"], { input }));
 
-export async function launchBrowser() {
-  const { launch } = await import("puppeteer-core");
-  // Chromium's sandbox refuses to start for root. WebGL is drawn in software.
-  const args = ["--enable-unsafe-swiftshader", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
-  return launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args });
+/** What a chart's page holds. */
+export function pageDataOf(path) {
+  const page = stance(["view", path, "-o", "-"], { encoding: "utf8" });
+  return JSON.parse(/<script id="data".*?>(.*?)<\/script>/s.exec(page)[1]).versions[0];
 }
 
-let pages = 0;
-
-/** Opens a chart's viewer, paused at its start. `page.problems` collects errors and requests for other files. */
-export async function openViewer(browser, chart, { env, scenario, scheme = "light" } = {}) {
-  const file = join(scratch, `${++pages}.html`);
-  stance(["view", chart, ...(scenario ? [scenario] : []), "-o", file], { env });
-  const page = await browser.newPage();
-  const url = pathToFileURL(file).href;
-  page.problems = [];
-  page.on("pageerror", (error) => page.problems.push(error.message));
-  page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));
-  page.on("request", (request) => request.url() !== url && page.problems.push(request.url()));
-  await page.setViewport({ width: 1280, height: 800 });
-  await page.emulateMediaFeatures([
-    { name: "prefers-color-scheme", value: scheme },
-    { name: "prefers-reduced-motion", value: "reduce" },
-  ]);
-  await page.goto(url);
-  await page.waitForSelector("#clock:not(:empty), #alert:not(:empty)");
-  return page;
-}
-
-export async function loadScenario(page, path) {
-  await page.$eval("#scenarios", (chooser) => chooser.replaceChildren());
-  await (await page.$("#file")).uploadFile(resolve(path));
-  await page.waitForSelector("#scenarios option, #alert:not(:empty)");
-}
-
-/** Sets a slider or a number box as the user's hand would. */
-export function setField(page, selector, value) {
-  const set = (field, text) => {
-    field.value = text;
-    for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind));
-  };
-  return page.$eval(selector, set, String(value));
+/** A function that gives whole numbers below a limit, the same ones for the same seed. */
+export function seeded(seed) {
+  let state = seed;
+  return (limit) => (state = (state * 48271) % 2147483647) % limit;
 }

@@ -4,8 +4,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { applyStimulus, decodeText, readScenarios } from "../../src/web/viewer/scenario.mjs";
-import * as trace from "../../src/web/viewer/trace.mjs";
+import { applyStimulus, decodeText, readScenarios } from "../../src/web/viewer/record/scenario.mjs";
+import * as trace from "../../src/web/viewer/record/trace.mjs";
 import { chartOfFile, STANCE, writeScratch } from "./tools.mjs";
 
 const FOLDERS = ["tests/cases/core", "tests/cases/animation", "tests/cases/state", "charts"];

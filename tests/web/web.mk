@@ -1,15 +1,18 @@
 # Tests of the JavaScript runtime, the viewer and the Three.js example, and the pictures in the manual.
 
-APT_PACKAGES += chromium
+APT_PACKAGES += chromium firefox-esr
 CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
+FIREFOX_PROGRAM ?= $(shell command -v firefox-esr || command -v firefox)
 WEB_NODE = BUILD=$(BUILD) CHROMIUM='$(CHROMIUM)' node
-WEB_TESTS := tests/web/runtime_test.mjs tests/web/traces_test.mjs tests/web/session_test.mjs tests/web/npm_test.mjs
+WEB_TESTS := $(wildcard tests/web/*_test.mjs)
+BROWSER_TESTS := $(wildcard tests/web/browser/*_test.mjs)
+FIREFOX_TESTS := tests/web/browser/viewer_test.mjs tests/web/browser/handling_test.mjs
 
-.PHONY: test-web test-browser pictures
-TEST_TARGETS += test-web test-browser
+.PHONY: test-web test-browser test-firefox pictures
+TEST_TARGETS += test-web test-browser test-firefox
 
 ifeq ($(and $(HAVE_WASM),$(HAVE_NPM_PACKAGES)),)
-test-web test-browser:
+test-web test-browser test-firefox:
 	@sh .ci/skip $@ "'make setup' has not installed clang, lld and the npm packages"
 else
 test-web: $(BUILD)/stance $(NPM_TARBALL) npm-packages ## test the runtime for JavaScript
@@ -17,7 +20,11 @@ test-web: $(BUILD)/stance $(NPM_TARBALL) npm-packages ## test the runtime for Ja
 
 test-browser: $(THREEJS_SITE)/character.chartb ## test the viewer and the Three.js example in Chromium
 	@if [ -z '$(CHROMIUM)' ]; then sh .ci/skip $@ "Chromium is missing"; \
-	else $(WEB_NODE) --test --test-reporter=dot tests/web/browser_test.mjs; fi
+	else $(WEB_NODE) --test --test-reporter=dot $(BROWSER_TESTS); fi
+
+test-firefox: $(BUILD)/stance $(WEB)/package/package.json npm-packages ## test the viewer in Firefox
+	@if [ -z '$(FIREFOX_PROGRAM)' ]; then sh .ci/skip $@ "Firefox is missing"; \
+	else FIREFOX='$(FIREFOX_PROGRAM)' $(WEB_NODE) --test --test-reporter=dot $(FIREFOX_TESTS); fi
 endif
 
 pictures: $(BUILD)/stance $(WEB)/package/package.json npm-packages ## redraw the diagram and the viewer in docs/images

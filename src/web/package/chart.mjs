@@ -63,7 +63,7 @@ export class Chart {
   users = 0;
   /** @type {number} */
   #address;
-  /** @type {Map<ItemKind, Map<string, Item>>} */
+  /** @type {Map<ItemKind, Map<string | Stance.StateInfo, Item>>} */
   #itemsByName = new Map();
   /** @type {Map<number, string>} */
   #namesById = new Map();
@@ -119,9 +119,10 @@ export class Chart {
     return items;
   }
 
-  // A state is found by its path, or by a name that no other has.
+  // A state is found by its StateInfo, by its path, or by a name that no other has.
   #readStates() {
     const items = this.#readItems("state");
+    /** @type {Map<string | Stance.StateInfo, Item>} */
     const byName = new Map(items.map((item) => [item.name, item]));
     for (const item of items) if (byName.get(item.name) !== item) byName.delete(item.name);
 
@@ -141,7 +142,7 @@ export class Chart {
         file,
         line,
       });
-      byName.set(path, item);
+      byName.set(path, item).set(states[index], item);
     }
     this.#itemsByName.set("state", byName);
     return states;
@@ -152,10 +153,10 @@ export class Chart {
     return this.#address;
   }
 
-  /** @param {ItemKind} kind @param {string} name */
+  /** @param {ItemKind} kind @param {string | Stance.StateInfo} name */
   find(kind, name) {
     const item = this.#itemsByName.get(kind)?.get(name);
-    if (!item) throw failure("name", `${kind} '${String(name)}'`);
+    if (!item) throw failure("name", `${kind} '${typeof name === "object" ? name?.path : String(name)}'`);
     return item;
   }
 

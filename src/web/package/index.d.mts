@@ -196,6 +196,8 @@ export interface Sample {
 /** An `after` or `every` that is counting down. */
 export interface Timer {
   state: StateInfo;
+  /** As in a report of a transition. */
+  transition: number;
   line: number;
   left: number;
   repeats: boolean;
@@ -229,9 +231,9 @@ export interface Instance<User = unknown> {
   /** The values that a blend chooses by. The second is 0 for a blend on a line. */
   blendPoint(blend: string): [number, number];
 
-  /** These two take a path, or a name that only one state has. */
-  in(state: string): boolean;
-  elapsed(state: string): number;
+  /** These two take a path, a name that only one state has, or one of the chart's `states`. */
+  in(state: string | StateInfo): boolean;
+  elapsed(state: string | StateInfo): number;
   /** The layer is `base` unless given. */
   finished(layer?: string): boolean;
   progress(layer?: string): number;

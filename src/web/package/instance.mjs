@@ -42,7 +42,7 @@ export class Instance {
     return this.#anyHandle();
   }
 
-  /** @param {Function} query @param {ItemKind} kind @param {string} name */
+  /** @param {Function} query @param {ItemKind} kind @param {string | Stance.StateInfo} name */
   #ask(query, kind, name) {
     return query(this.#handle(), this.#group.chart.find(kind, name).id);
   }
@@ -150,6 +150,7 @@ export class Instance {
       (...array) => wasm.stance_timers(this.#handle(), ...array),
       (timer) => ({
         state: this.#group.chart.states[TIMER.get(timer, "stateIndex")],
+        transition: TIMER.get(timer, "transitionIndex"),
         line: TIMER.get(timer, "line"),
         left: toSeconds(TIMER.get(timer, "left")),
         repeats: TIMER.get(timer, "repeats") !== 0,
@@ -166,12 +167,12 @@ export class Instance {
     return [heap().getFloat32(x, true), heap().getFloat32(y, true)];
   }
 
-  /** @param {string} state */
+  /** @param {string | Stance.StateInfo} state */
   in(state) {
     return this.#ask(wasm.stance_in, "state", state) !== 0;
   }
 
-  /** @param {string} state */
+  /** @param {string | Stance.StateInfo} state */
   elapsed(state) {
     return toSeconds(this.#ask(wasm.stance_elapsed, "state", state));
   }

@@ -1,5 +1,5 @@
 // Converts times and values between JavaScript and the runtime.
-import { bytesAt, failure, heap, wasm } from "./wasm.mjs";
+import { bytesAt, failure, heap, StanceError, wasm } from "./wasm.mjs";
 /** @import { Duration, Typed, Value } from "./index.d.mts" */
 /** @import { Chart } from "./chart.mjs" */
 
@@ -37,6 +37,12 @@ function hasType(type, value) {
 
 /** @param {number} address @param {Chart} chart @param {Typed} wanted @param {any} value */
 export function writeValue(address, chart, { name, type, typeName, members }, value) {
+  if (type === "int" && typeof value === "number" && !hasType(type, value)) {
+    throw new StanceError("type", `'${name}' takes a whole number from -2147483648 to 2147483647, not ${value}`);
+  }
+  if (type === "float" && typeof value === "number" && !Number.isFinite(Math.fround(value))) {
+    throw new StanceError("argument", `'${name}' takes a number from -3.4e38 to 3.4e38, not ${value}`);
+  }
   if (!hasType(type, value)) {
     throw failure("type", `'${name}' is of type ${typeName}, and was given the ${typeof value} ${String(value)}`);
   }

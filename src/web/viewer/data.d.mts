@@ -1,4 +1,4 @@
-// What `stance view` writes into the page. src/diagram/viewer.c makes it.
+// What `stance view` writes into the page. src/diagram/viewer/ makes it.
 
 /** Lines of one of the files, counted from 1. */
 export interface Lines {
@@ -13,7 +13,9 @@ export interface DrawnState {
   /** "parallel", "layer", "final", "H", "H*" or "". */
   mark: string;
   details: string;
+  /** With the children that have a `chance` or a `score`. */
   initial: number[];
+  isParallel: boolean;
   /** -1 for the chart. */
   parent: number;
   /** Its index in the table, or -1 for a history. */
@@ -25,13 +27,59 @@ export interface DrawnTransition {
   source: number;
   targets: number[];
   label: string;
+  /** "turns" is a `when` without a target. */
+  trigger: "when" | "turns" | "event" | "marker" | "done" | "after" | "every";
+  events: number[];
+  marker?: string;
+  /** The only one whose marker it hears. */
+  layer?: string;
+  /** Among the terms. */
+  guard?: number;
   place: Lines;
+}
+
+/** A guard, or a part of one: a constant, a parameter, a query, or an operation on earlier terms. */
+export interface Term {
+  text: string;
+  /** The `let` that it is written as. */
+  alias?: string;
+  type: "bool" | "int" | "float" | "duration" | "enum";
+  enumeration?: number;
+  cell?: string;
+  parameter?: number;
+  /** The method of an instance that reads it, given `name` and `layer`, or the state with the number `state`. */
+  query?: "get" | "in" | "elapsed" | "finished" | "progress" | "remaining" | "playing" | "during" | "running";
+  name?: string;
+  layer?: string;
+  state?: number;
+  operands?: number[];
+  /** One for all operands, or one to join each operand to the result so far. */
+  opcodes?: number[];
+  logic?: "and" | "or" | "not";
+}
+
+export interface Axis {
+  label: string;
+  /** The index of the value that it is, or -1 for any other expression. */
+  value: number;
+}
+
+export interface Facing {
+  name: string;
+  axes: Axis[];
+  sectors: number;
+  deadzone: number;
+}
+
+export interface DrawnClip {
+  name: string;
+  markers: string[];
+  windows: string[];
 }
 
 export interface Blend {
   name: string;
-  /** `value` is the index of the value that the axis is, or -1 for any other expression. */
-  axes: { label: string; value: number }[];
+  axes: Axis[];
   nodes: { name: string; at: [number, number] }[];
 }
 
@@ -42,13 +90,19 @@ export interface ViewerData {
   files: { name: string; text: string }[];
   states: DrawnState[];
   transitions: DrawnTransition[];
+  terms: Term[];
+  /** The members of each. */
+  enums: string[][];
+  clips: DrawnClip[];
   blends: Blend[];
+  facings: Facing[];
+  /** All that the chart declares. */
+  names: string[];
   constants: { name: string; value?: boolean | number | string; flicks?: string }[];
   /** For each value, the least and the greatest number that the chart compares it with, and 0. */
   ranges: [number, number][];
-  table: number[];
-  /** Graphviz's diagram, or "". */
-  svg: string;
+  /** In Base64. */
+  table: string;
 }
 
 export interface PageData {

@@ -48,23 +48,24 @@ export function setText(element, text) {
 }
 
 /** Fills a section of a side panel, or hides it if there is nothing to show. @param {string} id @param {Node[]} rows */
-export function fillSection(id, rows) {
+export function fillSection(id, rows, isShown = rows.length > 0) {
   byId(id).replaceChildren();
   fill(byId(id), {}, rows);
-  /** @type {HTMLElement} */ (byId(id).parentElement).hidden = !rows.length;
+  /** @type {HTMLElement} */ (byId(id).parentElement).hidden = !isShown;
 }
 
 /**
- * Calls `act` when the main button is pressed on an element, and as the pointer is dragged.
- * @param {HTMLElement | SVGElement} element @param {(event: PointerEvent) => void} act
+ * Calls `begin` when the main button is pressed on an element, and what that returns then and for each move.
+ * @param {HTMLElement | SVGElement} element @param {() => (event: PointerEvent) => void} begin
  */
-export function onDrag(element, act) {
+export function onDrag(element, begin) {
   element.onpointerdown = (event) => {
     if (event.button) return;
+    const move = begin();
     element.setPointerCapture(event.pointerId);
-    act(event);
+    element.onpointermove = (later) => element.hasPointerCapture(later.pointerId) && move(later);
+    move(event);
   };
-  element.onpointermove = (event) => element.hasPointerCapture(event.pointerId) && act(event);
 }
 
 /** @param {number} value @param {number} low @param {number} high */

@@ -1,22 +1,26 @@
-// Reads and writes `.scenario` files. A value is a literal or the name of a constant, and `expect` is skipped.
+// Reads and writes `.scenario` files. A value is a literal or the name of a constant, and of `expect` only the names are checked.
 import { formatName, MILLISECOND, PLAIN_NAME, SECOND } from "./trace.mjs";
-/** @import * as Stance from "../package/index.d.mts" */
+/** @import * as Stance from "../../package/index.d.mts" */
+/** @import { ViewerData } from "../data.d.mts" */
 
 /**
  * A duration is a bigint of flicks, and a string names a member.
  * @typedef {boolean | number | bigint | string} Literal
  */
 /**
+ * @typedef {{ kind: "send", name: string, args: Literal[] }} Send
  * @typedef {{ kind: "set", name: string, value: Literal }
- *   | { kind: "send", name: string, args: Literal[] }
+ *   | Send
  *   | { kind: "seed", seed: bigint }
  *   | { kind: "reload", name: string }
+ *   | { kind: "load", save: Uint8Array }
  *   | { kind: "despawn" }} Stimulus
  * @typedef {Stimulus
  *   | { kind: "tick", duration: bigint, times: number }
  *   | { kind: "scenario" | "show", name: string }
  *   | { kind: "show states" | "show pose" | "save" | "restore" }} Command
  * @typedef {{ kind: string, text: string, line: number }} Token
+ * @typedef {{ constants: Map<string, Literal>, names?: Set<string> }} Vocabulary `names` has all that a chart declares.
  */
 
 const TOKEN = new RegExp(
@@ -32,7 +36,13 @@ const TOKEN = new RegExp(
 );
 const JOINS_NEXT_LINE = /^(?:and|or|[-+*/,=<>&|?:])$/;
 const JOINS_PREVIOUS_LINE = /^(?:and|or|[&|?:])$/;
+const QUERY_WORDS = /^(?:and|or|not|true|false|base|elapsed|finished|progress|remaining)$/;
 const LARGEST_EXPONENT = 400;
+
+/** @template {Command} Read @param {Read} command @returns {command is Read & Stimulus} */
+export function isStimulus(command) {
+  return ["set", "send", "seed", "reload", "load", "despawn"].includes(command.kind);
+}
 
 /** Reads UTF-8, with or without a BOM, and refuses anything else. @param {Uint8Array} bytes */
 export function decodeText(bytes) {
@@ -41,6 +51,8 @@ export function decodeText(bytes) {
   } catch {
     // The decoder does not say where, so the message is made below.
   }
+  const isUtf16 = /^(?:255,254|254,255|0,[1-9]\d*,0|[1-9]\d*,0,\d+,0)/.test(bytes.subarray(0, 4).join());
+  if (bytes.includes(0) && !isUtf16) throw new RangeError("it is not a text file; a scenario is text, in UTF-8");
   const [before] = new TextDecoder().decode(bytes).split(/[\0\ufffd]/, 1);
   throw new RangeError(`line ${before.split(/\r\n?|\n/).length}: this is not UTF-8 text; save the file as UTF-8`);
 }
@@ -179,20 +191,39 @@ class Statement {
   }
 }
 
+/** @param {ViewerData} [data] None for a chart that the page does not have. @returns {Vocabulary} */
+export function vocabularyOf(data) {
+  const constants = new Map(data?.constants.map(({ name, value, flicks }) => [name, value ?? BigInt(flicks ?? 0)]));
+  return { constants, names: data && new Set(data.names) };
+}
+
+/** Throws if an `expect` or a `show` is about another chart. @param {Token[]} tokens @param {Set<string>} names */
+function checkNames(tokens, names) {
+  // The words of a trace line get only a warning from `stance run`.
+  if (/^(?:saw|no|states|pose)$/.test(tokens[1]?.text)) return;
+  const foreign = tokens.find(({ kind, text }, i) => {
+    const isName = kind === "quoted" || (kind === "word" && !QUERY_WORDS.test(text) && tokens[i + 1]?.text !== "(");
+    return i > 0 && isName && !names.has(text);
+  });
+  if (foreign) throw new SyntaxError(`line ${foreign.line}: this chart has nothing named '${foreign.text}'`);
+}
+
 /**
  * The commands of each scenario in a file. Throws a SyntaxError that names the line.
  * @param {string} text @param {number} fps
- * @param {(reloaded?: string) => Map<string, Literal>} constantsOf Those of the chart, or of a version of it.
+ * @param {(reloaded?: string) => Vocabulary} vocabularyFor That of the chart, or of a version of it.
  */
-export function readScenarios(text, fps, constantsOf = () => new Map()) {
-  let constants = constantsOf();
+export function readScenarios(text, fps, vocabularyFor = () => vocabularyOf()) {
+  const first = vocabularyFor();
+  let { constants, names } = first;
   /** @type {(Command & { line: number })[][]} */
   const scenarios = [];
   for (const tokens of splitStatements(text)) {
+    if (names && /^(?:expect|show)$/.test(tokens[0].text)) checkNames(tokens, names);
     if (tokens[0].text === "expect") continue;
     const command = new Statement(tokens, fps, constants).read();
-    if (command.kind === "scenario") constants = constantsOf();
-    if (command.kind === "reload") constants = constantsOf(command.name);
+    if (command.kind === "scenario") ({ constants, names } = first);
+    if (command.kind === "reload") ({ constants, names } = vocabularyFor(command.name));
     if (command.kind === "scenario" || !scenarios.length) scenarios.push([]);
     scenarios.at(-1)?.push(command);
   }
@@ -217,7 +248,7 @@ function writeLiteral(value, typed, fps) {
 
 /** @param {Stimulus} stimulus @param {Stance.Chart} chart @param {number} fps */
 export function writeStimulus(stimulus, { values, events }, fps) {
-  if (stimulus.kind === "despawn") return "despawn";
+  if (stimulus.kind === "despawn" || stimulus.kind === "load") return stimulus.kind;
   if (stimulus.kind === "reload") return `reload "${stimulus.name}"`;
   if (stimulus.kind === "seed") return `seed ${stimulus.seed}`;
   const head = `${stimulus.kind} ${formatName(stimulus.name)}`;
@@ -231,6 +262,7 @@ export function writeStimulus(stimulus, { values, events }, fps) {
 /** @param {Stance.Instance} instance @param {Exclude<Stimulus, { kind: "reload" | "despawn" }>} stimulus */
 export function applyStimulus(instance, stimulus) {
   if (stimulus.kind === "seed") instance.seed(stimulus.seed);
+  else if (stimulus.kind === "load") instance.loadSave(stimulus.save, { anyChart: true });
   else if (stimulus.kind === "set") instance.set(stimulus.name, stimulus.value);
   else instance.send(stimulus.name, ...stimulus.args);
 }

@@ -1,15 +1,21 @@
 // A control for each input, predicate and event.
-import { fillSection, html } from "./dom.mjs";
-import { flicksOf, formatFloat, MILLISECOND } from "./trace.mjs";
-/** @import * as Stance from "../package/index.d.mts" */
-/** @import { ViewerData } from "./data.d.mts" */
-/** @import { Literal, Stimulus } from "./scenario.mjs" */
+import { fillSection, html } from "../dom.mjs";
+import { isSettable } from "../record/record.mjs";
+import { flicksOf, formatFloat, MILLISECOND } from "../record/trace.mjs";
+/** @import * as Stance from "../../package/index.d.mts" */
+/** @import { ViewerData } from "../data.d.mts" */
+/** @import { Literal, Send, Stimulus } from "../record/scenario.mjs" */
 
 /**
  * @typedef {{ element: HTMLInputElement | HTMLSelectElement, read: () => Literal, show: (value: Stance.Value) => void }} Field
  */
+/**
+ * Does what `read` gives, or shows what it throws. All the moves of one drag have the same `gesture`.
+ * @typedef {(read: () => Stimulus[], gesture?: object) => void} Act
+ */
 
 const SLIDER_STEPS = 100;
+const NUMBER_LIMITS = { int: 2 ** 31 - 1, float: 3.4e38, duration: 1e12 };
 
 /** Durations are shown in milliseconds. @param {Stance.Typed} typed @param {Stance.Value} value */
 function shownNumber({ type }, value) {
@@ -21,8 +27,11 @@ function shownNumber({ type }, value) {
 function numberField(typed, element) {
   return {
     element,
-    read: () =>
-      typed.type === "duration" ? BigInt(Math.round(Number(element.value) * MILLISECOND)) : Number(element.value),
+    read() {
+      const number = element.valueAsNumber * (typed.type === "duration" ? MILLISECOND : 1);
+      if (!Number.isFinite(number)) throw new RangeError(`'${typed.name}' needs a number`);
+      return typed.type === "duration" ? BigInt(Math.round(number)) : number;
+    },
     show(value) {
       // An assignment would move the caret.
       if (element.value !== shownNumber(typed, value)) element.value = shownNumber(typed, value);
@@ -45,16 +54,17 @@ function makeField(typed) {
     );
     return { element, read: () => element.value, show: (value) => (element.value = String(value)) };
   }
-  return numberField(
-    typed,
-    html("input", { ...label, type: "number", value: 0, step: typed.type === "int" ? 1 : "any" }),
-  );
+  const limit = NUMBER_LIMITS[typed.type];
+  const range = { required: "", min: -limit, max: limit, step: typed.type === "int" ? 1 : "any" };
+  return numberField(typed, html("input", { ...label, ...range, type: "number", value: 0 }));
 }
 
 /** It reaches a little past the numbers that matter. @param {Stance.Typed} typed @param {number[]} numbers */
 function makeSlider(typed, numbers) {
   const [low, high] = [Math.min(...numbers), Math.max(...numbers)].map((end) => Number(shownNumber(typed, end)));
-  const reach = Math.max(high, -low) || { int: 8, duration: 800 }[/** @type {string} */ (typed.type)] || 4;
+  // A stick that is compared with 0.2 still goes to 1.
+  const least = typed.type === "float" && high > low ? 0.8 : 0;
+  const reach = Math.max(high, -low, least) || { int: 8, duration: 800 }[/** @type {string} */ (typed.type)] || 4;
   const fine = 10 ** Math.floor(Math.log10((2 * reach) / SLIDER_STEPS));
   const step = typed.type === "int" ? Math.max(fine, 1) : fine;
   const max = Number((Math.ceil((reach * 1.25) / step) * step).toPrecision(6));
@@ -75,15 +85,16 @@ export class Controls {
   #inputs = [];
   /** The number box that is being typed in. @type {Field | undefined} */
   #edited;
+  /** The boxes of each event's parameters. @type {Map<string, Field[]>} */
+  #parameters = new Map();
   #hero;
   #act;
 
-  /** @param {ViewerData} data @param {Stance.Instance} hero @param {(stimuli: Stimulus[]) => void} act */
+  /** @param {ViewerData} data @param {Stance.Instance} hero @param {Act} act */
   constructor(data, hero, act) {
     this.#hero = hero;
     this.#act = act;
     const { values, events } = hero.group.chart;
-    const isSettable = (/** @type {Stance.ValueInfo} */ { kind }) => kind === "input" || kind === "predicate";
     fillSection(
       "inputs",
       values.flatMap((value, index) => (isSettable(value) ? this.#inputRows(value, data.ranges[index]) : [])),
@@ -98,9 +109,9 @@ export class Controls {
   #inputRows(value, range) {
     const { name, type } = value;
     const field = makeField(value);
-    const set = (/** @type {Field} */ from) => {
+    const set = (/** @type {Field} */ from, /** @type {object | undefined} */ gesture = undefined) => {
       this.#edited = undefined;
-      this.#act([{ kind: "set", name, value: from.read() }]);
+      this.#act(() => [{ kind: "set", name, value: from.read() }], gesture);
     };
     field.element.oninput = () => (this.#edited = field);
     field.element.onblur = () => (this.#edited = undefined);
@@ -109,7 +120,9 @@ export class Controls {
     if (type === "bool" || type === "enum") return [labelled(value, field)];
 
     const slider = makeSlider(value, [...range, Number(this.#hero.get(name))]);
-    slider.element.oninput = () => set(slider);
+    let drag = {};
+    slider.element.oninput = () => set(slider, drag);
+    slider.element.onchange = () => (drag = {});
     this.#inputs.push({ name, field: slider });
     return [labelled(value, field), slider.element];
   }
@@ -117,15 +130,22 @@ export class Controls {
   /** @param {Stance.MessageInfo} event */
   #eventRow({ name, parameters }) {
     const fields = parameters.map(makeField);
-    const form = html("form", { class: parameters.length ? "with-parameters" : "" }, [
+    this.#parameters.set(name, fields);
+    const form = html("form", { novalidate: "", class: parameters.length ? "with-parameters" : "" }, [
       html("button", { title: `Send ${name}` }, [name]),
       ...fields.map((field, index) => labelled(parameters[index], field)),
     ]);
     form.onsubmit = (submission) => {
       submission.preventDefault();
-      this.#act([{ kind: "send", name, args: fields.map((field) => field.read()) }]);
+      this.#act(() => [{ kind: "send", name, args: fields.map((field) => field.read()) }]);
     };
     return form;
+  }
+
+  /** What an event's button would send, with 0 for a number that does not fit. @param {string} name @returns {Send} */
+  usualSend(name) {
+    const fields = this.#parameters.get(name) ?? [];
+    return { kind: "send", name, args: fields.map(({ element, read }) => (element.validity.valid ? read() : 0)) };
   }
 
   draw() {

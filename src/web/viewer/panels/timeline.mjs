@@ -1,15 +1,16 @@
 // Draws the timeline: a window of time that follows the cursor, with a row for each track.
-import { byId, clamp, onDrag, svg } from "./dom.mjs";
-import { countLeading } from "./session.mjs";
-import { SECOND } from "./trace.mjs";
-import { Tracks } from "./tracks.mjs";
-/** @import { Session } from "./session.mjs" */
-/** @import { Span, Track } from "./tracks.mjs" */
+import { byId, clamp, onDrag, svg } from "../dom.mjs";
+import { countLeading } from "../record/record.mjs";
+import { SECOND } from "../record/trace.mjs";
+import { Tracks } from "../record/tracks.mjs";
+import { dataOf } from "../versions.mjs";
+/** @import { Session } from "../record/session.mjs" */
+/** @import { Span, Track } from "../record/tracks.mjs" */
 
 // In pixels.
 const NAMES_WIDTH = 128;
 const RULER_HEIGHT = 20;
-const ROW_HEIGHTS = { clips: 26, window: 16, flags: 18 };
+const ROW_HEIGHTS = { clips: 26, window: 16, flags: 18, number: 22, bool: 16, enum: 18 };
 const LETTER_WIDTH = 6.6;
 const RULER_SPACING = 90;
 
@@ -25,19 +26,18 @@ function fitText(text, width) {
 
 export class Timeline {
   #session;
-  #tracks = new Tracks();
+  #tracks = new Tracks((chart, clip) => dataOf(chart).clips.find(({ name }) => name === clip)?.windows ?? []);
   #element = byId("timeline");
   #start = 0;
   #length = WINDOW_SECONDS.usual * SECOND;
   #width = 1;
-  #colours;
+  /** Each clip's, in the order in which they first show. @type {Map<string, number>} */
+  #colours = new Map();
 
   /** @param {Session} session @param {(time: number) => void} seek */
   constructor(session, seek) {
     this.#session = session;
-    const clips = new Set(session.charts.flatMap((chart) => chart.clips.map(({ name }) => name)));
-    this.#colours = new Map([...clips].map((name, index) => [name, index % CLIP_COLOURS]));
-    onDrag(this.#element, (event) => {
+    onDrag(this.#element, () => (event) => {
       const x = event.clientX - this.#element.getBoundingClientRect().left - NAMES_WIDTH;
       seek(this.#start + (x / this.#width) * this.#length);
     });
@@ -51,7 +51,8 @@ export class Timeline {
 
   /** Shows a whole record. */
   fit() {
-    this.#length = Math.max(this.#session.end.time * 1.1, SECOND);
+    const { start, end } = this.#session.record;
+    this.#length = Math.max((end.time - start.time) * 1.1, SECOND);
     this.zoom(1);
   }
 
@@ -80,7 +81,7 @@ export class Timeline {
   // A fade is a slope, and a clip that has finished rests as a thin bar.
   /** @param {Span} span @param {Track} track @param {number} top */
   #drawSpan(span, track, top) {
-    const now = this.#session.end.time;
+    const now = this.#session.record.end.time;
     const [upper, lower] = [top + 2, top + ROW_HEIGHTS[track.kind] - 2];
     const end = Math.min(span.end, now);
     const stop = Math.min(span.finish, end);
@@ -96,6 +97,7 @@ export class Timeline {
     ];
     const rest = edge(end + span.fadeOut) - right;
     const textLeft = Math.max(edge(span.start + span.fadeIn / 2), NAMES_WIDTH) + 4;
+    if (!this.#colours.has(span.name)) this.#colours.set(span.name, this.#colours.size % CLIP_COLOURS);
     const kind = track.kind === "clips" ? `clip colour-${this.#colours.get(span.name)}` : "window";
     return svg("g", { class: kind }, [
       svg("title", {}, [span.name]),
@@ -121,6 +123,27 @@ export class Timeline {
     });
   }
 
+  /** An input: a number as a line of steps, a bool as a bar while true, and an enum by name. @param {Track} track @param {number} top */
+  #drawLevels({ kind, levels, low, high }, top) {
+    const [upper, lower] = [top + 3, top + ROW_HEIGHTS[kind] - 3];
+    const edge = (/** @type {number} */ time) => clamp(this.#x(time), 0, NAMES_WIDTH + 2 * this.#width);
+    const shown = this.#visible(levels);
+    const lefts = [...shown.map(({ start }) => edge(start)), edge(this.#session.record.end.time)];
+    const height = (/** @type {number} */ value) => lower - ((value - low) / (high - low || 1)) * (lower - upper);
+    const steps = shown.map(
+      ({ value }, i) => (kind === "enum" ? `V${upper}V${lower}` : `V${height(value)}`) + `H${lefts[i + 1]}`,
+    );
+    const base = kind === "enum" ? lower : height(0);
+    const words = (kind === "bool" ? [] : shown).flatMap(({ text }, i) => {
+      const x = Math.max(lefts[i], NAMES_WIDTH) + 4;
+      const room = i + 1 < shown.length ? lefts[i + 1] - x : Infinity;
+      return fitText(text, room) === text ? [svg("text", { x, y: (upper + lower) / 2 }, [text])] : [];
+    });
+    return shown.length
+      ? [svg("g", { class: "level" }, [svg("path", { d: `M${lefts[0]} ${base}${steps.join("")}V${base}` }), ...words])]
+      : [];
+  }
+
   /** @param {number} height */
   #drawRuler(height) {
     const least = (this.#length / SECOND / this.#width) * RULER_SPACING;
@@ -140,13 +163,13 @@ export class Timeline {
     this.#width = Math.max(this.#element.clientWidth - NAMES_WIDTH, 1);
     this.#start = Math.max(
       clamp(this.#start, time - 0.92 * this.#length, time - 0.04 * this.#length),
-      -0.01 * this.#length,
+      this.#session.record.start.time - 0.01 * this.#length,
     );
 
     const rows = svg("g");
     const names = svg("g", { class: "names" });
     let top = RULER_HEIGHT;
-    for (const track of this.#tracks.of(this.#session)) {
+    for (const track of this.#tracks.of(this.#session.record)) {
       const height = ROW_HEIGHTS[track.kind];
       const indent = track.layer && track.kind !== "clips" ? 24 : 12;
       if (indent === 12) names.append(svg("line", { x1: 0, x2: "100%", y1: top, y2: top }));
@@ -158,11 +181,12 @@ export class Timeline {
       rows.append(
         ...this.#visible(track.spans).map((span) => this.#drawSpan(span, track, top)),
         ...this.#drawFlags(track, top),
+        ...this.#drawLevels(track, top),
       );
       top += height;
     }
     const x = this.#x(time);
-    const height = top + 4;
+    const height = Math.max(top + 4, byId("tracks").clientHeight);
     this.#element.replaceChildren(
       svg("svg", { width: "100%", height }, [
         this.#drawRuler(height),

@@ -1,15 +1,15 @@
 // Shows the chart's source, with some lines picked out.
-import { byId, html, setText } from "./dom.mjs";
-/** @import { Lines, ViewerData } from "./data.d.mts" */
+import { byId, html, setText } from "../dom.mjs";
+/** @import { Lines, ViewerData } from "../data.d.mts" */
 
 /** Of a longer file, only a page around the picked lines is shown. */
 const PAGE_LINES = 2000;
 const DEEPEST_INDENT = 16;
 
 const KEYWORDS =
-  "after and blend chart clip clips const deep else emit entry enum event every exit facing fade final from " +
-  "history if import initial input layer let marker never not on or parallel play predicate raise reenter " +
-  "region signal state stop template use var weight when window";
+  "after and blend chance chart clear clip clips const curve deep else emit entry enum event every exit facing " +
+  "fade final from history if import initial input layer let marker never not on or parallel play predicate " +
+  "raise reenter region score signal start state stop template timer travel use var weight when window";
 const COLOURED = new RegExp(
   String.raw`(?<comment>(?:\/\/|#).*|\/\*[^]*?\*\/)|(?<quoted>"[^"\n]*")|(?<number>\d[\w.]*%?)|` +
     String.raw`(?<keyword>(?:${KEYWORDS.replaceAll(" ", "|")})(?![\p{L}\d_])|->)|[\p{L}\d_]+|[^]`,
@@ -42,8 +42,12 @@ export class SourceView {
   /** @type {Lines | undefined} */
   #picked;
 
-  /** @param {ViewerData} data */
-  constructor(data) {
+  /** @param {ViewerData} data @param {(file: number, line: number) => void} onClick */
+  constructor(data, onClick) {
+    this.#element.onclick = ({ target }) => {
+      const line = /** @type {Element} */ (target).closest("[data-line]")?.getAttribute("data-line");
+      if (line && getSelection()?.isCollapsed) onClick(this.#page.file, Number(line));
+    };
     this.#files = data.files.map(({ name, text }) => ({ name, lines: text.replace(/\n$/, "").split("\n") }));
     this.#open(0, 1);
     setText(byId("source-place"), this.#files[0].name);

@@ -1,5 +1,6 @@
 // Writes reports, values and poses in the words of `stance run`.
-/** @import * as Stance from "../package/index.d.mts" */
+/** @import * as Stance from "../../package/index.d.mts" */
+/** @import { Literal, Stimulus } from "./scenario.mjs" */
 
 export const SECOND = 705600000;
 export const MILLISECOND = 705600;
@@ -39,11 +40,27 @@ export function formatFloat(number) {
   return `${Number(digits)}e${power[0]}${power.slice(1).padStart(2, "0")}`;
 }
 
-/** @param {Stance.Typed} typed @param {Stance.Value} value */
+/** @param {Pick<Stance.Typed, "type">} typed @param {Stance.Value} value */
 export function formatValue({ type }, value) {
   if (type === "float") return formatFloat(Number(value));
   if (type === "duration") return `${Number(formatMilliseconds(Number(value)))}ms`;
   return type === "enum" ? formatName(String(value)) : String(value);
+}
+
+/** As `get` would give it back. @param {Literal} literal @returns {Stance.Value} */
+export function valueOf(literal) {
+  return typeof literal === "bigint" ? Number(literal) / SECOND : literal;
+}
+
+/** What the game did, in the words of a trace. @param {Stimulus} stimulus @param {Stance.Chart} chart */
+export function formatStimulus(stimulus, { values, events }) {
+  if (stimulus.kind === "seed") return `seed ${stimulus.seed}`;
+  if (stimulus.kind !== "set" && stimulus.kind !== "send") return stimulus.kind;
+  const isNamed = (/** @type {{ name: string }} */ { name }) => name === stimulus.name;
+  const types = stimulus.kind === "set" ? values.filter(isNamed) : (events.find(isNamed)?.parameters ?? []);
+  const literals = stimulus.kind === "set" ? [stimulus.value] : stimulus.args;
+  const words = types.map((typed, i) => formatValue(typed, valueOf(literals[i])));
+  return [stimulus.kind, formatName(stimulus.name), ...words].join(" ");
 }
 
 /**

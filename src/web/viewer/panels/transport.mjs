@@ -1,31 +1,10 @@
-// Moves the session through time: play, pause, step, speed and scrubbing, by button or by key.
-import { byId, fieldById, setText } from "./dom.mjs";
-import { MILLISECOND, SECOND } from "./trace.mjs";
-/** @import { Session } from "./session.mjs" */
+// Moves the session through time: play, pause, step, speed, scrubbing and undoing.
+import { byId, fieldById, setText } from "../dom.mjs";
+import { MILLISECOND, SECOND } from "../record/trace.mjs";
+/** @import { Session } from "../record/session.mjs" */
 
 /** A tab that was hidden does not catch up. */
 const LONGEST_FRAME_MS = 100;
-
-/** The button that each key presses. @type {Record<string, string | undefined>} */
-const SHORTCUTS = {
-  " ": "play",
-  p: "play",
-  ArrowLeft: "step-back",
-  ",": "step-back",
-  ArrowRight: "step",
-  ".": "step",
-  "[": "jump-back",
-  "]": "jump",
-  r: "restart",
-};
-
-/** Whether the focused control has its own use for a key. @param {KeyboardEvent} event */
-function belongsToControl({ target, key }) {
-  if (!(target instanceof Element)) return false;
-  if (target.matches("select, input[type=number]")) return true;
-  if (key === " ") return target.matches("button, summary, input[type=checkbox]");
-  return key.startsWith("Arrow") && target.matches("input[type=range]:not(#scrubber), #source, #trace");
-}
 
 export class Transport {
   #session;
@@ -45,12 +24,8 @@ export class Transport {
     byId("jump-back").onclick = () => this.#pauseAnd(() => session.jump(-1));
     const scrubber = fieldById("scrubber");
     scrubber.oninput = () => this.seek(Number(scrubber.value) * MILLISECOND);
-    document.addEventListener("keydown", (event) => {
-      const button = SHORTCUTS[event.key];
-      if (!button || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
-      event.preventDefault();
-      byId(button).click();
-    });
+    byId("undo").onclick = () => this.#pauseAnd(() => session.undo());
+    byId("redo").onclick = () => this.#pauseAnd(() => session.redo());
   }
 
   /** @param {() => void} move */
@@ -84,13 +59,19 @@ export class Transport {
   }
 
   draw() {
-    const { cursor, end } = this.#session;
+    const { cursor, record, undos, redos } = this.#session;
     const clock = `${(cursor.time / SECOND).toFixed(3)} s`;
     setText(byId("play"), this.#frame ? "Pause" : "Play");
     setText(byId("clock"), clock);
     const scrubber = fieldById("scrubber");
-    scrubber.max = String(Math.ceil(end.time / MILLISECOND));
+    scrubber.min = String(Math.floor(record.start.time / MILLISECOND));
+    scrubber.max = String(Math.ceil(record.end.time / MILLISECOND));
     scrubber.value = String(Math.ceil(cursor.time / MILLISECOND));
     scrubber.ariaValueText = clock;
+    for (const [verb, asides] of Object.entries({ Undo: undos, Redo: redos })) {
+      const button = fieldById(verb.toLowerCase());
+      button.disabled = !asides.length;
+      button.title = `${verb} ${asides.at(-1)?.what ?? ""}`;
+    }
   }
 }

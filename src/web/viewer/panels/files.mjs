@@ -1,9 +1,11 @@
 // Loads scenarios: the page's own, and files that are picked or dropped. Saves the record as one.
-import { byId, fieldById, html } from "./dom.mjs";
-import { replayScenario, writeScenario } from "./replay.mjs";
-import { decodeText, readScenarios } from "./scenario.mjs";
-/** @import { PageData, ViewerData } from "./data.d.mts" */
-/** @import { Session } from "./session.mjs" */
+import { byId, fieldById, html } from "../dom.mjs";
+import { checkScenario, recordScenario, writeScenario } from "../record/replay.mjs";
+import { decodeText, readScenarios, vocabularyOf } from "../record/scenario.mjs";
+import { dataOf } from "../versions.mjs";
+/** @import { PageData } from "../data.d.mts" */
+/** @import { Session } from "../record/session.mjs" */
+/** @import { Viewer } from "../viewer.mjs" */
 
 const SCENARIO_SIZE_LIMIT = 16 * 1024 * 1024;
 
@@ -23,33 +25,32 @@ async function readText(file) {
   return decodeText(new Uint8Array(await file.arrayBuffer()));
 }
 
-/** @param {string} text @param {ViewerData[]} versions @param {number} fps */
-function scenariosIn(text, versions, fps) {
-  const constants = new Map(
-    versions.map(({ reloadedAs, constants: list }) => [
-      reloadedAs,
-      new Map(list.map(({ name, value, flicks }) => [name, value ?? BigInt(flicks ?? 0)])),
-    ]),
-  );
-  const scenarios = readScenarios(text, fps, (reloaded) => constants.get(reloaded) ?? new Map());
+/** Reads a file, and throws unless all of it is for this chart. @param {string} text @param {Session} session */
+function scenariosIn(text, session) {
+  const { player } = session;
+  const scenarios = readScenarios(text, player.firstChart.fps, (reloaded) => {
+    const chart = reloaded === undefined ? player.firstChart : player.versions.get(reloaded);
+    return vocabularyOf(chart && dataOf(chart));
+  });
   if (!scenarios.length) throw new RangeError("it holds no commands");
+  session.borrowPlayer(() => scenarios.forEach((scenario) => checkScenario(player, scenario)));
   return scenarios;
 }
 
-/**
- * @param {PageData} page @param {Session} session
- * @param {(message: string) => void} onLoad @param {(message: string) => void} onRefusal
- */
-export function connectFiles(page, session, onLoad, onRefusal) {
+/** @param {Viewer} viewer @param {PageData["scenario"]} own */
+export function connectFiles(viewer, own) {
+  const { session } = viewer;
   const picker = fieldById("file");
   const chooser = fieldById("scenarios");
 
   /** @param {string} name @param {string} text */
   function show(name, text) {
-    const scenarios = scenariosIn(text, page.versions, session.firstChart.fps);
+    const scenarios = scenariosIn(text, session);
     const load = () => {
-      const trouble = replayScenario(session, scenarios[Number(chooser.value)]);
-      onLoad(trouble && `${name} is loaded only up to ${trouble}`);
+      const { record, trouble } = recordScenario(session.player, scenarios[Number(chooser.value)]);
+      session.replace(`loading ${name}`, record);
+      viewer.timeline.fit();
+      viewer.stopWith(trouble && `${name} is loaded only up to ${trouble}`);
     };
     chooser.replaceChildren(
       ...scenarios.map(([first], index) =>
@@ -66,7 +67,7 @@ export function connectFiles(page, session, onLoad, onRefusal) {
     try {
       show(name, typeof content === "string" ? content : await readText(content));
     } catch (error) {
-      onRefusal(`${name}: ${/** @type {Error} */ (error).message}`);
+      viewer.stopWith(`${name} was not loaded: ${/** @type {Error} */ (error).message}`);
     }
     picker.value = "";
   }
@@ -79,6 +80,7 @@ export function connectFiles(page, session, onLoad, onRefusal) {
     event.preventDefault();
     openFirst(event.dataTransfer?.files);
   };
-  byId("save").onclick = () => download(`${session.firstChart.name}.recorded.scenario`, writeScenario(session));
-  if (page.scenario) open(page.scenario.name, page.scenario.text);
+  byId("save").onclick = () =>
+    download(`${session.player.firstChart.name}.recorded.scenario`, writeScenario(session.player, session.record));
+  if (own) open(own.name, own.text);
 }

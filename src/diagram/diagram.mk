@@ -1,0 +1,3 @@
+# `stance graph` runs Graphviz for SVG.
+
+APT_PACKAGES += graphviz

@@ -1,0 +1,83 @@
+// The panels that show one version of the chart. They are made again when the cursor comes to another.
+import { wasm } from "../../package/wasm.mjs";
+import { Diagram, numberOf } from "../diagram/diagram.mjs";
+import { byId } from "../dom.mjs";
+import { Why } from "../why/why.mjs";
+import { Controls } from "./controls.mjs";
+import { Inspector } from "./inspector.mjs";
+import { Plots } from "./plots.mjs";
+import { Readouts } from "./readouts.mjs";
+import { SourceView } from "./source.mjs";
+/** @import { Lines, ViewerData } from "../data.d.mts" */
+/** @import { Key } from "../diagram/boxes.mjs" */
+/** @import { Look } from "../diagram/diagram.mjs" */
+/** @import { Send } from "../record/scenario.mjs" */
+/** @import { Session } from "../record/session.mjs" */
+/** @import { Apply } from "../why/guards.mjs" */
+/** @import { Act } from "./controls.mjs" */
+
+export class ChartPanels {
+  #data;
+  #session;
+  /** By the states' numbers in the table. */
+  #stateIds;
+  #inspector;
+  #others;
+  /** The event that was picked in the trace. @type {Send | undefined} */
+  #send;
+
+  /** @param {ViewerData} data @param {Session} session @param {Look} look @param {Act} act */
+  constructor(data, session, look, act) {
+    const { hero } = session;
+    const controls = new Controls(data, hero, act);
+    const why = new Why(data, session, /** @type {Apply} */ (wasm.web_apply), (event) => controls.usualSend(event));
+    this.chart = session.chart;
+    this.#data = data;
+    this.#session = session;
+    this.#stateIds = data.states.flatMap(({ number }, id) => (number < 0 ? [] : [id]));
+    this.diagram = new Diagram(data, look, () => {
+      this.#send = undefined;
+      this.draw();
+    });
+    this.source = new SourceView(data, (file, line) => this.diagram.select(this.#keysAt(file, line)));
+    this.#inspector = new Inspector(data, session, why, (key) => this.diagram.select([key]));
+    this.#others = [controls, new Plots(data, hero, act), new Readouts(hero)];
+    byId("deselect").onclick = () => this.diagram.select([]);
+  }
+
+  /** The transitions on a line of the source, or else the innermost state. @param {number} file @param {number} line */
+  #keysAt(file, line) {
+    const keysOf = (/** @type {{ place: Lines }[]} */ items, /** @type {string} */ letter) =>
+      items.flatMap(({ place }, index) =>
+        place.file === file && place.first <= line && line <= place.last ? [`${letter}${index}`] : [],
+      );
+    const transitions = keysOf(this.#data.transitions, "t");
+    return transitions.length ? transitions : keysOf(this.#data.states, "s").slice(-1);
+  }
+
+  /** @param {Key} key */
+  #placeOf(key) {
+    return (key[0] === "s" ? this.#data.states : this.#data.transitions)[numberOf(key)].place;
+  }
+
+  /** Asks what became of an event that was sent at the cursor. @param {Send} send */
+  askAbout(send) {
+    this.diagram.select([]);
+    this.#send = send;
+    this.draw();
+    this.diagram.fit();
+  }
+
+  draw() {
+    const { diagram } = this;
+    const { hero, isDespawned, lastTaken, sends } = this.#session;
+    const taken = isDespawned ? [] : lastTaken.map((index) => `t${index}`);
+    diagram.draw(isDespawned ? [] : hero.activeStates().map(({ index }) => this.#stateIds[index]), taken);
+    const key = diagram.selected[0] ?? taken.at(-1);
+    this.source.pick(key ? this.#placeOf(key) : undefined);
+    if (this.#send && sends.includes(this.#send) && !isDespawned) this.#inspector.drawSend(this.#send);
+    else this.#inspector.draw(diagram.selected, lastTaken.at(-1));
+    document.body.classList.toggle("despawned", isDespawned);
+    for (const panel of this.#others) panel.draw();
+  }
+}

@@ -1,0 +1,62 @@
+// The latest lines of the trace, up to the cursor, with what the game did among them.
+import { byId, html } from "../dom.mjs";
+import { formatMilliseconds, formatReport, formatStimulus, SECOND } from "../record/trace.mjs";
+/** @import { Entry } from "../record/record.mjs" */
+/** @import { Session } from "../record/session.mjs" */
+
+const ROW_LIMIT = 200;
+const SEARCH_LIMIT = 20_000;
+
+/** @param {Entry} entry */
+function wordsOf({ report, stimulus, chart }) {
+  if (report) return report.kind === "error" ? report.message : formatReport(report, chart);
+  return stimulus ? formatStimulus(stimulus, chart) : "";
+}
+
+export class Log {
+  #session;
+  #pick;
+  /** @type {Entry | undefined} */
+  #last;
+  /** @type {WeakMap<Entry, HTMLElement | undefined>} */
+  #rows = new WeakMap();
+
+  /** @param {Session} session @param {(entry: Entry) => void} pick */
+  constructor(session, pick) {
+    this.#session = session;
+    this.#pick = pick;
+  }
+
+  /** @param {Entry} entry */
+  #makeRow(entry) {
+    const { report, stimulus } = entry;
+    const words = wordsOf(entry);
+    if (!words) return undefined;
+    const time = html("time", {}, [formatMilliseconds(this.#session.record.clockAt(entry) / SECOND)]);
+    const row = html("div", { class: report?.kind ?? `stimulus ${stimulus?.kind}` }, [time, ` ${words}`]);
+    row.title = stimulus?.kind === "send" ? "Go there, and ask what became of it" : "Go there";
+    row.onclick = () => getSelection()?.isCollapsed && this.#pick(entry);
+    return row;
+  }
+
+  draw() {
+    const { record, heard } = this.#session;
+    if (record.entries[heard - 1] === this.#last) return;
+    this.#last = record.entries[heard - 1];
+    const rows = [];
+    // An input may change on every frame. Between two other lines, only its last value is listed.
+    const inputs = new Set();
+    for (let i = heard - 1; i >= Math.max(heard - SEARCH_LIMIT, 0) && rows.length < ROW_LIMIT; i--) {
+      const entry = record.entries[i];
+      const input = entry.stimulus?.kind === "set" ? entry.stimulus.name : undefined;
+      if (inputs.has(input)) continue;
+      if (!this.#rows.has(entry)) this.#rows.set(entry, this.#makeRow(entry));
+      const row = this.#rows.get(entry);
+      if (row) rows.push(row);
+      if (input !== undefined) inputs.add(input);
+      else if (row) inputs.clear();
+    }
+    byId("trace").replaceChildren(...rows.reverse());
+    byId("trace").scrollTop = byId("trace").scrollHeight;
+  }
+}

@@ -1,0 +1,79 @@
+// What the tests in a browser share. They run in Chromium, or in Firefox if FIREFOX names its program.
+import assert from "node:assert/strict";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { launch } from "puppeteer-core";
+import { scratch, stance } from "../tools.mjs";
+
+/** The options of a test that needs what only Chromium lets a script do. */
+export const ONLY_CHROMIUM = { skip: !!process.env.FIREFOX };
+
+// Reduced motion starts the viewer paused.
+export function launchBrowser() {
+  const { FIREFOX, CHROMIUM = "/usr/bin/chromium" } = process.env;
+  if (FIREFOX)
+    return launch({ browser: "firefox", executablePath: FIREFOX, extraPrefsFirefox: { "ui.prefersReducedMotion": 1 } });
+  // Chromium's sandbox refuses to start for root. WebGL is drawn in software.
+  const args = [
+    "--force-prefers-reduced-motion",
+    "--enable-unsafe-swiftshader",
+    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+  ];
+  return launch({ executablePath: CHROMIUM, args });
+}
+
+/** `page.problems` collects errors, and requests for anything that does not begin with `home`. */
+export async function openPage(browser, url, { home = url, width = 1280, height = 800 } = {}) {
+  const page = await browser.newPage();
+  const isOwn = (address) => [home, "blob:", "data:"].some((start) => address.startsWith(start));
+  page.problems = [];
+  page.on("pageerror", (error) => page.problems.push(error.message));
+  page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));
+  page.on("request", (request) => isOwn(request.url()) || page.problems.push(request.url()));
+  await page.setViewport({ width, height });
+  await page.goto(url);
+  return page;
+}
+
+let pages = 0;
+
+/** Opens a chart's viewer, paused at its start. */
+export async function openViewer(browser, chart, { scenario, ...size } = {}) {
+  const file = join(scratch, `${++pages}.html`);
+  stance(["view", chart, ...(scenario ? [scenario] : []), "-o", file]);
+  const page = await openPage(browser, pathToFileURL(file).href, size);
+  await page.waitForSelector("#clock:not(:empty), #alert:not(:empty)");
+  return page;
+}
+
+export async function withViewer(browser, chart, use, options) {
+  const page = await openViewer(browser, chart, options);
+  await use(page);
+  assert.deepEqual(page.problems, []);
+  await page.close();
+}
+
+/** Returns once the page has taken or refused the file. */
+export async function loadScenario(page, path) {
+  await (await page.$("#file")).uploadFile(resolve(path));
+  await page.waitForFunction(() => !document.getElementById("file").value, { polling: 20 });
+}
+
+/** Sets a slider or a number box as the user's hand would. */
+export function setField(page, selector, value) {
+  const set = (field, text) => {
+    field.value = text;
+    for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind));
+  };
+  return page.$eval(selector, set, String(value));
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+export const texts = (page, selector) =>
+  page.$$eval(selector, (all) => all.map((element) => element.textContent.trim()));
+export const text = async (page, selector) => (await texts(page, selector))[0];
+export const control = (name) => `#controls [aria-label="${name}"]`;
+export const boxOf = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
