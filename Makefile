@@ -1,6 +1,6 @@
 # Builds Stance. Each folder that needs rules of its own keeps them in a `*.mk` file; `make help` lists the targets.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config

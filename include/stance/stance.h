@@ -1,7 +1,9 @@
 // The Stance runtime: loads compiled charts and runs them. This header is the whole of its interface.
 //
 //     stance_chart *chart = stance_chart_load(bytes, size, NULL, NULL);
-//     stance_group_options options = {.size = sizeof options, .on_play = play_clip};
+//     stance_group_options options;
+//     stance_group_options_init(&options, sizeof options);
+//     options.on_play = play_clip;
 //     stance_group *heroes = stance_group_create(chart, &options, NULL);
 //     stance_instance hero = stance_spawn(heroes, &player);
 //     ...
@@ -36,9 +38,9 @@
 extern "C" {
 #endif
 
-#define STANCE_VERSION "1.0.0"
+#define STANCE_VERSION "1.1.0"
 #define STANCE_VERSION_MAJOR 1
-#define STANCE_VERSION_MINOR 0
+#define STANCE_VERSION_MINOR 1
 #define STANCE_VERSION_PATCH 0
 
 // The version of the library that is linked, as in STANCE_VERSION.
@@ -132,6 +134,9 @@ typedef struct stance_chart_options {
     const stance_allocator *allocator;
 } stance_chart_options;
 
+// Sets every option to its default. `size` is `sizeof *options`.
+STANCE_API void stance_chart_options_init(stance_chart_options *options, size_t size);
+
 typedef struct stance_error {
     stance_status status;
     const char *message; // static text that names the cause
@@ -162,7 +167,11 @@ enum {
     STANCE_ITEM_MEMBER = 9,     // of an enum
     STANCE_ITEM_PARAMETER = 10, // of an event or a signal
     STANCE_ITEM_TRANSITION = 11,
-    STANCE_ITEM_NEVER = 12
+    STANCE_ITEM_NEVER = 12,
+    STANCE_ITEM_CURVE = 13,
+    STANCE_ITEM_TRAVEL = 14,
+    STANCE_ITEM_TIMER = 15, // a named one; in a LOST report, also an `after` or an `every`
+    STANCE_ITEM_HISTORY = 16
 };
 
 // Flags of items and samples.
@@ -219,6 +228,10 @@ typedef struct stance_instance {
     uint32_t generation;
 } stance_instance;
 
+// An instance of a known group as one integer, below 2^53, so a double holds it. 0 is no instance. See "Calls
+// by handle" below.
+typedef uint64_t stance_handle;
+
 // What `id`, `name` and `index` stand for is given with each kind.
 enum {
     STANCE_REPORT_PLAY = 0,        // the clip
@@ -234,7 +247,8 @@ enum {
     STANCE_REPORT_EXIT = 10,       // the state
     STANCE_REPORT_TRANSITION = 11, // `id` and `name` are its state's; `index`, `file` and `line` its own
     STANCE_REPORT_RATE = 12,       // the clip whose rate changed
-    STANCE_REPORT_DESPAWN = 13     // the last report of an instance
+    STANCE_REPORT_DESPAWN = 13,    // the last report of an instance
+    STANCE_REPORT_LOST = 14        // what a reload or a load could not keep; `item_kind` tells what it was
 };
 
 // Sets of kinds.
@@ -268,6 +282,9 @@ typedef struct stance_report {
     stance_status status; // ERROR
     uint32_t loop;        // PLAY and RATE: 1 if the clip loops
     uint32_t reserved;
+    stance_handle handle; // of `instance`
+    uint32_t item_kind;   // LOST: STANCE_ITEM_VALUE, _STATE, _HISTORY, _TIMER, _EVENT or _MOTION
+    uint32_t flags;       // PLAY, STOP and RATE: STANCE_IS_...
 } stance_report;
 
 // Called after all instances have stepped: in time order within an instance, instances in slot order. It may
@@ -276,8 +293,8 @@ typedef void (*stance_callback)(const stance_report *report, void *context);
 
 // ---- Groups ----
 
-#define STANCE_GROUP_CHECK_NEVER (1U << 0) // report an ERROR when an instant concludes with a `never` true
-#define STANCE_GROUP_NO_SLEEP (1U << 1)    // run every instance in full on every tick, without fast paths
+#define STANCE_GROUP_CHECK_NEVER (1U << 0) // report an ERROR each time that a `never` turns true
+#define STANCE_GROUP_NO_SLEEP (1U << 1)    // step every instance, and try all its lines, on every tick
 
 // With no callback, reports wait in a queue for stance_read_reports. With any, each report goes to the
 // callback for its kind, else to `on_report` if its kind is in `reports`; other kinds are not wanted and are
@@ -303,6 +320,9 @@ typedef struct stance_group_options {
     stance_callback on_trace; // ENTER, EXIT and TRANSITION
 } stance_group_options;
 
+// Sets every option to its default. `size` is `sizeof *options`.
+STANCE_API void stance_group_options_init(stance_group_options *options, size_t size);
+
 // Makes an empty group. The chart must outlive it. Returns NULL and fills `error`, if given, on failure.
 STANCE_API stance_group *stance_group_create(const stance_chart *chart, const stance_group_options *options,
                                              stance_error *error);
@@ -314,28 +334,36 @@ STANCE_API stance_status stance_group_destroy(stance_group *group);
 STANCE_API const stance_chart *stance_group_chart(const stance_group *group);
 
 // Answers a predicate for the instance whose user pointer is `user`. Called during a tick or a despawn, at
-// most once for each instance, while the answer can matter. It must only read. If a group's restore has
-// cleared a user pointer, set it again before the next tick.
+// most once for each instance, while the answer can matter. It must only read. It is not asked about an
+// instance that a restore has left without its user pointer.
 typedef bool (*stance_predicate)(void *user, void *context);
 
-// Binds a predicate by name; NULL unbinds it. One that is not bound is set like an input.
+// Bind a predicate by name or by id; NULL unbinds it. One that is not bound is set like an input.
 STANCE_API stance_status stance_bind_predicate(stance_group *group, const char *name,
                                                stance_predicate predicate, void *context);
+STANCE_API stance_status stance_bind_predicate_id(stance_group *group, stance_id id,
+                                                  stance_predicate predicate, void *context);
 
 // Moves every instance `dt` on, times its own scale. `dt` is from 0 to one hour. STANCE_ERROR_BUSY from
 // inside one of the group's callbacks or predicates.
 //
 // STANCE_ERROR_LOOP and STANCE_ERROR_NEVER mean that the tick ran, and some instance has an ERROR report.
 //
-// STANCE_ERROR_MEMORY means that a queue could not grow. The instances that needed it have not moved on in
-// time and have lost nothing, though they may have taken their inputs as a tick of 0 would. The others have
-// ticked.
+// STANCE_ERROR_MEMORY means that a queue, or the room for clips that fade out, could not grow. The instances
+// that needed it have not moved on in time and have lost nothing, though they may have taken their inputs as
+// a tick of 0 would. The others have ticked.
 STANCE_API stance_status stance_tick(stance_group *group, stance_time dt);
 
 // Takes up to `capacity` reports from the queue, oldest first, and returns how many. The rest stay until
 // read.
 STANCE_API size_t stance_read_reports(stance_group *group, stance_report *reports, size_t capacity,
                                       size_t report_size);
+
+// Takes all reports from the queue, oldest first, as one array of `*count` elements of `report_size` bytes.
+// The group owns the array, which holds until the group next ticks, despawns, reloads or lends its reports.
+// After STANCE_ERROR_MEMORY they are still in the queue.
+STANCE_API stance_status stance_borrow_reports(stance_group *group, const stance_report **reports,
+                                               size_t *count, size_t report_size);
 
 typedef struct stance_stats {
     uint64_t wakes;          // times that an instance was stepped
@@ -430,7 +458,7 @@ STANCE_API float stance_progress(stance_instance instance, stance_id layer);
 STANCE_API bool stance_playing(stance_instance instance, stance_id motion);
 STANCE_API bool stance_during(stance_instance instance, stance_id window);
 
-// The next four write up to `capacity` elements, and return how many there are, which may be more.
+// The next five write up to `capacity` elements, and return how many there are, which may be more.
 
 // A clip that has weight now. Its strings belong to the chart that the group had then.
 typedef struct stance_sample {
@@ -454,10 +482,22 @@ typedef struct stance_sample {
 STANCE_API size_t stance_pose(stance_instance instance, stance_sample *samples, size_t capacity,
                               size_t sample_size);
 
-// The poses of the instances in `slot_count` slots from `first_slot` on, one after another. This is the
-// fastest way out.
+// The poses of the instances in `slot_count` slots from `first_slot` on, one after another.
 STANCE_API size_t stance_group_pose(const stance_group *group, uint32_t first_slot, size_t slot_count,
                                     stance_sample *samples, size_t capacity, size_t sample_size);
+
+// The part of a sample that a crowd needs, in 16 bytes.
+typedef struct stance_compact_sample {
+    uint32_t slot;
+    uint16_t clip_index;
+    uint16_t layer_index;
+    float phase;
+    float weight;
+} stance_compact_sample;
+
+// The same samples as stance_group_pose gives. This is the fastest way out.
+STANCE_API size_t stance_group_compact_pose(const stance_group *group, uint32_t first_slot, size_t slot_count,
+                                            stance_compact_sample *samples, size_t capacity);
 
 // The active states in the file's order, the chart itself first.
 STANCE_API size_t stance_active_states(stance_instance instance, stance_item *states, size_t capacity,
@@ -486,21 +526,25 @@ STANCE_API size_t stance_timers(stance_instance instance, stance_timer *timers, 
 #define STANCE_SNAPSHOT_TRUSTED (1U << 0)
 
 // A snapshot is for rollback: exact, quick, and only for the same table and the same version of Stance.
-// Restoring reports nothing. It allocates only if the group never had room for as many instances or sent
-// events, or if a reload or a save has come between that kept something which this version of the chart never
-// makes.
+// Restoring reports nothing. It allocates only if the group never had room for as many instances, sent events
+// or clips that fade out.
 STANCE_API stance_status stance_snapshot(stance_instance instance, void *buffer, size_t capacity,
                                          size_t *size, uint32_t flags);
 STANCE_API stance_status stance_restore(stance_instance instance, const void *bytes, size_t size,
                                         uint32_t flags);
 
 // These also cover which instances are alive, and their handles: a handle given out since the snapshot is
-// stale, until a spawn gives it out again. A slot that has had another instance since then gets a NULL user
-// pointer.
+// stale, until a spawn gives it out again. An instance comes back without its user pointer if its DESPAWN was
+// reported, or if its slot has had another instance since. Then stance_user gives NULL, and its predicates
+// keep their last answers, until stance_set_user.
 STANCE_API stance_status stance_group_snapshot(const stance_group *group, void *buffer, size_t capacity,
                                                size_t *size, uint32_t flags);
 STANCE_API stance_status stance_group_restore(stance_group *group, const void *bytes, size_t size,
                                               uint32_t flags);
+
+// Writes up to `capacity` slots of the instances that a restore has left without their user pointers, and
+// returns how many there are.
+STANCE_API size_t stance_slots_without_user(const stance_group *group, uint32_t *slots, size_t capacity);
 
 // For loading: accept a save whose chart had another name.
 #define STANCE_SAVE_ANY_CHART (1U << 1)
@@ -526,40 +570,70 @@ typedef void (*stance_writer)(const char *text, size_t length, void *context);
 // recording already.
 STANCE_API stance_status stance_record(stance_instance instance, stance_writer writer, void *context);
 
-// ---- Not for games to use ----
+// ---- Calls by handle ----
+//
+// For languages that cannot pass a struct by value, or not quickly. Each call does what the one of the same
+// name without `handle_` does. A handle tells 2^24 successive instances of a slot apart.
 
-// Most calls of stance_set_bool give the value that the input has, so a macro answers those without a call.
-// It reads the start of a group. Define STANCE_NO_INLINE to do without it.
-enum { STANCE_PRIVATE_BOOLS = 256 };
+STANCE_API stance_handle stance_handle_of(stance_instance instance);
 
-typedef struct stance_private_head {
-    size_t slots; // that the macro may answer for
-    const uint32_t *generations;
-    const uint32_t *bools;
-    stance_id ids[STANCE_PRIVATE_BOOLS]; // by their lowest byte
-    uint32_t bits[STANCE_PRIVATE_BOOLS];
-} stance_private_head;
+// The instance of a handle. It is stale if the handle is.
+STANCE_API stance_instance stance_instance_of(stance_group *group, stance_handle handle);
 
-#ifndef STANCE_NO_INLINE
-#if defined(__GNUC__)
-#define STANCE_PRIVATE_USUALLY(condition) __builtin_expect((condition), 1)
-#else
-#define STANCE_PRIVATE_USUALLY(condition) (condition)
-#endif
+// The slot of a handle, which is its low 28 bits.
+STANCE_API uint32_t stance_handle_slot(stance_handle handle);
 
-static inline stance_status stance_private_set_bool(stance_instance instance, stance_id input, bool value)
-{
-    const stance_private_head *head = (const stance_private_head *)(const void *)instance.group;
-    const stance_id place = input % STANCE_PRIVATE_BOOLS;
-    if (STANCE_PRIVATE_USUALLY(
-            head && instance.slot < head->slots && head->generations[instance.slot] == instance.generation &&
-            head->ids[place] == input && !((head->bools[instance.slot] ^ (0U - value)) & head->bits[place])))
-        return STANCE_OK;
-    return stance_set_bool(instance, input, value);
-}
-
-#define stance_set_bool(...) stance_private_set_bool(__VA_ARGS__)
-#endif
+STANCE_API stance_handle stance_handle_at(stance_group *group, uint32_t slot);
+STANCE_API stance_handle stance_handle_spawn(stance_group *group, void *user);
+STANCE_API stance_status stance_handle_despawn(stance_group *group, stance_handle handle);
+STANCE_API bool stance_handle_alive(stance_group *group, stance_handle handle);
+STANCE_API void *stance_handle_user(stance_group *group, stance_handle handle);
+STANCE_API stance_status stance_handle_set_user(stance_group *group, stance_handle handle, void *user);
+STANCE_API stance_status stance_handle_set_seed(stance_group *group, stance_handle handle, uint64_t seed);
+STANCE_API stance_status stance_handle_set_time_scale(stance_group *group, stance_handle handle, float scale);
+STANCE_API float stance_handle_time_scale(stance_group *group, stance_handle handle);
+STANCE_API stance_status stance_handle_tick_instance(stance_group *group, stance_handle handle,
+                                                     stance_time dt);
+STANCE_API stance_status stance_handle_set_bool(stance_group *group, stance_handle handle, stance_id input,
+                                                bool value);
+STANCE_API stance_status stance_handle_set_int(stance_group *group, stance_handle handle, stance_id input,
+                                               int32_t value);
+STANCE_API stance_status stance_handle_set_float(stance_group *group, stance_handle handle, stance_id input,
+                                                 float value);
+STANCE_API stance_status stance_handle_set_duration(stance_group *group, stance_handle handle,
+                                                    stance_id input, stance_time value);
+STANCE_API stance_status stance_handle_set_enum(stance_group *group, stance_handle handle, stance_id input,
+                                                stance_id member);
+STANCE_API stance_status stance_handle_set(stance_group *group, stance_handle handle, stance_id input,
+                                           const stance_value *value);
+STANCE_API stance_status stance_handle_send(stance_group *group, stance_handle handle, stance_id event,
+                                            const stance_value *arguments, size_t count);
+STANCE_API stance_status stance_handle_get(stance_group *group, stance_handle handle, stance_id id,
+                                           stance_value *value);
+STANCE_API stance_status stance_handle_get_blend_point(stance_group *group, stance_handle handle,
+                                                       stance_id blend, float *x, float *y);
+STANCE_API stance_time stance_handle_clock(stance_group *group, stance_handle handle);
+STANCE_API bool stance_handle_done(stance_group *group, stance_handle handle);
+STANCE_API bool stance_handle_in(stance_group *group, stance_handle handle, stance_id state);
+STANCE_API stance_time stance_handle_elapsed(stance_group *group, stance_handle handle, stance_id state);
+STANCE_API bool stance_handle_finished(stance_group *group, stance_handle handle, stance_id layer);
+STANCE_API float stance_handle_progress(stance_group *group, stance_handle handle, stance_id layer);
+STANCE_API bool stance_handle_playing(stance_group *group, stance_handle handle, stance_id motion);
+STANCE_API bool stance_handle_during(stance_group *group, stance_handle handle, stance_id window);
+STANCE_API size_t stance_handle_pose(stance_group *group, stance_handle handle, stance_sample *samples,
+                                     size_t capacity, size_t sample_size);
+STANCE_API size_t stance_handle_active_states(stance_group *group, stance_handle handle, stance_item *states,
+                                              size_t capacity, size_t item_size);
+STANCE_API size_t stance_handle_timers(stance_group *group, stance_handle handle, stance_timer *timers,
+                                       size_t capacity, size_t timer_size);
+STANCE_API stance_status stance_handle_snapshot(stance_group *group, stance_handle handle, void *buffer,
+                                                size_t capacity, size_t *size, uint32_t flags);
+STANCE_API stance_status stance_handle_restore(stance_group *group, stance_handle handle, const void *bytes,
+                                               size_t size, uint32_t flags);
+STANCE_API stance_status stance_handle_save(stance_group *group, stance_handle handle, void *buffer,
+                                            size_t capacity, size_t *size, uint32_t flags);
+STANCE_API stance_status stance_handle_load_save(stance_group *group, stance_handle handle, const void *bytes,
+                                                 size_t size, uint32_t flags);
 
 #ifdef __cplusplus
 }

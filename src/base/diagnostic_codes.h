@@ -53,6 +53,7 @@
 #define SCENARIO_CODES(X)             \
     X(SCENARIO, "scenario")           \
     X(FAILED_EXPECT, "failed-expect") \
+    X(LOST, "lost")                   \
     X(NEVER, "never")                 \
     X(LOOP, "loop")                   \
     X(BAD_TABLE, "bad-table")

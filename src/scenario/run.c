@@ -40,6 +40,7 @@ typedef struct runner {
     buffer scratch;
 
     const scenario_chart *saved_on;
+    span edited_at;             // the latest `reload` or `restore`
     saved_bytes snapshot, save; // the second, by names, is for a `restore` after a `reload`
 } runner;
 
@@ -100,6 +101,16 @@ static void report_never(runner *r, const stance_report *report)
                         (unsigned)report->index + 1);
 }
 
+static void report_loss(runner *r, const stance_report *report)
+{
+    static const char *const subjects[] = {
+        [STANCE_ITEM_VALUE] = "the value of",         [STANCE_ITEM_STATE] = "the active state",
+        [STANCE_ITEM_EVENT] = "the waiting event",    [STANCE_ITEM_MOTION] = "the playing clip",
+        [STANCE_ITEM_TIMER] = "the running timer of", [STANCE_ITEM_HISTORY] = "the record of the history"};
+    diagnostics_warning(r->problems, CODE_LOST, r->edited_at, "%s '%s' is lost in this version of the chart",
+                        subjects[report->item_kind], report->name);
+}
+
 static void hear_report(const stance_report *report, void *context)
 {
     runner *r = context;
@@ -109,6 +120,8 @@ static void hear_report(const stance_report *report, void *context)
         coverage_count(&r->counter, report);
     if (trace_report(&r->trace, report)) {
         watch_line(&r->watch, &r->trace);
+    } else if (report->kind == STANCE_REPORT_LOST) {
+        report_loss(r, report);
     } else if (report->kind == STANCE_REPORT_ERROR && report->status == STANCE_ERROR_NEVER) {
         report_never(r, report);
     } else if (report->kind == STANCE_REPORT_ERROR) {
@@ -126,7 +139,7 @@ static void start_scenario(runner *r)
         .flags = r->options->group_flags | STANCE_GROUP_CHECK_NEVER,
         .capacity = 1,
         .reports = STANCE_REPORTS_DEFAULT | STANCE_REPORTS(STANCE_REPORT_ENTER) |
-                   STANCE_REPORTS(STANCE_REPORT_EXIT) |
+                   STANCE_REPORTS(STANCE_REPORT_EXIT) | STANCE_REPORTS(STANCE_REPORT_LOST) |
                    (r->counter.coverage ? STANCE_REPORTS(STANCE_REPORT_TRANSITION) : 0),
         .allocator = chart_allocator(r->memory, &room),
         .context = r,
@@ -215,6 +228,7 @@ static void save(runner *r)
 static void restore(runner *r)
 {
     stance_instance hero = r->hero.instance;
+    r->edited_at = r->line->place;
     check(r, r->saved_on == r->hero.chart
                  ? stance_restore(hero, r->snapshot.bytes, r->snapshot.size, 0)
                  : stance_load_save(hero, r->save.bytes, r->save.size, STANCE_SAVE_ANY_CHART));
@@ -223,6 +237,7 @@ static void restore(runner *r)
 
 static void reload(runner *r, const scenario_chart *chart)
 {
+    r->edited_at = r->line->place;
     check(r, stance_group_reload(r->group, chart->loaded));
     r->hero.chart = r->trace.chart = chart;
 }

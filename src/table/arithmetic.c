@@ -11,7 +11,7 @@ INTERNAL uint32_t table_arity(table_opcode opcode)
 }
 
 // In 32-bit halves and by long division, since 32-bit targets and MSVC have no 128-bit type.
-INTERNAL table_division table_divide_wide(int64_t a, int64_t b, int64_t c, int64_t divisor)
+static table_division divide_by_bits(int64_t a, int64_t b, int64_t c, int64_t divisor)
 {
     const table_division saturated = {2 * TABLE_TIME_LIMIT, 0};
     uint64_t a_low = (uint32_t)a, a_high = (uint64_t)a >> 32, b_low = (uint32_t)b, b_high = (uint64_t)b >> 32;
@@ -32,6 +32,20 @@ INTERNAL table_division table_divide_wide(int64_t a, int64_t b, int64_t c, int64
         }
     }
     return low >= (uint64_t)saturated.quotient ? saturated : (table_division){(int64_t)low, (int64_t)high};
+}
+
+// A quotient below 2^49 is within 1 of its estimate in doubles, so the remainder of the estimate fits 64
+// bits.
+INTERNAL table_division table_divide_wide(int64_t a, int64_t b, int64_t c, int64_t divisor)
+{
+    double estimate = ((double)a * (double)b + (double)c) / (double)divisor;
+    if (estimate >= 0x1p49 || divisor > 2 * TABLE_TIME_LIMIT)
+        return divide_by_bits(a, b, c, divisor);
+    int64_t quotient = (int64_t)estimate;
+    int64_t rest =
+        (int64_t)((uint64_t)a * (uint64_t)b + (uint64_t)c - (uint64_t)quotient * (uint64_t)divisor);
+    int64_t error = (rest >= divisor) - (rest < 0);
+    return (table_division){quotient + error, rest - error * divisor};
 }
 
 static int64_t magnitude(int64_t value)

@@ -1,8 +1,6 @@
 // Ids: 64-bit FNV-1a of a name, mixed and cut to 53 bits. Games compile them in, so this never changes.
 #include "table/table.h"
 
-#define ID_HASH_START UINT64_C(0xCBF29CE484222325)
-
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
     for (; *text; text++)
@@ -10,7 +8,7 @@ static uint64_t hash_text(uint64_t hash, const char *text)
     return hash;
 }
 
-static stance_id id_of_hash(uint64_t hash)
+INTERNAL stance_id table_id_of_hash(uint64_t hash)
 {
     stance_id id = (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> 11;
     return id ? id : 1;
@@ -18,7 +16,7 @@ static stance_id id_of_hash(uint64_t hash)
 
 INTERNAL stance_id table_id(const char *name)
 {
-    return id_of_hash(hash_text(ID_HASH_START, name));
+    return table_id_of_hash(hash_text(TABLE_PATH_HASH_START, name));
 }
 
 INTERNAL bool table_path_quotes(const char *name)
@@ -29,15 +27,18 @@ INTERNAL bool table_path_quotes(const char *name)
     return *letter == '.' || letter == name;
 }
 
+INTERNAL uint64_t table_path_hash(uint64_t parent, bool is_outermost, const char *name)
+{
+    const char *quote = table_path_quotes(name) ? "\"" : "";
+    return hash_text(hash_text(hash_text(hash_text(parent, is_outermost ? "" : "."), quote), name), quote);
+}
+
 INTERNAL void table_state_ids(const table *t, stance_id *ids)
 {
-    ids[0] = ID_HASH_START;
-    for (uint32_t i = 1; i < t->count[TABLE_STATES]; i++) {
-        const char *name = table_name(t, t->states[i].name), *quote = table_path_quotes(name) ? "\"" : "";
-        uint32_t parent = t->states[i].parent;
-        ids[i] =
-            hash_text(hash_text(hash_text(hash_text(ids[parent], parent ? "." : ""), quote), name), quote);
-    }
+    ids[0] = TABLE_PATH_HASH_START;
+    for (uint32_t i = 1; i < t->count[TABLE_STATES]; i++)
+        ids[i] = table_path_hash(ids[t->states[i].parent], t->states[i].parent == 0,
+                                 table_name(t, t->states[i].name));
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
-        ids[i] = id_of_hash(ids[i]);
+        ids[i] = table_id_of_hash(ids[i]);
 }

@@ -60,13 +60,6 @@
 #define PREFETCH(address) ((void)(address))
 #endif
 
-// STANCE_SMALL leaves out the fast paths, which changes no result.
-#if defined(STANCE_SMALL)
-#define HAS_FAST_PATHS false
-#else
-#define HAS_FAST_PATHS true
-#endif
-
 // A build for size leaves these two to the compiler.
 #if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
 #define ALWAYS_INLINE inline __attribute__((always_inline))

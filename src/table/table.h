@@ -375,6 +375,11 @@ INTERNAL stance_id table_id(const char *name);
 // Whether a state's name has quotes in the path that gives its id: it holds a dot, or is empty.
 INTERNAL bool table_path_quotes(const char *name);
 
+// A path is hashed name by name, from the hash of the chart's own state, and its id is made from the result.
+#define TABLE_PATH_HASH_START UINT64_C(0xCBF29CE484222325)
+INTERNAL uint64_t table_path_hash(uint64_t parent, bool is_outermost, const char *name);
+INTERNAL stance_id table_id_of_hash(uint64_t hash);
+
 // Fills `ids` with the id of each state's path.
 INTERNAL void table_state_ids(const table *t, stance_id *ids);
 

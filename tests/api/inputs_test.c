@@ -1,5 +1,4 @@
 // What a game hands to an instance: inputs, columns, predicates and events.
-#include "runtime/test_flags.h"
 #include "support/embedding.h"
 #include "support/files.h"
 #include "support/suite.h"
@@ -211,19 +210,15 @@ static uint64_t play_crowd(stance_group *group, uint32_t count, bool by_column)
     return hash;
 }
 
-START_TEST(columns_equal_setters_with_and_without_vector_instructions)
+START_TEST(columns_equal_setters)
 {
     const uint32_t counts[] = {7, 8, 15, 16, 17, 31, 33, 64, 65, CROWD};
-    const uint32_t flags[] = {0, GROUP_NO_AVX2, GROUP_NO_SIMD};
     for (size_t i = 0; i < LENGTH_OF(counts); i++) {
-        stance_group *plain = group_with(switched, (stance_group_options){.flags = GROUP_NO_SIMD});
+        stance_group *plain = group_of(switched), *group = group_of(switched);
         uint64_t expected = play_crowd(plain, counts[i], false);
         ck_assert_uint_ne(expected, 0);
-        for (size_t j = 0; j < LENGTH_OF(flags); j++) {
-            stance_group *group = group_with(switched, (stance_group_options){.flags = flags[j]});
-            ck_assert_uint_eq(play_crowd(group, counts[i], true), expected);
-            ck_assert(same_bytes(group_snapshot_of(group), group_snapshot_of(plain)));
-        }
+        ck_assert_uint_eq(play_crowd(group, counts[i], true), expected);
+        ck_assert(same_bytes(group_snapshot_of(group), group_snapshot_of(plain)));
     }
 }
 END_TEST
@@ -285,7 +280,7 @@ static uint64_t play_with_witnesses(uint32_t flags)
     return hash;
 }
 
-START_TEST(a_crowd_on_the_fast_paths_asks_once_and_hears_the_same)
+START_TEST(a_crowd_that_sleeps_asks_once_and_hears_the_same)
 {
     ck_assert_uint_eq(play_with_witnesses(0), play_with_witnesses(STANCE_GROUP_NO_SLEEP));
 }
@@ -386,9 +381,7 @@ SUITE("inputs", each_type_reads_back_as_it_was_set,
       a_wrong_name_type_or_number_is_refused_and_changes_nothing,
       events_wait_for_the_next_tick_and_keep_their_order, an_event_with_wrong_arguments_is_not_sent,
       strided_columns_set_each_type_and_skip_free_slots, a_column_with_one_bad_row_sets_none,
-      columns_equal_setters_with_and_without_vector_instructions,
-      a_predicate_is_asked_once_a_tick_and_only_while_it_can_matter,
-      a_crowd_on_the_fast_paths_asks_once_and_hears_the_same,
-      a_predicate_that_is_unbound_is_set_like_an_input, each_of_a_hundred_predicates_is_heard,
-      an_equal_or_unwatched_value_wakes_nothing,
+      columns_equal_setters, a_predicate_is_asked_once_a_tick_and_only_while_it_can_matter,
+      a_crowd_that_sleeps_asks_once_and_hears_the_same, a_predicate_that_is_unbound_is_set_like_an_input,
+      each_of_a_hundred_predicates_is_heard, an_equal_or_unwatched_value_wakes_nothing,
       a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips)

@@ -16,6 +16,8 @@ typedef struct trial {
     blob bytes;
 } trial;
 
+enum { FULL_GROUP = 4 };
+
 static stance_group *tight_group(trial *t, const stance_chart *chart)
 {
     t->allocator = ledger_allocator(&t->books);
@@ -24,7 +26,7 @@ static stance_group *tight_group(trial *t, const stance_chart *chart)
     return stance_group_create(chart, &options, NULL);
 }
 
-// Fails each allocation of `call` in turn, each time in a new group of two instances that have ticked by 0.
+// Fails each allocation of `call` in turn, each time in a new, full group whose instances have ticked by 0.
 // The call must change nothing, and then succeed with the result that it has when nothing fails.
 static void fail_each_allocation(const char *text, trial given, stance_status (*call)(trial *t))
 {
@@ -35,7 +37,8 @@ static void fail_each_allocation(const char *text, trial given, stance_status (*
         trial t = given;
         t.group = tight_group(&t, chart);
         t.instance = stance_spawn(t.group, NULL);
-        stance_spawn(t.group, NULL);
+        for (int i = 1; i < FULL_GROUP; i++)
+            stance_spawn(t.group, NULL);
         assert_ok(stance_tick(t.group, 0));
         blob before = group_snapshot_of(t.group);
         t.books.failing = failing ? t.books.calls + failing : 0;

@@ -39,7 +39,7 @@ START_TEST(a_value_keeps_what_it_holds_if_its_type_fits)
         "enum tool { saw, axe }; var added: int = 9; var same: int; var widened: float; var retyped: bool\n"
         "input moved: int; var kept, lost: tool = axe; var narrowed: int = 8; chart c {}");
     ck_assert(number_of(it, "same") == 1 && number_of(it, "widened") == 2 && number_of(it, "moved") == 4);
-    ck_assert(number_of(it, "retyped") == 0 && number_of(it, "narrowed") == 8 && number_of(it, "added") == 9);
+    ck_assert(number_of(it, "retyped") == 0 && number_of(it, "narrowed") == 5 && number_of(it, "added") == 9);
     stance_id kept, lost;
     ck_assert(!stance_get_enum(it, ID("kept"), &kept) && !stance_get_enum(it, ID("lost"), &lost));
     ck_assert(kept == ID("saw") && lost == ID("axe"));
@@ -58,7 +58,7 @@ START_TEST(a_facing_restarts_only_if_its_sectors_changed)
 }
 END_TEST
 
-START_TEST(a_sent_or_held_event_stays_if_its_parameters_are_the_same)
+START_TEST(a_sent_or_held_event_stays_if_its_parameters_still_fit)
 {
     for (int is_held = 0; is_held <= 1; is_held++) {
         stance_instance it =
@@ -71,7 +71,7 @@ START_TEST(a_sent_or_held_event_stays_if_its_parameters_are_the_same)
         edit(it, "event other(n: float) buffer 1s, same(n: int); var sum: float\n"
                  "chart c { on same { sum += n }; on other { sum += n } }");
         after_ms(it, 0);
-        ck_assert(number_of(it, "sum") == 4);
+        ck_assert(number_of(it, "sum") == 7);
     }
 }
 END_TEST
@@ -195,7 +195,7 @@ START_TEST(a_play_is_matched_by_state_layer_motion_and_order)
 }
 END_TEST
 
-START_TEST(a_motion_whose_play_is_gone_plays_on)
+START_TEST(a_clip_whose_play_is_gone_plays_on_and_a_blend_that_nothing_plays_stops)
 {
     ck_assert_str_eq(after_edit("clip a 9s { marker m at 750ms }; chart c { entry play a }",
                                 "clip a 9s { marker m at 750ms }; chart c {}"),
@@ -203,7 +203,7 @@ START_TEST(a_motion_whose_play_is_gone_plays_on)
     ck_assert_str_eq(
         after_edit("input p: bool; clip a, b 9s; blend m by p { a, b }; chart c { entry play m }",
                    "input p: bool; clip a, b 9s; blend m by p { b, a }; chart c {}"),
-        "play base b; b 800 1");
+        "stop base; ");
 }
 END_TEST
 
@@ -329,13 +329,14 @@ START_TEST(reloading_the_same_chart_on_every_frame_changes_nothing)
 END_TEST
 
 SUITE("reload", a_value_keeps_what_it_holds_if_its_type_fits, a_facing_restarts_only_if_its_sectors_changed,
-      a_sent_or_held_event_stays_if_its_parameters_are_the_same,
+      a_sent_or_held_event_stays_if_its_parameters_still_fit,
       a_kept_state_runs_no_action_and_a_missing_child_is_entered_at_the_next_tick,
       a_former_parallel_keeps_its_first_active_child, a_history_is_kept_if_its_states_are,
       timers_are_matched_in_the_order_written, a_finished_chart_stays_finished,
       a_position_is_kept_as_a_time_and_wraps_or_clamps, a_play_is_matched_by_state_layer_motion_and_order,
-      a_motion_whose_play_is_gone_plays_on, what_is_gone_closes_and_stops_under_its_old_name,
-      windows_close_and_open_to_fit_the_new_clip, fades_go_on, a_blend_keeps_its_lock_and_its_hysteresis,
+      a_clip_whose_play_is_gone_plays_on_and_a_blend_that_nothing_plays_stops,
+      what_is_gone_closes_and_stops_under_its_old_name, windows_close_and_open_to_fit_the_new_clip,
+      fades_go_on, a_blend_keeps_its_lock_and_its_hysteresis,
       a_blends_nodes_can_be_added_moved_and_removed_in_mid_stride,
       handles_users_predicates_and_unread_reports_outlive_the_old_chart,
       reloading_the_same_chart_on_every_frame_changes_nothing)

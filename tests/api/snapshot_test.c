@@ -188,11 +188,11 @@ START_TEST(bytes_of_another_chart_or_kind_are_refused)
 }
 END_TEST
 
-// The old version plays `a`, which the new one only declares, so an instance that comes over needs room that
-// the new chart's own instances never do.
-static const char old_version[] = "clip a, b 1s loop; event go; chart c { entry play a; on go { play b } }",
-                  new_version[] =
-                      "clip a, b 1s loop; event go; chart c { entry play b; on go { play b restart } }";
+// The old version plays `a`, which the new one only declares, so an instance that comes over has no `play`.
+static const char
+    old_version[] = "clip a, b 1s loop; event go; chart c { state s { entry play a } }",
+    new_version[] =
+        "clip a, b 1s loop; event go; chart c { entry play b; on go { play b restart }; state t }";
 
 START_TEST(snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore)
 {

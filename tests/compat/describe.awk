@@ -83,7 +83,6 @@ function statement(text) {
 }
 
 { sub(/\/\/.*/, "") }
-/^#ifndef STANCE_NO_INLINE/, /^#define stance_/ { next }
 /^#define STANCE_[A-Z_0-9]+ / { constant($2) }
 /^#/ || /^extern "C"/ || /^\} *$/ { next }
 { pending = pending " " $0 }

@@ -37,7 +37,7 @@ check() {
 check env gcc -std=c11 -O0
 check env gcc -std=gnu11 -O3 -march=native
 check env clang -std=gnu11 -O3 -march=native
-check env gcc -std=c11 -O0 -DSTANCE_SMALL
+check env gcc -std=c11 -Os -U__SSE2__
 check env gcc -std=c11 -O0 -m32 -msse2 -mfpmath=sse
 check qemu-aarch64 clang -std=gnu11 -O0 --target=aarch64-linux-gnu -fuse-ld=lld -static
 check env gcc -std=c11 -O0 -fsanitize=thread

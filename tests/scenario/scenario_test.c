@@ -266,10 +266,14 @@ END_TEST
 
 START_TEST(restore_after_reload_loads_into_the_new_chart)
 {
-    passing("send hit(3, sword); tick 1s; save; send hit(3, sword); tick 1s\n"
-            "reload \"edit.chart\"; set mood 2; tick 0ms; expect hp == 4 and in(rest)\n"
-            "restore; tick 0ms; expect hp == 7 and in(rest)\n"
-            "scenario \"back on the first chart\"; set speed 1; tick 0ms; expect in(idle)");
+    played run = play("send hit(3, sword); tick 1s; save; send hit(3, sword); tick 1s\n"
+                      "reload \"edit.chart\"; set mood 2; tick 0ms; expect hp == 4 and in(rest)\n"
+                      "restore; tick 0ms; expect hp == 7 and in(rest)\n"
+                      "scenario \"back on the first chart\"; set speed 1; tick 0ms; expect in(idle)");
+    ck_assert_int_eq(run.result.outcome, SCENARIO_PASSED);
+    ck_assert(strstr(run.errors, ":2:1: warning[lost]: the value of 'speed' is lost") &&
+              strstr(run.errors, ":3:1: warning[lost]: the active state 'alive' is lost") &&
+              strstr(run.errors, "the playing clip 'stand' is lost") && !strstr(run.errors, "'hp'"));
 }
 END_TEST
 

@@ -1,0 +1,44 @@
+// Takes checkpoints, and changes timer slots in a way that those can undo.
+#include "runtime/instance/checkpoint.h"
+
+INTERNAL NEVER_INLINE void take_checkpoint(instance_context *c)
+{
+    workspace *work = &c->work;
+    c->has_checkpoint = true;
+    memcpy(work->record, c->bytes, c->chart->timers_at);
+    work->reports_size = c->group->reports.size;
+    work->outgoing_count = outgoing_copy(c->group, c->slot, work->outgoing);
+    while (work->changed_timer_count)
+        work->timers[work->changed_timers[--work->changed_timer_count]].winner = 0;
+}
+
+static void write_timer(instance_context *c, uint32_t slot, timer_slot timer)
+{
+    timer_slot *timers = timers_of(c);
+    timer.winner = timers[slot].winner;
+    timers[slot] = timer;
+    replay_tournament(timers, c->chart->timer_count, slot);
+}
+
+INTERNAL void set_timer(instance_context *c, uint32_t slot, stance_time due, stance_time start,
+                        uint32_t owner)
+{
+    workspace *work = &c->work;
+    if (!work->timers[slot].winner) {
+        work->timers[slot] = timers_of(c)[slot];
+        work->timers[slot].winner = 1;
+        work->changed_timers[work->changed_timer_count++] = slot;
+    }
+    write_timer(c, slot, (timer_slot){due, start, owner, 0});
+    c->may_be_due |= due <= c->now;
+}
+
+INTERNAL void return_to_checkpoint(instance_context *c)
+{
+    const workspace *work = &c->work;
+    memcpy(c->bytes, work->record, c->chart->timers_at);
+    c->group->reports.size = work->reports_size;
+    outgoing_replace(c->group, c->slot, TABLE_NONE, work->outgoing, work->outgoing_count);
+    for (uint32_t i = 0; i < work->changed_timer_count; i++)
+        write_timer(c, work->changed_timers[i], work->timers[work->changed_timers[i]]);
+}

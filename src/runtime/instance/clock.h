@@ -1,0 +1,45 @@
+// An instance's clock, which is worked out from its group's time and so runs while it sleeps.
+#ifndef RUNTIME_INSTANCE_CLOCK_H
+#define RUNTIME_INSTANCE_CLOCK_H
+
+#include "runtime/load/record.h"
+
+enum { TIME_SCALE_LIMIT = 1000 };
+
+// A group's time, also as `whole * TABLE_RATE_ONE + part`, so that scaling it cannot overflow.
+typedef struct {
+    stance_time time;
+    uint64_t whole, part;
+} split_time;
+
+static inline split_time split_group_time(stance_time time)
+{
+    return (split_time){time, (uint64_t)time / TABLE_RATE_ONE, (uint64_t)time % TABLE_RATE_ONE};
+}
+
+// Sums wrap, and are right in the end. A clock stops at TABLE_TIME_LIMIT.
+static inline stance_time clock_time(const record *r, const split_time *group_time)
+{
+    uint64_t time = (uint64_t)group_time->time;
+    if (r->scale != TABLE_RATE_ONE)
+        time = group_time->whole * r->scale + (group_time->part * r->scale + r->remainder) / TABLE_RATE_ONE;
+    time += r->offset;
+    return time < TABLE_TIME_LIMIT ? (stance_time)time : TABLE_TIME_LIMIT;
+}
+
+// A clock, exactly.
+typedef struct {
+    stance_time time;
+    uint32_t fraction, scale; // in 1/TABLE_RATE_ONE
+} clock_reading;
+
+static inline clock_reading read_clock(const record *r, const split_time *group_time)
+{
+    return (clock_reading){clock_time(r, group_time),
+                           (uint32_t)((group_time->part * r->scale + r->remainder) % TABLE_RATE_ONE),
+                           r->scale};
+}
+
+INTERNAL void write_clock(record *r, const split_time *group_time, clock_reading clock);
+
+#endif

@@ -1,0 +1,128 @@
+// One instance while it is being stepped or read, and the room that stepping it needs.
+#ifndef RUNTIME_INSTANCE_CONTEXT_H
+#define RUNTIME_INSTANCE_CONTEXT_H
+
+#include "runtime/instance/clock.h"
+#include "runtime/load/chart.h"
+
+enum { STEP_LIMIT = 1000, RECENT_TRANSITIONS = 32 };
+
+enum { REQUEST_NONE, REQUEST_PLAY, REQUEST_STOP };
+
+// A clip that has weight, while a blend chooses.
+typedef struct {
+    double weight, speed;
+    const chart_clip *clip;
+    const chart_blend *pivot; // the outermost blend on the way to it whose node changed, or NULL
+    uint32_t rank;
+} candidate;
+
+// What a motion plays now.
+typedef struct {
+    const candidate *lead; // the nearest or heaviest
+    candidate *candidates;
+    uint32_t count;
+    bool changes_memory; // of one of its blends
+} choice;
+
+// A layer during an instant: its request, and what its blend has chosen.
+typedef struct {
+    uint32_t request;
+    bool has_action_fade;
+    bool has_state; // for saves: see foresee_entries
+    const chart_play *play;
+    stance_time fade, action_fade;
+    table_cell from;
+    float speed, pace;
+    choice chosen;
+} layer_work;
+
+// One allocation, which all instances of a group use in turn.
+typedef struct {
+    layer_work *layers;
+    choice outlook; // for a request that is asked about
+    const chart_transition **selected;
+    chart_scope *scopes;
+    keyed *scope_order, *targets;
+    table_cell *parameters;
+    double *node_weights; // for each of the table's nodes
+    uint32_t *recent;     // the last RECENT_TRANSITIONS transitions taken, for the message of a loop
+
+    // The checkpoint, or an instance that is being read from bytes.
+    uint8_t *record;
+    uint32_t *inputs;
+    struct outgoing_clip *outgoing;
+    timer_slot *timers;       // as they were, for those whose `winner` here is not 0
+    uint32_t *changed_timers; // which those are
+    uint32_t outgoing_count, changed_timer_count;
+    size_t reports_size;
+    uint64_t size;
+} workspace;
+
+typedef struct {
+    stance_group *group;
+    const stance_chart *chart;
+    union {
+        uint8_t *bytes;
+        record *record;
+    };
+    uint32_t *inputs; // its row of the first column
+    size_t input_stride;
+    stance_time now;
+    uint64_t conditions;
+    uint32_t slot;
+    uint32_t unasked; // bound predicates that must be asked before their conditions are read
+
+    change_set changed;        // since the `when` lines were last searched; it then passes on to the next two
+    change_set untried;        // since the held events were last tried
+    change_set unread;         // since the live expressions were last read
+    change_set always_changed; // all, with STANCE_GROUP_NO_SLEEP
+    uint32_t steps, taken;
+    stance_status halt;    // STANCE_ERROR_LOOP or _MEMORY: nothing more is taken
+    stance_status outcome; // of the whole tick
+    bool may_be_due;       // an edge or a timer
+    bool has_checkpoint;   // so it has done more than read its live expressions
+    const table_cell *parameters;
+
+    // These are 0 between instants.
+    uint32_t requests; // layers that have one
+    uint32_t raised_first, raised_end, raised_count;
+    bool has_action_fades;
+
+    workspace work;
+} instance_context;
+
+#define PART(c, type, offset) ((type *)(void *)((c)->bytes + (offset)))
+
+static inline uint64_t with_bit(uint64_t bits, uint64_t bit, bool set)
+{
+    return (bits & ~bit) | (bit & -(uint64_t)set);
+}
+
+// A tick returns the gravest of its instances' errors, which is the one with the lowest number.
+static inline void note_outcome(instance_context *c, stance_status status)
+{
+    c->outcome = status && (!c->outcome || status < c->outcome) ? status : c->outcome;
+}
+
+INTERNAL table_cell read_value(const instance_context *c, const chart_value *value);
+
+// Sets a var or a facing, and its conditions.
+INTERNAL void assign_value(instance_context *c, const chart_value *value, table_cell cell);
+
+// Asks the bound predicates that live in these conditions.
+INTERNAL void ask_predicates(instance_context *c, uint32_t bits);
+
+static inline bool is_active(const instance_context *c, uint32_t index)
+{
+    const chart_state *state = &c->chart->states[index];
+    return index ? c->record->leaves[state->region] - index < state->end - index
+                 : c->record->flags & RECORD_STARTED;
+}
+
+static inline stance_time entry_time(const instance_context *c, const chart_state *state)
+{
+    return *PART(c, stance_time, state->entered_at);
+}
+
+#endif

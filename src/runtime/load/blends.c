@@ -1,0 +1,124 @@
+// Works out the shape of each blend: its segments, its ties, and the room that its memory and its shares
+// take.
+#include "runtime/load/derive.h"
+
+// Lists a line's nodes by place, and only the first of those at one place. Returns how many that leaves.
+static uint32_t order_nodes(const table *t, table_range nodes, keyed *order)
+{
+    const uint32_t sign = UINT32_C(1) << 31;
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        uint32_t bits = (uint32_t)table_float_cell(t->nodes[nodes.first + i].x);
+        order[i] = (keyed){bits & sign ? ~bits : bits | sign, i};
+    }
+    sort_keyed(order, nodes.count);
+    uint32_t count = 1;
+    for (uint32_t i = 1; i < nodes.count; i++)
+        if (order[i].key != order[count - 1].key)
+            order[count++] = order[i];
+    return count;
+}
+
+// Up to where a chosen node stays, on the way to its neighbour. A float strictly inside the rounded bound is
+// strictly inside the exact one.
+static float inner_bound(double own, double neighbour, double hysteresis)
+{
+    double gap = neighbour > own ? neighbour - own : own - neighbour;
+    if (hysteresis >= gap)
+        return (float)neighbour;
+    return (float)((own + neighbour + (neighbour > own ? hysteresis : -hysteresis)) / 2);
+}
+
+// A line of one node has one segment, of no length.
+static bool derive_segments(deriver *d, chart_blend *blend, chart_node *nodes, const keyed *order,
+                            uint32_t count)
+{
+    blend->segment_count = larger_of(count - 1, 1);
+    chart_segment *segments = pool_allocate(&d->chart->memory, blend->segment_count, sizeof *segments);
+    blend->segments = segments;
+    for (uint32_t i = 0; segments && i < blend->segment_count; i++) {
+        chart_node *low = &nodes[order[i].index], *high = &nodes[order[i + (count > 1)].index];
+        segments[i] = (chart_segment){low->x, high->x, low, high};
+        low->high = inner_bound(low->x, high->x, blend->hysteresis);
+        high->low = inner_bound(high->x, low->x, blend->hysteresis);
+    }
+    nodes[order[0].index].low = -FLT_MAX;
+    nodes[order[count - 1].index].high = FLT_MAX;
+    return segments != NULL;
+}
+
+static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range nodes)
+{
+    uint32_t clips = chart->table.count[TABLE_CLIPS];
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        const table_node *written = &chart->table.nodes[nodes.first + i];
+        chart_node *node = &chart->nodes[nodes.first + i];
+        *node = (chart_node){written->x, written->y, code_at(chart, written->speed), .number = i};
+        if (written->motion < clips)
+            node->clip = &chart->clips[written->motion];
+        else
+            node->blend = &chart->blends[written->motion - clips];
+        blend->has_speeds |= node->speed != NULL;
+        blend->has_blends |= node->blend != NULL;
+    }
+}
+
+// The nodes of a smooth blend each have room for their memory, and those of any other share it. `order` lists
+// the `count` that can play, unless the blend is a plane.
+static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes, const keyed *order,
+                          uint32_t count)
+{
+    static const chart_blend clip_shape = {.most_shares = 1, .leaves = 1};
+    bool smooth = blend->flags & TABLE_SMOOTH;
+    uint32_t own_size = blend->flags & TABLE_LOCK ? sizeof(blend_memory) : offsetof(blend_memory, x);
+    uint32_t all_shares = 0, most_shares = 0;
+    blend->memory_size = own_size;
+    blend->mixes = smooth;
+    // A tie goes to the higher node on a line, and to the first written on a plane.
+    for (uint32_t i = 0; i < count; i++) {
+        chart_node *node = &nodes[blend->y ? i : order[count - 1 - i].index];
+        const chart_blend *inner = node->blend ? node->blend : &clip_shape;
+        node->memory = smooth ? blend->memory_size : own_size;
+        node->rank = blend->leaves;
+        blend->memory_size = larger_of(blend->memory_size, node->memory + inner->memory_size);
+        blend->leaves += inner->leaves;
+        blend->mixes |= inner->mixes;
+        all_shares += inner->most_shares;
+        most_shares = larger_of(most_shares, inner->most_shares);
+    }
+    most_shares = !smooth                                     ? most_shares
+                  : !blend->y && 2 * most_shares < all_shares ? 2 * most_shares
+                                                              : all_shares;
+    blend->most_shares = most_shares < t->count[TABLE_CLIPS] ? most_shares : t->count[TABLE_CLIPS];
+}
+
+INTERNAL bool derive_blends(deriver *d)
+{
+    stance_chart *chart = d->chart;
+    const table *t = d->table;
+    keyed *order = pool_allocate(&d->scratch, t->count[TABLE_NODES], sizeof *order);
+    if (!order || !DERIVE_ARRAY(d, blends, t->count[TABLE_BLENDS]) ||
+        !DERIVE_ARRAY(d, nodes, t->count[TABLE_NODES]))
+        return false;
+    for (uint32_t i = 0; i < t->count[TABLE_BLENDS]; i++) {
+        const table_blend *written = &t->blends[i];
+        chart_blend *blend = &chart->blends[i];
+        chart_node *nodes = chart->nodes + written->nodes.first;
+        *blend = (chart_blend){.x = code_at(chart, written->x),
+                               .y = code_at(chart, written->y),
+                               .fade = code_at(chart, written->fade),
+                               .nodes = nodes,
+                               .node_count = written->nodes.count,
+                               .index = i,
+                               .first_node = written->nodes.first,
+                               .flags = written->flags,
+                               .hysteresis = written->hysteresis};
+        chart->has_fades |= blend->fade != NULL;
+        derive_nodes(chart, blend, written->nodes);
+        uint32_t count = blend->y ? blend->node_count : order_nodes(t, written->nodes, order);
+        if (!blend->y && !derive_segments(d, blend, nodes, order, count))
+            return false;
+        measure_blend(t, blend, nodes, order, count);
+        chart->most_shares = larger_of(chart->most_shares, blend->most_shares);
+    }
+    return true;
+}

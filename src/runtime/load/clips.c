@@ -1,0 +1,118 @@
+// Works out each clip's edges.
+#include "runtime/load/derive.h"
+
+// The factors of TABLE_RATE_ONE go in the order that keeps decimal rates exact the longest.
+INTERNAL int64_t units_of_long_cycle(stance_time length)
+{
+    static const uint8_t factors[] = {7, 7, 3, 3, 2, 2, 2, 2, 2, 5, 5, 2};
+    int64_t units = TABLE_RATE_ONE;
+    for (size_t i = 0; i < sizeof factors && length > CYCLE_LIMIT / units; i++)
+        units /= factors[i];
+    return units;
+}
+
+// A cue's key is its position and then its kind.
+enum { CUE_KINDS = 4 };
+
+static uint32_t sort_cues(const table *t, table_range marks, keyed *cues)
+{
+    uint32_t count = 0;
+    for (uint32_t i = marks.first; i < marks.first + marks.count; i++) {
+        const table_mark *mark = &t->marks[i];
+        cues[count++] =
+            (keyed){(uint64_t)mark->start * CUE_KINDS + (mark->is_window ? CUE_OPEN : CUE_MARKER), i};
+        if (mark->is_window)
+            cues[count++] = (keyed){(uint64_t)mark->end * CUE_KINDS + CUE_CLOSE, i};
+    }
+    sort_keyed(cues, count);
+    return count;
+}
+
+typedef struct {
+    keyed *sorted;
+    bool *is_open; // for each window
+    uint32_t cue_count;
+} edge_builder;
+
+static chart_edge *add_edge(stance_chart *chart, const chart_clip *clip, uint32_t kind, stance_time position)
+{
+    chart_edge *edge = &chart->edges[chart->edge_count++];
+    *edge = (chart_edge){clip, position, (double)position / (double)clip->length, .kind = kind};
+    return edge;
+}
+
+static bool derive_marked_edges(deriver *d, edge_builder *builder, chart_clip *clip)
+{
+    stance_chart *chart = d->chart;
+    uint32_t count = sort_cues(d->table, d->table->clips[clip->index].marks, builder->sorted);
+    uint64_t open_windows = 0;
+    chart_edge *edge = NULL;
+    for (const keyed *next = builder->sorted; count--; next++) {
+        stance_time position = (stance_time)(next->key / CUE_KINDS);
+        chart_cue cue = {(uint32_t)(next->key % CUE_KINDS), d->table->marks[next->index].id};
+        if (!edge || position != edge->position) {
+            edge = add_edge(chart, clip, EDGE_MARKED, position);
+            edge->open_windows = open_windows;
+            edge->cues.first = builder->cue_count;
+        }
+        edge->cues.count++;
+        chart->cues[builder->cue_count++] = cue;
+        if (cue.kind == CUE_MARKER) {
+            edge->causes |= UINT64_C(1) << marker_cause(chart, cue.id) % 64;
+            continue;
+        }
+        if (cue.kind == CUE_OPEN && builder->is_open[cue.id])
+            return derive_fail(d, STANCE_ERROR_DAMAGED, "a window overlaps another of its name");
+        builder->is_open[cue.id] = cue.kind == CUE_OPEN;
+        clip->has_windows = true;
+        // Windows that share a bit can only set it.
+        open_windows |= UINT64_C(1) << cue.id % 64;
+        open_windows ^=
+            cue.kind == CUE_CLOSE && d->table->count[TABLE_WINDOWS] <= 64 ? UINT64_C(1) << cue.id : 0;
+    }
+    return true;
+}
+
+static void describe_clip(stance_chart *chart, uint32_t index)
+{
+    const table_clip *written = &chart->table.clips[index];
+    const chart_name *name = &chart->names[STANCE_ITEM_MOTION][index];
+    int64_t units = units_in_a_flick(written->length);
+    chart->clips[index] = (chart_clip){
+        .length = written->length,
+        .units = units,
+        .per_unit = 1 / (double)(written->length * units),
+        .pace_factor =
+            written->stride > 0 ? (double)written->length / (double)STANCE_SECOND / written->stride : 0,
+        .stride = written->stride,
+        .id = name->id,
+        .name = name->name,
+        .index = index,
+        .sample_flags = written->loop ? STANCE_IS_LOOP : 0,
+        .loops = written->loop,
+        .has_frames = written->frame_count || written->frames.count};
+}
+
+INTERNAL bool derive_clips(deriver *d)
+{
+    stance_chart *chart = d->chart;
+    const table *t = d->table;
+    uint32_t clips = t->count[TABLE_CLIPS], most_cues = 2 * t->count[TABLE_MARKS];
+    edge_builder builder = {pool_allocate(&d->scratch, most_cues, sizeof(keyed)),
+                            pool_allocate(&d->scratch, t->count[TABLE_WINDOWS], sizeof(bool)), 0};
+    if (!builder.sorted || !builder.is_open || !DERIVE_ARRAY(d, clips, clips) ||
+        !DERIVE_ARRAY(d, cues, most_cues) || !DERIVE_ARRAY(d, edges, 1 + 2 * clips + most_cues))
+        return false;
+    chart->edge_count = 1;
+    for (uint32_t i = 0; i < clips; i++) {
+        chart_clip *clip = &chart->clips[i];
+        describe_clip(chart, i);
+        add_edge(chart, clip, EDGE_START, 0);
+        clip->first_edge = chart->edge_count;
+        if (!derive_marked_edges(d, &builder, clip))
+            return false;
+        clip->end_edge = chart->edge_count;
+        add_edge(chart, clip, EDGE_END, clip->length);
+    }
+    return true;
+}

@@ -1,0 +1,325 @@
+// Gives the tests in guards their condition bits, while those last, and finds what each guard and each live
+// expression depends on.
+#include "runtime/load/derive.h"
+
+// What is known of the code that leaves one cell on the stack.
+typedef struct {
+    change_set changes;
+    chart_guard test; // that it passes whenever it is true
+    bool is_exact;    // and only then
+} operand;
+
+typedef struct {
+    stance_chart *chart;
+    const table *table;
+    operand *stack;
+    uint32_t input_conditions, own_conditions, dirty_bits; // given out so far
+} analyser;
+
+// A new condition's bit, or 0.
+static uint64_t new_condition(analyser *a, bool of_input)
+{
+    if (of_input)
+        return a->input_conditions < INPUT_CONDITIONS ? UINT64_C(1) << a->input_conditions++ : 0;
+    return a->own_conditions < OWN_CONDITIONS ? UINT64_C(1) << (FIRST_OWN_CONDITION + a->own_conditions++)
+                                              : 0;
+}
+
+// The test of one condition, or nothing known if it got no bit. An input's bit stands for its changes too.
+static operand test_of(uint64_t bit, bool wanted, change_set changes)
+{
+    return (operand){(uint32_t)bit ? bit : changes, {.mask = bit, .wanted = wanted ? bit : 0}, bit != 0};
+}
+
+static operand negate(operand given)
+{
+    chart_guard *test = &given.test;
+    if (!given.is_exact || test->parameter)
+        return (operand){.is_exact = false};
+    if (test->mask && !(test->mask & (test->mask - 1)))
+        test->wanted ^= test->mask;
+    else
+        test->negated = !test->negated;
+    return given;
+}
+
+static operand conjoin(operand a, operand b)
+{
+    if (a.test.negated)
+        a = (operand){.is_exact = false};
+    if (b.test.negated || (a.test.parameter && b.test.parameter) ||
+        (a.test.wanted ^ b.test.wanted) & a.test.mask & b.test.mask)
+        b = (operand){.is_exact = false};
+    a.test.mask |= b.test.mask;
+    a.test.wanted |= b.test.wanted;
+    a.test.parameter |= b.test.parameter;
+    a.test.argument |= b.test.argument;
+    a.is_exact &= b.is_exact;
+    return a;
+}
+
+static uint64_t comparison_bit(analyser *a, uint32_t value, uint32_t low, uint32_t high)
+{
+    stance_chart *chart = a->chart;
+    bool of_input = chart->values[value].home != HOME_RECORD;
+    chart_comparison *list = of_input ? chart->input_comparisons : chart->own_comparisons;
+    uint32_t *count = of_input ? &chart->input_comparison_count : &chart->own_comparison_count;
+    for (uint32_t i = 0; i < *count; i++)
+        if (list[i].value == value && list[i].low == low && list[i].span == high - low)
+            return list[i].bit;
+    uint64_t bit = new_condition(a, of_input);
+    if (bit) {
+        chart->values[value].compared |= UINT32_C(1) << *count;
+        list[(*count)++] = (chart_comparison){bit, low, high - low, value, 0};
+    }
+    return bit;
+}
+
+// A bool that the game sets lives in its condition. A var has a condition beside it.
+static uint64_t bool_bit(analyser *a, uint32_t index)
+{
+    chart_value *value = &a->chart->values[index];
+    if (value->home == HOME_RECORD)
+        return comparison_bit(a, index, 1, 1);
+    if (value->home == HOME_COLUMN && (value->at = (uint32_t)new_condition(a, true)) != 0) {
+        value->home = HOME_CONDITION;
+        a->chart->bool_bits |= value->at;
+        a->chart->bools[lowest_bit(value->at)] = index;
+    }
+    return value->at;
+}
+
+// The condition of `value >= bound` or, if it `exceeds`, `value > bound`. As unsigned words that wrap, ints
+// lie in order. So do the floats from 0 up, while those below 0 lie in reverse, after them.
+static operand test_of_bound(analyser *a, uint32_t value, uint32_t bound, bool exceeds, bool wanted)
+{
+    uint32_t low = bound + exceeds, high = INT32_MAX;
+    if (a->chart->values[value].type == STANCE_FLOAT && bound > INT32_MAX) {
+        low = 0;
+        high = bound - exceeds;
+    } else if (low > INT32_MAX && bound == INT32_MAX) {
+        return (operand){.is_exact = false};
+    }
+    return test_of(comparison_bit(a, value, low, high), wanted, a->chart->values[value].change);
+}
+
+// For three instructions that may compare a value or a parameter with a constant. Not exact if they do not.
+static operand analyse_comparison(analyser *a, const table_instruction *code)
+{
+    const operand unknown = {.is_exact = false};
+    bool swapped = code[0].opcode == OP_CONSTANT;
+    if (code[!swapped].opcode != OP_CONSTANT || code[1].opcode == OP_END || code[2].opcode < OP_EQUAL ||
+        code[2].opcode > OP_FLOAT_GREATER_EQUAL)
+        return unknown;
+    uint32_t item = code[swapped].operand;
+    uint32_t opcode = code[2].opcode - (code[2].opcode >= OP_FLOAT_EQUAL ? OP_FLOAT_EQUAL - OP_EQUAL : 0);
+    table_cell constant = a->table->constants[code[!swapped].operand].cell;
+    if (code[swapped].opcode == OP_PARAMETER && opcode == OP_EQUAL)
+        return (operand){0, {.parameter = item + 1, .argument = constant}, true};
+    if (code[swapped].opcode != OP_VALUE || a->chart->values[item].type == STANCE_DURATION ||
+        a->chart->values[item].type == STANCE_BOOL)
+        return unknown;
+    uint32_t word = (uint32_t)constant;
+    if (opcode <= OP_NOT_EQUAL)
+        return test_of(comparison_bit(a, item, word, word), opcode == OP_EQUAL,
+                       a->chart->values[item].change);
+    bool above = (opcode >= OP_GREATER) != swapped, strict = opcode == OP_LESS || opcode == OP_GREATER;
+    return test_of_bound(a, item, word, above == strict, above);
+}
+
+static change_set changes_of_value(analyser *a, chart_value *value)
+{
+    if (!value->change)
+        value->change = UINT64_C(1) << (INPUT_CONDITIONS + a->dirty_bits++ % INPUT_DIRTY_BITS);
+    return value->change;
+}
+
+static change_set changes_of_state(chart_state *state)
+{
+    state->entry_changes |= CHANGED_STATES;
+    return state->exit_changes = CHANGED_STATES;
+}
+
+static operand analyse_read(analyser *a, table_instruction instruction)
+{
+    stance_chart *chart = a->chart;
+    uint32_t item = instruction.operand;
+    uint64_t *bit;
+    switch (instruction.opcode) {
+    case OP_CONSTANT:
+        return (operand){.is_exact = a->table->constants[item].cell == 1};
+    case OP_VALUE: {
+        uint64_t own = chart->values[item].type == STANCE_BOOL ? bool_bit(a, item) : 0;
+        return test_of(own, true, (uint32_t)own ? 0 : changes_of_value(a, &chart->values[item]));
+    }
+    case OP_FINISHED:
+        bit = &layer_at(chart, item)->finished_bit;
+        *bit = *bit ? *bit : new_condition(a, false);
+        return test_of(*bit, true, CHANGED_FINISHED);
+    case OP_IN:
+        bit = &chart->states[item].condition;
+        *bit = *bit ? *bit : new_condition(a, false);
+        return test_of(*bit, true, changes_of_state(&chart->states[item]));
+    case OP_REACHED:
+        return test_of(0, true,
+                       CHANGED_ELAPSED | changes_of_state(&chart->states[a->table->thresholds[item].state]));
+    case OP_PLAYING:
+    case OP_DURING:
+        // What a layer is about to play depends on all that a blend can read.
+        return test_of(0, true, a->table->count[TABLE_BLENDS] ? ~(change_set)UINT32_MAX : CHANGED_LAYERS);
+    default:
+        return (operand){.is_exact = false};
+    }
+}
+
+static operand analyse_operator(uint32_t opcode, const operand *arguments, uint32_t arity)
+{
+    const operand *a = arguments, *b = arguments + 1;
+    operand result = opcode == OP_NOT   ? negate(*a)
+                     : opcode == OP_AND ? conjoin(*a, *b)
+                     : opcode == OP_OR  ? negate(conjoin(negate(*a), negate(*b)))
+                                        : (operand){.is_exact = false};
+    result.changes = 0;
+    for (uint32_t i = 0; i < arity; i++)
+        result.changes |= arguments[i].changes;
+    return result;
+}
+
+static operand analyse(analyser *a, const chart_code *start)
+{
+    operand *top = a->stack;
+    *top = (operand){.is_exact = true};
+    for (const table_instruction *code = start ? a->table->code + (start - a->chart->code) : NULL;
+         code && code->opcode != OP_END; code++, top++) {
+        uint32_t arity = table_arity((table_opcode)code->opcode);
+        top -= arity;
+        if (arity)
+            *top = analyse_operator(code->opcode, top, arity);
+        else if ((*top = analyse_comparison(a, code)).is_exact)
+            code += 2;
+        else
+            *top = analyse_read(a, *code);
+    }
+    return *a->stack;
+}
+
+static change_set changes_of(analyser *a, const chart_code *code)
+{
+    return analyse(a, code).changes;
+}
+
+static bool reacts_to_buffered_event(const table *t, const table_transition *transition)
+{
+    for (uint32_t i = 0; transition->trigger == TABLE_ON_EVENT && i < transition->causes.count; i++)
+        if (t->events[t->references[transition->causes.first + i].index].buffer >= 0)
+            return true;
+    return false;
+}
+
+static void derive_guards(analyser *a, bool of_whens)
+{
+    const table *t = a->table;
+    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
+        if ((t->transitions[i].trigger == TABLE_WHEN) != of_whens)
+            continue;
+        chart_transition *transition = &a->chart->transitions[i];
+        chart_state *state = &a->chart->states[transition->source];
+        const chart_code *code = code_at(a->chart, t->transitions[i].guard);
+        operand guard = analyse(a, code);
+        transition->guard = guard.test;
+        transition->guard.code = guard.is_exact ? NULL : code;
+        transition->guard.has_more = !guard.is_exact || guard.test.parameter;
+        if (of_whens)
+            state->when_changes |= guard.changes;
+        else if (reacts_to_buffered_event(t, &t->transitions[i]))
+            state->held_changes |= guard.changes | CHANGED_ANYTHING;
+    }
+}
+
+static void derive_live_changes(analyser *a)
+{
+    stance_chart *chart = a->chart;
+    for (chart_blend *blend = chart->blends; blend < chart->blends + a->table->count[TABLE_BLENDS]; blend++) {
+        blend->changes = changes_of(a, blend->x) | changes_of(a, blend->y);
+        for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
+            blend->changes |= changes_of(a, node->speed) | (node->blend ? node->blend->changes : 0);
+    }
+    for (chart_play *play = chart->plays; play < chart->plays + chart->play_count; play++) {
+        play->changes = (play->fixed_speed ? 0 : changes_of(a, play->speed)) |
+                        (play->fixed_pace ? 0 : changes_of(a, play->pace)) |
+                        (play->blend ? play->blend->changes : 0);
+        play->watch = (uint32_t)play->changes;
+        // A clip that has lost its `play` keeps the rate that the reload gave it.
+        play->changes |= play->layer || play->blend ? CHANGED_ANYTHING : 0;
+        chart->live_changes |= play->changes;
+    }
+    for (chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
+        layer->weight_changes = CHANGED_ANYTHING;
+        for (uint32_t i = 0; i < layer->weights.count; i++) {
+            const chart_weight *weight = &chart->weights[layer->weights.first + i];
+            change_set changes =
+                changes_of(a, weight->value) | changes_of_state(&chart->states[weight->state]);
+            layer->weight_changes |= changes;
+            chart->states[weight->state].watch |= (uint32_t)changes;
+        }
+        chart->live_changes |= layer->weight_changes;
+    }
+}
+
+// Adds what a state inherits. Entering a leaf is a reason to try its lines.
+static void derive_watch(stance_chart *chart, uint32_t index)
+{
+    chart_state *state = &chart->states[index];
+    const chart_state *parent = &chart->states[index ? state->parent : 0];
+    state->when_changes |= parent->when_changes;
+    state->held_changes |= parent->held_changes;
+    state->watch |= parent->watch | (uint32_t)state->when_changes;
+    state->held_watch = (uint32_t)state->held_changes & ~CHANGED_ANYTHING;
+    change_set on_entry = state->end == index + 1 ? state->entry_changes & ~CHANGED_STATES : 0;
+    state->when_changes |= state->first_when ? on_entry : 0;
+    state->held_changes |= state->held_changes ? on_entry : 0;
+    chart->when_changes |= state->when_changes;
+    chart->held_changes |= state->held_changes;
+    for (uint32_t i = state->whens.first; i < state->reactions.first + state->reactions.count; i++)
+        chart->lines[i].guard = chart->lines[i].transition->guard;
+}
+
+static void derive_watches(analyser *a)
+{
+    stance_chart *chart = a->chart;
+    const table *t = a->table;
+    for (uint32_t i = 0; i < t->count[TABLE_FACINGS]; i++)
+        chart->facing_changes |= changes_of(a, code_at(chart, t->facings[i].x)) |
+                                 changes_of(a, code_at(chart, t->facings[i].y)) | CHANGED_ANYTHING;
+    chart->facing_watch = (uint32_t)chart->facing_changes & ~CHANGED_ANYTHING;
+    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
+        chart->never_watch |= (uint32_t)changes_of(a, code_at(chart, t->nevers[i].code));
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
+        derive_watch(chart, i);
+}
+
+INTERNAL bool derive_conditions(deriver *d)
+{
+    const table *t = d->table;
+    analyser a = {d->chart, t, pool_allocate(&d->scratch, TABLE_STACK_LIMIT + 1, sizeof *a.stack), 0, 0, 0};
+    if (!a.stack || !DERIVE_ARRAY(d, values, t->count[TABLE_VALUES]) ||
+        !DERIVE_ARRAY(d, input_comparisons, INPUT_CONDITIONS) ||
+        !DERIVE_ARRAY(d, own_comparisons, OWN_CONDITIONS))
+        return false;
+    for (uint32_t i = 0, vars = 0; i < t->count[TABLE_VALUES]; i++) {
+        chart_value *value = &d->chart->values[i];
+        value->type = t->values[i].type;
+        value->home = t->values[i].kind <= TABLE_PREDICATE ? HOME_COLUMN : HOME_RECORD;
+        if (value->home == HOME_RECORD)
+            value->change = UINT64_C(1) << (FIRST_VAR_CHANGE + vars++ % VAR_CHANGES);
+    }
+    // The order is that of need: `when` lines are what keeps an instance from sleeping.
+    derive_guards(&a, true);
+    derive_live_changes(&a);
+    derive_guards(&a, false);
+    derive_watches(&a);
+    for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
+        if (t->values[i].type == STANCE_BOOL && d->chart->values[i].home == HOME_COLUMN)
+            bool_bit(&a, i);
+    return true;
+}

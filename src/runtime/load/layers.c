@@ -1,0 +1,126 @@
+// Works out the layers, what plays on them, and their weights.
+#include "runtime/load/derive.h"
+
+// A chart with `layer` states often never mentions `base`, and then its instances have no room for it.
+static bool mentions_base(const table *t)
+{
+    bool mentions = t->count[TABLE_LAYERS] == 1;
+    for (uint32_t i = 0; i < t->count[TABLE_PLAYS]; i++)
+        mentions |= t->plays[i].layer == 0;
+    for (uint32_t i = 0; i < t->count[TABLE_ACTIONS]; i++)
+        mentions |=
+            (t->actions[i].kind == TABLE_STOP || t->actions[i].kind == TABLE_FADE) && !t->actions[i].target;
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
+        mentions |= t->states[i].layer == 0;
+    for (uint32_t i = 0; i < t->count[TABLE_CODE]; i++)
+        mentions |=
+            (t->code[i].opcode == OP_FINISHED || t->code[i].opcode == OP_PROGRESS) && !t->code[i].operand;
+    return mentions;
+}
+
+static bool is_fixed_at_action(const table *t, uint32_t code)
+{
+    for (; code != TABLE_NONE && t->code[code].opcode != OP_END; code++) {
+        uint32_t opcode = t->code[code].opcode;
+        if (opcode == OP_PARAMETER || (opcode >= OP_ELAPSED && opcode < OP_FIRST_PURE))
+            return true;
+    }
+    return false;
+}
+
+static void set_motion(const stance_chart *chart, chart_play *play, uint32_t motion)
+{
+    uint32_t clips = chart->table.count[TABLE_CLIPS];
+    play->motion = motion;
+    if (motion < clips)
+        play->clip = &chart->clips[motion];
+    else
+        play->blend = &chart->blends[motion - clips];
+}
+
+static void derive_play(stance_chart *chart, uint32_t index)
+{
+    const table *t = &chart->table;
+    const table_play *written = &t->plays[index];
+    chart_play *play = &chart->plays[1 + index];
+    chart_layer *layer = layer_at(chart, written->layer);
+    *play = (chart_play){.layer = layer,
+                         .fade = code_at(chart, written->fade),
+                         .from = code_at(chart, written->from),
+                         .speed = code_at(chart, written->speed),
+                         .pace = code_at(chart, written->pace),
+                         .from_kind = written->from_kind,
+                         .restarts = written->restart || written->from_kind,
+                         .fixed_speed = is_fixed_at_action(t, written->speed),
+                         .fixed_pace = is_fixed_at_action(t, written->pace)};
+    set_motion(chart, play, written->motion);
+    chart->has_fades |= play->fade != NULL;
+    chart->play_order[index] = (keyed){play_key(written->state, written->layer, written->motion), index};
+    if (play->blend || play->fixed_speed || play->fixed_pace)
+        layer->motion_size = sizeof(layer_motion);
+    if (play->blend)
+        layer->memory_size = larger_of(layer->memory_size, play->blend->memory_size);
+    if (play->blend && play->blend->mixes)
+        layer->most_shares = larger_of(layer->most_shares, play->blend->most_shares);
+}
+
+static bool derive_plays(deriver *d)
+{
+    stance_chart *chart = d->chart;
+    uint32_t written = d->table->count[TABLE_PLAYS];
+    chart->play_count = 1 + written + table_motion_count(d->table);
+    if (!DERIVE_ARRAY(d, plays, chart->play_count) || !DERIVE_ARRAY(d, play_order, written))
+        return false;
+    chart->plays[0].motion = TABLE_NONE;
+    for (uint32_t i = 0; i < written; i++)
+        derive_play(chart, i);
+    sort_keyed(chart->play_order, written);
+    for (uint32_t i = 1 + written; i < chart->play_count; i++) {
+        chart_play *play = &chart->plays[i];
+        set_motion(chart, play, i - 1 - written);
+        play->fixed_speed = play->fixed_pace = play->blend != NULL;
+    }
+    return true;
+}
+
+static bool derive_weights(deriver *d)
+{
+    stance_chart *chart = d->chart;
+    const table_state *states = d->table->states;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < d->table->count[TABLE_STATES]; i++)
+        if (states[i].weight != TABLE_NONE)
+            layer_at(chart, states[i].layer)->weights.count++;
+    for (chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
+        open_range(&layer->weights, &count);
+    if (!DERIVE_ARRAY(d, weights, count))
+        return false;
+    // The last that is written counts, so it is listed first.
+    for (uint32_t i = d->table->count[TABLE_STATES]; i-- > 0;) {
+        if (states[i].weight == TABLE_NONE)
+            continue;
+        table_range *range = &layer_at(chart, states[i].layer)->weights;
+        chart->weights[range->first + range->count++] = (chart_weight){code_at(chart, states[i].weight), i};
+    }
+    return true;
+}
+
+INTERNAL bool derive_layers(deriver *d)
+{
+    stance_chart *chart = d->chart;
+    chart->first_layer = !mentions_base(d->table);
+    chart->layer_count = d->table->count[TABLE_LAYERS] - chart->first_layer;
+    if (!DERIVE_ARRAY(d, layers, chart->layer_count))
+        return false;
+    chart->layers_end = chart->layers + chart->layer_count;
+    for (uint32_t i = 0; i < chart->layer_count; i++) {
+        const chart_name *name = &chart->names[STANCE_ITEM_LAYER][chart->first_layer + i];
+        chart->layers[i] =
+            (chart_layer){.number = i, .index = chart->first_layer + i, .id = name->id, .name = name->name};
+    }
+    for (const table_action *action = d->table->actions;
+         action < d->table->actions + d->table->count[TABLE_ACTIONS]; action++)
+        chart->has_fades |=
+            (action->kind == TABLE_STOP || action->kind == TABLE_FADE) && action->code != TABLE_NONE;
+    return derive_plays(d) && derive_weights(d);
+}

@@ -1,0 +1,237 @@
+// Lets blends choose and weigh their clips.
+#include "runtime/playback/layer.h"
+
+// A blend's values, and where they lie among its nodes.
+typedef struct {
+    double x, y;
+    const chart_node *low, *high; // on a line, the nodes around the value; on a plane, the two nearest
+    double along;                 // from `low` to `high`, 0 to 1
+} blend_point;
+
+static double squared_distance(const blend_point *point, const chart_node *node)
+{
+    double dx = point->x - node->x, dy = point->y - node->y;
+    return dx * dx + dy * dy;
+}
+
+// How much nearer one node is than another. Beyond both on a line that no longer depends on the value, which
+// could be so large that the two distances round to the same.
+static double lead_of(const chart_blend *blend, const blend_point *point, const chart_node *nearer,
+                      const chart_node *other)
+{
+    if (!blend->segments)
+        return square_root(squared_distance(point, other)) - square_root(squared_distance(point, nearer));
+    double x = point->x, to = nearer->x, from = other->x;
+    return from < to ? 2 * (x < to ? x : to) - from - to : from + to - 2 * (x > to ? x : to);
+}
+
+// Each of these two returns the nearest node.
+static inline const chart_node *locate_on_line(const chart_blend *blend, blend_point *point)
+{
+    const chart_segment *segment = blend->segments;
+    double x = point->x;
+    for (uint32_t count = blend->segment_count; count > 1; count -= count / 2)
+        segment += segment[count / 2].from <= x ? count / 2 : 0;
+    point->low = segment->low;
+    point->high = segment->high;
+    point->along = x <= segment->from ? 0
+                   : x >= segment->to ? 1
+                                      : (x - segment->from) / (segment->to - segment->from);
+    return 2 * x >= segment->from + segment->to ? segment->high : segment->low;
+}
+
+static NEVER_INLINE const chart_node *locate_on_plane(const chart_blend *blend, blend_point *point)
+{
+    double nearest = squared_distance(point, blend->nodes), second = DBL_MAX;
+    point->low = point->high = blend->nodes;
+    for (const chart_node *node = blend->nodes + 1; node < blend->nodes + blend->node_count; node++) {
+        double distance = squared_distance(point, node);
+        if (distance < nearest) {
+            second = nearest;
+            point->high = point->low;
+            nearest = distance;
+            point->low = node;
+        } else if (distance < second) {
+            second = distance;
+            point->high = node;
+        }
+    }
+    point->along = nearest > 0 && point->low->speed
+                       ? square_root(nearest) / (square_root(nearest) + square_root(second))
+                       : 0;
+    return point->low;
+}
+
+// A node's weight by gradient band interpolation, before the weights are scaled to sum to 1. It is 1 less the
+// greatest part of the way that the point has gone toward any other node.
+static double band_weight(const chart_blend *blend, const blend_point *point, const chart_node *node)
+{
+    double x = point->x - node->x, y = point->y - node->y, most_gone = 0, its_span = 1;
+    // The nearest node leaves most of the others nothing, so it is tried first.
+    const chart_node *other = point->low;
+    for (uint32_t next = 0; next <= blend->node_count; other = &blend->nodes[next++]) {
+        double dx = other->x - node->x, dy = other->y - node->y;
+        double span = dx * dx + dy * dy, gone = x * dx + y * dy;
+        // Of nodes at one place, the first written has all the weight.
+        if (gone >= span && (span > 0 || other < node))
+            return 0;
+        if (gone * its_span > most_gone * span) {
+            most_gone = gone;
+            its_span = span;
+        }
+    }
+    double weight = 1 - most_gone / its_span;
+    return weight > WEIGHT_TOLERANCE ? weight : 0;
+}
+
+// Gives each node its weight, and returns the heaviest.
+static NEVER_INLINE const chart_node *weigh_plane(const chart_blend *blend, const blend_point *point,
+                                                  double *weights)
+{
+    const chart_node *heaviest = point->low;
+    double most = 0, total = 0;
+    for (uint32_t i = 0; i < blend->node_count; i++) {
+        total += weights[i] = band_weight(blend, point, &blend->nodes[i]);
+        if (weights[i] > most + WEIGHT_TOLERANCE) {
+            most = weights[i];
+            heaviest = &blend->nodes[i];
+        }
+    }
+    // Rounding can leave no weight at all, far outside the nodes.
+    for (uint32_t i = 0; i < blend->node_count; i++)
+        weights[i] = total > 0 ? weights[i] / total : i == point->low->number;
+    return heaviest;
+}
+
+static NEVER_INLINE double node_speed(instance_context *c, const blend_point *point, const chart_node *chosen)
+{
+    if (!point->low->speed || !point->high->speed)
+        return chosen->speed ? evaluate_float(c, chosen->speed) : 1;
+    double from = evaluate_float(c, point->low->speed), to = evaluate_float(c, point->high->speed);
+    return from + (to - from) * point->along;
+}
+
+static inline const chart_node *choose_node(instance_context *c, const chart_blend *blend, blend_point *point,
+                                            const chart_node *before)
+{
+    bool smooth = blend->flags & TABLE_SMOOTH;
+    if (!smooth && before &&
+        (blend->flags & TABLE_LOCK ||
+         (point->x > before->low && point->x < before->high && !blend->has_speeds)))
+        return before;
+    const chart_node *nearest =
+        blend->segments ? locate_on_line(blend, point) : locate_on_plane(blend, point);
+    if (smooth)
+        return blend->segments ? nearest
+                               : weigh_plane(blend, point, c->work.node_weights + blend->first_node);
+    return before && before != nearest && blend->hysteresis > 0 &&
+                   lead_of(blend, point, nearest, before) <= blend->hysteresis
+               ? before
+               : nearest;
+}
+
+static inline bool outweighs(const candidate *a, const candidate *b)
+{
+    return a->weight > b->weight + WEIGHT_TOLERANCE ||
+           (a->weight >= b->weight - WEIGHT_TOLERANCE && a->rank < b->rank);
+}
+
+// A clip that is reached by several ways has their weights, and the heaviest one's speed.
+static inline void add_candidate(choice *chosen, candidate found)
+{
+    candidate *known = chosen->candidates, *end = known + chosen->count;
+    while (known < end && known->clip != found.clip)
+        known++;
+    if (known == end) {
+        *known = found;
+        chosen->count++;
+        return;
+    }
+    double sum = known->weight + found.weight;
+    if (outweighs(&found, known))
+        *known = found;
+    known->weight = sum;
+}
+
+static void walk_blend(instance_context *c, const chart_blend *blend, blend_memory *memory, bool keeps,
+                       choice *chosen, const candidate *way);
+
+// NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
+static ALWAYS_INLINE void visit_node(instance_context *c, const chart_node *node, blend_memory *memory,
+                                     bool keeps, choice *chosen, candidate way)
+{
+    way.rank += node->rank;
+    way.clip = node->clip;
+    // A node that shares its place on a line with an earlier one has neither weight nor memory.
+    blend_memory *nested = node->blend && memory && node->memory ? nested_memory(memory, node) : NULL;
+    if (way.weight > 0 && node->clip) {
+        add_candidate(chosen, way);
+    } else if (way.weight > 0) {
+        candidate inherited = way;
+        walk_blend(c, node->blend, nested, keeps, chosen, &inherited);
+    } else if (nested && nested->node) {
+        chosen->changes_memory = true;
+        if (keeps)
+            memset(nested, 0, node->blend->memory_size);
+    }
+}
+
+// Adds a blend's clips to the choice. `way` is what they inherit.
+// NOLINTNEXTLINE(misc-no-recursion)
+static void walk_blend(instance_context *c, const chart_blend *blend, blend_memory *memory, bool keeps,
+                       choice *chosen, const candidate *way)
+{
+    // After a reload, the node that it remembers may be gone.
+    uint32_t remembered = memory ? memory->node : 0;
+    const chart_node *before = remembered - 1 < blend->node_count && blend->nodes[remembered - 1].memory
+                                   ? &blend->nodes[remembered - 1]
+                                   : NULL;
+    bool locked = blend->flags & TABLE_LOCK && before, smooth = blend->flags & TABLE_SMOOTH;
+    blend_point point;
+    point.x = locked ? memory->x : evaluate_float(c, blend->x);
+    point.y = locked ? memory->y : blend->y ? evaluate_float(c, blend->y) : 0;
+    const chart_node *node = choose_node(c, blend, &point, before);
+    double speed = locked ? memory->speed : blend->has_speeds ? node_speed(c, &point, node) : 1;
+    candidate own = *way;
+    own.speed *= speed;
+    if (node != before) {
+        chosen->changes_memory = true;
+        own.pivot = own.pivot || !remembered ? own.pivot : blend;
+        if (!smooth)
+            memory = keeps ? memset(memory, 0, blend->memory_size) : NULL;
+        if (keeps && blend->flags & TABLE_LOCK)
+            *memory = (blend_memory){0, 0, (float)point.x, (float)point.y, speed};
+        if (keeps)
+            memory->node = node->number + 1;
+    }
+
+    // The nodes go in the order written. Those without weight matter only if they have something to forget.
+    const chart_node *last = node;
+    if (smooth && (blend->has_blends || !blend->segments)) {
+        node = blend->nodes;
+        last = node + blend->node_count - 1;
+    } else if (smooth) {
+        node = point.low < point.high ? point.low : point.high;
+        last = point.low < point.high ? point.high : point.low;
+    }
+    for (; node <= last; node++) {
+        own.weight = !smooth           ? way->weight
+                     : blend->segments ? way->weight * ((node == point.low ? 1 - point.along : 0) +
+                                                        (node == point.high ? point.along : 0))
+                                       : way->weight * c->work.node_weights[blend->first_node + node->number];
+        visit_node(c, node, memory, keeps, chosen, own);
+    }
+}
+
+INTERNAL inline void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory,
+                                  bool keeps, choice *chosen)
+{
+    static const candidate whole = {.weight = 1, .speed = 1};
+    chosen->count = 0;
+    chosen->changes_memory = false;
+    walk_blend(c, blend, memory, keeps, chosen, &whole);
+    const candidate *lead = chosen->candidates;
+    for (const candidate *other = lead + 1; other < chosen->candidates + chosen->count; other++)
+        lead = outweighs(other, lead) ? other : lead;
+    chosen->lead = lead;
+}

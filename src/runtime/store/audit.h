@@ -1,0 +1,43 @@
+// Drafts: instances that came from outside, and are checked so that stepping can trust them.
+#ifndef RUNTIME_STORE_AUDIT_H
+#define RUNTIME_STORE_AUDIT_H
+
+#include "runtime/tick/tick.h"
+
+// An instance that is put together in the workspace, out of the game's sight. Its outgoing clips are the
+// workspace's `outgoing`.
+INTERNAL instance_context draft_of(stance_group *group);
+
+// Whether its record, its inputs and its outgoing clips are ones that its chart could have at the time
+// `c->now`. What follows from the rest of the record, such as when an edge is due, is worked out anew.
+INTERNAL bool draft_is_sound(instance_context *c);
+
+// Whether these words are whole messages. Only an instance with RECORD_INCOMPLETE can have pending reports.
+INTERNAL bool inbox_is_sound(const table *t, const uint8_t *bytes, size_t size, bool allows_reports);
+
+// Makes sure that a slot can have this many outgoing clips and words in its inbox.
+INTERNAL bool reserve_lists(stance_group *group, uint32_t slot, uint32_t clips, uint64_t words);
+
+// Makes a draft the instance in a slot, with an empty inbox.
+INTERNAL void adopt_draft(const instance_context *draft, uint32_t slot);
+
+INTERNAL void append_to_inbox(stance_group *group, uint32_t slot, const uint8_t *bytes, size_t size);
+INTERNAL uint32_t count_inbox(const stance_group *group, uint32_t slot);
+
+// The part of draft_is_sound that is in audit_layers.c.
+INTERNAL bool layers_are_sound(instance_context *c);
+
+static inline bool is_within(int64_t value, int64_t least, int64_t most)
+{
+    return value >= least && value <= most;
+}
+
+static inline bool are_zero(const void *bytes, size_t size)
+{
+    uint8_t any = 0;
+    for (size_t i = 0; i < size; i++)
+        any |= ((const uint8_t *)bytes)[i];
+    return !any;
+}
+
+#endif

@@ -1,0 +1,402 @@
+// Snapshots for rollback: an instance's or a group's own bytes, behind a header.
+//
+// An instance's are its record with the clock counted from 0, its bools, its inputs and its lists. A group's
+// are its time and counts, its 32-bit columns, its records, and then the lists of each slot that has any.
+#include "runtime/store/audit.h"
+#include "table/bytes.h"
+
+#define SNAPSHOT_MAGIC UINT32_C(0x53545389) // "\x89STS"
+
+// Raised whenever a record's layout, or the meaning of a column, changes.
+enum { SNAPSHOT_VERSION = 2 };
+
+enum { SNAPSHOT_OF_INSTANCE, SNAPSHOT_OF_GROUP };
+
+typedef struct {
+    uint32_t magic, version, table_checksum, kind;
+    uint64_t size;
+    uint64_t hash; // of the kind and what follows, and odd; 0 in a trusted snapshot
+} snapshot_header;
+
+typedef struct {
+    stance_time now;
+    uint32_t slots, alive;
+} group_header;
+
+// Its outgoing clips and then the words of its inbox follow.
+typedef struct {
+    uint32_t slot, clips, words;
+} lists_header;
+
+static uint64_t stir(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 32;
+}
+
+// Four words at a time, since a CRC would take ten times as long as the snapshot.
+static uint64_t hash_bytes(uint32_t kind, const uint8_t *bytes, size_t size)
+{
+    uint64_t sums[4] = {1, 2, 3, 4}, words[4];
+    for (; size >= sizeof words; size -= sizeof words, bytes += sizeof words) {
+        memcpy(words, bytes, sizeof words);
+        for (size_t i = 0; i < 4; i++)
+            sums[i] = stir(sums[i], words[i]);
+    }
+    uint64_t hash = stir(stir(stir(stir(kind, sums[0]), sums[1]), sums[2]), sums[3]);
+    while (size--)
+        hash = stir(hash, *bytes++);
+    return hash | 1;
+}
+
+// Leaves out the clips whose fade has ended, and writes nothing if no more is left. `number` is what the
+// header gives as the slot.
+static void write_lists(byte_writer *writer, const stance_group *group, uint32_t slot, uint32_t number)
+{
+    const outgoing_clip *nodes = group->outgoing_nodes.nodes;
+    stance_time now = clock_time(record_of(group, slot), &group->now);
+    byte_writer at_header = *writer;
+    lists_header header = {number, 0, count_inbox(group, slot)};
+    writer->size += sizeof header;
+    for (uint32_t node = group->columns.outgoing[slot]; node; node = nodes[node].next) {
+        outgoing_clip clip = nodes[node];
+        clip.next = 0;
+        if (now < ((const layer_state *)(const void *)(record_bytes(group, slot) +
+                                                       group->chart->layers[clip.layer].at))
+                      ->fade_end) {
+            write_bytes(writer, &clip, sizeof clip);
+            header.clips++;
+        }
+    }
+    if (header.clips || header.words)
+        write_bytes(&at_header, &header, sizeof header);
+    else
+        *writer = at_header;
+    for (inbox_reader inbox = inbox_of(group, slot); inbox.last;)
+        write_bytes(writer, &(table_cell){inbox_read(&inbox)}, sizeof(table_cell));
+}
+
+// Clears what a tick leaves behind and never reads, so that equal instances have equal bytes.
+static void copy_without_leftovers(const instance_context *c, instance_context *copy)
+{
+    const stance_chart *chart = c->chart;
+    memcpy(copy->bytes, c->bytes, chart->record_size);
+    write_clock(copy->record, &(split_time){0}, read_clock(c->record, &c->group->now));
+    memset(copy->bytes + chart->entry_times_at, 0, chart->entry_time_count * sizeof(stance_time));
+    for (uint32_t state = 0; is_active(c, 0);) {
+        *PART(copy, stance_time, chart->states[state].entered_at) = entry_time(c, &chart->states[state]);
+        if ((state = next_active_state(c, state)) == 0)
+            break;
+    }
+    copy->now = c->now;
+    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
+        forget_what_has_ended(copy, layer);
+}
+
+static void write_instance(byte_writer *writer, stance_group *group, uint32_t slot)
+{
+    instance_context c = view_of(group, slot), copy = draft_of(group);
+    copy_without_leftovers(&c, &copy);
+    write_bytes(writer, copy.bytes, c.chart->record_size);
+    write_bytes(writer, &(uint32_t){(uint32_t)c.conditions & c.chart->bool_bits}, sizeof(uint32_t));
+    for (size_t column = 0; column < c.chart->column_count; column++)
+        write_bytes(writer, &c.inputs[column * c.input_stride], sizeof(uint32_t));
+    write_lists(writer, group, slot, 0);
+}
+
+static size_t copied_columns(const stance_chart *chart)
+{
+    return COLUMNS_BEFORE_INPUTS + chart->column_count;
+}
+
+static void write_group(byte_writer *writer, const stance_group *group)
+{
+    const columns *c = &group->columns;
+    write_bytes(writer, &(group_header){group->now.time, group->slots, group->alive}, sizeof(group_header));
+    for (size_t i = 0; i < copied_columns(group->chart); i++)
+        write_bytes(writer, c->deadlines + i * c->capacity, group->slots * sizeof(uint32_t));
+    write_bytes(writer, c->records, (size_t)group->slots * group->chart->record_size);
+    for (uint32_t slot = 0; group->inbox_nodes.used | group->outgoing_nodes.used && slot < group->slots;
+         slot++)
+        if (c->inboxes[slot] | c->outgoing[slot])
+            write_lists(writer, group, slot, slot);
+}
+
+// `instance` is NULL for the whole group.
+static stance_status take_snapshot(const stance_group *group, const stance_instance *instance, void *buffer,
+                                   size_t capacity, size_t *size, uint32_t flags)
+{
+    if (!size || flags & ~STANCE_SNAPSHOT_TRUSTED || (capacity && !buffer))
+        return STANCE_ERROR_ARGUMENT;
+    snapshot_header header = {SNAPSHOT_MAGIC,
+                              SNAPSHOT_VERSION,
+                              group->chart->checksum,
+                              instance ? SNAPSHOT_OF_INSTANCE : SNAPSHOT_OF_GROUP,
+                              0,
+                              0};
+    // The first pass only measures, so that a buffer that is too small stays as it was.
+    for (byte_writer writer = {buffer, 0, sizeof header};;
+         writer = (byte_writer){buffer, capacity, sizeof header}) {
+        if (instance)
+            write_instance(&writer, instance->group, instance->slot);
+        else
+            write_group(&writer, group);
+        *size = writer.size;
+        if (writer.size > capacity || !buffer)
+            return STANCE_ERROR_BUFFER;
+        if (writer.capacity)
+            break;
+    }
+    header.size = *size;
+    header.hash =
+        flags ? 0 : hash_bytes(header.kind, (uint8_t *)buffer + sizeof header, *size - sizeof header);
+    memcpy(buffer, &header, sizeof header);
+    return STANCE_OK;
+}
+
+stance_status stance_snapshot(stance_instance instance, void *buffer, size_t capacity, size_t *size,
+                              uint32_t flags)
+{
+    stance_status status = check_instance(instance);
+    return status ? status : take_snapshot(instance.group, &instance, buffer, capacity, size, flags);
+}
+
+stance_status stance_group_snapshot(const stance_group *group, void *buffer, size_t capacity, size_t *size,
+                                    uint32_t flags)
+{
+    stance_status status = check_group(group);
+    return status ? status : take_snapshot(group, NULL, buffer, capacity, size, flags);
+}
+
+static bool read_part(byte_reader *reader, void *part, size_t size)
+{
+    const uint8_t *bytes = read_bytes(reader, size);
+    return bytes && memcpy(part, bytes, size);
+}
+
+static stance_status open_snapshot(byte_reader *reader, const stance_chart *chart, uint32_t kind,
+                                   uint32_t flags)
+{
+    snapshot_header header;
+    size_t size = reader->left;
+    if (!reader->next || flags & ~STANCE_SNAPSHOT_TRUSTED)
+        return STANCE_ERROR_ARGUMENT;
+    if (!read_part(reader, &header, sizeof header) || header.magic != SNAPSHOT_MAGIC || header.size != size)
+        return STANCE_ERROR_DAMAGED;
+    if (header.version != SNAPSHOT_VERSION)
+        return STANCE_ERROR_VERSION;
+    if (header.table_checksum != chart->checksum || header.kind != kind)
+        return STANCE_ERROR_FOREIGN;
+    return flags || !header.hash || header.hash == hash_bytes(kind, reader->next, reader->left)
+               ? STANCE_OK
+               : STANCE_ERROR_DAMAGED;
+}
+
+// A slot's lists. Its outgoing clips are the draft's.
+typedef struct {
+    uint32_t slot;
+    const uint8_t *inbox;
+    size_t inbox_size;
+} lists;
+
+// False at the end of the bytes, or if they are cut short. Then the slot is TABLE_NONE.
+static bool read_lists(byte_reader *reader, instance_context *draft, lists *read)
+{
+    lists_header header = {TABLE_NONE, 0, 0};
+    bool found = reader->left && read_part(reader, &header, sizeof header);
+    reader->failed |= header.clips > (uint64_t)draft->chart->layer_count * OUTGOING_LIMIT;
+    found = found && read_part(reader, draft->work.outgoing, header.clips * sizeof(outgoing_clip));
+    *read = (lists){header.slot, read_bytes(reader, (uint64_t)header.words * sizeof(table_cell)),
+                    header.words * sizeof(table_cell)};
+    draft->work.outgoing_count = header.clips;
+    if (!found || reader->failed)
+        *read = (lists){.slot = TABLE_NONE};
+    return found && !reader->failed;
+}
+
+static bool draft_and_inbox_are_sound(instance_context *draft, const lists *own)
+{
+    return draft_is_sound(draft) && inbox_is_sound(&draft->chart->table, own->inbox, own->inbox_size,
+                                                   draft->record->flags & RECORD_INCOMPLETE);
+}
+
+stance_status stance_restore(stance_instance instance, const void *bytes, size_t size, uint32_t flags)
+{
+    stance_group *group = instance.group;
+    byte_reader reader = {bytes, size, false};
+    stance_status status = check_instance(instance);
+    if (status || (status = open_snapshot(&reader, group->chart, SNAPSHOT_OF_INSTANCE, flags)) != STANCE_OK)
+        return status;
+    instance_context draft = draft_of(group);
+    uint32_t bools = 0;
+    lists own;
+    if (!read_part(&reader, draft.bytes, group->chart->record_size) ||
+        !read_part(&reader, &bools, sizeof bools) ||
+        !read_part(&reader, draft.inputs, group->chart->column_count * sizeof *draft.inputs))
+        return STANCE_ERROR_DAMAGED;
+    read_lists(&reader, &draft, &own);
+    if (reader.failed || reader.left)
+        return STANCE_ERROR_DAMAGED;
+    draft.conditions = bools;
+    draft.now = clock_time(draft.record, &(split_time){0});
+    if (!flags && !draft_and_inbox_are_sound(&draft, &own))
+        return STANCE_ERROR_DAMAGED;
+    if (!reserve_lists(group, instance.slot, draft.work.outgoing_count, own.inbox_size / sizeof(table_cell)))
+        return STANCE_ERROR_MEMORY;
+    adopt_draft(&draft, instance.slot);
+    append_to_inbox(group, instance.slot, own.inbox, own.inbox_size);
+    return STANCE_OK;
+}
+
+// The parts of a group's snapshot.
+typedef struct {
+    group_header header;
+    const uint8_t *columns, *records;
+    byte_reader lists;
+} group_image;
+
+enum { IMAGE_DEADLINES, IMAGE_CONDITIONS, IMAGE_WATCH, IMAGE_SEEN, IMAGE_GENERATIONS };
+
+static uint32_t image_word(const group_image *image, size_t column, uint32_t slot)
+{
+    uint32_t word;
+    memcpy(&word, image->columns + (column * image->header.slots + slot) * sizeof word, sizeof word);
+    return word;
+}
+
+static stance_time clock_at(const record *r, stance_time group_time)
+{
+    split_time split = split_group_time(group_time);
+    return clock_time(r, &split);
+}
+
+// An instance that slept past something due would no longer be sound. Nor would one whose clock wrapped
+// around before it woke, which it does at the latest in the tick that ends the epoch.
+static bool wakes_in_time(instance_context *draft, uint32_t deadline, bool is_awake, stance_time group_time)
+{
+    const stance_time epoch = group_time >> EPOCH_BITS << EPOCH_BITS,
+                      wakes = epoch + ((stance_time)deadline << DEADLINE_STEP_BITS);
+    if (deadline > DEADLINE_NEXT_EPOCH ||
+        clock_at(draft->record, epoch + (INT64_C(1) << EPOCH_BITS) + TABLE_TICK_LIMIT) < draft->now)
+        return false;
+    stance_time due = next_due(draft), expiry = expire_held_events(draft, draft->now);
+    return is_awake ||
+           (!(draft->record->flags & RECORD_INCOMPLETE) &&
+            (wakes <= group_time || clock_at(draft->record, wakes - 1) < (expiry < due ? expiry : due)));
+}
+
+static bool slot_is_sound(instance_context *draft, const group_image *image, uint32_t slot, const lists *own)
+{
+    const stance_chart *chart = draft->chart;
+    const uint8_t *bytes = image->records + (size_t)slot * chart->record_size;
+    memcpy(draft->bytes, bytes, chart->record_size);
+    for (size_t column = 0; column < chart->column_count; column++)
+        draft->inputs[column] = image_word(image, COLUMNS_BEFORE_INPUTS + column, slot);
+    draft->conditions = image_word(image, IMAGE_CONDITIONS, slot);
+    draft->now = clock_at(draft->record, image->header.now);
+    uint32_t deadline = image_word(image, IMAGE_DEADLINES, slot),
+             watch = image_word(image, IMAGE_WATCH, slot), seen = image_word(image, IMAGE_SEEN, slot);
+    if (!(image_word(image, IMAGE_GENERATIONS, slot) & 1))
+        return deadline == DEADLINE_FREE && draft->conditions == conditions_of_zeroes(chart) &&
+               !(watch | seen) && own->slot != slot && are_zero(draft->bytes, chart->record_size) &&
+               are_zero(draft->inputs, chart->column_count * sizeof(uint32_t));
+    return !(watch & CHANGED_ANYTHING) && draft_and_inbox_are_sound(draft, own) &&
+           memcmp(draft->bytes, bytes, chart->record_size) == 0 &&
+           wakes_in_time(draft, deadline, seen & CHANGED_ANYTHING, image->header.now);
+}
+
+static bool image_is_sound(stance_group *group, const group_image *image)
+{
+    instance_context draft = draft_of(group);
+    byte_reader reader = image->lists;
+    uint32_t alive = 0;
+    if (!is_within(image->header.now, 0, TABLE_TIME_LIMIT))
+        return false;
+    for (uint32_t slot = 0; slot < image->header.slots; slot++) {
+        byte_reader ahead = reader;
+        lists own;
+        if (read_lists(&ahead, &draft, &own) && own.slot == slot) {
+            reader = ahead;
+        } else {
+            own = (lists){.slot = TABLE_NONE};
+            draft.work.outgoing_count = 0;
+        }
+        if (!slot_is_sound(&draft, image, slot, &own))
+            return false;
+        alive += image_word(image, IMAGE_GENERATIONS, slot) & 1;
+    }
+    return !reader.left && alive == image->header.alive;
+}
+
+// A slot keeps its user pointer while it holds, or last held, the instance that the image has there.
+static void keep_own_users(stance_group *group, const group_image *image)
+{
+    const columns *c = &group->columns;
+    const size_t size = image->header.slots * sizeof(uint32_t);
+    if (memcmp(c->generations, image->columns + IMAGE_GENERATIONS * size, size) == 0)
+        return;
+    for (uint32_t slot = 0; slot < image->header.slots; slot++)
+        if ((c->generations[slot] + 1) / 2 != (image_word(image, IMAGE_GENERATIONS, slot) + 1) / 2)
+            c->users[slot] = group->lost_user;
+}
+
+static void adopt_image(stance_group *group, group_image *image)
+{
+    const columns *c = &group->columns;
+    const uint32_t slots = image->header.slots;
+    instance_context draft = draft_of(group);
+    tell_observer(group, TABLE_NONE, SEEN_RESTORE, 0);
+    for (uint32_t slot = 0; group->inbox_nodes.used | group->outgoing_nodes.used && slot < group->slots;
+         slot++) {
+        inbox_discard(group, slot, UINT32_MAX);
+        outgoing_replace(group, slot, TABLE_NONE, NULL, 0);
+    }
+    for (uint32_t slot = slots; slot < group->slots; slot++) {
+        clear_slot(group, slot);
+        c->generations[slot] = 0;
+    }
+    keep_own_users(group, image);
+    for (lists own; read_lists(&image->lists, &draft, &own) && own.slot < slots;) {
+        outgoing_replace(group, own.slot, TABLE_NONE, draft.work.outgoing, draft.work.outgoing_count);
+        append_to_inbox(group, own.slot, own.inbox, own.inbox_size);
+    }
+    for (size_t i = 0; i < copied_columns(group->chart); i++)
+        memcpy(c->deadlines + i * c->capacity, image->columns + i * slots * sizeof(uint32_t),
+               slots * sizeof(uint32_t));
+    memcpy(c->records, image->records, (size_t)slots * group->chart->record_size);
+    group->now = split_group_time(image->header.now);
+    group->open_slots = group->slots = slots;
+    group->alive = image->header.alive;
+    group->lowest_free = 0;
+    group->outdated = (UINT32_C(1) << group->chart->input_comparison_count) - 1;
+}
+
+static bool reserve_for_image(stance_group *group, const group_image *image)
+{
+    instance_context draft = draft_of(group);
+    byte_reader reader = image->lists;
+    uint64_t clips = 0, words = 0;
+    for (lists own; read_lists(&reader, &draft, &own); words += own.inbox_size / sizeof(table_cell))
+        clips += draft.work.outgoing_count;
+    return group_reserve(group, image->header.slots) &&
+           store_reserve(&group->inbox_nodes, &group->heap, words) &&
+           (!clips || store_reserve(&group->outgoing_nodes, &group->heap, clips));
+}
+
+stance_status stance_group_restore(stance_group *group, const void *bytes, size_t size, uint32_t flags)
+{
+    group_image image = {.lists = {bytes, size, false}};
+    stance_status status = check_group(group);
+    if (status || (status = open_snapshot(&image.lists, group->chart, SNAPSHOT_OF_GROUP, flags)) != STANCE_OK)
+        return status;
+    read_part(&image.lists, &image.header, sizeof image.header);
+    image.columns = read_bytes(&image.lists, (uint64_t)image.header.slots * copied_columns(group->chart) *
+                                                 sizeof(uint32_t));
+    image.records = read_bytes(&image.lists, (uint64_t)image.header.slots * group->chart->record_size);
+    if (!image.columns || !image.records || (!flags && !image_is_sound(group, &image)))
+        return STANCE_ERROR_DAMAGED;
+    if (!reserve_for_image(group, &image))
+        return STANCE_ERROR_MEMORY;
+    adopt_image(group, &image);
+    return STANCE_OK;
+}

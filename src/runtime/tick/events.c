@@ -1,0 +1,142 @@
+// Sent, raised and held events.
+#include "runtime/tick/steps.h"
+
+static NEVER_INLINE bool grow_raised(instance_context *c, uint32_t cells)
+{
+    stance_group *group = c->group;
+    uint32_t capacity = 2 * cells;
+    table_cell *grown =
+        heap_grow(&group->heap, group->raised, (uint64_t)group->raised_capacity * sizeof *grown,
+                  (uint64_t)capacity * sizeof *grown);
+    if (!grown) {
+        c->halt = STANCE_ERROR_MEMORY;
+        return false;
+    }
+    group->raised = grown;
+    group->raised_capacity = capacity;
+    return true;
+}
+
+INTERNAL void raise_event(instance_context *c, uint32_t cause, const table_cell *arguments, uint32_t count)
+{
+    uint32_t end = c->raised_end + 1 + count;
+    // Those after a halt or past the step limit would never be taken.
+    if (c->halt || c->raised_count > STEP_LIMIT || (end > c->group->raised_capacity && !grow_raised(c, end)))
+        return;
+    table_cell *message = c->group->raised + c->raised_end;
+    message[0] = message_head(cause, count);
+    for (uint32_t i = 0; i < count; i++)
+        message[1 + i] = arguments[i];
+    c->raised_end = end;
+    c->raised_count++;
+}
+
+static size_t arguments_size(const instance_context *c, uint32_t event)
+{
+    return c->chart->table.events[event].parameters.count * sizeof(table_cell);
+}
+
+static void release_event(instance_context *c, uint32_t event)
+{
+    held_event *held = held_of(c, event);
+    held_of(c, held->older - 1U)->newer = held->newer;
+    held_of(c, held->newer - 1U)->older = held->older;
+    if (oldest_held(c) == event)
+        c->record->held = held->newer == event + 1 ? 0 : held->newer;
+    memset(held, 0, sizeof *held + arguments_size(c, event));
+}
+
+INTERNAL void hold_event(instance_context *c, uint32_t event, stance_time end)
+{
+    uint16_t link = (uint16_t)(event + 1), oldest = c->record->held;
+    uint16_t newest = oldest ? held_of(c, oldest - 1U)->older : link;
+    held_event *held = held_of(c, event);
+    *held = (held_event){end, newest, oldest ? oldest : link, 0};
+    memcpy(held->arguments, c->work.parameters, arguments_size(c, event));
+    if (oldest)
+        held_of(c, oldest - 1U)->older = held_of(c, newest - 1U)->newer = link;
+    else
+        c->record->held = link;
+}
+
+INTERNAL inline void make_way_for_event(instance_context *c, uint32_t event)
+{
+    if (c->record->held && c->chart->held_at[event] && held_of(c, event)->newer)
+        release_event(c, event);
+}
+
+// Takes, holds or drops an event whose arguments are in the workspace's `parameters`.
+static void receive_event(instance_context *c, uint32_t event)
+{
+    stance_time buffer = c->chart->table.events[event].buffer;
+    make_way_for_event(c, event);
+    c->parameters = c->work.parameters;
+    uint32_t count = select_reactions(c, event);
+    if (count)
+        take_transitions(c, count);
+    else if (buffer >= 0 && !(c->record->flags & RECORD_DONE))
+        hold_event(c, event, c->now + buffer);
+}
+
+INTERNAL inline void take_sent_event(instance_context *c, inbox_reader *inbox)
+{
+    table_cell head = inbox_read(inbox);
+    for (uint32_t i = 0; i < message_words(head); i++)
+        c->work.parameters[i] = inbox_read(inbox);
+    c->steps = 0;
+    receive_event(c, message_tag(head));
+}
+
+INTERNAL bool take_raised_event(instance_context *c)
+{
+    if (!count_step(c))
+        return false;
+    const table_cell *message = c->group->raised + c->raised_first;
+    uint32_t cause = message_tag(*message), count = message_words(*message);
+    c->raised_first += 1 + count;
+    if (--c->raised_count == 0)
+        drop_raised_events(c);
+    if (cause != done_cause(c->chart)) {
+        memcpy(c->work.parameters, message + 1, count * sizeof *message);
+        receive_event(c, cause);
+    } else if ((count = select_on_done(c, (uint32_t)message[1])) != 0) {
+        take_transitions(c, count);
+    }
+    return true;
+}
+
+INTERNAL bool take_held_event(instance_context *c)
+{
+    change_set concerns = 0;
+    for (const chart_state *leaf = first_leaf(c); leaf; leaf = next_leaf(c, leaf))
+        concerns |= leaf->held_changes;
+    for (uint32_t event = oldest_held(c); concerns & c->untried && event != TABLE_NONE;
+         event = next_held(c, event)) {
+        c->parameters = held_of(c, event)->arguments;
+        uint32_t count = select_reactions(c, event);
+        if (!count)
+            continue;
+        if (!count_step(c))
+            return false;
+        c->parameters = memcpy(c->work.parameters, c->parameters, arguments_size(c, event));
+        release_event(c, event);
+        take_transitions(c, count);
+        return true;
+    }
+    c->untried = 0;
+    return false;
+}
+
+INTERNAL stance_time expire_held_events(instance_context *c, stance_time time)
+{
+    stance_time next = NEVER_DUE;
+    for (uint32_t event = oldest_held(c), newer; event != TABLE_NONE; event = newer) {
+        stance_time end = held_of(c, event)->end;
+        newer = next_held(c, event);
+        if (end < time)
+            release_event(c, event);
+        else if (end < next)
+            next = end + 1;
+    }
+    return next;
+}

@@ -1,0 +1,78 @@
+// Works through a group's columns: brings the conditions up to date, and finds the instances that must wake.
+#include "runtime/instance/vectors.h"
+#include "runtime/tick/steps.h"
+
+static void poll_condition(stance_group *group, uint32_t bit, uint32_t first, uint32_t end)
+{
+    const binding predicate = group->bindings[group->chart->bools[lowest_bit(bit)]];
+    const uint32_t *watch = group->columns.watch;
+    uint32_t *conditions = group->columns.conditions;
+    void *const *users = group->columns.users, *lost_user = group->lost_user;
+    for (size_t slot = first; slot < end; slot++) {
+        if (watch[slot] & bit && users[slot] != lost_user) {
+            uint32_t answer = -(uint32_t)predicate.ask(users[slot], predicate.context);
+            conditions[slot] ^= (conditions[slot] ^ answer) & bit;
+        }
+    }
+}
+
+// A predicate that got no condition bit cannot be asked just when it is needed, so it always is.
+static NEVER_INLINE void poll_columns(stance_group *group, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = 0; i < group->chart->table.count[TABLE_VALUES]; i++) {
+        const binding *predicate = &group->bindings[i];
+        const chart_value *value = &group->chart->values[i];
+        for (uint32_t slot = first; predicate->ask && value->home == HOME_COLUMN && slot < end; slot++)
+            if (slot_is_alive(group, slot) && group->columns.users[slot] != group->lost_user)
+                store_input(group, slot, value,
+                            predicate->ask(group->columns.users[slot], predicate->context));
+    }
+}
+
+// As comparison_holds does it. Vectors compare signed words, so both sides have their top bit flipped.
+static inline void compare_column(const columns *c, const chart_comparison *comparison, size_t first,
+                                  size_t end)
+{
+    const uint32_t top = UINT32_C(1) << 31, *words = c->inputs + comparison->at * c->capacity;
+    const vector shift = vector_of(top - comparison->low), span = vector_of(top + comparison->span),
+                 bit = vector_of((uint32_t)comparison->bit);
+    uint32_t *conditions = c->conditions;
+    for (size_t slot = first; slot < end; slot += VECTOR_WORDS) {
+        vector fails = vector_greater(vector_add(vector_load(words + slot), shift), span);
+        vector_store(conditions + slot, vector_set_unless(vector_load(conditions + slot), bit, fails));
+    }
+}
+
+INTERNAL void read_inputs(stance_group *group, uint32_t first, uint32_t end)
+{
+    for (uint32_t bits = group->bound_conditions; bits; bits &= bits - 1)
+        poll_condition(group, bits & -bits, first, end);
+    if (UNLIKELY(group->has_bound_columns))
+        poll_columns(group, first, end);
+    for (uint32_t bits = group->outdated; bits; bits &= bits - 1)
+        compare_column(&group->columns, &group->chart->input_comparisons[lowest_bit(bits)],
+                       first / VECTOR_WORDS * VECTOR_WORDS, end);
+}
+
+INTERNAL inline uint32_t find_awake(const columns *c, uint32_t first, uint32_t end, uint32_t deadline,
+                                    uint32_t *slots)
+{
+    enum { MASK_SLOTS = 64, ALL_FOUR = 15 };
+    const vector now = vector_of(deadline);
+    uint32_t count = 0;
+    for (; first < end; first += MASK_SLOTS) {
+        uint64_t awake = 0;
+        size_t slot = end - first < MASK_SLOTS ? (end + VECTOR_WORDS - 1) / VECTOR_WORDS * VECTOR_WORDS
+                                               : first + MASK_SLOTS;
+        do {
+            slot -= VECTOR_WORDS;
+            vector watched = vector_and(vector_load(c->conditions + slot), vector_load(c->watch + slot));
+            vector sleeps = vector_and(vector_equal(watched, vector_load(c->seen + slot)),
+                                       vector_greater(vector_load(c->deadlines + slot), now));
+            awake = awake << VECTOR_WORDS | (vector_signs(sleeps) ^ ALL_FOUR);
+        } while (slot > first);
+        for (; awake; awake &= awake - 1)
+            slots[count++] = first + lowest_bit(awake);
+    }
+    return count;
+}

@@ -1,0 +1,115 @@
+// The steps that a tick is made of.
+#ifndef RUNTIME_TICK_STEPS_H
+#define RUNTIME_TICK_STEPS_H
+
+#include "runtime/tick/tick.h"
+
+// Counts a step toward the loop limit. False if it must not be taken.
+static inline bool count_step(instance_context *c)
+{
+    need_checkpoint(c);
+    if (UNLIKELY(++c->steps > STEP_LIMIT) && !c->halt)
+        c->halt = STANCE_ERROR_LOOP;
+    return !c->halt;
+}
+
+// ---- scan.c ----
+
+// A scan covers this many slots, so that their columns are still in the cache when they wake.
+enum { SCAN_SLOTS = 256 };
+
+// Brings the conditions of some slots up to date: asks the predicates that they watch, and compares the
+// inputs that were set.
+INTERNAL void read_inputs(stance_group *group, uint32_t first, uint32_t end);
+
+// Lists the slots that must wake by this deadline, and returns how many. `first` is a multiple of 4.
+INTERNAL uint32_t find_awake(const columns *c, uint32_t first, uint32_t end, uint32_t deadline,
+                             uint32_t *slots);
+
+// ---- sleep.c ----
+
+// Points the group's context at an instance, with what has changed while it slept.
+INTERNAL void wake(instance_context *c, uint32_t slot);
+
+// Writes its columns, with what will wake it. Its clock reads `end` when the group's reads `group_time`.
+INTERNAL void fall_asleep(instance_context *c, stance_time due, stance_time end, stance_time group_time);
+
+// The column bits on which it now depends.
+INTERNAL uint32_t watch_of(const instance_context *c);
+
+// Puts it back as it was at its checkpoint.
+INTERNAL void undo_wake(instance_context *c);
+
+// ---- actions.c and facings.c ----
+
+INTERNAL void run_actions(instance_context *c, table_range actions);
+INTERNAL void update_facings(instance_context *c);
+
+// ---- states.c ----
+
+// The active leaves in the file's order, when no state is missing: first_leaf, then next_leaf until NULL.
+static inline const chart_state *first_leaf(const instance_context *c)
+{
+    return &c->chart->states[c->record->leaves[0]];
+}
+
+static inline const chart_state *next_leaf(const instance_context *c, const chart_state *leaf)
+{
+    return leaf->next_region ? &c->chart->states[c->record->leaves[leaf->next_region]] : NULL;
+}
+
+// Takes the first `count` transitions in the workspace's `selected`, as one set.
+INTERNAL void take_transitions(instance_context *c, uint32_t count);
+
+// On the first tick, and after a load.
+INTERNAL void enter_missing_states(instance_context *c);
+INTERNAL void exit_all_states(instance_context *c);
+
+// ---- select.c: each leaves a set of transitions in the workspace's `selected`, and returns its size ----
+
+// Searches the states that these changes can concern.
+INTERNAL uint32_t select_whens(instance_context *c, change_set changed);
+
+// For an event or a marker.
+INTERNAL uint32_t select_reactions(instance_context *c, uint32_t cause);
+INTERNAL uint32_t select_on_done(instance_context *c, uint32_t state);
+
+// ---- events.c ----
+
+// `arguments` are an event's, or for `done` the one state.
+INTERNAL void raise_event(instance_context *c, uint32_t cause, const table_cell *arguments, uint32_t count);
+
+// Each takes, holds or drops the next event of its kind.
+INTERNAL void take_sent_event(instance_context *c, inbox_reader *inbox);
+INTERNAL bool take_raised_event(instance_context *c);
+INTERNAL bool take_held_event(instance_context *c);
+
+static inline void drop_raised_events(instance_context *c)
+{
+    c->raised_first = c->raised_end = c->raised_count = 0;
+}
+
+// ---- timers.c ----
+
+INTERNAL void cancel_timers(instance_context *c, const chart_state *state);
+
+// These two are for a chart that has timer slots.
+INTERNAL void pass_thresholds(instance_context *c);
+INTERNAL bool take_timer(instance_context *c);
+
+// ---- faults.c ----
+
+// Counts an instant toward the loop limit.
+INTERNAL void count_instant(instance_context *c);
+
+// Leaves an instance that looped in a state from which it can go on, and tells the game.
+INTERNAL void end_loop(instance_context *c);
+
+INTERNAL void check_nevers(instance_context *c);
+
+// ---- pending.c ----
+
+// Queues the reports that a reload has left at the front of the inbox.
+INTERNAL void deliver_pending_reports(instance_context *c, inbox_reader *inbox);
+
+#endif

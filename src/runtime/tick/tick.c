@@ -1,0 +1,257 @@
+// The tick, as `docs/language.md` describes it. Read it from the bottom up to go from the group to one step.
+#include "runtime/tick/steps.h"
+
+// ---- One instant ----
+
+static inline bool take_when_transitions(instance_context *c)
+{
+    change_set changed = c->changed | c->always_changed;
+    c->untried |= changed;
+    c->unread |= changed;
+    c->changed = 0;
+    uint32_t count = changed & c->chart->when_changes ? select_whens(c, changed) : 0;
+    if (!count || !count_step(c))
+        return false;
+    take_transitions(c, count);
+    return true;
+}
+
+static NEVER_INLINE bool take_settling_steps(instance_context *c)
+{
+    bool any = false;
+    while (!c->halt && (take_when_transitions(c) || (c->raised_count && take_raised_event(c)) ||
+                        (c->record->held && take_held_event(c))))
+        any = true;
+    return any;
+}
+
+// Returns whether it did anything.
+static inline bool settle(instance_context *c)
+{
+    change_set changed = c->changed | c->always_changed;
+    if (changed & c->chart->when_changes || c->raised_count ||
+        (c->record->held && (changed | c->untried) & c->chart->held_changes))
+        return take_settling_steps(c);
+    c->unread |= changed;
+    c->changed = 0;
+    return false;
+}
+
+// Takes each marker of an edge as an event. `edge` may be NULL.
+static void take_markers(instance_context *c, const chart_edge *edge)
+{
+    table_range cues = edge ? edge->cues : (table_range){0};
+    for (const chart_cue *cue = c->chart->cues + cues.first; cues.count-- && !c->halt; cue++) {
+        if (cue->kind != CUE_MARKER)
+            continue;
+        uint32_t count =
+            edge->causes & c->chart->causes ? select_reactions(c, marker_cause(c->chart, cue->id)) : 0;
+        if (count && count_step(c))
+            take_transitions(c, count);
+        settle(c);
+    }
+}
+
+static inline bool handle_due_edge(instance_context *c)
+{
+    const chart_layer *layer = c->may_be_due ? layer_with_due_edge(c) : NULL;
+    if (layer && count_step(c))
+        take_markers(c, handle_edge(c, layer));
+    return layer != NULL;
+}
+
+static inline bool take_due_timer(instance_context *c)
+{
+    return c->may_be_due && c->chart->timer_count && first_timer(c)->due <= c->now && take_timer(c);
+}
+
+static inline bool commit_next_layer(instance_context *c)
+{
+    const chart_layer *layer = c->requests || c->unread & c->chart->live_changes ? layer_to_commit(c) : NULL;
+    if (layer && count_step(c))
+        take_markers(c, commit_layer(c, layer));
+    return layer != NULL;
+}
+
+static NEVER_INLINE void conclude(instance_context *c)
+{
+    while (!c->halt && (handle_due_edge(c) || settle(c) || take_due_timer(c) || commit_next_layer(c)))
+        continue;
+    if (c->halt)
+        return;
+    if (UNLIKELY(c->has_action_fades))
+        drop_requests(c);
+    if (c->unread & c->chart->live_changes)
+        keep_live_values(c);
+    c->unread = 0;
+    if (UNLIKELY(c->group->flags & STANCE_GROUP_CHECK_NEVER))
+        check_nevers(c);
+}
+
+// ---- One instance ----
+
+// Returns how many words of the inbox it has used.
+static NEVER_INLINE uint32_t take_inbox(instance_context *c)
+{
+    inbox_reader inbox = inbox_of(c->group, c->slot);
+    need_checkpoint(c);
+    if (UNLIKELY(c->record->flags & RECORD_INCOMPLETE)) {
+        deliver_pending_reports(c, &inbox);
+        enter_missing_states(c);
+    }
+    for (settle(c); inbox.last && !c->halt; settle(c))
+        take_sent_event(c, &inbox);
+    return inbox.words_read;
+}
+
+// The instant at which the tick starts, where inputs and sent events arrive. Returns as take_inbox does.
+static inline uint32_t run_first_instant(instance_context *c)
+{
+    bool has_inbox = c->group->columns.inboxes[c->slot] || c->record->flags & RECORD_INCOMPLETE;
+    if (!c->changed && !has_inbox)
+        return 0;
+    if (c->changed & c->chart->facing_changes)
+        update_facings(c);
+    uint32_t words_read = has_inbox ? take_inbox(c) : 0;
+    if (!has_inbox)
+        settle(c);
+    conclude(c);
+    return words_read;
+}
+
+static NEVER_INLINE void run_later_instant(instance_context *c, stance_time time)
+{
+    need_checkpoint(c);
+    c->now = time > c->now ? time : c->now;
+    c->steps = 0;
+    c->may_be_due = true;
+    if (c->chart->timer_count)
+        pass_thresholds(c);
+    if (c->chart->burst_at)
+        count_instant(c);
+    if (c->record->held)
+        expire_held_events(c, c->now);
+    conclude(c);
+}
+
+typedef struct {
+    split_time reach; // the group's time plus `dt`, to which the clocks move
+    split_time end;   // the group's time afterwards, which is not `reach` if one instance ticks alone
+    bool is_unusual;  // it ticks alone, or is observed
+} tick;
+
+// For an instance whose clock does not keep step with the group's, or that is observed. It sets `*end` to
+// what the clock reads, and returns whether the instance has ticked.
+static NEVER_INLINE bool end_unusual_tick(const tick *t, instance_context *c, stance_time *end)
+{
+    stance_group *group = c->group;
+    clock_reading start = read_clock(c->record, &group->now), reached = read_clock(c->record, &t->reach);
+    if (c->halt == STANCE_ERROR_LOOP) {
+        end_loop(c);
+        reached.time = c->now;
+    }
+    note_outcome(c, c->halt);
+    if (c->halt == STANCE_ERROR_MEMORY) {
+        undo_wake(c);
+        write_clock(c->record, &t->end, start);
+        wake_afresh(group, c->slot);
+        return false;
+    }
+    if (group->observer.observe) {
+        ask_predicates(c, watch_of(c) & c->unasked);
+        tell_observer(group, c->slot, SEEN_TICK, *end - start.time);
+    }
+    write_clock(c->record, &t->end, reached);
+    *end = reached.time;
+    return true;
+}
+
+static inline void tick_instance(const tick *t, instance_context *c, uint32_t slot)
+{
+    wake(c, slot);
+    uint32_t words_read = run_first_instant(c);
+    stance_time due, end = clock_time(c->record, &t->reach);
+    while ((due = next_due(c)) <= end && !c->halt)
+        run_later_instant(c, due);
+    if (UNLIKELY(c->halt | t->is_unusual || end == TABLE_TIME_LIMIT) && !end_unusual_tick(t, c, &end))
+        return;
+    if (words_read)
+        inbox_discard(c->group, slot, words_read);
+    fall_asleep(c, due, end, t->end.time);
+}
+
+// ---- The group ----
+
+static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, const uint32_t *slots,
+                                        uint32_t count)
+{
+    enum { LOOK_AHEAD = 4, CACHE_LINE = 64 };
+    group->wakes += count;
+    for (const uint32_t *end = slots + count; slots < end; slots++) {
+        if (end - slots > LOOK_AHEAD) {
+            const uint8_t *ahead = record_bytes(group, slots[LOOK_AHEAD]);
+            PREFETCH(ahead);
+            PREFETCH(ahead + CACHE_LINE);
+        }
+        tick_instance(t, &group->context, *slots);
+    }
+}
+
+static inline stance_status begin_tick(stance_group *group, stance_time dt)
+{
+    if (UNLIKELY(group->stepping | group->calling_back))
+        return STANCE_ERROR_BUSY;
+    if (UNLIKELY((uint64_t)dt > TABLE_TICK_LIMIT || group->now.time + dt > TABLE_TIME_LIMIT))
+        return dt < 0 ? STANCE_ERROR_ARGUMENT : STANCE_ERROR_LIMIT;
+    if (group->reports.read)
+        queue_recycle(&group->reports);
+    group->context.outcome = STANCE_OK;
+    set_stepping(group, true);
+    return STANCE_OK;
+}
+
+static inline stance_status end_tick(stance_group *group)
+{
+    stance_status outcome = group->context.outcome;
+    set_stepping(group, false);
+    if (group->reports.size)
+        call_back(group);
+    return outcome;
+}
+
+stance_status stance_tick(stance_group *group, stance_time dt)
+{
+    stance_status status = group ? begin_tick(group, dt) : STANCE_ERROR_ARGUMENT;
+    if (status)
+        return status;
+    tick t;
+    t.reach = t.end = split_group_time(group->now.time + dt);
+    t.is_unusual = group->observer.observe != NULL;
+    if (UNLIKELY(t.is_unusual))
+        group->columns.deadlines[group->observer.slot] = DEADLINE_NOW;
+    bool wakes_all = (group->now.time ^ t.end.time) >> EPOCH_BITS || group->context.always_changed;
+    uint32_t deadline = wakes_all ? DEADLINE_NEXT_EPOCH : deadline_after(0, t.end.time), awake[SCAN_SLOTS];
+    for (uint32_t first = 0, end; first < group->slots; first = end) {
+        end = group->slots - first < SCAN_SLOTS ? group->slots : first + SCAN_SLOTS;
+        if (group->outdated | group->bound_conditions | group->has_bound_columns)
+            read_inputs(group, first, end);
+        uint32_t count = find_awake(&group->columns, first, end, deadline, awake);
+        if (count)
+            tick_instances(&t, group, awake, count);
+    }
+    group->outdated = 0;
+    group->now = t.end;
+    return end_tick(group);
+}
+
+stance_status stance_tick_instance(stance_instance instance, stance_time dt)
+{
+    stance_group *group = instance.group;
+    stance_status status = instance_is_alive(instance) ? begin_tick(group, dt) : STANCE_ERROR_STALE;
+    if (status)
+        return status;
+    read_inputs(group, instance.slot, instance.slot + 1);
+    tick_instances(&(tick){split_group_time(group->now.time + dt), group->now, true}, group, &instance.slot,
+                   1);
+    return end_tick(group);
+}

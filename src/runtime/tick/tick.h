@@ -1,0 +1,99 @@
+// The tick: finds the instances that must wake, and runs the statechart of each.
+//
+// `tick.c` is the language's tick from top to bottom, and the other files are the steps that it names. It is
+// fast by doing little. Each thing that changes sets a bit in a change_set, and each step starts by testing
+// those bits against the ones that can concern it, so an instance whose speed has changed reads its blend and
+// searches no transitions.
+//
+// Between ticks an instance sleeps. It leaves three words in the group's columns: the conditions that it
+// watches, what those were, and when its next timer or edge is due. `scan.c` compares these for four
+// instances at once, and the record of one that sleeps on is never touched.
+//
+// This header has what `store/` and `api/` need. `steps.h` has what the files here share.
+#ifndef RUNTIME_TICK_TICK_H
+#define RUNTIME_TICK_TICK_H
+
+#include "runtime/playback/playback.h"
+
+// ---- states.c ----
+
+// The active state that follows `state` in the file's order, or 0. States may be missing.
+INTERNAL uint32_t next_active_state(const instance_context *c, uint32_t state);
+
+// Whether a parallel's regions are all final, or the chart is in a final child.
+INTERNAL bool is_complete(const instance_context *c, uint32_t state);
+
+// ---- timers.c ----
+
+static inline const chart_transition *state_timer(const stance_chart *chart, const chart_state *state,
+                                                  uint32_t number)
+{
+    return chart->state_timers[state->timers.first + number];
+}
+
+// Its delay, as it is now.
+INTERNAL stance_time timer_delay(instance_context *c, const chart_transition *timer);
+INTERNAL void start_timer(instance_context *c, const chart_transition *timer);
+
+// Sets an active state's timer slot to the next moment at which a comparison of its `elapsed` changes.
+INTERNAL void await_threshold(instance_context *c, uint32_t state);
+
+// ---- events.c ----
+
+static inline held_event *held_of(const instance_context *c, uint32_t event)
+{
+    return PART(c, held_event, c->chart->held_at[event]);
+}
+
+// The held events, oldest first: oldest_held, then next_held until TABLE_NONE.
+static inline uint32_t oldest_held(const instance_context *c)
+{
+    return c->record->held - 1U;
+}
+
+static inline uint32_t next_held(const instance_context *c, uint32_t event)
+{
+    uint32_t newer = held_of(c, event)->newer;
+    return newer == c->record->held ? TABLE_NONE : newer - 1;
+}
+
+// Makes an event that is not held the newest that is. Its arguments are in the workspace's `parameters`.
+INTERNAL void hold_event(instance_context *c, uint32_t event, stance_time end);
+
+// Discards the held events that a new one of this name replaces.
+INTERNAL void make_way_for_event(instance_context *c, uint32_t event);
+
+// Drops the held events whose buffer ended before `time`, and returns when the next will have.
+INTERNAL stance_time expire_held_events(instance_context *c, stance_time time);
+
+// ---- sleep.c ----
+
+// When a timer, a threshold or an edge is next due.
+static inline stance_time next_due(const instance_context *c)
+{
+    const stance_chart *chart = c->chart;
+    stance_time due = chart->timer_count ? first_timer(c)->due : NEVER_DUE;
+    const chart_layer *layer = chart->layers;
+    do
+        due = state_of(c, layer)->due < due ? state_of(c, layer)->due : due;
+    while (++layer < chart->layers_end);
+    return due;
+}
+
+// The deadline of something that is due `wait` after the group's time `group_time`.
+static inline uint32_t deadline_after(stance_time wait, stance_time group_time)
+{
+    const stance_time epoch = INT64_C(1) << EPOCH_BITS, within = (group_time & (epoch - 1)) + wait;
+    return (uint32_t)((within < epoch ? within : epoch) >> DEADLINE_STEP_BITS);
+}
+
+// Likewise, when the wait is on a clock of this scale.
+INTERNAL uint32_t scaled_deadline(stance_time wait, uint32_t scale, stance_time group_time);
+
+// The high half of the conditions, worked out from the record.
+INTERNAL uint32_t own_conditions(const instance_context *c);
+
+// Works out the columns of an instance whose state was replaced, and makes its next tick look at everything.
+INTERNAL void wake_afresh(stance_group *group, uint32_t slot);
+
+#endif

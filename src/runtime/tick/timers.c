@@ -1,0 +1,58 @@
+// `after`, `every`, and the moments at which a comparison of `elapsed` changes.
+#include "runtime/tick/steps.h"
+
+INTERNAL inline stance_time timer_delay(instance_context *c, const chart_transition *timer)
+{
+    stance_time delay = evaluate(c, timer->delay), least = timer->repeats ? STANCE_MILLISECOND : 0;
+    return delay > least ? delay : least;
+}
+
+INTERNAL void start_timer(instance_context *c, const chart_transition *timer)
+{
+    set_timer(c, timer->timer, c->now + timer_delay(c, timer), c->now, FIRST_TIMER_OWNER + timer->index);
+}
+
+INTERNAL void cancel_timers(instance_context *c, const chart_state *state)
+{
+    for (uint32_t i = 0; i < state->timers.count; i++)
+        clear_timer(c, state_timer(c->chart, state, i)->timer);
+}
+
+// A threshold that is due comes before any timer, and pass_thresholds has dealt with it.
+INTERNAL bool take_timer(instance_context *c)
+{
+    const chart_transition *timer = &c->chart->transitions[first_timer(c)->owner - FIRST_TIMER_OWNER];
+    if (!count_step(c))
+        return false;
+    clear_timer(c, timer->timer);
+    if (guard_holds(c, &timer->guard)) {
+        c->work.selected[0] = timer;
+        take_transitions(c, 1);
+    }
+    // If its state was entered again, that has started it.
+    if (timer->repeats && is_active(c, timer->source) && timers_of(c)[timer->timer].due == NEVER_DUE &&
+        !(c->record->flags & RECORD_DONE))
+        start_timer(c, timer);
+    return true;
+}
+
+INTERNAL void await_threshold(instance_context *c, uint32_t index)
+{
+    const chart_state *state = &c->chart->states[index];
+    const keyed *thresholds = c->chart->thresholds + state->thresholds.first;
+    stance_time entered = entry_time(c, state);
+    uint32_t passed =
+        place_among(thresholds, state->thresholds.count, (keyed){(uint64_t)(c->now - entered) + 1, 0});
+    if (passed < state->thresholds.count)
+        set_timer(c, state->threshold_timer, entered + (stance_time)thresholds[passed].key, 0, index);
+    else
+        clear_timer(c, state->threshold_timer);
+}
+
+INTERNAL inline void pass_thresholds(instance_context *c)
+{
+    while (first_timer(c)->due <= c->now && first_timer(c)->owner < FIRST_TIMER_OWNER) {
+        c->changed |= CHANGED_ELAPSED;
+        await_threshold(c, first_timer(c)->owner);
+    }
+}
