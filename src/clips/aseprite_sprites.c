@@ -175,8 +175,8 @@ static bool match_only_way(matcher *match)
 // numbered from 0. Then the tags are in one order, and count the frames of the whole sheet.
 static bool match_whole_sheet(matcher *match)
 {
-    bool may_be_one =
-        !match->names.are_default || strcmp(sprite_at(match, 0)->title, sprite_at(match, 1)->title) == 0;
+    bool may_be_one = !match->names.are_default || match->names.sprites.count == match->sheet->frames.count ||
+                      strcmp(sprite_at(match, 0)->title, sprite_at(match, 1)->title) == 0;
     for (size_t i = 0; i < match->tag_count; i++) {
         aseprite_tag *tag = &match->tags[i];
         if (tag->to >= match->sheet->frames.count || (i && tag->from < tag[-1].from))

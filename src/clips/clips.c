@@ -3,6 +3,7 @@
 
 #include "base/text_file.h"
 #include "clips/formats.h"
+#include "clips/godot_files.h"
 #include "clips/other_formats.h"
 
 #include <string.h>
@@ -15,13 +16,6 @@ static bool starts_with(const char *text, const char *start)
 static const char *skip_space(const char *text)
 {
     return text + strspn(text, " \t\n");
-}
-
-static bool looks_like_godot(const char *text)
-{
-    while (*(text = skip_space(text)) == ';')
-        text += strcspn(text, "\n");
-    return starts_with(text, "[gd_scene") || starts_with(text, "[gd_resource");
 }
 
 // A manifest may open with a brace too, but then its first key has no double quotes.
@@ -40,13 +34,13 @@ static bool has(art_json object, const char *key)
     return art_json_member(object, key).value != NULL;
 }
 
-static void read_json(art_reader *reader, bool from_glb)
+static void read_json(art_reader *reader)
 {
     art_json root = art_json_parse(reader);
     if (!root.value)
         return;
     bool manifest = false;
-    if (from_glb || has(root, "asset") || has(root, "accessors"))
+    if (reader->is_glb || has(root, "asset") || has(root, "accessors"))
         art_read_gltf(reader, root);
     else if (art_is_texture_atlas(root))
         art_fault(reader, art_json_place(root), "%s", ART_ADVICE_ON_TEXTURE_ATLAS);
@@ -64,13 +58,15 @@ static void read_json(art_reader *reader, bool from_glb)
         art_read_manifest(reader);
 }
 
-static void read_text(art_reader *reader, bool from_glb)
+static void read_text(art_reader *reader)
 {
     const char *text = reader->file->text;
-    if (from_glb || looks_like_json(text))
-        read_json(reader, from_glb);
-    else if (looks_like_godot(text))
+    if (reader->is_glb || looks_like_json(text))
+        read_json(reader);
+    else if (godot_is_text_resource(text))
         art_read_godot(reader);
+    else if (art_is_unity(text))
+        art_read_unity(reader);
     else if (!*skip_space(text))
         art_unknown_format(reader, "empty");
     else
@@ -90,9 +86,9 @@ static void read_bytes(art_reader *reader)
         art_read_aseprite_file(reader);
         return;
     }
-    bool is_glb = art_is_glb(bytes, size);
-    const char *fault =
-        is_glb ? art_unwrap_glb(&bytes, &size) : art_advice_on_other_format(request->path, bytes, size);
+    reader->is_glb = art_is_glb(bytes, size);
+    const char *fault = reader->is_glb ? art_unwrap_glb(&bytes, &size)
+                                       : art_advice_on_other_format(request->path, bytes, size);
     if (fault) {
         art_fault(reader, (span){0}, "%s", fault);
         return;
@@ -100,10 +96,10 @@ static void read_bytes(art_reader *reader)
     reader->file = text_file_open(reader->memory, request->path, bytes, size, reader->faults);
     reader->faulty = !reader->file;
     // Only root motion needs the buffer in a GLB.
-    if (request->holder && !(is_glb && request->root))
+    if (request->holder && !(reader->is_glb && request->root))
         arena_free(request->holder);
     if (reader->file)
-        read_text(reader, is_glb);
+        read_text(reader);
 }
 
 bool art_read(arena *memory, const art_request *request, diagnostics *faults, art_clips *clips)
@@ -113,6 +109,9 @@ bool art_read(arena *memory, const art_request *request, diagnostics *faults, ar
     reader.origin.path = arena_string(memory, request->path);
     *clips = (art_clips){0};
     read_bytes(&reader);
+    if (request->root && reader.origin.format != ART_GLTF && !art_failed(&reader))
+        art_fault(&reader, request->root_place,
+                  "`root` takes a bone of a glTF or GLB model, and '%s' is none", request->path);
     if (request->holder)
         arena_free(request->holder);
 

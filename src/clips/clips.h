@@ -15,6 +15,8 @@ enum {
     ART_KEY_LIMIT = 2000000,                  // of curves and travels, likewise
     ART_NAME_BYTES_LIMIT = 128 * 1024 * 1024, // all names together, likewise
     ART_STRING_LIMIT = 65536, // of a name or a number; a longer JSON string, such as a buffer, is passed over
+    ART_FILE_LIMIT = 4096,    // that one names; together they may be as large as it may
+    ART_BONE_DEPTH_LIMIT = 256,
     ART_SECONDS_LIMIT = 1000000000,
 };
 

@@ -1,6 +1,6 @@
 // Reads the animations of glTF 2.0, as JSON or wrapped in a GLB.
-#include "base/number.h"
 #include "clips/formats.h"
+#include "clips/root_motion.h"
 
 #include <math.h>
 #include <string.h>
@@ -55,6 +55,17 @@ const char *art_unwrap_glb(const char **bytes, size_t *size)
     return NULL;
 }
 
+bool art_glb_buffer(const char *bytes, size_t size, file_contents *chunk)
+{
+    enum { HEADER_SIZE = GLB_CHUNK_AT - GLB_CHUNK_SIZE_AT };
+    size_t start = GLB_CHUNK_AT + (size_t)word_at(bytes, GLB_CHUNK_SIZE_AT);
+    if (size - start < HEADER_SIZE || memcmp(bytes + start + HEADER_SIZE / 2, "BIN", sizeof "BIN") != 0 ||
+        word_at(bytes, start) > size - start - HEADER_SIZE)
+        return false;
+    *chunk = (file_contents){bytes + start + HEADER_SIZE, word_at(bytes, start)};
+    return true;
+}
+
 static bool read_last_time(art_reader *reader, accessor *input)
 {
     art_json max = art_json_member(input->json, "max");
@@ -91,7 +102,7 @@ static bool starts_or_ends_with(const char *name, const char *word)
            (matches_in_any_case(name, word) || matches_in_any_case(name + strlen(name) - strlen(word), word));
 }
 
-static void read_animation(art_reader *reader, art_json animation, const accessors *known)
+static void read_animation(art_reader *reader, art_json animation, const accessors *known, gltf_bone *root)
 {
     if (!art_json_expect(animation, JSON_OBJECT))
         return;
@@ -99,7 +110,6 @@ static void read_animation(art_reader *reader, art_json animation, const accesso
     const char *name = written.value ? art_json_text(written) : "";
     if (name && !*name)
         name = arena_format(reader->scratch, "animation%zu", animation.position);
-    reader->origin.format = ART_GLTF;
     reader->origin.animation = (uint32_t)animation.position;
     art_clip *clip = art_add_clip(reader, art_json_place(written), name);
     if (!clip)
@@ -115,6 +125,8 @@ static void read_animation(art_reader *reader, art_json animation, const accesso
         if ((input->read || read_last_time(reader, input)) && input->last_time > clip->length)
             clip->length = input->last_time;
     }
+    if (root && !art_failed(reader))
+        root_motion_add(root, animation, clip);
 }
 
 // A GLB's header gives only the version of the container. Any 2.x can be read as 2.0.
@@ -130,6 +142,7 @@ static bool check_version(art_reader *reader, art_json root)
 
 void art_read_gltf(art_reader *reader, art_json root)
 {
+    reader->origin.format = ART_GLTF;
     if (!art_json_expect(root, JSON_OBJECT) || !check_version(reader, root))
         return;
     if (json_is_object(art_json_member(root, "accessors").value)) {
@@ -144,8 +157,13 @@ void art_read_gltf(art_reader *reader, art_json root)
         return;
     for (art_json each = art_json_first(listed); each.value; each = art_json_next(each))
         known.items[each.position].json = each;
+    gltf_bone bone;
+    const char *bone_name = reader->request->root;
+    reader->origin.root = bone_name ? arena_string(reader->memory, bone_name) : NULL;
+    if (bone_name && !gltf_find_bone(root, &bone))
+        return;
     art_json animations = art_json_optional_array(root, "animations");
     for (art_json animation = art_json_first(animations); animation.value;
          animation = art_json_next(animation))
-        read_animation(reader, animation, &known);
+        read_animation(reader, animation, &known, bone_name ? &bone : NULL);
 }

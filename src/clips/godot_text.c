@@ -12,23 +12,23 @@ static const char CLOSERS[] = ")]}";
 // The character at the cursor, or NUL at its end.
 static char peek(const godot_cursor *cursor)
 {
-    return (char)(cursor->at < cursor->end ? cursor->reader->file->text[cursor->at] : '\0');
+    return (char)(cursor->at < cursor->end ? cursor->file->text[cursor->at] : '\0');
 }
 
 static span place_from(const godot_cursor *cursor, uint32_t start)
 {
-    return (span){cursor->reader->file, start, cursor->at};
+    return (span){cursor->file, start, cursor->at};
 }
 
 static span character_at(const godot_cursor *cursor, uint32_t offset)
 {
-    return (span){cursor->reader->file, offset, offset < cursor->end ? offset + 1 : offset};
+    return (span){cursor->file, offset, offset < cursor->end ? offset + 1 : offset};
 }
 
 // Moves to the first of `stops`, a NUL, or the cursor's end.
 static void skip_until(godot_cursor *cursor, const char *stops)
 {
-    size_t length = cursor->at < cursor->end ? strcspn(cursor->reader->file->text + cursor->at, stops) : 0;
+    size_t length = cursor->at < cursor->end ? strcspn(cursor->file->text + cursor->at, stops) : 0;
     cursor->at = length < cursor->end - cursor->at ? cursor->at + (uint32_t)length : cursor->end;
 }
 
@@ -63,7 +63,7 @@ static bool skip_string(godot_cursor *cursor)
 // Moves from an opening bracket to just past its closer.
 static bool skip_brackets(godot_cursor *cursor)
 {
-    const char *text = cursor->reader->file->text;
+    const char *text = cursor->file->text;
     uint32_t open[ART_NESTING_LIMIT] = {cursor->at++};
     for (size_t depth = 1; depth > 0;) {
         skip_until(cursor, "()[]{}\";");
@@ -93,11 +93,11 @@ static bool skip_brackets(godot_cursor *cursor)
 // Outside quotes, such a character would make a key or a type into one that is passed over.
 static bool check_lookalikes(const godot_cursor *cursor, uint32_t start)
 {
-    const char *text = cursor->reader->file->text;
+    const char *text = cursor->file->text;
     for (uint32_t at = start; at < cursor->at; at++) {
         const char *advice = (unsigned char)text[at] < 0x80 ? NULL : art_advice_on_lookalike(text + at);
         if (advice)
-            return art_fault(cursor->reader, (span){cursor->reader->file, at, at}, "%s", advice);
+            return art_fault(cursor->reader, (span){cursor->file, at, at}, "%s", advice);
     }
     return true;
 }
@@ -144,7 +144,7 @@ bool godot_next_section(godot_cursor *file, span *kind, godot_cursor *attributes
     uint32_t start = file->at + 1;
     if (!skip_brackets(file))
         return false;
-    *attributes = (godot_cursor){file->reader, start, file->at - 1};
+    *attributes = (godot_cursor){file->reader, file->file, start, file->at - 1};
     skip_until(attributes, " \t\n]");
     *kind = place_from(attributes, start);
     return check_lookalikes(attributes, start);
@@ -173,7 +173,7 @@ bool godot_next_property(godot_cursor *cursor, span *key, span *value)
 // A cursor on what is inside the value's last brackets, if they are of this kind: the `(...)` of a call too.
 static bool enter_brackets(art_reader *reader, span value, char open, godot_cursor *contents)
 {
-    *contents = (godot_cursor){reader, value.start, value.end};
+    *contents = (godot_cursor){reader, value.source, value.start, value.end};
     if (!value.source || (open == '(' && !skip_word(contents)) || peek(contents) != open)
         return false;
     contents->at++;
@@ -273,7 +273,7 @@ static size_t add_escape(buffer *out, const char *text)
 const char *godot_text(art_reader *reader, arena *memory, span value)
 {
     span bare = godot_unquoted(value);
-    const char *text = reader->file->text;
+    const char *text = value.source->text;
     if (bare.end - bare.start > ART_STRING_LIMIT) {
         art_past_limit(reader, value, "bytes in one name", ART_STRING_LIMIT);
         return NULL;
@@ -289,9 +289,15 @@ const char *godot_text(art_reader *reader, arena *memory, span value)
     return !memory->failed && art_count_name(reader, value, buffer_text(&out)) ? buffer_text(&out) : NULL;
 }
 
-bool godot_sub_resource(art_reader *reader, span value, span *id)
+bool godot_enter_call(art_reader *reader, span value, godot_cursor *arguments)
+{
+    return enter_brackets(reader, value, '(', arguments);
+}
+
+bool godot_resource_id(art_reader *reader, span value, span *id, bool *is_external)
 {
     godot_cursor arguments;
-    return godot_starts_with(value, "SubResource(") && enter_brackets(reader, value, '(', &arguments) &&
-           godot_next_item(&arguments, id);
+    *is_external = godot_starts_with(value, "ExtResource(");
+    return (*is_external || godot_starts_with(value, "SubResource(")) &&
+           godot_enter_call(reader, value, &arguments) && godot_next_item(&arguments, id);
 }

@@ -10,6 +10,7 @@
 // What is left to read of the file, or of the inside of a value.
 typedef struct godot_cursor {
     art_reader *reader;
+    const source *file;
     uint32_t at, end;
 } godot_cursor;
 
@@ -23,6 +24,9 @@ bool godot_next_property(godot_cursor *cursor, span *key, span *value);
 
 // The contents of an array (`open` is '[') or a dictionary ('{'), also a typed one. False if it is neither.
 bool godot_enter(art_reader *reader, span value, char open, godot_cursor *contents);
+
+// The arguments of a value such as `PackedFloat32Array(0, 1)`, which read as items. False for any other.
+bool godot_enter_call(art_reader *reader, span value, godot_cursor *arguments);
 
 bool godot_next_item(godot_cursor *array, span *item);
 bool godot_next_entry(godot_cursor *dictionary, span *key, span *value);
@@ -40,7 +44,7 @@ bool godot_starts_with(span value, const char *word);
 // A copy of the span without its quotes and escapes, counted as a name. NULL after a failure.
 const char *godot_text(art_reader *reader, arena *memory, span value);
 
-// The id in `SubResource( 1 )` or `SubResource("id")`. False for any other value.
-bool godot_sub_resource(art_reader *reader, span value, span *id);
+// The id in `SubResource( 1 )` or `ExtResource("id")`. False for any other value.
+bool godot_resource_id(art_reader *reader, span value, span *id, bool *is_external);
 
 #endif

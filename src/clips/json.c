@@ -179,3 +179,12 @@ art_json art_json_optional_array(art_json object, const char *key)
         member.value = NULL;
     return member;
 }
+
+art_json_items art_json_items_of(art_json object, const char *key)
+{
+    art_json_items all = {0};
+    art_json array = art_json_optional_array(object, key);
+    for (art_json item = art_json_first(array); item.value; item = art_json_next(item))
+        ARRAY_APPEND(object.reader->scratch, &all, item);
+    return all;
+}

@@ -42,4 +42,12 @@ const char *art_json_text(art_json json);
 // The member if it is an array. If it is of another kind, that is reported and the result is missing.
 art_json art_json_optional_array(art_json object, const char *key);
 
+typedef struct art_json_items {
+    art_json *items;
+    size_t count, capacity;
+} art_json_items;
+
+// The items of such an array, in scratch memory, for finding them by index.
+art_json_items art_json_items_of(art_json object, const char *key);
+
 #endif

@@ -56,6 +56,8 @@ const char *art_advice_on_other_format(const char *path, const char *bytes, size
         {"Kaydara FBX", FBX},
         {"; FBX", FBX},
         {"FBXHeaderExtension", FBX},
+        {"fileFormatVersion:",
+         "this is a Unity .meta file; use the .anim beside it, or export the model as glTF"},
         {"BLENDER", "this is a Blender file; export the animations as glTF"},
         {"version https://git-lfs", "this is a Git LFS pointer; run 'git lfs pull' to get the file itself"},
     };

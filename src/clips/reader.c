@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -56,6 +57,8 @@ bool art_fault_with_help(art_reader *reader, span place, const char *help, const
 
 void art_warn(art_reader *reader, span place, const char *help, const char *format, ...)
 {
+    if (art_failed(reader))
+        return;
     va_list arguments;
     va_start(arguments, format);
     diagnostic *warning =
@@ -97,6 +100,32 @@ bool art_past_limit(art_reader *reader, span place, const char *what, int limit)
                   arena_format(reader->scratch, "an art file is limited to %d %s", limit, what));
     reader->faulty = reader->past_limit = true;
     return false;
+}
+
+int art_read_named(art_reader *reader, span place, const char *path, arena *holder, file_contents *contents)
+{
+    const art_request *request = reader->request;
+    if (++reader->named_count > ART_FILE_LIMIT)
+        art_past_limit(reader, place, "other files", ART_FILE_LIMIT);
+    if (!path || art_failed(reader) || !request->files.read)
+        return ENOENT;
+    int error = request->files.read(request->files.context, holder, path,
+                                    ART_SIZE_LIMIT - reader->named_bytes, contents);
+    reader->scratch->failed |= holder->failed;
+    if (error == EFBIG)
+        art_past_limit(reader, place, "MiB in the other files that it names", ART_SIZE_LIMIT >> 20);
+    if (error)
+        return error;
+    reader->named_bytes += contents->size;
+    if (request->named)
+        ARRAY_APPEND(reader->memory, request->named, arena_string(reader->memory, path));
+    return 0;
+}
+
+const char *art_file_stem(art_reader *reader, const char *path)
+{
+    const char *name = path_file_name(path), *dot = strrchr(name, '.');
+    return arena_copy(reader->scratch, name, dot ? (size_t)(dot - name) : strlen(name));
 }
 
 bool art_round_time(art_reader *reader, span place, double flicks, int64_t *rounded)

@@ -13,6 +13,8 @@ typedef struct art_reader {
     diagnostics *faults;
     art_clips *clips;
     size_t frame_count, marker_count, key_count, name_bytes;
+    size_t named_count, named_bytes; // of the other files that were tried
+    bool is_glb;
     bool faulty;
     bool past_limit;
 } art_reader;
@@ -48,6 +50,10 @@ void art_unknown_format(art_reader *reader, const char *what);
 // Reports that the file has more than `limit` of `what`, and always returns false.
 bool art_past_limit(art_reader *reader, span place, const char *what, int limit);
 
+// Reads another file, which the art file names at `place`, into `holder`. Returns 0 or an errno value, and
+// reports only what is past a limit. `path` is NULL if memory has run out.
+int art_read_named(art_reader *reader, span place, const char *path, arena *holder, file_contents *contents);
+
 // The functions below return false or NULL after reporting a fault, or when memory has run out.
 
 // Rounds a time to whole flicks. It must not be negative or too long.
@@ -64,6 +70,9 @@ typedef struct art_precision {
 // The same for seconds, which first move to the nearest whole millisecond or frame at a common rate, if that
 // is within the precision. A later time never comes out earlier.
 bool art_snap_time(art_reader *reader, span place, double seconds, art_precision precision, int64_t *flicks);
+
+// The name of a file without its last extension, in scratch memory.
+const char *art_file_stem(art_reader *reader, const char *path);
 
 // Counts one more use of a name, since a small file can repeat a long name many times.
 bool art_count_name(art_reader *reader, span place, const char *name);

@@ -26,8 +26,9 @@ typedef struct builder {
     const source *file;
     diagnostic_code code;
     diagnostics *faults;
-    uint32_t fed;     // bytes of the file that libyaml has been given
-    size_t character; // libyaml counts characters; this one is at `offset`
+    uint32_t start, end; // of the part that is read
+    uint32_t fed;        // how far in the file libyaml has been given bytes
+    size_t character;    // libyaml counts characters; this one is at `offset`
     uint32_t offset;
     open_node open[YAML_TREE_NESTING_LIMIT];
     size_t depth, weight;
@@ -47,9 +48,9 @@ static bool is_no_break_space(const char *text)
 static int feed(void *context, unsigned char *bytes, size_t room, size_t *filled)
 {
     builder *build = context;
-    for (*filled = 0; *filled < room && build->fed < build->file->length;) {
+    for (*filled = 0; *filled < room && build->fed < build->end;) {
         const char *next = build->file->text + build->fed;
-        size_t left = build->file->length - build->fed, most = left < room - *filled ? left : room - *filled;
+        size_t left = build->end - build->fed, most = left < room - *filled ? left : room - *filled;
         const char *stop = memchr(next + 1, *NO_BREAK_SPACE, most - 1);
         bool space = is_no_break_space(next);
         size_t size = space ? 1 : stop ? (size_t)(stop - next) : most;
@@ -64,7 +65,7 @@ static int feed(void *context, unsigned char *bytes, size_t room, size_t *filled
 static uint32_t offset_of(builder *build, yaml_mark_t mark)
 {
     const char *text = build->file->text;
-    for (; build->character < mark.index && build->offset < build->file->length; build->character++) {
+    for (; build->character < mark.index && build->offset < build->end; build->character++) {
         while (utf8_continues(text[++build->offset]))
             ;
     }
@@ -99,9 +100,10 @@ static bool check_directives(builder *build)
 {
     const char *text = build->file->text;
     size_t count = 0;
-    for (const char *found = text; (found = strstr(found, "%TAG")); found++) {
+    for (const char *found = text + build->start;
+         (found = memchr(found, '%', (size_t)(text + build->end - found))); found++) {
         uint32_t at = (uint32_t)(found - text);
-        if (++count > DIRECTIVE_LIMIT)
+        if (strncmp(found, "%TAG", strlen("%TAG")) == 0 && ++count > DIRECTIVE_LIMIT)
             return past_limit(build, (span){build->file, at, at + 1}, "%TAG lines", DIRECTIVE_LIMIT);
     }
     return true;
@@ -112,8 +114,8 @@ static span place_of_error(builder *build, const yaml_parser_t *parser)
 {
     if (parser->error != YAML_READER_ERROR)
         return place_of(build, parser->problem_mark, parser->problem_mark);
-    uint32_t at = 0;
-    for (size_t fed = 0; fed < parser->problem_offset && at < build->file->length; fed++)
+    uint32_t at = build->start;
+    for (size_t fed = 0; fed < parser->problem_offset && at < build->end; fed++)
         at += is_no_break_space(build->file->text + at) ? (uint32_t)strlen(NO_BREAK_SPACE) : 1;
     return (span){build->file, at, at};
 }
@@ -295,7 +297,13 @@ static bool take_events(builder *build, yaml_parser_t *parser)
 
 const yaml_tree *yaml_tree_read(arena *memory, const source *file, diagnostic_code code, diagnostics *faults)
 {
-    builder build = {.memory = memory, .file = file, .code = code, .faults = faults};
+    return yaml_tree_read_part(memory, (span){file, 0, file->length}, code, faults);
+}
+
+const yaml_tree *yaml_tree_read_part(arena *memory, span part, diagnostic_code code, diagnostics *faults)
+{
+    builder build = {memory,     part.source, code,       faults,
+                     part.start, part.end,    part.start, .offset = part.start};
     if (!check_directives(&build))
         return NULL;
     yaml_parser_t parser;
@@ -309,7 +317,7 @@ const yaml_tree *yaml_tree_read(arena *memory, const source *file, diagnostic_co
     yaml_parser_delete(&parser);
     if (!read || memory->failed)
         return NULL;
-    return build.root ? build.root : new_node(&build, (span){file, 0, 0});
+    return build.root ? build.root : new_node(&build, (span){part.source, part.start, part.start});
 }
 
 const yaml_tree *yaml_tree_find(const yaml_tree *map, const char *key)

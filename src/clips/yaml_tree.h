@@ -30,6 +30,9 @@ typedef struct yaml_tree {
 // adding an error with `code` (or CODE_LIMIT) to `faults`, or when memory has run out (`memory->failed`).
 const yaml_tree *yaml_tree_read(arena *memory, const source *file, diagnostic_code code, diagnostics *faults);
 
+// The same for some whole lines of a file.
+const yaml_tree *yaml_tree_read_part(arena *memory, span part, diagnostic_code code, diagnostics *faults);
+
 // The child of a map that has this key, or NULL.
 const yaml_tree *yaml_tree_find(const yaml_tree *map, const char *key);
 

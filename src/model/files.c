@@ -82,7 +82,7 @@ static model_file locate(const loader *files, const model_file *from, const synt
 static void add_dependencies(loader *files, const path_list *paths, span place)
 {
     checker *check = files->check;
-    for (size_t i = 0; i < paths->count; i++) {
+    for (size_t i = 0; i < paths->count && !check->memory->failed; i++) {
         const char *path = paths->items[i];
         if (mark_seen(files, SEEN_AS_DEPENDENCY, path) &&
             checker_has_room(check, check->chart->files.count, "files", place))

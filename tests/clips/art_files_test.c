@@ -1,4 +1,5 @@
 // What holds for art files of every format: encodings, damage, lack of memory, and the command.
+#include "base/number.h"
 #include "clips/clips.h"
 #include "support/art_listing.h"
 #include "support/files.h"
@@ -23,6 +24,7 @@ START_TEST(format_is_told_by_content)
          "idle\t1000.000\tloop\ndétente\t1000.000\tloop\nrun\t500.000\tloop\nattack\t800.000\tonce\n"},
         {"knight.spine.json", "walk\t833.333\tonce\n"},
         {"robot.gltf", "Armature|Walk-loop\t1500.000\tloop\nanimation1\t1500.000\tonce\n"},
+        {"slash.anim", "Épée\t666.667\tloop\n"},
         {"slime.json", "wobble\t225.000\tloop\nécrasé\t75.000\tonce\n"},
     };
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
@@ -153,7 +155,46 @@ START_TEST(clips_are_equal_in_all_but_name)
 }
 END_TEST
 
-SUITE("art_files", format_is_told_by_content, command_prints_only_the_fault_of_a_bad_file,
-      name_cannot_break_the_listings_columns, file_of_another_kind_is_named_for_what_it_is,
-      files_saved_on_windows_read_the_same, file_that_is_cut_or_changed_anywhere_gives_clips_or_a_fault,
-      clips_are_equal_in_all_but_name)
+// Reads a clip whose length is `seconds` in a format, and gives that in flicks.
+static int64_t length_in(const char *before, const char *seconds, const char *after)
+{
+    arena memory = {0};
+    art_clips clips;
+    const char *text = text_of("%s%s%s", before, seconds, after);
+    if (!art_read(&memory, &(art_request){"art", text, .size = strlen(text)},
+                  &(diagnostics){.memory = &memory}, &clips))
+        ck_abort_msg("cannot read %s", text);
+    int64_t length = clips.items[0].length;
+    arena_free(&memory);
+    return length;
+}
+
+START_TEST(rounded_time_is_the_frame_or_millisecond_that_it_stands_for)
+{
+    static const int rates[] = {24, 25, 30, 48, 60, 120, 1000};
+    static const char spine[] = "{\"animations\": {\"a\": {\"time\": ";
+    static const char gltf[] =
+        "{\"animations\": [{\"samplers\": [{\"input\": 0}]}], \"accessors\": [{\"max\": [";
+    static const char godot[] = "[gd_resource type=\"Animation\"]\n[resource]\nlength = ";
+    static const char unity[] = "--- !u!74\nAnimationClip:\n  m_AnimationClipSettings:\n    m_StopTime: ";
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        for (int frames = 1; frames < 10 * rates[i]; frames += 1 + frames / 40) {
+            double seconds = (double)frames / rates[i];
+            int64_t exact = frames * (FLICKS_PER_SECOND / rates[i]);
+            if (length_in(spine, text_of("%.4f", seconds), "}}}") != exact ||
+                length_in(gltf, text_of("%.17g", (double)(float)seconds), "]}]}") != exact ||
+                length_in(godot, text_of("%g", seconds), "") != exact ||
+                length_in(unity, text_of("%.8g", (double)(float)seconds), "") != exact)
+                ck_abort_msg("%d frames at %d a second", frames, rates[i]);
+        }
+    }
+    ck_assert_int_eq(length_in(spine, "0.6666", "}}}"), FLICKS_PER_SECOND * 2 / 3);
+    ck_assert_int_eq(length_in(spine, "0.6665", "}}}"), FLICKS_PER_SECOND * 6665 / 10000);
+    ck_assert_int_eq(length_in(gltf, "0.6667", "]}]}"), FLICKS_PER_SECOND * 6667 / 10000);
+}
+END_TEST
+
+SUITE("art_files", rounded_time_is_the_frame_or_millisecond_that_it_stands_for, format_is_told_by_content,
+      command_prints_only_the_fault_of_a_bad_file, name_cannot_break_the_listings_columns,
+      file_of_another_kind_is_named_for_what_it_is, files_saved_on_windows_read_the_same,
+      file_that_is_cut_or_changed_anywhere_gives_clips_or_a_fault, clips_are_equal_in_all_but_name)

@@ -32,7 +32,7 @@ START_TEST(sprite_frames_last_their_durations_over_the_speed)
     assert_clips(sprite_frames("Array[Dictionary]([{'name': 'defaults', 'frames': [null]}])"),
                  "defaults 200ms loop | 0@0ms\n");
     assert_clips(sprite_frames("[{'name': 'ping-pong', 'frames': [null, null, null], 'loop': 2}]"),
-                 "ping-pong 600ms loop | 0@0ms 1@200ms 2@400ms\n");
+                 "ping-pong 800ms loop | 0@0ms 1@200ms 2@400ms 1@600ms\n");
 }
 END_TEST
 
@@ -49,7 +49,8 @@ START_TEST(lone_animation_is_named_by_itself_or_the_files_stem)
 {
     static const char header[] = "[gd_resource type='Animation' format=3]\n[resource]\n";
     assert_clips(header, "hero.v2 1000ms once\n");
-    assert_clips(text_of("%sresource_name = 'a'\nloop_mode = 2\nlength = 5e-01", header), "a 500ms loop\n");
+    assert_clips(text_of("%sresource_name = 'a'\nloop_mode = 2\nlength = 5e-01", header),
+                 "a 500ms pingpong\n");
     assert_clips(text_of("%sloop = true\ntracks/0/loop_wrap = false", header), "hero.v2 1000ms loop\n");
     assert_clips(text_of("%sresource_name = 'RESET'", header), "");
     assert_clips(text_of("%smarkers = [{'name': &'in', 'time': 1.0}, {'name': &'out', 'time': 1.1}]", header),
@@ -116,7 +117,107 @@ START_TEST(damage_is_reported_at_its_place)
 }
 END_TEST
 
-SUITE("godot", sprite_frames_last_their_durations_over_the_speed, no_frames_or_no_speed_is_length_zero,
+static const char *animation_with_calls(const char *enabled, const char *times, const char *values)
+{
+    return text_of(
+        "[gd_resource type='Animation']\n[resource]\nresource_name = 'a'\n"
+        "tracks/0/type = 'method'\ntracks/0/enabled = %s\ntracks/0/keys = {'times': %s, 'values': [%s]}\n"
+        "tracks/1/type = 'value'\ntracks/1/enabled = false\ntracks/1/keys = {'values': [{'method': 'no'}]}\n"
+        "length = 0.500003\n",
+        enabled, times, values);
+}
+
+START_TEST(calls_of_a_method_track_are_markers)
+{
+    static const char calls[] =
+        "{'args': [{'method': 'no'}], 'method': &'x'}, {'method': 'y'}, {'method': 'z'}";
+    assert_clips(animation_with_calls("true", "PackedFloat32Array(0, 0.166667, 0.5)", calls),
+                 "a 500ms once | x@0ms y@166.667ms z@500ms\n");
+    assert_clips(animation_with_calls("true", "PoolRealArray( -0.1, 0.2, 0.6 )", calls),
+                 "a 500ms once | y@200ms\n");
+    assert_clips(animation_with_calls("false", "PoolRealArray(0, 0, 0)", calls), "a 500ms once\n");
+    assert_art_fault(animation_with_calls("true", "PoolRealArray(0)", calls),
+                     "6:17: this method track's 'times'");
+    assert_art_fault(animation_with_calls("true", "PoolRealArray(0, x, 0)", calls),
+                     "6:44: a time must be a number");
+    assert_art_fault(animation_with_calls("true", "3", calls), "needs 'times' and 'values'");
+}
+END_TEST
+
+START_TEST(speed_scale_of_a_player_gets_a_warning)
+{
+    assert_art_fault(scene_with("speed_scale = 1.5\nlibraries = {}"), "14:1: this node's speed_scale is 1.5");
+    assert_art_fault(scene_with("[node type='AnimationPlayer']\nplayback_speed = 2.0"), "speed_scale is 2");
+    assert_art_fault(scene_with("[node type='AnimatedSprite2D']\nspeed_scale = 0.5"), "speed_scale is 0.5");
+    assert_clips(
+        scene_with("speed_scale = 1.0\nlibraries = {}\n[node type='GPUParticles2D']\nspeed_scale = 3.0"),
+        "a 100ms once\nown 200ms once\n");
+}
+END_TEST
+
+static void write_game(void)
+{
+    scratch_write("game/hero/hero.tscn",
+                  "[gd_scene]\n[ext_resource type=\"AnimationLibrary\" path=\"res://art/moves.tres\" id=1]\n"
+                  "[ext_resource type=\"SpriteFrames\" path=\"frames.tres\" id=2]\n"
+                  "[ext_resource type=\"Texture2D\" path=\"res://absent.png\" id=3]\n"
+                  "[sub_resource type=\"Animation\" id=1]\nlength = 0.1\n"
+                  "[node name=\"P\"]\nanims/own = SubResource(1)\nlibraries = {\"m\": ExtResource(1), \"n\": "
+                  "ExtResource(1)}");
+    scratch_write("game/hero/frames.tres", "[gd_resource type=\"SpriteFrames\"]\n[resource]\n"
+                                           "animations = [{\"name\": \"blink\", \"frames\": [null]}]");
+    scratch_write(
+        "game/art/moves.tres",
+        "[gd_resource type=\"AnimationLibrary\"]\n[ext_resource path=\"res://art/sway.tres\" id=1]\n"
+        "[ext_resource type=\"SpriteFrames\" path=\"res://art/moves.tres\" id=2]\n"
+        "[resource]\n_data = {\"sway\": ExtResource(1)}");
+    scratch_write("game/art/sway.tres",
+                  "\ufeff[gd_resource type=\"Animation\"]\r\n[resource]\r\nloop_mode = 2");
+    scratch_write("game/project.godot", "");
+    scratch_write("project.godot", "");
+}
+
+START_TEST(resources_in_files_of_their_own_are_followed)
+{
+    write_game();
+    command_result listed = run_shell("cd game/hero && $STANCE clips hero.tscn");
+    ck_assert_str_eq(listed.err, "");
+    ck_assert_str_eq(listed.out, "own\t100.000\tonce\nblink\t200.000\tloop\n"
+                                 "m/sway\t1000.000\tpingpong\nn/sway\t1000.000\tpingpong\n");
+    scratch_write("a.chart", "clips from \"game/hero/hero.tscn\"\nchart c { entry play own }");
+    const char *rule = run_shell("$STANCE build a.chart -o table --depfile rule; cat rule").out;
+    assert_contains(rule, "game/art/sway.tres");
+    assert_contains(rule, "game/hero/frames.tres");
+}
+END_TEST
+
+START_TEST(resource_that_cannot_be_followed_is_named)
+{
+    static const char *const changes[][2] = {
+        {"rm game/art/sway.tres", "moves.tres:2:20: warning[art-file]: the clips of 'res://art/sway.tres' "
+                                  "are left out: there is no such file"},
+        {"printf 'RSRC\\0\\377' >game/art/moves.tres", "'res://art/moves.tres' are left out: it is binary"},
+        {"rm project.godot game/project.godot",
+         "'res://art/moves.tres' are left out: there is no project.godot"},
+    };
+    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+        write_game();
+        command_result listed = run_shell(text_of("%s; $STANCE clips game/hero/hero.tscn", changes[i][0]));
+        assert_status(listed, 0);
+        assert_contains(listed.err, changes[i][1]);
+        ck_assert_str_eq(listed.out, "own\t100.000\tonce\nblink\t200.000\tloop\n");
+    }
+    write_game();
+    command_result listed = run_shell(
+        "echo '(' >>game/art/sway.tres; echo x >>game/art/sway.tres; $STANCE clips game/hero/hero.tscn");
+    assert_status(listed, 1);
+    assert_contains(listed.err, "game/art/sway.tres:3:14: error");
+}
+END_TEST
+
+SUITE("godot", calls_of_a_method_track_are_markers, speed_scale_of_a_player_gets_a_warning,
+      resources_in_files_of_their_own_are_followed, resource_that_cannot_be_followed_is_named,
+      sprite_frames_last_their_durations_over_the_speed, no_frames_or_no_speed_is_length_zero,
       lone_animation_is_named_by_itself_or_the_files_stem, animation_is_named_by_what_refers_to_it,
       resource_shared_under_one_name_is_listed_once, other_content_is_passed_over_whatever_it_looks_like,
       escapes_in_names_are_decoded, key_without_quotes_has_no_escapes, damage_is_reported_at_its_place)

@@ -3,15 +3,31 @@
 #include "fuzz/fuzz.h"
 #include "support/aseprite_file.h"
 
+#include <math.h>
 #include <string.h>
 
 // Past this, compiling the clips would take most of the fuzzer's time.
 enum { MOST_ITEMS_TO_COMPILE = 2000 };
 
+static void require_sound_curves(const art_clip *clip, const art_curves *curves)
+{
+    for (size_t i = 0; i < curves->count; i++) {
+        const art_curve *curve = &curves->items[i];
+        REQUIRE(curve->keys.count > 0);
+        for (size_t j = 0; j < curve->keys.count; j++) {
+            const art_key *key = &curve->keys.items[j];
+            REQUIRE(isfinite(key->value) && key->position <= clip->length &&
+                    key->position > (j ? key[-1].position : -1));
+        }
+    }
+}
+
 static void require_sound_clip(const art_clip *clip)
 {
     REQUIRE(clip->name && clip->length >= 0 && clip->length <= ART_SECONDS_LIMIT * STANCE_SECOND);
-    REQUIRE(clip->stride >= 0);
+    REQUIRE(clip->stride >= 0 && (clip->loops || !clip->pingpong));
+    require_sound_curves(clip, &clip->curves);
+    require_sound_curves(clip, &clip->travels);
     for (size_t i = 0; i < clip->frames.count; i++) {
         const art_frame *frame = &clip->frames.items[i];
         REQUIRE(frame->start <= clip->length && (i ? frame->start >= frame[-1].start : frame->start == 0));
@@ -27,7 +43,8 @@ static void require_sound_clip(const art_clip *clip)
 // A chart that plays one of the clips has an error, or a table that the runtime accepts.
 static void compile_with_clip(arena *memory, file_contents art, const art_clip *clip)
 {
-    const char *text = arena_format(memory, "clips from \"art\"\nchart c { entry play \"%s\" }", clip->name);
+    const char *text = arena_format(memory, "clips from \"art\" %s\nchart c { entry play \"%s\" }",
+                                    clip->origin.root ? "root \"root\"" : "", clip->name);
     compile_options options = {COMPILE_TABLE, fuzz_reader(&(fuzz_files){{"", 0}, art}), false};
     diagnostics problems = {.memory = memory};
     compilation result;
@@ -39,13 +56,15 @@ static void compile_with_clip(arena *memory, file_contents art, const art_clip *
     require_sound_diagnostics(&problems);
 }
 
-static void run_art(const uint8_t *bytes, size_t size)
+// Any file that the input names is the input again.
+static void read_art(const uint8_t *bytes, size_t size, const char *root)
 {
     arena memory = FUZZ_ARENA;
     diagnostics problems = {.memory = &memory};
     art_clips clips;
-    bool was_read =
-        art_read(&memory, &(art_request){"art/hero.sheet.json", bytes, .size = size}, &problems, &clips);
+    fuzz_files files = {{"", 0}, {(const char *)bytes, size}};
+    art_request request = {"art/hero.sheet.json", bytes, size, .files = fuzz_reader(&files), .root = root};
+    bool was_read = art_read(&memory, &request, &problems, &clips);
     REQUIRE(was_read == (problems.error_count == 0) && (was_read || clips.count == 0));
     require_sound_diagnostics(&problems);
     size_t items = 0;
@@ -59,10 +78,23 @@ static void run_art(const uint8_t *bytes, size_t size)
     arena_free(&memory);
 }
 
+static void run_art(const uint8_t *bytes, size_t size)
+{
+    read_art(bytes, size, NULL);
+}
+
+static void run_root_motion(const uint8_t *bytes, size_t size)
+{
+    read_art(bytes, size, "root");
+}
+
 static void seed_manifests(seed_sink sink)
 {
+    static const char tracks[] = "clips:\n a:\n  length: 1s\n  pingpong: true\n  curves: {g: {0%: 0, 20%: "
+                                 "1}}\n  travel: {x: {0: 0, 1: 2}}\n";
     seed_files(sink, "tests/clips/samples/*.yaml");
     seed_files(sink, "tests/cases/*/*/*.yaml");
+    sink(tracks, strlen(tracks));
 }
 
 static void seed_aseprite(seed_sink sink)
@@ -123,12 +155,29 @@ static void seed_godot(seed_sink sink)
         "1 ) ],"
         "\"loop\": true, \"name\": \"b\", \"speed\": 5.0} ]\n[node name=\"P\"]\nanims/walk = SubResource( 1 "
         ")\n";
-    static const char resource[] = "[gd_resource type=\"Animation\" format=3]\n[resource]\nlength = 0.5\n";
+    static const char resource[] =
+        "[gd_resource type=\"Animation\" format=3]\n[ext_resource path=\"res://a\" id=1]\n[resource]\nlength "
+        "= 0.5\n"
+        "loop_mode = 2\ntracks/0/type = \"method\"\ntracks/0/enabled = true\ntracks/0/keys = {\"times\": "
+        "PoolRealArray(0.2), \"values\": [{\"method\": \"m\"}]}\n"
+        "[node]\nanims/a = ExtResource(1)\nspeed_scale = 2\n";
     seed_files(sink, "tests/clips/samples/*.tscn");
     sink(godot3, strlen(godot3));
     sink(resource, strlen(resource));
 }
 
+static void seed_unity(seed_sink sink)
+{
+    seed_files(sink, "tests/clips/samples/*.anim");
+}
+
+static void seed_root_motion(seed_sink sink)
+{
+    seed_files(sink, "tests/clips/samples/dash.gltf");
+}
+
+const fuzz_target unity_target = {"unity", run_art, seed_unity, .mutate = change_text};
+const fuzz_target root_target = {"root", run_root_motion, seed_root_motion, .mutate = change_text};
 const fuzz_target manifest_target = {"manifest", run_art, seed_manifests, .mutate = change_text};
 const fuzz_target aseprite_target = {"aseprite", run_art, seed_aseprite, .mutate = change_text};
 const fuzz_target ase_target = {"ase", run_art, seed_aseprite_file, .mutate = NULL};

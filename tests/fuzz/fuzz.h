@@ -31,6 +31,8 @@ typedef struct fuzz_target {
     X(gltf)             \
     X(spine)            \
     X(godot)            \
+    X(unity)            \
+    X(root)             \
     X(settings)         \
     X(lsp)              \
     X(chart)            \

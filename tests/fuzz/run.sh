@@ -12,6 +12,8 @@ chart | scenario) words="text chart" length=3072 depth=2 runs=1500 ;;
 lsp) words="text chart json lsp" length=2048 depth=2 runs=1500 ;;
 aseprite | gltf | spine) words="text json $target" length=2048 runs=8000 ;;
 manifest | settings) words="text yaml $target" length=2048 runs=8000 ;;
+unity) words="text yaml unity" length=2048 runs=4000 ;;
+root) words="text json gltf" length=3072 runs=2000 ;;
 godot) words="text godot" length=2048 runs=8000 ;;
 ase) words='' length=1024 runs=4000 ;;
 api) words='' length=256 runs=1200 ;;

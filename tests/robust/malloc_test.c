@@ -85,6 +85,16 @@ START_TEST(art_file_is_read_whole_or_not_at_all)
     buffer file = sample_aseprite_file(&memory);
     fail_each_allocation(read_request, &(art_request){"art", file.bytes, .size = file.length},
                          "art.aseprite");
+    const char *dash = contents_of("tests/clips/samples/dash.gltf", NULL);
+    fail_each_allocation(read_request, &(art_request){"art", dash, strlen(dash), .root = "root"},
+                         "root motion");
+    const char *scene =
+        "[gd_scene]\n[ext_resource path=\"res://a.tres\" id=1]\n[node]\nanims/a = ExtResource(1)";
+    scratch_write("a.tres", "[gd_resource type=\"Animation\"]\n[resource]");
+    scratch_write("project.godot", "");
+    fail_each_allocation(
+        read_request,
+        &(art_request){scratch_path("a.tscn"), scene, strlen(scene), .files = file_system_reader()}, scene);
     arena_free(&memory);
 }
 END_TEST
