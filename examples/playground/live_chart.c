@@ -1,22 +1,37 @@
 // Watches a chart's files, and reloads its group when they change.
 #include "live_chart.h"
 
+#include <dirent.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
-// The bytes are read because a time stamp can miss two saves in quick succession. A folder is there for a
-// `*` in `clips from`, and its stamp changes when a file is added or removed.
+static uint64_t hash_byte(uint64_t hash, int byte)
+{
+    return (hash ^ (uint64_t)byte) * UINT64_C(0x100000001B3);
+}
+
+// A folder is watched for the `*` of a `clips from`, so only its names matter.
+static uint64_t hash_folder(uint64_t hash, DIR *folder)
+{
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        for (const char *name = entry->d_name; *name; name++)
+            hash = hash_byte(hash, *name);
+    }
+    closedir(folder);
+    return hash;
+}
+
+// The bytes are read because a time stamp can miss two saves in quick succession.
 static uint64_t hash_file(uint64_t hash, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return (hash ^ (uint64_t)status.st_mtime) * UINT64_C(0x100000001B3);
+    DIR *folder = opendir(path);
+    if (folder)
+        return hash_folder(hash, folder);
     FILE *file = fopen(path, "rb");
     if (!file)
         return hash;
     hash++;
     for (int byte; (byte = getc(file)) != EOF;)
-        hash = (hash ^ (uint64_t)byte) * UINT64_C(0x100000001B3);
+        hash = hash_byte(hash, byte);
     fclose(file);
     return hash;
 }

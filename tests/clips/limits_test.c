@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/suite.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 // A text with a part that repeats, in which `#` becomes the number of the repetition and ' becomes ".
@@ -184,8 +185,42 @@ START_TEST(clip_may_last_a_billion_seconds)
 }
 END_TEST
 
-SUITE("limits", file_may_have_256_mib, nesting_may_be_64_deep, file_may_have_65535_clips,
-      json_may_have_two_million_values, yaml_may_have_two_million_values_with_aliases_written_out,
+static int read_any_file(void *context, arena *memory, const char *path, size_t limit,
+                         file_contents *contents)
+{
+    (void)memory, (void)path;
+    *contents = (file_contents){"", *(const size_t *)context};
+    return contents->size > limit ? EFBIG : 0;
+}
+
+// The last message for a scene that names so many files of this size.
+static const char *outcome_of_naming(size_t count, size_t size)
+{
+    arena memory = {0};
+    buffer scene = {.memory = &memory};
+    buffer_add(&scene, "[gd_scene]\n");
+    for (size_t i = 0; i < count; i++)
+        add_part(&scene, "[ext_resource type='SpriteFrames' path='#.res' id=#]\n", i);
+    diagnostics faults = {.memory = &memory};
+    art_request request = {"art", scene.bytes, scene.length, .files = {read_any_file, .context = &size}};
+    art_read(&memory, &request, &faults, &(art_clips){0});
+    const char *result = text_of("%s", faults.items[faults.count - 1]->message);
+    arena_free(&memory);
+    return result;
+}
+
+START_TEST(other_files_are_limited_in_number_and_size)
+{
+    assert_contains(outcome_of_naming(ART_FILE_LIMIT, 0), "are left out");
+    assert_contains(outcome_of_naming(ART_FILE_LIMIT + 1, 0), "limited to 4096 other files");
+    assert_contains(outcome_of_naming(2, ART_SIZE_LIMIT / 2), "are left out");
+    assert_contains(outcome_of_naming(2, ART_SIZE_LIMIT / 2 + 1), "256 MiB in the other files");
+}
+END_TEST
+
+SUITE("limits", other_files_are_limited_in_number_and_size, file_may_have_256_mib, nesting_may_be_64_deep,
+      file_may_have_65535_clips, json_may_have_two_million_values,
+      yaml_may_have_two_million_values_with_aliases_written_out,
       aliases_that_double_at_each_level_are_refused, yaml_may_have_64_tag_directives,
       repeats_may_make_eight_million_frames, repeats_may_make_a_million_markers,
       long_name_counts_each_time_it_is_used, long_string_is_passed_over_unless_it_is_a_name,

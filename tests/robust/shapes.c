@@ -87,5 +87,13 @@ const shape shapes[] = {
     {"godot", PLAY_ART,
      .art = "[gd_scene]\n`[sub_resource type=\"Animation\" id=#]\n`[node name=\"n\"]\n`anims/k# = "
             "SubResource(#)\n`"},
+    {"sprites", PLAY_ART,
+     .art = "{\"frames\": {`\"s# 0.ase\": {\"duration\": 9}, \"s# 1.ase\": {\"duration\": 9},`\"z.ase\": "
+            "{\"duration\": 9}},"
+            "\"meta\": {\"frameTags\": [`{\"name\": \"k#\", \"from\": 0, \"to\": 1},`{\"name\": \"k0\", "
+            "\"from\": 0, \"to\": 0}]}}"},
+    {"unity", PLAY_ART,
+     .art = "`--- !u!74 &#\nAnimationClip:\n  m_Name: k#\n  m_AnimationClipSettings:\n    m_StopTime: 1\n"
+            "  m_Events:\n  - time: 1\n    functionName: m#\n`"},
     {0},
 };
