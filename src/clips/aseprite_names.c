@@ -133,6 +133,11 @@ static aseprite_run *last_or_new(arena *memory, aseprite_runs *runs, bool is_new
     return &runs->items[runs->count - 1];
 }
 
+static bool lacks(const aseprite_run *run, size_t frame)
+{
+    return frame < run->in_sheet.count && run->in_sheet.items[frame] == ASEPRITE_LEFT_OUT;
+}
+
 static bool gather_runs(gatherer *gather, aseprite_names *into, bool counts_from_zero)
 {
     const aseprite_document *sheet = gather->sheet;
@@ -145,16 +150,19 @@ static bool gather_runs(gatherer *gather, aseprite_names *into, bool counts_from
         const char *title = without_layer(sheet, name->stem, &searches);
         if (!title)
             return false;
-        bool is_layer = before && strcmp(before->stem, name->stem) != 0 &&
-                        strcmp(into->parts.items[into->parts.count - 1].title, title) == 0;
-        bool goes_on =
-            before && !is_layer && before->number != NO_NUMBER && name->number == before->number + 1;
         bool by_number = name->is_default && name->number != NO_NUMBER && counts_from_zero;
-        aseprite_run *part = last_or_new(memory, &into->parts, !is_layer, title, first);
-        aseprite_run *sprite = last_or_new(memory, &into->sprites, !is_layer && !goes_on, title, first);
+        // Another layer has the same frames again. A tool that sorts keys puts frame 10 before frame 2.
+        const aseprite_run *last = before ? &into->parts.items[into->parts.count - 1] : NULL;
+        bool is_more =
+            last && strcmp(last->title, title) == 0 &&
+            (strcmp(before->stem, name->stem) != 0 || (by_number && lacks(last, (size_t)name->number)));
+        bool goes_on =
+            before && !is_more && before->number != NO_NUMBER && name->number == before->number + 1;
+        aseprite_run *part = last_or_new(memory, &into->parts, !is_more, title, first);
+        aseprite_run *sprite = last_or_new(memory, &into->sprites, !is_more && !goes_on, title, first);
         if (!part || !sprite)
             return false;
-        offset = is_layer ? offset : sprite->in_sheet.count;
+        offset = is_more ? offset : sprite->in_sheet.count;
         if (!add_frames(gather, part, 0, first, end, by_number && !goes_on) ||
             !add_frames(gather, sprite, offset, first, end, by_number))
             return false;
@@ -173,5 +181,6 @@ bool aseprite_read_names(const aseprite_document *sheet, aseprite_names *into)
         into->are_default &= names[i].is_default;
         counts_from_zero |= names[i].number == 0;
     }
-    return !memory->failed && gather_runs(&(gatherer){sheet, .names = names}, into, counts_from_zero);
+    return names && !memory->failed &&
+           gather_runs(&(gatherer){sheet, .names = names}, into, counts_from_zero);
 }

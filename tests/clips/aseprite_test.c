@@ -108,8 +108,9 @@ START_TEST(split_layers_count_once_and_split_tags_have_their_own_frames)
 }
 END_TEST
 
-START_TEST(frames_that_were_left_out_do_not_shift_a_tag)
+START_TEST(frames_that_were_left_out_or_sorted_do_not_shift_a_tag)
 {
+    assert_frames("h 0~,h 1~,h 10~,h 2~,h 3~", "x 1 3", "x 1 3 4");
     assert_frames("h 0~,h 2~,h 3~", "x 0 0,y 2 3", "x 0,y 1 2");
     assert_frames("h (a) 0~,h (a) 2~,h (b) 1~,h (b) 2~", "x 0 2", "x 0 2 1");
     assert_contains(frames_of("h 0~,h 2~,h 3~", "x 0 2"),
@@ -202,6 +203,6 @@ SUITE("aseprite", tag_that_breaks_the_order_or_does_not_fit_starts_the_next_spri
       sprite_without_tags_is_passed_over_if_that_leaves_no_doubt,
       tags_that_cannot_be_given_to_sprites_are_an_error, one_sprite_is_read_whatever_its_frames_are_called,
       split_layers_count_once_and_split_tags_have_their_own_frames,
-      frames_that_were_left_out_do_not_shift_a_tag, sheet_without_tags_has_a_clip_for_each_sprite,
+      frames_that_were_left_out_or_sorted_do_not_shift_a_tag, sheet_without_tags_has_a_clip_for_each_sprite,
       cel_data_marks_only_its_own_sprite, inner_tag_repeats_inside_the_outer_one, nested_repeats_are_limited,
       own_format_reads_as_its_export_does, damaged_file_is_reported_at_its_byte)
