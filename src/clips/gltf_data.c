@@ -95,7 +95,7 @@ static void read_buffer_file(art_reader *reader, art_json uri, file_contents *co
     if (text && strstr(text, "://"))
         art_fault(reader, art_json_place(uri),
                   "a buffer must be embedded, or be a file with a relative path");
-    if (art_failed(reader))
+    if (!text || art_failed(reader))
         return;
     buffer name = {.memory = reader->scratch};
     for (; *text; text++) {

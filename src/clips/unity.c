@@ -59,7 +59,7 @@ static const yaml_tree *read_field(art_reader *reader, const clip_text *text, fi
     if (map && map->kind != YAML_TREE_MAP)
         art_fault(reader, map->place, "expected a space after the ':'");
     reader->faulty |= !map;
-    return art_failed(reader) ? NULL : map->first;
+    return !map || art_failed(reader) ? NULL : map->first;
 }
 
 // 0 if the value is missing.

@@ -107,7 +107,7 @@ static bool is_new_art(loader *files, const art_import *import, const syntax_nam
     uint32_t number = path ? number_once(files, SEEN_AS_ART, path, (uint32_t)files->roots.count) : 0;
     if (check->memory->failed)
         return false;
-    if (number == files->roots.count)
+    if (number >= files->roots.count)
         return ARRAY_APPEND(check->memory, &files->roots, root);
     if (*root && strcmp(root, files->roots.items[number]) != 0)
         checker_error(check, CODE_BAD_CLIP, import->root->span,

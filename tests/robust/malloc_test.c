@@ -68,14 +68,16 @@ START_TEST(art_file_is_read_whole_or_not_at_all)
         "%YAML 1.1\n%TAG !t! tag:a,b:\n--- !t!map\n\"clips\":\n  ? 'a'\n  : &n {length: !!str 1s}\n  b: *n\n"
         "  c:\n    length: >-\n      1s\n    frames:\n    - 1s\n  \"a name that is \\u00e9 long\n   and "
         "folded\": *n\n...\n";
+    static const char sprites[] =
+        "{\"frames\": {\"a (x) 0.ase\": {\"duration\": 1}, \"b 0.ase\": {\"duration\": 2}, \"b 1.ase\": "
+        "{\"duration\": 3}}}";
     static const char *const odd[] = {
         all_of_yaml,
         "clips: {a: [}",
         "{\"clips\": {\"a\": {\"length\": \"1s\"}}}",
         "{\"animations\": {\"a\": {\"time\": 1}, \"a\": {\"ti\\u006de\": 2}}, \"\\u0062\": 0}",
         "{\"frames\": [{\"duration\": 1,5}]}",
-        "{\"frames\": {\"a (x) 0.ase\": {\"duration\": 1}, \"b 0.ase\": {\"duration\": 2}, \"b 1.ase\": "
-        "{\"duration\": 3}}}",
+        sprites,
     };
     for (const char *const *path = files_matching("tests/clips/samples/*"); *path; path++)
         fail_each_allocation(read_art, contents_of(*path, NULL), *path);
