@@ -211,7 +211,8 @@ STANCE_API uint32_t stance_chart_count(const stance_chart *chart, uint32_t kind)
 STANCE_API stance_status stance_chart_item(const stance_chart *chart, uint32_t kind, uint32_t index,
                                            stance_item *item, size_t item_size);
 
-// The number of the item with this id, or STANCE_NO_INDEX. For the kinds from STATE to ENUM.
+// The number of the item with this id, or STANCE_NO_INDEX. For the kinds from STATE to ENUM, and CURVE to
+// TIMER.
 STANCE_API uint32_t stance_chart_find(const stance_chart *chart, uint32_t kind, stance_id id);
 
 // Writes a state's path, as stance_id_of takes it, like snprintf: returns the length that the whole path has.

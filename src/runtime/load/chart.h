@@ -304,7 +304,13 @@ typedef struct {
 // The first three are the inputs that a setter writes directly.
 enum { IDS_OF_BOOLS, IDS_OF_INTS, IDS_OF_FLOATS, IDS_OF_VALUES, IDS_OF_EVENTS, IDS_OF_MEMBERS, ID_TABLES };
 
-enum { NAMED_KINDS = STANCE_ITEM_MEMBER + 1 };
+enum { ITEM_KINDS = STANCE_ITEM_HISTORY + 1 };
+
+// Whether a chart has `names` and `sorted_ids` for a kind.
+static inline bool has_ids(uint32_t kind)
+{
+    return kind <= STANCE_ITEM_MEMBER || (kind >= STANCE_ITEM_CURVE && kind <= STANCE_ITEM_TIMER);
+}
 
 struct stance_chart {
     id_table ids[ID_TABLES];
@@ -351,8 +357,8 @@ struct stance_chart {
     uint32_t most_parameters, most_shares;
     bool has_fades;
 
-    chart_name *names[NAMED_KINDS]; // each has an empty one at -1
-    keyed *sorted_ids[NAMED_KINDS];
+    chart_name *names[ITEM_KINDS]; // each has an empty one at -1
+    keyed *sorted_ids[ITEM_KINDS];
     table table;
     uint32_t checksum;
     heap heap;

@@ -85,7 +85,7 @@ stance_status stance_chart_item(const stance_chart *chart, uint32_t kind, uint32
         return STANCE_ERROR_NAME;
     const table *t = &chart->table;
     stance_item ours = {.name = "", .file = "", .index = index, .parent = STANCE_NO_INDEX};
-    if (kind < NAMED_KINDS) {
+    if (has_ids(kind)) {
         ours.id = chart->names[kind][index].id;
         ours.name = chart->names[kind][index].name;
     }
@@ -115,6 +115,11 @@ stance_status stance_chart_item(const stance_chart *chart, uint32_t kind, uint32
         ours.name = table_name(t, t->parameters[index].name);
         ours.id = table_id(ours.name);
         describe_type(t, &ours, t->parameters[index].type);
+        break;
+    case STANCE_ITEM_HISTORY:
+        ours.name = table_name(t, t->histories[index].name);
+        ours.id = table_id(ours.name);
+        ours.parent = t->histories[index].parent;
         break;
     case STANCE_ITEM_TRANSITION:
         ours.parent = t->transitions[index].source;

@@ -2,10 +2,10 @@
 #include "runtime/load/derive.h"
 #include "table/schema.h"
 
-static const uint8_t item_sections[] = {TABLE_STATES, TABLE_VALUES,  TABLE_EVENTS,     TABLE_SIGNALS,
-                                        TABLE_LAYERS, TABLE_CLIPS,   TABLE_MARKERS,    TABLE_WINDOWS,
-                                        TABLE_ENUMS,  TABLE_MEMBERS, TABLE_PARAMETERS, TABLE_TRANSITIONS,
-                                        TABLE_NEVERS};
+static const uint8_t item_sections[] = {
+    TABLE_STATES,  TABLE_VALUES,  TABLE_EVENTS,  TABLE_SIGNALS, TABLE_LAYERS,     TABLE_CLIPS,
+    TABLE_MARKERS, TABLE_WINDOWS, TABLE_ENUMS,   TABLE_MEMBERS, TABLE_PARAMETERS, TABLE_TRANSITIONS,
+    TABLE_NEVERS,  TABLE_CURVES,  TABLE_TRAVELS, TABLE_TIMERS,  TABLE_HISTORIES};
 
 // Every named record starts with its name.
 static const char *item_name(const table *t, uint32_t kind, uint32_t index)
@@ -57,8 +57,8 @@ INTERNAL bool derive_names(deriver *d)
     if (!state_ids)
         return false;
     table_state_ids(d->table, state_ids);
-    for (uint32_t kind = 0; kind < NAMED_KINDS; kind++)
-        if (!derive_names_of(d, kind, state_ids))
+    for (uint32_t kind = 0; kind < ITEM_KINDS; kind++)
+        if (has_ids(kind) && !derive_names_of(d, kind, state_ids))
             return false;
     return true;
 }
@@ -73,7 +73,8 @@ static uint32_t find_from(const stance_chart *chart, uint32_t kind, stance_id id
 
 uint32_t stance_chart_find(const stance_chart *chart, uint32_t kind, stance_id id)
 {
-    return chart && kind <= STANCE_ITEM_ENUM ? find_from(chart, kind, id, 0) : STANCE_NO_INDEX;
+    return chart && has_ids(kind) && kind != STANCE_ITEM_MEMBER ? find_from(chart, kind, id, 0)
+                                                                : STANCE_NO_INDEX;
 }
 
 // The number of an enum type's member, or TABLE_NONE.
