@@ -453,7 +453,8 @@ STANCE_API stance_status stance_get_blend_point(stance_instance instance, stance
 STANCE_API stance_time stance_clock(stance_instance instance);
 STANCE_API bool stance_done(stance_instance instance);
 STANCE_API bool stance_in(stance_instance instance, stance_id state);
-STANCE_API stance_time stance_elapsed(stance_instance instance, stance_id state); // 0 unless it is active
+STANCE_API stance_time stance_elapsed(stance_instance instance, stance_id state);    // 0 unless it is active
+STANCE_API stance_time stance_timer_left(stance_instance instance, stance_id timer); // 0 unless it runs
 STANCE_API bool stance_finished(stance_instance instance, stance_id layer);
 STANCE_API float stance_progress(stance_instance instance, stance_id layer);
 STANCE_API bool stance_playing(stance_instance instance, stance_id motion);
@@ -617,6 +618,7 @@ STANCE_API stance_time stance_handle_clock(stance_group *group, stance_handle ha
 STANCE_API bool stance_handle_done(stance_group *group, stance_handle handle);
 STANCE_API bool stance_handle_in(stance_group *group, stance_handle handle, stance_id state);
 STANCE_API stance_time stance_handle_elapsed(stance_group *group, stance_handle handle, stance_id state);
+STANCE_API stance_time stance_handle_timer_left(stance_group *group, stance_handle handle, stance_id timer);
 STANCE_API bool stance_handle_finished(stance_group *group, stance_handle handle, stance_id layer);
 STANCE_API float stance_handle_progress(stance_group *group, stance_handle handle, stance_id layer);
 STANCE_API bool stance_handle_playing(stance_group *group, stance_handle handle, stance_id motion);

@@ -209,6 +209,7 @@ void emit_header(buffer *out, const model *chart)
         add_named(&ids, "Events", "event", chart->events.items[i].name);
     for (size_t i = 0; i < chart->signals.count; i++)
         add_named(&ids, "Signals", "signal", chart->signals.items[i].name);
+    add_names(&ids, "Timers", "timer", &chart->timers);
     add_names(&ids, "Layers", "layer", &chart->layers);
     for (size_t i = 0; i < chart->motions.count; i++) {
         const model_motion *motion = &chart->motions.items[i];

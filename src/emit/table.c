@@ -182,9 +182,12 @@ static void emit_state(emitter *out, const model_state *state)
     uint32_t parent =
         state->parent == MODEL_NONE ? TABLE_NONE : out->chart->states.items[state->parent].number;
     if (model_is_history(state)) {
+        // A default that is filled in would go before the parent's pick.
+        bool has_targets =
+            state->initial_is_written || out->chart->states.items[state->parent].picks == MODEL_BY_INITIAL;
         EMIT(out, histories,
              (table_history){name, parent, state->kind == MODEL_DEEP_HISTORY,
-                             emit_targets(out, state->initial)});
+                             emit_targets(out, has_targets ? state->initial : (model_ids){0})});
         return;
     }
     uint32_t kind = state->kind == MODEL_PARALLEL ? TABLE_PARALLEL

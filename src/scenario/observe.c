@@ -47,6 +47,9 @@ static model_scalar read_leaf(void *context, const model_expression *leaf)
         return from_bool(stance_playing(o->instance, stance_id_of(chart->motions.items[leaf->id].name)));
     case MODEL_DURING:
         return from_bool(stance_during(o->instance, stance_id_of(chart->windows.items[leaf->id].name)));
+    case MODEL_RUNNING:
+        return from_bool(stance_timer_left(o->instance, stance_id_of(chart->timers.items[leaf->id].name)) >
+                         0);
     case MODEL_ELAPSED:
         return (model_scalar){.flicks = stance_elapsed(o->instance, o->chart->state_ids[leaf->id])};
     case MODEL_PROGRESS:

@@ -58,6 +58,12 @@ START_TEST(animation_cases_give_their_traces)
 }
 END_TEST
 
+START_TEST(rule_cases_give_their_traces)
+{
+    run_cases("tests/cases/rules/*.scenario");
+}
+END_TEST
+
 START_TEST(state_cases_give_their_traces)
 {
     run_cases("tests/cases/state/*.scenario");
@@ -77,5 +83,5 @@ START_TEST(shipped_charts_pass_their_scenarios)
 }
 END_TEST
 
-SUITE("cases", core_cases_give_their_traces, animation_cases_give_their_traces, state_cases_give_their_traces,
-      corner_cases_give_their_traces, shipped_charts_pass_their_scenarios)
+SUITE("cases", core_cases_give_their_traces, animation_cases_give_their_traces, rule_cases_give_their_traces,
+      state_cases_give_their_traces, corner_cases_give_their_traces, shipped_charts_pass_their_scenarios)

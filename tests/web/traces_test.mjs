@@ -8,7 +8,7 @@ import { applyStimulus, decodeText, readScenarios } from "../../src/web/viewer/r
 import * as trace from "../../src/web/viewer/record/trace.mjs";
 import { chartOfFile, STANCE, writeScratch } from "./tools.mjs";
 
-const FOLDERS = ["tests/cases/core", "tests/cases/animation", "tests/cases/state", "charts"];
+const FOLDERS = ["tests/cases/core", "tests/cases/animation", "tests/cases/rules", "tests/cases/state", "charts"];
 
 function show(hero, command) {
   if (command.kind === "show pose") return hero.pose().map(trace.formatSample);

@@ -138,6 +138,11 @@ stance_time stance_handle_elapsed(stance_group *group, stance_handle handle, sta
     return stance_elapsed(stance_instance_of(group, handle), state);
 }
 
+stance_time stance_handle_timer_left(stance_group *group, stance_handle handle, stance_id timer)
+{
+    return stance_timer_left(stance_instance_of(group, handle), timer);
+}
+
 bool stance_handle_finished(stance_group *group, stance_handle handle, stance_id layer)
 {
     return stance_finished(stance_instance_of(group, handle), layer);

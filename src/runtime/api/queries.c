@@ -104,6 +104,15 @@ stance_time stance_elapsed(stance_instance instance, stance_id state)
                : 0;
 }
 
+stance_time stance_timer_left(stance_instance instance, stance_id timer)
+{
+    instance_context c;
+    uint32_t index;
+    return look_up(instance, STANCE_ITEM_TIMER, timer, &c, &index) && timers_of(&c)[index].due != NEVER_DUE
+               ? timers_of(&c)[index].due - c.now
+               : 0;
+}
+
 // NULL also for a `base` that the chart does without.
 static const chart_layer *look_up_layer(stance_instance instance, stance_id id, instance_context *c)
 {

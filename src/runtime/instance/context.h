@@ -45,6 +45,7 @@ typedef struct {
     chart_scope *scopes;
     keyed *scope_order, *targets;
     table_cell *parameters;
+    uint32_t *first_sent; // for the first event of each group: the first declared of those in the inbox
     double *node_weights; // for each of the table's nodes
     uint32_t *recent;     // the last RECENT_TRANSITIONS transitions taken, for the message of a loop
 
@@ -83,6 +84,7 @@ typedef struct {
     bool may_be_due;       // an edge or a timer
     bool has_checkpoint;   // so it has done more than read its live expressions
     const table_cell *parameters;
+    stance_time next_wait; // the earliest end of a wait that was evaluated: see await_waits
 
     // These are 0 between instants.
     uint32_t requests; // layers that have one

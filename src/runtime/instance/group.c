@@ -50,7 +50,9 @@ static void carve_workspace(stance_group *group, uint8_t *block)
     work->scopes = carve(&c, chart->region_count, sizeof *work->scopes);
     work->scope_order = carve(&c, chart->region_count, sizeof *work->scope_order);
     work->targets = carve(&c, chart->region_count + 1, sizeof *work->targets);
-    work->parameters = carve(&c, chart->most_parameters, sizeof *work->parameters);
+    work->parameters = carve(&c, chart->most_parameters + 1, sizeof *work->parameters);
+    work->first_sent =
+        carve(&c, chart->has_groups ? chart->table.count[TABLE_EVENTS] : 0, sizeof *work->first_sent);
     work->node_weights = carve(&c, chart->table.count[TABLE_NODES], sizeof *work->node_weights);
     work->recent = carve(&c, RECENT_TRANSITIONS, sizeof *work->recent);
     work->record = carve(&c, 1, chart->record_size);

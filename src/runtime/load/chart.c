@@ -37,8 +37,9 @@ static stance_error load_chart(stance_chart **chart, const void *bytes, size_t s
         table_decode(&(*chart)->table, bytes, size, allocate_for_table, &(*chart)->memory, &summary);
     if (error.status)
         return error;
-    if ((*chart)->table.version > 1)
-        return (stance_error){STANCE_ERROR_VERSION, "its format version is not one that this Stance runs"};
+    for (uint32_t i = 0; i < (*chart)->table.count[TABLE_CODE]; i++)
+        if ((*chart)->table.code[i].opcode >= OP_REMAINING && (*chart)->table.code[i].opcode <= OP_DURING_ON)
+            return (stance_error){STANCE_ERROR_VERSION, "it has a query that this Stance does not run"};
     (*chart)->checksum = summary.checksum;
     return derive_chart(*chart);
 }

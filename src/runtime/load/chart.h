@@ -40,8 +40,8 @@ enum {
 #define INPUT_CONDITION_BITS ((UINT32_C(1) << INPUT_CONDITIONS) - 1)
 #define CHANGED_ANYTHING (UINT32_C(1) << 31) // never watched: it makes the next tick look at everything
 #define CHANGED_STATES (UINT64_C(1) << 44)   // one that some expression asks about was entered or left
-#define CHANGED_ELAPSED (UINT64_C(1) << 45)
-#define CHANGED_LAYERS (UINT64_C(1) << 46) // the answer to `playing` or `during`
+#define CHANGED_ELAPSED (UINT64_C(1) << 45)  // a comparison of it, or whether a named timer runs
+#define CHANGED_LAYERS (UINT64_C(1) << 46)   // the answer to `playing` or `during`
 #define CHANGED_FINISHED (UINT64_C(1) << 47)
 #define CHANGED_ALL UINT64_MAX
 
@@ -126,7 +126,7 @@ typedef struct {
     uint32_t index, source;
     table_range actions, targets;
     bool can_hold, repeats;
-    uint32_t timer; // its timer slot
+    uint32_t timer, latch; // its timer slot, or its place in `latches`
     const chart_code *delay;
 } chart_transition;
 
@@ -139,6 +139,20 @@ typedef struct chart_line {
     const struct chart_line *next, *outer;
     uint32_t cause;
 } chart_line;
+
+// A `when` without a target. The record has a bit for it, which is set from when it runs until its guard is
+// false or its state is left.
+typedef struct {
+    change_set changes; // what can turn its guard, its state's entry included
+    const chart_transition *transition;
+} chart_latch;
+
+// An expression that compares `elapsed` with a duration that is not constant.
+typedef struct {
+    const chart_code *code;
+    uint32_t state; // it matters only while this is active
+    uint32_t event; // and, unless it is TABLE_NONE, while this is held
+} chart_wait;
 
 typedef struct chart_state {
     // These six cover its ancestors too.
@@ -157,11 +171,11 @@ typedef struct chart_state {
     uint32_t next_root, next_region; // the region that follows the one that it is in, and its slot; or 0
     uint32_t entered_at;             // the offset of its time of entry
     uint16_t parent_in_region;       // its parent if that is in its region slot, else 0
-    uint8_t depth, kind;
+    uint8_t depth, kind, picks;
     bool has_history_inside;            // itself included
-    bool has_entry_work, has_exit_work; // more than actions: timers, thresholds, a layer, or being final
+    bool has_entry_work, has_exit_work; // more than actions: timers, latches, a layer, or being final
     table_range entry, exit;
-    table_range initial; // in `targets`
+    table_range initial; // in `targets`; empty if it is entered only when no child is picked
 
     // The nearest states with `on` lines: itself included, and above it.
     const struct chart_state *reacting, *outer_reacting;
@@ -169,7 +183,7 @@ typedef struct chart_state {
     table_range whens, reactions; // in `lines`; the reactions by cause
 
     table_range timers; // in `state_timers`
-    table_range thresholds, histories;
+    table_range thresholds, histories, latches;
     uint32_t threshold_timer; // the timer slot that waits for its next threshold
     uint32_t done_up_to;      // for a final: the outermost state that it can help to complete
     const struct chart_layer *layer;
@@ -316,6 +330,7 @@ struct stance_chart {
     id_table ids[ID_TABLES];
     change_set when_changes, held_changes, live_changes, facing_changes; // of all states and layers
     uint64_t causes;
+    change_set latch_changes; // the part of `when_changes` that concerns the latches
     uint32_t facing_watch, never_watch;
 
     chart_state *states;
@@ -328,6 +343,9 @@ struct stance_chart {
     keyed *states_by_name; // all but the chart's own, by the id of the name alone
     uint32_t *state_histories;
     chart_history *histories;
+    chart_latch *latches; // by state
+    chart_wait *waits;
+    uint32_t latch_count, wait_count;
 
     chart_layer *layers, *layers_end; // `base` is left out of a layered chart that does not use it
     chart_play *plays;
@@ -351,11 +369,13 @@ struct stance_chart {
     // The layout of a record. Offsets are 0 for what the chart does without.
     uint8_t *new_record; // of an instance that has not ticked, but for its clock and its seed
     uint32_t *held_at;   // for each event
-    uint32_t entry_times_at, entry_time_count, random_at, burst_at, nevers_at;
+    uint32_t entry_times_at, entry_time_count, random_at, burst_at, nevers_at, latches_at;
     uint32_t timers_at, timer_count, record_size; // the timers come last
+    // The first timer slots belong to no state: the named timers, then one for all waits.
+    uint32_t own_timer_count;
     uint32_t region_count, column_count;
     uint32_t most_parameters, most_shares;
-    bool has_fades;
+    bool has_fades, has_groups;
 
     chart_name *names[ITEM_KINDS]; // each has an empty one at -1
     keyed *sorted_ids[ITEM_KINDS];

@@ -7,6 +7,7 @@ typedef struct {
     change_set changes;
     chart_guard test; // that it passes whenever it is true
     bool is_exact;    // and only then
+    bool waits;       // it holds an OP_WAITED
 } operand;
 
 typedef struct {
@@ -28,7 +29,8 @@ static uint64_t new_condition(analyser *a, bool of_input)
 // The test of one condition, or nothing known if it got no bit. An input's bit stands for its changes too.
 static operand test_of(uint64_t bit, bool wanted, change_set changes)
 {
-    return (operand){(uint32_t)bit ? bit : changes, {.mask = bit, .wanted = wanted ? bit : 0}, bit != 0};
+    return (operand){
+        (uint32_t)bit ? bit : changes, {.mask = bit, .wanted = wanted ? bit : 0}, .is_exact = bit != 0};
 }
 
 static operand negate(operand given)
@@ -115,7 +117,7 @@ static operand analyse_comparison(analyser *a, const table_instruction *code)
     uint32_t opcode = code[2].opcode - (code[2].opcode >= OP_FLOAT_EQUAL ? OP_FLOAT_EQUAL - OP_EQUAL : 0);
     table_cell constant = a->table->constants[code[!swapped].operand].cell;
     if (code[swapped].opcode == OP_PARAMETER && opcode == OP_EQUAL)
-        return (operand){0, {.parameter = item + 1, .argument = constant}, true};
+        return (operand){0, {.parameter = item + 1, .argument = constant}, .is_exact = true};
     if (code[swapped].opcode != OP_VALUE || a->chart->values[item].type == STANCE_DURATION ||
         a->chart->values[item].type == STANCE_BOOL)
         return unknown;
@@ -163,6 +165,8 @@ static operand analyse_read(analyser *a, table_instruction instruction)
     case OP_REACHED:
         return test_of(0, true,
                        CHANGED_ELAPSED | changes_of_state(&chart->states[a->table->thresholds[item].state]));
+    case OP_RUNNING:
+        return test_of(0, true, CHANGED_ELAPSED);
     case OP_PLAYING:
     case OP_DURING:
         // What a layer is about to play depends on all that a blend can read.
@@ -172,16 +176,22 @@ static operand analyse_read(analyser *a, table_instruction instruction)
     }
 }
 
-static operand analyse_operator(uint32_t opcode, const operand *arguments, uint32_t arity)
+static operand analyse_operator(stance_chart *chart, table_instruction instruction, const operand *arguments,
+                                uint32_t arity)
 {
+    const uint32_t opcode = instruction.opcode;
     const operand *a = arguments, *b = arguments + 1;
     operand result = opcode == OP_NOT   ? negate(*a)
                      : opcode == OP_AND ? conjoin(*a, *b)
                      : opcode == OP_OR  ? negate(conjoin(negate(*a), negate(*b)))
                                         : (operand){.is_exact = false};
-    result.changes = 0;
-    for (uint32_t i = 0; i < arity; i++)
+    result.waits = opcode == OP_WAITED;
+    result.changes =
+        result.waits ? CHANGED_ELAPSED | changes_of_state(&chart->states[instruction.operand]) : 0;
+    for (uint32_t i = 0; i < arity; i++) {
         result.changes |= arguments[i].changes;
+        result.waits |= arguments[i].waits;
+    }
     return result;
 }
 
@@ -194,7 +204,7 @@ static operand analyse(analyser *a, const chart_code *start)
         uint32_t arity = table_arity((table_opcode)code->opcode);
         top -= arity;
         if (arity)
-            *top = analyse_operator(code->opcode, top, arity);
+            *top = analyse_operator(a->chart, *code, top, arity);
         else if ((*top = analyse_comparison(a, code)).is_exact)
             code += 2;
         else
@@ -203,9 +213,25 @@ static operand analyse(analyser *a, const chart_code *start)
     return *a->stack;
 }
 
+// The moment for which an expression waits moves with its inputs, so its state watches those.
+static void note_wait(analyser *a, operand found, chart_wait wait)
+{
+    if (!found.waits)
+        return;
+    a->chart->waits[a->chart->wait_count++] = wait;
+    a->chart->states[wait.state].watch |= wait.event == TABLE_NONE ? (uint32_t)found.changes : 0;
+}
+
+static change_set changes_in_state(analyser *a, const chart_code *code, uint32_t state)
+{
+    operand found = analyse(a, code);
+    note_wait(a, found, (chart_wait){code, state, TABLE_NONE});
+    return found.changes;
+}
+
 static change_set changes_of(analyser *a, const chart_code *code)
 {
-    return analyse(a, code).changes;
+    return changes_in_state(a, code, 0);
 }
 
 static bool reacts_to_buffered_event(const table *t, const table_transition *transition)
@@ -216,23 +242,45 @@ static bool reacts_to_buffered_event(const table *t, const table_transition *tra
     return false;
 }
 
+static void watch_latch(stance_chart *chart, const chart_transition *transition, change_set changes)
+{
+    chart_state *state = &chart->states[transition->source];
+    state->watch |= (uint32_t)changes;
+    changes |= state->entry_changes & ~CHANGED_STATES;
+    chart->latches[transition->latch].changes = changes;
+    chart->latch_changes |= changes;
+    chart->when_changes |= changes;
+}
+
 static void derive_guards(analyser *a, bool of_whens)
 {
     const table *t = a->table;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
-        if ((t->transitions[i].trigger == TABLE_WHEN) != of_whens)
+        const table_transition *written = &t->transitions[i];
+        if ((written->trigger == TABLE_WHEN || written->trigger == TABLE_WHEN_TURNS) != of_whens)
             continue;
         chart_transition *transition = &a->chart->transitions[i];
         chart_state *state = &a->chart->states[transition->source];
-        const chart_code *code = code_at(a->chart, t->transitions[i].guard);
+        const chart_code *code = code_at(a->chart, written->guard);
         operand guard = analyse(a, code);
         transition->guard = guard.test;
         transition->guard.code = guard.is_exact ? NULL : code;
-        transition->guard.has_more = !guard.is_exact || guard.test.parameter;
-        if (of_whens)
+        // A marker is taken as an event whose one parameter is its layer.
+        if (written->layer != TABLE_NONE) {
+            transition->guard.parameter = 1;
+            transition->guard.argument = written->layer;
+        }
+        transition->guard.has_more = !guard.is_exact || transition->guard.parameter;
+        if (written->trigger == TABLE_WHEN)
             state->when_changes |= guard.changes;
-        else if (reacts_to_buffered_event(t, &t->transitions[i]))
+        else if (of_whens)
+            watch_latch(a->chart, transition, guard.changes);
+        else if (reacts_to_buffered_event(t, written))
             state->held_changes |= guard.changes | CHANGED_ANYTHING;
+        else
+            continue;
+        uint32_t event = written->causes.count == 1 ? t->references[written->causes.first].index : TABLE_NONE;
+        note_wait(a, guard, (chart_wait){code, transition->source, event});
     }
 }
 
@@ -257,8 +305,8 @@ static void derive_live_changes(analyser *a)
         layer->weight_changes = CHANGED_ANYTHING;
         for (uint32_t i = 0; i < layer->weights.count; i++) {
             const chart_weight *weight = &chart->weights[layer->weights.first + i];
-            change_set changes =
-                changes_of(a, weight->value) | changes_of_state(&chart->states[weight->state]);
+            change_set changes = changes_in_state(a, weight->value, weight->state) |
+                                 changes_of_state(&chart->states[weight->state]);
             layer->weight_changes |= changes;
             chart->states[weight->state].watch |= (uint32_t)changes;
         }
@@ -302,7 +350,10 @@ INTERNAL bool derive_conditions(deriver *d)
 {
     const table *t = d->table;
     analyser a = {d->chart, t, pool_allocate(&d->scratch, TABLE_STACK_LIMIT + 1, sizeof *a.stack), 0, 0, 0};
-    if (!a.stack || !DERIVE_ARRAY(d, values, t->count[TABLE_VALUES]) ||
+    uint32_t most_waits = 0;
+    for (uint32_t i = 0; i < t->count[TABLE_CODE]; i++)
+        most_waits += t->code[i].opcode == OP_WAITED;
+    if (!a.stack || !DERIVE_ARRAY(d, waits, most_waits) || !DERIVE_ARRAY(d, values, t->count[TABLE_VALUES]) ||
         !DERIVE_ARRAY(d, input_comparisons, INPUT_CONDITIONS) ||
         !DERIVE_ARRAY(d, own_comparisons, OWN_CONDITIONS))
         return false;

@@ -54,9 +54,11 @@ static void share_timer_slots(stance_chart *chart, uint32_t *places, uint32_t *e
     uint32_t count = chart->table.count[TABLE_STATES];
     for (uint32_t i = 0; i < count; i++)
         places[i] = chart->states[i].timers.count + (chart->states[i].thresholds.count > 0);
-    chart->timer_count = overlay_states(chart, places, extent);
+    chart->own_timer_count = chart->table.count[TABLE_TIMERS] + (chart->wait_count > 0);
+    chart->timer_count = chart->own_timer_count + overlay_states(chart, places, extent);
     for (uint32_t i = 0; i < count; i++) {
         chart_state *state = &chart->states[i];
+        places[i] += chart->own_timer_count;
         for (uint32_t k = 0; k < state->timers.count; k++)
             chart->transitions[chart->state_timers[state->timers.first + k]->index].timer = places[i] + k;
         state->threshold_timer = places[i] + state->timers.count;
@@ -100,6 +102,7 @@ static void place_held_events(stance_chart *chart, uint64_t *size)
     for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++) {
         uint32_t parameters = t->events[i].parameters.count;
         chart->most_parameters = larger_of(chart->most_parameters, parameters);
+        chart->has_groups |= t->events[i].group != TABLE_NONE;
         if (t->events[i].buffer >= 0)
             chart->held_at[i] =
                 take_room(size, 1, sizeof(held_event) + (uint64_t)parameters * sizeof(table_cell));
@@ -117,7 +120,8 @@ static bool can_burst(const stance_chart *chart)
 {
     enum { FEW = 256 };
     const table *t = &chart->table;
-    bool can = chart->timer_count + chart->layer_count + t->count[TABLE_THRESHOLDS] > FEW;
+    bool can =
+        chart->own_timer_count || chart->timer_count + chart->layer_count + t->count[TABLE_THRESHOLDS] > FEW;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
         const table_instruction *delay =
             t->transitions[i].delay == TABLE_NONE ? NULL : &t->code[t->transitions[i].delay];
@@ -135,6 +139,9 @@ static bool can_burst(const stance_chart *chart)
 
 static bool uses_random(const table *t)
 {
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
+        if (t->states[i].picks == TABLE_BY_CHANCE)
+            return true;
     for (uint32_t i = 0; i < t->count[TABLE_CODE]; i++)
         if (t->code[i].opcode >= OP_RANDOM_INT && t->code[i].opcode <= OP_RANDOM_TIME)
             return true;
@@ -154,6 +161,7 @@ INTERNAL bool derive_layout(deriver *d)
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++)
         chart->histories[i].at = take_room(&size, chart->histories[i].region_count, sizeof(uint16_t));
     chart->nevers_at = take_room(&size, (nevers + 7) / 8, 1);
+    chart->latches_at = take_room(&size, (chart->latch_count + 7) / 8, 1);
     place_values(chart, &size);
     place_layers(chart, &size);
     place_held_events(chart, &size);

@@ -63,7 +63,7 @@ typedef struct {
 // finds the next one that is due: see record.c.
 typedef struct {
     stance_time due, start;
-    uint32_t owner; // a state, for its next threshold; or FIRST_TIMER_OWNER plus a transition
+    uint32_t owner; // a state, for its next threshold; FIRST_TIMER_OWNER plus a transition; or else 0
     uint32_t winner;
 } timer_slot;
 

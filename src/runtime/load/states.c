@@ -105,10 +105,14 @@ INTERNAL bool derive_states(deriver *d)
         chart->states[i] =
             (chart_state){.parent = state->parent,
                           .kind = (uint8_t)state->kind,
+                          .picks = (uint8_t)state->picks,
                           .initial = sort_targets(d, state->initial),
                           .entry = state->entry,
                           .exit = state->exit,
                           .layer = state->layer == TABLE_NONE ? NULL : layer_at(chart, state->layer)};
+        // Of all that `initial` can name, only the state's own history goes before a pick.
+        if (state->picks && state->initial.count && chart->targets[state->initial.first].key != i)
+            chart->states[i].initial.count = 0;
     }
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++)
         chart->states[t->histories[i].parent].histories.count++;

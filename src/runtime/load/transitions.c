@@ -38,9 +38,10 @@ static uint32_t derive_scopes(const deriver *d, table_exits exits, table_range t
 
 static table_range *lines_of(chart_state *state, uint32_t trigger)
 {
-    return trigger == TABLE_WHEN      ? &state->whens
-           : table_has_delay(trigger) ? &state->timers
-                                      : &state->reactions;
+    return trigger == TABLE_WHEN         ? &state->whens
+           : trigger == TABLE_WHEN_TURNS ? &state->latches
+           : table_has_delay(trigger)    ? &state->timers
+                                         : &state->reactions;
 }
 
 static uint32_t line_count(const table_transition *transition)
@@ -58,6 +59,10 @@ static void list_transition(deriver *d, uint32_t index)
         d->chart->state_timers[lines->first + lines->count++] = &d->chart->transitions[index];
     else if (lines == &state->whens)
         d->chart->lines[lines->first + lines->count++].transition = &d->chart->transitions[index];
+    if (lines == &state->latches) {
+        d->chart->transitions[index].latch = lines->first + lines->count;
+        d->chart->latches[lines->first + lines->count++].transition = &d->chart->transitions[index];
+    }
     for (uint32_t i = 0; lines == &state->reactions && i < line_count(transition); i++) {
         uint32_t cause = transition->trigger == TABLE_ON_DONE
                              ? t->count[TABLE_MARKERS]
@@ -102,7 +107,7 @@ static void link_to_ancestors(stance_chart *chart, uint32_t index)
     state->reacting = state->reactions.count ? state : state->outer_reacting;
     bool has_timers = state->timers.count || state->thresholds.count;
     state->has_entry_work = has_timers || state->kind == TABLE_FINAL;
-    state->has_exit_work = has_timers || state->layer;
+    state->has_exit_work = has_timers || state->layer || state->latches.count;
 }
 
 static bool derive_lines(deriver *d)
@@ -117,9 +122,11 @@ static bool derive_lines(deriver *d)
         open_range(&chart->states[i].whens, &lines);
         open_range(&chart->states[i].reactions, &lines);
         open_range(&chart->states[i].timers, &timers);
+        open_range(&chart->states[i].latches, &chart->latch_count);
     }
     keyed *order = pool_allocate(&d->scratch, lines, sizeof *order);
-    if (!order || !DERIVE_ARRAY(d, lines, lines) || !DERIVE_ARRAY(d, state_timers, timers))
+    if (!order || !DERIVE_ARRAY(d, lines, lines) || !DERIVE_ARRAY(d, state_timers, timers) ||
+        !DERIVE_ARRAY(d, latches, chart->latch_count))
         return false;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++)
         list_transition(d, i);

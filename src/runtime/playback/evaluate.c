@@ -2,7 +2,7 @@
 #include "runtime/playback/playback.h"
 
 // PCG32, whose state is the seed until the first number is drawn.
-static uint32_t random_word(instance_context *c)
+INTERNAL uint32_t random_word(instance_context *c)
 {
     uint64_t *state = PART(c, uint64_t, c->chart->random_at);
     *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
@@ -44,6 +44,13 @@ static NEVER_INLINE table_cell query(instance_context *c, const chart_code *code
         const table_threshold *threshold = &chart->table.thresholds[item];
         return c->now - entry_time(c, &chart->states[threshold->state]) >= threshold->time;
     }
+    case OP_WAITED: {
+        stance_time end = entry_time(c, &chart->states[item]) + arguments[0];
+        c->next_wait = end > c->now && end < c->next_wait ? end : c->next_wait;
+        return end <= c->now;
+    }
+    case OP_RUNNING:
+        return timers_of(c)[item].due != NEVER_DUE;
     case OP_ELAPSED:
         return c->now - entry_time(c, &chart->states[item]);
     case OP_PROGRESS:

@@ -4,6 +4,9 @@
 
 #include "runtime/instance/checkpoint.h"
 
+// The next 32 bits of the instance's generator, which its chart must have.
+INTERNAL uint32_t random_word(instance_context *c);
+
 INTERNAL table_cell evaluate_code(instance_context *c, const chart_code *code);
 
 // For code that leaves several cells. `cells` has room for TABLE_STACK_LIMIT.

@@ -72,6 +72,8 @@ static bool times_are_sound(const instance_context *c)
         sound &= is_within(timer->start, 0, c->now) &&
                  (timer->due == NEVER_DUE || is_within(timer->due, c->now, 2 * TABLE_TIME_LIMIT));
     }
+    for (uint32_t slot = 0; slot < chart->own_timer_count; slot++)
+        sound &= timer_is_owned(c, slot, 0, &running);
     while (is_active(c, 0)) {
         const chart_state *state = &chart->states[index];
         for (uint32_t i = 0; i < state->timers.count; i++)

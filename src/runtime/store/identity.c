@@ -106,7 +106,7 @@ INTERNAL void trace_traits(instance_context *c, const chart_transition *line, ui
     }
     traits[TRAIT_DELAY] = line->delay && line->delay->form == FORM_CONSTANT
                               ? trait_of_delay(timer_delay(c, line))
-                              : trait_of_code(t, written->delay);
+                              : trait_of_code(t, line->delay ? written->delay : written->guard);
 }
 
 static void foresee_actions(instance_context *c, table_range actions)

@@ -235,6 +235,7 @@ static bool read_instance(save_reader *r, uint32_t slot)
     read_each(r, read_saved_value);
     read_saved_states(r);
     c->record->flags |= was_done && is_complete(c, 0) ? RECORD_DONE : 0;
+    read_named_timers(r);
     read_each(r, read_saved_history);
     read_each(r, read_held_event);
     read_pending_reports(r);

@@ -11,6 +11,7 @@ typedef struct {
     const char *text;
 } saved_name;
 
+// An `after`, an `every`, or a `when` without a target, which counts as fired while it is latched.
 typedef struct {
     stance_time start, due; // NEVER_DUE once it has fired
     uint32_t traits[TRAITS];
@@ -24,8 +25,8 @@ typedef struct saved_state {
     uint64_t path_hash; // for a save of version 1; 0 if its path is unknown
     stance_time entered;
     byte_reader namesakes;
-    saved_timer *timers;
-    uint32_t timer_count;
+    saved_timer *timers, *latches;
+    uint32_t timer_count, latch_count;
     uint32_t match; // the active state that it has become, or TABLE_NONE
 } saved_state;
 
@@ -93,8 +94,9 @@ INTERNAL void read_saved_history(save_reader *r);
 INTERNAL uint32_t match_state(const save_reader *r, stance_id path);
 
 INTERNAL void read_saved_timers(save_reader *r, saved_state *state);
+INTERNAL void read_named_timers(save_reader *r);
 
-// Sets the timers of all active states. Those of a chart that `was_done` had been cancelled.
+// Sets the timers and latches of all active states. Those of a chart that `was_done` had been cancelled.
 INTERNAL void resume_timers(save_reader *r, bool was_done);
 
 INTERNAL void read_saved_layers(save_reader *r);

@@ -1,4 +1,5 @@
-// Matches a save's timers with those of a chart that may have been edited since, by what they are.
+// Matches a save's timers and latches with those of a chart that may have been edited since, by what they
+// are.
 #include "runtime/store/load.h"
 
 INTERNAL void read_saved_timers(save_reader *r, saved_state *state)
@@ -14,6 +15,25 @@ INTERNAL void read_saved_timers(save_reader *r, saved_state *state)
         timer->traits[TRAIT_DELAY] = trait_of_delay(timer->due - timer->start);
         if (r->version > 1)
             read_raw(r, timer->traits, sizeof timer->traits);
+    }
+    state->latch_count = r->version > 1 ? read_count(r) : 0;
+    state->latches = scratch_array(r, state->latch_count, sizeof *state->latches);
+    for (uint32_t i = 0; i < state->latch_count && !r->reader.failed; i++) {
+        state->latches[i].due = read_number(&r->reader, 1) ? NEVER_DUE : 0;
+        read_raw(r, state->latches[i].traits, sizeof state->latches[i].traits);
+    }
+}
+
+// The slots are written directly, since draft_is_sound goes on to play their tournament.
+INTERNAL void read_named_timers(save_reader *r)
+{
+    for (stance_time left; r->version > 1 && (left = read_time(r, 2 * TABLE_TIME_LIMIT)) != 0;) {
+        saved_name name = read_name(r);
+        uint32_t timer = stance_chart_find(r->draft.chart, STANCE_ITEM_TIMER, name.id);
+        if (timer == TABLE_NONE)
+            post_loss(r, STANCE_ITEM_TIMER, name);
+        else
+            timers_of(&r->draft)[timer].due = r->draft.now + left;
     }
 }
 
@@ -135,6 +155,25 @@ static void resume_timers_of(save_reader *r, const chart_state *state, const sav
             post_loss(r, STANCE_ITEM_TIMER, saved->name);
 }
 
+// A line that is new, or has both another guard and other actions, runs if its guard is true.
+static void resume_latches(save_reader *r, table_range latches, const saved_state *saved)
+{
+    static const uint8_t passes[] = {BY_ACTIONS | BY_DELAY, BY_ACTIONS, BY_DELAY};
+    keyed *order = scratch_array(r, (uint64_t)saved->latch_count + latches.count, sizeof *order);
+    saved_timer *lines = scratch_array(r, latches.count, sizeof *lines);
+    if (r->reader.failed)
+        return;
+    for (uint32_t i = 0; i < latches.count; i++)
+        trace_traits(&r->draft, r->draft.chart->latches[latches.first + i].transition, lines[i].traits);
+    for (size_t pass = 0; pass < sizeof passes; pass++)
+        match_in_pass((timer_list){saved->latches, order, saved->latch_count},
+                      (timer_list){lines, order + saved->latch_count, latches.count}, passes[pass]);
+    for (uint32_t i = 0; i < latches.count; i++) {
+        const saved_timer *old = lines[i].match;
+        set_latch(&r->draft, latches.first + i, old && old->due == NEVER_DUE);
+    }
+}
+
 INTERNAL void resume_timers(save_reader *r, bool was_done)
 {
     instance_context *c = &r->draft;
@@ -151,6 +190,8 @@ INTERNAL void resume_timers(save_reader *r, bool was_done)
             next < r->state_count && kept[next].key == index ? &r->states[kept[next++].index] : NULL;
         if (!(c->record->flags & RECORD_DONE))
             resume_timers_of(r, state, was_done ? NULL : saved);
+        if (saved && state->latches.count)
+            resume_latches(r, state->latches, saved);
         if (state->thresholds.count)
             await_threshold(c, index);
     } while ((index = next_active_state(c, index)) != 0);

@@ -38,6 +38,29 @@ static void write_saved_timer(byte_writer *w, instance_context *c, const chart_t
     write_bytes(w, traits, sizeof traits);
 }
 
+static void write_latches(byte_writer *w, instance_context *c, table_range latches)
+{
+    write_number(w, latches.count);
+    for (uint32_t i = latches.first; i < latches.first + latches.count; i++) {
+        uint32_t traits[TRAITS];
+        write_number(w, is_latched(c, i));
+        trace_traits(c, c->chart->latches[i].transition, traits);
+        write_bytes(w, traits, sizeof traits);
+    }
+}
+
+// Those that run, each after the time that it has left; then 0.
+static void write_named_timers(byte_writer *w, const instance_context *c)
+{
+    for (uint32_t i = 0; i < c->chart->table.count[TABLE_TIMERS]; i++) {
+        if (timers_of(c)[i].due != NEVER_DUE && timers_of(c)[i].due > c->now) {
+            write_number(w, (uint64_t)(timers_of(c)[i].due - c->now));
+            write_name(w, c->chart, STANCE_ITEM_TIMER, i);
+        }
+    }
+    write_number(w, 0);
+}
+
 // The paths of other states with its name, then 0. They tell a state that has moved from one that was always
 // there.
 static void write_namesakes(byte_writer *w, const stance_chart *chart, uint32_t index)
@@ -65,6 +88,7 @@ static void write_states(byte_writer *w, instance_context *c)
         write_number(w, state->timers.count);
         for (uint32_t i = 0; i < state->timers.count; i++)
             write_saved_timer(w, c, state_timer(c->chart, state, i));
+        write_latches(w, c, state->latches);
     }
 }
 
@@ -159,6 +183,7 @@ INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t
     write_number(w, (uint64_t)recent.instants);
     write_values(w, &c);
     write_states(w, &c);
+    write_named_timers(w, &c);
     write_histories(w, &c);
     write_held_events(w, &c);
     inbox_reader inbox = inbox_of(group, slot);

@@ -28,6 +28,7 @@ enum { NAMESAKE_LIMIT = 64 };
 
 // ---- identity.c: what a line is known by in another version of its chart ----
 
+// For a `when` without a target, the guard stands in for the delay.
 enum { TRAIT_TARGETS, TRAIT_ACTIONS, TRAIT_DELAY, TRAITS };
 
 // Hashes of names and constants, which do not depend on where anything is written.

@@ -47,6 +47,12 @@ INTERNAL void run_actions(instance_context *c, table_range actions)
         case TABLE_RAISE:
             raise_event(c, target, NULL, 0);
             break;
+        case TABLE_START:
+            set_named_timer(c, target, value);
+            break;
+        case TABLE_CLEAR:
+            discard_held_event(c, target);
+            break;
         case TABLE_STOP:
             request_stop(c, layer_at(chart, target), value);
             break;

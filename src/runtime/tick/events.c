@@ -59,10 +59,28 @@ INTERNAL void hold_event(instance_context *c, uint32_t event, stance_time end)
         c->record->held = link;
 }
 
+INTERNAL void discard_held_event(instance_context *c, uint32_t event)
+{
+    if (c->chart->held_at[event] && held_of(c, event)->newer)
+        release_event(c, event);
+}
+
+static uint32_t group_of_event(const instance_context *c, uint32_t event)
+{
+    return c->chart->table.events[event].group;
+}
+
 INTERNAL inline void make_way_for_event(instance_context *c, uint32_t event)
 {
-    if (c->record->held && c->chart->held_at[event] && held_of(c, event)->newer)
-        release_event(c, event);
+    if (group_of_event(c, event) == TABLE_NONE) {
+        discard_held_event(c, event);
+        return;
+    }
+    for (uint32_t held = oldest_held(c), newer; held != TABLE_NONE; held = newer) {
+        newer = next_held(c, held);
+        if (group_of_event(c, held) == group_of_event(c, event))
+            release_event(c, held);
+    }
 }
 
 // Takes, holds or drops an event whose arguments are in the workspace's `parameters`.
@@ -78,13 +96,30 @@ static void receive_event(instance_context *c, uint32_t event)
         hold_event(c, event, c->now + buffer);
 }
 
+// The first pass clears what an earlier inbox has left.
+INTERNAL void rank_sent_events(instance_context *c, inbox_reader inbox)
+{
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        for (inbox_reader reader = inbox; reader.last;) {
+            table_cell head = inbox_read(&reader);
+            uint32_t event = message_tag(head), group = group_of_event(c, event);
+            if (group != TABLE_NONE && (pass == 0 || event < c->work.first_sent[group]))
+                c->work.first_sent[group] = event;
+            for (uint32_t i = 0; i < message_words(head); i++)
+                inbox_read(&reader);
+        }
+    }
+}
+
 INTERNAL inline void take_sent_event(instance_context *c, inbox_reader *inbox)
 {
     table_cell head = inbox_read(inbox);
     for (uint32_t i = 0; i < message_words(head); i++)
         c->work.parameters[i] = inbox_read(inbox);
     c->steps = 0;
-    receive_event(c, message_tag(head));
+    uint32_t event = message_tag(head), group = group_of_event(c, event);
+    if (group == TABLE_NONE || c->work.first_sent[group] == event)
+        receive_event(c, event);
 }
 
 INTERNAL bool take_raised_event(instance_context *c)

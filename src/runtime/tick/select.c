@@ -100,6 +100,22 @@ INTERNAL inline uint32_t select_whens(instance_context *c, change_set changed)
     return set.count;
 }
 
+INTERNAL uint32_t select_turned_when(instance_context *c, change_set changed)
+{
+    const chart_transition *first = NULL;
+    for (uint32_t i = 0; i < c->chart->latch_count && !(c->record->flags & RECORD_DONE); i++) {
+        const chart_transition *line = c->chart->latches[i].transition;
+        if (!(c->chart->latches[i].changes & changed) || !is_active(c, line->source) ||
+            guard_holds(c, &line->guard) == is_latched(c, i))
+            continue;
+        need_checkpoint(c);
+        first = !is_latched(c, i) && (!first || line < first) ? line : first;
+        set_latch(c, i, false);
+    }
+    *c->work.selected = first;
+    return first != NULL;
+}
+
 static inline const chart_transition *enabled_reaction_of(instance_context *c, const chart_state *state,
                                                           uint32_t cause)
 {

@@ -41,6 +41,8 @@ static void finish_chart(instance_context *c)
     do
         cancel_timers(c, &c->chart->states[index]);
     while ((index = next_active_state(c, index)) != 0);
+    for (uint32_t i = 0; i < c->chart->table.count[TABLE_TIMERS]; i++)
+        set_named_timer(c, i, 0);
     drop_raised_events(c);
     expire_held_events(c, NEVER_DUE);
     report(c, STANCE_REPORT_DONE, 0, 0);
@@ -98,6 +100,8 @@ static NEVER_INLINE void do_exit_work(instance_context *c, const chart_state *st
     cancel_timers(c, state);
     if (state->thresholds.count)
         clear_timer(c, state->threshold_timer);
+    for (uint32_t i = 0; i < state->latches.count; i++)
+        set_latch(c, state->latches.first + i, false);
 }
 
 static inline void exit_state(instance_context *c, uint32_t index)
@@ -180,6 +184,32 @@ static inline bool has_target_before(const target_stack *targets, uint32_t end)
     return targets->top > targets->bottom && targets->top[-1].key < end;
 }
 
+// Makes a target of the child that `chance` or `score` picks, or else of the state's `initial`. A draw takes
+// one pass: each child replaces the pick with the chance of its share in the sum so far.
+static NEVER_INLINE keyed *push_pick(instance_context *c, target_stack targets, uint32_t index)
+{
+    const chart_state *states = c->chart->states;
+    const table_state *written = c->chart->table.states;
+    uint32_t pick = 0;
+    double sum = 0, best = 0;
+    for (uint32_t child = index + 1; child < states[index].end; child = states[child].end) {
+        const chart_code *code = code_at(c->chart, written[child].merit);
+        double merit = code ? table_cell_float(evaluate(c, code)) : 0;
+        if (merit <= 0)
+            continue;
+        sum += merit;
+        if (states[index].picks == TABLE_BY_CHANCE ? random_word(c) * 0x1p-32 * sum < merit : merit > best) {
+            pick = child;
+            best = merit;
+        }
+    }
+    if (pick)
+        *targets.top++ = (keyed){pick, pick};
+    else if (!states[index].initial.count)
+        push_targets(c, &targets, written[index].initial);
+    return targets.top;
+}
+
 // The first child to enter, for a state that has children.
 static inline uint32_t choose_child(instance_context *c, target_stack *targets, uint32_t index)
 {
@@ -192,6 +222,8 @@ static inline uint32_t choose_child(instance_context *c, target_stack *targets, 
         targets->top--;
         push_history(c, targets, &chart->histories[targets->top->index - chart->table.count[TABLE_STATES]]);
     }
+    if (UNLIKELY(state->picks) && !has_target_before(targets, state->end))
+        targets->top = push_pick(c, *targets, index);
     if (state->kind == TABLE_PARALLEL || !has_target_before(targets, state->end))
         return index + 1;
     uint32_t child = (uint32_t)targets->top[-1].key;

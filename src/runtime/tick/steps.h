@@ -70,6 +70,9 @@ INTERNAL void exit_all_states(instance_context *c);
 // Searches the states that these changes can concern.
 INTERNAL uint32_t select_whens(instance_context *c, change_set changed);
 
+// The first `when` without a target whose guard has turned true. It unlatches those that are false.
+INTERNAL uint32_t select_turned_when(instance_context *c, change_set changed);
+
 // For an event or a marker.
 INTERNAL uint32_t select_reactions(instance_context *c, uint32_t cause);
 INTERNAL uint32_t select_on_done(instance_context *c, uint32_t state);
@@ -78,6 +81,11 @@ INTERNAL uint32_t select_on_done(instance_context *c, uint32_t state);
 
 // `arguments` are an event's, or for `done` the one state.
 INTERNAL void raise_event(instance_context *c, uint32_t cause, const table_cell *arguments, uint32_t count);
+
+// Finds, for each group, the one of its events in the inbox that will not be dropped.
+INTERNAL void rank_sent_events(instance_context *c, inbox_reader inbox);
+
+INTERNAL void discard_held_event(instance_context *c, uint32_t event);
 
 // Each takes, holds or drops the next event of its kind.
 INTERNAL void take_sent_event(instance_context *c, inbox_reader *inbox);
@@ -92,6 +100,12 @@ static inline void drop_raised_events(instance_context *c)
 // ---- timers.c ----
 
 INTERNAL void cancel_timers(instance_context *c, const chart_state *state);
+
+// A length of 0 or less ends it.
+INTERNAL void set_named_timer(instance_context *c, uint32_t timer, stance_time length);
+
+// For a chart that has waits: sets their timer slot to the next moment at which one ends.
+INTERNAL void await_waits(instance_context *c);
 
 // These two are for a chart that has timer slots.
 INTERNAL void pass_thresholds(instance_context *c);

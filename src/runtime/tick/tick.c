@@ -3,6 +3,17 @@
 
 // ---- One instant ----
 
+// It leaves `changed` as it is, for the other lines that those changes have turned.
+static inline bool run_turned_when(instance_context *c)
+{
+    change_set changed = (c->changed | c->always_changed) & c->chart->latch_changes;
+    if (!changed || !select_turned_when(c, changed) || !count_step(c))
+        return false;
+    set_latch(c, c->work.selected[0]->latch, true);
+    take_transitions(c, 1);
+    return true;
+}
+
 static inline bool take_when_transitions(instance_context *c)
 {
     change_set changed = c->changed | c->always_changed;
@@ -19,8 +30,8 @@ static inline bool take_when_transitions(instance_context *c)
 static NEVER_INLINE bool take_settling_steps(instance_context *c)
 {
     bool any = false;
-    while (!c->halt && (take_when_transitions(c) || (c->raised_count && take_raised_event(c)) ||
-                        (c->record->held && take_held_event(c))))
+    while (!c->halt && (run_turned_when(c) || take_when_transitions(c) ||
+                        (c->raised_count && take_raised_event(c)) || (c->record->held && take_held_event(c))))
         any = true;
     return any;
 }
@@ -37,13 +48,15 @@ static inline bool settle(instance_context *c)
     return false;
 }
 
-// Takes each marker of an edge as an event. `edge` may be NULL.
-static void take_markers(instance_context *c, const chart_edge *edge)
+// Takes each marker of an edge as an event, whose parameter is the layer. `edge` may be NULL.
+static void take_markers(instance_context *c, const chart_layer *layer, const chart_edge *edge)
 {
     table_range cues = edge ? edge->cues : (table_range){0};
     for (const chart_cue *cue = c->chart->cues + cues.first; cues.count-- && !c->halt; cue++) {
         if (cue->kind != CUE_MARKER)
             continue;
+        *c->work.parameters = layer->index;
+        c->parameters = c->work.parameters;
         uint32_t count =
             edge->causes & c->chart->causes ? select_reactions(c, marker_cause(c->chart, cue->id)) : 0;
         if (count && count_step(c))
@@ -56,7 +69,7 @@ static inline bool handle_due_edge(instance_context *c)
 {
     const chart_layer *layer = c->may_be_due ? layer_with_due_edge(c) : NULL;
     if (layer && count_step(c))
-        take_markers(c, handle_edge(c, layer));
+        take_markers(c, layer, handle_edge(c, layer));
     return layer != NULL;
 }
 
@@ -69,7 +82,7 @@ static inline bool commit_next_layer(instance_context *c)
 {
     const chart_layer *layer = c->requests || c->unread & c->chart->live_changes ? layer_to_commit(c) : NULL;
     if (layer && count_step(c))
-        take_markers(c, commit_layer(c, layer));
+        take_markers(c, layer, commit_layer(c, layer));
     return layer != NULL;
 }
 
@@ -84,6 +97,8 @@ static NEVER_INLINE void conclude(instance_context *c)
     if (c->unread & c->chart->live_changes)
         keep_live_values(c);
     c->unread = 0;
+    if (UNLIKELY(c->chart->wait_count))
+        await_waits(c);
     if (UNLIKELY(c->group->flags & STANCE_GROUP_CHECK_NEVER))
         check_nevers(c);
 }
@@ -99,6 +114,8 @@ static NEVER_INLINE uint32_t take_inbox(instance_context *c)
         deliver_pending_reports(c, &inbox);
         enter_missing_states(c);
     }
+    if (UNLIKELY(c->chart->has_groups))
+        rank_sent_events(c, inbox);
     for (settle(c); inbox.last && !c->halt; settle(c))
         take_sent_event(c, &inbox);
     return inbox.words_read;

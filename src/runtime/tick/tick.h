@@ -23,6 +23,20 @@ INTERNAL uint32_t next_active_state(const instance_context *c, uint32_t state);
 // Whether a parallel's regions are all final, or the chart is in a final child.
 INTERNAL bool is_complete(const instance_context *c, uint32_t state);
 
+// ---- select.c ----
+
+// Whether a `when` without a target has run since its guard was last false.
+static inline bool is_latched(const instance_context *c, uint32_t latch)
+{
+    return *PART(c, uint8_t, c->chart->latches_at + latch / 8) >> latch % 8 & 1;
+}
+
+static inline void set_latch(instance_context *c, uint32_t latch, bool is_set)
+{
+    uint8_t *bits = PART(c, uint8_t, c->chart->latches_at + latch / 8);
+    *bits = (uint8_t)with_bit(*bits, 1U << latch % 8, is_set);
+}
+
 // ---- timers.c ----
 
 static inline const chart_transition *state_timer(const stance_chart *chart, const chart_state *state,

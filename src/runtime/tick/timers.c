@@ -1,4 +1,4 @@
-// `after`, `every`, and the moments at which a comparison of `elapsed` changes.
+// `after`, `every`, named timers, and the moments at which a comparison of `elapsed` changes.
 #include "runtime/tick/steps.h"
 
 INTERNAL inline stance_time timer_delay(instance_context *c, const chart_transition *timer)
@@ -18,7 +18,16 @@ INTERNAL void cancel_timers(instance_context *c, const chart_state *state)
         clear_timer(c, state_timer(c->chart, state, i)->timer);
 }
 
-// A threshold that is due comes before any timer, and pass_thresholds has dealt with it.
+INTERNAL void set_named_timer(instance_context *c, uint32_t timer, stance_time length)
+{
+    c->changed |= CHANGED_ELAPSED;
+    if (length > 0)
+        set_timer(c, timer, c->now + length, 0, 0);
+    else
+        clear_timer(c, timer);
+}
+
+// Any other slot that is due comes before an `after` or an `every`, and pass_thresholds has dealt with it.
 INTERNAL bool take_timer(instance_context *c)
 {
     const chart_transition *timer = &c->chart->transitions[first_timer(c)->owner - FIRST_TIMER_OWNER];
@@ -49,10 +58,33 @@ INTERNAL void await_threshold(instance_context *c, uint32_t index)
         clear_timer(c, state->threshold_timer);
 }
 
+// The expressions are evaluated only for what OP_WAITED leaves in `next_wait`.
+INTERNAL void await_waits(instance_context *c)
+{
+    const stance_chart *chart = c->chart;
+    stance_time due = NEVER_DUE;
+    for (const chart_wait *wait = chart->waits; wait < chart->waits + chart->wait_count; wait++) {
+        const held_event *held = wait->event == TABLE_NONE ? NULL : held_of(c, wait->event);
+        if (!is_active(c, wait->state) || (held && !held->newer))
+            continue;
+        c->parameters = held ? held->arguments : NULL;
+        c->next_wait = due;
+        evaluate_code(c, wait->code);
+        due = !held || c->next_wait <= held->end ? c->next_wait : due;
+    }
+    if (due != timers_of(c)[chart->own_timer_count - 1].due) {
+        need_checkpoint(c);
+        set_timer(c, chart->own_timer_count - 1, due, 0, 0);
+    }
+}
+
 INTERNAL inline void pass_thresholds(instance_context *c)
 {
     while (first_timer(c)->due <= c->now && first_timer(c)->owner < FIRST_TIMER_OWNER) {
         c->changed |= CHANGED_ELAPSED;
-        await_threshold(c, first_timer(c)->owner);
+        if (timers_of(c)->winner < c->chart->own_timer_count)
+            clear_timer(c, timers_of(c)->winner);
+        else
+            await_threshold(c, first_timer(c)->owner);
     }
 }
