@@ -129,6 +129,30 @@ START_TEST(queries_follow_an_instance_that_sleeps)
 }
 END_TEST
 
+START_TEST(a_named_timer_tells_what_is_left_on_the_instances_own_clock)
+{
+    stance_instance it = started("timer idle, cooldown; chart c { entry start cooldown 1s }");
+    assert_ok(stance_set_time_scale(it, 0.5));
+    after_ms(it, 500);
+    ck_assert_int_eq(stance_timer_left(it, ID("cooldown")), MS(750));
+    ck_assert(!stance_timer_left(it, ID("idle")) && !stance_timer_left(it, ID("c")));
+    after_ms(it, 1500);
+    ck_assert_int_eq(stance_timer_left(it, ID("cooldown")), 0);
+}
+END_TEST
+
+START_TEST(named_timers_waits_and_latches_count_toward_a_loop)
+{
+    static const char *const loops[] = {
+        "timer t; chart c { when not running(t) { start t 0.0005ms } }",
+        "input d: duration = 0.0005ms; chart c { state s { when elapsed >= d -> s } }",
+        "var b: bool; chart c { when b { b = false }; when not b { b = true } }",
+    };
+    for (size_t i = 0; i < LENGTH_OF(loops); i++)
+        assert_fails(stance_tick(instance_of(loops[i]).group, MS(10)), LOOP);
+}
+END_TEST
+
 START_TEST(a_sample_carries_all_that_a_renderer_needs)
 {
     stance_instance it = started("clip idle, run 1s loop frames 10\n"
@@ -339,11 +363,13 @@ END_TEST
 SUITE("instances", a_stale_handle_is_refused_even_when_its_slot_is_used_again,
       a_spawn_takes_the_lowest_free_slot_and_growth_keeps_every_instance,
       an_instance_starts_at_its_first_tick_and_unwinds_when_despawned, queries_follow_an_instance_that_sleeps,
-      a_sample_carries_all_that_a_renderer_needs, a_sample_says_whether_its_clip_is_outgoing,
-      a_blend_point_is_what_its_expressions_give_now, a_time_scale_slows_or_freezes_one_instance_alone,
-      a_frozen_instance_still_takes_events, a_scaled_clock_loses_nothing_to_rounding,
-      an_instance_can_be_ticked_alone, seeds_differ_unless_the_game_makes_them_equal,
-      a_tick_may_last_an_hour_and_no_longer, an_hour_over_a_millisecond_loop_and_timer_misses_no_turn,
+      a_named_timer_tells_what_is_left_on_the_instances_own_clock,
+      named_timers_waits_and_latches_count_toward_a_loop, a_sample_carries_all_that_a_renderer_needs,
+      a_sample_says_whether_its_clip_is_outgoing, a_blend_point_is_what_its_expressions_give_now,
+      a_time_scale_slows_or_freezes_one_instance_alone, a_frozen_instance_still_takes_events,
+      a_scaled_clock_loses_nothing_to_rounding, an_instance_can_be_ticked_alone,
+      seeds_differ_unless_the_game_makes_them_equal, a_tick_may_last_an_hour_and_no_longer,
+      an_hour_over_a_millisecond_loop_and_timer_misses_no_turn,
       a_thousand_steps_at_one_instant_are_allowed_and_one_more_is_a_loop,
       sent_events_do_not_count_toward_a_loop,
       a_thousand_instants_in_a_millisecond_are_allowed_and_one_more_is_a_loop,

@@ -94,6 +94,7 @@ START_TEST(the_header_has_the_runtimes_id_for_each_name)
         assert_contains(header, text_of("#define HERO_%s UINT64_C(0x%014" PRIX64 ")\n", constants[i][0],
                                         table_id(constants[i][1])));
     header = header_of(compile_test_file("tests/model/additions.chart").result.model);
+    assert_contains(header, text_of("HERO_TIMER_COOLDOWN UINT64_C(0x%014" PRIX64, table_id("cooldown")));
     assert_contains(header, text_of("HERO_CURVE_GRIP UINT64_C(0x%014" PRIX64, table_id("grip")));
     assert_contains(header, text_of("HERO_TRAVEL_FORWARD UINT64_C(0x%014" PRIX64, table_id("forward")));
 }
