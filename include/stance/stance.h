@@ -174,7 +174,7 @@ enum {
     STANCE_ITEM_HISTORY = 16
 };
 
-// Flags of items and samples.
+// Flags of items, samples and reports.
 #define STANCE_IS_LEAF (1U << 0) // states
 #define STANCE_IS_PARALLEL (1U << 1)
 #define STANCE_IS_FINAL (1U << 2)
@@ -186,6 +186,9 @@ enum {
 #define STANCE_IS_BLEND (1U << 8)     // motions
 #define STANCE_IS_BUFFERED (1U << 9)  // events
 #define STANCE_IS_OUTGOING (1U << 10) // samples: the clip is no longer played, and fades out
+#define STANCE_IS_PINGPONG (1U << 11) // motions, samples and reports: a loop that goes there and back
+#define STANCE_IS_EASED (1U << 12)    // reports: the fade follows 3t^2 - 2t^3
+#define STANCE_IS_SYNCED (1U << 13)   // reports: the clips that fade out stay aligned with this one
 
 #define STANCE_NO_INDEX UINT32_MAX
 
@@ -268,7 +271,7 @@ typedef struct stance_report {
     stance_id previous; // PLAY: the clip that played before, or 0
     stance_time fade;   // PLAY and STOP
     stance_time start;  // PLAY and RATE: the position in the clip
-    double rate;        // PLAY and RATE: clip time over time
+    double rate;        // PLAY and RATE: clip time over time; below 0 while it goes backward
     stance_instance instance;
     void *user; // the instance's user pointer
     const char *name;
@@ -457,8 +460,23 @@ STANCE_API stance_time stance_elapsed(stance_instance instance, stance_id state)
 STANCE_API stance_time stance_timer_left(stance_instance instance, stance_id timer); // 0 unless it runs
 STANCE_API bool stance_finished(stance_instance instance, stance_id layer);
 STANCE_API float stance_progress(stance_instance instance, stance_id layer);
+STANCE_API stance_time stance_remaining(stance_instance instance, stance_id layer);
 STANCE_API bool stance_playing(stance_instance instance, stance_id motion);
 STANCE_API bool stance_during(stance_instance instance, stance_id window);
+STANCE_API bool stance_layer_during(stance_instance instance, stance_id layer, stance_id window);
+
+// A curve's value in the pose: the sum over its samples of weight times value.
+STANCE_API double stance_curve(stance_instance instance, stance_id curve);
+
+// How far a travel, such as root motion, moved in the instance's last tick.
+STANCE_API double stance_travel(stance_instance instance, stance_id travel);
+
+// The same two for `count` slots from `first_slot` on, written `stride` bytes apart (0: packed). They must
+// lie below the `slots` of stance_stats, and a free slot gives 0.
+STANCE_API stance_status stance_group_curve(const stance_group *group, stance_id curve, uint32_t first_slot,
+                                            float *values, size_t count, size_t stride);
+STANCE_API stance_status stance_group_travel(const stance_group *group, stance_id travel, uint32_t first_slot,
+                                             float *values, size_t count, size_t stride);
 
 // The next five write up to `capacity` elements, and return how many there are, which may be more.
 
@@ -475,8 +493,8 @@ typedef struct stance_sample {
     uint32_t layer_index;
     uint32_t clip_index;
     uint32_t frame;  // the sprite frame; for a sheet, its number there
-    uint32_t cycles; // wraps since it started, for root motion
-    uint32_t flags;  // STANCE_IS_LOOP and STANCE_IS_OUTGOING
+    uint32_t cycles; // wraps since it started; a wrap backward takes one off
+    uint32_t flags;  // STANCE_IS_LOOP, _PINGPONG and _OUTGOING
     uint32_t slot;   // of its instance
 } stance_sample;
 
@@ -623,6 +641,11 @@ STANCE_API bool stance_handle_finished(stance_group *group, stance_handle handle
 STANCE_API float stance_handle_progress(stance_group *group, stance_handle handle, stance_id layer);
 STANCE_API bool stance_handle_playing(stance_group *group, stance_handle handle, stance_id motion);
 STANCE_API bool stance_handle_during(stance_group *group, stance_handle handle, stance_id window);
+STANCE_API stance_time stance_handle_remaining(stance_group *group, stance_handle handle, stance_id layer);
+STANCE_API bool stance_handle_layer_during(stance_group *group, stance_handle handle, stance_id layer,
+                                           stance_id window);
+STANCE_API double stance_handle_curve(stance_group *group, stance_handle handle, stance_id curve);
+STANCE_API double stance_handle_travel(stance_group *group, stance_handle handle, stance_id travel);
 STANCE_API size_t stance_handle_pose(stance_group *group, stance_handle handle, stance_sample *samples,
                                      size_t capacity, size_t sample_size);
 STANCE_API size_t stance_handle_active_states(stance_group *group, stance_handle handle, stance_item *states,

@@ -69,6 +69,12 @@
 #define UNROLLED
 #endif
 
+#if defined(__OPTIMIZE_SIZE__)
+#define BUILT_FOR_SIZE 1
+#else
+#define BUILT_FOR_SIZE 0
+#endif
+
 // Correctly rounded, and without a call into libm where the machine has the instruction.
 static inline double square_root(double value)
 {

@@ -204,3 +204,23 @@ stance_status stance_handle_load_save(stance_group *group, stance_handle handle,
 {
     return stance_load_save(stance_instance_of(group, handle), bytes, size, flags);
 }
+
+stance_time stance_handle_remaining(stance_group *group, stance_handle handle, stance_id layer)
+{
+    return stance_remaining(stance_instance_of(group, handle), layer);
+}
+
+bool stance_handle_layer_during(stance_group *group, stance_handle handle, stance_id layer, stance_id window)
+{
+    return stance_layer_during(stance_instance_of(group, handle), layer, window);
+}
+
+double stance_handle_curve(stance_group *group, stance_handle handle, stance_id curve)
+{
+    return stance_curve(stance_instance_of(group, handle), curve);
+}
+
+double stance_handle_travel(stance_group *group, stance_handle handle, stance_id travel)
+{
+    return stance_travel(stance_instance_of(group, handle), travel);
+}

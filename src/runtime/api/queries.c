@@ -136,6 +136,21 @@ float stance_progress(stance_instance instance, stance_id layer)
     return found ? layer_progress(&c, found) : 0;
 }
 
+stance_time stance_remaining(stance_instance instance, stance_id layer)
+{
+    instance_context c;
+    const chart_layer *found = look_up_layer(instance, layer, &c);
+    return found ? layer_remaining(&c, found) : 0;
+}
+
+bool stance_layer_during(stance_instance instance, stance_id layer, stance_id window)
+{
+    instance_context c;
+    const chart_layer *found = look_up_layer(instance, layer, &c);
+    uint32_t index = found ? stance_chart_find(c.chart, STANCE_ITEM_WINDOW, window) : TABLE_NONE;
+    return index != TABLE_NONE && is_during_on(&c, found, index);
+}
+
 bool stance_playing(stance_instance instance, stance_id motion)
 {
     instance_context c;

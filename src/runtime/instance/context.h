@@ -15,6 +15,7 @@ typedef struct {
     const chart_clip *clip;
     const chart_blend *pivot; // the outermost blend on the way to it whose node changed, or NULL
     uint32_t rank;
+    bool is_free; // then `speed` is that of its node alone
 } candidate;
 
 // What a motion plays now.
@@ -22,8 +23,18 @@ typedef struct {
     const candidate *lead; // the nearest or heaviest
     candidate *candidates;
     uint32_t count;
-    bool changes_memory; // of one of its blends
+    bool changes_memory;                 // of one of its blends
+    const chart_blend *mixer;            // the outermost smooth blend, or NULL
+    stance_time length;                  // of the cycle
+    int64_t rate;                        // as a playhead's, but below 0 for backward
+    float speed;                         // the `play`'s
+    stance_time pose_time, steady_until; // see weigh_clips_at; the first is below 0 otherwise
 } choice;
+
+typedef struct {
+    stance_time length; // 0 or less for none
+    bool eases;
+} fade_shape;
 
 // A layer during an instant: its request, and what its blend has chosen.
 typedef struct {
@@ -31,9 +42,9 @@ typedef struct {
     bool has_action_fade;
     bool has_state; // for saves: see foresee_entries
     const chart_play *play;
-    stance_time fade, action_fade;
+    fade_shape fade, action_fade;
     table_cell from;
-    float speed, pace;
+    play_options options; // as they were at the action
     choice chosen;
 } layer_work;
 
@@ -46,6 +57,7 @@ typedef struct {
     keyed *scope_order, *targets;
     table_cell *parameters;
     uint32_t *first_sent; // for the first event of each group: the first declared of those in the inbox
+    uint32_t *markers;    // that an edge or a start has fired
     double *node_weights; // for each of the table's nodes
     uint32_t *recent;     // the last RECENT_TRANSITIONS transitions taken, for the message of a loop
 

@@ -53,6 +53,7 @@ static void carve_workspace(stance_group *group, uint8_t *block)
     work->parameters = carve(&c, chart->most_parameters + 1, sizeof *work->parameters);
     work->first_sent =
         carve(&c, chart->has_groups ? chart->table.count[TABLE_EVENTS] : 0, sizeof *work->first_sent);
+    work->markers = carve(&c, 2 * (uint64_t)chart->most_cues, sizeof *work->markers);
     work->node_weights = carve(&c, chart->table.count[TABLE_NODES], sizeof *work->node_weights);
     work->recent = carve(&c, RECENT_TRANSITIONS, sizeof *work->recent);
     work->record = carve(&c, 1, chart->record_size);

@@ -176,6 +176,17 @@ static inline void aim_at(instance_context *c, const stance_group *group, uint32
     c->now = clock_time(c->record, &group->now);
 }
 
+// Sets just as much of a context as reading a record takes.
+static inline void aim_at_record(instance_context *c, const stance_group *group, uint32_t slot,
+                                 stance_time now)
+{
+    c->group = (stance_group *)group;
+    c->chart = group->chart;
+    c->slot = slot;
+    c->bytes = record_bytes(group, slot);
+    c->now = now;
+}
+
 // A context for reading an instance. Any number of threads may each have one.
 INTERNAL instance_context view_of(stance_group *group, uint32_t slot);
 

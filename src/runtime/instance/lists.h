@@ -104,9 +104,10 @@ typedef struct {
 typedef struct outgoing_clip {
     uint32_t next;
     uint16_t layer, clip; // the layer's `number`
-    uint32_t cycles, flags;
-    double weight; // when the fade began
-    playhead head; // likewise
+    uint32_t cycles;
+    uint32_t follows; // 1 if it stays aligned with what the layer plays
+    double weight;    // when the fade began
+    playhead head;    // likewise, in the forward clip
 } outgoing_clip;
 
 // Copies the clips of a slot's list, and returns how many there are. `clips` may be NULL.

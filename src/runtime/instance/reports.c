@@ -192,11 +192,12 @@ INTERNAL ALWAYS_INLINE void take_report(stance_group *group, report_queue *queue
     report->handle = handle_of(queued->slot, queued->generation);
     if (queued->details == DETAILS_TIMING) {
         const report_timing *timing = (const report_timing *)(const void *)(queued + 1);
-        report->previous = timing->previous;
+        report->previous = chart->names[STANCE_ITEM_MOTION][(ptrdiff_t)timing->previous - 1].id;
+        report->flags = timing->flags;
         report->fade = timing->fade;
         report->start = timing->start;
         report->rate = timing->rate;
-        report->loop = name->loops & (queued->kind != STANCE_REPORT_STOP);
+        report->loop = (timing->flags & STANCE_IS_LOOP) != 0;
         queue->read += sizeof *timing;
     } else if (queued->details == DETAILS_ARGUMENTS) {
         report->arguments = (const stance_value *)(const void *)(queued + 1);

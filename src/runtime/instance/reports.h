@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     stance_time fade, start;
     double rate;
-    stance_id previous;
+    uint32_t previous, flags; // the clip, plus 1
 } report_timing;
 
 typedef struct {

@@ -52,13 +52,16 @@ static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range no
     for (uint32_t i = 0; i < nodes.count; i++) {
         const table_node *written = &chart->table.nodes[nodes.first + i];
         chart_node *node = &chart->nodes[nodes.first + i];
-        *node = (chart_node){written->x, written->y, code_at(chart, written->speed), .number = i};
+        *node = (chart_node){written->x, written->y, code_at(chart, written->speed), .number = i,
+                             .is_free = written->is_free};
         if (written->motion < clips)
             node->clip = &chart->clips[written->motion];
         else
             node->blend = &chart->blends[written->motion - clips];
         blend->has_speeds |= node->speed != NULL;
         blend->has_blends |= node->blend != NULL;
+        blend->has_free |= node->is_free || (node->blend && node->blend->has_free);
+        blend->glides |= node->blend && node->blend->glides;
     }
 }
 
@@ -71,7 +74,9 @@ static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes,
     bool smooth = blend->flags & TABLE_SMOOTH;
     uint32_t own_size = blend->flags & TABLE_LOCK ? sizeof(blend_memory) : offsetof(blend_memory, x);
     uint32_t all_shares = 0, most_shares = 0;
-    blend->memory_size = own_size;
+    blend->glide_at = smooth && blend->fade ? own_size : 0;
+    blend->glides |= blend->glide_at != 0;
+    blend->memory_size = own_size + (blend->glide_at ? (uint32_t)sizeof(glide) : 0);
     blend->mixes = smooth;
     // A tie goes to the higher node on a line, and to the first written on a plane.
     for (uint32_t i = 0; i < count; i++) {
@@ -88,7 +93,8 @@ static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes,
     most_shares = !smooth                                     ? most_shares
                   : !blend->y && 2 * most_shares < all_shares ? 2 * most_shares
                                                               : all_shares;
-    blend->most_shares = most_shares < t->count[TABLE_CLIPS] ? most_shares : t->count[TABLE_CLIPS];
+    blend->most_shares =
+        most_shares < t->count[TABLE_CLIPS] || blend->has_free ? most_shares : t->count[TABLE_CLIPS];
 }
 
 INTERNAL bool derive_blends(deriver *d)
@@ -112,7 +118,7 @@ INTERNAL bool derive_blends(deriver *d)
                                .first_node = written->nodes.first,
                                .flags = written->flags,
                                .hysteresis = written->hysteresis};
-        chart->has_fades |= blend->fade != NULL;
+        chart->has_fades |= blend->fade && !(blend->flags & TABLE_SMOOTH);
         derive_nodes(chart, blend, written->nodes);
         uint32_t count = blend->y ? blend->node_count : order_nodes(t, written->nodes, order);
         if (!blend->y && !derive_segments(d, blend, nodes, order, count))

@@ -6,9 +6,9 @@ static stance_error derive_chart(stance_chart *chart)
     deriver d = {chart, &chart->table, {.heap = &chart->heap}, {STANCE_ERROR_MEMORY, "out of memory"}};
     // The other stages point into the code before it is filled in.
     if (DERIVE_ARRAY(&d, code, chart->table.count[TABLE_CODE]) && derive_names(&d) && derive_clips(&d) &&
-        derive_blends(&d) && derive_layers(&d) && derive_states(&d) && derive_transitions(&d) &&
-        derive_conditions(&d) && derive_facings(&d) && derive_layout(&d) && derive_new_record(&d) &&
-        derive_code(&d) && derive_id_tables(&d))
+        derive_blends(&d) && derive_alignment(&d) && derive_layers(&d) && derive_states(&d) &&
+        derive_transitions(&d) && derive_conditions(&d) && derive_facings(&d) && derive_layout(&d) &&
+        derive_new_record(&d) && derive_code(&d) && derive_id_tables(&d))
         d.error = (stance_error){STANCE_OK, ""};
     pool_release(&d.scratch);
     return d.error;
@@ -37,9 +37,6 @@ static stance_error load_chart(stance_chart **chart, const void *bytes, size_t s
         table_decode(&(*chart)->table, bytes, size, allocate_for_table, &(*chart)->memory, &summary);
     if (error.status)
         return error;
-    for (uint32_t i = 0; i < (*chart)->table.count[TABLE_CODE]; i++)
-        if ((*chart)->table.code[i].opcode >= OP_REMAINING && (*chart)->table.code[i].opcode <= OP_DURING_ON)
-            return (stance_error){STANCE_ERROR_VERSION, "it has a query that this Stance does not run"};
     (*chart)->checksum = summary.checksum;
     return derive_chart(*chart);
 }

@@ -211,23 +211,37 @@ typedef struct {
     stance_time position;
     double phase;
     uint64_t open_windows; // on the way to it from the edge before: bit `window % 64` for each
-    uint64_t causes;       // of its markers, as in a state
     table_range cues;
     uint32_t kind;
 } chart_edge;
 
+// Two positions that go together: in a reference clip, and in another. See alignment.h.
+typedef struct {
+    double at[2];
+} aligned_pair;
+
+// Each clip of the table is here twice: as it is written, and as its mirror image, which plays it backward.
 typedef struct chart_clip {
-    stance_time length;
-    int64_t units;      // of a playhead, in a flick of it: see playhead.h
-    double per_unit;    // the phase of one unit
-    double pace_factor; // its length in seconds over its stride; 0 without one
-    double stride;
+    stance_time length; // of its cycle, which for a pingpong is twice its `span`
+    stance_time span;
+    int64_t units;   // of a playhead, in a flick of it: see playhead.h
+    double per_unit; // the phase of one unit
     stance_id id;
     const char *name;
     uint32_t index;
-    uint32_t first_edge, end_edge; // the first lies after its start
     uint32_t sample_flags;
-    bool loops, has_windows, has_frames;
+    uint32_t first_edge, end_edge; // the first lies after its start
+    bool loops, has_windows, has_frames, is_backward, is_pingpong;
+    bool folds;         // it is backward or a pingpong, so a position in it is not the time in the clip
+    double pace_factor; // its length in seconds over its stride; 0 without one
+    double stride;
+    const struct chart_clip *reverse;
+    uint64_t shape; // a hash of its cues and their phases
+    table_range cues;
+    table_range curves, travels;        // in the table's tracks
+    const struct chart_clip *reference; // with which it has these pairs, or NULL
+    const aligned_pair *pairs;
+    uint32_t pair_count;
 } chart_clip;
 
 typedef struct chart_node {
@@ -239,6 +253,7 @@ typedef struct chart_node {
     uint32_t memory; // where a nested blend's memory starts, from its parent's; 0 if it can never play
     uint32_t rank;   // how many leaves beat its own in a tie
     float low, high; // once chosen, it stays so while the value lies strictly between these
+    bool is_free;
 } chart_node;
 
 // The stretch between two neighbours on a line.
@@ -260,6 +275,10 @@ typedef struct chart_blend {
     float hysteresis;
     bool mixes; // it, or a blend in it, is smooth
     bool has_speeds, has_blends;
+    bool has_free, glides;       // it or a blend in it: has a free node; is smooth and has a fade
+    bool is_uneven;              // the clips that it mixes may not have one phase
+    uint32_t glide_at;           // of its own point in its memory, or 0
+    const chart_clip *reference; // for a smooth one: the clip whose cycle all share, unless all are free
 } chart_blend;
 
 // Number 0 is that of an empty layer. Then come the table's, and then one for each motion, which a layer
@@ -272,6 +291,7 @@ typedef struct {
     const struct chart_layer *layer; // NULL unless it is the table's
     const chart_code *fade, *from, *speed, *pace;
     uint32_t from_kind;
+    bool eases, syncs;
     bool restarts, fixed_speed, fixed_pace; // fixed: evaluated at the action
 } chart_play;
 
@@ -279,6 +299,12 @@ typedef struct chart_layer {
     uint32_t at;        // of its layer_state
     uint32_t motion_at; // of its layer_motion, or 0
     uint32_t shares_at, memory_at, motion_size;
+    // These parts are at 0 unless the layer needs them.
+    uint32_t free_at;  // a free_clock, within `motion_size`
+    uint32_t glide_at; // the glide of its weight
+    uint32_t fired_at; // fired_markers
+    uint32_t test_at;  // the position at which a guard on its playhead next changes, or 0
+    bool glides, travels;
     uint32_t number, index; // among the chart's layers, and the table's
     uint32_t most_shares, memory_size;
     change_set weight_changes;
@@ -290,16 +316,21 @@ typedef struct chart_layer {
 
 // A `weight` line.
 typedef struct {
-    const chart_code *value;
+    const chart_code *value, *fade;
     uint32_t state;
 } chart_weight;
+
+// A comparison of `progress` or `remaining` that must be noticed when it changes, while a state is active.
+typedef struct {
+    const table_playhead_test *test;
+    uint32_t state;
+} chart_awaited_test;
 
 // ---- Names ----
 
 typedef struct {
     stance_id id;
     const char *name;
-    uint32_t loops; // 1 for a clip that does
 } chart_name;
 
 // Finds most items of one kind in one probe, by the low bits of their id. A miss falls back to the sorted
@@ -355,6 +386,8 @@ struct stance_chart {
     chart_blend *blends;
     chart_node *nodes;
     chart_weight *weights;
+    chart_awaited_test *awaited_tests;
+    uint32_t awaited_test_count, most_cues;
     keyed *play_order; // the table's, by play_key
     uint32_t first_layer, layer_count, play_count, edge_count;
 
@@ -375,7 +408,9 @@ struct stance_chart {
     uint32_t own_timer_count;
     uint32_t region_count, column_count;
     uint32_t most_parameters, most_shares;
+    uint32_t travels_at; // a double for each: how far it has moved in this tick
     bool has_fades, has_groups;
+    bool flows; // it has travels or glides
 
     chart_name *names[ITEM_KINDS]; // each has an empty one at -1
     keyed *sorted_ids[ITEM_KINDS];

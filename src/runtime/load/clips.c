@@ -1,4 +1,4 @@
-// Works out each clip's edges.
+// Works out each clip's edges, forward and backward.
 #include "runtime/load/derive.h"
 
 // The factors of TABLE_RATE_ONE go in the order that keeps decimal rates exact the longest.
@@ -14,15 +14,22 @@ INTERNAL int64_t units_of_long_cycle(stance_time length)
 // A cue's key is its position and then its kind.
 enum { CUE_KINDS = 4 };
 
-static uint32_t sort_cues(const table *t, table_range marks, keyed *cues)
+static uint32_t sort_cues(const table *t, const chart_clip *clip, keyed *cues)
 {
+    const table_range marks = t->clips[clip->index].marks;
     uint32_t count = 0;
     for (uint32_t i = marks.first; i < marks.first + marks.count; i++) {
         const table_mark *mark = &t->marks[i];
-        cues[count++] =
-            (keyed){(uint64_t)mark->start * CUE_KINDS + (mark->is_window ? CUE_OPEN : CUE_MARKER), i};
-        if (mark->is_window)
-            cues[count++] = (keyed){(uint64_t)mark->end * CUE_KINDS + CUE_CLOSE, i};
+        // A pingpong passes a mark on both ways, but one at an end only once.
+        const uint32_t passes = clip->is_pingpong && (mark->is_window || mark->start % clip->span) ? 2 : 1;
+        for (uint32_t pass = 0; pass < passes; pass++) {
+            const bool is_mirrored = pass != clip->is_backward;
+            uint64_t start = (uint64_t)(is_mirrored ? clip->length - mark->end : mark->start);
+            cues[count++] = (keyed){start * CUE_KINDS + (mark->is_window ? CUE_OPEN : CUE_MARKER), i};
+            if (mark->is_window)
+                cues[count++] =
+                    (keyed){(start + (uint64_t)(mark->end - mark->start)) * CUE_KINDS + CUE_CLOSE, i};
+        }
     }
     sort_keyed(cues, count);
     return count;
@@ -44,7 +51,8 @@ static chart_edge *add_edge(stance_chart *chart, const chart_clip *clip, uint32_
 static bool derive_marked_edges(deriver *d, edge_builder *builder, chart_clip *clip)
 {
     stance_chart *chart = d->chart;
-    uint32_t count = sort_cues(d->table, d->table->clips[clip->index].marks, builder->sorted);
+    uint32_t count = sort_cues(d->table, clip, builder->sorted);
+    clip->cues = (table_range){builder->cue_count, count};
     uint64_t open_windows = 0;
     chart_edge *edge = NULL;
     for (const keyed *next = builder->sorted; count--; next++) {
@@ -55,12 +63,15 @@ static bool derive_marked_edges(deriver *d, edge_builder *builder, chart_clip *c
             edge->open_windows = open_windows;
             edge->cues.first = builder->cue_count;
         }
-        edge->cues.count++;
+        chart->most_cues = larger_of(chart->most_cues, ++edge->cues.count);
         chart->cues[builder->cue_count++] = cue;
-        if (cue.kind == CUE_MARKER) {
-            edge->causes |= UINT64_C(1) << marker_cause(chart, cue.id) % 64;
+        uint64_t phase;
+        memcpy(&phase, &edge->phase, sizeof phase);
+        clip->shape = ((clip->shape ^ clip->shape >> 29 ^ phase) * UINT64_C(0x9E3779B97F4A7C15) +
+                       (uint64_t)cue.id * CUE_KINDS + cue.kind + 1) *
+                      UINT64_C(0xC2B2AE3D27D4EB4F);
+        if (cue.kind == CUE_MARKER)
             continue;
-        }
         if (cue.kind == CUE_OPEN && builder->is_open[cue.id])
             return derive_fail(d, STANCE_ERROR_DAMAGED, "a window overlaps another of its name");
         builder->is_open[cue.id] = cue.kind == CUE_OPEN;
@@ -73,40 +84,55 @@ static bool derive_marked_edges(deriver *d, edge_builder *builder, chart_clip *c
     return true;
 }
 
-static void describe_clip(stance_chart *chart, uint32_t index)
+static void describe_clip(stance_chart *chart, chart_clip *clip, uint32_t index, bool is_backward)
 {
-    const table_clip *written = &chart->table.clips[index];
-    const chart_name *name = &chart->names[STANCE_ITEM_MOTION][index];
-    int64_t units = units_in_a_flick(written->length);
-    chart->clips[index] = (chart_clip){
-        .length = written->length,
+    const table *t = &chart->table;
+    const table_clip *written = &t->clips[index];
+    const bool is_pingpong = written->loop == TABLE_PINGPONG;
+    const stance_time length = written->length * (1 + is_pingpong);
+    const int64_t units = units_in_a_flick(length);
+    table_range curves = {written->tracks.first, 0};
+    while (curves.count < written->tracks.count && !t->tracks[curves.first + curves.count].is_travel)
+        curves.count++;
+    *clip = (chart_clip){
+        .length = length,
+        .span = written->length,
         .units = units,
-        .per_unit = 1 / (double)(written->length * units),
-        .pace_factor =
-            written->stride > 0 ? (double)written->length / (double)STANCE_SECOND / written->stride : 0,
+        .per_unit = 1 / (double)(length * units),
+        .pace_factor = written->stride > 0 ? (double)length / (double)STANCE_SECOND / written->stride : 0,
         .stride = written->stride,
-        .id = name->id,
-        .name = name->name,
+        .id = chart->names[STANCE_ITEM_MOTION][index].id,
+        .name = chart->names[STANCE_ITEM_MOTION][index].name,
         .index = index,
-        .sample_flags = written->loop ? STANCE_IS_LOOP : 0,
+        .sample_flags = (written->loop ? STANCE_IS_LOOP : 0) | (is_pingpong ? STANCE_IS_PINGPONG : 0),
         .loops = written->loop,
-        .has_frames = written->frame_count || written->frames.count};
+        .has_frames = written->frame_count || written->frames.count,
+        .is_backward = is_backward,
+        .is_pingpong = is_pingpong,
+        .folds = is_backward || is_pingpong,
+        .reverse = &chart->clips[is_backward ? index : t->count[TABLE_CLIPS] + index],
+        .shape = written->loop != TABLE_ONCE,
+        .curves = curves,
+        .travels = {curves.first + curves.count, written->tracks.count - curves.count}};
 }
 
 INTERNAL bool derive_clips(deriver *d)
 {
     stance_chart *chart = d->chart;
     const table *t = d->table;
-    uint32_t clips = t->count[TABLE_CLIPS], most_cues = 2 * t->count[TABLE_MARKS];
+    uint32_t clips = t->count[TABLE_CLIPS], most_cues = 0;
+    for (const table_clip *clip = t->clips; clip < t->clips + clips; clip++)
+        for (uint32_t i = 0; i < clip->marks.count; i++)
+            most_cues += (1 + t->marks[clip->marks.first + i].is_window) << (clip->loop == TABLE_PINGPONG);
     edge_builder builder = {pool_allocate(&d->scratch, most_cues, sizeof(keyed)),
                             pool_allocate(&d->scratch, t->count[TABLE_WINDOWS], sizeof(bool)), 0};
-    if (!builder.sorted || !builder.is_open || !DERIVE_ARRAY(d, clips, clips) ||
-        !DERIVE_ARRAY(d, cues, most_cues) || !DERIVE_ARRAY(d, edges, 1 + 2 * clips + most_cues))
+    if (!builder.sorted || !builder.is_open || !DERIVE_ARRAY(d, clips, 2 * clips) ||
+        !DERIVE_ARRAY(d, cues, 2 * most_cues) || !DERIVE_ARRAY(d, edges, 1 + 4 * clips + 2 * most_cues))
         return false;
     chart->edge_count = 1;
-    for (uint32_t i = 0; i < clips; i++) {
+    for (uint32_t i = 0; i < 2 * clips; i++) {
         chart_clip *clip = &chart->clips[i];
-        describe_clip(chart, i);
+        describe_clip(chart, clip, i % clips, i >= clips);
         add_edge(chart, clip, EDGE_START, 0);
         clip->first_edge = chart->edge_count;
         if (!derive_marked_edges(d, &builder, clip))

@@ -169,8 +169,13 @@ static operand analyse_read(analyser *a, table_instruction instruction)
         return test_of(0, true, CHANGED_ELAPSED);
     case OP_PLAYING:
     case OP_DURING:
+    case OP_DURING_ON:
+    case OP_PLAYHEAD:
         // What a layer is about to play depends on all that a blend can read.
-        return test_of(0, true, a->table->count[TABLE_BLENDS] ? ~(change_set)UINT32_MAX : CHANGED_LAYERS);
+        return test_of(0, true,
+                       a->table->count[TABLE_BLENDS]
+                           ? ~(change_set)UINT32_MAX
+                           : CHANGED_LAYERS | (instruction.opcode == OP_PLAYHEAD ? CHANGED_ELAPSED : 0));
     default:
         return (operand){.is_exact = false};
     }
@@ -234,7 +239,7 @@ static change_set changes_of(analyser *a, const chart_code *code)
     return changes_in_state(a, code, 0);
 }
 
-static bool reacts_to_buffered_event(const table *t, const table_transition *transition)
+INTERNAL bool reacts_to_buffered_event(const table *t, const table_transition *transition)
 {
     for (uint32_t i = 0; transition->trigger == TABLE_ON_EVENT && i < transition->causes.count; i++)
         if (t->events[t->references[transition->causes.first + i].index].buffer >= 0)

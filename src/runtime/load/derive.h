@@ -36,6 +36,7 @@ static inline uint32_t larger_of(uint32_t a, uint32_t b)
 INTERNAL bool derive_names(deriver *d);
 INTERNAL bool derive_clips(deriver *d);
 INTERNAL bool derive_blends(deriver *d);
+INTERNAL bool derive_alignment(deriver *d);
 INTERNAL bool derive_layers(deriver *d);
 INTERNAL bool derive_states(deriver *d);
 INTERNAL bool derive_transitions(deriver *d);
@@ -45,6 +46,8 @@ INTERNAL bool derive_layout(deriver *d);
 INTERNAL bool derive_new_record(deriver *d);
 INTERNAL bool derive_code(deriver *d);
 INTERNAL bool derive_id_tables(deriver *d);
+
+INTERNAL bool reacts_to_buffered_event(const table *t, const table_transition *transition);
 
 // Copies a list of targets to the same place in the chart's `targets`, in the order of the tree.
 INTERNAL table_range sort_targets(deriver *d, table_range targets);

@@ -64,14 +64,15 @@ static void describe_message(stance_item *item, const table_message *message)
     }
 }
 
-static void describe_motion(const table *t, stance_item *item)
+static void describe_motion(const stance_chart *chart, stance_item *item)
 {
+    const table *t = &chart->table;
     if (item->index >= t->count[TABLE_CLIPS]) {
         item->flags = STANCE_IS_BLEND;
         return;
     }
     const table_clip *clip = &t->clips[item->index];
-    item->flags = clip->loop ? STANCE_IS_LOOP : 0;
+    item->flags = chart->clips[item->index].sample_flags;
     item->length = clip->length;
     item->count = clip->frame_count + clip->frames.count;
 }
@@ -103,7 +104,7 @@ stance_status stance_chart_item(const stance_chart *chart, uint32_t kind, uint32
         describe_message(&ours, &t->signals[index]);
         break;
     case STANCE_ITEM_MOTION:
-        describe_motion(t, &ours);
+        describe_motion(chart, &ours);
         break;
     case STANCE_ITEM_ENUM:
         describe_type(t, &ours, STANCE_ENUM + index);

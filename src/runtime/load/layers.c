@@ -12,9 +12,13 @@ static bool mentions_base(const table *t)
             (t->actions[i].kind == TABLE_STOP || t->actions[i].kind == TABLE_FADE) && !t->actions[i].target;
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
         mentions |= t->states[i].layer == 0;
-    for (uint32_t i = 0; i < t->count[TABLE_CODE]; i++)
-        mentions |=
-            (t->code[i].opcode == OP_FINISHED || t->code[i].opcode == OP_PROGRESS) && !t->code[i].operand;
+    for (uint32_t i = 0; i < t->count[TABLE_CODE]; i++) {
+        uint32_t opcode = t->code[i].opcode, item = t->code[i].operand;
+        mentions |= opcode == OP_PLAYHEAD ? !t->playhead_tests[item].layer
+                    : opcode == OP_DURING_ON
+                        ? !t->layer_windows[item].layer
+                        : (opcode == OP_FINISHED || opcode == OP_PROGRESS || opcode == OP_REMAINING) && !item;
+    }
     return mentions;
 }
 
@@ -22,7 +26,8 @@ static bool is_fixed_at_action(const table *t, uint32_t code)
 {
     for (; code != TABLE_NONE && t->code[code].opcode != OP_END; code++) {
         uint32_t opcode = t->code[code].opcode;
-        if (opcode == OP_PARAMETER || (opcode >= OP_ELAPSED && opcode < OP_FIRST_PURE))
+        if (opcode == OP_PARAMETER || opcode == OP_REMAINING ||
+            (opcode >= OP_ELAPSED && opcode < OP_FIRST_PURE))
             return true;
     }
     return false;
@@ -50,6 +55,8 @@ static void derive_play(stance_chart *chart, uint32_t index)
                          .speed = code_at(chart, written->speed),
                          .pace = code_at(chart, written->pace),
                          .from_kind = written->from_kind,
+                         .eases = written->ease,
+                         .syncs = written->sync,
                          .restarts = written->restart || written->from_kind,
                          .fixed_speed = is_fixed_at_action(t, written->speed),
                          .fixed_pace = is_fixed_at_action(t, written->pace)};
@@ -62,6 +69,10 @@ static void derive_play(stance_chart *chart, uint32_t index)
         layer->memory_size = larger_of(layer->memory_size, play->blend->memory_size);
     if (play->blend && play->blend->mixes)
         layer->most_shares = larger_of(layer->most_shares, play->blend->most_shares);
+    // Each of these offsets only tells that the part is needed, until layout.c places it.
+    layer->free_at |= play->blend && play->blend->has_free;
+    layer->fired_at |= (play->from || play->syncs) && t->count[TABLE_MARKERS];
+    layer->glides |= play->blend && play->blend->glides;
 }
 
 static bool derive_plays(deriver *d)
@@ -99,9 +110,41 @@ static bool derive_weights(deriver *d)
     for (uint32_t i = d->table->count[TABLE_STATES]; i-- > 0;) {
         if (states[i].weight == TABLE_NONE)
             continue;
-        table_range *range = &layer_at(chart, states[i].layer)->weights;
-        chart->weights[range->first + range->count++] = (chart_weight){code_at(chart, states[i].weight), i};
+        chart_layer *layer = layer_at(chart, states[i].layer);
+        chart->weights[layer->weights.first + layer->weights.count++] =
+            (chart_weight){code_at(chart, states[i].weight), code_at(chart, states[i].weight_fade), i};
+        layer->glide_at |= states[i].weight_fade != TABLE_NONE;
     }
+    return true;
+}
+
+static void await_tests_in(stance_chart *chart, uint32_t code, uint32_t state)
+{
+    const table *t = &chart->table;
+    for (; code != TABLE_NONE && t->code[code].opcode != OP_END; code++) {
+        if (t->code[code].opcode != OP_PLAYHEAD)
+            continue;
+        const table_playhead_test *test = &t->playhead_tests[t->code[code].operand];
+        chart->awaited_tests[chart->awaited_test_count++] = (chart_awaited_test){test, state};
+        layer_at(chart, test->layer)->test_at = 1;
+    }
+}
+
+// Any other guard is read only when its event or its timer comes.
+static bool derive_awaited_tests(deriver *d)
+{
+    const table *t = d->table;
+    if (!DERIVE_ARRAY(d, awaited_tests, t->count[TABLE_PLAYHEAD_TESTS] ? t->count[TABLE_CODE] : 0))
+        return false;
+    for (const table_transition *line = t->transitions; line < t->transitions + t->count[TABLE_TRANSITIONS];
+         line++)
+        if (line->trigger == TABLE_WHEN || line->trigger == TABLE_WHEN_TURNS ||
+            reacts_to_buffered_event(t, line))
+            await_tests_in(d->chart, line->guard, line->source);
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
+        await_tests_in(d->chart, t->states[i].weight, i);
+    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
+        await_tests_in(d->chart, t->nevers[i].code, 0);
     return true;
 }
 
@@ -122,5 +165,5 @@ INTERNAL bool derive_layers(deriver *d)
          action < d->table->actions + d->table->count[TABLE_ACTIONS]; action++)
         chart->has_fades |=
             (action->kind == TABLE_STOP || action->kind == TABLE_FADE) && action->code != TABLE_NONE;
-    return derive_plays(d) && derive_weights(d);
+    return derive_plays(d) && derive_weights(d) && derive_awaited_tests(d);
 }

@@ -69,11 +69,18 @@ static void place_layers(stance_chart *chart, uint64_t *size)
 {
     for (chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
         layer->at = take_room(size, 1, sizeof(layer_state));
+        layer->glide_at = layer->glide_at ? take_room(size, 1, sizeof(glide)) : 0;
+        layer->fired_at = layer->fired_at ? take_room(size, 1, sizeof(fired_markers)) : 0;
+        layer->test_at = layer->test_at ? take_room(size, 1, sizeof(stance_time)) : 0;
+        layer->glides |= layer->glide_at != 0;
+        layer->travels = chart->table.count[TABLE_TRAVELS] > 0;
+        chart->flows |= layer->glides || layer->travels;
         if (!layer->motion_size)
             continue;
         layer->motion_at = take_room(size, 1, sizeof(layer_motion));
         layer->shares_at = take_room(size, layer->most_shares, sizeof(share));
         layer->memory_at = take_room(size, layer->memory_size, 1);
+        layer->free_at = layer->free_at ? take_room(size, 1, sizeof(free_clock)) : 0;
         layer->motion_size = (uint32_t)*size - layer->motion_at;
     }
 }
@@ -120,8 +127,8 @@ static bool can_burst(const stance_chart *chart)
 {
     enum { FEW = 256 };
     const table *t = &chart->table;
-    bool can =
-        chart->own_timer_count || chart->timer_count + chart->layer_count + t->count[TABLE_THRESHOLDS] > FEW;
+    bool can = chart->timer_count + chart->layer_count + t->count[TABLE_THRESHOLDS] > FEW ||
+               chart->own_timer_count || chart->awaited_test_count;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
         const table_instruction *delay =
             t->transitions[i].delay == TABLE_NONE ? NULL : &t->code[t->transitions[i].delay];
@@ -131,7 +138,7 @@ static bool can_burst(const stance_chart *chart)
     for (uint32_t i = 0; i < t->count[TABLE_THRESHOLDS]; i++)
         can |= is_brief(t->thresholds[i].time);
     for (const chart_play *play = chart->plays + 1; play <= chart->plays + t->count[TABLE_PLAYS]; play++)
-        can |= play->from || play->speed || play->pace || play->blend;
+        can |= play->from || play->syncs || play->speed || play->pace || play->blend;
     for (const chart_edge *edge = chart->edges + 1; edge < chart->edges + chart->edge_count; edge++)
         can |= is_brief(edge->position - edge[-1].position);
     return can;
@@ -164,6 +171,7 @@ INTERNAL bool derive_layout(deriver *d)
     chart->latches_at = take_room(&size, (chart->latch_count + 7) / 8, 1);
     place_values(chart, &size);
     place_layers(chart, &size);
+    chart->travels_at = take_room(&size, t->count[TABLE_TRAVELS], sizeof(double));
     place_held_events(chart, &size);
     place_entry_times(chart, &size, places, places + states);
     chart->random_at = uses_random(t) ? take_room(&size, 1, sizeof(uint64_t)) : 0;

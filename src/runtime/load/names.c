@@ -35,13 +35,11 @@ static bool derive_names_of(deriver *d, uint32_t kind, const stance_id *state_id
     keyed *sorted = DERIVE_ARRAY(d, sorted_ids[kind], count);
     if (!names || !sorted)
         return false;
-    *names++ = (chart_name){0, "", 0};
+    *names++ = (chart_name){0, ""};
     d->chart->names[kind] = names;
     for (uint32_t i = 0; i < count; i++) {
         const char *name = item_name(d->table, kind, i);
-        names[i] = (chart_name){kind == STANCE_ITEM_STATE ? state_ids[i] : table_id(name), name,
-                                kind == STANCE_ITEM_MOTION && i < d->table->count[TABLE_CLIPS] &&
-                                    d->table->clips[i].loop};
+        names[i] = (chart_name){kind == STANCE_ITEM_STATE ? state_ids[i] : table_id(name), name};
         sorted[i] = (keyed){names[i].id, i};
     }
     sort_keyed(sorted, count);

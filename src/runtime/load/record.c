@@ -42,8 +42,11 @@ INTERNAL bool derive_new_record(deriver *d)
         if (chart->values[i].home == HOME_RECORD)
             write_words((uint32_t *)(void *)(bytes + chart->values[i].at), 1, chart->values[i].type,
                         d->table->values[i].initial);
-    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
+    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
         *(layer_state *)(void *)(bytes + layer->at) = (layer_state){.due = NEVER_DUE, .weight = 1};
+        if (layer->glide_at)
+            ((glide *)(void *)(bytes + layer->glide_at))->to[0] = 1;
+    }
     timer_slot *timers = (timer_slot *)(void *)(bytes + chart->timers_at);
     for (uint32_t i = 0; i < chart->timer_count; i++)
         timers[i].due = NEVER_DUE;

@@ -73,7 +73,12 @@ enum { FIRST_TIMER_OWNER = TABLE_ITEM_LIMIT + 1 };
 INTERNAL void replay_tournament(timer_slot *timers, uint32_t count, uint32_t slot);
 INTERNAL void play_tournament(timer_slot *timers, uint32_t count);
 
-enum { LAYER_FINISHED = 1 << 0, LAYER_FLAGS = (1 << 1) - 1 };
+enum {
+    LAYER_FINISHED = 1 << 0,
+    LAYER_EASES = 1 << 1,          // its fade does
+    LAYER_FADE_IS_UNEVEN = 1 << 2, // see is_uneven_outgoing
+    LAYER_FLAGS = (1 << 3) - 1
+};
 
 typedef struct {
     // The playhead is at `origin + rate * now`, in sums that wrap: see playhead.h. It rests at `origin` once
@@ -90,22 +95,51 @@ typedef struct {
     uint32_t flags;
 } layer_state;
 
+typedef struct {
+    float speed, pace;
+} play_options;
+
+#define NO_PACE (-FLT_MAX)
+
 // For a layer that plays blends, or has options that are evaluated at the action. Its shares and the memory
 // of its blends follow.
 typedef struct {
     stance_time length; // of a cycle, while it has shares
-    float speed, pace;
+    play_options fixed; // 0 unless it is
 } layer_motion;
 
-// The pace of a blend whose `play` a reload has taken away, if it has none.
-#define NO_PACE (-FLT_MAX)
+// The clock by which free nodes play, which read `time` at `since`.
+typedef struct {
+    double time;
+    stance_time since;
+    float speed;
+    // While a free clip leads, the shared cycle stands at this position in this clip, plus 1.
+    uint32_t parked_clip;
+    double parked_position;
+} free_clock;
+
+// A point that moves along a straight line, and arrives at `end`.
+typedef struct {
+    stance_time end, length;
+    double from[2];
+    float to[2];
+} glide;
+
+enum { REMEMBERED_MARKERS = 4 };
+
+// The latest that a layer has fired, plus 1, newest first.
+typedef struct {
+    stance_time time;
+    uint16_t markers[REMEMBERED_MARKERS];
+} fired_markers;
 
 // A sum of weights is 1 but for rounding.
 #define WEIGHT_LIMIT 1.001
 
 typedef struct {
     double weight;
-    uint32_t clip, unused;
+    uint16_t clip, is_free;
+    float free_speed;
 } share;
 
 // For each blend that is chosen. Only one with `lock` has room for more than `node`. Those nested in it
@@ -117,7 +151,7 @@ typedef struct {
     double speed;
 } blend_memory;
 
-enum { OUTGOING_LIMIT = 4 }; // clips that fade out on one layer
+enum { OUTGOING_LIMIT = 8 }; // clips that fade out on one layer
 
 // The longest cycle, in flicks: a pingpong of the longest clip.
 #define TABLE_CYCLE_LIMIT (2 * TABLE_TIME_LIMIT)

@@ -92,8 +92,10 @@ static NEVER_INLINE const chart_node *weigh_plane(const chart_blend *blend, cons
     double most = 0, total = 0;
     for (uint32_t i = 0; i < blend->node_count; i++) {
         total += weights[i] = band_weight(blend, point, &blend->nodes[i]);
-        if (weights[i] > most + WEIGHT_TOLERANCE) {
-            most = weights[i];
+        // Any weight at all beats that of a free node.
+        double claim = weights[i] > 0 ? weights[i] + !blend->nodes[i].is_free : 0;
+        if (claim > most + WEIGHT_TOLERANCE) {
+            most = claim;
             heaviest = &blend->nodes[i];
         }
     }
@@ -105,8 +107,8 @@ static NEVER_INLINE const chart_node *weigh_plane(const chart_blend *blend, cons
 
 static NEVER_INLINE double node_speed(instance_context *c, const blend_point *point, const chart_node *chosen)
 {
-    if (!point->low->speed || !point->high->speed)
-        return chosen->speed ? evaluate_float(c, chosen->speed) : 1;
+    if (!point->low->speed || !point->high->speed || point->low->is_free || point->high->is_free)
+        return chosen->speed && !chosen->is_free ? evaluate_float(c, chosen->speed) : 1;
     double from = evaluate_float(c, point->low->speed), to = evaluate_float(c, point->high->speed);
     return from + (to - from) * point->along;
 }
@@ -121,6 +123,10 @@ static inline const chart_node *choose_node(instance_context *c, const chart_ble
         return before;
     const chart_node *nearest =
         blend->segments ? locate_on_line(blend, point) : locate_on_plane(blend, point);
+    if (smooth && blend->segments && UNLIKELY(nearest->is_free) && point->along > 0 && point->along < 1) {
+        const chart_node *other = nearest == point->low ? point->high : point->low;
+        return other->is_free ? nearest : other;
+    }
     if (smooth)
         return blend->segments ? nearest
                                : weigh_plane(blend, point, c->work.node_weights + blend->first_node);
@@ -132,15 +138,18 @@ static inline const chart_node *choose_node(instance_context *c, const chart_ble
 
 static inline bool outweighs(const candidate *a, const candidate *b)
 {
+    if (UNLIKELY(a->is_free != b->is_free))
+        return b->is_free;
     return a->weight > b->weight + WEIGHT_TOLERANCE ||
            (a->weight >= b->weight - WEIGHT_TOLERANCE && a->rank < b->rank);
 }
 
-// A clip that is reached by several ways has their weights, and the heaviest one's speed.
+// A clip that is reached by several ways has their weights, and the heaviest one's speed. A free node stays
+// apart.
 static inline void add_candidate(choice *chosen, candidate found)
 {
     candidate *known = chosen->candidates, *end = known + chosen->count;
-    while (known < end && known->clip != found.clip)
+    while (known < end && (known->clip != found.clip || known->is_free || found.is_free))
         known++;
     if (known == end) {
         *known = found;
@@ -156,23 +165,45 @@ static inline void add_candidate(choice *chosen, candidate found)
 static void walk_blend(instance_context *c, const chart_blend *blend, blend_memory *memory, bool keeps,
                        choice *chosen, const candidate *way);
 
+// A node that `is_chosen` keeps its memory, even if it has no weight.
 // NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
 static ALWAYS_INLINE void visit_node(instance_context *c, const chart_node *node, blend_memory *memory,
-                                     bool keeps, choice *chosen, candidate way)
+                                     bool keeps, choice *chosen, candidate way, bool is_chosen)
 {
     way.rank += node->rank;
     way.clip = node->clip;
     // A node that shares its place on a line with an earlier one has neither weight nor memory.
     blend_memory *nested = node->blend && memory && node->memory ? nested_memory(memory, node) : NULL;
     if (way.weight > 0 && node->clip) {
+        way.is_free = node->is_free;
+        if (UNLIKELY(node->is_free))
+            way.speed = node->speed ? evaluate_float(c, node->speed) : 1;
         add_candidate(chosen, way);
-    } else if (way.weight > 0) {
+    } else if (is_chosen && node->blend && node->memory) {
         candidate inherited = way;
         walk_blend(c, node->blend, nested, keeps, chosen, &inherited);
     } else if (nested && nested->node) {
         chosen->changes_memory = true;
         if (keeps)
             memset(nested, 0, node->blend->memory_size);
+    }
+}
+
+// Sends a smooth blend's point toward its values or, when the pose is weighed, gives where it has got to.
+static NEVER_INLINE void glide_point(instance_context *c, const chart_blend *blend, blend_memory *memory,
+                                     bool keeps, choice *chosen, blend_point *point)
+{
+    glide *moving = glide_of(blend, memory);
+    if (chosen->pose_time >= 0 && memory->node) {
+        point->x = glide_at(moving, 0, chosen->pose_time);
+        point->y = glide_at(moving, 1, chosen->pose_time);
+        chosen->steady_until =
+            end_of_piece(moving->end, moving->length, chosen->pose_time, chosen->steady_until);
+    } else if (!memory->node || moving->to[0] != point->x || moving->to[1] != point->y) {
+        chosen->changes_memory = true;
+        if (keeps)
+            glide_to(moving, (float)point->x, (float)point->y, c->now,
+                     memory->node ? evaluate(c, blend->fade) : 0);
     }
 }
 
@@ -190,6 +221,9 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
     blend_point point;
     point.x = locked ? memory->x : evaluate_float(c, blend->x);
     point.y = locked ? memory->y : blend->y ? evaluate_float(c, blend->y) : 0;
+    if (UNLIKELY(blend->glide_at) && memory)
+        glide_point(c, blend, memory, keeps, chosen, &point);
+    chosen->mixer = chosen->mixer || !smooth ? chosen->mixer : blend;
     const chart_node *node = choose_node(c, blend, &point, before);
     double speed = locked ? memory->speed : blend->has_speeds ? node_speed(c, &point, node) : 1;
     candidate own = *way;
@@ -215,21 +249,33 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
         last = point.low < point.high ? point.high : point.low;
     }
     for (; node <= last; node++) {
-        own.weight = !smooth           ? way->weight
-                     : blend->segments ? way->weight * ((node == point.low ? 1 - point.along : 0) +
-                                                        (node == point.high ? point.along : 0))
-                                       : way->weight * c->work.node_weights[blend->first_node + node->number];
-        visit_node(c, node, memory, keeps, chosen, own);
+        double weight = !smooth           ? 1
+                        : blend->segments ? (node == point.low ? 1 - point.along : 0) +
+                                                (node == point.high ? point.along : 0)
+                                          : c->work.node_weights[blend->first_node + node->number];
+        own.weight = way->weight * weight;
+        visit_node(c, node, memory, keeps, chosen, own, weight > 0 || blend->glide_at);
     }
+}
+
+static const candidate whole_way = {.weight = 1, .speed = 1};
+
+INTERNAL stance_time weigh_clips_at(instance_context *c, const chart_blend *blend, blend_memory *memory,
+                                    stance_time time, choice *chosen)
+{
+    *chosen = (choice){.candidates = chosen->candidates, .pose_time = time, .steady_until = NEVER_DUE};
+    walk_blend(c, blend, memory, ONLY_LOOK, chosen, &whole_way);
+    return chosen->steady_until;
 }
 
 INTERNAL inline void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory,
                                   bool keeps, choice *chosen)
 {
-    static const candidate whole = {.weight = 1, .speed = 1};
     chosen->count = 0;
     chosen->changes_memory = false;
-    walk_blend(c, blend, memory, keeps, chosen, &whole);
+    chosen->mixer = NULL;
+    chosen->pose_time = -1;
+    walk_blend(c, blend, memory, keeps, chosen, &whole_way);
     const candidate *lead = chosen->candidates;
     for (const candidate *other = lead + 1; other < chosen->candidates + chosen->count; other++)
         lead = outweighs(other, lead) ? other : lead;

@@ -1,20 +1,31 @@
-// Commits requests and blends' changes of clip, and stores what the live expressions give.
+// Commits requests, blends' changes of clip and turns, and stores what the live expressions give.
 #include "runtime/playback/playhead.h"
 
-static inline void report_timing_of(instance_context *c, uint32_t kind, const chart_layer *layer,
-                                    const chart_clip *clip, report_timing timing)
+// Reports a PLAY or a RATE.
+static void report_playhead(instance_context *c, uint32_t kind, const chart_layer *layer, spot place,
+                            playhead head, report_timing timing)
 {
+    timing.rate = rate_of_clip(head, place.clip->length);
+    timing.start = UNLIKELY(place.clip->folds) ? time_in_span(place, &timing.rate) : place.position;
+    timing.flags |= place.clip->sample_flags;
     report_timing *details =
-        queue_detailed_report(c, kind, layer->index, clip->index, DETAILS_TIMING, sizeof timing);
+        queue_detailed_report(c, kind, layer->index, place.clip->index, DETAILS_TIMING, sizeof timing);
     if (details)
         *details = timing;
 }
 
-// Lets what the layer shows fade out, or ends every fade.
-static inline void fade_out(instance_context *c, const chart_layer *layer, stance_time fade)
+static inline report_timing timing_of(fade_shape fade, bool follows)
 {
-    if (fade > 0)
-        start_fade(c, layer, fade);
+    return (report_timing){.fade = fade.length > 0 ? fade.length : 0,
+                           .flags = (fade.length > 0 && fade.eases ? STANCE_IS_EASED : 0) |
+                                    (follows ? STANCE_IS_SYNCED : 0)};
+}
+
+// Lets what the layer shows fade out, or ends every fade.
+static inline void fade_out(instance_context *c, const chart_layer *layer, fade_shape fade, bool follows)
+{
+    if (fade.length > 0)
+        start_fade(c, layer, fade, follows);
     else
         state_of(c, layer)->fade_end = state_of(c, layer)->fade_length = 0;
 }
@@ -27,7 +38,7 @@ static inline void end_clip(instance_context *c, const chart_layer *layer, spot 
         report_windows(c, STANCE_REPORT_CLOSE, layer, spot_before(next_edge(c, state)), next);
     c->conditions &= ~layer->finished_bit;
     c->changed |= state->flags & LAYER_FINISHED ? CHANGED_FINISHED : 0;
-    state->flags = 0;
+    state->flags &= ~(uint32_t)LAYER_FINISHED;
 }
 
 static inline void forget_motion(instance_context *c, const chart_layer *layer)
@@ -38,175 +49,260 @@ static inline void forget_motion(instance_context *c, const chart_layer *layer)
         memset(motion_of(c, layer), 0, layer->motion_size);
 }
 
-// Starts the layer's `play` at a spot. `chosen` is NULL unless that is a blend.
-static inline void start_clip(instance_context *c, const chart_layer *layer, const choice *chosen, spot start,
-                              stance_time fade)
+// `parked` has no clip unless a free one leads.
+static inline void park_cycle(instance_context *c, const chart_layer *layer, exact_spot parked)
+{
+    if (UNLIKELY(layer->free_at)) {
+        PART(c, free_clock, layer->free_at)->parked_clip = parked.clip ? parked.clip->index + 1 : 0;
+        PART(c, free_clock, layer->free_at)->parked_position = parked.position;
+    }
+}
+
+// Starts the clip that leads the layer's choice, at a spot.
+static void start_clip(instance_context *c, const chart_layer *layer, spot start, report_timing timing)
 {
     layer_state *state = state_of(c, layer);
     const chart_clip *previous = next_edge(c, state)->clip;
     // No rate is this low, so the one that is read counts as a change.
     playhead head = {start.position * start.clip->units, INT64_MIN, start.clip->length};
     state->edge = edge_after(c->chart, start);
-    keep_rate(c, layer, chosen, &head);
-    keep_layer_weight(c, layer);
+    keep_rate(c, layer, &work_of(c, layer)->chosen, &head);
+    timing.previous = previous ? previous->index + 1 : 0;
     if (wants_report(c, STANCE_REPORT_PLAY))
-        report_timing_of(c, STANCE_REPORT_PLAY, layer, start.clip,
-                         (report_timing){fade > 0 ? fade : 0, start.position,
-                                         rate_of_clip(head, start.clip->length),
-                                         previous ? previous->id : 0});
+        report_playhead(c, STANCE_REPORT_PLAY, layer, start, head, timing);
 }
 
-INTERNAL void stop_layer(instance_context *c, const chart_layer *layer, stance_time fade)
+INTERNAL void stop_layer(instance_context *c, const chart_layer *layer, fade_shape fade)
 {
     layer_state *state = state_of(c, layer);
     const chart_clip *clip = next_edge(c, state)->clip;
     if (!clip)
         return;
-    fade_out(c, layer, fade);
+    fade_out(c, layer, fade, false);
     end_clip(c, layer, (spot){0});
     forget_motion(c, layer);
     state->origin = 0;
     state->rate = 0;
     state->edge = state->play = 0;
     state->due = NEVER_DUE;
-    if (wants_report(c, STANCE_REPORT_STOP))
-        report_timing_of(c, STANCE_REPORT_STOP, layer, clip, (report_timing){.fade = fade > 0 ? fade : 0});
+    report_timing *details = wants_report(c, STANCE_REPORT_STOP)
+                                 ? queue_detailed_report(c, STANCE_REPORT_STOP, layer->index, clip->index,
+                                                         DETAILS_TIMING, sizeof *details)
+                                 : NULL;
+    if (details)
+        *details = timing_of(fade, false);
 }
 
-static NEVER_INLINE void keep_memory(instance_context *c, const chart_layer *layer, const chart_blend *blend)
+// Chooses for the layer's own `play`.
+static NEVER_INLINE void choose_for_layer(instance_context *c, const chart_layer *layer, bool keeps)
 {
-    choose_clips(c, blend, memory_of(c, layer), true, &work_of(c, layer)->chosen);
+    const chart_play *play = &c->chart->plays[state_of(c, layer)->play];
+    choose_motion(c, play, present_options(c, layer, play), memory_of(c, layer), keeps,
+                  &work_of(c, layer)->chosen);
 }
 
-// For a layer whose blend, if it has one, has just chosen to stay with its clip.
-static inline void keep_motion(instance_context *c, const chart_layer *layer, const chart_play *play)
+static NEVER_INLINE void report_rate(instance_context *c, const chart_layer *layer, playhead head)
 {
-    const choice *chosen = play->blend ? &work_of(c, layer)->chosen : NULL;
-    if (chosen && UNLIKELY(chosen->changes_memory))
-        keep_memory(c, layer, play->blend);
-    playhead head = layer_playhead(c, layer);
-    if (UNLIKELY(wants_report(c, STANCE_REPORT_RATE)))
-        need_checkpoint(c);
-    if (keep_rate(c, layer, chosen, &head) && UNLIKELY(wants_report(c, STANCE_REPORT_RATE))) {
-        const chart_clip *clip = next_edge(c, state_of(c, layer))->clip;
-        report_timing_of(
-            c, STANCE_REPORT_RATE, layer, clip,
-            (report_timing){0, time_in_clip(head, clip->length), rate_of_clip(head, clip->length), 0});
-    }
+    const chart_clip *clip = next_edge(c, state_of(c, layer))->clip;
+    report_playhead(c, STANCE_REPORT_RATE, layer, (spot){clip, time_in_clip(head, clip->length)}, head,
+                    (report_timing){0});
 }
 
-static inline bool blend_leaves_clip(instance_context *c, const chart_layer *layer, const chart_blend *blend)
+// For a layer that has just chosen to stay with its clip.
+static inline void keep_motion(instance_context *c, const chart_layer *layer, playhead head)
 {
     choice *chosen = &work_of(c, layer)->chosen;
-    choose_clips(c, blend, memory_of(c, layer), false, chosen);
-    return chosen->lead->clip != next_edge(c, state_of(c, layer))->clip;
+    const bool reports = wants_report(c, STANCE_REPORT_RATE);
+    if (UNLIKELY(reports))
+        need_checkpoint(c);
+    if (UNLIKELY(chosen->changes_memory))
+        choose_for_layer(c, layer, KEEP_MEMORY);
+    if (keep_rate(c, layer, chosen, &head) && UNLIKELY(reports))
+        report_rate(c, layer, head);
 }
 
 static inline void take_options(instance_context *c, const chart_layer *layer, const layer_work *wanted)
 {
-    state_of(c, layer)->play = (uint32_t)(wanted->play - c->chart->plays);
-    if (layer->motion_size) {
-        motion_of(c, layer)->speed = wanted->speed;
-        motion_of(c, layer)->pace = wanted->pace;
-    }
-}
-
-static NEVER_INLINE void run_on(instance_context *c, const chart_layer *layer, const layer_work *wanted)
-{
-    take_options(c, layer, wanted);
-    if (!wanted->play->blend || !blend_leaves_clip(c, layer, wanted->play->blend))
-        keep_motion(c, layer, wanted->play);
+    const chart_play *play = wanted->play;
+    state_of(c, layer)->play = (uint32_t)(play - c->chart->plays);
+    if (layer->motion_size)
+        motion_of(c, layer)->fixed = (play_options){play->fixed_speed ? wanted->options.speed : 0,
+                                                    play->fixed_pace ? wanted->options.pace : 0};
 }
 
 // The `fade` action's, which is then forgotten, or else `own`.
-static inline stance_time take_fade(layer_work *work, stance_time own)
+static inline fade_shape take_fade(layer_work *work, fade_shape own)
 {
-    stance_time fade = work->has_action_fade ? work->action_fade : own;
+    fade_shape fade = work->has_action_fade ? work->action_fade : own;
     work->has_action_fade = false;
     return fade;
 }
 
-static inline const chart_edge *commit_request(instance_context *c, const chart_layer *layer,
-                                               layer_work *wanted)
+static inline uint32_t replace_motion(instance_context *c, const chart_layer *layer, layer_work *wanted,
+                                      fade_shape fade)
 {
-    const chart_play *play = wanted->request == REQUEST_PLAY ? wanted->play : NULL;
-    stance_time fade = take_fade(wanted, wanted->fade);
-    wanted->request = REQUEST_NONE;
-    c->requests--;
-    if (!play || runs_on(c, state_of(c, layer), play)) {
-        if (play)
-            run_on(c, layer, wanted);
-        else
-            stop_layer(c, layer, fade);
-        keep_layer_weight(c, layer);
-        return NULL;
-    }
-    // The queries have answered for the new motion since it was requested, so they do not change now.
-    fade_out(c, layer, fade);
+    const chart_play *play = wanted->play;
+    exact_spot before = UNLIKELY(play->syncs) ? shared_spot(c, layer) : (exact_spot){0}, parked = {0};
+    fade_out(c, layer, fade, play->syncs);
     end_clip(c, layer, (spot){0});
     forget_motion(c, layer);
     take_options(c, layer, wanted);
-    if (play->blend)
-        keep_memory(c, layer, play->blend);
-    spot start = {play->blend ? wanted->chosen.lead->clip : play->clip, 0};
-    if (play->from)
-        start.position = start_position(c->chart, wanted, start.clip);
-    start_clip(c, layer, play->blend ? &wanted->chosen : NULL, start, fade);
-    return state_of(c, layer)->edge != start.clip->first_edge ? handle_start(c, layer, start) : NULL;
+    choose_for_layer(c, layer, KEEP_MEMORY);
+    spot start = {wanted->chosen.lead->clip, 0};
+    if (play->from || before.clip || wanted->chosen.rate < 0 || wanted->chosen.lead->is_free)
+        start = start_spot(c, layer, &wanted->chosen, before, &parked);
+    park_cycle(c, layer, parked);
+    // The queries have answered for the new motion since it was requested, but with the speed that it had
+    // then.
+    c->changed |= play->speed || play->pace ? CHANGED_LAYERS : 0;
+    start_clip(c, layer, start, timing_of(fade, before.clip != NULL));
+    bool passes_nothing = state_of(c, layer)->edge == start.clip->first_edge && !start.clip->is_backward;
+    return passes_nothing ? 0 : handle_start(c, layer, start, play->from || before.clip);
 }
 
-static NEVER_INLINE const chart_edge *commit_choice(instance_context *c, const chart_layer *layer,
-                                                    layer_work *work)
+static inline uint32_t commit_request(instance_context *c, const chart_layer *layer, layer_work *wanted)
+{
+    const bool stops = wanted->request == REQUEST_STOP, was_empty = shows_nothing(c, state_of(c, layer));
+    const fade_shape fade = take_fade(wanted, wanted->fade);
+    uint32_t markers = 0;
+    wanted->request = REQUEST_NONE;
+    c->requests--;
+    if (stops) {
+        stop_layer(c, layer, fade);
+    } else if (runs_on(c, state_of(c, layer), wanted->play)) {
+        take_options(c, layer, wanted);
+        c->unread |= CHANGED_ANYTHING;
+    } else {
+        markers = replace_motion(c, layer, wanted, fade);
+    }
+    keep_layer_weight(c, layer, was_empty);
+    return markers;
+}
+
+// Where the clip that a blend has changed to goes on. It may add to the layer's cycles.
+static spot carried_spot(instance_context *c, const chart_layer *layer, const choice *chosen)
 {
     layer_state *state = state_of(c, layer);
-    const chart_blend *pivot = work->chosen.lead->pivot;
-    bool is_nearest = pivot && !(pivot->flags & TABLE_SMOOTH),
-         restarts = is_nearest && pivot->flags & TABLE_RESTART;
-    stance_time fade = take_fade(work, is_nearest && pivot->fade ? evaluate(c, pivot->fade) : 0);
-    spot old = spot_before(next_edge(c, state)), start = {work->chosen.lead->clip, 0};
-    if (!restarts)
-        start.position = time_in_clip(layer_playhead(c, layer), start.clip->length);
-    fade = is_nearest ? fade : 0;
-    if (fade > 0)
-        start_fade(c, layer, fade);
-    keep_memory(c, layer, c->chart->plays[state->play].blend);
-    end_clip(c, layer, restarts ? (spot){0} : start);
-    state->cycles = restarts ? 0 : state->cycles;
+    const chart_edge *edge = next_edge(c, state);
+    const chart_clip *clip = chosen->lead->clip, *directed = edge->clip->is_backward ? clip->reverse : clip;
+    if (directed->shape != edge->clip->shape || parked_cycle(c, layer))
+        return entry_spot((exact_spot){clip, carry_over(c->chart, shared_spot(c, layer),
+                                                        reference_of_choice(chosen), clip)},
+                          directed->is_backward, &state->cycles);
+    // The two have the same edges at the same phases, so it waits for the same one.
+    uint32_t same = state->edge - edge->clip->first_edge + directed->first_edge;
+    return (spot){directed,
+                  handled_position(&c->chart->edges[same <= directed->end_edge ? same : directed->end_edge],
+                                   layer_playhead(c, layer))};
+}
+
+static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer *layer, layer_work *work)
+{
+    layer_state *state = state_of(c, layer);
+    const candidate *lead = work->chosen.lead;
+    const chart_clip *clip = lead->clip, *reference = reference_of_choice(&work->chosen);
+    const chart_blend *pivot = lead->pivot && !(lead->pivot->flags & TABLE_SMOOTH) ? lead->pivot : NULL;
+    const uint32_t flags = pivot ? pivot->flags : 0;
+    const bool restarts = flags & TABLE_RESTART, follows = flags & TABLE_SYNC && !restarts;
+    const bool is_backward = restarts ? work->chosen.rate < 0 : next_edge(c, state)->clip->is_backward;
+    const bool stays_finished = state->flags & LAYER_FINISHED && !restarts && !clip->loops &&
+                                !lead->is_free && !parked_cycle(c, layer);
+    fade_shape fade = take_fade(
+        work, (fade_shape){pivot && pivot->fade ? evaluate(c, pivot->fade) : 0, flags & TABLE_EASE});
+    fade.length = pivot ? fade.length : 0;
+    if (fade.length > 0)
+        start_fade(c, layer, fade, follows);
+    spot old = spot_before(next_edge(c, state)),
+         start = {is_backward ? clip->reverse : clip, stays_finished ? clip->length : 0};
+    exact_spot parked = {0};
+    state->cycles = restarts || lead->is_free ? 0 : state->cycles;
+    if (lead->is_free) {
+        parked = restarts ? (exact_spot){reference, is_backward ? (double)reference->length : 0}
+                          : shared_spot(c, layer);
+        start = entry_spot(
+            (exact_spot){clip, free_time(PART(c, free_clock, layer->free_at), c->now) * lead->speed},
+            is_backward, &state->cycles);
+    } else if (!restarts && !stays_finished) {
+        start = carried_spot(c, layer, &work->chosen);
+    }
+    choose_for_layer(c, layer, KEEP_MEMORY);
+    park_cycle(c, layer, parked);
+    if (!stays_finished)
+        end_clip(c, layer, restarts ? (spot){0} : start);
     c->changed |= CHANGED_LAYERS;
-    start_clip(c, layer, &work->chosen, start, fade);
-    if (restarts)
-        return handle_start(c, layer, start);
-    if (start.clip->has_windows)
-        report_windows(c, STANCE_REPORT_OPEN, layer, start, old);
-    return NULL;
+    start_clip(c, layer, start, timing_of(fade, follows));
+    if (restarts && !parked.clip)
+        return handle_start(c, layer, start, false);
+    if (clip->has_windows)
+        report_windows(c, STANCE_REPORT_OPEN, layer, start, restarts ? (spot){0} : old);
+    return 0;
+}
+
+// Goes on in the clip's mirror image. A playhead that has only just passed an edge is put back on it, so that
+// its markers do not fire again.
+static NEVER_INLINE void turn_round(instance_context *c, const chart_layer *layer)
+{
+    layer_state *state = state_of(c, layer);
+    const chart_edge *edge = next_edge(c, state), *passed = state->flags & LAYER_FINISHED ? edge : edge - 1;
+    const chart_clip *clip = edge->clip;
+    playhead head = layer_playhead(c, layer);
+    head.position = units_of_cycle(head.length) - head.position;
+    spot old = spot_before(edge), start = {clip->reverse, clip->length - passed->position};
+    if (handled_position(edge, layer_playhead(c, layer)) - passed->position > rounding_in(clip) &&
+        head.position >= 0) {
+        start.position = time_in_clip(head, clip->length);
+    } else {
+        bool wraps = clip->loops && start.position == clip->length;
+        state->cycles += wraps ? (clip->is_backward ? 1 : UINT32_MAX) : 0;
+        start.position = wraps ? 0 : start.position;
+        head = (playhead){start.position * clip->units, 0, clip->length};
+    }
+    end_clip(c, layer, start);
+    state->edge = edge_after(c->chart, start);
+    head.rate = INT64_MIN;
+    c->changed |= CHANGED_LAYERS;
+    keep_motion(c, layer, head);
+    report_windows(c, STANCE_REPORT_OPEN, layer, start, old);
 }
 
 INTERNAL inline const chart_layer *layer_to_commit(instance_context *c)
 {
     const stance_chart *chart = c->chart;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
-        const chart_play *play = &chart->plays[state_of(c, layer)->play];
-        if (has_request(c, layer) ||
-            (c->unread & play->changes && play->blend && blend_leaves_clip(c, layer, play->blend)))
+        const layer_state *state = state_of(c, layer);
+        if (has_request(c, layer))
+            return layer;
+        if (!(c->unread & chart->plays[state->play].changes))
+            continue;
+        const choice *chosen = &work_of(c, layer)->chosen;
+        choose_for_layer(c, layer, ONLY_LOOK);
+        if (!is_lead(c, layer, chosen->lead) ||
+            (next_edge(c, state)->clip->is_backward ? chosen->rate > 0 : chosen->rate < 0))
             return layer;
     }
     return NULL;
 }
 
-INTERNAL const chart_edge *commit_layer(instance_context *c, const chart_layer *layer)
+INTERNAL uint32_t commit_layer(instance_context *c, const chart_layer *layer)
 {
     layer_work *work = work_of(c, layer);
-    return work->request != REQUEST_NONE ? commit_request(c, layer, work) : commit_choice(c, layer, work);
+    if (work->request != REQUEST_NONE)
+        return commit_request(c, layer, work);
+    if (!is_lead(c, layer, work->chosen.lead))
+        return change_clip(c, layer, work);
+    work->has_action_fade = false;
+    turn_round(c, layer);
+    return 0;
 }
 
 INTERNAL inline void keep_live_values(instance_context *c)
 {
     const stance_chart *chart = c->chart;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
-        const chart_play *play = &chart->plays[state_of(c, layer)->play];
-        if (c->unread & play->changes)
-            keep_motion(c, layer, play);
+        const layer_state *state = state_of(c, layer);
+        if (c->unread & chart->plays[state->play].changes)
+            keep_motion(c, layer, layer_playhead(c, layer));
         if (c->unread & layer->weight_changes)
-            keep_layer_weight(c, layer);
+            keep_layer_weight(c, layer, shows_nothing(c, state));
     }
 }

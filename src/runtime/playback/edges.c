@@ -7,7 +7,7 @@ INTERNAL bool has_window_at(const stance_chart *chart, spot place, uint32_t wind
         return false;
     table_range marks = chart->table.clips[place.clip->index].marks;
     for (const table_mark *mark = chart->table.marks + marks.first; marks.count--; mark++)
-        if (mark->id == window && window_covers(mark, place.position))
+        if (mark->id == window && window_covers(mark, place))
             return true;
     return false;
 }
@@ -18,7 +18,7 @@ INTERNAL void report_windows(instance_context *c, uint32_t kind, const chart_lay
     const stance_chart *chart = c->chart;
     table_range marks = here.clip ? chart->table.clips[here.clip->index].marks : (table_range){0};
     for (const table_mark *mark = chart->table.marks + marks.first; marks.count--; mark++)
-        if (window_covers(mark, here.position) && !has_window_at(chart, there, mark->id))
+        if (window_covers(mark, here) && !has_window_at(chart, there, mark->id))
             report(c, kind, layer->index, mark->id);
 }
 
@@ -45,7 +45,27 @@ INTERNAL const chart_layer *layer_with_due_edge(const instance_context *c)
     return NULL;
 }
 
-INTERNAL const chart_edge *handle_edge(instance_context *c, const chart_layer *layer)
+INTERNAL bool has_just_fired(const instance_context *c, const chart_layer *layer, uint32_t marker)
+{
+    const fired_markers *fired = PART(c, fired_markers, layer->fired_at);
+    for (size_t i = 0; layer->fired_at && fired->time == c->now && i < REMEMBERED_MARKERS; i++)
+        if (fired->markers[i] == marker + 1)
+            return true;
+    return false;
+}
+
+static NEVER_INLINE void remember_markers(instance_context *c, const chart_layer *layer, uint32_t count)
+{
+    fired_markers *fired = PART(c, fired_markers, layer->fired_at);
+    *fired = fired->time == c->now ? *fired : (fired_markers){.time = c->now};
+    for (uint32_t i = 0; i < count; i++) {
+        for (size_t k = REMEMBERED_MARKERS - 1; k > 0; k--)
+            fired->markers[k] = fired->markers[k - 1];
+        fired->markers[0] = (uint16_t)(c->work.markers[i] + 1);
+    }
+}
+
+INTERNAL uint32_t handle_edge(instance_context *c, const chart_layer *layer)
 {
     static const uint8_t cue_reports[] = {[CUE_CLOSE] = STANCE_REPORT_CLOSE,
                                           [CUE_MARKER] = STANCE_REPORT_MARKER,
@@ -58,8 +78,9 @@ INTERNAL const chart_edge *handle_edge(instance_context *c, const chart_layer *l
         c->changed |= edge->clip->has_windows ? CHANGED_LAYERS : 0;
     } else if (edge->clip->loops) {
         state->edge = edge->clip->first_edge;
-        state->cycles++;
+        state->cycles += edge->clip->is_backward ? UINT32_MAX : 1;
         head.position -= units_of_cycle(head.length);
+        c->changed |= layer->test_at ? CHANGED_ELAPSED : 0;
     } else {
         state->flags |= LAYER_FINISHED;
         c->conditions |= layer->finished_bit;
@@ -67,21 +88,41 @@ INTERNAL const chart_edge *handle_edge(instance_context *c, const chart_layer *l
         report(c, STANCE_REPORT_FINISH, layer->index, edge->clip->index);
     }
     set_playhead(c, state, head);
-    const chart_cue *cue = c->chart->cues + edge->cues.first;
-    for (uint32_t left = edge->cues.count; left; left--, cue++)
+    uint32_t markers = 0;
+    for (const chart_cue *cue = c->chart->cues + edge->cues.first, *end = cue + edge->cues.count; cue < end;
+         cue++) {
         report(c, cue_reports[cue->kind], layer->index, cue->id);
-    return edge->causes ? edge : NULL;
+        if (cue->kind == CUE_MARKER)
+            c->work.markers[markers++] = cue->id;
+    }
+    if (UNLIKELY(layer->fired_at) && markers)
+        remember_markers(c, layer, markers);
+    return markers;
 }
 
-INTERNAL const chart_edge *handle_start(instance_context *c, const chart_layer *layer, spot start)
+INTERNAL uint32_t handle_start(instance_context *c, const chart_layer *layer, spot start, bool resumes)
 {
-    const chart_edge *edge = next_edge(c, state_of(c, layer)) - 1;
-    table_range cues = edge->position == start.position ? edge->cues : (table_range){0};
-    c->steps += cues.count > 0;
-    for (uint32_t i = cues.first; i < cues.first + cues.count; i++)
-        if (c->chart->cues[i].kind == CUE_MARKER)
-            report(c, STANCE_REPORT_MARKER, layer->index, c->chart->cues[i].id);
-    if (edge[1].open_windows)
+    const chart_edge *next = next_edge(c, state_of(c, layer)),
+                     *last = &c->chart->edges[start.clip->end_edge - 1];
+    // A loop that starts backward stands at both of its ends.
+    const bool is_at_both_ends = start.clip->is_backward && start.clip->loops && !start.position &&
+                                 last->position == start.clip->length;
+    const chart_edge *edges[] = {next[-1].position == start.position ? next - 1 : NULL,
+                                 is_at_both_ends ? last : NULL};
+    uint32_t markers = 0;
+    for (size_t i = 0; i < 2; i++) {
+        table_range cues = edges[i] ? edges[i]->cues : (table_range){0};
+        for (const chart_cue *cue = c->chart->cues + cues.first; cues.count--; cue++) {
+            if (cue->kind == CUE_MARKER && !(resumes && has_just_fired(c, layer, cue->id))) {
+                report(c, STANCE_REPORT_MARKER, layer->index, cue->id);
+                c->work.markers[markers++] = cue->id;
+            }
+        }
+    }
+    c->steps += edges[0] && edges[0]->cues.count;
+    if (layer->fired_at && markers)
+        remember_markers(c, layer, markers);
+    if (next->open_windows)
         report_windows(c, STANCE_REPORT_OPEN, layer, start, (spot){0});
-    return cues.count && edge->causes ? edge : NULL;
+    return markers;
 }

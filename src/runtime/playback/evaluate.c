@@ -40,6 +40,13 @@ static NEVER_INLINE table_cell query(instance_context *c, const chart_code *code
         return is_playing(c, item);
     case OP_DURING:
         return is_during(c, item);
+    case OP_DURING_ON:
+        return is_during_on(c, layer_at(chart, chart->table.layer_windows[item].layer),
+                            chart->table.layer_windows[item].window);
+    case OP_PLAYHEAD:
+        return passes_playhead_test(c, &chart->table.playhead_tests[item]);
+    case OP_REMAINING:
+        return layer_remaining(c, layer_at(chart, item));
     case OP_REACHED: {
         const table_threshold *threshold = &chart->table.thresholds[item];
         return c->now - entry_time(c, &chart->states[threshold->state]) >= threshold->time;

@@ -1,86 +1,119 @@
-// Cross-fades, and a layer's own weight.
+// What changes gradually: cross-fades, and the glides of a blend's point and of a layer's own weight.
 #include "runtime/playback/playhead.h"
 
 typedef struct {
-    outgoing_clip clips[OUTGOING_LIMIT + 1]; // newest first
+    outgoing_clip clips[OUTGOING_LIMIT + 1]; // oldest first
     uint32_t count;
     double dropped; // the weight of those for which there was no room
 } outgoing_list;
 
-static void add_outgoing(outgoing_list *list, outgoing_clip clip)
+static bool is_lighter(const outgoing_clip *a, const outgoing_clip *b)
 {
-    if (!(clip.weight > 0))
-        return;
-    list->clips[list->count++] = clip;
-    if (list->count <= OUTGOING_LIMIT)
-        return;
-    uint32_t lightest = 0;
-    for (uint32_t i = 1; i < list->count; i++)
-        if (list->clips[i].weight <= list->clips[lightest].weight + WEIGHT_TOLERANCE)
-            lightest = i;
-    list->dropped += list->clips[lightest].weight;
-    for (list->count--; lightest < list->count; lightest++)
-        list->clips[lightest] = list->clips[lightest + 1];
+    return a->weight < b->weight * (1 - WEIGHT_TOLERANCE);
 }
 
-static void add_current_clips(const instance_context *c, const chart_layer *layer, outgoing_list *list,
-                              double weight)
+// The heaviest of the others that are of the same clip, or NULL.
+static outgoing_clip *heaviest_twin(outgoing_list *list, const outgoing_clip *own)
+{
+    outgoing_clip *twin = NULL;
+    for (outgoing_clip *other = list->clips; other < list->clips + list->count; other++)
+        twin = other != own && other->clip == own->clip && !(twin && is_lighter(other, twin)) ? other : twin;
+    return twin;
+}
+
+// The lightest that has a twin gives that its weight, so that no clip's total changes. If none has, the
+// lightest goes.
+static NEVER_INLINE void make_room(outgoing_list *list)
+{
+    outgoing_clip *gone = list->clips, *heir = heaviest_twin(list, gone);
+    for (outgoing_clip *other = gone + 1; other < list->clips + list->count; other++) {
+        outgoing_clip *twin = heaviest_twin(list, other);
+        if (!twin == !heir ? is_lighter(other, gone) : twin != NULL) {
+            gone = other;
+            heir = twin;
+        }
+    }
+    *(heir ? &heir->weight : &list->dropped) += gone->weight;
+    for (list->count--; gone < list->clips + list->count; gone++)
+        *gone = gone[1];
+}
+
+static void add_outgoing(outgoing_list *list, const instance_context *c, const chart_layer *layer,
+                         const clip_sample *sample, bool follows)
+{
+    const double weight = sample->fade * sample->part.weight;
+    if (!(weight > 0))
+        return;
+    moment at = locate_sample(c, layer, sample, c->now);
+    follows &= sample->outgoing ? sample->outgoing->follows : !sample->part.is_free;
+    list->clips[list->count++] = (outgoing_clip){
+        0, (uint16_t)layer->number, (uint16_t)sample->clip->index, at.cycles, follows, weight, at.head};
+    if (list->count > OUTGOING_LIMIT)
+        make_room(list);
+}
+
+// Lists all that the layer shows, from the oldest outgoing clip to the first current one.
+static void list_outgoing(outgoing_list *list, const instance_context *c, const chart_layer *layer,
+                          bool follows)
 {
     const layer_state *state = state_of(c, layer);
-    const share lone = {1, next_edge(c, state)->clip->index, 0},
-                *part = state->share_count ? PART(c, share, layer->shares_at) : &lone;
-    outgoing_clip clip = {
-        .layer = (uint16_t)layer->number, .cycles = state->cycles, .head = layer_playhead(c, layer)};
-    for (uint32_t left = state->share_count ? state->share_count : 1; left; left--, part++) {
-        clip.clip = (uint16_t)part->clip;
-        clip.weight = weight * part->weight;
-        add_outgoing(list, clip);
+    const uint32_t current = state->edge ? state->share_count + !state->share_count : 0;
+    clip_sample older[OUTGOING_LIMIT], sample = {.next_share = current};
+    uint32_t count = 0;
+    while (next_sample(c, layer, c->now, &sample))
+        older[count++] = sample;
+    for (uint32_t left = current + count; left-- > 0;) {
+        sample = left < current ? (clip_sample){.next_share = left} : older[left - current];
+        if (left < current)
+            next_sample(c, layer, c->now, &sample);
+        add_outgoing(list, c, layer, &sample, follows);
     }
 }
 
-INTERNAL void start_fade(instance_context *c, const chart_layer *layer, stance_time length)
+INTERNAL void start_fade(instance_context *c, const chart_layer *layer, fade_shape fade, bool follows)
 {
     stance_group *group = c->group;
     layer_state *state = state_of(c, layer);
-    double progress = fade_progress(state, c->now), kept = 0;
     outgoing_list list;
+    outgoing_clip newest_first[OUTGOING_LIMIT];
+    double kept = 0;
     list.count = 0;
     list.dropped = 0;
-    if (state->edge)
-        add_current_clips(c, layer, &list, progress);
-    const outgoing_clip *nodes = group->outgoing_nodes.nodes;
-    uint32_t replaced = 0;
-    for (uint32_t node = group->columns.outgoing[c->slot]; node; node = nodes[node].next) {
-        outgoing_clip clip = nodes[node];
-        replaced += clip.layer == layer->number;
-        if (clip.layer != layer->number || progress == 1)
-            continue;
-        coast(&clip.head, &clip.cycles, c->chart->clips[clip.clip].loops,
-              c->now - state->fade_end + state->fade_length);
-        clip.weight *= 1 - progress;
-        add_outgoing(&list, clip);
-    }
-    for (uint32_t i = 0; list.dropped > 0 && i < list.count; i++)
+    list_outgoing(&list, c, layer, follows);
+    state->flags = (state->flags & LAYER_FINISHED) | (fade.eases ? LAYER_EASES : 0);
+    for (uint32_t i = 0; i < list.count; i++)
         kept += list.clips[i].weight;
-    for (uint32_t i = 0; list.dropped > 0 && i < list.count; i++)
-        list.clips[i].weight *= (kept + list.dropped) / kept;
-    if (!store_reserve(&group->outgoing_nodes, &group->heap,
-                       (uint64_t)group->outgoing_nodes.used - replaced + list.count)) {
-        c->halt = STANCE_ERROR_MEMORY;
-        return;
+    for (uint32_t i = 0; i < list.count; i++) {
+        outgoing_clip *clip = &newest_first[list.count - 1 - i];
+        *clip = list.clips[i];
+        clip->weight *= list.dropped > 0 ? (kept + list.dropped) / kept : 1;
+        state->flags |= is_uneven_outgoing(c->chart, clip) ? LAYER_FADE_IS_UNEVEN : 0;
     }
-    outgoing_replace(group, c->slot, layer->number, list.clips, list.count);
-    state->fade_end = c->now + length;
-    state->fade_length = length;
+    // The old ones go first, so that their room is used again.
+    outgoing_replace(group, c->slot, layer->number, NULL, 0);
+    if (store_reserve(&group->outgoing_nodes, &group->heap,
+                      (uint64_t)group->outgoing_nodes.used + list.count))
+        outgoing_replace(group, c->slot, layer->number, newest_first, list.count);
+    else
+        c->halt = STANCE_ERROR_MEMORY;
+    state->fade_end = c->now + fade.length;
+    state->fade_length = fade.length;
 }
 
 INTERNAL void forget_what_has_ended(const instance_context *c, const chart_layer *layer)
 {
     layer_state *state = state_of(c, layer);
+    if (layer->test_at)
+        *PART(c, stance_time, layer->test_at) = 0;
+    if (layer->fired_at && PART(c, fired_markers, layer->fired_at)->time != c->now)
+        *PART(c, fired_markers, layer->fired_at) = (fired_markers){0};
     if (c->now < state->fade_end)
         return;
     state->fade_end = state->fade_length = 0;
+    state->flags &= LAYER_FINISHED;
     state->weight = state->edge ? state->weight : 1;
+    if (layer->glide_at && !state->edge)
+        glide_to(PART(c, glide, layer->glide_at), 1, 0, 0, 0);
 }
 
 INTERNAL void forget_ended_fades(const instance_context *c, stance_time now)
@@ -91,18 +124,52 @@ INTERNAL void forget_ended_fades(const instance_context *c, stance_time now)
     outgoing_replace(c->group, c->slot, TABLE_NONE, NULL, 0);
 }
 
-INTERNAL inline void keep_layer_weight(instance_context *c, const chart_layer *layer)
+INTERNAL double glide_at(const glide *moving, size_t axis, stance_time time)
+{
+    if (time >= moving->end)
+        return moving->to[axis];
+    return moving->from[axis] + (moving->to[axis] - moving->from[axis]) *
+                                    ((double)(time - moving->end + moving->length) / (double)moving->length);
+}
+
+INTERNAL void glide_to(glide *moving, float x, float y, stance_time now, stance_time length)
+{
+    *moving =
+        length > 0
+            ? (glide){now + length, length, {glide_at(moving, 0, now), glide_at(moving, 1, now)}, {x, y}}
+            : (glide){.to = {x, y}};
+}
+
+INTERNAL inline stance_time end_of_piece(stance_time end, stance_time length, stance_time time,
+                                         stance_time until)
+{
+    enum { PIECES = 32 };
+    if (time >= end)
+        return until;
+    end = time + length / PIECES + 1 < end ? time + length / PIECES + 1 : end;
+    return end < until ? end : until;
+}
+
+static NEVER_INLINE float glide_weight(instance_context *c, const chart_layer *layer, float target,
+                                       const chart_code *fade)
+{
+    glide *weight = PART(c, glide, layer->glide_at);
+    if (!fade || weight->to[0] != target)
+        glide_to(weight, target, 0, c->now, fade ? evaluate(c, fade) : 0);
+    return (float)glide_at(weight, 0, c->now);
+}
+
+INTERNAL inline void keep_layer_weight(instance_context *c, const chart_layer *layer, bool was_empty)
 {
     layer_state *state = state_of(c, layer);
-    const chart_weight *line = c->chart->weights + layer->weights.first;
-    for (uint32_t left = layer->weights.count; left; left--, line++) {
-        if (is_active(c, line->state)) {
-            float value = evaluate_float(c, line->value);
-            state->weight = value < 0 ? 0 : value > 1 ? 1 : value;
-            return;
-        }
-    }
+    const chart_weight *line = c->chart->weights + layer->weights.first, *end = line + layer->weights.count;
+    while (line < end && !is_active(c, line->state))
+        line++;
     // An empty layer keeps the last weight, which shows only while it fades out.
-    if (state->edge)
-        state->weight = 1;
+    if (line == end && !state->edge)
+        return;
+    float value = line < end ? evaluate_float(c, line->value) : 1;
+    state->weight = value < 0 ? 0 : value > 1 ? 1 : value;
+    if (UNLIKELY(layer->glide_at))
+        state->weight = glide_weight(c, layer, state->weight, line < end && !was_empty ? line->fade : NULL);
 }

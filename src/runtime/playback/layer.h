@@ -1,4 +1,4 @@
-// What the files of playback/ share with each other, and with the code that saves and loads a layer.
+// What the files of playback/ share with each other, and with the code that poses, saves and loads a layer.
 #ifndef RUNTIME_PLAYBACK_LAYER_H
 #define RUNTIME_PLAYBACK_LAYER_H
 
@@ -27,6 +27,11 @@ static inline blend_memory *nested_memory(blend_memory *memory, const chart_node
     return (blend_memory *)(void *)((uint8_t *)memory + node->memory);
 }
 
+static inline glide *glide_of(const chart_blend *blend, blend_memory *memory)
+{
+    return (glide *)(void *)((uint8_t *)memory + blend->glide_at);
+}
+
 // Whether a node has its own part of a blend's memory now. Unless the blend is smooth, only the chosen one
 // has.
 static inline bool has_memory(const chart_blend *blend, const blend_memory *memory, const chart_node *node)
@@ -37,10 +42,25 @@ static inline bool has_memory(const chart_blend *blend, const blend_memory *memo
 static inline bool layer_can_hold(const chart_layer *layer, const chart_blend *blend)
 {
     return blend->memory_size <= layer->memory_size &&
-           (!blend->mixes || blend->most_shares <= layer->most_shares);
+           (!blend->mixes || blend->most_shares <= layer->most_shares) &&
+           (!blend->has_free || layer->free_at);
 }
 
-// A position in a clip, which is NULL for none.
+// The shared cycle, if it stands still because a free clip leads; else NULL.
+static inline const free_clock *parked_cycle(const instance_context *c, const chart_layer *layer)
+{
+    return layer->free_at && PART(c, free_clock, layer->free_at)->parked_clip
+               ? PART(c, free_clock, layer->free_at)
+               : NULL;
+}
+
+static inline double free_time(const free_clock *clock, stance_time time)
+{
+    return clock->time +
+           (double)table_rate(clock->speed) / (double)TABLE_RATE_ONE * (double)(time - clock->since);
+}
+
+// A position in a clip or in its mirror image. The clip is NULL for none.
 typedef struct {
     const chart_clip *clip;
     stance_time position;
@@ -52,23 +72,50 @@ static inline spot spot_before(const chart_edge *edge)
     return (spot){edge->kind == EDGE_MARKED ? edge->clip : NULL, edge->position - 1};
 }
 
-static inline bool window_covers(const table_mark *mark, stance_time position)
+static inline bool window_covers(const table_mark *mark, spot place)
 {
-    return mark->is_window && mark->start <= position && position < mark->end;
+    // The flick that follows the spot, in the clip as it is written.
+    stance_time flick = place.position;
+    if (place.clip->is_backward !=
+        (place.clip->is_pingpong &&
+         (place.clip->is_backward ? flick < place.clip->span : flick >= place.clip->span)))
+        flick = place.clip->length - 1 - flick;
+    return mark->is_window && mark->start <= flick && flick < mark->end;
 }
 
+// The time in the clip as it is written. `*rate` changes its sign if that time falls.
+INTERNAL stance_time time_in_span(spot place, double *rate);
+
 // ---- blend.c ----
+
+enum { ONLY_LOOK, KEEP_MEMORY };
 
 // Chooses for a blend, going on from `memory`, or afresh if that is NULL. It changes `memory` only if it
 // `keeps`.
 INTERNAL void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory, bool keeps,
                            choice *chosen);
 
+// The same, but with the points that glide where they are at `time`. Returns until when it can be taken that
+// no weight changes.
+INTERNAL stance_time weigh_clips_at(instance_context *c, const chart_blend *blend, blend_memory *memory,
+                                    stance_time time, choice *chosen);
+
 // ---- rates.c ----
 
-// Stores a layer's weights of clips and its rate, and when its next edge is due. `chosen` is NULL unless it
-// plays a blend. `head` is where it stands, and becomes what it then has. Returns whether that differs.
-INTERNAL bool keep_rate(instance_context *c, const chart_layer *layer, const choice *chosen, playhead *head);
+// The `speed` and `pace` of the layer's `play`, as they are now.
+INTERNAL play_options present_options(instance_context *c, const chart_layer *layer, const chart_play *play);
+
+// Works out a play's clips, and their cycle and rate. `memory` and `keeps` are for a blend.
+INTERNAL void choose_motion(instance_context *c, const chart_play *play, play_options options,
+                            blend_memory *memory, bool keeps, choice *chosen);
+
+// Stores a layer's weights of clips and its rate, and when its next edge is due. `head` is where it stands,
+// and becomes what it then has. Returns whether that differs.
+INTERNAL bool keep_rate(instance_context *c, const chart_layer *layer, choice *chosen, playhead *head);
+
+// Stores the weights that the clips of a blend with a gliding point have at `time`. Returns as weigh_clips_at
+// does.
+INTERNAL stance_time keep_shares_at(instance_context *c, const chart_layer *layer, stance_time time);
 
 // A rate of clip time over time, rounded and limited, for a cycle of this length.
 INTERNAL int64_t rate_in_units(double rate, stance_time length, bool loops);
@@ -76,17 +123,40 @@ INTERNAL int64_t rate_in_units(double rate, stance_time length, bool loops);
 // Makes `head` the layer's playhead now, and works out when its next edge is due.
 INTERNAL void set_playhead(instance_context *c, layer_state *state, playhead head);
 
+// ---- carry.c ----
+
+// An exact position in a forward clip, in flicks. It may lie in the cycle before or after.
+typedef struct {
+    const chart_clip *clip;
+    double position;
+} exact_spot;
+
+// Where a layer stands in its shared cycle. The clip is NULL if it is empty.
+INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *layer);
+
+// The position in `clip` that is aligned with a spot, by way of the reference.
+INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
+                           const chart_clip *clip);
+
+// The whole position from which a playhead goes on. It adds to `*cycles` if that lies in another cycle.
+INTERNAL spot entry_spot(exact_spot place, bool is_backward, uint32_t *cycles);
+
+// The position up to which edges have been handled. It is the playhead's, unless rounding or a loop error has
+// left that on the other side of one.
+INTERNAL stance_time handled_position(const chart_edge *edge, playhead head);
+
+// A position outside a clip wraps in a loop, and clamps otherwise.
+INTERNAL stance_time fit_position(const chart_clip *clip, stance_time position);
+
 // ---- requests.c ----
 
 // Whether a request lets the current motion run on.
 INTERNAL bool runs_on(const instance_context *c, const layer_state *state, const chart_play *play);
 
-// Where a request starts in the clip that was chosen for it.
-INTERNAL stance_time start_position(const stance_chart *chart, const layer_work *wanted,
-                                    const chart_clip *clip);
-
-// A position outside a clip wraps in a loop, and clamps otherwise.
-INTERNAL stance_time fit_position(const chart_clip *clip, stance_time position);
+// Where a request starts, given what was chosen for it. `before` is the shared_spot, for `sync`. If a free
+// clip leads, `*parked` is set to where the shared cycle waits.
+INTERNAL spot start_spot(const instance_context *c, const chart_layer *layer, const choice *chosen,
+                         exact_spot before, exact_spot *parked);
 
 // ---- edges.c ----
 
@@ -99,22 +169,77 @@ INTERNAL void report_windows(instance_context *c, uint32_t kind, const chart_lay
 // The number of the first edge after a spot.
 INTERNAL uint32_t edge_after(const stance_chart *chart, spot place);
 
-// Reports the markers at which a clip starts, and opens the windows that cover that spot.
-INTERNAL const chart_edge *handle_start(instance_context *c, const chart_layer *layer, spot start);
+// Positions this near each other differ only by rounding.
+static inline stance_time rounding_in(const chart_clip *clip)
+{
+    return (clip->length >> 18) + 1;
+}
+
+// Whether a layer has fired a marker at this very time.
+INTERNAL bool has_just_fired(const instance_context *c, const chart_layer *layer, uint32_t marker);
+
+// Fires the markers at which a clip starts, but for those just fired if it `resumes`, and opens the windows
+// that cover that spot.
+INTERNAL uint32_t handle_start(instance_context *c, const chart_layer *layer, spot start, bool resumes);
 
 // ---- fades.c ----
 
 // The weight of what is fading in, from 0 to 1.
 static inline double fade_progress(const layer_state *state, stance_time now)
 {
-    return now >= state->fade_end
-               ? 1
-               : (double)(now - state->fade_end + state->fade_length) / (double)state->fade_length;
+    if (now >= state->fade_end)
+        return 1;
+    double part = (double)(now - state->fade_end + state->fade_length) / (double)state->fade_length;
+    return state->flags & LAYER_EASES ? part * part * (3 - 2 * part) : part;
 }
 
-// Lets all that the layer shows fade out over `length`, which is above 0.
-INTERNAL void start_fade(instance_context *c, const chart_layer *layer, stance_time length);
+// Lets all that the layer shows fade out. The fade's length is above 0. If it `follows`, the current clips
+// stay aligned with what plays next, and so do those that already follow.
+INTERNAL void start_fade(instance_context *c, const chart_layer *layer, fade_shape fade, bool follows);
 
-INTERNAL void keep_layer_weight(instance_context *c, const chart_layer *layer);
+// Where one coordinate of a glide is.
+INTERNAL double glide_at(const glide *moving, size_t axis, stance_time time);
+
+// Sends a glide from where it is now toward a point, which it reaches at once unless `length` is above 0.
+INTERNAL void glide_to(glide *moving, float x, float y, stance_time now, stance_time length);
+
+// The end of the next piece of a change, within which its weights can be taken as constant; or `until` if
+// that is earlier.
+INTERNAL stance_time end_of_piece(stance_time end, stance_time length, stance_time time, stance_time until);
+
+// Whether a layer neither plays nor fades.
+static inline bool shows_nothing(const instance_context *c, const layer_state *state)
+{
+    return !state->edge && c->now >= state->fade_end;
+}
+
+// The weight does not glide if the layer `was_empty`.
+INTERNAL void keep_layer_weight(instance_context *c, const chart_layer *layer, bool was_empty);
+
+// ---- samples.c ----
+
+// One clip of a layer's pose.
+typedef struct {
+    const chart_clip *clip; // forward
+    share part;             // for an outgoing clip, only its weight counts
+    double fade;            // what the layer's fade multiplies that weight by
+    const outgoing_clip *outgoing;
+    uint32_t next_share, next_node;
+} clip_sample;
+
+// Walks through the current clips and then the outgoing ones, with their weights at `time`. `sample` starts
+// as zeroes.
+INTERNAL bool next_sample(const instance_context *c, const chart_layer *layer, stance_time time,
+                          clip_sample *sample);
+
+// Where a clip is in its cycle. The playhead is in the forward clip, so its rate may be below 0.
+typedef struct {
+    playhead head;
+    uint32_t cycles;
+} moment;
+
+// No edge may lie before `time`.
+INTERNAL moment locate_sample(const instance_context *c, const chart_layer *layer, const clip_sample *sample,
+                              stance_time time);
 
 #endif

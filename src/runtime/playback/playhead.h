@@ -48,18 +48,70 @@ static inline double rate_of_clip(playhead head, stance_time length)
     return length == head.length ? rate : rate * (double)length / (double)head.length;
 }
 
-// Moves on a playhead that has no edges to stop at. It wraps and counts `cycles`, or stops at its end.
+// Doubles as whole numbers, within the limits of a position.
+static inline int64_t nearest_units(double units)
+{
+    return units < (double)(CYCLE_LIMIT + TABLE_TIME_LIMIT) ? (int64_t)(units + 0.5)
+                                                            : CYCLE_LIMIT + TABLE_TIME_LIMIT;
+}
+
+static inline int64_t whole_below(double number)
+{
+    int64_t whole = number > -0x1p62 && number < 0x1p62 ? (int64_t)number : 0;
+    return whole - ((double)whole > number);
+}
+
+// The first flick, from `now` on, at which a playhead has reached a position.
+static inline stance_time time_of_reaching(playhead head, int64_t goal, stance_time now)
+{
+    uint64_t left = (uint64_t)(goal - head.position - 1);
+    return goal <= head.position         ? now
+           : head.rate == TABLE_RATE_ONE ? now + 1 + (stance_time)(left / TABLE_RATE_ONE)
+           : head.rate                   ? now + 1 + (stance_time)(left / (uint64_t)head.rate)
+                                         : NEVER_DUE;
+}
+
+// The same playhead in the clip's mirror image.
+static inline playhead mirrored(playhead head)
+{
+    int64_t position = units_of_cycle(head.length) - head.position;
+    return (playhead){position < 0 ? 0 : position, -head.rate, head.length};
+}
+
+INTERNAL void coast_far(playhead *head, uint32_t *cycles, bool loops, stance_time passed);
+
+// Moves on a playhead that has no edges to stop at, either way. It wraps and counts `cycles`, or stops at an
+// end.
 static inline void coast(playhead *head, uint32_t *cycles, bool loops, stance_time passed)
 {
-    int64_t cycle = units_of_cycle(head->length);
     if (table_product_fits((uint64_t)passed, (uint64_t)head->rate) &&
-        passed * head->rate < cycle - head->position) {
+        passed * head->rate < units_of_cycle(head->length) - head->position) {
         head->position += passed * head->rate;
         return;
     }
-    table_division moved = table_divide_wide(passed, head->rate, head->position, cycle);
-    head->position = loops || !moved.quotient ? moved.remainder : cycle;
-    *cycles += loops ? (uint32_t)moved.quotient : 0;
+    // Copies, so that the caller's can stay in registers.
+    moment moved = {*head, *cycles};
+    coast_far(&moved.head, &moved.cycles, loops, passed);
+    *head = moved.head;
+    *cycles = moved.cycles;
+}
+
+// Whether a candidate is the clip that leads the layer now.
+static inline bool is_lead(const instance_context *c, const chart_layer *layer, const candidate *part)
+{
+    return part->clip->index == next_edge(c, state_of(c, layer))->clip->index &&
+           part->is_free == (parked_cycle(c, layer) != NULL);
+}
+
+static inline const chart_clip *reference_of_choice(const choice *chosen)
+{
+    return chosen->mixer && chosen->mixer->reference ? chosen->mixer->reference : chosen->lead->clip;
+}
+
+// Whether the pose needs more for an outgoing clip than to move it forward.
+static inline bool is_uneven_outgoing(const stance_chart *chart, const outgoing_clip *outgoing)
+{
+    return outgoing->follows || outgoing->head.rate < 0 || chart->clips[outgoing->clip].folds;
 }
 
 #endif

@@ -1,12 +1,6 @@
 // Works out how fast a layer plays, and when that brings it to its next edge.
 #include "runtime/playback/playhead.h"
 
-static int64_t nearest_units(double units)
-{
-    return units < (double)(CYCLE_LIMIT + TABLE_TIME_LIMIT) ? (int64_t)(units + 0.5)
-                                                            : CYCLE_LIMIT + TABLE_TIME_LIMIT;
-}
-
 INTERNAL inline void set_playhead(instance_context *c, layer_state *state, playhead head)
 {
     const chart_edge *edge = next_edge(c, state);
@@ -21,39 +15,19 @@ INTERNAL inline void set_playhead(instance_context *c, layer_state *state, playh
                    : edge->phase < 1                 ? nearest_units(edge->phase * (double)cycle)
                                                      : cycle;
     state->origin = (uint64_t)head.position - (uint64_t)head.rate * (uint64_t)c->now;
-    if (goal <= head.position) {
-        state->due = c->now;
-        c->may_be_due = true;
-        return;
-    }
-    uint64_t left = (uint64_t)(goal - head.position - 1);
-    state->due = head.rate == TABLE_RATE_ONE ? c->now + 1 + (stance_time)(left / TABLE_RATE_ONE)
-                 : head.rate                 ? c->now + 1 + (stance_time)(left / (uint64_t)head.rate)
-                                             : NEVER_DUE;
+    state->due = time_of_reaching(head, goal, c->now);
+    c->may_be_due |= goal <= head.position;
 }
 
-// The cycle of the clips that have weight.
-typedef struct {
-    stance_time length;
-    double stride; // 0 unless all have one
-} mixed_cycle;
-
-static mixed_cycle keep_shares(instance_context *c, const chart_layer *layer, const choice *chosen)
+INTERNAL inline int64_t rate_in_units(double rate, stance_time length, bool loops)
 {
-    share *shares = PART(c, share, layer->shares_at);
-    double length = 0, stride = 0;
-    bool all_have_strides = true;
-    for (uint32_t i = 0; i < chosen->count; i++) {
-        const candidate *part = &chosen->candidates[i];
-        shares[i] = (share){part->weight, part->clip->index, 0};
-        length += part->weight * (double)part->clip->length;
-        stride += part->weight * part->clip->stride;
-        all_have_strides &= part->clip->stride > 0;
-    }
-    stance_time whole = length < 1                          ? 1
-                        : length < (double)TABLE_TIME_LIMIT ? (stance_time)(length + 0.5)
-                                                            : TABLE_TIME_LIMIT;
-    return (mixed_cycle){whole, all_have_strides ? stride : 0};
+    double scaled = (rate < 0 ? -rate : rate) * (double)TABLE_RATE_ONE + 0.5;
+    int64_t whole = scaled < (double)TABLE_TIME_LIMIT ? (int64_t)scaled : scaled > 0 ? TABLE_TIME_LIMIT : 0;
+    // At a rate equal to its length a loop lasts a millisecond, and it may not last less.
+    whole = UNLIKELY(whole > length) && loops ? length : whole;
+    if (UNLIKELY(units_in_a_flick(length) != TABLE_RATE_ONE))
+        whole = table_scale_time(whole, units_of_long_cycle(length), TABLE_RATE_ONE);
+    return rate < 0 ? -whole : whole;
 }
 
 // The cycles a second of a mix in which some clips have no stride, and so keep their own time.
@@ -61,67 +35,131 @@ static NEVER_INLINE double uneven_cycles(const choice *chosen, double pace)
 {
     double turned = 0, unturned = 0;
     for (const candidate *part = chosen->candidates; part < chosen->candidates + chosen->count; part++) {
-        if (part->clip->stride > 0)
+        if (!part->is_free && part->clip->stride > 0)
             turned += part->weight / part->clip->stride;
-        else
+        else if (!part->is_free)
             unturned += part->weight * (double)STANCE_SECOND / (double)part->clip->length;
     }
     return pace * turned + unturned;
 }
 
-static double evaluate_rate(instance_context *c, const chart_layer *layer, const chart_play *play,
-                            const choice *chosen, mixed_cycle own)
+// Sets the length of a mix's cycle, and returns what its `pace` multiplies the rate by.
+static inline double measure_mix(choice *chosen, double pace)
 {
-    const layer_motion *fixed = motion_of(c, layer);
-    double rate = chosen ? chosen->lead->speed : 1;
-    if (play->fixed_speed || play->speed)
-        rate *= play->fixed_speed ? fixed->speed : evaluate_float(c, play->speed);
-    if ((play->pace || (play->fixed_pace && fixed->pace != NO_PACE)) &&
-        (own.stride > 0 || (chosen && chosen->count > 1))) {
-        double pace = play->fixed_pace ? fixed->pace : evaluate_float(c, play->pace);
-        double seconds = (double)own.length / (double)STANCE_SECOND;
-        rate *= own.stride > 0 ? pace * (seconds / own.stride) : uneven_cycles(chosen, pace) * seconds;
+    double length = 0, stride = 0, sharing = 0;
+    bool all_have_strides = true;
+    for (const candidate *part = chosen->candidates; part < chosen->candidates + chosen->count; part++) {
+        if (UNLIKELY(part->is_free))
+            continue;
+        sharing += part->weight;
+        length += part->weight * (double)part->clip->length;
+        stride += part->weight * part->clip->stride;
+        all_have_strides &= part->clip->stride > 0;
     }
-    return rate;
+    double scale = UNLIKELY(chosen->mixer->has_free) ? 1 / sharing : 1;
+    length *= scale;
+    chosen->length = length < 1                           ? 1
+                     : length < (double)TABLE_CYCLE_LIMIT ? (stance_time)(length + 0.5)
+                                                          : TABLE_CYCLE_LIMIT;
+    double seconds = (double)chosen->length * (1.0 / STANCE_SECOND);
+    return pace == NO_PACE    ? 1
+           : all_have_strides ? pace * seconds / (stride * scale)
+                              : uneven_cycles(chosen, pace) * scale * seconds;
 }
 
-INTERNAL inline int64_t rate_in_units(double rate, stance_time length, bool loops)
+INTERNAL inline play_options present_options(instance_context *c, const chart_layer *layer,
+                                             const chart_play *play)
 {
-    double scaled = rate * (double)TABLE_RATE_ONE + 0.5;
-    int64_t whole = !(scaled > 0)                       ? 0
-                    : scaled < (double)TABLE_TIME_LIMIT ? (int64_t)scaled
-                                                        : TABLE_TIME_LIMIT;
-    // At a rate equal to its length a loop lasts a millisecond, and it may not last less.
-    whole = UNLIKELY(whole > length) && loops ? length : whole;
-    return UNLIKELY(units_in_a_flick(length) != TABLE_RATE_ONE)
-               ? table_scale_time(whole, units_of_long_cycle(length), TABLE_RATE_ONE)
-               : whole;
+    return (play_options){play->fixed_speed ? motion_of(c, layer)->fixed.speed
+                          : play->speed     ? evaluate_float(c, play->speed)
+                                            : 1,
+                          play->fixed_pace ? motion_of(c, layer)->fixed.pace
+                          : play->pace     ? evaluate_float(c, play->pace)
+                                           : NO_PACE};
 }
 
-INTERNAL inline bool keep_rate(instance_context *c, const chart_layer *layer, const choice *chosen,
-                               playhead *head)
+INTERNAL inline void choose_motion(instance_context *c, const chart_play *play, play_options options,
+                                   blend_memory *memory, bool keeps, choice *chosen)
+{
+    if (play->blend) {
+        choose_clips(c, play->blend, memory, keeps, chosen);
+    } else {
+        chosen->candidates[0] = (candidate){.weight = 1, .speed = 1, .clip = play->clip};
+        *chosen = (choice){.lead = chosen->candidates, .candidates = chosen->candidates, .count = 1};
+    }
+    const candidate *lead = chosen->lead;
+    double rate = lead->speed * options.speed;
+    chosen->speed = options.speed;
+    chosen->length = lead->clip->length;
+    if (chosen->count > 1 && !lead->is_free)
+        rate *= measure_mix(chosen, options.pace);
+    else if (options.pace != NO_PACE && lead->clip->stride > 0 && !lead->is_free)
+        rate *= options.pace * lead->clip->pace_factor;
+    chosen->rate = rate_in_units(rate, chosen->length, lead->clip->loops);
+}
+
+// `count` is 0 if the layer shows just the clip that leads, on its own cycle.
+static inline void keep_shares(instance_context *c, const chart_layer *layer, const choice *chosen,
+                               uint32_t count, stance_time length)
 {
     layer_state *state = state_of(c, layer);
-    const chart_play *play = &c->chart->plays[state->play];
-    const chart_clip *clip = next_edge(c, state)->clip;
-    uint32_t share_count = chosen && chosen->count > 1 ? chosen->count : 0;
-    mixed_cycle own = share_count ? keep_shares(c, layer, chosen) : (mixed_cycle){clip->length, clip->stride};
-    if (share_count | state->share_count) {
-        for (uint32_t i = share_count; i < state->share_count; i++)
-            PART(c, share, layer->shares_at)[i] = (share){0};
-        motion_of(c, layer)->length = share_count ? own.length : 0;
-        state->share_count = share_count;
+    share *shares = PART(c, share, layer->shares_at);
+    for (uint32_t i = 0; i < count; i++) {
+        const candidate *part = &chosen->candidates[i];
+        shares[i] = (share){part->weight, (uint16_t)part->clip->index, part->is_free,
+                            UNLIKELY(part->is_free) ? (float)part->speed : 0};
     }
-    int64_t rate =
-        rate_in_units(chosen || play->speed || play->pace ? evaluate_rate(c, layer, play, chosen, own) : 1,
-                      own.length, clip->loops);
-    if (rate == head->rate && own.length == head->length)
-        return false;
-    if (own.length != head->length)
-        head->position = nearest_units((double)head->position * (double)units_of_cycle(own.length) /
+    for (uint32_t i = count; i < state->share_count; i++)
+        shares[i] = (share){0};
+    motion_of(c, layer)->length = count ? length : 0;
+    state->share_count = count;
+}
+
+INTERNAL stance_time keep_shares_at(instance_context *c, const chart_layer *layer, stance_time time)
+{
+    const layer_state *state = state_of(c, layer);
+    const chart_clip *lead = next_edge(c, state)->clip;
+    const stance_time length = layer_playhead(c, layer).length;
+    choice *weighed = &c->work.outlook;
+    stance_time steady =
+        weigh_clips_at(c, c->chart->plays[state->play].blend, memory_of(c, layer), time, weighed);
+    bool is_alone = weighed->count == 1 && length == lead->length && is_lead(c, layer, weighed->candidates);
+    keep_shares(c, layer, weighed, is_alone ? 0 : weighed->count, length);
+    return steady;
+}
+
+// For the blends that have a free node or a gliding point.
+static NEVER_INLINE void keep_rare_parts(instance_context *c, const chart_layer *layer,
+                                         const chart_blend *blend, float speed)
+{
+    free_clock *clock = PART(c, free_clock, layer->free_at);
+    if (blend->has_free && clock->speed != speed) {
+        clock->time = free_time(clock, c->now);
+        clock->since = c->now;
+        clock->speed = speed;
+    }
+    if (blend->glides)
+        keep_shares_at(c, layer, c->now);
+}
+
+INTERNAL inline bool keep_rate(instance_context *c, const chart_layer *layer, choice *chosen, playhead *head)
+{
+    layer_state *state = state_of(c, layer);
+    const chart_blend *blend = c->chart->plays[state->play].blend;
+    if (chosen->count > 1 || state->share_count)
+        keep_shares(c, layer, chosen, chosen->count > 1 ? chosen->count : 0, chosen->length);
+    // It stands still until it has turned round.
+    int64_t rate = UNLIKELY(next_edge(c, state)->clip->is_backward) ? -chosen->rate : chosen->rate;
+    rate = rate < 0 ? 0 : rate;
+    bool differs = rate != head->rate || chosen->length != head->length;
+    if (chosen->length != head->length)
+        head->position = nearest_units((double)head->position * (double)units_of_cycle(chosen->length) /
                                        (double)units_of_cycle(head->length));
     head->rate = rate;
-    head->length = own.length;
-    set_playhead(c, state, *head);
-    return true;
+    head->length = chosen->length;
+    if (differs)
+        set_playhead(c, state, *head);
+    if (blend && UNLIKELY(blend->has_free | blend->glides))
+        keep_rare_parts(c, layer, blend, chosen->speed);
+    return differs;
 }

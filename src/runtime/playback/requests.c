@@ -1,13 +1,8 @@
-// `play` and `stop` as requests, and what a layer answers while it has one.
+// `play` and `stop` as requests, and where a request starts.
 #include "runtime/playback/playhead.h"
 
-INTERNAL bool layer_finished(const instance_context *c, const chart_layer *layer)
-{
-    return state_of(c, layer)->flags & LAYER_FINISHED && !has_request(c, layer);
-}
-
 static layer_work *place_request(instance_context *c, const chart_layer *layer, uint32_t kind,
-                                 stance_time fade)
+                                 fade_shape fade)
 {
     layer_work *placed = work_of(c, layer);
     c->requests += placed->request == REQUEST_NONE;
@@ -23,21 +18,20 @@ INTERNAL inline void request_play(instance_context *c, const chart_play *play)
     // The options see the layer as it was before this action.
     stance_time fade = play->fade ? evaluate(c, play->fade) : 0;
     table_cell from = play->from ? evaluate(c, play->from) : 0;
-    float speed = play->fixed_speed ? table_cell_float(evaluate_code(c, play->speed)) : 0;
-    float pace = play->fixed_pace ? table_cell_float(evaluate_code(c, play->pace)) : 0;
-    layer_work *wanted = place_request(c, play->layer, REQUEST_PLAY, fade);
+    float speed = play->speed ? evaluate_float(c, play->speed) : 1;
+    float pace = play->pace ? evaluate_float(c, play->pace) : NO_PACE;
+    layer_work *wanted = place_request(c, play->layer, REQUEST_PLAY, (fade_shape){fade, play->eases});
     wanted->play = play;
     wanted->from = from;
-    wanted->speed = speed;
-    wanted->pace = pace;
+    wanted->options = (play_options){speed, pace};
 }
 
-INTERNAL void request_stop(instance_context *c, const chart_layer *layer, stance_time fade)
+INTERNAL void request_stop(instance_context *c, const chart_layer *layer, fade_shape fade)
 {
     place_request(c, layer, REQUEST_STOP, fade);
 }
 
-INTERNAL void set_action_fade(instance_context *c, const chart_layer *layer, stance_time fade)
+INTERNAL void set_action_fade(instance_context *c, const chart_layer *layer, fade_shape fade)
 {
     work_of(c, layer)->action_fade = fade;
     work_of(c, layer)->has_action_fade = c->has_action_fades = true;
@@ -59,13 +53,6 @@ INTERNAL inline bool runs_on(const instance_context *c, const layer_state *state
            next_edge(c, state)->clip->loops;
 }
 
-INTERNAL stance_time fit_position(const chart_clip *clip, stance_time position)
-{
-    if (clip->loops)
-        return table_apply(OP_TIME_MOD, (table_cell[]){position, clip->length});
-    return position < 0 ? 0 : position > clip->length ? clip->length : position;
-}
-
 static stance_time frame_position(const table *t, const table_clip *clip, int64_t frame)
 {
     int64_t count = clip->frame_count + clip->frames.count;
@@ -78,68 +65,57 @@ static stance_time frame_position(const table *t, const table_clip *clip, int64_
                              : t->frames[clip->frames.first + number].start;
 }
 
-INTERNAL stance_time start_position(const stance_chart *chart, const layer_work *wanted,
+static stance_time position_of_from(const stance_chart *chart, const layer_work *wanted,
                                     const chart_clip *clip)
 {
-    stance_time position = wanted->from;
     if (wanted->play->from_kind == TABLE_FROM_FRACTION)
-        position = table_apply(OP_TIME_TIMES_FLOAT, (table_cell[]){clip->length, wanted->from});
-    else if (wanted->play->from_kind == TABLE_FROM_FRAME)
-        position = frame_position(&chart->table, &chart->table.clips[clip->index], wanted->from);
-    return fit_position(clip, position);
+        return table_apply(OP_TIME_TIMES_FLOAT, (table_cell[]){clip->span, wanted->from});
+    return wanted->play->from_kind == TABLE_FROM_FRAME
+               ? frame_position(&chart->table, &chart->table.clips[clip->index], wanted->from)
+               : wanted->from;
 }
 
-// What a layer plays, or will once its request has started.
-typedef struct {
-    uint32_t motion, clip; // TABLE_NONE if it is empty
-    spot windows;          // that the open ones cover
-} outlook;
-
-static outlook outlook_of(instance_context *c, const chart_layer *layer)
+// Moves a start onto a marker that the layer has just fired, if rounding has left it a little before that.
+static stance_time skip_to_fired_marker(const instance_context *c, const chart_layer *layer, spot start)
 {
-    const layer_state *state = state_of(c, layer);
-    const layer_work *wanted = has_request(c, layer) ? work_of(c, layer) : NULL;
-    if (wanted && wanted->request == REQUEST_PLAY && !runs_on(c, state, wanted->play)) {
-        const chart_clip *clip = wanted->play->clip;
-        if (!clip) {
-            choose_clips(c, wanted->play->blend, NULL, false, &c->work.outlook);
-            clip = c->work.outlook.lead->clip;
+    const chart_clip *clip = start.clip;
+    stance_time position = start.position, least = rounding_in(clip) + 1;
+    for (const chart_edge *edge = c->chart->edges + clip->first_edge; edge->kind == EDGE_MARKED; edge++) {
+        stance_time way = clip->loops ? fit_position(clip, edge->position - start.position)
+                                      : edge->position - start.position;
+        for (const chart_cue *cue = c->chart->cues + edge->cues.first, *end = cue + edge->cues.count;
+             way >= 0 && way < least && cue < end; cue++) {
+            if (cue->kind == CUE_MARKER && has_just_fired(c, layer, cue->id)) {
+                position = way ? edge->position : start.position;
+                least = way;
+            }
         }
-        return (outlook){wanted->play->motion, clip->index, {clip, start_position(c->chart, wanted, clip)}};
     }
-    if (!state->edge || (wanted && wanted->request == REQUEST_STOP))
-        return (outlook){TABLE_NONE, TABLE_NONE, {NULL, 0}};
-    return (outlook){c->chart->plays[state->play].motion, next_edge(c, state)->clip->index,
-                     spot_before(next_edge(c, state))};
+    return position;
 }
 
-INTERNAL bool is_playing(instance_context *c, uint32_t motion)
+INTERNAL spot start_spot(const instance_context *c, const chart_layer *layer, const choice *chosen,
+                         exact_spot before, exact_spot *parked)
 {
-    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
-        outlook seen = outlook_of(c, layer);
-        if (seen.motion == motion || seen.clip == motion)
-            return true;
+    const layer_work *wanted = work_of(c, layer);
+    const bool is_backward = chosen->rate < 0, is_free = chosen->lead->is_free,
+               follows = wanted->play->syncs && before.clip;
+    const chart_clip *reference = reference_of_choice(chosen),
+                     *clip = is_free ? reference : chosen->lead->clip;
+    spot start = {is_backward ? clip->reverse : clip, 0};
+    if (follows) {
+        start = entry_spot((exact_spot){clip, carry_over(c->chart, before, reference, clip)}, is_backward,
+                           &(uint32_t){0});
+    } else if (wanted->play->from) {
+        start.position = fit_position(clip, position_of_from(c->chart, wanted, clip));
+        start.position = is_backward ? fit_position(clip, clip->length - start.position) : start.position;
     }
-    return false;
-}
-
-INTERNAL bool is_during(instance_context *c, uint32_t window)
-{
-    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
-        bool may_be_open = next_edge(c, state_of(c, layer))->open_windows >> window % 64 & 1;
-        bool is_certain =
-            !has_request(c, layer) && (!may_be_open || c->chart->table.count[TABLE_WINDOWS] <= 64);
-        if (is_certain ? may_be_open : has_window_at(c->chart, outlook_of(c, layer).windows, window))
-            return true;
+    if (is_free) {
+        *parked = (exact_spot){clip, (double)(is_backward ? clip->length - start.position : start.position)};
+        return entry_spot((exact_spot){chosen->lead->clip, 0}, is_backward, &(uint32_t){0});
     }
-    return false;
-}
-
-INTERNAL float layer_progress(const instance_context *c, const chart_layer *layer)
-{
-    if (!state_of(c, layer)->edge)
-        return 0;
-    playhead head = layer_playhead(c, layer);
-    int64_t cycle = units_of_cycle(head.length);
-    return head.position < cycle ? table_quotient(head.position, cycle) : 1;
+    if ((follows || wanted->play->from) && layer->fired_at &&
+        PART(c, fired_markers, layer->fired_at)->time == c->now)
+        start.position = skip_to_fired_marker(c, layer, start);
+    return start;
 }

@@ -27,6 +27,8 @@ INTERNAL uint32_t count_inbox(const stance_group *group, uint32_t slot);
 // The part of draft_is_sound that is in audit_layers.c.
 INTERNAL bool layers_are_sound(instance_context *c);
 
+INTERNAL bool free_clock_is_sound(const instance_context *c, const free_clock *clock);
+
 static inline bool is_within(int64_t value, int64_t least, int64_t most)
 {
     return value >= least && value <= most;

@@ -5,7 +5,8 @@
 // A playhead can be past its end by what it gains in one flick.
 static bool playhead_is_sound(playhead head)
 {
-    return is_within(head.length, 1, TABLE_CYCLE_LIMIT) && is_within(head.rate, 0, TABLE_TIME_LIMIT) &&
+    return is_within(head.length, 1, TABLE_CYCLE_LIMIT) &&
+           is_within(head.rate, -TABLE_TIME_LIMIT, TABLE_TIME_LIMIT) &&
            is_within(head.position, 0, units_of_cycle(head.length) + TABLE_TIME_LIMIT);
 }
 
@@ -14,15 +15,40 @@ static bool is_weight(double weight)
     return weight >= 0 && weight <= WEIGHT_LIMIT;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
-static bool memory_is_sound(const chart_blend *blend, blend_memory *memory)
+static bool is_number(double value, double most)
 {
-    bool sound = !(blend->flags & TABLE_LOCK) || (table_is_finite(memory->x) && table_is_finite(memory->y) &&
-                                                  memory->speed >= -DBL_MAX && memory->speed <= DBL_MAX);
+    return value >= -most && value <= most;
+}
+
+static bool glide_is_sound(const instance_context *c, const glide *moving, double least, double most)
+{
+    bool sound = is_within(moving->length, 0, TABLE_TIME_LIMIT) &&
+                 is_within(moving->end, moving->length, c->now + moving->length);
+    for (size_t axis = 0; axis < 2; axis++)
+        sound &= moving->from[axis] >= least && moving->from[axis] <= most && moving->to[axis] >= least &&
+                 moving->to[axis] <= most;
+    return sound;
+}
+
+INTERNAL bool free_clock_is_sound(const instance_context *c, const free_clock *clock)
+{
+    return is_number(clock->time, FLT_MAX) && is_within(clock->since, 0, c->now) &&
+           table_is_finite(clock->speed) && clock->parked_clip <= c->chart->table.count[TABLE_CLIPS] &&
+           clock->parked_position >= 0 &&
+           clock->parked_position <=
+               (clock->parked_clip ? (double)c->chart->clips[clock->parked_clip - 1].length : 0);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
+static bool memory_is_sound(const instance_context *c, const chart_blend *blend, blend_memory *memory)
+{
+    bool sound = (!(blend->flags & TABLE_LOCK) || (table_is_finite(memory->x) && table_is_finite(memory->y) &&
+                                                   is_number(memory->speed, DBL_MAX))) &&
+                 (!blend->glide_at || glide_is_sound(c, glide_of(blend, memory), -FLT_MAX, FLT_MAX));
     for (const chart_node *node = blend->nodes; blend->has_blends && node < blend->nodes + blend->node_count;
          node++)
         if (node->blend && has_memory(blend, memory, node))
-            sound &= memory_is_sound(node->blend, nested_memory(memory, node));
+            sound &= memory_is_sound(c, node->blend, nested_memory(memory, node));
     return sound;
 }
 
@@ -32,12 +58,13 @@ static bool mix_is_sound(const instance_context *c, const chart_layer *layer, co
     bool sound = state->share_count <= (play->blend ? layer->most_shares : 0);
     for (uint32_t i = 0; sound && i < state->share_count; i++) {
         const share *part = &PART(c, share, layer->shares_at)[i];
-        sound = part->clip < c->chart->table.count[TABLE_CLIPS] && is_weight(part->weight);
+        sound = part->clip < c->chart->table.count[TABLE_CLIPS] && is_weight(part->weight) &&
+                part->is_free <= (layer->free_at != 0) && table_is_finite(part->free_speed);
     }
     return sound &&
-           (!layer->motion_size ||
-            (table_is_finite(motion_of(c, layer)->speed) && table_is_finite(motion_of(c, layer)->pace))) &&
-           (!play->blend || memory_is_sound(play->blend, memory_of(c, layer)));
+           (!layer->motion_size || (table_is_finite(motion_of(c, layer)->fixed.speed) &&
+                                    table_is_finite(motion_of(c, layer)->fixed.pace))) &&
+           (!play->blend || memory_is_sound(c, play->blend, memory_of(c, layer)));
 }
 
 static bool motion_is_sound(instance_context *c, const chart_layer *layer)
@@ -52,7 +79,7 @@ static bool motion_is_sound(instance_context *c, const chart_layer *layer)
     bool fits_layer = play->layer ? play->layer == layer : !play->blend || layer_can_hold(layer, play->blend);
     if (!fits_layer || edge->kind == EDGE_START || (play->clip && play->clip->index != edge->clip->index) ||
         (state->flags & LAYER_FINISHED && (edge->kind != EDGE_END || edge->clip->loops)) ||
-        !mix_is_sound(c, layer, play) || !playhead_is_sound(layer_playhead(c, layer)))
+        !mix_is_sound(c, layer, play) || state->rate < 0 || !playhead_is_sound(layer_playhead(c, layer)))
         return false;
     set_playhead(c, state, layer_playhead(c, layer));
     return true;
@@ -72,8 +99,15 @@ INTERNAL bool layers_are_sound(instance_context *c)
         if (state->flags & ~(uint32_t)LAYER_FLAGS || !(state->weight >= 0 && state->weight <= 1) ||
             !is_within(state->fade_length, 0, TABLE_TIME_LIMIT) ||
             !is_within(state->fade_end, state->fade_length, c->now + state->fade_length) ||
-            !motion_is_sound(c, layer))
+            !motion_is_sound(c, layer) ||
+            (layer->glide_at && !glide_is_sound(c, PART(c, glide, layer->glide_at), 0, 1)) ||
+            (layer->free_at && (!free_clock_is_sound(c, PART(c, free_clock, layer->free_at)) ||
+                                (!state->edge && parked_cycle(c, layer)))) ||
+            (layer->test_at && *PART(c, stance_time, layer->test_at) < 0))
             return false;
     }
+    for (uint32_t i = 0; i < c->chart->table.count[TABLE_TRAVELS]; i++)
+        if (!is_number(PART(c, double, c->chart->travels_at)[i], DBL_MAX))
+            return false;
     return true;
 }

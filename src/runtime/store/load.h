@@ -99,9 +99,42 @@ INTERNAL void read_named_timers(save_reader *r);
 // Sets the timers and latches of all active states. Those of a chart that `was_done` had been cancelled.
 INTERNAL void resume_timers(save_reader *r, bool was_done);
 
+static inline const chart_clip *clip_of(const stance_chart *chart, stance_id id)
+{
+    uint32_t motion = stance_chart_find(chart, STANCE_ITEM_MOTION, id);
+    return motion < chart->table.count[TABLE_CLIPS] ? &chart->clips[motion] : NULL;
+}
+
 INTERNAL void read_saved_layers(save_reader *r);
 
 // `root` is the blend that the layer goes on with, or NULL.
 INTERNAL void read_blend_memories(save_reader *r, const chart_layer *layer, const chart_blend *root);
+
+// ---- load_fades.c. A layer is NULL if it is gone ----
+
+typedef struct {
+    playhead head; // in the clip's mirror image if it `is_backward`
+    stance_time clip_length;
+    uint32_t cycles;
+    bool is_backward, is_pingpong;
+} saved_playhead;
+
+INTERNAL saved_playhead read_playhead(save_reader *r);
+
+static inline bool has_same_cycle(const saved_playhead *saved, const chart_clip *clip)
+{
+    return saved->clip_length == clip->length && saved->is_pingpong == clip->is_pingpong;
+}
+
+// The same time in a clip whose length or looping may have changed, on that clip's own cycle.
+INTERNAL playhead fit_playhead(const saved_playhead *saved, const chart_clip *clip);
+
+INTERNAL void read_fade(save_reader *r, const chart_layer *layer);
+
+// Reads a part if the save has it, and returns whether it does.
+INTERNAL bool read_optional(save_reader *r, void *part, size_t size);
+
+// The glide of its weight, and the markers that it has just fired.
+INTERNAL void read_layer_extras(save_reader *r, const chart_layer *layer);
 
 #endif

@@ -69,6 +69,8 @@ INTERNAL void read_blend_memories(save_reader *r, const chart_layer *layer, cons
             read_raw(r, &saved.y, sizeof saved.y);
             read_raw(r, &saved.speed, sizeof saved.speed);
         }
+        glide point;
+        bool glides = read_optional(r, &point, sizeof point);
         remembered_blend *own = &open[depth - 1];
         *own =
             (remembered_blend){index < chart->table.count[TABLE_BLENDS] ? &chart->blends[index] : NULL, NULL};
@@ -81,6 +83,11 @@ INTERNAL void read_blend_memories(save_reader *r, const chart_layer *layer, cons
         bool locks = own->blend->flags & TABLE_LOCK;
         if (locks)
             *own->memory = saved;
+        if (own->blend->glide_at && !glides)
+            point = (glide){.to = {evaluate_float(&r->draft, own->blend->x),
+                                   own->blend->y ? evaluate_float(&r->draft, own->blend->y) : 0}};
+        if (own->blend->glide_at)
+            *glide_of(own->blend, own->memory) = point;
         own->memory->node =
             1 + (locks && !locked ? own->blend->node_count : find_node(r, own->blend, rank, chosen));
     }

@@ -2,39 +2,6 @@
 // could have started.
 #include "runtime/store/load.h"
 
-static const chart_clip *clip_of(const stance_chart *chart, stance_id id)
-{
-    uint32_t motion = stance_chart_find(chart, STANCE_ITEM_MOTION, id);
-    return motion < chart->table.count[TABLE_CLIPS] ? &chart->clips[motion] : NULL;
-}
-
-typedef struct {
-    playhead head;
-    stance_time clip_length;
-    uint32_t cycles;
-} saved_playhead;
-
-static saved_playhead read_playhead(save_reader *r)
-{
-    saved_playhead saved = {.clip_length = read_time(r, TABLE_CYCLE_LIMIT)};
-    saved.head.length = read_time(r, TABLE_CYCLE_LIMIT);
-    const int64_t units = units_in_a_flick(saved.head.length), parts = TABLE_RATE_ONE / units;
-    saved.head.position = read_time(r, saved.head.length + TABLE_TIME_LIMIT / units) * units;
-    saved.head.position += read_time(r, TABLE_RATE_ONE - 1) / parts;
-    saved.head.rate = table_scale_time(read_time(r, TABLE_TIME_LIMIT), 1, parts);
-    saved.cycles = read_word(r);
-    r->reader.failed |= !saved.clip_length || !saved.head.length;
-    return saved;
-}
-
-// The same time in a clip whose length or looping may have changed, on that clip's own timeline.
-static playhead fit_playhead(const saved_playhead *saved, const chart_clip *clip)
-{
-    return (playhead){fit_position(clip, time_in_clip(saved->head, saved->clip_length)) * clip->units,
-                      rate_in_units(rate_of_clip(saved->head, saved->clip_length), clip->length, clip->loops),
-                      clip->length};
-}
-
 typedef struct {
     const char *clip_name;
     saved_name motion;
@@ -42,7 +9,7 @@ typedef struct {
     uint32_t rank, place,
         siblings; // of its `play`, among those like it and among all of its state on the layer
     uint32_t fixed;
-    float options[2]; // speed and pace
+    play_options options;
     saved_playhead at;
     stance_time handled;
     bool finished;
@@ -57,12 +24,12 @@ static saved_motion read_motion(save_reader *r)
     // Version 1 does not tell, so it is taken to be alone.
     saved.place = r->version > 1 ? read_word(r) : 0;
     saved.siblings = r->version > 1 ? read_word(r) : 1;
-    read_raw(r, saved.options, sizeof saved.options);
+    read_raw(r, &saved.options, sizeof saved.options);
     saved.fixed = (uint32_t)read_number(&r->reader, SAVED_FIXED_SPEED | SAVED_FIXED_PACE);
     saved.at = read_playhead(r);
     saved.handled = read_signed(&r->reader, TABLE_CYCLE_LIMIT);
     saved.finished = read_number(&r->reader, 1);
-    r->reader.failed |= !table_is_finite(saved.options[0]) || !table_is_finite(saved.options[1]);
+    r->reader.failed |= !table_is_finite(saved.options.speed) || !table_is_finite(saved.options.pace);
     return saved;
 }
 
@@ -106,13 +73,13 @@ static const chart_play *choose_play(save_reader *r, const chart_layer *layer, c
 }
 
 // A `play` that is gone leaves only the options that were evaluated at its action.
-static layer_motion options_for(const chart_play *play, const saved_motion *saved)
+static play_options options_for(const chart_play *play, const saved_motion *saved)
 {
-    float speed = saved->options[0], pace = saved->options[1];
+    const play_options own = saved->options;
     if (!play->layer)
-        return (layer_motion){0, saved->fixed & SAVED_FIXED_SPEED ? speed : 1,
-                              saved->fixed & SAVED_FIXED_PACE ? pace : NO_PACE};
-    return (layer_motion){0, play->fixed_speed ? speed : 0, play->fixed_pace ? pace : 0};
+        return (play_options){saved->fixed & SAVED_FIXED_SPEED ? own.speed : 1,
+                              saved->fixed & SAVED_FIXED_PACE ? own.pace : NO_PACE};
+    return (play_options){play->fixed_speed ? own.speed : 0, play->fixed_pace ? own.pace : 0};
 }
 
 static void set_play(instance_context *c, const chart_layer *layer, const chart_play *play,
@@ -120,7 +87,7 @@ static void set_play(instance_context *c, const chart_layer *layer, const chart_
 {
     state_of(c, layer)->play = (uint32_t)(play - c->chart->plays);
     if (layer->motion_size && (play->layer || play->blend))
-        *motion_of(c, layer) = options_for(play, saved);
+        motion_of(c, layer)->fixed = options_for(play, saved);
 }
 
 // The next tick weighs the clips again, so a mix that does not fit is only left out of the pose until then.
@@ -130,11 +97,27 @@ static void read_shares(save_reader *r, const chart_layer *layer)
     layer_state *state = layer && count <= layer->most_shares ? state_of(&r->draft, layer) : NULL;
     for (; count && !r->reader.failed; count--) {
         const chart_clip *clip = clip_of(r->draft.chart, read_id(r));
-        share part = {.clip = clip ? clip->index : 0};
+        share part = {.clip = (uint16_t)(clip ? clip->index : 0)};
         read_raw(r, &part.weight, sizeof part.weight);
-        if (state && clip)
+        part.is_free = read_optional(r, &part.free_speed, sizeof part.free_speed);
+        if (state && clip && (!part.is_free || layer->free_at))
             PART(&r->draft, share, layer->shares_at)[state->share_count++] = part;
     }
+}
+
+static void read_free_clock(save_reader *r, const chart_layer *layer, const chart_blend *blend, bool goes_on)
+{
+    free_clock clock = {0};
+    read_optional(r, &clock, offsetof(free_clock, parked_clip));
+    const stance_id parked_in = r->version > 1 ? read_id(r) : 0;
+    const chart_clip *clip = goes_on ? clip_of(r->draft.chart, parked_in) : NULL;
+    double position = 0;
+    read_raw(r, &position, parked_in ? sizeof position : 0);
+    clock.parked_clip = clip ? clip->index + 1 : 0;
+    clock.parked_position = !clip ? 0 : position > (double)clip->length ? (double)clip->length : position;
+    r->reader.failed |= !free_clock_is_sound(&r->draft, &clock);
+    if (blend && blend->has_free && !r->reader.failed)
+        *PART(&r->draft, free_clock, layer->free_at) = clock;
 }
 
 // The same clip plays on, from the same time.
@@ -142,8 +125,9 @@ static void go_on(instance_context *c, const chart_layer *layer, const chart_pla
                   const chart_clip *clip, const saved_motion *saved)
 {
     layer_state *state = state_of(c, layer);
+    clip = saved->at.is_backward ? clip->reverse : clip;
     // Where the timeline is as it was, so is everything on it.
-    bool as_it_was = saved->at.clip_length == clip->length && !(saved->finished && clip->loops) &&
+    bool as_it_was = has_same_cycle(&saved->at, clip) && !(saved->finished && clip->loops) &&
                      (state->share_count || saved->at.head.length == clip->length);
     playhead head = as_it_was ? saved->at.head : fit_playhead(&saved->at, clip);
     state->edge =
@@ -156,10 +140,9 @@ static void go_on(instance_context *c, const chart_layer *layer, const chart_pla
         motion_of(c, layer)->length = head.length;
     // Nothing will read the rate of a clip that has lost its `play` again.
     if (!play->layer && play->clip && saved->state) {
-        layer_motion fixed = options_for(play, saved);
-        head.rate = rate_in_units(
-            fixed.speed * (fixed.pace != NO_PACE && clip->stride > 0 ? fixed.pace * clip->pace_factor : 1),
-            clip->length, clip->loops);
+        choice *chosen = &work_of(c, layer)->chosen;
+        choose_motion(c, play, options_for(play, saved), NULL, ONLY_LOOK, chosen);
+        head.rate = chosen->rate < 0 ? -chosen->rate : chosen->rate;
     }
     set_playhead(c, state, head);
 }
@@ -170,16 +153,19 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
 {
     instance_context *c = &r->draft;
     layer_state *state = state_of(c, layer);
-    choice *chosen = play->blend ? &work_of(c, layer)->chosen : NULL;
-    if (chosen)
-        choose_clips(c, play->blend, memory_of(c, layer), true, chosen);
-    const chart_clip *clip = chosen ? chosen->lead->clip : play->clip;
+    choice *chosen = &work_of(c, layer)->chosen;
+    choose_motion(c, play, play->layer ? present_options(c, layer, play) : options_for(play, saved),
+                  memory_of(c, layer), KEEP_MEMORY, chosen);
+    const chart_clip *clip = chosen->lead->clip;
+    if (chosen->lead->is_free)
+        PART(c, free_clock, layer->free_at)->parked_clip = reference_of_choice(chosen)->index + 1;
+    clip = (saved->clip_name ? saved->at.is_backward : chosen->rate < 0) ? clip->reverse : clip;
     spot start = {clip, time_in_clip(saved->at.head, clip->length)};
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
     state->flags |= saved->finished && !clip->loops && state->edge == clip->end_edge ? LAYER_FINISHED : 0;
     keep_rate(c, layer, chosen, &head);
-    keep_layer_weight(c, layer);
+    keep_layer_weight(c, layer, true);
 }
 
 static bool was_open(byte_reader windows, stance_id window)
@@ -207,8 +193,7 @@ static void post_changes(save_reader *r, const char *layer_name, const chart_edg
                     edge->clip ? edge->clip->name : old_clip);
     table_range marks = place.clip ? chart->table.clips[place.clip->index].marks : (table_range){0};
     for (const table_mark *mark = chart->table.marks + marks.first; marks.count--; mark++)
-        if (window_covers(mark, place.position) &&
-            !was_open(windows, chart->names[STANCE_ITEM_WINDOW][mark->id].id))
+        if (window_covers(mark, place) && !was_open(windows, chart->names[STANCE_ITEM_WINDOW][mark->id].id))
             post_report(r, pending_tag(STANCE_REPORT_OPEN, 0), 0, layer_name,
                         chart->names[STANCE_ITEM_WINDOW][mark->id].name);
 }
@@ -227,6 +212,7 @@ static void read_layer_motion(save_reader *r, const chart_layer *layer, const ch
                    (play->blend || play->clip == clip);
     read_blend_memories(r, layer, goes_on ? play->blend : NULL);
     read_shares(r, goes_on && play->blend ? layer : NULL);
+    read_free_clock(r, layer, play ? play->blend : NULL, goes_on);
     if (r->reader.failed)
         return;
     if (play)
@@ -256,50 +242,6 @@ static void start_entry_play(save_reader *r, const chart_layer *layer, stance_id
     take_over(r, layer, play, &from_start);
     post_changes(r, layer->name, next_edge(c, state_of(c, layer)), (byte_reader){0}, STANCE_REPORT_PLAY,
                  NULL);
-}
-
-// An outgoing clip is saved as it is now, and kept as it was when the fade began.
-static void rewind_outgoing(outgoing_clip *outgoing, bool loops, stance_time passed)
-{
-    playhead *head = &outgoing->head;
-    const int64_t cycle = units_of_cycle(head->length);
-    table_division way = table_divide_wide(passed, head->rate, 0, cycle);
-    bool wraps = way.remainder > head->position;
-    if (loops) {
-        head->position += (wraps ? cycle : 0) - way.remainder;
-        outgoing->cycles -= (uint32_t)way.quotient + wraps;
-    } else if (head->position < cycle) {
-        head->position = wraps || way.quotient ? 0 : head->position - way.remainder;
-    }
-}
-
-static void read_fade(save_reader *r, const chart_layer *layer)
-{
-    instance_context *c = &r->draft;
-    const stance_time start = read_time(r, c->now), length = read_time(r, TABLE_TIME_LIMIT);
-    if (layer) {
-        state_of(c, layer)->fade_end = start + length;
-        state_of(c, layer)->fade_length = length;
-    }
-    for (uint64_t left = read_number(&r->reader, OUTGOING_LIMIT); left; left--) {
-        const chart_clip *clip = clip_of(c->chart, read_id(r));
-        double weight;
-        read_raw(r, &weight, sizeof weight);
-        saved_playhead saved = read_playhead(r);
-        if (!layer || !clip || r->reader.failed)
-            continue;
-        outgoing_clip *place = c->work.outgoing + c->work.outgoing_count++;
-        for (; place > c->work.outgoing && place[-1].layer > layer->number; place--)
-            *place = place[-1];
-        *place = (outgoing_clip){0,
-                                 (uint16_t)layer->number,
-                                 (uint16_t)clip->index,
-                                 saved.cycles,
-                                 0,
-                                 weight,
-                                 saved.clip_length == clip->length ? saved.head : fit_playhead(&saved, clip)};
-        rewind_outgoing(place, clip->loops, c->now - start);
-    }
 }
 
 // In a save of version 1, a layer had a state if an active state that is now gone had its name.
@@ -337,6 +279,7 @@ static void read_saved_layer(save_reader *r, bool *is_read)
         start_entry_play(r, layer, entry_motion);
     if (read_number(&r->reader, 1))
         read_fade(r, layer);
+    read_layer_extras(r, layer);
 }
 
 INTERNAL void read_saved_layers(save_reader *r)
@@ -351,4 +294,9 @@ INTERNAL void read_saved_layers(save_reader *r)
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
         if (!is_read[layer->number])
             start_entry_play(r, layer, 0);
+    for (uint32_t left = r->version > 1 ? read_count(r) : 0; left && !r->reader.failed; left--) {
+        uint32_t travel = read_item(r, STANCE_ITEM_TRAVEL);
+        read_raw(r, travel == TABLE_NONE ? &(double){0} : PART(&r->draft, double, chart->travels_at) + travel,
+                 sizeof(double));
+    }
 }

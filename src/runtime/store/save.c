@@ -188,10 +188,7 @@ INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t
     write_held_events(w, &c);
     inbox_reader inbox = inbox_of(group, slot);
     write_pending_reports(w, &inbox);
-    foresee_entries(&c);
-    write_number(w, chart->layer_count);
-    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
-        write_saved_layer(w, &c, layer);
+    write_saved_layers(w, &c);
     write_nevers(w, &c);
     while (inbox.last)
         write_event(w, chart, message_tag(inbox_read(&inbox)), NULL, &inbox);

@@ -23,6 +23,9 @@ enum { SAVED_STARTED = 1, SAVED_DONE = 2, SAVED_RANDOM = 4, SAVED_FLAGS = 7 };
 // Which of a play's options were evaluated at the action.
 enum { SAVED_FIXED_SPEED = 1, SAVED_FIXED_PACE = 2 };
 
+// Of a playhead, which counts from the end of the cycle if it goes backward.
+enum { SAVED_BACKWARD = 1, SAVED_PINGPONG = 2 };
+
 // A save lists the paths of this many other states with an active state's name.
 enum { NAMESAKE_LIMIT = 64 };
 
@@ -55,7 +58,7 @@ INTERNAL table_range states_named(const stance_chart *chart, stance_id name);
 
 // Writes all that follows the header and the chart's name.
 INTERNAL void write_saved_instance(byte_writer *writer, stance_group *group, uint32_t slot);
-INTERNAL void write_saved_layer(byte_writer *writer, instance_context *c, const chart_layer *layer);
+INTERNAL void write_saved_layers(byte_writer *writer, instance_context *c);
 
 static inline void write_id(byte_writer *writer, const stance_chart *chart, uint32_t kind, uint32_t index)
 {

@@ -10,6 +10,14 @@ static void write_playhead(byte_writer *w, playhead head, uint32_t cycles, const
     write_number(w, (uint64_t)(head.position % units * parts));
     write_number(w, (uint64_t)table_scale_time(head.rate, parts, 1));
     write_number(w, cycles);
+    write_number(w, (clip->is_backward ? SAVED_BACKWARD : 0U) | (clip->is_pingpong ? SAVED_PINGPONG : 0U));
+}
+
+// Whether there is such a part, and then its bytes.
+static void write_optional(byte_writer *w, const void *part, size_t size)
+{
+    write_number(w, part != NULL);
+    write_bytes(w, part, part ? size : 0);
 }
 
 static void write_share(byte_writer *w, const stance_chart *chart, uint32_t clip, double weight)
@@ -24,13 +32,7 @@ static void write_play(byte_writer *w, instance_context *c, const chart_layer *l
     const stance_chart *chart = c->chart;
     const uint32_t index = state_of(c, layer)->play - 1;
     const chart_play *play = &chart->plays[1 + index];
-    const layer_motion *fixed = motion_of(c, layer);
-    float options[] = {play->fixed_speed ? fixed->speed
-                       : play->speed     ? evaluate_float(c, play->speed)
-                                         : 1,
-                       play->fixed_pace ? fixed->pace
-                       : play->pace     ? evaluate_float(c, play->pace)
-                                        : NO_PACE};
+    const play_options options = present_options(c, layer, play);
     uint32_t state = play->layer ? chart->table.plays[index].state : 0;
     table_range siblings =
         play->layer ? plays_in_state(chart, state, layer->index, TABLE_NONE) : (table_range){0};
@@ -41,9 +43,9 @@ static void write_play(byte_writer *w, instance_context *c, const chart_layer *l
                        : 0);
     write_number(w, place_of_play(chart, siblings, index));
     write_number(w, siblings.count);
-    write_bytes(w, options, sizeof options);
+    write_bytes(w, &options, sizeof options);
     write_number(w, (play->fixed_speed ? SAVED_FIXED_SPEED : 0U) |
-                        (play->fixed_pace && options[1] != NO_PACE ? SAVED_FIXED_PACE : 0U));
+                        (play->fixed_pace && options.pace != NO_PACE ? SAVED_FIXED_PACE : 0U));
 }
 
 // A node goes by its motion, and by how many with that motion come before it.
@@ -70,6 +72,7 @@ static void write_blend_memory(byte_writer *w, const stance_chart *chart, const 
         write_bytes(w, (float[]){memory->x, memory->y}, 2 * sizeof(float));
         write_bytes(w, &memory->speed, sizeof memory->speed);
     }
+    write_optional(w, blend->glide_at ? glide_of(blend, memory) : NULL, sizeof(glide));
     for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++) {
         if (node->blend && has_memory(blend, memory, node) && nested_memory(memory, node)->node) {
             write_number(w, depth + 1);
@@ -77,16 +80,6 @@ static void write_blend_memory(byte_writer *w, const stance_chart *chart, const 
             write_blend_memory(w, chart, node->blend, nested_memory(memory, node), depth + 1);
         }
     }
-}
-
-// The position up to which edges have been handled. It is the playhead's, unless rounding or a loop error has
-// left that on the other side of one.
-static stance_time handled_position(const chart_edge *edge, playhead head)
-{
-    stance_time position = time_in_clip(head, edge->clip->length);
-    if (edge->kind == EDGE_MARKED && position >= edge->position)
-        return edge->position - 1;
-    return edge[-1].kind == EDGE_MARKED && position < edge[-1].position ? edge[-1].position : position;
 }
 
 static void write_motion(byte_writer *w, instance_context *c, const chart_layer *layer)
@@ -103,7 +96,7 @@ static void write_motion(byte_writer *w, instance_context *c, const chart_layer 
     table_range marks =
         spot_before(edge).clip ? chart->table.clips[edge->clip->index].marks : (table_range){0};
     for (const table_mark *mark = chart->table.marks + marks.first; marks.count--; mark++) {
-        if (window_covers(mark, spot_before(edge).position)) {
+        if (window_covers(mark, spot_before(edge))) {
             write_number(w, 1);
             write_name(w, chart, STANCE_ITEM_WINDOW, mark->id);
         }
@@ -118,32 +111,49 @@ static void write_motion(byte_writer *w, instance_context *c, const chart_layer 
     write_number(w, 0);
     write_number(w, state->share_count);
     for (const share *part = PART(c, share, layer->shares_at), *end = part + state->share_count; part < end;
-         part++)
+         part++) {
         write_share(w, chart, part->clip, part->weight);
+        write_optional(w, part->is_free ? &part->free_speed : NULL, sizeof part->free_speed);
+    }
+    const free_clock *clock =
+        play->blend && play->blend->has_free ? PART(c, free_clock, layer->free_at) : NULL;
+    write_optional(w, clock, offsetof(free_clock, parked_clip));
+    write_number(w, clock && clock->parked_clip ? chart->clips[clock->parked_clip - 1].id : 0);
+    if (clock && clock->parked_clip)
+        write_bytes(w, &clock->parked_position, sizeof clock->parked_position);
 }
 
 static void write_fade(byte_writer *w, const instance_context *c, const chart_layer *layer)
 {
     const layer_state *state = state_of(c, layer);
-    const outgoing_clip *nodes = c->group->outgoing_nodes.nodes;
-    uint32_t node = c->group->columns.outgoing[c->slot], count = 0;
-    while (node && nodes[node].layer != layer->number)
-        node = nodes[node].next;
-    for (uint32_t next = node; next && nodes[next].layer == layer->number; next = nodes[next].next)
+    const clip_sample first = {.next_share = UINT32_MAX};
+    uint32_t count = 0;
+    for (clip_sample sample = first; next_sample(c, layer, c->now, &sample);)
         count++;
     write_number(w, (uint64_t)(state->fade_end - state->fade_length));
     write_number(w, (uint64_t)state->fade_length);
+    write_number(w, (state->flags & LAYER_EASES) != 0);
     write_number(w, count);
-    for (; count--; node = nodes[node].next) {
-        outgoing_clip outgoing = nodes[node];
-        const chart_clip *clip = &c->chart->clips[outgoing.clip];
-        coast(&outgoing.head, &outgoing.cycles, clip->loops, c->now - state->fade_end + state->fade_length);
-        write_share(w, c->chart, outgoing.clip, outgoing.weight);
-        write_playhead(w, outgoing.head, outgoing.cycles, clip);
+    for (clip_sample sample = first; next_sample(c, layer, c->now, &sample);) {
+        moment at = locate_sample(c, layer, &sample, c->now);
+        write_share(w, c->chart, sample.clip->index, sample.part.weight);
+        write_playhead(w, at.head.rate < 0 ? mirrored(at.head) : at.head, at.cycles,
+                       at.head.rate < 0 ? sample.clip->reverse : sample.clip);
+        write_number(w, sample.outgoing->follows);
     }
 }
 
-INTERNAL void write_saved_layer(byte_writer *w, instance_context *c, const chart_layer *layer)
+// Those fired at this very time, newest first; then 0.
+static void write_fired_markers(byte_writer *w, const instance_context *c, const chart_layer *layer)
+{
+    const fired_markers *fired = PART(c, fired_markers, layer->fired_at);
+    for (size_t i = 0; layer->fired_at && fired->time == c->now && i < REMEMBERED_MARKERS; i++)
+        if (fired->markers[i] - 1U < c->chart->table.count[TABLE_MARKERS])
+            write_id(w, c->chart, STANCE_ITEM_MARKER, fired->markers[i] - 1U);
+    write_number(w, 0);
+}
+
+static void write_saved_layer(byte_writer *w, instance_context *c, const chart_layer *layer)
 {
     const layer_state *state = state_of(c, layer);
     const layer_work *entries = work_of(c, layer);
@@ -158,4 +168,21 @@ INTERNAL void write_saved_layer(byte_writer *w, instance_context *c, const chart
     write_number(w, fades);
     if (fades)
         write_fade(w, c, layer);
+    write_optional(w, layer->glide_at && (state->edge || fades) ? PART(c, glide, layer->glide_at) : NULL,
+                   sizeof(glide));
+    write_fired_markers(w, c, layer);
+}
+
+INTERNAL void write_saved_layers(byte_writer *w, instance_context *c)
+{
+    const stance_chart *chart = c->chart;
+    foresee_entries(c);
+    write_number(w, chart->layer_count);
+    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
+        write_saved_layer(w, c, layer);
+    write_number(w, chart->table.count[TABLE_TRAVELS]);
+    for (uint32_t i = 0; i < chart->table.count[TABLE_TRAVELS]; i++) {
+        write_id(w, chart, STANCE_ITEM_TRAVEL, i);
+        write_bytes(w, PART(c, double, chart->travels_at) + i, sizeof(double));
+    }
 }

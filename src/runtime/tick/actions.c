@@ -54,10 +54,10 @@ INTERNAL void run_actions(instance_context *c, table_range actions)
             discard_held_event(c, target);
             break;
         case TABLE_STOP:
-            request_stop(c, layer_at(chart, target), value);
+            request_stop(c, layer_at(chart, target), (fade_shape){value, action->ease});
             break;
         case TABLE_FADE:
-            set_action_fade(c, layer_at(chart, target), value);
+            set_action_fade(c, layer_at(chart, target), (fade_shape){value, action->ease});
             break;
         default: // TABLE_UNLESS, and TABLE_SKIP, which has no condition
             action += value ? 0 : target;

@@ -22,7 +22,7 @@ stance_status stance_despawn(stance_instance instance)
     drop_requests(c);
     drop_raised_events(c);
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++)
-        stop_layer(c, layer, 0);
+        stop_layer(c, layer, (fade_shape){0});
     report(c, STANCE_REPORT_DESPAWN, 0, 0);
     if (c->halt) {
         undo_wake(c);

@@ -23,9 +23,10 @@ static void describe_pending(const instance_context *c, stance_report *told, sta
     const chart_clip *clip = layer ? next_edge(c, state_of(c, layer))->clip : NULL;
     if (clip && clip->id == told->id) {
         playhead head = layer_playhead(c, layer);
-        told->start = time_in_clip(head, clip->length);
         told->rate = rate_of_clip(head, clip->length);
+        told->start = time_in_span((spot){clip, time_in_clip(head, clip->length)}, &told->rate);
         told->loop = clip->loops;
+        told->flags = clip->sample_flags;
     }
 }
 

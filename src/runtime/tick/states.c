@@ -96,7 +96,7 @@ static inline void enter_state(instance_context *c, const chart_state *state, ui
 static NEVER_INLINE void do_exit_work(instance_context *c, const chart_state *state)
 {
     if (state->layer && work_of(c, state->layer)->request != REQUEST_STOP)
-        request_stop(c, state->layer, 0);
+        request_stop(c, state->layer, (fade_shape){0});
     cancel_timers(c, state);
     if (state->thresholds.count)
         clear_timer(c, state->threshold_timer);

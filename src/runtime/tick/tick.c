@@ -48,17 +48,14 @@ static inline bool settle(instance_context *c)
     return false;
 }
 
-// Takes each marker of an edge as an event, whose parameter is the layer. `edge` may be NULL.
-static void take_markers(instance_context *c, const chart_layer *layer, const chart_edge *edge)
+// Takes each of the markers that a layer has fired as an event, whose parameter is the layer.
+static void take_markers(instance_context *c, const chart_layer *layer, uint32_t fired)
 {
-    table_range cues = edge ? edge->cues : (table_range){0};
-    for (const chart_cue *cue = c->chart->cues + cues.first; cues.count-- && !c->halt; cue++) {
-        if (cue->kind != CUE_MARKER)
-            continue;
+    for (uint32_t i = 0; i < fired && !c->halt; i++) {
+        uint32_t cause = marker_cause(c->chart, c->work.markers[i]);
         *c->work.parameters = layer->index;
         c->parameters = c->work.parameters;
-        uint32_t count =
-            edge->causes & c->chart->causes ? select_reactions(c, marker_cause(c->chart, cue->id)) : 0;
+        uint32_t count = c->chart->causes >> cause % 64 & 1 ? select_reactions(c, cause) : 0;
         if (count && count_step(c))
             take_transitions(c, count);
         settle(c);
@@ -99,6 +96,8 @@ static NEVER_INLINE void conclude(instance_context *c)
     c->unread = 0;
     if (UNLIKELY(c->chart->wait_count))
         await_waits(c);
+    if (UNLIKELY(c->chart->awaited_test_count) && c->has_checkpoint)
+        await_playhead_tests(c);
     if (UNLIKELY(c->group->flags & STANCE_GROUP_CHECK_NEVER))
         check_nevers(c);
 }
@@ -139,7 +138,10 @@ static inline uint32_t run_first_instant(instance_context *c)
 static NEVER_INLINE void run_later_instant(instance_context *c, stance_time time)
 {
     need_checkpoint(c);
+    if (UNLIKELY(c->chart->flows) && time > c->now)
+        move_layers(c, time);
     c->now = time > c->now ? time : c->now;
+    c->changed |= c->chart->awaited_test_count ? CHANGED_ELAPSED : 0;
     c->steps = 0;
     c->may_be_due = true;
     if (c->chart->timer_count)
@@ -186,10 +188,14 @@ static NEVER_INLINE bool end_unusual_tick(const tick *t, instance_context *c, st
 static inline void tick_instance(const tick *t, instance_context *c, uint32_t slot)
 {
     wake(c, slot);
+    if (UNLIKELY(c->chart->flows))
+        memset(c->bytes + c->chart->travels_at, 0, c->chart->table.count[TABLE_TRAVELS] * sizeof(double));
     uint32_t words_read = run_first_instant(c);
     stance_time due, end = clock_time(c->record, &t->reach);
     while ((due = next_due(c)) <= end && !c->halt)
         run_later_instant(c, due);
+    if (UNLIKELY(c->chart->flows) && !c->halt && move_layers(c, end))
+        due = end;
     if (UNLIKELY(c->halt | t->is_unusual || end == TABLE_TIME_LIMIT) && !end_unusual_tick(t, c, &end))
         return;
     if (words_read)

@@ -82,11 +82,12 @@ INTERNAL stance_time expire_held_events(instance_context *c, stance_time time);
 
 // ---- sleep.c ----
 
-// When a timer, a threshold or an edge is next due.
+// When a timer or an edge is next due, or a guard on time changes.
 static inline stance_time next_due(const instance_context *c)
 {
     const stance_chart *chart = c->chart;
-    stance_time due = chart->timer_count ? first_timer(c)->due : NEVER_DUE;
+    stance_time due = UNLIKELY(chart->awaited_test_count) ? playhead_test_due(c) : NEVER_DUE;
+    due = chart->timer_count && first_timer(c)->due < due ? first_timer(c)->due : due;
     const chart_layer *layer = chart->layers;
     do
         due = state_of(c, layer)->due < due ? state_of(c, layer)->due : due;

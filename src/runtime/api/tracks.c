@@ -1,0 +1,56 @@
+// Reads curves and travels.
+#include "runtime/playback/playback.h"
+
+// 0 for a free slot.
+static double track_value(const stance_group *group, uint32_t slot, uint32_t kind, uint32_t index)
+{
+    instance_context c;
+    aim_at_record(&c, group, slot, clock_time(record_of(group, slot), &group->now));
+    return kind == STANCE_ITEM_CURVE ? curve_value(&c, index) : PART(&c, double, c.chart->travels_at)[index];
+}
+
+static double read_track(stance_instance instance, uint32_t kind, stance_id id)
+{
+    uint32_t index =
+        instance_is_alive(instance) ? stance_chart_find(instance.group->chart, kind, id) : TABLE_NONE;
+    return index == TABLE_NONE ? 0 : track_value(instance.group, instance.slot, kind, index);
+}
+
+double stance_curve(stance_instance instance, stance_id curve)
+{
+    return read_track(instance, STANCE_ITEM_CURVE, curve);
+}
+
+double stance_travel(stance_instance instance, stance_id travel)
+{
+    return read_track(instance, STANCE_ITEM_TRAVEL, travel);
+}
+
+static inline stance_status read_column(const stance_group *group, uint32_t kind, stance_id id,
+                                        uint32_t first_slot, float *values, size_t count, size_t stride)
+{
+    if (!group || count > group->slots || first_slot > group->slots - count || (count && !values))
+        return STANCE_ERROR_ARGUMENT;
+    uint32_t index = stance_chart_find(group->chart, kind, id);
+    for (uint32_t row = 0; index != TABLE_NONE && row < count; row++) {
+        double value = track_value(group, first_slot + row, kind, index);
+        memcpy((uint8_t *)values + row * (stride ? stride : sizeof *values),
+               &(float){(float)(value < -FLT_MAX  ? -FLT_MAX
+                                : value > FLT_MAX ? FLT_MAX
+                                                  : value)},
+               sizeof *values);
+    }
+    return index == TABLE_NONE ? STANCE_ERROR_NAME : STANCE_OK;
+}
+
+stance_status stance_group_curve(const stance_group *group, stance_id curve, uint32_t first_slot,
+                                 float *values, size_t count, size_t stride)
+{
+    return read_column(group, STANCE_ITEM_CURVE, curve, first_slot, values, count, stride);
+}
+
+stance_status stance_group_travel(const stance_group *group, stance_id travel, uint32_t first_slot,
+                                  float *values, size_t count, size_t stride)
+{
+    return read_column(group, STANCE_ITEM_TRAVEL, travel, first_slot, values, count, stride);
+}

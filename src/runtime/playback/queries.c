@@ -1,0 +1,170 @@
+// What guards and actions can ask about a layer. A guard's answers look ahead to a request.
+#include "runtime/playback/playhead.h"
+
+INTERNAL bool layer_finished(const instance_context *c, const chart_layer *layer)
+{
+    return state_of(c, layer)->flags & LAYER_FINISHED && !has_request(c, layer);
+}
+
+// The position of a layer's playhead, in whole flicks.
+static spot present_spot(const instance_context *c, const chart_layer *layer)
+{
+    const chart_clip *clip = next_edge(c, state_of(c, layer))->clip;
+    return (spot){clip, clip ? time_in_clip(layer_playhead(c, layer), clip->length) : 0};
+}
+
+// Whether a request will replace what the layer plays. If so, `*start` is where it will start.
+static bool foresee_start(instance_context *c, const chart_layer *layer, spot *start)
+{
+    const layer_work *wanted = work_of(c, layer);
+    *start = (spot){0};
+    if (!has_request(c, layer) || wanted->request == REQUEST_STOP)
+        return has_request(c, layer);
+    if (runs_on(c, state_of(c, layer), wanted->play))
+        return false;
+    choose_motion(c, wanted->play, wanted->options, NULL, ONLY_LOOK, &c->work.outlook);
+    *start = start_spot(c, layer, &c->work.outlook,
+                        wanted->play->syncs ? shared_spot(c, layer) : (exact_spot){0}, &(exact_spot){0});
+    return true;
+}
+
+INTERNAL bool is_playing(instance_context *c, uint32_t motion)
+{
+    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
+        const layer_state *state = state_of(c, layer);
+        spot start;
+        bool is_replaced = c->requests && foresee_start(c, layer, &start);
+        const chart_clip *clip = is_replaced ? start.clip : next_edge(c, state)->clip;
+        if (clip &&
+            (clip->index == motion ||
+             (is_replaced ? work_of(c, layer)->play : &c->chart->plays[state->play])->motion == motion))
+            return true;
+    }
+    return false;
+}
+
+INTERNAL inline bool is_during_on(instance_context *c, const chart_layer *layer, uint32_t window)
+{
+    const chart_edge *edge = next_edge(c, state_of(c, layer));
+    spot start;
+    if (c->requests && foresee_start(c, layer, &start))
+        return has_window_at(c->chart, start, window);
+    return edge->open_windows >> window % 64 & 1 &&
+           (c->chart->table.count[TABLE_WINDOWS] <= 64 || has_window_at(c->chart, spot_before(edge), window));
+}
+
+INTERNAL bool is_during(instance_context *c, uint32_t window)
+{
+    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++)
+        if (is_during_on(c, layer, window))
+            return true;
+    return false;
+}
+
+INTERNAL float layer_progress(const instance_context *c, const chart_layer *layer)
+{
+    const chart_clip *clip = next_edge(c, state_of(c, layer))->clip;
+    if (!clip)
+        return 0;
+    playhead head = layer_playhead(c, layer);
+    int64_t cycle = units_of_cycle(head.length), position = head.position < cycle ? head.position : cycle;
+    position = clip->is_backward ? cycle - position : position;
+    position = clip->is_pingpong ? 2 * (position < cycle - position ? position : cycle - position) : position;
+    return table_quotient(position, cycle);
+}
+
+static stance_time remaining_at(spot place)
+{
+    return !place.clip
+               ? 0
+               : (place.position < place.clip->span ? place.clip->span : place.clip->length) - place.position;
+}
+
+INTERNAL stance_time layer_remaining(const instance_context *c, const chart_layer *layer)
+{
+    return remaining_at(present_spot(c, layer));
+}
+
+// A loop's end is passed within one instant, so a guard reads this many flicks before a wrap or a turn as
+// that end.
+enum { END_REACH = 256 };
+
+static stance_time bound_in(const table_playhead_test *test, const chart_clip *clip)
+{
+    return test->is_progress && clip ? table_scale_time(clip->span, test->bound, TABLE_RATE_ONE)
+                                     : test->bound;
+}
+
+static bool passes_at(const table_playhead_test *test, spot place, stance_time bound)
+{
+    stance_time remaining = remaining_at(place),
+                skipped = place.clip && place.clip->loops && remaining <= END_REACH ? remaining : 0;
+    place.position += skipped;
+    return (test->is_progress && place.clip ? time_in_span(place, &(double){0}) : remaining - skipped) >=
+           bound + test->exceeds;
+}
+
+INTERNAL bool passes_playhead_test(instance_context *c, const table_playhead_test *test)
+{
+    const chart_layer *layer = layer_at(c->chart, test->layer);
+    spot place;
+    if (!foresee_start(c, layer, &place))
+        place = present_spot(c, layer);
+    return passes_at(test, place, bound_in(test, place.clip));
+}
+
+// The first position after a spot, and before `until`, at which a test gives another answer; else `until`.
+static stance_time next_change(const table_playhead_test *test, spot place, stance_time until)
+{
+    const chart_clip *clip = place.clip;
+    const stance_time bound = bound_in(test, clip), ends[] = {0, clip->span, clip->length};
+    const stance_time offsets[] = {-bound, 1 - bound, bound, bound + 1, -END_REACH, 0, 1};
+    const bool passes = passes_at(test, place, bound);
+    for (size_t end = 0; end < 2U + clip->is_pingpong; end++) {
+        for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
+            spot ahead = {clip, ends[end] + offsets[i]};
+            if (ahead.position > place.position && ahead.position < until &&
+                passes_at(test, ahead, bound) != passes)
+                until = ahead.position;
+        }
+    }
+    return until;
+}
+
+INTERNAL void await_playhead_tests(instance_context *c)
+{
+    const stance_chart *chart = c->chart;
+    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
+        if (layer->test_at)
+            *PART(c, stance_time, layer->test_at) = 0;
+    for (const chart_awaited_test *awaited = chart->awaited_tests;
+         awaited < chart->awaited_tests + chart->awaited_test_count; awaited++) {
+        const chart_layer *layer = layer_at(chart, awaited->test->layer);
+        spot place = is_active(c, awaited->state) ? present_spot(c, layer) : (spot){0};
+        stance_time *goal = PART(c, stance_time, layer->test_at);
+        if (place.clip) {
+            stance_time change = next_change(awaited->test, place, *goal ? *goal : place.clip->length);
+            *goal = change < place.clip->length ? change : 0;
+        }
+    }
+}
+
+INTERNAL stance_time playhead_test_due(const instance_context *c)
+{
+    stance_time first = NEVER_DUE;
+    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
+        const stance_time goal = layer->test_at ? *PART(c, stance_time, layer->test_at) : 0;
+        const chart_clip *clip = next_edge(c, state_of(c, layer))->clip;
+        if (!goal || !clip || goal >= clip->length || state_of(c, layer)->flags & LAYER_FINISHED)
+            continue;
+        // Rounded up, so that time_in_clip has reached the goal by then.
+        playhead head = layer_playhead(c, layer);
+        int64_t units = head.length == clip->length ? goal * clip->units
+                                                    : table_divide_wide(goal, units_of_cycle(head.length),
+                                                                        clip->length - 1, clip->length)
+                                                          .quotient;
+        stance_time due = time_of_reaching(head, units, c->now);
+        first = due < first ? due : first;
+    }
+    return first;
+}

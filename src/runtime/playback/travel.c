@@ -1,0 +1,101 @@
+// Curves and travels, and the weights that glide while time passes.
+#include "runtime/playback/playhead.h"
+
+// A track is linear between its keys, and constant beyond them.
+static double track_at(const table *t, const table_track *track, double time)
+{
+    const table_key *key = t->keys + track->keys.first, *last = key + track->keys.count - 1;
+    for (uint32_t count = track->keys.count; count > 1; count -= count / 2)
+        key += (double)key[count / 2].time <= time ? count / 2 : 0;
+    if (key == last || time <= (double)key->time)
+        return key->value;
+    return key->value + ((double)key[1].value - key->value) * (time - (double)key->time) /
+                            (double)(key[1].time - key->time);
+}
+
+static inline double time_of_moment(const chart_clip *clip, moment at)
+{
+    double position =
+        (double)at.head.position / (double)units_of_cycle(at.head.length) * (double)clip->length;
+    return clip->is_pingpong && position > (double)clip->span ? (double)clip->length - position : position;
+}
+
+INTERNAL double curve_value(const instance_context *c, uint32_t curve)
+{
+    const table *t = &c->chart->table;
+    double sum = 0;
+    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
+        for (clip_sample sample = {0}; next_sample(c, layer, c->now, &sample);) {
+            table_range curves = sample.clip->curves;
+            for (const table_track *track = t->tracks + curves.first; curves.count--; track++)
+                if (track->id == curve)
+                    sum += state_of(c, layer)->weight * sample.fade * sample.part.weight *
+                           track_at(t, track,
+                                    time_of_moment(sample.clip, locate_sample(c, layer, &sample, c->now)));
+        }
+    }
+    return sum;
+}
+
+// Adds what a layer travels in a stretch of time, with the weights of its middle. Returns whether it has a
+// clip that may travel on.
+static bool add_travels(instance_context *c, const chart_layer *layer, stance_time from, stance_time to,
+                        double layer_weight)
+{
+    const table *t = &c->chart->table;
+    double *totals = PART(c, double, c->chart->travels_at);
+    bool may_go_on = false;
+    for (clip_sample sample = {0}; next_sample(c, layer, from + (to - from) / 2, &sample);) {
+        const chart_clip *clip = sample.clip;
+        table_range travels = clip->travels;
+        if (!travels.count)
+            continue;
+        moment before = locate_sample(c, layer, &sample, from), after = locate_sample(c, layer, &sample, to);
+        double start = time_of_moment(clip, before), end = time_of_moment(clip, after);
+        double wraps = clip->is_pingpong ? 0 : (int32_t)(after.cycles - before.cycles);
+        may_go_on |= sample.outgoing || sample.part.is_free || !(state_of(c, layer)->flags & LAYER_FINISHED);
+        for (const table_track *track = t->tracks + travels.first; travels.count--; track++) {
+            const table_key *keys = t->keys + track->keys.first;
+            double way = track_at(t, track, end) - track_at(t, track, start) +
+                         wraps * ((double)keys[track->keys.count - 1].value - keys->value);
+            totals[track->id] += layer_weight * sample.fade * sample.part.weight * way;
+        }
+    }
+    return may_go_on;
+}
+
+// Stores the weights that a layer has at a time, and returns until when they can be taken as constant.
+static stance_time keep_weights_at(instance_context *c, const chart_layer *layer, stance_time time)
+{
+    layer_state *state = state_of(c, layer);
+    const chart_blend *blend = c->chart->plays[state->play].blend;
+    stance_time steady = blend && blend->glides ? keep_shares_at(c, layer, time) : NEVER_DUE;
+    if (layer->glide_at) {
+        const glide *weight = PART(c, glide, layer->glide_at);
+        state->weight = (float)glide_at(weight, 0, time);
+        steady = end_of_piece(weight->end, weight->length, time, steady);
+    }
+    return steady;
+}
+
+INTERNAL bool move_layers(instance_context *c, stance_time time)
+{
+    bool may_go_on = false;
+    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
+        const layer_state *state = state_of(c, layer);
+        for (stance_time from = c->now; layer->travels;) {
+            stance_time to = layer->glides ? keep_weights_at(c, layer, from) : NEVER_DUE;
+            to = end_of_piece(state->fade_end, state->fade_length, from, to < time ? to : time);
+            if (layer->glides)
+                keep_weights_at(c, layer, from + (to - from) / 2);
+            may_go_on |= add_travels(c, layer, from, to, state->weight);
+            if ((from = to) == time)
+                break;
+        }
+        may_go_on |= layer->glides && keep_weights_at(c, layer, time) != NEVER_DUE;
+    }
+    // A travel that is not 0 must be cleared by the next tick.
+    for (uint32_t i = 0; !may_go_on && i < c->chart->table.count[TABLE_TRAVELS]; i++)
+        may_go_on = PART(c, double, c->chart->travels_at)[i] != 0;
+    return may_go_on;
+}
