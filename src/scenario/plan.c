@@ -164,8 +164,8 @@ static void check_traced_path(planner *p, const syntax_name *names)
         names = names->next;
     if (!names)
         return;
-    diagnostic *item = diagnostics_warning(p->problems, CODE_UNKNOWN_STATE, names->span,
-                                           "no line of the trace can have '%s' here", names->text);
+    diagnostic *item = diagnostics_error(p->problems, CODE_UNKNOWN_STATE, names->span,
+                                         "no line of the trace can have '%s' here", names->text);
     const model_symbol *elsewhere = model_find(chart, SYMBOL_STATE, names->text);
     if (elsewhere && elsewhere->id != MODEL_ROOT) {
         buffer path = {.memory = p->memory};
@@ -188,9 +188,9 @@ static bool check_traced_name(planner *p, const syntax_name *name, model_symbol_
     };
     if (!name || model_find(p->chart->model, kind, name->text))
         return name != NULL;
-    diagnostic *item = diagnostics_warning(p->problems, kinds[kind].code, name->span,
-                                           "no line of the trace can match: no %s is named '%s'",
-                                           kinds[kind].noun, name->text);
+    diagnostic *item = diagnostics_error(p->problems, kinds[kind].code, name->span,
+                                         "no line of the trace can match: no %s is named '%s'",
+                                         kinds[kind].noun, name->text);
     if (kind == SYMBOL_LAYER)
         diagnostic_help(p->problems, item, "the layer comes first, as in 'play base idle'");
     suggest_name(p, item, kind, name->text);

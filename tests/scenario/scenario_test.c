@@ -208,11 +208,12 @@ START_TEST(saw_matches_whole_words_of_the_last_tick_line)
 }
 END_TEST
 
-START_TEST(name_that_no_trace_can_have_is_a_warning)
+START_TEST(name_that_no_trace_can_have_is_an_error)
 {
     played run = play("tick 1f; expect no emit hrut; expect no enter idle; expect no play stand\n"
                       "expect no open base dsut");
-    ck_assert_int_eq(run.result.outcome, SCENARIO_PASSED);
+    ck_assert_int_ne(run.result.outcome, SCENARIO_PASSED);
+    assert_lacks(run.errors, "warning[");
     const char *const helps[] = {"did you mean 'hurt'?", "path: alive.idle", "layer comes first", "'dust'?"};
     for (size_t i = 0; i < COUNT_OF(helps); i++)
         assert_contains(run.errors, helps[i]);
@@ -364,7 +365,7 @@ END_TEST
 SUITE("scenario", each_mistake_is_one_error_with_its_place, all_mistakes_are_reported_in_one_run,
       text_follows_the_rules_of_charts, values_are_typed_and_shown_at_once,
       queries_read_the_pose_and_can_be_shown, false_expect_shows_its_values_and_the_run_goes_on,
-      saw_matches_whole_words_of_the_last_tick_line, name_that_no_trace_can_have_is_a_warning,
+      saw_matches_whole_words_of_the_last_tick_line, name_that_no_trace_can_have_is_an_error,
       never_is_reported_once_a_scenario, loop_skips_to_the_next_scenario, seed_is_0_again_in_each_scenario,
       snapshot_holds_inputs_sent_events_and_the_clock, restore_after_reload_loads_into_the_new_chart,
       despawn_counts_as_the_last_tick, table_has_names_but_no_const_or_let, json_has_an_object_for_each_line,
