@@ -15,13 +15,25 @@ enum { MAX_SAMPLES = 64, MAX_TIMERS = 64 };
 void transcript_open(transcript *log)
 {
     *log = (transcript){0};
+#ifdef _WIN32
+    log->out = tmpfile(); // there is no stream into memory
+#else
     log->out = open_memstream(&log->text, &log->size);
+#endif
     REQUIRE(log->out);
 }
 
 const char *transcript_text(transcript *log)
 {
     REQUIRE(fflush(log->out) == 0);
+#ifdef _WIN32
+    log->size = (size_t)ftell(log->out);
+    free(log->text);
+    log->text = calloc(log->size + 1, 1);
+    rewind(log->out);
+    REQUIRE(log->text && fread(log->text, 1, log->size, log->out) == log->size);
+    fseek(log->out, 0, SEEK_END);
+#endif
     return log->text;
 }
 
@@ -74,7 +86,7 @@ void transcript_add_report(const stance_report *report, void *context)
     fprintf(log->out, "%" PRId64 " %s %s %s", report->time, words[report->kind], report->layer_name,
             report->name);
     if (report->kind <= STANCE_REPORT_STOP || report->kind == STANCE_REPORT_RATE)
-        fprintf(log->out, " after %" PRIx64 " fade %" PRId64 " start %" PRId64 " rate %a loop %u",
+        fprintf(log->out, " after %" PRIx64 " fade %" PRId64 " start %" PRId64 " rate %.17g loop %u",
                 report->previous, report->fade, report->start, report->rate, report->loop);
     for (uint32_t i = 0; i < report->argument_count; i++)
         fprintf(log->out, " %" PRId64, bits_of(&report->arguments[i]));
@@ -146,7 +158,7 @@ static void add_layer(transcript *log, stance_instance instance, const stance_it
     float progress = stance_progress(instance, layer->id);
     REQUIRE(progress >= 0 && progress <= 1);
     if (progress > 0)
-        fprintf(log->out, " progress(%s)=%a", layer->name, (double)progress);
+        fprintf(log->out, " progress(%s)=%.17g", layer->name, (double)progress);
     if (stance_finished(instance, layer->id))
         fprintf(log->out, " finished(%s)", layer->name);
 }
@@ -159,7 +171,7 @@ static void add_motion(transcript *log, stance_instance instance, const stance_i
         return;
     fprintf(log->out, " playing(%s)", motion->name);
     if ((motion->flags & STANCE_IS_BLEND) && !log->ignores_predicates)
-        fprintf(log->out, " by %a %a", (double)x, (double)y);
+        fprintf(log->out, " by %.17g %.17g", (double)x, (double)y);
 }
 
 static void add_window(transcript *log, stance_instance instance, const stance_item *window)
@@ -193,7 +205,7 @@ static void add_pose(transcript *log, stance_instance instance)
         REQUIRE(it->time >= 0 && it->time <= clip.length && it->phase >= 0 && it->phase <= 1);
         REQUIRE(it->weight > 0 && it->weight <= WEIGHT_SLACK);
         fprintf(log->out,
-                "pose %s %s at %" PRId64 " phase %a rate %a weight %a frame %u cycles %u flags %x\n",
+                "pose %s %s at %" PRId64 " phase %.17g rate %.17g weight %.17g frame %u cycles %u flags %x\n",
                 it->layer_name, it->clip_name, it->time, it->phase, it->rate, it->weight, it->frame,
                 it->cycles, it->flags);
     }
