@@ -1,6 +1,8 @@
 # Builds Stance. Each folder that needs rules of its own keeps them in a `*.mk` file; `make help` lists the targets.
 
 VERSION := 1.1.0
+# Names the shared libraries. It rises when a program must be built again to use them.
+SOVERSION := 2
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
@@ -28,7 +30,7 @@ COMPILER_OBJECTS = $(call objects_of,$(call sources_in,$(COMPILER_PARTS)))
 TOOL_OBJECTS = $(call objects_of,$(TOOL_SOURCES))
 CLI_OBJECTS = $(call objects_of,$(call sources_in,$(COMMAND_PARTS)))
 GENERATED_HEADERS :=
-APT_PACKAGES := build-essential pkg-config re2c lemon libyaml-dev libjansson-dev check
+APT_PACKAGES := gcc libc6-dev pkg-config re2c lemon libyaml-dev libjansson-dev
 TEST_TARGETS :=
 
 .DEFAULT_GOAL := all

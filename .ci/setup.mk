@@ -15,7 +15,7 @@ HAVE_NPM_PACKAGES := $(wildcard $(NPM_FOLDER)/installed)
 .PHONY: setup setup-core npm-packages clean-npm-link FORCE
 setup: ## install what is missing, with apt and npm
 	@:
-setup-core: ## install only what the command, the libraries and their suites need
+setup-core: ## install only what the command and the libraries need
 	@:
 
 npm-packages: $(NPM_FOLDER)/installed

@@ -1,5 +1,7 @@
 # The check suites. Each `tests/FOLDER/NAME_test.c` is a program, linked with `tests/support/`.
 
+APT_PACKAGES += check g++
+
 SUITE_SOURCES := $(sort $(wildcard tests/*/*_test.c))
 SUITES := $(patsubst tests/%.c,$(BUILD)/tests/%,$(SUITE_SOURCES))
 SUPPORT_OBJECTS := $(call objects_of,$(sort $(wildcard tests/support/*.c)))

@@ -42,28 +42,29 @@ for_pkg_config() {
     for_sed "$(printf '%s' "$1" | sed 's/ /\\ /g')"
 }
 
+# fill FOLDER TEMPLATE
 fill() {
-    make_way "$1/$2" || return 0
-    sed -e "s|@VERSION@|$VERSION|g; s|@MAJOR@|$MAJOR|g" \
+    filled=$1/$(basename "$2" .in)
+    make_way "$filled" || return 0
+    sed -e "s|@VERSION@|$VERSION|g; s|@SOVERSION@|$SOVERSION|g; s|@MAJOR@|$MAJOR|g" \
         -e "s|@BINDIR@|$(for_sed "$BINDIR")|g; s|@LIBDIR@|$(for_sed "$LIBDIR")|g" \
         -e "s|@INCLUDEDIR@|$(for_sed "$INCLUDEDIR")|g; s|@PREFIX@|$(for_pkg_config "$PREFIX")|g" \
         -e "s|@PC_LIBDIR@|$(for_pkg_config "$LIBDIR")|g; s|@PC_INCLUDEDIR@|$(for_pkg_config "$INCLUDEDIR")|g" \
-        "src/package/$2.in" >"$DESTDIR$1/$2"
+        "$2" >"$DESTDIR$filled"
 }
 
 copy 755 "$BINDIR" "$BUILD/stance"
 copy 644 "$INCLUDEDIR/stance" include/stance/*.h
 copy 644 "$LIBDIR" "$BUILD/libstance.a" "$BUILD/libstance-compiler.a"
 for name in stance stance-compiler; do
-    copy 755 "$LIBDIR" "$BUILD/package/lib$name.so.$VERSION"
-    link "lib$name.so.$VERSION" "$LIBDIR/lib$name.so.$MAJOR"
-    link "lib$name.so.$MAJOR" "$LIBDIR/lib$name.so"
-    fill "$LIBDIR/pkgconfig" "$name.pc"
+    copy 755 "$LIBDIR" "$BUILD/package/lib$name.so.$SOVERSION"
+    link "lib$name.so.$SOVERSION" "$LIBDIR/lib$name.so"
+    fill "$LIBDIR/pkgconfig" "src/package/$name.pc.in"
 done
-fill "$LIBDIR/cmake/stance" stance-config.cmake
-fill "$LIBDIR/cmake/stance" stance-config-version.cmake
+copy 644 "$LIBDIR/cmake/stance" src/package/cmake/stance-*.cmake
+for template in src/package/cmake/*.in; do fill "$LIBDIR/cmake/stance" "$template"; done
 copy 644 "$DATADIR/man/man1" "$BUILD/package/stance.1"
-copy 644 "$DATADIR/doc/stance" README.md LICENSE
+copy 644 "$DATADIR/doc/stance" README.md CHANGELOG.md LICENSE
 for folder in $(find docs -type d); do
     for page in "$folder"/*; do [ -d "$page" ] || copy 644 "$DATADIR/doc/stance/$folder" "$page"; done
 done

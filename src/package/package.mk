@@ -10,7 +10,7 @@ OBJCOPY ?= objcopy
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 PACKAGE := $(BUILD)/package
 PACKAGE_FILES := $(BUILD)/stance $(BUILD)/libstance-compiler.a $(BUILD)/libstance.a $(PACKAGE)/stance.1 \
-	$(PACKAGE)/libstance.so.$(VERSION) $(PACKAGE)/libstance-compiler.so.$(VERSION)
+	$(PACKAGE)/libstance.so.$(SOVERSION) $(PACKAGE)/libstance-compiler.so.$(SOVERSION)
 
 all: $(BUILD)/libstance-compiler.a
 
@@ -22,14 +22,14 @@ $(BUILD)/libstance-compiler.a: $(COMPILER_OBJECTS)
 	@rm -f $@
 	$(AR) rcs $@ $(BUILD)/obj/stance-compiler.o
 
-link_shared_library = mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F:.$(VERSION)=.$(MAJOR)) \
+link_shared_library = mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) \
 	-Wl,--version-script=src/package/exports.map -Wl,--whole-archive $< -Wl,--no-whole-archive $(1) -o $@
 
-$(PACKAGE)/libstance.so.$(VERSION): $(BUILD)/libstance.a src/package/exports.map
+$(PACKAGE)/libstance.so.$(SOVERSION): $(BUILD)/libstance.a src/package/exports.map
 	$(call link_shared_library,-lm)
 
 # It finds the runtime beside itself, since a program's own search path does not reach that far.
-$(PACKAGE)/libstance-compiler.so.$(VERSION): $(BUILD)/libstance-compiler.a $(PACKAGE)/libstance.so.$(VERSION)
+$(PACKAGE)/libstance-compiler.so.$(SOVERSION): $(BUILD)/libstance-compiler.a $(PACKAGE)/libstance.so.$(SOVERSION)
 	$(call link_shared_library,$(word 2,$^) $(COMPILER_LIBS) -Xlinker -rpath -Xlinker '$$ORIGIN')
 
 $(PACKAGE)/stance.1: src/package/manual.sh $(BUILD)/stance
@@ -40,7 +40,7 @@ $(PACKAGE)/stance.1: src/package/manual.sh $(BUILD)/stance
 package: $(PACKAGE_FILES) ## build all that `make install` copies
 
 shell_quote = '$(subst ','\'',$(1))'
-INSTALL_SETTINGS = $(foreach name,BUILD VERSION MAJOR DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR,\
+INSTALL_SETTINGS = $(foreach name,BUILD VERSION SOVERSION MAJOR DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR,\
 	$(name)=$(call shell_quote,$($(name))))
 
 install: package ## install under PREFIX (/usr/local), staged in DESTDIR if that is set
@@ -51,7 +51,8 @@ uninstall: ## remove what `make install` put there
 
 DIST := $(BUILD)/dist
 DIST_NAME := stance-$(VERSION)
-DIST_CONTENTS := Makefile README.md LICENSE grammar src include charts examples tests docs \
+DIST_CONTENTS := Makefile CMakeLists.txt vcpkg.json README.md CHANGELOG.md LICENSE \
+	grammar src include charts examples tests docs bindings \
 	.ci .clang-format .clang-tidy .gitignore
 
 dist: $(GRAMMAR_SOURCES) $(BUILD)/gen/stance.c ## make the source archive and the one-file runtime, in build/dist

@@ -1,62 +1,6 @@
 #!/bin/sh
 # Installs Stance as users do, and builds games against it outside the checkout: package_test.sh DIST VERSION.
-set -u
-dist=$1 version=$2 project=$PWD
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-unset MAKEFLAGS MFLAGS MAKELEVEL BUILD CFLAGS PREFIX DESTDIR
-archive=$scratch/stance-$version
-strict="-Wall -Wextra -Wpedantic -Wconversion -Werror"
-passed=0 failed=0 skipped=0
-
-# check TEST TOOL...: runs a test in a shell of its own, unless a tool that it needs is missing.
-check() {
-    test=$1
-    shift
-    for tool; do
-        command -v "$tool" >/dev/null && continue
-        sh "$project/.ci/skip" "$test" "there is no $tool" && skipped=$((skipped + 1)) || failed=$((failed + 1))
-        return
-    done
-    (cd "$scratch" && set -ex && "$test") >"$scratch/log" 2>&1
-    # Not `if (...)`, inside which the shell ignores -e.
-    case $? in
-    0) passed=$((passed + 1)) ;;
-    *) failed=$((failed + 1)) && echo "FAIL $test" && tail -n 40 "$scratch/log" ;;
-    esac
-}
-
-new_game() {
-    rm -rf "$scratch/game"
-    cp -R "$project/tests/package/game" "$scratch/game"
-    cd "$scratch/game"
-    cp "$project/examples/hello/hello.c" "$project/examples/hello/expected.txt" "$project/charts/character.chart" .
-    echo 'import "part.chart"; chart importer { state idle }' >importer.chart
-    echo 'input early: bool' >part.chart
-}
-
-games_run() {
-    "$1/hello" | diff expected.txt -
-    [ "$("$1/modder")" = awake ]
-}
-
-# games_build_with_pkg_config PREFIX [--static -static]
-games_build_with_pkg_config() {
-    new_game
-    export PKG_CONFIG_PATH="$1/lib/pkgconfig"
-    [ "$(pkg-config --modversion stance)" = "$version" ]
-    "$1/bin/stance" build character.chart --header character_chart.h --c character_chart.c
-    cc hello.c character_chart.c $(pkg-config ${2:-} --cflags --libs stance) ${3:-} -Wl,-rpath,"$1/lib" -o hello
-    cc modder.c $(pkg-config ${2:-} --cflags --libs stance-compiler) ${3:-} -Wl,-rpath,"$1/lib" -o modder
-    games_run .
-}
-
-games_build_with_cmake() {
-    new_game
-    cmake -S . -B out -DCMAKE_PREFIX_PATH="$1" -DSTANCE_SHARED="$2"
-    cmake --build out
-    games_run out
-}
+. tests/package/checks.sh
 
 archive_installs_without_re2c_and_lemon() {
     tar -xzf "$dist/stance-$version.tar.gz"
@@ -68,7 +12,7 @@ archive_installs_without_re2c_and_lemon() {
 
 libraries_export_only_public_names() {
     for name in stance stance-compiler; do
-        readelf -d "prefix/lib/lib$name.so" | grep -F "soname: [lib$name.so.${version%%.*}]"
+        readelf -d "prefix/lib/lib$name.so" | grep -F "soname: [lib$name.so.2]"
         nm -D --defined-only "prefix/lib/lib$name.so" | awk 'NF == 3 { print $3 }' | sort >shared
         nm -g --defined-only "prefix/lib/lib$name.a" | awk 'NF == 3 { print $3 }' | sort >static
         diff shared static
@@ -167,5 +111,4 @@ check uninstall_removes_all_that_was_staged
 check runtime_builds_from_one_file
 check runtime_builds_for_windows x86_64-w64-mingw32-gcc
 check clone_installs git cmake re2c lemon
-echo "package: $passed passed, $failed failed, $skipped skipped"
-[ $failed = 0 ]
+finish package

@@ -50,5 +50,15 @@ START_TEST(apt_is_left_alone_when_nothing_is_missing_or_in_a_dry_run)
 }
 END_TEST
 
-SUITE("setup", setup_ends_before_other_goals_start_and_survives_optional_failures,
+START_TEST(core_setup_installs_nothing_optional)
+{
+    command_result result = make_in_fresh_machine("core", "setup-core use");
+    assert_status(result, 0);
+    assert_contains(result.out, "installed/core\n");
+    assert_lacks(result.err, "npm");
+}
+END_TEST
+
+SUITE("setup", core_setup_installs_nothing_optional,
+      setup_ends_before_other_goals_start_and_survives_optional_failures,
       required_package_that_fails_stops_the_build, apt_is_left_alone_when_nothing_is_missing_or_in_a_dry_run)

@@ -1,7 +1,11 @@
-# A game outside the checkout. package_test.sh puts the sources and the charts beside this file.
+# A game outside the checkout. checks.sh puts the sources and the charts beside this file.
 cmake_minimum_required(VERSION 3.20)
 project(game C)
-find_package(stance 1.0 REQUIRED)
+if(STANCE_SOURCE)
+  add_subdirectory("${STANCE_SOURCE}" stance)
+else()
+  find_package(stance 1.0 REQUIRED)
+endif()
 
 add_executable(hello hello.c)
 target_link_libraries(hello PRIVATE stance::stance)
