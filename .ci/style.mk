@@ -12,7 +12,8 @@ LINTED_C_FILES := $(call files_named,-name '*.c')
 # A fragment adds what its files need: `$(BUILD)/lint/examples/playground/%: LINT_FLAGS += ...`.
 LINT_FLAGS = $(ALL_CFLAGS) -Itests $(call package_cflags,$(COMPILER_PACKAGES) check)
 
-$(BUILD)/lint/src/system/windows/%: LINT_FLAGS = --target=x86_64-w64-mingw32 -std=c11 $(WARNINGS) $(INCLUDES)
+$(BUILD)/lint/src/system/windows/%: LINT_FLAGS = --target=x86_64-w64-mingw32 -idirafter /usr/x86_64-w64-mingw32/include \
+	-std=c11 $(WARNINGS) $(INCLUDES)
 
 # How many steps the static analyser explores in a function. Its own default, 225000, takes three times as long.
 ANALYZER_STEPS ?= 50000

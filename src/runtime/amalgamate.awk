@@ -21,7 +21,7 @@ function put(file,    line, number, header) {
 
 BEGIN {
     print "// The Stance runtime in one file. Generated: do not edit. MIT licence."
-    print "#if defined(__GNUC__) || defined(__clang__)"
+    print "#if defined(__GNUC__)"
     print "#define INTERNAL static __attribute__((unused))"
     print "#else"
     print "#define INTERNAL static"

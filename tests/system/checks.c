@@ -98,7 +98,8 @@ static void file_is_replaced_whole_and_gets_a_new_stamp(void)
     put("replaced/table", awkward_bytes);
     REQUIRE(holds("replaced/table", awkward_bytes) && system_stamp("replaced/table") != stamp);
     REQUIRE(holds_only("replaced", "table"));
-    REQUIRE(system_remove("replaced/table") == 0 && system_remove("replaced/table") == ENOENT);
+    REQUIRE(system_remove("replaced/table") == 0);
+    REQUIRE(system_remove("replaced/table") == ENOENT);
 }
 
 static void names_may_be_in_any_script(void)

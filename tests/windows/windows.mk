@@ -29,8 +29,8 @@ $(WINDOWS)/stance-mingw.dll: $(BUILD)/gen/stance.c
 # This is clang-cl, which Debian installs only under a name with a version.
 $(WINDOWS)/stance-clang-cl.dll: $(BUILD)/gen/stance.c $(wildcard tests/windows/crt/*)
 	@mkdir -p $(@D)
-	$(CLANG) --driver-mode=cl --target=x86_64-pc-windows-msvc /std:c11 /W4 /WX -Wno-missing-field-initializers \
-		/O1 /GS- /Zl /X /imsvc tests/windows/crt /Iinclude $(AS_DLL) /c /Fo$(@:.dll=.obj) -- $<
+	$(CLANG) --driver-mode=cl --target=x86_64-pc-windows-msvc /std:c11 /W4 /WX -Wno-unused-function \
+		-Wno-missing-field-initializers /O1 /GS- /Zl /X /imsvc tests/windows/crt /Iinclude $(AS_DLL) /c /Fo$(@:.dll=.obj) -- $<
 	lld-link /dll /noentry /alternatename:__chkstk=___chkstk_ms /out:$@ $(@:.dll=.obj) \
 		$$($(MINGW_CC) -print-file-name=libmsvcrt.a) $$($(MINGW_CC) -print-libgcc-file-name)
 

@@ -97,7 +97,7 @@ int windows_open(const char *path, DWORD access, HANDLE *handle)
 
 HANDLE windows_handle_of(FILE *stream)
 {
-    return (HANDLE)_get_osfhandle(_fileno(stream));
+    return (HANDLE)_get_osfhandle(_fileno(stream)); // NOLINT(performance-no-int-to-ptr)
 }
 
 FILE *windows_stream_of(HANDLE handle, bool is_writable)
