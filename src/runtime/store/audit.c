@@ -143,7 +143,7 @@ static bool report_is_sound(uint32_t tag, const uint8_t *words, size_t size)
 {
     const uint32_t kinds = STANCE_REPORTS(STANCE_REPORT_PLAY) | STANCE_REPORTS(STANCE_REPORT_STOP) |
                            STANCE_REPORTS(STANCE_REPORT_OPEN) | STANCE_REPORTS(STANCE_REPORT_CLOSE) |
-                           STANCE_REPORTS(STANCE_REPORT_LOST);
+                           STANCE_REPORTS(STANCE_REPORT_LOST) | STANCE_REPORTS(STANCE_REPORT_DONE);
     size_t ends = 0;
     for (size_t i = sizeof(stance_id); i < size; i++)
         ends += words[i] == 0;

@@ -24,6 +24,7 @@ typedef struct saved_state {
     const struct saved_state *parent;
     uint64_t path_hash; // for a save of version 1; 0 if its path is unknown
     stance_time entered;
+    bool was_incomplete; // a save of version 1 does not tell
     byte_reader namesakes;
     saved_timer *timers, *latches;
     uint32_t timer_count, latch_count;

@@ -75,6 +75,7 @@ static void read_states(save_reader *r)
             uint32_t depth = (uint32_t)read_number(&r->reader, TABLE_DEPTH_LIMIT);
             saved->parent = depth ? open[depth - 1] : NULL;
             open[depth] = saved;
+            saved->was_incomplete = !read_number(&r->reader, 1);
             saved->namesakes = r->reader;
             while (read_id(r))
                 continue;
@@ -107,6 +108,18 @@ static uint32_t moved_state(const stance_chart *chart, const saved_state *saved)
     return namesakes->index;
 }
 
+// A state that the edit has made complete gets its `done` at the next tick, the innermost first.
+static void post_completions(save_reader *r)
+{
+    for (uint32_t i = r->state_count; i-- > 1;) {
+        uint32_t state = r->states[i].match;
+        if (state != TABLE_NONE && r->states[i].was_incomplete &&
+            r->draft.chart->states[state].kind != TABLE_FINAL && is_complete(&r->draft, state))
+            post_report(r, pending_tag(STANCE_REPORT_DONE, 0),
+                        r->draft.chart->names[STANCE_ITEM_STATE][state].id, "", "");
+    }
+}
+
 INTERNAL void read_saved_states(save_reader *r)
 {
     const stance_chart *chart = r->draft.chart;
@@ -122,6 +135,7 @@ INTERNAL void read_saved_states(save_reader *r)
         if (saved->match == TABLE_NONE)
             post_loss(r, STANCE_ITEM_STATE, saved->name);
     }
+    post_completions(r);
 }
 
 INTERNAL uint32_t match_state(const save_reader *r, stance_id path)

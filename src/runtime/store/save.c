@@ -83,6 +83,7 @@ static void write_states(byte_writer *w, instance_context *c)
         write_id(w, c->chart, STANCE_ITEM_STATE, index);
         write_name(w, c->chart, STANCE_ITEM_STATE, index);
         write_number(w, state->depth);
+        write_number(w, is_complete(c, index));
         write_namesakes(w, c->chart, index);
         write_number(w, (uint64_t)entry_time(c, state));
         write_number(w, state->timers.count);

@@ -30,6 +30,14 @@ static void describe_pending(const instance_context *c, stance_report *told, sta
     }
 }
 
+// A pending DONE is not for the game. It is the `done` event of a state that an edit has made complete.
+static void raise_pending_done(instance_context *c, stance_id path)
+{
+    uint32_t state = stance_chart_find(c->chart, STANCE_ITEM_STATE, path);
+    if (state != STANCE_NO_INDEX)
+        raise_event(c, done_cause(c->chart), &(table_cell){state}, 1);
+}
+
 INTERNAL void deliver_pending_reports(instance_context *c, inbox_reader *inbox)
 {
     while (has_pending_report(inbox)) {
@@ -40,7 +48,7 @@ INTERNAL void deliver_pending_reports(instance_context *c, inbox_reader *inbox)
         told.item_kind = pending_item_kind(message_tag(head));
         // The two strings are put together in the queue's free room, past where their report will end.
         uint64_t room = 2 * (uint64_t)words * sizeof head + 2 * sizeof(stance_report);
-        bool is_wanted = wants_report(c, told.kind);
+        bool is_wanted = told.kind != STANCE_REPORT_DONE && wants_report(c, told.kind);
         if (is_wanted && !queue_reserve(c->group, &c->group->reports, room)) {
             c->halt = STANCE_ERROR_MEMORY;
             return;
@@ -53,6 +61,8 @@ INTERNAL void deliver_pending_reports(instance_context *c, inbox_reader *inbox)
             if (text)
                 memcpy(text + i * sizeof word, &word, sizeof word);
         }
+        if (told.kind == STANCE_REPORT_DONE)
+            raise_pending_done(c, id);
         if (!text)
             continue;
         told.layer_name = text;
