@@ -21,6 +21,8 @@ include src/sources.mk
 ALL_SOURCES := $(sort $(shell find src -name '*.c'))
 sources_in = $(foreach part,$(1),$(filter src/$(part) src/$(part)/%,$(ALL_SOURCES)))
 RUNTIME_SOURCES := $(filter-out $(call sources_in,$(NOT_RUNTIME_PARTS)),$(call sources_in,$(RUNTIME_PARTS)))
+RECORD_SOURCES := $(call sources_in,$(RECORD_PARTS))
+ATTACH_SOURCES := $(call sources_in,$(ATTACH_PARTS))
 TOOL_SOURCES := $(filter-out $(call sources_in,$(RUNTIME_PARTS) $(COMPILER_PARTS) $(COMMAND_PARTS) $(SEPARATE_PARTS)),\
 	$(ALL_SOURCES))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out src/system/windows/%,$(1)))

@@ -6,8 +6,11 @@
 
 RUNTIME_PARTS := table rig runtime
 NOT_RUNTIME_PARTS := table/encode.c
+# These two are each compiled as one file, which has its own copy of the few helpers that it shares with the runtime.
+RECORD_PARTS := runtime/load/memory.c record
+ATTACH_PARTS := runtime/load/memory.c table/bytes.c system/socket.c attach
 COMPILER_PARTS := table base syntax clips model emit compiler system/posix/files.c system/windows/files.c system/windows/native.c
 COMMAND_PARTS := cli
 
 # These have build rules of their own.
-SEPARATE_PARTS := web
+SEPARATE_PARTS := record attach web

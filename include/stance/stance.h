@@ -252,13 +252,20 @@ enum {
     STANCE_REPORT_TRANSITION = 11, // `id` and `name` are its state's; `index`, `file` and `line` its own
     STANCE_REPORT_RATE = 12,       // the clip whose rate changed
     STANCE_REPORT_DESPAWN = 13,    // the last report of an instance
-    STANCE_REPORT_LOST = 14        // what a reload or a load could not keep; `item_kind` tells what it was
+    STANCE_REPORT_LOST = 14,       // what a reload or a load could not keep; `item_kind` tells what it was
+    STANCE_REPORT_HELD = 15,       // the event, which no line takes yet
+    STANCE_REPORT_TAKEN = 16,      // the event; it comes before what its lines do
+    STANCE_REPORT_EXPIRED = 17,    // the held event, at the end of its buffer
+    STANCE_REPORT_DISCARDED =
+        18,                    // the event, which `previous` displaced, or else a `clear` or the chart's end
+    STANCE_REPORT_IGNORED = 19 // the event, which no line takes and which has no buffer
 };
 
 // Sets of kinds.
 #define STANCE_REPORTS(kind) (UINT32_C(1) << (kind))
 #define STANCE_REPORTS_DEFAULT UINT32_C(0x1FF)   // PLAY to ERROR
 #define STANCE_REPORTS_TRACE UINT32_C(0xE00)     // ENTER, EXIT and TRANSITION
+#define STANCE_REPORTS_EVENTS UINT32_C(0xF8000)  // HELD to IGNORED: the life of each event
 #define STANCE_REPORTS_NONE UINT32_C(0x80000000) // for a game that only reads the pose
 
 // Something that happened to an instance. Fields that do not apply are 0, and such strings are "". Its
@@ -268,7 +275,7 @@ typedef struct stance_report {
     stance_time time; // on the instance's clock
     stance_id id;
     stance_id layer;
-    stance_id previous; // PLAY: the clip that played before, or 0
+    stance_id previous; // PLAY: the clip that played before, or 0; DISCARDED: an event, or 0
     stance_time fade;   // PLAY and STOP
     stance_time start;  // PLAY and RATE: the position in the clip
     double rate;        // PLAY and RATE: clip time over time; below 0 while it goes backward
@@ -478,7 +485,7 @@ STANCE_API stance_status stance_group_curve(const stance_group *group, stance_id
 STANCE_API stance_status stance_group_travel(const stance_group *group, stance_id travel, uint32_t first_slot,
                                              float *values, size_t count, size_t stride);
 
-// The next five write up to `capacity` elements, and return how many there are, which may be more.
+// The next six write up to `capacity` elements, and return how many there are, which may be more.
 
 // A clip that has weight now. Its strings belong to the chart that the group had then.
 typedef struct stance_sample {
@@ -536,6 +543,19 @@ typedef struct stance_timer {
 STANCE_API size_t stance_timers(stance_instance instance, stance_timer *timers, size_t capacity,
                                 size_t timer_size);
 
+// An event that waits in its buffer.
+typedef struct stance_held_event {
+    stance_time left;
+    stance_id id;
+    const char *name; // belongs to the chart
+    uint32_t index;
+    uint32_t reserved;
+} stance_held_event;
+
+// The oldest first.
+STANCE_API size_t stance_held_events(stance_instance instance, stance_held_event *events, size_t capacity,
+                                     size_t event_size);
+
 // ---- Snapshots, saves and reloading ----
 //
 // The functions that write set `*size` to the bytes needed, and give STANCE_ERROR_BUFFER if `capacity` is
@@ -587,7 +607,7 @@ typedef void (*stance_writer)(const char *text, size_t length, void *context);
 
 // Writes what the game does to an instance as a scenario that `stance run` replays. It ends at a NULL writer,
 // a despawn, a restore, a load or a reload. STANCE_ERROR_BUSY if the instance has ticked, or the group is
-// recording already.
+// recording already. The recorders of <stance/record.h> have none of these limits.
 STANCE_API stance_status stance_record(stance_instance instance, stance_writer writer, void *context);
 
 // ---- Calls by handle ----
@@ -652,6 +672,8 @@ STANCE_API size_t stance_handle_active_states(stance_group *group, stance_handle
                                               size_t capacity, size_t item_size);
 STANCE_API size_t stance_handle_timers(stance_group *group, stance_handle handle, stance_timer *timers,
                                        size_t capacity, size_t timer_size);
+STANCE_API size_t stance_handle_held_events(stance_group *group, stance_handle handle,
+                                            stance_held_event *events, size_t capacity, size_t event_size);
 STANCE_API stance_status stance_handle_snapshot(stance_group *group, stance_handle handle, void *buffer,
                                                 size_t capacity, size_t *size, uint32_t flags);
 STANCE_API stance_status stance_handle_restore(stance_group *group, stance_handle handle, const void *bytes,

@@ -1,6 +1,8 @@
 // `stance run`: plays a scenario and prints the trace.
 #include "cli/play.h"
 
+#include "table/table.h"
+
 static exit_status play_in(arena *memory, invocation *call, const char *chart_path, const char *scenario_path,
                            const scenario_options *options, scenario_result *result)
 {
@@ -14,6 +16,9 @@ static exit_status play_in(arena *memory, invocation *call, const char *chart_pa
 
     diagnostics problems = {.memory = memory};
     scenario_chart chart;
+    if (options->why && table_has_magic(contents.bytes, contents.size))
+        diagnostics_warning(&problems, CODE_SCENARIO, (span){text, 0, 0},
+                            "a table has no guards to show: for the reasons, run this on the chart");
     if (scenario_chart_open(&chart, memory, input_name(chart_path), contents.bytes, contents.size,
                             options->reader, &problems))
         *result = scenario_run(memory, &chart, text, options, &problems);
@@ -43,7 +48,10 @@ static exit_status run_scenario(invocation *call)
     const char *chart = call->operands.items[0], *scenario = call->operands.items[1];
     if (path_has_extension(chart, ".scenario") && !path_has_extension(scenario, ".scenario"))
         return cli_usage_error(call, "the chart comes first: stance run %s %s", scenario, chart);
-    scenario_options options = {.write = print_line, .context = call, .json = cli_flag(call, "--json")};
+    scenario_options options = {.write = print_line,
+                                .context = call,
+                                .json = cli_flag(call, "--json"),
+                                .why = cli_flag(call, "--why")};
     scenario_result result;
     return play_files(call, chart, scenario, options, &result);
 }
@@ -59,6 +67,7 @@ const command run_command = {
     .options =
         (const option[]){
             {"--json", NULL, NULL, "print the trace as JSON Lines"},
+            {"--why", NULL, NULL, "add what becomes of each event, and why a line did not take it"},
             {"--no-sleep", NULL, NULL, "use none of the runtime's fast paths"},
             {0},
         },

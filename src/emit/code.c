@@ -94,23 +94,13 @@ static uint32_t layer_window_of(emitter *out, const model_expression *during)
 
 static void add_leaf(emitter *out, const model_expression *leaf)
 {
-    static const table_opcode opcodes[] = {
-        [MODEL_VALUE] = OP_VALUE,         [MODEL_PARAMETER] = OP_PARAMETER, [MODEL_IN] = OP_IN,
-        [MODEL_FINISHED] = OP_FINISHED,   [MODEL_PLAYING] = OP_PLAYING,     [MODEL_DURING] = OP_DURING,
-        [MODEL_ELAPSED] = OP_ELAPSED,     [MODEL_PROGRESS] = OP_PROGRESS,   [MODEL_REMAINING] = OP_REMAINING,
-        [MODEL_DURING_ON] = OP_DURING_ON, [MODEL_RUNNING] = OP_RUNNING};
     if (leaf->operation == MODEL_ELAPSED && &out->chart->states.items[leaf->id] == out->unentered) {
         add_constant(out, STANCE_DURATION, 0);
         return;
     }
-    uint32_t operand = leaf->id;
-    if (leaf->operation == MODEL_IN || leaf->operation == MODEL_ELAPSED)
-        operand = out->chart->states.items[leaf->id].number;
-    else if (leaf->operation == MODEL_PLAYING)
-        operand = out->chart->motions.items[leaf->id].number;
-    else if (leaf->operation == MODEL_DURING_ON)
-        operand = layer_window_of(out, leaf);
-    add_instruction(out, opcodes[leaf->operation], operand);
+    table_instruction read = model_instruction_of_leaf(out->chart, leaf);
+    add_instruction(out, (table_opcode)read.opcode,
+                    leaf->operation == MODEL_DURING_ON ? layer_window_of(out, leaf) : read.operand);
 }
 
 static void add_node(emitter *out, const model_expression *node, bool is_guard)

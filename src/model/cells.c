@@ -1,6 +1,21 @@
 // Converts values to and from cells, picks instructions, and evaluates expressions with them.
 #include "model/cells.h"
 
+table_instruction model_instruction_of_leaf(const model *chart, const model_expression *leaf)
+{
+    static const table_opcode opcodes[] = {
+        [MODEL_VALUE] = OP_VALUE,         [MODEL_PARAMETER] = OP_PARAMETER, [MODEL_IN] = OP_IN,
+        [MODEL_FINISHED] = OP_FINISHED,   [MODEL_PLAYING] = OP_PLAYING,     [MODEL_DURING] = OP_DURING,
+        [MODEL_ELAPSED] = OP_ELAPSED,     [MODEL_PROGRESS] = OP_PROGRESS,   [MODEL_REMAINING] = OP_REMAINING,
+        [MODEL_DURING_ON] = OP_DURING_ON, [MODEL_RUNNING] = OP_RUNNING};
+    table_instruction read = {.opcode = opcodes[leaf->operation], .operand = leaf->id};
+    if (leaf->operation == MODEL_IN || leaf->operation == MODEL_ELAPSED)
+        read.operand = chart->states.items[leaf->id].number;
+    else if (leaf->operation == MODEL_PLAYING)
+        read.operand = chart->motions.items[leaf->id].number;
+    return read;
+}
+
 table_type model_table_type(model_type type)
 {
     static const table_type types[] = {[MODEL_BOOL] = STANCE_BOOL,

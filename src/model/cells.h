@@ -2,7 +2,7 @@
 #ifndef MODEL_CELLS_H
 #define MODEL_CELLS_H
 
-#include "model/expression.h"
+#include "model/model.h"
 #include "table/table.h"
 
 table_type model_table_type(model_type type);
@@ -10,6 +10,9 @@ model_type model_type_of(table_type type);
 
 table_cell model_cell_of(model_type type, model_scalar value);
 model_scalar model_scalar_of(model_type type, table_cell cell);
+
+// The instruction that reads a leaf which a chart may have. For MODEL_DURING_ON the caller finds the operand.
+table_instruction model_instruction_of_leaf(const model *chart, const model_expression *leaf);
 
 // The instruction for an operation that is not a leaf, given the types of its first and last operands.
 // For number * duration it is the one for duration * number.

@@ -20,7 +20,7 @@ function put(file,    line, number, header) {
 }
 
 BEGIN {
-    print "// The Stance runtime in one file. Generated: do not edit. MIT licence."
+    print "// " (title ? title : "The Stance runtime") " in one file. Generated: do not edit. MIT licence."
     print "#if defined(__GNUC__)"
     print "#define INTERNAL static __attribute__((unused))"
     print "#else"

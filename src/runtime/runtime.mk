@@ -1,16 +1,21 @@
-# The runtime library. It is compiled from one generated file, which games can also take as it is: the compiler then
-# sees all of a tick at once, and only the `stance_` functions are visible.
+# The runtime library. It is compiled from generated files that each join many: the compiler then sees all of a tick at
+# once, and only the `stance_` functions are visible. The recorder is an object of its own, which a linker leaves out
+# unless a game calls it. stance.c has both, for games that take the runtime as one file.
 
-RUNTIME_HEADERS := $(wildcard src/table/*.h src/runtime/*/*.h src/rig/*.h include/stance/stance.h include/stance/rig.h)
+RUNTIME_HEADERS := $(wildcard src/table/*.h src/runtime/*/*.h src/rig/*.h src/record/*.h include/stance/*.h)
 
-$(BUILD)/gen/stance.c: src/runtime/amalgamate.awk $(RUNTIME_SOURCES) $(RUNTIME_HEADERS)
+$(BUILD)/gen/runtime.c: JOINED = $(RUNTIME_SOURCES)
+$(BUILD)/gen/record.c: JOINED = $(RECORD_SOURCES)
+$(BUILD)/gen/stance.c: JOINED = $(RUNTIME_SOURCES) $(RECORD_SOURCES)
+$(BUILD)/gen/record.c $(BUILD)/gen/stance.c: $(RECORD_SOURCES)
+$(addprefix $(BUILD)/gen/,runtime.c record.c stance.c): src/runtime/amalgamate.awk $(RUNTIME_SOURCES) $(RUNTIME_HEADERS)
 	@mkdir -p $(@D)
-	awk -f $< $(RUNTIME_SOURCES) > $@
+	awk -f src/runtime/amalgamate.awk $(JOINED) > $@
 
-$(BUILD)/obj/stance.o: $(BUILD)/gen/stance.c
+$(BUILD)/obj/runtime.o $(BUILD)/obj/record.o: $(BUILD)/obj/%.o: $(BUILD)/gen/%.c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -fno-semantic-interposition -c $< -o $@
 
-$(BUILD)/libstance.a: $(BUILD)/obj/stance.o
+$(BUILD)/libstance.a: $(BUILD)/obj/runtime.o $(BUILD)/obj/record.o
 	@rm -f $@
 	$(AR) rcs $@ $^

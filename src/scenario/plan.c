@@ -17,6 +17,8 @@ typedef struct planner {
     const scenario_chart *first;
     const scenario_chart *chart; // NULL after a `reload` that failed, when nothing can be checked
     name_map reloaded;           // by path, to an index in the plan's list
+    bool spans_versions;         // this scenario does
+    name_map skipped;            // the names of such lines as have had their warning
 } planner;
 
 static void suggest_name(planner *p, diagnostic *item, model_symbol_kind kind, const char *name)
@@ -184,7 +186,7 @@ static bool check_traced_name(planner *p, const syntax_name *name, model_symbol_
     } kinds[SYMBOL_KIND_COUNT] = {
         [SYMBOL_SIGNAL] = {CODE_UNKNOWN_SIGNAL, "signal"}, [SYMBOL_LAYER] = {CODE_UNKNOWN_LAYER, "layer"},
         [SYMBOL_MOTION] = {CODE_UNKNOWN_MOTION, "clip"},   [SYMBOL_MARKER] = {CODE_UNKNOWN_MARKER, "marker"},
-        [SYMBOL_WINDOW] = {CODE_UNKNOWN_WINDOW, "window"},
+        [SYMBOL_WINDOW] = {CODE_UNKNOWN_WINDOW, "window"}, [SYMBOL_EVENT] = {CODE_UNKNOWN_EVENT, "event"},
     };
     if (!name || model_find(p->chart->model, kind, name->text))
         return name != NULL;
@@ -206,8 +208,8 @@ static void check_traced_names(planner *p, const script_line *line)
         return;
     if (kind == TRACE_ENTER || kind == TRACE_EXIT)
         check_traced_path(p, names);
-    else if (kind == TRACE_EMIT)
-        check_traced_name(p, names, SYMBOL_SIGNAL);
+    else if (kind == TRACE_EMIT || kind >= TRACE_HELD)
+        check_traced_name(p, names, kind == TRACE_EMIT ? SYMBOL_SIGNAL : SYMBOL_EVENT);
     else if (check_traced_name(p, names, SYMBOL_LAYER) && kind != TRACE_STOP)
         check_traced_name(p, names->next,
                           kind == TRACE_MARKER                        ? SYMBOL_MARKER
@@ -252,6 +254,31 @@ static const scenario_chart *find_reloaded(planner *p, const script_line *line)
     return *slot = open_reloaded(p, path, line->name_place);
 }
 
+// A recording that has a `reloaded` line was made on two versions of the chart, so not all of it can fit.
+static void plan_if_it_fits(planner *p, plan_step *step)
+{
+    diagnostics *problems = p->problems, faults = {.memory = p->memory, .suggestion_cost = SIZE_MAX / 2};
+    const script_line *line = step->line;
+    p->problems = &faults;
+    (line->kind == LINE_SET ? plan_set : plan_send)(p, step);
+    p->problems = problems;
+    step->is_skipped = faults.error_count != 0;
+    if (!step->is_skipped || name_map_find(&p->skipped, line->kind, line->name) != NAME_MISSING)
+        return;
+    name_map_set(p->memory, &p->skipped, line->kind, line->name, 0);
+    diagnostics_warning(problems, CODE_LOST, line->place,
+                        "this line, and any like it, is skipped: in this version of the chart, %s",
+                        faults.items[0]->message);
+}
+
+static bool has_reloaded_line(const script *lines, size_t index)
+{
+    while (++index < lines->count && lines->items[index].kind != LINE_SCENARIO)
+        if (lines->items[index].kind == LINE_RELOADED)
+            return true;
+    return false;
+}
+
 static void plan_line(planner *p, plan_step *step)
 {
     line_kind kind = step->line->kind;
@@ -261,6 +288,8 @@ static void plan_line(planner *p, plan_step *step)
         p->chart = step->chart = find_reloaded(p, step->line);
     else if (!p->chart)
         return;
+    else if ((kind == LINE_SET || kind == LINE_SEND) && p->spans_versions)
+        plan_if_it_fits(p, step);
     else if (kind == LINE_SET)
         plan_set(p, step);
     else if (kind == LINE_SEND)
@@ -283,12 +312,20 @@ bool plan_make(plan *result, arena *memory, const scenario_chart *chart, const s
     if (!lines.count && !own.count)
         diagnostics_warning(&own, CODE_SCENARIO, (span){text, 0, 0},
                             "this file has no commands, so it checks nothing");
-    planner p = {result, memory, &own, reader, chart, chart, {0}};
+    planner p = {
+        .plan = result, .memory = memory, .problems = &own, .reader = reader, .first = chart, .chart = chart};
     result->steps = ARENA_ARRAY(memory, plan_step, lines.count);
     while (!memory->failed && result->step_count < lines.count && own.error_count <= ERROR_LIMIT) {
         plan_step *step = &result->steps[result->step_count];
-        step->line = &lines.items[result->step_count++];
+        step->line = &lines.items[result->step_count];
+        if (!result->step_count || step->line->kind == LINE_SCENARIO)
+            p.spans_versions = has_reloaded_line(&lines, result->step_count);
+        result->step_count++;
         plan_line(&p, step);
+        const script_line *line = step->line;
+        result->expects_states |=
+            line->kind == LINE_EXPECT && step->expression && step->expression->uses & USES_IN;
+        result->expects_fates |= line->traced_kind >= TRACE_HELD;
     }
     for (size_t i = 0; i < own.count; i++)
         ARRAY_APPEND(problems->memory, problems, own.items[i]);

@@ -7,6 +7,7 @@
 
 typedef struct plan_step {
     const script_line *line;
+    bool is_skipped;
     union {
         struct {
             stance_id id;
@@ -22,7 +23,8 @@ typedef struct plan_step {
 typedef struct plan {
     plan_step *steps;
     size_t step_count;
-    ARRAY(scenario_chart *) reloaded; // each file once
+    ARRAY(scenario_chart *) reloaded;   // each file once
+    bool expects_states, expects_fates; // has an `expect` with `in`, or one about the life of an event
 } plan;
 
 // Reads and checks a scenario, and reports every fault. Whatever the answer, the plan must be closed.

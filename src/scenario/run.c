@@ -6,6 +6,7 @@
 #include "scenario/coverage.h"
 #include "scenario/observe.h"
 #include "scenario/watch.h"
+#include "scenario/why.h"
 
 #include <string.h>
 
@@ -29,6 +30,7 @@ typedef struct runner {
     observer hero;
     tracer trace;
     watch watch;
+    explainer why;
     coverage_counter counter;
     uint64_t work;
     bool is_out_of_work;
@@ -118,7 +120,12 @@ static void hear_report(const stance_report *report, void *context)
         return;
     if (r->counter.coverage && r->hero.chart == r->first)
         coverage_count(&r->counter, report);
-    if (trace_report(&r->trace, report)) {
+    if (STANCE_REPORTS(report->kind) & STANCE_REPORTS_EVENTS) {
+        trace_report(&r->trace, report);
+        if (r->options->why || r->plan->expects_fates)
+            watch_line(&r->watch, &r->trace);
+        why_trace(&r->why, &r->trace, report);
+    } else if (trace_report(&r->trace, report)) {
         watch_line(&r->watch, &r->trace);
     } else if (report->kind == STANCE_REPORT_LOST) {
         report_loss(r, report);
@@ -134,12 +141,14 @@ static void hear_report(const stance_report *report, void *context)
 static void start_scenario(runner *r)
 {
     stance_allocator room;
+    bool explains = r->options->why || r->plan->expects_states;
     stance_group_options options = {
         .size = sizeof options,
         .flags = r->options->group_flags | STANCE_GROUP_CHECK_NEVER,
         .capacity = 1,
         .reports = STANCE_REPORTS_DEFAULT | STANCE_REPORTS(STANCE_REPORT_ENTER) |
                    STANCE_REPORTS(STANCE_REPORT_EXIT) | STANCE_REPORTS(STANCE_REPORT_LOST) |
+                   (explains || r->plan->expects_fates ? STANCE_REPORTS_EVENTS : 0) |
                    (r->counter.coverage ? STANCE_REPORTS(STANCE_REPORT_TRANSITION) : 0),
         .allocator = chart_allocator(r->memory, &room),
         .context = r,
@@ -151,6 +160,8 @@ static void start_scenario(runner *r)
     r->group = stance_group_create(r->first->loaded, &options, NULL);
     r->hero.instance = r->group ? stance_spawn(r->group, NULL) : (stance_instance){0};
     check(r, stance_alive(r->hero.instance) ? stance_set_seed(r->hero.instance, 0) : STANCE_ERROR_MEMORY);
+    if (explains && stance_alive(r->hero.instance))
+        why_follow(&r->why, &r->hero, r->options->why);
 }
 
 static void run_tick(runner *r, stance_time duration)
@@ -182,6 +193,7 @@ static void expect_true(runner *r, const model_expression *condition)
                             number_duration(stance_clock(r->hero.instance)).text, buffer_text(&r->scratch));
     observe_describe_states(&r->hero, fresh_scratch(r));
     diagnostic_help(r->problems, item, "%s", buffer_text(&r->scratch));
+    why_relate_ways_in(&r->why, r->problems, item, condition);
 }
 
 static void expect_line(runner *r, bool wanted)
@@ -233,6 +245,14 @@ static void restore(runner *r)
                  ? stance_restore(hero, r->snapshot.bytes, r->snapshot.size, 0)
                  : stance_load_save(hero, r->save.bytes, r->save.size, STANCE_SAVE_ANY_CHART));
     coverage_restore(&r->counter);
+}
+
+// The ticks of a recording are on the instance's own clock, so its scale must not apply again.
+static void load(runner *r)
+{
+    r->edited_at = r->line->place;
+    check(r, stance_load_save(r->hero.instance, r->line->name, (size_t)r->line->number, 0));
+    stance_set_time_scale(r->hero.instance, 1);
 }
 
 static void reload(runner *r, const scenario_chart *chart)
@@ -293,6 +313,11 @@ static void run_step(runner *r, size_t index)
     case LINE_RELOAD:
         reload(r, step->chart);
         break;
+    case LINE_LOAD:
+        load(r);
+        break;
+    case LINE_RELOADED:
+        break;
     case LINE_DESPAWN:
         watch_begin(&r->watch, r->plan, index);
         check(r, stance_despawn(hero));
@@ -306,7 +331,7 @@ static size_t run_scenario(runner *r, size_t index)
     r->line = r->plan->steps[index].line;
     start_scenario(r);
     do {
-        if (!r->is_abandoned && !is_stopped(r))
+        if (!r->is_abandoned && !is_stopped(r) && !r->plan->steps[index].is_skipped)
             run_step(r, index);
     } while (++index < r->plan->step_count && r->plan->steps[index].line->kind != LINE_SCENARIO);
     stance_group_destroy(r->group);

@@ -39,6 +39,7 @@ typedef struct scenario_options {
     void *context;
 
     bool json;                 // the trace is JSON Lines
+    bool why;                  // it also has the life of each event, with the reasons
     uint32_t group_flags;      // such as STANCE_GROUP_NO_SLEEP; `never` lines are always checked
     file_reader reader;        // for `reload`
     struct coverage *coverage; // gets what the run reaches, if it is not NULL

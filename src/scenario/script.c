@@ -184,8 +184,10 @@ static bool find_trace_kind(reader *r, trace_kind *kind)
     }
     diagnostic *item = diagnostics_error(r->problems, CODE_SCENARIO, token_span(r->tokens, r->next),
                                          "no line of a tick starts with '%s'", word);
-    diagnostic_help(r->problems, item,
-                    "they start with enter, exit, emit, play, stop, finish, marker, open, close or done");
+    diagnostic_help(
+        r->problems, item,
+        "they start with enter, exit, emit, play, stop, finish, marker, open, close or done; or, for "
+        "an event, with held, taken, expired, discarded or ignored");
     diagnostic_suggest(r->problems, item, search.best);
     return false;
 }
@@ -250,6 +252,35 @@ static bool read_reload(reader *r, script_line *line)
     return read_quoted(r, line, "a path in quotes");
 }
 
+static bool read_load(reader *r, script_line *line)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    if (!read_quoted(r, line, "a save in quotes"))
+        return false;
+    size_t length = strspn(line->name, digits);
+    if (line->name[length + strspn(line->name + length, "=")]) {
+        diagnostic *item =
+            diagnostics_error(r->problems, CODE_SCENARIO, line->name_place, "this is not Base64");
+        diagnostic_help(r->problems, item, "'load' takes the bytes of a save, as a recorder writes them");
+        return false;
+    }
+    char *bytes = arena_allocate(r->memory, length + 1);
+    for (uint32_t bits = 0, count = 0; bytes && length--;) {
+        bits = bits << 6 | (uint32_t)(strchr(digits, *line->name++) - digits);
+        if ((count += 6) >= 8)
+            bytes[line->number++] = (char)(bits >> (count -= 8));
+    }
+    line->name = bytes;
+    return bytes != NULL;
+}
+
+static bool read_nothing(reader *r, script_line *line)
+{
+    (void)r;
+    (void)line;
+    return true;
+}
+
 static bool read_despawn(reader *r, script_line *line)
 {
     (void)line;
@@ -275,6 +306,8 @@ static const command_form forms[] = {
     {"save", LINE_SAVE, read_save, "save"},
     {"restore", LINE_RESTORE, read_restore, "restore"},
     {"reload", LINE_RELOAD, read_reload, "reload \"tuned.chart\""},
+    {"load", LINE_LOAD, read_load, "load \"iVNUVgIAAAA...\""},
+    {"reloaded", LINE_RELOADED, read_nothing, "reloaded"},
     {"despawn", LINE_DESPAWN, read_despawn, "despawn"},
 };
 
@@ -291,8 +324,9 @@ static const command_form *read_command_word(reader *r)
         suggestion_offer(&search, forms[i].word);
     diagnostic *item = diagnostics_error(r->problems, CODE_SYNTAX, token_span(r->tokens, r->next),
                                          "a scenario has no command '%s'", word);
-    diagnostic_help(r->problems, item,
-                    "use scenario, seed, set, send, tick, show, expect, save, restore, reload or despawn");
+    diagnostic_help(
+        r->problems, item,
+        "use scenario, seed, set, send, tick, show, expect, save, restore, reload, load or despawn");
     diagnostic_suggest(r->problems, item, search.best);
     return NULL;
 }

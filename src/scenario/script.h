@@ -21,6 +21,8 @@ typedef enum line_kind {
     LINE_SAVE,
     LINE_RESTORE,
     LINE_RELOAD, // name: the path as written
+    LINE_LOAD,   // name: the bytes of a save; number: how many
+    LINE_RELOADED,
     LINE_DESPAWN,
 } line_kind;
 

@@ -14,18 +14,23 @@ enum { WEIGHT_DECIMALS = 3 };
 const char *trace_kind_word(trace_kind kind)
 {
     static const char *const words[] = {
-        [TRACE_ENTER] = "enter",       [TRACE_EXIT] = "exit",     [TRACE_EMIT] = "emit",
-        [TRACE_DONE] = "done",         [TRACE_PLAY] = "play",     [TRACE_STOP] = "stop",
-        [TRACE_FINISH] = "finish",     [TRACE_MARKER] = "marker", [TRACE_OPEN] = "open",
-        [TRACE_CLOSE] = "close",       [TRACE_STATES] = "states", [TRACE_VALUE] = "value",
-        [TRACE_SCENARIO] = "scenario", [TRACE_POSE] = "pose",
+        [TRACE_ENTER] = "enter",       [TRACE_EXIT] = "exit",       [TRACE_EMIT] = "emit",
+        [TRACE_DONE] = "done",         [TRACE_PLAY] = "play",       [TRACE_STOP] = "stop",
+        [TRACE_FINISH] = "finish",     [TRACE_MARKER] = "marker",   [TRACE_OPEN] = "open",
+        [TRACE_CLOSE] = "close",       [TRACE_STATES] = "states",   [TRACE_VALUE] = "value",
+        [TRACE_SCENARIO] = "scenario", [TRACE_POSE] = "pose",       [TRACE_HELD] = "held",
+        [TRACE_TAKEN] = "taken",       [TRACE_EXPIRED] = "expired", [TRACE_DISCARDED] = "discarded",
+        [TRACE_IGNORED] = "ignored",   [TRACE_WHY] = "why",
     };
     return words[kind];
 }
 
 void trace_start(tracer *out, arena *memory, const scenario_options *options)
 {
-    *out = (tracer){.options = options, .text = {.memory = memory}, .json = {.memory = memory}};
+    *out = (tracer){.options = options,
+                    .text = {.memory = memory},
+                    .json = {.memory = memory},
+                    .reason = {.memory = memory}};
 }
 
 static void json_add(tracer *out, const char *text)
@@ -169,6 +174,11 @@ static const report_form *form_of(const stance_report *report)
         {STANCE_REPORT_MARKER, TRACE_MARKER, true, "marker"},
         {STANCE_REPORT_OPEN, TRACE_OPEN, true, "window"},
         {STANCE_REPORT_CLOSE, TRACE_CLOSE, true, "window"},
+        {STANCE_REPORT_HELD, TRACE_HELD, false, "event"},
+        {STANCE_REPORT_TAKEN, TRACE_TAKEN, false, "event"},
+        {STANCE_REPORT_EXPIRED, TRACE_EXPIRED, false, "event"},
+        {STANCE_REPORT_DISCARDED, TRACE_DISCARDED, false, "event"},
+        {STANCE_REPORT_IGNORED, TRACE_IGNORED, false, "event"},
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         if (forms[i].report_kind == report->kind)
@@ -192,8 +202,31 @@ bool trace_report(tracer *out, const stance_report *report)
         add_arguments(out, report);
     else if (form->kind == TRACE_PLAY || form->kind == TRACE_STOP)
         add_playback(out, report);
-    end_line(out);
+    if (form->kind < TRACE_HELD || out->options->why)
+        end_line(out);
+    else
+        buffer_add_char(&out->text, '\n');
     return true;
+}
+
+void trace_reason(tracer *out, const stance_report *report, const model_transition *line, const char *reason)
+{
+    begin_line(out, report->time, TRACE_WHY);
+    json_string(out, "event", report->name);
+    if (line) {
+        const char *file = path_file_name(line->span.source->path);
+        number_text number = number_fixed(span_position(line->span).line, 0);
+        buffer_add_char(&out->text, ' ');
+        buffer_add_printable(&out->text, file, strlen(file));
+        buffer_format(&out->text, ":%s in", number.text);
+        json_string(out, "file", line->span.source->path);
+        json_literal(out, "line", number.text);
+        add_path(out, "state", line->source);
+        buffer_add_char(&out->text, ':');
+    }
+    buffer_format(&out->text, " %s", reason);
+    json_string(out, "reason", reason);
+    end_line(out);
 }
 
 void trace_scenario(tracer *out, const char *name)

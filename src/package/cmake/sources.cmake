@@ -40,17 +40,23 @@ else()
   list(APPEND command_sources src/web/no_viewer.c)
 endif()
 
-# The runtime as one file, so that the compiler sees all of a tick at once and only `stance_` names are visible.
-list(TRANSFORM runtime_sources REPLACE "^src/(.*)$" "#include \"\\1\"\n" OUTPUT_VARIABLE runtime_lines)
-list(JOIN runtime_lines "" runtime_lines)
-file(CONFIGURE OUTPUT "${generated}/runtime.c" @ONLY CONTENT [[
+# Joins sources into one file, so that the compiler sees all of a tick at once and only `stance_` names are visible.
+function(_stance_join name)
+  list(TRANSFORM ARGN REPLACE "^src/(.*)$" "#include \"\\1\"\n" OUTPUT_VARIABLE lines)
+  list(JOIN lines "" lines)
+  file(CONFIGURE OUTPUT "${generated}/${name}" @ONLY CONTENT [[
 #if defined(__GNUC__) || defined(__clang__)
 #define INTERNAL static __attribute__((unused))
 #else
 #define INTERNAL static
 #endif
 #include "table/portable.h"
-@runtime_lines@]])
+@lines@]])
+endfunction()
+
+_stance_sources_in(record_sources RECORD_PARTS)
+_stance_join(runtime.c ${runtime_sources})
+_stance_join(record.c ${record_sources})
 
 # Adds to `stance_missing` what is needed to generate the lexer and the parser. The source archive needs neither.
 macro(_stance_find_grammar_tools)

@@ -40,7 +40,7 @@ function(_stance_add_library target type)
 endfunction()
 
 function(_stance_add_runtime target type)
-  _stance_add_library(${target} ${type} "${generated}/runtime.c")
+  _stance_add_library(${target} ${type} "${generated}/runtime.c" "${generated}/record.c")
   target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 endfunction()
 

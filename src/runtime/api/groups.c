@@ -103,8 +103,8 @@ stance_status stance_group_destroy(stance_group *group)
         return STANCE_OK;
     if (group->stepping || group->calling_back)
         return STANCE_ERROR_BUSY;
-    tell_observer(group, TABLE_NONE, SEEN_DESTROY, 0);
     group_unequip(group);
+    tell_observers(group, SEEN_DESTROY, TABLE_NONE);
     free_group(group);
     return STANCE_OK;
 }

@@ -181,6 +181,12 @@ size_t stance_handle_timers(stance_group *group, stance_handle handle, stance_ti
     return stance_timers(stance_instance_of(group, handle), timers, capacity, timer_size);
 }
 
+size_t stance_handle_held_events(stance_group *group, stance_handle handle, stance_held_event *events,
+                                 size_t capacity, size_t event_size)
+{
+    return stance_held_events(stance_instance_of(group, handle), events, capacity, event_size);
+}
+
 stance_status stance_handle_snapshot(stance_group *group, stance_handle handle, void *buffer, size_t capacity,
                                      size_t *size, uint32_t flags)
 {

@@ -79,7 +79,7 @@ stance_status stance_set_seed(stance_instance instance, uint64_t seed)
         return status;
     memcpy(record_bytes(instance.group, instance.slot) + instance.group->chart->random_at, &seed,
            sizeof seed);
-    tell_observer(instance.group, instance.slot, SEEN_SEED, 0);
+    tell_observers(instance.group, SEEN_SEED, instance.slot);
     return STANCE_OK;
 }
 

@@ -212,3 +212,19 @@ size_t stance_timers(stance_instance instance, stance_timer *timers, size_t capa
     } while ((state = next_active_state(&c, state)) != 0);
     return count;
 }
+
+size_t stance_held_events(stance_instance instance, stance_held_event *events, size_t capacity,
+                          size_t event_size)
+{
+    if (!instance_is_alive(instance))
+        return 0;
+    instance_context c = view_of(instance.group, instance.slot);
+    size_t count = 0;
+    for (uint32_t event = oldest_held(&c); event != TABLE_NONE; event = next_held(&c, event), count++) {
+        const chart_name *name = &c.chart->names[STANCE_ITEM_EVENT][event];
+        stance_held_event ours = {held_of(&c, event)->end - c.now, name->id, name->name, event, 0};
+        if (events && count < capacity)
+            write_element(events, count, event_size, &ours, sizeof ours);
+    }
+    return count;
+}

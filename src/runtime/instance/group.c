@@ -174,3 +174,11 @@ INTERNAL void bind_value(stance_group *group, uint32_t value, binding predicate)
     else
         group->has_bound_columns |= predicate.ask != NULL;
 }
+
+INTERNAL NEVER_INLINE void show_observers(stance_group *group, sighting seen)
+{
+    for (group_observer *observer = group->observers, *next; observer; observer = next) {
+        next = observer->next;
+        observer->observe(observer, group, &seen);
+    }
+}

@@ -14,6 +14,7 @@
 
 #include "runtime/instance/context.h"
 #include "runtime/instance/lists.h"
+#include "runtime/instance/observer.h"
 #include "runtime/instance/reports.h"
 
 // A deadline is the group's time within its epoch, in coarse steps and rounded down, so that it fits 32 bits
@@ -50,16 +51,6 @@ typedef struct {
     void *context;
 } binding;
 
-// What a group tells its observer, about the observed slot or about itself.
-enum { SEEN_TICK, SEEN_SEED, SEEN_DESPAWN, SEEN_REPLACING, SEEN_RESTORE, SEEN_RELOAD, SEEN_DESTROY };
-
-// The recorder, behind a pointer so that a game that does not record links none of it.
-typedef struct {
-    void (*observe)(stance_group *group, uint32_t what, stance_time dt);
-    void *state;
-    uint32_t slot;
-} observer;
-
 struct stance_group {
     uint32_t open_slots; // `slots`, but 0 while instances step, so that a setter needs one test for both
     uint32_t outdated;   // the input comparisons whose inputs were set since the last tick
@@ -83,7 +74,7 @@ struct stance_group {
     stance_callback callbacks[REPORT_KINDS];
     void *callback_context;
     uint64_t wakes, guard_searches;
-    observer observer;
+    group_observer *observers;
     heap heap;
 };
 
@@ -155,10 +146,18 @@ static inline void *user_of(const stance_group *group, uint32_t slot)
     return user == group->lost_user ? NULL : user;
 }
 
-static inline void tell_observer(stance_group *group, uint32_t slot, uint32_t what, stance_time dt)
+INTERNAL void show_observers(stance_group *group, sighting seen);
+
+static inline void tell_observers(stance_group *group, uint32_t what, uint32_t slot)
 {
-    if (UNLIKELY(group->observer.observe) && (slot == group->observer.slot || slot == TABLE_NONE))
-        group->observer.observe(group, what, dt);
+    if (UNLIKELY(group->observers))
+        show_observers(group, (sighting){.what = what, .slot = slot});
+}
+
+static inline inbox_reader inbox_of(const stance_group *group, uint32_t slot)
+{
+    return (inbox_reader){group->inbox_nodes.nodes, group->columns.inboxes[slot],
+                          group->columns.inboxes[slot], 0};
 }
 
 static inline uint64_t default_seed(uint32_t slot, uint32_t generation)

@@ -51,12 +51,6 @@ INTERNAL void store_release(node_store *store, heap *memory)
     heap_release(memory, store->nodes, (uint64_t)store->capacity * store->node_size);
 }
 
-INTERNAL inbox_reader inbox_of(const stance_group *group, uint32_t slot)
-{
-    return (inbox_reader){group->inbox_nodes.nodes, group->columns.inboxes[slot],
-                          group->columns.inboxes[slot], 0};
-}
-
 INTERNAL void inbox_append(stance_group *group, uint32_t slot, table_cell word)
 {
     inbox_node *nodes = group->inbox_nodes.nodes;

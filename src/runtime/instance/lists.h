@@ -65,8 +65,6 @@ typedef struct {
     uint32_t words_read;
 } inbox_reader;
 
-INTERNAL inbox_reader inbox_of(const stance_group *group, uint32_t slot);
-
 static inline table_cell inbox_peek(const inbox_reader *reader)
 {
     return reader->nodes[reader->nodes[reader->previous].next].word;

@@ -128,10 +128,18 @@ static void read_spelled(const uint8_t *details, stance_report *report)
     report->name = report->file + text_length(report->file) + 1;
 }
 
-// For the kinds that are about a state or a line.
+// For the kinds that are about a state, a line or an event.
 static NEVER_INLINE void describe_place_of(const stance_chart *chart, stance_report *report)
 {
     uint32_t kind = report->kind;
+    if (STANCE_REPORTS(kind) & STANCE_REPORTS_EVENTS) {
+        const chart_name *events = chart->names[STANCE_ITEM_EVENT];
+        report->id = events[report->index].id;
+        report->name = events[report->index].name;
+        report->previous = events[(ptrdiff_t)report->layer_index - 1].id;
+        report->layer_index = 0;
+        return;
+    }
     stance_item item;
     stance_chart_item(chart,
                       kind == STANCE_REPORT_ERROR        ? STANCE_ITEM_NEVER

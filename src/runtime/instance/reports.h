@@ -4,7 +4,7 @@
 
 #include "runtime/instance/context.h"
 
-enum { REPORT_KINDS = STANCE_REPORT_LOST + 1 };
+enum { REPORT_KINDS = STANCE_REPORT_IGNORED + 1 };
 
 #define NEVER_MESSAGE "a `never` line came true"
 
@@ -24,7 +24,7 @@ typedef struct {
     } user;
     uint32_t slot, generation;
     uint32_t index; // of the item; if it is spelled, the size of the details
-    uint16_t layer;
+    uint16_t layer; // for DISCARDED, the event that displaced it plus 1
     uint8_t kind, details;
 } queued_report;
 

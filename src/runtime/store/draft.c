@@ -43,7 +43,6 @@ INTERNAL void adopt_draft(const instance_context *draft, uint32_t slot)
 {
     stance_group *group = draft->group;
     const columns *c = &group->columns;
-    tell_observer(group, slot, SEEN_REPLACING, 0);
     memcpy(record_bytes(group, slot), draft->bytes, group->chart->record_size);
     write_clock(record_of(group, slot), &group->now, read_clock(draft->record, &(split_time){0}));
     for (size_t column = 0; column < group->chart->column_count; column++)

@@ -285,5 +285,8 @@ stance_status stance_load_save(stance_instance instance, const void *bytes, size
     if (table_id(read_text(&saved)) != table_id(instance.group->chart->names[STANCE_ITEM_STATE][0].name) &&
         !flags)
         return STANCE_ERROR_FOREIGN;
-    return load_instance(instance.group, instance.slot, saved, sealed_version(bytes));
+    status = load_instance(instance.group, instance.slot, saved, sealed_version(bytes));
+    if (!status)
+        tell_observers(instance.group, SEEN_REPLACED, instance.slot);
+    return status;
 }

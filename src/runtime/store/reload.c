@@ -74,7 +74,6 @@ stance_status stance_group_reload(stance_group *group, const stance_chart *chart
     if (status)
         return status;
     stance_group next = *group;
-    next.observer = (observer){0};
     if (!group_equip(&next, chart, (uint32_t)group->columns.capacity, group->inbox_nodes.capacity - 1))
         return STANCE_ERROR_MEMORY;
     status = move_instances(group, &next);
@@ -85,10 +84,9 @@ stance_status stance_group_reload(stance_group *group, const stance_chart *chart
     move_bindings(group, &next);
     group->heap = next.heap;
     group_unequip(group);
-    next.observer = group->observer;
     next.heap = group->heap;
     *group = next;
     group->context.group = group;
-    tell_observer(group, TABLE_NONE, SEEN_RELOAD, 0);
+    tell_observers(group, SEEN_RELOAD, TABLE_NONE);
     return STANCE_OK;
 }

@@ -245,6 +245,7 @@ stance_status stance_restore(stance_instance instance, const void *bytes, size_t
         return STANCE_ERROR_MEMORY;
     adopt_draft(&draft, instance.slot);
     append_to_inbox(group, instance.slot, own.inbox, own.inbox_size);
+    tell_observers(group, SEEN_REPLACED, instance.slot);
     return STANCE_OK;
 }
 
@@ -279,7 +280,8 @@ static bool wakes_in_time(instance_context *draft, uint32_t deadline, bool is_aw
     if (deadline > DEADLINE_NEXT_EPOCH ||
         clock_at(draft->record, epoch + (INT64_C(1) << EPOCH_BITS) + TABLE_TICK_LIMIT) < draft->now)
         return false;
-    stance_time due = next_due(draft), expiry = expire_held_events(draft, draft->now);
+    stance_time due = next_due(draft),
+                expiry = draft->record->held ? held_of(draft, first_to_expire(draft))->end + 1 : NEVER_DUE;
     return is_awake ||
            (!(draft->record->flags & RECORD_INCOMPLETE) &&
             (wakes <= group_time || clock_at(draft->record, wakes - 1) < (expiry < due ? expiry : due)));
@@ -345,7 +347,6 @@ static void adopt_image(stance_group *group, group_image *image)
     const columns *c = &group->columns;
     const uint32_t slots = image->header.slots;
     instance_context draft = draft_of(group);
-    tell_observer(group, TABLE_NONE, SEEN_RESTORE, 0);
     for (uint32_t slot = 0; group->inbox_nodes.used | group->outgoing_nodes.used && slot < group->slots;
          slot++) {
         inbox_discard(group, slot, UINT32_MAX);
@@ -398,5 +399,6 @@ stance_status stance_group_restore(stance_group *group, const void *bytes, size_
     if (!reserve_for_image(group, &image))
         return STANCE_ERROR_MEMORY;
     adopt_image(group, &image);
+    tell_observers(group, SEEN_REPLACED, TABLE_NONE);
     return STANCE_OK;
 }

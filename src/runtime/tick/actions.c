@@ -51,7 +51,7 @@ INTERNAL void run_actions(instance_context *c, table_range actions)
             set_named_timer(c, target, value);
             break;
         case TABLE_CLEAR:
-            discard_held_event(c, target);
+            discard_held_event(c, target, TABLE_NONE);
             break;
         case TABLE_STOP:
             request_stop(c, layer_at(chart, target), (fade_shape){value, action->ease});

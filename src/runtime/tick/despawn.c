@@ -28,7 +28,8 @@ stance_status stance_despawn(stance_instance instance)
         undo_wake(c);
         return STANCE_ERROR_MEMORY;
     }
-    tell_observer(group, slot, SEEN_DESPAWN, 0);
+    group->columns.conditions[slot] = (uint32_t)c->conditions; // with the answers that its exit actions got
+    tell_observers(group, SEEN_DESPAWN, slot);
     // A game may free the user pointer when it hears DESPAWN, so no restore may bring that back.
     if (wants_report(c, STANCE_REPORT_DESPAWN))
         group->columns.users[slot] = group->lost_user;

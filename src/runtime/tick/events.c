@@ -36,6 +36,23 @@ static size_t arguments_size(const instance_context *c, uint32_t event)
     return c->chart->table.events[event].parameters.count * sizeof(table_cell);
 }
 
+// `other` is the number of lines that take it, or the event that displaces it plus 1.
+static NEVER_INLINE void tell_fate(instance_context *c, uint32_t kind, uint32_t event, uint32_t other)
+{
+    // A load also holds and displaces events, but in a draft.
+    if (!c->group->stepping)
+        return;
+    need_checkpoint(c);
+    queue_report(c, kind, kind == STANCE_REPORT_DISCARDED ? other : 0, event);
+    show_observers(c->group, (sighting){SEEN_EVENT, c->slot, kind, event, other, evaluate_code});
+}
+
+static inline void report_fate(instance_context *c, uint32_t kind, uint32_t event, uint32_t other)
+{
+    if (UNLIKELY(wants_report(c, kind)))
+        tell_fate(c, kind, event, other);
+}
+
 static void release_event(instance_context *c, uint32_t event)
 {
     held_event *held = held_of(c, event);
@@ -59,10 +76,12 @@ INTERNAL void hold_event(instance_context *c, uint32_t event, stance_time end)
         c->record->held = link;
 }
 
-INTERNAL void discard_held_event(instance_context *c, uint32_t event)
+INTERNAL void discard_held_event(instance_context *c, uint32_t event, uint32_t newcomer)
 {
-    if (c->chart->held_at[event] && held_of(c, event)->newer)
-        release_event(c, event);
+    if (!c->chart->held_at[event] || !held_of(c, event)->newer)
+        return;
+    report_fate(c, STANCE_REPORT_DISCARDED, event, newcomer + 1);
+    release_event(c, event);
 }
 
 static uint32_t group_of_event(const instance_context *c, uint32_t event)
@@ -73,13 +92,13 @@ static uint32_t group_of_event(const instance_context *c, uint32_t event)
 INTERNAL inline void make_way_for_event(instance_context *c, uint32_t event)
 {
     if (group_of_event(c, event) == TABLE_NONE) {
-        discard_held_event(c, event);
+        discard_held_event(c, event, event);
         return;
     }
     for (uint32_t held = oldest_held(c), newer; held != TABLE_NONE; held = newer) {
         newer = next_held(c, held);
         if (group_of_event(c, held) == group_of_event(c, event))
-            release_event(c, held);
+            discard_held_event(c, held, event);
     }
 }
 
@@ -90,9 +109,16 @@ static void receive_event(instance_context *c, uint32_t event)
     make_way_for_event(c, event);
     c->parameters = c->work.parameters;
     uint32_t count = select_reactions(c, event);
+    bool holds = buffer >= 0 && !(c->record->flags & RECORD_DONE);
+    if (UNLIKELY(c->group->wanted_reports & STANCE_REPORTS_EVENTS))
+        report_fate(c,
+                    count   ? STANCE_REPORT_TAKEN
+                    : holds ? STANCE_REPORT_HELD
+                            : STANCE_REPORT_IGNORED,
+                    event, count);
     if (count)
         take_transitions(c, count);
-    else if (buffer >= 0 && !(c->record->flags & RECORD_DONE))
+    else if (holds)
         hold_event(c, event, c->now + buffer);
 }
 
@@ -120,6 +146,8 @@ INTERNAL inline void take_sent_event(instance_context *c, inbox_reader *inbox)
     uint32_t event = message_tag(head), group = group_of_event(c, event);
     if (group == TABLE_NONE || c->work.first_sent[group] == event)
         receive_event(c, event);
+    else
+        report_fate(c, STANCE_REPORT_DISCARDED, event, c->work.first_sent[group] + 1);
 }
 
 INTERNAL bool take_raised_event(instance_context *c)
@@ -155,6 +183,7 @@ INTERNAL bool take_held_event(instance_context *c)
             return false;
         c->parameters = memcpy(c->work.parameters, c->parameters, arguments_size(c, event));
         release_event(c, event);
+        report_fate(c, STANCE_REPORT_TAKEN, event, count);
         take_transitions(c, count);
         return true;
     }
@@ -162,16 +191,28 @@ INTERNAL bool take_held_event(instance_context *c)
     return false;
 }
 
+INTERNAL uint32_t first_to_expire(const instance_context *c)
+{
+    uint32_t first = oldest_held(c);
+    for (uint32_t event = first; event != TABLE_NONE; event = next_held(c, event))
+        first = held_of(c, event)->end < held_of(c, first)->end ? event : first;
+    return first;
+}
+
+// Each is reported at the last moment of its buffer, in the order of those, so however time is cut.
 INTERNAL stance_time expire_held_events(instance_context *c, stance_time time)
 {
-    stance_time next = NEVER_DUE;
-    for (uint32_t event = oldest_held(c), newer; event != TABLE_NONE; event = newer) {
-        stance_time end = held_of(c, event)->end;
-        newer = next_held(c, event);
-        if (end < time)
-            release_event(c, event);
-        else if (end < next)
-            next = end + 1;
+    while (c->record->held) {
+        uint32_t event = first_to_expire(c);
+        if (held_of(c, event)->end >= time)
+            return held_of(c, event)->end + 1;
+        need_checkpoint(c);
+        stance_time now = c->now;
+        c->now = held_of(c, event)->end;
+        c->parameters = held_of(c, event)->arguments;
+        report_fate(c, STANCE_REPORT_EXPIRED, event, 0);
+        c->now = now;
+        release_event(c, event);
     }
-    return next;
+    return NEVER_DUE;
 }

@@ -51,14 +51,8 @@ INTERNAL inline void fall_asleep(instance_context *c, stance_time due, stance_ti
 {
     const columns *own = &c->group->columns;
     const uint32_t slot = c->slot;
-    // Only a step can change what it watches, and every step takes a checkpoint.
-    bool watch_may_change = c->has_checkpoint;
-    if (UNLIKELY(c->record->held)) {
-        stance_time expiry = expire_held_events(c, end);
-        due = expiry < due ? expiry : due;
-        watch_may_change = true;
-    }
-    if (watch_may_change) {
+    // Only a step or an expiry can change what it watches, and each takes a checkpoint.
+    if (c->has_checkpoint) {
         own->watch[slot] = watch_of(c);
         if (UNLIKELY(own->watch[slot] & c->unasked))
             ask_predicates(c, own->watch[slot] & c->unasked);

@@ -44,7 +44,8 @@ static void finish_chart(instance_context *c)
     for (uint32_t i = 0; i < c->chart->table.count[TABLE_TIMERS]; i++)
         set_named_timer(c, i, 0);
     drop_raised_events(c);
-    expire_held_events(c, NEVER_DUE);
+    while (c->record->held)
+        discard_held_event(c, oldest_held(c), TABLE_NONE);
     report(c, STANCE_REPORT_DONE, 0, 0);
 }
 

@@ -85,7 +85,8 @@ INTERNAL void raise_event(instance_context *c, uint32_t cause, const table_cell 
 // Finds, for each group, the one of its events in the inbox that will not be dropped.
 INTERNAL void rank_sent_events(instance_context *c, inbox_reader inbox);
 
-INTERNAL void discard_held_event(instance_context *c, uint32_t event);
+// Does nothing unless it is held. `newcomer` is the event that displaces it, or TABLE_NONE.
+INTERNAL void discard_held_event(instance_context *c, uint32_t event, uint32_t newcomer);
 
 // Each takes, holds or drops the next event of its kind.
 INTERNAL void take_sent_event(instance_context *c, inbox_reader *inbox);

@@ -138,6 +138,8 @@ static inline uint32_t run_first_instant(instance_context *c)
 static NEVER_INLINE void run_later_instant(instance_context *c, stance_time time)
 {
     need_checkpoint(c);
+    if (c->record->held)
+        expire_held_events(c, time);
     if (UNLIKELY(c->chart->flows) && time > c->now)
         move_layers(c, time);
     c->now = time > c->now ? time : c->now;
@@ -148,18 +150,16 @@ static NEVER_INLINE void run_later_instant(instance_context *c, stance_time time
         pass_thresholds(c);
     if (c->chart->burst_at)
         count_instant(c);
-    if (c->record->held)
-        expire_held_events(c, c->now);
     conclude(c);
 }
 
 typedef struct {
     split_time reach; // the group's time plus `dt`, to which the clocks move
     split_time end;   // the group's time afterwards, which is not `reach` if one instance ticks alone
-    bool is_unusual;  // it ticks alone, or is observed
+    bool is_alone;
 } tick;
 
-// For an instance whose clock does not keep step with the group's, or that is observed. It sets `*end` to
+// For an instance whose clock does not keep step with the group's. It sets `*end` to
 // what the clock reads, and returns whether the instance has ticked.
 static NEVER_INLINE bool end_unusual_tick(const tick *t, instance_context *c, stance_time *end)
 {
@@ -176,10 +176,6 @@ static NEVER_INLINE bool end_unusual_tick(const tick *t, instance_context *c, st
         wake_afresh(group, c->slot);
         return false;
     }
-    if (group->observer.observe) {
-        ask_predicates(c, watch_of(c) & c->unasked);
-        tell_observer(group, c->slot, SEEN_TICK, *end - start.time);
-    }
     write_clock(c->record, &t->end, reached);
     *end = reached.time;
     return true;
@@ -194,9 +190,13 @@ static inline void tick_instance(const tick *t, instance_context *c, uint32_t sl
     stance_time due, end = clock_time(c->record, &t->reach);
     while ((due = next_due(c)) <= end && !c->halt)
         run_later_instant(c, due);
+    if (UNLIKELY(c->record->held) && !c->halt) {
+        stance_time expiry = expire_held_events(c, end);
+        due = expiry < due ? expiry : due;
+    }
     if (UNLIKELY(c->chart->flows) && !c->halt && move_layers(c, end))
         due = end;
-    if (UNLIKELY(c->halt | t->is_unusual || end == TABLE_TIME_LIMIT) && !end_unusual_tick(t, c, &end))
+    if (UNLIKELY(c->halt | t->is_alone || end == TABLE_TIME_LIMIT) && !end_unusual_tick(t, c, &end))
         return;
     if (words_read)
         inbox_discard(c->group, slot, words_read);
@@ -220,7 +220,8 @@ static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, cons
     }
 }
 
-static inline stance_status begin_tick(stance_group *group, stance_time dt)
+// `slot` is TABLE_NONE if all instances tick.
+static inline stance_status begin_tick(stance_group *group, uint32_t slot, stance_time dt)
 {
     if (UNLIKELY(group->stepping | group->calling_back))
         return STANCE_ERROR_BUSY;
@@ -228,15 +229,17 @@ static inline stance_status begin_tick(stance_group *group, stance_time dt)
         return dt < 0 ? STANCE_ERROR_ARGUMENT : STANCE_ERROR_LIMIT;
     if (group->reports.read)
         queue_recycle(&group->reports);
+    tell_observers(group, SEEN_TICK_START, slot);
     group->context.outcome = STANCE_OK;
     set_stepping(group, true);
     return STANCE_OK;
 }
 
-static inline stance_status end_tick(stance_group *group)
+static inline stance_status end_tick(stance_group *group, uint32_t slot)
 {
     stance_status outcome = group->context.outcome;
     set_stepping(group, false);
+    tell_observers(group, SEEN_TICK_END, slot);
     if (group->reports.size)
         call_back(group);
     return outcome;
@@ -244,14 +247,12 @@ static inline stance_status end_tick(stance_group *group)
 
 stance_status stance_tick(stance_group *group, stance_time dt)
 {
-    stance_status status = group ? begin_tick(group, dt) : STANCE_ERROR_ARGUMENT;
+    stance_status status = group ? begin_tick(group, TABLE_NONE, dt) : STANCE_ERROR_ARGUMENT;
     if (status)
         return status;
     tick t;
     t.reach = t.end = split_group_time(group->now.time + dt);
-    t.is_unusual = group->observer.observe != NULL;
-    if (UNLIKELY(t.is_unusual))
-        group->columns.deadlines[group->observer.slot] = DEADLINE_NOW;
+    t.is_alone = false;
     bool wakes_all = (group->now.time ^ t.end.time) >> EPOCH_BITS || group->context.always_changed;
     uint32_t deadline = wakes_all ? DEADLINE_NEXT_EPOCH : deadline_after(0, t.end.time), awake[SCAN_SLOTS];
     for (uint32_t first = 0, end; first < group->slots; first = end) {
@@ -264,17 +265,18 @@ stance_status stance_tick(stance_group *group, stance_time dt)
     }
     group->outdated = 0;
     group->now = t.end;
-    return end_tick(group);
+    return end_tick(group, TABLE_NONE);
 }
 
 stance_status stance_tick_instance(stance_instance instance, stance_time dt)
 {
     stance_group *group = instance.group;
-    stance_status status = instance_is_alive(instance) ? begin_tick(group, dt) : STANCE_ERROR_STALE;
+    stance_status status =
+        instance_is_alive(instance) ? begin_tick(group, instance.slot, dt) : STANCE_ERROR_STALE;
     if (status)
         return status;
     read_inputs(group, instance.slot, instance.slot + 1);
     tick_instances(&(tick){split_group_time(group->now.time + dt), group->now, true}, group, &instance.slot,
                    1);
-    return end_tick(group);
+    return end_tick(group, instance.slot);
 }

@@ -1,4 +1,4 @@
-// The recorder: what a game did to an instance replays under `stance run`.
+// stance_record, and how values are spelt: what a game did to an instance replays under `stance run`.
 #include "support/command.h"
 #include "support/embedding.h"
 #include "support/files.h"
@@ -188,7 +188,7 @@ START_TEST(a_recording_goes_on_when_another_instance_loads_a_save_of_an_older_ch
 }
 END_TEST
 
-SUITE("recorder", a_long_play_with_predicates_seeds_and_time_scales_replays_exactly, odd_names_replay,
+SUITE("from birth", a_long_play_with_predicates_seeds_and_time_scales_replays_exactly, odd_names_replay,
       numbers_replay_to_the_last_bit, a_scaled_tick_longer_than_an_hour_replays,
       a_group_records_one_instance_from_its_start,
       a_recording_ends_at_a_restore_a_load_or_a_reload_and_says_so,
