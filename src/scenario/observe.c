@@ -3,6 +3,7 @@
 
 #include "scenario/chart.h"
 
+#include <float.h>
 #include <string.h>
 
 enum { DESCRIBED_VALUE_LIMIT = 12, DESCRIBED_STATE_LIMIT = 24 };
@@ -30,6 +31,34 @@ static model_scalar read_pose(observer *o, const model_expression *leaf)
     return (model_scalar){.real = (float)(leaf->operation == MODEL_WEIGHT ? total : phase)};
 }
 
+void observe_start_travels(observer *o)
+{
+    const model_names *travels = &o->chart->model->travels;
+    o->travelled.count = 0;
+    for (size_t i = 0; i < travels->count; i++)
+        ARRAY_APPEND(o->memory, &o->travelled, ((travel_sum){stance_id_of(travels->items[i].name), 0}));
+}
+
+void observe_add_travels(observer *o)
+{
+    for (size_t i = 0; i < o->travelled.count; i++)
+        o->travelled.items[i].sum += stance_travel(o->instance, o->travelled.items[i].travel);
+}
+
+// A chart's floats are never infinite.
+static model_scalar from_double(double value)
+{
+    return (model_scalar){.real = value >= -FLT_MAX && value <= FLT_MAX ? (float)value : 0};
+}
+
+static model_scalar read_travel(const observer *o, stance_id travel)
+{
+    for (size_t i = 0; i < o->travelled.count; i++)
+        if (o->travelled.items[i].travel == travel)
+            return from_double(o->travelled.items[i].sum);
+    return from_double(0);
+}
+
 static model_scalar read_leaf(void *context, const model_expression *leaf)
 {
     observer *o = context;
@@ -47,6 +76,9 @@ static model_scalar read_leaf(void *context, const model_expression *leaf)
         return from_bool(stance_playing(o->instance, stance_id_of(chart->motions.items[leaf->id].name)));
     case MODEL_DURING:
         return from_bool(stance_during(o->instance, stance_id_of(chart->windows.items[leaf->id].name)));
+    case MODEL_DURING_ON:
+        return from_bool(stance_layer_during(o->instance, stance_id_of(chart->layers.items[leaf->layer].name),
+                                             stance_id_of(chart->windows.items[leaf->id].name)));
     case MODEL_RUNNING:
         return from_bool(stance_timer_left(o->instance, stance_id_of(chart->timers.items[leaf->id].name)) >
                          0);
@@ -55,6 +87,13 @@ static model_scalar read_leaf(void *context, const model_expression *leaf)
     case MODEL_PROGRESS:
         return (model_scalar){
             .real = stance_progress(o->instance, stance_id_of(chart->layers.items[leaf->id].name))};
+    case MODEL_REMAINING:
+        return (model_scalar){
+            .flicks = stance_remaining(o->instance, stance_id_of(chart->layers.items[leaf->id].name))};
+    case MODEL_CURVE:
+        return from_double(stance_curve(o->instance, stance_id_of(chart->curves.items[leaf->id].name)));
+    case MODEL_TRAVEL:
+        return read_travel(o, stance_id_of(chart->travels.items[leaf->id].name));
     case MODEL_WEIGHT:
     case MODEL_PHASE:
         return read_pose(o, leaf);

@@ -4,6 +4,11 @@
 
 #include "scenario/scenario.h"
 
+typedef struct travel_sum {
+    stance_id travel;
+    double sum;
+} travel_sum;
+
 // The lists are used again by each call, so that a long scenario takes no more memory than a short one.
 typedef struct observer {
     arena *memory;
@@ -12,9 +17,14 @@ typedef struct observer {
     ARRAY(stance_item) active;
     ARRAY(stance_sample) pose;
     model_ids leaves;
+    ARRAY(travel_sum) travelled; // in the last `tick` command; by id, since a reload may follow it
 } observer;
 
 model_scalar observe_value(observer *o, const model_expression *expression);
+
+// A `tick` command starts the sums of the travels afresh, and adds to them after each of the runtime's ticks.
+void observe_start_travels(observer *o);
+void observe_add_travels(observer *o);
 
 // Each fills in the list of its name.
 void observe_leaves(observer *o);

@@ -157,6 +157,7 @@ static void start_scenario(runner *r)
     r->scenario_number++;
     r->has_failed = r->is_abandoned = false;
     r->hero.chart = r->trace.chart = r->first;
+    observe_start_travels(&r->hero);
     r->group = stance_group_create(r->first->loaded, &options, NULL);
     r->hero.instance = r->group ? stance_spawn(r->group, NULL) : (stance_instance){0};
     check(r, stance_alive(r->hero.instance) ? stance_set_seed(r->hero.instance, 0) : STANCE_ERROR_MEMORY);
@@ -171,6 +172,7 @@ static void run_tick(runner *r, stance_time duration)
     while (!r->is_abandoned && !is_stopped(r)) {
         stance_time piece = duration < LONGEST_PIECE ? duration : LONGEST_PIECE;
         check(r, stance_tick(r->group, piece));
+        observe_add_travels(&r->hero);
         duration -= piece;
         if (!duration)
             return;
@@ -283,6 +285,7 @@ static void run_step(runner *r, size_t index)
         break;
     case LINE_TICK:
         watch_begin(&r->watch, r->plan, index);
+        observe_start_travels(&r->hero);
         for (uint64_t i = 0; i < line->number && !r->is_abandoned && !is_stopped(r); i++)
             run_tick(r, step->duration);
         break;
