@@ -58,6 +58,12 @@ START_TEST(animation_cases_give_their_traces)
 }
 END_TEST
 
+START_TEST(playback_cases_give_their_traces)
+{
+    run_cases("tests/cases/playback/*.scenario");
+}
+END_TEST
+
 START_TEST(rule_cases_give_their_traces)
 {
     run_cases("tests/cases/rules/*.scenario");
@@ -83,5 +89,6 @@ START_TEST(shipped_charts_pass_their_scenarios)
 }
 END_TEST
 
-SUITE("cases", core_cases_give_their_traces, animation_cases_give_their_traces, rule_cases_give_their_traces,
-      state_cases_give_their_traces, corner_cases_give_their_traces, shipped_charts_pass_their_scenarios)
+SUITE("cases", core_cases_give_their_traces, animation_cases_give_their_traces,
+      playback_cases_give_their_traces, rule_cases_give_their_traces, state_cases_give_their_traces,
+      corner_cases_give_their_traces, shipped_charts_pass_their_scenarios)

@@ -174,6 +174,21 @@ START_TEST(queries_read_the_pose_and_can_be_shown)
 }
 END_TEST
 
+START_TEST(travel_is_summed_over_the_last_tick_command_alone)
+{
+    const char *chart =
+        scratch_write("mover.chart", "clip walk 1s loop { travel forward = 0 at 0%, 2 at 100% }\n"
+                                     "chart mover { entry play walk }");
+    const char *script =
+        scratch_write("mover.scenario", "show travel(forward); tick 3s; tick 250ms times 3\n"
+                                        "show travel(forward); scenario \"next\"; show travel(forward)");
+    ck_assert_str_eq(
+        STANCE("run", chart, script).out,
+        "0.000 value travel(forward) 0\n0.000 play base walk\n3750.000 value travel(forward) 1.5\n"
+        "0.000 scenario \"next\"\n0.000 value travel(forward) 0\n");
+}
+END_TEST
+
 START_TEST(values_are_typed_and_shown_at_once)
 {
     ck_assert_str_eq(passing("set speed fast + 1; set held \"long bow\"; set delay 2f; set states true\n"
@@ -364,9 +379,10 @@ END_TEST
 
 SUITE("scenario", each_mistake_is_one_error_with_its_place, all_mistakes_are_reported_in_one_run,
       text_follows_the_rules_of_charts, values_are_typed_and_shown_at_once,
-      queries_read_the_pose_and_can_be_shown, false_expect_shows_its_values_and_the_run_goes_on,
-      saw_matches_whole_words_of_the_last_tick_line, name_that_no_trace_can_have_is_an_error,
-      never_is_reported_once_a_scenario, loop_skips_to_the_next_scenario, seed_is_0_again_in_each_scenario,
+      queries_read_the_pose_and_can_be_shown, travel_is_summed_over_the_last_tick_command_alone,
+      false_expect_shows_its_values_and_the_run_goes_on, saw_matches_whole_words_of_the_last_tick_line,
+      name_that_no_trace_can_have_is_an_error, never_is_reported_once_a_scenario,
+      loop_skips_to_the_next_scenario, seed_is_0_again_in_each_scenario,
       snapshot_holds_inputs_sent_events_and_the_clock, restore_after_reload_loads_into_the_new_chart,
       despawn_counts_as_the_last_tick, table_has_names_but_no_const_or_let, json_has_an_object_for_each_line,
       longest_tick_equals_its_pieces, work_limit_stops_a_long_run, each_failed_allocation_stops_the_run)

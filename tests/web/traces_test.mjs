@@ -8,7 +8,7 @@ import { applyStimulus, decodeText, readScenarios } from "../../src/web/viewer/r
 import * as trace from "../../src/web/viewer/record/trace.mjs";
 import { chartOfFile, STANCE, writeScratch } from "./tools.mjs";
 
-const FOLDERS = ["tests/cases/core", "tests/cases/animation", "tests/cases/rules", "tests/cases/state", "charts"];
+const FOLDERS = [...["core", "animation", "playback", "rules", "state"].map((name) => `tests/cases/${name}`), "charts"];
 
 function show(hero, command) {
   if (command.kind === "show pose") return hero.pose().map(trace.formatSample);
