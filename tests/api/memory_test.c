@@ -281,7 +281,7 @@ START_TEST(a_crowd_whose_queue_keeps_running_out_hears_the_same)
     enum { COUNT = 30, FRAMES = 60 };
     const stance_chart *empty = chart_of("chart c {}");
     for (const char *const *path = files_matching("charts/*.chart"); *path; path++) {
-        const stance_chart *chart = chart_of(contents_of(*path, NULL));
+        const stance_chart *chart = chart_in_file(*path);
         trial failing = {0}, steady = {0};
         failing.group = tight_group(&failing, chart);
         steady.group = tight_group(&steady, chart);

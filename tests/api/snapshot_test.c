@@ -35,7 +35,8 @@ END_TEST
 START_TEST(a_peer_that_joins_late_reaches_the_same_bytes)
 {
     for (const char *const *path = files_matching("charts/*.chart"); *path; path++) {
-        stance_group *host = group_of(contents_of(*path, NULL)), *peer = group_of(contents_of(*path, NULL));
+        stance_group *host = stance_group_create(chart_in_file(*path), NULL, NULL),
+                     *peer = stance_group_create(chart_in_file(*path), NULL, NULL);
         for (int i = 0; i < 20; i++)
             stance_spawn(host, NULL);
         play_frames(host, 0, 60);
@@ -46,6 +47,7 @@ START_TEST(a_peer_that_joins_late_reaches_the_same_bytes)
             ck_assert_msg(same_bytes(group_snapshot_of(peer), group_snapshot_of(host)), "%s, frame %u", *path,
                           frame);
         }
+        ck_assert(!stance_group_destroy(host) && !stance_group_destroy(peer));
     }
 }
 END_TEST

@@ -51,11 +51,21 @@ blob table_of(const char *text)
     return table;
 }
 
+static const stance_chart *keep_chart(stance_chart *chart)
+{
+    ck_assert(chart && kept.chart_count < MOST_KEPT && (kept.chart_count || atexit(destroy_kept) == 0));
+    return kept.charts[kept.chart_count++] = chart;
+}
+
 const stance_chart *chart_of(const char *text)
 {
     blob table = table_of(text);
-    ck_assert(kept.chart_count < MOST_KEPT && (kept.chart_count || atexit(destroy_kept) == 0));
-    return kept.charts[kept.chart_count++] = stance_chart_load(table.bytes, table.size, NULL, NULL);
+    return keep_chart(stance_chart_load(table.bytes, table.size, NULL, NULL));
+}
+
+const stance_chart *chart_in_file(const char *path)
+{
+    return keep_chart(stance_compile_file(path, NULL, NULL));
 }
 
 stance_group *group_with(const char *text, stance_group_options options)

@@ -26,6 +26,7 @@ const char *busy_text(void);
 // The text must have no errors.
 blob table_of(const char *text);
 const stance_chart *chart_of(const char *text);
+const stance_chart *chart_in_file(const char *path);
 
 // The options' size is filled in.
 stance_group *group_with(const char *text, stance_group_options options);
