@@ -1,6 +1,7 @@
 // The list of fuzz targets, and their common tools.
 #include "fuzz/fuzz.h"
 
+#include <errno.h>
 #include <glob.h>
 #include <jansson.h>
 #include <stdlib.h>
@@ -24,7 +25,13 @@ static int read_part(void *context, arena *memory, const char *path, size_t limi
     (void)limit;
     const fuzz_files *files = context;
     const char *extension = strrchr(path, '.');
-    file_contents part = extension && strcmp(extension, ".chart") == 0 ? files->chart : files->art;
+    bool is_chart = extension && strcmp(extension, ".chart") == 0;
+    // An art file that names itself in a folder would otherwise be read thousands of times, each a folder
+    // deeper.
+    enum { LONGEST_ART_PATH = 64 };
+    if (!is_chart && strlen(path) > LONGEST_ART_PATH)
+        return ENOENT;
+    file_contents part = is_chart ? files->chart : files->art;
     *contents = (file_contents){arena_copy(memory, part.bytes, part.size), part.size};
     return 0;
 }

@@ -66,7 +66,7 @@ file_contents take_part(file_contents *rest);
 // valid.
 size_t change_text(uint8_t *bytes, size_t size, size_t capacity, random_source *random);
 
-// Gives `chart` for any path that ends in `.chart`, and `art` for any other.
+// Gives `chart` for any path that ends in `.chart`, and `art` for any other that is short.
 typedef struct fuzz_files {
     file_contents chart, art;
 } fuzz_files;
