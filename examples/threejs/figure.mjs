@@ -1,4 +1,4 @@
-// A jointed figure that faces +x, and a clip for each that character.chart names. A game would load these.
+// A jointed figure, and an animation for each clip of hero.chart. A game would load these.
 import * as THREE from "three";
 
 /**
@@ -23,6 +23,8 @@ function addJoint(parent, name, place, length, radius, color) {
 export function buildFigure() {
   const [legs, arms, skin, steel] = [0x3b6fd4, 0xd9534f, 0xf1c9a5, 0xe5e9f0];
   const figure = new THREE.Group();
+  // It is built facing +x, and a glTF model faces +z.
+  figure.rotation.y = -Math.PI / 2;
   const hips = addJoint(figure, "hips", [0, 0.98, 0], 0.02, 0.16, legs);
   const chest = addJoint(hips, "chest", [0, 0.12, 0], -0.32, 0.17, arms);
   addJoint(chest, "head", [0, 0.62, 0], -0.04, 0.14, skin);
@@ -45,7 +47,6 @@ function makeClip(name, times, angles) {
   return new THREE.AnimationClip(name, -1, tracks);
 }
 
-// The legs' clips and the arms' clips move different joints, so the two layers play at once.
 export function buildClips() {
   return [
     makeClip("idle", [0, 0.5, 1], {
@@ -55,6 +56,8 @@ export function buildClips() {
       right_shin: [-0.1, -0.26, -0.1],
     }),
     makeClip("run", [0, 0.15, 0.3, 0.45, 0.6], {
+      left_arm: [-0.7, 0, 0.7, 0, -0.7],
+      right_arm: [0.7, 0, -0.7, 0, 0.7],
       hips: [-0.15, -0.1, -0.15, -0.1, -0.15],
       left_thigh: [0.9, 0.2, -0.6, 0.4, 0.9],
       left_shin: [-0.3, -0.3, -0.7, -1.8, -0.3],
@@ -67,7 +70,14 @@ export function buildClips() {
       right_thigh: [-0.2, 0.5, 0],
       right_shin: [-0.2, -1.6, -0.6],
     }),
-    makeClip("attack", [0, 0.33, 0.45, 0.55, 0.8], {
+    makeClip("dodge", [0, 0.15, 0.4], {
+      hips: [0, -0.4, 0],
+      left_thigh: [0.2, 1.3, 0.2],
+      right_thigh: [0, 1, 0],
+      right_shin: [-0.1, -1.1, -0.1],
+    }),
+    makeClip("flinch", [0, 0.1, 0.4], { chest: [0, 0.45, 0], head: [0, 0.4, 0] }),
+    makeClip("slash", [0, 0.33, 0.45, 0.55, 0.8], {
       chest: [0, 0.25, -0.3, -0.35, 0],
       left_arm: [0, 0.8, -0.7, -0.7, 0],
       right_arm: [0, 2.9, 1.3, 0.7, 0],

@@ -1,68 +1,78 @@
-// Drives a Three.js AnimationMixer from character.chart. The game moves the body; the chart says what plays.
+// A character under hero.chart. The game moves the body, the chart says what plays, and an Animator poses the model.
 import { loadChart } from "stance-runtime";
 import * as THREE from "three";
+import { castModel, onModelChosen } from "./casting.mjs";
 import { buildClips, buildFigure } from "./figure.mjs";
-import { buildStage } from "./stage.mjs";
+import { buildStage, STAGE_RADIUS } from "./stage.mjs";
 
-const RUN_SPEED = 2.6;
+const RUN_SPEED = 3;
 const JUMP_SPEED = 4.2;
 const GRAVITY = 13;
 const REACH = 1.6;
-const STAGE_EDGE = 3.5;
+const CLOSEST = 0.65;
 const LONGEST_FRAME = 0.1;
 
-const { scene, camera, renderer, dummy } = buildStage();
-const figure = buildFigure();
-scene.add(figure);
-const mixer = new THREE.AnimationMixer(figure);
-const actions = new Map(buildClips().map((clip) => [clip.name, mixer.clipAction(clip).play()]));
+const stage = buildStage();
+const body = new THREE.Group();
+body.rotation.y = Math.PI / 2;
+stage.scene.add(body);
+let cast = castModel(body, buildFigure(), buildClips());
+onModelChosen((model, animations) => (cast = castModel(body, model, animations)));
+
+const chart = await loadChart(await (await fetch("hero.chartb")).arrayBuffer());
+const characters = chart.createGroup({ onEmit: ({ signal }) => signal === "strike" && strike() });
+const hero = characters.spawn();
+const game = { speed: 0, climb: 0, hits: 0, isTouching: false };
 
 const keys = new Set();
-addEventListener("keydown", (event) => keys.add(event.code));
+addEventListener("keydown", (event) => {
+  if (/^(?:Arrow|Space)/.test(event.code)) event.preventDefault();
+  if (event.code === "KeyX" && !event.repeat) hero.send("attack");
+  if (event.code === "KeyC" && !event.repeat) hero.send("dodge");
+  keys.add(event.code);
+});
 addEventListener("keyup", (event) => keys.delete(event.code));
 addEventListener("blur", () => keys.clear());
-const steering = () => Number(keys.has("ArrowRight")) - Number(keys.has("ArrowLeft"));
 
-const game = { facing: 1, climb: 0, hits: 0, flash: 0 };
+/** @param {string} more @param {string} less */
+function axis(more, less) {
+  return Number(keys.has(more)) - Number(keys.has(less));
+}
 
-const chart = await loadChart(await (await fetch("character.chartb")).arrayBuffer());
-const characters = chart.createGroup({ onEmit: ({ signal }) => signal === "attack_hit" && strike() });
-characters.bind("moving", () => steering() !== 0);
-characters.bind("airborne", () => figure.position.y > 0);
-characters.bind("attacking", () => keys.has("KeyX"));
-const hero = characters.spawn();
+function towardDummy() {
+  return stage.dummy.position.clone().sub(body.position).setY(0);
+}
 
 function strike() {
-  const distance = (dummy.position.x - figure.position.x) * game.facing;
-  if (distance < 0 || distance > REACH) return;
-  game.flash = game.facing;
+  const way = towardDummy();
+  if (way.length() > REACH || way.dot(body.getWorldDirection(new THREE.Vector3())) < 0) return;
+  stage.shakeDummy(way);
   show("hits", String(++game.hits));
 }
 
 /** @param {number} dt */
-function move(dt) {
-  const { position } = figure;
-  game.facing = steering() || game.facing;
-  game.climb = position.y > 0 ? game.climb - GRAVITY * dt : keys.has("Space") ? JUMP_SPEED : 0;
-  position.x = THREE.MathUtils.clamp(position.x + steering() * RUN_SPEED * dt, -STAGE_EDGE, STAGE_EDGE);
-  position.y = Math.max(position.y + game.climb * dt, 0);
-  figure.rotation.y = game.facing > 0 ? 0 : Math.PI;
-
-  game.flash = THREE.MathUtils.damp(game.flash, 0, 7, dt);
-  dummy.rotation.z = -0.5 * game.flash;
-  dummy.material.emissive.setScalar(Math.abs(game.flash));
+function steer(dt) {
+  const [x, z] = [axis("ArrowRight", "ArrowLeft"), axis("ArrowDown", "ArrowUp")];
+  const runs = (x || z) && !hero.in("dodging");
+  if (runs) body.rotation.set(0, Math.atan2(x, z), 0);
+  game.speed = THREE.MathUtils.damp(game.speed, runs ? RUN_SPEED : 0, 12, dt);
+  game.climb = body.position.y > 0 ? game.climb - GRAVITY * dt : keys.has("Space") ? JUMP_SPEED : 0;
+  body.translateZ(game.speed * dt);
+  body.position.y = Math.max(body.position.y + game.climb * dt, 0);
 }
 
-// The chart owns the clock, so the mixer is told each clip's time and weight, and is updated by 0.
-function applyPose() {
-  const pose = hero.pose();
-  for (const action of actions.values()) action.weight = 0;
-  for (const { clip, time, weight } of pose) {
-    const action = actions.get(clip);
-    if (action) Object.assign(action, { time, weight });
-  }
-  mixer.update(0);
-  show("pose", pose.map(({ layer, clip }) => `${layer}: ${clip}`).join("\n"));
+function collide() {
+  const { position } = body;
+  const way = towardDummy();
+  const overlap = CLOSEST - way.length();
+  if (overlap > 0) position.addScaledVector(way.normalize(), -overlap);
+  if (overlap > 0 && !game.isTouching) hero.send("bump");
+  game.isTouching = overlap > -0.05 && (overlap > 0 || game.isTouching);
+  const { y } = position;
+  position
+    .setY(0)
+    .clampLength(0, STAGE_RADIUS - CLOSEST)
+    .setY(y);
 }
 
 /** @param {string} id @param {string} text */
@@ -71,11 +81,20 @@ function show(id, text) {
 }
 
 let before = NaN;
-renderer.setAnimationLoop((now) => {
+stage.renderer.setAnimationLoop((now) => {
   const dt = Math.min((now - before) / 1000 || 0, LONGEST_FRAME);
   before = now;
-  move(dt);
+  steer(dt);
+
+  hero.set("speed", game.speed);
+  hero.set("grounded", body.position.y === 0);
   characters.tick(dt);
-  applyPose();
-  renderer.render(scene, camera);
+  const pose = hero.pose();
+  cast.animator.apply(pose);
+  cast.animator.move(hero, body);
+
+  collide();
+  stage.draw(body.position, dt);
+  show("place", `${body.position.x.toFixed(2)}, ${body.position.z.toFixed(2)}`);
+  show("pose", pose.flatMap(({ layer, clip, weight }) => (weight > 0.5 ? `${layer}: ${clip}` : [])).join("\n"));
 });

@@ -1,15 +1,15 @@
 # Puts the Three.js example together as a static site.
 
 THREEJS_SITE := $(BUILD)/threejs
-THREEJS_FILES := $(addprefix examples/threejs/,index.html main.mjs figure.mjs stage.mjs)
 
-$(THREEJS_SITE)/character.chartb: charts/character.chart $(THREEJS_FILES) $(BUILD)/stance \
-		$(BUILD)/web/package/package.json | npm-packages
-	rm -rf $(@D) && mkdir -p $(@D)/three
-	cp $(THREEJS_FILES) $(@D) && cp -R $(BUILD)/web/package $(@D)/stance-runtime
-	cp node_modules/three/build/three.module.js node_modules/three/build/three.core.js $(@D)/three
+# In a game of your own, `npm install` would find the package that the alias stands for.
+$(THREEJS_SITE)/hero.chartb: examples/threejs/hero.chart $(wildcard examples/threejs/*.mjs) examples/threejs/index.html \
+		$(BUILD)/stance $(BUILD)/web/package/package.json | npm-packages
+	$(NPM_BIN)/esbuild examples/threejs/main.mjs --bundle --format=esm --log-level=warning --outfile=$(@D)/main.js \
+		--resolve-extensions=.mjs,.js --alias:stance-runtime=$(abspath $(BUILD))/web/package
+	cp examples/threejs/index.html $(@D)
 	$(BUILD)/stance build $< -o $@
 
 .PHONY: threejs
-threejs: $(THREEJS_SITE)/character.chartb ## serve the Three.js example
-	@node examples/threejs/serve.mjs $(THREEJS_SITE)
+threejs: $(THREEJS_SITE)/hero.chartb ## serve the Three.js example
+	@$(NPM_BIN)/esbuild --servedir=$(THREEJS_SITE) --serve=127.0.0.1:0 --watch=forever

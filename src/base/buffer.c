@@ -164,3 +164,19 @@ void buffer_add_base64(buffer *out, const void *bytes, size_t size)
         buffer_add_bytes(out, four, sizeof four);
     }
 }
+
+static int hex_value(char digit)
+{
+    if (digit >= '0' && digit <= '9')
+        return digit - '0';
+    return (digit | 0x20) >= 'a' && (digit | 0x20) <= 'f' ? (digit | 0x20) - 'a' + 10 : -1;
+}
+
+void buffer_add_unescaped(buffer *out, const char *uri)
+{
+    for (const char *at = uri; *at; at++) {
+        bool is_escape = at[0] == '%' && hex_value(at[1]) >= 0 && hex_value(at[2]) >= 0;
+        buffer_add_char(out, (char)(is_escape ? hex_value(at[1]) * 16 + hex_value(at[2]) : at[0]));
+        at += is_escape ? 2 : 0;
+    }
+}

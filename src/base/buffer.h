@@ -31,6 +31,9 @@ void buffer_add_json(buffer *out, const char *text);
 
 void buffer_add_base64(buffer *out, const void *bytes, size_t size);
 
+// Adds a URI with each `%20` and the like turned into its byte.
+void buffer_add_unescaped(buffer *out, const char *uri);
+
 // Adds a name as a chart would have it: in quotes if it needs them.
 // A control character, which only an art file can put in a name, becomes U+FFFD.
 void buffer_add_name(buffer *out, const char *name);

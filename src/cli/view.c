@@ -4,8 +4,8 @@
 #include "diagram/diagram.h"
 #include "scenario/plan.h"
 
-// Written by src/web/bundle.mjs. It is empty in a build without the tools for that.
-extern const unsigned char viewer_page[];
+// Written by src/web/bundle.mjs. They are empty in a build without the tools for that.
+extern const unsigned char viewer_page[], viewer_model_script[];
 
 static exit_status add_version(invocation *call, viewer_contents *contents, const char *path,
                                const char *reloaded_as)
@@ -63,7 +63,7 @@ static exit_status write_viewer(invocation *call)
     if (!output && path_is_standard_stream(path))
         return cli_usage_error(call, "name an output, as in '-o hero.html'");
     output = output ? output : path_with_extension(call->memory, path, ".chart", ".html");
-    viewer_contents contents = {0};
+    viewer_contents contents = {.files = cli_file_reader(call)};
     exit_status status = add_version(call, &contents, path, NULL);
     if (status == STATUS_FINE && call->operands.count > 1)
         status = add_scenario(call, &contents, call->operands.items[1]);
@@ -71,8 +71,12 @@ static exit_status write_viewer(invocation *call)
         return status;
 
     buffer page = {.memory = call->memory};
-    diagram_viewer(&page, (const char *)viewer_page, &contents);
-    return cli_write_file(call, output, buffer_text(&page), page.length);
+    const char *trouble =
+        diagram_viewer(&page, (const char *)viewer_page, (const char *)viewer_model_script, &contents);
+    status = cli_write_file(call, output, buffer_text(&page), page.length);
+    if (trouble && status == STATUS_FINE)
+        cli_fail(call, "the page is written, but it %s", trouble);
+    return status;
 }
 
 const command view_command = {
@@ -82,7 +86,8 @@ const command view_command = {
     .most_operands = 2,
     .summary = "write a web page in which a chart runs",
     .description = "Writes one HTML file that works offline: a live diagram, a control for each\n"
-                   "input and event, and a timeline. If no output is named, X.chart gives X.html.\n"
+                   "input and event, a timeline, and the character if its clips come from glTF or\n"
+                   "Aseprite. If no output is named, X.chart gives X.html.\n"
                    "With a scenario, the page opens with that on its timeline.",
     .options =
         (const option[]){

@@ -23,12 +23,15 @@ typedef struct chart_version {
 typedef struct viewer_contents {
     ARRAY(chart_version) versions; // the chart, then those that the scenario reloads
     const source *scenario;        // or NULL
+    file_reader files;             // for the art
 } viewer_contents;
 
 // Adds all that the viewer knows of a chart, as the JSON of `ViewerData` in src/web/viewer/data.d.mts.
-void diagram_describe(buffer *out, const chart_version *version);
+// Returns NULL, or why some of its art cannot be shown.
+const char *diagram_describe(buffer *out, const chart_version *version, file_reader files);
 
-// Fills in the viewer's page.
-void diagram_viewer(buffer *out, const char *page, const viewer_contents *contents);
+// Fills in the viewer's page, and returns the same. Only a page with a glTF model gets the script for that.
+const char *diagram_viewer(buffer *out, const char *page, const char *model_script,
+                           const viewer_contents *contents);
 
 #endif

@@ -94,13 +94,6 @@ bool lsp_read_range(const source *text, const json_t *range, span *place)
            lsp_read_position(text, json_object_get(range, "end"), &place->end) && place->start <= place->end;
 }
 
-static int hex_value(char digit)
-{
-    if (digit >= '0' && digit <= '9')
-        return digit - '0';
-    return (digit | 0x20) >= 'a' && (digit | 0x20) <= 'f' ? (digit | 0x20) - 'a' + 10 : -1;
-}
-
 const char *lsp_path_of(arena *memory, const char *uri)
 {
     static const char local_host[] = "//localhost/";
@@ -112,11 +105,7 @@ const char *lsp_path_of(arena *memory, const char *uri)
     else if (strncmp(at, "///", 3) == 0)
         at += 2;
     buffer path = {.memory = memory};
-    for (; *at; at++) {
-        bool is_escape = at[0] == '%' && hex_value(at[1]) >= 0 && hex_value(at[2]) >= 0;
-        buffer_add_char(&path, (char)(is_escape ? hex_value(at[1]) * 16 + hex_value(at[2]) : at[0]));
-        at += is_escape ? 2 : 0;
-    }
+    buffer_add_unescaped(&path, at);
     // Editors write a drive as `/C:/` or as `/c%3A/`.
     if (!memory->failed && path.length && path.bytes[0] == '/' && path.bytes[1] != '/' &&
         path_root_length(path.bytes + 1) > 1) {

@@ -11,7 +11,7 @@ void EXPORT(web_release)(void *context, void *block, size_t size);
 const stance_allocator *EXPORT(web_allocator)(void);
 
 // Binds a predicate to the host's `ask`, which is given `number`. Number 0 unbinds it.
-stance_status EXPORT(web_bind)(stance_group *group, const char *name, void *number);
+stance_status EXPORT(web_bind)(stance_group *group, stance_id predicate, void *number);
 
 // Applies one of the table's instructions of arithmetic, for the viewer's answers about guards.
 table_cell EXPORT(web_apply)(table_opcode opcode, table_cell a, table_cell b, table_cell c);
@@ -75,9 +75,9 @@ const stance_allocator *web_allocator(void)
     return &allocator;
 }
 
-stance_status web_bind(stance_group *group, const char *name, void *number)
+stance_status web_bind(stance_group *group, stance_id predicate, void *number)
 {
-    return stance_bind_predicate(group, name, number ? host_ask : NULL, number);
+    return stance_bind_predicate_id(group, predicate, number ? host_ask : NULL, number);
 }
 
 table_cell web_apply(table_opcode opcode, table_cell a, table_cell b, table_cell c)

@@ -42,8 +42,12 @@ function defineArray(name, text) {
   return `const unsigned char ${name}[] = {\n${numbers.replace(/.{100}\d*,/g, "$&\n")}};\n`;
 }
 
-const [style, script] = await Promise.all([bundle("page.css"), bundle("main.mjs")]);
+const [style, script, model] = await Promise.all([
+  bundle("page.css"),
+  bundle("main.mjs"),
+  bundle("character/model.mjs", { format: "iife", globalName: "stanceModel" }),
+]);
 const page = (await readFile(`${VIEWER}/page.html`, "utf8"))
   .replace("/* STYLE */", () => style)
   .replace("/* SCRIPT */", () => script);
-await writeFile(output, defineArray("viewer_page", page));
+await writeFile(output, defineArray("viewer_page", page) + defineArray("viewer_model_script", model));

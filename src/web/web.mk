@@ -25,7 +25,7 @@ $(WEB)/stance.wasm: $(WEB)/stance.o
 $(WEB)/binary.mjs: $(WEB)/stance.wasm
 	printf 'export const WASM_BASE64 = "%s";\n' "$$(base64 < $< | tr -d '\n')" > $@
 
-NPM_SOURCES := $(wildcard src/web/package/*.mjs) src/web/package/index.d.mts
+NPM_SOURCES := $(wildcard src/web/package/*.mjs) src/web/package/index.d.mts src/web/package/three.d.mts
 
 $(WEB)/package/package.json: src/web/package/package.json $(NPM_SOURCES) $(WEB)/binary.mjs LICENSE \
 		docs/javascript.md

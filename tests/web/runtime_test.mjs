@@ -35,7 +35,7 @@ test("a chart describes itself", () => {
     members: ["fire", "ice"],
     kind: "input",
   });
-  assert.deepEqual(chart.clips[1], { name: "swing", length: 0.5, loop: false, frames: 5 });
+  assert.deepEqual(chart.clips[1], { name: "swing", length: 0.5, loop: false, pingpong: false, frames: 5 });
   assert.deepEqual([chart.blends, chart.windows], [["gait"], ["blade"]]);
   assert.deepEqual(
     chart.events[0].parameters.map(({ type }) => type),
@@ -243,4 +243,105 @@ test("memory grows for a crowd, and is used again", () => {
     assert.equal(group.instances.at(-1).pose()[0].time, 0.1);
     group.destroy();
   }
+});
+
+test("a column sets an input of many instances, and the poses come back as columns", () => {
+  const group = chart.createGroup();
+  const crowd = [0, 1, 2].map(() => group.spawn());
+  crowd[1].despawn();
+  group.setColumn("ready", Uint8Array.of(0, 1, 7));
+  group.setColumn("speed", Float32Array.of(1.5, 2.5), 1);
+  group.setColumn("ammo", [4, 5, 6]);
+  group.setColumn("wait", [0.25, 0, 705600n]);
+  group.setColumn("kind", ["ice", "fire", 1]);
+  const inputsOf = (hero) => ["ready", "speed", "ammo", "wait", "kind"].map((name) => hero.get(name));
+  assert.deepEqual(group.instances.map(inputsOf), [
+    [false, 0, 4, 0.25, "ice"],
+    [true, 2.5, 6, 0.001, "ice"],
+  ]);
+  throwsCode(() => group.setColumn("ammo", [1, 1.5]), "type", /ammo/);
+  throwsCode(() => group.setColumn("kind", [2]), "name");
+  throwsCode(() => group.setColumn("speed", Float32Array.of(NaN)), "argument");
+  throwsCode(() => group.setColumn("ammo", [1, 2], 2), "argument");
+  assert.equal(crowd[0].get("ammo"), 4);
+
+  for (let i = 0; i < 100; i++) group.spawn();
+  group.tick(0.05);
+  group.setColumn("ready", new Uint8Array(group.slotCount).fill(1));
+  group.tick(0.05);
+  const { count, slot, layer, clip, phase, weight } = group.poseColumns();
+  const samples = group.instances.flatMap((hero) =>
+    hero
+      .pose()
+      .map((sample) => [hero.slot, sample.layer, sample.clip, sample.phase.toFixed(4), sample.weight.toFixed(4)]),
+  );
+  assert.ok(count > group.slotCount);
+  assert.deepEqual(
+    Array.from({ length: count }, (_, i) => [
+      slot[i],
+      chart.layers[layer[i]],
+      chart.clips[clip[i]].name,
+      phase[i].toFixed(4),
+      weight[i].toFixed(4),
+    ]),
+    samples,
+  );
+});
+
+test("a reload says what it lost, and a despawn is an instance's last report", async () => {
+  const heard = [];
+  const group = chart.createGroup({
+    onLost: ({ what, name }) => heard.push(`${what} ${name}`),
+    onDespawn: ({ instance }) => heard.push(instance.user),
+  });
+  const hero = group.spawn("hero");
+  hero.send("hit", 1, "ice", 0);
+  group.tick(0);
+  group.reload(await chartOfText(TEXT.replaceAll("total", "sum")));
+  group.tick(0);
+  hero.despawn();
+  assert.deepEqual(heard, ["value total", "hero"]);
+});
+
+test("an instance that a rollback has removed stays stale when its handle is given out again", () => {
+  const group = chart.createGroup();
+  const empty = group.snapshot();
+  const first = group.spawn();
+  group.restore(empty);
+  const second = group.spawn();
+  throwsCode(() => first.despawn(), "stale");
+  assert.deepEqual([first.alive, second.alive], [false, true]);
+});
+
+test("curves, travels, named timers and backward play reach JavaScript", async () => {
+  const text = `input rate: float = 1; timer cool
+    clip sway 1s pingpong { curve grip = 0 at 0%, 2 at 100%; travel ahead = 0 at 0%, 4 at 100%; window near 0%..50% }
+    parallel chart c { layer arms { entry { play sway fade 100ms ease speed rate; start cool 1s } } }`;
+  const plays = [];
+  const group = (await chartOfText(text)).createGroup({
+    onPlay: ({ ease, sync, pingpong }) => plays.push({ ease, sync, pingpong }),
+  });
+  const { curves, travels, timers, clips } = group.chart;
+  assert.deepEqual([curves, travels, timers, clips[0].pingpong], [["grip"], ["ahead"], ["cool"], true]);
+  group.spawn().despawn();
+  const [gone, hero] = [group.spawn(), group.spawn()];
+  gone.despawn();
+  group.tick(0.5);
+  hero.set("rate", -1);
+  group.tick(0.25);
+  assert.deepEqual(plays, [{ ease: true, sync: false, pingpong: true }]);
+  assert.deepEqual(
+    [hero.curve("grip"), hero.travel("ahead"), hero.remaining("arms"), hero.pose()[0].rate],
+    [0.5, -1, 0.25, -1],
+  );
+  assert.deepEqual(
+    [hero.during("near", "arms"), hero.during("near", "base"), hero.running("cool"), hero.timeLeft("cool")],
+    [true, false, true, 0.25],
+  );
+  assert.deepEqual(
+    [group.curveColumn("grip"), group.travelColumn("ahead", new Float32Array(3))],
+    [Float32Array.of(0, 0.5), Float32Array.of(0, -1, 0)],
+  );
+  group.tick(0.5);
+  assert.deepEqual([hero.running("cool"), hero.pose()[0].cycles], [false, -1]);
 });

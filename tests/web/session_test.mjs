@@ -19,7 +19,7 @@ function traceOf(session) {
   return lines.map(([time, words]) => words && `${formatMilliseconds(time)} ${words}\n`).join("");
 }
 
-const textOf = (session) => writeScenario(session.player, session.record);
+const textOf = (session) => writeScenario(session.record);
 
 function loaded(text, player = new Player(chart)) {
   const session = new Session(player);

@@ -1,6 +1,6 @@
 // What the JavaScript tests share: the command, the package as built, a scratch folder and a browser.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -35,3 +35,7 @@ export function seeded(seed) {
   let state = seed;
   return (limit) => (state = (state * 48271) % 2147483647) % limit;
 }
+
+/** A model by someone else, which is not part of the project, and the options of a test that reads it. */
+export const KNIGHT = resolve(process.env.SHARED ?? "../shared", "models/knight.glb");
+export const NEEDS_KNIGHT = { skip: !existsSync(KNIGHT) };

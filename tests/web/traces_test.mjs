@@ -8,9 +8,27 @@ import { applyStimulus, decodeText, readScenarios } from "../../src/web/viewer/r
 import * as trace from "../../src/web/viewer/record/trace.mjs";
 import { chartOfFile, STANCE, writeScratch } from "./tools.mjs";
 
-const FOLDERS = [...["core", "animation", "playback", "rules", "state"].map((name) => `tests/cases/${name}`), "charts"];
+const FOLDERS = [...readdirSync("tests/cases").map((name) => `tests/cases/${name}`), "charts"];
 
-function show(hero, command) {
+/** `travelled` has the travels of the last `tick` command. */
+function ask(hero, { query, names }, travelled) {
+  const samples = hero
+    .pose()
+    .filter(({ clip }) => clip === names[0])
+    .sort((a, b) => b.weight - a.weight);
+  if (query === "weight") return samples.reduce((sum, { weight }) => sum + weight, 0);
+  if (query === "phase") return samples[0]?.phase ?? 0;
+  if (query === "travel") return travelled.get(names[0]) ?? 0;
+  return query === "during" ? hero.during(...names.toReversed()) : hero[query](names.join("."));
+}
+
+function show(hero, command, travelled) {
+  if (command.kind === "show query") {
+    const answer = ask(hero, command, travelled);
+    const type = typeof answer === "boolean" ? "bool" : command.query === "remaining" ? "duration" : "float";
+    const words = trace.formatValue({ type }, type === "float" ? Math.fround(answer) : answer);
+    return [`value ${command.query}(${command.names.map(trace.formatName).join(".")}) ${words}`];
+  }
   if (command.kind === "show pose") return hero.pose().map(trace.formatSample);
   if (command.kind === "show states") {
     const leaves = hero.activeStates().filter((state) => state.isLeaf);
@@ -31,18 +49,26 @@ async function play(chart, commands, folder) {
   const hero = group.spawn();
   hero.seed(0);
   let saved;
+  const travelled = new Map();
+  function tick({ duration, times }) {
+    travelled.clear();
+    for (let i = 0; i < times && !hasLooped; i++) {
+      group.tick(duration);
+      for (const name of group.chart.travels) travelled.set(name, (travelled.get(name) ?? 0) + hero.travel(name));
+    }
+  }
   for (const command of commands) {
     const { kind } = command;
     if (hasLooped) break;
     if (kind === "scenario") print(0, `scenario "${command.name}"`);
-    else if (kind === "tick") for (let i = 0; i < command.times && !hasLooped; i++) group.tick(command.duration);
-    else if (kind.startsWith("show")) for (const words of show(hero, command)) print(hero.clock, words);
+    else if (kind === "tick") tick(command);
+    else if (kind.startsWith("show")) for (const words of show(hero, command, travelled)) print(hero.clock, words);
     else if (kind === "save") saved = { chart: group.chart, snapshot: hero.snapshot(), save: hero.save() };
     else if (kind === "restore" && saved.chart === group.chart) hero.restore(saved.snapshot);
     else if (kind === "restore") hero.loadSave(saved.save, { anyChart: true });
     else if (kind === "reload") group.reload(await chartOfFile(join(folder, command.name)));
     else if (kind === "despawn") hero.despawn();
-    else applyStimulus(hero, command);
+    else if (kind !== "reloaded") applyStimulus(hero, command);
   }
   group.destroy();
   return lines.join("");
@@ -59,11 +85,11 @@ async function assertSameTrace(path) {
   assert.equal(printed, spawnSync(STANCE, ["run", chartPath, path], { encoding: "utf8" }).stdout);
 }
 
-for (const folder of FOLDERS) {
-  const scenarios = readdirSync(folder).filter((name) => name.endsWith(".scenario"));
-  assert.notEqual(scenarios.length, 0);
-  for (const name of scenarios) test(`${folder}/${name} has the same trace`, () => assertSameTrace(join(folder, name)));
-}
+const scenarios = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name))).filter((path) =>
+  path.endsWith(".scenario"),
+);
+assert.ok(scenarios.length > 50);
+for (const path of scenarios) test(`${path} has the same trace`, () => assertSameTrace(path));
 
 test("numbers and odd spellings are read and printed as in C", () => {
   writeScratch(

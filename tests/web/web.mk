@@ -6,7 +6,7 @@ FIREFOX_PROGRAM ?= $(shell command -v firefox-esr || command -v firefox)
 WEB_NODE = BUILD=$(BUILD) CHROMIUM='$(CHROMIUM)' node
 WEB_TESTS := $(wildcard tests/web/*_test.mjs)
 BROWSER_TESTS := $(wildcard tests/web/browser/*_test.mjs)
-FIREFOX_TESTS := tests/web/browser/viewer_test.mjs tests/web/browser/handling_test.mjs
+FIREFOX_TESTS := tests/web/browser/viewer_test.mjs tests/web/browser/handling_test.mjs tests/web/browser/character_test.mjs
 
 .PHONY: test-web test-browser test-firefox pictures
 TEST_TARGETS += test-web test-browser test-firefox
@@ -18,7 +18,7 @@ else
 test-web: $(BUILD)/stance $(NPM_TARBALL) npm-packages ## test the runtime for JavaScript
 	@$(WEB_NODE) --test --test-reporter=dot $(WEB_TESTS)
 
-test-browser: $(THREEJS_SITE)/character.chartb ## test the viewer and the Three.js example in Chromium
+test-browser: $(THREEJS_SITE)/hero.chartb ## test the viewer and the Three.js example in Chromium
 	@if [ -z '$(CHROMIUM)' ]; then sh .ci/skip $@ "Chromium is missing"; \
 	else $(WEB_NODE) --test --test-reporter=dot $(BROWSER_TESTS); fi
 

@@ -26,7 +26,7 @@ static void add_place(describer *d, span place)
 static void add_files(describer *d)
 {
     uint32_t count = 0;
-    buffer_add(&d->json, "\"files\":[");
+    buffer_add(&d->json, ",\"files\":[");
     for (size_t i = 0; i < d->chart->files.count; i++) {
         const model_file *file = &d->chart->files.items[i];
         if (!file->tree)
@@ -212,6 +212,12 @@ static void add_clips(describer *d)
         const model_clip *clip = &motion->clip;
         add_marks(d, ",\"markers\":[", &d->chart->markers, clip->markers.items, clip->markers.count);
         add_marks(d, ",\"windows\":[", &d->chart->windows, clip->windows.items, clip->windows.count);
+        const art_origin *origin = drawable_origin(motion);
+        if (origin)
+            buffer_format(&d->json, ",\"art\":%u,\"animation\":%u",
+                          name_map_find(&d->art_numbers, 0, origin->path), origin->animation);
+        if (origin && origin->root)
+            add_string(d, ",\"root\":", origin->root);
         buffer_add(&d->json, "}");
     }
     buffer_add(&d->json, "]");

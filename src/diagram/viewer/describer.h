@@ -2,21 +2,27 @@
 #ifndef DIAGRAM_VIEWER_DESCRIBER_H
 #define DIAGRAM_VIEWER_DESCRIBER_H
 
+#include "clips/clips.h"
 #include "diagram/diagram.h"
 
 typedef struct describer {
     buffer json;
     arena *memory;
     const model *chart;
-    name_map file_numbers; // by path
+    name_map file_numbers, art_numbers; // by path
 } describer;
 
-// Each adds members to the open object, with a comma before them unless it is the first.
+// Each adds members to the open object. The art comes first, and returns NULL or the first thing that it
+// lacks.
+const char *describe_art(describer *d, file_reader files);
 void describe_chart(describer *d);
 void describe_ranges(describer *d);
 
 // Returns the number of each transition's guard among the terms, or NULL when memory has run out.
 const uint32_t *describe_guards(describer *d);
+
+// Where a clip's picture is, or NULL if it has none that the page can draw.
+const art_origin *drawable_origin(const model_motion *motion);
 
 static inline void start_element(describer *d, size_t index, const char *opening)
 {

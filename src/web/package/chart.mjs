@@ -1,27 +1,10 @@
 // Loads a table, and describes the chart in it.
 import { Group } from "./group.mjs";
-import { CHART_OPTIONS, ITEM, LOAD_ERROR } from "./structs.mjs";
+import { CHART_OPTIONS, FLAGS, ITEM, ITEM_KINDS, LOAD_ERROR } from "./structs.mjs";
 import { toSeconds, VALUE_TYPES } from "./values.mjs";
 import { errorCode, failure, passBytes, scratch, StanceError, startWasm, textAt, wasm } from "./wasm.mjs";
 /** @import * as Stance from "./index.d.mts" */
 
-/** In the order of stance.h. */
-const ITEM_KINDS = /** @type {const} */ ([
-  "state",
-  "value",
-  "event",
-  "signal",
-  "layer",
-  "motion",
-  "marker",
-  "window",
-  "enum",
-  "member",
-  "parameter",
-  "transition",
-  "never",
-]);
-const ITEM_FLAGS = { leaf: 1, input: 8, predicate: 16, var: 32, facing: 64, loop: 128, blend: 256 };
 const VALUE_KINDS = /** @type {const} */ (["input", "predicate", "var", "facing"]);
 
 /** @typedef {typeof ITEM_KINDS[number]} ItemKind */
@@ -89,18 +72,27 @@ export class Chart {
     this.name = this.states[0].name;
     this.values = this.#readItems("value").map((item) => ({
       ...typed(item),
-      kind: VALUE_KINDS.find((kind) => item.flags & ITEM_FLAGS[kind]) ?? "input",
+      kind: VALUE_KINDS.find((kind) => item.flags & FLAGS[kind]) ?? "input",
     }));
     this.events = this.#readItems("event").map(message);
     this.signals = this.#readItems("signal").map(message);
     this.layers = this.#readItems("layer").map((layer) => layer.name);
     this.markers = this.#readItems("marker").map((marker) => marker.name);
     this.windows = this.#readItems("window").map((window) => window.name);
+    this.curves = this.#readItems("curve").map((curve) => curve.name);
+    this.travels = this.#readItems("travel").map((travel) => travel.name);
+    this.timers = this.#readItems("timer").map((timer) => timer.name);
     const motions = this.#readItems("motion");
-    this.blends = motions.filter((motion) => motion.flags & ITEM_FLAGS.blend).map((blend) => blend.name);
+    this.blends = motions.filter((motion) => motion.flags & FLAGS.blend).map((blend) => blend.name);
     this.clips = motions
-      .filter((motion) => !(motion.flags & ITEM_FLAGS.blend))
-      .map(({ name, length, flags, count }) => ({ name, length, loop: !!(flags & ITEM_FLAGS.loop), frames: count }));
+      .filter((motion) => !(motion.flags & FLAGS.blend))
+      .map(({ name, length, flags, count }) => ({
+        name,
+        length,
+        loop: !!(flags & FLAGS.loop),
+        pingpong: !!(flags & FLAGS.pingpong),
+        frames: count,
+      }));
     this.sources = this.#readItems("transition").map((transition) => this.states[transition.parent]);
     this.nevers = this.#readItems("never").map((never) => never.name);
   }
@@ -138,7 +130,7 @@ export class Chart {
         path,
         index,
         parent: states[item.parent],
-        isLeaf: !!(item.flags & ITEM_FLAGS.leaf),
+        isLeaf: !!(item.flags & FLAGS.leaf),
         file,
         line,
       });

@@ -2,22 +2,12 @@
 //
 // No exception may unwind through the runtime, which would be left in the middle of a tick. So reports are
 // delivered from the queue afterwards, and what a predicate throws is kept until then.
+import { readColumn, readPoseColumns, setColumn } from "./columns.mjs";
 import { Instance } from "./instance.mjs";
 import { readReport, REPORT_KINDS } from "./reports.mjs";
-import { GROUP_OPTIONS, HANDLE, REPORT, STATS } from "./structs.mjs";
+import { GROUP_OPTIONS, REPORT, STATS } from "./structs.mjs";
 import { toFlicks } from "./values.mjs";
-import {
-  askers,
-  check,
-  errorCode,
-  failure,
-  passBytes,
-  passText,
-  receiveBytes,
-  scratch,
-  StanceError,
-  wasm,
-} from "./wasm.mjs";
+import { askers, check, errorCode, failure, passBytes, receiveBytes, scratch, StanceError, wasm } from "./wasm.mjs";
 /** @import * as Stance from "./index.d.mts" */
 /** @import { Chart } from "./chart.mjs" */
 
@@ -68,6 +58,8 @@ export class Group {
   #undelivered = [];
   /** The first exception since the tick began. @type {{ error: unknown } | undefined} */
   #thrown;
+  /** @type {Stance.PoseColumns | undefined} */
+  #poseColumns;
   #isRunning = false;
 
   /** @param {Chart} chart @param {Stance.GroupOptions<any>} options */
@@ -102,28 +94,59 @@ export class Group {
     return this.#slots.filter((instance) => instance.alive);
   }
 
+  /** @param {Instance} instance */
+  holds(instance) {
+    return this.#slots[instance.slot] === instance;
+  }
+
+  get slotCount() {
+    const stats = scratch(STATS.size);
+    wasm.stance_group_stats(this.address, stats, STATS.size);
+    return STATS.get(stats, "slots");
+  }
+
   /** @param {unknown} [user] */
   spawn(user) {
-    const handle = scratch(HANDLE.size);
-    wasm.stance_spawn(handle, this.address, 0);
-    if (HANDLE.get(handle, "group")) return this.#adopt(handle, user);
+    const handle = wasm.stance_handle_spawn(this.address, 0);
+    if (handle) return this.#adopt(handle, user);
     throw failure(this.#isRunning ? "busy" : "memory");
   }
 
   // The runtime's user pointer is the slot, by which a predicate finds the instance.
-  /** @param {number} handle @param {unknown} user */
+  /** @param {bigint} handle @param {unknown} user */
   #adopt(handle, user) {
-    const slot = HANDLE.get(handle, "slot");
-    this.#slots[slot] = new Instance(this, slot, HANDLE.get(handle, "generation"), user);
-    wasm.stance_set_user(handle, slot);
-    return this.#slots[slot];
+    const instance = new Instance(this, handle, user);
+    this.#slots[instance.slot] = instance;
+    wasm.stance_handle_set_user(this.address, handle, instance.slot);
+    return instance;
+  }
+
+  /** @type {Stance.Group<any>["setColumn"]} */
+  setColumn(input, values, firstSlot = 0) {
+    setColumn(this, input, values, firstSlot);
+  }
+
+  /** @type {Stance.Group<any>["curveColumn"]} */
+  curveColumn(curve, into) {
+    return readColumn(this, "curve", curve, into);
+  }
+
+  /** @type {Stance.Group<any>["travelColumn"]} */
+  travelColumn(travel, into) {
+    return readColumn(this, "travel", travel, into);
+  }
+
+  /** @returns {Stance.PoseColumns} */
+  poseColumns() {
+    return (this.#poseColumns = readPoseColumns(this.address, this.slotCount, this.#poseColumns));
   }
 
   /** @type {Stance.Group<any>["bind"]} */
   bind(predicate, answer) {
     if (answer !== null && typeof answer !== "function") throw failure("argument", "bind takes a function or null");
+    const { id } = this.#chart.find("value", predicate);
     const number = answer ? ++lastAskerNumber : 0;
-    check(wasm.web_bind(this.address, passText(predicate), number), `predicate '${predicate}'`);
+    check(wasm.web_bind(this.address, id, number), `predicate '${predicate}'`);
     askers.delete(this.#askerNumbers.get(predicate) ?? 0);
     this.#askerNumbers.set(predicate, number);
     if (!answer) return;
@@ -199,13 +222,10 @@ export class Group {
   restore(snapshot) {
     check(wasm.stance_group_restore(this.address, ...passBytes(snapshot), 0));
     this.#slots = this.#slotsAt.get(snapshot)?.slice() ?? this.#slots;
-    wasm.stance_group_stats(this.address, scratch(STATS.size), STATS.size);
-    const slots = STATS.get(scratch(STATS.size), "slots");
-    for (let slot = 0; slot < slots; slot++) {
-      const handle = scratch(HANDLE.size);
-      wasm.stance_instance_at(handle, this.address, slot);
-      if (!HANDLE.get(handle, "group")) continue;
-      wasm.stance_set_user(handle, slot);
+    for (let slot = 0, { slotCount } = this; slot < slotCount; slot++) {
+      const handle = wasm.stance_handle_at(this.address, slot);
+      if (!handle) continue;
+      wasm.stance_handle_set_user(this.address, handle, slot);
       if (!this.#slots[slot]?.alive) this.#adopt(handle, undefined);
     }
   }
@@ -213,7 +233,8 @@ export class Group {
   /** @param {Stance.Chart} chart */
   reload(chart) {
     const next = /** @type {Chart} */ (chart);
-    if (typeof next?.address !== "number") throw failure("argument", "reload takes what loadChart resolves to");
+    if (!(next instanceof this.#chart.constructor))
+      throw failure("argument", "reload takes what loadChart resolves to");
     check(wasm.stance_group_reload(this.address, next.address));
     this.#chart.users--;
     this.#chart = next;

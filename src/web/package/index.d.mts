@@ -68,6 +68,7 @@ export interface ClipInfo {
   readonly name: string;
   readonly length: number;
   readonly loop: boolean;
+  readonly pingpong: boolean;
   readonly frames: number;
 }
 
@@ -85,6 +86,10 @@ export interface Chart {
   readonly blends: readonly string[];
   readonly markers: readonly string[];
   readonly windows: readonly string[];
+  readonly curves: readonly string[];
+  readonly travels: readonly string[];
+  /** The named ones. */
+  readonly timers: readonly string[];
 
   /** `User` is the type of what the game keeps with each instance. */
   createGroup<User = unknown>(options?: GroupOptions<User>): Group<User>;
@@ -98,14 +103,16 @@ interface Playback {
   clip: string;
   /** The position in the clip. */
   start: number;
+  /** Below 0 while it goes backward. */
   rate: number;
   loop: boolean;
+  pingpong: boolean;
 }
 
 /** What each kind of report carries, beside its kind, time and instance. */
 export interface ReportFields {
-  play: Playback & { fade: number; previous: string | undefined };
-  stop: { layer: string; clip: string; fade: number };
+  play: Playback & { fade: number; ease: boolean; sync: boolean; previous: string | undefined };
+  stop: { layer: string; clip: string; fade: number; ease: boolean };
   emit: { signal: string; args: Value[] };
   marker: { layer: string; marker: string };
   open: { layer: string; window: string };
@@ -118,6 +125,10 @@ export interface ReportFields {
   /** `index` numbers the transitions in the order of the lines, and `state` is where it is written. */
   transition: Place & { index: number; state: StateInfo };
   rate: Playback;
+  /** The last report of an instance. */
+  despawn: object;
+  /** What a reload or a load could not keep. */
+  lost: { what: "value" | "state" | "history" | "timer" | "event" | "motion"; name: string };
 }
 
 export type ReportKind = keyof ReportFields;
@@ -148,6 +159,9 @@ export interface Group<User = unknown> {
   /** Those that are alive. */
   readonly instances: Instance<User>[];
 
+  /** One more than the highest slot that was ever used: the length of a whole column. */
+  readonly slotCount: number;
+
   /** Adds an instance, which enters its initial states on its first tick. */
   spawn(user?: User): Instance<User>;
 
@@ -156,6 +170,19 @@ export interface Group<User = unknown> {
    * If it throws, its last answer stands, and the tick throws the exception at its end.
    */
   bind(predicate: string, answer: ((user: User, instance: Instance<User>) => unknown) | null): void;
+
+  /**
+   * Sets an input of the instances in the slots from `firstSlot` on; free slots are passed over. A Float32Array,
+   * Int32Array, Uint8Array (for bools) or BigInt64Array (of flicks) is fastest. A member may be given by its number.
+   */
+  setColumn(input: string, values: ArrayLike<Value | Duration>, firstSlot?: number): void;
+
+  /** The poses of all instances, by slot. The next call uses the same arrays again. */
+  poseColumns(): PoseColumns;
+
+  /** A curve or a travel of each slot, with 0 for a free one. `into` is filled and returned, if it is given. */
+  curveColumn(curve: string, into?: Float32Array): Float32Array;
+  travelColumn(travel: string, into?: Float32Array): Float32Array;
 
   /** Moves every instance on, by up to an hour. */
   tick(dt: Duration): void;
@@ -186,11 +213,22 @@ export interface Sample {
   weight: number;
   /** The sprite frame. */
   frame: number;
-  /** Wraps since it started, for root motion. */
+  /** Wraps since it started; a wrap backward takes one off. */
   cycles: number;
   loop: boolean;
+  pingpong: boolean;
   /** It is no longer played, and fades out. */
   outgoing: boolean;
+}
+
+/** The first `count` elements of each array are samples. `layer` and `clip` index the chart's `layers` and `clips`. */
+export interface PoseColumns {
+  count: number;
+  readonly slot: Uint32Array;
+  readonly layer: Uint16Array;
+  readonly clip: Uint16Array;
+  readonly phase: Float32Array;
+  readonly weight: Float32Array;
 }
 
 /** An `after` or `every` that is counting down. */
@@ -209,6 +247,8 @@ export interface Instance<User = unknown> {
   timeScale: number;
   readonly group: Group<User>;
   readonly alive: boolean;
+  /** Its row in a column: the lowest that was free. */
+  readonly slot: number;
   readonly clock: number;
   readonly done: boolean;
 
@@ -237,8 +277,18 @@ export interface Instance<User = unknown> {
   /** The layer is `base` unless given. */
   finished(layer?: string): boolean;
   progress(layer?: string): number;
+  remaining(layer?: string): number;
   playing(motion: string): boolean;
-  during(window: string): boolean;
+  /** On any layer, unless one is given. */
+  during(window: string, layer?: string): boolean;
+  /** These two take a named timer. It has 0 left unless it runs. */
+  running(timer: string): boolean;
+  timeLeft(timer: string): number;
+
+  /** A curve's value in the pose. */
+  curve(curve: string): number;
+  /** How far a travel, such as root motion, moved in the last tick. */
+  travel(travel: string): number;
 
   /** The exact state, for rollback on the same table. Restoring reports nothing. */
   snapshot(): Uint8Array;
@@ -251,4 +301,46 @@ export interface Instance<User = unknown> {
 
   /** Exits every state, closes windows and stops layers, with their reports. */
   despawn(): void;
+}
+
+/** The arithmetic for posing a 2D skeleton by code. Angles are in degrees, from +x toward +y. */
+export function loadRig(): Promise<Rig>;
+
+export interface Vector {
+  x: number;
+  y: number;
+}
+
+/** The rotations that are asked of one bone in a frame. */
+export interface Mixer {
+  mix(degrees: number, weight?: number): void;
+  /** Their mean as directions, or with a total weight below 1 that share of the way from rest. It empties the mixer. */
+  flush(restDegrees?: number): number;
+}
+
+export interface Rig {
+  createMixer(): Mixer;
+
+  /** Poses two bones with the tip as near to the target as it can be. `bend` is the sign of the joint's turn. */
+  reach(
+    root: Vector,
+    target: Vector,
+    upperLength: number,
+    lowerLength: number,
+    bend?: 1 | -1,
+  ): { reached: boolean; joint: Vector; tip: Vector; upperDegrees: number; lowerDegrees: number };
+
+  /** The nearest point of the walls within a radius, which may be Infinity. `wall` is an index. */
+  nearestWall(
+    seeker: Vector,
+    radius: number,
+    walls: readonly { start: Vector; end: Vector }[],
+  ): { point: Vector; normal: Vector; distance: number; wall: number } | undefined;
+
+  /** A point on the ellipse that a foot travels, which grows with the speed up to `fullSpeed`. */
+  gaitTarget(
+    gait: { rest: Vector; radii: Vector; lift?: number; fullSpeed?: number },
+    phase: number,
+    speed?: number,
+  ): Vector;
 }

@@ -1,5 +1,5 @@
 // One character: its inputs, its queries and its saved state.
-import { HANDLE, ITEM, SAMPLE, TIMER } from "./structs.mjs";
+import { FLAGS, ITEM, SAMPLE, TIMER } from "./structs.mjs";
 import { readValue, toFlicks, toSeconds, VALUE_SIZE, writeValue } from "./values.mjs";
 import { check, failure, heap, passBytes, receiveBytes, scratch, wasm } from "./wasm.mjs";
 /** @import * as Stance from "./index.d.mts" */
@@ -7,44 +7,35 @@ import { check, failure, heap, passBytes, receiveBytes, scratch, wasm } from "./
 /** @import { Group } from "./group.mjs" */
 
 const SAVE_ANY_CHART = 2;
-const SAMPLE_FLAGS = { loop: 1 << 7, outgoing: 1 << 10 };
-
-// WebAssembly passes a struct by its address. A handle is written here before each call that takes one.
-let handleRoom = 0;
 
 /** @implements {Stance.Instance<any>} */
 export class Instance {
   #group;
+  #handle;
   #slot;
-  #generation;
 
-  /** @param {Group} group @param {number} slot @param {number} generation @param {any} user */
-  constructor(group, slot, generation, user) {
-    handleRoom ||= wasm.web_allocate(0, HANDLE.size);
-    if (!handleRoom) throw failure("memory");
+  /** @param {Group} group @param {bigint} handle @param {any} user */
+  constructor(group, handle, user) {
     this.#group = group;
-    this.#slot = slot;
-    this.#generation = generation;
+    this.#handle = handle;
+    this.#slot = wasm.stance_handle_slot(handle);
     this.user = user;
   }
 
-  #anyHandle() {
-    const memory = heap();
-    memory.setUint32(handleRoom, this.#group.address, true);
-    memory.setUint32(handleRoom + 4, this.#slot, true);
-    memory.setUint32(handleRoom + 8, this.#generation, true);
-    return handleRoom;
-  }
-
-  // In C a query answers 0 for a stale handle. Here it throws, like every other call.
-  #handle() {
-    if (!wasm.stance_alive(this.#anyHandle())) throw failure("stale");
-    return this.#anyHandle();
+  /**
+   * Calls the runtime, once the arguments are ready: so no code of the game's runs between the check and the call.
+   * In C a query answers 0 for a stale handle. Here it throws, like every other call.
+   * @param {Function} call @param {unknown[]} args
+   */
+  #call(call, ...args) {
+    const { address } = this.#group;
+    if (!this.alive) throw failure("stale");
+    return call(address, this.#handle, ...args);
   }
 
   /** @param {Function} query @param {ItemKind} kind @param {string | Stance.StateInfo} name */
   #ask(query, kind, name) {
-    return query(this.#handle(), this.#group.chart.find(kind, name).id);
+    return this.#call(query, this.#group.chart.find(kind, name).id);
   }
 
   get group() {
@@ -52,24 +43,32 @@ export class Instance {
   }
 
   get alive() {
-    return !this.#group.isDestroyed && wasm.stance_alive(this.#anyHandle()) !== 0;
+    const group = this.#group;
+    // After a rollback, a spawn gives a handle out again.
+    return group.holds(this) && wasm.stance_handle_alive(group.address, this.#handle) !== 0;
+  }
+
+  /** @returns {number} */
+  get slot() {
+    return this.#slot;
   }
 
   get clock() {
-    return toSeconds(wasm.stance_clock(this.#handle()));
+    return toSeconds(this.#call(wasm.stance_handle_clock));
   }
 
   get done() {
-    return wasm.stance_done(this.#handle()) !== 0;
+    return this.#call(wasm.stance_handle_done) !== 0;
   }
 
   /** @returns {number} */
   get timeScale() {
-    return wasm.stance_time_scale(this.#handle());
+    return this.#call(wasm.stance_handle_time_scale);
   }
 
   set timeScale(scale) {
-    check(wasm.stance_set_time_scale(this.#handle(), scale), "timeScale");
+    if (typeof scale !== "number") throw failure("type", "timeScale is a number");
+    check(this.#call(wasm.stance_handle_set_time_scale, scale), "timeScale");
   }
 
   /** @type {Stance.Instance["set"]} */
@@ -78,7 +77,7 @@ export class Instance {
     const { id, index } = chart.find("value", input);
     const address = scratch(VALUE_SIZE);
     writeValue(address, chart, chart.values[index], value);
-    const status = wasm.stance_set(this.#anyHandle(), id, address);
+    const status = this.#call(wasm.stance_handle_set, id, address);
     if (status) check(status, `${chart.values[index].kind} '${input}'`);
   }
 
@@ -86,7 +85,7 @@ export class Instance {
   get(name) {
     const chart = this.#group.chart;
     const address = scratch(VALUE_SIZE);
-    check(wasm.stance_get(this.#anyHandle(), chart.find("value", name).id, address));
+    check(this.#call(wasm.stance_handle_get, chart.find("value", name).id, address));
     return readValue(address, chart);
   }
 
@@ -100,29 +99,29 @@ export class Instance {
     }
     const address = scratch(args.length * VALUE_SIZE);
     args.forEach((value, i) => writeValue(address + i * VALUE_SIZE, chart, parameters[i], value));
-    check(wasm.stance_send(this.#anyHandle(), id, address, args.length), `event '${event}'`);
+    check(this.#call(wasm.stance_handle_send, id, address, args.length), `event '${event}'`);
   }
 
   /** @param {number | bigint} seed */
   seed(seed) {
     if (typeof seed !== "bigint" && !Number.isInteger(seed)) throw failure("argument", "a seed is a whole number");
-    check(wasm.stance_set_seed(this.#anyHandle(), BigInt(seed)));
+    check(this.#call(wasm.stance_handle_set_seed, BigInt(seed)));
   }
 
   /** @param {Stance.Duration} dt */
   tick(dt) {
     this.#group.refuseWhileRunning();
-    this.#group.run(() => wasm.stance_tick_instance(this.#anyHandle(), toFlicks(dt)));
+    this.#group.run(() => this.#call(wasm.stance_handle_tick_instance, toFlicks(dt)));
   }
 
   despawn() {
-    this.#group.run(() => wasm.stance_despawn(this.#anyHandle()));
+    this.#group.run(() => this.#call(wasm.stance_handle_despawn));
   }
 
   pose() {
     const { layers, clips } = this.#group.chart;
     return SAMPLE.list(
-      (...array) => wasm.stance_pose(this.#handle(), ...array),
+      (...array) => this.#call(wasm.stance_handle_pose, ...array),
       (sample) => ({
         layer: layers[SAMPLE.get(sample, "layerIndex")],
         clip: clips[SAMPLE.get(sample, "clipIndex")].name,
@@ -131,23 +130,24 @@ export class Instance {
         rate: SAMPLE.get(sample, "rate"),
         weight: SAMPLE.get(sample, "weight"),
         frame: SAMPLE.get(sample, "frame"),
-        cycles: SAMPLE.get(sample, "cycles"),
-        loop: !!(SAMPLE.get(sample, "flags") & SAMPLE_FLAGS.loop),
-        outgoing: !!(SAMPLE.get(sample, "flags") & SAMPLE_FLAGS.outgoing),
+        cycles: SAMPLE.get(sample, "cycles") | 0,
+        loop: !!(SAMPLE.get(sample, "flags") & FLAGS.loop),
+        pingpong: !!(SAMPLE.get(sample, "flags") & FLAGS.pingpong),
+        outgoing: !!(SAMPLE.get(sample, "flags") & FLAGS.outgoing),
       }),
     );
   }
 
   activeStates() {
     return ITEM.list(
-      (...array) => wasm.stance_active_states(this.#handle(), ...array),
+      (...array) => this.#call(wasm.stance_handle_active_states, ...array),
       (item) => this.#group.chart.states[ITEM.get(item, "index")],
     );
   }
 
   timers() {
     return TIMER.list(
-      (...array) => wasm.stance_timers(this.#handle(), ...array),
+      (...array) => this.#call(wasm.stance_handle_timers, ...array),
       (timer) => ({
         state: this.#group.chart.states[TIMER.get(timer, "stateIndex")],
         transition: TIMER.get(timer, "transitionIndex"),
@@ -163,54 +163,82 @@ export class Instance {
     const { id } = this.#group.chart.find("motion", blend);
     const x = scratch(2 * Float32Array.BYTES_PER_ELEMENT);
     const y = x + Float32Array.BYTES_PER_ELEMENT;
-    check(wasm.stance_get_blend_point(this.#anyHandle(), id, x, y), `blend '${blend}'`);
+    check(this.#call(wasm.stance_handle_get_blend_point, id, x, y), `blend '${blend}'`);
     return [heap().getFloat32(x, true), heap().getFloat32(y, true)];
   }
 
   /** @param {string | Stance.StateInfo} state */
   in(state) {
-    return this.#ask(wasm.stance_in, "state", state) !== 0;
+    return this.#ask(wasm.stance_handle_in, "state", state) !== 0;
   }
 
   /** @param {string | Stance.StateInfo} state */
   elapsed(state) {
-    return toSeconds(this.#ask(wasm.stance_elapsed, "state", state));
+    return toSeconds(this.#ask(wasm.stance_handle_elapsed, "state", state));
   }
 
   finished(layer = "base") {
-    return this.#ask(wasm.stance_finished, "layer", layer) !== 0;
+    return this.#ask(wasm.stance_handle_finished, "layer", layer) !== 0;
   }
 
   /** @returns {number} */
   progress(layer = "base") {
-    return this.#ask(wasm.stance_progress, "layer", layer);
+    return this.#ask(wasm.stance_handle_progress, "layer", layer);
   }
 
   /** @param {string} motion */
   playing(motion) {
-    return this.#ask(wasm.stance_playing, "motion", motion) !== 0;
+    return this.#ask(wasm.stance_handle_playing, "motion", motion) !== 0;
   }
 
-  /** @param {string} window */
-  during(window) {
-    return this.#ask(wasm.stance_during, "window", window) !== 0;
+  remaining(layer = "base") {
+    return toSeconds(this.#ask(wasm.stance_handle_remaining, "layer", layer));
+  }
+
+  /** @param {string} window @param {string} [layer] */
+  during(window, layer) {
+    if (layer === undefined) return this.#ask(wasm.stance_handle_during, "window", window) !== 0;
+    const { chart } = this.#group;
+    return (
+      this.#call(wasm.stance_handle_layer_during, chart.find("layer", layer).id, chart.find("window", window).id) !== 0
+    );
+  }
+
+  /** @param {string} curve @returns {number} */
+  curve(curve) {
+    return this.#ask(wasm.stance_handle_curve, "curve", curve);
+  }
+
+  /** @param {string} travel @returns {number} */
+  travel(travel) {
+    return this.#ask(wasm.stance_handle_travel, "travel", travel);
+  }
+
+  /** @param {string} timer */
+  timeLeft(timer) {
+    return toSeconds(this.#ask(wasm.stance_handle_timer_left, "timer", timer));
+  }
+
+  /** @param {string} timer */
+  running(timer) {
+    return this.timeLeft(timer) > 0;
   }
 
   snapshot() {
-    return receiveBytes((...room) => wasm.stance_snapshot(this.#anyHandle(), ...room, 0));
+    return receiveBytes((...room) => this.#call(wasm.stance_handle_snapshot, ...room, 0));
   }
 
   /** @param {Uint8Array} snapshot */
   restore(snapshot) {
-    check(wasm.stance_restore(this.#anyHandle(), ...passBytes(snapshot), 0));
+    check(this.#call(wasm.stance_handle_restore, ...passBytes(snapshot), 0));
   }
 
   save() {
-    return receiveBytes((...room) => wasm.stance_save(this.#anyHandle(), ...room, 0));
+    return receiveBytes((...room) => this.#call(wasm.stance_handle_save, ...room, 0));
   }
 
   /** @type {Stance.Instance["loadSave"]} */
   loadSave(save, { anyChart = false } = {}) {
-    check(wasm.stance_load_save(this.#anyHandle(), ...passBytes(save), anyChart ? SAVE_ANY_CHART : 0));
+    check(this.#call(wasm.stance_handle_load_save, ...passBytes(save), anyChart ? SAVE_ANY_CHART : 0));
   }
 }

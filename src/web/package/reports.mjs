@@ -1,5 +1,5 @@
 // Turns the runtime's reports into objects.
-import { REPORT } from "./structs.mjs";
+import { FLAGS, ITEM_KINDS, REPORT } from "./structs.mjs";
 import { readValue, toSeconds, VALUE_SIZE } from "./values.mjs";
 import { errorCode, textAt } from "./wasm.mjs";
 /** @import * as Stance from "./index.d.mts" */
@@ -20,6 +20,8 @@ export const REPORT_KINDS = [
   "exit",
   "transition",
   "rate",
+  "despawn",
+  "lost",
 ];
 
 /** @param {Stance.ReportKind} kind @param {number} address @param {Chart} chart */
@@ -29,20 +31,23 @@ function readFields(kind, address, chart) {
   const name = () => chart.nameOf(field("id")) ?? textAt(field("name"));
   const layer = () => chart.nameOf(field("layer")) ?? textAt(field("layerName"));
   const place = () => ({ file: textAt(field("file")), line: field("line") });
+  const has = (/** @type {keyof FLAGS} */ flag) => !!(field("flags") & FLAGS[flag]);
+  const fade = () => ({ fade: toSeconds(field("fade")), ease: has("eased") });
   const playback = () => ({
     layer: layer(),
     clip: name(),
     start: toSeconds(field("start")),
     rate: field("rate"),
     loop: field("loop") !== 0,
+    pingpong: has("pingpong"),
   });
   switch (kind) {
     case "play":
-      return Object.assign(playback(), { fade: toSeconds(field("fade")), previous: chart.nameOf(field("previous")) });
+      return Object.assign(playback(), fade(), { sync: has("synced"), previous: chart.nameOf(field("previous")) });
     case "rate":
       return playback();
     case "stop":
-      return { layer: layer(), clip: name(), fade: toSeconds(field("fade")) };
+      return { layer: layer(), clip: name(), ...fade() };
     case "finish":
       return { layer: layer(), clip: name() };
     case "marker":
@@ -60,6 +65,8 @@ function readFields(kind, address, chart) {
       return { state: chart.states[field("index")] };
     case "transition":
       return { index: field("index"), state: chart.sources[field("index")], ...place() };
+    case "lost":
+      return { what: ITEM_KINDS[field("itemKind")], name: textAt(field("name")) };
     case "error": {
       const code = errorCode(field("status"));
       const claim = code === "never" ? chart.nevers[field("index")] : "";

@@ -1,27 +1,27 @@
 // The structs of stance.h, field for field, as WebAssembly lays them out.
 import { bytesAt, heap, scratch } from "./wasm.mjs";
 
-const FIELD_SIZES = { u32: 4, i64: 8, f64: 8 };
+const FIELD_SIZES = { u16: 2, u32: 4, f32: 4, i64: 8, f64: 8 };
 
 /** @template {string} Name */
 class Struct {
   size = 0;
-  #offsets = /** @type {Record<Name, number>} */ ({});
+  offsets = /** @type {Record<Name, number>} */ ({});
   #types;
 
   /** @param {Record<Name, keyof FIELD_SIZES>} types A pointer is a "u32". No struct has padding inside. */
   constructor(types) {
     this.#types = types;
     for (const name in types) {
-      this.#offsets[name] = this.size;
+      this.offsets[name] = this.size;
       this.size += FIELD_SIZES[types[name]];
     }
     this.size = Math.ceil(this.size / 8) * 8;
   }
 
-  /** @param {number} address @param {Name} name */
+  /** For fields of 64 bits, and whole numbers of 32. @param {number} address @param {Name} name */
   get(address, name) {
-    const at = address + this.#offsets[name];
+    const at = address + this.offsets[name];
     const type = this.#types[name];
     if (type === "u32") return heap().getUint32(at, true);
     if (type === "f64") return heap().getFloat64(at, true);
@@ -34,7 +34,7 @@ class Struct {
    */
   write(address, fields) {
     bytesAt(address, this.size).fill(0);
-    for (const name in fields) heap().setUint32(address + this.#offsets[name], fields[name] ?? 0, true);
+    for (const name in fields) heap().setUint32(address + this.offsets[name], fields[name] ?? 0, true);
     return address;
   }
 
@@ -69,8 +69,6 @@ export const GROUP_OPTIONS = new Struct({
   allocator: "u32",
   context: "u32",
 });
-
-export const HANDLE = new Struct({ group: "u32", slot: "u32", generation: "u32" });
 
 export const STATS = new Struct({
   wakes: "i64",
@@ -121,6 +119,9 @@ export const REPORT = new Struct({
   status: "u32",
   loop: "u32",
   reserved: "u32",
+  handle: "i64",
+  itemKind: "u32",
+  flags: "u32",
 });
 
 export const SAMPLE = new Struct({
@@ -140,6 +141,14 @@ export const SAMPLE = new Struct({
   slot: "u32",
 });
 
+export const COMPACT_SAMPLE = new Struct({
+  slot: "u32",
+  clipIndex: "u16",
+  layerIndex: "u16",
+  phase: "f32",
+  weight: "f32",
+});
+
 export const TIMER = new Struct({
   left: "i64",
   state: "i64",
@@ -148,3 +157,39 @@ export const TIMER = new Struct({
   line: "u32",
   repeats: "u32",
 });
+
+/** In the order of stance.h. */
+export const ITEM_KINDS = /** @type {const} */ ([
+  "state",
+  "value",
+  "event",
+  "signal",
+  "layer",
+  "motion",
+  "marker",
+  "window",
+  "enum",
+  "member",
+  "parameter",
+  "transition",
+  "never",
+  "curve",
+  "travel",
+  "timer",
+  "history",
+]);
+
+/** Of items, samples and reports. */
+export const FLAGS = {
+  leaf: 1 << 0,
+  input: 1 << 3,
+  predicate: 1 << 4,
+  var: 1 << 5,
+  facing: 1 << 6,
+  loop: 1 << 7,
+  blend: 1 << 8,
+  outgoing: 1 << 10,
+  pingpong: 1 << 11,
+  eased: 1 << 12,
+  synced: 1 << 13,
+};

@@ -35,8 +35,8 @@ function hasType(type, value) {
   return typeof value === "number" || (type === "duration" && typeof value === "bigint");
 }
 
-/** @param {number} address @param {Chart} chart @param {Typed} wanted @param {any} value */
-export function writeValue(address, chart, { name, type, typeName, members }, value) {
+/** @param {Typed} wanted @param {any} value */
+export function checkValue({ name, type, typeName, members }, value) {
   if (type === "int" && typeof value === "number" && !hasType(type, value)) {
     throw new StanceError("type", `'${name}' takes a whole number from -2147483648 to 2147483647, not ${value}`);
   }
@@ -49,6 +49,12 @@ export function writeValue(address, chart, { name, type, typeName, members }, va
   if (type === "enum" && !members.includes(value)) {
     throw failure("name", `'${name}' is one of ${members.join(", ")}, not '${value}'`);
   }
+}
+
+/** @param {number} address @param {Chart} chart @param {Typed} wanted @param {any} value */
+export function writeValue(address, chart, wanted, value) {
+  checkValue(wanted, value);
+  const { type } = wanted;
   const content = address + CONTENT_OFFSET;
   bytesAt(address, VALUE_SIZE).fill(0);
   heap().setUint32(address, VALUE_TYPES.indexOf(type), true);

@@ -34,12 +34,18 @@ let starting;
 let memoryView = new DataView(new ArrayBuffer(0));
 let memoryBytes = new Uint8Array(0);
 let scratchBlock = { address: 0, size: 0 };
-const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 async function instantiate() {
   const bytes = Uint8Array.from(atob(WASM_BASE64), (character) => character.charCodeAt(0));
-  const ask = (/** @type {number} */ slot, /** @type {number} */ number) => askers.get(number)?.(slot);
+  const ask = (/** @type {number} */ slot, /** @type {number} */ number) => {
+    try {
+      return askers.get(number)?.(slot);
+    } catch {
+      // An asker keeps its own exceptions, unless the stack is too full for that. None may unwind through C.
+      return false;
+    }
+  };
   const { instance } = await WebAssembly.instantiate(bytes, { host: { ask } });
   wasm = /** @type {typeof wasm} */ (instance.exports);
   memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
@@ -96,11 +102,6 @@ export function passBytes(data, reserved = 0) {
   const address = scratch(reserved + bytes.length) + reserved;
   bytesAt(address).set(bytes);
   return [address, bytes.length];
-}
-
-/** @param {string} text */
-export function passText(text) {
-  return passBytes(encoder.encode(`${text}\0`))[0];
 }
 
 /**

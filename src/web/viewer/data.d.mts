@@ -75,6 +75,25 @@ export interface DrawnClip {
   name: string;
   markers: string[];
   windows: string[];
+  /** The number of its art file, if that can be drawn. */
+  art?: number;
+  /** In glTF: its number in the file, and the bone whose motion became its travels. */
+  animation?: number;
+  root?: string;
+}
+
+/** An art file. Contents are in Base64. */
+export interface Art {
+  format: "gltf" | "sheet" | "aseprite";
+  name: string;
+  /** Not of a sheet. */
+  bytes?: string;
+  /** The images and buffers that it names, by URI; of a sheet, its image. */
+  named?: [string, string][];
+  /** Of a sheet: x, y, width and height in the image; x and y in the sprite; and the sprite's size, or zeros. */
+  frames?: number[][];
+  /** Why some of it is missing. */
+  trouble?: string;
 }
 
 export interface Blend {
@@ -93,6 +112,7 @@ export interface ViewerData {
   terms: Term[];
   /** The members of each. */
   enums: string[][];
+  art: Art[];
   clips: DrawnClip[];
   blends: Blend[];
   facings: Facing[];
@@ -108,5 +128,7 @@ export interface ViewerData {
 export interface PageData {
   /** The chart, then each that the scenario reloads. */
   versions: ViewerData[];
+  /** `stance debug` serves the page, and then its charts. */
+  live?: boolean;
   scenario?: { name: string; text: string };
 }

@@ -1,5 +1,6 @@
-// Starts the viewer on the charts that its page holds.
+// Starts the viewer on the charts that its page holds, or on those that `stance debug` serves.
 import { byId, setText } from "./dom.mjs";
+import { Debugger } from "./live/debugger.mjs";
 import { connectFiles } from "./panels/files.mjs";
 import { connectTheme } from "./panels/frame.mjs";
 import { connectKeys } from "./panels/keys.mjs";
@@ -17,13 +18,16 @@ async function start({ versions, scenario }) {
   );
   const viewer = new Viewer(session);
   connectFiles(viewer, scenario);
-  if (!scenario && !session.faults.length && !matchMedia("(prefers-reduced-motion)").matches) viewer.transport.play();
+  if (!scenario) viewer.begin();
 }
 
 connectTheme();
 connectKeys();
 try {
-  await start(JSON.parse(byId("data").textContent ?? ""));
+  /** @type {PageData} */
+  const page = JSON.parse(byId("data").textContent ?? "");
+  if (page.live) new Debugger();
+  else await start(page);
 } catch (error) {
   setText(byId("alert"), `The chart cannot run here: ${error}`);
 }

@@ -77,3 +77,23 @@ export const texts = (page, selector) =>
 export const text = async (page, selector) => (await texts(page, selector))[0];
 export const control = (name) => `#controls [aria-label="${name}"]`;
 export const boxOf = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
+
+/** How many pixels of an element are near a colour, and the middle of those, as shares of its width and height. */
+export async function findColour(page, selector, colour) {
+  const picture = await (await page.$(selector)).screenshot({ encoding: "base64" });
+  const measure = async (base64, wanted) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    const found = { count: 0, x: 0, y: 0 };
+    for (let i = 0; i < data.length / 4; i++) {
+      if (wanted.some((part, channel) => Math.abs(data[4 * i + channel] - part) > 45)) continue;
+      found.count++;
+      found.x += (i % image.width) / image.width;
+      found.y += Math.floor(i / image.width) / image.height;
+    }
+    return { count: found.count, x: found.x / found.count, y: found.y / found.count };
+  };
+  return page.evaluate(measure, picture, colour);
+}

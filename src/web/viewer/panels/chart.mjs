@@ -11,6 +11,7 @@ import { SourceView } from "./source.mjs";
 /** @import { Lines, ViewerData } from "../data.d.mts" */
 /** @import { Key } from "../diagram/boxes.mjs" */
 /** @import { Look } from "../diagram/diagram.mjs" */
+/** @import { WatchedInstance } from "../live/game.mjs" */
 /** @import { Send } from "../record/scenario.mjs" */
 /** @import { Session } from "../record/session.mjs" */
 /** @import { Apply } from "../why/guards.mjs" */
@@ -26,12 +27,13 @@ export class ChartPanels {
   /** The event that was picked in the trace. @type {Send | undefined} */
   #send;
 
-  /** @param {ViewerData} data @param {Session} session @param {Look} look @param {Act} act */
-  constructor(data, session, look, act) {
+  /** @param {ViewerData} data @param {Session} session @param {Look} look @param {Act} act @param {WatchedInstance} [game] */
+  constructor(data, session, look, act, game) {
     const { hero } = session;
-    const controls = new Controls(data, hero, act);
+    const controls = new Controls(data, hero, act, game);
     const why = new Why(data, session, /** @type {Apply} */ (wasm.web_apply), (event) => controls.usualSend(event));
     this.chart = session.chart;
+    this.hero = hero;
     this.#data = data;
     this.#session = session;
     this.#stateIds = data.states.flatMap(({ number }, id) => (number < 0 ? [] : [id]));
@@ -41,7 +43,7 @@ export class ChartPanels {
     });
     this.source = new SourceView(data, (file, line) => this.diagram.select(this.#keysAt(file, line)));
     this.#inspector = new Inspector(data, session, why, (key) => this.diagram.select([key]));
-    this.#others = [controls, new Plots(data, hero, act), new Readouts(hero)];
+    this.#others = [controls, new Plots(data, hero, act), new Readouts(session, !game)];
     byId("deselect").onclick = () => this.diagram.select([]);
   }
 

@@ -1,9 +1,10 @@
-// A control for each input, predicate and event.
+// A control for each input, predicate and event, and in a game for each var.
 import { fillSection, html } from "../dom.mjs";
 import { isSettable } from "../record/record.mjs";
 import { flicksOf, formatFloat, MILLISECOND } from "../record/trace.mjs";
 /** @import * as Stance from "../../package/index.d.mts" */
 /** @import { ViewerData } from "../data.d.mts" */
+/** @import { WatchedInstance } from "../live/game.mjs" */
 /** @import { Literal, Send, Stimulus } from "../record/scenario.mjs" */
 
 /**
@@ -16,6 +17,8 @@ import { flicksOf, formatFloat, MILLISECOND } from "../record/trace.mjs";
 
 const SLIDER_STEPS = 100;
 const NUMBER_LIMITS = { int: 2 ** 31 - 1, float: 3.4e38, duration: 1e12 };
+
+let fieldCount = 0;
 
 /** Durations are shown in milliseconds. @param {Stance.Typed} typed @param {Stance.Value} value */
 function shownNumber({ type }, value) {
@@ -77,7 +80,12 @@ function makeSlider(typed, numbers) {
 /** @param {Stance.Typed} typed @param {Field} field */
 function labelled({ name, type }, field) {
   const unit = html("small", {}, [type === "duration" ? " ms" : ""]);
-  return html("label", { class: "row", title: name }, [html("span", {}, [name, unit]), field.element]);
+  // A label goes to the first control in it, unless it names one.
+  field.element.id = `field-${++fieldCount}`;
+  return html("label", { class: "row", title: name, for: field.element.id }, [
+    html("span", {}, [name, unit]),
+    field.element,
+  ]);
 }
 
 export class Controls {
@@ -89,9 +97,13 @@ export class Controls {
   #parameters = new Map();
   #hero;
   #act;
+  #game;
+  /** For each input, the button that lets the game have it again. @type {Map<string, HTMLElement>} */
+  #releases = new Map();
 
-  /** @param {ViewerData} data @param {Stance.Instance} hero @param {Act} act */
-  constructor(data, hero, act) {
+  /** @param {ViewerData} data @param {Stance.Instance} hero @param {Act} act @param {WatchedInstance} [game] */
+  constructor(data, hero, act, game) {
+    this.#game = game;
     this.#hero = hero;
     this.#act = act;
     const { values, events } = hero.group.chart;
@@ -99,13 +111,18 @@ export class Controls {
       "inputs",
       values.flatMap((value, index) => (isSettable(value) ? this.#inputRows(value, data.ranges[index]) : [])),
     );
+    if (game)
+      fillSection(
+        "values",
+        values.flatMap((value) => (value.kind === "var" ? this.#inputRows(value) : [])),
+      );
     fillSection(
       "events",
       events.map((event) => this.#eventRow(event)),
     );
   }
 
-  /** @param {Stance.ValueInfo} value @param {number[]} range */
+  /** @param {Stance.ValueInfo} value @param {number[]} [range] None for no slider. */
   #inputRows(value, range) {
     const { name, type } = value;
     const field = makeField(value);
@@ -117,14 +134,24 @@ export class Controls {
     field.element.onblur = () => (this.#edited = undefined);
     field.element.onchange = () => set(field);
     this.#inputs.push({ name, field });
-    if (type === "bool" || type === "enum") return [labelled(value, field)];
+    const row = labelled(value, field);
+    if (this.#game && range) field.element.before(this.#makeRelease(name));
+    if (type === "bool" || type === "enum" || !range) return [row];
 
     const slider = makeSlider(value, [...range, Number(this.#hero.get(name))]);
     let drag = {};
     slider.element.oninput = () => set(slider, drag);
     slider.element.onchange = () => (drag = {});
     this.#inputs.push({ name, field: slider });
-    return [labelled(value, field), slider.element];
+    return [row, slider.element];
+  }
+
+  /** @param {string} name */
+  #makeRelease(name) {
+    const button = html("button", { class: "release", title: `Let the game set ${name} again` }, ["held ×"]);
+    button.onclick = () => this.#game?.release(name);
+    this.#releases.set(name, button);
+    return button;
   }
 
   /** @param {Stance.MessageInfo} event */
@@ -149,6 +176,11 @@ export class Controls {
   }
 
   draw() {
-    for (const { name, field } of this.#inputs) if (field !== this.#edited) field.show(this.#hero.get(name));
+    for (const [name, button] of this.#releases) button.hidden = !this.#game?.held.includes(name);
+    for (const { name, field } of this.#inputs) {
+      // A game's value would overwrite what is about to be typed, or pull a slider from under the pointer.
+      const isInHand = this.#game && field.element.matches("[type=number]:focus, select:focus, :active");
+      if (field !== this.#edited && !isInHand) field.show(this.#hero.get(name));
+    }
   }
 }

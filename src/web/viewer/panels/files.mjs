@@ -81,6 +81,6 @@ export function connectFiles(viewer, own) {
     openFirst(event.dataTransfer?.files);
   };
   byId("save").onclick = () =>
-    download(`${session.player.firstChart.name}.recorded.scenario`, writeScenario(session.player, session.record));
+    download(`${session.player.firstChart.name}.recorded.scenario`, writeScenario(session.record));
   if (own) open(own.name, own.text);
 }

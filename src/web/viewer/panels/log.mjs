@@ -9,6 +9,7 @@ const SEARCH_LIMIT = 20_000;
 
 /** @param {Entry} entry */
 function wordsOf({ report, stimulus, chart }) {
+  if (report?.kind === "lost") return `lost the ${report.what} ${report.name}`;
   if (report) return report.kind === "error" ? report.message : formatReport(report, chart);
   return stimulus ? formatStimulus(stimulus, chart) : "";
 }

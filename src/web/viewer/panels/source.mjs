@@ -35,6 +35,11 @@ function colourLines(text) {
   return lines;
 }
 
+/** @param {string[]} lines @param {number} first The number of the first. */
+export function sourceRows(lines, first) {
+  return colourLines(lines.join("\n")).map((code, index) => html("div", { "data-line": first + index }, [code]));
+}
+
 export class SourceView {
   #files;
   #element = byId("source");
@@ -58,9 +63,8 @@ export class SourceView {
     const { first } = this.#page;
     if (file === this.#page.file && line >= first && line < first + PAGE_LINES) return;
     this.#page = { file, first: Math.max(line - PAGE_LINES / 2, 1) };
-    const text = this.#files[file].lines.slice(this.#page.first - 1, this.#page.first - 1 + PAGE_LINES).join("\n");
-    const rows = colourLines(text).map((code, index) => html("div", { "data-line": this.#page.first + index }, [code]));
-    this.#element.replaceChildren(...rows);
+    const start = this.#page.first - 1;
+    this.#element.replaceChildren(...sourceRows(this.#files[file].lines.slice(start, start + PAGE_LINES), start + 1));
   }
 
   /** @param {Lines | undefined} lines */

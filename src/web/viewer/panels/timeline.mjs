@@ -104,7 +104,7 @@ export class Timeline {
       svg("polygon", { points: corners.join(" ") }),
       svg("rect", { x: right, y: lower - 4, width: stop < end ? Math.max(rest, 0) : 0, height: 4 }),
       svg("text", { x: textLeft, y: (upper + lower) / 2 }, [
-        track.kind === "clips" ? fitText(span.name, right - textLeft) : "",
+        track.kind === "clips" ? fitText(span.isBackward ? `◂ ${span.name}` : span.name, right - textLeft) : "",
       ]),
     ]);
   }

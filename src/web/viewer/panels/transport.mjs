@@ -17,7 +17,7 @@ export class Transport {
     this.#session = session;
     this.#change = change;
     byId("play").onclick = () => change(() => (this.#frame ? this.pause() : this.play()));
-    byId("restart").onclick = () => change(() => session.restart());
+    byId("restart").onclick = () => change(() => session.isLive || session.restart());
     byId("step").onclick = () => this.#pauseAnd(() => session.step(1));
     byId("step-back").onclick = () => this.#pauseAnd(() => session.step(-1));
     byId("jump").onclick = () => this.#pauseAnd(() => session.jump(1));
@@ -48,9 +48,14 @@ export class Transport {
       before = now;
       const whole = Math.floor(owed);
       owed -= whole;
-      if (whole) this.#change(() => this.#session.advance(whole * MILLISECOND));
+      if (whole && !(this.#session.isLive && this.#session.isAtEnd))
+        this.#change(() => this.#session.advance(whole * MILLISECOND));
     };
     this.#frame ||= requestAnimationFrame(advance);
+  }
+
+  get isPlaying() {
+    return this.#frame !== 0;
   }
 
   pause() {
@@ -60,7 +65,7 @@ export class Transport {
 
   draw() {
     const { cursor, record, undos, redos } = this.#session;
-    const clock = `${(cursor.time / SECOND).toFixed(3)} s`;
+    const clock = `${(record.clockAt(cursor) / SECOND).toFixed(3)} s`;
     setText(byId("play"), this.#frame ? "Pause" : "Play");
     setText(byId("clock"), clock);
     const scrubber = fieldById("scrubber");

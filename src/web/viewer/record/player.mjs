@@ -69,6 +69,12 @@ export class Player {
     group.restore(before);
   }
 
+  /** Frees the runtime's memory for it and for its charts. */
+  destroy() {
+    this.hero.group.destroy();
+    for (const chart of [this.firstChart, ...this.versions.values()]) chart.destroy();
+  }
+
   /** What is reported during a move. @param {() => void} move */
   listenTo(move) {
     /** @type {Stance.Report[]} */

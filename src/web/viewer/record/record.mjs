@@ -80,13 +80,16 @@ export class Record {
   faults = [];
   /** In the latest tick. */
   hasLooped = false;
-  #player;
+  /** How many stimuli were left out, since the chart refused them. */
+  skipped = 0;
+  /** Which way each layer was last seen to play: 1 or -1. @type {Map<string, number>} */
+  #directions = new Map();
   /** The state at the end. */
   #last;
 
   /** @param {Player} player */
   constructor(player) {
-    this.#player = player;
+    this.player = player;
     this.#last = player.newborn;
   }
 
@@ -123,11 +126,29 @@ export class Record {
 
   /** Puts the player's instance in the state of a moment. @param {Moment} moment */
   show({ segment, time }) {
-    const player = this.#player;
+    const player = this.player;
     const { before = player.newborn, stimuli = [], start = 0 } = this.segments[segment] ?? {};
     player.returnTo(before);
     for (const stimulus of stimuli) player.apply(stimulus);
     if (segment >= 0 && !endsInDespawn(stimuli)) player.tick(time - start);
+  }
+
+  /**
+   * Takes the instance from one moment to a later one in short ticks.
+   * @param {Moment} from @param {Moment} to @param {number} longest @param {() => void} afterTick
+   */
+  replay(from, to, longest, afterTick) {
+    for (let { segment } = from; segment <= to.segment; segment++) {
+      const [start, end] = [
+        Math.max(this.segments[segment].start, from.time),
+        Math.min(this.segments[segment].end, to.time),
+      ];
+      if (start < end) this.show({ segment, time: start });
+      for (let time = start; time < end; time += longest) {
+        this.player.tick(Math.min(longest, end - time));
+        afterTick();
+      }
+    }
   }
 
   /**
@@ -139,49 +160,71 @@ export class Record {
     if (time !== start || !stimuli.includes(stimulus)) return false;
     // A tick reads all inputs before it takes any event.
     const index = stimuli.indexOf(stimulus);
-    this.#player.returnTo(before);
-    for (const [i, other] of stimuli.entries()) if (i < index || other.kind === "set") this.#player.apply(other);
-    this.#player.tick(0);
+    this.player.returnTo(before);
+    for (const [i, other] of stimuli.entries()) if (i < index || other.kind === "set") this.player.apply(other);
+    this.player.tick(0);
     return true;
   }
 
   /** A record that is this one up to a moment. @param {Moment} moment */
   branch(moment) {
-    const branch = new Record(this.#player);
+    const branch = new Record(this.player);
     branch.segments = this.segments.slice(0, moment.segment + 1);
     if (moment.segment >= 0) branch.segments[moment.segment] = { ...this.segments[moment.segment], end: moment.time };
     branch.entries = this.entries.slice(0, this.countUpTo(moment));
     branch.faults = this.faults.filter((fault) => !isBefore(moment, fault));
     this.show(moment);
-    branch.#last = this.#player.keep();
+    branch.#last = this.player.keep();
     return branch;
+  }
+
+  /** The same things done to another version of the chart, as far as it takes them. @param {Player} player */
+  on(player) {
+    const copy = new Record(player);
+    for (const { stimuli, start, end } of this.segments) {
+      const kept = stimuli.filter(({ kind }) => kind !== "reload");
+      copy.add(kept, end - start, true);
+      if (copy.hasLooped) break;
+    }
+    return copy;
   }
 
   /** A record that is this one without its first segments. @param {number} count */
   without(count) {
-    const rest = new Record(this.#player);
+    const rest = new Record(this.player);
     const { before, start } = this.segments[count];
     const shift = (/** @type {Entry[]} */ entries) =>
       entries.filter(({ segment }) => segment >= count).map((entry) => ({ ...entry, segment: entry.segment - count }));
-    this.#player.returnTo(before);
-    const opening = { segment: 0, time: start, chart: before.chart, situation: situationOf(this.#player.hero) };
+    this.player.returnTo(before);
+    const opening = { segment: 0, time: start, chart: before.chart, situation: situationOf(this.player.hero) };
+    // It begins with a load, so that it can be saved as a scenario, and replayed on an edit.
     rest.segments = this.segments.slice(count).map((segment) => ({ ...segment }));
+    rest.segments[0].stimuli = [{ kind: "load", save: this.player.hero.save() }, ...rest.segments[0].stimuli];
     rest.entries = [opening, ...shift(this.entries)];
     rest.faults = shift(this.faults);
     rest.#last = this.#last;
     return rest;
   }
 
-  /** Throws if the chart refuses a stimulus, and then adds nothing. @param {Stimulus[]} stimuli */
-  #startSegment(stimuli) {
-    const player = this.#player;
+  /** Throws if the chart refuses a stimulus, and then adds nothing. @param {Stimulus[]} given @param {boolean} isLenient */
+  #startSegment(given, isLenient) {
+    const { player } = this;
     const isFirst = !this.segments.length;
+    const situation = () => ({ chart: player.chart, situation: situationOf(player.hero) });
     /** @type {Omit<Entry, keyof Moment>[]} */
-    const done = isFirst ? [{ chart: player.chart, situation: situationOf(player.hero) }] : [];
-    for (const stimulus of stimuli) {
-      player.apply(stimulus);
+    const done = isFirst && !given.some(({ kind }) => kind === "load") ? [situation()] : [];
+    const stimuli = [];
+    for (const stimulus of given) {
+      try {
+        player.apply(stimulus);
+      } catch (error) {
+        if (!isLenient || (stimulus.kind !== "set" && stimulus.kind !== "send")) throw error;
+        this.skipped++;
+        continue;
+      }
+      stimuli.push(stimulus);
       done.push({ chart: player.chart, stimulus });
-      if (stimulus.kind === "load") done.push({ chart: player.chart, situation: situationOf(player.hero) });
+      if (stimulus.kind === "load") done.push(situation());
     }
     const { clock } = player;
     const start = isFirst ? clock : this.end.time;
@@ -191,9 +234,15 @@ export class Record {
 
   /** @param {Stance.Report} report @param {Segment} segment The last. */
   #addReport(report, { start, clock }) {
-    if (report.kind === "rate") return;
+    if (report.kind === "despawn") return;
+    if (report.kind === "play") this.#directions.set(report.layer, report.rate < 0 ? -1 : 1);
+    if (report.kind === "rate") {
+      // A rate may change on every tick. Only turning round is kept.
+      if (!report.rate || Math.sign(report.rate) === this.#directions.get(report.layer)) return;
+      this.#directions.set(report.layer, Math.sign(report.rate));
+    }
     const time = start + Math.max(flicksOf(report.time) - clock, 0);
-    const entry = { segment: this.segments.length - 1, time, report, chart: this.#player.chart };
+    const entry = { segment: this.segments.length - 1, time, report, chart: this.player.chart };
     if (report.kind === "error") {
       this.hasLooped ||= report.code === "loop";
       // A `never` line that stays true is reported on every tick.
@@ -207,7 +256,7 @@ export class Record {
 
   /** @param {number} duration */
   #growSegment(duration) {
-    const player = this.#player;
+    const player = this.player;
     const segment = this.segments[this.segments.length - 1];
     const reports = player.listenTo(() => (endsInDespawn(segment.stimuli) ? player.despawn() : player.tick(duration)));
     this.hasLooped = false;
@@ -217,17 +266,21 @@ export class Record {
     this.#last = player.keep();
   }
 
-  /** Applies the stimuli at the end, and ticks. @param {Stimulus[]} stimuli @param {number} duration */
-  add(stimuli, duration) {
+  /**
+   * Applies the stimuli at the end, and ticks.
+   * @param {Stimulus[]} stimuli @param {number} duration
+   * @param {boolean} isLenient Whether to skip an input or an event that the chart refuses.
+   */
+  add(stimuli, duration, isLenient = false) {
     const last = this.segments.at(-1);
     if (last && endsInDespawn(last.stimuli))
       throw new RangeError("the instance has been despawned; go back, or restart");
-    this.#player.returnTo(this.#last);
+    this.player.returnTo(this.#last);
     let left = duration;
     let continues = last && !stimuli.length && !this.hasLooped && last.end + left <= last.start + LONGEST_SEGMENT;
     do {
       if (this.size > RECORD_LIMIT) throw new RangeError(`the record is full, at ${RECORD_LIMIT} reports and actions`);
-      if (!continues) this.#startSegment(left === duration ? stimuli : []);
+      if (!continues) this.#startSegment(left === duration ? stimuli : [], isLenient);
       const piece = Math.min(left, LONGEST_SEGMENT);
       this.#growSegment(piece);
       left -= piece;

@@ -14,9 +14,11 @@ export class Replay {
   /** The latest reload, which outlasts a `restore`. @type {Stimulus | undefined} */
   #reload;
   #saved;
+  #isLenient;
 
-  /** @param {Record} record */
-  constructor(record) {
+  /** @param {Record} record @param {boolean} isLenient Whether to skip an input or an event that the chart refuses. */
+  constructor(record, isLenient) {
+    this.#isLenient = isLenient;
     this.record = record;
     this.#saved = this.#place();
   }
@@ -39,13 +41,19 @@ export class Replay {
     if (command.kind === "save") this.#saved = this.#place();
     if (command.kind === "restore") this.#restore();
     if (command.kind === "tick" && command.times)
-      this.record.add(this.#pending.splice(0), Number(command.duration) * command.times);
+      this.record.add(this.#pending.splice(0), Number(command.duration) * command.times, this.#isLenient);
   }
 
   /** Records what no tick has followed. */
   finish() {
-    if (this.#pending.length || !this.record.segments.length) this.record.add(this.#pending.splice(0), 0);
+    if (this.#pending.length || !this.record.segments.length)
+      this.record.add(this.#pending.splice(0), 0, this.#isLenient);
   }
+}
+
+/** A game that reloaded its chart may have used names that this version lacks. @param {Scenario} scenario */
+function spansVersions(scenario) {
+  return scenario.some(({ kind }) => kind === "reloaded");
 }
 
 /**
@@ -54,6 +62,7 @@ export class Replay {
  * @param {Player} player @param {Scenario} scenario
  */
 export function checkScenario(player, scenario) {
+  if (spansVersions(scenario)) return;
   player.returnTo(player.newborn);
   for (const command of scenario.filter(isStimulus)) {
     const before = player.keep();
@@ -69,7 +78,7 @@ export function checkScenario(player, scenario) {
 
 /** `trouble` says why it was not played to its end, or is "". @param {Player} player @param {Scenario} scenario */
 export function recordScenario(player, scenario) {
-  const replay = new Replay(new Record(player));
+  const replay = new Replay(new Record(player), spansVersions(scenario));
   let [line, trouble] = [0, ""];
   try {
     for (const command of scenario) {
@@ -86,8 +95,9 @@ export function recordScenario(player, scenario) {
   return { record: replay.record, trouble };
 }
 
-/** The whole record as a scenario. @param {Player} player @param {Record} record */
-export function writeScenario({ versions, firstChart }, { segments }) {
+/** The whole record as a scenario. @param {Record} record */
+export function writeScenario({ player, segments }) {
+  const { versions, firstChart } = player;
   const lines = [];
   let chart = firstChart;
   for (const { stimuli, start, end } of segments) {

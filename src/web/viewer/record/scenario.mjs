@@ -1,4 +1,5 @@
 // Reads and writes `.scenario` files. A value is a literal or the name of a constant, and of `expect` only the names are checked.
+import { base64Of, bytesOf } from "../bytes.mjs";
 import { formatName, MILLISECOND, PLAIN_NAME, SECOND } from "./trace.mjs";
 /** @import * as Stance from "../../package/index.d.mts" */
 /** @import { ViewerData } from "../data.d.mts" */
@@ -12,13 +13,14 @@ import { formatName, MILLISECOND, PLAIN_NAME, SECOND } from "./trace.mjs";
  * @typedef {{ kind: "set", name: string, value: Literal }
  *   | Send
  *   | { kind: "seed", seed: bigint }
- *   | { kind: "reload", name: string }
+ *   | { kind: "reload", name: string, isInGame?: boolean }
  *   | { kind: "load", save: Uint8Array }
  *   | { kind: "despawn" }} Stimulus
  * @typedef {Stimulus
  *   | { kind: "tick", duration: bigint, times: number }
  *   | { kind: "scenario" | "show", name: string }
- *   | { kind: "show states" | "show pose" | "save" | "restore" }} Command
+ *   | { kind: "show states" | "show pose" | "save" | "restore" | "reloaded" }
+ *   | { kind: "show query", query: string, names: string[] }} Command
  * @typedef {{ kind: string, text: string, line: number }} Token
  * @typedef {{ constants: Map<string, Literal>, names?: Set<string> }} Vocabulary `names` has all that a chart declares.
  */
@@ -154,6 +156,25 @@ class Statement {
   }
 
   /** @returns {Command} */
+  shown() {
+    const name = this.take("the name of a value");
+    if (!this.skip("(")) return { kind: "show", name };
+    const names = [this.take("a name")];
+    while (this.skip(".")) names.push(this.take("a name"));
+    if (!this.skip(")")) throw this.expected("')'");
+    return { kind: "show query", query: name, names };
+  }
+
+  save() {
+    const text = this.take("a save in quotes", ["quoted"]);
+    try {
+      return bytesOf(text);
+    } catch {
+      throw new SyntaxError(`line ${this.tokens[0].line}: expected a save in Base64`);
+    }
+  }
+
+  /** @returns {Command} */
   command() {
     const kind = this.tokens[0].text;
     switch (kind) {
@@ -173,7 +194,10 @@ class Statement {
       }
       case "show":
         if (this.skip("states")) return { kind: "show states" };
-        return this.skip("pose") ? { kind: "show pose" } : { kind, name: this.take("the name of a value") };
+        return this.skip("pose") ? { kind: "show pose" } : this.shown();
+      case "load":
+        return { kind, save: this.save() };
+      case "reloaded":
       case "save":
       case "restore":
       case "despawn":
@@ -248,8 +272,9 @@ function writeLiteral(value, typed, fps) {
 
 /** @param {Stimulus} stimulus @param {Stance.Chart} chart @param {number} fps */
 export function writeStimulus(stimulus, { values, events }, fps) {
-  if (stimulus.kind === "despawn" || stimulus.kind === "load") return stimulus.kind;
-  if (stimulus.kind === "reload") return `reload "${stimulus.name}"`;
+  if (stimulus.kind === "despawn") return stimulus.kind;
+  if (stimulus.kind === "load") return `load "${base64Of(stimulus.save)}"`;
+  if (stimulus.kind === "reload") return stimulus.isInGame ? "reloaded" : `reload "${stimulus.name}"`;
   if (stimulus.kind === "seed") return `seed ${stimulus.seed}`;
   const head = `${stimulus.kind} ${formatName(stimulus.name)}`;
   const isNamed = (/** @type {{ name: string }} */ { name }) => name === stimulus.name;
@@ -262,7 +287,11 @@ export function writeStimulus(stimulus, { values, events }, fps) {
 /** @param {Stance.Instance} instance @param {Exclude<Stimulus, { kind: "reload" | "despawn" }>} stimulus */
 export function applyStimulus(instance, stimulus) {
   if (stimulus.kind === "seed") instance.seed(stimulus.seed);
-  else if (stimulus.kind === "load") instance.loadSave(stimulus.save, { anyChart: true });
   else if (stimulus.kind === "set") instance.set(stimulus.name, stimulus.value);
-  else instance.send(stimulus.name, ...stimulus.args);
+  else if (stimulus.kind === "send") instance.send(stimulus.name, ...stimulus.args);
+  else {
+    instance.loadSave(stimulus.save, { anyChart: true });
+    // A recorder writes ticks on the instance's own clock.
+    instance.timeScale = 1;
+  }
 }

@@ -8,6 +8,14 @@ import { SECOND } from "./trace.mjs";
 /** `what` names the step that it was put aside by. @typedef {{ what: string, record: Record, cursor: Moment }} Aside */
 
 const UNDO_LIMIT = 100;
+const TRAVEL_STEP = SECOND / 60;
+
+/** @param {Player} player */
+function newRecord(player) {
+  const record = new Record(player);
+  record.add([], 0);
+  return record;
+}
 
 export class Session {
   /** @type {Aside[]} */
@@ -17,17 +25,17 @@ export class Session {
   /** The drag that made the last segment. @type {object | undefined} */
   #gesture;
 
+  /** A game makes the record, so playing does not add to it. */
+  isLive = false;
+
   /** @param {Player} player */
   constructor(player) {
-    this.player = player;
-    this.record = this.#newRecord();
+    this.record = newRecord(player);
     this.cursor = this.record.end;
   }
 
-  #newRecord() {
-    const record = new Record(this.player);
-    record.add([], 0);
-    return record;
+  get player() {
+    return this.record.player;
   }
 
   /** As it is at the cursor or, if it is despawned there, as it was just before. */
@@ -91,6 +99,15 @@ export class Session {
     this.record.show(this.cursor);
   }
 
+  /** How far each travel moves in each short step from one moment to a later one. @param {Moment} from @param {Moment} to */
+  travelBetween(from, to) {
+    /** @type {Map<string, number>[]} */
+    const steps = [];
+    const takeStep = () => steps.push(new Map(this.chart.travels.map((name) => [name, this.hero.travel(name)])));
+    this.borrowPlayer(() => this.record.replay(from, to, TRAVEL_STEP, takeStep));
+    return steps;
+  }
+
   /** @param {number} time */
   seek(time) {
     this.goTo(this.record.momentAt(time));
@@ -118,9 +135,35 @@ export class Session {
 
   /** @param {Record} record @param {Moment} cursor */
   #take(record, cursor) {
+    if (record.player !== this.player) this.player.destroy();
     this.record = record;
     this.#gesture = undefined;
     this.goTo(cursor);
+  }
+
+  /** Takes a record that has nothing to do with those before. @param {Record} record @param {Moment} cursor */
+  open(record, cursor) {
+    this.undos = [];
+    this.redos = [];
+    this.#take(record, cursor);
+  }
+
+  /** @param {Player} player Of another chart. */
+  startOn(player) {
+    const record = newRecord(player);
+    this.open(record, record.end);
+  }
+
+  /** @param {{ record: Record, cursor: Moment }} kept @param {Player} player */
+  #takeOn({ record, cursor }, player) {
+    const replayed = record.player === player ? record : record.on(player);
+    this.#take(replayed, replayed === record ? cursor : replayed.momentAt(cursor.time));
+  }
+
+  /** Replays the record on an edit of the chart, and returns how many stimuli that refuses. @param {Player} player */
+  moveTo(player) {
+    this.#takeOn(this, player);
+    return this.record.skipped;
   }
 
   /** @param {Aside[]} from @param {Aside[]} to */
@@ -128,7 +171,7 @@ export class Session {
     const taken = from.pop();
     if (!taken) return;
     to.push({ what: taken.what, record: this.record, cursor: this.cursor });
-    this.#take(taken.record, taken.cursor);
+    this.#takeOn(taken, this.player);
   }
 
   undo() {
@@ -140,7 +183,7 @@ export class Session {
   }
 
   restart() {
-    this.replace("restarting", this.#newRecord());
+    this.replace("restarting", newRecord(this.player));
   }
 
   /** @param {object | undefined} gesture */
@@ -171,7 +214,7 @@ export class Session {
   advance(duration) {
     const time = this.cursor.time + duration;
     try {
-      if (time > this.record.end.time) this.record.add([], time - this.record.end.time);
+      if (!this.isLive && time > this.record.end.time) this.record.add([], time - this.record.end.time);
     } finally {
       this.seek(time);
     }

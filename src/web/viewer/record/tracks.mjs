@@ -6,7 +6,7 @@ import { flicksOf, formatReport, formatStimulus, formatValue, valueOf } from "./
 
 /**
  * Times are in flicks, and a span that is still going on ends at Infinity.
- * @typedef {{ name: string, start: number, end: number, fadeIn: number, fadeOut: number, finish: number }} Span
+ * @typedef {{ name: string, isBackward: boolean, start: number, end: number, fadeIn: number, fadeOut: number, finish: number }} Span
  * @typedef {{ kind: string, name: string, start: number }} Flag
  * @typedef {{ start: number, value: number, text: string }} Level What an input is from a time on.
  * @typedef {"clips" | "window" | "flags" | "number" | "bool" | "enum"} TrackKind
@@ -45,9 +45,9 @@ export class Tracks {
   }
 
   /** @param {Track} track @param {string} name @param {number} time @param {number} fade */
-  #startSpan(track, name, time, fade) {
+  #startSpan(track, name, time, fade, isBackward = false) {
     this.#endSpan(track, time, fade);
-    track.spans.push({ name, start: time, end: Infinity, fadeIn: fade, fadeOut: 0, finish: Infinity });
+    track.spans.push({ name, isBackward, start: time, end: Infinity, fadeIn: fade, fadeOut: 0, finish: Infinity });
   }
 
   /** @param {string} row @param {string} kind @param {string} name @param {number} start */
@@ -59,7 +59,9 @@ export class Tracks {
   #addReport(report, { time, chart }) {
     const layer = "layer" in report ? report.layer : "";
     const clips = () => this.#track("clips", layer, layer);
-    if (report.kind === "play") this.#startSpan(clips(), report.clip, time, flicksOf(report.fade));
+    if (report.kind === "play") this.#startSpan(clips(), report.clip, time, flicksOf(report.fade), report.rate < 0);
+    if (report.kind === "rate" && clips().spans.at(-1)?.isBackward !== report.rate < 0)
+      this.#startSpan(clips(), report.clip, time, 0, report.rate < 0);
     if (report.kind === "stop") this.#endSpan(clips(), time, flicksOf(report.fade));
     if (report.kind === "finish") Object.assign(clips().spans.at(-1) ?? {}, { finish: time });
     if (report.kind === "open") this.#startSpan(this.#track("window", layer, report.window), report.window, time, 0);

@@ -31,7 +31,8 @@ export class GuardReader {
   #read({ query, name = "", layer, state = 0, parameter = 0 }) {
     const hero = this.#hero;
     if (query === "in" || query === "elapsed") return hero[query](hero.group.chart.states[state]);
-    return query ? /** @type {any} */ (hero)[query](name, layer) : this.#args[parameter];
+    if (query === "during") return hero.during(name, layer);
+    return query ? hero[query](name) : this.#args[parameter];
   }
 
   /** A value as the instructions take it: see src/table/opcodes.h. @param {Term} term @param {Stance.Value} value */
