@@ -30,6 +30,8 @@ endif()
 
 _stance_add_runtime(stance ${library_type})
 add_library(stance::stance ALIAS stance)
+_stance_add_attach(${library_type})
+add_library(stance::attach ALIAS stance-attach)
 
 if(STANCE_TOOLS)
   include(src/package/cmake/stance-dependencies.cmake)

@@ -31,6 +31,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out src/system/windows/%,$
 COMPILER_OBJECTS = $(call objects_of,$(call sources_in,$(COMPILER_PARTS)))
 TOOL_OBJECTS = $(call objects_of,$(TOOL_SOURCES))
 CLI_OBJECTS = $(call objects_of,$(call sources_in,$(COMMAND_PARTS)))
+CLI_LIBS =
 GENERATED_HEADERS :=
 APT_PACKAGES := gcc libc6-dev pkg-config re2c lemon libyaml-dev libjansson-dev
 TEST_TARGETS :=
@@ -57,7 +58,7 @@ $(BUILD)/libstance-tools.a: $(COMPILER_OBJECTS) $(TOOL_OBJECTS)
 	$(AR) rcs $@ $^
 
 $(BUILD)/stance: $(CLI_OBJECTS) $(BUILD)/libstance-tools.a $(BUILD)/libstance.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) $(CLI_LIBS) -o $@
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)

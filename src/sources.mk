@@ -8,9 +8,9 @@ RUNTIME_PARTS := table rig runtime
 NOT_RUNTIME_PARTS := table/encode.c
 # These two are each compiled as one file, which has its own copy of the few helpers that it shares with the runtime.
 RECORD_PARTS := runtime/load/memory.c record
-ATTACH_PARTS := runtime/load/memory.c table/bytes.c system/socket.c attach
+ATTACH_PARTS := system/socket.c system/note.c runtime/load/memory.c table/bytes.c attach
 COMPILER_PARTS := table base syntax clips model emit compiler system/posix/files.c system/windows/files.c system/windows/native.c
 COMMAND_PARTS := cli
 
 # These have build rules of their own.
-SEPARATE_PARTS := record attach web
+SEPARATE_PARTS := record attach debugger/http web

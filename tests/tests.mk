@@ -13,7 +13,7 @@ $(BUILD)/libtest-support.a: $(SUPPORT_OBJECTS)
 	$(AR) rcs $@ $^
 
 $(BUILD)/tests/%_test: $(BUILD)/obj/tests/%_test.o $(BUILD)/libtest-support.a $(BUILD)/libstance-tools.a \
-		$(BUILD)/libstance.a
+		$(BUILD)/libstance-attach.a $(BUILD)/libstance.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) $(call package_libs,check) -o $@
 

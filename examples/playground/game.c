@@ -39,17 +39,46 @@ void game_destroy(game *playground)
         past_close(&playground->scenes[i].history);
         free(playground->scenes[i].world);
     }
+    stance_debugger_destroy(playground ? playground->debugger : NULL);
     free(playground);
+}
+
+static void note_new_chart(game *playground, scene *changed)
+{
+    changed->history.count = 0; // a snapshot restores only onto the table that it was taken from
+    playground->notice_steps = NOTICE_STEPS;
+    stance_debugger_add_group(playground->debugger, changed->live.group, changed->kind->chart_file);
+}
+
+static stance_status take_pushed_edit(stance_group *group, const void *table, size_t size, void *context)
+{
+    game *playground = context;
+    scene *edited = &playground->scenes[group == playground->scenes[FIELD].live.group ? FIELD : STATION];
+    stance_error error;
+    stance_chart *chart = stance_chart_load(table, size, NULL, &error);
+    stance_status status = chart ? live_chart_adopt(&edited->live, chart, 0) : error.status;
+    if (status == STANCE_OK)
+        note_new_chart(playground, edited);
+    return status;
+}
+
+bool game_attach(game *playground, stance_error *error)
+{
+    stance_debugger_options options = {
+        .size = sizeof options, .game = "playground", .context = playground, .on_edit = take_pushed_edit};
+    playground->debugger = stance_debugger_create(&options, error);
+    for (scene *each = playground->scenes; each < playground->scenes + SCENE_COUNT; each++)
+        if (each->live.group)
+            stance_debugger_add_group(playground->debugger, each->live.group, each->kind->chart_file);
+    return playground->debugger != NULL;
 }
 
 static void watch_chart(game *playground, scene *current)
 {
     playground->notice_steps -= playground->notice_steps > 0;
-    if (playground->steps % STEPS_PER_WATCH ||
-        !live_chart_refresh(&current->live, current->kind->instance_count))
-        return;
-    current->history.count = 0; // a snapshot restores only onto the table that it was taken from
-    playground->notice_steps = NOTICE_STEPS;
+    if (playground->steps % STEPS_PER_WATCH == 0 &&
+        live_chart_refresh(&current->live, current->kind->instance_count))
+        note_new_chart(playground, current);
 }
 
 void game_step(game *playground, const controls *input)
@@ -61,6 +90,7 @@ void game_step(game *playground, const controls *input)
 
     scene *current = &playground->scenes[playground->current];
     watch_chart(playground, current);
+    stance_debugger_update(playground->debugger);
     stance_group *group = current->live.group;
     if (!group)
         return;

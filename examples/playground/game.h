@@ -6,6 +6,8 @@
 #include "past.h"
 #include "scene.h"
 
+#include <stance/attach.h>
+
 enum { STATION, FIELD, SCENE_COUNT };
 
 // The chart's files are looked at this often.
@@ -23,12 +25,16 @@ typedef struct game {
     unsigned current, steps;
     int notice_steps; // for how much longer a reload is announced
     bool hides_overlay, rewinds;
+    stance_debugger *debugger; // or NULL, which its functions take too
     canvas picture;
 } game;
 
 // The charts are read from `folder`. NULL if memory ran out.
 game *game_create(const char *folder);
 void game_destroy(game *playground);
+
+// Lets `stance debug` see both scenes. False after filling `error`.
+bool game_attach(game *playground, stance_error *error);
 
 // Moves the current scene one step on, or back.
 void game_step(game *playground, const controls *input);

@@ -56,6 +56,16 @@ static stance_status populate(live_chart *live, const stance_chart *chart, uint3
     return live->group ? STANCE_OK : STANCE_ERROR_MEMORY;
 }
 
+stance_status live_chart_adopt(live_chart *live, stance_chart *chart, uint32_t instance_count)
+{
+    stance_status status =
+        live->group ? stance_group_reload(live->group, chart) : populate(live, chart, instance_count);
+    stance_chart_destroy(status ? chart : live->chart);
+    live->chart = status ? live->chart : chart;
+    live->errors = status ? stance_status_message(status) : NULL;
+    return status;
+}
+
 bool live_chart_refresh(live_chart *live, uint32_t instance_count)
 {
     uint64_t fingerprint = fingerprint_of(live);
@@ -68,17 +78,7 @@ bool live_chart_refresh(live_chart *live, uint32_t instance_count)
         live->errors = stance_compilation_text(live->compilation);
         return false;
     }
-    stance_status status =
-        live->group ? stance_group_reload(live->group, chart) : populate(live, chart, instance_count);
-    if (status) {
-        live->errors = stance_status_message(status);
-        stance_chart_destroy(chart);
-        return false;
-    }
-    stance_chart_destroy(live->chart);
-    live->chart = chart;
-    live->errors = NULL;
-    return true;
+    return live_chart_adopt(live, chart, instance_count) == STANCE_OK;
 }
 
 void live_chart_close(live_chart *live)

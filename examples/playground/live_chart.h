@@ -20,6 +20,9 @@ typedef struct live_chart {
 // new version, or has been made with `instance_count` instances. After errors the old version runs on.
 bool live_chart_refresh(live_chart *live, uint32_t instance_count);
 
+// The same for a chart from elsewhere, which it takes over.
+stance_status live_chart_adopt(live_chart *live, stance_chart *chart, uint32_t instance_count);
+
 void live_chart_close(live_chart *live);
 
 #endif

@@ -1,8 +1,9 @@
-// The playground: a small game that embeds Stance. Usage: playground [FOLDER OF THE CHARTS]
+// The playground: a small game that embeds Stance. Usage: playground [--debug] [FOLDER OF THE CHARTS]
 #include "game.h"
 #include "window.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // After a stall the game slows down, rather than racing to catch up.
 enum { MOST_STEPS_A_FRAME = 5 };
@@ -30,21 +31,30 @@ static void play(game *playground, window *screen)
 
 int main(int count, char **arguments)
 {
-    if (count > 2 || (count == 2 && arguments[1][0] == '-')) {
-        fputs("usage: playground [FOLDER]\nFOLDER holds astronaut.chart and walker.chart; the default is "
-              "examples/playground\n",
-              stderr);
-        return 2;
+    const char *folder = NULL;
+    bool attaches = false;
+    for (int i = 1; i < count; i++) {
+        if (strcmp(arguments[i], "--debug") == 0) {
+            attaches = true;
+        } else if (arguments[i][0] != '-' && !folder) {
+            folder = arguments[i];
+        } else {
+            fputs("usage: playground [--debug] [FOLDER]\nFOLDER holds astronaut.chart and walker.chart; the "
+                  "default is examples/playground\n--debug attaches to 'stance debug'\n",
+                  stderr);
+            return 2;
+        }
     }
     window screen;
+    stance_error error = {STANCE_ERROR_MEMORY, "out of memory"};
     bool is_open = window_open(&screen);
-    game *playground = is_open ? game_create(count == 2 ? arguments[1] : "examples/playground") : NULL;
-    int status = playground ? 0 : 1;
-    if (playground)
+    game *playground = is_open ? game_create(folder ? folder : "examples/playground") : NULL;
+    bool is_ready = playground && (!attaches || game_attach(playground, &error));
+    if (is_ready)
         play(playground, &screen);
     else
-        fprintf(stderr, "playground: %s\n", is_open ? "out of memory" : SDL_GetError());
+        fprintf(stderr, "playground: %s\n", is_open ? error.message : SDL_GetError());
     game_destroy(playground);
     window_close(&screen);
-    return status;
+    return is_ready ? 0 : 1;
 }

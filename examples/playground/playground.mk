@@ -3,7 +3,7 @@
 APT_PACKAGES += libsdl2-dev netpbm pngquant
 PLAYGROUND := $(BUILD)/examples/playground
 PLAYGROUND_OBJECTS := $(call objects_of,$(filter-out %/main.c,$(wildcard examples/playground/*.c)))
-PLAYGROUND_LIBRARIES := $(BUILD)/libstance-compiler.a $(BUILD)/libstance.a
+PLAYGROUND_LIBRARIES := $(BUILD)/libstance-compiler.a $(BUILD)/libstance-attach.a $(BUILD)/libstance.a
 HAVE_SDL := $(shell $(PKG_CONFIG) --exists sdl2 2>/dev/null && echo yes)
 SDL_CFLAGS = $$($(PKG_CONFIG) --cflags sdl2 | sed 's/-I/-isystem /g')
 
@@ -26,8 +26,8 @@ TEST_TARGETS += test-playground
 SANITIZE_TARGETS += test-playground
 
 ifdef HAVE_SDL
-play: $(PLAYGROUND)/playground ## play the example game
-	$< examples/playground
+play: $(PLAYGROUND)/playground ## play the example game; PLAY=--debug attaches it to `stance debug`
+	$< $(PLAY) examples/playground
 
 test-playground: $(PLAYGROUND)/scripted_run $(PLAYGROUND)/playground
 	SCREENSHOTS=$(PLAYGROUND) $<

@@ -140,6 +140,12 @@ typedef enum source_kind { SOURCE_NONE, SOURCE_CHART, SOURCE_SCENARIO, SOURCE_AR
 // What kind of source an existing file is, by either of its paths or else by its content.
 source_kind cli_source_kind(invocation *call, const char *path, const char *real_path);
 
+// view.c
+
+// Written by src/web/bundle.mjs. They are empty in a build without the tools for that, which this reports.
+extern const unsigned char viewer_page[], viewer_model_script[];
+exit_status cli_check_viewer(invocation *call);
+
 // output.c
 
 typedef struct output_file {

@@ -12,6 +12,7 @@ COMMAND(test)
 // Looking
 COMMAND(graph)
 COMMAND(view)
+COMMAND(debug)
 COMMAND(dump)
 COMMAND(clips)
 

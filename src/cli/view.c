@@ -4,8 +4,13 @@
 #include "diagram/diagram.h"
 #include "scenario/plan.h"
 
-// Written by src/web/bundle.mjs. They are empty in a build without the tools for that.
-extern const unsigned char viewer_page[], viewer_model_script[];
+exit_status cli_check_viewer(invocation *call)
+{
+    return viewer_page[0]
+               ? STATUS_FINE
+               : cli_fail(call, "this build has no viewer, which needs clang, lld and some npm packages; "
+                                "install them ('make setup' does) and build Stance again");
+}
 
 static exit_status add_version(invocation *call, viewer_contents *contents, const char *path,
                                const char *reloaded_as)
@@ -57,9 +62,8 @@ static exit_status add_scenario(invocation *call, viewer_contents *contents, con
 static exit_status write_viewer(invocation *call)
 {
     const char *path = call->operands.items[0], *output = cli_option(call, "--output");
-    if (!viewer_page[0])
-        return cli_fail(call, "this build has no viewer, which needs clang, lld and some npm packages; "
-                              "install them ('make setup' does) and build Stance again");
+    if (cli_check_viewer(call) != STATUS_FINE)
+        return STATUS_USAGE;
     if (!output && path_is_standard_stream(path))
         return cli_usage_error(call, "name an output, as in '-o hero.html'");
     output = output ? output : path_with_extension(call->memory, path, ".chart", ".html");

@@ -24,6 +24,7 @@ typedef struct viewer_contents {
     ARRAY(chart_version) versions; // the chart, then those that the scenario reloads
     const source *scenario;        // or NULL
     file_reader files;             // for the art
+    bool is_live;                  // the page gets its charts from `stance debug`
 } viewer_contents;
 
 // Adds all that the viewer knows of a chart, as the JSON of `ViewerData` in src/web/viewer/data.d.mts.

@@ -55,8 +55,8 @@ fill() {
 
 copy 755 "$BINDIR" "$BUILD/stance"
 copy 644 "$INCLUDEDIR/stance" include/stance/*.h
-copy 644 "$LIBDIR" "$BUILD/libstance.a" "$BUILD/libstance-compiler.a"
-for name in stance stance-compiler; do
+copy 644 "$LIBDIR" "$BUILD/libstance.a" "$BUILD/libstance-compiler.a" "$BUILD/libstance-attach.a"
+for name in stance stance-compiler stance-attach; do
     copy 755 "$LIBDIR" "$BUILD/package/lib$name.so.$SOVERSION"
     link "lib$name.so.$SOVERSION" "$LIBDIR/lib$name.so"
     fill "$LIBDIR/pkgconfig" "src/package/$name.pc.in"

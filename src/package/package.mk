@@ -10,7 +10,8 @@ OBJCOPY ?= objcopy
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 PACKAGE := $(BUILD)/package
 PACKAGE_FILES := $(BUILD)/stance $(BUILD)/libstance-compiler.a $(BUILD)/libstance.a $(PACKAGE)/stance.1 \
-	$(PACKAGE)/libstance.so.$(SOVERSION) $(PACKAGE)/libstance-compiler.so.$(SOVERSION)
+	$(PACKAGE)/libstance.so.$(SOVERSION) $(PACKAGE)/libstance-compiler.so.$(SOVERSION) \
+	$(BUILD)/libstance-attach.a $(PACKAGE)/libstance-attach.so.$(SOVERSION)
 
 all: $(BUILD)/libstance-compiler.a
 
@@ -28,9 +29,12 @@ link_shared_library = mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-
 $(PACKAGE)/libstance.so.$(SOVERSION): $(BUILD)/libstance.a src/package/exports.map
 	$(call link_shared_library,-lm)
 
-# It finds the runtime beside itself, since a program's own search path does not reach that far.
+# These two find the runtime beside themselves, since a program's own search path does not reach that far.
 $(PACKAGE)/libstance-compiler.so.$(SOVERSION): $(BUILD)/libstance-compiler.a $(PACKAGE)/libstance.so.$(SOVERSION)
 	$(call link_shared_library,$(word 2,$^) $(COMPILER_LIBS) -Xlinker -rpath -Xlinker '$$ORIGIN')
+
+$(PACKAGE)/libstance-attach.so.$(SOVERSION): $(BUILD)/libstance-attach.a $(PACKAGE)/libstance.so.$(SOVERSION)
+	$(call link_shared_library,$(word 2,$^) -Xlinker -rpath -Xlinker '$$ORIGIN')
 
 $(PACKAGE)/stance.1: src/package/manual.sh $(BUILD)/stance
 	@mkdir -p $(@D)
@@ -55,7 +59,7 @@ DIST_CONTENTS := Makefile CMakeLists.txt vcpkg.json README.md CHANGELOG.md LICEN
 	grammar src include charts examples tests docs bindings \
 	.ci .clang-format .clang-tidy .gitignore
 
-dist: $(GRAMMAR_SOURCES) $(BUILD)/gen/stance.c ## make the source archive and the one-file runtime, in build/dist
+dist: $(GRAMMAR_SOURCES) $(BUILD)/gen/stance.c $(BUILD)/gen/stance_attach.c ## make the source archive and the one-file runtime, in build/dist
 	rm -rf $(DIST) && mkdir -p $(DIST)/$(DIST_NAME)/grammar/generated
 	cp -R $(wildcard $(DIST_CONTENTS)) $(DIST)/$(DIST_NAME)
 	cp $(GRAMMAR_SOURCES) $(DIST)/$(DIST_NAME)/grammar/generated
@@ -64,3 +68,6 @@ dist: $(GRAMMAR_SOURCES) $(BUILD)/gen/stance.c ## make the source archive and th
 	rm -rf $(DIST)/$(DIST_NAME)
 	cat include/stance/stance.h include/stance/rig.h include/stance/record.h > $(DIST)/stance.h
 	sed -e '/^#line /d' -e 's|^#include <stance/.*>|#include "stance.h"|' $(BUILD)/gen/stance.c > $(DIST)/stance.c
+	sed 's|^#include <stance/.*>|#include "stance.h"|' include/stance/attach.h > $(DIST)/stance_attach.h
+	sed -e '/^#line /d' -e 's|^#include <stance/.*>|#include "stance_attach.h"|' $(BUILD)/gen/stance_attach.c \
+		> $(DIST)/stance_attach.c

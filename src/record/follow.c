@@ -168,30 +168,35 @@ static void record_reload(stance_recorder *r)
     catch_up(r);
 }
 
-INTERNAL void follow_instance(group_observer *self, stance_group *group, const sighting *seen)
+static void record_step(stance_recorder *r, uint32_t what)
 {
-    stance_recorder *r = (stance_recorder *)self;
-    (void)group;
-    if (!is_about(seen, r->instance))
-        return;
-    if (seen->what == SEEN_DESTROY)
-        r->instance = (stance_instance){0};
-    else if (seen->what == SEEN_RELOAD)
-        record_reload(r);
-    else if (seen->what == SEEN_REPLACED || (seen->what == SEEN_TICK_START && !r->is_in_step))
-        catch_up(r);
-    else if (!r->is_in_step)
-        return;
-    else if (seen->what == SEEN_TICK_START)
+    if (what == SEEN_TICK_START) {
         record_events(r);
-    else if (seen->what == SEEN_TICK_END)
+    } else if (what == SEEN_TICK_END) {
         record_tick(r);
-    else if (seen->what == SEEN_SEED)
+    } else if (what == SEEN_SEED) {
         record_seed(r);
-    else if (seen->what == SEEN_DESPAWN) {
+    } else if (what == SEEN_DESPAWN) {
         record_inputs(r);
         put_text(&r->out, "despawn\n");
         r->is_in_step = false;
         r->needs_heading = true;
+    }
+}
+
+INTERNAL void follow_instance(group_observer *self, stance_group *group, const sighting *seen)
+{
+    stance_recorder *r = (stance_recorder *)self;
+    if (!is_about(seen, r->instance))
+        return;
+    if (seen->what == SEEN_DESTROY) {
+        remove_observer(group, self);
+        r->instance = (stance_instance){0};
+    } else if (seen->what == SEEN_RELOAD) {
+        record_reload(r);
+    } else if (seen->what == SEEN_REPLACED || (seen->what == SEEN_TICK_START && !r->is_in_step)) {
+        catch_up(r);
+    } else if (r->is_in_step) {
+        record_step(r, seen->what);
     }
 }

@@ -21,6 +21,8 @@ function put(file,    line, number, header) {
 
 BEGIN {
     print "// " (title ? title : "The Stance runtime") " in one file. Generated: do not edit. MIT licence."
+    if (uses_system)
+        print "#if !defined(_WIN32) && !defined(__APPLE__) && !defined(_XOPEN_SOURCE)\n#define _XOPEN_SOURCE 700\n#endif"
     print "#if defined(__GNUC__)"
     print "#define INTERNAL static __attribute__((unused))"
     print "#else"

@@ -8,28 +8,33 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The attach library makes these functions static.
+#ifndef INTERNAL
+#define INTERNAL
+#endif
+
 // The system's own descriptor. Programs that this one starts do not inherit it.
 typedef intptr_t system_socket;
 #define SYSTEM_NO_SOCKET ((system_socket)-1)
 
 // Listens on `*port`, or if that is 0 on a free one, which it stores there. Returns SYSTEM_NO_SOCKET with
 // errno set on failure: EADDRINUSE if the port is taken.
-system_socket system_listen(uint16_t *port);
+INTERNAL system_socket system_listen(uint16_t *port);
 
 // The next connection, or SYSTEM_NO_SOCKET if none is waiting.
-system_socket system_accept(system_socket listener);
+INTERNAL system_socket system_accept(system_socket listener);
 
 // Starts to connect. Until that has succeeded, sending and receiving move no bytes. If nothing listens on the
 // port, either this returns SYSTEM_NO_SOCKET or one of them later returns false.
-system_socket system_connect(uint16_t port);
+INTERNAL system_socket system_connect(uint16_t port);
 
 // Each moves as many bytes as it can at once, perhaps none, and stores their count. Returns false once the
 // connection has ended or failed, after which it must be closed. Neither raises a signal.
-bool system_send(system_socket connection, const void *bytes, size_t size, size_t *sent);
-bool system_receive(system_socket connection, void *bytes, size_t capacity, size_t *received);
+INTERNAL bool system_send(system_socket connection, const void *bytes, size_t size, size_t *sent);
+INTERNAL bool system_receive(system_socket connection, void *bytes, size_t capacity, size_t *received);
 
 // Takes SYSTEM_NO_SOCKET too.
-void system_close_socket(system_socket any);
+INTERNAL void system_close_socket(system_socket any);
 
 typedef struct system_awaited {
     system_socket socket;
@@ -40,6 +45,6 @@ enum { SYSTEM_MOST_AWAITED = 64 };
 
 // Waits until one of 1 to SYSTEM_MOST_AWAITED sockets has something to accept or receive, has ended, or has
 // room where that is wanted. Returns false if the time ran out first, or a signal came.
-bool system_wait_for_sockets(const system_awaited *sockets, size_t count, int milliseconds);
+INTERNAL bool system_wait_for_sockets(const system_awaited *sockets, size_t count, int milliseconds);
 
 #endif

@@ -32,6 +32,7 @@
 #else
 #define memcpy __builtin_memcpy
 #define memset __builtin_memset
+#define memmove __builtin_memmove
 #define memcmp __builtin_memcmp
 #endif
 

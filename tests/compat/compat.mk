@@ -5,7 +5,8 @@ COMPAT_PROGRAMS := $(patsubst tests/compat/%.c,$(COMPAT)/%,$(wildcard tests/comp
 
 $(COMPAT_PROGRAMS:$(BUILD)/%=$(BUILD)/obj/%.o): private ALL_CFLAGS = -std=c99 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS)
 
-$(COMPAT_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libstance-compiler.a $(BUILD)/libstance.a
+$(COMPAT_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libstance-compiler.a $(BUILD)/libstance-attach.a \
+		$(BUILD)/libstance.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
 

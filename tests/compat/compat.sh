@@ -32,7 +32,7 @@ comparable <api.txt >"$out/promised"
 ! comm -13 "$out/promised" "$out/declared" | grep . || fail "api.txt lacks these lines: run 'make compat-add'"
 
 sed -n 's/^function [^(]*[ *]\(stance_[a-z_0-9]*\)(.*/\1/p' api.txt | sort >"$out/functions"
-symbols -g --defined-only "$build/libstance.a" "$build/libstance-compiler.a" >"$out/exported"
+symbols -g --defined-only "$build/libstance.a" "$build/libstance-compiler.a" "$build/libstance-attach.a" >"$out/exported"
 same "$out/functions" "$out/exported" "the libraries export other functions than the headers declare"
 
 set --

@@ -2,8 +2,9 @@
 # type's declaration without its parameters' names, a field's type and place, a struct's size, a constant's value.
 BEGIN {
     # These are passed with their size, so that is no promise. Any other struct is fixed.
-    GROWS = "^stance_(.*_options|item|report|stats|sample|timer|diagnostic)$"
-    print "#include <stance/compiler.h>\n#include <stance/rig.h>\n#include <stdio.h>\nint main(void)\n{"
+    GROWS = "^stance_(.*_options|item|report|stats|sample|timer|held_event|diagnostic)$"
+    print "#include <stance/attach.h>\n#include <stance/compiler.h>\n#include <stance/record.h>"
+    print "#include <stance/rig.h>\n#include <stdio.h>\nint main(void)\n{"
 }
 
 function trimmed(text) {

@@ -40,6 +40,9 @@ typedef struct fuzz_target {
     X(table)            \
     X(snapshot)         \
     X(save)             \
+    X(togame)           \
+    X(fromgame)         \
+    X(request)          \
     X(api)
 
 #define DECLARE_TARGET(name) extern const fuzz_target name##_target;

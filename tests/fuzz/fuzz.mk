@@ -2,7 +2,7 @@
 # into one libFuzzer program.
 
 FUZZ_OBJECTS := $(call objects_of,$(filter-out %_test.c %/libfuzzer.c,$(sort $(wildcard tests/fuzz/*.c))) \
-	src/cli/listing.c src/cli/listing_code.c)
+	src/cli/listing.c src/cli/listing_code.c $(filter-out src/system/% src/table/% %/connection.c,$(ATTACH_SOURCES)))
 FUZZ_LIBRARIES := $(BUILD)/libfuzz-targets.a $(BUILD)/libtest-support.a $(BUILD)/libstance-tools.a $(BUILD)/libstance.a
 FUZZ ?= $(shell sed -n 's/^    X(\([a-z]*\)).*/\1/p' tests/fuzz/fuzz.h)
 FUZZ_SECONDS ?= 300

@@ -16,6 +16,8 @@ unity) words="text yaml unity" length=2048 runs=4000 ;;
 root) words="text json gltf" length=3072 runs=2000 ;;
 godot) words="text godot" length=2048 runs=8000 ;;
 ase) words='' length=1024 runs=4000 ;;
+togame | fromgame) words='' length=1024 runs=3000 ;;
+request) words=json length=512 runs=3000 ;;
 api) words='' length=256 runs=1200 ;;
 *) words='' length=4096 runs=5000 ;;
 esac

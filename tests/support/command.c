@@ -103,3 +103,8 @@ void check_contains(const char *text, const char *part, int wanted, const char *
     ck_assert_msg((strstr(text, part) != NULL) == wanted, "%s:%d: '%.500s' is %s:\n%.2500s", file, line, part,
                   wanted ? "missing from" : "not expected in", text);
 }
+
+bool machine_can_debug(void)
+{
+    return machine_can_view() && machine_can("! \"$STANCE\" debug - 2>&1 | grep 'this build'");
+}

@@ -31,6 +31,9 @@ bool machine_can(const char *script);
 // The same for `stance view`, which a build without the WebAssembly tools lacks.
 bool machine_can_view(void);
 
+// And for `stance debug`, which also needs libmicrohttpd.
+bool machine_can_debug(void);
+
 #define assert_status(result, expected)                                                                   \
     do {                                                                                                  \
         command_result checked = (result);                                                                \

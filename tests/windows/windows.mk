@@ -10,21 +10,24 @@ MINGW_FLAGS = -std=c11 -D_USE_MATH_DEFINES $(WARNINGS) -Wno-float-conversion -We
 AS_DLL := '-DSTANCE_API=__declspec(dllexport)'
 windows_objects_of = $(patsubst %.c,$(WINDOWS)/obj/%.o,$(filter-out src/system/posix/%,$(1)))
 WINDOWS_OBJECTS = $(call windows_objects_of,$(GRAMMAR_SOURCES) \
-	$(filter-out $(RUNTIME_SOURCES) $(call sources_in,$(SEPARATE_PARTS)),$(ALL_SOURCES)))
+	$(filter-out $(RUNTIME_SOURCES) $(call sources_in,$(SEPARATE_PARTS)),$(ALL_SOURCES)) src/debugger/http/server.c)
 
-# The two libraries' headers are the same on every system, but lie among the headers that are not.
+# The libraries' headers are the same on every system, but lie among the headers that are not.
 $(WINDOWS)/include/%.h:
 	@mkdir -p $(@D)
-	@cp "$$($(PKG_CONFIG) --variable=includedir $(if $(filter yaml,$*),yaml-0.1,jansson))/$*.h" $@
+	@cp "$$($(PKG_CONFIG) --variable=includedir $(if $(filter yaml,$*),yaml-0.1,$(if $(filter microhttpd,$*),libmicrohttpd,jansson)))/$*.h" $@
 
 $(WINDOWS)/obj/%/parser.o: WARNINGS += -Wno-unused-parameter -Wno-unused-variable
-$(WINDOWS)/obj/%.o: %.c | $(addprefix $(WINDOWS)/include/,yaml.h jansson.h jansson_config.h)
+$(WINDOWS)/obj/%.o: %.c | $(addprefix $(WINDOWS)/include/,yaml.h jansson.h jansson_config.h microhttpd.h)
 	@mkdir -p $(@D)
 	$(MINGW_CC) $(MINGW_FLAGS) -isystem $(WINDOWS)/include -MMD -MP -c $< -o $@
 
 $(WINDOWS)/stance-mingw.dll: $(BUILD)/gen/stance.c
 	@mkdir -p $(@D)
 	$(MINGW_CC) $(MINGW_FLAGS) -O1 $(AS_DLL) -shared $< -o $@
+
+$(WINDOWS)/stance-attach.dll: $(BUILD)/gen/stance_attach.c $(WINDOWS)/stance-mingw.dll
+	$(MINGW_CC) $(MINGW_FLAGS) -O1 $(AS_DLL) -shared $^ -lws2_32 -o $@
 
 # This is clang-cl, which Debian installs only under a name with a version.
 $(WINDOWS)/stance-clang-cl.dll: $(BUILD)/gen/stance.c $(wildcard tests/windows/crt/*)
@@ -45,7 +48,8 @@ ifneq ($(LACKED_FOR_WINDOWS),)
 test-windows:
 	@sh .ci/skip $@ "'make setup' has not installed $(LACKED_FOR_WINDOWS)"
 else
-test-windows: $(WINDOWS_OBJECTS) $(WINDOWS_DLLS) $(WINDOWS)/checks.exe $(BUILD)/stance $(BUILD)/tests/write-random ## compile for Windows, and test under Wine
+test-windows: $(WINDOWS_OBJECTS) $(WINDOWS_DLLS) $(WINDOWS)/stance-attach.dll $(WINDOWS)/checks.exe \
+		$(BUILD)/stance $(BUILD)/tests/write-random ## compile for Windows, and test under Wine
 	@sh tests/windows/wine.sh sh -ec 'sh tests/system/run.sh $(WINDOWS)/checks.exe wine; \
 		tests/property/determinism.sh $(BUILD) $(WINDOWS_DLLS)'
 endif

@@ -55,7 +55,7 @@ const char *diagram_viewer(buffer *out, const char *page, const char *model_scri
 {
     describer d = {.json = {.memory = out->memory}, .memory = out->memory};
     const char *trouble = NULL;
-    bool needs_model_script = false;
+    bool needs_model_script = contents->is_live;
     buffer_add(&d.json, "{\"versions\":[");
     for (size_t i = 0; i < contents->versions.count; i++) {
         start_element(&d, i, "");
@@ -63,7 +63,7 @@ const char *diagram_viewer(buffer *out, const char *page, const char *model_scri
         trouble = trouble ? trouble : own;
         needs_model_script |= has_model(contents->versions.items[i].compiled.model);
     }
-    buffer_add(&d.json, "]");
+    buffer_add(&d.json, contents->is_live ? "],\"live\":true" : "]");
     if (contents->scenario) {
         add_string(&d, ",\"scenario\":{\"name\":", path_file_name(contents->scenario->path));
         add_string(&d, ",\"text\":", contents->scenario->text);

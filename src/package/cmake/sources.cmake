@@ -55,6 +55,8 @@ function(_stance_join name)
 endfunction()
 
 _stance_sources_in(record_sources RECORD_PARTS)
+_stance_sources_in(attach_sources ATTACH_PARTS)
+_stance_join(stance_attach.c ${attach_sources})
 _stance_join(runtime.c ${runtime_sources})
 _stance_join(record.c ${record_sources})
 

@@ -2,6 +2,7 @@
 #
 #   stance::stance     the runtime
 #   stance::compiler   the compiler as a library, with the runtime
+#   stance::attach     attaches a game to `stance debug`, with the runtime
 #   stance::command    the `stance` program
 #   stance_add_charts  compiles charts at build time
 

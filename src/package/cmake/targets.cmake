@@ -1,4 +1,4 @@
-# How the runtime, the compiler library and the command are compiled and linked.
+# How the libraries and the command are compiled and linked.
 
 # What all of them share. None of it reaches the game's own files.
 function(_stance_configure target)
@@ -44,6 +44,31 @@ function(_stance_add_runtime target type)
   target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 endfunction()
 
+function(_stance_add_attach type)
+  _stance_add_library(stance-attach ${type} "${generated}/stance_attach.c")
+  target_link_libraries(stance-attach PUBLIC stance PRIVATE $<$<BOOL:${WIN32}>:ws2_32>)
+  if(type STREQUAL "SHARED")
+    set_property(TARGET stance-attach APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+  endif()
+endfunction()
+
+# `stance debug` needs libmicrohttpd. Without it the command is built all the same, and says what is missing.
+function(_stance_add_server)
+  find_path(STANCE_microhttpd_INCLUDE_DIR microhttpd.h)
+  find_library(STANCE_microhttpd_LIBRARY NAMES microhttpd libmicrohttpd-dll libmicrohttpd)
+  if(STANCE_microhttpd_INCLUDE_DIR AND STANCE_microhttpd_LIBRARY)
+    file(STRINGS "${STANCE_microhttpd_INCLUDE_DIR}/microhttpd.h" is_recent REGEX "MHD_run_wait")
+  endif()
+  if(NOT is_recent)
+    message(STATUS "Stance: building without 'stance debug', which needs libmicrohttpd 0.9.73 or later")
+    target_sources(stance-command PRIVATE src/debugger/http/absent.c)
+    return()
+  endif()
+  target_sources(stance-command PRIVATE src/debugger/http/server.c)
+  target_include_directories(stance-command SYSTEM PRIVATE "${STANCE_microhttpd_INCLUDE_DIR}")
+  target_link_libraries(stance-command PRIVATE "${STANCE_microhttpd_LIBRARY}")
+endfunction()
+
 function(_stance_use_inner_names target)
   target_link_libraries(${target} PRIVATE stance::yaml stance::jansson)
   target_compile_options(${target} PRIVATE "$<IF:$<BOOL:${MSVC}>,/FI,-include>${generated}/inner_names.h")
@@ -75,6 +100,7 @@ function(_stance_add_tools type)
   add_executable(stance-command ${command_sources})
   _stance_configure(stance-command)
   _stance_use_inner_names(stance-command)
+  _stance_add_server()
   target_link_libraries(stance-command PRIVATE ${compiler})
   set_target_properties(stance-command PROPERTIES OUTPUT_NAME stance PDB_NAME stance-command)
   if(WIN32)
