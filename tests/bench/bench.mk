@@ -4,7 +4,7 @@ APT_PACKAGES += libboost-dev valgrind
 
 BENCH_FOLDER := $(BUILD)/tests/bench
 BENCH_FLAGS := -I$(BENCH_FOLDER) -DBENCH_FOLDER='"$(BENCH_FOLDER)"'
-BENCH_HEADERS := $(patsubst %,$(BENCH_FOLDER)/%_chart.h,character fighter locomotion hero ranger guard combo platformer)
+BENCH_HEADERS := $(patsubst %,$(BENCH_FOLDER)/%_chart.h,character fighter locomotion hero strider ranger guard combo platformer)
 BENCH_SOURCES := $(sort $(wildcard tests/bench/*.c tests/bench/*/*.c))
 BENCH_OBJECTS := $(call objects_of,$(filter-out %_test.c %/main.c %/driver.c %/boost_missing.c,$(BENCH_SOURCES))) \
 	$(BENCH_HEADERS:.h=.o)

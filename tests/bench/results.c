@@ -33,7 +33,7 @@ static void print_json(const row *r)
 
 static void print_progress(const row *r)
 {
-    fprintf(stderr, "%-17s %-17s %13.2f %s", r->workload, r->contender, r->unit ? r->count : r->nanoseconds,
+    fprintf(stderr, "%-18s %-17s %13.2f %s", r->workload, r->contender, r->unit ? r->count : r->nanoseconds,
             r->unit ? r->unit : "ns");
     if (r->ratio > 0)
         fprintf(stderr, " %8.2fx", r->ratio);

@@ -19,6 +19,11 @@ void count_sample(totals *t, unsigned clip, float phase, float weight)
     t->samples++;
 }
 
+void count_travel(totals *t, float distance)
+{
+    t->distance += distance;
+}
+
 static double difference(double a, double b, double allowance)
 {
     double fraction = fabs(a - b) / (fmax(a, b) + allowance);
@@ -29,6 +34,7 @@ double totals_difference(const totals *a, const totals *b, uint32_t random_clips
 {
     double allowance = WEIGHT_ALLOWANCE_A_SAMPLE * a->samples + 1, random_a = 0, random_b = 0;
     double worst = fmax(difference(a->phases, b->phases, 1), difference(a->samples, b->samples, 1));
+    worst = fmax(worst, difference(a->distance, b->distance, 1));
     for (size_t kind = 0; kind < REPORT_KINDS; kind++)
         worst = fmax(worst, difference(a->reports[kind], b->reports[kind], REPORT_ALLOWANCE));
     for (size_t clip = 0; clip < MOST_CLIPS; clip++) {

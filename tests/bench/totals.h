@@ -12,11 +12,13 @@ typedef struct totals {
     double weights[MOST_CLIPS];
     double phases; // each times its weight
     double samples;
+    double distance; // of root motion
 } totals;
 
 // The callbacks. They have a file of their own, so that no contender gets them inlined.
 void count_report(totals *t, unsigned kind);
 void count_sample(totals *t, unsigned clip, float phase, float weight);
+void count_travel(totals *t, float distance);
 
 // The largest difference in any total, as a fraction of it. The clips in the bit set `random_clips` count as
 // one.

@@ -58,8 +58,10 @@ const workload *workload_named(const char *name);
 // The workload's Stance contender, at SLOW_MOTION.
 contender slowed_stance(const workload *work);
 
-extern const contender hero_switch, ranger_switch, guard_switch, combo_switch, platformer_switch;
-extern const contender hero_stance, ranger_stance, guard_stance, combo_stance, platformer_stance;
+extern const contender hero_switch, strider_switch, ranger_switch, guard_switch, combo_switch,
+    platformer_switch;
+extern const contender hero_stance, strider_stance, ranger_stance, guard_stance, combo_stance,
+    platformer_stance;
 extern const contender character_switch, fighter_switch, locomotion_switch;
 extern const contender character_stance, fighter_stance, locomotion_stance;
 extern const contender character_skipping, character_msm, character_statechart, character_xstate;

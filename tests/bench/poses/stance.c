@@ -7,8 +7,9 @@
 #include "hero_chart.h"
 #include "platformer_chart.h"
 #include "ranger_chart.h"
+#include "strider_chart.h"
 
-enum { POSES_AT_ONCE = 32, MOST_SAMPLES = 32 * POSES_AT_ONCE };
+enum { POSES_AT_ONCE = 32, MOST_SAMPLES = 32 * POSES_AT_ONCE, TRAVELS_AT_ONCE = 256 };
 
 // `clips` lists the chart's clips by the numbers that the game has for them, and ends with 0.
 static stance_crowd *create(const void *table, size_t size, const stance_id *clips, const workload *work,
@@ -38,6 +39,16 @@ static void advance_and_draw(const stance_crowd *crowd, game *g)
     }
 }
 
+static void draw_compact(const stance_crowd *crowd, game *g)
+{
+    stance_compact_sample samples[MOST_SAMPLES];
+    for (uint32_t first = 0; first < g->count; first += POSES_AT_ONCE) {
+        size_t count = stance_group_compact_pose(crowd->group, first, POSES_AT_ONCE, samples, MOST_SAMPLES);
+        for (const stance_compact_sample *it = samples; it < samples + count; it++)
+            count_sample(&g->totals, crowd->game_clips[it->clip_index], it->phase, it->weight);
+    }
+}
+
 static void *create_hero(const workload *work, game *g)
 {
     static const stance_id clips[MOST_CLIPS] = {
@@ -47,17 +58,31 @@ static void *create_hero(const workload *work, game *g)
     return create(hero_table, hero_table_size, clips, work, g);
 }
 
-static inline void send_hero_events(stance_instance hero, const controls *in)
+static inline void send_hero_events(const stance_instance *hero, const controls *in)
 {
     if (in->attack)
-        stance_send(hero, HERO_EVENT_ATTACK, NULL, 0);
+        stance_send(*hero, HERO_EVENT_ATTACK, NULL, 0);
     if (in->hit)
-        stance_send(hero, HERO_EVENT_HIT, NULL, 0);
+        stance_send(*hero, HERO_EVENT_HIT, NULL, 0);
 }
 
-static void tick_hero(void *context, game *g)
+static void tick_hero_by_columns(const stance_crowd *crowd, game *g)
 {
-    stance_crowd *crowd = context;
+    const controls *in = g->controls;
+    size_t count = g->count;
+    stance_set_float_column(crowd->group, HERO_INPUT_SPEED, 0, &in->speed, count, sizeof *in);
+    stance_set_float_column(crowd->group, HERO_INPUT_STEADINESS, 0, &in->steadiness, count, sizeof *in);
+    stance_set_bool_column(crowd->group, HERO_INPUT_GROUNDED, 0, &in->grounded, count, sizeof *in);
+    stance_set_bool_column(crowd->group, HERO_INPUT_AIMING, 0, &in->aiming, count, sizeof *in);
+    stance_set_int_column(crowd->group, HERO_INPUT_HEALTH, 0, &in->health, count, sizeof *in);
+    for (size_t i = 0; i < count; i++)
+        send_hero_events(&crowd->instances[i], &in[i]);
+    advance(crowd, g);
+    draw_compact(crowd, g);
+}
+
+static void tick_hero_by_setters(const stance_crowd *crowd, game *g)
+{
     const controls *in = g->controls;
     for (size_t i = 0, count = g->count; i < count; i++, in++) {
         stance_instance hero = crowd->instances[i];
@@ -66,9 +91,48 @@ static void tick_hero(void *context, game *g)
         stance_set_bool(hero, HERO_INPUT_GROUNDED, in->grounded);
         stance_set_bool(hero, HERO_INPUT_AIMING, in->aiming);
         stance_set_int(hero, HERO_INPUT_HEALTH, in->health);
-        send_hero_events(hero, in);
+        send_hero_events(&hero, in);
     }
     advance_and_draw(crowd, g);
+}
+
+static void tick_hero(void *context, game *g)
+{
+    const stance_crowd *crowd = context;
+    if (crowd->style == BY_COLUMNS)
+        tick_hero_by_columns(crowd, g);
+    else
+        tick_hero_by_setters(crowd, g);
+}
+
+static void *create_strider(const workload *work, game *g)
+{
+    static const stance_id clips[MOST_CLIPS] = {STRIDER_CLIP_IDLE, STRIDER_CLIP_FALL, STRIDER_CLIP_WALK,
+                                                STRIDER_CLIP_JOG,  STRIDER_CLIP_RUN,  STRIDER_CLIP_LUNGE};
+    return create(strider_table, strider_table_size, clips, work, g);
+}
+
+// A strider dashes when a hero attacks.
+static void tick_strider(void *context, game *g)
+{
+    const stance_crowd *crowd = context;
+    const controls *in = g->controls;
+    size_t count = g->count;
+    stance_set_float_column(crowd->group, STRIDER_INPUT_SPEED, 0, &in->speed, count, sizeof *in);
+    stance_set_bool_column(crowd->group, STRIDER_INPUT_GROUNDED, 0, &in->grounded, count, sizeof *in);
+    for (size_t i = 0; i < count; i++) {
+        if (in[i].attack)
+            stance_send(crowd->instances[i], STRIDER_EVENT_DASH, NULL, 0);
+    }
+    advance(crowd, g);
+    float distances[TRAVELS_AT_ONCE];
+    for (uint32_t first = 0; first < count; first += TRAVELS_AT_ONCE) {
+        size_t rows = count - first < TRAVELS_AT_ONCE ? count - first : TRAVELS_AT_ONCE;
+        stance_group_travel(crowd->group, STRIDER_TRAVEL_FORWARD, first, distances, rows, 0);
+        for (size_t i = 0; i < rows; i++)
+            count_travel(&g->totals, distances[i]);
+    }
+    draw_compact(crowd, g);
 }
 
 static void *create_ranger(const workload *work, game *g)
@@ -164,6 +228,7 @@ static void tick_platformer(void *context, game *g)
 }
 
 const contender hero_stance = STANCE_CONTENDER(create_hero, tick_hero);
+const contender strider_stance = STANCE_CONTENDER(create_strider, tick_strider);
 const contender ranger_stance = STANCE_CONTENDER(create_ranger, tick_ranger);
 const contender guard_stance = STANCE_CONTENDER(create_guard, tick_guard);
 const contender combo_stance = STANCE_CONTENDER(create_combo, tick_combo);
