@@ -1,14 +1,13 @@
 // What the runtime needs in WebAssembly, which has no C library, and the calls that JavaScript cannot
 // make through stance.h. It is compiled in one piece with the runtime.
+#include "web/binding.h"
+
 #include "table/arithmetic.h"
 
-#include <stance/stance.h>
-
-#define EXPORT(name) __attribute__((export_name(#name))) name
+#include <stance/record.h>
 
 void *EXPORT(web_allocate)(void *context, size_t size);
 void EXPORT(web_release)(void *context, void *block, size_t size);
-const stance_allocator *EXPORT(web_allocator)(void);
 
 // Binds a predicate to the host's `ask`, which is given `number`. Number 0 unbinds it.
 stance_status EXPORT(web_bind)(stance_group *group, stance_id predicate, void *number);
@@ -16,7 +15,11 @@ stance_status EXPORT(web_bind)(stance_group *group, stance_id predicate, void *n
 // Applies one of the table's instructions of arithmetic, for the viewer's answers about guards.
 table_cell EXPORT(web_apply)(table_opcode opcode, table_cell a, table_cell b, table_cell c);
 
-__attribute__((import_module("host"), import_name("ask"))) bool host_ask(void *user, void *number);
+// Gives a recorder's text to the host's `write`.
+stance_status EXPORT(web_recorder_write)(const stance_recorder *recorder);
+
+IMPORT(ask) bool host_ask(void *user, void *number);
+IMPORT(write) void host_write(const char *text, size_t length, void *context);
 
 // Blocks have powers of two as their sizes. One that is released waits on the list for its size.
 enum { PAGE_SIZE = 65536, SMALLEST_BITS = 4, LARGEST_BITS = 30 };
@@ -78,6 +81,11 @@ const stance_allocator *web_allocator(void)
 stance_status web_bind(stance_group *group, stance_id predicate, void *number)
 {
     return stance_bind_predicate_id(group, predicate, number ? host_ask : NULL, number);
+}
+
+stance_status web_recorder_write(const stance_recorder *recorder)
+{
+    return stance_recorder_write(recorder, host_write, NULL);
 }
 
 table_cell web_apply(table_opcode opcode, table_cell a, table_cell b, table_cell c)

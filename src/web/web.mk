@@ -11,16 +11,22 @@ WASM_TARGET := --target=wasm32 -ffreestanding -mbulk-memory
 WASM_LEVEL = $(if $(filter -O0 -fsanitize=%,$(CFLAGS)),-O0,-Os)
 NPM_TARBALL := $(BUILD)/stance-runtime-$(VERSION).tgz
 
-$(BUILD)/lint/src/web/binding.c.ok: LINT_FLAGS += $(WASM_TARGET) -fno-pic
+$(BUILD)/lint/src/web/binding.c.ok $(BUILD)/lint/src/web/attach.c.ok: LINT_FLAGS += $(WASM_TARGET) -fno-pic
 
-$(WEB)/stance.o: src/web/binding.c $(BUILD)/gen/stance.c
+# The attach library without its socket.
+$(BUILD)/gen/stance_session.c: src/runtime/amalgamate.awk $(BUILD)/gen/stance_attach.c
+	awk -f $< $(filter-out src/attach/connection.c src/system/%,$(ATTACH_SOURCES)) > $@
+
+$(WEB)/binding.o: $(BUILD)/gen/stance.c
+$(WEB)/attach.o: $(BUILD)/gen/stance_session.c
+$(WEB)/binding.o $(WEB)/attach.o: $(WEB)/%.o: src/web/%.c src/web/binding.h
 	@mkdir -p $(@D)
-	$(WASM_CC) -std=c11 $(WASM_TARGET) $(WASM_LEVEL) $(WARNINGS) -Iinclude -Isrc -include $(word 2,$^) -c $< -o $@
+	$(WASM_CC) -std=c11 $(WASM_TARGET) $(WASM_LEVEL) $(WARNINGS) -Iinclude -Isrc -include $(filter $(BUILD)/gen/%,$^) -c $< -o $@
 
 # With the stack first, an overflow traps. Below 2 GiB, JavaScript sees no pointer as negative.
-$(WEB)/stance.wasm: $(WEB)/stance.o
+$(WEB)/stance.wasm: $(WEB)/binding.o $(WEB)/attach.o
 	$(WASM_LD) --no-entry --export-dynamic --strip-all --stack-first -z stack-size=262144 \
-		--max-memory=2147483648 $< -o $@
+		--max-memory=2147483648 $^ -o $@
 
 $(WEB)/binary.mjs: $(WEB)/stance.wasm
 	printf 'export const WASM_BASE64 = "%s";\n' "$$(base64 < $< | tr -d '\n')" > $@

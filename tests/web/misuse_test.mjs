@@ -18,6 +18,7 @@ async function misuse(seed) {
   const [groups, heroes, kept, codes] = [[], [], [new Uint8Array(64)], new Set()];
   const junk = () => pick([undefined, null, -1, 1e99, NaN, 2n ** 70n, "n", {}, [], pick(kept), pick(charts)]);
   const or = (value) => (below(8) ? value : junk());
+  const recorders = [];
   let depth = 0;
   const callback = () => {
     if (depth < 3 && !below(4)) act();
@@ -40,6 +41,8 @@ async function misuse(seed) {
     (_, group) => group?.poseColumns(),
     (_, __, hero) => hero?.tick(or(0.04)),
     (_, __, hero) => hero?.despawn(),
+    (_, __, hero) => hero && recorders.push(hero.record({ memory: or(16384), keep: or(1) })),
+    () => pick(recorders.slice(-3))?.[pick(["text", "destroy"])](),
     (_, __, hero) => hero?.set(or("n"), or(1)),
     (_, __, hero) => hero?.send(or("go"), or(1)),
     (_, __, hero) => hero && (hero.timeScale = or(2)),

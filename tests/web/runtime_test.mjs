@@ -1,7 +1,7 @@
 // The JavaScript module as a game uses it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chartOfFile, chartOfText, runtime, stance } from "./tools.mjs";
+import { chartOfFile, chartOfText, runtime, stance, writeScratch } from "./tools.mjs";
 
 const TEXT = `
   enum element { fire, ice }
@@ -344,4 +344,37 @@ test("curves, travels, named timers and backward play reach JavaScript", async (
   );
   group.tick(0.5);
   assert.deepEqual([hero.running("cool"), hero.pose()[0].cycles], [false, -1]);
+});
+
+test("the life of events is reported, and the held ones are listed", async () => {
+  const heard = [];
+  const onReport = ({ kind, event, by }) => event && heard.push([kind, event, by].join(" ").trim());
+  const text = "event a buffer 100ms group g, b buffer 200ms group g, c, d; chart x { on d { } }";
+  const hero = (await chartOfText(text)).createGroup({ onReport }).spawn();
+  for (const event of ["a", "b", "c", "d"]) {
+    hero.send(event);
+    hero.tick(0.05);
+  }
+  assert.deepEqual(hero.heldEvents(), [{ event: "b", left: 0.05 }]);
+  hero.tick(1);
+  assert.deepEqual(heard, ["held a", "discarded a b", "held b", "ignored c", "taken d", "expired b"]);
+});
+
+test("a recorder keeps the last seconds as a scenario that C replays, also after its group is gone", () => {
+  const group = chart.createGroup();
+  const hero = group.spawn();
+  group.tick(5);
+  const recorder = hero.record({ keep: 2, name: "bug №1" });
+  for (let frame = 1; frame <= 600; frame++) {
+    if (frame % 60 === 0) hero.send("hit", frame / 60, "ice", 0);
+    group.tick(1 / 60);
+  }
+  throwsCode(() => hero.record({ memory: 1 }), "argument");
+  group.destroy();
+  const scenario = `${recorder.text()}expect total == 55`;
+  const trace = stance(["run", writeScratch("recorded.chart", TEXT), "-"], { input: scenario, encoding: "utf8" });
+  assert.match(trace, /scenario "bug №1"[^]*emit hurt 9 .*emit hurt 10 /s);
+  assert.doesNotMatch(trace, /emit hurt 5 /);
+  recorder.destroy();
+  throwsCode(() => recorder.text(), "stale");
 });

@@ -31,6 +31,11 @@ function readItem(address) {
 /** @type {typeof Stance.loadChart} */
 export async function loadChart(table) {
   await startWasm();
+  return chartOf(table);
+}
+
+/** The same, once the WebAssembly has started. @param {ArrayBuffer | ArrayBufferView} table */
+export function chartOf(table) {
   const reserved = CHART_OPTIONS.size + LOAD_ERROR.size;
   const [bytes, size] = passBytes(table, reserved);
   const error = bytes - LOAD_ERROR.size;

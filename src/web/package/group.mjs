@@ -94,9 +94,9 @@ export class Group {
     return this.#slots.filter((instance) => instance.alive);
   }
 
-  /** @param {Instance} instance */
-  holds(instance) {
-    return this.#slots[instance.slot] === instance;
+  /** The latest there, alive or not. @param {number} slot */
+  instanceAt(slot) {
+    return this.#slots[slot];
   }
 
   get slotCount() {

@@ -129,6 +129,13 @@ export interface ReportFields {
   despawn: object;
   /** What a reload or a load could not keep. */
   lost: { what: "value" | "state" | "history" | "timer" | "event" | "motion"; name: string };
+  /** The life of an event. It is held if it has a buffer and no line takes it yet, and without one it is ignored. */
+  held: { event: string };
+  taken: { event: string };
+  expired: { event: string };
+  /** `by` is the event that displaced it, unless a `clear` or the chart's end did. */
+  discarded: { event: string; by: string | undefined };
+  ignored: { event: string };
 }
 
 export type ReportKind = keyof ReportFields;
@@ -268,6 +275,8 @@ export interface Instance<User = unknown> {
   /** In the file's order, the chart itself first. */
   activeStates(): StateInfo[];
   timers(): Timer[];
+  /** Those that wait in their buffers, the oldest first. */
+  heldEvents(): { event: string; left: number }[];
   /** The values that a blend chooses by. The second is 0 for a blend on a line. */
   blendPoint(blend: string): [number, number];
 
@@ -299,8 +308,53 @@ export interface Instance<User = unknown> {
   /** `anyChart` accepts a save whose chart had another name. */
   loadSave(save: Uint8Array, options?: { anyChart?: boolean }): void;
 
+  /** Starts to record what the game does to it, through restores, loads and reloads. */
+  record(options?: RecorderOptions): Recorder;
+
   /** Exits every state, closes windows and stops layers, with their reports. */
   despawn(): void;
+}
+
+export interface RecorderOptions {
+  /** How much to keep, if it fits: 30 seconds by default. */
+  keep?: Duration;
+  /** In bytes, from 16 KiB: 1 MiB by default. */
+  memory?: number;
+  /** Of the scenario. */
+  name?: string;
+}
+
+export interface Recorder {
+  /** What it has, as a scenario. It goes on recording, and this works after the instance is gone. */
+  text(): string;
+  /** Ends the recording, and frees its memory. */
+  destroy(): void;
+}
+
+/**
+ * Attaches the game to `stance debug`. It connects in the background, and again whenever the connection is lost. The
+ * page lists an instance by its `user`, if that is a string, or by the `name` in that.
+ */
+export function attachDebugger(options?: DebuggerOptions): Promise<Debugger>;
+
+export interface DebuggerOptions {
+  /** What `stance debug` prints. In node, the default is the variable STANCE_DEBUG. */
+  url?: string;
+  /** The name under which the page lists the game. */
+  game?: string;
+  /** The user has pushed an edit, and `group.chart` is now that. It is destroyed once the group has left it. */
+  onEdit?: (group: Group<any>) => void;
+}
+
+export interface Debugger {
+  readonly connected: boolean;
+  /** Says whether it is connected, and if not, why. */
+  readonly status: string;
+  /** Lists a group in the page, by default under its chart's name, until it is removed or destroyed. */
+  add(group: Group<any>, name?: string): void;
+  remove(group: Group<any>): void;
+  /** Disconnects, and lets go of what the user has held or paused. */
+  destroy(): void;
 }
 
 /** The arithmetic for posing a 2D skeleton by code. Angles are in degrees, from +x toward +y. */

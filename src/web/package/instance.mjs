@@ -1,5 +1,6 @@
 // One character: its inputs, its queries and its saved state.
-import { FLAGS, ITEM, SAMPLE, TIMER } from "./structs.mjs";
+import { Recorder } from "./recorder.mjs";
+import { FLAGS, HELD_EVENT, ITEM, SAMPLE, TIMER } from "./structs.mjs";
 import { readValue, toFlicks, toSeconds, VALUE_SIZE, writeValue } from "./values.mjs";
 import { check, failure, heap, passBytes, receiveBytes, scratch, wasm } from "./wasm.mjs";
 /** @import * as Stance from "./index.d.mts" */
@@ -45,7 +46,7 @@ export class Instance {
   get alive() {
     const group = this.#group;
     // After a rollback, a spawn gives a handle out again.
-    return group.holds(this) && wasm.stance_handle_alive(group.address, this.#handle) !== 0;
+    return group.instanceAt(this.#slot) === this && wasm.stance_handle_alive(group.address, this.#handle) !== 0;
   }
 
   /** @returns {number} */
@@ -156,6 +157,21 @@ export class Instance {
         repeats: TIMER.get(timer, "repeats") !== 0,
       }),
     );
+  }
+
+  heldEvents() {
+    return HELD_EVENT.list(
+      (...array) => this.#call(wasm.stance_handle_held_events, ...array),
+      (held) => ({
+        event: this.#group.chart.events[HELD_EVENT.get(held, "index")].name,
+        left: toSeconds(HELD_EVENT.get(held, "left")),
+      }),
+    );
+  }
+
+  /** @param {Stance.RecorderOptions} options */
+  record(options = {}) {
+    return new Recorder((...args) => this.#call(wasm.stance_handle_recorder_create, ...args), options);
   }
 
   /** @type {Stance.Instance["blendPoint"]} */

@@ -22,6 +22,11 @@ export const REPORT_KINDS = [
   "rate",
   "despawn",
   "lost",
+  "held",
+  "taken",
+  "expired",
+  "discarded",
+  "ignored",
 ];
 
 /** @param {Stance.ReportKind} kind @param {number} address @param {Chart} chart */
@@ -65,6 +70,13 @@ function readFields(kind, address, chart) {
       return { state: chart.states[field("index")] };
     case "transition":
       return { index: field("index"), state: chart.sources[field("index")], ...place() };
+    case "held":
+    case "taken":
+    case "expired":
+    case "ignored":
+      return { event: name() };
+    case "discarded":
+      return { event: name(), by: chart.nameOf(field("previous")) };
     case "lost":
       return { what: ITEM_KINDS[field("itemKind")], name: textAt(field("name")) };
     case "error": {

@@ -149,6 +149,17 @@ export const COMPACT_SAMPLE = new Struct({
   weight: "f32",
 });
 
+export const HELD_EVENT = new Struct({ left: "i64", id: "i64", name: "u32", index: "u32", reserved: "u32" });
+
+export const RECORDER_OPTIONS = new Struct({
+  size: "u32",
+  memory: "u32",
+  keep: "i64",
+  name: "u32",
+  writer: "u32",
+  context: "u32",
+});
+
 export const TIMER = new Struct({
   left: "i64",
   state: "i64",

@@ -27,6 +27,12 @@ export let wasm;
 /** What answers each bound predicate, by its number. @type {Map<number, (slot: number) => boolean>} */
 export const askers = new Map();
 
+/**
+ * What C calls back, beside predicates. Whoever makes a call that leads to one sets it first.
+ * @type {Record<"write" | "edit" | "nameOf", (...args: number[]) => number | undefined>}
+ */
+export const host = { write: () => 0, edit: () => 0, nameOf: () => 0 };
+
 /** @type {WebAssembly.Memory} */
 let memory;
 /** @type {Promise<void> | undefined} */
@@ -36,17 +42,29 @@ let memoryBytes = new Uint8Array(0);
 let scratchBlock = { address: 0, size: 0 };
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-async function instantiate() {
-  const bytes = Uint8Array.from(atob(WASM_BASE64), (character) => character.charCodeAt(0));
-  const ask = (/** @type {number} */ slot, /** @type {number} */ number) => {
+/**
+ * No exception may unwind through C. A callback keeps its own, unless the stack or the memory is too full for that.
+ * @param {(...args: number[]) => unknown} callback
+ */
+function sealed(callback) {
+  return (/** @type {number[]} */ ...args) => {
     try {
-      return askers.get(number)?.(slot);
+      return callback(...args);
     } catch {
-      // An asker keeps its own exceptions, unless the stack is too full for that. None may unwind through C.
-      return false;
+      return 0;
     }
   };
-  const { instance } = await WebAssembly.instantiate(bytes, { host: { ask } });
+}
+
+async function instantiate() {
+  const bytes = Uint8Array.from(atob(WASM_BASE64), (character) => character.charCodeAt(0));
+  const imports = {
+    ask: sealed((slot, number) => askers.get(number)?.(slot)),
+    write: sealed((...args) => host.write(...args)),
+    edit: sealed((...args) => host.edit(...args)),
+    nameOf: sealed((...args) => host.nameOf(...args)),
+  };
+  const { instance } = await WebAssembly.instantiate(bytes, { host: imports });
   wasm = /** @type {typeof wasm} */ (instance.exports);
   memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
 }
@@ -104,6 +122,11 @@ export function passBytes(data, reserved = 0) {
   return [address, bytes.length];
 }
 
+/** @param {string} text */
+export function passText(text, reserved = 0) {
+  return passBytes(new TextEncoder().encode(`${text}\0`), reserved)[0];
+}
+
 /**
  * Calls a function that writes a snapshot or a save, with more room if it asks for that.
  * @param {(buffer: number, capacity: number, size: number) => number} write
@@ -145,4 +168,14 @@ export function failure(code, subject) {
 /** @param {number} status @param {string} [subject] */
 export function check(status, subject) {
   if (status) throw failure(errorCode(status), subject);
+}
+
+/** The status for what a call throws. @param {() => void} call */
+export function statusOf(call) {
+  try {
+    call();
+    return 0;
+  } catch (error) {
+    return ERROR_CODES.indexOf(error instanceof StanceError ? error.code : "memory") + 1;
+  }
 }

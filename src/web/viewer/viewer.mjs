@@ -90,7 +90,8 @@ export class Viewer {
   #goTo(entry) {
     this.transport.pause();
     this.change(() => this.session.goTo(entry));
-    if (entry.stimulus?.kind === "send") this.#chartPanels?.askAbout(entry.stimulus);
+    if (entry.stimulus?.kind === "send" || (entry.report && "event" in entry.report))
+      this.#chartPanels?.askAbout(entry);
   }
 
   /** @param {string} notice */
@@ -139,6 +140,7 @@ export class Viewer {
     if (this.#chartPanels === before) return;
     document.title = `${session.chart.name} · Stance`;
     setText(byId("chart-name"), session.chart.name);
+    if (before) this.#chartPanels.keepSelectionOf(before);
     this.#chartPanels.diagram.fit();
   }
 }

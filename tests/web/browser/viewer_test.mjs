@@ -106,7 +106,7 @@ test("every kind of control reaches a chart of 60 states, and what was done is s
       /set held weapon.spear\n.*set stun 250ms\n.*send hit\(30, weapon.fists\)\ntick 1f\n$/s,
     );
     assert.deepEqual(
-      await texts(page, "#trace div:not(.stimulus)"),
+      await texts(page, "#trace div:not(.stimulus, .taken)"),
       stance(["run", SIXTY, path], { encoding: "utf8" }).trim().split("\n"),
     );
   }),
@@ -246,15 +246,34 @@ test("a line, a state and a sent event each say why not, at any moment", () => {
     await setField(page, "#scrubber", 2500);
     assert.deepEqual(await texts(page, "#why li"), ["it would take dodge"]);
     await page.click("#trace .send");
-    assert.deepEqual(await texts(page, "#caption, #why li, #clock"), [
-      "dodge was not taken when it came",
-      tired,
-      "1.000 s",
-    ]);
+    assert.deepEqual(await texts(page, "#caption, #why li, #clock"), ["dodge was ignored", tired, "1.000 s"]);
     await page.click('#source [data-line="4"]');
     assert.deepEqual(await texts(page, "#caption, #why li"), ["roll is not active. The ways into it:", tired]);
   };
   return withViewer(browser, chart, ask, { scenario });
+});
+
+test("the life of a buffered event shows in the trace and the timeline, with why it was not taken", () => {
+  const chart = writeScratch(
+    "late.chart",
+    "input ready: bool; event jump buffer 120ms; chart c { state a { on jump if ready -> b }; state b }",
+  );
+  const ask = async (page) => {
+    await setField(page, "#scrubber", 1020);
+    assert.deepEqual(await texts(page, "#timers :is(span, code)"), ["held jump", "100 ms left"]);
+    await setField(page, "#scrubber", 2000);
+    assert.deepEqual(await texts(page, "#trace :is(.held, .expired), #timeline :is(.held, .missed) > title"), [
+      "1000.000 held jump",
+      "1120.000 expired jump",
+      "jump expired",
+      "held jump",
+    ]);
+    await page.click("#trace .expired");
+    assert.deepEqual(await texts(page, "#caption, #why li"), ["jump expired", "ready is false"]);
+    await page.click("#trace .send");
+    assert.equal(await text(page, "#caption"), "jump was held, and expired 120 ms later");
+  };
+  return withViewer(browser, chart, ask, { scenario: writeScratch("late.scenario", "tick 1s; send jump; tick 1s") });
 });
 
 test("the colours follow the system until the button changes them", ONLY_CHROMIUM, () =>

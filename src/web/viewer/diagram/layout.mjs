@@ -19,6 +19,10 @@ const SPACING = { nodesep: 20, edgesep: 7, ranksep: 26 };
 /** The time of a layered layout grows much faster than the level does. Past this, arrows are left out. */
 const LAYERED_LIMIT = 400;
 
+/** A running chart folds and unfolds the same states again and again. @type {Map<string, Placed>} */
+const remembered = new Map();
+const REMEMBERED_LIMIT = 500;
+
 /** Stacks boxes in columns, which together are about as high as they are wide. @param {Size[]} boxes @returns {Placed} */
 function packColumns(boxes, gap = GAP) {
   const area = boxes.reduce((sum, { width, height }) => sum + (width + gap) * (height + gap), 0);
@@ -95,9 +99,16 @@ function placeInLayers(boxes, edges, rankdir) {
 /** @param {Size[]} boxes @param {Edge[]} edges No two have the same ends. @returns {Placed} */
 export function placeLevel(boxes, edges) {
   if (!edges.length || boxes.length + edges.length > LAYERED_LIMIT) return packColumns(boxes);
-  const [down, across] = [placeInLayers(boxes, edges, "TB"), placeInLayers(boxes, edges, "LR")];
-  const room = (/** @type {Size} */ { width, height }) => Math.max(width / PANEL_SHAPE, height);
-  return room(across) < room(down) ? across : down;
+  const key = JSON.stringify([boxes, edges]);
+  let placed = remembered.get(key);
+  if (!placed) {
+    const [down, across] = [placeInLayers(boxes, edges, "TB"), placeInLayers(boxes, edges, "LR")];
+    const room = (/** @type {Size} */ { width, height }) => Math.max(width / PANEL_SHAPE, height);
+    placed = room(across) < room(down) ? across : down;
+    if (remembered.size >= REMEMBERED_LIMIT) remembered.clear();
+    remembered.set(key, placed);
+  }
+  return placed;
 }
 
 /** SVG paths for a smooth line along the points, and for its head. @param {Point[]} points */

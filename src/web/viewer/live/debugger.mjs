@@ -161,7 +161,7 @@ export class Debugger {
         : "";
     if (this.#watched && before?.game === game && before.group === group && before.handle === handle) {
       this.#watched.watching = watching;
-      return this.#watched.feed.reload(loaded);
+      return before.version === watching.version ? loaded.destroy() : this.#watched.feed.reload(loaded);
     }
     if (before && before.game !== game) this.#send({ do: "unwatch", game: before.game });
     if (!this.#viewer) this.#start(new Player(await fetchVersion(version)));

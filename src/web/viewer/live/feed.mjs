@@ -1,5 +1,5 @@
 // Adds to a session what a game's recorder sends, and keeps only the latest minutes of it.
-import { Record } from "../record/record.mjs";
+import { endsInDespawn, Record } from "../record/record.mjs";
 import { Replay } from "../record/replay.mjs";
 import { readScenarios } from "../record/scenario.mjs";
 /** @import * as Stance from "../../package/index.d.mts" */
@@ -39,7 +39,8 @@ export class Feed {
     const staysAtEnd = follows && session.isAtEnd;
     session.borrowPlayer(() => {
       for (const command of readScenarios(text, this.#player.firstChart.fps).flat()) {
-        if (command.kind === "scenario" && this.#replay.record.segments.length) this.#restart();
+        if (command.kind === "scenario" && endsInDespawn(this.#replay.record.segments.at(-1)?.stimuli ?? []))
+          this.#restart();
         else this.#replay.take(command);
       }
       // A paused instance does not tick, and an attached one is shown at once.

@@ -1,16 +1,32 @@
 // Says what is selected and, for each line that it stands for, why that is not taken at the cursor.
 import { describeTransition, pathOf } from "../diagram/levels.mjs";
 import { byId, html, setText } from "../dom.mjs";
-import { formatStimulus } from "../record/trace.mjs";
+import { formatStimulus, MILLISECOND } from "../record/trace.mjs";
 import { waysInto } from "../why/why.mjs";
 /** @import { ViewerData } from "../data.d.mts" */
 /** @import { Key } from "../diagram/boxes.mjs" */
-/** @import { Send } from "../record/scenario.mjs" */
+/** @import { Entry } from "../record/record.mjs" */
 /** @import { Session } from "../record/session.mjs" */
 /** @import { Answer, Why } from "../why/why.mjs" */
 
 const ANSWER_LIMIT = 60;
 const VERDICTS = ["taken", "waiting", "blocked", "inactive"];
+
+/** What became of an event, from an entry on. @param {Entry[]} entries @param {Entry} from @param {string} event */
+function describeLife(entries, from, event) {
+  /** @type {string[]} */
+  const life = [];
+  for (const { report, time } of entries.slice(entries.indexOf(from))) {
+    if (!report || !("event" in report) || report.event !== event) continue;
+    // A new event first discards the one that was held before it.
+    if (from.stimulus && !life.length && report.kind === "discarded" && report.by === event) continue;
+    const verb = report.kind === "expired" ? "expired" : `was ${report.kind}`;
+    const by = report.kind === "discarded" && report.by ? ` by ${report.by === event ? "a newer one" : report.by}` : "";
+    life.push(verb + by + (time > from.time ? ` ${Math.round((time - from.time) / MILLISECOND)} ms later` : ""));
+    if (report.kind !== "held") break;
+  }
+  return life.join(", and ");
+}
 
 export class Inspector {
   #data;
@@ -82,15 +98,28 @@ export class Inspector {
     );
   }
 
-  /** @param {Send} send */
-  drawSend(send) {
-    const { chart } = this.#session;
-    const event = chart.events.findIndex(({ name }) => name === send.name);
+  /** @param {Entry} entry A send, or a report of an event, at the cursor. */
+  drawEvent(entry) {
+    const { chart, record, sends } = this.#session;
+    const { stimulus, report } = entry;
+    const sent = stimulus?.kind === "send" ? stimulus : undefined;
+    const name = sent?.name ?? (report && "event" in report ? report.event : "");
+    const event = chart.events.findIndex((other) => other.name === name);
+    const send = sent ?? sends.find((other) => other.name === name);
+    // A held event has the arguments with which it was last sent.
+    const held = record.entries.findLast(
+      (other) => other.segment <= entry.segment && other.stimulus?.kind === "send" && other.stimulus.name === name,
+    )?.stimulus;
+    const answerFor = (/** @type {number} */ line) =>
+      this.#why.forEvent(line, name, send ?? (held?.kind === "send" ? held : undefined));
     const answers = this.#data.transitions.flatMap(({ events }, line) =>
-      events.includes(event) ? [this.#why.forSend(line, send)] : [],
+      events.includes(event) ? [answerFor(line)] : [],
     );
-    const outcome = answers.some(({ verdict }) => verdict === "taken") ? "was taken" : "was not taken when it came";
-    this.#show(`${formatStimulus(send, chart).slice("send ".length)} ${outcome}`, answers);
+    const words = sent ? formatStimulus(sent, chart).slice("send ".length) : name;
+    this.#show(
+      `${words} ${describeLife(record.entries, entry, name)}${answers.length ? "" : ". No line is for it"}`,
+      answers,
+    );
   }
 
   /** @param {Key[]} selected @param {number | undefined} last The transition that was taken last. */

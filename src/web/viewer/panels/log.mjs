@@ -1,16 +1,18 @@
 // The latest lines of the trace, up to the cursor, with what the game did among them.
 import { byId, html } from "../dom.mjs";
-import { formatMilliseconds, formatReport, formatStimulus, SECOND } from "../record/trace.mjs";
+import { formatEventReport, formatMilliseconds, formatReport, formatStimulus, SECOND } from "../record/trace.mjs";
 /** @import { Entry } from "../record/record.mjs" */
 /** @import { Session } from "../record/session.mjs" */
 
 const ROW_LIMIT = 200;
+const RUN_GAP = SECOND / 5;
 const SEARCH_LIMIT = 20_000;
 
 /** @param {Entry} entry */
 function wordsOf({ report, stimulus, chart }) {
   if (report?.kind === "lost") return `lost the ${report.what} ${report.name}`;
-  if (report) return report.kind === "error" ? report.message : formatReport(report, chart);
+  if (report)
+    return report.kind === "error" ? report.message : formatEventReport(report) || formatReport(report, chart);
   return stimulus ? formatStimulus(stimulus, chart) : "";
 }
 
@@ -35,7 +37,7 @@ export class Log {
     if (!words) return undefined;
     const time = html("time", {}, [formatMilliseconds(this.#session.record.clockAt(entry) / SECOND)]);
     const row = html("div", { class: report?.kind ?? `stimulus ${stimulus?.kind}` }, [time, ` ${words}`]);
-    row.title = stimulus?.kind === "send" ? "Go there, and ask what became of it" : "Go there";
+    row.title = stimulus?.kind === "send" || (report && "event" in report) ? "Go there, and ask why" : "Go there";
     row.onclick = () => getSelection()?.isCollapsed && this.#pick(entry);
     return row;
   }
@@ -45,17 +47,19 @@ export class Log {
     if (record.entries[heard - 1] === this.#last) return;
     this.#last = record.entries[heard - 1];
     const rows = [];
-    // An input may change on every frame. Between two other lines, only its last value is listed.
-    const inputs = new Set();
+    // An input may change on every frame. Of such a run, only the last value between two other lines is listed.
+    /** When each was set next. @type {Map<string | undefined, number>} */
+    const inputs = new Map();
     for (let i = heard - 1; i >= Math.max(heard - SEARCH_LIMIT, 0) && rows.length < ROW_LIMIT; i--) {
       const entry = record.entries[i];
       const input = entry.stimulus?.kind === "set" ? entry.stimulus.name : undefined;
-      if (inputs.has(input)) continue;
+      const isOvertaken = (inputs.get(input) ?? Infinity) - entry.time < RUN_GAP;
+      if (input !== undefined) inputs.set(input, entry.time);
+      if (isOvertaken) continue;
       if (!this.#rows.has(entry)) this.#rows.set(entry, this.#makeRow(entry));
       const row = this.#rows.get(entry);
       if (row) rows.push(row);
-      if (input !== undefined) inputs.add(input);
-      else if (row) inputs.clear();
+      if (row && input === undefined) inputs.clear();
     }
     byId("trace").replaceChildren(...rows.reverse());
     byId("trace").scrollTop = byId("trace").scrollHeight;

@@ -71,6 +71,7 @@ export class Readouts {
     this.#fill("pose", hero.pose().map(poseRow));
     this.#fill("timers", [
       ...chart.timers.filter((name) => hero.running(name)).map((name) => timeLeft(name, hero.timeLeft(name))),
+      ...hero.heldEvents().map(({ event, left }) => timeLeft(`held ${event}`, left)),
       ...hero.timers().map(({ state, left }) => timeLeft(state.name, left)),
     ]);
   }

@@ -98,7 +98,8 @@ export class Timeline {
     const rest = edge(end + span.fadeOut) - right;
     const textLeft = Math.max(edge(span.start + span.fadeIn / 2), NAMES_WIDTH) + 4;
     if (!this.#colours.has(span.name)) this.#colours.set(span.name, this.#colours.size % CLIP_COLOURS);
-    const kind = track.kind === "clips" ? `clip colour-${this.#colours.get(span.name)}` : "window";
+    const kind =
+      track.kind === "clips" ? `clip colour-${this.#colours.get(span.name)}` : track.layer ? "window" : "window held";
     return svg("g", { class: kind }, [
       svg("title", {}, [span.name]),
       svg("polygon", { points: corners.join(" ") }),

@@ -19,7 +19,7 @@ import { flicksOf, SECOND } from "./trace.mjs";
  */
 /**
  * How things stand where a record begins, and after a load, since no report says so.
- * @typedef {{ pose: Stance.Sample[], windows: string[], inputs: Map<string, Stance.Value> }} Situation
+ * @typedef {{ pose: Stance.Sample[], windows: string[], held: string[], inputs: Map<string, Stance.Value> }} Situation
  */
 /**
  * It has a report, a stimulus or a situation.
@@ -67,6 +67,7 @@ function situationOf(hero) {
   return {
     pose: hero.pose(),
     windows: windows.filter((name) => hero.during(name)),
+    held: hero.heldEvents().map(({ event }) => event),
     inputs: new Map(values.filter(isSettable).map(({ name }) => [name, hero.get(name)])),
   };
 }

@@ -223,11 +223,12 @@ export function vocabularyOf(data) {
 
 /** Throws if an `expect` or a `show` is about another chart. @param {Token[]} tokens @param {Set<string>} names */
 function checkNames(tokens, names) {
-  // The words of a trace line get only a warning from `stance run`.
-  if (/^(?:saw|no|states|pose)$/.test(tokens[1]?.text)) return;
+  if (/^(?:states|pose)$/.test(tokens[1]?.text)) return;
+  // `saw` and `no` are followed by the kind of a trace line.
+  const first = /^(?:saw|no)$/.test(tokens[1]?.text) ? 3 : 1;
   const foreign = tokens.find(({ kind, text }, i) => {
     const isName = kind === "quoted" || (kind === "word" && !QUERY_WORDS.test(text) && tokens[i + 1]?.text !== "(");
-    return i > 0 && isName && !names.has(text);
+    return i >= first && isName && !names.has(text);
   });
   if (foreign) throw new SyntaxError(`line ${foreign.line}: this chart has nothing named '${foreign.text}'`);
 }

@@ -95,6 +95,11 @@ export function formatReport(report, chart) {
   }
 }
 
+/** A line about an event, as `stance run --why` has it, or "" for any other report. @param {Stance.Report} report */
+export function formatEventReport(report) {
+  return "event" in report ? `${report.kind} ${formatName(report.event)}` : "";
+}
+
 /** @param {Stance.Sample} sample */
 export function formatSample({ layer, clip, time, frame, weight }) {
   const place = `at ${formatMilliseconds(time)} frame ${frame}`;

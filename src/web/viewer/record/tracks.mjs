@@ -15,7 +15,7 @@ import { flicksOf, formatReport, formatStimulus, formatValue, valueOf } from "./
  */
 
 /** The rows that belong to no layer, before those of the inputs. */
-const LOOSE_ROWS = ["signals", "errors", "events"];
+const LOOSE_ROWS = ["signals", "errors", "events", "not taken", "held"];
 
 export class Tracks {
   /** @type {Map<string, Track>} */
@@ -69,7 +69,17 @@ export class Tracks {
     if (report.kind === "marker") this.#addFlag("markers", "marker", report.marker, time, layer);
     if (report.kind === "emit" || report.kind === "done")
       this.#addFlag("signals", "signal", formatReport(report, chart).replace(/^emit /, ""), time);
+    if ("event" in report) this.#addEventReport(report, time);
     if (report.kind === "error") this.#addFlag("errors", "fault", report.code, time);
+  }
+
+  /** An event that is held has a row, and one that is never taken a flag. @param {{ kind: string, event: string }} report @param {number} time */
+  #addEventReport({ kind, event }, time) {
+    const row = `held ${event}`;
+    const held = kind === "held" ? this.#track("window", "", row) : this.#tracks.get(`window\n\n${row}`);
+    if (held && kind === "held") this.#startSpan(held, row, time, 0);
+    else if (held) this.#endSpan(held, time, 0);
+    if (kind !== "held" && kind !== "taken") this.#addFlag("not taken", "missed", `${event} ${kind}`, time);
   }
 
   /** @param {string} name @param {Stance.Value} value @param {Entry} entry */
@@ -93,7 +103,7 @@ export class Tracks {
   }
 
   /** A span that the situation has too goes on unbroken. @param {Situation} situation @param {Entry} entry */
-  #addSituation({ pose, windows, inputs }, entry) {
+  #addSituation({ pose, windows, held, inputs }, entry) {
     /** @type {Map<Track, string>} */
     const going = new Map();
     const current = pose.filter(({ outgoing }) => !outgoing).sort((a, b) => a.weight - b.weight);
@@ -102,6 +112,7 @@ export class Tracks {
       for (const name of this.#windowsOf(entry.chart, clip))
         if (windows.includes(name)) going.set(this.#track("window", layer, name), name);
     }
+    for (const event of held) going.set(this.#track("window", "", `held ${event}`), `held ${event}`);
     for (const track of this.#tracks.values()) {
       const [name, span] = [going.get(track), track.spans.at(-1)];
       if (name === undefined) this.#endSpan(track, entry.time, 0);
@@ -133,7 +144,8 @@ export class Tracks {
     const place = (/** @type {Track} */ { layer, kind, name }) =>
       layer
         ? everyLayer.indexOf(layer)
-        : everyLayer.length + (kind === "flags" ? LOOSE_ROWS.indexOf(name) : LOOSE_ROWS.length);
+        : everyLayer.length +
+          (kind === "flags" ? LOOSE_ROWS.indexOf(name) : LOOSE_ROWS.length - Number(kind === "window"));
     return rows.sort((a, b) => place(a) - place(b));
   }
 }

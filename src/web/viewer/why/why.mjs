@@ -97,6 +97,8 @@ export class Why {
   #tryEvent(transition, send, wasSent) {
     const { player, chart } = this.#session;
     const obstacle = this.#obstacle(transition, send);
+    if (wasSent && obstacle?.verdict === "inactive")
+      obstacle.reasons[0] = `as ${send.name} comes, ${obstacle.reasons[0]}`;
     if (obstacle) return obstacle;
     const taken = player
       .listenTo(() => {
@@ -116,7 +118,7 @@ export class Why {
   }
 
   /** An event that was sent at the cursor is judged as it arrived. @param {number} transition @param {Send} send */
-  forSend(transition, send) {
+  #forSend(transition, send) {
     const session = this.#session;
     return session.borrowPlayer(() => {
       const wasSent = session.record.showBefore(session.cursor, send);
@@ -124,12 +126,19 @@ export class Why {
     });
   }
 
+  /** @param {number} transition @param {string} event @param {Send} [send] The latest of it. @returns {Answer} */
+  forEvent(transition, event, send = this.#usualSend(event)) {
+    const { takenNow, sends } = this.#session;
+    const isTaken = !sends.includes(send) && takenNow.includes(transition);
+    return isTaken ? this.forTransition(transition) : this.#forSend(transition, send);
+  }
+
   /** @param {number} transition @returns {Answer} */
   #forEvents(transition) {
     const { chart, sends } = this.#session;
     const names = this.#data.transitions[transition].events.map((event) => chart.events[event].name);
     const sent = sends.find(({ name }) => names.includes(name));
-    const answers = (sent ? [sent] : names.map(this.#usualSend)).map((send) => this.forSend(transition, send));
+    const answers = (sent ? [sent] : names.map(this.#usualSend)).map((send) => this.#forSend(transition, send));
     return answers.find(({ verdict }) => verdict === "waiting") ?? answers[0];
   }
 
