@@ -183,23 +183,17 @@ const char *lint_path(const lint_findings *out, model_id state)
     return buffer_text(&path);
 }
 
-const char *lint_example(const lint_findings *out, const leaf_list *values, model_leaf_reader *read,
-                         void *context)
+void lint_add_example(const lint_findings *out, buffer *text, model_id value, model_scalar scalar,
+                      size_t number, size_t count)
 {
-    buffer text = {.memory = out->memory};
-    for (size_t i = 0; i < values->count; i++) {
-        const model_expression *leaf = values->items[i];
-        model_scalar value = read(context, leaf);
-        buffer_add(&text, !i ? "" : i + 1 < values->count ? ", " : " and ");
-        add_name(&text, out->chart->values.items[leaf->id].name);
-        buffer_add(&text, " = ");
-        if (leaf->type.kind == MODEL_FLOAT)
-            buffer_add(&text, number_shortest(value.real).text);
-        else if (leaf->type.kind == MODEL_ENUM)
-            add_name(&text,
-                     out->chart->enums.items[leaf->type.enumeration].members.items[value.integer].name);
-        else
-            model_add_scalar(&text, out->chart, leaf->type, value);
-    }
-    return buffer_text(&text);
+    model_type type = out->chart->values.items[value].type;
+    buffer_add(text, !number ? "" : number + 1 < count ? ", " : " and ");
+    add_name(text, out->chart->values.items[value].name);
+    buffer_add(text, " = ");
+    if (type.kind == MODEL_FLOAT)
+        buffer_add(text, number_shortest(scalar.real).text);
+    else if (type.kind == MODEL_ENUM)
+        add_name(text, out->chart->enums.items[type.enumeration].members.items[scalar.integer].name);
+    else
+        model_add_scalar(text, out->chart, type, scalar);
 }

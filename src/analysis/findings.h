@@ -2,8 +2,7 @@
 #ifndef ANALYSIS_FINDINGS_H
 #define ANALYSIS_FINDINGS_H
 
-#include "lint/guards.h"
-#include "lint/lint.h"
+#include "analysis/settings.h"
 
 typedef struct lint_findings {
     const model *chart;
@@ -25,11 +24,9 @@ diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, sp
 const char *lint_name(const lint_findings *out, const char *name);
 const char *lint_path(const lint_findings *out, model_id state);
 
-// "speed = 2.5 and armed = true", for leaves that are values, as `read` gives them.
-const char *lint_example(const lint_findings *out, const leaf_list *values, model_leaf_reader *read,
-                         void *context);
-
-// The rule that needs names alone.
-void lint_unused(lint_findings *out);
+// Adds "speed = 2.5" to a list such as "speed = 2.5, lean = 0 and armed = true", as its item `number` of
+// `count`.
+void lint_add_example(const lint_findings *out, buffer *text, model_id value, model_scalar scalar,
+                      size_t number, size_t count);
 
 #endif

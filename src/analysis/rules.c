@@ -1,6 +1,6 @@
 // What each rule finds and why, with examples: the source of `--explain`, SARIF's rules and the manual's
 // list.
-#include "lint/lint.h"
+#include "analysis/settings.h"
 
 #define RULE(name) [CODE_##name - LINT_FIRST_CODE]
 
@@ -68,7 +68,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
             .summary = "For some values, `when` lines chase each other forever.",
             .explanation = "Inputs hold for a whole tick. If the way out of a state and the way back are\n"
                            "both open, the instance never comes to rest, and the game gets an error. The\n"
-                           "warning gives values for which that happens.\n",
+                           "warning gives values with which a run on the runtime has looped.\n",
             .bad = "input speed: float\n"
                    "chart hero {\n"
                    "  state walk { when speed >= 3 -> run }\n"
@@ -225,9 +225,116 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                     "blend move by speed { walk at 1, run at 4 }\n"
                     "chart hero { entry play move }\n",
         },
+    RULE(BLEND_GAP) =
+        {
+            .summary = "A blend by an enum has no node for one of its members.",
+            .explanation =
+                "The nearest node is chosen, so that member gets the clip of its neighbour in the\n"
+                "enum, and another one when the enum is reordered. A member that the value can\n"
+                "never be needs no node.\n",
+            .bad = "enum weapon { sword, axe, bow }\n"
+                   "input held: weapon\n"
+                   "clip run_any, run_bow 1s loop\n"
+                   "blend run by held { run_any at sword, run_bow at bow }\n"
+                   "chart hero { entry play run }\n",
+            .good = "enum weapon { sword, axe, bow }\n"
+                    "input held: weapon\n"
+                    "clip run_any, run_bow 1s loop\n"
+                    "blend run by held else run_any\n"
+                    "chart hero { entry play run }\n",
+        },
+    RULE(MISSING_MARK) =
+        {
+            .summary = "A line waits for a marker or a window that one clip of its blend lacks.",
+            .explanation =
+                "It works with most of the clips, so the fault shows only with one weapon or in\n"
+                "one direction. The blend is played by the line's state or one around it or, for\n"
+                "a line with a target, by one inside. A `free` clip is left out, and so is a loop\n"
+                "in a blend by a float, such as an idle among gaits, if the line has no target.\n",
+            .bad = "enum weapon { sword, axe }\n"
+                   "input held: weapon\n"
+                   "event attack\n"
+                   "clip cut_sword 1s { window combo 50%..100% }\n"
+                   "clip cut_axe 1s { window cmobo 50%..100% }\n"
+                   "blend cut by held lock\n"
+                   "chart hero {\n"
+                   "  state cutting { entry play cut; on attack if during(combo) -> cutting }\n"
+                   "}\n",
+            .good = "enum weapon { sword, axe }\n"
+                    "input held: weapon\n"
+                    "event attack\n"
+                    "clip cut_sword 1s { window combo 50%..100% }\n"
+                    "clip cut_axe 1s { window combo 50%..100% }\n"
+                    "blend cut by held lock\n"
+                    "chart hero {\n"
+                    "  state cutting { entry play cut; on attack if during(combo) -> cutting }\n"
+                    "}\n",
+        },
+    RULE(MARKER_CROSSTALK) =
+        {
+            .summary = "A line hears a marker or a window of its own layer, and another layer's too.",
+            .explanation = "A plain name counts on every layer. Here the line's own layer plays a clip that\n"
+                           "has it, and another layer can play one at the same time.\n",
+            .bad = "signal damage\n"
+                   "clip slash 1s loop { marker hit at 80% }\n"
+                   "clip kick 1s loop { marker hit at 20% }\n"
+                   "parallel chart hero {\n"
+                   "  layer arms { entry play slash; on marker hit { emit damage } }\n"
+                   "  layer legs { entry play kick }\n"
+                   "}\n",
+            .good = "signal damage\n"
+                    "clip slash 1s loop { marker hit at 80% }\n"
+                    "clip kick 1s loop { marker hit at 20% }\n"
+                    "parallel chart hero {\n"
+                    "  layer arms { entry play slash; on marker arms.hit { emit damage } }\n"
+                    "  layer legs { entry play kick }\n"
+                    "}\n",
+        },
+    RULE(RESTARTS_PARALLEL) =
+        {
+            .summary = "A line that stays within its region restarts the other regions.",
+            .explanation = "A region cannot be left by itself. So a line that targets its own region, or a\n"
+                           "line of the region that has `reenter`, exits and enters the whole parallel.\n",
+            .bad = "event press\n"
+                   "signal began\n"
+                   "parallel chart hero {\n"
+                   "  region memory {\n"
+                   "    on press -> reenter holding\n"
+                   "    state empty\n"
+                   "    state holding { after 400ms -> empty }\n"
+                   "  }\n"
+                   "  region body { entry emit began }\n"
+                   "}\n",
+            .good = "event press\n"
+                    "signal began\n"
+                    "parallel chart hero {\n"
+                    "  region memory {\n"
+                    "    on press -> holding\n"
+                    "    state empty\n"
+                    "    state holding { after 400ms -> empty }\n"
+                    "  }\n"
+                    "  region body { entry emit began }\n"
+                    "}\n",
+        },
+    RULE(TINY_DELAY) =
+        {
+            .summary = "A cycle of constant waits lasts less than a millisecond.",
+            .explanation =
+                "That is most often a wrong unit. The instance wakes for each round, and more\n"
+                "than 1,000 instants in a millisecond are a loop. The waits are `after` lines and\n"
+                "`when` lines on `elapsed`.\n",
+            .bad = "signal blink\n"
+                   "chart lamp {\n"
+                   "  state lit { after 0.5ms -> lit { emit blink } }\n"
+                   "}\n",
+            .good = "signal blink\n"
+                    "chart lamp {\n"
+                    "  state lit { after 0.5s -> lit { emit blink } }\n"
+                    "}\n",
+        },
     RULE(UNUSED) =
         {
-            .summary = "Nothing uses a value, event, signal, template or motion.",
+            .summary = "Nothing uses a value, timer, event, signal, template or motion.",
             .explanation = "Only what the main file declares is reported, so a shared file or an art file\n"
                            "may offer more than one chart needs.\n",
             .bad = "input moving, armed: bool\n"

@@ -1,5 +1,5 @@
 // Finds and reads `.stance.yaml`.
-#include "lint/lint.h"
+#include "analysis/settings.h"
 
 #include "base/text_file.h"
 #include "clips/yaml_tree.h"

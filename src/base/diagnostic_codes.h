@@ -72,6 +72,11 @@
     X(BUFFER_SHARED, "buffer-shared")             \
     X(STALE_HISTORY, "stale-history")             \
     X(BLEND_NODES, "blend-nodes")                 \
+    X(BLEND_GAP, "blend-gap")                     \
+    X(MISSING_MARK, "missing-mark")               \
+    X(MARKER_CROSSTALK, "marker-crosstalk")       \
+    X(RESTARTS_PARALLEL, "restarts-parallel")     \
+    X(TINY_DELAY, "tiny-delay")                   \
     X(UNUSED, "unused")
 
 #define VERIFY_CODES(X) X(UNDONE_EVENT, "undone-event")

@@ -1,4 +1,4 @@
-// The rule `blend-nodes`.
+// The rules `blend-nodes` and `blend-gap`.
 #include "lint/linter.h"
 
 #include <stdlib.h>
@@ -138,6 +138,40 @@ static void check_plane(const blend_check *b)
             report_out_of_reach(b, b->nodes[i]);
 }
 
+static bool can_be(const blend_check *b, const model_expression *value, int64_t rank)
+{
+    formula below = guards_at_most(b->guards, value, rank - 1);
+    return !solver_refutes(&b->guards->solver, formula_not(below), guards_at_most(b->guards, value, rank));
+}
+
+// An `else` has become a node for each member that had none.
+static void check_members(const blend_check *b)
+{
+    const model_expression *value = b->motion->blend.by[0];
+    while (value->operation == MODEL_TO_FLOAT || value->operation == MODEL_TO_INT)
+        value = model_operand_of(value, 0);
+    if (value->type.kind != MODEL_ENUM)
+        return;
+    const model_names *members = &b->out->chart->enums.items[value->type.enumeration].members;
+    for (size_t member = 0, next = 0, tried = 0; member < members->count && tried < MOST_POINTS; member++) {
+        while (next < b->count && b->nodes[next]->at[0] < (float)member)
+            next++;
+        if ((next < b->count && b->nodes[next]->at[0] == (float)member) ||
+            (tried++, !can_be(b, value, (int64_t)member)))
+            continue;
+        bool is_lower = next == b->count || (next && (float)member - b->nodes[next - 1]->at[0] <
+                                                         b->nodes[next]->at[0] - (float)member);
+        diagnostic *item = lint_report(
+            b->out, CODE_BLEND_GAP, b->motion->span, (span){0},
+            "'%s' has no node for '%s', so '%s' plays for it", lint_name(b->out, b->motion->name),
+            lint_name(b->out, members->items[member].name), name_of(b, b->nodes[next - is_lower]));
+        diagnostic_help(b->out->problems, item,
+                        "add a node for it, or name a motion for the rest with `else`");
+        diagnostic_relate(b->out->problems, item, members->items[member].span, "the member is declared here");
+        return;
+    }
+}
+
 void lint_blends(guards *g, lint_findings *out)
 {
     for (size_t id = 0; id < out->chart->motions.count; id++) {
@@ -153,5 +187,7 @@ void lint_blends(guards *g, lint_findings *out)
         // In a file without a chart, the vars are still to be assigned and the states to be declared.
         if (out->chart->states.count)
             (motion->blend.dimensions == 1 ? check_line : check_plane)(&b);
+        if (out->chart->states.count && motion->blend.dimensions == 1)
+            check_members(&b);
     }
 }

@@ -56,16 +56,41 @@ static void enter_history(entering *e, lint_entry entry, const model_state *hist
     }
 }
 
+// Returns whether some child is sure to count, so that the state never enters what it otherwise would.
+static bool enter_picks(entering *e, lint_entry entry)
+{
+    const model_ids *children = &state_at(e->l, entry.state)->children;
+    bool is_sure = false;
+    for (size_t i = 0; i < children->count && budget_spend(&e->budget, 1); i++) {
+        const model_expression *merit = state_at(e->l, children->items[i])->merit;
+        rank_range range = merit && budget_spend(&e->budget, merit->size)
+                               ? range_of(e->l->chart, e->l->guards.values, merit)
+                               : only(0);
+        entry.state = children->items[i];
+        is_sure |= range.low > 0;
+        if (range.high > 0)
+            enter(e, entry, &no_targets);
+    }
+    return is_sure;
+}
+
 static void enter_inside(entering *e, lint_entry entry, const model_ids *targets)
 {
     model_id target = first_inside(e, entry.state, targets);
-    if (target == MODEL_NONE) {
+    bool is_default = target == MODEL_NONE;
+    if (is_default) {
         targets = &state_at(e->l, entry.state)->initial;
         target = first_inside(e, entry.state, targets);
     }
-    if (target != MODEL_NONE && lint_target_state(e->l, target) == entry.state)
+    bool is_history = target != MODEL_NONE && lint_target_state(e->l, target) == entry.state,
+         is_picked = false;
+    if (state_at(e->l, entry.state)->picks && (is_default || is_history)) {
+        entry.is_certain = false;
+        is_picked = enter_picks(e, entry);
+    }
+    if (is_history)
         enter_history(e, entry, state_at(e->l, target));
-    else
+    else if (!is_picked)
         enter_children(e, entry, targets, target);
 }
 

@@ -44,6 +44,10 @@ void lint_find_shared_positions(linter *l)
         qsort(marks, count, sizeof *marks, compare_marks);
         for (size_t i = 1; i < count; i++)
             l->shares_position[marks[i]->id] |= marks[i]->start == marks[i - 1]->start;
+        // A loop that starts backward fires the markers of both its ends.
+        for (size_t i = 0;
+             i < count && clip->loops && !marks[0]->start && marks[count - 1]->start == clip->length; i++)
+            l->shares_position[marks[i]->id] |= marks[i]->start % clip->length == 0;
     }
 }
 
@@ -96,11 +100,19 @@ static bool any_layer_may_have(linter *l, model_id state, sought wanted)
 }
 
 // The markers at one position are all taken, even if the first leads to a state that plays something else.
-bool lint_may_hear(linter *l, model_id marker, model_id state)
+bool lint_may_hear(linter *l, const model_transition *on_marker)
 {
+    model_id state = l->shares_position[on_marker->marker] ? MODEL_NONE : on_marker->source;
+    sought marker = {SEEK_MARKER, on_marker->marker};
     budget_begin(&l->flow_budget);
-    return any_layer_may_have(l, l->shares_position[marker] ? MODEL_NONE : state,
-                              (sought){SEEK_MARKER, marker});
+    return on_marker->marker_layer == MODEL_NONE
+               ? any_layer_may_have(l, state, marker)
+               : contents_may_have(l, on_marker->marker_layer, state, marker);
+}
+
+bool lint_motion_has(linter *l, model_id motion, bool is_window, model_id mark)
+{
+    return may_have(l, motion, (sought){is_window ? SEEK_WINDOW : SEEK_MARKER, mark});
 }
 
 static bool always_plays(linter *l, model_id motion, model_id state)
@@ -154,6 +166,11 @@ static void add_fact(linter *l, const model_expression *leaf, model_id state)
         lint_add_premise(l, PREMISE_FINISHED, id, is_false);
     if (leaf->operation == MODEL_DURING && !any_layer_may_have(l, state, (sought){SEEK_WINDOW, id}))
         lint_add_premise(l, PREMISE_DURING, id, is_false);
+    if (leaf->operation == MODEL_DURING_ON &&
+        !contents_may_have(l, leaf->layer, state, (sought){SEEK_WINDOW, id}))
+        lint_add_premise(l, PREMISE_DURING, id, is_false);
+    if (leaf->operation == MODEL_RUNNING && !l->is_started[id])
+        lint_add_premise(l, PREMISE_UNSTARTED, id, is_false);
     if (leaf->operation != MODEL_PLAYING)
         return;
     if (!any_layer_may_have(l, state, (sought){SEEK_MOTION, id}))

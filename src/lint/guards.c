@@ -57,9 +57,10 @@ bool guards_open(guards *g, arena *memory, const model *chart, work_budget budge
 
 static void spell(buffer *out, const model_expression *term)
 {
-    int64_t detail = term->operation == MODEL_CONSTANT ? range_rank_of(term->type, term->constant)
-                     : term->operand_count             ? term->operand_count
-                                                       : term->id;
+    int64_t detail = term->operation == MODEL_CONSTANT    ? range_rank_of(term->type, term->constant)
+                     : term->operand_count                ? term->operand_count
+                     : term->operation == MODEL_DURING_ON ? (int64_t)term->layer << 32 | term->id
+                                                          : term->id;
     buffer_format(out, "%x %x %x %" PRIx64 ";", (unsigned)term->operation, (unsigned)term->type.kind,
                   (unsigned)term->type.enumeration, (uint64_t)detail);
     for (size_t i = 0; i < term->operand_count; i++) {
@@ -72,7 +73,6 @@ static void spell(buffer *out, const model_expression *term)
 // The variable for a term, or with `second` for a pair of them. NAME_MISSING if there is none.
 static uint32_t find_term(guards *g, const model_expression *first, const model_expression *second)
 {
-    g->term_uses++;
     buffer_truncate(&g->spelling, 0);
     if (first->size + (second ? second->size : 0) > LARGEST_TERM)
         return NAME_MISSING;
@@ -226,6 +226,9 @@ formula guards_at_most(guards *g, const model_expression *value, int64_t rank)
     case MODEL_NEGATE:
     case MODEL_TO_INT:
     case MODEL_TO_FLOAT:
+    case MODEL_SQRT:
+    case MODEL_FLOOR:
+    case MODEL_SIGN:
         return monotone_at_most(g, value, 0, rank);
     default:
         if (value->operation == MODEL_ARITHMETIC && find_variable_operand(value, &operand))
@@ -288,7 +291,12 @@ formula guards_condition(guards *g, const model_expression *guard)
     case MODEL_IN:
         return g->active[guard->id];
     case MODEL_PARAMETER:
+    case MODEL_RUNNING:
         return formula_not(term_at_most(g, guard, 0));
+    case MODEL_DURING_ON:
+        return formula_and(
+            &g->solver, formula_not(term_at_most(g, guard, 0)),
+            formula_not(formula_at_most(&g->solver, guards_variable(g, MODEL_DURING, guard->id), 0)));
     case MODEL_NOT:
         return formula_not(guards_condition(g, model_operand_of(guard, 0)));
     case MODEL_AND:
@@ -313,7 +321,8 @@ void guards_list_leaves(const model_expression *expression, unsigned uses, leaf_
     if (expression->operand_count)
         return;
     for (size_t i = 0; i < leaves->count; i++)
-        if (leaves->items[i]->operation == expression->operation && leaves->items[i]->id == expression->id)
+        if (leaves->items[i]->operation == expression->operation && leaves->items[i]->id == expression->id &&
+            (expression->operation != MODEL_DURING_ON || leaves->items[i]->layer == expression->layer))
             return;
     leaves->items[leaves->count++] = expression;
 }

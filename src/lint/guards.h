@@ -17,7 +17,6 @@ typedef struct guards {
     uint32_t leaf_count;               // variables from here on stand for other terms
     name_map terms;                    // from a term, spelled out, to its variable
     buffer spelling;
-    size_t term_uses; // how often such a variable was needed
 } guards;
 
 // Returns false when memory has run out.

@@ -11,7 +11,7 @@ static void check_behaviour(linter *l)
     static void (*const stages[])(linter *) = {
         lint_outline,          lint_list_entries,   lint_list_writes, lint_find_shared_positions,
         lint_translate_guards, lint_find_deadlines, lint_judge,       lint_loops,
-        lint_regions,          lint_histories};
+        lint_regions,          lint_histories,      lint_marks,       lint_delays};
     // A chart that is too large for a table is the compiler's to report.
     diagnostics ignored = {.memory = l->memory};
     l->table = emit_table(l->memory, l->chart, true, &ignored);

@@ -7,6 +7,7 @@
 
 #include "analysis/findings.h"
 #include "lint/guards.h"
+#include "lint/lint.h"
 
 typedef struct index_range {
     uint32_t first, end;
@@ -16,7 +17,7 @@ typedef struct index_range {
 typedef struct lint_entry {
     model_id state, line;
     model_id needs;  // a history restores it, and only if this state has been active; or MODEL_NONE
-    bool is_certain; // no history has a say
+    bool is_certain; // no history, `chance` or `score` has a say
 } lint_entry;
 
 // A line under one thing that can trigger it. A cause is an event, a marker, `done` or `when`.
@@ -52,6 +53,7 @@ typedef enum premise_kind {
     PREMISE_FINISHED,  // the layer `id` is not finished
     PREMISE_DURING,    // the window `id` is not open
     PREMISE_PLAYING,   // the motion `id` is not playing, or always is
+    PREMISE_UNSTARTED, // the named timer `id` is not running
     PREMISE_DUE,       // the timer's delay has passed
     PREMISE_CLIP_END,  // the layer `id` has finished by then
     PREMISE_RIVAL,     // the line `id` does not win
@@ -99,7 +101,6 @@ typedef struct lint_line {
     bool by_regions; // it exits only the regions of `domain` that hold a target
     bool can_hold;   // its targets lie strictly inside its state
     bool is_vague;   // it enters too much to list
-    bool has_terms;  // its guard has terms that the solver cannot see into
     index_range entries; // in the order of the states
     const lint_verdict *verdict;
 } lint_line;
@@ -118,6 +119,7 @@ typedef struct linter {
     ARRAY(lint_listener) listeners; // in the order of their members
     ARRAY(lint_write) writes;       // by channel, owner and order
     bool *shares_position;          // by marker: some clip has it right after another
+    bool *is_started;               // by named timer: some action starts it for more than 0
     work_budget flow_budget;
     uint32_t visit;
     model_ids pending;
@@ -144,6 +146,12 @@ static inline bool is_within(const linter *l, model_id outer, model_id inner)
 static inline bool is_timer(const model_transition *transition)
 {
     return transition->trigger == MODEL_AFTER || transition->trigger == MODEL_EVERY;
+}
+
+// With a target or without.
+static inline bool is_when(const model_transition *transition)
+{
+    return transition->trigger == MODEL_WHEN || transition->trigger == MODEL_WHEN_TURNS;
 }
 
 static inline bool may_fire(const linter *l, model_id line)
@@ -180,7 +188,7 @@ model_id lint_target_state(const linter *l, model_id target);
 // Whether entering this state may make the chart done.
 bool lint_may_end_chart(const linter *l, model_id state);
 
-// A timer has no cause.
+// A timer has no cause, nor has a `when` without a target.
 size_t lint_cause_count(const model_transition *transition);
 uint32_t lint_cause(const linter *l, const model_transition *transition, size_t index);
 
@@ -214,7 +222,7 @@ bool lint_find_contents(linter *l, uint32_t channel, model_id state);
 
 // facts.c
 
-enum { USES_FACTS = USES_VAR | USES_IN | USES_FINISHED | USES_PLAYING | USES_DURING };
+enum { USES_FACTS = USES_VAR | USES_IN | USES_FINISHED | USES_PLAYING | USES_DURING | USES_TIMER };
 
 void lint_find_shared_positions(linter *l);
 void lint_add_premise(linter *l, premise_kind kind, model_id id, formula holds);
@@ -223,7 +231,10 @@ solver_answer lint_solve_premises(linter *l);
 // Adds premises on what the guard reads, which hold whenever the state is active.
 void lint_add_facts(linter *l, const model_expression *guard, model_id state);
 
-bool lint_may_hear(linter *l, model_id marker, model_id state);
+bool lint_may_hear(linter *l, const model_transition *on_marker);
+
+// Whether a motion or one in it has a marker or a window. Also true once `flow_budget` has run out.
+bool lint_motion_has(linter *l, model_id motion, bool is_window, model_id mark);
 
 // The play that a write is, or NULL.
 const model_action *lint_play_of(const lint_write *write);
@@ -268,7 +279,10 @@ lint_verdict *lint_new_verdict(linter *l, diagnostic_code code, const char *help
 
 // The other rules, each in a file of its own
 
+void lint_unused(lint_findings *out);
 void lint_loops(linter *l);
+void lint_marks(linter *l);
+void lint_delays(linter *l);
 void lint_regions(linter *l);
 void lint_histories(linter *l);
 void lint_blends(guards *g, lint_findings *out);

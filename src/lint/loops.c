@@ -1,17 +1,10 @@
 // The rule `transition-loop`.
 //
 // It looks for a cycle of `when` lines whose conditions can hold together, as far as they read what stays the
-// same within an instant. The solver then gives values, and only a rehearsal with those proves the loop.
-#include "lint/rehearsal.h"
+// same within an instant. The solver then gives values, and only a run on the runtime proves the loop.
+#include "lint/loop_runs.h"
 
-enum {
-    SEARCH_STEPS_A_LINE = 24,
-    SPARE_SEARCH_STEPS = 200000,
-    REHEARSAL_STEPS = 200,
-    SPARE_REHEARSAL_STEPS = 400000,
-    MOST_LINES_SHOWN = 16,
-    MOST_CONSTANTS = 8,
-};
+enum { SEARCH_STEPS_A_LINE = 24, SPARE_SEARCH_STEPS = 200000 };
 
 // The end of a path of lines.
 typedef struct path_end {
@@ -22,7 +15,6 @@ typedef struct path_end {
 typedef struct loop_line {
     formula condition; // what is left of its premises without all that a loop may change
     bool has_condition;
-    bool is_reported;
 } loop_line;
 
 typedef struct loop_search {
@@ -31,13 +23,14 @@ typedef struct loop_search {
     bool *is_steady; // by variable
     work_budget budget;
     ARRAY(path_end) paths; // the first has only the line that the search starts from
-    rehearsal rehearsal;
+    rank_range *example;   // by value
+    loop_runs runs;
 } loop_search;
 
 static bool runs_by_when(const linter *l, const lint_write *write)
 {
     if (write->time == WRITES_IN_BLOCK)
-        return transition_at(l, write->line)->trigger == MODEL_WHEN;
+        return is_when(transition_at(l, write->line));
     return l->states[write->owner].visit == l->visit;
 }
 
@@ -125,139 +118,20 @@ static void add_path_conditions(loop_search *s, path_end end)
         lint_add_premise(s->l, PREMISE_GUARD, end.line, s->lines[end.line].condition);
 }
 
-// Reporting
-
-static bool is_changed(loop_search *s, const model_expression *value)
-{
-    return range_rank_of(value->type, lint_rehearsed_value(&s->rehearsal, value)) !=
-           range_rank_of(value->type, s->l->chart->values.items[value->id].initial);
-}
-
-// Other guards may have a part too, by being false. Their values are named where they are not the initial
-// ones.
-static void list_changed_values(loop_search *s, leaf_list *values)
-{
-    for (size_t i = 0; i < s->rehearsal.read.count; i++)
-        if (is_changed(s, s->rehearsal.read.items[i]))
-            guards_list_leaves(s->rehearsal.read.items[i], USES_VALUES, values);
-}
-
-// What each var can hold is known, but not what two of them can hold at once.
-static bool needs_several_vars(loop_search *s)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < s->rehearsal.read.count; i++)
-        count += s->rehearsal.read.items[i]->uses & USES_VAR && is_changed(s, s->rehearsal.read.items[i]);
-    return count > 1;
-}
-
-static void report(loop_search *s, model_id first)
-{
-    linter *l = s->l;
-    const model_ids *taken = &s->rehearsal.taken;
-    model_id shown[MOST_LINES_SHOWN] = {first};
-    size_t count = 1;
-    leaf_list values = {0};
-    guards_list_leaves(transition_at(l, first)->guard, USES_VALUES, &values);
-    for (size_t i = 0; i < taken->count && count < MOST_LINES_SHOWN; i++) {
-        size_t place = 0;
-        while (place < count && shown[place] != taken->items[i])
-            place++;
-        if (place < count)
-            continue;
-        shown[count++] = taken->items[i];
-        guards_list_leaves(transition_at(l, taken->items[i])->guard, USES_VALUES, &values);
-    }
-    list_changed_values(s, &values);
-    const char *example = lint_example(l->out, &values, lint_rehearsed_value, &s->rehearsal);
-    const model_transition *transition = transition_at(l, first);
-    diagnostic *item = lint_report(l->out, CODE_TRANSITION_LOOP, transition->span, transition->use_span,
-                                   "this loops forever%s%s", values.count ? " when " : "", example);
-    diagnostic_help(l->out->problems, item, "%s",
-                    count > 1
-                        ? "make the guards exclude each other, or let time pass with `after`"
-                        : "it is still true after it has fired: move it to a state that it leaves for good");
-    for (size_t i = 1; i < count; i++)
-        diagnostic_relate(l->out->problems, item, transition_at(l, shown[i])->span, "the loop goes on here");
-}
-
-// Another region may be in a loop of its own at the same time, which then gets its own warning.
-static bool is_separate(const linter *l, model_id line, model_id start)
-{
-    const model_transition *transition = transition_at(l, line);
-    return lint_are_concurrent(l, transition->source, transition_at(l, start)->source) &&
-           !(transition->guard->uses & (USES_IN | USES_VAR));
-}
-
-// Returns whether the starting line loops.
-static bool rehearse(loop_search *s)
-{
-    model_id start = s->paths.items[0].line, first = start;
-    model_ids *taken = &s->rehearsal.taken;
-    if (!lint_rehearse(&s->rehearsal) || needs_several_vars(s))
-        return false;
-    size_t kept = 0;
-    bool has_start = false;
-    for (size_t i = 0; i < taken->count; i++) {
-        model_id line = taken->items[i];
-        if (is_separate(s->l, line, start))
-            continue;
-        has_start |= line == start;
-        first = line < first ? line : first;
-        taken->items[kept++] = line;
-    }
-    taken->count = kept;
-    if (!has_start)
-        return false;
-    if (!s->lines[first].is_reported)
-        report(s, first);
-    for (size_t i = 0; i < kept; i++)
-        s->lines[taken->items[i]].is_reported = true;
-    return true;
-}
-
-// Searching
-
-static void list_constants(const model_expression *expression, leaf_list *constants)
-{
-    if (expression->operation == MODEL_CONSTANT && constants->count < MOST_CONSTANTS)
-        constants->items[constants->count++] = expression;
-    for (size_t i = 0; i < expression->operand_count && constants->count < MOST_CONSTANTS; i++)
-        list_constants(model_operand_of(expression, i), constants);
-}
-
-// The solver's example says nothing of the values inside a term such as `length(x, y)`. A loop tends to lie
-// on a border, so the guards' constants are tried for them, and 1 where there are none.
-static bool rehearse_borders(loop_search *s, path_end end)
-{
-    const linter *l = s->l;
-    leaf_list values = {0}, constants = {0};
-    for (uint32_t left = end.length; left; left--, end = s->paths.items[end.previous]) {
-        if (!l->lines[end.line].has_terms)
-            continue;
-        guards_list_leaves(transition_at(l, end.line)->guard, USES_INPUT, &values);
-        list_constants(transition_at(l, end.line)->guard, &constants);
-    }
-    for (size_t i = 0; i < values.count * (constants.count + 1) && budget_spend(&s->budget, 1); i++) {
-        const model_expression *value = values.items[i % values.count];
-        const model_expression *constant =
-            i / values.count < constants.count ? constants.items[i / values.count] : NULL;
-        if (constant && !model_same_type(constant->type, value->type))
-            continue;
-        s->rehearsal.given = value;
-        s->rehearsal.given_rank =
-            constant ? range_rank_of(constant->type, constant->constant)
-                     : range_example(value->type, (rank_range){1, range_of_type(l->chart, value->type).high});
-        if (rehearse(s))
-            return true;
-    }
-    return false;
-}
-
 static bool try_example(loop_search *s, path_end end)
 {
-    s->rehearsal.given = NULL;
-    return lint_solve_premises(s->l) == SOLVER_POSSIBLE && (rehearse(s) || rehearse_borders(s, end));
+    linter *l = s->l;
+    model_ids *suspects = &s->runs.suspects;
+    if (lint_solve_premises(l) != SOLVER_POSSIBLE || !ARRAY_RESERVE(l->memory, suspects, end.length))
+        return false;
+    budget_spend(&s->budget, l->chart->values.count / 8);
+    for (model_id id = 0; id < l->chart->values.count; id++)
+        s->example[id] = l->guards.solver.variables.items[guards_variable(&l->guards, MODEL_VALUE, id)].now;
+    suspects->count = end.length;
+    for (size_t i = end.length; i-- > 0; end = s->paths.items[end.previous])
+        suspects->items[i] = end.line;
+    s->runs.example = s->example;
+    return lint_confirm_loop(&s->runs);
 }
 
 static bool try_cycle(loop_search *s, path_end end)
@@ -272,16 +146,13 @@ static bool try_cycle(loop_search *s, path_end end)
     path_end next = end;
     for (uint32_t left = end.length; left; left--, next = s->paths.items[next.previous])
         lint_add_facts(l, transition_at(l, next.line)->guard, origin);
-    if (try_example(s, end))
-        return true;
-    // The conditions leave out what some loop may change, but this one may leave it alone.
+    // The conditions leave out what some loop may change. This one may leave it alone, which tells more.
     size_t count = l->premises.count;
-    for (next = end; next.length > 1; next = s->paths.items[next.previous]) {
-        unsigned uses = transition_at(l, next.line)->guard->uses;
-        if (uses & (USES_VAR | USES_IN | USES_FINISHED))
-            lint_add_premise(l, PREMISE_GUARD, next.line, l->lines[next.line].guard);
-    }
-    return l->premises.count > count && try_example(s, end);
+    for (next = end; next.length > 1; next = s->paths.items[next.previous])
+        lint_add_premise(l, PREMISE_GUARD, next.line, l->lines[next.line].guard);
+    if (lint_solve_premises(l) != SOLVER_POSSIBLE)
+        l->premises.count = count;
+    return try_example(s, end);
 }
 
 static bool is_on_path(const loop_search *s, path_end end, model_id line)
@@ -303,7 +174,7 @@ static bool extend(loop_search *s, uint32_t index, model_id state)
         path_end longer = {l->listeners.items[i].line, index, end.length + 1};
         // A line that can hold does so right after it has fired.
         if (longer.line == start && !(end.length == 1 && lint_can_hold(l, transition_at(l, start))) &&
-            try_cycle(s, end))
+            !lint_runs_are_spent(&s->runs) && try_cycle(s, end))
             return true;
         if (longer.line <= start || !budget_spend(&s->budget, longer.length) ||
             is_on_path(s, end, longer.line) || condition_of(s, longer.line) == FORMULA_FALSE)
@@ -334,25 +205,53 @@ static void search_from(loop_search *s, model_id line)
 {
     budget_begin(&s->budget);
     s->paths.count = 0;
-    if (s->lines[line].is_reported || condition_of(s, line) == FORMULA_FALSE ||
+    if (lint_has_looped(&s->runs, line) || condition_of(s, line) == FORMULA_FALSE ||
         !ARRAY_APPEND(s->l->memory, &s->paths, (path_end){line, 0, 1}))
         return;
-    for (uint32_t next = 0; next < s->paths.count && s->budget.left; next++)
+    for (uint32_t next = 0; next < s->paths.count && s->budget.left && !lint_runs_are_spent(&s->runs); next++)
         if (extend_everywhere(s, next))
             return;
 }
 
+// To run again and again, a `when` without a target must be undone, most likely by its own block.
+static void check_watcher(loop_search *s, model_id line)
+{
+    linter *l = s->l;
+    const model_transition *watcher = transition_at(l, line);
+    leaf_list vars = {0};
+    bool undoes_itself = false;
+    guards_list_leaves(watcher->guard, USES_VAR, &vars);
+    for (size_t i = 0; i < vars.count; i++) {
+        index_range writes =
+            lint_writes(l, channel_of_value(l, vars.items[i]->id), watcher->source, watcher->source + 1);
+        index_range all =
+            lint_writes(l, channel_of_value(l, vars.items[i]->id), MODEL_ROOT, state_at(l, MODEL_ROOT)->end);
+        for (uint32_t k = writes.first;
+             k < writes.end && all.end - all.first > 1 && k < writes.first + GUARDS_MOST_LEAVES; k++)
+            undoes_itself |= l->writes.items[k].line == line;
+    }
+    s->runs.suspects.count = 0;
+    s->runs.example = NULL;
+    if (undoes_itself && may_fire(l, line) && !lint_has_looped(&s->runs, line) &&
+        ARRAY_APPEND(l->memory, &s->runs.suspects, line))
+        lint_confirm_loop(&s->runs);
+}
+
 void lint_loops(linter *l)
 {
-    loop_search s = {
-        l, .budget = {.share = SEARCH_STEPS_A_LINE, .saved = SPARE_SEARCH_STEPS},
-        .rehearsal = {.l = l, .budget = {.share = REHEARSAL_STEPS, .saved = SPARE_REHEARSAL_STEPS}}};
+    loop_search s = {l, .budget = {.share = SEARCH_STEPS_A_LINE, .saved = SPARE_SEARCH_STEPS},
+                     .runs = {.l = l}};
     s.lines = ARENA_ARRAY(l->memory, loop_line, l->start);
     s.is_steady = ARENA_ARRAY(l->memory, bool, l->guards.leaf_count);
-    if (!s.lines || !s.is_steady)
+    s.example = ARENA_ARRAY(l->memory, rank_range, l->chart->values.count);
+    if (l->memory->failed)
         return;
     find_steady_values(&s);
-    for (model_id line = 0; line < l->start && !l->memory->failed; line++)
+    for (model_id line = 0; line < l->start && !l->memory->failed && !lint_runs_are_spent(&s.runs); line++) {
         if (transition_at(l, line)->trigger == MODEL_WHEN)
             search_from(&s, line);
+        if (transition_at(l, line)->trigger == MODEL_WHEN_TURNS)
+            check_watcher(&s, line);
+    }
+    lint_stop_runs(&s.runs);
 }

@@ -94,7 +94,9 @@ static void find_domain(const linter *l, const table_transition *transition, lin
 
 size_t lint_cause_count(const model_transition *transition)
 {
-    return transition->trigger == MODEL_ON_EVENT ? transition->events.count : !is_timer(transition);
+    return transition->trigger == MODEL_ON_EVENT
+               ? transition->events.count
+               : !is_timer(transition) && transition->trigger != MODEL_WHEN_TURNS;
 }
 
 uint32_t lint_cause(const linter *l, const model_transition *transition, size_t index)

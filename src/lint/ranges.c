@@ -8,21 +8,6 @@
 
 #define LARGEST_FLOAT_RANK INT64_C(0x7f7fffff)
 
-static int64_t lesser(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t greater(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-static rank_range hull(rank_range a, rank_range b)
-{
-    return (rank_range){lesser(a.low, b.low), greater(a.high, b.high)};
-}
-
 int64_t range_rank_of(model_type type, model_scalar value)
 {
     if (type.kind != MODEL_FLOAT)
@@ -89,7 +74,7 @@ static rank_range range_of_binary(const model_expression *operation, rank_range 
         return (rank_range){lesser(0, b.low + gap), greater(0, b.high - gap)};
     }
     default:
-        return hull(a, b);
+        return interval_hull(a, b);
     }
 }
 
@@ -104,13 +89,18 @@ rank_range range_of(const model *chart, const rank_range *values, const model_ex
     case MODEL_VALUE:
         return values ? values[expression->id] : whole;
     case MODEL_ELAPSED:
-    case MODEL_PROGRESS:
+    case MODEL_REMAINING:
     case MODEL_LENGTH:
         return (rank_range){0, whole.high};
+    case MODEL_PROGRESS:
+        return (rank_range){0, key_of_float(1)};
     case MODEL_NEGATE:
     case MODEL_ABS:
     case MODEL_TO_INT:
     case MODEL_TO_FLOAT:
+    case MODEL_SQRT:
+    case MODEL_FLOOR:
+    case MODEL_SIGN:
         return range_of_unary(expression, range_of(chart, values, model_operand_of(expression, 0)));
     case MODEL_MIN:
     case MODEL_MAX:
@@ -139,8 +129,8 @@ static rank_range range_assigned(const model *chart, const model_action *action)
         return whole;
     // A float that overflows becomes 0.
     int64_t end = sign == MODEL_ADD ? whole.high : whole.low;
-    return hull((rank_range){end, end},
-                value->type.kind == MODEL_FLOAT ? (rank_range){0} : (rank_range){end, end});
+    return interval_hull((rank_range){end, end},
+                         value->type.kind == MODEL_FLOAT ? (rank_range){0} : (rank_range){end, end});
 }
 
 static void add_assignments(const model *chart, const model_block *block, rank_range *values)
@@ -148,7 +138,7 @@ static void add_assignments(const model *chart, const model_block *block, rank_r
     for (size_t i = 0; i < block->count; i++) {
         const model_action *action = &block->items[i];
         if (action->kind == MODEL_ASSIGN)
-            values[action->id] = hull(values[action->id], range_assigned(chart, action));
+            values[action->id] = interval_hull(values[action->id], range_assigned(chart, action));
         for (size_t branch = 0; branch < action->branches.count; branch++)
             add_assignments(chart, &action->branches.items[branch].actions, values);
     }

@@ -5,12 +5,10 @@
 #ifndef LINT_RANGES_H
 #define LINT_RANGES_H
 
+#include "analysis/intervals.h"
 #include "model/model.h"
 
-// Both ends are included.
-typedef struct rank_range {
-    int64_t low, high;
-} rank_range;
+typedef interval rank_range;
 
 int64_t range_rank_of(model_type type, model_scalar value);
 model_scalar range_scalar_at(model_type type, int64_t rank);

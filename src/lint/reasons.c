@@ -214,9 +214,12 @@ static const char *example_for(linter *l, model_id line)
         solver_solve(&l->guards.solver, &l->lines[line].guard, 1) != SOLVER_POSSIBLE ||
         !model_evaluate(guard, read_example, &l->guards).integer)
         return "";
-    const char *example =
-        arena_format(l->memory, ", as when %s", lint_example(l->out, &leaves, read_example, &l->guards));
-    return example ? example : "";
+    buffer text = {.memory = l->memory};
+    buffer_add(&text, ", as when ");
+    for (size_t i = 0; i < leaves.count; i++)
+        lint_add_example(l->out, &text, leaves.items[i]->id, read_example(&l->guards, leaves.items[i]), i,
+                         leaves.count);
+    return buffer_text(&text);
 }
 
 static lint_verdict *verdict_on_rivals(linter *l, model_id line, size_t causes)
@@ -288,7 +291,8 @@ static bool relate_vars(linter *l, lint_verdict *verdict, model_id line)
 static lint_verdict *verdict_on_guard(linter *l, model_id line)
 {
     const lint_premise *unreached = find_premise(l, PREMISE_UNREACHED),
-                       *playing = find_premise(l, PREMISE_PLAYING);
+                       *playing = find_premise(l, PREMISE_PLAYING),
+                       *unstarted = find_premise(l, PREMISE_UNSTARTED);
     lint_verdict *verdict = lint_new_verdict(
         l, CODE_DEAD_TRANSITION, "no values make it true: check its comparisons, and `and` against `or`",
         "this guard is never true in '%s'", source_path(l, line));
@@ -307,6 +311,10 @@ static lint_verdict *verdict_on_guard(linter *l, model_id line)
     if (unreached) {
         verdict->help = "add a transition to the state that it asks about";
         relate(l, verdict, state_at(l, unreached->id)->span, "this state is never reached");
+    }
+    if (unstarted) {
+        verdict->help = "`start` the timer that it asks about";
+        relate(l, verdict, l->chart->timers.items[unstarted->id].span, "this timer is never started");
     }
     if (playing) {
         verdict->help = "what is playing there does not fit its `playing`";

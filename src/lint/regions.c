@@ -1,4 +1,5 @@
-// The rules on regions that get in each other's way: `layer-conflict` and `buffer-shared`.
+// The rules on regions that get in each other's way: `layer-conflict`, `buffer-shared` and
+// `restarts-parallel`.
 #include "lint/linter.h"
 
 // So many candidates in the earlier regions of a parallel are looked at.
@@ -73,6 +74,33 @@ static void check_taking(linter *l, const model_transition *transition, size_t i
     }
 }
 
+static bool holds_targets(const linter *l, model_id region, const model_transition *transition)
+{
+    for (size_t i = 0; i < transition->targets.count; i++)
+        if (!is_within(l, region, transition->targets.items[i]))
+            return false;
+    return true;
+}
+
+static void check_restart(linter *l, model_id line)
+{
+    const model_transition *transition = transition_at(l, line);
+    model_id region = lint_region_around(l, transition->source);
+    while (region != MODEL_NONE && !holds_targets(l, region, transition))
+        region = lint_region_around(l, state_at(l, region)->parent);
+    model_id parallel = region == MODEL_NONE ? MODEL_NONE : state_at(l, region)->parent;
+    if (parallel == MODEL_NONE || state_at(l, parallel)->children.count < 2 || !lint_exits(l, line, parallel))
+        return;
+    diagnostic *item =
+        lint_report(l->out, CODE_RESTARTS_PARALLEL, transition->span, transition->use_span,
+                    "this leaves the region '%s', and so restarts the other regions of '%s' too",
+                    lint_path(l->out, region), lint_path(l->out, parallel));
+    diagnostic_help(l->out->problems, item, "%s",
+                    transition->reenters && transition->targets.items[0] != region
+                        ? "remove `reenter`: a target inside the region is entered anew without it"
+                        : "target a state inside the region");
+}
+
 void lint_regions(linter *l)
 {
     for (size_t i = 0; i < l->writes.count; i++)
@@ -82,5 +110,7 @@ void lint_regions(linter *l)
         const model_transition *transition = transition_at(l, line);
         for (size_t i = 0; i < transition->events.count && is_in_use(l, line); i++)
             check_taking(l, transition, i);
+        if (transition->targets.count && may_fire(l, line))
+            check_restart(l, line);
     }
 }

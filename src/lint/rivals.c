@@ -15,6 +15,16 @@ static size_t count_of(index_range range)
     return range.end - range.first;
 }
 
+// That a rival is triggered along with a line, and its guard holds. One that hears only some other layer's
+// marker, or only one layer's where the line hears all, need not be.
+static formula rival_guard(const linter *l, model_id rival, model_id line)
+{
+    const model_transition *other = transition_at(l, rival);
+    bool is_narrower = other->trigger == MODEL_ON_MARKER && other->marker_layer != MODEL_NONE &&
+                       other->marker_layer != transition_at(l, line)->marker_layer;
+    return is_narrower ? FORMULA_FALSE : l->lines[rival].guard;
+}
+
 static formula targets_are_active(linter *l, const model_transition *transition)
 {
     formula all = FORMULA_TRUE;
@@ -41,11 +51,8 @@ static void translate_whens(linter *l, index_range whens)
 
 void lint_translate_guards(linter *l)
 {
-    for (model_id line = 0; line < l->start; line++) {
-        size_t term_uses = l->guards.term_uses;
+    for (model_id line = 0; line < l->start; line++)
         l->lines[line].guard = guards_condition(&l->guards, transition_at(l, line)->guard);
-        l->lines[line].has_terms = l->guards.term_uses != term_uses;
-    }
     for (size_t id = 0; id < l->chart->states.count; id++)
         translate_whens(l, l->states[id].whens);
 }
@@ -79,28 +86,28 @@ static void add_earlier_lines(linter *l, model_id line, index_range own)
     for (uint32_t i = own.first; i < end; i++) {
         if (end - own.first > LONGEST_WHOLE_LIST && i == own.first + LINES_FROM_EACH_END)
             i = end - LINES_FROM_EACH_END;
-        lint_add_premise(l, PREMISE_RIVAL, line_at(l, i), formula_not(l->lines[line_at(l, i)].guard));
+        lint_add_premise(l, PREMISE_RIVAL, line_at(l, i), formula_not(rival_guard(l, line_at(l, i), line)));
     }
 }
 
-static formula is_enabled(linter *l, model_id line)
+static formula is_enabled(linter *l, model_id line, model_id loser)
 {
     const model_transition *transition = transition_at(l, line);
     formula own =
-        transition->trigger == MODEL_WHEN ? formula_not(l->lines[line].rests) : l->lines[line].guard;
+        transition->trigger == MODEL_WHEN ? formula_not(l->lines[line].rests) : rival_guard(l, line, loser);
     return formula_and(&l->guards.solver, l->guards.active[transition->source], own);
 }
 
 // That every active leaf in the state finds a line for the cause before it gets further out. `listeners` are
 // those of the state and of all in it.
-static formula is_handled(linter *l, model_id id, index_range listeners, bool counts_own)
+static formula is_handled(linter *l, model_id line, model_id id, index_range listeners, bool counts_own)
 {
     solver *s = &l->guards.solver;
     const model_state *state = state_at(l, id);
     formula own = FORMULA_FALSE;
     uint32_t next = listeners.first;
     for (; next < listeners.end && l->listeners.items[next].source == id; next++)
-        own = counts_own ? formula_or(s, own, l->lines[line_at(l, next)].guard) : own;
+        own = counts_own ? formula_or(s, own, rival_guard(l, line_at(l, next), line)) : own;
     bool is_parallel = state->kind == MODEL_PARALLEL;
     formula inner = is_parallel ? FORMULA_TRUE : FORMULA_FALSE;
     size_t children = 0;
@@ -109,7 +116,7 @@ static formula is_handled(linter *l, model_id id, index_range listeners, bool co
         uint32_t first = next;
         while (next < listeners.end && l->listeners.items[next].source < state_at(l, child)->end)
             next++;
-        formula handled = is_handled(l, child, (index_range){first, next}, true);
+        formula handled = is_handled(l, line, child, (index_range){first, next}, true);
         inner = is_parallel ? formula_and(s, inner, handled)
                             : formula_or(s, inner, formula_and(s, l->guards.active[child], handled));
     }
@@ -129,7 +136,8 @@ static void add_conflicting_lines(linter *l, model_id line, uint32_t cause, inde
                 l->premises.count = before;
                 return;
             }
-            lint_add_premise(l, PREMISE_RIVAL, line_at(l, i), formula_not(is_enabled(l, line_at(l, i))));
+            lint_add_premise(l, PREMISE_RIVAL, line_at(l, i),
+                             formula_not(is_enabled(l, line_at(l, i), line)));
         }
         if (region == MODEL_NONE)
             return;
@@ -164,6 +172,9 @@ void lint_add_rivals(linter *l, model_id line, size_t index)
     const model_transition *transition = transition_at(l, line);
     model_id origin = transition->source;
     model_trigger trigger = transition->trigger;
+    // A `when` without a target goes first, and nothing hides it.
+    if (trigger == MODEL_WHEN_TURNS)
+        return;
     // All but markers wait until no `when` is left to take.
     if (trigger != MODEL_ON_MARKER)
         lint_add_rest(l, trigger == MODEL_WHEN ? state_at(l, origin)->parent : origin);
@@ -184,5 +195,5 @@ void lint_add_rivals(linter *l, model_id line, size_t index)
     if (trigger != MODEL_WHEN || !lint_can_hold(l, transition))
         add_conflicting_lines(l, line, cause, inner);
     if (count_of(inner) && count_of(inner) <= MOST_DISTANT_RIVALS)
-        lint_add_premise(l, PREMISE_INNER, cause, formula_not(is_handled(l, origin, inner, false)));
+        lint_add_premise(l, PREMISE_INNER, cause, formula_not(is_handled(l, line, origin, inner, false)));
 }

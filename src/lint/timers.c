@@ -68,6 +68,16 @@ typedef struct slowest {
     double speed; // 0 if it may never end
 } slowest;
 
+// Clips are aligned on their markers, so a blend that keeps changing can take the slow part of each.
+static bool may_lose_ground(linter *l, model_id id)
+{
+    const model_motion *motion = &l->chart->motions.items[id];
+    bool has_markers = motion->clip.markers.count || !budget_spend(&l->flow_budget, 1);
+    for (size_t i = 0; i < motion->blend.nodes.count && !has_markers; i++)
+        has_markers = may_lose_ground(l, motion->blend.nodes.items[i].motion);
+    return has_markers;
+}
+
 static slowest slowest_of(linter *l, const model_action *play, model_id id)
 {
     const model_motion *motion = &l->chart->motions.items[id];
@@ -75,13 +85,14 @@ static slowest slowest_of(linter *l, const model_action *play, model_id id)
     if (!motion->is_blend)
         return (slowest){motion->clip.length,
                          !motion->clip.loops && !(play->pace && motion->clip.stride > 0)};
-    if ((blend->restarts && !blend->locks) || !budget_spend(&l->flow_budget, blend->nodes.count))
+    if (((blend->restarts || may_lose_ground(l, id)) && !blend->locks) ||
+        !budget_spend(&l->flow_budget, blend->nodes.count))
         return (slowest){0};
     slowest worst = {0, FLT_MAX};
     double node_speed = FLT_MAX; // interpolation lends one node's speed to another
     for (size_t i = 0; i < blend->nodes.count; i++) {
         slowest inner = slowest_of(l, play, blend->nodes.items[i].motion);
-        double speed = least_speed(l, blend->nodes.items[i].speed);
+        double speed = blend->nodes.items[i].is_free ? 0 : least_speed(l, blend->nodes.items[i].speed);
         worst.length = inner.length > worst.length ? inner.length : worst.length;
         worst.speed = inner.speed < worst.speed ? inner.speed : worst.speed;
         node_speed = speed < node_speed ? speed : node_speed;

@@ -1,5 +1,5 @@
 // The rule `unused`.
-#include "analysis/findings.h"
+#include "lint/linter.h"
 
 #include "syntax/tree.h"
 
@@ -23,6 +23,8 @@ static wording wording_of(const model *chart, const model_symbol *symbol)
         return (wording){"event", "take it with `on`"};
     case SYMBOL_SIGNAL:
         return (wording){"signal", "`emit` it"};
+    case SYMBOL_TIMER:
+        return (wording){"timer", "`start` it"};
     case SYMBOL_TEMPLATE:
         return (wording){"template", "`use` it"};
     case SYMBOL_MOTION:

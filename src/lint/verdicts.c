@@ -77,7 +77,8 @@ static const lint_verdict *judge_by_premises(linter *l, model_id line)
         lint_add_facts(l, transition->guard, transition->source);
     if (is_timer(transition))
         lint_add_due(l, transition);
-    size_t common = l->premises.count, causes = is_timer(transition) ? 1 : lint_cause_count(transition);
+    size_t common = l->premises.count,
+           causes = transition->trigger == MODEL_ON_EVENT ? lint_cause_count(transition) : 1;
     for (size_t i = 0; i < causes; i++) {
         l->premises.count = common;
         lint_add_rivals(l, line, i);
@@ -92,7 +93,7 @@ static const lint_verdict *judge(linter *l, model_id line)
     const model_transition *transition = transition_at(l, line);
     const lint_verdict *verdict = judge_by_finals(l, line);
     if (!verdict && transition->trigger == MODEL_ON_MARKER && l->states[transition->source].is_reached &&
-        !lint_may_hear(l, transition->marker, transition->source))
+        !lint_may_hear(l, transition))
         verdict = lint_verdict_on_marker(l, line);
     if (!verdict && is_timer(transition))
         verdict = judge_by_deadlines(l, line);
@@ -137,11 +138,17 @@ static bool has_usage(const name_map *usages, span place)
     return name_map_find(usages, place.start, place.source->path) != NAME_MISSING;
 }
 
+// An `on` that has been split into a line for each event is treated as a template is.
+static bool shares_its_text(const model_transition *transition)
+{
+    return transition->use_span.source || transition->is_split;
+}
+
 static void report_lines(linter *l)
 {
     name_map usages = {0};
     for (model_id line = 0; line < l->start; line++)
-        if (transition_at(l, line)->use_span.source && may_fire(l, line))
+        if (shares_its_text(transition_at(l, line)) && may_fire(l, line))
             note_usage(l, &usages, transition_at(l, line)->span, USAGE_NEEDED);
     for (model_id line = 0; line < l->start; line++) {
         const model_transition *transition = transition_at(l, line);
@@ -158,7 +165,7 @@ static void report_lines(linter *l)
         for (size_t i = 0; i < verdict->related.count; i++)
             diagnostic_relate(l->out->problems, item, verdict->related.items[i].place, "%s",
                               verdict->related.items[i].message);
-        if (item && transition->use_span.source)
+        if (item && shares_its_text(transition))
             note_usage(l, &usages, transition->span, USAGE_REPORTED);
     }
 }

@@ -36,6 +36,8 @@ static void add_write(linter *l, lint_write write)
 
 static void add_action(linter *l, lint_write write, const model_action *action)
 {
+    if (action->kind == MODEL_START)
+        l->is_started[action->id] |= range_of(l->chart, l->guards.values, action->value).high > 0;
     write.action = action;
     write.channel = channel_of(l, action);
     if (write.channel != MODEL_NONE)
@@ -78,7 +80,8 @@ static int compare_writes(const void *first, const void *second)
 
 void lint_list_writes(linter *l)
 {
-    for (model_id id = 0; id < l->chart->states.count; id++) {
+    l->is_started = ARENA_ARRAY(l->memory, bool, l->chart->timers.count);
+    for (model_id id = 0; l->is_started && id < l->chart->states.count; id++) {
         const model_state *state = state_at(l, id);
         add_block(l, &state->entry, WRITES_ON_ENTRY, id, MODEL_NONE);
         add_block(l, &state->exit, WRITES_ON_EXIT, id, MODEL_NONE);

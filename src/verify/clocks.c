@@ -1,175 +1,195 @@
-// Timers and `elapsed`, as moments in the zone.
+// Clocks: the deadlines of timers, waits, edges and buffers. One that is timed also has a row in the zone.
+// Any other may come whenever time has passed.
 #include "verify/machine.h"
 
-static bool is_entry(const machine *m, uint32_t moment)
+static zone zone_of(machine *m)
 {
-    return moment >= m->zone.first_entry;
+    m->work->spent += m->a->zone_order * m->a->zone_order / 2;
+    return (zone){m->state + m->a->zone_at, m->a->zone_order};
 }
 
-static void add_reading(machine *m, operand value, uint32_t moment)
+static void confine(machine *m, uint32_t item, interval wait)
 {
-    const time_log *log = m->zone.log;
-    ARRAY_APPEND(m->memory, &m->readings, (time_reading){value, moment});
-    if (!log)
+    if (m->a->zone_indexes[item])
+        m->is_dead |= !zone_confine(zone_of(m), m->a->zone_indexes[item], 0, wait);
+}
+
+static bool is_running(int64_t clock)
+{
+    return clock != CLOCK_OFF && clock != CLOCK_FROZEN;
+}
+
+void reset_zone(machine *m)
+{
+    for (uint32_t i = 0; m->a->zone_order > 1 && i < m->a->zone_order; i++)
+        zone_free(zone_of(m), i);
+}
+
+void stop_clock(machine *m, uint32_t item)
+{
+    if (!m->a->slots[item] || !clock_of(m, item))
         return;
-    uint32_t now = log->variables[MOMENT_NOW], other = log->variables[moment];
-    ARRAY_APPEND(m->memory, &m->links,
-                 is_entry(m, moment) ? (time_link){value, now, other} : (time_link){value, other, now});
+    note(m, (trail_entry){TRAIL_STOP, item, {0, 0}});
+    m->state[m->a->slots[item]] = CLOCK_OFF;
+    if (m->a->zone_indexes[item])
+        zone_free(zone_of(m), m->a->zone_indexes[item]);
 }
 
-static void apply_reading(machine *m, time_reading reading)
+void start_clock(machine *m, uint32_t item, interval wait, uint32_t counted)
 {
-    if (!is_running(m))
+    bool is_frozen = m->head->is_in_burst && wait.low >= STANCE_MILLISECOND;
+    if (counted != TABLE_NONE)
+        count_instants(m, counted, wait.high > 0 && !is_frozen);
+    if (item == TABLE_NONE || !m->a->slots[item])
         return;
-    interval wait = zone_wait(&m->zone, reading.moment);
-    if (is_entry(m, reading.moment)) {
-        term_assume(&m->terms, reading.value, (interval){-wait.high, -wait.low});
-        zone_assume(&m->zone, MOMENT_NOW, reading.moment, range_of(&m->terms, reading.value));
-    } else {
-        term_assume(&m->terms, reading.value, wait);
-        zone_assume(&m->zone, reading.moment, MOMENT_NOW, range_of(&m->terms, reading.value));
-    }
+    stop_clock(m, item);
+    wait = (interval){greater(wait.low, 0), greater(wait.high, 0)};
+    m->state[m->a->slots[item]] = is_frozen   ? CLOCK_FROZEN
+                                  : wait.low  ? CLOCK_WAITING
+                                  : wait.high ? CLOCK_MAYBE
+                                              : CLOCK_DUE;
+    note(m, (trail_entry){TRAIL_START, item, wait});
+    if (!is_frozen)
+        confine(m, item, wait);
 }
 
-void machine_apply_readings(machine *m)
+static related_wait relate(const machine *m, uint32_t item, uint32_t delay)
 {
-    for (size_t i = 0; i < m->readings.count; i++)
-        apply_reading(m, m->readings.items[i]);
+    const term *node = term_at(m->shape, delay), *second = term_at(m->shape, node->arguments[1]);
+    if ((node->operation == OP_TIME_ADD || node->operation == OP_TIME_SUBTRACT) && is_single(second->range))
+        return (related_wait){item, node->arguments[0],
+                              node->operation == OP_TIME_ADD ? second->range.low : -second->range.low};
+    return (related_wait){item, delay, 0};
 }
 
-void machine_end_moment(machine *m, uint32_t moment)
+// Timers that start together for one tunable length end together.
+void start_clock_for(machine *m, uint32_t item, uint32_t delay, int64_t least, uint32_t counted)
 {
-    for (size_t i = m->readings.count; i-- > 0;) {
-        if (m->readings.items[i].moment != moment)
+    interval wait = value_of(m, delay);
+    start_clock(m, item, (interval){greater(wait.low, least), greater(wait.high, least)}, counted);
+    if (item == TABLE_NONE || !m->a->zone_indexes[item])
+        return;
+    related_wait own = relate(m, item, delay);
+    bool is_related = !least && term_at(m->shape, delay)->reads == READS_INPUT;
+    size_t kept = 0;
+    for (size_t i = 0; i < m->related_waits.count; i++) {
+        related_wait other = m->related_waits.items[i];
+        if (other.item == item)
             continue;
-        apply_reading(m, m->readings.items[i]);
-        m->readings.items[i] = m->readings.items[--m->readings.count];
+        m->related_waits.items[kept++] = other;
+        if (is_related && other.base == own.base && is_running(clock_of(m, other.item)) &&
+            is_running(clock_of(m, item)))
+            m->is_dead |= !zone_confine(zone_of(m), m->a->zone_indexes[item], m->a->zone_indexes[other.item],
+                                        interval_hull(only(0), only(own.offset - other.offset)));
     }
-    zone_remove(&m->zone, moment);
+    m->related_waits.count = kept;
+    if (is_related)
+        ARRAY_APPEND(m->a->memory, &m->related_waits, own);
 }
 
-// A delay as some term plus a constant. It is not exact if the sum can saturate or be raised to the least
-// delay, which only brings two such delays nearer to each other.
-typedef struct {
-    operand base;
-    int64_t offset, least;
-    bool is_exact;
-} delay_parts;
-
-static delay_parts split_delay(const machine *m, operand delay)
+void shift_clock(machine *m, uint32_t item, interval wait, interval shift)
 {
-    const term *terms = m->terms.all.items, *it = &terms[delay.term];
-    delay_parts parts = {delay, 0, INT64_MIN, true};
-    if (it->kind == OP_TIME_MAX && !it->arguments[1].term) {
-        parts = (delay_parts){it->arguments[0], 0, it->arguments[1].key, false};
-        it = &terms[parts.base.term];
+    if (!m->a->zone_indexes[item] || m->head->is_in_burst || clock_of(m, item) != CLOCK_WAITING ||
+        wait.low < 1) {
+        start_clock(m, item, wait, item);
+        return;
     }
-    bool adds = it->kind == OP_TIME_ADD;
-    if ((adds || it->kind == OP_TIME_SUBTRACT) && !it->arguments[1].term) {
-        parts.base = it->arguments[0];
-        parts.offset = adds ? it->arguments[1].key : -it->arguments[1].key;
-        parts.is_exact &= it->range.high < TABLE_TIME_LIMIT;
-    }
-    return parts;
+    note(m, (trail_entry){TRAIL_START, item, wait});
+    zone_move(zone_of(m), m->a->zone_indexes[item], shift);
+    confine(m, item, wait);
 }
 
-// Timers that start together from one unknown value keep their distance.
-static void relate_delays(machine *m, operand delay, uint32_t moment)
+static bool is_after_another(const machine *m, const term *wait)
 {
-    delay_parts own = split_delay(m, delay);
-    for (size_t i = 0; i < m->readings.count; i++) {
-        time_reading reading = m->readings.items[i];
-        delay_parts other = split_delay(m, reading.value);
-        if (is_entry(m, reading.moment) || !same_operand(own.base, other.base))
+    const index_list *waits = &m->survey->waits[wait->operand];
+    for (size_t i = 0; i < waits->count; i++) {
+        const term *other = term_at(m->shape, waits->items[i]);
+        uint32_t slot = slot_of(m->a, ITEM_TERM, waits->items[i]);
+        if (other->operation == OP_REACHED && other->bounds.low < wait->bounds.low && slot && m->state[slot])
+            return true;
+    }
+    return false;
+}
+
+static void note_untimed(machine *m, uint32_t item)
+{
+    if (m->a->levels[item] < TIMED)
+        note(m, (trail_entry){TRAIL_LOOSE, item, only(TIMED)});
+}
+
+void assume_due(machine *m, uint32_t item, bool is_due)
+{
+    note_untimed(m, item);
+    m->state[m->a->slots[item]] = is_due ? CLOCK_DUE : CLOCK_WAITING;
+    note(m, (trail_entry){is_due ? TRAIL_DUE : TRAIL_NOT_DUE, item, {0, 0}});
+    confine(m, item, is_due ? only(0) : (interval){1, FOREVER});
+}
+
+bool decide_due(machine *m, uint32_t item)
+{
+    if (clock_of(m, item) == CLOCK_MAYBE)
+        assume_due(m, item, choose(m, 2));
+    return clock_of(m, item) == CLOCK_DUE;
+}
+
+// Of one state's waits, only the shortest that is still running can come next.
+static bool can_come(const machine *m, uint32_t item)
+{
+    if (kind_of_item(m->survey, item) != ITEM_TERM)
+        return true;
+    const term *node = term_at(m->shape, item - item_of(m->survey, ITEM_TERM, 0));
+    return node->operation != OP_REACHED || !is_after_another(m, node);
+}
+
+void pass_time(machine *m, bool to_instant)
+{
+    const index_list *clocks = &m->a->clocks;
+    note(m, (trail_entry){to_instant ? TRAIL_ADVANCE : TRAIL_TICK, 0, {0, 0}});
+    m->work->spent += 2 * clocks->count;
+    if (m->a->zone_order > 1)
+        zone_move(zone_of(m), 0, (interval){to_instant, FOREVER});
+    for (size_t i = 0; i < clocks->count; i++) {
+        uint32_t item = clocks->items[i];
+        if (clock_of(m, item) != CLOCK_WAITING)
             continue;
-        interval distance = only(own.offset - other.offset);
-        if (own.is_exact && other.is_exact)
-            zone_assume(&m->zone, moment, reading.moment, distance);
-        else if (own.least == other.least)
-            zone_assume(&m->zone, moment, reading.moment, interval_hull(distance, only(0)));
+        bool may_be_due = to_instant && can_come(m, item);
+        note_untimed(m, item);
+        confine(m, item, (interval){!may_be_due, FOREVER});
+        m->state[m->a->slots[item]] = may_be_due ? CLOCK_MAYBE : CLOCK_WAITING;
+    }
+    for (size_t i = 0; i < m->a->layers.count; i++)
+        if (is_outlined(m->a, m->a->layers.items[i]))
+            pass_time_in_outline(m, m->a->layers.items[i]);
+    for (size_t i = 0; to_instant && i < m->a->held_events.count; i++) {
+        uint32_t event = m->a->held_events.items[i], item = item_of(m->survey, ITEM_EVENT, event);
+        if (is_timed(m->a, ITEM_EVENT, event) && decide_due(m, item))
+            stop_clock(m, item);
     }
 }
 
-void machine_start_timer(machine *m, uint32_t transition)
+void resolve_clocks(machine *m)
 {
-    if (!m->slice->timers[transition])
-        return;
-    const table_transition *timer = &m->table->transitions[transition];
-    int64_t least = timer->trigger == TABLE_EVERY ? STANCE_MILLISECOND : 0;
-    operand delay = machine_evaluate(m, timer->delay);
-    if (range_of(&m->terms, delay).low < least)
-        delay = term_of(&m->terms, OP_TIME_MAX, delay, known(least));
-    interval wait = range_of(&m->terms, delay);
-    zone_set(&m->zone, timer_moment(transition), wait);
-    if (wait.high > 0 && wait.low < STANCE_MILLISECOND / INSTANT_STEP_LIMIT)
-        m->blurred |= BLURRED_BURSTS;
-    if (is_single(wait) || !is_running(m))
-        return;
-    relate_delays(m, delay, timer_moment(transition));
-    add_reading(m, delay, timer_moment(transition));
+    for (size_t i = 0; i < m->a->clocks.count; i++)
+        if (decide_due(m, m->a->clocks.items[i]))
+            stop_clock(m, m->a->clocks.items[i]);
 }
 
-static uint32_t first_due_timer(machine *m)
+interval elapsed_of(machine *m, uint32_t state)
 {
-    for (uint32_t row = 1; row < m->zone.count && m->zone.moments[row] < threshold_moment(m, 0); row++)
-        if (zone_is_due(&m->zone, m->zone.moments[row]))
-            return m->zone.moments[row] - timer_moment(0);
-    return TABLE_NONE;
-}
-
-bool machine_take_timer(machine *m)
-{
-    uint32_t index = first_due_timer(m);
-    if (index == TABLE_NONE || !machine_count_step(m))
-        return false;
-    const table_transition *timer = &m->table->transitions[index];
-    machine_end_moment(m, timer_moment(index));
-    if (machine_guard_holds(m, timer->guard)) {
-        m->selected[0] = index;
-        m->selected_count = 1;
-        machine_take_selected(m);
+    const index_list *lines = &m->shape->states[state].lines;
+    interval range = {0, TABLE_TIME_LIMIT};
+    m->work->spent += lines->count;
+    for (size_t i = 0; i < lines->count; i++) {
+        const table_transition *line = &m->table->transitions[lines->items[i]];
+        uint32_t slot = slot_of(m->a, ITEM_LINE, lines->items[i]);
+        if (line->trigger != TABLE_AFTER || !slot || !m->state[slot])
+            continue;
+        interval delay = term_of_code(m->shape, line->delay)->range;
+        int64_t clock = m->state[slot];
+        range.low = greater(range.low, clock == CLOCK_DUE ? delay.low : 0);
+        range.high =
+            lesser(range.high, greater(delay.high - (clock == CLOCK_WAITING || clock == CLOCK_FROZEN), 0));
     }
-    if (timer->trigger == TABLE_EVERY && m->is_active[timer->source] && !m->is_done &&
-        !zone_find(&m->zone, timer_moment(index)))
-        machine_start_timer(m, index);
-    return true;
-}
-
-void machine_start_elapsed(machine *m, uint32_t state)
-{
-    const index_list *thresholds = &m->shape->states[state].thresholds;
-    if (m->slice->entries[state])
-        zone_set(&m->zone, entry_moment(m, state), only(0));
-    for (size_t i = 0; i < thresholds->count; i++) {
-        int64_t time = m->table->thresholds[thresholds->items[i]].time;
-        if (m->slice->thresholds[thresholds->items[i]])
-            zone_set(&m->zone, threshold_moment(m, thresholds->items[i]), only(time));
-        if (time < STANCE_MILLISECOND / INSTANT_STEP_LIMIT)
-            m->blurred |= BLURRED_BURSTS;
-    }
-}
-
-void machine_end_elapsed(machine *m, uint32_t state)
-{
-    const index_list *thresholds = &m->shape->states[state].thresholds;
-    if (m->slice->entries[state])
-        machine_end_moment(m, entry_moment(m, state));
-    for (size_t i = 0; i < thresholds->count; i++)
-        zone_remove(&m->zone, threshold_moment(m, thresholds->items[i]));
-}
-
-operand machine_read_elapsed(machine *m, uint32_t state)
-{
-    uint32_t moment = entry_moment(m, state);
-    for (size_t i = 0; i < m->readings.count; i++)
-        if (m->readings.items[i].moment == moment)
-            return m->readings.items[i].value;
-    if (!zone_find(&m->zone, moment))
-        return term_free(&m->terms, STANCE_DURATION, (interval){0, TABLE_TIME_LIMIT});
-    interval wait = zone_wait(&m->zone, moment);
-    operand elapsed =
-        term_free(&m->terms, STANCE_DURATION, (interval){-wait.high, lesser(-wait.low, TABLE_TIME_LIMIT)});
-    if (elapsed.term)
-        add_reading(m, elapsed, moment);
-    return elapsed;
+    m->is_dead |= is_empty(range);
+    return is_empty(range) ? only(0) : range;
 }

@@ -1,73 +1,99 @@
-// What the stages of one verification share.
+// What the parts of the verifier share while it works on one chart.
 #ifndef VERIFY_INQUIRY_H
 #define VERIFY_INQUIRY_H
 
+#include "analysis/trials.h"
+#include "verify/search.h"
 #include "verify/verify.h"
-#include "verify/witness.h"
 
-enum { LEAD_LIMIT = 8, MOST_EXACT_VALUES = 1 << 22 };
+typedef enum {
+    PROOF_OPEN, // more work may decide it
+    PROOF_HOLDS,
+    PROOF_REFUTED,
+    PROOF_STUCK, // on a path that no precision rules out, and that no run has followed
+    PROOF_TOO_LARGE
+} proof_status;
 
-// A fault that the real runtime has shown.
+// The search for one goal, which can be taken up again with more work.
 typedef struct {
-    run_fault fault; // of kind FAULT_NONE until there is one
-    game_script script;
-    const char *message; // the runtime's, for a loop
-} finding;
+    search_goal goal;
+    uint8_t *precision;
+    proof_status status;
+    unsigned doublings;       // of the work that a guided search may take
+    size_t states;            // of the latest search
+    uint32_t steps, instants; // for loops, once it holds
+    path_trail lead;          // if it is stuck
+} proof;
+
+// A run that shows a fault.
+typedef struct {
+    game_script script; // empty if there is none
+    run_fault fault;
+    const char *loop_message;
+    uint32_t loop_line; // the last that a loop took, or TABLE_NONE
+} counterexample;
+
+// The proof that nothing loops goes part by part. A part is a region or a layer.
+typedef struct {
+    proof current;
+    bool *counts_steps, *counts_instants; // by item: the parts that are still to be counted
+    uint64_t *most_instants;              // by item: a bound that needs no search
+    uint64_t running;                     // the most deadlines that can be ahead at once
+    uint64_t idle_lines;                  // likewise, of the lines that the survey calls idle
+    uint64_t steps, instants;             // in the parts that are done
+} loop_proof;
 
 typedef struct {
     arena *memory;
     const verify_options *options;
-    verify_result *result;
-    chart_shape shape;
-    script_player player;
-    dice cup;
     effort work;
-    uint64_t budget; // the limit of `work` is that of the stage in progress
-    uint64_t next_progress;
-
-    finding broken, loop;
-    game_script trial;
-    game_script leads[LEAD_LIMIT]; // for paths that did not replay
-    size_t lead_count;
-
-    uint32_t *undone_by;    // for each transition, a `when` that the runtime has shown to undo it, plus 1
-    uint8_t *undoing_tries; // for each transition
-    bool *is_unreached;     // for each state
-    bool *is_widened;       // for each value, and last for held arguments and the options of a `play`
-    uint32_t blurred;
-    bool has_run_out, has_false_never, has_false_loop; // in the slices that are undecided
+    uint64_t budget, next_progress, states;
+    chart_shape shape;
+    chart_survey survey;
+    script_player player;
+    trial_runner trials;
+    proof *nevers;
+    loop_proof loops;
+    counterexample *faults; // for each `never` line, and then for a loop
+    uint32_t *undone_by;    // by line: the `when` that has undone it, plus 1
+    bool *is_unreached;     // by state
 } inquiry;
 
-// How the exploration of a slice ended.
-typedef struct {
-    bool is_complete;    // every state was expanded
-    bool has_false_loop; // a loop that did not replay, past which nothing was explored
-    bool has_false_never;
-    bool has_widened, has_changed_rate;
-    uint32_t most_steps;
-} exploration;
+static inline counterexample *loop_found(const inquiry *q)
+{
+    return &q->faults[q->shape.table->count[TABLE_NEVERS]];
+}
 
-// ---- explore.c ----
+// verify.c
 
-// It stops early if it has false alarms that keeping more values exact may end.
-exploration explore_slice(inquiry *q, const chart_slice *slice, precision fineness);
-
-// ---- confirm.c ----
-
-// Whether there is no point in looking for more.
-bool inquiry_is_over(const inquiry *q);
-
-// Tells the user's callback how far it has come, now and then.
 void inquiry_show_progress(inquiry *q);
 
-// Plays the inquiry's `trial`, and then variations of it. Returns whether any ends in a fault.
-bool confirm_trial(inquiry *q, uint32_t variations);
+// proof.c
 
-// Plays random runs, and variations of the leads, until the work is spent.
-void search_by_trials(inquiry *q);
+// Whether some run has got to the goal.
+bool is_reached(const inquiry *q, const search_goal *goal);
 
-// ---- report.c ----
+// The proof tracks nothing yet. False if memory has run out.
+bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal);
 
-void report_inquiry(inquiry *q, const model *chart, diagnostics *problems);
+// Works on an open proof until it is not, or the work is spent.
+void proof_continue(inquiry *q, proof *p);
+
+// Plays so many runs along a trail, or fewer if one gets to the goal, and returns whether one did.
+bool follow_trail(inquiry *q, const search_goal *goal, const path_trail *trail, unsigned attempts);
+
+// loops.c
+
+void loops_start(inquiry *q);
+void loops_continue(inquiry *q);
+uint64_t loops_most_steps(const loop_proof *loops);
+
+// report.c
+
+verify_result report_inquiry(inquiry *q, const model *chart, diagnostics *problems);
+
+// warnings.c
+
+void report_warnings(const inquiry *q, const model *chart, diagnostics *problems);
 
 #endif

@@ -1,341 +1,353 @@
-// The machine: a slice of a chart, run as the runtime runs it, but on sets of values and timings. Where the
-// set does not decide something, the trail does. Each of its files has a counterpart in src/runtime/.
+// The abstract machine, which takes one step of an instance as docs/language.md describes it, but knows only
+// what an abstraction tracks.
+//
+// Where it does not know what happens, it calls `choose`. A step is run again and again, with each sequence
+// of choices in turn, and so gives every successor of a state. A run whose choices contradict each other is
+// dead, and gives none.
 #ifndef VERIFY_MACHINE_H
 #define VERIFY_MACHINE_H
 
-#include "verify/slice.h"
-#include "verify/terms.h"
+#include "verify/abstraction.h"
 #include "verify/zone.h"
 
-enum { INSTANT_STEP_LIMIT = 1000 };
-
-// A layer's request is one of these, or a `play` plus REQUESTS_PLAY.
-enum { REQUESTS_NOTHING, REQUESTS_STOP, REQUESTS_PLAY };
-
-// The slots of a layer: what its `play` and its request evaluated at the action.
-enum { SLOT_SPEED, SLOT_PACE, SLOT_NEXT_SPEED, SLOT_NEXT_PACE, SLOT_NEXT_FROM, LAYER_SLOTS };
-
-typedef struct {
-    uint32_t nodes[BLEND_PATH_LIMIT]; // the one chosen in each blend on the way to the clip, plus 1
-    uint32_t clip;
-    operand axes;  // what a blend that chooses freely chose by, if that was in this step
-    bool restarts; // the outermost blend that changed its node says so
-} blend_choice;
-
-typedef struct {
-    uint32_t index, first_slot;
-    uint32_t motion;  // TABLE_NONE if the layer is empty
-    uint32_t options; // the `play` that gives its rate, or TABLE_NONE
-    uint32_t edge;    // the next, among the clip's; the count of them once it has finished
-    uint32_t request;
-    blend_choice chosen;
-    // Its next edge is a deadline that allows for every rate in this range, changing at any time.
-    interval rate;
-    // In 1/TABLE_RATE_ONE of a flick: how far past the edge the playhead will be when that is due, or at a
-    // rate of 0 how far before the edge it stands.
-    interval rest;
-    uint32_t markers_left; // this and the next are for a layer that is not followed, within one step
-    bool may_finish;
-} machine_layer;
-
-// What can happen at one instant on a layer that is not followed, or at the start of a `play`.
-typedef struct {
-    uint32_t markers;      // that can change something
-    uint32_t marks;        // of any kind
-    uint32_t choice_steps; // what a blend's change of clip takes
-    bool may_finish;
-} shadow_layer;
-
-typedef struct {
-    shadow_layer *layers, *plays;
-    uint32_t *markers;   // the latest list of them
-    uint64_t *listed_in; // the last search that listed each
-    bool is_unbounded;
-} shadow_set;
-
-// A place for a value: one of the chart's, an argument of a held event, or a layer's.
-typedef struct {
-    operand value;
-    table_type type;
-    uint32_t declared; // its index among the chart's values, or TABLE_NONE
-    bool is_input;
-} machine_slot;
-
-// A number that equals the time between now and a moment: an `elapsed`, or a delay that has just started.
-typedef struct {
-    operand value;
-    uint32_t moment;
-} time_reading;
-
-// The same, for a witness: value = time[later] - time[earlier].
-typedef struct {
-    operand value;
-    uint32_t later, earlier;
-} time_link;
-
-typedef enum { MOVE_INPUTS, MOVE_SEND, MOVE_WAIT } move_kind;
-
-// What the game did in a step.
-typedef struct {
-    move_kind kind;
-    uint32_t event;
-    operand *arguments;
-} game_move;
-
-// An event's transition, whose target a `when` has left again for where the chart was.
-typedef struct {
-    uint32_t transition, when;
-    uint32_t leaf; // the first that the transition exited
-} undoing;
-
-// How finely to explore. Each way of being coarser only adds runs.
-typedef struct {
-    uint32_t exact_values; // of each var; further ones are widened to the chart's constants around them
-    bool forgets_time;     // any deadline may come before any other
-    bool has_steady_rates; // a rate's range covers every value of the vars that it reads
-    bool
-        is_loose; // guards are decided hastily, facings are like inputs, and inputs may change between events
-    bool pools_vars;     // between moves, a var has one range in all states
-    bool forgets_held;   // at the start of a move any event with a buffer may be held, in any order
-    bool forgets_layers; // see shadows.c
-    bool is_a_gamble;    // it is tried only for a proof, so it ends at its first false alarm
-} precision;
-
-// What was not followed exactly.
 enum {
-    BLURRED_RATES = 1 << 0,
-    BLURRED_BLENDS = 1 << 1,
-    BLURRED_FACINGS = 1 << 2,
-    BLURRED_RANDOM = 1 << 3,
-    BLURRED_BURSTS = 1 << 4, // some wait can be shorter than a microsecond
-    BLURRED_TIME = 1 << 5,
-    BLURRED_INPUTS = 1 << 6,
-    BLURRED_HELD = 1 << 7,
-    BLURRED_LAYERS = 1 << 8
+    PHASE_UNBORN,
+    PHASE_RESTING,    // an instant has concluded
+    PHASE_RECEIVING,  // a tick has begun, and it settles
+    PHASE_RECEPTIVE,  // it has, and takes the game's next event or concludes
+    PHASE_CONCLUDING, // at the top of that list
+    PHASE_SETTLING    // within concluding
 };
 
-typedef struct machine {
-    const table *table;
+// A clock stands for a deadline. Once time has passed it is CLOCK_MAYBE, until a step needs to know.
+enum {
+    CLOCK_OFF,
+    CLOCK_WAITING,
+    CLOCK_MAYBE,
+    CLOCK_DUE,
+    CLOCK_FROZEN // it was started within a burst, and cannot come before that ends
+};
+
+typedef enum { MOVE_STEP, MOVE_TIME, MOVE_GAME, MOVE_BURST } move_kind;
+
+// What no precision makes exact.
+enum {
+    VAGUE_RANDOM = 1,
+    VAGUE_ARITHMETIC = 2,
+    VAGUE_RATE = 4,
+    VAGUE_POSITION = 8,
+    VAGUE_BLEND = 16,
+    VAGUE_FACING = 32,
+    VAGUE_EVENTS = 64,
+    VAGUE_WAIT = 128,
+    VAGUE_COUNT = 256
+};
+
+// A trail tells what a path assumed, in order.
+typedef struct {
+    enum {
+        TRAIL_INPUTS,  // the game sets the inputs anew
+        TRAIL_TICK,    // time passes, but not up to any deadline
+        TRAIL_ADVANCE, // time passes, to an instant
+        TRAIL_SEND,    // the game sends the event `item`
+        TRAIL_WISH,    // the term `item` has the truth `range.low`
+        TRAIL_START,   // the clock of `item` starts, for a time in `range`
+        TRAIL_STOP,
+        TRAIL_DUE,
+        TRAIL_NOT_DUE,
+        TRAIL_EDGE, // the play `item` has brought the clip `range.low` to `range.high`; backward, to -1 -
+                    // that. For the end of whichever clip, `range.low` is TABLE_NONE.
+        TRAIL_LOOSE // at the level `range.low`, `item` might have ruled this out
+    } kind;
+    uint32_t item;
+    interval range;
+} trail_entry;
+
+typedef struct {
+    ARRAY(trail_entry) entries;
+    size_t goal_entry; // where the `never` line is assumed, or the loop begins
+    unsigned vague;
+} path_trail;
+
+typedef struct {
+    uint32_t taken, count;
+} choice;
+
+// A wait that is some term of the inputs, plus a constant.
+typedef struct {
+    uint32_t item, base;
+    int64_t offset;
+} related_wait;
+
+typedef struct {
+    abstraction *a;
+    const chart_survey *survey;
     const chart_shape *shape;
-    const chart_slice *slice;
-    arena *memory;
-    trail path;
-    term_pool terms;
-    zone zone;
+    const table *table;
+    effort *work;
+    const uint8_t *labelled; // by item: whether what it does shows in the labels
+    path_trail *trail;       // NULL but while a path is retraced
 
-    // The state, with the zone.
-    bool is_started, is_done;
-    bool is_in_tick;  // it has settled, and the tick has another event to take
-    uint32_t *active; // in the file's order
-    uint32_t active_count, held_count;
-    uint32_t *remembered; // by histories; 0 for none
-    uint32_t *held;       // events, oldest first
-    ARRAY(machine_slot) slots;
-    ARRAY(machine_layer) layers; // those in the slice
+    // What the latest run gave.
+    int64_t *state;
+    state_head *head;
+    bool is_dead, has_reached_goal;
+    move_kind move;
+    uint64_t assigned; // a value_bit for each var
+    uint32_t weight;   // the steps that it counted, or within a burst the instants
+    uint32_t label,
+        weight_label; // hashes of the lines with a target that it took, and of what it counted; or 0
 
-    // For looking things up.
-    bool *is_active;
-    uint32_t *value_slots, *event_slots, *layer_numbers;
-    index_list events, nevers;
-    shadow_set shadows;
-    key_list *edges; // for each clip, the marked positions that matter, and then its length
-
-    // For the step that is running.
-    uint32_t steps, selected_count;
-    uint32_t *selected;
-    uint32_t *aimed_child, *aimed_history, *exited;
-    uint32_t *awaited;
-    bool *may_be_held;                          // for each event, since before this step
-    uint64_t *searched_in, *awaited_in, search; // the last search that met each state and each event
-    ARRAY(exit_span) spans;
-    ARRAY(operand) raised; // each is a cause and its arguments, or for `done` its state
-    size_t raised_first;
-    operand *parameters;
-    ARRAY(time_reading) readings;
-    ARRAY(time_link) links; // kept only while the zone has a log
-    game_move move;
-    undoing undone;
-
-    // What all steps have shown.
-    bool *was_entered;
-    uint32_t most_steps, blurred;
-    bool has_changed_rate; // of a playhead whose position was not exact
-
-    uint32_t step_limit;
-    precision fineness;
+    ARRAY(choice) choices;
+    size_t choice_count; // made so far in this run
+    index_list offered, selected, exited;
+    ARRAY(related_wait) related_waits;
+    uint32_t *picks, *stamps, stamp; // by state, for one selection or entry
 } machine;
 
-static inline bool is_running(const machine *m)
+// step.c
+
+// False if memory has run out.
+bool machine_start(machine *m, abstraction *a, effort *work);
+
+// Runs a step from a state, with the present choices.
+void machine_run(machine *m, const int64_t *from);
+
+// Moves on to the next sequence of choices. After the last it returns false, and is ready for another state.
+bool machine_next_choices(machine *m);
+
+// Gives a number below `count`.
+uint32_t choose(machine *m, size_t count);
+
+static inline void note(machine *m, trail_entry entry)
 {
-    return m->path.status == TRAIL_OPEN;
+    if (m->trail)
+        ARRAY_APPEND(m->a->memory, &m->trail->entries, entry);
 }
 
-static inline void spend(const machine *m, uint64_t work)
+static inline void note_loose(machine *m, item_kind kind, uint32_t index, uint8_t level)
 {
-    m->path.work->spent += work;
+    if (m->trail && m->a->levels[item_of(m->survey, kind, index)] < level)
+        note(m, (trail_entry){TRAIL_LOOSE, item_of(m->survey, kind, index), only(level)});
 }
 
-// Moments are numbered: now, timers, thresholds, layers, held events, entries.
-static inline uint32_t timer_moment(uint32_t transition)
+static inline void note_vague(machine *m, unsigned what)
 {
-    return 1 + transition;
+    if (m->trail)
+        m->trail->vague |= what;
 }
 
-static inline uint32_t threshold_moment(const machine *m, uint32_t threshold)
+// What a step is, for a guide to tell: one of these, or a line plus STEP_LINE.
+enum { STEP_RAISE, STEP_EDGE, STEP_REQUEST, STEP_CHANGE, STEP_LINE };
+
+// `item` is the region or the layer that they are owed to.
+static inline void count_steps(machine *m, uint32_t item, uint32_t count, uint32_t what)
 {
-    return timer_moment(m->table->count[TABLE_TRANSITIONS]) + threshold;
+    if (m->a->goal.kind != GOAL_LOOP || m->head->is_in_burst || !m->a->goal.counts_steps[item])
+        return;
+    m->weight += count;
+    m->weight_label = m->labelled[item] && !m->weight_label ? item * 31 + what + 1 : m->weight_label;
 }
 
-static inline uint32_t edge_moment(const machine *m, uint32_t layer)
+static inline void count_instants(machine *m, uint32_t item, uint32_t count)
 {
-    return threshold_moment(m, m->table->count[TABLE_THRESHOLDS]) + layer;
+    if (!m->head->is_in_burst || !count || !m->a->goal.counts_instants[item])
+        return;
+    m->weight += count;
+    m->weight_label = m->labelled[item] && !m->weight_label ? item + 1 : m->weight_label;
 }
 
-static inline uint32_t expiry_moment(const machine *m, uint32_t event)
+static inline bool has_bit(const int64_t *bits, uint32_t index)
 {
-    return edge_moment(m, m->table->count[TABLE_LAYERS]) + event;
+    return (uint64_t)bits[index / 64] >> index % 64 & 1;
 }
 
-static inline uint32_t entry_moment(const machine *m, uint32_t state)
+static inline void set_bit(int64_t *bits, uint32_t index, bool value)
 {
-    return expiry_moment(m, m->table->count[TABLE_EVENTS]) + state;
+    uint64_t bit = UINT64_C(1) << index % 64, word = (uint64_t)bits[index / 64];
+    bits[index / 64] = (int64_t)(value ? word | bit : word & ~bit);
 }
 
-// Causes are numbered: events, markers, `done`.
-static inline uint32_t cause_of_done(const machine *m)
+// A region that is not tracked is known to be active, but none of the states inside it.
+static inline bool is_active(const machine *m, uint32_t state)
 {
-    return m->table->count[TABLE_EVENTS] + m->table->count[TABLE_MARKERS];
+    return has_bit(m->state + m->a->active_at, state);
 }
 
-static inline operand *slot_value(const machine *m, uint32_t slot)
+static inline bool is_state_tracked(const machine *m, uint32_t state)
 {
-    return &m->slots.items[slot].value;
+    return m->a->levels[region_of(m->survey, state)];
 }
 
-// ---- machine.c ----
+// values.c
 
-// Makes a machine that has not ticked. It must not be moved. False if memory has run out.
-bool machine_start(machine *m, arena *memory, const chart_slice *slice, precision fineness, effort *work);
+// Covers a term's value in the present state.
+interval term_range(machine *m, uint32_t index);
 
-// ---- step.c ----
+// The same, after deciding the conditions in it.
+interval value_of(machine *m, uint32_t index);
 
-// Runs one move of the game, and leaves the machine concluded or in the middle of a tick.
-void machine_step(machine *m);
+// Notes what could make a term's range narrower.
+void note_unknown(machine *m, uint32_t index);
 
-// A `never` line that the trail makes true now, or TABLE_NONE.
-uint32_t machine_broken_never(machine *m);
+// Goes on only with the runs in which a condition has this truth.
+void assume(machine *m, uint32_t index, bool truth);
 
-// Abandons the trail if the work is spent. Each of these returns whether the trail goes on.
-bool machine_has_work_left(machine *m);
-bool machine_count_step(machine *m);
+// Finds the truth of a condition, by choosing if need be.
+bool decide(machine *m, uint32_t index);
+bool guard_holds(machine *m, uint32_t code);
 
-bool machine_settle(machine *m);
+// cells.c
 
-// ---- expressions.c ----
+// The range of a term that has a slot.
+interval cell_of(const machine *m, uint32_t index);
+void narrow_cell(machine *m, uint32_t index, interval range);
+void set_initial_values(machine *m);
+void assign(machine *m, uint32_t var, uint32_t source);
 
-operand machine_evaluate(machine *m, uint32_t code);
-bool machine_guard_holds(machine *m, uint32_t code);
+// Forgets what guards have shown of the inputs, and of the vars that are not followed. `is_thorough` includes
+// what they have shown of an input and a var together.
+void forget_inputs(machine *m, bool is_thorough);
 
-// Covers what live code gives for any inputs, and with `at_any_time` whatever else changes too.
-interval machine_bound(machine *m, uint32_t code, bool at_any_time);
+// Ends a run in which what is known of the terms does not fit together.
+void check_cells(machine *m);
 
-void machine_run_actions(machine *m, table_range actions);
+// clocks.c
 
-// ---- clocks.c ----
+static inline int64_t clock_of(const machine *m, uint32_t item)
+{
+    return m->state[m->a->slots[item]];
+}
 
-void machine_start_timer(machine *m, uint32_t transition);
-bool machine_take_timer(machine *m);
-void machine_start_elapsed(machine *m, uint32_t state);
-void machine_end_elapsed(machine *m, uint32_t state);
-operand machine_read_elapsed(machine *m, uint32_t state);
-void machine_end_moment(machine *m, uint32_t moment);
+// `counted` is the region or layer whose instant it would be, or TABLE_NONE. An item without a clock is only
+// counted.
+void start_clock(machine *m, uint32_t item, interval wait, uint32_t counted);
+void start_clock_for(machine *m, uint32_t item, uint32_t delay, int64_t least, uint32_t counted);
 
-// Makes the zone and the readings agree.
-void machine_apply_readings(machine *m);
+// Starts a running clock anew, whose deadline is known to move by an amount in `shift`.
+void shift_clock(machine *m, uint32_t item, interval wait, interval shift);
+void stop_clock(machine *m, uint32_t item);
+void reset_zone(machine *m);
 
-// ---- messages.c ----
+// Goes on only with the runs in which a CLOCK_MAYBE is due, or is not.
+void assume_due(machine *m, uint32_t item, bool is_due);
+bool decide_due(machine *m, uint32_t item);
 
-void machine_raise(machine *m, uint32_t cause, const operand *arguments, uint32_t count);
+// Passes time up to an instant, or for a tick, by any amount that stops short of every deadline.
+void pass_time(machine *m, bool to_instant);
 
-// Takes, holds or drops an event whose arguments are in `parameters`. False if it had no effect.
-bool machine_receive(machine *m, uint32_t event);
-bool machine_take_raised(machine *m);
-bool machine_take_held(machine *m);
-void machine_release(machine *m, uint32_t event);
+// Decides the clocks of terms that no guard has needed, as an instant ends.
+void resolve_clocks(machine *m);
 
-// Fills `parameters` with whatever the game may send.
-void machine_free_arguments(machine *m, uint32_t event);
+// Covers how long a state has been active.
+interval elapsed_of(machine *m, uint32_t state);
 
-// For a precision that forgets held events: the first ends a step, and the second starts one.
-void machine_forget_held(machine *m);
-void machine_suspect_held(machine *m);
+// selection.c
 
-// ---- selection.c: each fills `selected`, and says whether it found any ----
+typedef struct {
+    uint32_t trigger;
+    uint32_t cause; // the event, the marker or the state that is done
+    uint32_t layer; // of a marker
+} stimulus;
 
-bool machine_select_whens(machine *m);
-bool machine_select_reactions(machine *m, uint32_t cause, uint32_t done_state);
+// The first active state from `state` on, or the count of states.
+uint32_t next_active(const machine *m, uint32_t state);
 
-// Fills `awaited` with the events that are buffered or that an active state takes, and returns how many.
-uint32_t machine_list_awaited(machine *m);
+// Fills `selected`, and returns whether it has any line.
+bool select_lines(machine *m, stimulus what);
 
-typedef enum { TAKEN_NEVER, TAKEN_IF_GUARD_HOLDS, TAKEN_ALWAYS } event_prospect;
+// transitions.c
 
-// What the active states do with an event, without evaluating a guard.
-event_prospect machine_prospect_of(const machine *m, uint32_t event);
+void enter_chart(machine *m);
+void take_selected(machine *m);
+void start_timer(machine *m, uint32_t line);
 
-// ---- transitions.c ----
+// actions.c
 
-void machine_enter_chart(machine *m);
-void machine_take_selected(machine *m);
+void run_actions(machine *m, table_range actions);
 
-// ---- commits.c ----
+// An entry is an event, or the count of events plus a state that is done.
+void enqueue(machine *m, uint32_t entry);
+void discard_held(machine *m, uint32_t event);
 
-void machine_request_play(machine *m, uint32_t play);
-void machine_request_stop(machine *m, uint32_t layer);
-bool machine_finished(const machine *m, uint32_t layer);
-bool machine_playing(machine *m, uint32_t motion);
-bool machine_during(machine *m, uint32_t window);
-bool machine_handle_edge(machine *m);
-bool machine_commit_layer(machine *m);
-void machine_read_rates(machine *m);
+// layers.c
 
-// ---- playheads.c: for a layer that plays a motion which the slice times ----
+static inline layer_state *layer_at(const machine *m, uint32_t layer)
+{
+    return (layer_state *)(void *)(m->state + slot_of(m->a, ITEM_LAYER, layer));
+}
 
-void playhead_start(machine *m, machine_layer *layer, operand position);
-void playhead_pass_edge(machine *m, machine_layer *layer);
-void playhead_carry(machine *m, machine_layer *layer, const blend_choice *chosen);
-void playhead_read_rate(machine *m, machine_layer *layer);
-operand playhead_progress(machine *m, uint32_t layer);
+void request_play(machine *m, uint32_t play);
+void request_stop(machine *m, uint32_t layer);
 
-// ---- shadows.c: in place of the playheads, for a precision that forgets layers ----
+// Tells the layers that some values have changed: all inputs, or those with these bits.
+void disturb_layers(machine *m, uint32_t reads, uint64_t values);
 
-void shadows_start(machine *m);
-void shadows_begin_step(machine *m);
-operand shadows_answer(machine *m, table_instruction query);
-bool shadows_take_marker(machine *m);
-void shadows_commit(machine *m, machine_layer *layer);
+// Whether the request only updates the options of the loop that is playing.
+bool runs_on(const machine *m, const layer_state *layer);
 
-// The most steps that an instant can take, of which the machine has counted `seen`.
-uint32_t shadows_most_steps(const machine *m, uint32_t seen);
+// Covers the position at which a `play` starts a clip.
+interval start_of(const machine *m, uint32_t play, interval from, uint32_t clip, bool is_backward);
 
-// ---- rates.c ----
+// Whether a playing motion reads something of whose changes the layers are not told.
+bool is_restless(machine *m, live_reads live);
 
-// Whether a `speed` or `pace` is evaluated at its action.
-bool rate_is_fixed(const table *t, uint32_t code);
+// Commits the first layer that needs it, and returns whether there was one.
+bool commit_layer(machine *m);
 
-interval machine_rate(machine *m, const machine_layer *layer);
+// outlines.c
 
-// Takes it that the layer's playhead has been moving, under the inputs of this tick.
-void machine_assume_moving(machine *m, const machine_layer *layer);
+// The `stretch` of a layer that is tracked only in outline.
+enum {
+    OUTLINE_AT_START,
+    OUTLINE_FROZEN, // at its start until the burst ends
+    OUTLINE_ANYWHERE,
+    OUTLINE_JUST_MOVED // anywhere, and the instants that lie ahead of it have not been counted
+};
 
-// ---- choices.c ----
+// Does what commit_layer does, for one such layer.
+bool commit_outline(machine *m, uint32_t layer);
+void pass_time_in_outline(machine *m, uint32_t layer);
+void finish_outline(machine *m, uint32_t layer);
+bool outline_may_fire(machine *m, layer_marker marker);
 
-// What a motion plays now, going on from the layer's choice, or afresh if `layer` is NULL.
-blend_choice machine_choose_clip(machine *m, uint32_t motion, const machine_layer *layer);
+// playheads.c
 
-// ---- facings.c ----
+// The positions of a clip's edges in its cycle, ascending, with both ends.
+const key_list *edges_of(machine *m, uint32_t clip);
 
-// Returns whether any has turned.
-bool machine_update_facings(machine *m);
+// Covers the position of a playing layer.
+interval position_of(machine *m, uint32_t layer);
+
+// Whether markers fire where a playhead lands.
+typedef enum { LANDS_SILENTLY, LANDS_AT_START, LANDS_AFTER_JUMP } landing;
+
+// Puts the playhead at any position in a range. A playhead that only changes its clip may keep its clock,
+// whose deadline was at the position `old_edge`; otherwise that is -1.
+void land(machine *m, uint32_t layer, interval where, landing how, int64_t old_edge);
+
+// Starts a layer's clock anew, as its rate has changed.
+void restart_wait(machine *m, uint32_t layer);
+
+// Handles the due edge of the first layer that has one, and returns whether it did.
+bool handle_edge(machine *m);
+
+// Gives the next marker of the edge that is being handled, or returns false.
+bool next_marker(machine *m, stimulus *marker);
+
+// queries.c
+
+// Covers a term that asks about layers.
+interval query_layers(machine *m, const term *node);
+void note_unknown_layers(machine *m, uint32_t index);
+
+// Writes the positions at which a test of the playhead changes its answer, and returns how many.
+enum { MOST_TEST_POSITIONS = 3 };
+size_t test_positions(const table_playhead_test *test, const table_clip *clip, bool is_backward,
+                      int64_t *positions);
+
+// Within a burst, how often those tests can change their answers in the millisecond after a playhead has been
+// put somewhere. Each time is an instant.
+uint32_t tests_in_reach(machine *m, uint32_t play, uint32_t clip, interval where, bool is_backward);
 
 #endif

@@ -1,254 +1,258 @@
-// Playheads, as the deadline of the next edge. Distances along a clip are fine: in 1/TABLE_RATE_ONE of a
-// flick.
+// Playheads, which are known by the stretch between two edges that they are in, and the markers that they
+// fire.
 #include "verify/machine.h"
 
-// Fine distances are exact in clips up to this long, about 38 minutes.
-#define LONGEST_CLIP (TABLE_TIME_LIMIT / TABLE_RATE_ONE)
+// For `edge_flags`.
+enum { MARKERS_MAY_BE_SILENT = 1, MARKERS_OF_BOTH_ENDS = 2 };
 
-enum {
-    // A position that comes from an inexact one is rounded outward to so many parts of its clip. Otherwise
-    // each
-    // change of clip or rate could blur it by one more flick, and give a new zone.
-    COARSE_PARTS = 16,
-    // A loop whose wraps fall between flicks in more ways than this is followed only to within a flick.
-    PHASE_LIMIT = 64,
-    PLAYHEAD_COST = 12
-};
-
-static int64_t product(int64_t a, int64_t b)
+// Tests of the playhead get edges of their own, so that each has one answer in a stretch.
+static void add_test_edges(machine *m, uint32_t clip, key_list *edges)
 {
-    return a && b > FOREVER / a ? FOREVER : a * b;
+    const index_list *layers = &m->survey->motion_layers[clip];
+    for (size_t i = 0; i < layers->count; i++) {
+        const layer_facts *layer = &m->survey->layers[layers->items[i]];
+        for (size_t k = 0; k < layer->tests.count * (1 + layer->can_reverse); k++) {
+            uint32_t test = layer->tests.items[k % layer->tests.count];
+            int64_t positions[MOST_TEST_POSITIONS];
+            size_t count = !is_tracked(m->a, ITEM_TERM, test)
+                               ? 0
+                               : test_positions(&m->table->playhead_tests[term_at(m->shape, test)->operand],
+                                                &m->table->clips[clip], k >= layer->tests.count, positions);
+            while (count--)
+                ARRAY_APPEND(m->a->memory, edges, positions[count]);
+        }
+    }
 }
 
-static interval fine(interval flicks)
+const key_list *edges_of(machine *m, uint32_t clip)
 {
-    return (interval){lesser(flicks.low, LONGEST_CLIP) * TABLE_RATE_ONE,
-                      product(flicks.high, TABLE_RATE_ONE)};
+    static int64_t ends[] = {0, 1};
+    static const key_list for_lack_of_memory = {ends, COUNT_OF(ends), 0};
+    const table_clip *played = &m->table->clips[clip];
+    key_list *edges = &m->a->edges[clip];
+    if (!edges->count) {
+        add_test_edges(m, clip, edges);
+        list_edges(m->table, played, m->a->memory, edges);
+        m->work->spent += 20 * edges->count;
+    }
+    return m->a->memory->failed ? &for_lack_of_memory : edges;
 }
 
-static interval less_by(interval distance, interval taken)
+static interval rate_on(machine *m, const layer_state *layer)
 {
-    return (interval){distance.low - taken.high,
-                      distance.high >= FOREVER ? FOREVER : distance.high - taken.low};
+    m->work->spent += 30;
+    return rate_of(m->survey, (uint32_t)layer->play - 1, (uint32_t)layer->clip);
 }
 
-static interval coarsened(interval range, int64_t whole)
+// The positions in a stretch. It includes the edge by which it is entered.
+static interval stretch_of(const key_list *edges, int64_t stretch, bool is_backward)
 {
-    int64_t part = whole / COARSE_PARTS + 1;
-    if (is_single(range))
-        return range;
-    return (interval){range.low > 0 ? range.low / part * part : range.low,
-                      range.high > 0 && range.high < FOREVER ? (range.high + part - 1) / part * part
-                                                             : range.high};
+    if (stretch < 0 || stretch >= (int64_t)edges->count - 1)
+        return only(stretch < 0 ? 0 : edges->items[edges->count - 1]);
+    return (interval){edges->items[stretch] + is_backward, edges->items[stretch + 1] - !is_backward};
 }
 
-static const key_list *edges_of(const machine *m, const machine_layer *layer)
+// Until an edge is handled, the playhead may be past it by as far as it moves in a flick.
+interval position_of(machine *m, uint32_t index)
 {
-    return &m->edges[layer->chosen.clip];
+    const layer_state *layer = layer_at(m, index);
+    const key_list *edges = edges_of(m, (uint32_t)layer->clip);
+    interval where = stretch_of(edges, layer->stretch, layer->is_backward);
+    if (layer->clock != CLOCK_MAYBE && layer->clock != CLOCK_DUE)
+        return where;
+    interval rate = rate_on(m, layer);
+    int64_t past = greater(-rate.low, rate.high) / TABLE_RATE_ONE + 2;
+    return layer->is_backward
+               ? (interval){greater(where.low - past, 0), where.high}
+               : (interval){where.low, lesser(where.high + past, edges->items[edges->count - 1])};
 }
 
-static int64_t length_of(const machine *m, const machine_layer *layer)
+static bool fires_at(const table_clip *clip, const table_mark *mark, int64_t position, int64_t flags)
 {
-    return m->table->clips[layer->chosen.clip].length;
+    return !mark->is_window &&
+           (mark->start == position || (!mark->start && flags & MARKERS_OF_BOTH_ENDS) ||
+            (clip->loop == TABLE_PINGPONG && mark->start && cycle_of(clip) - mark->start == position));
 }
 
-static bool has_finished(const machine *m, const machine_layer *layer)
+// The number of a clip's first mark, from `number` on, that fires; or the count of its marks.
+static uint32_t find_marker(machine *m, int64_t clip, uint32_t number, int64_t position, int64_t flags)
 {
-    return layer->edge == edges_of(m, layer)->count;
+    const table_clip *played = &m->table->clips[clip];
+    m->work->spent += played->marks.count - number;
+    while (number < played->marks.count &&
+           !fires_at(played, &m->table->marks[played->marks.first + number], position, flags))
+        number++;
+    return number;
 }
 
-// The positions from the edge before to the next.
-static interval stretch_of(const machine *m, const machine_layer *layer)
+static void fire_markers(machine *m, uint32_t index, int64_t position, int64_t flags)
 {
-    const int64_t *edges = edges_of(m, layer)->items;
-    return (interval){layer->edge ? edges[layer->edge - 1] : 0, edges[layer->edge]};
+    const layer_state *layer = layer_at(m, index);
+    state_head *head = m->head;
+    head->edge_layer = index + 1;
+    head->edge_clip = layer->clip;
+    head->edge_position = position;
+    head->edge_flags = flags;
+    head->edge_silent_marker = flags & MARKERS_MAY_BE_SILENT ? layer->last_marker : 0;
 }
 
-// Sets the deadline of an edge that is `left` ahead. With `is_whole`, that is a whole number of flicks.
-static void schedule(machine *m, machine_layer *layer, interval left, bool is_whole)
+bool next_marker(machine *m, stimulus *marker)
 {
-    uint32_t moment = edge_moment(m, layer->index);
-    interval rate = layer->rate;
-    spend(m, PLAYHEAD_COST);
-    if (left.high <= 0 || (left.low <= 0 && trail_choose(&m->path, 2))) {
-        layer->rest = (interval){-lesser(left.high, 0), -left.low};
-        zone_set(&m->zone, moment, only(0));
+    state_head *head = m->head;
+    while (head->edge_layer) {
+        table_range marks = m->table->clips[head->edge_clip].marks;
+        uint32_t number = find_marker(m, head->edge_clip, (uint32_t)head->edge_next_mark, head->edge_position,
+                                      head->edge_flags);
+        *marker =
+            (stimulus){TABLE_ON_MARKER, number < marks.count ? m->table->marks[marks.first + number].id : 0,
+                       (uint32_t)head->edge_layer - 1};
+        bool fires = number < marks.count && marker->cause + 1 != head->edge_silent_marker &&
+                     !(head->edge_flags & MARKERS_MAY_BE_SILENT && choose(m, 2));
+        head->edge_next_mark = number + 1;
+        if (number == marks.count ||
+            find_marker(m, head->edge_clip, number + 1, head->edge_position, head->edge_flags) == marks.count)
+            head->edge_layer = head->edge_clip = head->edge_position = head->edge_next_mark =
+                head->edge_flags = head->edge_silent_marker = 0;
+        if (fires) {
+            layer_at(m, marker->layer)->last_marker =
+                m->survey->layers[marker->layer].has_jumps ? marker->cause + 1 : 0;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void count_test_instants(machine *m, uint32_t index, interval where)
+{
+    const layer_state *layer = layer_at(m, index);
+    count_instants(
+        m, item_of(m->survey, ITEM_LAYER, index),
+        tests_in_reach(m, (uint32_t)layer->play - 1, (uint32_t)layer->clip, where, layer->is_backward));
+}
+
+// The position of the next edge, or -1 for a playhead that stands at its end.
+static int64_t next_edge(const key_list *edges, const layer_state *layer)
+{
+    int64_t next = layer->stretch + !layer->is_backward;
+    return next < 0 || next >= (int64_t)edges->count ? -1 : edges->items[next];
+}
+
+static interval wait_from(machine *m, const layer_state *layer, interval where)
+{
+    const key_list *edges = edges_of(m, (uint32_t)layer->clip);
+    int64_t edge = next_edge(edges, layer);
+    if (edge < 0)
+        return only(0);
+    interval rate = rate_on(m, layer);
+    interval wait =
+        time_to_cover(layer->is_backward ? (interval){greater(where.low - edge, 0), where.high - edge}
+                                         : (interval){greater(edge - where.high, 0), edge - where.low},
+                      rate);
+    note_vague(m, is_single(rate) ? 0 : VAGUE_RATE);
+    // A loop lasts at least a millisecond.
+    if (layer->has_wrapped && edge % edges->items[edges->count - 1] == 0)
+        return (interval){STANCE_MILLISECOND, FOREVER};
+    return wait;
+}
+
+// A loop has no end to stand on: that is its start.
+static interval inside_cycle(machine *m, const layer_state *layer, interval where)
+{
+    const table_clip *clip = &m->table->clips[layer->clip];
+    int64_t cycle = cycle_of(clip), end = layer->is_backward ? 0 : cycle;
+    if (clip->loop == TABLE_ONCE || !interval_has(where, end))
+        return where;
+    if (is_single(where) || (!interval_has(where, cycle - end) && choose(m, 2)))
+        return only(cycle - end);
+    return layer->is_backward ? (interval){1, where.high} : (interval){where.low, cycle - 1};
+}
+
+void land(machine *m, uint32_t index, interval where, landing how, int64_t old_edge)
+{
+    layer_state *layer = layer_at(m, index);
+    const key_list *edges = edges_of(m, (uint32_t)layer->clip);
+    uint32_t item = item_of(m->survey, ITEM_LAYER, index);
+    bool is_backward = layer->is_backward, is_exact = is_single(where);
+    where = inside_cycle(m, layer, where);
+    int64_t first = (int64_t)keys_up_to(edges, where.low - is_backward) - 1;
+    int64_t last = (int64_t)keys_up_to(edges, where.high - is_backward) - 1;
+    layer->stretch = first + choose(m, (size_t)(last - first + 1));
+    interval stretch = stretch_of(edges, layer->stretch, is_backward);
+    where = interval_meet(where, stretch);
+    note_vague(m, is_exact ? 0 : VAGUE_POSITION);
+    count_test_instants(m, index, where);
+
+    int64_t entry = is_backward ? stretch.high : stretch.low;
+    bool is_loop = m->table->clips[layer->clip].loop != TABLE_ONCE;
+    int64_t flags =
+        (how == LANDS_AFTER_JUMP || !is_exact ? MARKERS_MAY_BE_SILENT : 0) |
+        (is_backward && is_loop && entry == edges->items[edges->count - 1] ? MARKERS_OF_BOTH_ENDS : 0);
+    if (how != LANDS_SILENTLY && interval_has(where, entry))
+        fire_markers(m, index, entry, flags);
+    if (how != LANDS_AFTER_JUMP)
+        m->head->edge_silent_marker = 0;
+
+    // A playhead that keeps its fraction of a flick may be that much nearer.
+    interval wait = wait_from(
+        m, layer,
+        how == LANDS_SILENTLY ? (interval){where.low - is_backward, where.high + !is_backward} : where);
+    int64_t edge = next_edge(edges, layer);
+    wait.low = greater(wait.low, edge >= 0);
+    if (old_edge < 0 || edge < 0) {
+        start_clock(m, item, wait, item);
         return;
     }
-    left.low = greater(left.low, 1);
-    if (rate.high == 0) {
-        layer->rest = left;
-        zone_remove(&m->zone, moment);
+    int64_t further = is_backward ? old_edge - edge : edge - old_edge;
+    interval shift = time_to_cover(only(further < 0 ? -further : further), rate_on(m, layer));
+    shift_clock(m, item, wait, further < 0 ? (interval){-shift.high, -shift.low} : shift);
+}
+
+void restart_wait(machine *m, uint32_t index)
+{
+    const layer_state *layer = layer_at(m, index);
+    uint32_t item = item_of(m->survey, ITEM_LAYER, index);
+    if (decide_due(m, item))
+        return;
+    interval where = position_of(m, index);
+    count_test_instants(m, index, where);
+    start_clock(m, item, (interval){1, greater(wait_from(m, layer, where).high, 1)}, item);
+}
+
+static void pass_edge(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    const key_list *edges = edges_of(m, (uint32_t)layer->clip);
+    uint32_t item = item_of(m->survey, ITEM_LAYER, index);
+    int64_t position = next_edge(edges, layer), last = (int64_t)edges->count - 1;
+    count_steps(m, item, 1, STEP_EDGE);
+    if (position >= 0) {
+        note(m, (trail_entry){TRAIL_EDGE,
+                              (uint32_t)layer->play - 1,
+                              {layer->clip, layer->is_backward ? -1 - position : position}});
+        layer->stretch += layer->is_backward ? -1 : 1;
+    } else if (m->table->clips[layer->clip].loop != TABLE_ONCE) {
+        count_steps(m, item, 1, STEP_EDGE);
+        layer->has_wrapped = m->head->is_in_burst;
+        layer->stretch = layer->is_backward ? last - 1 : 0;
+        position = edges->items[layer->is_backward ? last : 0];
+        count_test_instants(m, index, only(position));
+    } else {
+        layer->is_finished = true;
+        stop_clock(m, item);
         return;
     }
-    interval wait = {(left.low - 1) / rate.high + 1,
-                     rate.low && left.high < FOREVER ? (left.high - 1) / rate.low + 1 : FOREVER};
-    if (is_single(rate) && is_single(left))
-        layer->rest = only(wait.low * rate.low - left.low);
-    else
-        layer->rest =
-            (interval){0, is_whole && is_single(rate) && TABLE_RATE_ONE % rate.low == 0 ? 0 : rate.high - 1};
-    m->blurred |= is_single(rate) && is_single(left) ? 0 : BLURRED_RATES;
-    m->blurred |= is_single(left) && wait.low < STANCE_MILLISECOND / INSTANT_STEP_LIMIT ? BLURRED_BURSTS : 0;
-    zone_set(&m->zone, moment, wait);
+    fire_markers(m, index, position, 0);
+    start_clock(m, item, wait_from(m, layer, only(position)), item);
 }
 
-// How far ahead the next edge is now.
-static interval distance_left(const machine *m, const machine_layer *layer)
+bool handle_edge(machine *m)
 {
-    uint32_t moment = edge_moment(m, layer->index);
-    if (!zone_find(&m->zone, moment))
-        return layer->rest;
-    interval wait = zone_wait(&m->zone, moment), stretch = stretch_of(m, layer);
-    interval left = less_by(
-        (interval){product(wait.low, layer->rate.low), product(wait.high, layer->rate.high)}, layer->rest);
-    return interval_meet(
-        left, (interval){wait.low ? 1 : -FOREVER, product(stretch.high - stretch.low, TABLE_RATE_ONE)});
-}
-
-// The fine position, in a clip no longer than LONGEST_CLIP.
-static interval position_of(const machine *m, const machine_layer *layer)
-{
-    int64_t length = length_of(m, layer) * TABLE_RATE_ONE;
-    if (has_finished(m, layer))
-        return only(length);
-    interval position = less_by(fine(only(stretch_of(m, layer).high)), distance_left(m, layer));
-    return (interval){greater(lesser(position.low, length), 0), greater(lesser(position.high, length), 0)};
-}
-
-// Finds the first edge after a position.
-static void find_edge(machine *m, machine_layer *layer, operand position)
-{
-    const key_list *edges = edges_of(m, layer);
-    layer->edge = 0;
-    while (layer->edge + 1 < edges->count &&
-           !term_at_most(&m->terms, position, edges->items[layer->edge] - 1))
-        layer->edge++;
-    spend(m, layer->edge);
-}
-
-static void start_at(machine *m, machine_layer *layer, operand position, bool is_coarse)
-{
-    find_edge(m, layer, position);
-    interval stretch = stretch_of(m, layer);
-    // Only an end can be due at once.
-    bool is_before_edge = term_at_most(&m->terms, position, stretch.high - 1);
-    interval range = range_of(&m->terms, position);
-    if (!is_running(m))
-        return;
-    if (is_coarse && is_before_edge)
-        range =
-            interval_meet(coarsened(range, length_of(m, layer)), (interval){stretch.low, stretch.high - 1});
-    layer->rate = machine_rate(m, layer);
-    schedule(m, layer, fine((interval){stretch.high - range.high, stretch.high - range.low}), true);
-}
-
-void playhead_start(machine *m, machine_layer *layer, operand position)
-{
-    start_at(m, layer, position, m->slice->phases[layer->index]);
-}
-
-static int64_t common_divisor(int64_t a, int64_t b)
-{
-    while (b) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
+    for (size_t i = 0; i < m->a->layers.count; i++) {
+        uint32_t index = m->a->layers.items[i];
+        if (!layer_at(m, index)->request && decide_due(m, item_of(m->survey, ITEM_LAYER, index))) {
+            (is_outlined(m->a, index) ? finish_outline : pass_edge)(m, index);
+            return true;
+        }
     }
-    return a;
-}
-
-void playhead_pass_edge(machine *m, machine_layer *layer)
-{
-    int64_t rate = layer->rate.high;
-    layer->edge++;
-    if (has_finished(m, layer) && !m->table->clips[layer->chosen.clip].loop) {
-        layer->rate = layer->rest = only(0);
-        zone_remove(&m->zone, edge_moment(m, layer->index));
-        return;
-    }
-    if (has_finished(m, layer)) {
-        layer->edge = 0;
-        if (rate && rate / common_divisor(rate, product(length_of(m, layer), TABLE_RATE_ONE)) > PHASE_LIMIT)
-            layer->rest = interval_hull(layer->rest, (interval){0, rate - 1});
-    }
-    interval stretch = stretch_of(m, layer);
-    schedule(m, layer, less_by(fine(only(stretch.high - stretch.low)), layer->rest), false);
-}
-
-void playhead_read_rate(machine *m, machine_layer *layer)
-{
-    interval rate = has_finished(m, layer) ? layer->rate : machine_rate(m, layer);
-    if (rate.low == layer->rate.low && rate.high == layer->rate.high)
-        return;
-    interval left = distance_left(m, layer), stretch = stretch_of(m, layer);
-    if (!is_single(layer->rest) && left.low > 0)
-        left = interval_meet(coarsened(left, product(length_of(m, layer), TABLE_RATE_ONE)),
-                             (interval){1, product(stretch.high - stretch.low, TABLE_RATE_ONE)});
-    if (is_empty(left))
-        trail_end(&m->path, TRAIL_IMPOSSIBLE);
-    m->has_changed_rate |= !is_single(left);
-    layer->rate = rate;
-    if (is_running(m))
-        schedule(m, layer, left, false);
-}
-
-static bool is_in_step_with_time(const machine *m, const machine_layer *layer)
-{
-    return is_single(layer->rate) && layer->rate.low == TABLE_RATE_ONE && layer->rest.high == 0 &&
-           !has_finished(m, layer);
-}
-
-// Between clips of one length at a rate of 1, the playhead keeps its exact relation to every other moment.
-static void carry_exactly(machine *m, machine_layer *layer, int64_t old_edge)
-{
-    uint32_t moment = edge_moment(m, layer->index);
-    interval wait = zone_wait(&m->zone, moment);
-    operand position =
-        term_free(&m->terms, STANCE_DURATION,
-                  (interval){greater(old_edge - wait.high, 0), greater(old_edge - wait.low, 0)});
-    find_edge(m, layer, position);
-    interval range = range_of(&m->terms, position);
-    zone_assume(&m->zone, moment, MOMENT_NOW, (interval){old_edge - range.high, old_edge - range.low});
-    zone_shift(&m->zone, moment, stretch_of(m, layer).high - old_edge);
-}
-
-void playhead_carry(machine *m, machine_layer *layer, const blend_choice *chosen)
-{
-    machine_layer old = *layer;
-    layer->chosen = *chosen;
-    int64_t from = length_of(m, &old), to = length_of(m, layer);
-    if (from == to && is_in_step_with_time(m, &old) && interval_covers(old.rate, machine_rate(m, layer))) {
-        carry_exactly(m, layer, stretch_of(m, &old).high);
-        return;
-    }
-    interval range = {has_finished(m, &old) ? to : 0, has_finished(m, &old) ? to : to - 1};
-    if (from <= LONGEST_CLIP && !has_finished(m, &old)) {
-        interval position = position_of(m, &old);
-        range.low =
-            lesser(table_multiply_divide(position.low, to, 0, from * TABLE_RATE_ONE).quotient, to - 1);
-        range.high =
-            lesser(table_multiply_divide(position.high, to, 0, from * TABLE_RATE_ONE).quotient, to - 1);
-    }
-    if (is_empty(range))
-        trail_end(&m->path, TRAIL_IMPOSSIBLE);
-    else
-        start_at(m, layer, term_free(&m->terms, STANCE_DURATION, range), true);
-}
-
-operand playhead_progress(machine *m, uint32_t index)
-{
-    const machine_layer *layer = &m->layers.items[m->layer_numbers[index]];
-    if (layer->motion == TABLE_NONE)
-        return known(0);
-    interval range = {0, key_of_float(1)};
-    if (length_of(m, layer) <= LONGEST_CLIP) {
-        interval position = position_of(m, layer);
-        int64_t length = length_of(m, layer) * TABLE_RATE_ONE;
-        range = interval_hull(only(key_of_float(table_quotient(position.low, length))),
-                              only(key_of_float(table_quotient(position.high, length))));
-    }
-    spend(m, 4 * PLAYHEAD_COST);
-    m->blurred |= is_single(range) ? 0 : BLURRED_RATES;
-    return term_free(&m->terms, STANCE_FLOAT, range);
+    return false;
 }

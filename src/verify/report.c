@@ -1,132 +1,228 @@
-// Puts what an inquiry found into words: diagnostics, a scenario and a summary.
+// Puts what an inquiry has found into words.
 #include "verify/inquiry.h"
 
 #include "base/number.h"
-#include "verify/warnings.h"
 
 #include <inttypes.h>
 
-static const char *plural(uint64_t count)
+enum { MOST_NAMED = 12 };
+
+const char *verify_answer_text(verify_answer answer)
 {
-    return count == 1 ? "" : "s";
+    return answer == VERIFY_HOLDS ? "holds" : answer == VERIFY_VIOLATED ? "violated" : "unknown";
 }
 
-static void report_faults(const inquiry *q, const model *chart, diagnostics *problems)
+static void add_item(buffer *out, const inquiry *q, uint32_t item)
 {
-    const run_fault *broken = &q->broken.fault, *loop = &q->loop.fault;
-    if (broken->kind)
-        diagnostics_error(problems, CODE_NEVER, chart->nevers.items[broken->item].span,
-                          "a run makes this 'never' line true at %s", number_duration(broken->time).text);
-    if (loop->kind)
-        diagnostics_error(problems, CODE_LOOP,
-                          loop->item == TABLE_NONE ? chart->states.items[MODEL_ROOT].span
-                                                   : chart->transitions.items[loop->item].span,
-                          "at %s, %s", number_duration(loop->time).text, q->loop.message);
-}
-
-static void describe_violation(inquiry *q, buffer *out)
-{
-    const finding *found = q->broken.fault.kind ? &q->broken : &q->loop;
     const table *t = q->shape.table;
-    buffer scenario = {.memory = q->memory};
-    if (found->fault.kind == FAULT_LOOP)
-        buffer_add(&scenario, "// The chart loops");
-    else if (t->count[TABLE_NEVER_PLACES])
-        buffer_format(&scenario, "// The 'never' on line %" PRIu32 " turns true",
-                      t->never_places[found->fault.item].line);
-    else
-        buffer_add(&scenario, "// A 'never' line turns true");
-    buffer_format(&scenario, " at %s.\n", number_duration(found->fault.time).text);
-    script_write(&scenario, t, &found->script);
-    q->result->scenario = buffer_text(&scenario);
-    buffer_add(out, "violated, by this scenario, which was replayed on the runtime:\n");
-    buffer_add(out, q->result->scenario);
+    item_kind kind = kind_of_item(&q->survey, item);
+    uint32_t index = item - item_of(&q->survey, kind, 0);
+    const term *node = kind == ITEM_TERM ? term_at(&q->shape, index) : NULL;
+    buffer_add(out, kind == ITEM_REGION  ? "region "
+                    : kind == ITEM_LAYER ? "layer "
+                    : kind == ITEM_EVENT ? "event "
+                                         : "");
+    buffer_add_name(out, table_name(t, kind == ITEM_REGION           ? t->states[index].name
+                                       : kind == ITEM_LAYER          ? t->layers[index].name
+                                       : kind == ITEM_EVENT          ? t->events[index].name
+                                       : node->operation == OP_VALUE ? t->values[index].name
+                                                                     : t->timers[node->operand].name));
 }
 
-static void describe_abstractions(const inquiry *q, buffer *out)
+static bool has_name(const inquiry *q, uint32_t item)
+{
+    item_kind kind = kind_of_item(&q->survey, item);
+    const term *node = kind == ITEM_TERM ? term_at(&q->shape, item - item_of(&q->survey, kind, 0)) : NULL;
+    return node ? node->operation == OP_VALUE || node->operation == OP_RUNNING
+                : item && (kind == ITEM_REGION || kind == ITEM_LAYER || kind == ITEM_EVENT);
+}
+
+static void add_tracked(buffer *out, inquiry *q, proof *p)
+{
+    uint8_t *levels = p->precision;
+    size_t count = 0, states = p->states;
+    buffer_format(out, "%zu abstract state%s", states, states == 1 ? "" : "s");
+    if (!levels)
+        return;
+    precision_close(&q->survey, &p->goal, levels, &q->work);
+    for (uint32_t i = 0; i < q->survey.first_item[ITEM_KINDS]; i++) {
+        if (!levels[i] || !has_name(q, i) || ++count > MOST_NAMED)
+            continue;
+        buffer_add(out, count == 1 ? ", tracking " : ", ");
+        add_item(out, q, i);
+    }
+    if (count > MOST_NAMED)
+        buffer_format(out, " and %zu more", count - MOST_NAMED);
+}
+
+static void add_vagueness(buffer *out, unsigned vague)
 {
     static const struct {
-        uint32_t flag;
+        unsigned flag;
         const char *text;
-    } notes[] = {
-        {BLURRED_TIME, "time: timers, edges and buffers may come in any order"},
-        {BLURRED_INPUTS, "inputs: may change between the events of a tick, and facings may turn freely"},
-        {BLURRED_HELD, "buffers: any event that has one may be held at any time"},
-        {BLURRED_LAYERS, "layers: may finish, fire markers and answer queries at any time"},
-        {BLURRED_RANDOM, "random: any value in its range"},
-        {BLURRED_RATES, "playheads whose rate or position varies: anywhere within their bounds"},
-        {BLURRED_BLENDS, "2D and mixed blends: any clip that they might choose"},
-        {BLURRED_FACINGS, "facings: may turn despite their hysteresis"}};
-    const table *t = q->shape.table;
-    buffer_add(out, "  abstracted, in ways that only add runs:\n"
-                    "    inputs, arguments and times: as ranges, split where the chart compares them\n");
-    for (size_t i = 0; i < COUNT_OF(notes); i++)
-        if (q->blurred & notes[i].flag)
-            buffer_format(out, "    %s\n", notes[i].text);
-    for (uint32_t i = 0; i <= t->count[TABLE_VALUES]; i++) {
-        if (!q->is_widened[i])
+    } causes[] = {{VAGUE_COUNT, "a var that takes too many values"},
+                  {VAGUE_RANDOM, "a random outcome"},
+                  {VAGUE_ARITHMETIC, "arithmetic on values that are known only as ranges"},
+                  {VAGUE_WAIT, "the time that a state has been active"},
+                  {VAGUE_RATE, "a rate that varies"},
+                  {VAGUE_POSITION, "where a playhead is between two edges"},
+                  {VAGUE_BLEND, "the choice of a 2D or mixed blend"},
+                  {VAGUE_FACING, "what a facing remembers"},
+                  {VAGUE_EVENTS, "the order or the arguments of held or raised events"}};
+    const char *separator = "; it relies on ";
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        if (!(vague & causes[i].flag))
             continue;
-        const char *name =
-            i < t->count[TABLE_VALUES] ? table_name(t, t->values[i].name) : "held arguments and options";
-        buffer_add(out, "    ");
-        buffer_add_printable(out, name, strlen(name));
-        buffer_add(out, ": as ranges between the chart's constants\n");
+        buffer_format(out, "%s%s", separator, causes[i].text);
+        separator = ", or ";
     }
-    if (q->blurred & BLURRED_BURSTS)
-        buffer_add(out, "  a wait may be under a microsecond; a run counts only until it has 1,000 instants "
-                        "in a millisecond\n");
 }
 
-static void describe_proof(const inquiry *q, buffer *out)
+// This avoids the words of the other two answers, which scripts may look for.
+static void explain_doubt(buffer *out, inquiry *q, proof *p)
 {
-    uint32_t nevers = q->shape.table->count[TABLE_NEVERS];
-    if (nevers)
-        buffer_format(out, "holds: no run loops or breaks %s %" PRIu32 " 'never' line%s\n",
-                      nevers == 1 ? "the" : "any of the", nevers, plural(nevers));
+    const loop_proof *loops = &q->loops;
+    bool is_loop = p == &loops->current;
+    if (p->status == PROOF_OPEN || p->status == PROOF_TOO_LARGE) {
+        buffer_add(out, p->status == PROOF_OPEN ? "the budget ran out at "
+                                                : "the search is too large for memory at ");
+        add_tracked(out, q, p);
+        buffer_add(out, p->status == PROOF_OPEN ? "; a larger --budget may decide it" : "");
+    } else if (is_loop && q->survey.has_wild_wait) {
+        buffer_add(out, "a guard compares 'elapsed' with a duration that depends on states, layers or "
+                        "timers, so its instants cannot be counted");
+    } else if (is_loop && (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT)) {
+        buffer_format(out, "no part loops by itself, but together they may have %" PRIu64 " %s",
+                      loops_most_steps(loops) > LOOP_LIMIT ? loops_most_steps(loops) : loops->instants,
+                      loops_most_steps(loops) > LOOP_LIMIT ? "steps in an instant"
+                                                           : "instants in a millisecond");
+    } else {
+        buffer_format(out, "an abstract path %s, but no run has followed it",
+                      is_loop ? "loops" : "makes it true");
+        add_vagueness(out, p->lead.vague);
+    }
+}
+
+static void explain_fault(buffer *out, inquiry *q, verify_claim *claim, const counterexample *found)
+{
+    number_text time = number_duration(found->fault.time);
+    buffer scenario = {.memory = q->memory};
+    if (claim->line)
+        buffer_format(&scenario, "// The 'never' on line %" PRIu32 " turns true at %s.\n", claim->line,
+                      time.text);
+    else
+        buffer_format(&scenario, "// The chart loops at %s.\n", time.text);
+    script_write(&scenario, q->shape.table, &found->script);
+    claim->scenario = buffer_text(&scenario);
+    buffer_format(out, "at %s of this scenario, which was played on the runtime", time.text);
+}
+
+static void answer_claim(inquiry *q, verify_claim *claim, proof *p, const counterexample *found)
+{
+    buffer reason = {.memory = q->memory};
+    claim->answer = found->script.acts.count   ? VERIFY_VIOLATED
+                    : p->status == PROOF_HOLDS ? VERIFY_HOLDS
+                                               : VERIFY_UNKNOWN;
+    if (claim->answer == VERIFY_VIOLATED)
+        explain_fault(&reason, q, claim, found);
+    else if (claim->answer == VERIFY_UNKNOWN)
+        explain_doubt(&reason, q, p);
+    else if (claim->line)
+        add_tracked(&reason, q, p);
+    else
+        buffer_format(&reason,
+                      "at most %" PRIu64 " steps in an instant, and %" PRIu64 " instants in a millisecond",
+                      loops_most_steps(&q->loops), q->loops.instants);
+    claim->reason = buffer_text(&reason);
+}
+
+verify_result report_inquiry(inquiry *q, const model *chart, diagnostics *problems)
+{
+    const table *t = q->shape.table;
+    const uint32_t nevers = t->count[TABLE_NEVERS];
+    const counterexample *loop = loop_found(q);
+    verify_result result = {VERIFY_HOLDS, ARENA_ARRAY(q->memory, verify_claim, nevers + 1), nevers + 1,
+                            q->is_unreached};
+    for (uint32_t i = 0; result.claims && i <= nevers; i++) {
+        verify_claim *claim = &result.claims[i];
+        span place = i < nevers ? chart->nevers.items[i].span : chart->states.items[MODEL_ROOT].span;
+        *claim = (verify_claim){.path = place.source->path, .text = "no run loops"};
+        if (i < nevers) {
+            claim->line = t->never_places[i].line;
+            claim->text = table_name(t, t->never_places[i].text);
+        }
+        answer_claim(q, claim, i < nevers ? &q->nevers[i] : &q->loops.current, &q->faults[i]);
+        result.answer = claim->answer > result.answer ? claim->answer : result.answer;
+        if (i < nevers && claim->answer == VERIFY_VIOLATED)
+            diagnostics_error(problems, CODE_NEVER, place, "a run makes this 'never' line true at %s",
+                              number_duration(q->faults[i].fault.time).text);
+    }
+    if (loop->loop_message)
+        diagnostics_error(problems, CODE_LOOP,
+                          loop->loop_line == TABLE_NONE ? chart->states.items[MODEL_ROOT].span
+                                                        : chart->transitions.items[loop->loop_line].span,
+                          "at %s, %s", number_duration(loop->fault.time).text, loop->loop_message);
+    report_warnings(q, chart, problems);
+    return result;
+}
+
+static void add_indented(buffer *out, const char *lines)
+{
+    for (size_t length; *lines; lines += length + (lines[length] != '\0')) {
+        length = strcspn(lines, "\n");
+        buffer_add(out, "            ");
+        buffer_add_printable(out, lines, length);
+        buffer_add_char(out, '\n');
+    }
+}
+
+// The first word is the worst answer.
+static void add_summary(buffer *out, const verify_result *result)
+{
+    size_t nevers = result->claim_count - 1, count = 0;
+    for (size_t i = 0; i < result->claim_count; i++)
+        count += result->claims[i].answer == result->answer;
+    if (result->answer != VERIFY_HOLDS)
+        buffer_format(out, "%s: %zu of %zu claim%s\n", verify_answer_text(result->answer), count, nevers + 1,
+                      nevers ? "s" : "");
+    else if (nevers)
+        buffer_format(out, "holds: no run loops or breaks %s %zu 'never' line%s\n",
+                      nevers == 1 ? "the" : "any of the", nevers, nevers == 1 ? "" : "s");
     else
         buffer_add(out, "holds: no run loops; the chart has no 'never' lines\n");
-    buffer_format(out, "  explored %" PRIu64 " sets of states, which cover every run\n", q->result->states);
-    describe_abstractions(q, out);
 }
 
-// This avoids the words of the other two verdicts, which scripts may look for.
-static void describe_doubt(const inquiry *q, buffer *out)
+void verify_add_text(buffer *out, const verify_result *result)
 {
-    const verify_result *result = q->result;
-    uint32_t nevers = q->shape.table->count[TABLE_NEVERS], proved = 0;
-    for (uint32_t i = 0; i < nevers; i++)
-        proved += result->is_proved[i];
-    buffer_add(out, "unknown: found neither a proof nor a run that fails\n");
-    if (q->has_false_never || q->has_false_loop)
-        buffer_format(out, "  the abstraction has paths %s, but none of those tried replayed\n",
-                      q->has_false_never ? "that break a 'never' line" : "that may loop");
-    if (q->has_run_out)
-        buffer_add(out, "  the budget ran out; a larger --budget may decide it\n");
-    buffer_format(out,
-                  "  explored %" PRIu64 " sets of states, up to %" PRIu32 " move%s deep, and played %" PRIu64
-                  " trial run%s\n",
-                  result->states, result->depth, plural(result->depth), result->trial_runs,
-                  plural(result->trial_runs));
-    if (proved)
-        buffer_format(out,
-                      "  proved %" PRIu32 " of the %" PRIu32 " 'never' line%s, for runs that do not loop\n",
-                      proved, nevers, plural(nevers));
+    add_summary(out, result);
+    for (const verify_claim *claim = result->claims; claim < result->claims + result->claim_count; claim++) {
+        buffer_format(out, "  %-10s", verify_answer_text(claim->answer));
+        buffer_add_printable(out, claim->path, strlen(claim->path));
+        buffer_format(out, claim->line ? ":%" PRIu32 ": " : ": ", claim->line);
+        buffer_add_printable(out, claim->text, strlen(claim->text));
+        buffer_add_char(out, '\n');
+        add_indented(out, claim->reason);
+        add_indented(out, claim->scenario ? claim->scenario : "");
+    }
 }
 
-void report_inquiry(inquiry *q, const model *chart, diagnostics *problems)
+static void add_member(buffer *out, const char *name, const char *text)
 {
-    buffer summary = {.memory = q->memory};
-    report_faults(q, chart, problems);
-    // A run goes on after a loop, in ways that were not explored.
-    if (q->loop.fault.kind)
-        memset(q->is_unreached, 0, q->shape.table->count[TABLE_STATES] * sizeof *q->is_unreached);
-    report_warnings(&(doubtful_lines){q->shape.table, q->undone_by, q->is_unreached}, chart,
-                    &q->options->settings, problems);
-    if (q->result->verdict == VERIFY_VIOLATED)
-        describe_violation(q, &summary);
-    else if (q->result->verdict == VERIFY_HOLDS)
-        describe_proof(q, &summary);
-    else
-        describe_doubt(q, &summary);
-    q->result->summary = buffer_text(&summary);
+    buffer_format(out, ", \"%s\": ", name);
+    buffer_add_json(out, text);
+}
+
+void verify_add_json(buffer *out, const verify_result *result)
+{
+    for (const verify_claim *claim = result->claims; claim < result->claims + result->claim_count; claim++) {
+        buffer_format(out, "%s\n  {\"line\": %" PRIu32, claim == result->claims ? "[" : ",", claim->line);
+        add_member(out, "answer", verify_answer_text(claim->answer));
+        add_member(out, "file", claim->path);
+        add_member(out, "claim", claim->text);
+        add_member(out, "reason", claim->reason);
+        if (claim->scenario)
+            add_member(out, "scenario", claim->scenario);
+        buffer_add_char(out, '}');
+    }
+    buffer_add(out, "\n]\n");
 }

@@ -1,151 +1,123 @@
-// Selects the transitions that are taken together.
+// Selects the lines that an event, a marker, a `done` or settling takes.
 #include "verify/machine.h"
 
-static bool exit_the_same(const shaped_transition *a, const shaped_transition *b)
+uint32_t next_active(const machine *m, uint32_t state)
 {
-    for (size_t i = 0; i < a->spans.count; i++)
-        for (size_t k = 0; k < b->spans.count; k++)
-            if (greater(a->spans.items[i].first, b->spans.items[k].first) <
-                lesser(a->spans.items[i].end, b->spans.items[k].end))
-                return true;
-    return false;
-}
-
-// Of two that conflict the earlier wins, unless the later one's state is inside its own.
-static void select_unless_beaten(machine *m, uint32_t index)
-{
-    const shaped_transition *all = m->shape->transitions;
-    uint32_t source = m->table->transitions[index].source, kept = 0;
-    spend(m, 2 * m->selected_count);
-    for (uint32_t i = 0; i < m->selected_count; i++) {
-        uint32_t other = m->table->transitions[m->selected[i]].source;
-        if (exit_the_same(&all[index], &all[m->selected[i]]) &&
-            (other == source || !shape_holds(m->shape, other, source)))
-            return;
+    const uint32_t count = m->table->count[TABLE_STATES];
+    while (state < count) {
+        uint64_t rest = (uint64_t)m->state[m->a->active_at + state / 64] >> state % 64;
+        if (rest)
+            return state + lowest_bit(rest);
+        state += 64 - state % 64;
     }
-    for (uint32_t i = 0; i < m->selected_count; i++)
-        if (!exit_the_same(&all[index], &all[m->selected[i]]))
-            m->selected[kept++] = m->selected[i];
-    m->selected[kept] = index;
-    m->selected_count = kept + 1;
+    return count;
 }
 
-static bool holds_in_place(const machine *m, uint32_t index)
+static bool is_triggered(const machine *m, const table_transition *line, stimulus what)
 {
-    table_range targets = m->table->transitions[index].targets;
-    bool holds = m->shape->transitions[index].can_hold;
-    for (uint32_t i = 0; holds && i < targets.count; i++)
-        holds = m->is_active[target_state(m->table, listed(m->table, targets, i))];
-    return holds;
+    if (line->trigger != what.trigger)
+        return false;
+    if (what.trigger == TABLE_ON_MARKER && line->layer != TABLE_NONE && line->layer != what.layer)
+        return false;
+    for (uint32_t i = 0; i < line->causes.count; i++)
+        if (listed(m->table, line->causes, i) == what.cause)
+            return true;
+    return what.trigger == TABLE_WHEN || (what.trigger == TABLE_ON_DONE && line->source == what.cause);
 }
 
-static uint32_t enabled_when(machine *m, uint32_t state)
+static bool holds(const machine *m, uint32_t line)
 {
-    const index_list *whens = &m->shape->states[state].whens;
-    for (size_t i = 0; i < whens->count && slice_has_state(m->slice, state); i++)
-        if (machine_guard_holds(m, m->table->transitions[whens->items[i]].guard))
-            return holds_in_place(m, whens->items[i]) ? TABLE_NONE : whens->items[i];
+    table_range targets = m->table->transitions[line].targets;
+    for (uint32_t i = 0; i < targets.count; i++)
+        if (!is_active(m, table_target_state(m->table, listed(m->table, targets, i))))
+            return false;
+    return m->shape->exits[line].can_hold;
+}
+
+// The line that a state itself offers, or TABLE_NONE. Each guard is decided once in a selection.
+static uint32_t pick_of(machine *m, uint32_t state, stimulus what)
+{
+    const index_list *lines = &m->shape->states[state].lines;
+    if (m->stamps[state] == m->stamp)
+        return m->picks[state];
+    m->stamps[state] = m->stamp;
+    m->picks[state] = TABLE_NONE;
+    m->work->spent += 2 + lines->count / 2;
+    for (size_t i = 0; i < lines->count && is_state_tracked(m, state) && !m->is_dead; i++) {
+        const table_transition *line = &m->table->transitions[lines->items[i]];
+        if (is_triggered(m, line, what) && guard_holds(m, line->guard))
+            return m->picks[state] =
+                       what.trigger == TABLE_WHEN && holds(m, lines->items[i]) ? TABLE_NONE : lines->items[i];
+    }
     return TABLE_NONE;
 }
 
-bool machine_select_whens(machine *m)
+// A `when` is looked for from the outside in, and any other line from the leaf outward.
+static uint32_t pick_for(machine *m, uint32_t state, stimulus what)
 {
-    uint32_t skipped_until = 0;
-    m->selected_count = 0;
-    spend(m, m->active_count);
-    for (uint32_t i = 0; i < m->active_count && !m->is_done; i++) {
-        uint32_t state = m->active[i], enabled = state < skipped_until ? TABLE_NONE : enabled_when(m, state);
-        if (enabled == TABLE_NONE)
-            continue;
-        select_unless_beaten(m, enabled);
-        skipped_until = m->shape->states[state].end;
-    }
-    return m->selected_count > 0;
+    if (state == TABLE_NONE)
+        return TABLE_NONE;
+    uint32_t parent = m->table->states[state].parent;
+    uint32_t first = what.trigger == TABLE_WHEN ? pick_for(m, parent, what) : pick_of(m, state, what);
+    return first != TABLE_NONE          ? first
+           : what.trigger == TABLE_WHEN ? pick_of(m, state, what)
+                                        : pick_for(m, parent, what);
 }
 
-static bool waits_for(const machine *m, const table_transition *transition, uint32_t cause)
+// Each line exits a subtree or some regions of a parallel, so it is enough to look at the tops of those.
+static bool exits_top_of(machine *m, uint32_t line, uint32_t other)
 {
-    uint32_t first = transition->trigger == TABLE_ON_MARKER ? m->table->count[TABLE_EVENTS] : 0;
-    spend(m, 1 + transition->causes.count / 2);
-    for (uint32_t i = 0; i < transition->causes.count; i++)
-        if (first + listed(m->table, transition->causes, i) == cause)
+    uint32_t domain = m->shape->exits[other].domain;
+    if (domain == TABLE_NONE)
+        return true;
+    for (uint32_t child = next_active(m, domain + 1); child < m->shape->states[domain].end;
+         child = next_active(m, m->shape->states[child].end)) {
+        m->work->spent += 4;
+        if (shape_exits(m->shape, other, child) && shape_exits(m->shape, line, child))
             return true;
-    return transition->trigger == TABLE_ON_DONE && cause == cause_of_done(m);
-}
-
-// Returns whether the state has an enabled transition for the cause.
-static bool select_in_state(machine *m, uint32_t state, uint32_t cause)
-{
-    const index_list *reactions = &m->shape->states[state].reactions;
-    for (size_t i = 0; i < reactions->count && slice_has_state(m->slice, state); i++) {
-        const table_transition *transition = &m->table->transitions[reactions->items[i]];
-        if (waits_for(m, transition, cause) && machine_guard_holds(m, transition->guard)) {
-            select_unless_beaten(m, reactions->items[i]);
-            return true;
-        }
     }
     return false;
 }
 
-bool machine_select_reactions(machine *m, uint32_t cause, uint32_t done_state)
+static bool conflict(machine *m, uint32_t a, uint32_t b)
 {
-    m->selected_count = 0;
-    if (m->is_done)
-        return false;
-    if (cause == cause_of_done(m))
-        return m->is_active[done_state] && select_in_state(m, done_state, cause);
-    m->search++;
-    spend(m, 2 * m->active_count);
-    for (uint32_t i = 0; i < m->active_count; i++) {
-        uint32_t state = m->active[i];
-        if (i + 1 < m->active_count && shape_holds(m->shape, state, m->active[i + 1]))
+    return m->table->transitions[a].targets.count && m->table->transitions[b].targets.count &&
+           (exits_top_of(m, a, b) || exits_top_of(m, b, a));
+}
+
+static void add_unless_beaten(machine *m, uint32_t line)
+{
+    index_list *selected = &m->selected;
+    uint32_t source = m->table->transitions[line].source;
+    size_t kept = 0;
+    m->work->spent += selected->count;
+    m->is_dead |= is_spent(m->work);
+    for (size_t i = 0; i < selected->count; i++) {
+        uint32_t rival = m->table->transitions[selected->items[i]].source;
+        if (conflict(m, selected->items[i], line) &&
+            (rival == source || !shape_holds(m->shape, rival, source)))
+            return;
+    }
+    for (size_t i = 0; i < selected->count; i++)
+        if (!conflict(m, selected->items[i], line))
+            selected->items[kept++] = selected->items[i];
+    selected->count = kept;
+    ARRAY_APPEND(m->a->memory, selected, line);
+}
+
+bool select_lines(machine *m, stimulus what)
+{
+    const uint32_t count = m->table->count[TABLE_STATES];
+    m->selected.count = m->offered.count = 0;
+    m->stamp++;
+    for (uint32_t state = 0, next; state < count && !m->is_dead; state = next) {
+        next = next_active(m, state + 1);
+        if (next < m->shape->states[state].end)
             continue;
-        for (; state != TABLE_NONE && m->searched_in[state] != m->search;
-             state = m->table->states[state].parent) {
-            m->searched_in[state] = m->search;
-            if (select_in_state(m, state, cause))
-                break;
-        }
+        uint32_t line = pick_for(m, state, what);
+        if (line != TABLE_NONE && !list_has(&m->offered, line) &&
+            ARRAY_APPEND(m->a->memory, &m->offered, line))
+            add_unless_beaten(m, line);
     }
-    return m->selected_count > 0;
-}
-
-event_prospect machine_prospect_of(const machine *m, uint32_t event)
-{
-    event_prospect prospect = TAKEN_NEVER;
-    spend(m, m->active_count);
-    for (uint32_t i = 0; i < m->active_count && !m->is_done; i++) {
-        const index_list *reactions = &m->shape->states[m->active[i]].reactions;
-        for (size_t k = 0; k < reactions->count && slice_has_state(m->slice, m->active[i]); k++) {
-            const table_transition *transition = &m->table->transitions[reactions->items[k]];
-            if (!waits_for(m, transition, event))
-                continue;
-            if (transition->guard == TABLE_NONE)
-                return TAKEN_ALWAYS;
-            prospect = TAKEN_IF_GUARD_HOLDS;
-        }
-    }
-    return prospect;
-}
-
-uint32_t machine_list_awaited(machine *m)
-{
-    uint32_t count = 0;
-    m->search++;
-    for (uint32_t i = 0; i < m->active_count; i++) {
-        const index_list *reactions = &m->shape->states[m->active[i]].reactions;
-        for (size_t k = 0; k < reactions->count; k++) {
-            const table_transition *transition = &m->table->transitions[reactions->items[k]];
-            spend(m, (uint64_t)greater(transition->causes.count, 1));
-            for (uint32_t n = 0; transition->trigger == TABLE_ON_EVENT && n < transition->causes.count; n++)
-                m->awaited_in[listed(m->table, transition->causes, n)] = m->search;
-        }
-    }
-    for (size_t i = 0; i < m->events.count; i++) {
-        uint32_t event = m->events.items[i];
-        if (m->awaited_in[event] == m->search || m->table->events[event].buffer >= 0)
-            m->awaited[count++] = event;
-    }
-    spend(m, m->active_count + m->events.count);
-    return count;
+    return m->selected.count;
 }

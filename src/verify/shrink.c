@@ -1,7 +1,10 @@
 // Shrinks a script by trying one simplification after another, and keeping each that leaves the fault.
-#include "verify/script.h"
+#include "verify/shrink.h"
 
-#include "table/table.h"
+static bool is_tick(game_act act)
+{
+    return act.kind == ACT_TICK;
+}
 
 typedef struct {
     script_player *player;
@@ -49,12 +52,11 @@ static game_act *begin_trial(shrinker *s)
 
 static bool keep_if_faulty(shrinker *s)
 {
-    size_t count = player_play(s->player, &s->trial);
-    run_fault fault = s->player->fault;
-    if (fault.kind != s->fault.kind || (fault.kind == FAULT_NEVER && fault.item != s->fault.item))
+    size_t count = player_reproduce(s->player, &s->trial, &s->fault);
+    if (!count)
         return false;
     game_script earlier = *s->best;
-    tidy(&s->trial, count, fault.time);
+    tidy(&s->trial, count, s->fault.time);
     *s->best = s->trial;
     s->trial = earlier;
     return s->has_changed = true;
@@ -74,7 +76,8 @@ static bool merge(shrinker *s, size_t index, size_t direction)
 {
     game_act *acts = index + 1 < s->best->acts.count ? begin_trial(s) : NULL;
     for (size_t other = index + direction;
-         acts && acts[index].kind != ACT_SEND && other < s->trial.acts.count; other += direction) {
+         acts && (is_tick(acts[index]) || acts[index].kind == ACT_SET) && other < s->trial.acts.count;
+         other += direction) {
         if (acts[other].kind != acts[index].kind || acts[other].item != acts[index].item)
             continue;
         acts[other].key = acts[index].key + (is_tick(acts[index]) ? acts[other].key : 0);
@@ -89,6 +92,7 @@ static bool merge(shrinker *s, size_t index, size_t direction)
 // Tries plainer values for an act's key or an argument, from a wide range around it to a narrow one.
 static void simplify(shrinker *s, table_type type, size_t index, bool is_argument)
 {
+    enum { POWERS = 10 };
     int64_t key = is_argument ? s->best->arguments.items[index] : s->best->acts.items[index].key;
     if (type == STANCE_BOOL || type >= STANCE_ENUM)
         return;
@@ -96,10 +100,14 @@ static void simplify(shrinker *s, table_type type, size_t index, bool is_argumen
                     : type == STANCE_DURATION ? STANCE_MILLISECOND - 1
                                               : 0;
     int64_t sign = key < 0 ? -1 : 1, size = sign * key;
-    int64_t sizes[] = {0, plainest_key(type, (interval){1, FOREVER}),
-                       plainest_key(type, (interval){size - reach, size}),
-                       plainest_key(type, (interval){size, size + reach})};
-    for (size_t i = 0; i < COUNT_OF(sizes) && sizes[i] != size && begin_trial(s); i++) {
+    int64_t sizes[3 + POWERS] = {0};
+    size_t count = 1;
+    for (double power = type == STANCE_DURATION ? (double)STANCE_MILLISECOND : 1;
+         count <= POWERS && (count == 1 || key_of_number(type, power) < size); power *= 10)
+        sizes[count++] = key_of_number(type, power);
+    sizes[count++] = plainest_key(type, (interval){size - reach, size});
+    sizes[count++] = plainest_key(type, (interval){size, size + reach});
+    for (size_t i = 0; i < count && sizes[i] != size && begin_trial(s); i++) {
         *(is_argument ? &s->trial.arguments.items[index] : &s->trial.acts.items[index].key) = sign * sizes[i];
         if (interval_has(interval_of_type(s->player->shape->table, type), sign * sizes[i]) &&
             keep_if_faulty(s))
@@ -120,10 +128,10 @@ static void simplify_values(shrinker *s)
     }
 }
 
-void script_shrink(script_player *player, game_script *script)
+void script_shrink(script_player *player, game_script *script, run_fault *fault)
 {
     enum { ROUND_LIMIT = 6 };
-    shrinker s = {.player = player, .best = script, .fault = player->fault, .has_changed = true};
+    shrinker s = {.player = player, .best = script, .fault = *fault, .has_changed = true};
     if (begin_trial(&s))
         keep_if_faulty(&s);
     for (int round = 0; round < ROUND_LIMIT && s.has_changed; round++) {
@@ -133,8 +141,5 @@ void script_shrink(script_player *player, game_script *script)
             i += !merge(&s, i, 1) && !merge(&s, i, SIZE_MAX);
         simplify_values(&s);
     }
-    if (script->seed && begin_trial(&s)) {
-        s.trial.seed = 0;
-        keep_if_faulty(&s);
-    }
+    *fault = s.fault;
 }

@@ -1,181 +1,418 @@
-// One step of the exploration: a move of the game, and the tick's answer to it.
-//
-// How time is cut into ticks changes nothing, so any run can be cut until each tick does one thing: it
-// answers new inputs, or takes events, or passes the last flick before a deadline. The last two need inputs
-// under which the chart is at rest. They are found again by settling, so a concluded state need not keep
-// any; only a tick that goes on to another event before its commits keeps them.
+// One step of the abstract machine: the tick of docs/language.md, a step at a time.
 #include "verify/machine.h"
 
-enum { STEP_COST = 10 };
-
-bool machine_has_work_left(machine *m)
+bool machine_start(machine *m, abstraction *a, effort *work)
 {
-    if (is_spent(m->path.work) || m->memory->failed)
-        trail_end(&m->path, TRAIL_ABANDONED);
-    return is_running(m);
+    const table *t = a->survey->table;
+    *m = (machine){a,
+                   a->survey,
+                   a->survey->shape,
+                   t,
+                   work,
+                   .labelled = a->levels,
+                   .state = ARENA_ARRAY(a->memory, int64_t, a->size),
+                   .picks = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES]),
+                   .stamps = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES])};
+    m->head = (state_head *)(void *)m->state;
+    return !a->memory->failed;
 }
 
-bool machine_count_step(machine *m)
+uint32_t choose(machine *m, size_t count)
 {
-    spend(m, STEP_COST);
-    if (++m->steps > m->step_limit)
-        trail_end(&m->path, TRAIL_ENDLESS);
-    m->most_steps = (uint32_t)greater(m->most_steps, m->steps);
-    return machine_has_work_left(m);
+    if (count < 2 || m->is_dead)
+        return 0;
+    if (m->choice_count == m->choices.count &&
+        !ARRAY_APPEND(m->a->memory, &m->choices, (choice){0, (uint32_t)count})) {
+        m->is_dead = true;
+        return 0;
+    }
+    return m->choices.items[m->choice_count++].taken;
+}
+
+bool machine_next_choices(machine *m)
+{
+    for (m->choices.count = m->choice_count; m->choices.count; m->choices.count--) {
+        choice *last = &m->choices.items[m->choices.count - 1];
+        if (++last->taken < last->count)
+            return true;
+    }
+    return false;
+}
+
+// ---- Events ----
+
+static void count_line(machine *m, uint32_t line)
+{
+    count_steps(m, region_of_line(m->survey, line), 1, STEP_LINE + line);
+}
+
+static void take_lines_as_step(machine *m)
+{
+    for (size_t i = 0; i < m->selected.count && !m->weight; i++)
+        count_line(m, m->selected.items[i]);
+    take_selected(m);
+}
+
+static void discard_group(machine *m, uint32_t event)
+{
+    uint32_t first = m->table->events[event].group;
+    const index_list *group = &m->survey->events[first == TABLE_NONE ? event : first].members;
+    m->work->spent += group->count;
+    for (size_t i = 0; i < group->count; i++)
+        discard_held(m, group->items[i]);
+}
+
+// An event that is tracked but not timed has a slot that is set while it is surely not held.
+static void take_event(machine *m, uint32_t event)
+{
+    uint32_t item = item_of(m->survey, ITEM_EVENT, event);
+    discard_group(m, event);
+    if (select_lines(m, (stimulus){TABLE_ON_EVENT, event, 0}))
+        take_selected(m);
+    else if (is_timed(m->a, ITEM_EVENT, event))
+        start_clock(m, item, only(m->table->events[event].buffer + 1), item);
+    else if (m->a->slots[item])
+        m->state[m->a->slots[item]] = false;
+}
+
+static void take_stimulus(machine *m, stimulus what)
+{
+    if (!m->head->is_done && select_lines(m, what))
+        take_selected(m);
+}
+
+// The game may have sent any event with a buffer.
+static void forget_used_events(machine *m)
+{
+    for (size_t i = 0; i < m->a->held_events.count; i++) {
+        uint32_t event = m->a->held_events.items[i];
+        if (slot_of(m->a, ITEM_EVENT, event) && !is_timed(m->a, ITEM_EVENT, event))
+            m->state[slot_of(m->a, ITEM_EVENT, event)] = false;
+    }
+}
+
+// ---- Settling ----
+
+static bool run_watcher(machine *m)
+{
+    uint32_t first = TABLE_NONE;
+    for (size_t i = 0; i < m->a->watchers.count; i++) {
+        uint32_t line = m->a->watchers.items[i];
+        int64_t *latch = &m->state[slot_of(m->a, ITEM_LINE, line)];
+        if (!is_active(m, m->table->transitions[line].source) || (!*latch && first != TABLE_NONE))
+            continue;
+        bool holds = guard_holds(m, m->table->transitions[line].guard);
+        first = holds && !*latch ? line : first;
+        *latch = holds;
+    }
+    if (first == TABLE_NONE)
+        return false;
+    count_line(m, first);
+    run_actions(m, m->table->transitions[first].actions);
+    return true;
 }
 
 static bool take_whens(machine *m)
 {
-    if (!machine_select_whens(m) || !machine_count_step(m))
+    if (!select_lines(m, (stimulus){TABLE_WHEN, 0, 0}))
         return false;
-    machine_take_selected(m);
+    take_lines_as_step(m);
     return true;
 }
 
-bool machine_settle(machine *m)
+static void take_entry(machine *m, uint32_t entry)
 {
-    bool any = false;
-    while (is_running(m) && (take_whens(m) || machine_take_raised(m) || machine_take_held(m)))
-        any = true;
-    return any;
+    uint32_t events = m->table->count[TABLE_EVENTS];
+    if (entry >= events) {
+        take_stimulus(m, (stimulus){TABLE_ON_DONE, entry - events, 0});
+        return;
+    }
+    note_vague(m, m->table->events[entry].parameters.count ? VAGUE_EVENTS : 0);
+    take_event(m, entry);
 }
 
-// `is_settled` saves a search that would find nothing.
-static void conclude(machine *m, bool is_settled)
+static bool take_from_lost_queue(machine *m)
 {
-    while (is_running(m) && (machine_handle_edge(m) || (!is_settled && machine_settle(m)) ||
-                             machine_take_timer(m) || machine_commit_layer(m)))
-        is_settled = false;
-    if (is_running(m))
-        machine_read_rates(m);
-}
-
-// Whether concluding can change anything. If not, another event may as well come in a tick of its own.
-static bool has_unfinished_business(const machine *m)
-{
-    for (size_t i = 0; i < m->layers.count; i++) {
-        const machine_layer *layer = &m->layers.items[i];
-        if (layer->request || (layer->motion != TABLE_NONE && blend_of(m->table, layer->motion) &&
-                               m->slice->choosing[layer->motion]))
+    note_loose(m, ITEM_QUEUE, 0, TRACKED);
+    note_vague(m, VAGUE_EVENTS);
+    for (uint32_t state = 0; state < m->table->count[TABLE_STATES]; state = next_active(m, state + 1)) {
+        if (m->survey->can_complete[state] && choose(m, 2)) {
+            take_entry(m, m->table->count[TABLE_EVENTS] + state);
             return true;
+        }
     }
-    return zone_may_have_due(&m->zone);
+    for (size_t i = 0; i < m->a->heard_events.count; i++) {
+        if (m->survey->events[m->a->heard_events.items[i]].raisers.count && choose(m, 2)) {
+            take_entry(m, m->a->heard_events.items[i]);
+            return true;
+        }
+    }
+    m->head->has_lost_queue = false;
+    return false;
 }
 
-static void end_or_go_on(machine *m)
+static bool take_raised(machine *m)
 {
-    m->is_in_tick = m->events.count && !m->is_done && has_unfinished_business(m) && trail_choose(&m->path, 2);
-    if (!m->is_in_tick)
-        conclude(m, true);
+    int64_t *queue = m->state + m->a->queue_at;
+    uint32_t foreign = choose(m, m->a->foreign_events.count + 1), entry = (uint32_t)queue[0];
+    if (foreign) {
+        entry = m->a->foreign_events.items[foreign - 1];
+        const index_list *raisers = &m->survey->events[entry].raisers;
+        for (size_t i = 0; m->trail && i < raisers->count; i++)
+            note_loose(m, ITEM_REGION, raisers->items[i], TRACKED);
+    } else if (m->head->queue_length) {
+        memmove(queue, queue + 1, (size_t)--m->head->queue_length * sizeof *queue);
+        queue[m->head->queue_length] = 0;
+    } else {
+        return m->head->has_lost_queue && take_from_lost_queue(m);
+    }
+    take_entry(m, entry);
+    return true;
 }
 
-// Ends the buffers and the comparisons of `elapsed` that are due. Returns whether there were any.
-static bool pass_silent_deadlines(machine *m)
+static bool is_listened_to(machine *m, uint32_t event)
 {
-    bool any = false;
-    for (uint32_t row = m->zone.count; row-- > 1;) {
-        uint32_t moment = m->zone.moments[row];
-        bool is_threshold = moment >= threshold_moment(m, 0) && moment < edge_moment(m, 0);
-        bool is_expiry = moment >= expiry_moment(m, 0) && moment < entry_moment(m, 0);
-        if (!(is_threshold || is_expiry) || !zone_is_due(&m->zone, moment))
+    const index_list *lines = &m->survey->events[event].listeners;
+    m->work->spent += lines->count / 2;
+    for (size_t i = 0; i < lines->count; i++)
+        if (is_active(m, m->table->transitions[lines->items[i]].source))
+            return true;
+    return false;
+}
+
+// Which held event is the oldest is not tracked.
+static bool take_held(machine *m)
+{
+    const index_list *events = &m->a->held_events;
+    uint32_t chosen = TABLE_NONE, held = 0;
+    for (size_t i = 0; i < events->count; i++) {
+        uint32_t event = events->items[i], slot = slot_of(m->a, ITEM_EVENT, event);
+        if (is_timed(m->a, ITEM_EVENT, event) ? !m->state[slot] : slot && m->state[slot])
             continue;
-        if (is_expiry)
-            machine_release(m, moment - expiry_moment(m, 0));
-        zone_remove(&m->zone, moment);
-        any = true;
+        held++;
+        chosen = chosen == TABLE_NONE && is_listened_to(m, event) && choose(m, 2) ? event : chosen;
     }
-    return any;
-}
-
-static void wait_for_deadline(machine *m)
-{
-    m->move.kind = MOVE_WAIT;
-    zone_shift(&m->zone, MOMENT_NOW, 1);
-    for (size_t i = 0; i < m->layers.count; i++)
-        if (zone_is_due(&m->zone, edge_moment(m, m->layers.items[i].index)))
-            machine_assume_moving(m, &m->layers.items[i]);
-    bool any = pass_silent_deadlines(m);
-    conclude(m, !any && !m->fineness.forgets_layers);
-    if (!any && !m->steps)
-        trail_end(&m->path, TRAIL_IMPOSSIBLE);
-}
-
-static void send_event(machine *m, uint32_t event)
-{
-    m->move.kind = MOVE_SEND;
-    m->move.event = event;
-    machine_free_arguments(m, event);
-    memcpy(m->move.arguments, m->parameters, m->table->events[event].parameters.count * sizeof(operand));
-    if (!machine_receive(m, event))
-        trail_end(&m->path, TRAIL_IMPOSSIBLE);
-    machine_settle(m);
-    if (m->undone.when != TABLE_NONE &&
-        (!m->is_active[m->undone.leaf] ||
-         m->is_active[target_state(
-             m->table, listed(m->table, m->table->transitions[m->undone.transition].targets, 0))]))
-        m->undone.when = TABLE_NONE;
-    undoing undone = m->undone;
-    end_or_go_on(m);
-    m->undone = undone;
-}
-
-// Chooses an event that could have an effect, or TABLE_NONE for none.
-static uint32_t choose_event(machine *m)
-{
-    uint32_t count = m->is_done ? 0 : machine_list_awaited(m), chosen = trail_choose(&m->path, count + 1);
-    return chosen ? m->awaited[chosen - 1] : TABLE_NONE;
-}
-
-static void move_from_rest(machine *m)
-{
-    uint32_t event = choose_event(m);
-    if (event != TABLE_NONE) {
-        send_event(m, event);
-    } else if (m->is_in_tick) {
-        trail_end(&m->path, TRAIL_IMPOSSIBLE);
-    } else {
-        conclude(m, true);
-        bool has_deadline = m->zone.count > 1 && m->zone.moments[1] < m->zone.first_entry;
-        if (!m->steps && has_deadline && trail_choose(&m->path, 2))
-            wait_for_deadline(m);
+    for (size_t i = 0; chosen == TABLE_NONE && i < events->count; i++) {
+        uint32_t event = events->items[i];
+        if (is_timed(m->a, ITEM_EVENT, event) && m->state[slot_of(m->a, ITEM_EVENT, event)])
+            m->is_dead |= select_lines(m, (stimulus){TABLE_ON_EVENT, event, 0});
     }
+    if (chosen == TABLE_NONE)
+        return false;
+    note_loose(m, ITEM_EVENT, chosen, is_tracked(m->a, ITEM_EVENT, chosen) ? TIMED : TRACKED);
+    note_vague(m, held > 1 || m->table->events[chosen].parameters.count ? VAGUE_EVENTS : 0);
+    discard_group(m, chosen);
+    m->is_dead |= !select_lines(m, (stimulus){TABLE_ON_EVENT, chosen, 0});
+    if (!m->is_dead)
+        take_lines_as_step(m);
+    return true;
 }
 
-void machine_step(machine *m)
+// Takes one step of settling, or returns false if the instance has settled.
+static bool settle(machine *m)
 {
-    m->steps = 0;
-    m->raised.count = m->raised_first = m->readings.count = 0;
-    m->move.kind = MOVE_INPUTS;
-    m->undone = (undoing){TABLE_NONE, TABLE_NONE, 0};
-    if (m->fineness.forgets_layers)
-        shadows_begin_step(m);
-    if (m->fineness.forgets_held)
-        machine_suspect_held(m);
-    if (m->is_in_tick) {
-        if (machine_select_whens(m) || machine_take_held(m))
-            trail_end(&m->path, TRAIL_IMPOSSIBLE);
-        move_from_rest(m);
-    } else {
-        bool has_moved = machine_update_facings(m) || !m->is_started;
-        if (!m->is_started)
-            machine_enter_chart(m);
-        if (machine_settle(m) || has_moved)
-            end_or_go_on(m);
+    return !m->head->is_done && (run_watcher(m) || take_whens(m) || take_raised(m) || take_held(m));
+}
+
+// ---- Concluding ----
+
+static void note_edges_loose(machine *m, uint32_t layer)
+{
+    note_loose(m, ITEM_LAYER, layer, is_tracked(m->a, ITEM_LAYER, layer) ? DETAILED : TRACKED);
+}
+
+// A layer whose edges are not tracked may fire a marker. Even one that no line hears makes the instance
+// settle before a later layer's edge.
+static bool hear_foreign_marker(machine *m)
+{
+    uint32_t number = m->head->is_done ? 0 : choose(m, m->a->foreign_markers.count + 1);
+    if (number) {
+        layer_marker heard = m->a->foreign_markers.items[number - 1];
+        note_edges_loose(m, heard.layer);
+        m->is_dead |= (is_outlined(m->a, heard.layer) && !outline_may_fire(m, heard)) ||
+                      !select_lines(m, (stimulus){TABLE_ON_MARKER, heard.marker, heard.layer});
+        if (!m->is_dead)
+            take_selected(m);
+        return true;
+    }
+    bool may_delay = false;
+    for (size_t i = 0; i < m->a->layers.count; i++) {
+        const layer_state *layer = layer_at(m, m->a->layers.items[i]);
+        may_delay |= m->a->layers.items[i] >= m->a->first_foreign_layer && !layer->request &&
+                     (layer->clock == CLOCK_MAYBE || layer->clock == CLOCK_DUE);
+    }
+    if (!may_delay || !choose(m, 2))
+        return false;
+    for (uint32_t i = 0; m->trail && i <= m->a->layers.items[m->a->layers.count - 1]; i++)
+        if (m->survey->layers[i].has_markers)
+            note_edges_loose(m, i);
+    return true;
+}
+
+static bool take_marker(machine *m)
+{
+    stimulus marker;
+    if (!next_marker(m, &marker))
+        return false;
+    take_stimulus(m, marker);
+    return true;
+}
+
+static bool take_timer(machine *m)
+{
+    for (size_t i = 0; i < m->a->timers.count && !m->head->is_done; i++) {
+        uint32_t line = m->a->timers.items[i], item = item_of(m->survey, ITEM_LINE, line);
+        const table_transition *timer = &m->table->transitions[line];
+        if (!decide_due(m, item))
+            continue;
+        count_line(m, line);
+        m->selected.count = 0;
+        if (guard_holds(m, timer->guard) && ARRAY_APPEND(m->a->memory, &m->selected, line))
+            take_selected(m);
+        // Leaving the state has cancelled this run of the timer, and entering it again has started another.
+        if ((m->selected.count && shape_exits(m->shape, line, timer->source)) || m->head->is_done)
+            return true;
+        if (timer->trigger == TABLE_EVERY)
+            start_timer(m, line);
         else
-            move_from_rest(m);
+            stop_clock(m, item);
+        return true;
     }
-    machine_apply_readings(m);
+    return false;
 }
 
-uint32_t machine_broken_never(machine *m)
+static void end_instant(machine *m)
 {
-    for (size_t k = 0; k < m->nevers.count && is_running(m); k++) {
-        uint32_t i = m->nevers.items[k];
-        // Each line gets runs of its own, so that the ways in which they are false do not multiply.
-        operand truth = machine_evaluate(m, m->table->nevers[i].code);
-        interval range = range_of(&m->terms, truth);
-        if (range.high && (range.low || trail_choose(&m->path, 2) == 0))
-            return term_decide(&m->terms, truth) ? i : TABLE_NONE;
+    const search_goal *goal = &m->a->goal;
+    uint32_t claim =
+        goal->kind == GOAL_NEVER ? m->shape->terms.of_code[m->table->nevers[goal->index].code] : 0;
+    resolve_clocks(m);
+    if (goal->kind == GOAL_NEVER && term_range(m, claim).high && !choose(m, 2)) {
+        if (m->trail)
+            m->trail->goal_entry = m->trail->entries.count;
+        assume(m, claim, true);
+        m->has_reached_goal = true;
     }
-    return TABLE_NONE;
+    check_cells(m);
+    for (size_t i = 0; i < m->a->layers.count; i++)
+        layer_at(m, m->a->layers.items[i])->last_marker = 0;
+    m->head->phase = PHASE_RESTING;
+    if (m->head->is_in_burst || is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
+        return;
+    forget_inputs(m, true);
+    forget_used_events(m);
+}
+
+static void conclude(machine *m, bool has_settled)
+{
+    m->head->phase = PHASE_SETTLING;
+    if (hear_foreign_marker(m))
+        return;
+    if (!handle_edge(m)) {
+        if (!has_settled && settle(m))
+            return;
+        if (!take_timer(m) && !commit_layer(m)) {
+            end_instant(m);
+            return;
+        }
+    }
+    if (!take_marker(m))
+        m->head->phase = PHASE_CONCLUDING;
+}
+
+// ---- The game ----
+
+static void receive(machine *m)
+{
+    uint32_t number = m->head->is_done ? 0 : choose(m, m->a->heard_events.count + 1);
+    if (!number) {
+        conclude(m, true);
+        return;
+    }
+    uint32_t event = m->a->heard_events.items[number - 1];
+    m->move = MOVE_GAME;
+    m->head->phase = PHASE_RECEIVING;
+    note(m, (trail_entry){TRAIL_SEND, event, {0, 0}});
+    note_vague(m, m->table->events[event].group != TABLE_NONE ? VAGUE_EVENTS : 0);
+    take_event(m, event);
+    forget_used_events(m);
+}
+
+static bool has_running_clock(const machine *m)
+{
+    for (size_t i = 0; i < m->a->clocks.count; i++)
+        if (clock_of(m, m->a->clocks.items[i]) == CLOCK_WAITING)
+            return true;
+    return false;
+}
+
+// An instant at which nothing that is tracked comes due is no different from a tick, except within a burst,
+// which has no ticks.
+static void leave_rest(machine *m)
+{
+    bool is_steady = m->head->is_in_burst || is_tracked(m->a, ITEM_STEADY_INPUTS, 0);
+    m->move = m->head->is_in_burst || (has_running_clock(m) && choose(m, 2)) ? MOVE_TIME
+              : m->a->has_bursts && choose(m, 2)                             ? MOVE_BURST
+                                                                             : MOVE_GAME;
+    if (m->move == MOVE_GAME) {
+        m->head->phase = PHASE_RECEIVING;
+        pass_time(m, false);
+    } else if (!is_steady) {
+        note_loose(m, ITEM_STEADY_INPUTS, 0, TRACKED);
+    }
+    if (m->move == MOVE_GAME || !is_steady) {
+        note(m, (trail_entry){TRAIL_INPUTS, 0, {0, 0}});
+        forget_inputs(m, true);
+        forget_used_events(m);
+        disturb_layers(m, READS_INPUT | READS_FACING, 0);
+    }
+    m->head->is_in_burst |= m->move == MOVE_BURST;
+    if (m->move == MOVE_TIME) {
+        m->head->phase = PHASE_CONCLUDING;
+        pass_time(m, true);
+    }
+}
+
+static void step(machine *m)
+{
+    switch (m->head->phase) {
+    case PHASE_UNBORN:
+        m->move = MOVE_GAME;
+        m->head->phase = PHASE_RECEIVING;
+        reset_zone(m);
+        set_initial_values(m);
+        enter_chart(m);
+        break;
+    case PHASE_RESTING:
+        leave_rest(m);
+        break;
+    case PHASE_RECEIVING:
+        m->head->phase = settle(m) ? PHASE_RECEIVING : PHASE_RECEPTIVE;
+        break;
+    case PHASE_RECEPTIVE:
+        receive(m);
+        break;
+    case PHASE_SETTLING:
+        if (!settle(m) && !take_marker(m))
+            conclude(m, true);
+        break;
+    default:
+        conclude(m, false);
+    }
+}
+
+void machine_run(machine *m, const int64_t *from)
+{
+    enum { RUN_COST = 20 };
+    const abstraction *a = m->a;
+    memcpy(m->state, from, a->stored_size * sizeof *from);
+    memset(m->state + a->stored_size, 0, (a->size - a->stored_size) * sizeof *from);
+    m->work->spent += RUN_COST + a->size / 8 + a->clocks.count + a->watchers.count + a->held_events.count;
+    m->is_dead = m->has_reached_goal = false;
+    m->move = MOVE_STEP;
+    m->assigned = m->weight = m->label = m->weight_label = 0;
+    m->choice_count = m->related_waits.count = 0;
+    step(m);
+    check_cells(m);
+    m->is_dead |= a->memory->failed;
 }

@@ -1,250 +1,287 @@
-// Takes transitions: records histories, exits states and enters them.
+// Exits and enters states.
 #include "verify/machine.h"
 
-#include <stdlib.h>
-
-enum { STATE_COST = 8 };
-
-// Where a state is in `active`, or belongs.
-static uint32_t place_of(const machine *m, uint32_t state)
+static void record_history(machine *m, uint32_t history)
 {
-    uint32_t place = 0;
-    for (uint32_t end = m->active_count; place < end;) {
-        uint32_t middle = place + (end - place) / 2;
-        if (m->active[middle] < state)
-            place = middle + 1;
-        else
-            end = middle;
+    const table_history *kept = &m->table->histories[history];
+    int64_t *record = m->state + m->a->history_slots[history];
+    m->work->spent += m->shape->states[kept->parent].end - kept->parent;
+    for (uint32_t i = kept->parent + 1; i < m->shape->states[kept->parent].end; i++)
+        set_bit(record, i - kept->parent,
+                is_active(m, i) && (kept->deep || m->table->states[i].parent == kept->parent));
+}
+
+// A record that nothing can read before the next replaces it would only multiply the states.
+static void forget_histories(machine *m, uint32_t state)
+{
+    const index_list *histories = &m->survey->histories[state];
+    for (size_t i = 0; i < histories->count; i++)
+        if (!m->survey->is_read_inside[histories->items[i]])
+            memset(m->state + m->a->history_slots[histories->items[i]], 0,
+                   ((m->shape->states[state].end - state) / 64 + 1) * sizeof *m->state);
+}
+
+static void exit_state(machine *m, uint32_t state)
+{
+    const table_state *exited = &m->table->states[state];
+    if (is_state_tracked(m, state)) {
+        run_actions(m, exited->exit);
+        if (exited->layer != TABLE_NONE)
+            request_stop(m, exited->layer);
     }
-    spend(m, STATE_COST + (m->active_count - place) / 2);
-    return place;
+    set_bit(m->state + m->a->active_at, state, false);
+}
+
+// This waits until the blocks have run, since they may read `elapsed`.
+static void stop_clocks_of(machine *m, uint32_t state)
+{
+    const index_list *lines = &m->shape->states[state].lines, *waits = &m->survey->waits[state];
+    m->work->spent += 4 + lines->count + waits->count;
+    // This also clears the latch of a `when` without a target.
+    for (size_t i = 0; i < lines->count; i++)
+        stop_clock(m, item_of(m->survey, ITEM_LINE, lines->items[i]));
+    for (size_t i = 0; i < waits->count; i++)
+        stop_clock(m, item_of(m->survey, ITEM_TERM, waits->items[i]));
+}
+
+void start_timer(machine *m, uint32_t line)
+{
+    const table_transition *timer = &m->table->transitions[line];
+    if (slot_of(m->a, ITEM_LINE, line))
+        start_clock_for(m, item_of(m->survey, ITEM_LINE, line), m->shape->terms.of_code[timer->delay],
+                        timer->trigger == TABLE_EVERY ? STANCE_MILLISECOND : 0,
+                        region_of_line(m->survey, line));
+}
+
+static void start_waits(machine *m, uint32_t state)
+{
+    const index_list *waits = &m->survey->waits[state];
+    for (size_t i = 0; i < waits->count; i++) {
+        const term *node = term_at(m->shape, waits->items[i]);
+        int64_t least = node->operation == OP_REACHED
+                            ? node->bounds.low
+                            : greater(term_at(m->shape, node->arguments[0])->range.low, 1);
+        if (least > 0)
+            start_clock(m, item_of(m->survey, ITEM_TERM, waits->items[i]), only(least),
+                        region_of(m->survey, state));
+    }
 }
 
 static bool is_complete(const machine *m, uint32_t state)
 {
-    const table_state *states = m->table->states;
-    if (!m->is_active[state] || m->shape->states[state].end == state + 1)
-        return false;
-    if (states[state].kind != TABLE_PARALLEL) {
-        uint32_t next = place_of(m, state) + 1;
-        return next < m->active_count && states[m->active[next]].parent == state &&
-               states[m->active[next]].kind == TABLE_FINAL;
-    }
-    // Regions that finish together do so in order, so going backward all but the last stop at once.
-    for (uint32_t region = m->shape->states[state].end; region > state + 1;) {
-        for (region--; states[region].parent != state;)
-            region = states[region].parent;
-        if (!is_complete(m, region))
+    bool is_parallel = m->table->states[state].kind == TABLE_PARALLEL;
+    for (uint32_t child = state + 1; child < m->shape->states[state].end;
+         child = m->shape->states[child].end) {
+        if (is_parallel && !is_complete(m, child))
             return false;
+        if (!is_parallel && m->table->states[child].kind == TABLE_FINAL && is_active(m, child))
+            return true;
     }
-    return true;
+    return is_parallel;
 }
 
-static void finish_chart(machine *m)
+static void end_chart(machine *m)
 {
-    m->is_done = true;
-    m->raised_first = m->raised.count;
-    while (m->zone.count > 1 && m->zone.moments[1] < threshold_moment(m, 0))
-        machine_end_moment(m, m->zone.moments[1]);
-    while (m->held_count)
-        machine_release(m, m->held[0]);
+    const chart_survey *survey = m->survey;
+    m->head->is_done = true;
+    m->head->queue_length = m->head->has_lost_queue = 0;
+    memset(m->state + m->a->queue_at, 0, m->a->queue_room * sizeof *m->state);
+    for (size_t i = 0; i < m->a->timers.count; i++)
+        stop_clock(m, item_of(survey, ITEM_LINE, m->a->timers.items[i]));
+    for (uint32_t i = 0; i < m->table->count[TABLE_TIMERS]; i++)
+        if (survey->timer_terms[i] != TABLE_NONE)
+            stop_clock(m, item_of(survey, ITEM_TERM, survey->timer_terms[i]));
+    for (size_t i = 0; i < m->a->held_events.count; i++)
+        discard_held(m, m->a->held_events.items[i]);
 }
 
-static void raise_done(machine *m, uint32_t state)
+static void raise_done(machine *m, uint32_t state, uint32_t region)
 {
-    while (state) {
-        operand argument = known(state);
-        machine_raise(m, cause_of_done(m), &argument, 1);
-        state = m->table->states[state].parent;
-        if (m->table->states[state].kind != TABLE_PARALLEL || !is_complete(m, state))
-            return;
+    uint32_t parent = m->table->states[state].parent;
+    if (parent == TABLE_NONE) {
+        end_chart(m);
+        return;
     }
-    finish_chart(m);
+    count_steps(m, region, 1, STEP_RAISE);
+    enqueue(m, m->table->count[TABLE_EVENTS] + state);
+    m->work->spent += m->shape->states[parent].end - parent;
+    if (m->table->states[parent].kind == TABLE_PARALLEL && m->survey->can_complete[parent] &&
+        is_complete(m, parent))
+        raise_done(m, parent, region);
 }
 
-// Marks the way from `outer` down to a target. Entering the states on it uses the marks up.
-static void aim(machine *m, uint32_t outer, uint32_t target)
+static void enter_state(machine *m, uint32_t state)
 {
-    uint32_t state = target_state(m->table, target);
-    if (target != state && slice_has_state(m->slice, state))
-        m->aimed_history[state] = target;
-    for (; state != outer; state = m->table->states[state].parent)
-        if (slice_has_state(m->slice, m->table->states[state].parent))
-            m->aimed_child[m->table->states[state].parent] = state;
-}
-
-static void aim_at_all(machine *m, uint32_t outer, table_range targets)
-{
-    for (uint32_t i = 0; i < targets.count; i++)
-        aim(m, outer, listed(m->table, targets, i));
-}
-
-static void follow_history(machine *m, uint32_t state)
-{
-    const table *t = m->table;
-    uint32_t target = m->aimed_history[state], index = target - t->count[TABLE_STATES];
-    const shaped_history *history = &m->shape->histories[index];
-    const uint32_t *remembered = m->remembered + history->first;
-    table_range initial = t->states[state].initial;
-    m->aimed_history[state] = 0;
-    for (uint32_t i = 0; i < history->count && remembered[i]; i++)
-        aim(m, state, remembered[i]);
-    if (remembered[0])
+    const index_list *lines = &m->shape->states[state].lines;
+    set_bit(m->state + m->a->active_at, state, true);
+    m->has_reached_goal |= m->a->goal.kind == GOAL_STATE && m->a->goal.index == state;
+    if (!is_state_tracked(m, state))
         return;
-    if (t->histories[index].targets.count)
-        aim_at_all(m, state, t->histories[index].targets);
-    else if (initial.count && listed(t, initial, 0) != target)
-        aim_at_all(m, state, initial);
-}
-
-static void enter(machine *m, uint32_t state);
-
-static void enter_children(machine *m, uint32_t state)
-{
-    if (!m->aimed_child[state] && !m->aimed_history[state])
-        aim_at_all(m, state, m->table->states[state].initial);
-    while (m->aimed_history[state])
-        follow_history(m, state);
-    uint32_t aimed = m->aimed_child[state], end = m->shape->states[state].end;
-    m->aimed_child[state] = 0;
-    if (m->table->states[state].kind == TABLE_PARALLEL)
-        for (uint32_t region = state + 1; region < end; region = m->shape->states[region].end)
-            enter(m, region);
-    else if (state + 1 < end)
-        enter(m, aimed ? aimed : state + 1);
-}
-
-static void enter(machine *m, uint32_t state)
-{
-    const index_list *timers = &m->shape->states[state].timers;
-    uint32_t place = place_of(m, state);
-    memmove(m->active + place + 1, m->active + place, (m->active_count++ - place) * sizeof *m->active);
-    m->active[place] = state;
-    m->is_active[state] = true;
-    m->was_entered[state] |= is_running(m);
-    if (!slice_has_state(m->slice, state))
-        return;
-    machine_start_elapsed(m, state);
-    machine_run_actions(m, m->table->states[state].entry);
-    for (size_t i = 0; i < timers->count; i++)
-        machine_start_timer(m, timers->items[i]);
+    m->work->spent += 6 + lines->count;
+    start_waits(m, state);
+    run_actions(m, m->table->states[state].entry);
+    for (size_t i = 0; i < lines->count; i++)
+        if (table_has_delay(m->table->transitions[lines->items[i]].trigger))
+            start_timer(m, lines->items[i]);
     if (m->table->states[state].kind == TABLE_FINAL)
-        raise_done(m, m->table->states[state].parent);
-    enter_children(m, state);
+        raise_done(m, m->table->states[state].parent, region_of(m->survey, state));
 }
 
-void machine_enter_chart(machine *m)
+// A state that is to be entered has the stamp.
+static void want(machine *m, uint32_t state)
 {
-    m->is_started = true;
-    enter(m, 0);
+    for (; state != TABLE_NONE && m->stamps[state] != m->stamp; state = m->table->states[state].parent)
+        m->stamps[state] = m->stamp;
 }
 
-static void record_history(machine *m, uint32_t index, uint32_t place)
-{
-    const shaped_history *history = &m->shape->histories[index];
-    uint32_t *remembered = m->remembered + history->first, count = 0, parent = m->active[place];
-    for (uint32_t i = place + 1;
-         i < m->active_count && count < history->count && shape_holds(m->shape, parent, m->active[i]); i++) {
-        bool is_leaf = i + 1 == m->active_count || !shape_holds(m->shape, m->active[i], m->active[i + 1]);
-        if (is_leaf || !m->table->histories[index].deep)
-            remembered[count++] = m->active[i];
-    }
-    memset(remembered + count, 0, (history->count - count) * sizeof *remembered);
-    spend(m, STATE_COST + history->count);
-}
+// Returns whether the targets stand for any state other than `outer`.
+static bool want_targets(machine *m, table_range targets, uint32_t outer);
 
-static void leave(machine *m, uint32_t place)
+static bool want_history(machine *m, uint32_t history, uint32_t outer)
 {
-    uint32_t state = m->active[place];
-    const table_state *written = &m->table->states[state];
-    const index_list *timers = &m->shape->states[state].timers;
-    machine_run_actions(m, written->exit);
-    if (written->layer != TABLE_NONE && m->slice->layers[written->layer])
-        machine_request_stop(m, written->layer);
-    for (size_t i = 0; i < timers->count; i++)
-        machine_end_moment(m, timer_moment(timers->items[i]));
-    m->is_active[state] = false;
-    memmove(m->active + place, m->active + place + 1, (--m->active_count - place) * sizeof *m->active);
-    spend(m, STATE_COST);
-}
-
-// Adds the states that it exits to the `count` in `exited`, and returns the sum.
-static uint32_t leave_span(machine *m, const exit_span *span, uint32_t count)
-{
-    uint32_t first = place_of(m, span->first), end = place_of(m, span->end);
-    for (uint32_t place = first; place < end; place++) {
-        const index_list *histories = &m->shape->states[m->active[place]].histories;
-        for (size_t i = 0; i < histories->count; i++)
-            record_history(m, histories->items[i], place);
-    }
-    while (end-- > first) {
-        m->exited[count++] = m->active[end];
-        leave(m, end);
-    }
-    return count;
-}
-
-static int compare_spans(const void *a, const void *b)
-{
-    return (int)((const exit_span *)a)->first - (int)((const exit_span *)b)->first;
-}
-
-// Lists the spans of the selected transitions in the file's order, and aims at their targets.
-static void gather_spans(machine *m)
-{
-    m->spans.count = 0;
-    for (uint32_t i = 0; i < m->selected_count; i++) {
-        const shaped_transition *transition = &m->shape->transitions[m->selected[i]];
-        table_range targets = m->table->transitions[m->selected[i]].targets;
-        for (size_t k = 0; k < transition->spans.count; k++) {
-            exit_span span = transition->spans.items[k];
-            if (span.first == span.end || !ARRAY_APPEND(m->memory, &m->spans, span))
-                continue;
-            uint32_t outer = span.domain == TABLE_NONE ? span.first : span.domain;
-            for (uint32_t n = 0; n < targets.count; n++)
-                if (shape_holds(m->shape, outer, target_state(m->table, listed(m->table, targets, n))))
-                    aim(m, outer, listed(m->table, targets, n));
+    const table_history *wanted = &m->table->histories[history];
+    uint32_t slot = m->a->history_slots[history], parent = wanted->parent;
+    bool has_record = false;
+    m->work->spent += m->shape->states[parent].end - parent;
+    for (uint32_t i = parent + 1; slot && i < m->shape->states[parent].end; i++) {
+        if (has_bit(m->state + slot, i - parent)) {
+            want(m, i);
+            has_record = true;
         }
     }
-    if (m->spans.count > 1)
-        qsort(m->spans.items, m->spans.count, sizeof *m->spans.items, compare_spans);
+    want(m, parent);
+    return has_record || want_targets(m, wanted->targets, outer) || parent != outer;
 }
 
-// Notes a sent event's transition to a state that is not active, and then the `when` that leaves that state.
-static void watch_for_undoing(machine *m, uint32_t index)
+static bool want_targets(machine *m, table_range targets, uint32_t outer)
+{
+    uint32_t states = m->table->count[TABLE_STATES];
+    bool has_any = false;
+    for (uint32_t i = 0; i < targets.count; i++) {
+        uint32_t target = listed(m->table, targets, i);
+        if (target < states)
+            want(m, target);
+        has_any |= target < states || want_history(m, target - states, outer);
+    }
+    return has_any;
+}
+
+// The child that `chance` or `score` lines pick, or TABLE_NONE.
+static uint32_t pick_child(machine *m, uint32_t state)
 {
     const table *t = m->table;
-    const shaped_transition *shaped = &m->shape->transitions[index];
-    if (m->move.kind != MOVE_SEND || !shaped->spans.count)
+    uint32_t end = m->shape->states[state].end, picked = TABLE_NONE;
+    for (uint32_t child = state + 1; child < end && picked == TABLE_NONE; child = m->shape->states[child].end)
+        if (t->states[child].merit != TABLE_NONE && choose(m, 2))
+            picked = child;
+    if (picked != TABLE_NONE)
+        assume(m, m->shape->terms.signs[t->states[picked].merit].positive, true);
+    for (uint32_t child = state + 1; child < end; child = m->shape->states[child].end) {
+        uint32_t merit = t->states[child].merit;
+        if (merit == TABLE_NONE || child == picked)
+            continue;
+        if (picked == TABLE_NONE) {
+            assume(m, m->shape->terms.signs[merit].positive, false);
+        } else if (t->states[state].picks == TABLE_BY_SCORE) {
+            uint32_t rival = m->shape->terms.of_code[merit],
+                     own = m->shape->terms.of_code[t->states[picked].merit];
+            note_unknown(m, rival);
+            m->is_dead |= term_range(m, rival).low + (child < picked) > term_range(m, own).high;
+        }
+    }
+    note_vague(m, t->states[state].picks == TABLE_BY_SCORE ? VAGUE_ARITHMETIC : VAGUE_RANDOM);
+    return picked;
+}
+
+static void want_default(machine *m, uint32_t state)
+{
+    const table *t = m->table;
+    table_range initial = t->states[state].initial;
+    bool is_own_history = initial.count && listed(t, initial, 0) >= t->count[TABLE_STATES] &&
+                          table_target_state(t, listed(t, initial, 0)) == state;
+    if (is_own_history && want_targets(m, initial, state))
         return;
-    const exit_span *span = &shaped->spans.items[0];
-    if (m->steps == 0 && !m->is_active[target_state(t, listed(t, t->transitions[index].targets, 0))]) {
-        m->undone = (undoing){index, TABLE_NONE, m->active[place_of(m, span->end) - 1]};
-    } else if (m->undone.transition != TABLE_NONE && m->undone.when == TABLE_NONE &&
-               t->transitions[index].trigger == TABLE_WHEN && shaped->reads_inputs) {
-        uint32_t target = target_state(t, listed(t, t->transitions[m->undone.transition].targets, 0));
-        if (m->is_active[target] && span->first <= target && target < span->end)
-            m->undone.when = index;
+    uint32_t picked = t->states[state].picks ? pick_child(m, state) : TABLE_NONE;
+    if (picked != TABLE_NONE)
+        want(m, picked);
+    else if (!want_targets(m, initial, state))
+        want(m, state + 1);
+}
+
+static uint32_t wanted_child(machine *m, uint32_t state)
+{
+    for (uint32_t child = state + 1; child < m->shape->states[state].end;
+         child = m->shape->states[child].end) {
+        m->work->spent++;
+        if (m->stamps[child] == m->stamp || is_active(m, child))
+            return child;
+    }
+    return TABLE_NONE;
+}
+
+// Enters, in the file's order, whatever is missing from a legal set of states that has the wanted ones.
+static void visit(machine *m, uint32_t state)
+{
+    uint32_t end = m->shape->states[state].end;
+    bool is_new = !is_active(m, state);
+    if (is_new)
+        enter_state(m, state);
+    if (end == state + 1 || !is_state_tracked(m, state))
+        return;
+    uint32_t child = wanted_child(m, state);
+    if (child == TABLE_NONE) {
+        want_default(m, state);
+        child = wanted_child(m, state);
+    }
+    if (m->table->states[state].kind != TABLE_PARALLEL)
+        visit(m, child);
+    else
+        for (child = state + 1; child < end; child = m->shape->states[child].end)
+            visit(m, child);
+    if (is_new)
+        forget_histories(m, state);
+}
+
+void enter_chart(machine *m)
+{
+    m->stamp++;
+    visit(m, 0);
+}
+
+static void list_exits(machine *m)
+{
+    m->exited.count = 0;
+    for (uint32_t state = 0; state < m->table->count[TABLE_STATES]; state = next_active(m, state + 1)) {
+        size_t i = 0;
+        while (i < m->selected.count && !shape_exits(m->shape, m->selected.items[i], state))
+            i++;
+        m->work->spent += 2 + i;
+        if (i < m->selected.count)
+            ARRAY_APPEND(m->a->memory, &m->exited, state);
     }
 }
 
-void machine_take_selected(machine *m)
+void take_selected(machine *m)
 {
-    uint32_t exited = 0;
-    for (uint32_t i = 0; i < m->selected_count; i++)
-        watch_for_undoing(m, m->selected[i]);
-    gather_spans(m);
-    for (size_t i = m->spans.count; i-- > 0;)
-        exited = leave_span(m, &m->spans.items[i], exited);
-    for (uint32_t i = 0; i < m->selected_count; i++)
-        machine_run_actions(m, m->table->transitions[m->selected[i]].actions);
-    for (uint32_t i = 0; i < exited; i++)
-        machine_end_elapsed(m, m->exited[i]);
-    for (size_t i = 0; i < m->spans.count; i++) {
-        const exit_span *span = &m->spans.items[i];
-        if (span->domain == TABLE_NONE)
-            enter(m, span->first);
-        else
-            enter_children(m, span->domain);
+    const table *t = m->table;
+    list_exits(m);
+    for (size_t i = 0; i < m->exited.count; i++) {
+        const index_list *histories = &m->survey->histories[m->exited.items[i]];
+        for (size_t k = 0; k < histories->count && is_state_tracked(m, m->exited.items[i]); k++)
+            record_history(m, histories->items[k]);
     }
+    for (size_t i = m->exited.count; i-- > 0;)
+        exit_state(m, m->exited.items[i]);
+    m->stamp++;
+    for (size_t i = 0; i < m->selected.count; i++) {
+        uint32_t line = m->selected.items[i], region = region_of_line(m->survey, line);
+        run_actions(m, t->transitions[line].actions);
+        want_targets(m, t->transitions[line].targets, TABLE_NONE);
+        if (t->transitions[line].targets.count && m->labelled[region])
+            m->label = m->label * 65599 + line + 1;
+    }
+    for (size_t i = 0; i < m->exited.count; i++)
+        stop_clocks_of(m, m->exited.items[i]);
+    if (m->exited.count)
+        visit(m, 0);
 }

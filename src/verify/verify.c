@@ -1,237 +1,244 @@
-// Divides the budget: one slice after another, each at the precisions that may decide it, and trial runs for
-// what is left undecided.
+// Divides the budget among trial runs, the claims and the warnings.
 #include "verify/inquiry.h"
+#include "verify/shrink.h"
 
-enum { WORK_A_MILLISECOND = 170000, FEW_EXACT_VALUES = 6, FIRST_EXACT_VALUES = 24, REFINEMENT = 64 };
+// In thousandths of the budget.
+enum {
+    FIRST_TRIALS_SHARE = 10,
+    FIRST_ROUND_SHARE = 200,
+    SECOND_ROUND_SHARE = 600,
+    WARNINGS_SHARE = 50,
+    SHRINKING_SHARE = 50,
+    WHOLE_SHARE = 1000
+};
 
-// In thousandths of the budget that is left.
-enum { EXPLORING_SHARE = 550, SEARCHING_SHARE = 100, BURST_SHARE = 3, WHOLE_SHARE = 1000 };
+// The first trials end after so many runs without news.
+enum { PATIENCE = 200, LEAD_ATTEMPTS = 50 };
 
-// Lets the next stage spend so many thousandths of what is left.
-static void allow(inquiry *q, uint64_t thousandths)
+static uint64_t share_of(const inquiry *q, uint64_t thousandths)
 {
-    q->work.limit = q->work.spent +
-                    (q->budget > q->work.spent ? q->budget - q->work.spent : 0) / WHOLE_SHARE * thousandths;
+    return q->budget / WHOLE_SHARE * thousandths;
 }
 
-static bool is_proof(exploration outcome)
+static void allow(inquiry *q, uint64_t amount)
 {
-    return outcome.is_complete && !outcome.has_false_loop && !outcome.has_false_never;
+    q->work.limit = q->work.spent + amount;
 }
 
-static bool has_false_alarm(exploration outcome)
+static uint64_t left_until(const inquiry *q, uint64_t end)
 {
-    return outcome.has_false_never || outcome.has_false_loop;
+    return end > q->work.spent ? end - q->work.spent : 0;
 }
 
-static exploration attempt(inquiry *q, const chart_slice *slice, precision fineness)
+void inquiry_show_progress(inquiry *q)
 {
-    allow(q, EXPLORING_SHARE);
-    return inquiry_is_over(q) ? (exploration){0} : explore_slice(q, slice, fineness);
-}
-
-// Keeps more and more values exact, for as long as widening may be what gives false alarms.
-static exploration refine(inquiry *q, const chart_slice *slice)
-{
-    precision fineness = {.exact_values = FIRST_EXACT_VALUES};
-    exploration outcome = attempt(q, slice, fineness);
-    while (has_false_alarm(outcome) && outcome.has_widened && fineness.exact_values < MOST_EXACT_VALUES) {
-        fineness.exact_values *= REFINEMENT;
-        outcome = attempt(q, slice, fineness);
-    }
-    return outcome;
-}
-
-static bool has_layers(const chart_slice *slice)
-{
-    bool has_any = false;
-    for (uint32_t i = 0; i < slice->shape->table->count[TABLE_LAYERS]; i++)
-        has_any |= slice->layers[i];
-    return has_any;
-}
-
-// Keeps little but the active states from one move to the next. That is enough to show that most charts do
-// not loop, and for a `never` line that follows from their transitions.
-static exploration sketch(inquiry *q, const chart_slice *slice)
-{
-    precision coarse = {.forgets_time = true,
-                        .has_steady_rates = true,
-                        .is_loose = true,
-                        .pools_vars = true,
-                        .forgets_held = true,
-                        .forgets_layers = has_layers(slice),
-                        .is_a_gamble = true};
-    exploration outcome = attempt(q, slice, coarse);
-    if (!coarse.forgets_layers || (is_proof(outcome) && outcome.most_steps <= INSTANT_STEP_LIMIT))
-        return outcome;
-    coarse.forgets_layers = false;
-    return attempt(q, slice, coarse);
-}
-
-// For a slice that is too large to explore exactly.
-static exploration coarsen(inquiry *q, const chart_slice *slice)
-{
-    precision coarse = {FEW_EXACT_VALUES, .forgets_time = true, .has_steady_rates = true, .is_loose = true,
-                        .is_a_gamble = true};
-    exploration outcome = sketch(q, slice);
-    if (is_proof(outcome))
-        return outcome;
-    outcome = attempt(q, slice, coarse);
-    if (!has_false_alarm(outcome)) {
-        coarse.exact_values = 0;
-        return is_proof(outcome) ? outcome : attempt(q, slice, coarse);
-    }
-    outcome = attempt(q, slice, (precision){FIRST_EXACT_VALUES, .forgets_time = true, .is_a_gamble = true});
-    return is_proof(outcome)
-               ? outcome
-               : attempt(q, slice, (precision){0, .has_steady_rates = true, .is_a_gamble = true});
-}
-
-static exploration decide_slice(inquiry *q, const chart_slice *slice)
-{
-    exploration first = refine(q, slice), second = first;
-    if (is_proof(first))
-        return first;
-    allow(q, SEARCHING_SHARE);
-    search_by_trials(q);
-    if (!has_false_alarm(first))
-        second = coarsen(q, slice);
-    else if (first.has_changed_rate)
-        second =
-            attempt(q, slice, (precision){FIRST_EXACT_VALUES, .has_steady_rates = true, .is_a_gamble = true});
-    if (is_proof(second))
-        return second;
-    q->has_run_out |= !first.is_complete;
-    q->has_false_never |= first.has_false_never;
-    q->has_false_loop |= first.has_false_loop;
-    return first;
-}
-
-// Makes the slice of a state, or of the `never` lines that are flagged. False if it could not.
-static bool make_slice(inquiry *q, arena *memory, chart_slice *slice, uint32_t state, const bool *nevers)
-{
-    allow(q, WHOLE_SHARE);
-    if (!slice_start(slice, memory, &q->shape))
-        return false;
-    slice_add_state(slice, state);
-    for (uint32_t i = 0; nevers && i < q->shape.table->count[TABLE_NEVERS]; i++)
-        if (nevers[i])
-            slice_add_never(slice, i);
-    return slice_complete(slice, &q->work);
-}
-
-// Flags the first `never` line that is not yet done, and a few later ones that need no other regions.
-static void gather_nevers(inquiry *q, arena *memory, uint32_t first, bool *gathered, const bool *is_done)
-{
-    enum { COMPANION_LIMIT = 32 };
-    chart_slice alone, together;
-    gathered[first] = true;
-    if (!make_slice(q, memory, &alone, 0, gathered))
+    if (!q->options->on_progress || q->work.spent < q->next_progress)
         return;
-    for (uint32_t i = first + 1; i < q->shape.table->count[TABLE_NEVERS] && i - first < COMPANION_LIMIT;
-         i++) {
-        gathered[i] = !is_done[i];
-        if (gathered[i])
-            gathered[i] =
-                make_slice(q, memory, &together, 0, gathered) && together.region_count == alone.region_count;
-    }
+    q->next_progress = q->work.spent + q->budget / 100;
+    q->options->on_progress(
+        q->options->context,
+        (verify_progress){(unsigned)lesser((int64_t)(100 * q->work.spent / q->budget), 100), q->states,
+                          q->trials.run_count});
 }
 
-typedef struct {
-    bool *has_never, *has_state; // in a slice that was tried
-    uint64_t steps;              // the most that an instant can take, in all slices together
-    bool is_proved;
-} progress_so_far;
-
-static void verify_part(inquiry *q, progress_so_far *done, uint32_t state, uint32_t never)
+// An event's line, and then a `when` on the inputs, have led out of a state and back at one instant.
+static void watch_for_undoing(inquiry *q)
 {
+    const script_player *player = &q->player;
+    const game_script *script = &q->trials.script;
+    const game_act *tick = &script->acts.items[script->acts.count - 1];
+    if (player->line_count < 2 || player->line_count > PLAYER_LINES || player->has_looped || tick->key ||
+        script->acts.count < 2 || tick[-1].kind != ACT_SEND ||
+        (script->acts.count > 2 && tick[-2].kind == ACT_SEND))
+        return;
     const table *t = q->shape.table;
-    arena memory = arena_like(q->memory);
-    bool *nevers = ARENA_ARRAY(&memory, bool, t->count[TABLE_NEVERS]);
-    chart_slice slice;
-    exploration outcome = {0};
-    if (nevers && never != TABLE_NONE)
-        gather_nevers(q, &memory, never, nevers, done->has_never);
-    if (nevers && make_slice(q, &memory, &slice, state, nevers)) {
-        outcome = q->options->only_sketches ? sketch(q, &slice) : decide_slice(q, &slice);
-        done->steps += outcome.most_steps + slice_unseen_steps(&slice);
-        for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
-            done->has_state[i] |= slice_has_state(&slice, i);
-        for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++) {
-            done->has_never[i] |= nevers[i];
-            q->result->is_proved[i] |= nevers[i] && is_proof(outcome);
+    const table_transition *line = &t->transitions[player->lines[0]],
+                           *when = &t->transitions[player->lines[1]];
+    if (line->trigger != TABLE_ON_EVENT || !line->targets.count || when->trigger != TABLE_WHEN ||
+        player->first_exited == TABLE_NONE ||
+        (term_of_code(&q->shape, when->guard)->reads & (READS_INPUT | READS_OTHER)) != READS_INPUT)
+        return;
+    uint32_t target = table_target_state(t, listed(t, line->targets, 0));
+    if (player->is_active[player->first_exited] && !player->is_active[target] &&
+        shape_exits(&q->shape, player->lines[1], target) &&
+        shape_exits(&q->shape, player->lines[0], player->first_exited))
+        q->undone_by[player->lines[0]] = player->lines[1] + 1;
+}
+
+// Of the runs that show a fault, the shortest is kept.
+static void watch_tick(trial_runner *runner)
+{
+    inquiry *q = runner->context;
+    for (size_t i = 0; i < q->player.faults.count; i++) {
+        run_fault fault = q->player.faults.items[i];
+        counterexample *found = fault.fault == FAULT_LOOP ? loop_found(q) : &q->faults[fault.fault];
+        if (!found->script.acts.count || runner->script.acts.count < found->script.acts.count) {
+            script_copy(q->memory, &found->script, &runner->script);
+            found->fault = fault;
         }
-    } else {
-        q->has_run_out = true;
     }
-    done->is_proved &= is_proof(outcome);
-    arena_close(&memory, q->memory);
+    watch_for_undoing(q);
 }
 
-// Returns whether every `never` line is proved, and that nothing loops.
-static bool verify_parts(inquiry *q)
+static proof *proof_at(inquiry *q, uint32_t claim)
+{
+    return claim < q->shape.table->count[TABLE_NEVERS] ? &q->nevers[claim] : &q->loops.current;
+}
+
+static bool is_undecided(inquiry *q, uint32_t claim)
+{
+    return proof_at(q, claim)->status != PROOF_HOLDS && !q->faults[claim].script.acts.count;
+}
+
+static bool is_open(inquiry *q, uint32_t claim)
+{
+    return is_undecided(q, claim) && proof_at(q, claim)->status == PROOF_OPEN;
+}
+
+static uint32_t count_claims(inquiry *q, bool (*is_wanted)(inquiry *, uint32_t))
+{
+    uint32_t count = 0;
+    q->work.spent += q->shape.table->count[TABLE_NEVERS];
+    for (uint32_t i = 0; i <= q->shape.table->count[TABLE_NEVERS]; i++)
+        count += is_wanted(q, i);
+    return count;
+}
+
+static void play_first_trials(inquiry *q)
+{
+    allow(q, q->options->skips_trials ? 0 : share_of(q, FIRST_TRIALS_SHARE));
+    for (unsigned idle = 0; idle < PATIENCE && !is_spent(&q->work) && !q->memory->failed; idle++) {
+        size_t discoveries = q->player.discoveries;
+        trial_play(&q->trials);
+        idle = q->player.discoveries == discoveries ? idle : 0;
+    }
+}
+
+// Each open claim gets an equal part of what is left of a round, and loops the parts of several.
+static void prove_claims(inquiry *q, uint64_t amount)
+{
+    enum { LOOP_PARTS = 3 };
+    const uint32_t nevers = q->shape.table->count[TABLE_NEVERS];
+    uint64_t end = q->work.spent + amount,
+             parts = count_claims(q, is_open) + (LOOP_PARTS - 1) * is_open(q, nevers);
+    for (uint32_t i = 0; i <= nevers && !q->memory->failed; i++) {
+        if (!is_open(q, i))
+            continue;
+        allow(q, left_until(q, end) / (i < nevers ? parts-- : 1));
+        if (i == nevers)
+            loops_continue(q);
+        else if (q->nevers[i].precision ||
+                 (!is_spent(&q->work) &&
+                  proof_start(q, &q->nevers[i], q->memory, (search_goal){GOAL_NEVER, .index = i})))
+            proof_continue(q, &q->nevers[i]);
+    }
+}
+
+static void play_last_trials(inquiry *q)
+{
+    allow(q, q->options->skips_trials
+                 ? 0
+                 : left_until(q, share_of(q, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)));
+    while (count_claims(q, is_undecided) && !is_spent(&q->work) && !q->memory->failed) {
+        uint32_t claim = (uint32_t)roll(&q->trials, q->shape.table->count[TABLE_NEVERS] + 1);
+        proof *p = proof_at(q, claim);
+        if (is_undecided(q, claim) && p->lead.entries.count)
+            follow_trail(q, &p->goal, &p->lead, LEAD_ATTEMPTS);
+        for (int i = 0; i < LEAD_ATTEMPTS && !is_spent(&q->work); i++)
+            trial_play(&q->trials);
+        inquiry_show_progress(q);
+    }
+}
+
+// After a loop a run goes on in ways that no search has followed.
+static void find_unreached_states(inquiry *q)
 {
     const table *t = q->shape.table;
-    uint32_t nevers = t->count[TABLE_NEVERS], states = t->count[TABLE_STATES];
-    progress_so_far done = {ARENA_ARRAY(q->memory, bool, nevers), ARENA_ARRAY(q->memory, bool, states), 0,
-                            true};
-    for (uint32_t i = 0; i < nevers + states; i++) {
-        if (inquiry_is_over(q) || (q->work.spent >= q->budget && !done.is_proved))
-            return false;
-        if (i < nevers && !done.has_never[i])
-            verify_part(q, &done, 0, i);
-        // The last state first, since a region's slice has all the states around it.
-        if (i >= nevers && !done.has_state[states - 1 - (i - nevers)])
-            verify_part(q, &done, states - 1 - (i - nevers), TABLE_NONE);
+    uint64_t end = q->work.spent + share_of(q, WARNINGS_SHARE);
+    for (uint32_t i = 1;
+         i < t->count[TABLE_STATES] && left_until(q, end) && !loop_found(q)->script.acts.count; i++) {
+        q->is_unreached[i] = q->is_unreached[t->states[i].parent];
+        if (q->player.was_entered[i] || q->is_unreached[i])
+            continue;
+        arena scratch = arena_like(q->memory);
+        proof p;
+        allow(q, left_until(q, end) / 3 + 1);
+        if (proof_start(q, &p, &scratch, (search_goal){GOAL_STATE, .index = i}))
+            proof_continue(q, &p);
+        q->is_unreached[i] = p.status == PROOF_HOLDS;
+        arena_close(&scratch, q->memory);
     }
-    done.steps += slice_steps_of_layers(t);
-    q->has_false_loop |= done.steps > INSTANT_STEP_LIMIT;
-    return done.is_proved && done.steps <= INSTANT_STEP_LIMIT;
+    if (loop_found(q)->script.acts.count)
+        memset(q->is_unreached, 0, t->count[TABLE_STATES] * sizeof *q->is_unreached);
+}
+
+static bool is_violated(inquiry *q, uint32_t claim)
+{
+    return q->faults[claim].script.acts.count;
+}
+
+static void shrink_counterexamples(inquiry *q)
+{
+    const script_player *player = &q->player;
+    uint64_t end = q->work.spent + share_of(q, SHRINKING_SHARE), parts = count_claims(q, is_violated);
+    for (uint32_t i = 0; i <= q->shape.table->count[TABLE_NEVERS] && !q->memory->failed; i++) {
+        if (!is_violated(q, i))
+            continue;
+        allow(q, left_until(q, end) / parts--);
+        script_shrink(&q->player, &q->faults[i].script, &q->faults[i].fault);
+    }
+    counterexample *loop = loop_found(q);
+    q->work.limit = UINT64_MAX;
+    if (loop->script.acts.count && player_reproduce(&q->player, &loop->script, &loop->fault)) {
+        loop->loop_message = arena_string(q->memory, buffer_text(&player->loop_message));
+        loop->loop_line =
+            player->line_count ? player->lines[(player->line_count - 1) % PLAYER_LINES] : TABLE_NONE;
+    }
 }
 
 static void inquire(inquiry *q)
 {
-    bool is_proved = verify_parts(q) && !q->loop.fault.kind;
-    // The proof does not count the instants within a millisecond, so trial runs look for too many.
-    allow(q, !is_proved ? WHOLE_SHARE : q->blurred & BLURRED_BURSTS ? BURST_SHARE : 0);
-    search_by_trials(q);
-    bool is_violated = q->broken.fault.kind || q->loop.fault.kind;
-    q->result->verdict = is_violated ? VERIFY_VIOLATED : is_proved ? VERIFY_HOLDS : VERIFY_UNKNOWN;
-}
-
-static bool prepare(inquiry *q, const table *t)
-{
-    q->result->is_proved = ARENA_ARRAY(q->memory, bool, t->count[TABLE_NEVERS]);
-    q->result->is_unreached = q->is_unreached = ARENA_ARRAY(q->memory, bool, t->count[TABLE_STATES]);
-    q->is_widened = ARENA_ARRAY(q->memory, bool, t->count[TABLE_VALUES] + 1);
-    q->undone_by = ARENA_ARRAY(q->memory, uint32_t, t->count[TABLE_TRANSITIONS]);
-    q->undoing_tries = ARENA_ARRAY(q->memory, uint8_t, t->count[TABLE_TRANSITIONS]);
-    return shape_chart(&q->shape, q->memory, t);
+    const table *t = q->shape.table;
+    q->trials.on_tick = watch_tick;
+    q->trials.context = q;
+    allow(q, share_of(q, FIRST_ROUND_SHARE));
+    bool is_surveyed = survey_chart(&q->survey, q->memory, &q->shape, &q->work);
+    if (is_surveyed)
+        loops_start(q);
+    play_first_trials(q);
+    if (is_surveyed && !q->memory->failed) {
+        prove_claims(q, share_of(q, FIRST_ROUND_SHARE));
+        prove_claims(q, share_of(q, SECOND_ROUND_SHARE));
+    }
+    play_last_trials(q);
+    if (is_surveyed && t->count[TABLE_STATES] > 1)
+        find_unreached_states(q);
+    shrink_counterexamples(q);
 }
 
 verify_result verify_chart(arena *memory, const compilation *compiled, const verify_options *options,
                            diagnostics *problems)
 {
-    verify_result result = {0};
-    inquiry q = {.memory = memory,
-                 .options = options,
-                 .result = &result,
-                 .budget = (options->budget ? options->budget : VERIFY_DEFAULT_BUDGET) * WORK_A_MILLISECOND};
-    stance_allocator own = player_allocator(memory);
-    stance_chart_options loading = {.size = sizeof loading, .allocator = own.allocate ? &own : NULL};
-    stance_error error = {0};
-    stance_chart *chart = stance_chart_load(compiled->bytes, compiled->size, &loading, &error);
-    if (chart && prepare(&q, compiled->table) && player_start(&q.player, memory, &q.shape, chart, &q.work))
+    const table *t = compiled->table;
+    verify_result result = {.answer = VERIFY_UNKNOWN};
+    inquiry q = {memory,
+                 options,
+                 .budget = (options->budget ? options->budget : VERIFY_DEFAULT_BUDGET) * WORK_A_MILLISECOND,
+                 .nevers = ARENA_ARRAY(memory, proof, t->count[TABLE_NEVERS]),
+                 .faults = ARENA_ARRAY(memory, counterexample, t->count[TABLE_NEVERS] + 1),
+                 .undone_by = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_TRANSITIONS]),
+                 .is_unreached = ARENA_ARRAY(memory, bool, t->count[TABLE_STATES])};
+    q.next_progress = q.budget / 100;
+    if (!shape_chart(&q.shape, memory, t))
+        return result;
+    stance_error error = player_start(&q.player, memory, &q.shape, compiled->bytes, compiled->size, &q.work);
+    if (!error.status && trials_start(&q.trials, &q.player))
         inquire(&q);
-    memory->failed |= error.status == STANCE_ERROR_MEMORY;
-    if (!chart)
-        diagnostics_error(problems, CODE_LIMIT, compiled->model->states.items[0].span,
+    if (!memory->failed && error.status)
+        diagnostics_error(problems, CODE_LIMIT, compiled->model->states.items[MODEL_ROOT].span,
                           "the runtime refuses this chart: %s", error.message);
     else if (!memory->failed)
-        report_inquiry(&q, compiled->model, problems);
+        result = report_inquiry(&q, compiled->model, problems);
     player_stop(&q.player);
-    stance_chart_destroy(chart);
-    if (memory->failed || !chart)
-        result = (verify_result){.summary = ""};
-    return result;
+    return memory->failed ? (verify_result){.answer = VERIFY_UNKNOWN} : result;
 }

@@ -1,234 +1,212 @@
-// Runs a path again with a log of its bounds on times and values, and solves them: times first, as early as
-// they can be, and then one value after another.
+// Finds times, inputs and arguments for a trail.
 #include "verify/witness.h"
 
-enum { SWEEP_LIMIT = 200, VALUE_TRIES = 12 };
-
-// No scenario is worth running that is longer than this.
-#define LONGEST_RUN (1000 * INT64_C(3600) * STANCE_SECOND)
+// The moment `later` lies at least `gap` after `earlier`. A moment goes by the entry that makes it: a time
+// that is reached, or a deadline. The start of the run is one more.
+typedef struct {
+    uint32_t later, earlier;
+    int64_t gap;
+} time_bound;
 
 typedef struct {
-    game_move move;
-    operand *slots;      // at the start, if the step starts a tick
-    uint32_t start, end; // the variables of now
-    bool ends_tick;
-} witness_step;
+    arena *memory;
+    ARRAY(time_bound) bounds;
+    ARRAY(uint32_t) running; // the entries that have started clocks
+} scheduler;
 
-typedef struct {
-    machine m;
-    time_log log;
-    witness_step *steps;
-    size_t step_count;
-    int64_t *times;    // by variable
-    bool *is_moved_at; // by variable: the game acts then
-    interval *saved;   // by term
-    dice *cup;
-} witness;
-
-static void run_step(witness *w, const explored_state *from, const uint16_t *choices, uint32_t count,
-                     witness_step *step)
+static void bound_gap(scheduler *s, uint32_t later, uint32_t earlier, interval gap)
 {
-    machine *m = &w->m;
-    if (count)
-        memcpy(m->path.taken, choices, count * sizeof *choices);
-    trail_rewind(&m->path, count);
-    unpack_machine(m, from->key, from->box);
-    if (m->is_started && !m->is_in_tick)
-        zone_log_passage(&m->zone);
-    step->slots = m->is_in_tick ? NULL : ARENA_ARRAY(m->memory, operand, m->slots.count);
-    for (size_t i = 0; step->slots && i < m->slots.count; i++)
-        step->slots[i] = m->slots.items[i].value;
-    step->start = w->log.variables[MOMENT_NOW];
-    machine_step(m);
-    pin_small_values(m);
-    step->end = w->log.variables[MOMENT_NOW];
-    step->ends_tick = !m->is_in_tick;
-    step->move = m->move;
-    step->move.arguments =
-        arena_copy(m->memory, m->move.arguments, m->shape->most_parameters * sizeof(operand));
+    ARRAY_APPEND(s->memory, &s->bounds, (time_bound){later, earlier, gap.low});
+    if (gap.high < TABLE_TIME_LIMIT)
+        ARRAY_APPEND(s->memory, &s->bounds, (time_bound){earlier, later, -gap.high});
 }
 
-static bool run_path(witness *w, const explored_state *last, const trail *ending)
+static void bound_clock(scheduler *s, const trail_entry *entries, uint32_t index, uint32_t now)
 {
-    machine *m = &w->m;
-    const explored_state **states = ARENA_ARRAY(m->memory, const explored_state *, last->depth + 1);
-    w->step_count = last->depth + 1;
-    w->steps = ARENA_ARRAY(m->memory, witness_step, w->step_count);
-    w->log = (time_log){.memory = m->memory, .variable_count = 1};
-    w->log.variables = ARENA_ARRAY(m->memory, uint32_t, entry_moment(m, m->table->count[TABLE_STATES]));
-    if (m->memory->failed)
-        return false;
-    m->zone.log = &w->log;
-    for (const explored_state *state = last; state; state = state->parent)
-        states[state->depth] = state;
-    for (uint32_t i = 0; i < last->depth && is_running(m); i++)
-        run_step(w, states[i], states[i + 1]->choices, states[i + 1]->choice_count, &w->steps[i]);
-    if (!is_running(m))
-        return false;
-    run_step(w, last, ending->taken, ending->at, &w->steps[last->depth]);
-    w->steps[last->depth].ends_tick = true;
-    if (m->path.at < ending->at)
-        machine_broken_never(m);
-    return !m->memory->failed && m->path.status != TRAIL_ABANDONED;
+    const trail_entry *entry = &entries[index];
+    size_t place = 0;
+    while (place < s->running.count && entries[s->running.items[place]].item != entry->item)
+        place++;
+    if (place < s->running.count && (entry->kind == TRAIL_DUE || entry->kind == TRAIL_NOT_DUE))
+        bound_gap(s, s->running.items[place], now,
+                  entry->kind == TRAIL_DUE ? only(0) : (interval){1, FOREVER});
+    else if (place < s->running.count)
+        s->running.items[place] = s->running.items[--s->running.count];
+    if (entry->kind == TRAIL_START) {
+        bound_gap(s, index, now, entry->range);
+        ARRAY_APPEND(s->memory, &s->running, index);
+    }
 }
 
-// Moves times later until every bound holds. The game acts only at multiples of `grid`.
-static bool solve_times(witness *w, int64_t grid)
+static void list_bounds(scheduler *s, const path_trail *trail, effort *work)
 {
-    size_t count = w->log.bounds.count;
-    memset(w->times, 0, w->log.variable_count * sizeof *w->times);
-    for (int sweep = 0; sweep < SWEEP_LIMIT && !w->times[0]; sweep++) {
-        bool has_moved = false;
-        spend(&w->m, count);
-        for (size_t i = 0; i < count; i++) {
-            time_bound bound = w->log.bounds.items[sweep % 2 ? count - 1 - i : i];
-            int64_t least = w->times[bound.later] - bound.most;
-            if (least > 2 * LONGEST_RUN + (INT64_C(1) << 56))
-                return false;
-            if (least <= w->times[bound.earlier])
-                continue;
-            w->times[bound.earlier] =
-                w->is_moved_at[bound.earlier] ? (least + grid - 1) / grid * grid : least;
-            has_moved = true;
+    const trail_entry *entries = trail->entries.items;
+    for (uint32_t i = 0, now = (uint32_t)trail->entries.count; i < trail->entries.count && !is_spent(work);
+         i++) {
+        work->spent += 2 + 4 * s->running.count;
+        if (entries[i].kind >= TRAIL_START && entries[i].kind <= TRAIL_NOT_DUE)
+            bound_clock(s, entries, i, now);
+        if (entries[i].kind != TRAIL_TICK && entries[i].kind != TRAIL_ADVANCE)
+            continue;
+        bound_gap(s, i, now, (interval){entries[i].kind == TRAIL_ADVANCE, FOREVER});
+        now = i;
+        for (size_t k = 0; k < s->running.count; k++)
+            bound_gap(s, s->running.items[k], now, (interval){entries[i].kind == TRAIL_TICK, FOREVER});
+    }
+}
+
+// A trail whose clocks are not timed may have no solution. Then the times are what a few passes make of it.
+int64_t *witness_times(arena *memory, const path_trail *trail, effort *work)
+{
+    enum { MOST_PASSES = 40 };
+    scheduler s = {.memory = memory};
+    int64_t *times = ARENA_ARRAY(memory, int64_t, trail->entries.count + 1);
+    list_bounds(&s, trail, work);
+    bool has_moved = times;
+    for (int pass = 0; pass < MOST_PASSES && has_moved; pass++) {
+        has_moved = false;
+        work->spent += s.bounds.count;
+        for (size_t i = 0; i < s.bounds.count; i++) {
+            time_bound bound = s.bounds.items[pass % 2 ? s.bounds.count - 1 - i : i];
+            int64_t least = lesser(times[bound.earlier] + bound.gap, TABLE_TIME_LIMIT);
+            has_moved |= least > times[bound.later];
+            times[bound.later] = greater(times[bound.later], least);
         }
-        if (!has_moved)
-            return w->times[w->steps[w->step_count - 1].end] <= LONGEST_RUN;
     }
-    return false;
+    return memory->failed ? NULL : times;
 }
 
-// Fixes a value, or leaves all as it was if that contradicts something.
-static bool try_value(witness *w, operand value, int64_t key)
+typedef struct {
+    trial_runner *runner;
+    const chart_survey *survey;
+    const trail_entry *entries;
+    size_t count;
+    unsigned attempt;
+} follower;
+
+static void add_wish(follower *f, uint32_t condition, bool truth)
 {
-    term_pool *terms = &w->m.terms;
-    term *all = terms->all.items;
-    if (!interval_has(range_of(terms, value), key))
-        return false;
-    if (!value.term)
-        return true;
-    if (!all[value.term].is_entangled && all[value.term].kind == TERM_FREE) {
-        all[value.term].range = only(key);
-        return true;
-    }
-    for (size_t i = 0; i < terms->all.count; i++)
-        w->saved[i] = all[i].range;
-    w->m.path.status = TRAIL_OPEN;
-    term_assume(terms, value, only(key));
-    for (size_t i = 0; !is_running(&w->m) && i < terms->all.count; i++)
-        all[i].range = w->saved[i];
-    return is_running(&w->m);
+    ARRAY_APPEND(f->runner->memory, &f->runner->wishes, (wish){condition, truth});
 }
 
-static bool choose_times(witness *w)
+// For a playhead to get to an edge, its rate must not be 0.
+static void wish_for_motion(follower *f, const trail_entry *edge)
 {
-    machine *m = &w->m;
-    for (size_t i = 0; i < m->links.count; i++) {
-        time_link link = m->links.items[i];
-        interval range = range_of(&m->terms, link.value);
-        ARRAY_APPEND(m->memory, &w->log.bounds, (time_bound){link.later, link.earlier, range.high});
-        ARRAY_APPEND(m->memory, &w->log.bounds, (time_bound){link.earlier, link.later, -range.low});
-    }
-    for (size_t i = 0; i < w->step_count; i++)
-        w->is_moved_at[w->steps[i].start] |= w->steps[i].move.kind != MOVE_WAIT;
-    if (!solve_times(w, STANCE_MILLISECOND) && !solve_times(w, 1))
-        return false;
-    for (size_t i = 0; i < m->links.count && !is_spent(m->path.work); i++)
-        try_value(w, m->links.items[i].value,
-                  w->times[m->links.items[i].later] - w->times[m->links.items[i].earlier]);
-    return true;
+    const table_play *play = &f->survey->table->plays[edge->item];
+    const sign_terms *signs = f->survey->shape->terms.signs;
+    if (play->speed != TABLE_NONE && edge->range.high >= 0)
+        add_wish(f, signs[play->speed].positive, true);
+    if (play->pace != TABLE_NONE && edge->range.high >= 0)
+        add_wish(f, signs[play->pace].positive, true);
 }
 
-static int64_t choose_value(witness *w, table_type type, operand value, int64_t preferred)
+static bool reads_arguments(const follower *f, const trail_entry *entry)
 {
-    interval range = range_of(&w->m.terms, value);
-    int64_t plain[] = {preferred, plainest_key(type, range), plainest_key(type, (interval){1, FOREVER}),
-                       plainest_key(type, (interval){-FOREVER, -1})};
-    for (size_t i = 0; i < VALUE_TRIES && !is_spent(w->m.path.work); i++) {
-        int64_t key = i < COUNT_OF(plain) ? plain[i] : sample_key(w->cup, w->m.shape, type, range);
-        if (try_value(w, value, key))
-            return key;
-    }
-    return plain[1];
+    return entry->kind == TRAIL_WISH && term_at(f->survey->shape, entry->item)->reads & READS_PARAMETER;
 }
 
-static void add_inputs(witness *w, const witness_step *step, int64_t *current, arena *kept,
-                       game_script *script)
+// Lists the wishes about the inputs that are set at an entry.
+static void wish_for_inputs(follower *f, size_t first)
 {
-    for (size_t i = 0; step->slots && i < w->m.slots.count; i++) {
-        const machine_slot *slot = &w->m.slots.items[i];
-        bool is_set = slot->is_input && is_set_by_game(&w->m.table->values[slot->declared]);
-        int64_t key = is_set ? choose_value(w, slot->type, step->slots[i], current[i]) : current[i];
-        if (key != current[i])
-            ARRAY_APPEND(kept, &script->acts, (game_act){ACT_SET, slot->declared, key});
-        current[i] = key;
+    f->runner->wishes.count = 0;
+    for (size_t i = first; i < f->count && (i == first || f->entries[i].kind != TRAIL_INPUTS); i++) {
+        if (f->entries[i].kind == TRAIL_EDGE)
+            wish_for_motion(f, &f->entries[i]);
+        if (f->entries[i].kind == TRAIL_WISH && !reads_arguments(f, &f->entries[i]))
+            add_wish(f, f->entries[i].item, f->entries[i].range.low);
     }
 }
 
-static void add_event(witness *w, const game_move *move, arena *kept, game_script *script)
+static void set_inputs(follower *f, size_t first)
 {
-    const table *t = w->m.table;
-    table_range parameters = t->events[move->event].parameters;
-    ARRAY_APPEND(kept, &script->acts, (game_act){ACT_SEND, move->event, (int64_t)script->arguments.count});
-    for (uint32_t i = 0; i < parameters.count; i++) {
-        int64_t key = choose_value(w, t->parameters[parameters.first + i].type, move->arguments[i], 0);
-        ARRAY_APPEND(kept, &script->arguments, key);
+    trial_runner *runner = f->runner;
+    while (f->attempt > 1 && runner->inputs.count && !roll(runner, 2)) {
+        uint32_t input = runner->inputs.items[roll(runner, runner->inputs.count)];
+        runner->keys[input] = sample_leaf(runner, input);
     }
+    wish_for_inputs(f, first);
+    grant_wishes(runner, runner->wishes.items, runner->wishes.count);
 }
 
-// The inputs for a wait are set as soon as the step before it is over: the chart rests under them until then.
-static void write_script(witness *w, int64_t *current, arena *kept, game_script *script)
+static bool reads_event(const follower *f, uint32_t index, table_range parameters)
 {
-    int64_t now = 0;
-    script->acts.count = script->arguments.count = script->seed = 0;
-    for (size_t i = 0; i < w->step_count; i++) {
-        const witness_step *step = &w->steps[i];
-        int64_t time = w->times[step->end];
-        if (step->move.kind != MOVE_WAIT && time > now)
-            script_add_time(kept, script, ACT_TICK, time - now);
-        add_inputs(w, step, current, kept, script);
-        if (step->move.kind == MOVE_SEND)
-            add_event(w, &step->move, kept, script);
-        if (step->move.kind == MOVE_WAIT)
-            script_add_time(kept, script, ACT_WAIT, time - now);
-        else if (step->ends_tick)
-            script_add_time(kept, script, ACT_TICK, 0);
-        now = time;
-    }
+    const term *node = term_at(f->survey->shape, index);
+    bool reads = node->operation == OP_PARAMETER && node->operand - parameters.first < parameters.count;
+    for (uint32_t i = 0; i < node->arity && !reads && node->reads & READS_PARAMETER; i++)
+        reads = reads_event(f, node->arguments[i], parameters);
+    return reads;
 }
 
-static bool solve(witness *w, arena *kept, game_script *script)
+// An event that is held has its arguments read later.
+static void send(follower *f, size_t index)
 {
-    machine *m = &w->m;
-    int64_t *current = ARENA_ARRAY(m->memory, int64_t, m->slots.count);
-    w->times = ARENA_ARRAY(m->memory, int64_t, w->log.variable_count);
-    w->is_moved_at = ARENA_ARRAY(m->memory, bool, w->log.variable_count);
-    w->saved = ARENA_ARRAY(m->memory, interval, m->terms.all.count);
-    if (m->memory->failed)
-        return false;
-    for (size_t i = 0; i < m->slots.count; i++) {
-        const machine_slot *slot = &m->slots.items[i];
-        current[i] = slot->is_input ? key_of_cell(slot->type, m->table->values[slot->declared].initial) : 0;
+    trial_runner *runner = f->runner;
+    uint32_t event = f->entries[index].item;
+    table_range parameters = f->survey->table->events[event].parameters;
+    size_t kept = runner->wishes.count;
+    sample_arguments(runner, event);
+    for (size_t i = index + 1; parameters.count && i < f->count &&
+                               (f->entries[i].kind != TRAIL_SEND || f->entries[i].item != event);
+         i++) {
+        runner->player->work->spent++;
+        if (reads_arguments(f, &f->entries[i]) && reads_event(f, f->entries[i].item, parameters))
+            add_wish(f, f->entries[i].item, f->entries[i].range.low);
     }
-    m->path.status = TRAIL_OPEN;
-    terms_join_steps(&m->terms);
-    if (!choose_times(w))
-        return false;
-    write_script(w, current, kept, script);
-    return true;
+    if (runner->wishes.count > kept)
+        grant_wishes(runner, runner->wishes.items, runner->wishes.count);
+    runner->wishes.count = kept;
+    trial_send(runner, event);
 }
 
-bool find_witness(const machine *explorer, const explored_state *last, const trail *ending, dice *cup,
-                  arena *kept, game_script *script)
+// How long the instance really has to wait for all that the trail has due at an instant, or -1.
+static int64_t real_wait(const follower *f, size_t advance)
 {
-    arena memory = arena_like(kept);
-    witness *w = ARENA_NEW(&memory, witness);
-    bool is_found = false;
-    if (w && machine_start(&w->m, &memory, explorer->slice, explorer->fineness, explorer->path.work)) {
-        w->cup = cup;
-        w->m.step_limit = explorer->step_limit;
-
-        is_found = run_path(w, last, ending) && solve(w, kept, script);
+    const script_player *player = f->runner->player;
+    int64_t wait = -1;
+    for (const trail_entry *entry = f->entries + advance + 1;
+         entry < f->entries + f->count && entry->kind > TRAIL_ADVANCE; entry++) {
+        if (entry->kind == TRAIL_DUE && kind_of_item(f->survey, entry->item) == ITEM_LINE)
+            wait =
+                greater(wait, player_time_to_timer(player, entry->item - item_of(f->survey, ITEM_LINE, 0)));
+        if (entry->kind == TRAIL_EDGE)
+            wait = greater(wait, player_time_to_position(player, f->survey->table->plays[entry->item].layer,
+                                                         (uint32_t)entry->range.low,
+                                                         entry->range.high < 0 ? -1 - entry->range.high
+                                                                               : entry->range.high));
     }
-    arena_close(&memory, kept);
-    return is_found && !kept->failed;
+    return wait;
+}
+
+// Events of one group get a tick each in some attempts, since only one of a tick is kept.
+void witness_play(trial_runner *runner, const chart_survey *survey, const path_trail *trail,
+                  const int64_t *times, unsigned attempt)
+{
+    follower f = {runner, survey, trail->entries.items, trail->entries.count, attempt};
+    int64_t now = times[f.count];
+    bool has_ticked = false;
+    trial_begin(runner, NULL);
+    if (attempt > 1)
+        trial_seed(runner);
+    set_inputs(&f, 0);
+    for (size_t i = 0; i < f.count && !trial_is_over(runner); i++) {
+        uint32_t kind = f.entries[i].kind;
+        runner->player->work->spent += 3;
+        if (kind > TRAIL_SEND)
+            continue;
+        if (!has_ticked && (kind != TRAIL_SEND ||
+                            (attempt & 2 && f.entries[i - !!i].kind != TRAIL_INPUTS && roll(runner, 2))))
+            trial_tick(runner, 0);
+        has_ticked = kind == TRAIL_TICK || kind == TRAIL_ADVANCE;
+        if (kind == TRAIL_INPUTS) {
+            set_inputs(&f, i);
+        } else if (kind == TRAIL_SEND) {
+            send(&f, i);
+        } else {
+            int64_t real = kind == TRAIL_ADVANCE && attempt % 4 != 1 ? real_wait(&f, i) : -1;
+            if (real > 0 || times[i] > now)
+                trial_tick(runner, real > 0 ? real : times[i] - now);
+            now = times[i];
+        }
+    }
+    trial_tick(runner, 0);
 }

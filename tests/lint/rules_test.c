@@ -117,7 +117,7 @@ START_TEST(unused_names_each_kind_that_the_main_file_declares)
     compiled linted =
         lint_test_text(text_of("import \"%s\"\n"
                                "input i: float; predicate p; var v: int; const k = 1; let e = 2\n"
-                               "event go; signal s; template t { state a }; clip a 1s\n"
+                               "event go; signal s; timer w; template t { state a }; clip a 1s\n"
                                "input x: float; facing f by (x, x); clip b 1s; blend m by x { b at 0 }\n"
                                "enum kept { one }; input proved: bool; never proved\n"
                                "chart c { state a }",
@@ -125,7 +125,7 @@ START_TEST(unused_names_each_kind_that_the_main_file_declares)
                        NULL);
     const char *const unused[] = {"input 'i'", "predicate 'p'", "var 'v'",    "const 'k'",
                                   "let 'e'",   "event 'go'",    "signal 's'", "template 't'",
-                                  "clip 'a'",  "facing 'f'",    "blend 'm'"};
+                                  "clip 'a'",  "facing 'f'",    "blend 'm'",  "timer 'w'"};
     for (size_t i = 0; i < COUNT_OF(unused); i++)
         assert_contains(linted.messages, unused[i]);
     ck_assert_uint_eq(linted.problems.count, COUNT_OF(unused));
@@ -211,7 +211,9 @@ START_TEST(faults_are_still_found_at_the_end_of_a_large_chart)
 {
     enum { STATES = 5000 };
     buffer text = {.memory = test_arena()};
-    buffer_add(&text, "input speed: float; event go; clip walk 1s loop; chart c {\n");
+    buffer_add(
+        &text,
+        text_of("input speed: float; event go, skip; clip walk 1s loop; chart c { on skip -> s%d\n", STATES));
     for (int i = 0; i < STATES; i++)
         buffer_format(&text, "state s%d { entry play walk; when speed > %d -> s%d }\n", i, i, i + 1);
     buffer_format(&text, "state s%d { entry play walk; when speed < 0 -> last\n", STATES);

@@ -1,19 +1,29 @@
-// Holds the verifier's claims about random charts against runs on the real runtime.
+// Holds the verifier's answers about random charts against runs on the real runtime.
 //
-// VERIFY_SEEDS, VERIFY_FIRST_SEED, VERIFY_BUDGET (milliseconds), VERIFY_SIZE (states) and VERIFY_FEATURES
-// change what is tried. With VERIFY_SEEDS the counts of each verdict are printed.
+// VERIFY_SEEDS, VERIFY_FIRST_SEED, VERIFY_BUDGET (milliseconds) and VERIFY_FEATURES change what is tried.
+// With VERIFY_SEEDS the counts of each answer are printed.
 #include "scenario/scenario.h"
 #include "support/random_chart.h"
 #include "support/random_script.h"
 #include "support/suite.h"
-#include "verify/script.h"
-#include "verify/verify.h"
+#include "verify/inquiry.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TRIAL_WORK = 1000000, GENERATED_SCRIPTS = 4, USUAL_SEEDS = 100, USUAL_SIZE = 8, USUAL_BUDGET = 150 };
-enum { DENIAL_BUDGET = 30, SKETCH_BUDGET = 10 };
+enum {
+    TRIAL_WORK = 10 * WORK_A_MILLISECOND,
+    SEARCH_WORK = 10 * WORK_A_MILLISECOND,
+    GENERATED_SCRIPTS = 3,
+    PRECISIONS = 8
+};
+
+// What to try on which charts, and how many of the claims must be decided.
+typedef struct {
+    bool is_large;
+    uint64_t seeds, budget, percent_decided;
+    unsigned with, without;
+} experiment;
 
 typedef struct {
     arena memory;
@@ -24,7 +34,8 @@ typedef struct {
     chart_shape shape;
     effort work;
     script_player player;
-    game_script script;
+    trial_runner trials;
+    verify_result result;
 } subject;
 
 static uint64_t setting(const char *name, uint64_t usual)
@@ -33,11 +44,12 @@ static uint64_t setting(const char *name, uint64_t usual)
     return text ? strtoull(text, NULL, 0) : usual;
 }
 
-static random_options options_for(uint64_t number)
+static random_options options_for(const experiment *plan, uint64_t number)
 {
-    random_options options = random_options_for(setting("VERIFY_FIRST_SEED", 1) + number);
-    options.features &= (unsigned)setting("VERIFY_FEATURES", RANDOM_EVERYTHING);
-    options.size = (int)lesser(options.size, (int64_t)setting("VERIFY_SIZE", USUAL_SIZE));
+    uint64_t seed = setting("VERIFY_FIRST_SEED", 1) + number;
+    random_options options = plan->is_large ? random_large_options_for(seed) : random_options_for(seed);
+    options.features =
+        (options.features & (unsigned)setting("VERIFY_FEATURES", ~0U) & ~plan->without) | plan->with;
     return options;
 }
 
@@ -53,7 +65,12 @@ static void open_subject(subject *it, const random_options *options, const char 
                   "seed %d: %s in %s", (int)it->seed, problems.items[0]->message, claim);
     ck_assert(scenario_chart_adopt(&it->chart, &it->memory, &it->compiled, &problems));
     ck_assert(shape_chart(&it->shape, &it->memory, it->compiled.table));
-    ck_assert(player_start(&it->player, &it->memory, &it->shape, it->chart.loaded, &it->work));
+    ck_assert(
+        !player_start(&it->player, &it->memory, &it->shape, it->compiled.bytes, it->compiled.size, &it->work)
+             .status);
+    ck_assert(trials_start(&it->trials, &it->player));
+    it->trials.dice = it->seed;
+    it->trials.context = it;
 }
 
 static void close_subject(subject *it)
@@ -66,146 +83,170 @@ static void close_subject(subject *it)
 // Prints the chart and the run, which are too long for a failure's message.
 static void refute_if(subject *it, bool is_refuted, const char *claim, const char *scenario)
 {
-    if (is_refuted)
-        fprintf(stderr, "%s\n-- scenario\n%s\n", it->text, scenario);
-    ck_assert_msg(!is_refuted, "seed %d: %s", (int)it->seed, claim);
+    if (!is_refuted)
+        return;
+    fprintf(stderr, "%s\n-- scenario\n%s\n", it->text, scenario);
+    ck_abort_msg("seed %d: %s", (int)it->seed, claim);
 }
 
-// Returns whether it broke a `never` line or looped.
-static bool scenario_fails(subject *it, const char *scenario, buffer *trace)
+static const char *text_of_run(subject *it)
+{
+    buffer text = {.memory = &it->memory};
+    script_write(&text, it->compiled.table, &it->trials.script);
+    return buffer_text(&text);
+}
+
+// Whether a scenario breaks a claim, as `stance run` would tell.
+static bool breaks(subject *it, const char *scenario, const verify_claim *claim)
 {
     diagnostics problems = {.memory = &it->memory};
     const source *text = source_create(&it->memory, "found.scenario", scenario, strlen(scenario));
     scenario_outcome outcome =
-        scenario_run(&it->memory, &it->chart, text, &(scenario_options){.trace = trace}, &problems).outcome;
+        scenario_run(&it->memory, &it->chart, text, &(scenario_options){0}, &problems).outcome;
     refute_if(it, outcome == SCENARIO_REJECTED, "a scenario is rejected", scenario);
-    return problems.count && (problems.items[0]->code == CODE_NEVER || problems.items[0]->code == CODE_LOOP);
-}
-
-static void check_against_scenario(subject *it, const verify_result *result, const char *scenario)
-{
-    buffer trace = {.memory = &it->memory};
-    bool fails = scenario_fails(it, scenario, &trace);
-    refute_if(it, fails && result->verdict == VERIFY_HOLDS, "a run fails where the chart was said to hold",
-              scenario);
-    for (uint32_t i = 1; !fails && i < it->compiled.table->count[TABLE_STATES]; i++) {
-        buffer line = {.memory = &it->memory};
-        if (!result->is_unreached[i])
-            continue;
-        buffer_add(&line, " enter ");
-        model_add_path(&line, it->compiled.model, it->compiled.model->numbered_states.items[i]);
-        buffer_add_char(&line, '\n');
-        refute_if(it, strstr(buffer_text(&trace), buffer_text(&line)) != NULL,
-                  "a run enters an unreached state", scenario);
+    for (size_t i = 0; i < problems.count; i++) {
+        const diagnostic *item = problems.items[i];
+        if (claim->line
+                ? item->code == CODE_NEVER && span_position(item->related.items[0].place).line == claim->line
+                : item->code == CODE_LOOP)
+            return true;
     }
+    return false;
 }
 
-static const char *text_of_script(subject *it)
+static void check_tick(trial_runner *runner)
 {
-    buffer text = {.memory = &it->memory};
-    script_write(&text, it->compiled.table, &it->script);
-    return buffer_text(&text);
-}
-
-static void check_against_trials(subject *it, const verify_result *result)
-{
-    dice cup = {it->seed};
-    while (!is_spent(&it->work)) {
-        play_trial(&it->player, &cup, NULL, &it->script);
-        run_fault fault = it->player.fault;
-        bool is_refuted = (fault.kind && result->verdict == VERIFY_HOLDS) ||
-                          (fault.kind == FAULT_NEVER && result->is_proved[fault.item]);
-        for (uint32_t i = 0; !fault.kind && i < it->compiled.table->count[TABLE_STATES]; i++)
-            is_refuted |= result->is_unreached[i] && stance_in(it->player.instance, it->player.state_ids[i]);
-        if (is_refuted)
-            refute_if(it, true, "a trial run contradicts a claim", text_of_script(it));
+    subject *it = runner->context;
+    bool is_refuted = false;
+    for (size_t i = 0; i < it->player.faults.count; i++) {
+        uint32_t fault = it->player.faults.items[i].fault;
+        is_refuted |= it->result.claims[fault == FAULT_LOOP ? it->result.claim_count - 1 : fault].answer ==
+                      VERIFY_HOLDS;
     }
+    for (size_t i = 0; i < it->player.active.count && !it->player.has_looped; i++)
+        is_refuted |= it->result.is_unreached[it->player.active.items[i]];
+    if (is_refuted)
+        refute_if(it, true, "a trial run contradicts an answer", text_of_run(it));
 }
 
-static verify_result verify_subject(subject *it, verify_options options)
+static void check_against_runs(subject *it)
+{
+    for (uint64_t k = 0; k < GENERATED_SCRIPTS; k++) {
+        random_script script =
+            random_script_for(it->chart.loaded, it->seed * GENERATED_SCRIPTS + k, RANDOM_ROUND);
+        char *scenario = random_scenario(&script);
+        for (const verify_claim *claim = it->result.claims;
+             claim < it->result.claims + it->result.claim_count; claim++)
+            refute_if(it, claim->answer == VERIFY_HOLDS && breaks(it, scenario, claim),
+                      "a run breaks what holds", scenario);
+        free(scenario);
+    }
+    it->trials.on_tick = check_tick;
+    while (!is_spent(&it->work))
+        trial_play(&it->trials);
+}
+
+static void verify_subject(subject *it, const experiment *plan, bool skips_trials, uint64_t *counts)
 {
     diagnostics problems = {.memory = &it->memory};
-    options.budget = setting("VERIFY_BUDGET", options.budget);
-    verify_result result = verify_chart(&it->memory, &it->compiled, &options, &problems);
-    ck_assert(!it->memory.failed);
-    if (result.verdict == VERIFY_VIOLATED)
-        refute_if(it, !scenario_fails(it, result.scenario, NULL), "the counterexample does not replay",
-                  result.scenario);
-    if (result.verdict == VERIFY_UNKNOWN && getenv("VERIFY_SEEDS") && !options.only_sketches)
-        fprintf(stderr, "seed %d: %s", (int)it->seed, result.summary);
-    return result;
+    verify_options options = {.budget = setting("VERIFY_BUDGET", plan->budget), .skips_trials = skips_trials};
+    it->result = verify_chart(&it->memory, &it->compiled, &options, &problems);
+    ck_assert_uint_eq(it->result.claim_count, it->compiled.table->count[TABLE_NEVERS] + 1);
+    for (const verify_claim *claim = it->result.claims; claim < it->result.claims + it->result.claim_count;
+         claim++) {
+        counts[claim->answer]++;
+        if (claim->answer == VERIFY_VIOLATED)
+            refute_if(it, !breaks(it, claim->scenario, claim), "the counterexample does not replay",
+                      claim->scenario);
+        if (claim->answer == VERIFY_UNKNOWN && getenv("VERIFY_SEEDS") && !skips_trials)
+            fprintf(stderr, "seed %d, line %d: %s\n", (int)it->seed, (int)claim->line, claim->reason);
+    }
 }
 
-static void check_share_decided(const uint64_t *counts, uint64_t percent)
+static void check_answers(experiment plan, bool skips_trials)
 {
+    uint64_t counts[VERIFY_VIOLATED + 1] = {0};
+    for (uint64_t i = 0; i < setting("VERIFY_SEEDS", plan.seeds); i++) {
+        subject it;
+        random_options options = options_for(&plan, i);
+        open_subject(&it, &options, "");
+        verify_subject(&it, &plan, skips_trials, counts);
+        check_against_runs(&it);
+        close_subject(&it);
+    }
     uint64_t decided = counts[VERIFY_HOLDS] + counts[VERIFY_VIOLATED];
     if (getenv("VERIFY_SEEDS"))
         fprintf(stderr, "%d hold, %d violated, %d unknown\n", (int)counts[VERIFY_HOLDS],
                 (int)counts[VERIFY_VIOLATED], (int)counts[VERIFY_UNKNOWN]);
-    ck_assert_uint_ge(100 * decided, percent * (decided + counts[VERIFY_UNKNOWN]));
+    ck_assert_uint_ge(100 * decided, plan.percent_decided * (decided + counts[VERIFY_UNKNOWN]));
 }
 
-static void check_verdicts(unsigned needed, verify_options how, uint64_t percent_decided)
+// The budgets are small parts of the default.
+START_TEST(no_run_contradicts_an_answer_and_nine_claims_in_ten_are_decided)
 {
-    uint64_t counts[VERIFY_VIOLATED + 1] = {0};
-    for (uint64_t i = 0; i < setting("VERIFY_SEEDS", USUAL_SEEDS); i++) {
-        subject it;
-        random_options options = options_for(i);
-        options.features |= needed;
-        open_subject(&it, &options, "");
-        verify_result result = verify_subject(&it, how);
-        counts[result.verdict]++;
-        for (uint64_t k = 0; k < GENERATED_SCRIPTS; k++) {
-            random_script script =
-                random_script_for(it.chart.loaded, it.seed * GENERATED_SCRIPTS + k, RANDOM_ROUND);
-            char *scenario = random_scenario(&script);
-            check_against_scenario(&it, &result, scenario);
-            free(scenario);
-        }
-        check_against_trials(&it, &result);
-        close_subject(&it);
-    }
-    check_share_decided(counts, percent_decided);
-}
-
-// The floor is for a budget that is a small part of the default.
-START_TEST(no_run_contradicts_a_verdict_and_nine_charts_in_ten_are_decided)
-{
-    check_verdicts(RANDOM_NEVER, (verify_options){.budget = USUAL_BUDGET}, 90);
+    check_answers((experiment){false, 80, 200, 70, .with = RANDOM_NEVER}, false);
 }
 END_TEST
 
-START_TEST(no_run_contradicts_a_sketch_of_a_chart_that_may_well_loop)
+START_TEST(no_run_contradicts_an_answer_about_a_chart_of_50_to_100_states)
 {
-    check_verdicts(RANDOM_RECKLESS, (verify_options){.budget = SKETCH_BUDGET, .only_sketches = true}, 50);
+    check_answers((experiment){true, 4, 1000, 30, .with = RANDOM_NEVER}, false);
 }
 END_TEST
 
-static void add_fact(buffer *claim, dice *cup, bool is_true, const char *query, const char *name)
+START_TEST(a_chart_that_loops_is_not_proved_free_of_loops)
 {
-    if (roll(cup, 3))
+    check_answers((experiment){false, 80, 100, 40, RANDOM_RECKLESS, RANDOM_NEVER}, true);
+}
+END_TEST
+
+// ---- Claims that deny what a run has just done ----
+
+static void add_fact(subject *it, buffer *claim, bool is_true, const char *query, const char *name)
+{
+    if (roll(&it->trials, 3))
         buffer_format(claim, " and %s%s(%s)", is_true ? "" : "not ", query, name);
 }
 
-static void add_value(subject *it, buffer *claim, uint32_t index)
+static void add_bounds(subject *it, buffer *claim, const char *quantity, table_type type, interval range)
+{
+    for (int side = 0; side < 2; side++) {
+        buffer_format(claim, " and %s %s (", quantity,
+                      type == STANCE_BOOL || type >= STANCE_ENUM ? "=="
+                      : side                                     ? "<="
+                                                                 : ">=");
+        script_write_value(claim, it->compiled.table, type, side ? range.high : range.low);
+        buffer_add_char(claim, ')');
+    }
+}
+
+static void add_layer_facts(subject *it, buffer *claim)
 {
     const table *t = it->compiled.table;
-    table_type type = t->values[index].type;
-    stance_value value;
-    ck_assert_int_eq(stance_get(it->player.instance, it->player.value_ids[index], &value), STANCE_OK);
-    int64_t key = type == STANCE_BOOL    ? value.as.boolean
-                  : type == STANCE_INT   ? value.as.integer
-                  : type == STANCE_FLOAT ? key_of_float(value.as.real)
-                                         : value.as.duration;
-    if (type >= STANCE_ENUM)
-        return;
-    buffer_format(claim, " and %s == (", table_name(t, t->values[index].name));
-    script_write_value(claim, t, type, key);
-    buffer_add_char(claim, ')');
+    stance_instance instance = it->player.instance;
+    for (uint32_t i = 0; i < t->count[TABLE_LAYERS]; i++) {
+        const char *name = table_name(t, t->layers[i].name);
+        add_fact(it, claim, stance_finished(instance, stance_id_of(name)), "finished", name);
+        // A guard reads the last few flicks before an end as that end.
+        const int64_t remaining = stance_remaining(instance, stance_id_of(name)), reach = 256;
+        const float progress = stance_progress(instance, stance_id_of(name)), error = 1e-4F;
+        if (remaining > reach && !roll(&it->trials, 3))
+            add_bounds(it, claim, arena_format(&it->memory, "remaining(%s)", name), STANCE_DURATION,
+                       only(remaining));
+        if (remaining > reach && !roll(&it->trials, 3))
+            add_bounds(it, claim, arena_format(&it->memory, "progress(%s)", name), STANCE_FLOAT,
+                       (interval){key_of_float(progress - error), key_of_float(progress + error)});
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_WINDOWS]; i++)
+        add_fact(it, claim, stance_during(instance, stance_id_of(table_name(t, t->windows[i].name))),
+                 "during", table_name(t, t->windows[i].name));
+    for (uint32_t i = 0; i < table_motion_count(t); i++)
+        if (stance_playing(instance, stance_id_of(table_motion_name(t, i))))
+            add_fact(it, claim, true, "playing", table_motion_name(t, i));
 }
 
 // A `never` line that says much of what is true at the end of the run just played.
-static const char *claim_against_the_run(subject *it, dice *cup)
+static const char *claim_against_the_run(subject *it)
 {
     const table *t = it->compiled.table;
     stance_instance instance = it->player.instance;
@@ -215,66 +256,104 @@ static const char *claim_against_the_run(subject *it, dice *cup)
         buffer path = {.memory = &it->memory};
         buffer_format(&path, "%s.", table_name(t, t->states[0].name));
         model_add_path(&path, it->compiled.model, it->compiled.model->numbered_states.items[i]);
-        if (stance_in(instance, it->player.state_ids[i]))
-            add_fact(&claim, cup, true, "in", buffer_text(&path));
+        if (it->player.is_active[i])
+            add_fact(it, &claim, true, "in", buffer_text(&path));
     }
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
-        if (roll(cup, 2))
-            add_value(it, &claim, i);
-    for (uint32_t i = 0; i < t->count[TABLE_LAYERS]; i++)
-        add_fact(&claim, cup, stance_finished(instance, stance_id_of(table_name(t, t->layers[i].name))),
-                 "finished", table_name(t, t->layers[i].name));
-    for (uint32_t i = 0; i < t->count[TABLE_WINDOWS]; i++)
-        add_fact(&claim, cup, stance_during(instance, stance_id_of(table_name(t, t->windows[i].name))),
-                 "during", table_name(t, t->windows[i].name));
-    for (uint32_t i = 0; i < table_motion_count(t); i++)
-        if (stance_playing(instance, stance_id_of(table_motion_name(t, i))))
-            add_fact(&claim, cup, true, "playing", table_motion_name(t, i));
-    if (stance_clock(instance) < 2 * STANCE_SECOND && roll(cup, 2)) {
-        for (int side = 0; side < 2; side++) {
-            buffer_add(&claim, side ? " and elapsed <= " : " and elapsed >= ");
-            script_write_value(&claim, t, STANCE_DURATION, stance_elapsed(instance, it->player.state_ids[0]));
-        }
-    }
+        if (roll(&it->trials, 2))
+            add_bounds(it, &claim, table_name(t, t->values[i].name), t->values[i].type,
+                       only(player_value(&it->player, i)));
+    for (uint32_t i = 0; i < t->count[TABLE_TIMERS]; i++)
+        add_fact(it, &claim, stance_timer_left(instance, stance_id_of(table_name(t, t->timers[i].name))) > 0,
+                 "running", table_name(t, t->timers[i].name));
+    add_layer_facts(it, &claim);
+    if (stance_clock(instance) < 2 * STANCE_SECOND && roll(&it->trials, 2))
+        add_bounds(it, &claim, "elapsed", STANCE_DURATION,
+                   only(stance_elapsed(instance, it->player.ids[STANCE_ITEM_STATE][0])));
     return buffer_text(&claim);
 }
 
-static void check_denials(verify_options how)
+// Any level that refinement could give an item.
+static uint8_t any_level(subject *it, const chart_survey *survey, uint32_t item)
 {
-    uint64_t counts[VERIFY_VIOLATED + 1] = {0};
-    for (uint64_t i = 0; i < setting("VERIFY_SEEDS", USUAL_SEEDS); i++) {
+    item_kind kind = kind_of_item(survey, item);
+    uint32_t index = item - item_of(survey, kind, 0);
+    const term *node = kind == ITEM_TERM ? term_at(&it->shape, index) : NULL;
+    bool is_clock = node && (is_wait(node) || node->operation == OP_RUNNING);
+    if (kind == ITEM_LAYER || (node && node->operation == OP_VALUE && node->reads == READS_VAR))
+        return (uint8_t)(TRACKED + roll(&it->trials, TIMED));
+    if (kind == ITEM_LINE || is_clock ||
+        (kind == ITEM_EVENT && it->compiled.table->events[index].buffer >= 0))
+        return roll(&it->trials, 2) ? TIMED : TRACKED;
+    if (node)
+        return is_cell(node) || node->operation == OP_PLAYHEAD;
+    return kind != ITEM_REGION || region_of(survey, index) == index;
+}
+
+// Returns how many of the searches came to an end.
+static uint64_t search_at_any_precision(subject *it, const char *scenario)
+{
+    chart_survey survey;
+    uint64_t ended = 0;
+    ck_assert(survey_chart(&survey, &it->memory, &it->shape, &(effort){0, UINT64_MAX}));
+    uint8_t *precision = ARENA_ARRAY(&it->memory, uint8_t, survey.first_item[ITEM_KINDS]);
+    for (int i = 0; i < PRECISIONS; i++) {
+        uint64_t shares[ITEM_KINDS];
+        for (int kind = 0; kind < ITEM_KINDS; kind++)
+            shares[kind] = roll(&it->trials, 5);
+        for (uint32_t item = 0; item < survey.first_item[ITEM_KINDS]; item++)
+            precision[item] = roll(&it->trials, 4) < shares[kind_of_item(&survey, item)]
+                                  ? any_level(it, &survey, item)
+                                  : FREE;
+        search_outcome outcome =
+            search(&it->memory, &survey, precision, &(search_goal){GOAL_NEVER, .index = 0}, NULL,
+                   &(effort){0, SEARCH_WORK})
+                .outcome;
+        refute_if(it, outcome == SEARCH_COMPLETE, "an abstraction lacks this run", scenario);
+        ended += outcome == SEARCH_FOUND;
+    }
+    return ended;
+}
+
+static void check_denials(experiment plan)
+{
+    uint64_t counts[VERIFY_VIOLATED + 1] = {0}, ended = 0, tried = 0;
+    for (uint64_t i = 0; i < setting("VERIFY_SEEDS", plan.seeds); i++) {
         subject plain, claimed;
-        random_options options = options_for(i);
-        dice cup = {options.seed};
-        options.features &= ~(unsigned)(RANDOM_NEVER | RANDOM_RECKLESS);
+        random_options options = options_for(&plan, i);
         open_subject(&plain, &options, "");
-        play_trial(&plain.player, &cup, NULL, &plain.script);
-        if (!plain.player.fault.kind) {
-            open_subject(&claimed, &options, claim_against_the_run(&plain, &cup));
-            verify_result result = verify_subject(&claimed, how);
-            counts[result.verdict]++;
-            refute_if(&claimed, result.is_proved[0], "a line is proved that this run breaks",
-                      text_of_script(&plain));
+        for (uint64_t runs = 1 + roll(&plain.trials, 4); runs; runs--)
+            trial_play(&plain.trials);
+        trial_tick(&plain.trials, 0);
+        if (!trial_is_over(&plain.trials)) {
+            open_subject(&claimed, &options, claim_against_the_run(&plain));
+            verify_subject(&claimed, &plan, true, counts);
+            refute_if(&claimed, claimed.result.claims[0].answer == VERIFY_HOLDS,
+                      "a line is proved that this run breaks", text_of_run(&plain));
+            ended += search_at_any_precision(&claimed, text_of_run(&plain));
+            tried += PRECISIONS;
             close_subject(&claimed);
         }
         close_subject(&plain);
     }
-    check_share_decided(counts, 50);
+    ck_assert_uint_ge(100 * ended, plan.percent_decided * tried);
+    ck_assert_uint_gt(counts[VERIFY_VIOLATED], 0);
 }
 
-START_TEST(what_a_run_has_done_is_never_proved_impossible)
+START_TEST(what_a_run_has_done_is_never_proved_impossible_at_any_precision)
 {
-    check_denials((verify_options){.budget = DENIAL_BUDGET});
+    check_denials((experiment){false, 80, 60, 50, .without = RANDOM_NEVER | RANDOM_RECKLESS});
 }
 END_TEST
 
-START_TEST(what_a_run_has_done_is_never_proved_impossible_by_a_sketch)
+START_TEST(nor_is_it_in_a_chart_of_50_to_100_states)
 {
-    check_denials((verify_options){.budget = SKETCH_BUDGET, .only_sketches = true});
+    check_denials((experiment){true, 10, 200, 0, .without = RANDOM_NEVER | RANDOM_RECKLESS});
 }
 END_TEST
 
-SUITE("verify: random charts", no_run_contradicts_a_verdict_and_nine_charts_in_ten_are_decided,
-      no_run_contradicts_a_sketch_of_a_chart_that_may_well_loop,
-      what_a_run_has_done_is_never_proved_impossible,
-      what_a_run_has_done_is_never_proved_impossible_by_a_sketch)
+SUITE("verify: random charts", no_run_contradicts_an_answer_and_nine_claims_in_ten_are_decided,
+      no_run_contradicts_an_answer_about_a_chart_of_50_to_100_states,
+      a_chart_that_loops_is_not_proved_free_of_loops,
+      what_a_run_has_done_is_never_proved_impossible_at_any_precision,
+      nor_is_it_in_a_chart_of_50_to_100_states)

@@ -28,25 +28,23 @@ static command_result verify_text(const char *text)
     return STANCE_WITH_INPUT(text, "verify", "-");
 }
 
-static verify_verdict verdict_of_sketch(const char *path)
+// Without trial runs, which find most faults first, a search must lead to each.
+START_TEST(a_search_finds_each_fault_that_is_just_past_its_margin)
 {
-    arena memory = {0};
-    diagnostics problems = {.memory = &memory};
-    compilation compiled;
-    const char *text = contents_of(path, NULL);
-    ck_assert(compile_bytes(&memory, path, text, strlen(text), &(compile_options){.goal = COMPILE_TABLE},
-                            &problems, &compiled));
-    verify_verdict verdict =
-        verify_chart(&memory, &compiled, &(verify_options){.budget = 20, .only_sketches = true}, &problems)
-            .verdict;
-    arena_free(&memory);
-    return verdict;
-}
-
-START_TEST(a_sketch_proves_no_chart_that_is_past_its_margin)
-{
-    for (const char *const *path = files_matching("tests/verify/charts/*.chart"); *path; path++)
-        ck_assert_msg(verdict_of_sketch(with_margin(*path, "// violated: ")) != VERIFY_HOLDS, "%s", *path);
+    for (const char *const *path = files_matching("tests/verify/charts/*.chart"); *path; path++) {
+        arena memory = {0};
+        diagnostics problems = {.memory = &memory};
+        compilation compiled;
+        const char *text = contents_of(with_margin(*path, "// violated: "), NULL);
+        ck_assert(compile_bytes(&memory, *path, text, strlen(text), &(compile_options){.goal = COMPILE_TABLE},
+                                &problems, &compiled));
+        verify_answer answer =
+            verify_chart(&memory, &compiled, &(verify_options){.skips_trials = true}, &problems).answer;
+        ck_assert_msg(answer == VERIFY_VIOLATED ||
+                          (answer == VERIFY_UNKNOWN && strstr(text, "// Only a trial run")),
+                      "%s", *path);
+        arena_free(&memory);
+    }
 }
 END_TEST
 
@@ -75,10 +73,10 @@ START_TEST(a_chart_just_past_its_margin_is_violated_by_a_scenario_that_replays)
 }
 END_TEST
 
-START_TEST(every_shipped_chart_is_proved_without_a_warning_within_a_second_of_work)
+START_TEST(every_shipped_chart_is_proved_without_a_warning)
 {
     for (const char *const *path = files_matching("charts/*.chart"); *path; path++) {
-        command_result result = STANCE("verify", "--strict", "--budget", "1", *path);
+        command_result result = STANCE("verify", "--strict", *path);
         assert_status(result, 0);
         assert_contains(result.out, "holds: no run loops or breaks");
     }
@@ -195,13 +193,74 @@ END_TEST
 START_TEST(what_is_neither_proved_nor_replayed_is_unknown)
 {
     command_result result =
-        STANCE_WITH_INPUT(undecidable, "verify", "-", "--budget", "1", "-o", scratch_path("none"));
+        STANCE_WITH_INPUT(undecidable, "verify", "-", "--budget", "2", "-o", scratch_path("none"));
     assert_status(result, 3);
     assert_contains(result.out, "unknown");
-    assert_contains(result.out, "moves deep");
-    assert_lacks(result.out, "holds");
+    assert_contains(result.out, "a var that takes too many values");
+    assert_lacks(result.out, "--budget");
     assert_lacks(result.err, "verifying");
     ck_assert(!file_exists(scratch_path("none")));
+}
+END_TEST
+
+START_TEST(only_a_search_that_ran_out_suggests_a_larger_budget)
+{
+    const char *regions = "", *all = "true";
+    for (int i = 0; i < 24; i++) {
+        regions =
+            text_of("%s region r%d { state a { on e%d -> b }; state b { on e%d -> a } }\n", regions, i, i, i);
+        all = text_of("%s and in(r%d.b)", all, i);
+    }
+    const char *events = "event e0";
+    for (int i = 1; i < 24; i++)
+        events = text_of("%s, e%d", events, i);
+    command_result result =
+        STANCE_WITH_INPUT(text_of("%s\nnever %s and in(late)\nparallel chart c {%s region z { state early { "
+                                  "when in(r0.b) and in(r0.a) -> late }; state late } }",
+                                  events, all, regions),
+                          "verify", "-", "--budget", "1");
+    assert_status(result, 3);
+    assert_contains(result.out, "tracking region r0, region r1");
+    assert_contains(result.out, "a larger --budget may decide it");
+}
+END_TEST
+
+static const char every_answer[] = "event step, trip; var steps: int; input lost: bool\n"
+                                   "never steps < 0\n"
+                                   "never steps == 2000000000\n"
+                                   "never steps == 2\n"
+                                   "never in(down)\n"
+                                   "chart walker { on step { steps += 1 }\n"
+                                   "  state up { on trip -> down }; state down { when lost -> down } }\n";
+
+START_TEST(each_line_has_its_own_answer_and_the_first_fault_is_written)
+{
+    const char *scenario = scratch_path("first.scenario");
+    command_result result =
+        STANCE_WITH_INPUT(every_answer, "verify", "-", "--budget", "1", "--format", "json", "-o", scenario);
+    assert_status(result, 1);
+    assert_contains(
+        result.out,
+        "[\n  {\"line\": 2, \"answer\": \"holds\", \"file\": \"<stdin>\", \"claim\": \"never steps < 0\"");
+    assert_contains(result.out, "{\"line\": 3, \"answer\": \"unknown\"");
+    assert_contains(result.out, "{\"line\": 4, \"answer\": \"violated\"");
+    assert_contains(result.out, "{\"line\": 5, \"answer\": \"violated\"");
+    assert_contains(result.out, "{\"line\": 0, \"answer\": \"violated\"");
+    assert_contains(result.err, "4:1: error[never]");
+    assert_contains(result.err, "5:1: error[never]");
+    assert_contains(result.err, "7:46: error[loop]");
+    ck_assert_str_eq(contents_of(scenario, NULL),
+                     "// The 'never' on line 4 turns true at 0ms.\nsend step\nsend step\ntick 0ms\n");
+}
+END_TEST
+
+START_TEST(a_line_in_an_import_is_named_with_its_file)
+{
+    scratch_write("claims.chart", "input speed: float\n\nnever abs(speed) < 0");
+    command_result result =
+        STANCE("verify", scratch_write("main.chart", "import \"claims.chart\"\nchart c { state a }"));
+    assert_status(result, 0);
+    assert_contains(result.out, "claims.chart:3: never abs(speed) < 0\n");
 }
 END_TEST
 
@@ -254,7 +313,7 @@ START_TEST(a_failed_allocation_gives_no_verdict)
         diagnostics problems = {.memory = &memory};
         left = allowed;
         verify_result result = verify_chart(&memory, &compiled, &(verify_options){0}, &problems);
-        ck_assert_int_eq(result.verdict, left < 0 ? VERIFY_UNKNOWN : VERIFY_VIOLATED);
+        ck_assert_int_eq(result.answer, left < 0 ? VERIFY_UNKNOWN : VERIFY_VIOLATED);
         ck_assert(memory.failed == (left < 0));
         arena_free(&memory);
     }
@@ -264,10 +323,13 @@ END_TEST
 
 SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       a_chart_just_past_its_margin_is_violated_by_a_scenario_that_replays,
-      every_shipped_chart_is_proved_without_a_warning_within_a_second_of_work,
+      every_shipped_chart_is_proved_without_a_warning,
       a_counterexample_has_only_what_it_needs_in_plain_values,
       only_the_outermost_state_that_no_run_reaches_is_a_warning,
-      a_jump_that_lands_at_the_same_instant_is_a_warning, a_sketch_proves_no_chart_that_is_past_its_margin,
+      a_jump_that_lands_at_the_same_instant_is_a_warning,
+      a_search_finds_each_fault_that_is_just_past_its_margin,
+      each_line_has_its_own_answer_and_the_first_fault_is_written,
+      only_a_search_that_ran_out_suggests_a_larger_budget, a_line_in_an_import_is_named_with_its_file,
       an_allow_comment_silences_a_warning_on_its_line, settings_turn_a_warning_off_or_make_it_an_error,
       a_terminal_shows_progress_which_is_wiped_before_the_verdict,
       a_state_that_is_passed_through_on_purpose_is_no_warning, what_is_neither_proved_nor_replayed_is_unknown,

@@ -1,0 +1,53 @@
+// The warnings of the linter and the verifier, and the settings that turn each off or into an error.
+#ifndef ANALYSIS_SETTINGS_H
+#define ANALYSIS_SETTINGS_H
+
+#include "model/model.h"
+
+#define LINT_SETTINGS_NAME ".stance.yaml"
+
+// Rules
+
+enum { LINT_FIRST_CODE = CODE_UNREACHABLE_STATE, LINT_RULE_COUNT = CODE_UNUSED - CODE_UNREACHABLE_STATE + 1 };
+
+enum { LINT_SETTING_COUNT = LINT_RULE_COUNT + 1 };
+
+typedef struct lint_rule {
+    const char *summary;     // one sentence
+    const char *explanation; // lines of at most 80 columns
+    const char *bad, *good;  // whole charts: one breaks only this rule, the other none
+} lint_rule;
+
+// NULL if the code is not a rule's.
+const lint_rule *lint_rule_of(diagnostic_code code);
+
+// A warning's place in the settings, or LINT_SETTING_COUNT if it has none. After the rules comes
+// `undone-event`, which only the verifier reports.
+size_t lint_setting_of(diagnostic_code code);
+
+// If no rule has this name, returns false and offers every rule to `nearest`.
+bool lint_find_rule(const char *name, diagnostic_code *code, suggestion *nearest);
+
+// The same for any warning that has a setting. A wrong name is reported at `place`.
+bool lint_resolve_rule(const char *name, span place, severity level, diagnostic_code *code,
+                       diagnostics *problems);
+
+// Adds a rule's explanation and examples, as Markdown that also reads well in a terminal.
+void lint_explain(buffer *out, diagnostic_code code);
+
+// Settings
+
+typedef enum lint_level { LINT_WARNING, LINT_OFF, LINT_ERROR } lint_level;
+
+// All zero has every rule warn.
+typedef struct lint_settings {
+    lint_level levels[LINT_SETTING_COUNT]; // by lint_setting_of
+} lint_settings;
+
+// Reads the text of a settings file. Its faults are errors, and what is sound in it still counts.
+lint_settings lint_read_settings(const source *file, diagnostics *problems);
+
+// Reads the nearest settings file in the chart's folder or above it, if there is one.
+lint_settings lint_find_settings(const char *chart_path, file_reader reader, diagnostics *problems);
+
+#endif

@@ -1,0 +1,216 @@
+// Works out what values each term can have, and which values are worth telling apart.
+#include "analysis/terms.h"
+
+#include <stdlib.h>
+
+static int compare_keys(const void *a, const void *b)
+{
+    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
+void sort_distinct_keys(key_list *keys)
+{
+    if (!keys->count)
+        return;
+    qsort(keys->items, keys->count, sizeof *keys->items, compare_keys);
+    size_t kept = 1;
+    for (size_t i = 1; i < keys->count; i++)
+        if (keys->items[i] != keys->items[kept - 1])
+            keys->items[kept++] = keys->items[i];
+    keys->count = kept;
+}
+
+size_t keys_up_to(const key_list *keys, int64_t key)
+{
+    size_t count = 0;
+    for (size_t left = keys->count; left;) {
+        size_t half = left / 2;
+        bool is_counted = keys->items[count + half] <= key;
+        count += is_counted ? half + 1 : 0;
+        left = is_counted ? left - half - 1 : half;
+    }
+    return count;
+}
+
+// ---- Ranges ----
+
+static void update_ranges(term_graph *terms, const table *t)
+{
+    for (size_t i = t->count[TABLE_VALUES]; i < terms->all.count; i++) {
+        term *node = &terms->all.items[i];
+        interval arguments[3] = {{0, 0}};
+        for (uint32_t k = 0; k < node->arity; k++)
+            arguments[k] = terms->all.items[node->arguments[k]].range;
+        node->range = node->arity                      ? term_apply(node, arguments)
+                      : node->operation == OP_CONSTANT ? node->bounds
+                      : node->operation == OP_PROGRESS ? (interval){0, key_of_float(1)}
+                                                       : interval_of_type(t, node->type);
+        if (node->operation == OP_ELAPSED || node->operation == OP_REMAINING)
+            node->range.low = 0;
+    }
+}
+
+// Lets each var take in what is assigned to it. An end that still moves after a few rounds jumps to 0, and
+// then to the end of its type. Returns whether any has grown.
+static bool grow_vars(term_graph *terms, const table *t, bool jumps)
+{
+    bool has_grown = false;
+    for (const table_action *action = t->actions; action < t->actions + t->count[TABLE_ACTIONS]; action++) {
+        if (action->kind != TABLE_ASSIGN)
+            continue;
+        term *var = &terms->all.items[action->target];
+        interval assigned = terms->all.items[terms->of_code[action->code]].range,
+                 whole = interval_of_type(t, var->type);
+        has_grown |= !interval_covers(var->range, assigned);
+        if (assigned.low < var->range.low)
+            var->range.low = !jumps ? assigned.low : assigned.low >= 0 ? 0 : whole.low;
+        if (assigned.high > var->range.high)
+            var->range.high = !jumps ? assigned.high : assigned.high <= 0 ? 0 : whole.high;
+    }
+    return has_grown;
+}
+
+static void find_ranges(term_graph *terms, const table *t)
+{
+    enum { PATIENT_ROUNDS = 4, ROUNDS = 12 };
+    for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
+        terms->all.items[i].range = t->values[i].kind == TABLE_VAR
+                                        ? only(key_of_cell(t->values[i].type, t->values[i].initial))
+                                        : interval_of_type(t, t->values[i].type);
+    for (uint32_t i = 0; i < t->count[TABLE_FACINGS]; i++)
+        terms->all.items[t->facings[i].value].range = (interval){0, t->facings[i].sectors - 1};
+    for (int round = 0; round < ROUNDS; round++) {
+        update_ranges(terms, t);
+        if (!grow_vars(terms, t, round >= PATIENT_ROUNDS))
+            return;
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
+        if (t->values[i].kind == TABLE_VAR)
+            terms->all.items[i].range = interval_of_type(t, t->values[i].type);
+    update_ranges(terms, t);
+}
+
+// ---- Borders and constants ----
+
+typedef struct {
+    term_graph *terms;
+    arena *memory;
+    const table *table;
+} gatherer;
+
+// An int is compared as a float as often as not, so a number is a constant of both types.
+static void note_constant(gatherer *g, table_type type, int64_t key)
+{
+    if (type == STANCE_DURATION)
+        ARRAY_APPEND(g->memory, &g->terms->constants[type], key);
+    for (table_type to = STANCE_INT; (type == STANCE_INT || type == STANCE_FLOAT) && to <= STANCE_FLOAT; to++)
+        ARRAY_APPEND(g->memory, &g->terms->constants[to], key_of_number(to, number_of_key(type, key)));
+}
+
+// Gives a border of one term to the values and parameters near the top of it.
+static void add_border(gatherer *g, uint32_t index, table_type type, int64_t border, uint32_t levels)
+{
+    term *node = &g->terms->all.items[index];
+    if (is_leaf_value(node) && node->type != STANCE_BOOL)
+        ARRAY_APPEND(g->memory, &node->borders, key_of_number(node->type, number_of_key(type, border)));
+    for (uint32_t i = node->operation == OP_SELECT; levels && i < node->arity; i++)
+        add_border(g, node->arguments[i], type, border, levels - 1);
+}
+
+enum { BORDER_LEVELS = 4 };
+
+static void add_bounds(gatherer *g, uint32_t index, interval bounds)
+{
+    const term *node = &g->terms->all.items[index];
+    interval whole =
+        node->operation == TERM_ORDER ? (interval){-1, 1} : interval_of_type(g->table, node->type);
+    if (bounds.low > whole.low)
+        add_border(g, index, node->type, bounds.low, BORDER_LEVELS);
+    if (bounds.high < whole.high)
+        add_border(g, index, node->type, bounds.high + 1, BORDER_LEVELS);
+}
+
+// The constants that an assignment can leave in a var as they are.
+static void add_assigned(gatherer *g, uint32_t var, uint32_t index, uint32_t levels)
+{
+    const term *node = &g->terms->all.items[index];
+    uint32_t operation = node->operation;
+    if (is_single(node->range))
+        add_bounds(g, var, node->range);
+    else if (levels && (operation == OP_SELECT || operation == OP_INT_MIN || operation == OP_INT_MAX ||
+                        operation == OP_FLOAT_MIN || operation == OP_FLOAT_MAX || operation == OP_TIME_MIN ||
+                        operation == OP_TIME_MAX))
+        for (uint32_t i = operation == OP_SELECT; i < node->arity; i++)
+            add_assigned(g, var, node->arguments[i], levels - 1);
+}
+
+static void gather_times(gatherer *g)
+{
+    const table *t = g->table;
+    for (uint32_t i = 0; i < t->count[TABLE_THRESHOLDS]; i++)
+        note_constant(g, STANCE_DURATION, t->thresholds[i].time);
+    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
+        note_constant(g, STANCE_DURATION, greater(t->events[i].buffer, 0));
+    for (uint32_t i = 0; i < t->count[TABLE_CLIPS]; i++)
+        note_constant(g, STANCE_DURATION, t->clips[i].length);
+    for (uint32_t i = 0; i < t->count[TABLE_MARKS]; i++) {
+        note_constant(g, STANCE_DURATION, t->marks[i].start);
+        note_constant(g, STANCE_DURATION, t->marks[i].end);
+    }
+}
+
+// What is copied into a var matters in the same places as the var.
+static void inherit_borders(gatherer *g, const table_action *assignment)
+{
+    enum { FEW = 16 };
+    const term *var = &g->terms->all.items[assignment->target];
+    uint32_t source = g->terms->of_code[assignment->code];
+    size_t count = var->borders.count;
+    if (g->terms->all.items[source].values & value_bit(assignment->target))
+        return;
+    for (size_t i = 0; i < count && i < FEW; i++)
+        add_border(g, source, var->type, var->borders.items[i], 2);
+}
+
+static void sort_borders(term_graph *terms)
+{
+    for (size_t i = 0; i < terms->all.count; i++)
+        sort_distinct_keys(&terms->all.items[i].borders);
+}
+
+void terms_measure(term_graph *terms, arena *memory, const table *t)
+{
+    gatherer g = {terms, memory, t};
+    find_ranges(terms, t);
+    for (const term *node = terms->all.items; node < terms->all.items + terms->all.count; node++) {
+        if (node->operation == TERM_WITHIN)
+            add_bounds(&g, node->arguments[0], node->bounds);
+        if (node->operation == OP_CONSTANT)
+            note_constant(&g, node->type, node->bounds.low);
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++) {
+        int64_t initial = key_of_cell(t->values[i].type, t->values[i].initial);
+        note_constant(&g, t->values[i].type, initial);
+        if (t->values[i].kind == TABLE_VAR)
+            add_bounds(&g, i, only(initial));
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_NODES]; i++) {
+        note_constant(&g, STANCE_FLOAT, key_of_float(t->nodes[i].x));
+        note_constant(&g, STANCE_FLOAT, key_of_float(t->nodes[i].y));
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_ACTIONS]; i++)
+        if (t->actions[i].kind == TABLE_ASSIGN)
+            add_assigned(&g, t->actions[i].target, terms->of_code[t->actions[i].code], BORDER_LEVELS);
+    sort_borders(terms);
+    for (uint32_t i = 0; i < t->count[TABLE_ACTIONS]; i++)
+        if (t->actions[i].kind == TABLE_ASSIGN)
+            inherit_borders(&g, &t->actions[i]);
+    sort_borders(terms);
+    gather_times(&g);
+    note_constant(&g, STANCE_INT, 0);
+    note_constant(&g, STANCE_INT, 1);
+    note_constant(&g, STANCE_DURATION, STANCE_MILLISECOND);
+    for (table_type type = STANCE_INT; type < STANCE_ENUM; type++)
+        sort_distinct_keys(&terms->constants[type]);
+}

@@ -1,0 +1,369 @@
+// Turns the table's postfix code into terms.
+#include "analysis/terms.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Terms are walked by recursion.
+enum { DEPTH_LIMIT = 400 };
+
+typedef struct {
+    term_graph *terms;
+    arena *memory;
+    const table *table;
+    uint32_t first_parameter; // of the event whose line is being read
+} builder;
+
+static size_t slot_of(const term_graph *terms, const term *wanted)
+{
+    const uint64_t parts[] = {wanted->operation,    wanted->operand,
+                              wanted->arguments[0], wanted->arguments[1],
+                              wanted->arguments[2], (uint64_t)(wanted->bounds.low * 3 + wanted->bounds.high)};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        hash = (hash ^ hash >> 29 ^ parts[i]) * UINT64_C(0x9E3779B97F4A7C15);
+    for (size_t slot = (size_t)(hash >> 32);; slot++) {
+        uint32_t found = terms->slots[slot &= terms->slot_count - 1];
+        const term *other = &terms->all.items[found ? found - 1 : 0];
+        if (!found || (other->operation == wanted->operation && other->type == wanted->type &&
+                       other->operand == wanted->operand && other->bounds.low == wanted->bounds.low &&
+                       other->bounds.high == wanted->bounds.high &&
+                       memcmp(other->arguments, wanted->arguments, sizeof other->arguments) == 0))
+            return slot;
+    }
+}
+
+uint32_t terms_find_order(const term_graph *terms, uint32_t a, uint32_t b)
+{
+    return terms->slots[slot_of(terms, &(term){TERM_ORDER, STANCE_INT, .arguments = {a, b}})] - 1;
+}
+
+static bool make_room(builder *b)
+{
+    term_graph *terms = b->terms;
+    if (!ARRAY_RESERVE(b->memory, &terms->all, 1) || 2 * terms->all.count < terms->slot_count)
+        return !b->memory->failed;
+    terms->slot_count = terms->slot_count ? 4 * terms->slot_count : 256;
+    terms->slots = ARENA_ARRAY(b->memory, uint32_t, terms->slot_count);
+    for (uint32_t i = 0; terms->slots && i < terms->all.count; i++)
+        terms->slots[slot_of(terms, &terms->all.items[i])] = i + 1;
+    return !b->memory->failed;
+}
+
+// Gives term 0 once memory has run out.
+static uint32_t intern(builder *b, term node)
+{
+    term_graph *terms = b->terms;
+    if (!make_room(b))
+        return 0;
+    for (uint32_t i = 0; i < node.arity; i++) {
+        const term *argument = &terms->all.items[node.arguments[i]];
+        node.reads |= argument->reads;
+        node.values |= argument->values;
+        node.depth = (uint32_t)greater(node.depth, argument->depth + 1);
+    }
+    if (node.depth > DEPTH_LIMIT)
+        node = (term){TERM_OPAQUE, node.type, (uint32_t)terms->all.count, .reads = READS_OTHER};
+    uint32_t *slot = &terms->slots[slot_of(terms, &node)];
+    if (!*slot) {
+        terms->all.items[terms->all.count++] = node;
+        *slot = (uint32_t)terms->all.count;
+    }
+    return *slot - 1;
+}
+
+static uint32_t add_constant(builder *b, table_type type, int64_t key)
+{
+    return intern(b, (term){OP_CONSTANT, type, .bounds = only(key)});
+}
+
+static uint32_t add_logic(builder *b, table_opcode opcode, uint32_t first, uint32_t second)
+{
+    return intern(b, (term){opcode, STANCE_BOOL, .arity = table_arity(opcode), .arguments = {first, second}});
+}
+
+// Whether the result only rises or only falls with one argument, while the other stays.
+static bool is_monotonic(uint32_t operation)
+{
+    static const uint32_t operations[] = {OP_NUMBER_OF,  OP_INT_TO_FLOAT,  OP_FLOAT_TO_INT, OP_INT_NEGATE,
+                                          OP_INT_ADD,    OP_INT_SUBTRACT,  OP_INT_MULTIPLY, OP_FLOAT_NEGATE,
+                                          OP_TIME_ADD,   OP_TIME_SUBTRACT, OP_TIME_NEGATE,  OP_FLOAT_FLOOR,
+                                          OP_FLOAT_SIGN, OP_FLOAT_SQRT};
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        if (operations[i] == operation)
+            return true;
+    return false;
+}
+
+// The first key of a domain at which `sign` times the result is at least `least`, or one past its end.
+static int64_t first_reaching(uint32_t opcode, int64_t *keys, uint32_t varied, interval domain, int64_t sign,
+                              int64_t least)
+{
+    while (!is_empty(domain)) {
+        keys[varied] = domain.low + (domain.high - domain.low) / 2;
+        if (sign * apply_to_keys(opcode, keys) >= least)
+            domain.high = keys[varied] - 1;
+        else
+            domain.low = keys[varied] + 1;
+    }
+    return domain.low;
+}
+
+static uint32_t add_within(builder *b, uint32_t tested, interval bounds);
+
+// Tests the argument of a monotonic term in place of the term.
+static uint32_t add_within_argument(builder *b, const term *node, uint32_t varied, interval bounds)
+{
+    const term *all = b->terms->all.items;
+    interval domain = interval_of_type(b->table, all[node->arguments[varied]].type);
+    int64_t keys[3] = {all[node->arguments[0]].bounds.low, all[node->arguments[1]].bounds.low};
+    keys[varied] = domain.low;
+    int64_t first = apply_to_keys(node->operation, keys);
+    keys[varied] = domain.high;
+    int64_t sign = first <= apply_to_keys(node->operation, keys) ? 1 : -1;
+    bounds = sign > 0 ? bounds : (interval){-bounds.high, -bounds.low};
+    return add_within(
+        b, node->arguments[varied],
+        (interval){first_reaching(node->operation, keys, varied, domain, sign, bounds.low),
+                   first_reaching(node->operation, keys, varied, domain, sign, bounds.high + 1) - 1});
+}
+
+static uint32_t add_within(builder *b, uint32_t tested, interval bounds)
+{
+    if (b->memory->failed)
+        return 0;
+    const term *all = b->terms->all.items, node = all[tested];
+    interval whole = node.operation == TERM_ORDER ? (interval){-1, 1} : interval_of_type(b->table, node.type);
+    bounds = interval_meet(bounds, whole);
+    if (is_empty(bounds) || interval_covers(bounds, whole))
+        return add_constant(b, STANCE_BOOL, !is_empty(bounds));
+    if (node.type == STANCE_BOOL)
+        return bounds.low ? tested : add_logic(b, OP_NOT, tested, 0);
+    if (node.operation == OP_CONSTANT)
+        return add_constant(b, STANCE_BOOL, interval_has(bounds, node.bounds.low));
+    if (node.operation == OP_SELECT) {
+        uint32_t first = add_within(b, node.arguments[1], bounds),
+                 second = add_within(b, node.arguments[2], bounds);
+        return intern(
+            b, (term){OP_SELECT, STANCE_BOOL, .arity = 3, .arguments = {node.arguments[0], first, second}});
+    }
+    uint32_t varied = node.arity == 2 && all[node.arguments[0]].operation == OP_CONSTANT;
+    if (is_monotonic(node.operation) &&
+        (node.arity == 1 || all[node.arguments[!varied]].operation == OP_CONSTANT))
+        return add_within_argument(b, &node, varied, bounds);
+    bool is_abs =
+        node.operation == OP_INT_ABS || node.operation == OP_FLOAT_ABS || node.operation == OP_TIME_ABS;
+    if (is_abs && !(node.reads & READS_OTHER) && all[node.arguments[0]].depth < 2) {
+        int64_t least = greater(bounds.low, 0), most = bounds.high == whole.high ? FOREVER : bounds.high;
+        uint32_t above = add_within(b, node.arguments[0], (interval){least ? least : -most, most});
+        return least ? add_logic(b, OP_OR, above, add_within(b, node.arguments[0], (interval){-most, -least}))
+                     : above;
+    }
+    return intern(b, (term){TERM_WITHIN, STANCE_BOOL, .arity = 1, .arguments = {tested}, .bounds = bounds});
+}
+
+static uint32_t add_comparison(builder *b, uint32_t opcode, uint32_t left, uint32_t right)
+{
+    // Where the left side may lie if the right is 0, in the order of the opcodes. The second is negated.
+    static const interval outcomes[] = {{0, 0},        {0, 0},       {-FOREVER, -1},
+                                        {-FOREVER, 0}, {1, FOREVER}, {0, FOREVER}};
+    uint32_t kind = (opcode - OP_EQUAL) % COUNT_OF(outcomes);
+    const term *all = b->terms->all.items;
+    bool is_mirrored =
+        all[right].operation != OP_CONSTANT && (all[left].operation == OP_CONSTANT || left > right);
+    uint32_t first = is_mirrored ? right : left, second = is_mirrored ? left : right;
+    interval bounds = is_mirrored ? (interval){-outcomes[kind].high, -outcomes[kind].low} : outcomes[kind];
+    if (all[second].operation == OP_CONSTANT)
+        bounds = (interval){bounds.low + all[second].bounds.low, bounds.high + all[second].bounds.low};
+    else
+        first = intern(b, (term){TERM_ORDER, STANCE_INT, .arity = 2, .arguments = {first, second}});
+    uint32_t test = add_within(b, first, bounds);
+    return kind == 1 ? add_logic(b, OP_NOT, test, 0) : test;
+}
+
+static uint32_t add_value(builder *b, uint32_t value)
+{
+    const table_value *declared = &b->table->values[value];
+    uint32_t reads = declared->kind == TABLE_VAR      ? READS_VAR
+                     : declared->kind == TABLE_FACING ? READS_FACING
+                                                      : READS_INPUT;
+    return intern(b, (term){OP_VALUE, declared->type, value, .reads = reads, .values = value_bit(value)});
+}
+
+static uint32_t add_instruction(builder *b, table_instruction at, const uint32_t *arguments)
+{
+    const table *t = b->table;
+    if (at.opcode == OP_CONSTANT) {
+        const table_constant *constant = &t->constants[at.operand];
+        return add_constant(b, constant->type, key_of_cell(constant->type, constant->cell));
+    }
+    if (at.opcode == OP_VALUE)
+        return at.operand;
+    if (at.opcode == OP_PARAMETER)
+        return b->terms->of_parameter[b->first_parameter + at.operand];
+    if (at.opcode == OP_REACHED)
+        return intern(b, (term){OP_REACHED, STANCE_BOOL, t->thresholds[at.operand].state,
+                                .bounds = only(t->thresholds[at.operand].time), .reads = READS_OTHER});
+    if (at.opcode >= OP_EQUAL && at.opcode <= OP_FLOAT_GREATER_EQUAL)
+        return add_comparison(b, at.opcode, arguments[0], arguments[1]);
+    term node = {at.opcode, result_type(at.opcode), at.operand, .arity = table_arity(at.opcode)};
+    memcpy(node.arguments, arguments, node.arity * sizeof *arguments);
+    if (at.opcode == OP_SELECT)
+        node.type = b->terms->all.items[arguments[1]].type;
+    if (at.opcode < OP_FIRST_PURE || at.opcode > OP_LAST_PURE)
+        node.reads = READS_OTHER;
+    // No two draws are the same term.
+    if (at.opcode >= OP_RANDOM_INT && at.opcode <= OP_RANDOM_TIME)
+        node.operand = (uint32_t)b->terms->all.count;
+    return intern(b, node);
+}
+
+// Of a list of arguments, it keeps the first.
+static void add_code(builder *b, uint32_t code)
+{
+    uint32_t stack[TABLE_STACK_LIMIT], height = 0;
+    if (code == TABLE_NONE)
+        return;
+    stack[0] = 0;
+    for (const table_instruction *at = b->table->code + code; at->opcode != OP_END && !b->memory->failed;
+         at++) {
+        height -= table_arity(at->opcode);
+        stack[height] = add_instruction(b, *at, stack + height);
+        height++;
+    }
+    b->terms->of_code[code] = stack[0];
+}
+
+static void add_signed_code(builder *b, uint32_t code)
+{
+    add_code(b, code);
+    if (code == TABLE_NONE)
+        return;
+    b->terms->signs[code].negative = add_within(b, b->terms->of_code[code], (interval){-FOREVER, -1});
+    b->terms->signs[code].positive = add_within(b, b->terms->of_code[code], (interval){1, FOREVER});
+}
+
+static void add_actions(builder *b, table_range actions)
+{
+    for (const table_action *action = b->table->actions + actions.first; actions.count--; action++) {
+        add_code(b, action->code);
+        if (action->kind != TABLE_PLAY)
+            continue;
+        const table_play *play = &b->table->plays[action->target];
+        add_signed_code(b, play->speed);
+        add_signed_code(b, play->pace);
+        add_code(b, play->from);
+    }
+}
+
+static void add_behaviour(builder *b)
+{
+    const table *t = b->table;
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
+        add_actions(b, t->states[i].entry);
+        add_actions(b, t->states[i].exit);
+        add_signed_code(b, t->states[i].merit);
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
+        const table_transition *line = &t->transitions[i];
+        if (line->trigger == TABLE_ON_EVENT)
+            b->first_parameter = t->events[t->references[line->causes.first].index].parameters.first;
+        add_code(b, line->guard);
+        add_code(b, table_has_delay(line->trigger) ? line->delay : TABLE_NONE);
+        add_actions(b, line->actions);
+    }
+}
+
+// The key of the first float that is at least a number.
+static int64_t key_from(double number)
+{
+    if (fabs(number) > FLT_MAX)
+        return number > 0 ? FOREVER : -FOREVER;
+    int64_t key = key_of_number(STANCE_FLOAT, number);
+    return key + (float_of_key(key) < number);
+}
+
+// Halfway between two nodes belongs to the higher. The weights of a smooth blend are rounded, which blurs
+// that border a little.
+static node_terms add_node(builder *b, const table_blend *blend, double below, double at, double above)
+{
+    const double blur = 1e-4;
+    bool is_smooth = blend->flags & TABLE_SMOOTH;
+    double margin = is_smooth ? 0 : blend->hysteresis / 2, low = (below + at) / 2, high = (at + above) / 2;
+    double low_blur = is_smooth && isfinite(low) ? (at - below) * blur : 0;
+    double high_blur = is_smooth && isfinite(high) ? (above - at) * blur : 0;
+    interval near = {key_from(low - low_blur), key_from(high + high_blur) - 1};
+    interval sure = {key_from(low + low_blur), key_from(high - high_blur) - 1}, kept = near;
+    if (margin > 0) {
+        sure = (interval){key_from(low - margin) + 1, key_from(high + margin) - 1};
+        kept = (interval){2 * margin < at - below ? sure.low - 2 : -FOREVER,
+                          2 * margin < above - at ? sure.high + 2 : FOREVER};
+    }
+    uint32_t value = b->terms->of_code[blend->x], may_choose = add_within(b, value, near);
+    uint32_t may_keep = add_within(b, value, kept);
+    return (node_terms){may_choose, may_keep, add_within(b, value, sure)};
+}
+
+static void add_blend(builder *b, const table_blend *blend)
+{
+    const table_node *nodes = b->table->nodes + blend->nodes.first;
+    key_list places = {0};
+    add_code(b, blend->x);
+    add_code(b, blend->y);
+    for (uint32_t i = 0; blend->y == TABLE_NONE && i < blend->nodes.count; i++)
+        ARRAY_APPEND(b->memory, &places, key_of_float(nodes[i].x));
+    sort_distinct_keys(&places);
+    for (uint32_t i = 0; places.count && i < blend->nodes.count && !b->memory->failed; i++) {
+        size_t next = keys_up_to(&places, key_of_float(nodes[i].x));
+        b->terms->of_node[blend->nodes.first + i] =
+            add_node(b, blend, next > 1 ? float_of_key(places.items[next - 2]) : -INFINITY, nodes[i].x,
+                     next < places.count ? float_of_key(places.items[next]) : INFINITY);
+    }
+}
+
+bool terms_build(term_graph *terms, arena *memory, const table *t)
+{
+    builder b = {terms, memory, t, 0};
+    *terms = (term_graph){.of_code = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_CODE]),
+                          .of_parameter = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_PARAMETERS]),
+                          .of_node = ARENA_ARRAY(memory, node_terms, t->count[TABLE_NODES]),
+                          .signs = ARENA_ARRAY(memory, sign_terms, t->count[TABLE_CODE])};
+    for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
+        add_value(&b, i);
+    add_constant(&b, STANCE_BOOL, true);
+    if (memory->failed)
+        return false;
+    for (const table_message *event = t->events; event < t->events + t->count[TABLE_EVENTS]; event++)
+        for (uint32_t i = event->parameters.first; i < event->parameters.first + event->parameters.count; i++)
+            terms->of_parameter[i] =
+                intern(&b, (term){OP_PARAMETER, t->parameters[i].type, i, .reads = READS_PARAMETER});
+    add_behaviour(&b);
+    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
+        add_code(&b, t->nevers[i].code);
+    for (uint32_t i = 0; i < t->count[TABLE_FACINGS]; i++) {
+        add_code(&b, t->facings[i].x);
+        add_code(&b, t->facings[i].y);
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_BLENDS]; i++)
+        add_blend(&b, &t->blends[i]);
+    for (uint32_t i = 0; i < t->count[TABLE_NODES]; i++)
+        add_code(&b, t->nodes[i].speed);
+    if (!memory->failed)
+        terms_measure(terms, memory, t);
+    return !memory->failed;
+}
+
+interval term_apply(const term *node, const interval *arguments)
+{
+    interval a = arguments[0], b = arguments[node->arity - 1];
+    switch (node->operation) {
+    case TERM_WITHIN:
+        return (interval){interval_covers(node->bounds, a), !is_empty(interval_meet(node->bounds, a))};
+    case TERM_ORDER:
+        return (interval){(a.low > b.high) - (a.low < b.high), (a.high > b.low) - (a.high < b.low)};
+    case OP_WAITED:
+        return (interval){a.high <= 0, 1};
+    default:
+        return interval_apply(node->operation, arguments);
+    }
+}

@@ -1,0 +1,100 @@
+// A chart's expressions as one graph of terms, in which what is written twice is one term.
+//
+// So whatever is found out about `length(x, y)` in one guard holds for it in every other. Every comparison
+// has one form, "this term lies within these bounds", and is moved as near to a leaf as it can be: `abs(x) >
+// 3` becomes two tests of `x`. A comparison of two terms that both vary is a test of their order, which is a
+// term too.
+#ifndef ANALYSIS_TERMS_H
+#define ANALYSIS_TERMS_H
+
+#include "analysis/intervals.h"
+#include "base/array.h"
+
+typedef ARRAY(uint32_t) index_list;
+typedef ARRAY(int64_t) key_list;
+
+// A term's operation is an opcode of the table, but for the comparisons, or one of these.
+enum {
+    TERM_WITHIN = OP_COUNT, // whether the argument lies within `bounds`
+    TERM_ORDER,             // -1, 0 or 1, as the first argument is less than, equal to or above the second
+    TERM_OPAQUE             // too deeply nested to look into: any value of its type
+};
+
+// What a term reads, anywhere within it.
+enum { READS_INPUT = 1, READS_VAR = 2, READS_FACING = 4, READS_PARAMETER = 8, READS_OTHER = 16 };
+
+typedef struct {
+    uint32_t operation, type;
+    // As in the table. But a parameter's is its index among all parameters, and that of OP_REACHED its state.
+    uint32_t operand;
+    uint32_t arity, arguments[3];
+    interval bounds; // for TERM_WITHIN; a constant's value; the time of OP_REACHED
+
+    interval range; // covers its value in every run
+    uint32_t reads, depth;
+    uint64_t values;  // has value_bit for each value that it reads
+    key_list borders; // of a value or a parameter: ascending, each the first key that some line treats anew
+} term;
+
+// Conditions on the value of a blend that has one.
+typedef struct {
+    uint32_t may_choose;          // true whenever the node is the nearest
+    uint32_t may_keep, must_keep; // true whenever, and only when, a blend that has chosen it stays with it
+} node_terms;
+
+// Whether a float is below 0, and whether it is above.
+typedef struct {
+    uint32_t negative, positive;
+} sign_terms;
+
+// A term comes after its arguments, and the first terms are the chart's values, in their order.
+typedef struct {
+    ARRAY(term) all;
+    uint32_t *of_code;      // for each of the table's expressions, by its first instruction
+    uint32_t *of_parameter; // for those of events
+    node_terms *of_node;
+    sign_terms *signs;               // like `of_code`, for a `speed`, a `pace`, a `chance` and a `score`
+    key_list constants[STANCE_ENUM]; // for each type of number, those that the chart mentions, ascending
+    uint32_t *slots;                 // a hash table of the terms, each plus 1
+    size_t slot_count;
+} term_graph;
+
+// False if memory has run out.
+bool terms_build(term_graph *terms, arena *memory, const table *t);
+
+// Part of terms_build: fills in the ranges, the borders and the constants.
+void terms_measure(term_graph *terms, arena *memory, const table *t);
+
+// The term for the order of two others, or TABLE_NONE if no line compares them. `a` must be the earlier.
+uint32_t terms_find_order(const term_graph *terms, uint32_t a, uint32_t b);
+
+// Covers the value of a term that has arguments, given ranges for those.
+interval term_apply(const term *node, const interval *arguments);
+
+static inline uint64_t value_bit(uint32_t value)
+{
+    return UINT64_C(1) << value % 64;
+}
+
+// Whether it asks how long a state has been active.
+static inline bool is_wait(const term *node)
+{
+    return node->operation == OP_REACHED || node->operation == OP_WAITED;
+}
+
+static inline bool is_leaf_value(const term *node)
+{
+    return node->operation == OP_VALUE || node->operation == OP_PARAMETER;
+}
+
+static inline bool is_connective(const term *node)
+{
+    return node->operation >= OP_NOT && node->operation <= OP_OR;
+}
+
+void sort_distinct_keys(key_list *keys);
+
+// How many of the ascending keys are at most `key`.
+size_t keys_up_to(const key_list *keys, int64_t key);
+
+#endif

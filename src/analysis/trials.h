@@ -1,0 +1,75 @@
+// Trial runs: scripts that are made up as they are played on the real runtime.
+//
+// A trial aims at the chart's lines. It picks a line of an active state, looks for inputs and arguments that
+// make its guard true, sends its event, and waits until just before, at or after a deadline. A run that does
+// something for the first time is kept as a lead, and later runs go on from the leads. So they get deep into
+// a chart in a few thousand ticks. All of it is seeded, and does the same each time.
+#ifndef ANALYSIS_TRIALS_H
+#define ANALYSIS_TRIALS_H
+
+#include "analysis/player.h"
+
+// That a condition has a truth.
+typedef struct {
+    uint32_t term;
+    bool truth;
+} wish;
+
+typedef ARRAY(wish) wish_list;
+
+typedef struct trial_runner {
+    script_player *player;
+    const chart_shape *shape;
+    arena *memory;
+    uint64_t dice;
+    void (*on_tick)(struct trial_runner *runner); // may be NULL
+    void *context;
+
+    game_script script; // of the present run
+    int64_t *keys,
+        *set_keys; // by term: what the inputs and arguments are to be, and what the inputs were set to
+    index_list inputs, vars;
+    uint64_t *var_places; // by value: a bit for each that a var has been in
+    wish_list wishes;
+    ARRAY(game_script) leads;
+    size_t lead_size, discoveries;
+    uint32_t *lead_into; // by state: the lead that first ended in it, plus 1
+    uint64_t run_count;
+} trial_runner;
+
+// False if memory has run out.
+bool trials_start(trial_runner *runner, script_player *player);
+
+// Plays one run of its own making.
+void trial_play(trial_runner *runner);
+
+// These make a run by hand. `lead` is played first, and may be NULL.
+void trial_begin(trial_runner *runner, const game_script *lead);
+void trial_move(trial_runner *runner); // one of its own making
+void trial_seed(trial_runner *runner);
+void trial_send(trial_runner *runner, uint32_t event);
+void trial_tick(trial_runner *runner, int64_t time); // first sets the inputs that have changed
+bool trial_is_over(const trial_runner *runner);
+
+// Keeps the present run for later ones to go on from.
+void trial_keep_lead(trial_runner *runner);
+
+// One of the leads, of which there must be some. The later are the more likely.
+const game_script *trial_any_lead(trial_runner *runner);
+
+// wishes.c
+
+// Gives a number below `sides`.
+uint64_t roll(trial_runner *runner, uint64_t sides);
+
+// A value for an input or a parameter, most often one at which the chart does something else.
+int64_t sample_leaf(trial_runner *runner, uint32_t leaf);
+int64_t sample_constant(trial_runner *runner, table_type type);
+
+// Gives an event's parameters such values.
+void sample_arguments(trial_runner *runner, uint32_t event);
+
+// Changes `keys` so that the wishes come true, as far as that is easily done.
+void grant_wishes(trial_runner *runner, const wish *wishes, size_t count);
+
+#endif

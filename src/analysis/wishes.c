@@ -1,0 +1,207 @@
+// Looks for inputs and arguments that make conditions true, by a random walk.
+#include "analysis/trials.h"
+
+#include <math.h>
+
+enum { CONTROLLED = READS_INPUT | READS_PARAMETER | READS_FACING, PASSES = 10, TRIES = 12 };
+
+// SplitMix64.
+uint64_t roll(trial_runner *runner, uint64_t sides)
+{
+    uint64_t bits = runner->dice += UINT64_C(0x9E3779B97F4A7C15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
+    return (bits ^ bits >> 31) % sides;
+}
+
+static int64_t roll_within(trial_runner *runner, interval range)
+{
+    return range.low + (int64_t)roll(runner, (uint64_t)(range.high - range.low) + 1);
+}
+
+int64_t sample_constant(trial_runner *runner, table_type type)
+{
+    const key_list *constants = &runner->shape->terms.constants[type];
+    int64_t key = constants->items[roll(runner, constants->count)];
+    double number = number_of_key(type, key),
+           other = number_of_key(type, constants->items[roll(runner, constants->count)]);
+    switch (roll(runner, 10)) {
+    case 0:
+        return key + 1;
+    case 1:
+        return key - 1;
+    case 2:
+        return -key;
+    case 3:
+        return key_of_number(type, number + (other - number) * (double)roll(runner, 20) / 20);
+    case 4:
+        return key_of_number(type, number * (double)(2 + roll(runner, 9)));
+    case 5:
+        return key_of_number(type, (number ? number : 1) *
+                                       pow(10, (double)roll(runner, roll(runner, 8) ? 6 : 42) - 2));
+    default:
+        return key;
+    }
+}
+
+static int64_t sample_within(trial_runner *runner, const term *leaf, interval allowed)
+{
+    const key_list *borders = &leaf->borders;
+    if (leaf->type == STANCE_BOOL || leaf->type >= STANCE_ENUM || leaf->reads & READS_FACING)
+        return roll_within(runner, allowed);
+    int64_t key = sample_constant(runner, leaf->type);
+    if (interval_has(allowed, key) && (!borders->count || roll(runner, 2)))
+        return key;
+    size_t next = (size_t)roll_within(runner, (interval){(int64_t)keys_up_to(borders, allowed.low),
+                                                         (int64_t)keys_up_to(borders, allowed.high)});
+    interval part =
+        interval_meet(allowed, (interval){next ? borders->items[next - 1] : -FOREVER,
+                                          next < borders->count ? borders->items[next] - 1 : FOREVER});
+    key = roll(runner, 2) ? part.low : part.high;
+    return key != leaf->range.low && key != leaf->range.high && !roll(runner, 3)
+               ? key
+               : plainest_key(leaf->type, part);
+}
+
+int64_t sample_leaf(trial_runner *runner, uint32_t leaf)
+{
+    runner->player->work->spent += 20;
+    return sample_within(runner, term_at(runner->shape, leaf), term_at(runner->shape, leaf)->range);
+}
+
+void sample_arguments(trial_runner *runner, uint32_t event)
+{
+    table_range parameters = runner->shape->table->events[event].parameters;
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        uint32_t leaf = runner->shape->terms.of_parameter[parameters.first + i];
+        runner->keys[leaf] = sample_leaf(runner, leaf);
+    }
+}
+
+static const table_facing *facing_of(const trial_runner *runner, uint32_t value)
+{
+    const table_facing *facing = runner->shape->table->facings;
+    while (facing->value != value)
+        facing++;
+    runner->player->work->spent += 30 + (uint64_t)(facing - runner->shape->table->facings);
+    return facing;
+}
+
+static interval guess(trial_runner *runner, uint32_t index);
+
+static int64_t guess_facing(trial_runner *runner, uint32_t value)
+{
+    const table_facing *facing = facing_of(runner, value);
+    float x = float_of_key(guess(runner, runner->shape->terms.of_code[facing->x]).low);
+    float y = float_of_key(guess(runner, runner->shape->terms.of_code[facing->y]).low);
+    if (table_length(x, y) <= facing->deadzone)
+        return player_value(runner->player, value);
+    return (int64_t)floor((atan2(y, x) / (2 * acos(-1)) + 1) * facing->sectors + 0.5) % facing->sectors;
+}
+
+// What a term would be with the present keys, if the instance stays as it is.
+static interval guess(trial_runner *runner, uint32_t index)
+{
+    const term *node = term_at(runner->shape, index);
+    interval arguments[3];
+    runner->player->work->spent += node->arity && node->type != STANCE_BOOL ? 8 : 2;
+    if (is_leaf_value(node))
+        return only(node->reads == READS_VAR      ? player_value(runner->player, index)
+                    : node->reads == READS_FACING ? guess_facing(runner, index)
+                                                  : runner->keys[index]);
+    if (node->operation == OP_IN)
+        return only(runner->player->is_active[node->operand]);
+    for (uint32_t i = 0; i < node->arity; i++)
+        arguments[i] = guess(runner, node->arguments[i]);
+    return node->arity ? term_apply(node, arguments) : node->range;
+}
+
+static bool is_met(trial_runner *runner, uint32_t index, bool truth)
+{
+    return !interval_has(guess(runner, index), !truth);
+}
+
+static bool is_controlled(const trial_runner *runner, uint32_t index)
+{
+    return term_at(runner->shape, index)->reads & CONTROLLED;
+}
+
+static uint32_t controlled_argument(trial_runner *runner, const term *node)
+{
+    uint32_t number = (uint32_t)roll(runner, node->arity);
+    while (!is_controlled(runner, node->arguments[number]))
+        number = (number + 1) % node->arity;
+    return node->arguments[number];
+}
+
+// Changes some leaf of a term. The term itself, if it is one, gets a value in the range.
+static void shake(trial_runner *runner, uint32_t index, interval range)
+{
+    const term *node = term_at(runner->shape, index);
+    range = is_empty(interval_meet(range, node->range)) ? node->range : interval_meet(range, node->range);
+    if (!is_leaf_value(node)) {
+        uint32_t part = controlled_argument(runner, node),
+                 other = node->arguments[node->arguments[0] == part];
+        int64_t near = node->operation == TERM_ORDER && roll(runner, 2)
+                           ? guess(runner, other).low + roll_within(runner, (interval){-1, 1})
+                           : FOREVER;
+        shake(runner, part, only(near));
+    } else if (node->reads != READS_FACING) {
+        runner->keys[index] = sample_within(runner, node, range);
+    } else {
+        const table_facing *facing = facing_of(runner, index);
+        double angle = 2 * acos(-1) * (double)roll_within(runner, range) / facing->sectors;
+        double length = fmax(1, 2 * facing->deadzone);
+        const uint32_t axes[] = {runner->shape->terms.of_code[facing->x],
+                                 runner->shape->terms.of_code[facing->y]};
+        for (size_t i = 0; i < COUNT_OF(axes); i++)
+            if (is_controlled(runner, axes[i]))
+                shake(runner, axes[i],
+                      only(key_of_number(STANCE_FLOAT,
+                                         round(10 * length * (i ? sin(angle) : cos(angle))) / 10)));
+    }
+}
+
+static void pursue(trial_runner *runner, uint32_t index, bool truth)
+{
+    const term *node = term_at(runner->shape, index);
+    if (!is_controlled(runner, index) || is_spent(runner->player->work) || is_met(runner, index, truth))
+        return;
+    if (node->operation == OP_NOT) {
+        pursue(runner, node->arguments[0], !truth);
+    } else if (is_connective(node) && (node->operation == OP_AND) == truth) {
+        pursue(runner, node->arguments[0], truth);
+        pursue(runner, node->arguments[1], truth);
+    } else if (is_connective(node)) {
+        pursue(runner, controlled_argument(runner, node), truth);
+    } else if (node->operation == OP_SELECT) {
+        bool way = roll(runner, 2);
+        pursue(runner, node->arguments[0], way);
+        pursue(runner, node->arguments[way ? 1 : 2], truth);
+    } else if (is_leaf_value(node)) {
+        runner->keys[index] = truth;
+    } else if (node->operation == TERM_WITHIN) {
+        const interval outside[] = {{-FOREVER, node->bounds.low - 1}, {node->bounds.high + 1, FOREVER}};
+        for (int i = 0; i < TRIES && !is_met(runner, index, truth); i++)
+            shake(runner, node->arguments[0], truth ? node->bounds : outside[roll(runner, 2)]);
+    } else {
+        shake(runner, index, node->range);
+    }
+}
+
+void grant_wishes(trial_runner *runner, const wish *wishes, size_t count)
+{
+    bool is_done = false;
+    for (int pass = 0; pass < PASSES && !is_done; pass++) {
+        is_done = true;
+        for (size_t i = 0; i < count; i++) {
+            // What also depends on the instance may be out of reach, and then must not spoil the rest.
+            bool is_sure = !(term_at(runner->shape, wishes[i].term)->reads & ~(unsigned)CONTROLLED);
+            if ((!is_sure && pass >= 2) || !is_controlled(runner, wishes[i].term) ||
+                is_met(runner, wishes[i].term, wishes[i].truth))
+                continue;
+            pursue(runner, wishes[i].term, wishes[i].truth);
+            is_done = false;
+        }
+    }
+}

@@ -1,0 +1,238 @@
+// Lays out the state of a search for a precision, and lists what its steps must look at.
+#include "verify/abstraction.h"
+
+enum { SHORT_QUEUE = 3, LONG_QUEUE = 24, MOST_TIMED = 16, WORD_BITS = 64 };
+
+static uint32_t take_slots(abstraction *a, size_t count)
+{
+    a->size += (uint32_t)count;
+    return a->size - (uint32_t)count;
+}
+
+static void add_clock(abstraction *a, uint32_t item, size_t size)
+{
+    a->slots[item] = take_slots(a, size);
+    ARRAY_APPEND(a->memory, &a->clocks, item);
+    if (a->levels[item] >= TIMED && a->zone_order <= MOST_TIMED)
+        a->zone_indexes[item] = a->zone_order++;
+}
+
+static bool is_any_tracked(const abstraction *a, const index_list *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        if (a->levels[region_of_line(a->survey, lines->items[i])])
+            return true;
+    return false;
+}
+
+static void lay_out_events(abstraction *a)
+{
+    const chart_survey *survey = a->survey;
+    const table *t = survey->table;
+    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++) {
+        a->is_heard[i] = is_any_tracked(a, &survey->events[i].listeners);
+        if (!a->is_heard[i] || t->events[i].buffer < 0)
+            continue;
+        ARRAY_APPEND(a->memory, &a->held_events, i);
+        if (is_timed(a, ITEM_EVENT, i))
+            add_clock(a, item_of(survey, ITEM_EVENT, i), 1);
+        else if (is_tracked(a, ITEM_EVENT, i))
+            a->slots[item_of(survey, ITEM_EVENT, i)] = take_slots(a, 1);
+    }
+    // An event also matters if it discards one that is known to be held.
+    for (uint32_t first = 0; first < t->count[TABLE_EVENTS]; first++) {
+        const index_list *group = &survey->events[first].members;
+        bool discards = false;
+        for (size_t i = 0; i < group->count; i++)
+            discards |= is_timed(a, ITEM_EVENT, group->items[i]);
+        for (size_t i = 0; i < group->count; i++)
+            a->is_heard[group->items[i]] |= discards;
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++) {
+        const index_list *raisers = &survey->events[i].raisers;
+        bool is_foreign = false;
+        for (size_t k = 0; k < raisers->count; k++)
+            is_foreign |= !a->levels[raisers->items[k]];
+        if (a->is_heard[i])
+            ARRAY_APPEND(a->memory, &a->heard_events, i);
+        if (a->is_heard[i] && is_foreign)
+            ARRAY_APPEND(a->memory, &a->foreign_events, i);
+    }
+}
+
+// Returns the values that a playing motion can read.
+static uint64_t lay_out_layers(abstraction *a)
+{
+    const chart_survey *survey = a->survey;
+    const table *t = survey->table;
+    uint64_t live_values = 0;
+    for (uint32_t i = 0; i < t->count[TABLE_LAYERS]; i++) {
+        const layer_facts *layer = &survey->layers[i];
+        if (a->levels[item_of(survey, ITEM_LAYER, i)] < DETAILED && layer->has_markers &&
+            i < a->first_foreign_layer)
+            a->first_foreign_layer = i;
+        if (!is_tracked(a, ITEM_LAYER, i))
+            continue;
+        ARRAY_APPEND(a->memory, &a->layers, i);
+        add_clock(a, item_of(survey, ITEM_LAYER, i), sizeof(layer_state) / sizeof(int64_t));
+        for (size_t k = 0; k < layer->plays.count; k++)
+            live_values |= survey->plays[layer->plays.items[k]].rate.values;
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_MARKERS]; i++) {
+        const index_list *layers = &survey->marker_layers[i];
+        bool is_heard = is_any_tracked(a, &survey->marker_listeners[i]);
+        for (size_t k = 0; k < layers->count; k++)
+            if (a->levels[item_of(survey, ITEM_LAYER, layers->items[k])] < DETAILED && is_heard)
+                ARRAY_APPEND(a->memory, &a->foreign_markers, (layer_marker){layers->items[k], i});
+    }
+    return live_values;
+}
+
+// Returns the values that the compound terms read.
+static uint64_t lay_out_terms(abstraction *a)
+{
+    const chart_survey *survey = a->survey;
+    uint64_t values = 0;
+    for (uint32_t i = 0; i < survey->shape->terms.all.count; i++) {
+        const term *node = term_at(survey->shape, i);
+        uint32_t item = item_of(survey, ITEM_TERM, i);
+        if (!a->levels[item] || node->operation == OP_PLAYHEAD || node->reads & READS_PARAMETER)
+            continue;
+        if (!is_cell(node)) {
+            add_clock(a, item, 1);
+            continue;
+        }
+        a->slots[item] = take_slots(a, 2);
+        if (node->reads & (READS_INPUT | READS_FACING) || (!node->arity && !is_followed(a, i)))
+            ARRAY_APPEND(a->memory, &a->input_cells, i);
+        if (node->operation == OP_VALUE) {
+            for (size_t k = 0; k < node->borders.count; k++)
+                ARRAY_APPEND(a->memory, &a->borders[i], node->borders.items[k]);
+        } else {
+            ARRAY_APPEND(a->memory, &a->compounds, i);
+            values |= node->values;
+        }
+    }
+    for (uint32_t i = 0; i < survey->table->count[TABLE_FACINGS]; i++)
+        if (is_tracked(a, ITEM_TERM, survey->table->facings[i].value))
+            ARRAY_APPEND(a->memory, &a->facings, i);
+    return values;
+}
+
+// The arguments of an event are always tracked, since they last for only one step.
+static void lay_out_parameters(abstraction *a)
+{
+    for (uint32_t i = 0; i < a->survey->shape->terms.all.count; i++) {
+        const term *node = term_at(a->survey->shape, i);
+        uint32_t item = item_of(a->survey, ITEM_TERM, i);
+        if (!(node->reads & READS_PARAMETER) || !is_cell(node) || !(a->levels[item] || !node->arity))
+            continue;
+        a->slots[item] = take_slots(a, 2);
+        if (node->arity)
+            ARRAY_APPEND(a->memory, &a->compounds, i);
+    }
+}
+
+static bool has_effect(const abstraction *a, uint32_t index, uint64_t read_values)
+{
+    const chart_survey *survey = a->survey;
+    uint32_t target = survey->table->actions[index].target;
+    bool counts = is_counted(&a->goal, survey->owners[index]);
+    switch (survey->table->actions[index].kind) {
+    case TABLE_ASSIGN:
+        return is_tracked(a, ITEM_TERM, target) || read_values & value_bit(target) ||
+               (counts && survey->moved_waits[target]);
+    case TABLE_RAISE:
+        return counts || a->is_heard[target];
+    case TABLE_PLAY:
+        return is_tracked(a, ITEM_LAYER, survey->table->plays[target].layer);
+    case TABLE_STOP:
+        return is_tracked(a, ITEM_LAYER, target);
+    case TABLE_START:
+        return counts || (survey->timer_terms[target] != TABLE_NONE &&
+                          is_tracked(a, ITEM_TERM, survey->timer_terms[target]));
+    case TABLE_CLEAR:
+        return slot_of(a, ITEM_EVENT, target);
+    default:
+        return false;
+    }
+}
+
+static void find_effects(abstraction *a, uint64_t read_values)
+{
+    const table *t = a->survey->table;
+    for (uint32_t i = 0; i < a->survey->shape->terms.all.count; i++)
+        if (is_tracked(a, ITEM_TERM, i) && term_at(a->survey->shape, i)->reads & READS_PARAMETER)
+            read_values |= term_at(a->survey->shape, i)->values;
+    for (uint32_t i = 0; i < t->count[TABLE_ACTIONS]; i++) {
+        a->effects_before[i + 1] = a->effects_before[i] + has_effect(a, i, read_values);
+        if (t->actions[i].kind == TABLE_ASSIGN && !a->levels[a->survey->owners[i]])
+            a->foreign_values |= value_bit(t->actions[i].target);
+    }
+}
+
+// A timer or a `when` without a target is left out if nothing that is tracked could tell.
+static void lay_out_lines(abstraction *a)
+{
+    const chart_survey *survey = a->survey;
+    const table *t = survey->table;
+    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
+        const table_transition *line = &t->transitions[i];
+        uint32_t region = region_of_line(survey, i);
+        if (!a->levels[region] ||
+            !(line->targets.count || (is_counted(&a->goal, region) && !survey->is_idle[i]) ||
+              has_effects(a, line->actions.first, line->actions.count)))
+            continue;
+        if (table_has_delay(line->trigger)) {
+            ARRAY_APPEND(a->memory, &a->timers, i);
+            add_clock(a, item_of(survey, ITEM_LINE, i), 1);
+        } else if (line->trigger == TABLE_WHEN_TURNS) {
+            ARRAY_APPEND(a->memory, &a->watchers, i);
+            a->slots[item_of(survey, ITEM_LINE, i)] = take_slots(a, 1);
+        }
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++) {
+        uint32_t parent = t->histories[i].parent;
+        if (a->levels[region_of(survey, parent)])
+            a->history_slots[i] = take_slots(a, (survey->shape->states[parent].end - parent) / WORD_BITS + 1);
+    }
+}
+
+bool abstraction_make(abstraction *a, arena *memory, const chart_survey *survey, const uint8_t *precision,
+                      const search_goal *goal, effort *work)
+{
+    enum { ITEM_COST = 4 };
+    const table *t = survey->table;
+    uint32_t items = survey->first_item[ITEM_KINDS];
+    *a = (abstraction){survey,
+                       memory,
+                       *goal,
+                       .levels = arena_copy(memory, precision, items),
+                       .slots = ARENA_ARRAY(memory, uint32_t, items),
+                       .history_slots = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_HISTORIES]),
+                       .size = sizeof(state_head) / sizeof(int64_t),
+                       .zone_indexes = ARENA_ARRAY(memory, uint32_t, items),
+                       .zone_order = 1,
+                       .first_foreign_layer = TABLE_NONE,
+                       .is_heard = ARENA_ARRAY(memory, bool, t->count[TABLE_EVENTS]),
+                       .effects_before = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_ACTIONS] + 1),
+                       .borders = ARENA_ARRAY(memory, key_list, t->count[TABLE_VALUES]),
+                       .edges = ARENA_ARRAY(memory, key_list, t->count[TABLE_CLIPS])};
+    if (memory->failed)
+        return false;
+    work->spent += ITEM_COST * ((uint64_t)items + t->count[TABLE_ACTIONS] + t->count[TABLE_CLIPS] + 500);
+    precision_close(survey, goal, a->levels, work);
+    for (uint32_t i = 0; goal->kind == GOAL_LOOP && i < items; i++)
+        a->has_bursts |= goal->counts_instants[i] && a->levels[i];
+    a->active_at = take_slots(a, t->count[TABLE_STATES] / WORD_BITS + 1);
+    a->queue_room = is_tracked(a, ITEM_QUEUE, 0) ? LONG_QUEUE : SHORT_QUEUE;
+    a->queue_at = take_slots(a, a->queue_room);
+    lay_out_events(a);
+    uint64_t live_values = lay_out_layers(a);
+    find_effects(a, live_values | lay_out_terms(a));
+    lay_out_lines(a);
+    a->zone_at = take_slots(a, a->zone_order > 1 ? a->zone_order * a->zone_order : 0);
+    a->stored_size = a->size;
+    lay_out_parameters(a);
+    return !memory->failed && !is_spent(work);
+}

@@ -1,0 +1,140 @@
+// An abstraction says which things of a chart a search keeps track of, and where a state of the search holds
+// them. Whatever is not tracked may be anything, each time that it is read.
+#ifndef VERIFY_ABSTRACTION_H
+#define VERIFY_ABSTRACTION_H
+
+#include "verify/survey.h"
+
+// A precision is an array with one of these for each item.
+//
+//   item          TRACKED                           DETAILED                   TIMED
+//   region        its active states and its lines
+//   input, term   the range that guards leave it
+//   var           the same, until it is assigned    between which borders it is  its first values; more with
+//   EXACT wait, timer   whether it has come                                          when it will layer its
+//   request and its `play`        its clip and last edge     when the next edge comes event         that it
+//   has been used up                                     that it is held, and until when
+//
+// An `after` or an `every` is tracked with its region.
+enum { FREE, TRACKED, DETAILED, TIMED, EXACT };
+
+// What a search is after.
+typedef struct {
+    enum { GOAL_NEVER, GOAL_STATE, GOAL_LOOP } kind;
+    uint32_t index; // the `never` line, or the state to enter
+    // For a loop, by item: the regions and layers whose steps are counted, and those whose instants are.
+    const bool *counts_steps, *counts_instants;
+    uint32_t step_room, instant_room; // a count need not be made tighter than this
+} search_goal;
+
+// A state of a search is an array of int64_t, which starts with this. All zero is an instance before its
+// first tick.
+typedef struct {
+    int64_t phase, is_done;
+    int64_t is_in_burst; // a millisecond whose instants are counted has begun
+    int64_t queue_length, has_lost_queue;
+    // The markers of an edge that are still to be taken.
+    int64_t edge_layer; // plus 1, or 0 if there are none
+    int64_t edge_clip, edge_position, edge_next_mark, edge_flags;
+    int64_t edge_silent_marker; // plus 1
+} state_head;
+
+typedef struct {
+    int64_t clock;   // until the next edge
+    int64_t request; // 0 for none, REQUEST_STOP, or REQUEST_PLAY plus the play
+    interval from;   // of the request
+    int64_t play;    // plus 1, or 0 for an empty layer
+    int64_t clip, leaf;
+    int64_t stretch; // the playhead is between this edge and the next; -1 or the last stand for an end
+    int64_t is_backward, is_finished;
+    int64_t is_forgotten; // all about the loop that the request will most likely replace, but for its `play`
+    int64_t has_wrapped;  // within the burst
+    int64_t may_change, may_turn; // what the blend or the rate reads has changed
+    int64_t last_marker;          // plus 1, if one has fired at this instant
+} layer_state;
+
+enum { REQUEST_STOP = 1, REQUEST_PLAY };
+
+typedef struct {
+    uint32_t layer, marker;
+} layer_marker;
+
+typedef struct {
+    const chart_survey *survey;
+    arena *memory;
+    search_goal goal;
+    bool has_bursts; // whether any instants are counted
+    uint8_t *levels; // the precision, and all that it implies
+
+    // Places in a state. The zone is the last part that is stored, and what follows lasts for one step.
+    uint32_t *slots;         // by item, or 0 if it has none
+    uint32_t *history_slots; // a bit for each state inside the parent
+    uint32_t active_at, queue_at, queue_room, zone_at, stored_size, size;
+    uint32_t *zone_indexes, zone_order; // by item, or 0 if it is not timed; the zone's rows
+
+    index_list clocks; // items
+    index_list layers, timers, watchers, held_events;
+    index_list input_cells, compounds;       // terms: what a new tick forgets; those that are not values
+    index_list facings;                      // tracked, by their place in the table
+    index_list heard_events, foreign_events; // the second can be raised by a region that is not tracked
+    ARRAY(layer_marker) foreign_markers;     // heard, on a layer whose edges are not tracked
+    uint32_t first_foreign_layer;            // of those that have markers, or TABLE_NONE
+    uint64_t foreign_values;                 // that a region which is not tracked assigns
+    bool *is_heard;                          // by event
+    uint32_t *effects_before;                // by action: how many earlier ones change what is tracked
+
+    // These grow during a search.
+    key_list *borders; // by value
+    key_list *edges;   // by clip
+} abstraction;
+
+// False if memory or the work has run out.
+bool abstraction_make(abstraction *a, arena *memory, const chart_survey *survey, const uint8_t *precision,
+                      const search_goal *goal, effort *work);
+
+// closure.c. Adds to a precision all that must be tracked with it.
+void precision_close(const chart_survey *survey, const search_goal *goal, uint8_t *levels, effort *work);
+
+// Whether a state can hold a range for the term.
+static inline bool is_cell(const term *node)
+{
+    return node->reads && !(node->reads & READS_OTHER) && (is_leaf_value(node) || node->type != STANCE_BOOL);
+}
+
+static inline bool is_tracked(const abstraction *a, item_kind kind, uint32_t index)
+{
+    return a->levels[item_of(a->survey, kind, index)];
+}
+
+static inline bool is_timed(const abstraction *a, item_kind kind, uint32_t index)
+{
+    return a->levels[item_of(a->survey, kind, index)] >= TIMED;
+}
+
+// Whether a var is known from its assignments, and not only from the guards that have read it since.
+static inline bool is_followed(const abstraction *a, uint32_t var)
+{
+    return a->levels[item_of(a->survey, ITEM_TERM, var)] >= DETAILED;
+}
+
+static inline bool is_outlined(const abstraction *a, uint32_t layer)
+{
+    return a->levels[item_of(a->survey, ITEM_LAYER, layer)] == TRACKED;
+}
+
+static inline uint32_t slot_of(const abstraction *a, item_kind kind, uint32_t index)
+{
+    return a->slots[item_of(a->survey, kind, index)];
+}
+
+static inline bool is_counted(const search_goal *goal, uint32_t item)
+{
+    return goal->kind == GOAL_LOOP && (goal->counts_steps[item] || goal->counts_instants[item]);
+}
+
+static inline bool has_effects(const abstraction *a, uint32_t first, uint32_t count)
+{
+    return a->effects_before[first + count] != a->effects_before[first];
+}
+
+#endif

@@ -1,0 +1,152 @@
+// Closes a precision, so that a region which is not tracked can do nothing to what is, except raise events.
+#include "verify/abstraction.h"
+
+typedef struct {
+    const chart_survey *survey;
+    uint8_t *levels;
+    effort *work;
+    bool has_grown;
+} closure;
+
+static void track_state(closure *c, uint32_t state)
+{
+    for (; state != TABLE_NONE && !c->levels[state = region_of(c->survey, state)];
+         state = c->survey->table->states[state].parent) {
+        c->levels[state] = TRACKED;
+        c->has_grown = true;
+    }
+}
+
+static void track_regions(closure *c, const index_list *regions)
+{
+    c->work->spent += regions->count;
+    for (size_t i = 0; i < regions->count; i++)
+        track_state(c, regions->items[i]);
+}
+
+static void track_writers(closure *c, uint32_t index)
+{
+    const term *node = term_at(c->survey->shape, index);
+    c->work->spent++;
+    if (node->operation == OP_VALUE)
+        track_regions(c, &c->survey->value_writers[node->operand]);
+    for (uint32_t i = 0; i < node->arity && node->reads & READS_VAR; i++)
+        track_writers(c, node->arguments[i]);
+}
+
+static void close_terms(closure *c)
+{
+    const chart_survey *survey = c->survey;
+    for (uint32_t i = 0; i < survey->shape->terms.all.count && !is_spent(c->work); i++) {
+        const term *node = term_at(survey->shape, i);
+        if (!c->levels[item_of(survey, ITEM_TERM, i)])
+            continue;
+        if (is_wait(node)) {
+            track_state(c, node->operand);
+        } else if (node->operation == OP_RUNNING) {
+            track_regions(c, &survey->timer_writers[node->operand]);
+        } else if (node->operation == OP_PLAYHEAD) {
+            uint8_t *layer =
+                &c->levels[item_of(survey, ITEM_LAYER, survey->table->playhead_tests[node->operand].layer)];
+            *layer = *layer < DETAILED ? DETAILED : *layer;
+        } else {
+            track_writers(c, i);
+        }
+    }
+}
+
+static void close_layers_and_events(closure *c)
+{
+    const chart_survey *survey = c->survey;
+    for (uint32_t i = 0; i < survey->table->count[TABLE_LAYERS]; i++)
+        if (c->levels[item_of(survey, ITEM_LAYER, i)])
+            track_regions(c, &survey->layers[i].writers);
+    for (uint32_t i = 0; i < survey->table->count[TABLE_EVENTS]; i++) {
+        const event_facts *event = &survey->events[i];
+        if (c->levels[item_of(survey, ITEM_EVENT, i)] < TIMED)
+            continue;
+        track_regions(c, &event->clearers);
+        for (size_t k = 0; k < event->listeners.count; k++)
+            track_state(c, survey->table->transitions[event->listeners.items[k]].source);
+    }
+}
+
+static void track_rivals(closure *c, const index_list *lines, uint32_t scope)
+{
+    c->work->spent += lines->count;
+    for (size_t i = 0; i < lines->count; i++) {
+        uint32_t source = c->survey->table->transitions[lines->items[i]].source;
+        if (shape_holds(c->survey->shape, scope, source))
+            track_state(c, source);
+    }
+}
+
+// A line is tracked with whatever it can exit. One that is tracked needs the lines that can win over it, and
+// a `when` needs its targets, to know whether it holds.
+static void close_line(closure *c, uint32_t index)
+{
+    const chart_survey *survey = c->survey;
+    const table *t = survey->table;
+    const table_transition *line = &t->transitions[index];
+    uint32_t domain = line->targets.count ? survey->shape->exits[index].domain : line->source;
+    domain = domain == TABLE_NONE ? 0 : domain;
+    bool escapes = region_of(survey, domain) != region_of_line(survey, index);
+    uint32_t scope = escapes ? domain : line->source;
+    if (c->levels[region_of(survey, domain)])
+        track_state(c, line->source);
+    if (!c->levels[region_of_line(survey, index)])
+        return;
+    for (uint32_t i = 0; i < line->causes.count && survey->shape->states[scope].has_parallel; i++) {
+        uint32_t cause = listed(t, line->causes, i);
+        track_rivals(c,
+                     line->trigger == TABLE_ON_EVENT ? &survey->events[cause].listeners
+                                                     : &survey->marker_listeners[cause],
+                     scope);
+    }
+    if (line->trigger != TABLE_WHEN)
+        return;
+    if (escapes)
+        track_rivals(c, &survey->whens, scope);
+    for (uint32_t i = 0; i < line->targets.count && survey->shape->exits[index].can_hold; i++)
+        track_state(c, table_target_state(t, listed(t, line->targets, i)));
+}
+
+// A layer that is still to be counted is counted with the first region that plays on it.
+static void track_counted_layers(closure *c, const search_goal *goal)
+{
+    for (uint32_t i = 0; i < c->survey->table->count[TABLE_LAYERS]; i++) {
+        const index_list *writers = &c->survey->layers[i].writers;
+        uint32_t item = item_of(c->survey, ITEM_LAYER, i);
+        for (size_t k = 0; k < writers->count && !c->levels[item] && is_counted(goal, item); k++) {
+            if (writers->items[k] && c->levels[writers->items[k]]) {
+                c->levels[item] = TRACKED;
+                track_regions(c, writers);
+            }
+        }
+        c->work->spent += writers->count;
+    }
+}
+
+void precision_close(const chart_survey *survey, const search_goal *goal, uint8_t *levels, effort *work)
+{
+    const table *t = survey->table;
+    closure c = {survey, levels, work, true};
+    levels[0] = TRACKED;
+    for (uint32_t i = 1; i < t->count[TABLE_STATES]; i++)
+        if (levels[i])
+            track_state(&c, t->states[i].parent);
+    close_terms(&c);
+    close_layers_and_events(&c);
+    while (c.has_grown && !is_spent(work)) {
+        c.has_grown = false;
+        track_counted_layers(&c, goal);
+        work->spent += 2 * (t->count[TABLE_TRANSITIONS] + t->count[TABLE_STATES]);
+        for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS] && !is_spent(work); i++)
+            close_line(&c, i);
+        for (uint32_t i = 1; i < t->count[TABLE_STATES]; i++) {
+            uint32_t parent = t->states[i].parent;
+            if (survey->can_complete[parent] && levels[region_of(survey, parent)])
+                track_state(&c, i);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+// Stores the states of a search.
+#include "verify/graph.h"
+
+enum { MOST_BYTES = 400 << 20, MOST_BYTES_A_SLOT = 10, LOOKUP_COST = 25, NODE_COST = 25 };
+
+static size_t zone_size(const state_graph *graph)
+{
+    return graph->a->stored_size - graph->a->zone_at;
+}
+
+// Most slots are 0, so a run of those is a 0 and its length. Any other takes 7 bits to a byte.
+static size_t pack(const int64_t *state, size_t count, uint8_t *bytes)
+{
+    uint8_t *next = bytes;
+    for (size_t i = 0; i < count;) {
+        uint64_t rest = (uint64_t)state[i];
+        if (!rest) {
+            size_t first = i;
+            while (i < count && !state[i] && i - first < UINT8_MAX)
+                i++;
+            *next++ = 0;
+            *next++ = (uint8_t)(i - first);
+            continue;
+        }
+        for (i++; rest >> 7; rest >>= 7)
+            *next++ = (uint8_t)(rest | 0x80);
+        *next++ = (uint8_t)rest;
+    }
+    return (size_t)(next - bytes);
+}
+
+void graph_read(const state_graph *graph, uint32_t node, int64_t *state)
+{
+    const uint8_t *next = graph->bytes.items + graph->nodes.items[node].first_byte;
+    memset(state, 0, graph->a->zone_at * sizeof *state);
+    for (size_t i = 0; i < graph->a->zone_at;) {
+        if (!*next) {
+            i += next[1];
+            next += 2;
+            continue;
+        }
+        uint64_t value = 0;
+        for (int shift = 0; !shift || next[-1] & 0x80; shift += 7)
+            value |= (uint64_t)(*next++ & 0x7F) << shift;
+        state[i++] = (int64_t)value;
+    }
+    if (zone_size(graph))
+        memcpy(state + graph->a->zone_at, graph->zones.items + node * zone_size(graph),
+               zone_size(graph) * sizeof *state);
+}
+
+static uint32_t hash_of(const uint8_t *bytes, size_t size, uint64_t hash)
+{
+    for (size_t i = 0; i < size; i += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + i, sizeof word);
+        hash = (hash ^ hash >> 31 ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    }
+    return (uint32_t)(hash >> 32);
+}
+
+static void link_node(state_graph *graph, uint32_t node)
+{
+    uint32_t *place = &graph->table[graph->nodes.items[node].hash & (graph->table_size - 1)];
+    graph->nodes.items[node].next = *place;
+    *place = node + 1;
+}
+
+static bool make_room(state_graph *graph)
+{
+    arena *memory = graph->a->memory;
+    if (graph->nodes.count >= graph->table_size) {
+        arena_discard(memory, graph->table, graph->table_size * sizeof *graph->table);
+        graph->table_size = graph->table_size ? 4 * graph->table_size : 256;
+        graph->table = ARENA_ARRAY(memory, uint32_t, graph->table_size);
+        for (uint32_t i = 0; graph->table && i < graph->nodes.count; i++)
+            link_node(graph, i);
+    }
+    return !memory->failed && ARRAY_RESERVE(memory, &graph->nodes, 1) &&
+           ARRAY_RESERVE(memory, &graph->zones, zone_size(graph)) &&
+           ARRAY_RESERVE(memory, &graph->bytes, (graph->a->zone_at + 1) * (size_t)MOST_BYTES_A_SLOT);
+}
+
+static bool zone_covers(const state_graph *graph, uint32_t node, const int64_t *inner)
+{
+    const int64_t *outer = graph->zones.items + node * zone_size(graph);
+    size_t i = 0;
+    while (i < zone_size(graph) && inner[i] <= outer[i])
+        i++;
+    graph->work->spent += 4 + i / 4;
+    return i == zone_size(graph);
+}
+
+uint32_t graph_add(state_graph *graph, const int64_t *state, uint32_t progress, graph_step arrival)
+{
+    if (!make_room(graph))
+        return TABLE_NONE;
+    uint8_t *bytes = graph->bytes.items + graph->bytes.count;
+    size_t size = pack(state, graph->a->zone_at, bytes);
+    memset(bytes + size, 0, sizeof(uint64_t));
+    uint32_t hash = hash_of(bytes, size, progress);
+    graph->work->spent += LOOKUP_COST + graph->a->zone_at / 3;
+    for (uint32_t next = graph->table[hash & (graph->table_size - 1)]; next;
+         next = graph->nodes.items[next - 1].next) {
+        const graph_node *node = &graph->nodes.items[next - 1];
+        if (node->hash == hash && node->progress == progress &&
+            memcmp(graph->bytes.items + node->first_byte, bytes, size) == 0 &&
+            zone_covers(graph, next - 1, state + graph->a->zone_at))
+            return next - 1;
+    }
+    uint32_t node = (uint32_t)graph->nodes.count++;
+    graph->nodes.items[node] =
+        (graph_node){arrival, progress, hash, .first_byte = (uint32_t)graph->bytes.count,
+                     .is_in_burst = ((const state_head *)(const void *)state)->is_in_burst};
+    link_node(graph, node);
+    memcpy(graph->zones.items + graph->zones.count, state + graph->a->zone_at,
+           zone_size(graph) * sizeof *state);
+    graph->zones.count += zone_size(graph);
+    graph->bytes.count += size;
+    graph->work->spent += NODE_COST + zone_size(graph);
+    return node;
+}
+
+void graph_add_edge(state_graph *graph, graph_step step, uint32_t to, uint32_t weight,
+                    const interval *conditions)
+{
+    enum { RECENT = 16 };
+    size_t count = graph->a->input_cells.count, size = count * sizeof *conditions;
+    uint32_t *known =
+        &graph->known_conditions[hash_of((const uint8_t *)conditions, size, 0) % KNOWN_CONDITIONS];
+    graph->work->spent += RECENT / 2 + 2 * count;
+    if (!ARRAY_RESERVE(graph->a->memory, &graph->conditions, count))
+        return;
+    if (!*known || memcmp(graph->conditions.items + *known - 1, conditions, size) != 0) {
+        memcpy(graph->conditions.items + graph->conditions.count, conditions, size);
+        *known = (uint32_t)graph->conditions.count + 1;
+        graph->conditions.count += count;
+    }
+    for (size_t i = graph->edges.count;
+         i-- > 0 && graph->edges.items[i].step.from == step.from && i + RECENT > graph->edges.count;)
+        if (graph->edges.items[i].to == to && graph->edges.items[i].weight >= weight &&
+            graph->edges.items[i].conditions == *known - 1)
+            return;
+    ARRAY_APPEND(graph->a->memory, &graph->edges, (graph_edge){step, to, weight, *known - 1});
+}
+
+bool graph_is_full(const state_graph *graph)
+{
+    return graph->bytes.count + graph->zones.count * sizeof(int64_t) +
+               graph->nodes.count * 2 * sizeof(graph_node) + graph->edges.count * 2 * sizeof(graph_edge) +
+               graph->conditions.count * sizeof(interval) >
+           MOST_BYTES;
+}
+
+void graph_trace(const state_graph *graph, uint32_t node, graph_path *path)
+{
+    size_t count = 0;
+    for (uint32_t at = node; at; at = graph->nodes.items[at].arrival.from)
+        count++;
+    if (!ARRAY_RESERVE(graph->a->memory, path, count))
+        return;
+    path->count += count;
+    for (size_t i = path->count; node; node = graph->nodes.items[node].arrival.from)
+        path->items[--i] = graph->nodes.items[node].arrival;
+}

@@ -1,0 +1,76 @@
+// The states that a search has found, and the steps between them.
+#ifndef VERIFY_GRAPH_H
+#define VERIFY_GRAPH_H
+
+#include "verify/machine.h"
+
+// A step goes by its number among all the runs of the machine from its state.
+typedef struct {
+    uint32_t from, run;
+} graph_step;
+
+typedef ARRAY(graph_step) graph_path;
+
+typedef struct {
+    graph_step arrival;  // the first that led to it
+    uint32_t progress;   // how far it has followed a guide
+    uint32_t hash, next; // the next with that place in the table, plus 1
+    uint32_t first_byte;
+    bool is_in_burst;
+} graph_node;
+
+// Only the steps that can belong to a loop are kept as edges.
+typedef struct {
+    graph_step step;
+    uint32_t to, weight;
+    uint32_t conditions; // the first of its own among the graph's
+} graph_edge;
+
+enum { KNOWN_CONDITIONS = 4096 };
+
+typedef struct {
+    const abstraction *a;
+    effort *work;
+    ARRAY(graph_node) nodes;
+    ARRAY(graph_edge) edges;
+    ARRAY(uint8_t) bytes; // each state without its zone, packed
+    key_list zones;
+    ARRAY(interval) conditions; // for each edge, what it needs of each of the abstraction's `input_cells`
+    uint32_t known_conditions[KNOWN_CONDITIONS]; // by their hashes, plus 1
+    uint32_t *table, table_size;
+} state_graph;
+
+// graph.c
+
+// Returns a node that covers the state, which is a new one at the end if there was none; or TABLE_NONE if
+// memory has run out.
+uint32_t graph_add(state_graph *graph, const int64_t *state, uint32_t progress, graph_step arrival);
+void graph_read(const state_graph *graph, uint32_t node, int64_t *state);
+
+// Edges are added in the order of their nodes. `conditions` has a range for each of the `input_cells`, which
+// is empty if the step assigns to it.
+void graph_add_edge(state_graph *graph, graph_step step, uint32_t to, uint32_t weight,
+                    const interval *conditions);
+
+static inline interval graph_condition(const state_graph *graph, const graph_edge *edge, size_t cell)
+{
+    return graph->conditions.items[edge->conditions + cell];
+}
+
+bool graph_is_full(const state_graph *graph);
+
+// Adds to `path` the steps from the first node to this one.
+void graph_trace(const state_graph *graph, uint32_t node, graph_path *path);
+
+// cycles.c
+
+typedef struct {
+    uint32_t steps, instants; // the greatest weight of a path outside a burst, and within one
+    graph_path excess;        // a cycle that has a weight, or else a path that passes the runtime's limits
+    bool is_cycle;
+} graph_weights;
+
+// The weights of a graph that is not complete may be far too high.
+graph_weights graph_weigh(const state_graph *graph, bool is_complete);
+
+#endif

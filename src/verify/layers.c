@@ -1,0 +1,451 @@
+// Requests and commits: which clip a layer plays, in which direction, and from where.
+#include "verify/machine.h"
+
+static const table_play *play_at(const machine *m, int64_t index)
+{
+    return &m->table->plays[index];
+}
+
+// What a request is about to replace is forgotten, or each request would be paired with each playhead. Only a
+// loop can still go on, if a later request asks for it.
+static void make_request(machine *m, uint32_t index, int64_t request, interval from)
+{
+    layer_state *layer = layer_at(m, index);
+    layer->request = request;
+    layer->from = from;
+    bool is_outline = is_outlined(m->a, index);
+    if (!layer->play || layer->is_forgotten || (!is_outline && runs_on(m, layer)) ||
+        is_timed(m->a, ITEM_LAYER, index))
+        return;
+    bool is_loop = is_outline ? m->survey->motions[play_at(m, layer->play - 1)->motion].has_loop
+                              : m->table->clips[layer->clip].loop != TABLE_ONCE;
+    int64_t clock = layer->clock == CLOCK_MAYBE || layer->clock == CLOCK_DUE ? CLOCK_MAYBE : CLOCK_WAITING;
+    stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
+    *layer = (layer_state){is_loop && !is_outline ? clock : CLOCK_OFF,
+                           request,
+                           from,
+                           is_loop ? layer->play : 0,
+                           .is_forgotten = is_loop,
+                           .last_marker = layer->last_marker};
+}
+
+void request_stop(machine *m, uint32_t layer)
+{
+    if (is_tracked(m->a, ITEM_LAYER, layer))
+        make_request(m, layer, REQUEST_STOP, only(0));
+}
+
+void request_play(machine *m, uint32_t play)
+{
+    const table_play *options = play_at(m, play);
+    interval from = !options->from_kind                 ? only(0)
+                    : is_outlined(m->a, options->layer) ? term_of_code(m->shape, options->from)->range
+                                                        : value_of(m, m->shape->terms.of_code[options->from]);
+    make_request(m, options->layer, REQUEST_PLAY + play, from);
+}
+
+void disturb_layers(machine *m, uint32_t reads, uint64_t values)
+{
+    for (size_t i = 0; i < m->a->layers.count; i++) {
+        layer_state *layer = layer_at(m, m->a->layers.items[i]);
+        if (!layer->play || layer->is_forgotten)
+            continue;
+        const motion_facts *motion = &m->survey->motions[play_at(m, layer->play - 1)->motion];
+        const play_facts *play = &m->survey->plays[layer->play - 1];
+        layer->may_change |=
+            motion->can_change && (motion->choice.reads & reads || motion->choice.values & values);
+        layer->may_turn |= play->can_turn && (play->rate.reads & reads || play->rate.values & values);
+    }
+}
+
+bool is_restless(machine *m, live_reads live)
+{
+    bool has_foreign_writer = live.reads & READS_VAR && live.values & m->a->foreign_values;
+    for (uint32_t i = 0; m->trail && has_foreign_writer && i < m->table->count[TABLE_VALUES]; i++)
+        for (size_t k = 0; live.values & value_bit(i) && k < m->survey->value_writers[i].count; k++)
+            note_loose(m, ITEM_REGION, m->survey->value_writers[i].items[k], TRACKED);
+    return live.reads & READS_OTHER || has_foreign_writer;
+}
+
+// ---- Blends ----
+
+typedef struct {
+    uint32_t leaf, clip;
+    bool has_changed, restarts;
+} blend_choice;
+
+static bool has_only_shared_clips(const machine *m, const table_blend *blend, uint32_t motion)
+{
+    const motion_facts *facts = &m->survey->motions[motion];
+    for (uint32_t i = 0; i < blend->nodes.count; i++)
+        if (blend_of(m->table, m->table->nodes[blend->nodes.first + i].motion))
+            return false;
+    return !facts->has_free && m->shape->clips[motion].count == facts->leaf_count;
+}
+
+static uint32_t choose_node(machine *m, const table_blend *blend, uint32_t before, bool is_vague)
+{
+    const node_terms *terms = m->shape->terms.of_node + blend->nodes.first;
+    if (blend->flags & TABLE_LOCK && before != TABLE_NONE && !is_vague)
+        return before;
+    uint32_t node = choose(m, blend->nodes.count);
+    if (is_vague || blend->y != TABLE_NONE) {
+        note_vague(m, VAGUE_BLEND);
+        note_unknown(m, m->shape->terms.of_code[blend->x]);
+        if (blend->y != TABLE_NONE)
+            note_unknown(m, m->shape->terms.of_code[blend->y]);
+    } else if (node == before) {
+        assume(m, terms[node].may_keep, true);
+    } else {
+        assume(m, terms[node].may_choose, true);
+        if (before != TABLE_NONE)
+            assume(m, terms[before].must_keep, false);
+    }
+    return node;
+}
+
+// `before` is the leaf that the motion played, or TABLE_NONE. What blends within a smooth one remember is not
+// tracked, so any leaf of those may lead.
+static blend_choice choose_leaf(machine *m, uint32_t motion, uint32_t before, bool is_vague)
+{
+    const table_blend *blend = blend_of(m->table, motion);
+    if (!blend)
+        return (blend_choice){0, motion, false, false};
+    const table_node *nodes = m->table->nodes + blend->nodes.first;
+    uint32_t old_node = TABLE_NONE, first = 0;
+    m->work->spent += 2 * blend->nodes.count;
+    if (before != TABLE_NONE)
+        for (old_node = 0; before >= m->survey->motions[nodes[old_node].motion].leaf_count; old_node++)
+            before -= m->survey->motions[nodes[old_node].motion].leaf_count;
+    is_vague |= blend->flags & TABLE_SMOOTH && !has_only_shared_clips(m, blend, motion);
+    uint32_t node = choose_node(m, blend, old_node, is_vague);
+    for (uint32_t i = 0; i < node; i++)
+        first += m->survey->motions[nodes[i].motion].leaf_count;
+    blend_choice result =
+        choose_leaf(m, nodes[node].motion, node == old_node ? before : TABLE_NONE, is_vague);
+    result.leaf += first;
+    result.has_changed |= node != old_node;
+    if (is_vague)
+        result.restarts = m->survey->motions[motion].flags & TABLE_RESTART && choose(m, 2);
+    else if (node != old_node)
+        result.restarts = (blend->flags & (TABLE_RESTART | TABLE_SMOOTH)) == TABLE_RESTART;
+    return result;
+}
+
+// ---- Directions ----
+
+static interval range_of_option(machine *m, uint32_t code, bool is_live)
+{
+    return code == TABLE_NONE ? only(key_of_float(1))
+           : is_live          ? value_of(m, m->shape->terms.of_code[code])
+                              : term_of_code(m->shape, code)->range;
+}
+
+static void assume_sign(machine *m, uint32_t code, bool is_live, bool is_negative)
+{
+    if (code == TABLE_NONE) {
+        m->is_dead |= is_negative;
+        return;
+    }
+    uint32_t sign = is_negative ? m->shape->terms.signs[code].negative : m->shape->terms.signs[code].positive;
+    if (is_live)
+        assume(m, sign, true);
+    else
+        m->is_dead |= !term_at(m->shape, sign)->range.high;
+}
+
+// A playhead takes another direction only for a rate of that sign, and keeps its own at a rate of 0.
+static void assume_direction(machine *m, const layer_state *layer, bool is_backward, bool is_new)
+{
+    uint32_t play = (uint32_t)layer->play - 1;
+    const table_play *options = play_at(m, play);
+    const play_facts *facts = &m->survey->plays[play];
+    const motion_facts *motion = &m->survey->motions[options->motion];
+    uint32_t pace = motion->has_stride ? options->pace : TABLE_NONE;
+    if (is_new && motion->node_speeds.low >= 0 &&
+        (pace == TABLE_NONE || !(motion->lacks_stride || motion->has_free))) {
+        bool is_pace_negative = pace != TABLE_NONE && choose(m, 2);
+        assume_sign(m, pace, facts->is_pace_live, is_pace_negative);
+        assume_sign(m, options->speed, facts->is_speed_live, is_backward != is_pace_negative);
+    }
+    interval speed = range_of_option(m, options->speed, facts->is_speed_live);
+    interval rate = rate_for(m->survey, play, (uint32_t)layer->clip, speed,
+                             range_of_option(m, options->pace, facts->is_pace_live));
+    m->work->spent += 30;
+    m->is_dead |= is_backward ? rate.low > -is_new : rate.high < is_new;
+}
+
+// ---- Positions ----
+
+// How far apart two positions may be and still differ only by rounding.
+static int64_t nearness(const table_clip *clip)
+{
+    return (cycle_of(clip) >> 18) + 1;
+}
+
+static int64_t frame_start(const table *t, const table_clip *clip, int64_t frame)
+{
+    return clip->frames.count ? t->frames[clip->frames.first + frame].start
+                              : table_frame_start(clip->length, (uint32_t)frame, clip->frame_count);
+}
+
+static interval position_asked(const table *t, const table_clip *clip, uint32_t kind, interval from)
+{
+    if (kind == TABLE_FROM_TIME)
+        return from;
+    if (kind == TABLE_FROM_FRACTION)
+        return (interval){
+            table_scale_time(clip->length, table_rate(float_of_key(from.low)), TABLE_RATE_ONE),
+            table_scale_time(clip->length, table_rate(float_of_key(from.high)), TABLE_RATE_ONE)};
+    if (from.low < 0 || from.high >= (clip->frames.count ? clip->frames.count : clip->frame_count))
+        return (interval){-FOREVER, FOREVER};
+    return (interval){frame_start(t, clip, from.low), frame_start(t, clip, from.high)};
+}
+
+bool runs_on(const machine *m, const layer_state *layer)
+{
+    if (layer->request < REQUEST_PLAY || !layer->play)
+        return false;
+    const table_play *asked = play_at(m, layer->request - REQUEST_PLAY);
+    return asked->motion == play_at(m, layer->play - 1)->motion && !asked->restart && !asked->from_kind &&
+           (layer->is_forgotten || m->table->clips[layer->clip].loop != TABLE_ONCE);
+}
+
+// A start can move onto a marker that is near and has just fired.
+static interval with_near_markers(const table *t, const table_clip *clip, interval where)
+{
+    int64_t cycle = cycle_of(clip), near = nearness(clip);
+    interval reach = {where.low - near, where.high + near};
+    for (const table_mark *mark = t->marks + clip->marks.first;
+         mark < t->marks + clip->marks.first + clip->marks.count; mark++) {
+        const int64_t places[] = {mark->start,
+                                  clip->loop == TABLE_PINGPONG ? cycle - mark->start : mark->start};
+        for (size_t i = 0; i < COUNT_OF(places) && !mark->is_window; i++) {
+            if (interval_has(reach, places[i]))
+                where = interval_hull(where, only(places[i]));
+            if (clip->loop != TABLE_ONCE && places[i] % cycle &&
+                (interval_has(reach, places[i] - cycle) || interval_has(reach, places[i] + cycle)))
+                return (interval){0, cycle};
+        }
+    }
+    return where;
+}
+
+interval start_of(const machine *m, uint32_t play, interval from, uint32_t clip, bool is_backward)
+{
+    const table_play *asked = play_at(m, play);
+    const table_clip *started = &m->table->clips[clip];
+    const motion_facts *motion = &m->survey->motions[asked->motion];
+    int64_t cycle = cycle_of(started);
+    if (asked->sync || (asked->from_kind && motion->has_free))
+        return (interval){0, cycle};
+    if (!asked->from_kind)
+        return motion->has_free && is_backward ? (interval){0, cycle} : only(is_backward ? cycle : 0);
+    interval where = position_asked(m->table, started, asked->from_kind, from);
+    if (started->loop == TABLE_ONCE)
+        where = (interval){greater(lesser(where.low, cycle), 0), greater(lesser(where.high, cycle), 0)};
+    else if (is_single(where))
+        where = only((where.low % cycle + cycle) % cycle);
+    else if (where.low < 0 || where.high >= cycle)
+        where = (interval){0, cycle};
+    return with_near_markers(m->table, started, where);
+}
+
+static bool share_a_marker(machine *m, const table_clip *a, const table_clip *b)
+{
+    const table_mark *marks = m->table->marks;
+    m->work->spent += (uint64_t)a->marks.count * b->marks.count / 2;
+    for (uint32_t i = a->marks.first; i < a->marks.first + a->marks.count; i++)
+        for (uint32_t k = b->marks.first; k < b->marks.first + b->marks.count && !marks[i].is_window; k++)
+            if (!marks[k].is_window && marks[k].id == marks[i].id)
+                return true;
+    return false;
+}
+
+static bool have_same_markers(const machine *m, const table_clip *a, const table_clip *b)
+{
+    const table_mark *first = m->table->marks + a->marks.first, *second = m->table->marks + b->marks.first;
+    const table_mark *first_end = first + a->marks.count, *second_end = second + b->marks.count;
+    for (;; first++, second++) {
+        while (first < first_end && first->is_window)
+            first++;
+        while (second < second_end && second->is_window)
+            second++;
+        if (first == first_end || second == second_end)
+            return first == first_end && second == second_end && a->length == b->length && a->loop == b->loop;
+        if (first->id != second->id || first->start != second->start)
+            return false;
+    }
+}
+
+// ---- Commits ----
+
+static void start_motion(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index), asked = *layer;
+    uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY);
+    const table_play *options = play_at(m, play);
+    blend_choice chosen = choose_leaf(m, options->motion, TABLE_NONE, false);
+    bool can_reverse = m->survey->plays[play].can_reverse;
+    stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
+    *layer = (layer_state){.play = play + 1,
+                           .clip = chosen.clip,
+                           .leaf = m->survey->motions[options->motion].can_change ? chosen.leaf : 0,
+                           .is_backward = can_reverse && choose(m, 2),
+                           .last_marker = asked.last_marker};
+    if (can_reverse)
+        assume_direction(m, layer, layer->is_backward, layer->is_backward);
+    land(m, index, start_of(m, play, asked.from, chosen.clip, layer->is_backward),
+         options->from_kind || options->sync ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
+}
+
+static void resume_forgotten(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY), motion = play_at(m, play)->motion;
+    blend_choice chosen = choose_leaf(m, motion, TABLE_NONE, true);
+    bool may_be_due = layer->clock == CLOCK_MAYBE, can_change = m->survey->motions[motion].can_change;
+    note_loose(m, ITEM_LAYER, index, TIMED);
+    *layer = (layer_state){.play = play + 1,
+                           .clip = chosen.clip,
+                           .leaf = can_change ? chosen.leaf : 0,
+                           .is_backward = m->survey->layers[index].can_reverse && choose(m, 2),
+                           .may_change = can_change,
+                           .may_turn = m->survey->layers[index].can_reverse,
+                           .last_marker = layer->last_marker};
+    m->is_dead |= m->table->clips[chosen.clip].loop == TABLE_ONCE;
+    land(m, index, (interval){0, cycle_of(&m->table->clips[chosen.clip])}, LANDS_SILENTLY, -1);
+    if (!may_be_due)
+        return;
+    layer->clock = CLOCK_MAYBE;
+    if (choose(m, 2))
+        layer->stretch = layer->is_backward ? -1 : (int64_t)edges_of(m, chosen.clip)->count - 1;
+}
+
+static void commit_request(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    if (layer->request == REQUEST_STOP) {
+        stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
+        *layer = (layer_state){.last_marker = layer->last_marker};
+    } else if (!runs_on(m, layer)) {
+        start_motion(m, index);
+    } else if (layer->is_forgotten) {
+        resume_forgotten(m, index);
+    } else {
+        uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY);
+        interval before = rate_of(m->survey, (uint32_t)layer->play - 1, (uint32_t)layer->clip);
+        interval after = rate_of(m->survey, play, (uint32_t)layer->clip);
+        layer->request = 0;
+        layer->play = play + 1;
+        layer->may_turn = layer->is_backward || m->survey->plays[play].can_reverse;
+        if (before.low != after.low || before.high != after.high)
+            restart_wait(m, index);
+    }
+}
+
+// Clips without a common marker are aligned by their phases.
+static void carry_position(machine *m, uint32_t index, uint32_t clip)
+{
+    layer_state *layer = layer_at(m, index);
+    uint32_t play = (uint32_t)layer->play - 1;
+    const table_clip *from = &m->table->clips[layer->clip], *to = &m->table->clips[clip];
+    const motion_facts *motion = &m->survey->motions[play_at(m, play)->motion];
+    interval where = position_of(m, index), before = rate_of(m->survey, play, (uint32_t)layer->clip);
+    interval after = rate_of(m->survey, play, clip);
+    int64_t old_edge = -1, cycle = cycle_of(to);
+    bool was_finished = layer->is_finished;
+    if ((motion->flags & TABLE_SMOOTH && (motion->leaf_count > 2 || motion->has_free)) ||
+        (share_a_marker(m, from, to) && !have_same_markers(m, from, to)))
+        where = (interval){0, cycle};
+    else if (cycle != cycle_of(from))
+        where = (interval){greater(table_scale_time(where.low, cycle, cycle_of(from)) - 1, 0),
+                           lesser(table_scale_time(where.high + 1, cycle, cycle_of(from)) + 1, cycle)};
+    else if (!was_finished && is_single(before) && is_single(after) && before.low == after.low)
+        old_edge = layer->is_backward ? where.low - 1 : where.high + 1;
+    layer->clip = clip;
+    layer->is_finished = was_finished && to->loop == TABLE_ONCE && !(motion->has_free && choose(m, 2));
+    if (layer->is_finished)
+        layer->stretch = layer->is_backward ? -1 : (int64_t)edges_of(m, clip)->count - 1;
+    else
+        land(m, index, where, LANDS_SILENTLY, old_edge);
+}
+
+static bool change_clip(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    uint32_t played = play_at(m, layer->play - 1)->motion;
+    const motion_facts *motion = &m->survey->motions[played];
+    if (!layer->may_change && !(motion->can_change && is_restless(m, motion->choice)))
+        return false;
+    // The runtime may not notice a change between two leaves with one clip, if it is undone at once.
+    bool is_vague = m->shape->clips[played].count < motion->leaf_count &&
+                    motion->choice.reads & (READS_VAR | READS_OTHER) &&
+                    (motion->has_memory || motion->flags & TABLE_RESTART);
+    blend_choice chosen = choose_leaf(m, played, (uint32_t)layer->leaf, is_vague);
+    layer->may_change = false;
+    layer->leaf = chosen.leaf;
+    if (chosen.clip == layer->clip && !(chosen.has_changed && motion->has_free))
+        return false;
+    layer->has_wrapped = false;
+    if (!chosen.restarts) {
+        carry_position(m, index, chosen.clip);
+        return true;
+    }
+    layer->clip = chosen.clip;
+    layer->is_finished = false;
+    if (m->survey->plays[layer->play - 1].can_reverse || layer->is_backward) {
+        layer->is_backward = choose(m, 2);
+        assume_direction(m, layer, layer->is_backward, layer->is_backward);
+    }
+    int64_t cycle = cycle_of(&m->table->clips[chosen.clip]);
+    land(m, index, motion->has_free ? (interval){0, cycle} : only(layer->is_backward ? cycle : 0),
+         motion->has_free ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
+    return true;
+}
+
+// A playhead that has only just passed an edge is put back on it.
+static bool turn_round(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    const play_facts *play = &m->survey->plays[layer->play - 1];
+    if (!layer->may_turn && !(play->can_turn && is_restless(m, play->rate)))
+        return false;
+    bool turns = choose(m, 2);
+    layer->may_turn = false;
+    assume_direction(m, layer, layer->is_backward != turns, turns);
+    if (!turns)
+        return false;
+    const table_clip *clip = &m->table->clips[layer->clip];
+    interval where = position_of(m, index);
+    int64_t near = m->survey->layers[index].tests.count ? nearness(clip) : 0;
+    where = layer->is_backward ? (interval){where.low - 1, where.high + near}
+                               : (interval){where.low - near, where.high + 1};
+    where = interval_meet(where, (interval){0, cycle_of(clip)});
+    layer->is_backward = !layer->is_backward;
+    layer->is_finished = layer->has_wrapped = false;
+    land(m, index, where, LANDS_SILENTLY, -1);
+    return true;
+}
+
+static bool commit_in_detail(machine *m, uint32_t index)
+{
+    const layer_state *layer = layer_at(m, index);
+    int64_t request = layer->request;
+    if (request)
+        commit_request(m, index);
+    else if (!layer->play || !(change_clip(m, index) || turn_round(m, index)))
+        return false;
+    // The edge at which a clip starts is a step of its own.
+    count_steps(m, item_of(m->survey, ITEM_LAYER, index), 2, request ? STEP_REQUEST : STEP_CHANGE);
+    return true;
+}
+
+bool commit_layer(machine *m)
+{
+    for (size_t i = 0; i < m->a->layers.count; i++)
+        if ((is_outlined(m->a, m->a->layers.items[i]) ? commit_outline
+                                                      : commit_in_detail)(m, m->a->layers.items[i]))
+            return true;
+    return false;
+}

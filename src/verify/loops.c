@@ -1,0 +1,212 @@
+// Proves that nothing loops: that no instant has more than 1,000 steps, and no millisecond more than 1,000
+// instants.
+//
+// Each step and each instant is owed to one region or layer. Those parts are counted a few at a time, in an
+// abstraction that tracks little else, and the counts are added up.
+//
+// Steps are counted along the paths on which no time passes. Instants are counted where their deadlines are
+// set, in a burst: a stretch of a run in which the game does nothing, and no wait of a millisecond ends that
+// began in it. A millisecond holds at most two bursts, if the game acts at most once in it.
+#include "verify/inquiry.h"
+
+enum { BURSTS = 2, UNBOUNDED = 2 * LOOP_LIMIT };
+
+// How often a wait can begin and end within a millisecond.
+static uint64_t repeats_of(interval wait)
+{
+    return wait.high <= 0 ? 0 : (uint64_t)lesser((STANCE_MILLISECOND - 1) / greater(wait.low, 1), UNBOUNDED);
+}
+
+static uint64_t repeats_in_actions(const inquiry *q, table_range actions)
+{
+    uint64_t count = 0;
+    for (const table_action *action = q->shape.table->actions + actions.first; actions.count--; action++) {
+        if (action->kind == TABLE_START)
+            count += repeats_of(term_of_code(&q->shape, action->code)->range);
+        if (action->kind == TABLE_ASSIGN && q->survey.moved_waits[action->target])
+            count += UNBOUNDED;
+    }
+    return count;
+}
+
+// What can be active at once.
+typedef struct {
+    uint64_t deadlines, idle_lines;
+} state_load;
+
+// Returns the load of the state itself.
+static state_load bound_state(inquiry *q, uint32_t state)
+{
+    const table *t = q->shape.table;
+    const index_list *lines = &q->shape.states[state].lines, *waits = &q->survey.waits[state];
+    uint64_t *most = &q->loops.most_instants[region_of(&q->survey, state)];
+    state_load load = {waits->count, 0};
+    *most += repeats_in_actions(q, t->states[state].entry) + repeats_in_actions(q, t->states[state].exit);
+    for (size_t i = 0; i < lines->count; i++) {
+        const table_transition *line = &t->transitions[lines->items[i]];
+        *most += repeats_in_actions(q, line->actions);
+        *most += line->trigger == TABLE_AFTER ? repeats_of(term_of_code(&q->shape, line->delay)->range) : 0;
+        load.deadlines += table_has_delay(line->trigger);
+        load.idle_lines += q->survey.is_idle[lines->items[i]];
+    }
+    for (size_t i = 0; i < waits->count; i++) {
+        const term *wait = term_at(&q->shape, waits->items[i]);
+        *most += repeats_of(wait->arity ? term_at(&q->shape, wait->arguments[0])->range : wait->bounds);
+    }
+    return load;
+}
+
+static void bound_states(inquiry *q)
+{
+    const table *t = q->shape.table;
+    state_load *inner = ARENA_ARRAY(q->memory, state_load, t->count[TABLE_STATES]);
+    for (uint32_t i = t->count[TABLE_STATES]; inner && i-- > 0;) {
+        state_load load = bound_state(q, i);
+        load = (state_load){load.deadlines + inner[i].deadlines, load.idle_lines + inner[i].idle_lines};
+        if (!i) {
+            q->loops.running = load.deadlines + t->count[TABLE_TIMERS];
+            q->loops.idle_lines = load.idle_lines;
+            return;
+        }
+        state_load *outer = &inner[t->states[i].parent];
+        bool adds = t->states[t->states[i].parent].kind == TABLE_PARALLEL;
+        outer->deadlines = adds ? outer->deadlines + load.deadlines
+                                : (uint64_t)greater((int64_t)outer->deadlines, (int64_t)load.deadlines);
+        outer->idle_lines = adds ? outer->idle_lines + load.idle_lines
+                                 : (uint64_t)greater((int64_t)outer->idle_lines, (int64_t)load.idle_lines);
+    }
+}
+
+// A layer's clip may come to several edges before anything that a search counts.
+static void bound_layer(inquiry *q, uint32_t index)
+{
+    const layer_facts *layer = &q->survey.layers[index];
+    int64_t repeats = layer->has_jumps || (layer->tests.count && layer->plays.count) ? UNBOUNDED : 0,
+            edges = 0;
+    for (size_t i = 0; i < layer->plays.count; i++) {
+        const play_facts *play = &q->survey.plays[layer->plays.items[i]];
+        bool is_moved = play->can_reverse ||
+                        q->survey.motions[q->shape.table->plays[layer->plays.items[i]].motion].can_change;
+        repeats = greater(repeats,
+                          is_moved ? UNBOUNDED : (int64_t)repeats_of((interval){play->least_wait, FOREVER}));
+        edges = greater(edges, play->most_edges);
+    }
+    q->loops.counts_steps[item_of(&q->survey, ITEM_LAYER, index)] = layer->writers.count;
+    q->loops.most_instants[item_of(&q->survey, ITEM_LAYER, index)] = (uint64_t)repeats;
+    q->loops.running += (uint64_t)edges + MOST_TEST_POSITIONS * layer->tests.count;
+    q->loops.steps += (uint64_t)edges;
+}
+
+static bool has_lines(const inquiry *q, uint32_t state)
+{
+    const table_state *own = &q->shape.table->states[state];
+    return q->shape.states[state].lines.count || own->entry.count || own->exit.count ||
+           own->kind == TABLE_FINAL || q->survey.waits[state].count;
+}
+
+void loops_start(inquiry *q)
+{
+    const table *t = q->shape.table;
+    const uint32_t items = q->survey.first_item[ITEM_KINDS];
+    loop_proof *loops = &q->loops;
+    *loops = (loop_proof){.counts_steps = ARENA_ARRAY(q->memory, bool, items),
+                          .counts_instants = ARENA_ARRAY(q->memory, bool, items),
+                          .most_instants = ARENA_ARRAY(q->memory, uint64_t, items)};
+    if (!proof_start(q, &loops->current, q->memory,
+                     (search_goal){GOAL_LOOP, TABLE_NONE, loops->counts_steps,
+                                   .counts_instants = loops->counts_instants}))
+        return;
+    bound_states(q);
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
+        loops->counts_steps[region_of(&q->survey, i)] |= has_lines(q, i);
+    for (uint32_t i = 0; i < t->count[TABLE_LAYERS]; i++)
+        bound_layer(q, i);
+    uint64_t sum = loops->running;
+    for (uint32_t i = 0; i < items; i++)
+        sum += loops->most_instants[i];
+    for (uint32_t i = 0; i < items && sum > LOOP_LIMIT; i++)
+        loops->counts_instants[i] = loops->most_instants[i];
+    loops->instants = sum > LOOP_LIMIT ? BURSTS * loops->running : sum;
+}
+
+// Layers go first, since each brings the regions that play on it.
+static uint32_t next_part(const inquiry *q)
+{
+    for (uint32_t i = 0; i < q->shape.table->count[TABLE_LAYERS]; i++)
+        if (q->loops.counts_steps[item_of(&q->survey, ITEM_LAYER, i)])
+            return item_of(&q->survey, ITEM_LAYER, i);
+    for (uint32_t i = q->shape.table->count[TABLE_STATES]; i-- > 0;)
+        if (q->loops.counts_steps[i])
+            return i;
+    return TABLE_NONE;
+}
+
+// Each idle line can run before the first of the other steps, and after each.
+uint64_t loops_most_steps(const loop_proof *loops)
+{
+    return loops->steps + loops->idle_lines * (loops->steps + 1);
+}
+
+// A part may use two thirds of what is left.
+static void begin_count(inquiry *q)
+{
+    loop_proof *loops = &q->loops;
+    proof *current = &loops->current;
+    current->goal.index = next_part(q);
+    current->doublings = 0;
+    current->goal.step_room = (uint32_t)(greater(LOOP_LIMIT - (int64_t)loops_most_steps(loops), 0) /
+                                         (int64_t)(1 + loops->idle_lines) * 2 / 3);
+    current->goal.instant_room =
+        (uint32_t)(greater(LOOP_LIMIT - (int64_t)loops->instants, 0) / BURSTS * 2 / 3);
+    if (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT || q->survey.has_wild_wait)
+        current->status = PROOF_STUCK;
+    else if (current->goal.index == TABLE_NONE)
+        current->status = PROOF_HOLDS;
+    else
+        current->precision[current->goal.index] = TRACKED;
+}
+
+// The inputs and events that one part has needed cost nothing in another, unless it has the same use for
+// them.
+static bool is_worth_keeping(const inquiry *q, uint32_t item)
+{
+    item_kind kind = kind_of_item(&q->survey, item);
+    const term *node = kind == ITEM_TERM ? term_at(&q->shape, item - item_of(&q->survey, kind, 0)) : NULL;
+    return q->loops.current.precision[item] == TRACKED &&
+           (node ? !(node->reads & (READS_VAR | READS_OTHER)) : kind == ITEM_EVENT);
+}
+
+// Every part that the proof has tracked has been counted.
+static void end_count(inquiry *q)
+{
+    loop_proof *loops = &q->loops;
+    uint8_t *levels = loops->current.precision;
+    effort closing = {q->work.spent, UINT64_MAX};
+    uint64_t bound = 0;
+    precision_close(&q->survey, &loops->current.goal, levels, &closing);
+    q->work.spent = closing.spent + 4 * (uint64_t)q->survey.first_item[ITEM_KINDS];
+    for (uint32_t i = 0; i < q->survey.first_item[ITEM_KINDS]; i++) {
+        bound += levels[i] && loops->counts_instants[i] ? loops->most_instants[i] : 0;
+        loops->counts_steps[i] &= !levels[i];
+        loops->counts_instants[i] &= !levels[i];
+        levels[i] = is_worth_keeping(q, i) ? TRACKED : FREE;
+    }
+    loops->steps += loops->current.steps;
+    loops->instants += (uint64_t)lesser((int64_t)bound, BURSTS * (int64_t)loops->current.instants);
+    loops->current.goal.index = TABLE_NONE;
+    loops->current.status = PROOF_OPEN;
+}
+
+void loops_continue(inquiry *q)
+{
+    proof *current = &q->loops.current;
+    while (current->status == PROOF_OPEN && !is_spent(&q->work) && !q->memory->failed) {
+        if (current->goal.index == TABLE_NONE) {
+            begin_count(q);
+            continue;
+        }
+        proof_continue(q, current);
+        if (current->status == PROOF_HOLDS)
+            end_count(q);
+    }
+}

@@ -1,0 +1,128 @@
+// Layers that are tracked only in outline: their request, their `play`, whether any time has passed since,
+// and whether they have finished. Their clock is the clip's end, and their markers come as those of a layer
+// that is not tracked at all.
+#include "verify/machine.h"
+
+// A commit is a step, and so is the edge at which its clip starts.
+enum { COMMIT_STEPS = 2 };
+
+static uint32_t tests_ahead(machine *m, uint32_t play, bool is_at_start)
+{
+    const index_list *clips = &m->shape->clips[m->table->plays[play].motion];
+    uint32_t most = 0;
+    for (size_t i = 0; i < clips->count && m->head->is_in_burst; i++) {
+        int64_t cycle = cycle_of(&m->table->clips[clips->items[i]]);
+        for (int is_backward = 0; is_backward <= m->survey->layers[m->table->plays[play].layer].can_reverse;
+             is_backward++) {
+            interval where = is_at_start ? only(is_backward ? cycle : 0) : (interval){0, cycle};
+            most = (uint32_t)greater(most, tests_in_reach(m, play, clips->items[i], where, is_backward));
+        }
+    }
+    return most;
+}
+
+static void place_playhead(machine *m, uint32_t index, bool is_at_start)
+{
+    layer_state *layer = layer_at(m, index);
+    uint32_t play = (uint32_t)layer->play - 1, item = item_of(m->survey, ITEM_LAYER, index);
+    const play_facts *facts = &m->survey->plays[play];
+    if (!m->head->is_in_burst)
+        layer->stretch = is_at_start ? OUTLINE_AT_START : OUTLINE_ANYWHERE;
+    else if (is_at_start && facts->least_wait >= STANCE_MILLISECOND && !tests_ahead(m, play, true))
+        layer->stretch = OUTLINE_FROZEN;
+    else
+        layer->stretch = is_at_start ? OUTLINE_AT_START : OUTLINE_JUST_MOVED;
+    if (m->survey->motions[m->table->plays[play].motion].has_one_shot && !layer->is_finished)
+        start_clock(m, item, (interval){is_at_start ? greater(facts->least_length, 1) : 0, FOREVER},
+                    TABLE_NONE);
+}
+
+static void commit_request(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    bool goes_on = runs_on(m, layer);
+    *layer = (layer_state){.play = layer->request == REQUEST_STOP ? 0 : layer->request - REQUEST_PLAY + 1};
+    count_steps(m, item_of(m->survey, ITEM_LAYER, index), COMMIT_STEPS, STEP_REQUEST);
+    if (!layer->play)
+        return;
+    const table_play *play = &m->table->plays[layer->play - 1];
+    const motion_facts *motion = &m->survey->motions[play->motion];
+    layer->may_change = goes_on && (motion->can_change || m->survey->layers[index].can_reverse);
+    bool is_at_start = !goes_on && !play->from_kind && !play->sync && !motion->has_free;
+    if (!is_at_start)
+        note_loose(m, ITEM_LAYER, index, DETAILED);
+    place_playhead(m, index, is_at_start);
+}
+
+// One step stands for a change of clip and a turn.
+static bool move_playhead(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    const play_facts *play = &m->survey->plays[layer->play - 1];
+    const motion_facts *motion = &m->survey->motions[m->table->plays[layer->play - 1].motion];
+    bool may_move = layer->may_change || layer->may_turn ||
+                    (motion->can_change && is_restless(m, motion->choice)) ||
+                    (play->can_turn && is_restless(m, play->rate));
+    layer->may_change = layer->may_turn = false;
+    if (!may_move || !choose(m, 2))
+        return false;
+    note_loose(m, ITEM_LAYER, index, DETAILED);
+    count_steps(m, item_of(m->survey, ITEM_LAYER, index), 2 * COMMIT_STEPS, STEP_CHANGE);
+    layer->is_finished =
+        layer->is_finished &&
+        ((!play->can_turn && !motion->has_loop && !motion->has_free && !(motion->flags & TABLE_RESTART)) ||
+         choose(m, 2));
+    place_playhead(m, index, false);
+    return true;
+}
+
+bool commit_outline(machine *m, uint32_t index)
+{
+    if (!layer_at(m, index)->request)
+        return layer_at(m, index)->play && move_playhead(m, index);
+    commit_request(m, index);
+    return true;
+}
+
+// Of the commits of one instant, only the last has edges ahead.
+void pass_time_in_outline(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    uint32_t play = (uint32_t)layer->play - 1;
+    if (!layer->play || layer->stretch == OUTLINE_FROZEN || layer->stretch == OUTLINE_ANYWHERE)
+        return;
+    count_instants(m, item_of(m->survey, ITEM_LAYER, index),
+                   m->survey->plays[play].most_edges +
+                       tests_ahead(m, play, layer->stretch == OUTLINE_AT_START));
+    layer->stretch = OUTLINE_ANYWHERE;
+}
+
+void finish_outline(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    uint32_t item = item_of(m->survey, ITEM_LAYER, index);
+    note(m, (trail_entry){TRAIL_EDGE, (uint32_t)layer->play - 1, {TABLE_NONE, 0}});
+    // The last marker and the end are a step each.
+    count_steps(m, item, 2, STEP_EDGE);
+    layer->is_finished = true;
+    stop_clock(m, item);
+}
+
+// The markers at one position are all taken, even if the first makes a request.
+bool outline_may_fire(machine *m, layer_marker marker)
+{
+    const layer_state *layer = layer_at(m, marker.layer);
+    if (layer->request || !layer->play || layer->is_finished)
+        return layer->request && m->survey->follows_another[marker.marker];
+    const index_list *clips = &m->shape->clips[m->table->plays[layer->play - 1].motion];
+    for (size_t i = 0; i < clips->count; i++) {
+        const table_clip *clip = &m->table->clips[clips->items[i]];
+        m->work->spent += 2 + clip->marks.count;
+        for (const table_mark *mark = m->table->marks + clip->marks.first;
+             mark < m->table->marks + clip->marks.first + clip->marks.count; mark++)
+            if (!mark->is_window && mark->id == marker.marker &&
+                (layer->stretch >= OUTLINE_ANYWHERE || mark->start % clip->length == 0))
+                return true;
+    }
+    return false;
+}

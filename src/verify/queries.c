@@ -1,0 +1,248 @@
+// Answers what expressions ask about layers.
+#include "verify/machine.h"
+
+// A guard reads this many flicks before a loop's wrap or turn as that end itself.
+enum { END_REACH = 256 };
+
+static const interval no_answers = {FOREVER, -FOREVER};
+
+// A clip with its playhead somewhere in a range.
+typedef struct {
+    uint32_t motion, clip;
+    interval where;
+    bool is_backward;
+} playhead;
+
+static int64_t remaining_at(const table_clip *clip, int64_t position, bool is_backward)
+{
+    int64_t to_turn = is_backward ? position - clip->length : clip->length - position;
+    return clip->loop == TABLE_PINGPONG && to_turn > 0 ? to_turn
+           : is_backward                               ? position
+                                                       : cycle_of(clip) - position;
+}
+
+// What a test compares at a position.
+static int64_t measure_at(const table_clip *clip, int64_t position, bool is_backward, bool is_progress)
+{
+    int64_t remaining = remaining_at(clip, position, is_backward);
+    int64_t skipped = clip->loop != TABLE_ONCE && remaining <= END_REACH ? remaining : 0;
+    position += is_backward ? -skipped : skipped;
+    return !is_progress              ? remaining - skipped
+           : position > clip->length ? cycle_of(clip) - position
+                                     : position;
+}
+
+// The least measure that passes.
+static int64_t threshold_of(const table_playhead_test *test, const table_clip *clip)
+{
+    return (test->is_progress ? table_scale_time(clip->length, test->bound, TABLE_RATE_ONE) : test->bound) +
+           test->exceeds;
+}
+
+size_t test_positions(const table_playhead_test *test, const table_clip *clip, bool is_backward,
+                      int64_t *positions)
+{
+    int64_t threshold = threshold_of(test, clip), cycle = cycle_of(clip), length = clip->length;
+    int64_t reach = clip->loop == TABLE_ONCE ? 0 : END_REACH + 1, left = greater(threshold, reach) - 1;
+    size_t count = 0;
+    // These count from the end at which the playhead starts.
+    int64_t rising = lesser(threshold, length + 1 - reach);
+    const int64_t places[MOST_TEST_POSITIONS] = {
+        test->is_progress && (!is_backward || clip->loop == TABLE_PINGPONG) ? rising : length - left,
+        cycle - left, length};
+    if (threshold <= 0 || threshold > length)
+        return 0;
+    for (size_t i = 0; i < (clip->loop == TABLE_PINGPONG ? MOST_TEST_POSITIONS : 1); i++)
+        if (places[i] > 0 && places[i] < cycle)
+            positions[count++] = is_backward ? cycle - places[i] : places[i];
+    return count;
+}
+
+uint32_t tests_in_reach(machine *m, uint32_t play, uint32_t clip, interval where, bool is_backward)
+{
+    const index_list *tests = &m->survey->layers[m->table->plays[play].layer].tests;
+    uint32_t found = 0;
+    if (!m->head->is_in_burst || !tests->count)
+        return 0;
+    interval rate = rate_of(m->survey, play, clip);
+    int64_t reach = greater(-rate.low, rate.high) + 1; // a millisecond has as many flicks as a rate of 1
+    m->work->spent += 30 + 10 * tests->count;
+    for (size_t i = 0; i < tests->count; i++) {
+        int64_t positions[MOST_TEST_POSITIONS];
+        size_t count = test_positions(&m->table->playhead_tests[term_at(m->shape, tests->items[i])->operand],
+                                      &m->table->clips[clip], is_backward, positions);
+        while (count--)
+            found += interval_has((interval){where.low - reach, where.high + reach}, positions[count]);
+    }
+    return found;
+}
+
+// A measure only rises or only falls on each side of a turn.
+static interval measures_of(const table_clip *clip, playhead at, bool is_progress)
+{
+    const int64_t places[] = {at.where.low, at.where.high, clip->length - 1, clip->length, clip->length + 1};
+    interval range = no_answers;
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (interval_has(at.where, places[i]))
+            range = interval_hull(range, only(measure_at(clip, places[i], at.is_backward, is_progress)));
+    return range;
+}
+
+static interval is_in_window(machine *m, playhead at, uint32_t window)
+{
+    const table_clip *clip = &m->table->clips[at.clip];
+    interval where = {at.where.low - at.is_backward, at.where.high - at.is_backward}, answer = only(false);
+    m->work->spent += clip->marks.count;
+    for (uint32_t i = 0; i < clip->marks.count; i++) {
+        const table_mark *mark = &m->table->marks[clip->marks.first + i];
+        for (int mirror = 0;
+             mark->is_window && mark->id == window && mirror <= (clip->loop == TABLE_PINGPONG); mirror++) {
+            interval open = mirror ? (interval){cycle_of(clip) - mark->end, cycle_of(clip) - mark->start - 1}
+                                   : (interval){mark->start, mark->end - 1};
+            answer.low |= interval_covers(open, where);
+            answer.high |= !is_empty(interval_meet(open, where));
+        }
+    }
+    return answer;
+}
+
+static interval answer_at(machine *m, const term *node, playhead at)
+{
+    const table_clip *clip = &m->table->clips[at.clip];
+    if (node->operation == OP_PLAYING)
+        return only(node->operand == at.motion || node->operand == at.clip);
+    if (node->operation != OP_PLAYHEAD)
+        return is_in_window(m, at,
+                            node->operation == OP_DURING ? node->operand
+                                                         : m->table->layer_windows[node->operand].window);
+    const table_playhead_test *test = &m->table->playhead_tests[node->operand];
+    interval measures = measures_of(clip, at, test->is_progress);
+    m->work->spent += 10;
+    return (interval){measures.low >= threshold_of(test, clip), measures.high >= threshold_of(test, clip)};
+}
+
+// A loop that is asked to start at its end starts at its other end.
+static interval answer_for_start(machine *m, const term *node, playhead at)
+{
+    int64_t cycle = cycle_of(&m->table->clips[at.clip]), end = at.is_backward ? 0 : cycle;
+    if (m->table->clips[at.clip].loop == TABLE_ONCE || !interval_has(at.where, end))
+        return answer_at(m, node, at);
+    interval at_start = answer_at(m, node, (playhead){at.motion, at.clip, only(cycle - end), at.is_backward});
+    return is_single(at.where) ? at_start : interval_hull(at_start, answer_at(m, node, at));
+}
+
+// For any clip of a motion that is anywhere, or else where its `play` starts it.
+static interval answer_for_play(machine *m, const term *node, int64_t play, interval from, bool is_anywhere)
+{
+    uint32_t motion = m->table->plays[play].motion;
+    const index_list *clips = &m->shape->clips[motion];
+    interval answer = no_answers;
+    for (size_t i = 0; i < clips->count && (answer.low || !answer.high); i++) {
+        m->work->spent += 8;
+        for (int is_backward = 0; is_backward <= (is_anywhere || m->survey->plays[play].can_reverse);
+             is_backward++) {
+            playhead at = {
+                motion, clips->items[i], {0, cycle_of(&m->table->clips[clips->items[i]])}, is_backward};
+            at.where = is_anywhere ? at.where : start_of(m, (uint32_t)play, from, at.clip, is_backward);
+            answer = interval_hull(answer, answer_for_start(m, node, at));
+        }
+    }
+    return answer;
+}
+
+// Windows open and close as their edges are handled, but a test reads the playhead itself.
+static interval answer_for_layer(machine *m, const term *node, uint32_t index)
+{
+    const layer_state *layer = layer_at(m, index);
+    if (!is_tracked(m->a, ITEM_LAYER, index))
+        return (interval){0, 1};
+    if (layer->request >= REQUEST_PLAY && (!runs_on(m, layer) || layer->is_forgotten))
+        return answer_for_play(m, node, layer->request - REQUEST_PLAY, layer->from, runs_on(m, layer));
+    if (layer->request == REQUEST_STOP || !layer->play) {
+        const table_playhead_test *test =
+            node->operation == OP_PLAYHEAD ? &m->table->playhead_tests[node->operand] : NULL;
+        return only(test && !test->bound && !test->exceeds);
+    }
+    if (layer->is_finished && node->operation != OP_PLAYING && node->operation != OP_PLAYHEAD)
+        return only(false);
+    if (is_outlined(m->a, index))
+        return answer_for_play(m, node, layer->play - 1, only(0), layer->stretch >= OUTLINE_ANYWHERE);
+    playhead at = {
+        m->table->plays[layer->play - 1].motion, (uint32_t)layer->clip, {0, 0}, layer->is_backward};
+    if (node->operation == OP_PLAYHEAD)
+        at.where = position_of(m, index);
+    else if (node->operation != OP_PLAYING)
+        at.where = only(layer->stretch + at.is_backward < 0 || m->a->memory->failed
+                            ? 0
+                            : edges_of(m, at.clip)->items[layer->stretch + at.is_backward]);
+    return answer_at(m, node, at);
+}
+
+// What an action reads is the committed clip, whatever has been requested since.
+static interval progress_of(machine *m, const term *node)
+{
+    const layer_state *layer = layer_at(m, node->operand);
+    if (!is_tracked(m->a, ITEM_LAYER, node->operand) || is_outlined(m->a, node->operand) ||
+        (layer->request && (!layer->play || layer->is_forgotten)))
+        return node->range;
+    if (!layer->play)
+        return only(0);
+    const table_clip *clip = &m->table->clips[layer->clip];
+    playhead at = {0, (uint32_t)layer->clip, position_of(m, node->operand), layer->is_backward};
+    interval range = measures_of(clip, at, node->operation == OP_PROGRESS);
+    if (!layer->is_finished)
+        range = (interval){greater(range.low - END_REACH - 1, 0),
+                           lesser(range.high + END_REACH + 1, clip->length)};
+    if (node->operation == OP_REMAINING)
+        return range;
+    return (interval){key_of_float(table_quotient(range.low, clip->length)),
+                      key_of_float(table_quotient(range.high, clip->length))};
+}
+
+static index_list layers_asked(const machine *m, const term *node, uint32_t *single)
+{
+    if (node->operation == OP_DURING || node->operation == OP_PLAYING)
+        return (node->operation == OP_DURING ? m->survey->window_layers
+                                             : m->survey->motion_layers)[node->operand];
+    *single = node->operation == OP_DURING_ON  ? m->table->layer_windows[node->operand].layer
+              : node->operation == OP_PLAYHEAD ? m->table->playhead_tests[node->operand].layer
+                                               : node->operand;
+    return (index_list){single, 1, 1};
+}
+
+interval query_layers(machine *m, const term *node)
+{
+    if (node->operation == OP_PROGRESS || node->operation == OP_REMAINING)
+        return progress_of(m, node);
+    if (node->operation == OP_FINISHED) {
+        const layer_state *layer = layer_at(m, node->operand);
+        return is_tracked(m->a, ITEM_LAYER, node->operand) ? only(!layer->request && layer->is_finished)
+                                                           : node->range;
+    }
+    uint32_t single;
+    index_list layers = layers_asked(m, node, &single);
+    interval answer = only(false);
+    m->work->spent += 4 * layers.count;
+    for (size_t i = 0; i < layers.count && !answer.low; i++) {
+        interval own = answer_for_layer(m, node, layers.items[i]);
+        answer = (interval){answer.low | own.low, answer.high | own.high};
+    }
+    return answer;
+}
+
+void note_unknown_layers(machine *m, uint32_t index)
+{
+    const term *node = term_at(m->shape, index);
+    uint32_t single;
+    if (node->operation == OP_ELAPSED || node->operation == TERM_OPAQUE)
+        return;
+    index_list layers = layers_asked(m, node, &single);
+    for (size_t i = 0; i < layers.count; i++) {
+        uint8_t level = m->a->levels[item_of(m->survey, ITEM_LAYER, layers.items[i])];
+        note_vague(m, level >= DETAILED ? VAGUE_POSITION : 0);
+        if (level < DETAILED || (level == DETAILED && layer_at(m, layers.items[i])->request))
+            note_loose(m, ITEM_LAYER, layers.items[i], level + 1);
+        else if (node->operation == OP_PLAYHEAD)
+            note_loose(m, ITEM_TERM, index, TRACKED);
+    }
+}

@@ -1,0 +1,219 @@
+// Searches breadth first, or along a guide, and retraces the path that it finds.
+#include "verify/search.h"
+
+#include "verify/graph.h"
+
+// A guide goes round a cycle this often. The first look for a cycle comes after so many states.
+enum { ROUNDS = 3, FIRST_WEIGHING = 64 };
+
+typedef struct {
+    index_list nodes;
+    size_t next;
+} node_queue;
+
+typedef struct {
+    abstraction a;
+    machine m;
+    state_graph graph;
+    const path_guide *guide;
+    int64_t *from;
+    interval *conditions;
+    node_queue *queues; // by progress
+    size_t furthest;    // no later queue has nodes waiting
+    graph_path path;
+    size_t loop_start; // in `path`
+    bool is_found, is_cycle;
+} searcher;
+
+// Within a loop, what a step counts is part of its label.
+static uint32_t label_of(const machine *m, bool is_in_loop)
+{
+    return m->label * 65599 + (is_in_loop ? m->weight_label : 0);
+}
+
+// Whether the step leaves the runtime's count as it is.
+static bool goes_on_counting(const machine *m)
+{
+    return m->move == MOVE_STEP || (m->move == MOVE_TIME && m->head->is_in_burst);
+}
+
+// A search for loops keeps what a step needs of the inputs with its edge, and not in the state that it leads
+// to. That saves a state for each combination of them. With steady inputs it is in the state too.
+static void take_conditions(searcher *s)
+{
+    const index_list *cells = &s->a.input_cells;
+    for (size_t i = 0; i < cells->count; i++) {
+        bool is_assigned = term_at(s->m.shape, cells->items[i])->values & s->m.assigned;
+        s->conditions[i] = is_assigned ? (interval){1, 0} : cell_of(&s->m, cells->items[i]);
+    }
+    if (!is_tracked(&s->a, ITEM_STEADY_INPUTS, 0))
+        forget_inputs(&s->m, false);
+}
+
+static void add_successor(searcher *s, graph_step step, uint32_t progress)
+{
+    size_t count = s->graph.nodes.count;
+    bool weighs = !s->guide && s->a.goal.kind == GOAL_LOOP;
+    if (weighs)
+        take_conditions(s);
+    uint32_t node = graph_add(&s->graph, s->m.state, progress, step);
+    if (node == TABLE_NONE)
+        return;
+    if (node == count && s->guide) {
+        ARRAY_APPEND(s->a.memory, &s->queues[progress].nodes, node);
+        s->furthest = progress > s->furthest ? progress : s->furthest;
+    }
+    if (weighs && goes_on_counting(&s->m) && (node != step.from || s->m.weight || s->m.assigned))
+        graph_add_edge(&s->graph, step, node, s->m.weight, s->conditions);
+}
+
+static void follow_guide(searcher *s, graph_step step, uint32_t progress)
+{
+    const path_guide *guide = s->guide;
+    const machine *m = &s->m;
+    bool is_loop = s->a.goal.kind == GOAL_LOOP, is_in_loop = is_loop && progress >= guide->loop_start;
+    bool has_begun = is_loop && progress > guide->loop_start;
+    bool fits_loop = goes_on_counting(m) && guide->is_burst == m->head->is_in_burst;
+    if (has_begun && !fits_loop)
+        return;
+    if (!m->label && !(has_begun && m->weight_label))
+        add_successor(s, step, progress);
+    if (progress == guide->labels.count || (is_in_loop && !fits_loop) ||
+        guide->labels.items[progress] != label_of(m, is_in_loop))
+        return;
+    s->is_found = is_loop && progress + 1 == guide->labels.count;
+    add_successor(s, step, progress + 1);
+}
+
+static void expand(searcher *s, uint32_t node)
+{
+    graph_step step = {node, 0};
+    uint32_t progress = s->graph.nodes.items[node].progress;
+    graph_read(&s->graph, node, s->from);
+    do {
+        machine_run(&s->m, s->from);
+        if (s->m.is_dead)
+            continue;
+        if (s->m.has_reached_goal)
+            s->is_found = true;
+        else if (s->guide)
+            follow_guide(s, step, progress);
+        else
+            add_successor(s, step, 0);
+    } while (!s->is_found && !is_spent(s->m.work) && !s->a.memory->failed &&
+             (step.run++, machine_next_choices(&s->m)));
+    if (!s->is_found)
+        return;
+    graph_trace(&s->graph, node, &s->path);
+    s->loop_start = s->path.count + 1;
+    ARRAY_APPEND(s->a.memory, &s->path, step);
+}
+
+// A guided search goes on from where it has got furthest.
+static uint32_t next_node(searcher *s, uint32_t expanded)
+{
+    if (!s->guide || !expanded)
+        return expanded < s->graph.nodes.count ? expanded : TABLE_NONE;
+    while (s->furthest && s->queues[s->furthest].next == s->queues[s->furthest].nodes.count)
+        s->furthest--;
+    node_queue *queue = &s->queues[s->furthest];
+    return queue->next < queue->nodes.count ? queue->nodes.items[queue->next++] : TABLE_NONE;
+}
+
+static void look_for_loop(searcher *s, search_result *result, bool is_complete)
+{
+    graph_weights weights = graph_weigh(&s->graph, is_complete);
+    result->steps = weights.steps;
+    result->instants = weights.instants;
+    s->is_found = weights.excess.count;
+    s->is_cycle = weights.is_cycle;
+    if (s->is_found)
+        graph_trace(&s->graph, weights.excess.items[0].from, &s->path);
+    s->loop_start = s->path.count;
+    for (size_t i = 0; i < weights.excess.count; i++)
+        ARRAY_APPEND(s->a.memory, &s->path, weights.excess.items[i]);
+}
+
+static search_outcome explore(searcher *s, search_result *result)
+{
+    bool weighs = s->a.goal.kind == GOAL_LOOP && !s->guide;
+    uint32_t next_weighing = FIRST_WEIGHING;
+    graph_add(&s->graph, s->from, 0, (graph_step){0, 0});
+    for (uint32_t expanded = 0; !s->is_found; expanded++) {
+        if (is_spent(s->m.work) || s->a.memory->failed)
+            return SEARCH_OUT_OF_WORK;
+        if (graph_is_full(&s->graph))
+            return SEARCH_OUT_OF_ROOM;
+        uint32_t node = next_node(s, expanded);
+        if (node != TABLE_NONE)
+            expand(s, node);
+        if (weighs && (node == TABLE_NONE || expanded == next_weighing)) {
+            next_weighing *= 2;
+            look_for_loop(s, result, node == TABLE_NONE);
+        }
+        if (node == TABLE_NONE && !s->is_found)
+            return SEARCH_COMPLETE;
+    }
+    return SEARCH_FOUND;
+}
+
+// Runs a step again, this time with its trail.
+static void retrace_step(searcher *s, graph_step step, path_trail *trail)
+{
+    graph_read(&s->graph, step.from, s->from);
+    s->m.choices.count = 0;
+    s->m.trail = NULL;
+    for (uint32_t i = 0; i < step.run; i++) {
+        machine_run(&s->m, s->from);
+        machine_next_choices(&s->m);
+    }
+    s->m.trail = trail;
+    machine_run(&s->m, s->from);
+}
+
+static void retrace(searcher *s, arena *memory, search_result *result)
+{
+    path_trail trail = {0};
+    path_guide *guide = &result->guide;
+    for (size_t i = 0; i < s->path.count && !is_spent(s->m.work); i++) {
+        trail.goal_entry = i <= s->loop_start ? trail.entries.count : trail.goal_entry;
+        retrace_step(s, s->path.items[i], &trail);
+        uint32_t label = label_of(&s->m, i >= s->loop_start);
+        if (label)
+            ARRAY_APPEND(memory, &guide->labels, label);
+        guide->loop_start = i < s->loop_start ? guide->labels.count : guide->loop_start;
+        guide->is_burst = s->m.head->is_in_burst;
+    }
+    size_t cycle = s->is_cycle ? guide->labels.count - guide->loop_start : 0;
+    for (size_t i = 0; i < cycle * (ROUNDS - 1) && !memory->failed; i++) {
+        uint32_t label = guide->labels.items[guide->loop_start + i];
+        ARRAY_APPEND(memory, &guide->labels, label);
+    }
+    guide->levels = s->guide ? NULL : arena_copy(memory, s->a.levels, s->m.survey->first_item[ITEM_KINDS]);
+    result->trail = (path_trail){.goal_entry = trail.goal_entry, .vague = trail.vague};
+    for (size_t i = 0; i < trail.entries.count; i++)
+        ARRAY_APPEND(memory, &result->trail.entries, trail.entries.items[i]);
+}
+
+search_result search(arena *memory, const chart_survey *survey, const uint8_t *precision,
+                     const search_goal *goal, const path_guide *guide, effort *work)
+{
+    arena scratch = arena_like(memory);
+    search_result result = {.outcome = SEARCH_OUT_OF_WORK};
+    searcher s = {.guide = guide, .graph = {&s.a, work}};
+    if (abstraction_make(&s.a, &scratch, survey, precision, goal, work) && machine_start(&s.m, &s.a, work)) {
+        s.m.labelled = guide ? guide->levels : s.a.levels;
+        s.from = ARENA_ARRAY(&scratch, int64_t, s.a.stored_size);
+        s.conditions = ARENA_ARRAY(&scratch, interval, s.a.input_cells.count);
+        s.queues = ARENA_ARRAY(&scratch, node_queue, guide ? guide->labels.count + 1 : 0);
+        result.outcome = scratch.failed ? SEARCH_OUT_OF_WORK : explore(&s, &result);
+        result.states = s.graph.nodes.count;
+    }
+    if (result.outcome == SEARCH_FOUND && !scratch.failed)
+        retrace(&s, memory, &result);
+    arena_close(&scratch, memory);
+    // A run that the end of the work cuts short looks dead.
+    if (is_spent(work) || memory->failed)
+        result.outcome = SEARCH_OUT_OF_WORK;
+    return result;
+}

@@ -1,0 +1,215 @@
+// Surveys a chart's states, lines and actions.
+#include "verify/survey.h"
+
+typedef struct {
+    chart_survey *survey;
+    arena *memory;
+} surveyor;
+
+// Lists are filled in an order that makes most repeats neighbours. The others do no harm.
+static void note(surveyor *s, index_list *list, uint32_t item)
+{
+    if (!list->count || list->items[list->count - 1] != item)
+        ARRAY_APPEND(s->memory, list, item);
+}
+
+static void survey_actions(surveyor *s, table_range actions, uint32_t region)
+{
+    chart_survey *survey = s->survey;
+    for (uint32_t i = actions.first; i < actions.first + actions.count; i++) {
+        uint32_t kind = survey->table->actions[i].kind, target = survey->table->actions[i].target;
+        index_list *list = kind == TABLE_ASSIGN  ? &survey->value_writers[target]
+                           : kind == TABLE_START ? &survey->timer_writers[target]
+                           : kind == TABLE_RAISE ? &survey->events[target].raisers
+                           : kind == TABLE_CLEAR ? &survey->events[target].clearers
+                           : kind == TABLE_STOP  ? &survey->layers[target].writers
+                           : kind == TABLE_PLAY  ? &survey->layers[survey->table->plays[target].layer].writers
+                                                 : NULL;
+        survey->owners[i] = region;
+        if (list)
+            note(s, list, region);
+    }
+}
+
+static void note_history_targets(chart_survey *survey, table_range targets, uint32_t domain)
+{
+    const table *t = survey->table;
+    for (uint32_t i = 0; i < targets.count && domain != TABLE_NONE; i++) {
+        uint32_t target = listed(t, targets, i);
+        if (target >= t->count[TABLE_STATES] &&
+            shape_holds(survey->shape, table_target_state(t, target), domain))
+            survey->is_read_inside[target - t->count[TABLE_STATES]] = true;
+    }
+}
+
+static void survey_states(surveyor *s)
+{
+    chart_survey *survey = s->survey;
+    const table *t = survey->table;
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
+        survey_actions(s, t->states[i].entry, region_of(survey, i));
+        survey_actions(s, t->states[i].exit, region_of(survey, i));
+        if (t->states[i].layer != TABLE_NONE)
+            note(s, &survey->layers[t->states[i].layer].writers, region_of(survey, i));
+        survey->can_complete[i] = t->states[i].kind == TABLE_PARALLEL;
+    }
+    for (uint32_t i = t->count[TABLE_STATES]; i-- > 1;) {
+        uint32_t parent = t->states[i].parent;
+        if (t->states[parent].kind == TABLE_PARALLEL)
+            survey->can_complete[parent] &= survey->can_complete[i];
+        else
+            survey->can_complete[parent] |= t->states[i].kind == TABLE_FINAL;
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++)
+        note(s, &survey->histories[t->histories[i].parent], i);
+}
+
+static void survey_lines(surveyor *s)
+{
+    chart_survey *survey = s->survey;
+    const table *t = survey->table;
+    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
+        const table_transition *line = &t->transitions[i];
+        survey_actions(s, line->actions, region_of_line(survey, i));
+        note_history_targets(survey, line->targets, survey->shape->exits[i].domain);
+        if (line->trigger == TABLE_WHEN)
+            note(s, &survey->whens, i);
+        for (uint32_t k = 0; k < line->causes.count; k++) {
+            uint32_t cause = listed(t, line->causes, k);
+            note(s,
+                 line->trigger == TABLE_ON_EVENT ? &survey->events[cause].listeners
+                                                 : &survey->marker_listeners[cause],
+                 i);
+        }
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
+        note(s, &survey->events[t->events[i].group == TABLE_NONE ? i : t->events[i].group].members, i);
+}
+
+// How often such a line runs is bounded by the other steps. Several markers of one edge would escape that,
+// since they are one step.
+static void find_idle_lines(chart_survey *survey)
+{
+    const table *t = survey->table;
+    bool has_shared_edge = false;
+    for (uint32_t i = 0; i < t->count[TABLE_MARKERS]; i++)
+        has_shared_edge |= survey->follows_another[i] && survey->marker_listeners[i].count;
+    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS] && !has_shared_edge; i++) {
+        table_range actions = t->transitions[i].actions;
+        survey->is_idle[i] = t->transitions[i].trigger == TABLE_WHEN_TURNS;
+        for (const table_action *action = t->actions + actions.first; actions.count--; action++)
+            survey->is_idle[i] &=
+                action->kind == TABLE_EMIT || action->kind == TABLE_UNLESS || action->kind == TABLE_SKIP;
+    }
+}
+
+static void note_moved_wait(chart_survey *survey, uint32_t index)
+{
+    const term *node = term_at(survey->shape, index);
+    if (node->operation == OP_VALUE)
+        survey->moved_waits[node->operand]++;
+    for (uint32_t i = 0; i < node->arity; i++)
+        note_moved_wait(survey, node->arguments[i]);
+}
+
+static void survey_terms(surveyor *s)
+{
+    chart_survey *survey = s->survey;
+    const table *t = survey->table;
+    memset(survey->timer_terms, 0xFF, t->count[TABLE_TIMERS] * sizeof *survey->timer_terms);
+    for (uint32_t i = 0; i < survey->shape->terms.all.count; i++) {
+        const term *node = term_at(survey->shape, i);
+        if (is_wait(node))
+            note(s, &survey->waits[node->operand], i);
+        if (node->operation == OP_WAITED) {
+            note_moved_wait(survey, node->arguments[0]);
+            survey->has_wild_wait |= term_at(survey->shape, node->arguments[0])->reads & READS_OTHER;
+        }
+        if (node->operation == OP_RUNNING)
+            survey->timer_terms[node->operand] = i;
+        if (node->operation == OP_PLAYHEAD)
+            note(s, &survey->layers[t->playhead_tests[node->operand].layer].tests, i);
+    }
+}
+
+static void survey_motion_on(surveyor *s, uint32_t layer, uint32_t motion, effort *work)
+{
+    chart_survey *survey = s->survey;
+    const table *t = survey->table;
+    index_list *layers = &survey->motion_layers[motion];
+    if ((layers->count && layers->items[layers->count - 1] == layer) || is_spent(work))
+        return;
+    note(s, layers, layer);
+    const table_blend *blend = blend_of(t, motion);
+    table_range parts = blend ? blend->nodes : t->clips[motion].marks;
+    work->spent += 4 * parts.count;
+    for (uint32_t i = parts.first; i < parts.first + parts.count; i++) {
+        if (blend) {
+            survey_motion_on(s, layer, t->nodes[i].motion, work);
+            continue;
+        }
+        note(s, &(t->marks[i].is_window ? survey->window_layers : survey->marker_layers)[t->marks[i].id],
+             layer);
+        survey->layers[layer].has_markers |= !t->marks[i].is_window;
+    }
+}
+
+static void survey_layers(surveyor *s, effort *work)
+{
+    chart_survey *survey = s->survey;
+    const table *t = survey->table;
+    for (uint32_t i = 0; i < t->count[TABLE_PLAYS]; i++) {
+        note(s, &survey->layers[t->plays[i].layer].plays, i);
+        survey->layers[t->plays[i].layer].can_reverse |= survey->plays[i].can_reverse;
+        survey->layers[t->plays[i].layer].has_jumps |= t->plays[i].from_kind || t->plays[i].sync;
+    }
+    for (uint32_t layer = 0; layer < t->count[TABLE_LAYERS]; layer++)
+        for (size_t i = 0; i < survey->layers[layer].plays.count; i++)
+            survey_motion_on(s, layer, t->plays[survey->layers[layer].plays.items[i]].motion, work);
+}
+
+bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape, effort *work)
+{
+    const table *t = shape->table;
+    const uint32_t *count = t->count;
+    const uint32_t items[ITEM_KINDS] = {count[TABLE_STATES],
+                                        (uint32_t)shape->terms.all.count,
+                                        count[TABLE_TRANSITIONS],
+                                        count[TABLE_LAYERS],
+                                        count[TABLE_EVENTS],
+                                        1,
+                                        1};
+    *survey = (chart_survey){shape,
+                             t,
+                             .owners = ARENA_ARRAY(memory, uint32_t, count[TABLE_ACTIONS]),
+                             .waits = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
+                             .histories = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
+                             .can_complete = ARENA_ARRAY(memory, bool, count[TABLE_STATES]),
+                             .is_read_inside = ARENA_ARRAY(memory, bool, count[TABLE_HISTORIES]),
+                             .value_writers = ARENA_ARRAY(memory, index_list, count[TABLE_VALUES]),
+                             .timer_writers = ARENA_ARRAY(memory, index_list, count[TABLE_TIMERS]),
+                             .timer_terms = ARENA_ARRAY(memory, uint32_t, count[TABLE_TIMERS]),
+                             .moved_waits = ARENA_ARRAY(memory, uint32_t, count[TABLE_VALUES]),
+                             .is_idle = ARENA_ARRAY(memory, bool, count[TABLE_TRANSITIONS]),
+                             .marker_listeners = ARENA_ARRAY(memory, index_list, count[TABLE_MARKERS]),
+                             .follows_another = ARENA_ARRAY(memory, bool, count[TABLE_MARKERS]),
+                             .marker_layers = ARENA_ARRAY(memory, index_list, count[TABLE_MARKERS]),
+                             .window_layers = ARENA_ARRAY(memory, index_list, count[TABLE_WINDOWS]),
+                             .motion_layers = ARENA_ARRAY(memory, index_list, table_motion_count(t)),
+                             .events = ARENA_ARRAY(memory, event_facts, count[TABLE_EVENTS]),
+                             .layers = ARENA_ARRAY(memory, layer_facts, count[TABLE_LAYERS]),
+                             .motions = ARENA_ARRAY(memory, motion_facts, table_motion_count(t)),
+                             .plays = ARENA_ARRAY(memory, play_facts, count[TABLE_PLAYS])};
+    if (memory->failed)
+        return false;
+    for (int kind = 0; kind < ITEM_KINDS; kind++)
+        survey->first_item[kind + 1] = survey->first_item[kind] + items[kind];
+    surveyor s = {survey, memory};
+    survey_states(&s);
+    survey_lines(&s);
+    survey_terms(&s);
+    survey_motions(survey, memory, work);
+    survey_layers(&s, work);
+    find_idle_lines(survey);
+    return !memory->failed && !is_spent(work);
+}
