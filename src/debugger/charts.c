@@ -45,7 +45,7 @@ static bool has_table(const built_version *version, uint32_t checksum)
 
 static bool is_run_by_a_game(const debugger *d, const built_version *version)
 {
-    for (const game *each = d->games; each < d->games + GAME_LIMIT; each++)
+    for (const game_connection *each = d->games; each < d->games + GAME_LIMIT; each++)
         for (size_t i = 0; i < each->groups.count; i++)
             if (has_table(version, each->groups.items[i].checksum))
                 return true;

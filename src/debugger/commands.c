@@ -56,7 +56,7 @@ static bool pass_arguments(byte_writer *out, const json_t *arguments)
     return fit;
 }
 
-static const char *pass_table(game_message *message, const game *to, const json_t *command)
+static const char *pass_table(game_message *message, const game_connection *to, const json_t *command)
 {
     for (size_t i = 0; i < to->groups.count; i++) {
         const game_group *group = &to->groups.items[i];
@@ -68,7 +68,7 @@ static const char *pass_table(game_message *message, const game *to, const json_
     return "the game has no such group";
 }
 
-static const char *pass_fields(game_message *message, uint32_t kind, const game *to, const json_t *command)
+static const char *pass_fields(game_message *message, uint32_t kind, const game_connection *to, const json_t *command)
 {
     byte_writer *out = &message->fields;
     const char *name = json_string_value(json_object_get(command, "name"));
@@ -112,7 +112,7 @@ static const char *pass_object(debugger *d, const json_t *command)
     uint32_t kind = kind_of_command(command);
     if (kind == WIRE_ERROR)
         return "'do' does not name a command";
-    game *to = d->games;
+    game_connection *to = d->games;
     while (!to->has_greeted || to->is_closing ||
            to->number != json_number_value(json_object_get(command, "game")))
         if (++to == d->games + GAME_LIMIT)

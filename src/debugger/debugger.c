@@ -138,7 +138,7 @@ static void attend_to_games(debugger *d)
 {
     bool wants_list = has_page(d) && is_due(d, &d->listed_at, LIST_MILLISECONDS),
          wants_states = is_due(d, &d->restated_at, RESTATE_MILLISECONDS);
-    for (game *each = d->games; each < d->games + GAME_LIMIT; each++) {
+    for (game_connection *each = d->games; each < d->games + GAME_LIMIT; each++) {
         if (each->number && each->poller && d->now - each->heard_at > SILENCE_MILLISECONDS)
             game_close(d, each);
         if (each->number && !each->has_greeted && d->now - each->heard_at > SILENCE_MILLISECONDS)

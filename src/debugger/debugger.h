@@ -63,7 +63,7 @@ typedef struct game_group {
     watched_chart *chart; // or NULL
 } game_group;
 
-typedef struct game {
+typedef struct game_connection {
     arena memory;
     uint32_t number; // 0 for a free place
     uint64_t poller; // the number that a game gave itself, if it polls
@@ -76,7 +76,7 @@ typedef struct game {
     buffer name, input, listing;
     ARRAY(game_group) groups;
     outbox output;
-} game;
+} game_connection;
 
 typedef struct page {
     arena memory;
@@ -97,7 +97,7 @@ typedef struct debugger {
     arena memory;
     watched_chart *charts;
     size_t chart_count;
-    game games[GAME_LIMIT];
+    game_connection games[GAME_LIMIT];
     page pages[PAGE_LIMIT];
     uint32_t last_game, last_version;
     bool has_news_of_games;
@@ -142,11 +142,11 @@ const built_version *chart_find_version(const debugger *d, uint64_t number);
 // ---- games.c ----
 
 // A connection that has shown its half of the secret. NULL if there are too many.
-game *game_open(debugger *d);
-void game_close(debugger *d, game *closed);
+game_connection *game_open(debugger *d);
+void game_close(debugger *d, game_connection *closed);
 
 // Takes any number of bytes. After a fault `is_closing` is set, and the output ends in an error.
-void game_receive(debugger *d, game *from, const void *bytes, size_t size);
+void game_receive(debugger *d, game_connection *from, const void *bytes, size_t size);
 
 // A message that is being written for a game.
 typedef struct game_message {
@@ -158,10 +158,10 @@ typedef struct game_message {
 void game_message_begin(game_message *message, uint32_t kind);
 
 // False if it is too large, or the game is too far behind.
-bool game_send(game *to, game_message *message);
+bool game_send(game_connection *to, game_message *message);
 
 // A message with no fields or, for WIRE_RESTATE, with `flag`.
-void game_ask(game *to, uint32_t kind, bool flag);
+void game_ask(game_connection *to, uint32_t kind, bool flag);
 
 void add_games_event(buffer *out, const debugger *d);
 

@@ -12,7 +12,7 @@ void game_message_begin(game_message *message, uint32_t kind)
     begin_message(&message->fields, kind);
 }
 
-bool game_send(game *to, game_message *message)
+bool game_send(game_connection *to, game_message *message)
 {
     size_t waiting, tail = message->tail ? message->tail->length : 0, size = message->fields.size + tail;
     outbox_waiting(&to->output, &waiting);
@@ -25,7 +25,7 @@ bool game_send(game *to, game_message *message)
     return is_sent;
 }
 
-void game_ask(game *to, uint32_t kind, bool flag)
+void game_ask(game_connection *to, uint32_t kind, bool flag)
 {
     if (!to->has_greeted || to->is_closing)
         return;
@@ -36,13 +36,13 @@ void game_ask(game *to, uint32_t kind, bool flag)
     to->owes_list |= game_send(to, &message) && kind == WIRE_LIST;
 }
 
-game *game_open(debugger *d)
+game_connection *game_open(debugger *d)
 {
-    game *opened = d->games;
+    game_connection *opened = d->games;
     while (opened->number)
         if (++opened == d->games + GAME_LIMIT)
             return NULL;
-    *opened = (game){.number = ++d->last_game, .heard_at = d->now};
+    *opened = (game_connection){.number = ++d->last_game, .heard_at = d->now};
     opened->name.memory = opened->input.memory = opened->listing.memory = opened->output.bytes.memory =
         &opened->memory;
     game_message message;
@@ -53,12 +53,12 @@ game *game_open(debugger *d)
     return opened;
 }
 
-void game_close(debugger *d, game *closed)
+void game_close(debugger *d, game_connection *closed)
 {
     if (closed->has_greeted)
         debugger_tell(d, "'%s' has gone", buffer_text(&closed->name));
     arena_free(&closed->memory);
-    *closed = (game){0};
+    *closed = (game_connection){0};
     d->has_news_of_games = true;
 }
 
@@ -66,7 +66,7 @@ void add_games_event(buffer *out, const debugger *d)
 {
     const char *comma = "";
     buffer_add(out, "{\"kind\":\"games\",\"games\":[");
-    for (const game *each = d->games; each < d->games + GAME_LIMIT; each++) {
+    for (const game_connection *each = d->games; each < d->games + GAME_LIMIT; each++) {
         if (!each->has_greeted)
             continue;
         buffer_format(out, "%s{\"game\":%u,\"name\":", comma, (unsigned)each->number);
@@ -80,7 +80,7 @@ void add_games_event(buffer *out, const debugger *d)
 // One message of a game, and the JSON that it becomes.
 typedef struct reading {
     debugger *d;
-    game *from;
+    game_connection *from;
     byte_reader fields;
     buffer json;
 } reading;
@@ -139,7 +139,7 @@ static void pass_instances(reading *r)
 
 static void read_groups(reading *r)
 {
-    game *from = r->from;
+    game_connection *from = r->from;
     uint64_t count = read_number(&r->fields, GROUP_LIMIT);
     from->groups.count = 0;
     for (uint64_t i = 0; i < count && !r->fields.failed; i++) {
@@ -202,7 +202,7 @@ static void read_hello(reading *r)
     game_ask(r->from, WIRE_LIST, false);
 }
 
-static void tell_of_refusal(debugger *d, const game *from, const char *why)
+static void tell_of_refusal(debugger *d, const game_connection *from, const char *why)
 {
     arena memory = {0};
     buffer event = {.memory = &memory};
@@ -213,7 +213,7 @@ static void tell_of_refusal(debugger *d, const game *from, const char *why)
     arena_free(&memory);
 }
 
-static void close_for(debugger *d, game *from, const char *why)
+static void close_for(debugger *d, game_connection *from, const char *why)
 {
     debugger_tell(d, "a game's connection is closed: %.200s", why);
     tell_of_refusal(d, from, why);
@@ -243,7 +243,7 @@ static void read_message(reading *r, uint64_t kind, const char **sentence)
         read_control(r);
 }
 
-static void take_message(debugger *d, game *from, byte_reader fields)
+static void take_message(debugger *d, game_connection *from, byte_reader fields)
 {
     arena memory = {0};
     reading r = {d, from, fields, {.memory = &memory}};
@@ -265,7 +265,7 @@ static void take_message(debugger *d, game *from, byte_reader fields)
     arena_free(&memory);
 }
 
-void game_receive(debugger *d, game *from, const void *bytes, size_t size)
+void game_receive(debugger *d, game_connection *from, const void *bytes, size_t size)
 {
     buffer *input = &from->input;
     const char *next = bytes;

@@ -117,7 +117,7 @@ route route_request(debugger *d, const request_head *head)
 
 static route answer_poll(debugger *d, uint64_t poller, const char *body, size_t size)
 {
-    game *from = d->games;
+    game_connection *from = d->games;
     while (from < d->games + GAME_LIMIT && from->poller != poller)
         from++;
     if (from == d->games + GAME_LIMIT && size)

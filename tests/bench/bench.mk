@@ -43,11 +43,11 @@ $(BUILD)/obj/tests/bench/%.o: tests/bench/%.cpp
 		-MMD -MP -c $< -o $@
 
 $(BENCH_FOLDER)/bench: $(BUILD)/obj/tests/bench/main.o $(BENCH_OBJECTS) $(BOOST_OBJECTS) \
-		$(BUILD)/libstance-tools.a $(BUILD)/libstance.a
+		$(BUILD)/libstance-tools.a $(BUILD)/libstance-attach.a $(BUILD)/libstance.a
 	$(if $(HAVE_BOOST),$(CXX),$(CC)) $(CFLAGS) $(LDFLAGS) -pthread $^ $(COMPILER_LIBS) -o $@
 
 $(BENCH_FOLDER)/agreement_test: $(BUILD)/obj/tests/bench/agreement_test.o $(BENCH_OBJECTS) \
-		$(BUILD)/libtest-support.a $(BUILD)/libstance-tools.a $(BUILD)/libstance.a
+		$(BUILD)/libtest-support.a $(BUILD)/libstance-tools.a $(BUILD)/libstance-attach.a $(BUILD)/libstance.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(COMPILER_LIBS) $(call package_libs,check) -o $@
 
 # The charts of a whole game lie beside the project, if anywhere. BASELINE may name the folder of another version,

@@ -26,4 +26,7 @@ void measure_timers(results *all, effort how);
 // The bytes of a hero, and of a whole group with one `character`.
 void measure_bytes(results *all, effort how);
 
+// A frame of 10,000 instances while the debugger watches one, against the same without a debugger.
+void measure_attached(results *all, effort how);
+
 #endif

@@ -44,7 +44,7 @@ static void prepare_debugger(void)
 typedef struct joined {
     stance_group *group;
     stance_debugger *session;
-    game *game;
+    game_connection *game;
     page *page;
     buffer *to_game, *from_game; // get a copy of what passes, if they are not NULL
 } joined;

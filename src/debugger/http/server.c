@@ -111,7 +111,7 @@ static void adopt_game(void *context, struct MHD_Connection *connection, void *r
                        struct MHD_UpgradeResponseHandle *upgrade)
 {
     debugger *d = context;
-    game *opened = game_open(d);
+    game_connection *opened = game_open(d);
     (void)connection;
     (void)request_context;
     if (!opened) {
@@ -182,7 +182,7 @@ static void end_request(void *context, struct MHD_Connection *connection, void *
     *request_context = NULL;
 }
 
-static void serve_game(debugger *d, game *served)
+static void serve_game(debugger *d, game_connection *served)
 {
     static char block[BLOCK_SIZE];
     size_t size = sizeof block, sent = 0;
@@ -204,7 +204,7 @@ static void serve_game(debugger *d, game *served)
 static bool serve_games(debugger *d)
 {
     bool has_one = false;
-    for (game *each = d->games; each < d->games + GAME_LIMIT; each++) {
+    for (game_connection *each = d->games; each < d->games + GAME_LIMIT; each++) {
         has_one |= each->upgrade != NULL;
         if (each->upgrade)
             serve_game(d, each);
