@@ -117,27 +117,17 @@ static void force_input(watched_instance *w, uint32_t value, stance_value forced
     stance_set(w->instance, id_of_value(w, value), &forced);
 }
 
-INTERNAL void apply_overrides(watched_instance *w)
+INTERNAL void force_inputs(watched_instance *w, bool is_stopped)
 {
-    w->is_stopped = w->is_paused && !w->steps;
-    w->steps -= w->is_paused && w->steps;
-    if (w->is_stopped) {
-        w->games_scale = stance_time_scale(w->instance);
-        stance_set_time_scale(w->instance, 0);
-    }
     for (uint32_t i = 0; i < watched_chart(w)->table.count[TABLE_VALUES]; i++) {
         const held_input *held = find_held(w, id_of_value(w, i));
-        if (held || (w->is_stopped && is_settable(w, i)))
+        if (held || (is_stopped && is_settable(w, i)))
             force_input(w, i, held ? held->value : w->overrides[i].last_seen);
     }
 }
 
-INTERNAL void lift_overrides(watched_instance *w)
+INTERNAL void unforce_inputs(watched_instance *w)
 {
-    if (w->is_stopped)
-        stance_set_time_scale(w->instance, w->games_scale);
-    else
-        note_inputs(w);
     for (uint32_t i = 0; i < watched_chart(w)->table.count[TABLE_VALUES]; i++) {
         input_override *override = &w->overrides[i];
         if (!override->is_forced)
@@ -146,6 +136,26 @@ INTERNAL void lift_overrides(watched_instance *w)
         w->instance.group->bindings[i] = override->games_predicate;
         stance_set(w->instance, id_of_value(w, i), &override->games);
     }
+}
+
+INTERNAL void apply_overrides(watched_instance *w)
+{
+    w->is_stopped = w->is_paused && !w->steps;
+    w->steps -= w->is_paused && w->steps;
+    if (w->is_stopped) {
+        w->games_scale = stance_time_scale(w->instance);
+        stance_set_time_scale(w->instance, 0);
+    }
+    force_inputs(w, w->is_stopped);
+}
+
+INTERNAL void lift_overrides(watched_instance *w)
+{
+    if (w->is_stopped)
+        stance_set_time_scale(w->instance, w->games_scale);
+    else
+        note_inputs(w);
+    unforce_inputs(w);
 }
 
 // False if the value is of another type. Its range is left to the restore.
@@ -182,10 +192,12 @@ INTERNAL const char *set_var(stance_debugger *d, stance_id id, const stance_valu
     if (!snapshot)
         return "cannot be set: out of memory";
     uint32_t *words = (uint32_t *)(void *)(record_bytes(instance.group, instance.slot) + var->at);
+    force_inputs(&d->watched, d->watched.is_paused);
     write_words(words, 1, var->type, cell);
     stance_snapshot(instance, snapshot, size, &size, STANCE_SNAPSHOT_TRUSTED);
     write_words(words, 1, var->type, old);
     stance_status status = stance_restore(instance, snapshot, size, 0);
+    unforce_inputs(&d->watched);
     heap_release(&d->heap, snapshot, size);
     return status ? "cannot have this value" : NULL;
 }

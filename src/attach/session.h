@@ -144,6 +144,10 @@ INTERNAL void note_inputs(watched_instance *w);
 INTERNAL void apply_overrides(watched_instance *w);
 INTERNAL void lift_overrides(watched_instance *w);
 
+// The part of that for inputs, which also goes around a `load` line, so that it has what the ticks see.
+INTERNAL void force_inputs(watched_instance *w, bool is_stopped);
+INTERNAL void unforce_inputs(watched_instance *w);
+
 // Each returns NULL, or the rest of a sentence that starts with the name.
 INTERNAL const char *hold_input(watched_instance *w, stance_id id, const stance_value *value);
 INTERNAL const char *set_var(stance_debugger *d, stance_id id, const stance_value *value);

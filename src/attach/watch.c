@@ -128,7 +128,9 @@ static void start_recording(stance_debugger *d)
 {
     watched_instance *w = &d->watched;
     stance_recorder_options options = {.size = sizeof options, .writer = keep_text, .context = d};
+    force_inputs(w, w->is_paused);
     w->recorder = stance_recorder_create(w->instance, &options, NULL);
+    unforce_inputs(w);
     w->whole_size = w->text_size;
     if (w->recorder && !w->has_overflowed)
         return;

@@ -104,16 +104,17 @@ static built_version *make_version(debugger *d, arena *scratch, const char *path
 }
 
 // A save that changes nothing makes no new version.
-static void add_version(debugger *d, watched_chart *chart, built_version *version)
+static bool add_version(debugger *d, watched_chart *chart, built_version *version)
 {
     if (chart->latest && strcmp(version->description.bytes, chart->latest->description.bytes) == 0) {
         free_version(version);
-        return;
+        return false;
     }
     version->number = ++d->last_version;
     version->older = chart->latest;
     chart->latest = version;
     drop_old_versions(d, chart);
+    return true;
 }
 
 static void add_problems(buffer *out, const diagnostics *problems)
@@ -172,15 +173,18 @@ void chart_build(debugger *d, watched_chart *chart)
     else if (chart->latest)
         debugger_tell(d, is_sound ? "%s: built again" : "%s has errors; its last good version runs on",
                       chart->path);
-    if (version)
-        add_version(d, chart, version);
+    bool is_new = version && add_version(d, chart, version);
     make_event(d, chart, &problems);
     tell_pages(d, &chart->event);
+    // This may be the version that a game runs.
+    for (size_t i = 0; i < GAME_LIMIT && is_new; i++)
+        if (d->games[i].needs_states)
+            game_ask(&d->games[i], WIRE_RESTATE, true);
     arena_free(&scratch);
 }
 
 // An editor may save in several steps, between which the file is empty or gone.
-void chart_look(debugger *d, watched_chart *chart)
+void chart_look(debugger *d, watched_chart *chart, bool at_once)
 {
     uint64_t all = 0;
     bool differs = false;
@@ -189,7 +193,7 @@ void chart_look(debugger *d, watched_chart *chart)
         differs |= stamp != chart->files.items[i].stamp;
         all = system_mix_stamp(all, stamp);
     }
-    if (differs && all == chart->unsettled)
+    if (differs && (at_once || all == chart->unsettled))
         chart_build(d, chart);
     else
         chart->unsettled = all;

@@ -169,7 +169,7 @@ void debugger_advance(debugger *d, int64_t milliseconds)
     d->now = milliseconds;
     if (is_due(d, &d->looked_at, LOOK_MILLISECONDS))
         for (size_t i = 0; i < d->chart_count; i++)
-            chart_look(d, &d->charts[i]);
+            chart_look(d, &d->charts[i], false);
     attend_to_games(d);
     if (d->has_news_of_games)
         tell_of_games(d);

@@ -131,8 +131,8 @@ const char *outbox_waiting(const outbox *box, size_t *size);
 
 void chart_build(debugger *d, watched_chart *chart);
 
-// Builds a chart again once its files have changed, and then have not between two calls.
-void chart_look(debugger *d, watched_chart *chart);
+// Builds a chart again once its files have changed, at once or when they are the same at two calls.
+void chart_look(debugger *d, watched_chart *chart, bool at_once);
 void chart_free(watched_chart *chart);
 
 // The latest version with this table; or else no version, and the first chart with this name.

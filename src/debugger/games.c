@@ -106,11 +106,16 @@ static void pass_text(reading *r, const char *before, const char *text)
 }
 
 // Reads a chart's name and checksum.
-static chart_match pass_chart(reading *r, uint32_t *checksum)
+static chart_match pass_chart(reading *r, uint32_t *checksum, bool is_watched)
 {
     const char *name = read_label(r);
     *checksum = (uint32_t)read_number(&r->fields, UINT32_MAX);
     chart_match match = chart_find(r->d, name, *checksum);
+    // A game that reloads by itself may have seen an edit first.
+    if (is_watched && match.chart && !match.version) {
+        chart_look(r->d, match.chart, true);
+        match = chart_find(r->d, name, *checksum);
+    }
     pass_text(r, ",\"chartName\":", name);
     if (match.chart)
         buffer_format(&r->json, ",\"chart\":%d", (int)(match.chart - r->d->charts));
@@ -146,7 +151,7 @@ static void read_groups(reading *r)
         game_group group = {.number =
                                 (uint32_t)pass_number(r, i ? ",{\"group\":" : "{\"group\":", UINT32_MAX)};
         pass_text(r, ",\"name\":", read_label(r));
-        group.chart = pass_chart(r, &group.checksum).chart;
+        group.chart = pass_chart(r, &group.checksum, false).chart;
         pass_number(r, ",\"count\":", UINT32_MAX);
         pass_instances(r);
         buffer_add(&r->json, "}");
@@ -171,7 +176,7 @@ static void read_watching(reading *r)
     begin_event(r, "watching");
     pass_number(r, ",\"group\":", UINT32_MAX);
     uint64_t handle = pass_number(r, ",\"handle\":", HANDLE_LIMIT);
-    chart_match match = pass_chart(r, &checksum);
+    chart_match match = pass_chart(r, &checksum, true);
     r->from->needs_states = handle && match.chart && !match.version;
 }
 
