@@ -68,7 +68,8 @@ static const char *pass_table(game_message *message, const game_connection *to, 
     return "the game has no such group";
 }
 
-static const char *pass_fields(game_message *message, uint32_t kind, const game_connection *to, const json_t *command)
+static const char *pass_fields(game_message *message, uint32_t kind, const game_connection *to,
+                               const json_t *command)
 {
     byte_writer *out = &message->fields;
     const char *name = json_string_value(json_object_get(command, "name"));

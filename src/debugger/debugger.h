@@ -1,9 +1,9 @@
 // `stance debug`: stands between the user's pages and games, and watches the charts' files.
 //
 // It runs no chart. A game sends the recording of one instance (attach/wire.h), which goes on to the pages as
-// server-sent events; a page posts commands as JSON, which go on to the game. `docs/debugging.md` has the
-// routes. Everything here works on bytes in memory, so that it can be tested and fuzzed without a socket.
-// Only http/ knows the HTTP library, and Stance builds without that.
+// server-sent events; a page posts commands as JSON, which go on to the game. The viewer's
+// live/protocol.d.mts has the shapes of both. Everything here works on bytes in memory, so that it can be
+// tested and fuzzed without a socket. Only http/ knows the HTTP library, and Stance builds without that.
 #ifndef DEBUGGER_DEBUGGER_H
 #define DEBUGGER_DEBUGGER_H
 

@@ -6,6 +6,9 @@
 
 enum { WAY_LIMIT = 8 };
 
+// In the text of a miss, the reason follows this.
+#define WHEN ", when "
+
 static uint32_t line_number(const model_transition *line)
 {
     return span_position(line->span).line;
@@ -96,7 +99,7 @@ static void explain_lines(explainer *why, const moment *now, bool are_active)
         if (is_selected(now, entry.line))
             continue;
         buffer_add_name(miss, chart->events.items[seen->event].name);
-        buffer_format(miss, " %s at %s, when ",
+        buffer_format(miss, " %s at %s" WHEN,
                       seen->report_kind == STANCE_REPORT_EXPIRED ? "expired"
                       : seen->report_kind == STANCE_REPORT_HELD  ? "was held"
                       : seen->report_kind == STANCE_REPORT_TAKEN ? "was taken"
@@ -260,8 +263,11 @@ static const char *describe_way(const explainer *why, const moment *now, model_i
         add_inactivity(&text, now, line->source);
     else if (!add_false_terms(&text, now, line))
         add_wait(&text, now, id);
-    if (why->chart && why->misses.items[id].length)
-        buffer_format(&text, "; %s", buffer_text(&why->misses.items[id]));
+    const char *miss = why->chart ? buffer_text(&why->misses.items[id]) : "", *reason = strstr(miss, WHEN);
+    if (reason && strcmp(reason + strlen(WHEN), buffer_text(&text)) == 0)
+        buffer_format(&text, "; %.*s for that reason", (int)(reason - miss), miss);
+    else if (*miss)
+        buffer_format(&text, "; %s", miss);
     return buffer_text(&text);
 }
 

@@ -33,7 +33,8 @@ static void serve_frame(debug_link *link)
     game_receive(&link->server, link->game, block, size);
     debugger_advance(&link->server, link->server.now + FRAME_MILLISECONDS);
     const char *waiting = outbox_waiting(&link->game->output, &size);
-    insist(!link->game->is_closing && (!size || system_send(link->socket, waiting, size, &sent)), "send to the game");
+    insist(!link->game->is_closing && (!size || system_send(link->socket, waiting, size, &sent)),
+           "send to the game");
     link->game->output.sent += sent;
     outbox_waiting(&link->page->output, &size);
     link->page->output.sent += size;
@@ -48,7 +49,8 @@ static void attach(debug_link *link, stance_group *group)
     link->server.address = (debugger_address){0, SECRET};
     system_socket listener = system_listen(&link->server.address.port);
     snprintf(text, sizeof text, "http://127.0.0.1:%u/" SECRET "/", (unsigned)link->server.address.port);
-    link->attached = stance_debugger_create(&(stance_debugger_options){sizeof(stance_debugger_options), .url = text}, NULL);
+    link->attached = stance_debugger_create(
+        &(stance_debugger_options){sizeof(stance_debugger_options), .url = text}, NULL);
     stance_debugger_add_group(link->attached, group, NULL);
     stance_debugger_update(link->attached);
     system_wait_for_sockets(&(system_awaited){listener, false}, 1, PATIENCE);
@@ -57,7 +59,8 @@ static void attach(debug_link *link, stance_group *group)
     stance_debugger_update(link->attached);
     system_wait_for_sockets(&(system_awaited){link->socket, false}, 1, PATIENCE);
     insist(system_receive(link->socket, text, sizeof text, &size) && size &&
-               system_send(link->socket, upgraded, sizeof upgraded - 1, &size) && debugger_start(&link->server, NULL, 0),
+               system_send(link->socket, upgraded, sizeof upgraded - 1, &size) &&
+               debugger_start(&link->server, NULL, 0),
            "let the game attach");
     link->game = game_open(&link->server);
     link->page = page_open(&link->server);
@@ -65,7 +68,8 @@ static void attach(debug_link *link, stance_group *group)
         serve_frame(link);
         stance_debugger_update(link->attached);
     }
-    snprintf(text, sizeof text, "{\"do\":\"watch\",\"game\":1,\"group\":1,\"handle\":%.0f}", (double)stance_handle_at(group, 0));
+    snprintf(text, sizeof text, "{\"do\":\"watch\",\"game\":1,\"group\":1,\"handle\":%.0f}",
+             (double)stance_handle_at(group, 0));
     insist(!pass_command(&link->server, text, strlen(text)), "watch an instance");
 }
 

@@ -162,7 +162,8 @@ static void write_sizes(FILE *out, const results *all)
         {"A tick with 50,000 inactive states, against 50", ROW("inactive-50000").ratio, 1.1, "×"},
         {"Trusted group snapshot, against `memcpy`", ROW("snapshot").ratio, 3, "×"},
         {"Trusted group restore, against `memcpy`", ROW("restore").ratio, 3, "×"},
-        {"A frame of 10,000 heroes while the debugger watches one, against without", ROW("attached-hero").ratio, 1.1, "×"},
+        {"A frame of 10,000 heroes while the debugger watches one, against without",
+         ROW("attached-hero").ratio, 1.1, "×"},
         {"The same for `columns`, which reads no pose", ROW("attached-columns").ratio, 1.1, "×"},
         {"Two groups on two threads: speed, against one thread", 1 / ROW("threads-2").ratio, 0, "×"},
     };

@@ -243,7 +243,8 @@ START_TEST(the_state_that_the_page_starts_from_has_the_held_inputs)
         return;
     command("'do':'hold','name':'speed','value':3");
     await_event(&events, "set speed 3");
-    const char *const restarts[] = {"'do':'set','name':'hp','value':5", "'do':'watch','group':1,'handle':268435457"};
+    const char *const restarts[] = {"'do':'set','name':'hp','value':5",
+                                    "'do':'watch','group':1,'handle':268435457"};
     for (size_t i = 0; i < LENGTH_OF(restarts); i++) {
         command(restarts[i]);
         const char *line = strstr(await_event(&events, "load "), "load \\\"") + strlen("load \\\"");
@@ -390,7 +391,8 @@ SUITE("attach", the_page_lists_the_groups_and_gets_the_recording_of_an_instance,
       the_user_sends_events_and_sets_vars_and_hears_what_does_not_fit,
       a_paused_instance_stands_still_and_a_step_is_one_tick_with_the_games_inputs,
       a_pushed_edit_reloads_the_group_and_its_chart_outlives_the_debugger,
-      a_game_that_reloads_by_itself_is_matched_with_the_edit_whichever_comes_first, the_state_that_the_page_starts_from_has_the_held_inputs,
+      a_game_that_reloads_by_itself_is_matched_with_the_edit_whichever_comes_first,
+      the_state_that_the_page_starts_from_has_the_held_inputs,
       a_game_of_an_unknown_version_sends_its_state_again_and_may_take_edits_itself,
       the_game_is_let_go_when_the_page_closes_or_the_debugger_ends_and_finds_the_next,
       a_debugger_that_stands_still_changes_no_tick_and_takes_no_more_memory,

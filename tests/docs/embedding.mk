@@ -1,4 +1,4 @@
-# The embedding guide's chart and C, cut out of the page for embedding_test.c.
+# The guides' charts and C, cut out of their pages for embedding_test.c and debugging_test.c.
 
 GUIDE := $(BUILD)/tests/docs/guide
 
@@ -9,9 +9,12 @@ $(GUIDE)/hero.chart: docs/embedding.md
 $(GUIDE)/hero_chart.h: $(GUIDE)/hero.chart $(BUILD)/stance
 	$(BUILD)/stance build $< --header $@
 
-$(GUIDE)/embedding_guide.h: docs/embedding.md $(GUIDE)/hero_chart.h
+$(GUIDE)/embedding_guide.h: $(GUIDE)/hero_chart.h
+$(GUIDE)/%_guide.h: docs/%.md
+	@mkdir -p $(@D)
 	awk '/^```/ { if (shown = $$0 == "```c") printf "#line %d \"$<\"\n", NR + 1; next } shown' $< > $@
 
-GUIDE_USERS := $(BUILD)/obj/tests/docs/embedding_test.o $(BUILD)/lint/tests/docs/embedding_test.c.ok
-$(GUIDE_USERS): $(GUIDE)/embedding_guide.h
+GUIDE_USERS := $(foreach page,embedding debugging,$(BUILD)/obj/tests/docs/$(page)_test.o \
+	$(BUILD)/lint/tests/docs/$(page)_test.c.ok)
+$(GUIDE_USERS): $(GUIDE)/embedding_guide.h $(GUIDE)/debugging_guide.h
 $(GUIDE_USERS): private INCLUDES += -I$(GUIDE)
