@@ -289,6 +289,34 @@ START_TEST(outputs_are_cut_to_an_older_size_and_padded_with_zeroes_to_a_newer_on
 }
 END_TEST
 
+START_TEST(default_options_are_set_at_any_size_and_act_like_none)
+{
+    blob table = table_of("clip a 1s; chart c { entry play a }");
+    struct {
+        stance_group_options known;
+        uint64_t later[2];
+    } of_group;
+    const size_t sizes[] = {offsetof(stance_group_options, allocator), sizeof of_group.known,
+                            sizeof of_group - sizeof *of_group.later};
+    stance_chart_options of_chart;
+    memset(&of_chart, 0xAB, sizeof of_chart);
+    stance_chart_options_init(&of_chart, sizeof of_chart);
+    ck_assert(of_chart.size == sizeof of_chart && !of_chart.flags && !of_chart.allocator);
+    stance_chart *chart = stance_chart_load(table.bytes, table.size, &of_chart, NULL);
+    for (size_t i = 0; i < LENGTH_OF(sizes); i++) {
+        memset(&of_group, 0xAB, sizeof of_group);
+        stance_group_options_init(&of_group.known, sizes[i]);
+        ck_assert(of_group.known.size == sizes[i] && ((uint8_t *)&of_group)[sizes[i]] == 0xAB);
+        stance_group *group = stance_group_create(chart, &of_group.known, NULL);
+        ck_assert_str_eq(after_ms(stance_spawn(group, NULL), 1000), "play base a, finish base a");
+        stance_group_destroy(group);
+    }
+    stance_chart_destroy(chart);
+    stance_chart_options_init(NULL, sizeof of_chart);
+    stance_group_options_init(NULL, sizeof of_group.known);
+}
+END_TEST
+
 SUITE("chart", every_status_has_a_message_of_its_own, frames_round_to_the_nearest_flick,
       seconds_snap_to_whole_frames_at_common_rates, seconds_that_are_no_length_of_time_are_refused_by_a_tick,
       an_id_is_never_zero_and_fits_a_double, a_chart_counts_each_kind_of_item,
@@ -296,4 +324,5 @@ SUITE("chart", every_status_has_a_message_of_its_own, frames_round_to_the_neares
       a_path_is_written_like_snprintf, null_in_place_of_a_chart_or_a_group_is_harmless,
       options_of_an_older_size_take_defaults_for_the_rest,
       options_of_a_newer_size_are_refused_only_if_they_ask_for_something, malformed_options_are_refused,
-      outputs_are_cut_to_an_older_size_and_padded_with_zeroes_to_a_newer_one)
+      outputs_are_cut_to_an_older_size_and_padded_with_zeroes_to_a_newer_one,
+      default_options_are_set_at_any_size_and_act_like_none)

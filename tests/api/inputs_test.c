@@ -377,6 +377,30 @@ START_TEST(a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips)
 }
 END_TEST
 
+static bool is_the_chosen_one(void *user, void *context)
+{
+    return user == context;
+}
+
+START_TEST(a_predicate_is_bound_and_unbound_by_its_id)
+{
+    stance_group *group = group_of("predicate p; input b: bool; chart c { state no { when p -> yes }\n"
+                                   "  state yes { when not p -> no } }");
+    stance_instance chosen = stance_spawn(group, group), other = stance_spawn(group, NULL);
+    assert_fails(stance_bind_predicate_id(NULL, ID("p"), is_the_chosen_one, group), ARGUMENT);
+    assert_fails(stance_bind_predicate_id(group, 0, is_the_chosen_one, group), NAME);
+    ck_assert_int_eq(stance_bind_predicate_id(group, ID("b"), is_the_chosen_one, group),
+                     stance_bind_predicate(group, "b", is_the_chosen_one, group));
+    assert_ok(stance_bind_predicate_id(group, ID("p"), is_the_chosen_one, group));
+    after_ms(chosen, 10);
+    ck_assert(stance_in(chosen, ID("yes")) && stance_in(other, ID("no")));
+    assert_ok(stance_bind_predicate_id(group, ID("p"), NULL, NULL));
+    assert_ok(stance_set_bool(other, ID("p"), true));
+    after_ms(chosen, 10);
+    ck_assert(stance_in(other, ID("yes")));
+}
+END_TEST
+
 SUITE("inputs", each_type_reads_back_as_it_was_set,
       a_wrong_name_type_or_number_is_refused_and_changes_nothing,
       events_wait_for_the_next_tick_and_keep_their_order, an_event_with_wrong_arguments_is_not_sent,
@@ -384,4 +408,5 @@ SUITE("inputs", each_type_reads_back_as_it_was_set,
       columns_equal_setters, a_predicate_is_asked_once_a_tick_and_only_while_it_can_matter,
       a_crowd_that_sleeps_asks_once_and_hears_the_same, a_predicate_that_is_unbound_is_set_like_an_input,
       each_of_a_hundred_predicates_is_heard, an_equal_or_unwatched_value_wakes_nothing,
-      a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips)
+      a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips,
+      a_predicate_is_bound_and_unbound_by_its_id)

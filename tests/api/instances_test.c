@@ -4,6 +4,8 @@
 #include "support/suite.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char swinging[] = "input x: float; input b: bool; event go; signal rang, bye\n"
@@ -360,6 +362,48 @@ START_TEST(never_lines_are_checked_only_if_the_game_asks)
 }
 END_TEST
 
+enum { MANY_TIMERS = 30000, TIMER_STEP = 7919 };
+
+// The lines are in another order than their delays, and each emits its own.
+static const char *chart_of_many_timers(void)
+{
+    enum { LINE_ROOM = 48 };
+    char *text = keep_until_exit(malloc((size_t)(MANY_TIMERS + 4) * LINE_ROOM));
+    int length =
+        sprintf(text, "event leave; signal ring(n: int); chart c { state s { on leave -> reenter s\n");
+    for (int i = 0; i < MANY_TIMERS; i++) {
+        int delay = 1 + i * TIMER_STEP % MANY_TIMERS;
+        length += sprintf(text + length, "after %dms { emit ring(%d) }\n", delay, delay);
+    }
+    sprintf(text + length, "} }");
+    return text;
+}
+
+static void assert_timers_ring(stance_instance it, int32_t first, int32_t last)
+{
+    assert_ok(stance_tick(it.group, MS(last - first + 1)));
+    for (stance_report ring; stance_read_reports(it.group, &ring, 1, sizeof ring); first++)
+        if (ring.arguments->as.integer != first || (ring.time - MS(first)) % MS(MANY_TIMERS) != 0)
+            ck_abort_msg("timer %d rang in place of %d", ring.arguments->as.integer, first);
+    ck_assert_int_eq(first, last + 1);
+    ck_assert_uint_eq(stance_timers(it, NULL, 0, sizeof(stance_timer)), (size_t)(MANY_TIMERS - last));
+}
+
+START_TEST(each_of_30000_timers_in_a_state_fires_once_and_on_time_across_a_restore_and_a_reload)
+{
+    stance_instance it = started(chart_of_many_timers());
+    assert_timers_ring(it, 1, 10000);
+    blob snapshot = snapshot_of(it);
+    assert_timers_ring(it, 10001, 10500);
+    assert_ok(stance_restore(it, snapshot.bytes, snapshot.size, 0));
+    assert_timers_ring(it, 10001, 20000);
+    assert_ok(stance_group_reload(it.group, stance_group_chart(it.group)));
+    assert_timers_ring(it, 20001, MANY_TIMERS);
+    assert_ok(stance_send(it, ID("leave"), NULL, 0));
+    assert_timers_ring(it, 1, 100);
+}
+END_TEST
+
 SUITE("instances", a_stale_handle_is_refused_even_when_its_slot_is_used_again,
       a_spawn_takes_the_lowest_free_slot_and_growth_keeps_every_instance,
       an_instance_starts_at_its_first_tick_and_unwinds_when_despawned, queries_follow_an_instance_that_sleeps,
@@ -373,4 +417,5 @@ SUITE("instances", a_stale_handle_is_refused_even_when_its_slot_is_used_again,
       a_thousand_steps_at_one_instant_are_allowed_and_one_more_is_a_loop,
       sent_events_do_not_count_toward_a_loop,
       a_thousand_instants_in_a_millisecond_are_allowed_and_one_more_is_a_loop,
-      never_lines_are_checked_only_if_the_game_asks)
+      never_lines_are_checked_only_if_the_game_asks,
+      each_of_30000_timers_in_a_state_fires_once_and_on_time_across_a_restore_and_a_reload)

@@ -86,6 +86,95 @@ START_TEST(no_group_and_slots_past_the_last_have_no_samples)
 }
 END_TEST
 
+// Has each kind of sample: backward, pingpong, aligned, free, eased, and finished.
+static const char every_way[] =
+    "input x, y: float; event go\n"
+    "clip sway 300ms pingpong; clip door 250ms; clip idle 2s loop\n"
+    "clip walk 1s loop { marker left at 10%; marker right at 60% }\n"
+    "clip run 600ms loop { marker left at 40%; marker right at 95% }\n"
+    "blend gait by y smooth fade 100ms { idle at 0 free, walk at 1, run at 4 }\n"
+    "parallel chart c { layer legs { state a { entry play gait speed x sync fade 200ms ease; on go -> b }\n"
+    "    state b { entry play run sync fade 200ms; on go -> a } }\n"
+    "  layer arms { weight y fade 80ms; state a { entry play sway speed x fade 150ms; on go -> b }\n"
+    "    state b { entry play door speed x fade 150ms; on go -> a } } }";
+
+static void assert_compact_is_like_full(stance_group *group, uint32_t first, size_t slots)
+{
+    stance_sample full[ROOM];
+    stance_compact_sample compact[ROOM];
+    size_t count = stance_group_pose(group, first, slots, full, ROOM, sizeof *full);
+    ck_assert_uint_le(count, ROOM);
+    ck_assert_uint_eq(stance_group_compact_pose(group, first, slots, compact, ROOM), count);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert(compact[i].slot == full[i].slot && compact[i].clip_index == full[i].clip_index &&
+                  compact[i].layer_index == full[i].layer_index);
+        ck_assert_double_eq_tol(compact[i].phase, full[i].phase, 1e-6);
+        ck_assert_double_eq_tol(compact[i].weight, full[i].weight, 1e-6);
+    }
+}
+
+START_TEST(the_compact_pose_has_the_samples_of_the_full_one)
+{
+    ck_assert_uint_eq(sizeof(stance_compact_sample), 16);
+    stance_group *groups[] = {crowd_of(one_layer), crowd_of(busy_text()), crowd_of(every_way)};
+    for (uint32_t frame = 0; frame < 120; frame++)
+        for (size_t i = 0; i < LENGTH_OF(groups); i++) {
+            play_frames(groups[i], frame, frame + 1);
+            assert_compact_is_like_full(groups[i], 0, SIZE_MAX);
+            assert_compact_is_like_full(groups[i], frame % CROWD, frame % 5);
+        }
+}
+END_TEST
+
+START_TEST(the_compact_pose_keeps_to_its_capacity_and_to_the_slots_that_exist)
+{
+    stance_group *group = crowd_of(every_way);
+    play_frames(group, 0, 40);
+    stance_compact_sample all[ROOM], some[ROOM], untouched;
+    size_t count = stance_group_compact_pose(group, 0, CROWD, all, ROOM);
+    ck_assert_uint_gt(count, CROWD);
+    memset(&untouched, 0xAB, sizeof untouched);
+    for (size_t capacity = 0; capacity < count; capacity++) {
+        some[capacity] = untouched;
+        ck_assert_uint_eq(stance_group_compact_pose(group, 0, CROWD, some, capacity), count);
+        ck_assert_mem_eq(some, all, capacity * sizeof *all);
+        ck_assert_mem_eq(&some[capacity], &untouched, sizeof untouched);
+    }
+    ck_assert_uint_eq(stance_group_compact_pose(group, 0, CROWD, NULL, ROOM), count);
+    ck_assert_uint_eq(stance_group_compact_pose(NULL, 0, CROWD, all, ROOM), 0);
+    ck_assert_uint_eq(stance_group_compact_pose(group, UINT32_MAX, SIZE_MAX, all, ROOM), 0);
+    ck_assert_uint_eq(stance_group_compact_pose(group, FREE_SLOT, 1, all, ROOM), 0);
+}
+END_TEST
+
+START_TEST(a_sample_of_another_size_has_the_same_fields_to_the_bit)
+{
+    static const uint8_t zeroes[24];
+    static struct {
+        stance_sample known;
+        uint8_t later[sizeof zeroes];
+    } longer[ROOM];
+    static uint8_t shorter[ROOM][offsetof(stance_sample, flags)];
+    stance_group *groups[] = {crowd_of(busy_text()), crowd_of(every_way)};
+    for (uint32_t frame = 0; frame < 120; frame++) {
+        stance_group *group = groups[frame % 2];
+        play_frames(group, frame, frame + 1);
+        stance_sample usual[ROOM];
+        memset(longer, 0xAB, sizeof longer);
+        size_t count = stance_group_pose(group, 0, CROWD, usual, ROOM, sizeof *usual);
+        ck_assert_uint_eq(stance_group_pose(group, 0, CROWD, &longer->known, ROOM, sizeof *longer), count);
+        ck_assert_uint_eq(stance_group_pose(group, 0, CROWD, (void *)shorter, ROOM, sizeof *shorter), count);
+        for (size_t i = 0; i < count; i++) {
+            ck_assert_mem_eq(&longer[i].known, &usual[i], sizeof *usual);
+            ck_assert_mem_eq(longer[i].later, zeroes, sizeof zeroes);
+            ck_assert_mem_eq(shorter[i], &usual[i], sizeof *shorter);
+        }
+    }
+}
+END_TEST
+
 SUITE("poses", any_range_of_slots_gives_what_its_instances_give,
       nothing_is_written_past_the_capacity_and_the_whole_count_is_given, a_shorter_sample_gets_its_own_fields,
-      no_group_and_slots_past_the_last_have_no_samples)
+      no_group_and_slots_past_the_last_have_no_samples, the_compact_pose_has_the_samples_of_the_full_one,
+      the_compact_pose_keeps_to_its_capacity_and_to_the_slots_that_exist,
+      a_sample_of_another_size_has_the_same_fields_to_the_bit)

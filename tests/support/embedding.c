@@ -100,8 +100,10 @@ static const char *joined(const char *list, const char *separator, const char *i
 
 const char *words_of(const stance_report *report)
 {
-    static const char *const verbs[] = {"play", "stop",  "emit",  "marker", "open",       "close", "finish",
-                                        "done", "error", "enter", "exit",   "transition", "rate",  "despawn"};
+    static const char *const verbs[] = {"play",  "stop",       "emit",    "marker",    "open",
+                                        "close", "finish",     "done",    "error",     "enter",
+                                        "exit",  "transition", "rate",    "despawn",   "lost",
+                                        "held",  "taken",      "expired", "discarded", "ignored"};
     const char *words = verbs[report->kind];
     if (*report->layer_name)
         words = joined(words, " ", report->layer_name);

@@ -10,6 +10,7 @@
 #define ID(name) stance_id_of(name)
 #define MS(count) ((count)*STANCE_MILLISECOND)
 #define HOUR (3600 * STANCE_SECOND)
+#define EVERY_REPORT (STANCE_REPORTS(STANCE_REPORT_IGNORED + 1) - 1)
 #define LENGTH_OF(array) (sizeof(array) / sizeof *(array))
 
 #define assert_ok(call) ck_assert_int_eq(call, STANCE_OK)

@@ -1,0 +1,333 @@
+// Everyday edits must not break a character. Each test takes one to the edited chart in three ways: by a
+// reload, by a save, and by a save of version 1. Those are in `saves/`, and are never written again:
+// Stance 1.0 made each from the chart that `edited` gets under its name, after one tick of 500 ms.
+#include "support/embedding.h"
+#include "support/files.h"
+#include "support/suite.h"
+
+#include <string.h>
+
+enum { BY_RELOAD, BY_SAVE, BY_OLD_SAVE, WAYS };
+
+typedef struct {
+    stance_instance by[WAYS];
+} trio;
+
+static trio edited(const char *name, const char *before, const char *after)
+{
+    trio all = {{instance_of(before), instance_of(after), instance_of(after)}};
+    after_ms(all.by[BY_RELOAD], 500);
+    blob save = save_of(all.by[BY_RELOAD]), old;
+    old.bytes = (const uint8_t *)contents_of(text_of("tests/api/saves/%s.save", name), &old.size);
+    ck_assert_uint_eq(old.bytes[4], 1);
+    assert_ok(stance_group_reload(all.by[BY_RELOAD].group, chart_of(after)));
+    assert_ok(stance_load_save(all.by[BY_SAVE], save.bytes, save.size, 0));
+    assert_ok(stance_load_save(all.by[BY_OLD_SAVE], old.bytes, old.size, 0));
+    return all;
+}
+
+static const char *agreed(const char *const *answers)
+{
+    ck_assert_msg(strcmp(answers[BY_RELOAD], answers[BY_SAVE]) == 0 &&
+                      strcmp(answers[BY_SAVE], answers[BY_OLD_SAVE]) == 0,
+                  "by reload '%s', by save '%s', by old save '%s'", answers[BY_RELOAD], answers[BY_SAVE],
+                  answers[BY_OLD_SAVE]);
+    return answers[BY_RELOAD];
+}
+
+static const char *of_all(trio all, const char *(*describe)(stance_instance it))
+{
+    return agreed((const char *[]){describe(all.by[0]), describe(all.by[1]), describe(all.by[2])});
+}
+
+static const char *all_after_ms(trio all, int milliseconds)
+{
+    return agreed((const char *[]){after_ms(all.by[0], milliseconds), after_ms(all.by[1], milliseconds),
+                                   after_ms(all.by[2], milliseconds)});
+}
+
+START_TEST(deleting_a_timer_above_another_leaves_that_one_running)
+{
+    trio all = edited(
+        "stunned",
+        "signal grunt; chart c { state s { after 100ms { emit grunt }; after 2s -> idle }; state idle }",
+        "chart c { state s { after 2s -> idle }; state idle }");
+    ck_assert_str_eq(all_after_ms(all, 1499), "");
+    ck_assert_str_eq(of_all(all, leaves_of), "s");
+    all_after_ms(all, 1);
+    ck_assert_str_eq(of_all(all, leaves_of), "idle");
+}
+END_TEST
+
+START_TEST(inserting_a_timer_fires_no_old_action_again)
+{
+    trio all = edited(
+        "stunned",
+        "signal grunt; chart c { state s { after 100ms { emit grunt }; after 2s -> idle }; state idle }",
+        "signal grunt, sigh\n"
+        "chart c { state s { after 1s { emit sigh }; after 100ms { emit grunt }; after 2s -> idle }; state "
+        "idle }");
+    ck_assert_str_eq(all_after_ms(all, 999), "");
+    ck_assert_str_eq(all_after_ms(all, 500), "emit sigh");
+    all_after_ms(all, 1);
+    ck_assert_str_eq(of_all(all, leaves_of), "idle");
+}
+END_TEST
+
+static const char slashing[] =
+    "clip slash, stab 1s; chart c { state s { entry play slash; when finished -> idle }; state idle }";
+
+START_TEST(a_renamed_clip_plays_on_and_its_state_sees_it_finish)
+{
+    trio all =
+        edited("slashing", slashing,
+               "clip cut 1s; chart c { state s { entry play cut; when finished -> idle }; state idle }");
+    ck_assert_str_eq(of_all(all, pose_of), "cut 500 1");
+    ck_assert_str_eq(all_after_ms(all, 499), "play base cut");
+    ck_assert_str_eq(all_after_ms(all, 1), "finish base cut");
+    ck_assert_str_eq(of_all(all, leaves_of), "idle");
+}
+END_TEST
+
+START_TEST(a_play_that_names_another_clip_plays_it_from_the_same_fraction)
+{
+    trio all = edited("slashing", slashing,
+                      "clip slash 1s; clip stab 2s; chart c { state s { entry play stab; when finished -> "
+                      "idle }; state idle }");
+    ck_assert_str_eq(all_after_ms(all, 100), "play base stab");
+    ck_assert_str_eq(of_all(all, pose_of), "stab 1100 1");
+}
+END_TEST
+
+START_TEST(a_layer_whose_state_vanishes_stops_and_its_hitbox_never_opens_again)
+{
+    trio all = edited("swinging",
+                      "clip swing 1s loop { window hitbox 20%..60% }; chart c { layer arms { entry play "
+                      "swing }; state idle }",
+                      "event fight; clip swing 1s loop { window hitbox 20%..60% }\n"
+                      "chart c { state idle { on fight -> combat; after 9s -> duel }\n"
+                      "  state combat { layer arms { entry play swing } }; state duel { layer arms { entry "
+                      "play swing } } }");
+    ck_assert_str_eq(all_after_ms(all, 3000), "close arms hitbox, stop arms");
+    ck_assert_str_eq(of_all(all, pose_of), "");
+}
+END_TEST
+
+START_TEST(the_dead_stay_dead_when_their_state_moves_under_another_parent)
+{
+    trio all = edited("dead",
+                      "signal died; chart c { state alive { after 100ms -> dead }; state dead { entry emit "
+                      "died; after 1s { emit died } } }",
+                      "signal died; chart c { state alive { after 100ms -> dead }\n"
+                      "  state out { entry emit died; state fainted; state dead { entry emit died; after 1s "
+                      "{ emit died } } } }");
+    ck_assert_str_eq(all_after_ms(all, 599), "");
+    ck_assert_str_eq(of_all(all, leaves_of), "out.dead");
+    ck_assert_str_eq(all_after_ms(all, 1), "emit died");
+}
+END_TEST
+
+static const char *numbers_of(stance_instance it)
+{
+    return text_of("%g %g %g", number_of(it, "hp"), number_of(it, "debt"), number_of(it, "ammo"));
+}
+
+START_TEST(a_number_keeps_its_value_between_float_and_int)
+{
+    trio all = edited(
+        "wounded",
+        "var hp, debt: float = 100; var ammo: int = 100; chart c { entry { hp = 3; debt = -2.6; ammo = 7 } }",
+        "var hp, debt: int = 100; var ammo: float = 100; chart c {}");
+    ck_assert_str_eq(of_all(all, numbers_of), "3 -3 7");
+}
+END_TEST
+
+static const char *times_of(stance_instance it)
+{
+    return text_of("%g %g", stance_to_seconds(stance_elapsed(it, ID("old"))),
+                   stance_to_seconds(stance_elapsed(it, ID("added"))));
+}
+
+START_TEST(a_region_that_an_edit_adds_counts_its_time_from_then)
+{
+    trio all = edited("one_region", "parallel chart c { region old }",
+                      "parallel chart c { region old; region added }");
+    ck_assert_str_eq(of_all(all, times_of), "0.5 0");
+    all_after_ms(all, 100);
+    ck_assert_str_eq(of_all(all, times_of), "0.6 0.1");
+}
+END_TEST
+
+static const char *cycles_of(stance_instance it)
+{
+    stance_sample sample;
+    ck_assert_uint_eq(stance_pose(it, &sample, 1, sizeof sample), 1);
+    return text_of("%u", sample.cycles);
+}
+
+START_TEST(without_an_edit_a_plain_loop_keeps_its_cycles)
+{
+    const char *text = "event go; clip spin 48ms loop; clip walk 1s loop { marker step at 50% }\n"
+                       "chart c { entry play spin; on go { play walk } }";
+    trio all = edited("spinning", text, text);
+    ck_assert_str_eq(of_all(all, cycles_of), "10");
+    all_after_ms(all, 48);
+    ck_assert_str_eq(of_all(all, cycles_of), "11");
+}
+END_TEST
+
+START_TEST(without_an_edit_a_locked_blend_at_two_nodes_keeps_its_choice)
+{
+    const char *text = "var v: float = 5; var left: bool; clip idle, lean_right, lean_left 1s loop\n"
+                       "blend side by left lock { lean_right, lean_left }\n"
+                       "blend move by v smooth { idle at 0, side at 1, side at 3 }\n"
+                       "chart c { entry play move; after 100ms { left = true } }";
+    trio all = edited("leaning", text, text);
+    ck_assert_str_eq(all_after_ms(all, 100), "");
+    ck_assert_str_eq(of_all(all, pose_of), "lean_right 600 1");
+}
+END_TEST
+
+START_TEST(without_an_edit_a_blend_at_two_nodes_keeps_its_fade_and_restart)
+{
+    const char *text = "var v: float = 5; var left: bool; clip idle, lean_right, lean_left 1s loop\n"
+                       "blend side by left restart fade 200ms { lean_right, lean_left }\n"
+                       "blend held by true lock { idle, side }\n"
+                       "blend move by v smooth { idle at 0, held at 1, held at 3 }\n"
+                       "chart c { entry play move; after 500.001ms { left = true } }";
+    trio all = edited("turning", text, text);
+    stance_instance untouched = instance_of(text);
+    after_ms(untouched, 500);
+    ck_assert_str_eq(all_after_ms(all, 100), after_ms(untouched, 100));
+    ck_assert_str_eq(of_all(all, pose_of), "lean_left 99.999 0.5, lean_right 600 0.5");
+}
+END_TEST
+
+// Each as its kind and name: "value hp, state s".
+static const char *losses_of(stance_group *group)
+{
+    static const char *const kinds[] = {
+        [STANCE_ITEM_STATE] = "state",   [STANCE_ITEM_VALUE] = "value", [STANCE_ITEM_EVENT] = "event",
+        [STANCE_ITEM_MOTION] = "motion", [STANCE_ITEM_TIMER] = "timer", [STANCE_ITEM_HISTORY] = "history"};
+    const char *list = "";
+    assert_ok(stance_tick(group, 0));
+    for (stance_report lost; stance_read_reports(group, &lost, 1, sizeof lost);) {
+        ck_assert(lost.kind == STANCE_REPORT_LOST && lost.index == STANCE_NO_INDEX &&
+                  stance_alive(lost.instance));
+        list = text_of("%s%s%s %s", list, *list ? ", " : "", kinds[lost.item_kind], lost.name);
+    }
+    return list;
+}
+
+static const stance_group_options only_losses = {.reports = STANCE_REPORTS(STANCE_REPORT_LOST)};
+
+// What is lost after 500 ms, by a reload and by a save alike. `held` is sent before that time and `sent`
+// after it.
+static const char *lost_between(const char *before, const char *after)
+{
+    stance_instance it = stance_spawn(group_with(before, only_losses), NULL),
+                    heir = stance_spawn(group_with(after, only_losses), NULL);
+    stance_send(it, ID("held"), NULL, 0);
+    after_ms(it, 500);
+    stance_send(it, ID("sent"), NULL, 0);
+    blob save = save_of(it);
+    assert_ok(stance_load_save(heir, save.bytes, save.size, 0));
+    assert_ok(stance_group_reload(it.group, chart_of(after)));
+    ck_assert_str_eq(heard(it.group), "");
+    const char *lost = losses_of(it.group);
+    ck_assert_str_eq(losses_of(heir.group), lost);
+    ck_assert_str_eq(losses_of(it.group), "");
+    return lost;
+}
+
+START_TEST(whatever_is_lost_is_reported_once_by_its_kind_and_name)
+{
+    const char *empty = "chart c {}";
+    ck_assert_str_eq(lost_between("var hp, kept, retyped: int; chart c {}",
+                                  "var kept: float; var retyped: bool; chart c {}"),
+                     "value hp, value retyped");
+    ck_assert_str_eq(
+        lost_between("enum e { a, b }; var v: e = b; chart c {}", "enum e { a, z }; var v: e; chart c {}"),
+        "value v");
+    ck_assert_str_eq(
+        lost_between("facing f by (0, 1); chart c {}", "facing f by (0, 1) sectors 4; chart c {}"),
+        "value f");
+    ck_assert_str_eq(lost_between("chart c { state a { state b }; state idle }", empty), "state a, state b");
+    ck_assert_str_eq(lost_between("event held buffer 1s, sent, unused; chart c {}", empty),
+                     "event held, event sent");
+    ck_assert_str_eq(lost_between("event sent; chart c {}", "event sent(n: int); chart c {}"), "event sent");
+    ck_assert_str_eq(lost_between("timer t, over; chart c { entry { start t 1s; start over 1ms } }", empty),
+                     "timer t");
+    ck_assert_str_eq(lost_between("chart c { state s { after 1ms {}; after 1s {} } }", "chart c { state s }"),
+                     "timer s");
+    ck_assert_str_eq(lost_between("clip a 1s; chart c { entry play a }", empty), "motion a");
+    ck_assert_str_eq(
+        lost_between(
+            "chart c { state p { history h; state a { after 1ms -> z } }; state z { after 1s -> p.h } }",
+            "chart c { state p { history h; state b }; state z { after 1s -> p.h } }"),
+        "history h");
+    ck_assert_str_eq(lost_between(busy_text(), busy_text()), "");
+}
+END_TEST
+
+START_TEST(a_save_of_version_1_tells_what_is_lost_by_its_id)
+{
+    stance_instance it = stance_spawn(group_with("var debt, ammo: int; chart c {}", only_losses), NULL);
+    size_t size;
+    const char *bytes = contents_of("tests/api/saves/wounded.save", &size);
+    assert_ok(stance_load_save(it, bytes, size, 0));
+    assert_ok(stance_tick(it.group, 0));
+    stance_report lost[2];
+    ck_assert_uint_eq(stance_read_reports(it.group, lost, 2, sizeof *lost), 1);
+    ck_assert(lost->item_kind == STANCE_ITEM_VALUE && lost->id == ID("hp"));
+}
+END_TEST
+
+START_TEST(a_loss_waits_through_further_reloads_and_saves_for_the_next_tick)
+{
+    stance_instance it =
+        stance_spawn(group_with("var a: int; clip b 1s; chart c { entry play b }", only_losses), NULL);
+    after_ms(it, 10);
+    assert_ok(stance_group_reload(it.group, chart_of("clip b 1s; chart c { entry play b }")));
+    assert_ok(stance_group_reload(it.group, chart_of("chart c {}")));
+    blob save = save_of(it);
+    assert_ok(stance_load_save(it, save.bytes, save.size, 0));
+    ck_assert_str_eq(losses_of(it.group), "value a, motion b");
+}
+END_TEST
+
+START_TEST(a_never_is_reported_once_each_time_that_it_turns_true)
+{
+    const char *text = "input x: int; input noise: float; never x == 1; chart c { every 15ms {}; when noise "
+                       "> 9 -> s; state s }";
+    for (uint32_t flags = 0; flags <= STANCE_GROUP_NO_SLEEP; flags += STANCE_GROUP_NO_SLEEP) {
+        stance_instance it = stance_spawn(
+            group_with(text, (stance_group_options){.flags = flags | STANCE_GROUP_CHECK_NEVER}), NULL);
+        for (int frame = 0; frame < 30; frame++) {
+            assert_ok(stance_set_int(it, ID("x"), frame % 10 > 0));
+            assert_ok(stance_set_float(it, ID("noise"), frame % 4 ? 0 : 1));
+            blob save = save_of(it);
+            if (frame % 10 == 4)
+                assert_ok(stance_load_save(it, save.bytes, save.size, 0));
+            if (frame % 10 == 7)
+                assert_ok(stance_group_reload(it.group, chart_of(text)));
+            ck_assert_int_eq(stance_tick(it.group, MS(10)), frame % 10 == 1 ? STANCE_ERROR_NEVER : STANCE_OK);
+            ck_assert_str_eq(heard(it.group), frame % 10 == 1 ? "error" : "");
+        }
+    }
+}
+END_TEST
+
+SUITE("edits", deleting_a_timer_above_another_leaves_that_one_running,
+      inserting_a_timer_fires_no_old_action_again, a_renamed_clip_plays_on_and_its_state_sees_it_finish,
+      a_play_that_names_another_clip_plays_it_from_the_same_fraction,
+      a_layer_whose_state_vanishes_stops_and_its_hitbox_never_opens_again,
+      the_dead_stay_dead_when_their_state_moves_under_another_parent,
+      a_number_keeps_its_value_between_float_and_int, a_region_that_an_edit_adds_counts_its_time_from_then,
+      without_an_edit_a_plain_loop_keeps_its_cycles,
+      without_an_edit_a_locked_blend_at_two_nodes_keeps_its_choice,
+      without_an_edit_a_blend_at_two_nodes_keeps_its_fade_and_restart,
+      whatever_is_lost_is_reported_once_by_its_kind_and_name,
+      a_save_of_version_1_tells_what_is_lost_by_its_id,
+      a_loss_waits_through_further_reloads_and_saves_for_the_next_tick,
+      a_never_is_reported_once_each_time_that_it_turns_true)
