@@ -1,4 +1,4 @@
-// Ids are as released, and the stored table uses the whole of its format.
+// Ids are as released, and the stored tables use the whole of their formats.
 #include <stance/stance.h>
 
 #include "support/files.h"
@@ -23,25 +23,44 @@ static void *allocate_zeroed(void *context, size_t size)
     return keep_until_exit(calloc(size, 1));
 }
 
+// What a version of the table added: the first of each kind, and one past the last.
+typedef struct {
+    int first, end;
+} additions;
+
 // Otherwise its trace would not show that they are all still read alike.
-START_TEST(the_stored_table_has_every_section_opcode_and_action_of_version_1)
+static void assert_table_has(const char *path, additions sections, additions opcodes, additions actions)
 {
     size_t size;
-    const char *bytes = contents_of("tests/compat/version1.chartb", &size);
+    const char *bytes = contents_of(path, &size);
     table t;
     ck_assert_int_eq(table_decode(&t, bytes, size, allocate_zeroed, NULL, NULL).status, STANCE_OK);
-    for (int section = 0; section <= TABLE_NEVER_PLACES; section++)
+    for (int section = sections.first; section < sections.end; section++)
         ck_assert_msg(t.count[section], "section %d is missing", section + 1);
     bool has_opcode[OP_COUNT] = {0}, has_action[TABLE_ACTION_KINDS] = {0};
     for (uint32_t i = 0; i < t.count[TABLE_CODE]; i++)
         has_opcode[t.code[i].opcode] = true;
     for (uint32_t i = 0; i < t.count[TABLE_ACTIONS]; i++)
         has_action[t.actions[i].kind] = true;
-    for (int opcode = 0; opcode <= OP_TIME_OVER_TIME; opcode++)
+    for (int opcode = opcodes.first; opcode < opcodes.end; opcode++)
         ck_assert_msg(has_opcode[opcode], "opcode %d is missing", opcode);
-    for (int kind = 0; kind <= TABLE_SKIP; kind++)
+    for (int kind = actions.first; kind < actions.end; kind++)
         ck_assert_msg(has_action[kind], "action %d is missing", kind);
+}
+
+START_TEST(the_stored_table_has_every_section_opcode_and_action_of_version_1)
+{
+    assert_table_has("tests/compat/version1.chartb", (additions){0, TABLE_CURVES},
+                     (additions){0, OP_FIRST_V2}, (additions){0, TABLE_START});
 }
 END_TEST
 
-SUITE("released", ids_are_as_released, the_stored_table_has_every_section_opcode_and_action_of_version_1)
+START_TEST(the_newest_stored_table_has_all_that_were_added_since)
+{
+    assert_table_has("tests/compat/version2.chartb", (additions){TABLE_CURVES, TABLE_SECTION_COUNT},
+                     (additions){OP_FIRST_V2, OP_COUNT}, (additions){TABLE_START, TABLE_ACTION_KINDS});
+}
+END_TEST
+
+SUITE("released", ids_are_as_released, the_stored_table_has_every_section_opcode_and_action_of_version_1,
+      the_newest_stored_table_has_all_that_were_added_since)

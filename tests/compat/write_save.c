@@ -1,5 +1,5 @@
 // write_save EARLIER CHART: prints a sample save in which every part of the format is used. CHART is
-// version1.chart or a successor, and EARLIER the same with one more layer.
+// the newest version*.chart, and EARLIER the same with one more layer.
 #include <stance/compiler.h>
 
 #include <stdio.h>
@@ -13,7 +13,8 @@ static void send_hit(stance_instance hero, int32_t damage, const char *weapon)
     stance_send(hero, ID("hit"), (stance_value[]){stance_int(damage), stance_enum(ID(weapon))}, 2);
 }
 
-// Leaves a fade, a smooth and a locked blend, a history, timers and a held event.
+// Leaves fades, glides, a smooth and a locked blend, a history, timers, a held event, a true `never` and a
+// marker that has just fired.
 static void play(stance_instance hero)
 {
     stance_set_seed(hero, 5);
@@ -37,7 +38,8 @@ int main(int count, char **arguments)
         return 2;
     stance_chart *earlier = stance_compile_file(arguments[1], NULL, NULL);
     stance_chart *chart = stance_compile_file(arguments[2], NULL, NULL);
-    stance_group *group = stance_group_create(earlier, NULL, NULL);
+    stance_group_options options = {.size = sizeof options, .flags = STANCE_GROUP_CHECK_NEVER};
+    stance_group *group = stance_group_create(earlier, &options, NULL);
     stance_instance hero = stance_spawn(group, NULL);
     play(hero);
     stance_status status = stance_group_reload(group, chart);
