@@ -41,7 +41,7 @@ TEST_TARGETS :=
 .SECONDARY:
 .SUFFIXES:
 
-include $(sort $(wildcard grammar/*.mk src/*/*.mk examples/*/*.mk tests/*.mk tests/*/*.mk .ci/*.mk))
+include $(sort $(wildcard grammar/*.mk src/*/*.mk bindings/*/*.mk examples/*/*.mk tests/*.mk tests/*/*.mk .ci/*.mk))
 
 .PHONY: all test clean help
 all: $(BUILD)/stance $(BUILD)/libstance.a ## build the command and the libraries

@@ -1,0 +1,88 @@
+local stance = require("stance")
+local support = require("support")
+
+local MAIN = 'import "parts.chart"\nchart door { state shut { after delay -> open }\n state open {} }\n'
+
+describe("the compiler", function()
+  it("gives errors as text and as a list", function()
+    local chart, problems, compilation = stance.compile("bad.chart", { text = "chart a {\n  on go -> b\n}" })
+    assert.is_nil(chart or compilation.table)
+    assert.matches("^bad.chart:2:6: error", problems)
+    local first = compilation.diagnostics[1]
+    assert.same({ "error", "bad.chart" }, { first.severity, first.file })
+    assert.same({ 2, 6, 2, 8 }, { first.line, first.column, first.end_line, first.end_column })
+    assert.matches("missing.chart", select(2, stance.compile("missing.chart")))
+  end)
+
+  it("gives the table that the command writes", function()
+    support.run("stance build --strip fighter.chart -o stripped.chartb")
+    local _, problems, compilation = stance.compile("fighter.chart", { strip = true })
+    assert.same({ "", support.read("stripped.chartb") }, { problems, compilation.table })
+  end)
+
+  it("reads through the game's function, and raises its error", function()
+    local files = { ["mod/door.chart"] = MAIN, ["mod/parts.chart"] = "const delay = 1s" }
+    local chart, _, compilation = stance.compile("mod/door.chart", { read = function(path)
+      collectgarbage()
+      return files[path]
+    end })
+    assert.same({ "door", { "mod/door.chart", "mod/parts.chart" } }, { chart.name, compilation.files })
+    assert.is_nil(stance.compile("fighter.chart", { read = function() end }))
+    support.raises("no disk", stance.compile, "a.chart", { read = function() error("no disk") end })
+    support.raises("must be a string, not 1", stance.compile, "a.chart", { read = function() return 1 end })
+  end)
+end)
+
+describe("a watcher", function()
+  local watcher, door
+  before_each(function()
+    support.write("door.chart", MAIN)
+    support.write("parts.chart", "const delay = 9s")
+    watcher = assert(stance.watch("door.chart"))
+    door = watcher:group():spawn()
+  end)
+
+  local function opens_within(seconds)
+    local fresh = door.group:spawn()
+    door.group:tick(seconds)
+    return fresh:is_in("open")
+  end
+
+  it("moves its groups to an edit of an import, at its next look", function()
+    watcher:group():destroy()
+    assert.is_false(watcher:update(1))
+    support.write("parts.chart", "const delay = 1s")
+    assert.is_false(watcher:update(0.2))
+    assert.is_true(watcher:update(0.2))
+    assert.equal(watcher.chart, door.group.chart)
+    assert.is_true(opens_within(1))
+    assert.is_false(watcher:update(1))
+  end)
+
+  it("runs on while there are errors, and tells of them once", function()
+    support.write("door.chart", "import {")
+    assert.is_true(watcher:update(1))
+    assert.is_false(watcher:update(1))
+    assert.matches("^door.chart:1:%d+: error", watcher.problems)
+    assert.is_true(opens_within(9))
+    support.write("door.chart", MAIN)
+    assert.same({ true, "" }, { watcher:update(1), watcher.problems })
+  end)
+
+  it("sees a missing file arrive, and one that an editor has replaced", function()
+    support.write("door.chart", support.replace(MAIN, "parts", "later"))
+    assert.is_true(watcher:update(1))
+    assert.is_false(watcher:update(1))
+    support.write("later.chart", "const delay = 2s")
+    assert.is_true(watcher:update(1) and opens_within(2))
+    os.remove("door.chart")
+    assert.is_true(watcher:update(1))
+    support.write("door.chart", MAIN)
+    assert.same({ true, "", false }, { watcher:update(1), watcher.problems, opens_within(2) })
+  end)
+
+  it("is not made of a chart with errors", function()
+    support.write("parts.chart", "")
+    assert.matches("delay", select(2, stance.watch("door.chart")))
+  end)
+end)
