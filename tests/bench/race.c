@@ -39,13 +39,23 @@ void runner_start(runner *r, const contender *who, const workload *work, size_t 
     runner_run(r, work->source == PLAYERS ? PLAYERS_WARM_TICKS : work->period * 3 / 2);
 }
 
+// With one instance this loop is part of every contender's time, so it is kept short.
+static void run_frames(runner *r, size_t ticks)
+{
+    void (*tick)(void *, game *) = r->who->tick;
+    game *g = &r->game;
+    g->tick += (uint32_t)ticks;
+    g->controls = r->script.controls;
+    for (const float *dt = r->script.dts, *end = dt + ticks; dt < end; dt++, g->controls += g->count) {
+        g->dt = *dt;
+        tick(r->crowd, g);
+    }
+}
+
 static void run_batch(runner *r, size_t ticks)
 {
     if (r->script.players) {
-        for (size_t tick = 0; tick < ticks; tick++) {
-            script_show_players(&r->script, tick, &r->game);
-            r->who->tick(r->crowd, &r->game);
-        }
+        run_frames(r, ticks);
         return;
     }
     for (size_t tick = 0; tick < ticks; tick++) {

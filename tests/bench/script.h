@@ -36,7 +36,7 @@ void script_destroy(script *s);
 // Makes the inputs of the next `ticks` ticks, which is at most `most_ticks`.
 void script_write_batch(script *s, size_t ticks);
 
-// Moves the game on to a tick of the batch.
+// Moves the game on to a tick of the batch, unless the script has players.
 static inline void script_show(const script *s, size_t tick, game *g)
 {
     g->tick++;
@@ -44,14 +44,6 @@ static inline void script_show(const script *s, size_t tick, game *g)
     g->values = s->values + tick * s->value_row;
     g->commands = s->commands + s->first_command[tick];
     g->command_count = s->first_command[tick + 1] - s->first_command[tick];
-}
-
-// The same for a script that has players.
-static inline void script_show_players(const script *s, size_t tick, game *g)
-{
-    g->tick++;
-    g->controls = s->controls + tick * s->count;
-    g->dt = s->dts[tick];
 }
 
 #endif
