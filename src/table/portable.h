@@ -11,7 +11,8 @@
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)
-#pragma GCC optimize("fp-contract=off")
+// Packing the fields of a sample into vectors takes more instructions than storing them.
+#pragma GCC optimize("fp-contract=off", "no-tree-slp-vectorize")
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #endif
@@ -60,6 +61,10 @@
 #define UNLIKELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
 #endif
+
+// The address may lie past the end of an array.
+#define PREFETCH_FROM(start, offset) \
+    PREFETCH((const void *)((uintptr_t)(start) + (offset))) // NOLINT(performance-no-int-to-ptr)
 
 // A build for size leaves these two to the compiler.
 #if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)

@@ -16,7 +16,7 @@ typedef struct trial {
     blob bytes;
 } trial;
 
-enum { FULL_GROUP = 4 };
+enum { FULL_GROUP = 2 };
 
 static stance_group *tight_group(trial *t, const stance_chart *chart)
 {

@@ -24,10 +24,10 @@ stance_status stance_set(stance_instance instance, stance_id input, const stance
     return status;
 }
 
-static NEVER_INLINE stance_status set_word(stance_instance instance, stance_id input, uint32_t type,
-                                           uint32_t word)
+static NEVER_INLINE stance_status set_slowly(stance_instance instance, stance_id input, uint32_t type,
+                                             uint64_t bits)
 {
-    return stance_set(instance, input, &(stance_value){.type = type, .as.duration = word});
+    return stance_set(instance, input, &(stance_value){.type = type, .as.member = bits});
 }
 
 // The entry of an input of this type, if the game may set it now.
@@ -37,7 +37,7 @@ static ALWAYS_INLINE const id_entry *open_input(stance_instance instance, uint32
     if (UNLIKELY(!group || instance.slot >= group->open_slots || !(instance.generation & 1) ||
                  group->columns.generations[instance.slot] != instance.generation))
         return NULL;
-    const id_entry *entry = id_entry_for(group->chart, type, input);
+    const id_entry *entry = id_entry_for(&group->inputs_by_id[type], input);
     return UNLIKELY(entry->id != input) ? NULL : entry;
 }
 
@@ -45,7 +45,7 @@ stance_status stance_set_bool(stance_instance instance, stance_id input, bool va
 {
     const id_entry *entry = open_input(instance, IDS_OF_BOOLS, input);
     if (!entry)
-        return set_word(instance, input, STANCE_BOOL, value);
+        return set_slowly(instance, input, STANCE_BOOL, value);
     uint32_t *conditions = &instance.group->columns.conditions[instance.slot];
     *conditions ^= (*conditions ^ -(uint32_t)value) & entry->bit;
     return STANCE_OK;
@@ -55,7 +55,7 @@ stance_status stance_set_int(stance_instance instance, stance_id input, int32_t 
 {
     const id_entry *entry = open_input(instance, IDS_OF_INTS, input);
     if (!entry)
-        return set_word(instance, input, STANCE_INT, (uint32_t)value);
+        return set_slowly(instance, input, STANCE_INT, (uint32_t)value);
     store_input_word(instance.group, instance.slot, entry->at, (uint32_t)value, entry->bit, entry->compared);
     return STANCE_OK;
 }
@@ -63,10 +63,11 @@ stance_status stance_set_int(stance_instance instance, stance_id input, int32_t 
 stance_status stance_set_float(stance_instance instance, stance_id input, float value)
 {
     uint32_t word;
+    value += 0; // -0 becomes 0
     memcpy(&word, &value, sizeof word);
     const id_entry *entry = open_input(instance, IDS_OF_FLOATS, input);
-    if (!entry || UNLIKELY((word & FLOAT_EXPONENT) == FLOAT_EXPONENT || word == FLOAT_SIGN))
-        return set_word(instance, input, STANCE_FLOAT, word);
+    if (!entry || UNLIKELY(word << 1 >= FLOAT_EXPONENT << 1))
+        return set_slowly(instance, input, STANCE_FLOAT, word);
     store_input_word(instance.group, instance.slot, entry->at, word, entry->bit, entry->compared);
     return STANCE_OK;
 }
@@ -78,7 +79,14 @@ stance_status stance_set_duration(stance_instance instance, stance_id input, sta
 
 stance_status stance_set_enum(stance_instance instance, stance_id input, stance_id member)
 {
-    return stance_set(instance, input, &(stance_value){.type = STANCE_ENUM, .as.member = member});
+    const id_entry *entry = open_input(instance, IDS_OF_ENUMS, input);
+    const id_entry *found = entry ? id_entry_for(&instance.group->chart->ids[IDS_OF_MEMBERS], member) : NULL;
+    if (!entry ||
+        UNLIKELY(found->id != member || found->index - entry->members.first >= entry->members.count))
+        return set_slowly(instance, input, STANCE_ENUM, member);
+    store_input_word(instance.group, instance.slot, entry->at, found->index - entry->members.first,
+                     entry->bit, entry->compared);
+    return STANCE_OK;
 }
 
 stance_status stance_send(stance_instance instance, stance_id event, const stance_value *arguments,

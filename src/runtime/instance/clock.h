@@ -21,7 +21,7 @@ static inline split_time split_group_time(stance_time time)
 static inline stance_time clock_time(const record *r, const split_time *group_time)
 {
     uint64_t time = (uint64_t)group_time->time;
-    if (r->scale != TABLE_RATE_ONE)
+    if (UNLIKELY(r->scale != TABLE_RATE_ONE))
         time = group_time->whole * r->scale + (group_time->part * r->scale + r->remainder) / TABLE_RATE_ONE;
     time += r->offset;
     return time < TABLE_TIME_LIMIT ? (stance_time)time : TABLE_TIME_LIMIT;

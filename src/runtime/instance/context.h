@@ -86,15 +86,16 @@ typedef struct {
     uint32_t slot;
     uint32_t unasked; // bound predicates that must be asked before their conditions are read
 
+    change_set always_changed; // all, with STANCE_GROUP_NO_SLEEP
     change_set changed;        // since the `when` lines were last searched; it then passes on to the next two
     change_set untried;        // since the held events were last tried
     change_set unread;         // since the live expressions were last read
-    change_set always_changed; // all, with STANCE_GROUP_NO_SLEEP
     uint32_t steps, taken;
     stance_status halt;    // STANCE_ERROR_LOOP or _MEMORY: nothing more is taken
-    stance_status outcome; // of the whole tick
     bool may_be_due;       // an edge or a timer
     bool has_checkpoint;   // so it has done more than read its live expressions
+    bool has_afterwork;    // at the end of each instant: waits, guards on a playhead, or `never` lines
+    stance_status outcome; // of the whole tick
     const table_cell *parameters;
     stance_time next_wait; // the earliest end of a wait that was evaluated: see await_waits
 

@@ -76,10 +76,10 @@ static bool reserve_fades(stance_group *group, uint64_t slots)
 static bool move_to_columns(stance_group *group, uint32_t slots)
 {
     const stance_chart *chart = group->chart;
-    // A scan may read up to a multiple of 4. An odd number of cache lines keeps the columns out of each
+    // It is even, so that no column needs padding. An odd number of cache lines keeps the columns out of each
     // other's sets.
     uint32_t capacity = slots <= CACHE_LINE_SLOTS
-                            ? (slots + 3 + !slots) / 4 * 4
+                            ? (slots + 1 + !slots) / 2 * 2
                             : ((slots + CACHE_LINE_SLOTS - 1) / CACHE_LINE_SLOTS | 1) * CACHE_LINE_SLOTS;
     uint8_t *block = reserve_fades(group, capacity)
                          ? heap_allocate(&group->heap, carve_columns(chart, capacity, NULL).size)
@@ -120,6 +120,15 @@ INTERNAL bool group_equip(stance_group *group, const stance_chart *chart, uint32
         (instance_context){.group = group,
                            .chart = chart,
                            .always_changed = group->flags & STANCE_GROUP_NO_SLEEP ? CHANGED_ALL : 0};
+    group->context.has_afterwork =
+        group->flags & STANCE_GROUP_CHECK_NEVER || chart->wait_count || chart->awaited_test_count;
+    bool hears_all =
+        group->flags & STANCE_GROUP_NO_SLEEP || group->wanted_reports & STANCE_REPORTS(STANCE_REPORT_RATE);
+    group->unsteady_changes =
+        hears_all ? UINT32_MAX
+                  : chart->afterwork_watch |
+                        (group->flags & STANCE_GROUP_CHECK_NEVER ? chart->never_watch : 0) | CHANGED_ANYTHING;
+    memcpy(group->inputs_by_id, chart->ids, sizeof group->inputs_by_id);
     group->columns = (columns){0};
     group->inbox_nodes = (node_store){.node_size = sizeof(inbox_node)};
     group->outgoing_nodes = (node_store){.node_size = sizeof(outgoing_clip)};

@@ -57,8 +57,10 @@ struct stance_group {
     uint32_t slots, alive, lowest_free;
     uint32_t flags, wanted_reports;
     uint32_t bound_conditions; // predicates that are bound and live in a condition
+    uint32_t unsteady_changes; // the column bits that always need a first instant: see tick/steady.c
     bool has_bound_columns, stepping, calling_back, has_callbacks;
     bool reserves_all_fades;
+    id_table inputs_by_id[IDS_OF_VALUES]; // the chart's, a load nearer
     columns columns;
     const stance_chart *chart;
     // Stands in the column for a user pointer that the game may have freed. It is the field's own address,
@@ -102,6 +104,12 @@ static inline uint8_t *record_bytes(const stance_group *group, uint32_t slot)
 static inline record *record_of(const stance_group *group, uint32_t slot)
 {
     return (record *)(void *)record_bytes(group, slot);
+}
+
+// Whether its records are too many to stay in a cache from one tick to the next.
+static inline bool is_crowd(const stance_group *group)
+{
+    return (uint64_t)group->slots * group->chart->record_size > 1 << 18;
 }
 
 static inline bool slot_is_alive(const stance_group *group, uint32_t slot)

@@ -174,7 +174,7 @@ static bool align_blend(deriver *d, chart_blend *blend, const clip_list *list)
         chart_clip *clip = list->clips[i];
         aligned_pair pairs[ALIGNED_PLACES + 1];
         uint32_t count = clip == reference ? 0 : align_clips(d->chart, reference, clip, pairs);
-        blend->is_uneven |= clip->folds;
+        blend->is_uneven |= clip->is_unusual;
         for (uint32_t k = 0; k < count; k++) {
             double shift = pairs[k].at[ON_CLIP] / (double)clip->length -
                            pairs[k].at[ON_REFERENCE] / (double)reference->length;

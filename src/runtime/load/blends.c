@@ -46,6 +46,27 @@ static bool derive_segments(deriver *d, chart_blend *blend, chart_node *nodes, c
     return segments != NULL;
 }
 
+static bool derive_bands(deriver *d, const chart_blend *blend, chart_node *nodes, keyed *order)
+{
+    enum { MOST_WITH_BANDS = 24 };
+    const uint32_t count = blend->node_count;
+    direction *bands = count <= MOST_WITH_BANDS
+                           ? pool_allocate(&d->chart->memory, (uint64_t)count * count, sizeof *bands)
+                           : NULL;
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (keyed){(uint64_t)table_float_cell((float)nodes[i].x) << 32 |
+                               (uint64_t)table_float_cell((float)nodes[i].y),
+                           i};
+    sort_keyed(order, count);
+    for (uint32_t i = 0; i < count; i++) {
+        nodes[order[i].index].is_first_at_place = i == 0 || order[i].key != order[i - 1].key;
+        nodes[i].bands = bands;
+        for (uint32_t k = 0; bands && k < count; k++)
+            *bands++ = band_toward(&nodes[i], &nodes[k]);
+    }
+    return !d->chart->memory.failed;
+}
+
 static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range nodes)
 {
     uint32_t clips = chart->table.count[TABLE_CLIPS];
@@ -78,12 +99,17 @@ static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes,
     blend->glides |= blend->glide_at != 0;
     blend->memory_size = own_size + (blend->glide_at ? (uint32_t)sizeof(glide) : 0);
     blend->mixes = smooth;
+    blend->staying_nodes = smooth || blend->has_speeds ? 0 : blend->node_count;
+    blend->is_plain_line = smooth && !blend->y && !(blend->flags & TABLE_LOCK) && !blend->has_speeds &&
+                           !blend->has_free && !blend->glides;
     // A tie goes to the higher node on a line, and to the first written on a plane.
     for (uint32_t i = 0; i < count; i++) {
         chart_node *node = &nodes[blend->y ? i : order[count - 1 - i].index];
         const chart_blend *inner = node->blend ? node->blend : &clip_shape;
         node->memory = smooth ? blend->memory_size : own_size;
         node->rank = blend->leaves;
+        node->low = blend->flags & TABLE_LOCK ? -FLT_MAX : node->low;
+        node->high = blend->flags & TABLE_LOCK ? FLT_MAX : node->high;
         blend->memory_size = larger_of(blend->memory_size, node->memory + inner->memory_size);
         blend->leaves += inner->leaves;
         blend->mixes |= inner->mixes;
@@ -121,7 +147,8 @@ INTERNAL bool derive_blends(deriver *d)
         chart->has_fades |= blend->fade && !(blend->flags & TABLE_SMOOTH);
         derive_nodes(chart, blend, written->nodes);
         uint32_t count = blend->y ? blend->node_count : order_nodes(t, written->nodes, order);
-        if (!blend->y && !derive_segments(d, blend, nodes, order, count))
+        if (blend->y ? blend->flags & TABLE_SMOOTH && !derive_bands(d, blend, nodes, order)
+                     : !derive_segments(d, blend, nodes, order, count))
             return false;
         measure_blend(t, blend, nodes, order, count);
         chart->most_shares = larger_of(chart->most_shares, blend->most_shares);

@@ -232,6 +232,7 @@ typedef struct chart_clip {
     uint32_t sample_flags;
     uint32_t first_edge, end_edge; // the first lies after its start
     bool loops, has_windows, has_frames, is_backward, is_pingpong;
+    bool is_unusual;    // it folds, or is so long that its `units` are not TABLE_RATE_ONE
     bool folds;         // it is backward or a pingpong, so a position in it is not the time in the clip
     double pace_factor; // its length in seconds over its stride; 0 without one
     double stride;
@@ -254,7 +255,17 @@ typedef struct chart_node {
     uint32_t rank;   // how many leaves beat its own in a tie
     float low, high; // once chosen, it stays so while the value lies strictly between these
     bool is_free;
+    // On a smooth plane. Of nodes at one place, the first written has all the weight.
+    bool is_first_at_place;
+    const direction *bands; // band_toward each node, or NULL if there are many
 } chart_node;
+
+// Its product with the way from a node to a point is how much of the way to the other node that has gone.
+static inline direction band_toward(const chart_node *node, const chart_node *other)
+{
+    double dx = other->x - node->x, dy = other->y - node->y, square = dx * dx + dy * dy;
+    return square > 0 ? (direction){dx / square, dy / square} : (direction){0, 0};
+}
 
 // The stretch between two neighbours on a line.
 typedef struct {
@@ -276,6 +287,8 @@ typedef struct chart_blend {
     bool mixes; // it, or a blend in it, is smooth
     bool has_speeds, has_blends;
     bool has_free, glides;       // it or a blend in it: has a free node; is smooth and has a fade
+    uint32_t staying_nodes;      // `node_count`, but 0 if it is smooth or has speeds
+    bool is_plain_line;          // it is smooth, by one value, and has no other options
     bool is_uneven;              // the clips that it mixes may not have one phase
     uint32_t glide_at;           // of its own point in its memory, or 0
     const chart_clip *reference; // for a smooth one: the clip whose cycle all share, unless all are free
@@ -292,6 +305,8 @@ typedef struct {
     const chart_code *fade, *from, *speed, *pace;
     uint32_t from_kind;
     bool eases, syncs;
+    bool can_be_steady;                     // see tick/steady.c
+    bool is_plain;                          // a clip, from its start and at its own rate
     bool restarts, fixed_speed, fixed_pace; // fixed: evaluated at the action
 } chart_play;
 
@@ -339,15 +354,25 @@ typedef struct {
     stance_id id;
     uint32_t index;
     uint32_t at, bit, compared; // for an input: as in chart_value; `bit` is its condition or its dirty bit
+    table_range members;        // for an input of an enum type
 } id_entry;
 
 typedef struct {
     const id_entry *entries;
-    size_t mask;
+    size_t mask; // of the bits of an id that give its entry's offset in bytes
 } id_table;
 
-// The first three are the inputs that a setter writes directly.
-enum { IDS_OF_BOOLS, IDS_OF_INTS, IDS_OF_FLOATS, IDS_OF_VALUES, IDS_OF_EVENTS, IDS_OF_MEMBERS, ID_TABLES };
+// The first four are the inputs that a setter writes directly.
+enum {
+    IDS_OF_BOOLS,
+    IDS_OF_INTS,
+    IDS_OF_FLOATS,
+    IDS_OF_ENUMS,
+    IDS_OF_VALUES,
+    IDS_OF_EVENTS,
+    IDS_OF_MEMBERS,
+    ID_TABLES
+};
 
 enum { ITEM_KINDS = STANCE_ITEM_HISTORY + 1 };
 
@@ -359,10 +384,12 @@ static inline bool has_ids(uint32_t kind)
 
 struct stance_chart {
     id_table ids[ID_TABLES];
-    change_set when_changes, held_changes, live_changes, facing_changes; // of all states and layers
+    change_set when_changes, held_changes, live_changes, weight_changes,
+        facing_changes; // of all states and layers
     uint64_t causes;
     change_set latch_changes; // the part of `when_changes` that concerns the latches
     uint32_t facing_watch, never_watch;
+    uint32_t afterwork_watch; // of waits, and of `when` lines without a target
 
     chart_state *states;
     chart_transition *transitions;
@@ -420,16 +447,16 @@ struct stance_chart {
     pool memory;
 };
 
-static inline const id_entry *id_entry_for(const stance_chart *chart, uint32_t kind, stance_id id)
+static inline const id_entry *id_entry_for(const id_table *ids, stance_id id)
 {
-    return &chart->ids[kind].entries[id & chart->ids[kind].mask];
+    return (const id_entry *)(const void *)((const uint8_t *)ids->entries + (id & ids->mask));
 }
 
 // The number of a value or an event, or TABLE_NONE.
 static inline uint32_t chart_find_quickly(const stance_chart *chart, uint32_t kind, stance_id id)
 {
     const id_entry *entry =
-        id_entry_for(chart, kind == STANCE_ITEM_VALUE ? IDS_OF_VALUES : IDS_OF_EVENTS, id);
+        id_entry_for(&chart->ids[kind == STANCE_ITEM_VALUE ? IDS_OF_VALUES : IDS_OF_EVENTS], id);
     return entry->id == id ? entry->index : stance_chart_find(chart, kind, id);
 }
 

@@ -224,6 +224,7 @@ static void note_wait(analyser *a, operand found, chart_wait wait)
     if (!found.waits)
         return;
     a->chart->waits[a->chart->wait_count++] = wait;
+    a->chart->afterwork_watch |= (uint32_t)found.changes;
     a->chart->states[wait.state].watch |= wait.event == TABLE_NONE ? (uint32_t)found.changes : 0;
 }
 
@@ -254,6 +255,7 @@ static void watch_latch(stance_chart *chart, const chart_transition *transition,
     changes |= state->entry_changes & ~CHANGED_STATES;
     chart->latches[transition->latch].changes = changes;
     chart->latch_changes |= changes;
+    chart->afterwork_watch |= (uint32_t)changes;
     chart->when_changes |= changes;
 }
 
@@ -315,6 +317,7 @@ static void derive_live_changes(analyser *a)
             layer->weight_changes |= changes;
             chart->states[weight->state].watch |= (uint32_t)changes;
         }
+        chart->weight_changes |= layer->weight_changes;
         chart->live_changes |= layer->weight_changes;
     }
 }

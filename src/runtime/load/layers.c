@@ -61,6 +61,9 @@ static void derive_play(stance_chart *chart, uint32_t index)
                          .fixed_speed = is_fixed_at_action(t, written->speed),
                          .fixed_pace = is_fixed_at_action(t, written->pace)};
     set_motion(chart, play, written->motion);
+    play->can_be_steady = !play->fixed_speed && !play->fixed_pace &&
+                          !(play->blend && (play->blend->has_free || play->blend->glides));
+    play->is_plain = play->clip && !play->from && !play->syncs && !play->speed && !play->pace;
     chart->has_fades |= play->fade != NULL;
     chart->play_order[index] = (keyed){play_key(written->state, written->layer, written->motion), index};
     if (play->blend || play->fixed_speed || play->fixed_pace)

@@ -79,7 +79,7 @@ uint32_t stance_chart_find(const stance_chart *chart, uint32_t kind, stance_id i
 static uint32_t find_member(const stance_chart *chart, table_type type, stance_id id)
 {
     table_range members = chart->table.enums[type - STANCE_ENUM].members;
-    const id_entry *entry = id_entry_for(chart, IDS_OF_MEMBERS, id);
+    const id_entry *entry = id_entry_for(&chart->ids[IDS_OF_MEMBERS], id);
     if (entry->id == id && entry->index - members.first < members.count)
         return entry->index - members.first;
     uint32_t number = find_from(chart, STANCE_ITEM_MEMBER, id, members.first) - members.first;
@@ -135,16 +135,20 @@ static bool fill_id_table(const stance_chart *chart, uint32_t which, id_entry *e
     bool all_placed = true;
     // No id that leads to an empty entry is equal to what it holds.
     for (uint32_t i = 0; i <= mask; i++)
-        entries[i] = (id_entry){.id = ~(stance_id)i, .index = TABLE_NONE};
+        entries[i] = (id_entry){.id = ~(stance_id)(i * sizeof *entries), .index = TABLE_NONE};
     for (uint32_t i = 0; i < stance_chart_count(chart, kind); i++) {
-        id_entry found = {.id = chart->names[kind][i].id, .index = i}, *entry = &entries[found.id & mask];
+        id_entry found = {.id = chart->names[kind][i].id, .index = i},
+                 *entry = &entries[found.id / sizeof *entries & mask];
         if (which < IDS_OF_VALUES) {
             const chart_value *input = &chart->values[i];
-            if (input->type != which || input->home != (which == IDS_OF_BOOLS ? HOME_CONDITION : HOME_COLUMN))
+            if ((which == IDS_OF_ENUMS ? input->type < STANCE_ENUM : input->type != which) ||
+                input->home != (which == IDS_OF_BOOLS ? HOME_CONDITION : HOME_COLUMN))
                 continue;
             found.at = input->at;
             found.bit = which == IDS_OF_BOOLS ? input->at : (uint32_t)input->change;
             found.compared = input->compared;
+            if (which == IDS_OF_ENUMS)
+                found.members = chart->table.enums[input->type - STANCE_ENUM].members;
         }
         if (entry->index == TABLE_NONE)
             *entry = found;
@@ -152,6 +156,8 @@ static bool fill_id_table(const stance_chart *chart, uint32_t which, id_entry *e
     }
     return all_placed;
 }
+
+_Static_assert(sizeof(id_entry) == 32, "a mask picks an entry");
 
 INTERNAL bool derive_id_tables(deriver *d)
 {
@@ -164,7 +170,8 @@ INTERNAL bool derive_id_tables(deriver *d)
         id_entry *entries = pool_allocate(&d->chart->memory, size, sizeof *entries);
         if (!entries)
             return false;
-        d->chart->ids[which] = (id_table){memcpy(entries, trial, size * sizeof *entries), size - 1};
+        d->chart->ids[which] =
+            (id_table){memcpy(entries, trial, size * sizeof *entries), (size - 1) * sizeof *entries};
     }
     return trial != NULL;
 }

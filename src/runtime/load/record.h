@@ -159,12 +159,13 @@ enum { OUTGOING_LIMIT = 8 }; // clips that fade out on one layer
 // A playhead counts parts of a flick, so that any rate moves it by a whole number in each flick. There are
 // TABLE_RATE_ONE of them, unless a cycle of this length would then pass CYCLE_LIMIT, after 77 minutes.
 #define CYCLE_LIMIT (2 * TABLE_TIME_LIMIT)
+#define USUAL_CYCLE_LIMIT (CYCLE_LIMIT / TABLE_RATE_ONE)
 
 INTERNAL int64_t units_of_long_cycle(stance_time length);
 
 static inline int64_t units_in_a_flick(stance_time length)
 {
-    return UNLIKELY(length > CYCLE_LIMIT / TABLE_RATE_ONE) ? units_of_long_cycle(length) : TABLE_RATE_ONE;
+    return UNLIKELY(length > USUAL_CYCLE_LIMIT) ? units_of_long_cycle(length) : TABLE_RATE_ONE;
 }
 
 #endif

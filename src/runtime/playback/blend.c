@@ -1,12 +1,5 @@
 // Lets blends choose and weigh their clips.
-#include "runtime/playback/layer.h"
-
-// A blend's values, and where they lie among its nodes.
-typedef struct {
-    double x, y;
-    const chart_node *low, *high; // on a line, the nodes around the value; on a plane, the two nearest
-    double along;                 // from `low` to `high`, 0 to 1
-} blend_point;
+#include "runtime/playback/blend.h"
 
 static double squared_distance(const blend_point *point, const chart_node *node)
 {
@@ -25,21 +18,7 @@ static double lead_of(const chart_blend *blend, const blend_point *point, const 
     return from < to ? 2 * (x < to ? x : to) - from - to : from + to - 2 * (x > to ? x : to);
 }
 
-// Each of these two returns the nearest node.
-static inline const chart_node *locate_on_line(const chart_blend *blend, blend_point *point)
-{
-    const chart_segment *segment = blend->segments;
-    double x = point->x;
-    for (uint32_t count = blend->segment_count; count > 1; count -= count / 2)
-        segment += segment[count / 2].from <= x ? count / 2 : 0;
-    point->low = segment->low;
-    point->high = segment->high;
-    point->along = x <= segment->from ? 0
-                   : x >= segment->to ? 1
-                                      : (x - segment->from) / (segment->to - segment->from);
-    return 2 * x >= segment->from + segment->to ? segment->high : segment->low;
-}
-
+// Returns the nearest node.
 static NEVER_INLINE const chart_node *locate_on_plane(const chart_blend *blend, blend_point *point)
 {
     double nearest = squared_distance(point, blend->nodes), second = DBL_MAX;
@@ -64,24 +43,23 @@ static NEVER_INLINE const chart_node *locate_on_plane(const chart_blend *blend, 
 
 // A node's weight by gradient band interpolation, before the weights are scaled to sum to 1. It is 1 less the
 // greatest part of the way that the point has gone toward any other node.
-static double band_weight(const chart_blend *blend, const blend_point *point, const chart_node *node)
+static inline double band_weight(const chart_blend *blend, const blend_point *point, const chart_node *node)
 {
-    double x = point->x - node->x, y = point->y - node->y, most_gone = 0, its_span = 1;
+    const double x = point->x - node->x, y = point->y - node->y;
     // The nearest node leaves most of the others nothing, so it is tried first.
-    const chart_node *other = point->low;
-    for (uint32_t next = 0; next <= blend->node_count; other = &blend->nodes[next++]) {
-        double dx = other->x - node->x, dy = other->y - node->y;
-        double span = dx * dx + dy * dy, gone = x * dx + y * dy;
-        // Of nodes at one place, the first written has all the weight.
-        if (gone >= span && (span > 0 || other < node))
-            return 0;
-        if (gone * its_span > most_gone * span) {
-            most_gone = gone;
-            its_span = span;
-        }
+    direction band = node->bands ? node->bands[point->low->number] : band_toward(node, point->low);
+    double gone = x * band.x + y * band.y;
+    if (gone >= 1 || !node->is_first_at_place)
+        return 0;
+    for (uint32_t i = 0; node->bands && i < blend->node_count; i++)
+        gone = x * node->bands[i].x + y * node->bands[i].y > gone
+                   ? x * node->bands[i].x + y * node->bands[i].y
+                   : gone;
+    for (uint32_t i = 0; !node->bands && gone < 1 && i < blend->node_count; i++) {
+        band = band_toward(node, &blend->nodes[i]);
+        gone = x * band.x + y * band.y > gone ? x * band.x + y * band.y : gone;
     }
-    double weight = 1 - most_gone / its_span;
-    return weight > WEIGHT_TOLERANCE ? weight : 0;
+    return 1 - gone > WEIGHT_TOLERANCE ? 1 - gone : 0;
 }
 
 // Gives each node its weight, and returns the heaviest.
@@ -170,10 +148,16 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
 static ALWAYS_INLINE void visit_node(instance_context *c, const chart_node *node, blend_memory *memory,
                                      bool keeps, choice *chosen, candidate way, bool is_chosen)
 {
-    way.rank += node->rank;
-    way.clip = node->clip;
     // A node that shares its place on a line with an earlier one has neither weight nor memory.
     blend_memory *nested = node->blend && memory && node->memory ? nested_memory(memory, node) : NULL;
+    for (const chart_node *inner; nested && is_chosen && (inner = chosen_node(node->blend, nested)) != NULL &&
+                                  node_stays(inner, evaluate_float(c, node->blend->x));
+         node = inner) {
+        way.rank += node->rank;
+        nested = inner->blend ? nested_memory(nested, inner) : NULL;
+    }
+    way.rank += node->rank;
+    way.clip = node->clip;
     if (way.weight > 0 && node->clip) {
         way.is_free = node->is_free;
         if (UNLIKELY(node->is_free))
@@ -253,6 +237,8 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
                         : blend->segments ? (node == point.low ? 1 - point.along : 0) +
                                                 (node == point.high ? point.along : 0)
                                           : c->work.node_weights[blend->first_node + node->number];
+        if (!(weight > 0) && !node->blend)
+            continue;
         own.weight = way->weight * weight;
         visit_node(c, node, memory, keeps, chosen, own, weight > 0 || blend->glide_at);
     }

@@ -1,9 +1,9 @@
 // Commits requests, blends' changes of clip and turns, and stores what the live expressions give.
-#include "runtime/playback/playhead.h"
+#include "runtime/playback/rates.h"
 
 // Reports a PLAY or a RATE.
-static void report_playhead(instance_context *c, uint32_t kind, const chart_layer *layer, spot place,
-                            playhead head, report_timing timing)
+static ALWAYS_INLINE void report_playhead(instance_context *c, uint32_t kind, const chart_layer *layer,
+                                          spot place, playhead head, report_timing timing)
 {
     timing.rate = rate_of_clip(head, place.clip->length);
     timing.start = UNLIKELY(place.clip->folds) ? time_in_span(place, &timing.rate) : place.position;
@@ -58,15 +58,21 @@ static inline void park_cycle(instance_context *c, const chart_layer *layer, exa
     }
 }
 
-// Starts the clip that leads the layer's choice, at a spot.
-static void start_clip(instance_context *c, const chart_layer *layer, spot start, report_timing timing)
+// Starts a clip at a spot. `chosen` is NULL for a plain `play`.
+static ALWAYS_INLINE void start_clip(instance_context *c, const chart_layer *layer, choice *chosen,
+                                     spot start, report_timing timing)
 {
     layer_state *state = state_of(c, layer);
-    const chart_clip *previous = next_edge(c, state)->clip;
-    // No rate is this low, so the one that is read counts as a change.
-    playhead head = {start.position * start.clip->units, INT64_MIN, start.clip->length};
+    const chart_clip *clip = start.clip, *previous = next_edge(c, state)->clip;
+    // No rate is this low, so the one that is chosen counts as a change.
+    playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
-    keep_rate(c, layer, &work_of(c, layer)->chosen, &head);
+    if (chosen) {
+        keep_rate(c, layer, chosen, &head);
+    } else {
+        head.rate = clip->loops && clip->length < clip->units ? clip->length : clip->units;
+        aim_playhead(state, next_edge(c, state), head, c->now);
+    }
     timing.previous = previous ? previous->index + 1 : 0;
     if (wants_report(c, STANCE_REPORT_PLAY))
         report_playhead(c, STANCE_REPORT_PLAY, layer, start, head, timing);
@@ -138,26 +144,36 @@ static inline fade_shape take_fade(layer_work *work, fade_shape own)
     return fade;
 }
 
-static inline uint32_t replace_motion(instance_context *c, const chart_layer *layer, layer_work *wanted,
-                                      fade_shape fade)
+// `before` is the shared_spot of the motion that was replaced, for `sync`.
+static NEVER_INLINE uint32_t start_motion(instance_context *c, const chart_layer *layer, layer_work *wanted,
+                                          exact_spot before, fade_shape fade)
 {
     const chart_play *play = wanted->play;
-    exact_spot before = UNLIKELY(play->syncs) ? shared_spot(c, layer) : (exact_spot){0}, parked = {0};
-    fade_out(c, layer, fade, play->syncs);
-    end_clip(c, layer, (spot){0});
-    forget_motion(c, layer);
-    take_options(c, layer, wanted);
+    exact_spot parked = {0};
     choose_for_layer(c, layer, KEEP_MEMORY);
-    spot start = {wanted->chosen.lead->clip, 0};
-    if (play->from || before.clip || wanted->chosen.rate < 0 || wanted->chosen.lead->is_free)
-        start = start_spot(c, layer, &wanted->chosen, before, &parked);
+    spot start = start_spot(c, layer, &wanted->chosen, before, &parked);
     park_cycle(c, layer, parked);
     // The queries have answered for the new motion since it was requested, but with the speed that it had
     // then.
     c->changed |= play->speed || play->pace ? CHANGED_LAYERS : 0;
-    start_clip(c, layer, start, timing_of(fade, before.clip != NULL));
-    bool passes_nothing = state_of(c, layer)->edge == start.clip->first_edge && !start.clip->is_backward;
-    return passes_nothing ? 0 : handle_start(c, layer, start, play->from || before.clip);
+    start_clip(c, layer, &wanted->chosen, start, timing_of(fade, before.clip != NULL));
+    return handle_start(c, layer, start, play->from || before.clip);
+}
+
+static inline uint32_t replace_motion(instance_context *c, const chart_layer *layer, layer_work *wanted,
+                                      fade_shape fade)
+{
+    const chart_play *play = wanted->play;
+    exact_spot before = UNLIKELY(play->syncs) ? shared_spot(c, layer) : (exact_spot){0};
+    fade_out(c, layer, fade, play->syncs);
+    end_clip(c, layer, (spot){0});
+    forget_motion(c, layer);
+    take_options(c, layer, wanted);
+    if (BUILT_FOR_SIZE || !play->is_plain)
+        return start_motion(c, layer, wanted, before, fade);
+    const spot start = {play->clip, 0};
+    start_clip(c, layer, NULL, start, timing_of(fade, false));
+    return state_of(c, layer)->edge == start.clip->first_edge ? 0 : handle_start(c, layer, start, false);
 }
 
 static inline uint32_t commit_request(instance_context *c, const chart_layer *layer, layer_work *wanted)
@@ -175,7 +191,8 @@ static inline uint32_t commit_request(instance_context *c, const chart_layer *la
     } else {
         markers = replace_motion(c, layer, wanted, fade);
     }
-    keep_layer_weight(c, layer, was_empty);
+    if (layer->weights.count || state_of(c, layer)->weight != 1)
+        keep_layer_weight(c, layer, was_empty);
     return markers;
 }
 
@@ -230,7 +247,7 @@ static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer 
     if (!stays_finished)
         end_clip(c, layer, restarts ? (spot){0} : start);
     c->changed |= CHANGED_LAYERS;
-    start_clip(c, layer, start, timing_of(fade, follows));
+    start_clip(c, layer, &work->chosen, start, timing_of(fade, follows));
     if (restarts && !parked.clip)
         return handle_start(c, layer, start, false);
     if (clip->has_windows)

@@ -45,7 +45,7 @@ static inline double rate_of_clip(playhead head, stance_time length)
     int64_t units = units_in_a_flick(head.length);
     double rate = units == TABLE_RATE_ONE ? (double)head.rate * (1.0 / TABLE_RATE_ONE)
                                           : (double)head.rate / (double)units;
-    return length == head.length ? rate : rate * (double)length / (double)head.length;
+    return length == head.length ? rate : rate / (double)head.length * (double)length;
 }
 
 // Doubles as whole numbers, within the limits of a position.
@@ -111,7 +111,8 @@ static inline const chart_clip *reference_of_choice(const choice *chosen)
 // Whether the pose needs more for an outgoing clip than to move it forward.
 static inline bool is_uneven_outgoing(const stance_chart *chart, const outgoing_clip *outgoing)
 {
-    return outgoing->follows || outgoing->head.rate < 0 || chart->clips[outgoing->clip].folds;
+    return outgoing->follows || outgoing->head.rate < 0 || chart->clips[outgoing->clip].is_unusual ||
+           units_in_a_flick(outgoing->head.length) != TABLE_RATE_ONE;
 }
 
 #endif

@@ -1,33 +1,15 @@
 // Works out how fast a layer plays, and when that brings it to its next edge.
-#include "runtime/playback/playhead.h"
+#include "runtime/playback/rates.h"
 
 INTERNAL inline void set_playhead(instance_context *c, layer_state *state, playhead head)
 {
-    const chart_edge *edge = next_edge(c, state);
-    int64_t cycle = units_of_cycle(head.length);
-    state->rate = head.rate;
-    if (UNLIKELY(state->flags & LAYER_FINISHED)) {
-        state->origin = (uint64_t)cycle;
-        state->due = NEVER_DUE;
-        return;
-    }
-    int64_t goal = head.length == edge->clip->length ? edge->position * edge->clip->units
-                   : edge->phase < 1                 ? nearest_units(edge->phase * (double)cycle)
-                                                     : cycle;
-    state->origin = (uint64_t)head.position - (uint64_t)head.rate * (uint64_t)c->now;
-    state->due = time_of_reaching(head, goal, c->now);
-    c->may_be_due |= goal <= head.position;
+    aim_playhead(state, next_edge(c, state), head, c->now);
+    c->may_be_due |= state->due <= c->now;
 }
 
-INTERNAL inline int64_t rate_in_units(double rate, stance_time length, bool loops)
+INTERNAL int64_t rate_in_units(double rate, stance_time length, bool loops)
 {
-    double scaled = (rate < 0 ? -rate : rate) * (double)TABLE_RATE_ONE + 0.5;
-    int64_t whole = scaled < (double)TABLE_TIME_LIMIT ? (int64_t)scaled : scaled > 0 ? TABLE_TIME_LIMIT : 0;
-    // At a rate equal to its length a loop lasts a millisecond, and it may not last less.
-    whole = UNLIKELY(whole > length) && loops ? length : whole;
-    if (UNLIKELY(units_in_a_flick(length) != TABLE_RATE_ONE))
-        whole = table_scale_time(whole, units_of_long_cycle(length), TABLE_RATE_ONE);
-    return rate < 0 ? -whole : whole;
+    return rounded_rate(rate, length, loops);
 }
 
 // The cycles a second of a mix in which some clips have no stride, and so keep their own time.
@@ -57,14 +39,10 @@ static inline double measure_mix(choice *chosen, double pace)
         all_have_strides &= part->clip->stride > 0;
     }
     double scale = UNLIKELY(chosen->mixer->has_free) ? 1 / sharing : 1;
-    length *= scale;
-    chosen->length = length < 1                           ? 1
-                     : length < (double)TABLE_CYCLE_LIMIT ? (stance_time)(length + 0.5)
-                                                          : TABLE_CYCLE_LIMIT;
-    double seconds = (double)chosen->length * (1.0 / STANCE_SECOND);
+    chosen->length = whole_cycle(length * scale);
     return pace == NO_PACE    ? 1
-           : all_have_strides ? pace * seconds / (stride * scale)
-                              : uneven_cycles(chosen, pace) * scale * seconds;
+           : all_have_strides ? pace_of_mix(chosen->length, stride * scale, pace)
+                              : pace_of_mix(chosen->length, 1, uneven_cycles(chosen, pace) * scale);
 }
 
 INTERNAL inline play_options present_options(instance_context *c, const chart_layer *layer,
@@ -93,8 +71,8 @@ INTERNAL inline void choose_motion(instance_context *c, const chart_play *play, 
     chosen->length = lead->clip->length;
     if (chosen->count > 1 && !lead->is_free)
         rate *= measure_mix(chosen, options.pace);
-    else if (options.pace != NO_PACE && lead->clip->stride > 0 && !lead->is_free)
-        rate *= options.pace * lead->clip->pace_factor;
+    else if (!lead->is_free)
+        rate *= pace_of_clip(lead->clip, options.pace);
     chosen->rate = rate_in_units(rate, chosen->length, lead->clip->loops);
 }
 
@@ -150,13 +128,7 @@ INTERNAL inline bool keep_rate(instance_context *c, const chart_layer *layer, ch
         keep_shares(c, layer, chosen, chosen->count > 1 ? chosen->count : 0, chosen->length);
     // It stands still until it has turned round.
     int64_t rate = UNLIKELY(next_edge(c, state)->clip->is_backward) ? -chosen->rate : chosen->rate;
-    rate = rate < 0 ? 0 : rate;
-    bool differs = rate != head->rate || chosen->length != head->length;
-    if (chosen->length != head->length)
-        head->position = nearest_units((double)head->position * (double)units_of_cycle(chosen->length) /
-                                       (double)units_of_cycle(head->length));
-    head->rate = rate;
-    head->length = chosen->length;
+    bool differs = retime_playhead(head, rate < 0 ? 0 : rate, chosen->length);
     if (differs)
         set_playhead(c, state, *head);
     if (blend && UNLIKELY(blend->has_free | blend->glides))

@@ -1,12 +1,6 @@
 // Facings: which sector of the circle a vector lies in, told by the sides of the sectors' borders.
 #include "runtime/tick/steps.h"
 
-// Above 0 if the vector is less than half a turn past the border.
-static inline double side_of(direction border, double x, double y)
-{
-    return border.x * y - border.y * x;
-}
-
 static inline uint32_t next_sector(const chart_facing *facing, uint32_t sector, double x, double y)
 {
     const chart_sector *sectors = facing->sectors;

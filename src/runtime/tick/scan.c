@@ -37,10 +37,14 @@ static inline void compare_column(const columns *c, const chart_comparison *comp
     const vector shift = vector_of(top - comparison->low), span = vector_of(top + comparison->span),
                  bit = vector_of((uint32_t)comparison->bit);
     uint32_t *conditions = c->conditions;
-    for (size_t slot = first; slot < end; slot += VECTOR_WORDS) {
+    size_t slot = first;
+    for (; slot + VECTOR_WORDS <= end; slot += VECTOR_WORDS) {
         vector fails = vector_greater(vector_add(vector_load(words + slot), shift), span);
         vector_store(conditions + slot, vector_set_unless(vector_load(conditions + slot), bit, fails));
     }
+    for (; slot < end; slot++)
+        conditions[slot] =
+            (uint32_t)with_bit(conditions[slot], comparison->bit, comparison_holds(comparison, words[slot]));
 }
 
 INTERNAL void read_inputs(stance_group *group, uint32_t first, uint32_t end)
@@ -50,29 +54,48 @@ INTERNAL void read_inputs(stance_group *group, uint32_t first, uint32_t end)
     if (UNLIKELY(group->has_bound_columns))
         poll_columns(group, first, end);
     for (uint32_t bits = group->outdated; bits; bits &= bits - 1)
-        compare_column(&group->columns, &group->chart->input_comparisons[lowest_bit(bits)],
-                       first / VECTOR_WORDS * VECTOR_WORDS, end);
+        compare_column(&group->columns, &group->chart->input_comparisons[lowest_bit(bits)], first, end);
+}
+
+static inline bool sleeps_on(const columns *c, size_t slot, uint32_t deadline)
+{
+    return (c->conditions[slot] & c->watch[slot]) == c->seen[slot] && c->deadlines[slot] > deadline;
+}
+
+INTERNAL inline bool lone_instance_sleeps(const stance_group *group, stance_time dt)
+{
+    // A tick that stays in its epoch is shorter than an hour.
+    const uint64_t end = (uint64_t)group->now.time + (uint64_t)dt;
+    return group->open_slots == 1 &&
+           !(group->outdated | group->bound_conditions | group->has_bound_columns | group->calling_back) &&
+           !group->observers && !group->reports.size &&
+           !(((((uint64_t)group->now.time ^ end) | (uint64_t)dt) >> EPOCH_BITS) |
+             group->context.always_changed) &&
+           end < TABLE_TIME_LIMIT && sleeps_on(&group->columns, 0, deadline_after(0, (stance_time)end));
 }
 
 INTERNAL inline uint32_t find_awake(const columns *c, uint32_t first, uint32_t end, uint32_t deadline,
                                     uint32_t *slots)
 {
-    enum { MASK_SLOTS = 64, ALL_FOUR = 15 };
+    enum { MASK_SLOTS = 32 };
     const vector now = vector_of(deadline);
     uint32_t count = 0;
-    for (; first < end; first += MASK_SLOTS) {
-        uint64_t awake = 0;
-        size_t slot = end - first < MASK_SLOTS ? (end + VECTOR_WORDS - 1) / VECTOR_WORDS * VECTOR_WORDS
-                                               : first + MASK_SLOTS;
-        do {
-            slot -= VECTOR_WORDS;
-            vector watched = vector_and(vector_load(c->conditions + slot), vector_load(c->watch + slot));
-            vector sleeps = vector_and(vector_equal(watched, vector_load(c->seen + slot)),
-                                       vector_greater(vector_load(c->deadlines + slot), now));
-            awake = awake << VECTOR_WORDS | (vector_signs(sleeps) ^ ALL_FOUR);
-        } while (slot > first);
-        for (; awake; awake &= awake - 1)
+    for (; end - first >= MASK_SLOTS; first += MASK_SLOTS) {
+        uint32_t asleep = 0;
+        UNROLLED
+        for (size_t i = 0; i < MASK_SLOTS; i += VECTOR_WORDS) {
+            vector watched =
+                vector_and(vector_load(c->conditions + first + i), vector_load(c->watch + first + i));
+            asleep |= vector_signs(vector_and(vector_equal(watched, vector_load(c->seen + first + i)),
+                                              vector_greater(vector_load(c->deadlines + first + i), now)))
+                      << i;
+        }
+        for (uint32_t awake = ~asleep; awake; awake &= awake - 1)
             slots[count++] = first + lowest_bit(awake);
+    }
+    for (; first < end; first++) {
+        slots[count] = first;
+        count += !sleeps_on(c, first, deadline);
     }
     return count;
 }

@@ -63,9 +63,7 @@ INTERNAL inline void fall_asleep(instance_context *c, stance_time due, stance_ti
     c->record->conditions = (uint32_t)(c->conditions >> FIRST_OWN_CONDITION);
     own->conditions[slot] = conditions;
     own->seen[slot] = conditions & own->watch[slot];
-    own->deadlines[slot] = c->record->scale == TABLE_RATE_ONE
-                               ? deadline_after(due - end, group_time)
-                               : scaled_deadline(due - end, c->record->scale, group_time);
+    own->deadlines[slot] = deadline_on_clock(due - end, c->record->scale, group_time);
     if (UNLIKELY(c->halt)) {
         own->seen[slot] = CHANGED_ANYTHING;
         own->deadlines[slot] = DEADLINE_NOW;

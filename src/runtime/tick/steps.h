@@ -22,9 +22,18 @@ enum { SCAN_SLOTS = 256 };
 // inputs that were set.
 INTERNAL void read_inputs(stance_group *group, uint32_t first, uint32_t end);
 
-// Lists the slots that must wake by this deadline, and returns how many. `first` is a multiple of 4.
+// Lists the slots that must wake by this deadline, and returns how many.
 INTERNAL uint32_t find_awake(const columns *c, uint32_t first, uint32_t end, uint32_t deadline,
                              uint32_t *slots);
+
+// Whether a group has one slot, and plainly nothing to do in a tick but move its time on.
+INTERNAL bool lone_instance_sleeps(const stance_group *group, stance_time dt);
+
+// ---- steady.c ----
+
+// Takes the changed inputs of an instance that sleeps, if they only move rates and weights. Returns whether
+// it has, and then only its deadline can wake it.
+INTERNAL bool take_steady_inputs(stance_group *group, uint32_t slot);
 
 // ---- sleep.c ----
 
@@ -44,6 +53,19 @@ INTERNAL void undo_wake(instance_context *c);
 
 INTERNAL void run_actions(instance_context *c, table_range actions);
 INTERNAL void update_facings(instance_context *c);
+
+// Above 0 if the vector is less than half a turn past the border.
+static inline double side_of(direction border, double x, double y)
+{
+    return border.x * y - border.y * x;
+}
+
+// Enough for a facing to stay, whatever its width.
+static inline bool is_well_within_sector(const chart_facing *facing, uint32_t sector, double x, double y)
+{
+    return side_of(facing->sectors[sector].low, x, y) >= 0 &&
+           side_of(facing->sectors[sector].high, x, y) <= 0;
+}
 
 // ---- states.c ----
 

@@ -83,6 +83,16 @@ static inline bool commit_next_layer(instance_context *c)
     return layer != NULL;
 }
 
+static NEVER_INLINE void do_afterwork(instance_context *c)
+{
+    if (c->chart->wait_count)
+        await_waits(c);
+    if (c->chart->awaited_test_count && c->has_checkpoint)
+        await_playhead_tests(c);
+    if (c->group->flags & STANCE_GROUP_CHECK_NEVER)
+        check_nevers(c);
+}
+
 static NEVER_INLINE void conclude(instance_context *c)
 {
     while (!c->halt && (handle_due_edge(c) || settle(c) || take_due_timer(c) || commit_next_layer(c)))
@@ -94,12 +104,8 @@ static NEVER_INLINE void conclude(instance_context *c)
     if (c->unread & c->chart->live_changes)
         keep_live_values(c);
     c->unread = 0;
-    if (UNLIKELY(c->chart->wait_count))
-        await_waits(c);
-    if (UNLIKELY(c->chart->awaited_test_count) && c->has_checkpoint)
-        await_playhead_tests(c);
-    if (UNLIKELY(c->group->flags & STANCE_GROUP_CHECK_NEVER))
-        check_nevers(c);
+    if (UNLIKELY(c->has_afterwork))
+        do_afterwork(c);
 }
 
 // ---- One instance ----
@@ -123,14 +129,13 @@ static NEVER_INLINE uint32_t take_inbox(instance_context *c)
 // The instant at which the tick starts, where inputs and sent events arrive. Returns as take_inbox does.
 static inline uint32_t run_first_instant(instance_context *c)
 {
-    bool has_inbox = c->group->columns.inboxes[c->slot] || c->record->flags & RECORD_INCOMPLETE;
-    if (!c->changed && !has_inbox)
-        return 0;
     if (c->changed & c->chart->facing_changes)
         update_facings(c);
-    uint32_t words_read = has_inbox ? take_inbox(c) : 0;
-    if (!has_inbox)
-        settle(c);
+    uint32_t words_read = 0;
+    if (c->group->columns.inboxes[c->slot] || c->has_checkpoint)
+        words_read = take_inbox(c);
+    else if (!c->changed)
+        return 0;
     conclude(c);
     return words_read;
 }
@@ -154,8 +159,9 @@ static NEVER_INLINE void run_later_instant(instance_context *c, stance_time time
 }
 
 typedef struct {
-    split_time reach; // the group's time plus `dt`, to which the clocks move
-    split_time end;   // the group's time afterwards, which is not `reach` if one instance ticks alone
+    split_time reach;  // the group's time plus `dt`, to which the clocks move
+    split_time end;    // the group's time afterwards, which is not `reach` if one instance ticks alone
+    uint32_t deadline; // that the tick reaches
     bool is_alone;
 } tick;
 
@@ -181,13 +187,14 @@ static NEVER_INLINE bool end_unusual_tick(const tick *t, instance_context *c, st
     return true;
 }
 
-static inline void tick_instance(const tick *t, instance_context *c, uint32_t slot)
+static NEVER_INLINE void tick_instance(const tick *t, instance_context *c, uint32_t slot)
 {
     wake(c, slot);
     if (UNLIKELY(c->chart->flows))
         memset(c->bytes + c->chart->travels_at, 0, c->chart->table.count[TABLE_TRAVELS] * sizeof(double));
+    stance_time end = clock_time(c->record, &t->reach);
     uint32_t words_read = run_first_instant(c);
-    stance_time due, end = clock_time(c->record, &t->reach);
+    stance_time due;
     while ((due = next_due(c)) <= end && !c->halt)
         run_later_instant(c, due);
     if (UNLIKELY(c->record->held) && !c->halt) {
@@ -205,18 +212,34 @@ static inline void tick_instance(const tick *t, instance_context *c, uint32_t sl
 
 // ---- The group ----
 
+static ALWAYS_INLINE void prefetch_instance(const stance_group *group, uint32_t slot)
+{
+    enum { CACHE_LINE = 64, MOST_BYTES = 512 };
+    const uint8_t *bytes = record_bytes(group, slot);
+    const size_t size = group->chart->record_size < MOST_BYTES ? group->chart->record_size : MOST_BYTES;
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        PREFETCH(bytes + at);
+    PREFETCH(bytes + size - 1);
+    PREFETCH(&group->columns.inboxes[slot]);
+    PREFETCH(&group->columns.outgoing[slot]);
+    PREFETCH(&group->columns.generations[slot]);
+    PREFETCH(&group->columns.users[slot]);
+}
+
 static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, const uint32_t *slots,
                                         uint32_t count)
 {
-    enum { LOOK_AHEAD = 4, CACHE_LINE = 64 };
+    enum { LOOK_AHEAD = 6 };
+    const uint32_t *end = slots + count, *ahead = is_crowd(group) ? slots : end;
     group->wakes += count;
-    for (const uint32_t *end = slots + count; slots < end; slots++) {
-        if (end - slots > LOOK_AHEAD) {
-            const uint8_t *ahead = record_bytes(group, slots[LOOK_AHEAD]);
-            PREFETCH(ahead);
-            PREFETCH(ahead + CACHE_LINE);
-        }
-        tick_instance(t, &group->context, *slots);
+    for (; ahead < end && ahead - slots < LOOK_AHEAD; ahead++)
+        prefetch_instance(group, *ahead);
+    for (; slots < end; slots++) {
+        if (ahead < end)
+            prefetch_instance(group, *ahead++);
+        if (BUILT_FOR_SIZE || !take_steady_inputs(group, *slots) ||
+            group->columns.deadlines[*slots] <= t->deadline)
+            tick_instance(t, &group->context, *slots);
     }
 }
 
@@ -245,8 +268,9 @@ static inline stance_status end_tick(stance_group *group, uint32_t slot)
     return outcome;
 }
 
-stance_status stance_tick(stance_group *group, stance_time dt)
+static NEVER_INLINE stance_status tick_group(stance_group *group, stance_time dt)
 {
+    enum { ENOUGH_AWAKE = 128 };
     stance_status status = group ? begin_tick(group, TABLE_NONE, dt) : STANCE_ERROR_ARGUMENT;
     if (status)
         return status;
@@ -254,18 +278,30 @@ stance_status stance_tick(stance_group *group, stance_time dt)
     t.reach = t.end = split_group_time(group->now.time + dt);
     t.is_alone = false;
     bool wakes_all = (group->now.time ^ t.end.time) >> EPOCH_BITS || group->context.always_changed;
-    uint32_t deadline = wakes_all ? DEADLINE_NEXT_EPOCH : deadline_after(0, t.end.time), awake[SCAN_SLOTS];
-    for (uint32_t first = 0, end; first < group->slots; first = end) {
+    t.deadline = wakes_all ? DEADLINE_NEXT_EPOCH : deadline_after(0, t.end.time);
+    uint32_t awake[ENOUGH_AWAKE + SCAN_SLOTS];
+    for (uint32_t first = 0, end, count = 0; first < group->slots; first = end) {
         end = group->slots - first < SCAN_SLOTS ? group->slots : first + SCAN_SLOTS;
         if (group->outdated | group->bound_conditions | group->has_bound_columns)
             read_inputs(group, first, end);
-        uint32_t count = find_awake(&group->columns, first, end, deadline, awake);
-        if (count)
+        count += find_awake(&group->columns, first, end, t.deadline, awake + count);
+        // A long list lets the machine fetch the next records while it works on one.
+        if (count >= ENOUGH_AWAKE || (count && end == group->slots)) {
             tick_instances(&t, group, awake, count);
+            count = 0;
+        }
     }
     group->outdated = 0;
     group->now = t.end;
     return end_tick(group, TABLE_NONE);
+}
+
+stance_status stance_tick(stance_group *group, stance_time dt)
+{
+    if (BUILT_FOR_SIZE || !group || !lone_instance_sleeps(group, dt))
+        return tick_group(group, dt);
+    group->now = split_group_time(group->now.time + dt);
+    return STANCE_OK;
 }
 
 stance_status stance_tick_instance(stance_instance instance, stance_time dt)
@@ -276,7 +312,7 @@ stance_status stance_tick_instance(stance_instance instance, stance_time dt)
     if (status)
         return status;
     read_inputs(group, instance.slot, instance.slot + 1);
-    tick_instances(&(tick){split_group_time(group->now.time + dt), group->now, true}, group, &instance.slot,
-                   1);
+    tick_instances(&(tick){split_group_time(group->now.time + dt), group->now, DEADLINE_FREE, true}, group,
+                   &instance.slot, 1);
     return end_tick(group, instance.slot);
 }

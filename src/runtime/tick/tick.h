@@ -108,6 +108,12 @@ static inline uint32_t deadline_after(stance_time wait, stance_time group_time)
 // Likewise, when the wait is on a clock of this scale.
 INTERNAL uint32_t scaled_deadline(stance_time wait, uint32_t scale, stance_time group_time);
 
+static inline uint32_t deadline_on_clock(stance_time wait, uint32_t scale, stance_time group_time)
+{
+    return UNLIKELY(scale != TABLE_RATE_ONE) ? scaled_deadline(wait, scale, group_time)
+                                             : deadline_after(wait, group_time);
+}
+
 // The high half of the conditions, worked out from the record.
 INTERNAL uint32_t own_conditions(const instance_context *c);
 

@@ -1,0 +1,41 @@
+// The parts of a blend's choice that tick/steady.c needs too.
+#ifndef RUNTIME_PLAYBACK_BLEND_H
+#define RUNTIME_PLAYBACK_BLEND_H
+
+#include "runtime/playback/layer.h"
+
+// A blend's values, and where they lie among its nodes.
+typedef struct {
+    double x, y;
+    const chart_node *low, *high; // on a line, the nodes around the value; on a plane, the two nearest
+    double along;                 // from `low` to `high`, 0 to 1
+} blend_point;
+
+// Returns the nearest node.
+static inline const chart_node *locate_on_line(const chart_blend *blend, blend_point *point)
+{
+    const chart_segment *segment = blend->segments;
+    double x = point->x;
+    for (uint32_t count = blend->segment_count; count > 1; count -= count / 2)
+        segment += segment[count / 2].from <= x ? count / 2 : 0;
+    point->low = segment->low;
+    point->high = segment->high;
+    point->along = x <= segment->from ? 0
+                   : x >= segment->to ? 1
+                                      : (x - segment->from) / (segment->to - segment->from);
+    return 2 * x >= segment->from + segment->to ? segment->high : segment->low;
+}
+
+// The node that a blend has chosen, if that is all that depends on its value; else NULL.
+static inline const chart_node *chosen_node(const chart_blend *blend, const blend_memory *memory)
+{
+    return memory->node - 1 < blend->staying_nodes ? &blend->nodes[memory->node - 1] : NULL;
+}
+
+// Whether it plainly stays chosen.
+static inline bool node_stays(const chart_node *node, float x)
+{
+    return x > node->low && x < node->high;
+}
+
+#endif
