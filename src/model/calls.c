@@ -19,8 +19,8 @@ typedef struct function {
     uint32_t arity;
     model_operation operation;
     model_symbol_kind queried;
-    const model_expression *(*check)(checker *check, call *made); // NULL for a query
     model_type_kind answer;                                       // of a query
+    const model_expression *(*check)(checker *check, call *made); // NULL for a query
 } function;
 
 // Gives the first arguments one type, which is a number or a duration.
