@@ -1,5 +1,5 @@
 // A character under hero.chart. The game moves the body, the chart says what plays, and an Animator poses the model.
-import { loadChart } from "stance-runtime";
+import { attachDebugger, loadChart } from "stance-runtime";
 import * as THREE from "three";
 import { castModel, onModelChosen } from "./casting.mjs";
 import { buildClips, buildFigure } from "./figure.mjs";
@@ -21,8 +21,11 @@ onModelChosen((model, animations) => (cast = castModel(body, model, animations))
 
 const chart = await loadChart(await (await fetch("hero.chartb")).arrayBuffer());
 const characters = chart.createGroup({ onEmit: ({ signal }) => signal === "strike" && strike() });
-const hero = characters.spawn();
+const hero = characters.spawn("player");
 const game = { speed: 0, climb: 0, hits: 0, isTouching: false };
+
+// Open the page with `#` and the URL that `stance debug examples/threejs/hero.chart` prints.
+if (location.hash) (await attachDebugger({ url: location.hash.slice(1), game: "Three.js" })).add(characters);
 
 const keys = new Set();
 addEventListener("keydown", (event) => {

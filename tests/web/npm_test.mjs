@@ -1,7 +1,7 @@
 // The tarball from `make npm`, installed in an empty project, with the program that the manual shows.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { BUILD, scratch, stance, writeScratch } from "./tools.mjs";
@@ -32,4 +32,16 @@ test("the declarations accept right calls and refuse wrong ones", () => {
     group.tick("16ms");`;
   const options = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "--lib", "es2022"];
   assert.equal(run(resolve("node_modules/.bin/tsc"), ...options, writeScratch("typed.mts", source)), "");
+});
+
+test("the adapter is found beside the game's own Three.js, with its declarations", () => {
+  for (const folder of ["three", "@types"])
+    symlinkSync(resolve("node_modules", folder), join(scratch, "node_modules", folder));
+  const source = `import { Animator } from "${name}/three";
+    import { Group } from "three";
+    new Animator(new Group(), [], { layers: { arms: { additive: true } } }).apply([]);
+    console.log("posed");`;
+  assert.equal(run(process.execPath, writeScratch("adapted.mjs", source)), "posed\n");
+  const options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--types", "node"];
+  assert.equal(run(resolve("node_modules/.bin/tsc"), ...options, writeScratch("adapted.mts", source)), "");
 });

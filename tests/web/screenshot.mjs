@@ -1,19 +1,40 @@
-// Takes the manual's picture of the viewer: screenshot.mjs FILE.png
-import { launchBrowser, loadScenario, openViewer, setField } from "./browser/tools.mjs";
-import { writeScratch } from "./tools.mjs";
+// Takes the manual's picture of the debugger, attached to a game: screenshot.mjs FILE.png
+import { launchBrowser, see, setField, watchInstance, withDebugger } from "./browser/tools.mjs";
+import { chartOfFile, runtime } from "./tools.mjs";
 
-const chart = "charts/combo.chart";
-const scenario = `scenario "two strikes, then a hit"
-  tick 300ms; send attack; tick 200ms; send attack; tick 400ms; send hit; tick 700ms`;
+const CHART = "examples/love/fox.chart";
+
+/** What the game does, by frame. The second jump comes too long before the landing. */
+const MOVES = {
+  20: (fox) => fox.set("steering", true),
+  45: (fox) => fox.send("roll"),
+  100: (fox) => fox.send("jump"),
+  101: (fox) => fox.set("grounded", false),
+  125: (fox) => fox.send("jump"),
+  140: (fox) => fox.set("grounded", true),
+  185: (fox) => fox.set("steering", false),
+};
+
+async function takePicture({ page, url }) {
+  const foxes = (await chartOfFile(CHART)).createGroup();
+  const fox = foxes.spawn("player");
+  const link = await runtime.attachDebugger({ url, game: "meadow" });
+  link.add(foxes, "foxes");
+  await watchInstance(page, "player");
+  for (let frame = 0; frame < 210; frame++) {
+    MOVES[frame]?.(fox);
+    foxes.tick(1 / 60);
+  }
+  await see(page, "#clock", "3.500");
+  await setField(page, "#scrubber", 2400);
+  await page.click("#trace .expired");
+  await page.screenshot({ path: process.argv[2] });
+  link.destroy();
+}
 
 const browser = await launchBrowser();
 try {
-  const page = await openViewer(browser, chart);
-  await page.setViewport({ width: 1280, height: 900 });
-  await loadScenario(page, writeScratch("picture.scenario", scenario));
-  await setField(page, "#scrubber", 730);
-  await page.$eval("#zoom-fit", (button) => button.click());
-  await page.screenshot({ path: process.argv[2] });
+  await withDebugger(browser, CHART, takePicture, { width: 1280, height: 900 });
 } finally {
   await browser.close();
 }

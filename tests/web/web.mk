@@ -3,7 +3,7 @@
 APT_PACKAGES += chromium firefox-esr
 CHROMIUM ?= $(shell command -v chromium || command -v chromium-browser || command -v google-chrome)
 FIREFOX_PROGRAM ?= $(shell command -v firefox-esr || command -v firefox)
-WEB_NODE = BUILD=$(BUILD) CHROMIUM='$(CHROMIUM)' node
+WEB_NODE = BUILD=$(BUILD) WASM_CC='$(WASM_CC)' CHROMIUM='$(CHROMIUM)' node
 WEB_TESTS := $(wildcard tests/web/*_test.mjs)
 BROWSER_TESTS := $(wildcard tests/web/browser/*_test.mjs)
 FIREFOX_TESTS := tests/web/browser/viewer_test.mjs tests/web/browser/handling_test.mjs tests/web/browser/character_test.mjs

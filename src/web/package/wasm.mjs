@@ -3,7 +3,7 @@ import { WASM_BASE64 } from "./binary.mjs";
 /** @import { ErrorCode } from "./index.d.mts" */
 
 /** In the order of stance.h's statuses, from 1. @type {ErrorCode[]} */
-const ERROR_CODES = [
+export const ERROR_CODES = [
   "memory",
   "argument",
   "stale",

@@ -1,11 +1,20 @@
 // The page of `stance debug`: alone with edits, and with a game in JavaScript attached.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { after, test } from "node:test";
-import { setTimeout as wait } from "node:timers/promises";
-import { chartOfFile, runtime, scratch, STANCE, writeScratch } from "../tools.mjs";
-import { control, launchBrowser, openPage, setField, text, texts } from "./tools.mjs";
+import { BLUE, png, RED, writeSheet } from "../art.mjs";
+import { chartOfText, runtime, writeScratch } from "../tools.mjs";
+import {
+  control,
+  findColour,
+  launchBrowser,
+  see,
+  setField,
+  text,
+  texts,
+  until,
+  watchInstance,
+  withDebugger,
+} from "./tools.mjs";
 
 const TEXT = `input stamina: int; predicate tired; var rolls: int; event dodge
 chart hero {
@@ -16,30 +25,10 @@ chart hero {
 const browser = await launchBrowser();
 after(() => browser.close());
 
-/** The command notes its URL for games, which here goes to the scratch folder. */
-async function withDebugger(first, use) {
-  const path = writeScratch("debugged.chart", first);
-  const server = spawn(STANCE, ["debug", path], { env: { ...process.env, HOME: scratch } });
-  try {
-    const [url] = /http\S+/.exec(await once(server.stdout, "data"));
-    const page = await openPage(browser, url);
-    await use({ page, url, path, server, save: (edit) => writeScratch("debugged.chart", edit) });
-    if (!server.killed) assert.deepEqual(page.problems, []);
-    await page.close();
-  } finally {
-    server.kill();
-  }
-}
-
-const see = (page, selector, words) => page.waitForSelector(`${selector}::-p-text(${JSON.stringify(words)})`);
-
-async function until(isSo) {
-  for (const start = Date.now(); !(await isSo()); await wait(10))
-    assert.ok(Date.now() - start < 30_000, `never: ${isSo}`);
-}
+const save = (chart) => writeScratch("debugged.chart", chart);
 
 test("an edit replays the record, and an error shows at its line while the last good version runs on", () =>
-  withDebugger("chart hero { state }}", async ({ page, save, server }) => {
+  withDebugger(browser, save("chart hero { state }}"), async ({ page, server }) => {
     await see(page, "#status", "error");
     save(TEXT);
     await see(page, "#leaves button", "standing");
@@ -63,9 +52,18 @@ test("an edit replays the record, and an error shows at its line while the last 
     await see(page, "#status", "has stopped");
   }));
 
+test("a sheet's image that is saved again shows", () =>
+  withDebugger(browser, save(`clips from "${writeSheet()}"; chart c { entry play blink }`), async ({ page }) => {
+    const shows = (colour) => async () => (await findColour(page, "#stage", colour)).count > 20_000;
+    await page.waitForSelector("#stage canvas");
+    await until(shows(RED));
+    writeScratch("lamp.png", png([BLUE, RED, RED]));
+    await until(shows(BLUE));
+  }));
+
 test("a game's instance is watched, questioned, steered and edited from the page", () =>
-  withDebugger(TEXT, async ({ page, url, path, save }) => {
-    const group = (await chartOfFile(path)).createGroup();
+  withDebugger(browser, save(TEXT), async ({ page, url }) => {
+    const group = (await chartOfText(TEXT)).createGroup();
     const [other, hero] = [group.spawn("ally"), group.spawn({ name: "<b>player" })];
     group.bind("tired", () => true);
     group.tick(100);
@@ -77,9 +75,7 @@ test("a game's instance is watched, questioned, steered and edited from the page
     const link = await runtime.attachDebugger({ url, game: "arena", onEdit: (edited) => edits.push(edited) });
     try {
       link.add(group, "heroes");
-      await see(page, "#game-count", "1 game");
-      await page.click("#subject");
-      await (await see(page, "#subject-list span", "<b>player")).click();
+      await watchInstance(page, "<b>player");
       await see(page, "#subject", "heroes · <b>player");
       await until(async () => parseFloat(await text(page, "#clock")) > 100);
       assert.ok(link.connected);
@@ -126,7 +122,7 @@ test("a game's instance is watched, questioned, steered and edited from the page
   }));
 
 test("a game with the wrong secret is told so, and a URL of another form is refused at once", () =>
-  withDebugger(TEXT, async ({ url }) => {
+  withDebugger(browser, save(TEXT), async ({ url }) => {
     await assert.rejects(runtime.attachDebugger({ url: url.replace(/[0-9a-f]{48}/, "") }), { code: "argument" });
     const link = await runtime.attachDebugger({ url: url.replace(/[0-9a-f]{48}/, "0".repeat(48)) });
     await until(() => link.status.includes("refused"));

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { context } from "esbuild";
 import { writeModel } from "../art.mjs";
 import { BUILD, KNIGHT, NEEDS_KNIGHT, writeScratch } from "../tools.mjs";
-import { findColour, launchBrowser, openPage, text } from "./tools.mjs";
+import { findColour, launchBrowser, openPage, see, text, watchInstance, withDebugger } from "./tools.mjs";
 
 const browser = await launchBrowser();
 const server = await context({});
@@ -72,3 +72,14 @@ test("it casts the knight, whose dodge moves it by root motion", NEEDS_KNIGHT, (
     await assertDodgeMoves(page);
   }),
 );
+
+test("it attaches to the debugger from its own origin, and takes an event from there", () =>
+  withDebugger(browser, "examples/threejs/hero.chart", async ({ page, url }) => {
+    // A tab in the background would get no frames.
+    const window = await browser.createBrowserContext();
+    const game = await openPage(window, `http://127.0.0.1:${port}/#${url}`, { width: 160, height: 120 });
+    await watchInstance(page, "player");
+    await page.click('[title="Send dodge"]');
+    await see(game, "#place", "-1.");
+    await window.close();
+  }));

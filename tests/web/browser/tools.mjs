@@ -1,9 +1,12 @@
 // What the tests in a browser share. They run in Chromium, or in Firefox if FIREFOX names its program.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { join, resolve } from "node:path";
+import { setTimeout as wait } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { launch } from "puppeteer-core";
-import { scratch, stance } from "../tools.mjs";
+import { scratch, STANCE, stance } from "../tools.mjs";
 
 /** The options of a test that needs what only Chromium lets a script do. */
 export const ONLY_CHROMIUM = { skip: !!process.env.FIREFOX };
@@ -96,4 +99,33 @@ export async function findColour(page, selector, colour) {
     return { count: found.count, x: found.x / found.count, y: found.y / found.count };
   };
   return page.evaluate(measure, picture, colour);
+}
+
+/** Runs `stance debug` on a chart, with its page open. It notes its URL for games, which here goes to the scratch folder. */
+export async function withDebugger(browser, chart, use, size) {
+  const server = spawn(STANCE, ["debug", chart], { env: { ...process.env, HOME: scratch } });
+  try {
+    const [url] = /http\S+/.exec(await once(server.stdout, "data"));
+    const page = await openPage(browser, url, size);
+    await use({ page, url, server });
+    if (!server.killed) assert.deepEqual(page.problems, []);
+    await page.close();
+  } finally {
+    server.kill();
+  }
+}
+
+export const see = (page, selector, words) => page.waitForSelector(`${selector}::-p-text(${JSON.stringify(words)})`);
+
+/** Picks an instance of an attached game, and returns once the page shows it. */
+export async function watchInstance(page, name) {
+  await see(page, "#game-count", "1 game");
+  await page.click("#subject");
+  await (await see(page, "#subject-list span", name)).click();
+  await see(page, "#trace div", "load");
+}
+
+export async function until(isSo) {
+  for (const start = Date.now(); !(await isSo()); await wait(10))
+    assert.ok(Date.now() - start < 30_000, `never: ${isSo}`);
 }
