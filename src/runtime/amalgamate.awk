@@ -25,6 +25,7 @@ BEGIN {
         print "#if !defined(_WIN32) && !defined(__APPLE__) && !defined(_XOPEN_SOURCE)\n#define _XOPEN_SOURCE 700\n#endif"
     print "#if defined(__GNUC__)"
     print "#define INTERNAL static __attribute__((unused))"
+    print "#pragma GCC diagnostic ignored \"-Wunused-function\" // inline ones of the headers"
     print "#else"
     print "#define INTERNAL static"
     print "#endif"

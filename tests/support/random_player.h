@@ -16,7 +16,7 @@ stance_status set_column_of_type(stance_group *group, const stance_item *input, 
 
 enum {
     PLAYER_EVERY_REPORT = STANCE_REPORTS_DEFAULT | STANCE_REPORTS_TRACE | STANCE_REPORTS(STANCE_REPORT_RATE) |
-                          STANCE_REPORTS(STANCE_REPORT_DESPAWN)
+                          STANCE_REPORTS(STANCE_REPORT_DESPAWN) | STANCE_REPORTS_EVENTS
 };
 
 // The kinds of report to ask for. The runtime does less for a game that hears less.

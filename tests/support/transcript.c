@@ -74,8 +74,10 @@ void require_windows_closed(const transcript *log)
 
 void transcript_add_report(const stance_report *report, void *context)
 {
-    static const char *const words[] = {"play", "stop",  "emit",  "marker", "open",       "close", "finish",
-                                        "done", "error", "enter", "exit",   "transition", "rate",  "despawn"};
+    static const char *const words[] = {"play",  "stop",       "emit",    "marker",    "open",
+                                        "close", "finish",     "done",    "error",     "enter",
+                                        "exit",  "transition", "rate",    "despawn",   "lost",
+                                        "held",  "taken",      "expired", "discarded", "ignored"};
     transcript *log = context;
     REQUIRE(report->kind < sizeof words / sizeof *words && report->time >= 0 && report->fade >= 0);
     REQUIRE(report->name && report->layer_name && report->file);
