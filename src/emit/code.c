@@ -33,21 +33,20 @@ static void add_constant(emitter *out, table_type type, table_cell cell)
 
 static void add_node(emitter *out, const model_expression *node, bool is_guard);
 
-// Each of these two emits `query >= bound`, or with `exceeds`, `query > bound`.
-
-static void add_wait(emitter *out, const model_expression *query, const model_expression *bound, bool exceeds)
+static void add_wait(emitter *out, model_timed_test timed)
 {
-    uint32_t state = out->chart->states.items[query->id].number;
+    const model_expression *bound = timed.bound;
+    uint32_t state = out->chart->states.items[timed.query->id].number;
     if (bound->uses) {
         add_node(out, bound, true);
-        if (exceeds) {
+        if (timed.exceeds) {
             add_constant(out, STANCE_DURATION, 1);
             add_instruction(out, OP_TIME_ADD, 0);
         }
         add_instruction(out, OP_WAITED, state);
         return;
     }
-    int64_t time = bound->constant.flicks + exceeds;
+    int64_t time = bound->constant.flicks + timed.exceeds;
     table_threshold threshold = {state, time < 0 ? 0 : time > TABLE_TIME_LIMIT ? TABLE_TIME_LIMIT : time};
     uint32_t index = share(out, TABLE_THRESHOLDS, threshold.state, threshold.time, NEXT_OF(out, thresholds));
     if (index == NEXT_OF(out, thresholds))
@@ -55,13 +54,10 @@ static void add_wait(emitter *out, const model_expression *query, const model_ex
     add_instruction(out, OP_REACHED, index);
 }
 
-static void add_playhead_test(emitter *out, const model_expression *query, const model_expression *bound,
-                              bool exceeds)
+static void add_playhead_test(emitter *out, model_timed_test timed)
 {
-    bool is_progress = query->operation == MODEL_PROGRESS;
-    table_playhead_test test = {query->id, is_progress, exceeds,
-                                is_progress ? table_rate(bound->constant.real) : bound->constant.flicks};
-    if (test.bound < 0 || (is_progress && test.bound > TABLE_RATE_ONE)) {
+    table_playhead_test test = model_playhead_test_of(timed);
+    if (test.bound < 0 || (test.is_progress && test.bound > TABLE_RATE_ONE)) {
         add_constant(out, STANCE_BOOL, test.bound < 0);
         return;
     }
@@ -74,13 +70,9 @@ static void add_playhead_test(emitter *out, const model_expression *query, const
 
 static void add_timed_comparison(emitter *out, const model_expression *comparison)
 {
-    bool is_on_right = model_timed_operand(comparison) == 1;
-    const model_expression *query = model_operand_of(comparison, is_on_right);
-    model_operation operation = is_on_right ? model_mirrored(comparison->operation) : comparison->operation;
-    (query->operation == MODEL_ELAPSED ? add_wait : add_playhead_test)(
-        out, query, model_operand_of(comparison, !is_on_right),
-        operation == MODEL_GREATER || operation == MODEL_LESS_EQUAL);
-    if (operation == MODEL_LESS || operation == MODEL_LESS_EQUAL)
+    model_timed_test timed = model_timed_test_of(comparison);
+    (timed.query->operation == MODEL_ELAPSED ? add_wait : add_playhead_test)(out, timed);
+    if (timed.is_negated)
         add_instruction(out, OP_NOT, 0);
 }
 

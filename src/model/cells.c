@@ -16,6 +16,24 @@ table_instruction model_instruction_of_leaf(const model *chart, const model_expr
     return read;
 }
 
+model_timed_test model_timed_test_of(const model_expression *comparison)
+{
+    bool is_on_right = model_timed_operand(comparison) == 1;
+    model_operation operation = is_on_right ? model_mirrored(comparison->operation) : comparison->operation;
+    return (model_timed_test){model_operand_of(comparison, is_on_right),
+                              model_operand_of(comparison, !is_on_right),
+                              operation == MODEL_GREATER || operation == MODEL_LESS_EQUAL,
+                              operation == MODEL_LESS || operation == MODEL_LESS_EQUAL};
+}
+
+table_playhead_test model_playhead_test_of(model_timed_test timed)
+{
+    bool is_progress = timed.query->operation == MODEL_PROGRESS;
+    return (table_playhead_test){timed.query->id, is_progress, timed.exceeds,
+                                 is_progress ? table_rate(timed.bound->constant.real)
+                                             : timed.bound->constant.flicks};
+}
+
 table_type model_table_type(model_type type)
 {
     static const table_type types[] = {[MODEL_BOOL] = STANCE_BOOL,

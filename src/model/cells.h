@@ -14,6 +14,17 @@ model_scalar model_scalar_of(model_type type, table_cell cell);
 // The instruction that reads a leaf which a chart may have. For MODEL_DURING_ON the caller finds the operand.
 table_instruction model_instruction_of_leaf(const model *chart, const model_expression *leaf);
 
+// A comparison that has a model_timed_operand, as `query >= bound` or, with `exceeds`, `query > bound`.
+typedef struct model_timed_test {
+    const model_expression *query, *bound;
+    bool exceeds, is_negated;
+} model_timed_test;
+
+model_timed_test model_timed_test_of(const model_expression *comparison);
+
+// For a query of `progress` or `remaining`.
+table_playhead_test model_playhead_test_of(model_timed_test timed);
+
 // The instruction for an operation that is not a leaf, given the types of its first and last operands.
 // For number * duration it is the one for duration * number.
 table_opcode model_opcode_of(model_operation operation, model_type_kind first, model_type_kind last);

@@ -30,6 +30,12 @@ void add_inactivity(buffer *out, const moment *now, model_id state)
 }
 
 // In the middle of a step the getters are behind, so this asks the runtime's own interpreter.
+static table_cell run_instruction(const moment *now, table_instruction read)
+{
+    const chart_code code[] = {{.opcode = (uint8_t)read.opcode, .operand = read.operand}, {.opcode = OP_END}};
+    return now->seen->evaluate(now->live, code);
+}
+
 static model_scalar read_live_leaf(void *context, const model_expression *leaf)
 {
     const moment *now = context;
@@ -38,8 +44,7 @@ static model_scalar read_live_leaf(void *context, const model_expression *leaf)
     for (uint32_t i = 0; leaf->operation == MODEL_DURING_ON && i < t->count[TABLE_LAYER_WINDOWS]; i++)
         if (t->layer_windows[i].layer == leaf->layer && t->layer_windows[i].window == leaf->id)
             read.operand = i;
-    const chart_code code[] = {{.opcode = (uint8_t)read.opcode, .operand = read.operand}, {.opcode = OP_END}};
-    return model_scalar_of(leaf->type, now->seen->evaluate(now->live, code));
+    return model_scalar_of(leaf->type, run_instruction(now, read));
 }
 
 static model_scalar value_at(const moment *now, const model_expression *term)
@@ -51,6 +56,33 @@ static model_scalar value_at(const moment *now, const model_expression *term)
 static bool is_logic(const model_expression *term)
 {
     return term->operation == MODEL_AND || term->operation == MODEL_OR || term->operation == MODEL_NOT;
+}
+
+// Between a request and its commit, a guard's test of a playhead reads the new clip, and its query the old.
+static bool is_true_at(const moment *now, const model_expression *term)
+{
+    if (is_logic(term)) {
+        bool any = false, all = true;
+        for (size_t i = 0; i < term->operand_count; i++) {
+            bool is_true = is_true_at(now, model_operand_of(term, i));
+            any |= is_true;
+            all &= is_true;
+        }
+        return term->operation == MODEL_AND ? all : any == (term->operation == MODEL_OR);
+    }
+    if (now->seen && term->uses == USES_PROGRESS && model_timed_operand(term) >= 0) {
+        const table *t = &now->live->chart->table;
+        model_timed_test timed = model_timed_test_of(term);
+        table_playhead_test wanted = model_playhead_test_of(timed);
+        for (uint32_t i = 0; i < t->count[TABLE_PLAYHEAD_TESTS]; i++) {
+            const table_playhead_test *test = &t->playhead_tests[i];
+            if (test->layer == wanted.layer && test->is_progress == wanted.is_progress &&
+                test->exceeds == wanted.exceeds && test->bound == wanted.bound)
+                return run_instruction(now, (table_instruction){.opcode = OP_PLAYHEAD, .operand = i}) !=
+                       timed.is_negated;
+        }
+    }
+    return value_at(now, term).integer != 0;
 }
 
 typedef struct term_list {
@@ -89,7 +121,7 @@ static void add_terms(term_list *list, const model_expression *term, bool wanted
                       const model_expression *alias)
 {
     bool is_known = list->now->seen || !(term->uses & USES_PARAMETER);
-    if (list->terms > TERM_LIMIT || (is_known && (value_at(list->now, term).integer != 0) == wanted))
+    if (list->terms > TERM_LIMIT || (is_known && is_true_at(list->now, term) == wanted))
         return;
     alias = !alias && term->is_substituted ? term : alias;
     if (is_logic(term)) {
@@ -110,7 +142,9 @@ static void add_terms(term_list *list, const model_expression *term, bool wanted
         buffer_format(list->out, "%s: ", words_of(list, alias, false));
     buffer_format(list->out, "%s is %s", words_of(list, term, true), wanted ? "false" : "true");
     list->values = 0;
-    if (term->operand_count)
+    if ((value_at(list->now, term).integer != 0) == wanted)
+        buffer_add(list->out, " as its clip starts or wraps");
+    else if (term->operand_count)
         add_values(list, term);
     buffer_add(list->out, list->values ? ")" : "");
 }

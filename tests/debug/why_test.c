@@ -56,6 +56,17 @@ START_TEST(the_values_are_those_of_the_moment_and_not_of_the_end_of_the_tick)
 }
 END_TEST
 
+START_TEST(a_playhead_is_judged_by_the_clip_that_is_about_to_start)
+{
+    const char *chart = "clip long 2s; event go, next\n"
+                        "chart c { on go { play long; raise next }; on next if remaining < 1s { stop } }";
+    assert_contains(run_why(chart, "send go; tick 500ms; send next; tick 0s").out,
+                    "0.000 why a.chart:2 in c: remaining < 1s is false as its clip starts or wraps\n"
+                    "0.000 play base long\n500.000 ignored next\n"
+                    "500.000 why a.chart:2 in c: remaining < 1s is false (remaining is 1500ms)\n");
+}
+END_TEST
+
 START_TEST(a_line_that_lost_names_the_one_that_won)
 {
     assert_contains(run_why(fighter, "send hit(11); tick 0s").out,
@@ -148,8 +159,9 @@ END_TEST
 
 SUITE("why", an_event_that_is_not_taken_has_a_reason_for_each_of_its_lines,
       the_values_are_those_of_the_moment_and_not_of_the_end_of_the_tick,
-      a_line_that_lost_names_the_one_that_won, a_discarded_event_and_one_without_lines_say_so,
-      json_has_the_parts_of_a_reason, a_table_has_the_life_of_events_and_says_where_the_reasons_are,
-      the_reasons_follow_a_reload, a_scenario_can_expect_a_fate_without_the_option,
+      a_playhead_is_judged_by_the_clip_that_is_about_to_start, a_line_that_lost_names_the_one_that_won,
+      a_discarded_event_and_one_without_lines_say_so, json_has_the_parts_of_a_reason,
+      a_table_has_the_life_of_events_and_says_where_the_reasons_are, the_reasons_follow_a_reload,
+      a_scenario_can_expect_a_fate_without_the_option,
       a_failed_expect_lists_the_ways_in_with_what_happened_to_their_events,
       the_ways_in_include_parents_regions_and_hidden_lines)
