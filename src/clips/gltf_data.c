@@ -46,12 +46,6 @@ static size_t size_in(gltf_data *data, art_json object, const char *key, bool is
     return art_failed(data->reader) ? 0 : (size_t)number;
 }
 
-static int digit_in(const char *digits, char character)
-{
-    const char *found = character ? strchr(digits, character) : NULL;
-    return found ? (int)(found - digits) : -1;
-}
-
 // Works on the file's own text, since a long string is not kept as a JSON value.
 static void decode_data_uri(art_reader *reader, span uri, file_contents *contents)
 {
@@ -71,22 +65,16 @@ static void decode_data_uri(art_reader *reader, span uri, file_contents *content
         if (ascii_starts_alike(at, "\\u003d"))
             break;
         at += is_plus ? strlen("u002b") : at[0] == '\\' && at[1] == '/';
-        int digit = digit_in(digits, (char)(is_plus ? '+' : *at));
+        const char *digit = memchr(digits, is_plus ? '+' : *at, strlen(digits));
         uint32_t offset = (uint32_t)(at - uri.source->text);
-        if (digit < 0) {
+        if (!digit) {
             art_fault(reader, (span){uri.source, offset, offset}, "this is not a digit of base64");
             return;
         }
-        bits = bits << 6 | (uint32_t)digit;
+        bits = bits << 6 | (uint32_t)(digit - digits);
         if ((count += 6) >= 8)
             bytes[contents->size++] = (char)(bits >> (count -= 8));
     }
-}
-
-static int hexadecimal_digit(char character)
-{
-    int digit = digit_in("0123456789abcdefABCDEF", character);
-    return digit < 16 ? digit : digit - 6;
 }
 
 static void read_buffer_file(art_reader *reader, art_json uri, file_contents *contents)
@@ -98,12 +86,7 @@ static void read_buffer_file(art_reader *reader, art_json uri, file_contents *co
     if (!text || art_failed(reader))
         return;
     buffer name = {.memory = reader->scratch};
-    for (; *text; text++) {
-        int high = *text == '%' ? hexadecimal_digit(text[1]) : -1,
-            low = high < 0 ? -1 : hexadecimal_digit(text[2]);
-        buffer_add_char(&name, (char)(low < 0 ? *text : high << 4 | low));
-        text += low < 0 ? 0 : 2;
-    }
+    buffer_add_unescaped(&name, text);
     const char *path =
         file_locate(reader->request->files, reader->scratch, reader->request->path, buffer_text(&name));
     int error = art_read_named(reader, art_json_place(uri), path, reader->scratch, contents);
