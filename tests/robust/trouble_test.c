@@ -9,12 +9,12 @@
 static const char untidy_chart[] =
     "input go: bool\nnever in(b)\nsignal spare\nchart a{state a{when go->b};state b}\n";
 
-// Each writes the file "out/old.chart".
+// Each replaces a file in "out". Only the formatter may replace a chart.
 static const char *const writers[] = {
-    "build a.chart -o out/old.chart",  "build a.chart --header out/old.chart",
-    "build a.chart --c out/old.chart", "graph a.chart -o out/old.chart",
-    "verify a.chart -o out/old.chart", "test a.chart --lcov out/old.chart",
-    "view a.chart -o out/old.chart",   "fmt out/old.chart",
+    "build a.chart -o out/old",  "build a.chart --header out/old",
+    "build a.chart --c out/old", "graph a.chart -o out/old",
+    "verify a.chart -o out/old", "test a.chart --lcov out/old",
+    "view a.chart -o out/old",   "fmt out/old.chart",
 };
 
 static const char *const printers[] = {"--help",
@@ -52,6 +52,12 @@ static void assert_refused(command_result result, int status, const char *argume
                   arguments, result.status, result.err);
 }
 
+static void write_old_outputs(void)
+{
+    scratch_write("out/old", "an earlier output");
+    scratch_write("out/old.chart", untidy_chart);
+}
+
 static void assert_old_output_stays(const char *before, const char *cause)
 {
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
@@ -64,13 +70,14 @@ static void assert_old_output_stays(const char *before, const char *cause)
                     writers[i]));
         assert_refused(result, 2, writers[i], cause);
         ck_assert_str_eq(contents_of(scratch_path("out/old.chart"), NULL), untidy_chart);
-        ck_assert_str_eq(run_shell("ls -A out").out, "old.chart\n");
+        ck_assert_str_eq(contents_of(scratch_path("out/old"), NULL), "an earlier output");
+        ck_assert_str_eq(run_shell("ls -A out").out, "old\nold.chart\n");
     }
 }
 
 START_TEST(full_disk_leaves_the_old_output_whole)
 {
-    scratch_write("out/old.chart", untidy_chart);
+    write_old_outputs();
     assert_old_output_stays("ulimit -f 0;", "cannot write");
 }
 END_TEST
@@ -79,7 +86,7 @@ START_TEST(read_only_folder_leaves_the_old_output_whole)
 {
     const char *as_user =
         geteuid() == 0 ? "setpriv --bounding-set -dac_override --inh-caps -dac_override" : "";
-    scratch_write("out/old.chart", untidy_chart);
+    write_old_outputs();
     if (!machine_can(text_of("%s true && chmod 555 out", as_user)))
         return;
     assert_old_output_stays(as_user, "Permission denied");
