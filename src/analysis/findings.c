@@ -123,6 +123,11 @@ static bool is_wanted(const lint_findings *out, diagnostic_code code)
     return out->settings->levels[lint_setting_of(code)] != LINT_OFF;
 }
 
+static severity severity_of(const lint_findings *out, diagnostic_code code)
+{
+    return out->settings->levels[lint_setting_of(code)] == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+}
+
 static bool is_allowed(const lint_findings *out, diagnostic_code code, span place)
 {
     return place.source && out->allowed.count &&
@@ -136,14 +141,38 @@ diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, sp
     if (out->memory->failed || !is_wanted(out, code) || is_allowed(out, code, place) ||
         is_allowed(out, code, use))
         return NULL;
-    bool is_error = out->settings->levels[lint_setting_of(code)] == LINT_ERROR;
     va_list arguments;
     va_start(arguments, format);
-    diagnostic *item = diagnostics_add(out->problems, is_error ? SEVERITY_ERROR : SEVERITY_WARNING, code,
-                                       place, format, arguments);
+    diagnostic *item = diagnostics_add(out->problems, severity_of(out, code), code, place, format, arguments);
     va_end(arguments);
     diagnostic_relate(out->problems, item, use, "the template is used here");
     return item;
+}
+
+void lint_settle_art_warnings(const model *chart, const lint_settings *settings, diagnostics *problems)
+{
+    if (!chart || !problems->warning_count)
+        return;
+    arena scratch = arena_like(problems->memory);
+    lint_findings out = {chart, settings, &(diagnostics){.memory = &scratch}, .memory = &scratch};
+    lint_read_allowances(&out);
+    name_map allowed_files = {0};
+    for (size_t i = 0; i < chart->files.count && !scratch.failed; i++)
+        if (is_allowed(&out, CODE_ART_FILE, chart->files.items[i].span))
+            name_map_set(&scratch, &allowed_files, 0, chart->files.items[i].path, 0);
+    size_t kept = 0;
+    for (size_t i = 0; i < problems->count; i++) {
+        diagnostic *item = problems->items[i];
+        if (item->code == CODE_ART_FILE && item->severity == SEVERITY_WARNING) {
+            if (!is_wanted(&out, item->code) || name_map_find(&allowed_files, 0, item->path) != NAME_MISSING)
+                continue;
+            item->severity = severity_of(&out, item->code);
+        }
+        problems->items[kept++] = item;
+    }
+    problems->count = kept;
+    arena_close(&scratch, problems->memory);
+    diagnostics_sort(problems);
 }
 
 static void add_name(buffer *out, const char *name)

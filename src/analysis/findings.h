@@ -20,6 +20,10 @@ void lint_read_allowances(lint_findings *out);
 diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, span use, const char *format,
                         ...) PRINTF_LIKE(5, 6);
 
+// Gives the compiler's warnings about art files their level, and drops those that are silenced. The comment
+// for one belongs to the `clips from` that led to its file, since the tool that saves art would not keep it.
+void lint_settle_art_warnings(const model *chart, const lint_settings *settings, diagnostics *problems);
+
 // Each gives text for a message, never NULL, with long names cut short.
 const char *lint_name(const lint_findings *out, const char *name);
 const char *lint_path(const lint_findings *out, model_id state);

@@ -360,6 +360,8 @@ size_t lint_setting_of(diagnostic_code code)
 {
     if (code == CODE_UNDONE_EVENT)
         return LINT_RULE_COUNT;
+    if (code == CODE_ART_FILE)
+        return LINT_RULE_COUNT + 1;
     return lint_rule_of(code) ? (size_t)code - LINT_FIRST_CODE : LINT_SETTING_COUNT;
 }
 

@@ -10,7 +10,7 @@
 
 enum { LINT_FIRST_CODE = CODE_UNREACHABLE_STATE, LINT_RULE_COUNT = CODE_UNUSED - CODE_UNREACHABLE_STATE + 1 };
 
-enum { LINT_SETTING_COUNT = LINT_RULE_COUNT + 1 };
+enum { LINT_SETTING_COUNT = LINT_RULE_COUNT + 2 };
 
 typedef struct lint_rule {
     const char *summary;     // one sentence
@@ -21,8 +21,8 @@ typedef struct lint_rule {
 // NULL if the code is not a rule's.
 const lint_rule *lint_rule_of(diagnostic_code code);
 
-// A warning's place in the settings, or LINT_SETTING_COUNT if it has none. After the rules comes
-// `undone-event`, which only the verifier reports.
+// A warning's place in the settings, or LINT_SETTING_COUNT if it has none. After the rules come
+// `undone-event`, which only the verifier reports, and `art-file`, which comes from the compiler.
 size_t lint_setting_of(diagnostic_code code);
 
 // If no rule has this name, returns false and offers every rule to `nearest`.

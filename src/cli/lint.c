@@ -142,6 +142,9 @@ static exit_status explain(invocation *call, const char *name)
         return cli_fail(
             call, "'%s' is a warning of 'stance verify', not a lint rule; its message says what to change",
             name);
+    } else if (strcmp(name, diagnostic_code_text(CODE_ART_FILE)) == 0) {
+        return cli_fail(call, "'%s' is about an art file, not a lint rule; its message says what to change",
+                        name);
     } else if (diagnostic_code_find(name, &code)) {
         return cli_fail(call, "'%s' is an error, not a lint rule; its message says what to change", name);
     } else if (nearest.best) {

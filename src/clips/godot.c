@@ -135,7 +135,8 @@ static void read_node(scene *into, godot_cursor *file, span type)
         number_parse_double(speed.source->text + speed.start, speed.end - speed.start, &scale) && scale != 1)
         art_warn(into->reader, span_join(speed_key, speed),
                  "set it to 1, and give `play` a `speed` in the chart",
-                 "this node's speed_scale is %s, but its clips are read at their own speed",
+                 "this node's %s is %s, but its clips are read at their own speed",
+                 godot_is(speed_key, "speed_scale") ? "speed_scale" : "playback_speed",
                  number_general(scale).text);
 }
 

@@ -44,6 +44,7 @@ void lint_model(const model *chart, const lint_settings *settings, diagnostics *
     if (chart && !chart->has_errors)
         check_model(&out);
     arena_close(&scratch, problems->memory);
+    lint_settle_art_warnings(chart, settings, problems);
     diagnostics_sort(problems);
 }
 

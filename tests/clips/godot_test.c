@@ -147,7 +147,8 @@ END_TEST
 START_TEST(speed_scale_of_a_player_gets_a_warning)
 {
     assert_art_fault(scene_with("speed_scale = 1.5\nlibraries = {}"), "14:1: this node's speed_scale is 1.5");
-    assert_art_fault(scene_with("[node type='AnimationPlayer']\nplayback_speed = 2.0"), "speed_scale is 2");
+    assert_art_fault(scene_with("[node type='AnimationPlayer']\nplayback_speed = 2.0"),
+                     "playback_speed is 2");
     assert_art_fault(scene_with("[node type='AnimatedSprite2D']\nspeed_scale = 0.5"), "speed_scale is 0.5");
     assert_clips(
         scene_with("speed_scale = 1.0\nlibraries = {}\n[node type='GPUParticles2D']\nspeed_scale = 3.0"),
@@ -215,9 +216,36 @@ START_TEST(resource_that_cannot_be_followed_is_named)
 }
 END_TEST
 
-SUITE("godot", calls_of_a_method_track_are_markers, speed_scale_of_a_player_gets_a_warning,
-      resources_in_files_of_their_own_are_followed, resource_that_cannot_be_followed_is_named,
-      sprite_frames_last_their_durations_over_the_speed, no_frames_or_no_speed_is_length_zero,
-      lone_animation_is_named_by_itself_or_the_files_stem, animation_is_named_by_what_refers_to_it,
-      resource_shared_under_one_name_is_listed_once, other_content_is_passed_over_whatever_it_looks_like,
-      escapes_in_names_are_decoded, key_without_quotes_has_no_escapes, damage_is_reported_at_its_place)
+START_TEST(warnings_about_art_follow_comments_and_settings)
+{
+    static const struct {
+        const char *comment, *level;
+        int status, strict_status;
+    } ways[] = {{"", "warning", 0, 1},
+                {"// stance: allow art-file", "error", 0, 0},
+                {"// stance: allow unused", "warning", 0, 1},
+                {"", "off", 0, 0},
+                {"", "error", 1, 1}};
+    write_game();
+    run_shell("rm game/art/sway.tres"); // which a file that the scene names refers to
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        scratch_write("a.chart", text_of("clips from \"game/*/*.tscn\" %s\nchart c { entry play own }",
+                                         ways[i].comment));
+        scratch_write(".stance.yaml", text_of("rules: {art-file: %s}", ways[i].level));
+        assert_status(run_shell("$STANCE lint a.chart"), ways[i].status);
+        assert_status(run_shell("$STANCE lint --strict a.chart"), ways[i].strict_status);
+    }
+    scratch_write(".stance.yaml", "rules: {art-file: off}");
+    command_result damaged = run_shell("echo '(' >>game/art/moves.tres; $STANCE lint a.chart");
+    assert_status(damaged, 1);
+    assert_contains(damaged.err, "error[art-file]");
+}
+END_TEST
+
+SUITE("godot", warnings_about_art_follow_comments_and_settings, calls_of_a_method_track_are_markers,
+      speed_scale_of_a_player_gets_a_warning, resources_in_files_of_their_own_are_followed,
+      resource_that_cannot_be_followed_is_named, sprite_frames_last_their_durations_over_the_speed,
+      no_frames_or_no_speed_is_length_zero, lone_animation_is_named_by_itself_or_the_files_stem,
+      animation_is_named_by_what_refers_to_it, resource_shared_under_one_name_is_listed_once,
+      other_content_is_passed_over_whatever_it_looks_like, escapes_in_names_are_decoded,
+      key_without_quotes_has_no_escapes, damage_is_reported_at_its_place)
