@@ -11,7 +11,8 @@ enum { LONGEST_NAME = 512, MOST_DIGITS = 5, LAYER_SEARCH_LIMIT = 1000000, NO_NUM
 typedef struct frame_name {
     const char *stem; // without its number and extension
     long number;
-    bool is_default;
+    bool is_own;     // it has Aseprite's own extension
+    bool is_default; // and its number, if any, is where Aseprite puts it
 } frame_name;
 
 static bool is_digit(char character)
@@ -49,16 +50,18 @@ static frame_name take_apart(arena *memory, const char *name)
     while (start && is_digit(name[start - 1]))
         start--;
     if (start == end || end - start > MOST_DIGITS || (is_own && start && is_in_word(name[start - 1])))
-        return (frame_name){arena_copy(memory, name, length), NO_NUMBER, is_own};
+        return (frame_name){arena_copy(memory, name, length), NO_NUMBER, is_own, is_own};
     size_t kept = start - (start && !is_in_word(name[start - 1]) && name[start - 1] != ')');
     const char *rest = name[end] == '.' ? "" : name + end;
     return (frame_name){arena_format(memory, "%.*s%s", (int)kept, name, rest), strtol(name + start, NULL, 10),
-                        is_own && start && name[start - 1] == ' '};
+                        is_own, is_own && start && name[start - 1] == ' '};
 }
 
-// The stem without the name of a layer: one that the sheet lists, or else whatever is in brackets.
-static const char *without_layer(const aseprite_document *sheet, const char *stem, size_t *searches)
+// The stem without the name of a layer: one that the sheet lists, or else whatever is in brackets. A default
+// name has it only in brackets; elsewhere it is the title, as in `bat.aseprite` with the layer `bat`.
+static const char *without_layer(const aseprite_document *sheet, const frame_name *name, size_t *searches)
 {
+    const char *stem = name->stem;
     const char *start = NULL;
     size_t length = 0;
     bool searches_list = sheet->layers.count && (*searches += sheet->layers.count) <= LAYER_SEARCH_LIMIT;
@@ -68,7 +71,7 @@ static const char *without_layer(const aseprite_document *sheet, const char *ste
         for (const char *later = found; later; later = aseprite_find_word(later + strlen(layer), layer))
             found = later;
         bool is_in_brackets = found && found > stem && found[-1] == '(' && found[strlen(layer)] == ')';
-        if (found && (is_in_brackets || strlen(layer) > length)) {
+        if (found && (is_in_brackets || (!name->is_default && strlen(layer) > length))) {
             start = found;
             length = strlen(layer);
         }
@@ -144,10 +147,14 @@ static bool gather_runs(gatherer *gather, aseprite_names *into, bool counts_from
     arena *memory = sheet->reader->scratch;
     const frame_name *names = gather->names;
     size_t searches = 0, offset = 0;
+    // Split Layers puts brackets into every default name. If one lacks them, they belong to the titles.
+    bool may_have_layers = true;
+    for (size_t i = 0; i < sheet->frames.count; i++)
+        may_have_layers &= !names[i].is_default || strstr(names[i].stem, " (");
     for (size_t first = 0, end; first < sheet->frames.count; first = end) {
         end = end_of_stem(names, sheet->frames.count, first);
         const frame_name *name = &names[first], *before = first ? name - 1 : NULL;
-        const char *title = without_layer(sheet, name->stem, &searches);
+        const char *title = may_have_layers ? without_layer(sheet, name, &searches) : name->stem;
         if (!title)
             return false;
         bool by_number = name->is_default && name->number != NO_NUMBER && counts_from_zero;
@@ -170,17 +177,43 @@ static bool gather_runs(gatherer *gather, aseprite_names *into, bool counts_from
     return true;
 }
 
+// The frame of a still picture has no number, so among default names `tile_02.aseprite` and a lone
+// `boss 2.aseprite` are whole titles.
+static void keep_digits_of_titles(const aseprite_document *sheet, frame_name *names)
+{
+    size_t count = sheet->frames.count;
+    bool has_default_numbers = false;
+    for (size_t i = 0; i < count; i++)
+        has_default_numbers |= names[i].is_default && names[i].number == 0;
+    for (size_t i = 0; has_default_numbers && i < count; i++) {
+        frame_name *name = &names[i];
+        // A name may go on with a tag after the title's first word.
+        bool follows = i && strncmp(name[-1].stem, name->stem, strcspn(name->stem, " ") + 1) == 0 &&
+                       name[-1].number != NO_NUMBER;
+        bool is_lone = name->number > 0 && !follows && !strchr(name->stem, ')') &&
+                       (i + 1 == count || strcmp(name[1].stem, name->stem) != 0);
+        if (name->is_own && (!name->is_default || is_lone))
+            *name = (frame_name){art_file_stem(sheet->reader, sheet->frames.items[i].name), NO_NUMBER, true,
+                                 true};
+        if (!name->stem)
+            return;
+    }
+}
+
 bool aseprite_read_names(const aseprite_document *sheet, aseprite_names *into)
 {
     arena *memory = sheet->reader->scratch;
     frame_name *names = ARENA_ARRAY(memory, frame_name, sheet->frames.count);
     *into = (aseprite_names){.are_default = true};
     bool counts_from_zero = false;
-    for (size_t i = 0; names && i < sheet->frames.count; i++) {
+    for (size_t i = 0; names && i < sheet->frames.count; i++)
         names[i] = take_apart(memory, sheet->frames.items[i].name);
+    if (memory->failed)
+        return false;
+    keep_digits_of_titles(sheet, names);
+    for (size_t i = 0; i < sheet->frames.count; i++) {
         into->are_default &= names[i].is_default;
         counts_from_zero |= names[i].number == 0;
     }
-    return names && !memory->failed &&
-           gather_runs(&(gatherer){sheet, .names = names}, into, counts_from_zero);
+    return !memory->failed && gather_runs(&(gatherer){sheet, .names = names}, into, counts_from_zero);
 }

@@ -3,7 +3,7 @@
 // A tag counts the frames of its own sprite, and the JSON does not say which that is. But sprites and tags
 // are both listed sprite by sprite, a sprite's tags are sorted, and names often show more. The ways below are
 // tried from the surest on, and what none of them decides is an error.
-#include "clips/aseprite_names.h"
+#include "clips/aseprite_order.h"
 
 #include <string.h>
 
@@ -28,17 +28,6 @@ static bool fits(const matcher *match, const aseprite_tag *tag, size_t sprite)
     return tag->to < sprite_at(match, sprite)->in_sheet.count;
 }
 
-// Aseprite sorts a sprite's tags by their start, and then the longer first. A tag from frame 0 that is
-// shorter than the one before may be inside that one, or be the first of the next sprite.
-static bool starts_sprite(const matcher *match, size_t index, bool zero_starts)
-{
-    if (index == 0)
-        return false;
-    const aseprite_tag *tag = &match->tags[index], *before = tag - 1;
-    return tag->from < before->from || (tag->from == before->from && tag->to >= before->to) ||
-           (zero_starts && tag->from == 0);
-}
-
 // With Split Tags, or {tag} in the frames' names, each tag has a run of frames that bears its name.
 static bool match_named_parts(matcher *match)
 {
@@ -58,7 +47,7 @@ static bool match_named_parts(matcher *match)
         if (before && split)
             sprite += strncmp(before->title, part->title, (size_t)(split - part->title) + strlen(" #")) != 0;
         else if (before)
-            sprite += starts_sprite(match, i, true);
+            sprite += tag->from == 0 || aseprite_breaks_order(tag - 1, tag);
         tag->sprite = sprite;
         tag->in_sheet = part->in_sheet.items;
     }
@@ -87,7 +76,7 @@ static bool match_by_names(matcher *match)
         aseprite_tag *tag = &match->tags[i];
         sprite += i && tag->from < tag[-1].from;
         size_t link = link_between(match, tag, sprite);
-        if (link && link_between(match, tag, sprite + 1) + starts_sprite(match, i, false) > link)
+        if (link && link_between(match, tag, sprite + 1) + (i && aseprite_breaks_order(tag - 1, tag)) > link)
             sprite++;
         while (sprite < match->names.sprites.count && !link_between(match, tag, sprite))
             sprite++;
@@ -96,79 +85,6 @@ static bool match_by_names(matcher *match)
         tag->sprite = sprite;
     }
     return true;
-}
-
-// Every sprite has tags, so one that breaks their order or does not fit is the first of the next sprite.
-static bool match_in_turn(matcher *match, bool zero_starts)
-{
-    uint32_t sprite = 0;
-    for (size_t i = 0; i < match->tag_count; i++) {
-        aseprite_tag *tag = &match->tags[i];
-        sprite += i && (starts_sprite(match, i, zero_starts) || !fits(match, tag, sprite));
-        if (sprite == match->names.sprites.count || !fits(match, tag, sprite))
-            return false;
-        tag->sprite = sprite;
-    }
-    return sprite + 1 == match->names.sprites.count;
-}
-
-// Gives each sorted group of tags to the earliest sprite that is free and long enough. Returns the first tag
-// for which there is none, or NULL.
-static const aseprite_tag *match_earliest(matcher *match, bool zero_starts)
-{
-    uint32_t sprite = 0;
-    for (size_t first = 0, end; first < match->tag_count; first = end, sprite++) {
-        const aseprite_tag *longest = &match->tags[first];
-        for (end = first + 1; end < match->tag_count && !starts_sprite(match, end, zero_starts); end++)
-            longest = match->tags[end].to > longest->to ? &match->tags[end] : longest;
-        while (sprite < match->names.sprites.count && !fits(match, longest, sprite))
-            sprite++;
-        if (sprite == match->names.sprites.count)
-            return longest;
-        for (size_t i = first; i < end; i++)
-            match->tags[i].sprite = sprite;
-    }
-    return NULL;
-}
-
-// After match_earliest: a tag whose group would also fit a later sprite that has no tags, or NULL.
-static const aseprite_tag *find_movable(const matcher *match, size_t *other)
-{
-    for (size_t first = 0, end; first < match->tag_count; first = end) {
-        const aseprite_tag *longest = &match->tags[first];
-        for (end = first + 1; end < match->tag_count && match->tags[end].sprite == longest->sprite; end++)
-            longest = match->tags[end].to > longest->to ? &match->tags[end] : longest;
-        size_t taken = end < match->tag_count ? match->tags[end].sprite : match->names.sprites.count;
-        for (*other = longest->sprite + 1; *other < taken; ++*other) {
-            if (fits(match, longest, *other))
-                return longest;
-        }
-    }
-    return NULL;
-}
-
-static bool report_doubt(const matcher *match, const aseprite_tag *tag, size_t other)
-{
-    return art_fault_with_help(
-        match->sheet->reader, tag->place, ADVICE,
-        "this sheet has several sprites, and the tag '%s' could belong to '%s' or to '%s'", tag->name,
-        sprite_at(match, tag->sprite)->title, sprite_at(match, other)->title);
-}
-
-// Some sprites have no tags, which is no trouble if the tags fit the others in only one way.
-static bool match_only_way(matcher *match)
-{
-    size_t other;
-    const aseprite_tag *movable = find_movable(match, &other);
-    if (movable)
-        return report_doubt(match, movable, other);
-    size_t nested = 1;
-    while (nested < match->tag_count &&
-           starts_sprite(match, nested, true) == starts_sprite(match, nested, false))
-        nested++;
-    if (nested < match->tag_count && !match_earliest(match, true))
-        return report_doubt(match, &match->tags[nested], match->tags[nested - 1].sprite);
-    return !match_earliest(match, false);
 }
 
 // Names in a format of the user's own may only seem to show several sprites, as when each tag's frames are
@@ -238,17 +154,22 @@ static bool match_tags(matcher *match)
         return true;
     if (match->names.sprites.count < 2)
         return match_one_sprite(match);
-    if (!match_by_names(match) && !match_in_turn(match, false) && !match_in_turn(match, true)) {
-        const aseprite_tag *stray = match_earliest(match, false);
-        if (stray)
-            return match_whole_sheet(match) ||
-                   art_fault_with_help(
-                       match->sheet->reader, stray->place, ADVICE,
-                       "the frames' names show %zu sprites, and none is left that the tag '%s' fits",
-                       match->names.sprites.count, stray->name);
-        if (!match_only_way(match))
-            return false;
-    }
+    aseprite_doubt doubt = match_by_names(match)
+                               ? (aseprite_doubt){0}
+                               : aseprite_match_by_order(match->sheet, &match->names.sprites);
+    if (art_failed(match->sheet->reader))
+        return false;
+    if (doubt.fits)
+        return art_fault_with_help(
+            match->sheet->reader, doubt.tag->place, ADVICE,
+            "this sheet has several sprites, and the tag '%s' could belong to '%s' or to '%s'",
+            doubt.tag->name, sprite_at(match, doubt.one)->title, sprite_at(match, doubt.other)->title);
+    if (doubt.tag)
+        return match_whole_sheet(match) ||
+               art_fault_with_help(
+                   match->sheet->reader, doubt.tag->place, ADVICE,
+                   "the frames' names show %zu sprites, and none is left that the tag '%s' fits",
+                   match->names.sprites.count, doubt.tag->name);
     take_frames_from_sprites(match);
     if (find_incomplete(match, &(uint32_t){0}))
         match_whole_sheet(match);

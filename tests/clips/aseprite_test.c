@@ -61,6 +61,30 @@ START_TEST(tag_that_breaks_the_order_or_does_not_fit_starts_the_next_sprite)
 }
 END_TEST
 
+START_TEST(tag_from_frame_0_goes_where_it_leaves_no_frames_untagged)
+{
+    static const char two[] = "a 0~,a 1~,a 2~,b 0~,b 1~,b 2~,b 3~";
+    assert_frames(two, "x 0 2,y 0 1,z 2 3", "x 0 1 2,y 3 4,z 5 6");
+    assert_frames(two, "x 0 2,in 0 1,z 0 3", "x 0 1 2,in 0 1,z 3 4 5 6");
+    assert_frames(two, "x 0 0,y 1 2,z 2 3", "x 0,y 1 2,z 5 6");
+    assert_frames("sky~,a 0~,a 1~", "x 0 0,y 1 1", "x 1,y 2");
+    assert_contains(frames_of("a 0~,a 1~,a 2~,b 0~,b 1~", "x 0 2,y 0 1,z 0 0,w 1 1"),
+                    "the tag 'y' could belong to 'a' or to 'b'");
+    assert_contains(frames_of("a 0~,a 1~,a 2~,b 0~,b 1~", "x 0 1"), "could belong to 'b' or to 'a'");
+}
+END_TEST
+
+START_TEST(digits_brackets_and_layer_names_in_a_title_stay_there)
+{
+    assert_frames("a 0~,a 1~,tile_02~,tile_03~", "x 0 1,y 0 0,z 0 0", "x 0 1,y 2,z 3");
+    assert_frames("a 0~,a 1~,boss 2~", "x 0 1,y 0 0", "x 0 1,y 2");
+    assert_frames("h 0~,h 1~,h (old) 0~,h (old) 1~", "x 0 1,y 0 1", "x 0 1,y 2 3");
+    assert_clips(sheet_with_layers("bat 0~,bat 1~,rat 0~,rat 1~", "x 0 0,y 1 1,z 0 1",
+                                   "{'name': 'bat'}, {'name': 'rat'}"),
+                 "x 1ms loop | 0@0ms\ny 1ms loop | 1@0ms\nz 2ms loop | 2@0ms 3@1ms\n");
+}
+END_TEST
+
 START_TEST(sprite_without_tags_is_passed_over_if_that_leaves_no_doubt)
 {
     assert_frames("sky~,a 0~,a 1~,moon~", "x 0 0,y 1 1", "x 1,y 2");
@@ -78,7 +102,7 @@ START_TEST(tags_that_cannot_be_given_to_sprites_are_an_error)
                     "the tag 'x' could belong to 'a' or to 'b'; import the .aseprite");
     assert_contains(frames_of(two, "x 0 1,y 0 1,z 0 1"), "2 sprites, and none is left that the tag 'z' fits");
     assert_contains(frames_of(two, "x 0 3"), "none is left that the tag 'x' fits");
-    assert_contains(frames_of("a 0~,a 1~,b~,c~", "x 0 1,y 0 0"), "the tag 'y' could belong to 'b' or to 'a'");
+    assert_contains(frames_of("a 0~,a 1~,b~,c~", "x 0 1,y 0 0"), "the tag 'y' could belong to 'b' or to 'c'");
 }
 END_TEST
 
@@ -201,6 +225,8 @@ END_TEST
 
 SUITE("aseprite", tag_that_breaks_the_order_or_does_not_fit_starts_the_next_sprite,
       sprite_without_tags_is_passed_over_if_that_leaves_no_doubt,
+      tag_from_frame_0_goes_where_it_leaves_no_frames_untagged,
+      digits_brackets_and_layer_names_in_a_title_stay_there,
       tags_that_cannot_be_given_to_sprites_are_an_error, one_sprite_is_read_whatever_its_frames_are_called,
       split_layers_count_once_and_split_tags_have_their_own_frames,
       frames_that_were_left_out_or_sorted_do_not_shift_a_tag, sheet_without_tags_has_a_clip_for_each_sprite,
