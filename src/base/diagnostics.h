@@ -110,6 +110,10 @@ void text_report_end(buffer *out, const text_report *report);
 // A whole report of one list.
 void diagnostics_render_text(buffer *out, const diagnostics *list, bool colour);
 
+// A line for each diagnostic, as MSBuild and Visual Studio read them: `file(line,column): error code:
+// message`.
+void diagnostics_render_msbuild(buffer *out, const diagnostics *list);
+
 // One object on one line: file, line, column, end_line, end_column, severity, code, message, and if there
 // are any, count, help, related and fix. A fault in a file as a whole is at line 1, column 1.
 void diagnostic_render_json(buffer *out, const diagnostic *item);

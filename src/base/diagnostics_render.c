@@ -217,6 +217,24 @@ void diagnostics_render_text(buffer *out, const diagnostics *list, bool colour)
     text_report_end(out, &report);
 }
 
+void diagnostics_render_msbuild(buffer *out, const diagnostics *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const diagnostic *item = list->items[i];
+        add_printable(out, *item->path ? item->path : "stance");
+        if (item->position.line)
+            buffer_format(out, "(%u,%u)", (unsigned)item->position.line,
+                          (unsigned)(item->position.column ? item->position.column : 1));
+        buffer_format(out, ": %s %s: ", severity_text(item->severity), diagnostic_code_text(item->code));
+        add_printable(out, item->message);
+        if (item->help) {
+            buffer_add(out, "; ");
+            add_printable(out, item->help);
+        }
+        buffer_add_char(out, '\n');
+    }
+}
+
 // Opens an object with the members that give a place.
 static void open_json_place(buffer *out, const char *path, position start, span place)
 {

@@ -7,22 +7,27 @@
 
 #include <string.h>
 
-enum { TABLE_OUTPUT, HEADER_OUTPUT, ARRAY_OUTPUT, DEPFILE_OUTPUT, OUTPUT_COUNT };
+enum { TABLE_OUTPUT, HEADER_OUTPUT, ARRAY_OUTPUT, CLASS_OUTPUT, DEPFILE_OUTPUT, OUTPUT_COUNT };
 
 static exit_status name_outputs(invocation *call, const char *chart, output_file *outputs)
 {
     outputs[TABLE_OUTPUT].path = cli_option(call, "--output");
     outputs[HEADER_OUTPUT].path = cli_option(call, "--header");
     outputs[ARRAY_OUTPUT].path = cli_option(call, "--c");
+    outputs[CLASS_OUTPUT].path = cli_option(call, "--csharp");
     outputs[DEPFILE_OUTPUT].path = cli_option(call, "--depfile");
     const char *table_path = outputs[TABLE_OUTPUT].path;
     if (table_path && path_is_standard_stream(table_path) && system_is_terminal(stdout))
         return cli_usage_error(call, "a table is not text; redirect it, or read it with 'stance dump'");
     if (table_path && (path_has_extension(table_path, ".h") || path_has_extension(table_path, ".c")))
         return cli_usage_error(call, "-o writes the table's bytes; for C, use --header or --c");
+    if (table_path && path_has_extension(table_path, ".cs"))
+        return cli_usage_error(call, "-o writes the table's bytes; for C#, use --csharp");
+    if (cli_flag(call, "--class") && !outputs[CLASS_OUTPUT].path)
+        return cli_usage_error(call, "--class needs --csharp");
     if (path_is_standard_stream(chart) && outputs[DEPFILE_OUTPUT].path)
         return cli_usage_error(call, "--depfile needs a chart that is a file");
-    if (table_path || outputs[HEADER_OUTPUT].path || outputs[ARRAY_OUTPUT].path)
+    if (table_path || outputs[HEADER_OUTPUT].path || outputs[ARRAY_OUTPUT].path || outputs[CLASS_OUTPUT].path)
         return STATUS_FINE;
     if (path_is_standard_stream(chart))
         return cli_usage_error(call, "name an output, as in '-o hero.chartb'");
@@ -58,6 +63,14 @@ static exit_status write_outputs(invocation *call, const compilation *compiled, 
         emit_header(&header, compiled->model);
     if (outputs[ARRAY_OUTPUT].path)
         emit_c_array(&array, compiled->model, compiled->bytes, compiled->size);
+    buffer class_text = {.memory = call->memory};
+    csharp_class wanted = {cli_option(call, "--class"), compiled->bytes, compiled->size};
+    if (outputs[CLASS_OUTPUT].path && !emit_csharp(&class_text, compiled->model, &wanted))
+        return cli_usage_error(
+            call,
+            "the class cannot be called '%s': use a C# name, such as Game.Hero, that none of its members has",
+            wanted.name);
+    take_text(&outputs[CLASS_OUTPUT], &class_text);
     outputs[TABLE_OUTPUT].bytes = compiled->bytes;
     outputs[TABLE_OUTPUT].size = compiled->size;
     take_text(&outputs[HEADER_OUTPUT], &header);
@@ -91,8 +104,11 @@ const command build_command = {
             {"--output", "-o", "FILE", "write the table"},
             {"--header", NULL, "FILE", "write a C header with the ids of the chart's names"},
             {"--c", NULL, "FILE", "write the table as a C array"},
+            {"--csharp", NULL, "FILE", "write a C# class with the table and the chart's names"},
+            {"--class", NULL, "NAME", "name that class; for the chart 'hero' it is Charts.Hero"},
             {"--depfile", NULL, "FILE", "write a make rule with every file that was read"},
             {"--strip", NULL, NULL, "leave source lines out of the table"},
+            {"--format", NULL, "text|msbuild", "print faults for people, or for MSBuild"},
             {0},
         },
     .run = build_chart,

@@ -84,7 +84,11 @@ exit_status cli_report(invocation *call, diagnostics *list)
     diagnostics_sort(list);
     arena memory = {0};
     buffer text = {.memory = &memory};
-    diagnostics_render_text(&text, list, cli_wants_colour(stderr));
+    const char *format = cli_option(call, "--format");
+    if (format && strcmp(format, "msbuild") == 0)
+        diagnostics_render_msbuild(&text, list);
+    else
+        diagnostics_render_text(&text, list, cli_wants_colour(stderr));
     if (text.length)
         print_to_standard_error(call, &text);
     call->memory->failed |= list->memory->failed;

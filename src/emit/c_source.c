@@ -109,7 +109,7 @@ static void add_names(header *ids, const char *heading, const char *kind, const 
 }
 
 // The runtime derives a state's id from a table's names and parents, so this lends it just those.
-static stance_id *state_ids(arena *memory, const model *chart)
+stance_id *emit_state_ids(arena *memory, const model *chart)
 {
     uint32_t count = (uint32_t)chart->numbered_states.count;
     table_state *states = ARENA_ARRAY(memory, table_state, count);
@@ -130,7 +130,7 @@ static stance_id *state_ids(arena *memory, const model *chart)
 
 static void add_states(header *ids, const model *chart)
 {
-    const stance_id *numbers = state_ids(ids->memory, chart);
+    const stance_id *numbers = emit_state_ids(ids->memory, chart);
     const char **identifiers = ARENA_ARRAY(ids->memory, const char *, chart->states.count);
     if (!numbers || !identifiers)
         return;

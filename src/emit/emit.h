@@ -6,6 +6,8 @@
 
 #include "model/model.h"
 
+#include <stance/stance.h>
+
 // Returns NULL after reporting a limit that the table would pass, or when memory has run out.
 const struct table *emit_table(arena *memory, const model *chart, bool strip, diagnostics *problems);
 
@@ -14,6 +16,18 @@ void emit_header(buffer *out, const model *chart);
 
 // A C file that defines the encoded table as an array, which the header declares.
 void emit_c_array(buffer *out, const model *chart, const uint8_t *bytes, size_t size);
+
+typedef struct csharp_class {
+    const char *name; // with its namespace; NULL for "Charts." and the chart's name
+    const uint8_t *table;
+    size_t table_size;
+} csharp_class;
+
+// A C# class with the encoded table, and a member for each name. Returns false if it cannot have that name.
+bool emit_csharp(buffer *out, const model *chart, const csharp_class *wanted);
+
+// The id of each state, by its number in the table. NULL when memory has run out.
+stance_id *emit_state_ids(arena *memory, const model *chart);
 
 // A Makefile rule by which the targets depend on every file that was read. Returns NULL, or the first path
 // that a Makefile cannot express.

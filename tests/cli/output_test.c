@@ -39,6 +39,34 @@ START_TEST(all_outputs_are_written_together)
 }
 END_TEST
 
+START_TEST(a_class_takes_any_name_that_csharp_allows)
+{
+    assert_contains(in_project("stance build a.chart --csharp -").out, "namespace @Charts\n");
+    ck_assert_str_eq(contents_of(scratch_path("a.chartb"), NULL), "old");
+    const char *named = in_project("stance build a.chart --csharp - --class my.event.Go").out;
+    assert_contains(named, "namespace @my.@event\n");
+    assert_contains(named, "class @Go :");
+    assert_contains(named, "public bool GoInput\n");
+    static const char *const refused[] = {"9", "A.", ".A", "A..B", "A B", "A{}", "Game.Table", "\xff"};
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
+        assert_nothing_written(
+            in_project(text_of("stance build a.chart -o a.chartb --csharp a.cs --class '%s'", refused[i])),
+            "cannot be called");
+    assert_nothing_written(in_project("stance build a.chart --class A"), "needs --csharp");
+    assert_nothing_written(in_project("stance build a.chart -o a.cs"), "use --csharp");
+}
+END_TEST
+
+START_TEST(msbuild_gets_each_fault_on_one_line)
+{
+    scratch_write("b.chart", "event push\nchart b { on posh {} }");
+    command_result result = in_project("stance build b.chart --format msbuild");
+    assert_status(result, 1);
+    ck_assert_str_eq(result.err,
+                     "b.chart(2,14): error unknown-event: no event is named 'posh'; did you mean 'push'?\n");
+}
+END_TEST
+
 START_TEST(chart_with_errors_writes_nothing)
 {
     assert_status(in_project("echo 'chart {' | stance build - -o a.chartb"), 1);
@@ -257,6 +285,7 @@ START_TEST(damaged_table_is_refused)
 END_TEST
 
 SUITE("output", table_goes_beside_the_chart_by_default, all_outputs_are_written_together,
+      a_class_takes_any_name_that_csharp_allows, msbuild_gets_each_fault_on_one_line,
       chart_with_errors_writes_nothing, one_bad_output_stops_them_all, full_disk_leaves_the_old_files_whole,
       read_only_folder_is_an_error, inputs_are_not_overwritten, no_output_replaces_a_source,
       wildcard_after_an_output_option_is_refused_before_any_work, outputs_replace_their_earlier_versions,

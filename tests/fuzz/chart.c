@@ -59,6 +59,7 @@ static void run_chart(const uint8_t *bytes, size_t size)
                        exercise_chart(&memory, chart, STANCE_GROUP_NO_SLEEP, TICKS, size)) == 0);
         stance_chart_destroy(chart);
         emit_header(&(buffer){.memory = &memory}, compiled.model);
+        REQUIRE(emit_csharp(&(buffer){.memory = &memory}, compiled.model, &(csharp_class){0}));
         emit_c_array(&(buffer){.memory = &memory}, compiled.model, compiled.bytes, compiled.size);
     }
     lint_model(compiled.model, &(lint_settings){0}, &problems);

@@ -26,7 +26,7 @@ static const struct {
     const char *name, *arguments;
 } commands[] = {
     {"lint", "lint a.chart"},
-    {"build", "build a.chart -o a.chartb --header a.h --c a.c --depfile a.d"},
+    {"build", "build a.chart -o a.chartb --header a.h --c a.c --csharp a.cs --depfile a.d"},
     {"run", "run a.chart a.scenario"},
     {"test", "test --coverage a.scenario"},
     {"dump", "dump a.chart"},
