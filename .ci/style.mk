@@ -20,10 +20,10 @@ ANALYZER_STEPS ?= 50000
 TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 
 .PHONY: format lint lint-format lint-c lint-js
-format: ## lay out the C code
+format: ## lay out the code
 	$(CLANG_FORMAT) -i $(FORMATTED_FILES)
 
-lint: lint-format lint-c lint-js ## check the code with clang-format, clang, clang-tidy, ESLint and tsc
+lint: lint-format lint-c lint-js ## check the code with the linters and compilers of its languages
 
 lint-format:
 	@$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED_FILES)

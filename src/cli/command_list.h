@@ -1,5 +1,9 @@
 // The commands, in the order of `stance --help`. Included wherever COMMAND(name) is defined.
 
+#ifdef STANCE_BUILD_ONLY // for the NuGet package, whose command must need none of the others' libraries
+COMMAND(build)
+#else
+
 // Checking
 COMMAND(lint)
 COMMAND(verify)
@@ -19,3 +23,5 @@ COMMAND(clips)
 // Editing
 COMMAND(fmt)
 COMMAND(lsp)
+
+#endif

@@ -25,6 +25,7 @@
 
 #include <inttypes.h>
 #include <stance/compiler.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct writer {
@@ -108,7 +109,7 @@ static void add_show(writer *w, const plan_step *step)
     buffer *out = &w->out;
     if (leaf->operation == MODEL_CONSTANT || leaf->operand_count) {
         fprintf(stderr, "%s: a binding cannot show '%s'\n", w->scenario_path, step->line->spelling);
-        REQUIRE(!"only values and queries are shown");
+        exit(EXIT_FAILURE);
     }
     buffer_format(out, "show\t%s\t", step->line->spelling);
     switch (leaf->operation) {
