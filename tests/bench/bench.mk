@@ -86,10 +86,18 @@ $(BENCH_FOLDER)/linked-bytes: $(BUILD)/gen/stance.c
 	size $(@D)/linked.o | awk 'NR == 2 { print $$1 + $$2 }' >$@
 
 # A run of some workloads builds only what they need.
-BENCH_WORKLOADS := $(filter-out --% stance% %switch boost-% xstate,$(BENCH))
+BENCH_WORKLOADS := $(filter-out --% stance% %switch boost-% csharp-% xstate,$(BENCH))
 needed_for = $(if $(if $(BENCH_WORKLOADS),$(filter $(1),$(BENCH)),all),$(2))
 BENCH_FILES := $(BENCH_FOLDER)/bench $(call needed_for,code,$(BENCH_FOLDER)/linked-bytes) \
-	$(call needed_for,characters,$(DRIVER_FILES))
+	$(call needed_for,characters,$(DRIVER_FILES)) \
+	$(if $(HAVE_DOTNET),$(call needed_for,columns setters predicates calm busy million single,$(BENCH_FOLDER)/dotnet/built))
+
+# The contenders in C# use the package, as a game would.
+$(BENCH_FOLDER)/dotnet/built: $(DOTNET_PACKAGE) $(wildcard tests/bench/dotnet/*.*) charts/character.chart
+	rm -rf $(@D) && mkdir -p $(@D)/feed
+	cp -R tests/bench/dotnet $(@D)/Bench && cp -R charts tests/dotnet/nuget.config $(@D) && cp $< $(@D)/feed
+	$(DOTNET) build $(@D)/Bench $(DOTNET_FLAGS) --configuration Release --packages $(@D)/packages
+	@touch $@
 
 .PHONY: bench bench-docs test-size
 bench: $(BENCH_FILES) ## run the benchmark, with the options in BENCH (try BENCH=--help)

@@ -1,5 +1,5 @@
 // `charts/character.chart` on XState. An actor gets an event only when one of its inputs has changed.
-// `character_xstate.c` writes batches of inputs to standard input, and reads back the time and the hashes.
+// `character_piped.c` writes batches of inputs to standard input, and reads back the time and the hashes.
 import { readSync, writeFileSync } from "node:fs";
 import { and, createActor, not, setup } from "xstate";
 

@@ -12,11 +12,13 @@ static const effort full_effort = {.rounds = 15, .work = 1200000},
                     quick_effort = {.rounds = 5, .work = 600000};
 
 static const char *const contender_names[] = {
-    "switch", "stance", "stance-slowed", "skipping-switch", "boost-msm", "boost-statechart", "xstate"};
+    "switch",           "stance", "stance-slowed", "skipping-switch", "boost-msm",
+    "boost-statechart", "xstate", "csharp-stance", "csharp-switch",   "csharp-stateless"};
 
 // They run the workloads of `charts/character.chart`.
-static const contender *const rivals[] = {&character_skipping, &character_msm, &character_statechart,
-                                          &character_xstate};
+static const contender *const rivals[] = {
+    &character_skipping,      &character_msm,           &character_statechart,      &character_xstate,
+    &character_csharp_stance, &character_csharp_switch, &character_csharp_stateless};
 
 static const struct {
     const char *name;

@@ -5,7 +5,7 @@
 #include "bench/results.h"
 #include "bench/script.h"
 
-enum { MOST_CONTENDERS = 8 };
+enum { MOST_CONTENDERS = 12 };
 
 typedef struct {
     size_t rounds;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { MOST_ROWS = 128 };
+enum { MOST_ROWS = 192 };
 
 typedef struct {
     const char *workload, *contender;

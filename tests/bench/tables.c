@@ -11,6 +11,7 @@
 #endif
 
 #define MOST_SLOWED_RATIO 1.1
+#define MOST_CSHARP_RATIO 1.3
 
 enum { KIB = 1024, MIB = KIB * KIB, LINE_ROOM = 256 };
 
@@ -126,6 +127,28 @@ static void write_without_poses(FILE *out, const results *all)
     }
 }
 
+static void write_csharp(FILE *out, const results *all)
+{
+    table t = {out, all,
+               "\n| In C# | Stance from C | Stance from C# | Ratio | Target | | C# `switch` | Stateless |\n"
+               "|---|--:|--:|--:|--:|---|--:|--:|\n"};
+    for (const workload *work = workloads; work < workloads + workload_count; work++) {
+        double from_c = find(&t, work->name, "stance").nanoseconds,
+               from_csharp = find(&t, work->name, "csharp-stance").nanoseconds;
+        if (isnan(from_csharp / from_c))
+            continue;
+        start_row(&t);
+        fprintf(out, " `%s` |", work->name);
+        write_cell(&t, "", from_c, " ns");
+        write_cell(&t, "", from_csharp, " ns");
+        write_cell(&t, "**", from_csharp / from_c, "×**");
+        write_target(&t, from_csharp / from_c, MOST_CSHARP_RATIO, "×");
+        write_cell(&t, "", find(&t, work->name, "csharp-switch").nanoseconds, " ns");
+        write_cell(&t, "", find(&t, work->name, "csharp-stateless").nanoseconds, " ns");
+        fputc('\n', out);
+    }
+}
+
 // NaN in place of 0, which a row has where a figure does not apply.
 static double known(double figure)
 {
@@ -196,6 +219,7 @@ void write_tables(FILE *out, const results *all)
 {
     write_with_poses(out, all);
     write_without_poses(out, all);
+    write_csharp(out, all);
     write_sizes(out, all);
     write_machine(out);
 }

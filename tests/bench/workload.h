@@ -65,5 +65,6 @@ extern const contender hero_stance, strider_stance, ranger_stance, guard_stance,
 extern const contender character_switch, fighter_switch, locomotion_switch;
 extern const contender character_stance, fighter_stance, locomotion_stance;
 extern const contender character_skipping, character_msm, character_statechart, character_xstate;
+extern const contender character_csharp_stance, character_csharp_switch, character_csharp_stateless;
 
 #endif
