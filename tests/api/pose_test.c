@@ -173,8 +173,20 @@ START_TEST(a_sample_of_another_size_has_the_same_fields_to_the_bit)
 }
 END_TEST
 
+START_TEST(a_clip_as_long_as_a_day_has_its_time_in_the_pose)
+{
+    stance_instance it = instance_of("clip day 86400s loop; chart c { entry play day speed 10 }");
+    assert_ok(stance_tick(it.group, HOUR));
+    stance_sample sample;
+    ck_assert_uint_eq(stance_pose(it, &sample, 1, sizeof sample), 1);
+    ck_assert_int_eq(sample.time, 10 * HOUR);
+    assert_compact_is_like_full(it.group, 0, 1);
+}
+END_TEST
+
 SUITE("poses", any_range_of_slots_gives_what_its_instances_give,
       nothing_is_written_past_the_capacity_and_the_whole_count_is_given, a_shorter_sample_gets_its_own_fields,
       no_group_and_slots_past_the_last_have_no_samples, the_compact_pose_has_the_samples_of_the_full_one,
       the_compact_pose_keeps_to_its_capacity_and_to_the_slots_that_exist,
-      a_sample_of_another_size_has_the_same_fields_to_the_bit)
+      a_sample_of_another_size_has_the_same_fields_to_the_bit,
+      a_clip_as_long_as_a_day_has_its_time_in_the_pose)

@@ -239,6 +239,12 @@ static void assert_forgeries_are_harmless(stance_instance it, blob snapshot, con
         memcpy(forged + at, donor + at, width);
         if (stance_group_restore(it.group, forged, snapshot.size, 0) != STANCE_OK)
             continue;
+        it = stance_instance_at(it.group, 0);
+        pose_of(it);
+        blob save = save_of(it);
+        stance_group *other = stance_group_create(stance_group_chart(it.group), NULL, NULL);
+        assert_ok(stance_load_save(stance_spawn(other, NULL), save.bytes, save.size, 0));
+        stance_group_destroy(other);
         stance_time before = stance_clock(it);
         assert_ok(stance_tick(it.group, MS(100)));
         ck_assert_int_ge(stance_clock(it), before);
@@ -280,6 +286,18 @@ START_TEST(events_that_a_loop_left_unread_are_restored_to_the_byte)
 }
 END_TEST
 
+START_TEST(no_forged_fade_breaks_the_pose_or_a_later_save)
+{
+    stance_instance it =
+        instance_of("clip a, b 1s loop; chart c { entry play a; after 10ms { play b fade 1s } }");
+    after_ms(it, 20);
+    blob snapshot = group_snapshot_of(it.group);
+    const uint8_t *ones = memset(copy_of(snapshot), 1, snapshot.size);
+    assert_forgeries_are_harmless(it, snapshot, ones, sizeof(uint32_t));
+    assert_forgeries_are_harmless(it, snapshot, ones, sizeof(stance_time));
+}
+END_TEST
+
 SUITE("snapshot", a_group_rolled_back_plays_the_same_again, a_peer_that_joins_late_reaches_the_same_bytes,
       a_snapshot_or_a_save_carries_an_instance_into_another_group,
       a_group_snapshot_brings_back_handles_and_forgets_later_ones,
@@ -289,4 +307,5 @@ SUITE("snapshot", a_group_rolled_back_plays_the_same_again, a_peer_that_joins_la
       bytes_need_no_alignment_and_trusted_ones_restore_alike, bytes_of_another_chart_or_kind_are_refused,
       snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore,
       no_forged_snapshot_lets_an_instance_sleep_past_what_is_due,
-      no_forged_snapshot_makes_a_clock_run_backward, events_that_a_loop_left_unread_are_restored_to_the_byte)
+      no_forged_snapshot_makes_a_clock_run_backward, events_that_a_loop_left_unread_are_restored_to_the_byte,
+      no_forged_fade_breaks_the_pose_or_a_later_save)

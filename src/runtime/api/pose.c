@@ -100,7 +100,7 @@ typedef struct {
 static ALWAYS_INLINE usual_moment usual_moment_of(moment at)
 {
     const double rate = (double)at.head.rate * (1.0 / TABLE_RATE_ONE);
-    return (usual_moment){at, (double)at.head.position / (double)(at.head.length * TABLE_RATE_ONE), rate,
+    return (usual_moment){at, (double)at.head.position / ((double)at.head.length * TABLE_RATE_ONE), rate,
                           rate / (double)at.head.length};
 }
 

@@ -34,7 +34,7 @@ static inline stance_time time_in_clip(playhead head, stance_time length)
     int64_t cycle = units_of_cycle(head.length);
     if (head.position >= cycle)
         return length;
-    return length == head.length && cycle == length * TABLE_RATE_ONE
+    return length == head.length && length <= USUAL_CYCLE_LIMIT
                ? (stance_time)((uint64_t)head.position / TABLE_RATE_ONE)
                : table_divide_wide(head.position, length, 0, cycle).quotient;
 }

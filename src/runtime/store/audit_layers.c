@@ -92,7 +92,7 @@ INTERNAL bool layers_are_sound(instance_context *c)
         if (clips[i].layer >= c->chart->layer_count || (i && clips[i].layer < clips[i - 1].layer) ||
             (i >= OUTGOING_LIMIT && clips[i].layer == clips[i - OUTGOING_LIMIT].layer) ||
             clips[i].clip >= c->chart->table.count[TABLE_CLIPS] || !is_weight(clips[i].weight) ||
-            !playhead_is_sound(clips[i].head))
+            clips[i].follows > 1 || !playhead_is_sound(clips[i].head))
             return false;
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
         const layer_state *state = state_of(c, layer);
