@@ -14,7 +14,7 @@ local group = assert(stance.compile("fighter.chart")):group({ on_emit = hear, on
 local hero, speeds, column, mixer = group:spawn(), { 2 }, {}, stance.rig.mixer()
 for slot = 2, 40 do
   group:spawn()
-  speeds[slot] = slot % 5
+  speeds[slot] = 0 -- so that it plays one clip
 end
 group:set_column("speed", speeds)
 hero:send("attack")
@@ -68,7 +68,7 @@ local CALLS = {
   set_column = [[group:set_column("speed", speeds)]],
   poses = [[group:poses()]],
   travels = [[group:travels("forward", column); group:curves("grip", column)]],
-  instances = [[for _, instance in group:instances() do instance:set("speed", 1) end]],
+  sprites = [[for _, instance in group:instances() do instance:frame(); instance:pose() end]],
   rollback = [[group:snapshot(); group:restore(snapshot)]],
   spawn = [[group:spawn():despawn()]],
   mixer = [[mixer:mix(i, 1); mixer:flush(0)]],
@@ -76,12 +76,13 @@ local CALLS = {
   control = [[ffi.C.div(i, 7)]], -- LuaJIT cannot compile this one
 }
 
-local aborts, c_calls = {}, 0
+local aborts, c_calls, code_size = {}, 0, 0
 local function on_trace(what, trace, _, _, code, detail)
   if what == "abort" then
     aborts[#aborts + 1] = vmdef.traceerr[code]:gsub("%%.", tostring(detail))
   elseif what == "stop" then
     local info = util.traceinfo(trace)
+    code_size = code_size + #util.tracemc(trace)
     aborts[#aborts + 1] = info.linktype == "stitch" and "NYI: stitched" or nil
     for instruction = 1, info.nins do
       local operation = 6 * bit.rshift(select(2, util.traceir(trace, instruction)), 8)
@@ -121,4 +122,6 @@ local before = collectgarbage("count")
 loop(ROUNDS)
 local bytes = (collectgarbage("count") - before) * 1024 / ROUNDS
 
-print(require("dkjson").encode({ c_calls = c_calls, aborts = aborts, interpreted = with_jit / without_jit, bytes = bytes }))
+print(require("dkjson").encode({
+  c_calls = c_calls, aborts = aborts, code_size = code_size, interpreted = with_jit / without_jit, bytes = bytes,
+}))

@@ -1,6 +1,9 @@
 local json = require("dkjson")
 local support = require("support")
 
+-- LuaJIT keeps 512 KiB for the whole game, and throws all away when that is full.
+local MOST_CODE = 200 * 1024
+
 local function probe(arguments)
   return json.decode(support.run("luajit jit_probe.lua " .. arguments))
 end
@@ -23,7 +26,7 @@ local function expect_compiled(found, most_interpreted)
 end
 
 describe("LuaJIT compiles", function()
-  local cases = "set get tick tick_one states layers tracks pose frame set_column poses travels instances mixer"
+  local cases = "set get tick tick_one states layers tracks pose frame set_column poses travels sprites mixer"
   for case in cases:gmatch("%S+") do
     it(case .. ", which then allocates nothing", function()
       local found = probe(case)
@@ -40,7 +43,13 @@ describe("LuaJIT compiles", function()
 
   for path in support.run("ls fighter.chart */hero.chart || :"):gmatch("%f[%S][%w/]+%.chart\n") do
     it("a game's frame on " .. path:sub(1, -2), function()
-      expect_compiled(probe("game " .. path), 0.1)
+      -- LuaJIT chooses its traces by chance, and about one run in a hundred needs several times the code.
+      local found, tries = nil, 0
+      while tries < 4 and not (found and found.code_size < MOST_CODE) do
+        found, tries = probe("game " .. path), tries + 1
+      end
+      assert(found.code_size < MOST_CODE, found.code_size .. " bytes of machine code")
+      expect_compiled(found, 0.01)
     end)
   end
 

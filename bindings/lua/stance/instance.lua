@@ -1,9 +1,6 @@
 -- One character: its inputs and events, what it can be asked, its pose, and its snapshots and saves.
 --
 -- Every call gives C the group's pointer, which is NULL once it is destroyed, and a handle, which C checks.
---
--- What runs in every frame has tail calls in place of short loops, here and in the other files. LuaJIT gives up on a loop
--- that mostly runs once, and then on every loop of the game's that calls it.
 
 local ffi = require("ffi")
 local errors = require("stance.errors")
@@ -263,26 +260,15 @@ end
 
 local samples = native.scratch("stance_sample")
 
----@param pose stance.Sample[]
 ---@param spare stance.Sample[]
----@param chart stance.Chart
 ---@param i integer
----@param count integer
-local function fill_pose(pose, spare, chart, i, count)
-  if i <= count then
-    local found, sample = samples.items[i - 1], spare[i] or {}
-    sample.layer, sample.clip = chart.layers[found.layer_index + 1].name, chart.motions[found.clip_index + 1].name
-    sample.time, sample.phase, sample.rate, sample.weight = seconds(found.time), found.phase, found.rate, found.weight
-    sample.frame, sample.cycles = found.frame, bit.tobit(found.cycles)
-    sample.loop, sample.pingpong = has(found.flags, STANCE.IS_LOOP), has(found.flags, STANCE.IS_PINGPONG)
-    sample.outgoing = has(found.flags, STANCE.IS_OUTGOING)
-    pose[i], spare[i] = sample, sample
-  elseif pose[i] then
-    pose[i] = nil
-  else
-    return
-  end
-  return fill_pose(pose, spare, chart, i + 1, count)
+---@return stance.Sample
+local function new_sample(spare, i)
+  spare[i] = {
+    layer = "", clip = "", time = 0, phase = 0, rate = 0, weight = 0, frame = 0, cycles = 0,
+    loop = false, pingpong = false, outgoing = false,
+  }
+  return spare[i]
 end
 
 ---Layer by layer, the current motion's clips first. The next call for this instance uses the same tables again.
@@ -291,23 +277,22 @@ function Instance:pose()
   if not self.samples then
     self.samples, self.spare_samples = {}, {}
   end
-  fill_pose(self.samples, self.spare_samples, self.group.chart, 1, read_list(self, C.stance_handle_pose, samples))
-  return self.samples
-end
-
----Of the samples up to number `i`, counted from 0. Returns -1 if the layer has none.
----@param layer integer its id
----@param i integer
----@param best integer
----@param weight number
----@return integer
-local function heaviest(layer, i, best, weight)
-  if i < 0 then
-    return best
-  elseif samples.items[i].layer == layer and samples.items[i].weight >= weight then
-    best, weight = i, samples.items[i].weight
+  local count = read_list(self, C.stance_handle_pose, samples)
+  local pose, spare, chart = self.samples, self.spare_samples, self.group.chart
+  for i = 1, native.rounds(math.max(count, #pose)) do
+    if i > count then
+      pose[i] = nil
+    else
+      local found, sample = samples.items[i - 1], spare[i] or new_sample(spare, i)
+      sample.layer, sample.clip = chart.layers[found.layer_index + 1].name, chart.motions[found.clip_index + 1].name
+      sample.time, sample.phase, sample.rate, sample.weight = seconds(found.time), found.phase, found.rate, found.weight
+      sample.frame, sample.cycles = found.frame, bit.tobit(found.cycles)
+      sample.loop, sample.pingpong = has(found.flags, STANCE.IS_LOOP), has(found.flags, STANCE.IS_PINGPONG)
+      sample.outgoing = has(found.flags, STANCE.IS_OUTGOING)
+      pose[i] = sample
+    end
   end
-  return heaviest(layer, i - 1, best, weight)
+  return pose
 end
 
 ---The sprite to draw: the frame of the layer's heaviest clip, counted from 0, and that clip. Nothing if none plays.
@@ -315,12 +300,17 @@ end
 ---@return integer? frame
 ---@return string? clip
 function Instance:frame(layer)
-  local id = id_of(self, "layer", layer or "base")
-  local i = heaviest(id, read_list(self, C.stance_handle_pose, samples) - 1, -1, 0)
-  if i < 0 then
+  local id, count = id_of(self, "layer", layer or "base"), read_list(self, C.stance_handle_pose, samples)
+  local found, heaviest, weight = samples.items, 0, -1
+  for i = 0, native.rounds(count) - 1 do
+    if i < count and found[i].layer == id and found[i].weight > weight then
+      heaviest, weight = i, found[i].weight
+    end
+  end
+  if weight < 0 then
     return nil, nil
   end
-  return samples.items[i].frame, self.group.chart.motions[samples.items[i].clip_index + 1].name
+  return found[heaviest].frame, self.group.chart.motions[found[heaviest].clip_index + 1].name
 end
 
 local states = native.scratch("stance_item")

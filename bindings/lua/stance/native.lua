@@ -68,4 +68,15 @@ function native.has(flags, flag)
   return bit.band(flags, flag) ~= 0
 end
 
+---How often a loop over `count` things goes round, where it runs in every frame.
+---
+---LuaJIT gives up on a loop that mostly runs once or twice, and then on every loop of the game's that calls it. So such a
+---loop has idle rounds at its end. Tail calls can replace a loop too, but LuaJIT unrolls them into a trace for each
+---sequence of branches, so they are only for where there are few.
+---@param count integer
+---@return integer
+function native.rounds(count)
+  return (math.max(count, 5))
+end
+
 return native

@@ -151,30 +151,36 @@ local lent, lent_count = ffi.new("const stance_report *[1]"), ffi.new("size_t[1]
 local REPORT_SIZE = ffi.sizeof("stance_report")
 
 ---@param group stance.Group
----@param i integer
 ---@param count integer of the reports that are lent
-local function enqueue(group, i, count)
-  if i < count then
-    local found, place = lent[0][i], group.queued + 1
-    local kind = KINDS[found.kind]
-    group.queue[place] = MAKERS[kind](found, kind, seconds(found.time), group:instance_of(number(found.handle)))
-    group.queued = place
-    return enqueue(group, i + 1, count)
+local function enqueue(group, count)
+  local queue, queued = group.queue, group.queued
+  for i = 1, native.rounds(count) do
+    if i <= count then
+      local found = lent[0][i - 1]
+      local kind = KINDS[found.kind]
+      queue[queued + i] = MAKERS[kind](found, kind, seconds(found.time), group:instance_of(number(found.handle)))
+    end
   end
+  group.queued = queued + count
 end
 
+-- The queue may grow meanwhile.
 ---@param group stance.Group
----@param place integer
-local function call_handlers(group, place)
-  if place <= group.queued then
-    local report = group.queue[place]
-    group.queue[place] = false
-    local has_returned, problem = xpcall(group.handlers[report.kind], debug.traceback, report)
-    if not has_returned then
-      group.failure = group.failure or { problem }
+local function call_handlers(group)
+  local queue, place = group.queue, 0
+  group.is_reporting = true
+  while place < native.rounds(group.queued) do
+    place = place + 1
+    local report = queue[place]
+    if report then
+      queue[place] = false
+      local has_returned, problem = xpcall(group.handlers[report.kind], debug.traceback, report)
+      if not has_returned then
+        group.failure = group.failure or { problem }
+      end
     end
-    return call_handlers(group, place + 1)
   end
+  group.queued, group.is_reporting = 0, false
 end
 
 ---Hands over what a tick or a despawn has reported, and then raises the first error of a handler or a predicate. Inside
@@ -183,13 +189,15 @@ end
 function reports.deliver(group)
   local status = C.stance_borrow_reports(group.pointer, lent, lent_count, REPORT_SIZE)
   errors.check(status, group, "read the reports")
-  enqueue(group, 0, number(lent_count[0]))
+  local count = number(lent_count[0])
+  if count > 0 then
+    enqueue(group, count)
+  end
   if group.is_reporting then
     return
+  elseif count > 0 then
+    call_handlers(group)
   end
-  group.is_reporting = true
-  call_handlers(group, 1)
-  group.queued, group.is_reporting = 0, false
   local failure = group.failure
   if failure then
     group.failure = false
