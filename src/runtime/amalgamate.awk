@@ -23,6 +23,7 @@ BEGIN {
     print "// " (title ? title : "The Stance runtime") " in one file. Generated: do not edit. MIT licence."
     if (uses_system)
         print "#if !defined(_WIN32) && !defined(__APPLE__) && !defined(_XOPEN_SOURCE)\n#define _XOPEN_SOURCE 700\n#endif"
+    print "#define ONE_FILE"
     print "#if defined(__GNUC__)"
     print "#define INTERNAL static __attribute__((unused))"
     print "#pragma GCC diagnostic ignored \"-Wunused-function\" // inline ones of the headers"

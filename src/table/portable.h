@@ -75,6 +75,15 @@
 #define UNROLLED
 #endif
 
+// Only in the one-file runtime can a function that files share be inlined.
+#if defined(ONE_FILE)
+#define INTERNAL_INLINE INTERNAL inline
+#define INTERNAL_ALWAYS_INLINE INTERNAL ALWAYS_INLINE
+#else
+#define INTERNAL_INLINE
+#define INTERNAL_ALWAYS_INLINE
+#endif
+
 #if defined(__OPTIMIZE_SIZE__)
 #define BUILT_FOR_SIZE 1
 #else

@@ -1,5 +1,5 @@
 // The pose: each clip that has weight, with its time, sprite frame and weight.
-#include "runtime/playback/playhead.h"
+#include "runtime/playback/samples.h"
 
 static uint32_t frame_at(const table *t, uint32_t index, stance_time time)
 {
@@ -63,11 +63,13 @@ static NEVER_INLINE size_t pose_any_layer(const pose_writer *w, size_t count, co
 {
     instance_context c;
     aim_at_record(&c, w->group, w->slot, now);
+    layer_view view;
+    view_layer(&view, &c, layer, now);
     for (clip_sample sample = {0}; next_sample(&c, layer, now, &sample);) {
         const chart_clip *clip = sample.clip;
         const double weight = state_of(&c, layer)->weight * sample.fade * sample.part.weight;
         if (weight > 0 && count < w->capacity) {
-            moment at = locate_sample(&c, layer, &sample, now);
+            moment at = locate_sample(&view, &sample);
             double rate = rate_of_clip(at.head, clip->length),
                    phase = (double)at.head.position / (double)units_of_cycle(at.head.length);
             stance_time time = time_at(at.head, phase, clip->length);

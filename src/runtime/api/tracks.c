@@ -2,10 +2,11 @@
 #include "runtime/playback/playback.h"
 
 // 0 for a free slot.
-static double track_value(const stance_group *group, uint32_t slot, uint32_t kind, uint32_t index)
+static inline double track_value(const stance_group *group, uint32_t slot, uint32_t kind, uint32_t index)
 {
     instance_context c;
-    aim_at_record(&c, group, slot, clock_time(record_of(group, slot), &group->now));
+    aim_at_record(&c, group, slot,
+                  kind == STANCE_ITEM_CURVE ? clock_time(record_of(group, slot), &group->now) : 0);
     return kind == STANCE_ITEM_CURVE ? curve_value(&c, index) : PART(&c, double, c.chart->travels_at)[index];
 }
 
@@ -26,8 +27,9 @@ double stance_travel(stance_instance instance, stance_id travel)
     return read_track(instance, STANCE_ITEM_TRAVEL, travel);
 }
 
-static inline stance_status read_column(const stance_group *group, uint32_t kind, stance_id id,
-                                        uint32_t first_slot, float *values, size_t count, size_t stride)
+static ALWAYS_INLINE stance_status read_column(const stance_group *group, uint32_t kind, stance_id id,
+                                               uint32_t first_slot, float *values, size_t count,
+                                               size_t stride)
 {
     if (!group || count > group->slots || first_slot > group->slots - count || (count && !values))
         return STANCE_ERROR_ARGUMENT;

@@ -58,7 +58,7 @@ static inline queued_report *push_report(stance_group *group, report_queue *queu
     return (queued_report *)(void *)(queue->block.bytes + queue->size - size);
 }
 
-INTERNAL inline void *queue_detailed_report(instance_context *c, uint32_t kind, uint32_t layer,
+INTERNAL_INLINE void *queue_detailed_report(instance_context *c, uint32_t kind, uint32_t layer,
                                             uint32_t index, uint32_t details, size_t size)
 {
     stance_group *group = c->group;
@@ -157,7 +157,7 @@ static NEVER_INLINE void describe_place_of(const stance_chart *chart, stance_rep
     report->status = kind == STANCE_REPORT_ERROR ? STANCE_ERROR_NEVER : STANCE_OK;
 }
 
-INTERNAL ALWAYS_INLINE void take_report(stance_group *group, report_queue *queue, stance_report *report)
+INTERNAL_ALWAYS_INLINE void take_report(stance_group *group, report_queue *queue, stance_report *report)
 {
     // STANCE_ITEM_STATE, which is 0, for the kinds that are left out.
     static const uint8_t items[REPORT_KINDS] = {

@@ -55,9 +55,21 @@ typedef struct {
 
 // Counts the instants within a millisecond, for the loop limit.
 typedef struct {
-    stance_time start;
-    int64_t instants;
+    uint64_t start : 54; // the low bits of that time
+    uint64_t instants : 10;
 } burst;
+
+#define BURST_TIME_MASK ((UINT64_C(1) << 54) - 1)
+
+static inline burst burst_of(stance_time start, uint64_t instants)
+{
+    return (burst){(uint64_t)start & BURST_TIME_MASK, instants & 1023};
+}
+
+static inline stance_time burst_age(burst recent, stance_time now)
+{
+    return (stance_time)(((uint64_t)now - recent.start) & BURST_TIME_MASK);
+}
 
 // States that cannot be active together share their timer slots. The slots also hold a tournament, which
 // finds the next one that is due: see record.c.

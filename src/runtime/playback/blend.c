@@ -254,7 +254,7 @@ INTERNAL stance_time weigh_clips_at(instance_context *c, const chart_blend *blen
     return chosen->steady_until;
 }
 
-INTERNAL inline void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory,
+INTERNAL_INLINE void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory,
                                   bool keeps, choice *chosen)
 {
     chosen->count = 0;

@@ -79,15 +79,27 @@ static inline double map_between(const stance_chart *chart, const chart_clip *re
                                           : map_along_new_pairs(chart, reference, clip, from, position);
 }
 
+INTERNAL double position_in_reference(const stance_chart *chart, exact_spot from, const chart_clip *reference)
+{
+    return map_between(chart, reference, from.clip, ON_CLIP, from.position);
+}
+
+INTERNAL double position_from_reference(const stance_chart *chart, const chart_clip *from, exact_spot shared,
+                                        const chart_clip *clip)
+{
+    // Only a loop can take up a position in another cycle.
+    if (!clip->loops && from->loops && shared.clip->loops && from != shared.clip) {
+        const double cycle = (double)shared.clip->length;
+        shared.position += shared.position < 0 ? cycle : shared.position >= cycle ? -cycle : 0;
+    }
+    return map_between(chart, shared.clip, clip, ON_REFERENCE, shared.position);
+}
+
 INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
                            const chart_clip *clip)
 {
-    const double cycle = (double)reference->length;
-    double shared = map_between(chart, reference, from.clip, ON_CLIP, from.position);
-    // Only a loop can take up a position in another cycle.
-    if (!clip->loops && from.clip->loops && reference->loops && from.clip != reference)
-        shared += shared < 0 ? cycle : shared >= cycle ? -cycle : 0;
-    return map_between(chart, reference, clip, ON_REFERENCE, shared);
+    return position_from_reference(
+        chart, from.clip, (exact_spot){reference, position_in_reference(chart, from, reference)}, clip);
 }
 
 INTERNAL spot entry_spot(exact_spot place, bool is_backward, uint32_t *cycles)

@@ -282,7 +282,7 @@ static NEVER_INLINE void turn_round(instance_context *c, const chart_layer *laye
     report_windows(c, STANCE_REPORT_OPEN, layer, start, old);
 }
 
-INTERNAL inline const chart_layer *layer_to_commit(instance_context *c)
+INTERNAL_INLINE const chart_layer *layer_to_commit(instance_context *c)
 {
     const stance_chart *chart = c->chart;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
@@ -312,7 +312,7 @@ INTERNAL uint32_t commit_layer(instance_context *c, const chart_layer *layer)
     return 0;
 }
 
-INTERNAL inline void keep_live_values(instance_context *c)
+INTERNAL_INLINE void keep_live_values(instance_context *c)
 {
     const stance_chart *chart = c->chart;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {

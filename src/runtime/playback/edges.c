@@ -22,7 +22,7 @@ INTERNAL void report_windows(instance_context *c, uint32_t kind, const chart_lay
             report(c, kind, layer->index, mark->id);
 }
 
-INTERNAL inline uint32_t edge_after(const stance_chart *chart, spot place)
+INTERNAL_INLINE uint32_t edge_after(const stance_chart *chart, spot place)
 {
     uint32_t low = place.clip->first_edge, high = place.clip->end_edge;
     if (chart->edges[low].position > place.position)

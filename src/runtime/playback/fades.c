@@ -1,5 +1,5 @@
 // What changes gradually: cross-fades, and the glides of a blend's point and of a layer's own weight.
-#include "runtime/playback/playhead.h"
+#include "runtime/playback/samples.h"
 
 typedef struct {
     outgoing_clip clips[OUTGOING_LIMIT + 1]; // oldest first
@@ -38,16 +38,15 @@ static NEVER_INLINE void make_room(outgoing_list *list)
         *gone = gone[1];
 }
 
-static void add_outgoing(outgoing_list *list, const instance_context *c, const chart_layer *layer,
-                         const clip_sample *sample, bool follows)
+static void add_outgoing(outgoing_list *list, layer_view *view, const clip_sample *sample, bool follows)
 {
     const double weight = sample->fade * sample->part.weight;
     if (!(weight > 0))
         return;
-    moment at = locate_sample(c, layer, sample, c->now);
+    moment at = locate_sample(view, sample);
     follows &= sample->outgoing ? sample->outgoing->follows : !sample->part.is_free;
     list->clips[list->count++] = (outgoing_clip){
-        0, (uint16_t)layer->number, (uint16_t)sample->clip->index, at.cycles, follows, weight, at.head};
+        0, (uint16_t)view->layer->number, (uint16_t)sample->clip->index, at.cycles, follows, weight, at.head};
     if (list->count > OUTGOING_LIMIT)
         make_room(list);
 }
@@ -60,13 +59,15 @@ static void list_outgoing(outgoing_list *list, const instance_context *c, const 
     const uint32_t current = state->edge ? state->share_count + !state->share_count : 0;
     clip_sample older[OUTGOING_LIMIT], sample = {.next_share = current};
     uint32_t count = 0;
+    layer_view view;
+    view_layer(&view, c, layer, c->now);
     while (next_sample(c, layer, c->now, &sample))
         older[count++] = sample;
     for (uint32_t left = current + count; left-- > 0;) {
         sample = left < current ? (clip_sample){.next_share = left} : older[left - current];
         if (left < current)
             next_sample(c, layer, c->now, &sample);
-        add_outgoing(list, c, layer, &sample, follows);
+        add_outgoing(list, &view, &sample, follows);
     }
 }
 
@@ -140,7 +141,7 @@ INTERNAL void glide_to(glide *moving, float x, float y, stance_time now, stance_
             : (glide){.to = {x, y}};
 }
 
-INTERNAL inline stance_time end_of_piece(stance_time end, stance_time length, stance_time time,
+INTERNAL_INLINE stance_time end_of_piece(stance_time end, stance_time length, stance_time time,
                                          stance_time until)
 {
     enum { PIECES = 32 };
@@ -159,7 +160,7 @@ static NEVER_INLINE float glide_weight(instance_context *c, const chart_layer *l
     return (float)glide_at(weight, 0, c->now);
 }
 
-INTERNAL inline void keep_layer_weight(instance_context *c, const chart_layer *layer, bool was_empty)
+INTERNAL_INLINE void keep_layer_weight(instance_context *c, const chart_layer *layer, bool was_empty)
 {
     layer_state *state = state_of(c, layer);
     const chart_weight *line = c->chart->weights + layer->weights.first, *end = line + layer->weights.count;

@@ -134,6 +134,12 @@ typedef struct {
 // Where a layer stands in its shared cycle. The clip is NULL if it is empty.
 INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *layer);
 
+// A position in the reference that is aligned with a spot, and one in `clip` that is aligned with that.
+INTERNAL double position_in_reference(const stance_chart *chart, exact_spot from,
+                                      const chart_clip *reference);
+INTERNAL double position_from_reference(const stance_chart *chart, const chart_clip *from, exact_spot shared,
+                                        const chart_clip *clip);
+
 // The position in `clip` that is aligned with a spot, by way of the reference.
 INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
                            const chart_clip *clip);
@@ -215,31 +221,5 @@ static inline bool shows_nothing(const instance_context *c, const layer_state *s
 
 // The weight does not glide if the layer `was_empty`.
 INTERNAL void keep_layer_weight(instance_context *c, const chart_layer *layer, bool was_empty);
-
-// ---- samples.c ----
-
-// One clip of a layer's pose.
-typedef struct {
-    const chart_clip *clip; // forward
-    share part;             // for an outgoing clip, only its weight counts
-    double fade;            // what the layer's fade multiplies that weight by
-    const outgoing_clip *outgoing;
-    uint32_t next_share, next_node;
-} clip_sample;
-
-// Walks through the current clips and then the outgoing ones, with their weights at `time`. `sample` starts
-// as zeroes.
-INTERNAL bool next_sample(const instance_context *c, const chart_layer *layer, stance_time time,
-                          clip_sample *sample);
-
-// Where a clip is in its cycle. The playhead is in the forward clip, so its rate may be below 0.
-typedef struct {
-    playhead head;
-    uint32_t cycles;
-} moment;
-
-// No edge may lie before `time`.
-INTERNAL moment locate_sample(const instance_context *c, const chart_layer *layer, const clip_sample *sample,
-                              stance_time time);
 
 #endif

@@ -78,6 +78,12 @@ static inline playhead mirrored(playhead head)
     return (playhead){position < 0 ? 0 : position, -head.rate, head.length};
 }
 
+// Where a clip is in its cycle. The playhead is in the forward clip, so its rate may be below 0.
+typedef struct {
+    playhead head;
+    uint32_t cycles;
+} moment;
+
 INTERNAL void coast_far(playhead *head, uint32_t *cycles, bool loops, stance_time passed);
 
 // Moves on a playhead that has no edges to stop at, either way. It wraps and counts `cycles`, or stops at an

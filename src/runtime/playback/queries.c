@@ -43,7 +43,7 @@ INTERNAL bool is_playing(instance_context *c, uint32_t motion)
     return false;
 }
 
-INTERNAL inline bool is_during_on(instance_context *c, const chart_layer *layer, uint32_t window)
+INTERNAL_INLINE bool is_during_on(instance_context *c, const chart_layer *layer, uint32_t window)
 {
     const chart_edge *edge = next_edge(c, state_of(c, layer));
     spot start;

@@ -1,7 +1,7 @@
 // Works out how fast a layer plays, and when that brings it to its next edge.
 #include "runtime/playback/rates.h"
 
-INTERNAL inline void set_playhead(instance_context *c, layer_state *state, playhead head)
+INTERNAL_INLINE void set_playhead(instance_context *c, layer_state *state, playhead head)
 {
     aim_playhead(state, next_edge(c, state), head, c->now);
     c->may_be_due |= state->due <= c->now;
@@ -45,7 +45,7 @@ static inline double measure_mix(choice *chosen, double pace)
                               : pace_of_mix(chosen->length, 1, uneven_cycles(chosen, pace) * scale);
 }
 
-INTERNAL inline play_options present_options(instance_context *c, const chart_layer *layer,
+INTERNAL_INLINE play_options present_options(instance_context *c, const chart_layer *layer,
                                              const chart_play *play)
 {
     return (play_options){play->fixed_speed ? motion_of(c, layer)->fixed.speed
@@ -56,7 +56,7 @@ INTERNAL inline play_options present_options(instance_context *c, const chart_la
                                            : NO_PACE};
 }
 
-INTERNAL inline void choose_motion(instance_context *c, const chart_play *play, play_options options,
+INTERNAL_INLINE void choose_motion(instance_context *c, const chart_play *play, play_options options,
                                    blend_memory *memory, bool keeps, choice *chosen)
 {
     if (play->blend) {
@@ -120,7 +120,7 @@ static NEVER_INLINE void keep_rare_parts(instance_context *c, const chart_layer 
         keep_shares_at(c, layer, c->now);
 }
 
-INTERNAL inline bool keep_rate(instance_context *c, const chart_layer *layer, choice *chosen, playhead *head)
+INTERNAL_INLINE bool keep_rate(instance_context *c, const chart_layer *layer, choice *chosen, playhead *head)
 {
     layer_state *state = state_of(c, layer);
     const chart_blend *blend = c->chart->plays[state->play].blend;

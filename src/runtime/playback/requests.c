@@ -13,7 +13,7 @@ static layer_work *place_request(instance_context *c, const chart_layer *layer, 
     return placed;
 }
 
-INTERNAL inline void request_play(instance_context *c, const chart_play *play)
+INTERNAL_INLINE void request_play(instance_context *c, const chart_play *play)
 {
     // The options see the layer as it was before this action.
     stance_time fade = play->fade ? evaluate(c, play->fade) : 0;
@@ -47,7 +47,7 @@ INTERNAL void drop_requests(instance_context *c)
     c->has_action_fades = false;
 }
 
-INTERNAL inline bool runs_on(const instance_context *c, const layer_state *state, const chart_play *play)
+INTERNAL_INLINE bool runs_on(const instance_context *c, const layer_state *state, const chart_play *play)
 {
     return c->chart->plays[state->play].motion == play->motion && !play->restarts &&
            next_edge(c, state)->clip->loops;

@@ -1,5 +1,5 @@
-// Tells which clips a layer shows, with what weights, and where each is in its cycle.
-#include "runtime/playback/playhead.h"
+// Finds where the clips that a layer shows are in their cycles.
+#include "runtime/playback/samples.h"
 
 INTERNAL stance_time time_in_span(spot place, double *rate)
 {
@@ -17,38 +17,10 @@ INTERNAL void coast_far(playhead *head, uint32_t *cycles, bool loops, stance_tim
     const int64_t cycle = units_of_cycle(head->length);
     const bool is_backward = head->rate < 0;
     playhead forward = is_backward ? mirrored(*head) : *head;
-    table_division moved = table_divide_wide(passed, forward.rate, forward.position, cycle);
+    table_division moved = table_multiply_divide(passed, forward.rate, forward.position, cycle);
     forward.position = loops || !moved.quotient ? moved.remainder : cycle;
     *head = is_backward ? mirrored(forward) : forward;
     *cycles += loops ? (uint32_t)(is_backward ? -moved.quotient : moved.quotient) : 0;
-}
-
-INTERNAL inline bool next_sample(const instance_context *c, const chart_layer *layer, stance_time time,
-                                 clip_sample *sample)
-{
-    const layer_state *state = state_of(c, layer);
-    const outgoing_clip *nodes = c->group->outgoing_nodes.nodes;
-    if (state->edge && sample->next_share < state->share_count + !state->share_count) {
-        sample->part = state->share_count ? PART(c, share, layer->shares_at)[sample->next_share]
-                                          : (share){1, (uint16_t)next_edge(c, state)->clip->index,
-                                                    parked_cycle(c, layer) != NULL, 0};
-        sample->next_share++;
-        sample->clip = &c->chart->clips[sample->part.clip];
-        sample->fade = fade_progress(state, time);
-        return true;
-    }
-    uint32_t node = time >= state->fade_end ? 0
-                    : sample->outgoing      ? sample->outgoing->next
-                                            : c->group->columns.outgoing[c->slot];
-    while (node && nodes[node].layer != layer->number)
-        node = nodes[node].next;
-    if (!node)
-        return false;
-    sample->outgoing = &nodes[node];
-    sample->clip = &c->chart->clips[nodes[node].clip];
-    sample->part = (share){.weight = nodes[node].weight};
-    sample->fade = 1 - fade_progress(state, time);
-    return true;
 }
 
 // The clip on whose cycle the layer's clips agree: that of the outermost smooth blend that plays, or else
@@ -66,59 +38,44 @@ static inline const chart_clip *reference_of(const instance_context *c, const ch
     return blend && blend->reference ? blend->reference : lead;
 }
 
-// Puts a moment at a phase of a clip, which may lie in another cycle.
-static inline moment at_phase(moment at, const chart_clip *clip, double phase)
+INTERNAL double phase_apart(layer_view *view, const chart_clip *clip, share part)
 {
-    int64_t wraps = clip->loops && phase != 1 ? whole_below(phase) : 0;
-    phase -= (double)wraps;
-    at.head.position = nearest_units((phase < 0   ? 0
-                                      : phase > 1 ? 1
-                                                  : phase) *
-                                     (double)units_of_cycle(at.head.length));
-    at.cycles += (uint32_t)wraps;
-    return at;
+    const instance_context *c = view->c;
+    if (part.is_free)
+        return free_time(PART(c, free_clock, view->layer->free_at), view->time) * part.free_speed /
+               (double)clip->length;
+    if (!view->shared.clip) {
+        view->keeper = view->is_parked ? shared_spot(c, view->layer)
+                                       : (exact_spot){view->lead, view->phase * (double)view->lead->length};
+        view->shared.clip = reference_of(c, view->layer, view->keeper.clip);
+        view->shared.position = position_in_reference(c->chart, view->keeper, view->shared.clip);
+    }
+    return (clip == view->keeper.clip
+                ? view->keeper.position
+                : position_from_reference(c->chart, view->keeper.clip, view->shared, clip)) /
+           (double)clip->length;
 }
 
-static NEVER_INLINE moment locate_free(const instance_context *c, const chart_layer *layer,
-                                       const clip_sample *sample, stance_time time)
+INTERNAL moment locate_sample(layer_view *view, const clip_sample *sample)
 {
-    const free_clock *clock = PART(c, free_clock, layer->free_at);
+    const layer_state *state = state_of(view->c, view->layer);
     const chart_clip *clip = sample->clip;
-    moment at = {{0, rate_in_units((double)clock->speed * sample->part.free_speed, clip->length, clip->loops),
-                  clip->length},
-                 0};
-    return at_phase(at, clip, free_time(clock, time) * sample->part.free_speed / (double)clip->length);
-}
-
-INTERNAL moment locate_sample(const instance_context *c, const chart_layer *layer, const clip_sample *sample,
-                              stance_time time)
-{
-    const layer_state *state = state_of(c, layer);
-    const chart_clip *lead = next_edge(c, state)->clip, *clip = sample->clip;
-    if (sample->outgoing && (!sample->outgoing->follows || !lead)) {
+    if (coasts(view, sample)) {
         moment at = {sample->outgoing->head, sample->outgoing->cycles};
-        coast(&at.head, &at.cycles, clip->loops, time - state->fade_end + state->fade_length);
+        coast(&at.head, &at.cycles, clip->loops, view->time - state->fade_end + state->fade_length);
         return at;
     }
-    moment at = {layer_playhead(c, layer), state->cycles};
-    at.head.position = position_at(state, time);
-    at.head = lead->is_backward ? mirrored(at.head) : at.head;
-    const free_clock *parked = parked_cycle(c, layer);
-    const bool is_free = sample->part.is_free;
-    const chart_blend *blend = c->chart->plays[state->play].blend;
-    if ((clip->index == lead->index && is_free == (parked != NULL)) ||
-        (!sample->outgoing && !blend->is_uneven))
+    moment at = view->at;
+    if (is_with_lead(view, sample))
         return at;
-    if (is_free)
-        return locate_free(c, layer, sample, time);
-    exact_spot from = {&c->chart->clips[lead->index], (double)at.head.position /
-                                                          (double)units_of_cycle(at.head.length) *
-                                                          (double)lead->length};
-    if (parked) {
-        from = shared_spot(c, layer);
-        at = (moment){{0, 0, clip->length}, 0};
+    if (sample->part.is_free || view->is_parked) {
+        double speed = sample->part.is_free ? (double)PART(view->c, free_clock, view->layer->free_at)->speed *
+                                                  sample->part.free_speed
+                                            : 0;
+        at = (moment){{0, rate_in_units(speed, clip->length, clip->loops), clip->length}, 0};
     }
-    double carried = clip == from.clip ? from.position
-                                       : carry_over(c->chart, from, reference_of(c, layer, from.clip), clip);
-    return at_phase(at, clip, carried / (double)clip->length);
+    double phase = phase_apart(view, clip, sample->part);
+    at.cycles += (uint32_t)wrap_phase(clip, &phase);
+    at.head.position = nearest_units(phase * (double)units_of_cycle(at.head.length));
+    return at;
 }

@@ -1,12 +1,12 @@
 // Curves and travels, and the weights that glide while time passes.
-#include "runtime/playback/playhead.h"
+#include "runtime/playback/samples.h"
 
 // The last key at or before a time, or else the first.
 static inline const table_key *key_at(const table *t, const table_track *track, double time)
 {
     const table_key *key = t->keys + track->keys.first;
     for (uint32_t count = track->keys.count; count > 1; count -= count / 2)
-        key += (double)key[count / 2].time <= time ? count / 2 : 0;
+        key += key[count / 2].time <= (stance_time)time ? count / 2 : 0;
     return key;
 }
 
@@ -21,11 +21,29 @@ static double track_at(const table *t, const table_track *track, double time)
                             (double)(key[1].time - key->time);
 }
 
-static inline double time_of_moment(const chart_clip *clip, moment at)
+// Where a sample is, in doubles.
+typedef struct {
+    double time; // in the clip as it is written
+    double phase;
+    int64_t wraps;
+} track_place;
+
+static ALWAYS_INLINE track_place place_of_sample(layer_view *view, const clip_sample *sample)
 {
-    double position =
-        (double)at.head.position / (double)units_of_cycle(at.head.length) * (double)clip->length;
-    return clip->is_pingpong && position > (double)clip->span ? (double)clip->length - position : position;
+    const chart_clip *clip = sample->clip;
+    double phase;
+    if (coasts(view, sample)) {
+        const layer_state *state = state_of(view->c, view->layer);
+        const playhead *head = &sample->outgoing->head;
+        phase = ((double)head->position +
+                 (double)head->rate * (double)(view->time - state->fade_end + state->fade_length)) /
+                (double)units_of_cycle(head->length);
+    } else {
+        phase = is_with_lead(view, sample) ? view->phase : phase_apart(view, clip, sample->part);
+    }
+    const int64_t wraps = wrap_phase(clip, &phase);
+    return (track_place){(clip->is_pingpong && phase > 0.5 ? 1 - phase : phase) * (double)clip->length, phase,
+                         clip->is_pingpong ? 0 : wraps};
 }
 
 INTERNAL double curve_value(const instance_context *c, uint32_t curve)
@@ -33,13 +51,14 @@ INTERNAL double curve_value(const instance_context *c, uint32_t curve)
     const table *t = &c->chart->table;
     double sum = 0;
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
+        layer_view view;
+        view_layer(&view, c, layer, c->now);
         for (clip_sample sample = {0}; next_sample(c, layer, c->now, &sample);) {
             table_range curves = sample.clip->curves;
             for (const table_track *track = t->tracks + curves.first; curves.count--; track++)
                 if (track->id == curve)
                     sum += state_of(c, layer)->weight * sample.fade * sample.part.weight *
-                           track_at(t, track,
-                                    time_of_moment(sample.clip, locate_sample(c, layer, &sample, c->now)));
+                           track_at(t, track, place_of_sample(&view, &sample).time);
         }
     }
     return sum;
@@ -58,21 +77,24 @@ static double way_to_bend(const table *t, const chart_clip *clip, const table_tr
 
 // While weights change, their value in the middle of a piece is right only if each clip moves at one speed
 // throughout. So this ends the piece at the first key that a clip passes, unless that leaves it tiny.
-static stance_time end_at_bend(const instance_context *c, const chart_layer *layer, stance_time from,
-                               stance_time to)
+static NEVER_INLINE stance_time end_at_bend(layer_view *view, stance_time to)
 {
     enum { MOST_CUTS = 64 };
+    const instance_context *c = view->c;
+    const stance_time from = view->time;
     const table *t = &c->chart->table;
     const stance_time shortest = STANCE_MILLISECOND / 2 + (to - from) / MOST_CUTS;
     double length = (double)(to - from);
-    for (clip_sample sample = {0}; next_sample(c, layer, from, &sample);) {
+    for (clip_sample sample = {0}; next_sample(c, view->layer, from, &sample);) {
         const chart_clip *clip = sample.clip;
         if (!clip->travels.count)
             continue;
-        moment at = locate_sample(c, layer, &sample, from);
-        double rate = rate_of_clip(at.head, clip->length), speed = rate < 0 ? -rate : rate,
-               time = time_of_moment(clip, at);
-        bool is_on_way_back = clip->is_pingpong && at.head.position > units_of_cycle(at.head.length) / 2;
+        const track_place place = place_of_sample(view, &sample);
+        const playhead head = coasts(view, &sample)                    ? sample.outgoing->head
+                              : sample.part.is_free || view->is_parked ? locate_sample(view, &sample).head
+                                                                       : view->at.head;
+        double rate = rate_of_clip(head, clip->length), speed = rate < 0 ? -rate : rate, time = place.time;
+        bool is_on_way_back = clip->is_pingpong && place.phase > 0.5;
         for (uint32_t i = 0; i < clip->travels.count; i++) {
             double way =
                 way_to_bend(t, clip, &t->tracks[clip->travels.first + i], time, (rate > 0) != is_on_way_back);
@@ -83,29 +105,40 @@ static stance_time end_at_bend(const instance_context *c, const chart_layer *lay
     return end < to ? end : to;
 }
 
-// Adds what a layer travels in a stretch of time, with the weights of its middle. Returns whether it has a
-// clip that may travel on.
-static bool add_travels(instance_context *c, const chart_layer *layer, stance_time from, stance_time to,
-                        double layer_weight)
+static ALWAYS_INLINE double way_along(const table *t, const table_track *track, track_place from,
+                                      track_place to)
+{
+    const table_key *first = t->keys + track->keys.first, *last = first + track->keys.count - 1,
+                    *key = key_at(t, track, from.time);
+    // Most stretches lie between two keys.
+    if (from.wraps == to.wraps && key < last && from.time >= (double)key->time &&
+        to.time >= (double)key->time && to.time <= (double)key[1].time)
+        return ((double)key[1].value - key->value) * (to.time - from.time) /
+               (double)(key[1].time - key->time);
+    return track_at(t, track, to.time) - track_at(t, track, from.time) +
+           (double)(to.wraps - from.wraps) * ((double)last->value - first->value);
+}
+
+// Adds what a layer travels from one view's time to another, with the weights of the middle. Returns whether
+// it has a clip that may travel on.
+static inline bool add_travels(instance_context *c, const chart_layer *layer, layer_view *from,
+                               stance_time end)
 {
     const table *t = &c->chart->table;
+    const layer_state *state = state_of(c, layer);
     double *totals = PART(c, double, c->chart->travels_at);
     bool may_go_on = false;
-    for (clip_sample sample = {0}; next_sample(c, layer, from + (to - from) / 2, &sample);) {
-        const chart_clip *clip = sample.clip;
-        table_range travels = clip->travels;
+    layer_view to;
+    view_layer(&to, c, layer, end);
+    for (clip_sample sample = {0}; next_sample(c, layer, from->time + (end - from->time) / 2, &sample);) {
+        table_range travels = sample.clip->travels;
         if (!travels.count)
             continue;
-        moment before = locate_sample(c, layer, &sample, from), after = locate_sample(c, layer, &sample, to);
-        double start = time_of_moment(clip, before), end = time_of_moment(clip, after);
-        double wraps = clip->is_pingpong ? 0 : (int32_t)(after.cycles - before.cycles);
-        may_go_on |= sample.outgoing || sample.part.is_free || !(state_of(c, layer)->flags & LAYER_FINISHED);
-        for (const table_track *track = t->tracks + travels.first; travels.count--; track++) {
-            const table_key *keys = t->keys + track->keys.first;
-            double way = track_at(t, track, end) - track_at(t, track, start) +
-                         wraps * ((double)keys[track->keys.count - 1].value - keys->value);
-            totals[track->id] += layer_weight * sample.fade * sample.part.weight * way;
-        }
+        const track_place before = place_of_sample(from, &sample), after = place_of_sample(&to, &sample);
+        const double weight = state->weight * sample.fade * sample.part.weight;
+        may_go_on |= sample.outgoing || sample.part.is_free || !(state->flags & LAYER_FINISHED);
+        for (const table_track *track = t->tracks + travels.first; travels.count--; track++)
+            totals[track->id] += weight * way_along(t, track, before, after);
     }
     return may_go_on;
 }
@@ -124,19 +157,29 @@ static stance_time keep_weights_at(instance_context *c, const chart_layer *layer
     return steady;
 }
 
+#define LINEAR_FADE_CUT (640 * STANCE_MILLISECOND)
+
 INTERNAL bool move_layers(instance_context *c, stance_time time)
 {
     bool may_go_on = false;
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
         const layer_state *state = state_of(c, layer);
-        for (stance_time from = c->now; layer->travels;) {
+        for (stance_time from = c->now; layer->travels && !shows_nothing(c, state);) {
             stance_time to = layer->glides ? keep_weights_at(c, layer, from) : NEVER_DUE;
             const bool changes = to != NEVER_DUE || from < state->fade_end;
-            to = end_of_piece(state->fade_end, state->fade_length, from, to < time ? to : time);
-            to = changes ? end_at_bend(c, layer, from, to) : to;
-            if (layer->glides)
+            // Under a linear fade the middle is right but for the bends of an alignment, so its pieces can be
+            // longer.
+            const bool is_brief = !(state->flags & LAYER_EASES) && state->fade_length < LINEAR_FADE_CUT;
+            to = end_of_piece(state->fade_end, is_brief ? LINEAR_FADE_CUT : state->fade_length, from,
+                              to < time ? to : time);
+            layer_view view;
+            view_layer(&view, c, layer, from);
+            to = changes ? end_at_bend(&view, to) : to;
+            if (layer->glides) {
                 keep_weights_at(c, layer, from + (to - from) / 2);
-            may_go_on |= add_travels(c, layer, from, to, state->weight);
+                view_layer(&view, c, layer, from);
+            }
+            may_go_on |= add_travels(c, layer, &view, to);
             if ((from = to) == time)
                 break;
         }

@@ -84,8 +84,7 @@ static bool times_are_sound(const instance_context *c)
             break;
     }
     const burst *recent = chart->burst_at ? PART(c, burst, chart->burst_at) : &(burst){0};
-    return sound && running == 0 && is_within(recent->start, 0, c->now) &&
-           is_within(recent->instants, 0, STEP_LIMIT);
+    return sound && running == 0 && burst_age(*recent, c->now) <= c->now && recent->instants <= STEP_LIMIT;
 }
 
 static bool values_are_sound(const instance_context *c)

@@ -217,7 +217,7 @@ static uint32_t read_clock_and_seed(save_reader *r, uint32_t slot)
         *PART(c, uint64_t, chart->random_at) =
             flags & SAVED_RANDOM ? seed : default_seed(slot, c->group->columns.generations[slot]);
     stance_time start = read_time(r, c->now);
-    burst recent = {start, read_time(r, STEP_LIMIT)};
+    burst recent = burst_of(start, read_number(&r->reader, STEP_LIMIT));
     if (chart->burst_at)
         *PART(c, burst, chart->burst_at) = recent;
     return flags;

@@ -180,7 +180,7 @@ INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t
     write_number(w, clock.fraction);
     write_number(w, clock.scale);
     write_number(w, chart->random_at ? *PART(&c, uint64_t, chart->random_at) : 0);
-    write_number(w, (uint64_t)recent.start);
+    write_number(w, recent.instants ? (uint64_t)(c.now - burst_age(recent, c.now)) : 0);
     write_number(w, (uint64_t)recent.instants);
     write_values(w, &c);
     write_states(w, &c);

@@ -1,4 +1,5 @@
 // Writes a layer into a save: its motion, windows, blends and fade.
+#include "runtime/playback/samples.h"
 #include "runtime/store/save.h"
 
 static void write_playhead(byte_writer *w, playhead head, uint32_t cycles, const chart_clip *clip)
@@ -134,8 +135,10 @@ static void write_fade(byte_writer *w, const instance_context *c, const chart_la
     write_number(w, (uint64_t)state->fade_length);
     write_number(w, (state->flags & LAYER_EASES) != 0);
     write_number(w, count);
+    layer_view view;
+    view_layer(&view, c, layer, c->now);
     for (clip_sample sample = first; next_sample(c, layer, c->now, &sample);) {
-        moment at = locate_sample(c, layer, &sample, c->now);
+        moment at = locate_sample(&view, &sample);
         write_share(w, c->chart, sample.clip->index, sample.part.weight);
         write_playhead(w, at.head.rate < 0 ? mirrored(at.head) : at.head, at.cycles,
                        at.head.rate < 0 ? sample.clip->reverse : sample.clip);

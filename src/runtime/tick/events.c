@@ -89,7 +89,7 @@ static uint32_t group_of_event(const instance_context *c, uint32_t event)
     return c->chart->table.events[event].group;
 }
 
-INTERNAL inline void make_way_for_event(instance_context *c, uint32_t event)
+INTERNAL_INLINE void make_way_for_event(instance_context *c, uint32_t event)
 {
     if (group_of_event(c, event) == TABLE_NONE) {
         discard_held_event(c, event, event);
@@ -137,7 +137,7 @@ INTERNAL void rank_sent_events(instance_context *c, inbox_reader inbox)
     }
 }
 
-INTERNAL inline void take_sent_event(instance_context *c, inbox_reader *inbox)
+INTERNAL_INLINE void take_sent_event(instance_context *c, inbox_reader *inbox)
 {
     table_cell head = inbox_read(inbox);
     for (uint32_t i = 0; i < message_words(head); i++)

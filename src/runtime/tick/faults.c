@@ -18,11 +18,11 @@ INTERNAL void check_nevers(instance_context *c)
     }
 }
 
-INTERNAL inline void count_instant(instance_context *c)
+INTERNAL_INLINE void count_instant(instance_context *c)
 {
     burst *recent = PART(c, burst, c->chart->burst_at);
-    if (c->now - recent->start >= STANCE_MILLISECOND || !recent->instants)
-        *recent = (burst){c->now, 0};
+    if (burst_age(*recent, c->now) >= STANCE_MILLISECOND || !recent->instants)
+        *recent = burst_of(c->now, 0);
     if (recent->instants < STEP_LIMIT)
         recent->instants++;
     else

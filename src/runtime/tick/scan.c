@@ -62,7 +62,7 @@ static inline bool sleeps_on(const columns *c, size_t slot, uint32_t deadline)
     return (c->conditions[slot] & c->watch[slot]) == c->seen[slot] && c->deadlines[slot] > deadline;
 }
 
-INTERNAL inline bool lone_instance_sleeps(const stance_group *group, stance_time dt)
+INTERNAL_INLINE bool lone_instance_sleeps(const stance_group *group, stance_time dt)
 {
     // A tick that stays in its epoch is shorter than an hour.
     const uint64_t end = (uint64_t)group->now.time + (uint64_t)dt;
@@ -74,7 +74,7 @@ INTERNAL inline bool lone_instance_sleeps(const stance_group *group, stance_time
            end < TABLE_TIME_LIMIT && sleeps_on(&group->columns, 0, deadline_after(0, (stance_time)end));
 }
 
-INTERNAL inline uint32_t find_awake(const columns *c, uint32_t first, uint32_t end, uint32_t deadline,
+INTERNAL_INLINE uint32_t find_awake(const columns *c, uint32_t first, uint32_t end, uint32_t deadline,
                                     uint32_t *slots)
 {
     enum { MASK_SLOTS = 32 };

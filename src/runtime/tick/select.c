@@ -71,7 +71,7 @@ static inline bool when_holds(const instance_context *c, const chart_transition 
     return transition->can_hold;
 }
 
-INTERNAL inline uint32_t select_whens(instance_context *c, change_set changed)
+INTERNAL_INLINE uint32_t select_whens(instance_context *c, change_set changed)
 {
     selection set = {.transitions = c->work.selected};
     const chart_transition *previous = NULL;

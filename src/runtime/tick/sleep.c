@@ -10,7 +10,7 @@ static NEVER_INLINE void wake_to_everything(instance_context *c)
         pass_thresholds(c);
 }
 
-INTERNAL inline void wake(instance_context *c, uint32_t slot)
+INTERNAL_INLINE void wake(instance_context *c, uint32_t slot)
 {
     const stance_group *group = c->group;
     uint32_t watch = group->columns.watch[slot];
@@ -46,7 +46,7 @@ INTERNAL uint32_t scaled_deadline(stance_time wait, uint32_t scale, stance_time 
     return deadline_after((stance_time)(unscaled < 0 ? 0 : unscaled < epoch ? unscaled : epoch), group_time);
 }
 
-INTERNAL inline void fall_asleep(instance_context *c, stance_time due, stance_time end,
+INTERNAL_INLINE void fall_asleep(instance_context *c, stance_time due, stance_time end,
                                  stance_time group_time)
 {
     const columns *own = &c->group->columns;

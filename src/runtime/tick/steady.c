@@ -152,7 +152,7 @@ static ALWAYS_INLINE bool may_take_a_step(const glance *g, const stance_chart *c
     return r->held && changed & chart->held_changes;
 }
 
-INTERNAL ALWAYS_INLINE bool take_steady_inputs(stance_group *group, uint32_t slot)
+INTERNAL_ALWAYS_INLINE bool take_steady_inputs(stance_group *group, uint32_t slot)
 {
     const stance_chart *chart = group->chart;
     const columns *c = &group->columns;

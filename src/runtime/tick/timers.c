@@ -1,7 +1,7 @@
 // `after`, `every`, named timers, and the moments at which a comparison of `elapsed` changes.
 #include "runtime/tick/steps.h"
 
-INTERNAL inline stance_time timer_delay(instance_context *c, const chart_transition *timer)
+INTERNAL_INLINE stance_time timer_delay(instance_context *c, const chart_transition *timer)
 {
     stance_time delay = evaluate(c, timer->delay), least = timer->repeats ? STANCE_MILLISECOND : 0;
     return delay > least ? delay : least;
@@ -78,7 +78,7 @@ INTERNAL void await_waits(instance_context *c)
     }
 }
 
-INTERNAL inline void pass_thresholds(instance_context *c)
+INTERNAL_INLINE void pass_thresholds(instance_context *c)
 {
     while (first_timer(c)->due <= c->now && first_timer(c)->owner < FIRST_TIMER_OWNER) {
         c->changed |= CHANGED_ELAPSED;

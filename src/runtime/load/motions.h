@@ -1,0 +1,152 @@
+// Clips, blends, `play` actions and layers, as a tick reads them. See chart.h.
+#ifndef RUNTIME_LOAD_MOTIONS_H
+#define RUNTIME_LOAD_MOTIONS_H
+
+#include "runtime/load/conditions.h"
+
+// What an edge does, in this order.
+enum { CUE_CLOSE, CUE_MARKER, CUE_OPEN };
+
+typedef struct {
+    uint32_t kind, id;
+} chart_cue;
+
+// A clip's edges are its start, its marked positions and its end. Edge 0 stands for an empty layer.
+enum { EDGE_EMPTY, EDGE_START, EDGE_MARKED, EDGE_END };
+
+typedef struct {
+    const struct chart_clip *clip;
+    stance_time position;
+    double phase;
+    uint64_t open_windows; // on the way to it from the edge before: bit `window % 64` for each
+    table_range cues;
+    uint32_t kind;
+} chart_edge;
+
+// Two positions that go together: in a reference clip, and in another. See alignment.h.
+typedef struct {
+    double at[2];
+} aligned_pair;
+
+// Each clip of the table is here twice: as it is written, and as its mirror image, which plays it backward.
+typedef struct chart_clip {
+    stance_time length; // of its cycle, which for a pingpong is twice its `span`
+    stance_time span;
+    int64_t units;   // of a playhead, in a flick of it: see playhead.h
+    double per_unit; // the phase of one unit
+    stance_id id;
+    const char *name;
+    uint32_t index;
+    uint32_t sample_flags;
+    uint32_t first_edge, end_edge; // the first lies after its start
+    bool loops, has_windows, has_frames, is_backward, is_pingpong;
+    bool is_unusual;    // it folds, or is so long that its `units` are not TABLE_RATE_ONE
+    bool folds;         // it is backward or a pingpong, so a position in it is not the time in the clip
+    double pace_factor; // its length in seconds over its stride; 0 without one
+    double stride;
+    const struct chart_clip *reverse;
+    uint64_t shape; // a hash of its cues and their phases
+    table_range cues;
+    table_range curves, travels;        // in the table's tracks
+    const struct chart_clip *reference; // with which it has these pairs, or NULL
+    const aligned_pair *pairs;
+    uint32_t pair_count;
+} chart_clip;
+
+typedef struct chart_node {
+    double x, y;
+    const chart_code *speed;
+    const chart_clip *clip; // its motion is one of these two
+    const struct chart_blend *blend;
+    uint32_t number; // in its blend
+    uint32_t memory; // where a nested blend's memory starts, from its parent's; 0 if it can never play
+    uint32_t rank;   // how many leaves beat its own in a tie
+    float low, high; // once chosen, it stays so while the value lies strictly between these
+    bool is_free;
+    // On a smooth plane. Of nodes at one place, the first written has all the weight.
+    bool is_first_at_place;
+    const direction *bands; // band_toward each node, or NULL if there are many
+} chart_node;
+
+// Its product with the way from a node to a point is how much of the way to the other node that has gone.
+static inline direction band_toward(const chart_node *node, const chart_node *other)
+{
+    double dx = other->x - node->x, dy = other->y - node->y, square = dx * dx + dy * dy;
+    return square > 0 ? (direction){dx / square, dy / square} : (direction){0, 0};
+}
+
+// The stretch between two neighbours on a line.
+typedef struct {
+    double from, to;
+    const chart_node *low, *high;
+} chart_segment;
+
+typedef struct chart_blend {
+    change_set changes; // on which its choice and speed depend
+    const chart_code *x, *y, *fade;
+    const chart_node *nodes;
+    const chart_segment *segments; // NULL on a plane
+    uint32_t node_count, segment_count;
+    uint32_t index, flags;
+    uint32_t first_node;  // among the table's
+    uint32_t memory_size; // for itself and the blends in it
+    uint32_t most_shares, leaves;
+    float hysteresis;
+    bool mixes; // it, or a blend in it, is smooth
+    bool has_speeds, has_blends;
+    bool has_free, glides;       // it or a blend in it: has a free node; is smooth and has a fade
+    uint32_t staying_nodes;      // `node_count`, but 0 if it is smooth or has speeds
+    bool is_plain_line;          // it is smooth, by one value, and has no other options
+    bool is_uneven;              // the clips that it mixes may not have one phase
+    uint32_t glide_at;           // of its own point in its memory, or 0
+    const chart_clip *reference; // for a smooth one: the clip whose cycle all share, unless all are free
+} chart_blend;
+
+// Number 0 is that of an empty layer. Then come the table's, and then one for each motion, which a layer
+// falls back on when a reload takes its `play` away.
+typedef struct {
+    change_set changes;     // on which its rate and its blend depend
+    uint32_t watch, motion; // the column bits among those
+    const chart_clip *clip; // its motion is one of these two
+    const chart_blend *blend;
+    const struct chart_layer *layer; // NULL unless it is the table's
+    const chart_code *fade, *from, *speed, *pace;
+    uint32_t from_kind;
+    bool eases, syncs;
+    bool can_be_steady;                     // see tick/steady.c
+    bool is_plain;                          // a clip, from its start and at its own rate
+    bool restarts, fixed_speed, fixed_pace; // fixed: evaluated at the action
+} chart_play;
+
+typedef struct chart_layer {
+    uint32_t at;        // of its layer_state
+    uint32_t motion_at; // of its layer_motion, or 0
+    uint32_t shares_at, memory_at, motion_size;
+    // These parts are at 0 unless the layer needs them.
+    uint32_t free_at;  // a free_clock, within `motion_size`
+    uint32_t glide_at; // the glide of its weight
+    uint32_t fired_at; // fired_markers
+    uint32_t test_at;  // the position at which a guard on its playhead next changes, or 0
+    bool glides, travels;
+    uint32_t number, index; // among the chart's layers, and the table's
+    uint32_t most_shares, memory_size;
+    change_set weight_changes;
+    uint64_t finished_bit;
+    stance_id id;
+    const char *name;
+    table_range weights; // in `weights`
+} chart_layer;
+
+// A `weight` line.
+typedef struct {
+    const chart_code *value, *fade;
+    uint32_t state;
+} chart_weight;
+
+// A comparison of `progress` or `remaining` that must be noticed when it changes, while a state is active.
+typedef struct {
+    const table_playhead_test *test;
+    uint32_t state;
+} chart_awaited_test;
+
+#endif
