@@ -43,6 +43,7 @@ static size_t check_charts(const char *page)
 {
     const char *text = contents_of(page, NULL), *cursor = text, *chart = NULL;
     size_t charts = 0;
+    scratch_write("fox.json", contents_of("examples/love/fox.json", NULL)); // as lua.md tells the reader to
     for (block shown = {.page = page}; next_block(text, &cursor, &shown);) {
         command_result result = {0};
         if (strcmp(shown.language, "chart") == 0) {
