@@ -102,6 +102,7 @@ test("numbers and odd spellings are read and printed as in C", () => {
     ...floats.map((number) => `set f ${number}; show f`),
     ...durations.map((duration) => `set d ${duration} # comment\r\nshow d`),
     'set m e."b c" /* two\nlines */; show m',
+    "tick 1s / 11 times 3; tick 1s / 0; show f",
     "expect f > 0 or\n  f <= 0\n  or true",
   ];
   return assertSameTrace(writeScratch("numbers.scenario", `\ufeff${lines.join("\n")}`));

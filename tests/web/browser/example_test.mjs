@@ -12,8 +12,9 @@ const server = await context({});
 const { port } = await server.serve({ host: "127.0.0.1", port: 0, servedir: join(BUILD, "threejs") });
 after(() => Promise.all([browser.close(), server.dispose()]));
 
-async function withExample(use) {
-  const page = await openPage(browser, `http://127.0.0.1:${port}/`, { width: 640, height: 480 });
+/** WebGL is drawn in software, so the window is small unless its size matters. */
+async function withExample(use, size = { width: 200, height: 150 }) {
+  const page = await openPage(browser, `http://127.0.0.1:${port}/`, size);
   await page.waitForSelector("#pose ::-p-text(base: idle)");
   await use(page);
   assert.deepEqual(page.problems, []);
@@ -24,18 +25,21 @@ const xOf = async (page) => parseFloat(await text(page, "#place"));
 const roles = (page) => page.$$eval("#roles select", (lists) => lists.map(({ value }) => value));
 
 test("the figure stops at the dummy and hits it, and stays in a small window at the stage's edge", () =>
-  withExample(async (page) => {
-    await page.keyboard.down("ArrowRight");
-    await page.waitForSelector("#pose ::-p-text(reaction: flinch)");
-    await page.keyboard.press("x");
-    await page.waitForSelector("#hits ::-p-text(1)");
-    assert.equal(await xOf(page), 0.75);
-    await page.keyboard.up("ArrowRight");
-    await page.keyboard.down("ArrowLeft");
-    await page.waitForSelector("#place ::-p-text(-3.85)");
-    const legs = await findColour(page, "canvas", [45, 90, 175]);
-    assert.ok(legs.count > 300 && legs.x > 0.25 && legs.x < 0.75, JSON.stringify(legs));
-  }));
+  withExample(
+    async (page) => {
+      await page.keyboard.down("ArrowRight");
+      await page.waitForSelector("#pose ::-p-text(reaction: flinch)");
+      await page.keyboard.press("x");
+      await page.waitForSelector("#hits ::-p-text(1)");
+      assert.equal(await xOf(page), 0.75);
+      await page.keyboard.up("ArrowRight");
+      await page.keyboard.down("ArrowLeft");
+      await page.waitForSelector("#place ::-p-text(-3.85)");
+      const legs = await findColour(page, "canvas", [45, 90, 175]);
+      assert.ok(legs.count > 300 && legs.x > 0.25 && legs.x < 0.75, JSON.stringify(legs));
+    },
+    { width: 640, height: 400 },
+  ));
 
 async function assertDodgeMoves(page) {
   await page.keyboard.press("c");

@@ -188,8 +188,12 @@ class Statement {
       case "send":
         return { kind, name: this.take("the name of an event"), args: this.arguments() };
       case "tick": {
-        const duration = this.value();
+        let duration = this.value();
         if (typeof duration !== "bigint" || duration < 0) throw this.expected("a duration", this.tokens[1]);
+        if (this.skip("/")) {
+          const parts = this.wholeNumber();
+          duration = parts && (2n * duration + parts) / (2n * parts);
+        }
         return { kind, duration, times: this.skip("times") ? Number(this.wholeNumber()) : 1 };
       }
       case "show":
