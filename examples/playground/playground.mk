@@ -17,7 +17,7 @@ $(PLAYGROUND)/playground: $(BUILD)/obj/examples/playground/main.o $(PLAYGROUND_O
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) $(call package_libs,sdl2) -o $@
 
 $(PLAYGROUND)/scripted_run: $(BUILD)/obj/tests/playground/scripted_run.o $(PLAYGROUND_OBJECTS) \
-		$(BUILD)/libtest-support.a $(PLAYGROUND_LIBRARIES)
+		$(BUILD)/libtest-support.a $(call objects_of,src/system/socket.c src/system/clock.c) $(PLAYGROUND_LIBRARIES)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) $(call package_libs,sdl2 check) -o $@
 
@@ -29,8 +29,8 @@ ifdef HAVE_SDL
 play: $(PLAYGROUND)/playground ## play the example game; PLAY=--debug attaches it to `stance debug`
 	$< $(PLAY) examples/playground
 
-test-playground: $(PLAYGROUND)/scripted_run $(PLAYGROUND)/playground
-	SCREENSHOTS=$(PLAYGROUND) $<
+test-playground: $(PLAYGROUND)/scripted_run $(PLAYGROUND)/playground $(BUILD)/stance
+	STANCE=$(abspath $(BUILD)/stance) SCREENSHOTS=$(PLAYGROUND) $<
 else
 play:
 	@echo "The playground needs SDL2: run 'make setup', or install libsdl2-dev." >&2; exit 1

@@ -96,10 +96,10 @@ static bool start_to_connect(connection *c)
 static bool take_bytes(connection *c, const uint8_t *bytes, size_t size)
 {
     for (; size && c->head_end_seen < sizeof HEAD_END - 1; bytes++, size--, c->head_size++) {
-        if (c->head_size < sizeof UPGRADED - 1 ? *bytes != UPGRADED[c->head_size]
+        if (c->head_size < sizeof UPGRADED - 1 ? (char)*bytes != UPGRADED[c->head_size]
                                                : c->head_size == HEAD_LIMIT)
             return give_status(c, "not connected: the debugger refused the game; it may have another secret");
-        c->head_end_seen = *bytes == HEAD_END[c->head_end_seen] ? c->head_end_seen + 1 : *bytes == '\r';
+        c->head_end_seen = (char)*bytes == HEAD_END[c->head_end_seen] ? c->head_end_seen + 1 : *bytes == '\r';
     }
     return session_receive(&c->session, bytes, size);
 }

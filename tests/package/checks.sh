@@ -38,6 +38,7 @@ new_game() {
 games_run() {
     "$1/hello" | diff expected.txt -
     [ "$("$1/modder")" = awake ]
+    [ "$(STANCE_DEBUG= "$1/tester")" = "not connected yet" ]
 }
 
 # games_build_with_pkg_config PREFIX [--static -static]
@@ -48,6 +49,7 @@ games_build_with_pkg_config() {
     "$1/bin/stance" build character.chart --header character_chart.h --c character_chart.c
     cc hello.c character_chart.c $(pkg-config ${2:-} --cflags --libs stance) ${3:-} -Wl,-rpath,"$1/lib" -o hello
     cc modder.c $(pkg-config ${2:-} --cflags --libs stance-compiler) ${3:-} -Wl,-rpath,"$1/lib" -o modder
+    cc tester.c $(pkg-config ${2:-} --cflags --libs stance-attach) ${3:-} -Wl,-rpath,"$1/lib" -o tester
     games_run .
 }
 

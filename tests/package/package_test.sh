@@ -11,7 +11,7 @@ archive_installs_without_re2c_and_lemon() {
 }
 
 libraries_export_only_public_names() {
-    for name in stance stance-compiler; do
+    for name in stance stance-compiler stance-attach; do
         readelf -d "prefix/lib/lib$name.so" | grep -F "soname: [lib$name.so.2]"
         nm -D --defined-only "prefix/lib/lib$name.so" | awk 'NF == 3 { print $3 }' | sort >shared
         nm -g --defined-only "prefix/lib/lib$name.a" | awk 'NF == 3 { print $3 }' | sort >static
@@ -37,6 +37,8 @@ pkg_config_links_shared_libraries() {
 
 pkg_config_links_static_libraries() {
     games_build_with_pkg_config "$scratch/prefix" --static -static
+    nm tester | grep stance_recorder_create
+    [ -z "$(nm hello | grep stance_record)" ]
 }
 
 cmake_works_on_a_moved_prefix_and_follows_imports() {
@@ -77,6 +79,10 @@ runtime_builds_from_one_file() {
     cc -std=c11 $strict -c stance/stance.c
     cc -I. hello.c character_chart.c stance.o -o hello
     ./hello | diff expected.txt -
+    cp "$dist/stance_attach.c" "$dist/stance_attach.h" stance
+    sed 's|stance/attach.h|stance/stance_attach.h|' tester.c >one.c
+    cc -std=c11 $strict -I. one.c stance/stance_attach.c stance.o -o tester
+    STANCE_DEBUG= ./tester
 }
 
 runtime_builds_for_windows() {

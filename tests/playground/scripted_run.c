@@ -4,6 +4,8 @@
 #include "playground/game.h"
 #include "playground/station.h"
 #include "playground/window.h"
+#include "support/command.h"
+#include "support/debugging.h"
 #include "support/files.h"
 #include "support/suite.h"
 
@@ -290,7 +292,35 @@ START_TEST(a_chart_that_is_broken_at_the_start_is_played_once_it_is_mended)
 }
 END_TEST
 
-SUITE("playground", the_run_turns_by_distance_and_a_planted_foot_stays_in_place,
+static void play_one_step(void)
+{
+    play(1);
+}
+
+START_TEST(the_debugger_sees_both_scenes_makes_the_astronaut_jump_and_pushes_an_edit)
+{
+    static event_reader events;
+    if (!machine_can_debug())
+        return;
+    begin();
+    debug_server server =
+        start_debugger(scratch_write("other/astronaut.chart", "chart astronaut { state pushed }"));
+    ck_assert(game_attach(playground, NULL));
+    play_while_waiting = play_one_step;
+    open_events(&events, &server);
+    assert_contains(await_event(&events, "'name':'astronaut.chart'"), "\"count\":10001");
+    post_command(&server, "'do':'watch','game':1,'group':1,'handle':268435456");
+    post_command(&server, "'do':'send','game':1,'name':'jump'");
+    await_event(&events, "set grounded false");
+    post_command(&server, "'do':'push','game':1,'group':1");
+    await_event(&events, "'states':'pushed'");
+    ck_assert_ptr_eq(stance_group_chart(player().group), playground->scenes[STATION].live.chart);
+    stop_debugger(&server);
+}
+END_TEST
+
+SUITE("playground", the_debugger_sees_both_scenes_makes_the_astronaut_jump_and_pushes_an_edit,
+      the_run_turns_by_distance_and_a_planted_foot_stays_in_place,
       an_attack_on_the_run_hits_once_and_stops_time, in_zero_g_hands_and_feet_brace_against_the_nearest_wall,
       holding_a_key_rewinds_the_world_and_the_chart,
       the_eight_way_character_follows_mouse_and_keys_through_the_crowd,

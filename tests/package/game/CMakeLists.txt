@@ -13,3 +13,6 @@ stance_add_charts(hello EMBED STRIP character.chart importer.chart)
 
 add_executable(modder modder.c)
 target_link_libraries(modder PRIVATE stance::compiler)
+
+add_executable(tester tester.c)
+target_link_libraries(tester PRIVATE stance::attach)
