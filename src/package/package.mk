@@ -66,7 +66,7 @@ dist: $(GRAMMAR_SOURCES) $(BUILD)/gen/stance.c $(BUILD)/gen/stance_attach.c ## m
 	$(call copy_viewer_to,$(DIST)/$(DIST_NAME))
 	tar -C $(DIST) --owner=0 --group=0 --sort=name --exclude=node_modules -czf $(DIST)/$(DIST_NAME).tar.gz $(DIST_NAME)
 	rm -rf $(DIST)/$(DIST_NAME)
-	cat include/stance/stance.h include/stance/rig.h include/stance/record.h > $(DIST)/stance.h
+	sed '/^#include <stance/d' include/stance/stance.h include/stance/rig.h include/stance/record.h > $(DIST)/stance.h
 	sed -e '/^#line /d' -e 's|^#include <stance/.*>|#include "stance.h"|' $(BUILD)/gen/stance.c > $(DIST)/stance.c
 	sed 's|^#include <stance/.*>|#include "stance.h"|' include/stance/attach.h > $(DIST)/stance_attach.h
 	sed -e '/^#line /d' -e 's|^#include <stance/.*>|#include "stance_attach.h"|' $(BUILD)/gen/stance_attach.c \
