@@ -1,6 +1,7 @@
 // Reads and compiles the chart that a command is given.
 #include "cli/cli.h"
 
+#include "analysis/findings.h"
 #include "compiler/compilation.h"
 #include "table/table.h"
 
@@ -24,6 +25,7 @@ exit_status cli_compile_chart(invocation *call, const char *path, bool strip, co
     diagnostics problems = {.memory = call->memory};
     compile_options options = {COMPILE_TABLE, cli_file_reader(call), strip};
     compile_bytes(call->memory, input_name(path), text.bytes, text.size, &options, &problems, compiled);
+    lint_settle_art_warnings(compiled->model, &(lint_settings){0}, &problems);
     status = cli_report(call, &problems);
     return call->memory->failed ? STATUS_USAGE : status;
 }

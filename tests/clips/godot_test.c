@@ -234,6 +234,9 @@ START_TEST(warnings_about_art_follow_comments_and_settings)
         scratch_write(".stance.yaml", text_of("rules: {art-file: %s}", ways[i].level));
         assert_status(run_shell("$STANCE lint a.chart"), ways[i].status);
         assert_status(run_shell("$STANCE lint --strict a.chart"), ways[i].strict_status);
+        command_result built = run_shell("$STANCE build a.chart");
+        assert_status(built, 0);
+        ck_assert_int_eq(*built.err == '\0', strstr(ways[i].comment, "art-file") != NULL);
     }
     scratch_write(".stance.yaml", "rules: {art-file: off}");
     command_result damaged = run_shell("echo '(' >>game/art/moves.tres; $STANCE lint a.chart");
