@@ -157,15 +157,18 @@ aseprite_doubt aseprite_match_by_order(aseprite_document *sheet, const aseprite_
                 .untagged = ARENA_ARRAY(memory, int32_t, sprites->count + 1)};
     if (!s.earliest || !s.untagged)
         return (aseprite_doubt){0};
-    for (size_t i = 1; i < s.tag_count; i++) {
-        s.earliest[i] = s.earliest[i - 1] + aseprite_breaks_order(&s.tags[i - 1], &s.tags[i]);
-        if (s.earliest[i] == sprites->count)
+    size_t longest = 0;
+    for (size_t i = 0; i < sprites->count; i++) {
+        s.untagged[i + 1] = s.untagged[i] + (length_of(&s, i) > 1 ? ODD_SPRITE : ODD_STILL);
+        longest = length_of(&s, i) > longest ? length_of(&s, i) : longest;
+    }
+    for (size_t i = 0; i < s.tag_count; i++) {
+        s.earliest[i] = i ? s.earliest[i - 1] + aseprite_breaks_order(&s.tags[i - 1], &s.tags[i]) : 0;
+        if (s.earliest[i] == sprites->count || s.tags[i].to >= longest)
             return (aseprite_doubt){.tag = &s.tags[i]};
     }
-    for (size_t i = 0; i < sprites->count; i++)
-        s.untagged[i + 1] = s.untagged[i] + (length_of(&s, i) > 1 ? ODD_SPRITE : ODD_STILL);
     s.width = sprites->count - s.earliest[s.tag_count - 1];
-    if (s.width > CHOICE_LIMIT / s.tag_count)
+    if ((uint64_t)s.width * s.tag_count > CHOICE_LIMIT)
         art_past_limit(sheet->reader, sheet->place, "pairs of a tag and a sprite that it may belong to",
                        CHOICE_LIMIT);
     else

@@ -65,7 +65,7 @@ static void decode_data_uri(art_reader *reader, span uri, file_contents *content
         if (ascii_starts_alike(at, "\\u003d"))
             break;
         at += is_plus ? strlen("u002b") : at[0] == '\\' && at[1] == '/';
-        const char *digit = memchr(digits, is_plus ? '+' : *at, strlen(digits));
+        const char *digit = strchr(digits, is_plus ? '+' : *at);
         uint32_t offset = (uint32_t)(at - uri.source->text);
         if (!digit) {
             art_fault(reader, (span){uri.source, offset, offset}, "this is not a digit of base64");

@@ -74,6 +74,20 @@ START_TEST(tag_from_frame_0_goes_where_it_leaves_no_frames_untagged)
 }
 END_TEST
 
+START_TEST(choices_of_a_sprite_are_limited)
+{
+    buffer frames = {.memory = test_arena()}, tags = {.memory = test_arena()};
+    for (int i = 0; i < 2001; i++) {
+        buffer_format(&frames, "%ss%d~", i ? "," : "", i);
+        buffer_format(&tags, "%sx %d %d", i ? "," : "", i, i);
+    }
+    assert_contains(frames_of(buffer_text(&frames), buffer_text(&tags)), "x 1999,x 2000");
+    for (int i = 0; i < 2001; i++)
+        buffer_format(&frames, ",long %d~", i);
+    assert_contains(frames_of(buffer_text(&frames), buffer_text(&tags)), "limited to 4000000 pairs");
+}
+END_TEST
+
 START_TEST(digits_brackets_and_layer_names_in_a_title_stay_there)
 {
     assert_frames("a 0~,a 1~,tile_02~,tile_03~", "x 0 1,y 0 0,z 0 0", "x 0 1,y 2,z 3");
@@ -225,7 +239,7 @@ END_TEST
 
 SUITE("aseprite", tag_that_breaks_the_order_or_does_not_fit_starts_the_next_sprite,
       sprite_without_tags_is_passed_over_if_that_leaves_no_doubt,
-      tag_from_frame_0_goes_where_it_leaves_no_frames_untagged,
+      tag_from_frame_0_goes_where_it_leaves_no_frames_untagged, choices_of_a_sprite_are_limited,
       digits_brackets_and_layer_names_in_a_title_stay_there,
       tags_that_cannot_be_given_to_sprites_are_an_error, one_sprite_is_read_whatever_its_frames_are_called,
       split_layers_count_once_and_split_tags_have_their_own_frames,
