@@ -73,14 +73,6 @@ START_TEST(every_chart_shown_compiles_and_every_scenario_passes)
 }
 END_TEST
 
-START_TEST(readme_shows_the_smallest_embedding_as_it_is)
-{
-    const char *shown = text_of("```c\n%s```\n", contents_of("examples/hello/hello.c", NULL));
-    ck_assert_msg(strstr(contents_of("README.md", NULL), shown),
-                  "README.md differs from examples/hello/hello.c");
-}
-END_TEST
-
 // Anchors are made as GitHub makes them: in lower case, with hyphens for spaces and no other punctuation.
 static bool has_heading(const char *text, const char *anchor)
 {
@@ -139,5 +131,4 @@ START_TEST(readme_links_to_every_page)
 END_TEST
 
 SUITE("docs", every_chart_shown_compiles_and_every_scenario_passes,
-      every_relative_link_and_image_leads_somewhere, readme_links_to_every_page,
-      readme_shows_the_smallest_embedding_as_it_is)
+      every_relative_link_and_image_leads_somewhere, readme_links_to_every_page)

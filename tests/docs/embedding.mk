@@ -1,20 +1,29 @@
-# The guides' charts and C, cut out of their pages for embedding_test.c and debugging_test.c.
+# The charts and C of the README and the guides, cut out of their pages for the tests that run them.
 
 GUIDE := $(BUILD)/tests/docs/guide
 
-$(GUIDE)/hero.chart: docs/embedding.md
-	@mkdir -p $(@D)
-	awk '/^```/ { shown = $$0 == "```chart"; next } shown' $< > $@
+cut_chart = mkdir -p $(@D) && awk '/^```/ { shown = $$0 == "```chart"; next } shown' $< > $@
+cut_c = mkdir -p $(@D) && \
+	awk '/^```/ { if (shown = $$0 == "```c") printf "\#line %d \"$<\"\n", NR + 1; next } shown' $< > $@
 
-$(GUIDE)/hero_chart.h: $(GUIDE)/hero.chart $(BUILD)/stance
+$(GUIDE)/hero.chart: docs/embedding.md
+	$(cut_chart)
+
+$(GUIDE)/knight.chart: README.md
+	$(cut_chart)
+
+$(GUIDE)/%_chart.h: $(GUIDE)/%.chart $(BUILD)/stance
 	$(BUILD)/stance build $< --header $@
 
 $(GUIDE)/embedding_guide.h: $(GUIDE)/hero_chart.h
 $(GUIDE)/%_guide.h: docs/%.md
-	@mkdir -p $(@D)
-	awk '/^```/ { if (shown = $$0 == "```c") printf "#line %d \"$<\"\n", NR + 1; next } shown' $< > $@
+	$(cut_c)
 
-GUIDE_USERS := $(foreach page,embedding debugging,$(BUILD)/obj/tests/docs/$(page)_test.o \
+$(GUIDE)/readme_guide.h: README.md $(GUIDE)/knight_chart.h
+	$(cut_c)
+
+GUIDE_PAGES := embedding debugging readme
+GUIDE_USERS := $(foreach page,$(GUIDE_PAGES),$(BUILD)/obj/tests/docs/$(page)_test.o \
 	$(BUILD)/lint/tests/docs/$(page)_test.c.ok)
-$(GUIDE_USERS): $(GUIDE)/embedding_guide.h $(GUIDE)/debugging_guide.h
+$(GUIDE_USERS): $(GUIDE_PAGES:%=$(GUIDE)/%_guide.h)
 $(GUIDE_USERS): private INCLUDES += -I$(GUIDE)
