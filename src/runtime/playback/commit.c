@@ -114,6 +114,20 @@ static NEVER_INLINE void report_rate(instance_context *c, const chart_layer *lay
                     (report_timing){0});
 }
 
+// A blend that changes to a node with the same lead reports nothing, but it fades if the mix may differ.
+static NEVER_INLINE void fade_to_other_mix(instance_context *c, const chart_layer *layer,
+                                           const choice *chosen)
+{
+    const chart_blend *pivot = chosen->lead->pivot;
+    if (!pivot->fade || pivot->flags & TABLE_SMOOTH ||
+        (chosen->count == 1 && !state_of(c, layer)->share_count))
+        return;
+    const fade_shape fade = {evaluate(c, pivot->fade), pivot->flags & TABLE_EASE};
+    need_checkpoint(c);
+    if (fade.length > 0)
+        start_fade(c, layer, fade, pivot->flags & TABLE_SYNC);
+}
+
 // For a layer that has just chosen to stay with its clip.
 static inline void keep_motion(instance_context *c, const chart_layer *layer, playhead head)
 {
@@ -121,8 +135,11 @@ static inline void keep_motion(instance_context *c, const chart_layer *layer, pl
     const bool reports = wants_report(c, STANCE_REPORT_RATE);
     if (UNLIKELY(reports))
         need_checkpoint(c);
-    if (UNLIKELY(chosen->changes_memory))
+    if (UNLIKELY(chosen->changes_memory)) {
+        if (chosen->lead->pivot)
+            fade_to_other_mix(c, layer, chosen);
         choose_for_layer(c, layer, KEEP_MEMORY);
+    }
     if (keep_rate(c, layer, chosen, &head) && UNLIKELY(reports))
         report_rate(c, layer, head);
 }
@@ -165,6 +182,8 @@ static inline uint32_t replace_motion(instance_context *c, const chart_layer *la
 {
     const chart_play *play = wanted->play;
     exact_spot before = UNLIKELY(play->syncs) ? shared_spot(c, layer) : (exact_spot){0};
+    if (before.clip)
+        recall_passed_markers(c, layer);
     fade_out(c, layer, fade, play->syncs);
     end_clip(c, layer, (spot){0});
     forget_motion(c, layer);

@@ -65,6 +65,21 @@ static NEVER_INLINE void remember_markers(instance_context *c, const chart_layer
     }
 }
 
+INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *layer)
+{
+    const chart_edge *edge = next_edge(c, state_of(c, layer)), *passed = edge - 1;
+    if (!layer->fired_at ||
+        handled_position(edge, layer_playhead(c, layer)) - passed->position > rounding_in(edge->clip))
+        return;
+    uint32_t markers = 0;
+    for (const chart_cue *cue = c->chart->cues + passed->cues.first, *end = cue + passed->cues.count;
+         cue < end; cue++)
+        if (cue->kind == CUE_MARKER && !has_just_fired(c, layer, cue->id))
+            c->work.markers[markers++] = cue->id;
+    if (markers)
+        remember_markers(c, layer, markers);
+}
+
 INTERNAL uint32_t handle_edge(instance_context *c, const chart_layer *layer)
 {
     static const uint8_t cue_reports[] = {[CUE_CLOSE] = STANCE_REPORT_CLOSE,

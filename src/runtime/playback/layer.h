@@ -184,6 +184,9 @@ static inline stance_time rounding_in(const chart_clip *clip)
 // Whether a layer has fired a marker at this very time.
 INTERNAL bool has_just_fired(const instance_context *c, const chart_layer *layer, uint32_t marker);
 
+// If a playhead still stands on the markers that it passed last, counts them as just fired.
+INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *layer);
+
 // Fires the markers at which a clip starts, but for those just fired if it `resumes`, and opens the windows
 // that cover that spot.
 INTERNAL uint32_t handle_start(instance_context *c, const chart_layer *layer, spot start, bool resumes);

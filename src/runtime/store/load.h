@@ -24,7 +24,9 @@ typedef struct saved_state {
     const struct saved_state *parent;
     uint64_t path_hash; // for a save of version 1; 0 if its path is unknown
     stance_time entered;
-    bool was_incomplete; // a save of version 1 does not tell
+    uint32_t child_count; // of those that were active
+    bool is_left_behind;  // by a state that has moved out of it, and that was all that it held
+    bool was_incomplete;  // a save of version 1 does not tell
     byte_reader namesakes;
     saved_timer *timers, *latches;
     uint32_t timer_count, latch_count;

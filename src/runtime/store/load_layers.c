@@ -198,29 +198,57 @@ static void post_changes(save_reader *r, const char *layer_name, const chart_edg
                         chart->names[STANCE_ITEM_WINDOW][mark->id].name);
 }
 
-// `layer` is NULL if it must stop.
-static void read_layer_motion(save_reader *r, const chart_layer *layer, const char *name)
+static const saved_motion from_start = {.options = {1, NO_PACE}, .at.head.length = 1};
+
+// The `play` that the active states' entry actions would leave on a layer, if its motion is not `before`.
+static const chart_play *new_entry_play(const instance_context *c, const chart_layer *layer, stance_id before)
+{
+    const chart_play *play = work_of(c, layer)->play;
+    return play && c->chart->names[STANCE_ITEM_MOTION][play->motion].id != before ? play : NULL;
+}
+
+// Whether an entry `play` would have replaced the saved motion, since that is left over from a state outside
+// its own that has been left, or from the entry of an ancestor.
+static bool would_replace(save_reader *r, const chart_play *entry, const saved_motion *saved,
+                          stance_id entry_motion)
+{
+    const stance_chart *chart = r->draft.chart;
+    const uint32_t own = chart->table.plays[entry - chart->plays - 1].state,
+                   state = saved->state ? match_state(r, saved->state) : TABLE_NONE;
+    if (state == TABLE_NONE || state_holds(chart, own, state))
+        return false;
+    return !is_active(&r->draft, state) ||
+           (saved->motion.id == entry_motion && state_holds(chart, state, own));
+}
+
+// `layer` is NULL if it must stop. `entry_motion` is what the entry actions gave before the edit.
+static void read_layer_motion(save_reader *r, const chart_layer *layer, const char *name,
+                              stance_id entry_motion)
 {
     instance_context *c = &r->draft;
     const saved_motion saved = read_motion(r);
     const byte_reader windows = r->reader;
     while (read_number(&r->reader, 1))
         read_text(&r->reader);
-    const chart_play *play = layer && !r->reader.failed ? choose_play(r, layer, &saved) : NULL;
+    layer = r->reader.failed ? NULL : layer;
+    const chart_play *entry = layer && r->version > 1 ? new_entry_play(c, layer, entry_motion) : NULL;
+    const bool starts = entry && would_replace(r, entry, &saved, entry_motion);
+    const chart_play *play = starts ? entry : layer ? choose_play(r, layer, &saved) : NULL;
     const chart_clip *clip = clip_of(c->chart, table_id(saved.clip_name));
-    bool goes_on = play && clip && c->chart->names[STANCE_ITEM_MOTION][play->motion].id == saved.motion.id &&
+    bool goes_on = play && !starts && clip &&
+                   c->chart->names[STANCE_ITEM_MOTION][play->motion].id == saved.motion.id &&
                    (play->blend || play->clip == clip);
     read_blend_memories(r, layer, goes_on ? play->blend : NULL);
     read_shares(r, goes_on && play->blend ? layer : NULL);
-    read_free_clock(r, layer, play ? play->blend : NULL, goes_on);
+    read_free_clock(r, layer, play && !starts ? play->blend : NULL, goes_on);
     if (r->reader.failed)
         return;
     if (play)
-        set_play(c, layer, play, &saved);
+        set_play(c, layer, play, starts ? &from_start : &saved);
     if (goes_on)
         go_on(c, layer, play, clip, &saved);
     else if (play)
-        take_over(r, layer, play, &saved);
+        take_over(r, layer, play, starts ? &from_start : &saved);
     if (!goes_on)
         post_loss(r, STANCE_ITEM_MOTION, (saved_name){table_id(saved.clip_name), saved.clip_name});
     post_changes(r, name, play ? next_edge(c, state_of(c, layer)) : c->chart->edges, windows,
@@ -233,10 +261,9 @@ static void read_layer_motion(save_reader *r, const chart_layer *layer, const ch
 // An empty layer starts what an edit has added to the entry actions of the active states.
 static void start_entry_play(save_reader *r, const chart_layer *layer, stance_id before)
 {
-    static const saved_motion from_start = {.options = {1, NO_PACE}, .at.head.length = 1};
     instance_context *c = &r->draft;
-    const chart_play *play = work_of(c, layer)->play;
-    if (!play || r->reader.failed || c->chart->names[STANCE_ITEM_MOTION][play->motion].id == before)
+    const chart_play *play = new_entry_play(c, layer, before);
+    if (!play || r->reader.failed)
         return;
     set_play(c, layer, play, &from_start);
     take_over(r, layer, play, &from_start);
@@ -274,7 +301,7 @@ static void read_saved_layer(save_reader *r, bool *is_read)
     bool can_play = (!had_layer_state(r, name) || (layer && work_of(c, layer)->has_state)) && layer;
     stance_id entry_motion = r->version > 1 ? read_id(r) : 0;
     if (read_number(&r->reader, 1))
-        read_layer_motion(r, can_play ? layer : NULL, name);
+        read_layer_motion(r, can_play ? layer : NULL, name, entry_motion);
     else if (can_play && r->version > 1)
         start_entry_play(r, layer, entry_motion);
     if (read_number(&r->reader, 1))

@@ -108,6 +108,29 @@ static uint32_t moved_state(const stance_chart *chart, const saved_state *saved)
     return namesakes->index;
 }
 
+static uint32_t at_same_path(const save_reader *r, const saved_state *saved)
+{
+    return stance_chart_find(r->draft.chart, STANCE_ITEM_STATE, saved->name.id);
+}
+
+static void find_left_behind(save_reader *r)
+{
+    const stance_chart *chart = r->draft.chart;
+    for (const saved_state *saved = r->states; saved < r->states + r->state_count; saved++)
+        if (saved->parent)
+            r->states[saved->parent - r->states].child_count++;
+    for (const saved_state *saved = r->states; saved < r->states + r->state_count; saved++) {
+        uint32_t moved = at_same_path(r, saved) == TABLE_NONE ? moved_state(chart, saved) : TABLE_NONE;
+        for (const saved_state *outer = saved->parent;
+             moved != TABLE_NONE && outer && outer->child_count == 1; outer = outer->parent) {
+            uint32_t state = at_same_path(r, outer);
+            if (state != TABLE_NONE && state_holds(chart, state, moved))
+                break;
+            r->states[outer - r->states].is_left_behind = true;
+        }
+    }
+}
+
 // A state that the edit has made complete gets its `done` at the next tick, the innermost first.
 static void post_completions(save_reader *r)
 {
@@ -125,13 +148,18 @@ INTERNAL void read_saved_states(save_reader *r)
     const stance_chart *chart = r->draft.chart;
     read_states(r);
     r->state_count = r->reader.failed ? 0 : r->state_count;
-    for (uint32_t i = 0; i < r->state_count; i++)
-        keep_state(r, &r->states[i], stance_chart_find(chart, STANCE_ITEM_STATE, r->states[i].name.id));
-    for (uint32_t i = 0; i < r->state_count; i++) {
-        saved_state *saved = &r->states[i];
-        if (saved->match == TABLE_NONE &&
-            stance_chart_find(chart, STANCE_ITEM_STATE, saved->name.id) == TABLE_NONE)
+    saved_state *const end = r->states + r->state_count;
+    // A state that has moved goes before the ancestors that it has left, and after all others.
+    find_left_behind(r);
+    for (saved_state *saved = r->states; saved < end; saved++)
+        if (!saved->is_left_behind)
+            keep_state(r, saved, at_same_path(r, saved));
+    for (saved_state *saved = r->states; saved < end; saved++)
+        if (at_same_path(r, saved) == TABLE_NONE)
             keep_state(r, saved, moved_state(chart, saved));
+    for (saved_state *saved = r->states; saved < end; saved++) {
+        if (saved->is_left_behind)
+            keep_state(r, saved, at_same_path(r, saved));
         if (saved->match == TABLE_NONE)
             post_loss(r, STANCE_ITEM_STATE, saved->name);
     }
