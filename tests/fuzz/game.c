@@ -108,7 +108,7 @@ random_options stock_options(unsigned number, unsigned edit)
     options.edit = edit % STOCK_EDITS;
     options.size = options.size < LARGEST_STOCK_CHART ? options.size : LARGEST_STOCK_CHART;
     if (number % 2)
-        options.features = (RANDOM_EVERYTHING | RANDOM_VERSION_2) & ~RANDOM_RECKLESS;
+        options.features = RANDOM_EVERYTHING & ~RANDOM_RECKLESS;
     return options;
 }
 

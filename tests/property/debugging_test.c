@@ -66,7 +66,7 @@ static void check_recording(random_case *it)
 
 START_TEST(a_recording_from_any_step_through_a_rollback_has_the_rest_of_the_trace)
 {
-    for_random_cases(60, RANDOM_VERSION_2, check_recording);
+    for_random_cases(60, RANDOM_GROUPS | RANDOM_COOLDOWNS | RANDOM_PLAYHEADS, check_recording);
 }
 END_TEST
 
@@ -90,7 +90,7 @@ static void check_reasons(random_case *it)
 
 START_TEST(a_line_that_misses_an_event_as_it_comes_has_a_false_guard_or_an_inactive_state)
 {
-    for_random_cases(160, RANDOM_VERSION_2, check_reasons);
+    for_random_cases(160, RANDOM_GROUPS | RANDOM_COOLDOWNS | RANDOM_PLAYHEADS, check_reasons);
     ck_assert_uint_gt(reasons_given, 500);
 }
 END_TEST

@@ -9,17 +9,14 @@ $(BUILD)/tests/write-random: $(BUILD)/obj/tests/property/write_random.o $(BUILD)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMPILER_LIBS) -o $@
 
-# RANDOM_GENERATOR: the language leaves the numbers that `random` gives to the implementation.
-FEATURES_OUTSIDE_THE_MODEL := 0x80000
-
 test-reference: $(BUILD)/stance $(BUILD)/tests/write-random ## compare traces with the model in tests/reference
 ifeq ($(shell command -v node),)
 	@sh .ci/skip $@ "node is not installed"
 else
 	@rm -rf $(BUILD)/tests/random && mkdir -p $(BUILD)/tests/random
-	@$(BUILD)/tests/write-random $(BUILD)/tests/random 1 $$((150 * $${STANCE_EFFORT:-1})) $(FEATURES_OUTSIDE_THE_MODEL)
+	@$(BUILD)/tests/write-random $(BUILD)/tests/random 1 $$((150 * $${STANCE_EFFORT:-1}))
 	@node tests/reference/compare.mjs $(BUILD)/stance $(BUILD)/tests/random \
-		$(addprefix tests/cases/,core animation state corners)
+		$(addprefix tests/cases/,core animation state corners playback rules)
 endif
 
 test-determinism: $(BUILD)/stance $(BUILD)/tests/write-random $(BUILD)/gen/stance.c ## one hash on every toolchain

@@ -83,6 +83,11 @@ static void check_equal_bytes(random_case *it)
         assert_same_bytes(it, &a, &b);
         player_play(&plain, &it->script, i, i + 1);
         player_play(&other, &it->script, i, i + 1);
+        // The travels of the last tick are part of the state, so both end with the same tick.
+        if (it->script.steps[i].kind == RANDOM_TICK && stance_chart_count(it->chart, STANCE_ITEM_TRAVEL)) {
+            player_tick(&plain, 0);
+            player_tick(&other, 0);
+        }
     }
     player_close(&plain);
     player_close(&other);

@@ -19,6 +19,7 @@ static void check_cuts(random_case *it)
     player_open(&whole, it->chart, 0, reports);
     player_open(&cut, it->chart, 0, reports);
     cut.cuts = it->random;
+    whole.log.ignores_travels = cut.log.ignores_travels = true;
     play_whole(&whole, it);
     play_whole(&cut, it);
     // A loop stops the clock for the rest of its tick, so from there on the cuts do matter.

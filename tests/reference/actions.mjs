@@ -7,47 +7,43 @@ export function compileArguments({ parameters }, nodes, scope) {
   return (instance, event) => values.map((value) => value.run(instance, event));
 }
 
-/** Records a `play` under the name by which a reload finds it again. */
-function registerPlay(scope, motion, options) {
-  const { plays } = scope.chart;
-  for (let order = 0; ; order++) {
-    const key = JSON.stringify([scope.state.path, scope.layer, motion.name, order]);
-    if (plays.has(key)) continue;
-    plays.set(key, options);
-    return key;
-  }
+/** The template that a `use` names, and what its parameters stand for. */
+export function expandTemplate({ name, values }, scope) {
+  const template = scope.chart.templates.get(nameIn(scope, name));
+  return { template, bindings: new Map(template.parameters.map((name, i) => [name, { node: values[i], scope }])) };
 }
 
 function compilePlay(action, scope) {
-  const motion = scope.chart.motions.get(nameIn(scope, action.name));
+  const { state, layer, chart } = scope;
+  const motion = chart.motions.get(nameIn(scope, action.name));
+  const [speed, pace] = [action.speed, action.pace].map((node) => compileAs("float", node, scope));
+  const play = { state, layer, motion, speed, pace };
+  chart.plays.push(play);
   const fade = compileAs("duration", action.fade, scope);
   const from = action.from && compilePosition(action.from, scope);
-  const options = { speed: compileAs("float", action.speed, scope), pace: compileAs("float", action.pace, scope) };
-  const key = registerPlay(scope, motion, options);
-  return (instance, event) => {
-    const fixed = {};
-    for (const [name, option] of Object.entries(options)) {
-      if (option?.isMomentary) fixed[name] = option.run(instance, event);
-    }
-    instance.layers.get(scope.layer).request = {
+  const run = (instance, event) => {
+    instance.layers.get(layer).request = {
       motion,
-      play: { key, fixed },
+      play,
       restart: action.restart,
-      fade: fade?.run(instance, event),
+      sync: action.sync,
+      fade: { length: fade?.run(instance, event), ease: action.ease },
       from: from?.(instance, event),
+      options: { speed: speed?.run(instance, event), pace: pace?.run(instance, event) },
     };
   };
+  return Object.assign(run, { foresee: (_, plays) => plays.set(layer, play) });
 }
 
 function compileLayerAction(action, outer) {
   const scope = action.on === undefined ? outer : { ...outer, layer: nameIn(outer, action.on) };
   if (action.kind === "play") return compilePlay(action, scope);
-  const fade = compileAs("duration", action.fade, scope);
-  return (instance, event) => {
-    const layer = instance.layers.get(scope.layer);
-    if (action.kind === "stop") layer.request = { fade: fade?.run(instance, event) };
-    else layer.fadeAction = fade.run(instance, event);
-  };
+  const length = compileAs("duration", action.fade, scope);
+  const fadeOf = (instance, event) => ({ length: length?.run(instance, event), ease: action.ease });
+  if (action.kind === "fade")
+    return (instance, event) => (instance.layers.get(scope.layer).fadeAction = fadeOf(instance, event));
+  const run = (instance, event) => (instance.layers.get(scope.layer).request = { fade: fadeOf(instance, event) });
+  return Object.assign(run, { foresee: (_, plays) => plays.delete(scope.layer) });
 }
 
 function compileAssignment({ name: written, sign, value: operand }, scope) {
@@ -64,7 +60,21 @@ function compileAction(action, scope) {
     case "if": {
       const condition = compileAs("bool", action.condition, scope);
       const [chosen, otherwise] = [compileBlock(action.chosen, scope), compileBlock(action.otherwise, scope)];
-      return (instance, event) => (condition.run(instance, event) ? chosen : otherwise)(instance, event);
+      const branch = (instance, event) => (condition.run(instance, event) ? chosen : otherwise);
+      const run = (instance, event) => branch(instance, event)(instance, event);
+      return Object.assign(run, { foresee: (instance, plays) => branch(instance).foresee(instance, plays) });
+    }
+    case "use": {
+      const { template, bindings } = expandTemplate(action, scope);
+      return compileBlock(template.body, { ...scope, bindings });
+    }
+    case "start": {
+      const [name, length] = [nameIn(scope, action.name), compileAs("duration", action.length, scope)];
+      return (instance, event) => instance.namedTimers.set(name, instance.now + length.run(instance, event));
+    }
+    case "clear": {
+      const name = nameIn(scope, action.name);
+      return (instance) => instance.clear(name);
     }
     case "raise": {
       const name = nameIn(scope, action.name);
@@ -84,7 +94,11 @@ function compileAction(action, scope) {
   }
 }
 
+/** A block can also `foresee`, without running, the last `play` that it would make on each layer. */
 export function compileBlock(actions, scope) {
   const compiled = actions.map((action) => compileAction(action, scope));
-  return (instance, event) => compiled.forEach((action) => action(instance, event));
+  const run = (instance, event) => compiled.forEach((action) => action(instance, event));
+  return Object.assign(run, {
+    foresee: (instance, plays) => compiled.forEach((action) => action.foresee?.(instance, plays)),
+  });
 }

@@ -1,6 +1,7 @@
 // What a motion chooses now: its weighted clips, the one that is reported, and the rate.
 import { numberOf } from "./expressions.mjs";
-import { Fraction, MILLISECOND, SECOND, asTimeScale } from "./numbers.mjs";
+import { Glide } from "./fades.mjs";
+import { Fraction, MILLISECOND, SECOND, asRate } from "./numbers.mjs";
 
 const distance = (a, b) => Math.sqrt(a.reduce((sum, _, i) => sum + (a[i] - b[i]) ** 2, 0));
 
@@ -34,7 +35,7 @@ function neighbours(blend, value) {
 
 function nodeSpeed(instance, blend, value, chosen) {
   const [first, second, share] = neighbours(blend, value);
-  if (!first.speed || !second.speed) return chosen.speed?.run(instance) ?? 1;
+  if (![first, second].every(({ speed, free }) => speed && !free)) return chosen.speed?.run(instance) ?? 1;
   const [from, to] = [first.speed.run(instance), second.speed.run(instance)];
   return from + (to - from) * share;
 }
@@ -71,49 +72,78 @@ function nearestWeights(blend, value, before) {
   return blend.nodes.map((node) => Number(node === chosen));
 }
 
-/** A clip that several nodes lead to is one part. */
-function addWeight(parts, clip, weight) {
-  if (!parts.some((part) => part.clip === clip)) parts.push({ clip, weight: 0 });
-  const part = parts.find((part) => part.clip === clip);
-  part.weight += weight;
-  return part;
+/** A free node is a clip of its own, even if other nodes name the same one. */
+export const isSameClip = (a, b) => a.clip === b.clip && a.free === b.free;
+
+/** Mixes the parts of the inner choices. A clip that several nodes lead to is one part. */
+function mix({ inner }, weightOf, partsOf) {
+  const parts = [];
+  for (const [node, choice] of inner) {
+    for (const part of weightOf(node) > 0 ? partsOf(choice) : []) {
+      if (!parts.some((other) => isSameClip(other, part))) parts.push({ ...part, weight: 0 });
+      parts.find((other) => isSameClip(other, part)).weight += part.weight * weightOf(node);
+    }
+  }
+  return parts;
+}
+
+/** The parts that the pose has at a time. They differ from the choice's own while a blend's point is moving. */
+export function partsAt(choice, time) {
+  if (!choice.inner) return choice.parts;
+  const { motion, point } = choice;
+  const weights = point && smoothWeights(motion, point.at(time));
+  const weightOf = (node) => (point ? weights[motion.nodes.indexOf(node)] : choice.weights.get(node));
+  return mix(choice, weightOf, (inner) => partsAt(inner, time));
+}
+
+export const glidesOf = ({ point, inner }) => [point, ...[...(inner?.values() ?? [])].flatMap(glidesOf)];
+
+function chooseClip(instance, clip, node) {
+  const part = { clip, weight: 1, ...(node?.free && { free: node, freeSpeed: node.speed?.run(instance) ?? 1 }) };
+  return { motion: clip, parts: [part], lead: part, speed: new Fraction(1n), cycle: clip.sharedCycle };
+}
+
+function movePoint(instance, blend, value, before) {
+  if (before?.point?.to.length !== value.length) return new Glide(value);
+  return before.point.toward(value, instance.now, blend.fade.run(instance));
 }
 
 /**
  * Chooses within `motion`. `before` is the last choice, which holds what a blend remembers.
- * A choice has `parts`, each a clip and its weight, the `heaviest` of them, and the product of the node speeds.
- * A blend's also has its `value`, its own `nodeSpeed`, the `node` of the heaviest clip, and the `inner` choices.
+ * A choice has `parts`, each a clip and its weight, the `lead` among them, the product of the node speeds, and the
+ * shared `cycle`. A blend's also has its `value`, its own `nodeSpeed`, the `node` of the lead, the `inner` choices and
+ * `weights` of its nodes and, if it is smooth and has a fade, its `point`.
  */
-export function choose(instance, motion, before) {
-  if (!motion.nodes) {
-    const part = { clip: motion, weight: 1 };
-    return { motion, parts: [part], heaviest: part, speed: new Fraction(1n) };
-  }
+export function choose(instance, motion, before, place) {
+  if (!motion.nodes) return chooseClip(instance, motion, place);
   const keepsLock = motion.lock && before?.isLocked && keptNode(motion, before);
   const locked = keepsLock && before.value.length === motion.axes.length ? before : undefined;
   const value = locked?.value ?? motion.axes.map(({ type, run }) => Math.fround(numberOf(type, run(instance))));
   const weights = motion.smooth ? smoothWeights(motion, value) : nearestWeights(motion, value, before);
-  const choice = { motion, value, isLocked: motion.lock, parts: [], inner: new Map() };
-  const leaders = new Map();
+  const choice = { motion, value, isLocked: motion.lock, inner: new Map(), weights: new Map() };
+  if (motion.smooth && motion.fade) choice.point = movePoint(instance, motion, value, before);
   motion.nodes.forEach((node, i) => {
-    if (weights[i] === 0) return;
-    const inner = choose(instance, instance.chart.motions.get(node.name), before?.inner?.get(node));
-    choice.inner.set(node, inner);
-    for (const { clip, weight } of inner.parts) {
-      const part = addWeight(choice.parts, clip, weight * weights[i]);
-      if (clip === inner.heaviest.clip) leaders.set(node, part);
-    }
+    if (weights[i] === 0 && !choice.point) return;
+    choice.weights.set(node, weights[i]);
+    choice.inner.set(node, choose(instance, instance.chart.motions.get(node.name), before?.inner?.get(node), node));
   });
-  const weighted = byPreference(motion).filter((node) => leaders.has(node));
+  const ownWeight = (node) => choice.weights.get(node);
+  choice.parts = mix(choice, ownWeight, ({ parts }) => parts);
+
+  const leadOf = (node) => choice.parts.find((part) => isSameClip(part, choice.inner.get(node).lead));
   const heaviestOf = (nodes, weigh) => nodes.reduce((a, b) => (weigh(b) > weigh(a) ? b : a));
-  const ownWeight = (node) => weights[motion.nodes.indexOf(node)];
-  choice.heaviest = leaders.get(heaviestOf(weighted, (node) => leaders.get(node).weight));
+  const weighted = byPreference(motion).filter((node) => ownWeight(node) > 0);
+  const sharing = weighted.filter((node) => !leadOf(node).free);
+  const contenders = sharing.length > 0 ? sharing : weighted;
+  choice.lead = leadOf(heaviestOf(contenders, (node) => leadOf(node).weight));
   choice.node = heaviestOf(
-    weighted.filter((node) => leaders.get(node) === choice.heaviest),
+    contenders.filter((node) => leadOf(node) === choice.lead),
     ownWeight,
   );
-  choice.nodeSpeed = locked?.nodeSpeed ?? nodeSpeed(instance, motion, value, heaviestOf(weighted, ownWeight));
-  choice.speed = choice.inner.get(choice.node).speed.times(choice.nodeSpeed);
+  const inner = choice.inner.get(choice.node);
+  choice.nodeSpeed = locked?.nodeSpeed ?? nodeSpeed(instance, motion, value, heaviestOf(contenders, ownWeight));
+  choice.speed = inner.speed.times(choice.nodeSpeed);
+  choice.cycle = motion.sharedCycle ?? inner.cycle;
   return choice;
 }
 
@@ -128,18 +158,24 @@ function weightedMean(parts, measure) {
   return sum(({ clip, weight }) => Fraction.of(measure(clip)).times(weight)).over(sum(({ weight }) => weight));
 }
 
-/** How many cycles go by in one flick. `pace` is undefined if the `play` has none. */
-export function cycleRate({ parts, heaviest, speed: nodeSpeeds }, speed, pace) {
-  const length = weightedMean(parts, (clip) => clip.length).round();
-  let rate = nodeSpeeds.times(speed);
-  if (pace !== undefined) {
-    const ownCycles = (clip) => (clip.stride ? Fraction.of(pace).over(clip.stride) : new Fraction(SECOND, clip.length));
-    const cyclesPerSecond = parts.every(({ clip }) => clip.stride)
-      ? Fraction.of(pace).over(weightedMean(parts, (clip) => clip.stride))
-      : weightedMean(parts, ownCycles);
-    rate = rate.times(cyclesPerSecond).times(length).over(SECOND);
-  }
-  const cycles = asTimeScale(rate.isBelow(0n) ? 0n : rate).over(length);
-  const cap = new Fraction(1n, MILLISECOND);
-  return heaviest.clip.loop && cap.isBelow(cycles) ? cap : cycles;
+/** How many times as fast as its own time a motion plays. */
+function sharedRate(parts, cycle, speed, pace) {
+  if (pace === undefined) return speed;
+  const ownCycles = (clip) => (clip.stride ? Fraction.of(pace).over(clip.stride) : new Fraction(SECOND, clip.cycle));
+  const cyclesPerSecond = parts.every(({ clip }) => clip.stride)
+    ? Fraction.of(pace).over(weightedMean(parts, (clip) => clip.stride))
+    : weightedMean(parts, ownCycles);
+  return speed.times(cyclesPerSecond).times(cycle).over(SECOND);
+}
+
+/** How many cycles of the lead go by in one flick. `speed` and `pace` are undefined if the `play` has none. */
+export function cycleRate({ parts, lead, speed: nodeSpeeds }, { speed = 1, pace }) {
+  const sharing = lead.free || parts.every(({ free }) => free) ? [lead] : parts.filter(({ free }) => !free);
+  const cycle = weightedMean(sharing, (clip) => clip.cycle).round();
+  const rate = lead.free
+    ? Fraction.of(speed).times(lead.freeSpeed)
+    : sharedRate(sharing, cycle, nodeSpeeds.times(speed), pace);
+  const cycles = asRate(rate).over(cycle);
+  const cap = new Fraction(cycles.top < 0n ? -1n : 1n, MILLISECOND);
+  return lead.clip.loop && Fraction.of(1n).isBelow(cycles.over(cap)) ? cap : cycles;
 }

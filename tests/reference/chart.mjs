@@ -1,5 +1,5 @@
 // Builds a chart from its declarations: values, messages, and the tree of states with its lines.
-import { compileBlock } from "./actions.mjs";
+import { compileBlock, expandTemplate } from "./actions.mjs";
 import { compileAs, nameIn, substitute, zeroOf } from "./expressions.mjs";
 import { buildMotions } from "./motions.mjs";
 import { parseFile } from "./parser.mjs";
@@ -12,7 +12,7 @@ class State {
   entry = [];
   exit = [];
   transitions = [];
-  thresholds = new Set();
+  waits = []; // each gives the values of `elapsed` at which a comparison of it changes
 
   constructor(name, form, parent) {
     Object.assign(this, { name, form, parent });
@@ -42,7 +42,9 @@ export class Chart {
   states = []; // in the file's order, histories included
   timers = []; // in the order of the lines
   layers = new Set(["base"]);
-  plays = new Map();
+  watchers = []; // the `when` lines without a target, in order
+  plays = []; // in the order of the lines
+  playheadTests = [];
   values = new Map();
 
   constructor(path) {
@@ -55,15 +57,18 @@ export class Chart {
     const lines = [];
     this.root = this.addState(main, undefined, new Map(), lines);
     this.scope = { chart: this, state: this.root, layer: "base" };
+    this.guardScope = { ...this.scope, isGuard: true };
 
     this.enums = byName(all("enum"));
     this.definitions = byName(all("const", "let"), ({ value }) => value);
     this.values = byName(all("input", "predicate", "var", "facing"), (value) => this.buildValue(value));
     this.facings = byName(all("facing"), (facing) => this.buildFacing(facing));
     this.events = byName(all("event"), (event) => this.buildMessage(event));
+    this.namedTimers = new Set(all("timer").map(({ name }) => name));
     this.signals = byName(all("signal"), (signal) => this.buildMessage(signal));
     this.motions = buildMotions(this, all("clip"), all("blend"));
-    this.claims = all("never").map(({ value }) => compileAs("bool", value, this.scope));
+    this.travels = new Set([...this.motions.values()].flatMap(({ travels }) => [...(travels?.keys() ?? [])]));
+    this.claims = all("never").map(({ value }) => compileAs("bool", value, this.guardScope));
     for (const { line, scope } of lines) this.addLine(line, scope);
   }
 
@@ -85,9 +90,10 @@ export class Chart {
     };
   }
 
-  buildMessage({ name, parameters, buffer }) {
+  buildMessage({ name, parameters, buffer, group }) {
     return {
       name,
+      group,
       parameters: parameters.map(({ name, type }) => ({ name, type: this.enums.get(type) ?? type })),
       buffer: this.constant("duration", buffer),
     };
@@ -107,8 +113,7 @@ export class Chart {
       if (line.kind === "state") {
         scope.state.children.push(this.addState(line, scope.state, scope.bindings, lines));
       } else if (line.kind === "use") {
-        const template = this.templates.get(nameIn(scope, line.name));
-        const bindings = new Map(template.parameters.map((name, i) => [name, { node: line.values[i], scope }]));
+        const { template, bindings } = expandTemplate(line, scope);
         this.addBody(template.body, { ...scope, bindings }, lines);
       } else {
         if (line.kind === "history") {
@@ -134,26 +139,43 @@ export class Chart {
     if (line.kind === "initial") state.initial = targets;
     else if (line.kind === "history")
       Object.assign(state.member(nameIn(scope, line.name)), { deep: line.deep, targets });
-    else if (line.kind === "weight") state.weight = compileAs("float", line.value, scope);
+    else if (line.kind === "weight") this.addWeight(line, { ...scope, isGuard: true });
+    else if (line.kind === "chance" || line.kind === "score")
+      state.merit = { kind: line.kind, ...compileAs("float", line.value, scope) };
     else if (line.kind === "transition") this.addTransition(line, targets, scope);
     else state[line.kind].push(compileBlock(line.actions, scope));
   }
 
+  addWeight({ value, fade }, scope) {
+    scope.state.weight = compileAs("float", value, scope);
+    scope.state.weightFade = compileAs("duration", fade, scope);
+  }
+
+  /** The parameters that all these events have, with one name and type. */
+  sharedParameters(names) {
+    const [first, ...others] = names.map((name) => this.events.get(name).parameters);
+    const isIn = (list, { name, type }) => list.some((other) => other.name === name && other.type === type);
+    return first.filter((parameter) => others.every((list) => isIn(list, parameter)));
+  }
+
   addTransition(line, targets, scope) {
     const names = line.names?.map((name) => nameIn(scope, name));
-    const isForOneEvent = line.trigger === "event" && names.length === 1;
-    const inner = { ...scope, parameters: isForOneEvent ? this.events.get(names[0]).parameters : [] };
+    const parameters = line.trigger === "event" ? this.sharedParameters(names) : [];
+    const inner = { ...scope, events: names, parameters };
     const transition = {
       source: scope.state,
-      trigger: line.trigger,
+      trigger: line.trigger === "when" && targets.length === 0 ? "watch" : line.trigger,
       names,
       targets,
       reenter: line.reenter,
       delay: compileAs("duration", line.delay, scope),
-      guard: compileAs("bool", line.guard, inner),
+      guard: compileAs("bool", line.guard, { ...inner, isGuard: true }),
       block: compileBlock(line.actions, inner),
+      layer: line.layer && nameIn(scope, line.layer),
+      written: line,
     };
     scope.state.transitions.push(transition);
+    if (transition.trigger === "watch") this.watchers.push(transition);
     if (transition.delay) this.timers.push(transition);
   }
 }

@@ -5,14 +5,22 @@ import { findDifference } from "./difference.mjs";
 
 const [stance, ...folders] = process.argv.slice(2);
 const chartOf = (scenario) => scenario.replace(/scenario$/, "chart");
-const isInModel = (chart) => !/clips from|random\(/.test(readFileSync(chart, "utf8"));
+const isInModel = (chart) => !/clips from/.test(readFileSync(chart, "utf8"));
 const scenarios = folders
   .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
   .filter((path) => path.endsWith(".scenario") && isInModel(chartOf(path)));
 
+function differenceOrFault(scenario) {
+  try {
+    return findDifference(stance, chartOf(scenario), scenario);
+  } catch (error) {
+    return { faultInModel: error.stack };
+  }
+}
+
 let failures = 0;
 for (const scenario of scenarios) {
-  const difference = findDifference(stance, chartOf(scenario), scenario);
+  const difference = differenceOrFault(scenario);
   if (!difference) continue;
   failures++;
   console.log(`${scenario}: ${JSON.stringify(difference)}`);

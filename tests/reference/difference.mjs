@@ -5,11 +5,16 @@ import { playScenario, statusOf } from "./scenario.mjs";
 // The language does not say in which precision weights are mixed, so the last printed digit may differ.
 const POSE_TOLERANCE = 0.0011;
 
+// During a fade a travel is right to 0.1% of the way, which may be longer than what is left of it in the sum.
+const TRACK_TOLERANCE = 0.002;
+
 function linesAgree(expected = "", actual = "") {
   if (expected === actual) return true;
   const [ours, theirs] = [expected.split(" "), actual.split(" ")];
-  const wordsAgree = (word, i) => word === theirs[i] || (i > 0 && Math.abs(word - theirs[i]) < POSE_TOLERANCE);
-  return ours[1] === "pose" && ours.length === theirs.length && ours.every(wordsAgree);
+  const isTrack = ours[1] === "value" && /^(curve|travel|weight|phase)\(/.test(ours[2]);
+  const tolerance = (word) => (isTrack ? TRACK_TOLERANCE * Math.max(1, Math.abs(word)) : POSE_TOLERANCE);
+  const wordsAgree = (word, i) => word === theirs[i] || (i > 0 && Math.abs(word - theirs[i]) < tolerance(word));
+  return (isTrack || ours[1] === "pose") && ours.length === theirs.length && ours.every(wordsAgree);
 }
 
 function splitIntoSections(trace) {
@@ -21,11 +26,13 @@ function splitIntoSections(trace) {
   return sections;
 }
 
-function compareSection({ lines, hasLooped, openFrom }, actual = []) {
+function compareSection({ lines, alternatives, hasLooped, openFrom }, actual = []) {
   // Just how far a loop gets before it is stopped is left open.
   const count = openFrom ?? (hasLooped ? Math.min : Math.max)(lines.length, actual.length);
   for (let i = 0; i < count; i++) {
-    if (!linesAgree(lines[i], actual[i])) return { section: lines[0], expected: lines[i], actual: actual[i] };
+    const allowed = alternatives.get(i) ?? [lines[i]];
+    if (allowed.length > 0 && !allowed.some((line) => linesAgree(line, actual[i])))
+      return { section: lines[0], expected: lines[i], actual: actual[i] };
   }
   return undefined;
 }

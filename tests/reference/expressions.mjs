@@ -1,8 +1,10 @@
 // Turns expressions into typed functions of an instance.
 //
 // A compiled expression has a `type`, `run(instance, event)`, and `isConstant`. It `isMomentary` if it reads a clock
-// or an event's parameter. A duration is a BigInt, an enum's value is its member's name, and the rest are plain.
-// A scope has the `chart`, the `state` and `layer` of the place, an event's `parameters`, and a template's `bindings`.
+// or an event's parameter, and it `asksLayers` if it reads what they play.
+// A duration is a BigInt, an enum's value is its member's name, and the rest are plain.
+// A scope has the `chart`, the `state` and `layer` of the place, the `events` being taken and their `parameters`, and
+// a template's `bindings`. It `isGuard` if the place has a guard's rules.
 import {
   Fraction,
   asTimeScale,
@@ -13,6 +15,7 @@ import {
   least,
   scaleDuration,
 } from "./numbers.mjs";
+import { POSE_QUERIES } from "./pose.mjs";
 import { quoteIfNeeded } from "./tokens.mjs";
 
 const clamp = (value, low, high) => least(greatest(value, low), high);
@@ -44,6 +47,7 @@ function combine(type, operands, compute) {
     run: (instance, event) => fit(type, compute(...operands.map((operand) => operand.run(instance, event)))),
     isConstant: operands.every((operand) => operand.isConstant),
     isMomentary: operands.some((operand) => operand.isMomentary),
+    asksLayers: operands.some((operand) => operand.asksLayers),
   };
 }
 
@@ -87,6 +91,14 @@ const UNIFORM = {
   not: (a) => !a,
 };
 
+// Functions of floats.
+const OF_FLOATS = {
+  length: vectorLength,
+  sqrt: (x) => Math.sqrt(Math.max(x, 0)),
+  floor: Math.floor,
+  lerp: (a, b, t) => a + (b - a) * t,
+};
+
 function scaleTime(operator, [left, right]) {
   if (operator === "*")
     return combine("duration", left.type === "duration" ? [left, right] : [right, left], scaleDuration);
@@ -99,11 +111,37 @@ function scaleTime(operator, [left, right]) {
   });
 }
 
-/** Notes the moment at which a comparison of `elapsed` with a constant changes. */
-function noteThreshold(operator, [left, right]) {
+/** Notes the moments at which a comparison of `elapsed` changes. */
+function noteWait(operator, [left, right], { isGuard, events, parameters }) {
   const [clock, bound, later] = left.elapsedIn ? [left, right, [">", "<="]] : [right, left, ["<", ">="]];
-  if (clock.elapsedIn && bound.isConstant)
-    clock.elapsedIn.thresholds.add(bound.run() + BigInt(later.includes(operator)));
+  if (!clock.elapsedIn || !(isGuard || bound.isConstant)) return;
+  // A bound that may read a parameter has a value for each held event.
+  const causes = (instance) =>
+    bound.isMomentary && parameters?.length ? instance.held.filter(({ name }) => events.includes(name)) : [undefined];
+  clock.elapsedIn.waits.push((instance) =>
+    causes(instance).map((event) => bound.run(instance, event) + BigInt(later.includes(operator))),
+  );
+}
+
+/** A guard's comparison of `progress` or `remaining` with a constant. */
+function compilePlayheadTest(operator, operands, { chart }) {
+  const isReversed = !operands[0].playhead;
+  const [{ playhead }, limit] = isReversed ? operands.toReversed() : operands;
+  const test = { ...playhead, bound: limit.run() };
+  chart.playheadTests.push(test);
+  const run = (instance) => {
+    const motion = instance.layers.get(test.layer).outlook();
+    const pair = motion?.playhead.measure(test.quantity, test.bound) ?? [0, test.bound];
+    return COMPARISONS[operator](...(isReversed ? pair.reverse() : pair));
+  };
+  return { type: "bool", run };
+}
+
+function compileRandom(operands) {
+  const [type, [low, high]] = unify(operands);
+  const run = (instance, event) =>
+    fit(type, instance.generator.between(type, low.run(instance, event), high.run(instance, event)));
+  return { type, run, isMomentary: true };
 }
 
 function compileOperation({ operator, operands: nodes }, scope, wanted) {
@@ -121,16 +159,19 @@ function compileOperation({ operator, operands: nodes }, scope, wanted) {
   if (operator === "int" || operator === "float") {
     return combine(operator, operands, (value) => numberOf(operands[0].type, value));
   }
-  if (operator === "length")
-    return combine(
-      "float",
-      operands.map((operand) => widen(operand, "float")),
-      vectorLength,
-    );
+  if (operator === "random") return compileRandom(operands);
+  if (operator === "sign") return combine("int", operands, (value) => Math.sign(Number(value)));
+  if (operator === "lerp" && operands[0].type === "duration")
+    return combine("duration", operands, (a, b, t) => a + scaleDuration(b - a, t));
+  if (operator in OF_FLOATS) {
+    const floats = operands.map((operand) => widen(operand, "float"));
+    return combine("float", floats, OF_FLOATS[operator]);
+  }
   const [type, unified] = unify(operands);
   if (operator in UNIFORM) return combine(type, unified, UNIFORM[operator]);
   if (!(operator in COMPARISONS)) throw new Error(`the model does not know '${operator}'`);
-  noteThreshold(operator, operands);
+  if (scope.isGuard && operands.some(({ playhead }) => playhead)) return compilePlayheadTest(operator, unified, scope);
+  noteWait(operator, operands, scope);
   return combine("bool", unified, COMPARISONS[operator]);
 }
 
@@ -142,22 +183,46 @@ export function substitute(path, scope) {
 
 export const nameIn = (scope, name) => substitute([name], scope).path[0];
 
+const QUERIES = [
+  "in",
+  "running",
+  "finished",
+  "progress",
+  "remaining",
+  "playing",
+  "during",
+  ...Object.keys(POSE_QUERIES),
+];
+
 function compileQuery(query, path, scope) {
-  const name = path ? nameIn(scope, path[0]) : scope.layer;
-  const anyLayer = (test) => ({ type: "bool", run: (instance) => [...instance.layers.values()].some(test) });
+  const names = path && substitute(path, scope).path;
+  const name = path ? nameIn(scope, path.at(-1)) : scope.layer;
+  if (query in POSE_QUERIES)
+    return { type: "float", run: (instance) => Math.fround(POSE_QUERIES[query](instance, name)) };
+  const anyLayer = (test) => ({
+    type: "bool",
+    asksLayers: true,
+    run: (instance) => [...instance.layers.values()].some(test),
+  });
   switch (query) {
     case "in": {
       const state = scope.chart.findState(path, scope);
       return { type: "bool", run: (instance) => instance.active.has(state) };
     }
+    case "running":
+      return { type: "bool", run: (instance) => instance.now < (instance.namedTimers.get(name) ?? 0n) };
     case "finished":
-      return { type: "bool", run: (instance) => instance.layers.get(name).isFinished() };
+      return { type: "bool", asksLayers: true, run: (instance) => instance.layers.get(name).isFinished() };
     case "progress":
-      return { type: "float", run: (instance) => instance.layers.get(name).progress(), isMomentary: true };
+    case "remaining": {
+      const type = query === "progress" ? "float" : "duration";
+      const run = (instance) => instance.layers.get(name).current?.playhead[query]() ?? zeroOf(type);
+      return { type, run, isMomentary: true, playhead: { layer: name, quantity: query } };
+    }
     case "playing":
       return anyLayer((layer) => layer.isPlaying(name));
     case "during":
-      return anyLayer((layer) => layer.isDuring(name));
+      return anyLayer((layer) => (names.length === 1 || layer.name === names[0]) && layer.isDuring(name));
     default: {
       const run = (instance) => instance.now - (instance.enteredAt.get(scope.state) ?? 0n);
       return { type: "duration", run, isMomentary: true, elapsedIn: scope.state };
@@ -169,17 +234,20 @@ function compileName(path, scope, wanted) {
   const { chart } = scope;
   if (path.length > 1) return constant(chart.enums.get(nameIn(scope, path[0])), nameIn(scope, path[1]));
   const [name] = path;
-  const index = scope.parameters?.findIndex((parameter) => parameter.name === name) ?? -1;
-  if (index >= 0)
-    return { type: scope.parameters[index].type, run: (_, event) => event.values[index], isMomentary: true };
+  const { isGuard } = scope;
   const binding = scope.bindings?.get(name);
-  if (binding) return compile(binding.node, binding.scope, wanted);
-  if (chart.definitions.has(name)) return compile(chart.definitions.get(name), chart.scope);
+  if (binding) return compile(binding.node, { ...binding.scope, isGuard }, wanted);
+  const parameter = scope.parameters?.find((parameter) => parameter.name === name);
+  if (parameter) {
+    const place = (event) => chart.events.get(event.name).parameters.findIndex((other) => other.name === name);
+    return { type: parameter.type, run: (_, event) => event.values[place(event)], isMomentary: true };
+  }
+  if (chart.definitions.has(name)) return compile(chart.definitions.get(name), { ...chart.scope, isGuard });
   if (chart.values.has(name))
     return { type: chart.values.get(name).type, run: (instance) => instance.values.get(name) };
   const owner = [wanted, ...chart.enums.values()].find((type) => type?.members?.includes(name));
   if (owner) return constant(owner, name);
-  if (!["finished", "progress", "elapsed"].includes(name)) throw new Error(`nothing is named '${name}'`);
+  if (!["finished", "progress", "remaining", "elapsed"].includes(name)) throw new Error(`nothing is named '${name}'`);
   return compileQuery(name, undefined, scope);
 }
 
@@ -187,9 +255,7 @@ function compileName(path, scope, wanted) {
 export function compile(node, scope, wanted) {
   if (node.type) return constant(node.type, node.value);
   if (node.path) return compileName(node.path, scope, wanted);
-  if (["in", "finished", "progress", "playing", "during"].includes(node.operator)) {
-    return compileQuery(node.operator, node.operands[0].path, scope);
-  }
+  if (QUERIES.includes(node.operator)) return compileQuery(node.operator, node.operands[0].path, scope);
   return compileOperation(node, scope, wanted);
 }
 

@@ -1,11 +1,14 @@
 // One running instance, and its tick. Nothing is cached and nothing sleeps.
+import { Generator } from "./generator.mjs";
 import { Layer } from "./layer.mjs";
 import { turn } from "./motions.mjs";
 import { MILLISECOND, least, milliseconds } from "./numbers.mjs";
+import { addTravels } from "./pose.mjs";
 import {
   enterStates,
   exitStates,
   guardHolds,
+  isDone,
   selectForEvent,
   selectWhens,
   startTimer,
@@ -23,12 +26,16 @@ export class Instance {
   enteredAt = new Map();
   remembered = new Map(); // by history
   timers = new Map(); // the running ones, each with its `start` and when it is `due`
+  namedTimers = new Map(); // when each is due
+  latched = new Set(); // the `when` lines without a target that have run since their guard was last false
+  generator = new Generator(0n);
   sent = [];
   raised = [];
   held = []; // oldest first, each with its `end`
+  completed = []; // states that a reload has made complete, and that have yet to get their `done`
   leftovers = []; // layers that have something to report after a reload
 
-  /** `log` gets the `lines` of the trace, and `hasBrokenClaim` if a `never` line turns true. */
+  /** `log` gets the `lines` of the trace, what is `travelled`, and `hasBrokenClaim` if a `never` line turns true. */
   constructor(chart, log) {
     Object.assign(this, { chart, log });
     this.values = new Map([...chart.values].map(([name, { initial }]) => [name, initial]));
@@ -37,6 +44,13 @@ export class Instance {
 
   print(...words) {
     this.log.lines.push([milliseconds(this.now), ...words].join(" "));
+  }
+
+  /** Prints the first of these texts, where the language allows any. */
+  printOneOf(texts) {
+    const lines = texts.map((text) => `${milliseconds(this.now)} ${text}`);
+    this.log.alternatives.set(this.log.lines.length, lines);
+    this.log.lines.push(lines[0]);
   }
 
   /** From here on the language allows other traces too. */
@@ -59,9 +73,11 @@ export class Instance {
       this.values.set(name, turn(facing, this.values.get(name), ...facing.axes.map((axis) => axis.run(this))));
     }
     this.reportLeftovers();
+    for (const state of this.completed.splice(0)) this.raised.push({ trigger: "done", state });
     enterStates(this, []);
+    if (!this.isDone && isDone(this, this.chart.root)) this.finish();
     this.settle();
-    for (const event of this.sent.splice(0)) {
+    for (const event of this.firstOfEachGroup(this.sent.splice(0))) {
       this.steps = 0;
       this.take(event);
       this.settle();
@@ -78,28 +94,47 @@ export class Instance {
     this.advanceTo(end);
   }
 
+  /** Of each group, keeps only the events of the name that is declared first. */
+  firstOfEachGroup(sent) {
+    const declared = [...this.chart.events.values()].filter(({ name }) => sent.some((event) => event.name === name));
+    return sent.filter(({ name }) => {
+      const { group } = this.chart.events.get(name);
+      return group === undefined || declared.find((other) => other.group === group).name === name;
+    });
+  }
+
+  /** Ends a named timer, or discards a held event or those of a group. */
+  clear(name) {
+    this.namedTimers.delete(name);
+    this.held = this.held.filter((held) => held.name !== name && this.chart.events.get(held.name).group !== name);
+  }
+
   reportLeftovers() {
-    for (const { layer, hasStopped } of this.leftovers.splice(0)) {
-      layer.closeWindowsNotShared();
-      if (hasStopped) layer.stop();
-      else if (layer.current) layer.openWindows(layer.current.position.floor());
+    for (const { layer, hasChanged } of this.leftovers.splice(0)) {
+      if (hasChanged) layer.begin(layer.current);
+      else layer.closeWindowsNotShared();
+      layer.openWindows(layer.current?.playhead.windows ?? []);
     }
   }
 
   nextInstant(horizon) {
     const timers = [...this.timers.values()].map(({ due }) => due);
-    const edges = [...this.layers.values()].map((layer) => this.now + (layer.timeToEdge() ?? 0n));
-    const thresholds = [...this.active].flatMap((state) =>
-      [...state.thresholds].map((at) => this.enteredAt.get(state) + at),
+    const edges = [...this.layers.values()].flatMap((layer) => layer.timesToChange().map((time) => this.now + time));
+    const waits = [...this.active].flatMap((state) =>
+      state.waits.flatMap((wait) => wait(this)).map((at) => this.enteredAt.get(state) + at),
     );
-    return [...timers, ...edges, ...thresholds].filter((time) => time > this.now).reduce(least, horizon);
+    const times = [...timers, ...this.namedTimers.values(), ...edges, ...waits];
+    return times.filter((time) => time > this.now).reduce(least, horizon);
   }
 
   advanceTo(time) {
     const flicks = time - this.now;
+    for (const layer of this.layers.values()) {
+      addTravels(this.log, layer, flicks);
+      layer.advance(flicks);
+    }
     this.now = time;
     this.held = this.held.filter(({ end }) => end >= time);
-    for (const layer of this.layers.values()) layer.advance(flicks);
   }
 
   countStep() {
@@ -110,7 +145,7 @@ export class Instance {
   take(event) {
     if (this.isDone) return;
     const isMessage = event.trigger === "event";
-    if (isMessage) this.held = this.held.filter(({ name }) => name !== event.name);
+    if (isMessage) this.clear(this.chart.events.get(event.name).group ?? event.name);
     const transitions = selectForEvent(this, event);
     const buffer = isMessage ? this.chart.events.get(event.name).buffer : undefined;
     if (transitions.length > 0) takeTransitions(this, transitions, event);
@@ -120,8 +155,20 @@ export class Instance {
   /** Returns whether it did anything. */
   settle() {
     const before = this.steps;
-    while (!this.isDone && (this.takeWhens() || this.takeRaised() || this.takeHeld()));
+    while (!this.isDone && (this.runWatcher() || this.takeWhens() || this.takeRaised() || this.takeHeld()));
     return this.steps !== before;
+  }
+
+  /** Runs the first `when` without a target whose guard has turned true. */
+  runWatcher() {
+    const holding = this.chart.watchers.filter((line) => this.active.has(line.source) && guardHolds(this, line));
+    this.latched = new Set(holding.filter((line) => this.latched.has(line)));
+    const line = holding.find((line) => !this.latched.has(line));
+    if (!line) return false;
+    this.countStep();
+    this.latched.add(line);
+    line.block(this);
+    return true;
   }
 
   takeWhens() {
@@ -154,11 +201,11 @@ export class Instance {
   }
 
   handleEdge() {
-    const layer = [...this.layers.values()].find((layer) => !layer.request && layer.timeToEdge() === 0n);
+    const layer = [...this.layers.values()].find((layer) => layer.hasDueEdge());
     if (!layer) return false;
     this.countStep();
     for (const name of layer.handleEdge()) {
-      this.take({ trigger: "marker", name });
+      this.take({ trigger: "marker", name, layer: layer.name });
       this.settle();
     }
     return true;
@@ -189,6 +236,7 @@ export class Instance {
     this.print("done");
     this.isDone = true;
     this.timers.clear();
+    this.namedTimers.clear();
     this.raised = [];
     this.held = [];
   }
@@ -198,7 +246,7 @@ export class Instance {
     exitStates(this, this.activeStates());
     for (const layer of this.layers.values()) {
       layer.closeWindows();
-      if (layer.current) layer.stop();
+      if (layer.current) layer.begin(undefined);
     }
   }
 }

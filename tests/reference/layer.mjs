@@ -1,23 +1,44 @@
-// One animation layer of an instance: its request, its current motion with its edges, and its fades.
-import { changedBlend, choose, cycleRate } from "./blends.mjs";
-import { Fraction, milliseconds, threeDecimals } from "./numbers.mjs";
+// One animation layer of an instance: its request, its current motion, its open windows and its fades.
+import { changedBlend, choose, cycleRate, glidesOf, isSameClip, partsAt } from "./blends.mjs";
+import { Glide, incomingShare, keepOutgoing } from "./fades.mjs";
+import { Fraction, asRate } from "./numbers.mjs";
+import { Playhead, roundAgainst } from "./playhead.mjs";
 import { quoteIfNeeded } from "./tokens.mjs";
 
-const MAX_FADING_CLIPS = 4;
-const WEIGHT_NOISE = 1e-12;
+const REMEMBERED_MARKERS = 4;
+
+const directionOf = (rate) => (rate.top < 0n ? -1n : 1n);
+
+/** The whole position from which a playhead goes on in a direction. */
+function entryPoint(clip, position, direction) {
+  const inside = clip.bringInside(Fraction.of(roundAgainst(position, direction))).floor();
+  return clip.loop && direction < 0n && inside === 0n ? clip.cycle : inside;
+}
+
+/** A loop that goes backward wraps as it reaches 0. */
+function insideCycle({ clip, position, cycleRate }) {
+  const inside = clip.bringInside(position);
+  return clip.loop && inside.top === 0n && cycleRate.top < 0n ? Fraction.of(clip.cycle) : inside;
+}
+
+/** Where a motion stands in its shared cycle, as a `clip` and a `position`. */
+const placeOf = ({ parked, playhead }) => parked ?? { clip: playhead.clip, position: playhead.heldPosition };
 
 export class Layer {
   request; // a `play`, or a `stop` if it has no motion
   fadeAction;
-  weight = 1;
+  weight = new Glide([1]);
 
-  // The committed motion: its `play`, `choice`, `clip`, exact `position` and `cycleRate`, and whether it is
-  // `finished`. Marked positions up to `handled` are behind it, and `start` is its starting edge while that is due.
+  // The committed motion: its `play`, that play's `options` as last read, its `choice`, the `playhead` of the clip
+  // that leads, and the `freeClock`. While a free clip leads, the shared cycle is `parked`.
   current;
   open = []; // windows
+  fired = { time: 0n, names: [] }; // the latest markers
 
-  fade; // its `start` and `length`
-  fading = []; // oldest first, each with its `clip`, `position`, `cycleRate`, and `weight` at the fade's start
+  fade; // its `start`, `length` and `ease`
+  // Oldest first, each with its `clip`, `position`, `cycleRate`, its `weight` at the fade's start, and whether it
+  // `follows` the current motion.
+  fading = [];
 
   constructor(instance, name) {
     Object.assign(this, { instance, name });
@@ -27,92 +48,149 @@ export class Layer {
     this.instance.print(word, ...[this.name, ...names].map(quoteIfNeeded));
   }
 
+  // ---- What guards and actions read ----
+
   runsOn({ motion, restart, from }) {
-    return motion && motion === this.current?.choice.motion && this.current.clip.loop && !restart && !from;
+    return motion && motion === this.current?.choice.motion && this.current.playhead.clip.loop && !restart && !from;
   }
 
-  /** The choice and the position with which a `play` would start now. */
-  startOf({ motion, from }) {
+  /** The motion as a `play` would start it now. */
+  startOf({ motion, play, options, from, sync }) {
     const choice = choose(this.instance, motion);
-    const { clip } = choice.heaviest;
-    return { choice, clip, position: clip.bringInside(Fraction.of(from?.(clip) ?? 0n)) };
+    const direction = directionOf(cycleRate(choice, options));
+    const clip = choice.lead.free ? choice.cycle.clip : choice.lead.clip;
+    const follows = Boolean(sync && this.current);
+    let position = Fraction.of(from?.(clip) ?? (direction > 0n ? 0n : clip.cycle));
+    if (follows) position = this.carry(choice, clip);
+    const start = entryPoint(clip, position, direction);
+    const fired = from || follows ? this.justFired() : [];
+    const started = { play, options, choice, freeClock: new Fraction(0n) };
+    if (!choice.lead.free) return { ...started, playhead: Playhead.starting(clip, start, direction, fired) };
+    const free = choice.lead.clip;
+    const playhead = Playhead.starting(free, entryPoint(free, started.freeClock, direction), direction);
+    return { ...started, playhead, parked: { clip, position: Fraction.of(start) } };
   }
 
-  /** The motion and windows as they will be once any request has started. */
+  /** The position in `clip`, which takes part in `choice`, that is aligned with the current motion. */
+  carry(choice, clip) {
+    return choice.cycle.carry(placeOf(this.current), clip);
+  }
+
+  /** The motion as it will be once any request has started. */
   outlook() {
-    if (!this.request || this.runsOn(this.request)) return { ...this.current, open: this.open };
-    if (!this.request.motion) return { open: [] };
-    const start = this.startOf(this.request);
-    return { ...start, open: start.clip.windowsAt(start.position.floor()) };
+    if (!this.request || this.runsOn(this.request)) return this.current;
+    return this.request.motion && this.startOf(this.request);
   }
 
   isPlaying(name) {
-    const { choice, clip } = this.outlook();
-    return choice?.motion.name === name || clip?.name === name;
+    const outlook = this.outlook();
+    return outlook?.choice.motion.name === name || outlook?.playhead.clip.name === name;
   }
 
   isDuring(name) {
-    return this.outlook().open.some((window) => window.name === name);
+    const windows = !this.request || this.runsOn(this.request) ? this.open : (this.outlook()?.playhead.windows ?? []);
+    return windows.some((window) => window.name === name);
   }
 
   isFinished() {
-    return !this.request && Boolean(this.current?.finished);
+    return !this.request && Boolean(this.current?.playhead.finished);
   }
 
-  progress() {
-    return this.current ? Math.min(1, this.current.position.over(this.current.clip.length).toFloat()) : 0;
-  }
+  // ---- Time and edges ----
 
-  advance(flicks) {
-    for (const playing of [this.current, ...this.fading].filter(Boolean)) {
-      const { clip, position } = playing;
-      const moved = position.plus(playing.cycleRate.times(clip.length * flicks));
-      // The current clip wraps only when its end is handled.
-      playing.position = playing === this.current && clip.loop ? moved : clip.bringInside(moved);
-    }
-    if (this.fade && this.instance.now >= this.fade.start + this.fade.length) this.endFades();
-  }
-
-  nextMarkedPosition() {
-    return this.current.clip.markedPositions.find((position) => position > this.current.handled);
-  }
-
-  /** The time until the next edge, if one ever comes. */
-  timeToEdge() {
+  /** The clips of the current motion and those that fade out, with their positions and weights after so many flicks. */
+  samples(flicks = 0n, weighedAfter = flicks) {
+    const time = this.instance.now + weighedAfter;
+    const share = incomingShare(this.fade, time);
     const { current } = this;
-    if (!current || current.finished) return undefined;
-    const way = Fraction.of(this.nextMarkedPosition() ?? current.clip.length).minus(current.position);
-    if (current.start || way.top <= 0n) return 0n;
-    return current.cycleRate.top === 0n ? undefined : way.over(current.cycleRate.times(current.clip.length)).ceiling();
+    const moved = (sample) => sample.position.plus(sample.cycleRate.times(sample.clip.cycle * flicks));
+    const aligned = (clip) => {
+      const { parked, playhead, choice } = current;
+      const lead = parked ?? { clip: playhead.clip, position: playhead.positionAfter(flicks) };
+      const position = clip === lead.clip ? lead.position : choice.cycle.carry(lead, clip);
+      return { clip, position, cycleRate: parked ? new Fraction(0n) : playhead.cycleRate };
+    };
+    const unaligned = (part) => {
+      const { clip, freeSpeed } = part;
+      const rate = asRate(current.options.speed ?? 1).times(freeSpeed);
+      const position = isSameClip(part, current.choice.lead)
+        ? current.playhead.positionAfter(flicks)
+        : current.freeClock.times(freeSpeed).plus(rate.times(flicks));
+      return { clip, position, cycleRate: rate.over(clip.cycle), isFree: true };
+    };
+    return {
+      incoming: (current ? partsAt(current.choice, time) : []).map((part) => ({
+        ...(part.free ? unaligned(part) : aligned(part.clip)),
+        weight: part.weight * share,
+      })),
+      outgoing: this.fading.map((sample) => ({
+        ...sample,
+        ...(sample.follows ? aligned(sample.clip) : { position: moved(sample) }),
+        weight: sample.weight * (1 - share),
+        isOutgoing: true,
+      })),
+    };
+  }
+
+  /** All that moves weights on this layer, each with its `start` and `length`. */
+  changes() {
+    return [this.fade, this.weight, ...(this.current ? glidesOf(this.current.choice) : [])].filter(Boolean);
+  }
+
+  /** Moves the outgoing clips to where they will be once `flicks` have passed. */
+  moveOutgoing(flicks) {
+    this.fading = this.samples(flicks).outgoing.map((sample, i) => ({
+      ...sample,
+      position: insideCycle(sample),
+      weight: this.fading[i].weight,
+    }));
+  }
+
+  /** Called before the instance's clock moves. */
+  advance(flicks) {
+    const { current, fade } = this;
+    this.moveOutgoing(flicks);
+    if (fade && this.instance.now + flicks >= fade.start + fade.length) this.endFades();
+    if (!current) return;
+    current.playhead.advance(flicks);
+    if (current.choice.motion.hasFree)
+      current.freeClock = current.freeClock.plus(asRate(current.options.speed ?? 1).times(flicks));
+  }
+
+  /** The times after which an edge is due or a guard on the playhead may have changed. */
+  timesToChange() {
+    const { playhead } = this.current ?? {};
+    if (!playhead || playhead.finished) return [];
+    const tests = this.instance.chart.playheadTests.filter(({ layer }) => layer === this.name);
+    return [
+      playhead.timeToEdge() ?? 0n,
+      ...tests.flatMap(({ quantity, bound }) => playhead.timesToChange(quantity, bound)),
+    ];
+  }
+
+  hasDueEdge() {
+    return !this.request && this.current?.playhead.timeToEdge() === 0n;
   }
 
   /** Handles the edge that is due, and returns the names of the markers that fired. */
   handleEdge() {
-    const { current } = this;
-    const { clip, start } = current;
-    current.start = undefined;
-    const position = start ? current.handled : this.nextMarkedPosition();
-    if (position === undefined) {
-      this.handleEnd();
-      return [];
-    }
-    current.handled = position;
-    if (!start) this.closeWindows((window) => window.end === position);
-    const markers = clip.markers.filter(({ at }) => at === position && !start?.isCarried).map(({ name }) => name);
+    const { playhead } = this.current;
+    const isStart = Boolean(playhead.startingMarkers);
+    const { markers, ending, open } = playhead.passEdge();
+    if (!isStart) this.closeWindows((window) => ending.includes(window));
     for (const name of markers) this.report("marker", name);
-    this.openWindows(position);
+    this.openWindows(open);
+    if (playhead.finished) this.report("finish", playhead.clip.name);
+    this.remember(markers);
     return markers;
   }
 
-  handleEnd() {
-    const { current } = this;
-    if (current.clip.loop) {
-      current.position = current.position.minus(current.clip.length);
-      current.handled = -1n;
-    } else {
-      current.finished = true;
-      this.report("finish", current.clip.name);
-    }
+  justFired() {
+    return this.fired.time === this.instance.now ? this.fired.names : [];
+  }
+
+  remember(markers) {
+    this.fired = { time: this.instance.now, names: [...this.justFired(), ...markers].slice(-REMEMBERED_MARKERS) };
   }
 
   closeWindows(shouldClose = () => true) {
@@ -120,8 +198,7 @@ export class Layer {
     this.open = this.open.filter((window) => !shouldClose(window));
   }
 
-  openWindows(position) {
-    const windows = this.current.clip.windowsAt(position);
+  openWindows(windows) {
     for (const { name } of windows) {
       if (!this.open.some((window) => window.name === name)) this.report("open", name);
     }
@@ -130,88 +207,128 @@ export class Layer {
 
   /** Closes the windows whose names the current clip does not have open at its position. */
   closeWindowsNotShared() {
-    const windows = this.current?.clip.windowsAt(this.current.position.floor()) ?? [];
+    const windows = this.current?.playhead.windows ?? [];
     this.closeWindows(({ name }) => !windows.some((window) => window.name === name));
   }
 
+  // ---- Commits ----
+
   chooseAgain() {
-    return choose(this.instance, this.current.choice.motion, this.current.choice);
+    const { choice } = this.current;
+    return choose(this.instance, choice.motion, choice.memory ?? choice);
+  }
+
+  /** The `speed` and `pace` of a play as they are now. One that is fixed at the action keeps its value. */
+  readOptions({ play, options }) {
+    const read = (name) => (play?.[name] && !play[name].isMomentary ? play[name].run(this.instance) : options[name]);
+    return { speed: read("speed"), pace: read("pace") };
+  }
+
+  changesClip() {
+    return !isSameClip(this.chooseAgain().lead, this.current.choice.lead);
+  }
+
+  turnsRound() {
+    return cycleRate(this.chooseAgain(), this.readOptions(this.current)).top * this.current.playhead.direction < 0n;
   }
 
   needsCommit() {
-    return Boolean(this.request) || (this.current && this.chooseAgain().heaviest.clip !== this.current.clip);
+    return Boolean(this.request) || (this.current && (this.changesClip() || this.turnsRound()));
   }
 
   commit() {
     const { request, fadeAction } = this;
-    if (!request) this.changeClip(fadeAction);
-    else if (this.runsOn(request)) Object.assign(this.current, { play: request.play, hasNewOptions: true });
+    const wasEmpty = !this.current && !this.fade;
+    if (!request && this.changesClip()) this.changeClip(fadeAction);
+    else if (!request) this.turnRound();
+    else if (this.runsOn(request))
+      Object.assign(this.current, { play: request.play, options: request.options, isStale: true });
     else if (request.motion || this.current) this.replaceMotion(request, fadeAction ?? request.fade);
     this.request = this.fadeAction = undefined;
-    this.readWeight();
+    this.readWeight(wasEmpty);
     if (this.current) this.readRate();
   }
 
-  replaceMotion(request, fade) {
-    this.closeWindows();
-    if (fade > 0n) this.beginFade(fade);
-    else this.endFades();
-    if (request.motion) this.begin({ play: request.play, ...this.startOf(request) }, false);
-    else this.stop();
-  }
-
-  stop() {
-    this.current = undefined;
-    this.report("stop");
-  }
-
-  begin(motion, isCarried) {
-    this.current = { ...motion, handled: motion.position.floor(), start: { isCarried }, finished: false };
+  turnRound() {
+    this.current.playhead = this.current.playhead.turned();
     this.closeWindowsNotShared();
-    this.report("play", motion.clip.name);
+  }
+
+  replaceMotion(request, fade) {
+    if (request.sync && this.current)
+      this.remember(this.current.playhead.markersUnderfoot().filter((name) => !this.justFired().includes(name)));
+    const next = request.motion && this.startOf({ ...request, options: this.readOptions(request) });
+    this.request = undefined;
+    const beforeStart = next && this.readOptions(request);
+    this.closeWindows();
+    if (fade?.length > 0n) this.beginFade(fade, request.sync);
+    else this.endFades();
+    this.begin(next);
+    // The language does not say where a motion starts whose direction depends on what the layers play.
+    const asksLayers = [next?.play.speed, next?.play.pace].some((option) => option?.asksLayers);
+    const wayOf = (options) => directionOf(cycleRate(next.choice, options));
+    if (asksLayers && new Set([request.options, next.options, beforeStart, this.readOptions(next)].map(wayOf)).size > 1)
+      this.instance.leaveTheRestOpen();
+  }
+
+  /** Starts a motion, or stops if there is none. */
+  begin(motion) {
+    this.current = motion;
+    this.closeWindowsNotShared();
+    if (motion) this.report("play", motion.playhead.clip.name);
+    else this.report("stop");
   }
 
   changeClip(fadeAction) {
     const before = this.current;
     const choice = this.chooseAgain();
-    const { clip } = choice.heaviest;
-    const blend = changedBlend(before.choice, choice);
-    const fade = blend.smooth ? undefined : (fadeAction ?? blend.fade?.run(this.instance));
-    const isCarried = blend.smooth || !blend.restart;
-    if (fade > 0n) this.beginFade(fade);
-    if (!isCarried) this.closeWindows();
-    const position = isCarried ? before.position.times(clip.length).over(before.clip.length).floor() : 0n;
-    this.begin({ play: before.play, choice, clip, position: Fraction.of(position) }, isCarried);
-  }
-
-  /** The clips of the current motion, and those that fade out, with their weights at this moment. */
-  samples() {
-    const { current, fade } = this;
-    const share = fade ? Number(this.instance.now - fade.start) / Number(fade.length) : 1;
-    const incoming = (current?.choice.parts ?? []).map(({ clip, weight }) => ({
-      clip,
-      position: current.position.times(clip.length).over(current.clip.length),
-      cycleRate: current.cycleRate,
-      weight: weight * share,
-    }));
-    return { incoming, outgoing: this.fading.map((sample) => ({ ...sample, weight: sample.weight * (1 - share) })) };
-  }
-
-  beginFade(length) {
-    // The language does not say which rate a clip keeps if it gives way just as its options change.
-    if (this.current?.hasNewOptions) this.instance.leaveTheRestOpen();
-    const { incoming, outgoing } = this.samples();
-    const total = () => this.fading.reduce((sum, { weight }) => sum + weight, 0);
-    const wrapped = incoming.map((sample) => ({ ...sample, position: sample.clip.bringInside(sample.position) }));
-    this.fading = [...outgoing, ...wrapped.reverse()].filter(({ weight }) => weight > 0);
-    const sum = total();
-    while (this.fading.length > MAX_FADING_CLIPS) {
-      const lightest = this.fading.reduce((a, b) => (b.weight < a.weight * (1 - WEIGHT_NOISE) ? b : a));
-      this.fading = this.fading.filter((sample) => sample !== lightest);
+    const blend = changedBlend(before.choice.memory ?? before.choice, choice);
+    const restarts = blend.restart && !blend.smooth;
+    const next = restarts ? this.restarted(choice) : this.carried(choice);
+    if (!blend.smooth) {
+      const fade = fadeAction ?? { length: blend.fade?.run(this.instance), ease: blend.ease };
+      if (fade.length > 0n) this.beginFade(fade, blend.sync && !restarts);
     }
-    const scale = sum / total();
-    for (const sample of this.fading) sample.weight *= scale;
-    this.fade = { start: this.instance.now, length };
+    if (restarts) this.closeWindows();
+    this.begin({ ...before, parked: undefined, ...next, choice });
+  }
+
+  restarted(choice) {
+    const direction = directionOf(cycleRate(choice, this.readOptions(this.current)));
+    const startOf = (clip) => (direction > 0n ? 0n : clip.cycle);
+    const { clip, free } = choice.lead;
+    if (!free) return { playhead: Playhead.starting(clip, startOf(clip), direction) };
+    const parked = { clip: choice.cycle.clip, position: Fraction.of(startOf(choice.cycle.clip)) };
+    return { playhead: this.freePlayhead(choice.lead, direction), parked };
+  }
+
+  carried(choice) {
+    const { playhead: before, parked } = this.current;
+    const { direction } = before;
+    const { clip, free } = choice.lead;
+    if (free) return { playhead: this.freePlayhead(choice.lead, direction), parked: placeOf(this.current) };
+    if (before.finished && !parked && !clip.loop) {
+      const end = direction > 0n ? clip.cycle : 0n;
+      return { playhead: new Playhead(clip, end, direction).copy({ finished: true, startingMarkers: undefined }) };
+    }
+    return { playhead: new Playhead(clip, entryPoint(clip, this.carry(choice, clip), direction), direction) };
+  }
+
+  freePlayhead({ clip, freeSpeed }, direction) {
+    return new Playhead(clip, entryPoint(clip, this.current.freeClock.times(freeSpeed), direction), direction);
+  }
+
+  beginFade({ length, ease }, follows) {
+    // The language does not say which rate a clip keeps if it gives way just as its options change.
+    if (this.current?.isStale) this.instance.leaveTheRestOpen();
+    const { incoming, outgoing } = this.samples();
+    const leaving = (sample) => ({
+      ...sample,
+      position: insideCycle(sample),
+      follows: follows && (sample.isOutgoing ? sample.follows : !sample.isFree),
+    });
+    this.fading = keepOutgoing([...outgoing, ...incoming.reverse()].map(leaving));
+    this.fade = { start: this.instance.now, length, ease };
   }
 
   endFades() {
@@ -219,36 +336,44 @@ export class Layer {
     this.fading = [];
   }
 
-  readWeight() {
+  // ---- Live values ----
+
+  readWeight(wasEmpty) {
     const { instance } = this;
     const state = instance.activeStates().findLast(({ name, weight }) => weight && name === this.name);
-    if (state) this.weight = Math.min(Math.max(state.weight.run(instance), 0), 1);
-    else if (this.current || !this.fade) this.weight = 1;
+    if (!state) {
+      if (this.current || !this.fade) this.weight = new Glide([1]);
+      return;
+    }
+    const target = [Math.min(Math.max(state.weight.run(instance), 0), 1)];
+    const glides = state.weightFade && !wasEmpty;
+    this.weight = glides ? this.weight.toward(target, instance.now, state.weightFade.run(instance)) : new Glide(target);
   }
 
   readRate() {
-    const { key, fixed } = this.current.play;
-    const live = (written) => (written?.isMomentary ? undefined : written?.run(this.instance));
-    const option = (name) => fixed[name] ?? live(this.instance.chart.plays.get(key)?.[name]);
-    this.current.cycleRate = cycleRate(this.current.choice, option("speed") ?? 1, option("pace"));
+    const { current } = this;
+    current.options = this.readOptions(current);
+    current.playhead.cycleRate = cycleRate(current.choice, current.options);
+  }
+
+  /** A blend also fades between nodes that have the same lead, if either mixes other clips with that. */
+  fadeToOtherMix(choice) {
+    const before = this.current.choice;
+    const blend = changedBlend(before.memory ?? before, choice);
+    const parts = [...partsAt(before, this.instance.now), ...before.parts, ...choice.parts];
+    if (!blend.nodes || blend.smooth || parts.every((part) => isSameClip(part, choice.lead))) return;
+    const length = blend.fade?.run(this.instance);
+    if (length > 0n) this.beginFade({ length, ease: blend.ease }, blend.sync);
   }
 
   /** Reads the live expressions, as an instant concludes. */
   readLiveValues() {
     this.fadeAction = undefined;
-    this.readWeight();
+    this.readWeight(!this.current && !this.fade);
     if (!this.current) return;
-    Object.assign(this.current, { choice: this.chooseAgain(), hasNewOptions: false });
+    const choice = this.chooseAgain();
+    this.fadeToOtherMix(choice);
+    Object.assign(this.current, { choice, isStale: false });
     this.readRate();
-  }
-
-  printPose() {
-    const { incoming, outgoing } = this.samples();
-    for (const { clip, position, weight } of [...incoming, ...outgoing.reverse()]) {
-      if (weight * this.weight <= 0) continue;
-      const place = `at ${milliseconds(position)} frame ${clip.frameAt(position)}`;
-      const names = [this.name, clip.name].map(quoteIfNeeded);
-      this.instance.print("pose", ...names, place, "weight", threeDecimals(weight * this.weight));
-    }
   }
 }

@@ -1,93 +1,60 @@
-// Clips with their edges, blends with their nodes, and how a facing turns.
-import { compile, compileAs, compilePosition, vectorLength } from "./expressions.mjs";
-import { Fraction, floorModulo, greatest, least } from "./numbers.mjs";
+// Builds clips and blends, and turns a facing.
+import { SharedCycle } from "./alignment.mjs";
+import { buildClips } from "./clips.mjs";
+import { compile, compileAs, vectorLength } from "./expressions.mjs";
 
-class Clip {
-  loop = false;
-  marks = [];
-
-  constructor(name) {
-    this.name = name;
-  }
-
-  /** Works out the positions, once every statement has had its say. */
-  complete(chart) {
-    this.length = chart.constant("duration", this.length);
-    this.stride = chart.constant("float", this.stride);
-    const place = (position) => compilePosition(position, chart.scope)()(this);
-    const marksOf = (wanted) => this.marks.filter(({ kind }) => kind === wanted);
-    this.markers = marksOf("marker").flatMap(({ name, positions }) => positions.map((at) => ({ name, at: place(at) })));
-    this.windows = marksOf("window").map(({ name, positions }) => ({
-      name,
-      start: place(positions[0]),
-      end: place(positions[1]),
-    }));
-    const positions = [...this.markers.map(({ at }) => at), ...this.windows.flatMap(({ start, end }) => [start, end])];
-    this.markedPositions = [...new Set(positions)].sort((a, b) => Number(a - b));
-  }
-
-  frameStart(frame) {
-    return new Fraction(this.length * frame, this.frames).round();
-  }
-
-  frameAt(position) {
-    let frame = 0n;
-    while (frame + 1n < (this.frames ?? 0n) && !position.isBelow(this.frameStart(frame + 1n))) frame++;
-    return frame;
-  }
-
-  windowsAt(position) {
-    return this.windows.filter(({ start, end }) => start <= position && position < end);
-  }
-
-  /** Wraps or clamps an exact position. */
-  bringInside(position) {
-    const whole = position.floor();
-    if (this.loop) return position.minus(whole - floorModulo(whole, this.length));
-    return whole >= 0n && whole < this.length ? position : Fraction.of(least(greatest(whole, 0n), this.length));
-  }
-}
-
-function buildClips(chart, statements) {
-  const names = statements.flatMap((statement) => statement.names).filter((name) => !name.includes("*"));
-  const clips = [...new Set(names)].map((name) => new Clip(name));
-  for (const { names: patterns, options, marks } of statements) {
-    for (const pattern of patterns) {
-      const expression = new RegExp(`^${pattern.replace(/[\\^$.|?+()[\]{}]/g, "\\$&").replaceAll("*", ".*")}$`);
-      for (const clip of clips.filter(({ name }) => expression.test(name)))
-        Object.assign(clip, options).marks.push(...marks);
-    }
-  }
-  for (const clip of clips) clip.complete(chart);
-  return clips;
-}
-
-/** The nodes of a blend without a body. */
-function impliedNodes(chart, { name, axes: [axis] }) {
+/** What a blend by an enum or a facing chooses among, as the ending that each gives to a name. */
+function endingsOf(chart, { axes: [axis] }) {
   const facing = chart.facings.get(axis.path?.[0]);
-  if (facing) return Array.from({ length: facing.sectors }, (_, i) => ({ name: `${name}${i}` }));
-  return compile(axis, chart.scope).type.members.map((member) => ({ name: `${name}_${member}` }));
+  if (facing) return Array.from({ length: facing.sectors }, (_, i) => String(i));
+  return compile(axis, chart.scope).type.members.map((member) => `_${member}`);
 }
 
-function buildBlend(chart, blend) {
-  const written = blend.nodes.length > 0 ? blend.nodes : impliedNodes(chart, blend);
-  const nodes = written.map(({ name, at, speed }, i) => ({
+function buildNodes(chart, blend, names) {
+  if (blend.nodes.length === 0) {
+    const implied = endingsOf(chart, blend).map((ending) => blend.name + ending);
+    return implied.map((name, i) => ({ name: names.includes(name) ? name : blend.else, place: [i] }));
+  }
+  const nodes = blend.nodes.map(({ name, at, speed, free }, i) => ({
     name,
+    free,
     place: at?.map((node) => chart.constant("float", node)) ?? [i],
-    speed: compileAs("float", speed, chart.scope),
+    speed: compileAs("float", speed, chart.guardScope),
   }));
+  const members = blend.else === undefined ? [] : [...endingsOf(chart, blend).keys()];
+  const missing = members.filter((i) => !nodes.some(({ place }) => place[0] === i));
+  return [...nodes, ...missing.map((i) => ({ name: blend.else, place: [i] }))];
+}
+
+function buildBlend(chart, blend, names) {
   return {
     ...blend,
-    axes: blend.axes.map((axis) => compile(axis, chart.scope)),
-    fade: compileAs("duration", blend.fade, chart.scope),
+    axes: blend.axes.map((axis) => compile(axis, chart.guardScope)),
+    fade: compileAs("duration", blend.fade, chart.guardScope),
     hysteresis: chart.constant("float", blend.hysteresis),
-    nodes,
+    nodes: buildNodes(chart, blend, names),
   };
 }
 
-export function buildMotions(chart, clips, blends) {
-  const motions = [...buildClips(chart, clips), ...blends.map((blend) => buildBlend(chart, blend))];
-  return new Map(motions.map((motion) => [motion.name, motion]));
+/** Clips and smooth blends get the `sharedCycle` that they have when no smooth blend is around them. */
+export function buildMotions(chart, statements, blends) {
+  const clips = buildClips(chart, statements);
+  const names = [...clips, ...blends].map(({ name }) => name);
+  const all = [...clips, ...blends.map((blend) => buildBlend(chart, blend, names))];
+  const motions = new Map(all.map((motion) => [motion.name, motion]));
+  const marks = statements.flatMap(({ marks }) => marks);
+  const markers = [...new Set(marks.filter(({ kind }) => kind === "marker").map(({ name }) => name))];
+  const clipsOf = (motion, withFree) =>
+    motion.nodes?.flatMap(({ name, free }) => (free && !withFree ? [] : clipsOf(motions.get(name), withFree))) ?? [
+      motion,
+    ];
+  const hasFree = ({ nodes = [] }) => nodes.some(({ name, free }) => free || hasFree(motions.get(name)));
+  for (const motion of all) motion.hasFree = hasFree(motion);
+  for (const motion of all.filter(({ nodes, smooth }) => smooth || !nodes)) {
+    const sharing = [...new Set(clipsOf(motion, false))];
+    motion.sharedCycle = new SharedCycle(sharing.length > 0 ? sharing : clipsOf(motion, true).slice(0, 1), markers);
+  }
+  return motions;
 }
 
 /** The facing's next value. */

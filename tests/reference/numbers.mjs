@@ -4,7 +4,7 @@ export const MILLISECOND = 705600n;
 export const SECOND = 1000n * MILLISECOND;
 
 // A float that scales time is first rounded to a multiple of one over this.
-const SCALE_STEPS = 705600n;
+export const SCALE_STEPS = 705600n;
 
 function floorDivide(a, b) {
   const quotient = a / b;
@@ -68,6 +68,10 @@ export class Fraction {
     return floorDivide(2n * this.top + this.bottom, 2n * this.bottom);
   }
 
+  toNumber() {
+    return Number(this.top) / Number(this.bottom);
+  }
+
   /** The nearest binary32. An inexact quotient gets an odd last bit, so that it is not rounded twice. */
   toFloat() {
     const size = this.top < 0n ? -this.top : this.top;
@@ -79,6 +83,12 @@ export class Fraction {
 }
 
 export const asTimeScale = (value) => new Fraction(Fraction.of(value).times(SCALE_STEPS).round(), SCALE_STEPS);
+
+/** A rate is rounded by its size, so that playing backward is as fast as playing forward. */
+export function asRate(value) {
+  const sign = Fraction.of(value).top < 0n ? -1n : 1n;
+  return asTimeScale(Fraction.of(value).times(sign)).times(sign);
+}
 
 export const scaleDuration = (duration, factor) => asTimeScale(factor).times(duration).round();
 

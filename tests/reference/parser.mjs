@@ -4,6 +4,8 @@ import { dirname, resolve } from "node:path";
 import { Tokens } from "./tokens.mjs";
 
 const STATE_WORDS = ["state", "region", "layer", "parallel", "final"];
+const ACTION_WORDS = ["play", "stop", "fade", "emit", "raise", "if", "start", "clear"];
+const ASSIGNMENTS = ["=", "+=", "-="];
 
 class Parser extends Tokens {
   /** Reads options in any order. Each is a flag, or has a value that `readers` reads. */
@@ -24,7 +26,8 @@ class Parser extends Tokens {
   }
 
   position() {
-    return this.peek(1).number && this.accept("frame") ? { frame: BigInt(this.next().number) } : this.expression();
+    const isFrame = this.peek(this.peek(1).text === "-" ? 2 : 1).number && this.accept("frame");
+    return isFrame ? { frame: (this.accept("-") ? -1n : 1n) * BigInt(this.next().number) } : this.expression();
   }
 
   typed(read) {
@@ -38,7 +41,7 @@ class Parser extends Tokens {
   }
 
   action() {
-    if (["=", "+=", "-="].includes(this.peek(1).text)) {
+    if (ASSIGNMENTS.includes(this.peek(1).text)) {
       return { kind: "assign", name: this.name(), sign: this.next().text, value: this.expression() };
     }
     const kind = this.name();
@@ -46,12 +49,15 @@ class Parser extends Tokens {
     switch (kind) {
       case "play": {
         const from = () => this.position();
-        return { kind, name: this.name(), ...this.options(["restart"], ["fade", "speed", "pace"], { on, from }) };
+        const flags = ["restart", "ease", "sync"];
+        return { kind, name: this.name(), ...this.options(flags, ["fade", "speed", "pace"], { on, from }) };
       }
       case "stop":
-        return { kind, ...this.options([], ["fade"], { on }) };
+        return { kind, ...this.options(["ease"], ["fade"], { on }) };
       case "fade":
-        return { kind, fade: this.expression(), ...this.options([], [], { on }) };
+        return { kind, fade: this.expression(), ...this.options(["ease"], [], { on }) };
+      case "start":
+        return { kind, name: this.name(), length: this.expression() };
       case "if": {
         const branch = { kind, condition: this.expression(), chosen: this.block() };
         return { ...branch, otherwise: this.accept("else") ? this.blockOrAction() : [] };
@@ -69,7 +75,9 @@ class Parser extends Tokens {
     if (word === "when") return { trigger: word, guard: this.expression() };
     if (word !== "on") return { trigger: word, delay: this.expression() };
     if (this.accept("done")) return { trigger: "done" };
-    return { trigger: this.accept("marker") ?? "event", names: this.names() };
+    if (!this.accept("marker")) return { trigger: "event", names: this.names() };
+    const path = this.path();
+    return { trigger: "marker", names: path.slice(-1), layer: path.at(-2) };
   }
 
   transition(word) {
@@ -86,7 +94,9 @@ class Parser extends Tokens {
     return this.braced(() => this.member());
   }
 
+  /** A line of a state, or an action in a template of actions. */
   member() {
+    if (ACTION_WORDS.includes(this.peek().text) || ASSIGNMENTS.includes(this.peek(1).text)) return this.action();
     const deep = Boolean(this.accept("deep"));
     const kind = this.name();
     if (STATE_WORDS.includes(kind)) return { kind: "state", form: kind, name: this.name(), body: this.body() };
@@ -100,8 +110,11 @@ class Parser extends Tokens {
         return { kind, actions: this.blockOrAction() };
       case "use":
         return { kind, name: this.name(), values: this.parenthesised(() => this.expression()) };
-      case "weight":
+      case "chance":
+      case "score":
         return { kind, value: this.expression() };
+      case "weight":
+        return { kind, value: this.expression(), ...this.options([], ["fade"]) };
       default:
         return this.transition(kind);
     }
@@ -109,6 +122,8 @@ class Parser extends Tokens {
 
   mark() {
     const [kind, name] = [this.name(), this.name()];
+    const key = () => ({ value: this.expression(), at: this.accept("at") && this.position() });
+    if (this.accept("=")) return { kind, name, keys: this.separated(key) };
     if (this.accept("at")) return { kind, name, positions: this.separated(() => this.position()) };
     return { kind, name, positions: this.separated(() => this.position(), "..") };
   }
@@ -118,8 +133,8 @@ class Parser extends Tokens {
     for (let before; before !== this.index;) {
       before = this.index;
       if (this.peek().number) clip.options.length = this.operand();
-      const word = this.accept("loop", "once");
-      if (word) clip.options.loop = word === "loop";
+      const kind = this.accept("loop", "once", "pingpong");
+      if (kind) clip.options.kind = kind;
       if (this.accept("frames")) clip.options.frames = BigInt(this.next().number);
       if (this.accept("stride")) clip.options.stride = this.expression();
     }
@@ -139,12 +154,12 @@ class Parser extends Tokens {
   }
 
   node() {
-    return { name: this.name(), ...this.options([], ["speed"], { at: () => this.point() }) };
+    return { name: this.name(), ...this.options(["free"], ["speed"], { at: () => this.point() }) };
   }
 
   message(kind) {
     const message = { kind, name: this.name(), parameters: this.parenthesised(() => this.typed(() => this.name())) };
-    return { ...message, ...this.options([], ["buffer"]) };
+    return { ...message, ...this.options([], ["buffer"], { group: () => this.name() }) };
   }
 
   /** Returns one declaration or a list of them. */
@@ -170,6 +185,8 @@ class Parser extends Tokens {
       }
       case "predicate":
         return this.names().map((name) => ({ kind, name, type: "bool" }));
+      case "timer":
+        return this.names().map((name) => ({ kind, name }));
       case "event":
       case "signal":
         return this.separated(() => this.message(kind));
@@ -178,7 +195,11 @@ class Parser extends Tokens {
       case "clip":
         return this.clip();
       case "blend": {
-        const blend = { ...this.chooser(kind), ...this.options(["smooth", "lock", "restart"], ["fade", "hysteresis"]) };
+        const flags = ["smooth", "lock", "restart", "ease", "sync"];
+        const blend = {
+          ...this.chooser(kind),
+          ...this.options(flags, ["fade", "hysteresis"], { else: () => this.name() }),
+        };
         return { ...blend, nodes: this.braced(() => this.node(), [",", ";"]) };
       }
       case "template":

@@ -5,6 +5,7 @@ import { compileArguments } from "./actions.mjs";
 import { Chart } from "./chart.mjs";
 import { compileAs, valueText } from "./expressions.mjs";
 import { Instance, LoopError } from "./instance.mjs";
+import { printPose } from "./pose.mjs";
 import { copyInto } from "./reload.mjs";
 import { Tokens, quoteIfNeeded } from "./tokens.mjs";
 
@@ -23,7 +24,14 @@ class Player {
   }
 
   startAfresh() {
-    this.log = { lines: [], hasLooped: false, hasBrokenClaim: false, hasFailed: false };
+    this.log = {
+      lines: [],
+      hasLooped: false,
+      hasBrokenClaim: false,
+      hasFailed: false,
+      travelled: new Map(),
+      alternatives: new Map(),
+    };
     this.sections.push(this.log);
     this.instance = new Instance(this.firstChart, this.log);
     this.lastTick = [];
@@ -55,6 +63,7 @@ class Player {
   tick() {
     const length = this.chart.constant("duration", this.tokens.expression());
     const count = this.tokens.accept("times") ? Number(this.tokens.next().number) : 1;
+    Object.assign(this.log, { travelled: new Map(), isTravelRough: false });
     this.watch(() => {
       for (let i = 0; i < count; i++) this.instance.tick(length);
     });
@@ -70,7 +79,7 @@ class Player {
   show() {
     const { instance } = this;
     if (this.tokens.accept("pose")) {
-      for (const layer of instance.layers.values()) layer.printPose();
+      printPose(instance);
     } else if (this.tokens.accept("states")) {
       instance.print(
         "states",
@@ -80,9 +89,11 @@ class Player {
           .filter(Boolean),
       );
     } else {
-      const name = this.tokens.name();
-      const { type, run } = compileAs(undefined, { path: [name] }, this.chart.scope);
-      instance.print("value", quoteIfNeeded(name), valueText(type, run(instance)));
+      const node = this.tokens.operand();
+      const { type, run } = compileAs(undefined, node, this.chart.scope);
+      const name = quoteIfNeeded((node.operands?.[0] ?? node).path[0]);
+      if (node.operator === "travel" && this.log.isTravelRough) this.log.alternatives.set(this.log.lines.length, []);
+      instance.print("value", node.operator ? `${node.operator}(${name})` : name, valueText(type, run(instance)));
     }
   }
 
@@ -100,6 +111,7 @@ class Player {
         this.startAfresh();
         this.instance.print("scenario", `"${tokens.name()}"`);
       },
+      seed: () => (this.instance.generator.state = BigInt(tokens.next().number)),
       set: () => {
         const name = tokens.name();
         this.instance.values.set(name, this.chart.constant(this.chart.values.get(name).type, tokens.expression()));
@@ -122,7 +134,8 @@ class Player {
 /**
  * Returns a section for what comes before the first `scenario` line, and one for each such line. A section has the
  * `lines` of its trace, and says whether it `hasLooped`, `hasBrokenClaim` (a `never`) or `hasFailed` (an `expect`).
- * From line number `openFrom` on, if there is one, the language allows other traces too.
+ * From line number `openFrom` on, if there is one, the language allows other traces too. By line number, it
+ * has the `alternatives` for single lines, of which none means any.
  */
 export function playScenario(chartPath, scenarioPath) {
   const player = new Player(chartPath, scenarioPath);

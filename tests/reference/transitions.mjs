@@ -39,6 +39,7 @@ export function selectForEvent(instance, event) {
   const isEnabled = (transition) =>
     transition.trigger === event.trigger &&
     (event.trigger === "done" ? transition.source === event.state : transition.names.includes(event.name)) &&
+    [undefined, event.layer].includes(transition.layer) &&
     guardHolds(instance, transition, event);
   const selectFor = (leaf) => leaf.lineage.flatMap((state) => state.transitions).find(isEnabled);
   return withoutConflicts(instance, instance.activeLeaves().map(selectFor));
@@ -73,6 +74,7 @@ export function exitStates(instance, states) {
       if (!layer.request || layer.request.motion) layer.request = {};
     }
     for (const timer of state.timers) instance.timers.delete(timer);
+    for (const line of state.transitions) instance.latched.delete(line);
     instance.active.delete(state);
   }
 }
@@ -85,7 +87,8 @@ export function startTimer(instance, timer) {
 export const shortestDelay = (timer) => (timer.trigger === "every" ? MILLISECOND : 0n);
 
 export function isDone(instance, state) {
-  if (state.form === "parallel") return state.children.every((region) => isDone(instance, region));
+  if (state.form === "parallel" && state.children.length > 0)
+    return state.children.every((region) => isDone(instance, region));
   return state.children.some((child) => child.form === "final" && instance.active.has(child));
 }
 
@@ -109,15 +112,35 @@ function enterState(instance, state) {
 
 const plainDefault = (state) => (state.form === "parallel" ? state.children : state.children.slice(0, 1));
 
-/** The real states that targets stand for. */
+/** The real states that targets stand for. A history with nothing to enter stands for its parent. */
 function resolveTargets(instance, targets) {
   return targets.flatMap((target) => {
     if (target.form !== "history") return [target];
     if (instance.remembered.get(target)?.length > 0) return instance.remembered.get(target);
-    const { parent } = target;
-    const written = target.targets.length > 0 ? target.targets : parent.initial;
-    return written.length === 0 || written.includes(target) ? plainDefault(parent) : resolveTargets(instance, written);
+    return target.targets.length > 0 ? resolveTargets(instance, target.targets) : [target.parent];
   });
+}
+
+/** The child that the `chance` or `score` lines pick, if any counts. */
+function pickChild(instance, state) {
+  let [picked, best, sum] = [undefined, 0, 0];
+  for (const child of state.children) {
+    instance.enteredAt.set(child, instance.now); // so `elapsed` is 0 in these lines
+    const merit = child.merit?.run(instance) ?? 0;
+    if (merit <= 0) continue;
+    sum += merit;
+    if (child.merit.kind === "chance" ? instance.generator.fraction() * sum < merit : merit > best)
+      [picked, best] = [child, merit];
+  }
+  return picked;
+}
+
+/** What a state enters when no target lies inside it. */
+function defaultTargets(instance, state) {
+  const initial = resolveTargets(instance, state.initial).filter((target) => target !== state);
+  if (initial.length > 0 && state.histories.includes(state.initial[0])) return initial;
+  const picked = pickChild(instance, state);
+  return picked ? [picked] : initial.length > 0 ? initial : plainDefault(state);
 }
 
 /** Enters, in the file's order, whatever is missing from a legal configuration that has the targets. */
@@ -127,8 +150,7 @@ export function enterStates(instance, targets) {
     resolveTargets(instance, states).forEach(({ lineage }) => lineage.forEach((state) => wanted.add(state)));
   const visit = (state) => {
     if (!instance.active.has(state)) enterState(instance, state);
-    if (!state.children.some((child) => wanted.has(child)))
-      want(state.initial.length > 0 ? state.initial : plainDefault(state));
+    if (!state.children.some((child) => wanted.has(child))) want(defaultTargets(instance, state));
     state.children.filter((child) => state.form === "parallel" || wanted.has(child)).forEach(visit);
   };
   want(targets);

@@ -41,8 +41,7 @@ enum random_feature {
     RANDOM_WATCHERS = 1 << 27,  // `when` without a target
     RANDOM_PICKS = 1 << 28,     // `chance` and `score`
     RANDOM_SHORTHAND = 1 << 29, // shared parameters, templates of actions, `else`, `sqrt` and the like
-    RANDOM_VERSION_2 = (1 << 30) - RANDOM_BACKWARD,
-    RANDOM_EVERYTHING = (1 << 20) - 1
+    RANDOM_EVERYTHING = (1 << 30) - 1
 };
 
 enum { RANDOM_MAX_STATES = 200 };

@@ -93,8 +93,10 @@ void write_motions(const chart_writer *chart)
     write_clips(&writer);
     if (writer_has(chart, RANDOM_ALIGNED))
         add_to_clips(&writer, " { $gait }\n");
-    if (writer_has(chart, RANDOM_TRACKS))
+    if (writer_has(chart, RANDOM_TRACKS)) {
+        write_phrase(&writer, "clip c0 { curve grip = $keys; travel forward = $keys; travel up = $keys }\n");
         add_to_clips(&writer, " { $tracks }\n");
+    }
     if (!writer_has(chart, RANDOM_BLENDS))
         return;
     writer.allowed |= IN_BLEND;

@@ -74,6 +74,12 @@ static bool tick_once(random_player *player, stance_time length)
         return false;
     REQUIRE(status == STANCE_OK || status == STANCE_ERROR_LOOP || status == STANCE_ERROR_NEVER);
     player->has_looped |= status == STANCE_ERROR_LOOP;
+    const stance_chart *chart = stance_group_chart(player->group);
+    for (uint32_t i = 0; i < stance_chart_count(chart, STANCE_ITEM_TRAVEL); i++) {
+        double step = stance_travel(player->instance, chart_item_at(chart, STANCE_ITEM_TRAVEL, i).id);
+        player->travelled += step;
+        player->distance += step < 0 ? -step : step;
+    }
     return true;
 }
 

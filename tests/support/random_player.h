@@ -16,7 +16,8 @@ stance_status set_column_of_type(stance_group *group, const stance_item *input, 
 
 enum {
     PLAYER_EVERY_REPORT = STANCE_REPORTS_DEFAULT | STANCE_REPORTS_TRACE | STANCE_REPORTS(STANCE_REPORT_RATE) |
-                          STANCE_REPORTS(STANCE_REPORT_DESPAWN) | STANCE_REPORTS_EVENTS
+                          STANCE_REPORTS(STANCE_REPORT_DESPAWN) | STANCE_REPORTS(STANCE_REPORT_LOST) |
+                          STANCE_REPORTS_EVENTS
 };
 
 // The kinds of report to ask for. The runtime does less for a game that hears less.
@@ -28,6 +29,8 @@ typedef struct random_player {
     stance_instance instance;
     transcript log;
     random_source cuts; // if its state is not 0, ticks are cut at random flicks
+    double travelled;   // the sum of all travels in all ticks
+    double distance;    // the same without their signs
     bool has_looped;
     bool may_run_out_of_time; // set it for a forged clock, whose ticks may be refused
 } random_player;

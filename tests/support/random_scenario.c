@@ -44,6 +44,10 @@ static void write_shows(FILE *out, const stance_chart *chart)
         if (value.flags & (STANCE_IS_VAR | STANCE_IS_FACING))
             fprintf(out, "show %s\n", value.name);
     }
+    for (uint32_t i = 0; i < stance_chart_count(chart, STANCE_ITEM_CURVE); i++)
+        fprintf(out, "show curve(%s)\n", chart_item_at(chart, STANCE_ITEM_CURVE, i).name);
+    for (uint32_t i = 0; i < stance_chart_count(chart, STANCE_ITEM_TRAVEL); i++)
+        fprintf(out, "show travel(%s)\n", chart_item_at(chart, STANCE_ITEM_TRAVEL, i).name);
 }
 
 static void write_step(FILE *out, const stance_chart *chart, const random_step *step)

@@ -51,8 +51,8 @@ stance_item random_item(const stance_chart *chart, uint32_t kind, random_source 
 // An item that must exist.
 stance_item chart_item_at(const stance_chart *chart, uint32_t kind, uint32_t index);
 
-// The steps from `first` up to `end` as scenario lines. After each tick they show states, pose and vars.
-// Names are not quoted, and values must not be RANDOM_EXTREME.
+// The steps from `first` up to `end` as scenario lines. After each tick they show states, pose, vars, curves
+// and travels. Names are not quoted, and values must not be RANDOM_EXTREME.
 char *random_scenario_part(const random_script *script, int first, int end);
 
 char *random_scenario(const random_script *script);

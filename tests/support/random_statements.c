@@ -124,7 +124,7 @@ const phrase random_statement_phrases[] = {
     {"motion", 2, BLENDS, "mix0"},
     {"motion", 2, BLENDS, "mix1"},
     {"motion", 2, BLENDS, "mix2"},
-    {"motion", 2, BLENDS | RANDOM_SMOOTH | RANDOM_ALIGNED, "twice"},
+    {"motion", 2, BLENDS | RANDOM_SMOOTH, "twice"},
     {"motion", 1, BLENDS | RANDOM_NUMBERS, "walk"},
     {"motion", 1, BLENDS | RANDOM_NUMBERS, "carry"},
     {"marker", 1, 0, "m0"},

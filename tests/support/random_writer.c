@@ -187,8 +187,7 @@ static void write_layer(chart_writer *writer)
 void write_clip_name(chart_writer *writer, int clip)
 {
     chart_writer whole_chart = {.options = writer->options, .random = {writer->options->seed}};
-    bool is_renamed = clip == CLIP_COUNT - 1 && writer_has(writer, RANDOM_SHORTHAND) &&
-                      writer_is_edited(&whole_chart, RENAME_PERCENT);
+    bool is_renamed = clip == CLIP_COUNT - 1 && writer_is_edited(&whole_chart, RENAME_PERCENT);
     fprintf(writer->out, "c%d%s", clip, is_renamed ? "_new" : "");
 }
 

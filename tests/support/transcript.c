@@ -3,6 +3,7 @@
 #include "support/random_script.h"
 #include "support/require.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,10 +82,6 @@ void transcript_add_report(const stance_report *report, void *context)
     transcript *log = context;
     REQUIRE(report->kind < sizeof words / sizeof *words && report->time >= 0 && report->fade >= 0);
     REQUIRE(report->name && report->layer_name && report->file);
-    // A `never` that stays true is reported again whenever its instance is stepped, so only the first counts.
-    if (report->status == STANCE_ERROR_NEVER && log->has_heard_never)
-        return;
-    log->has_heard_never |= report->status == STANCE_ERROR_NEVER;
     fprintf(log->out, "%" PRId64 " %s %s %s", report->time, words[report->kind], report->layer_name,
             report->name);
     if (report->kind <= STANCE_REPORT_STOP || report->kind == STANCE_REPORT_RATE)
@@ -163,6 +160,10 @@ static void add_layer(transcript *log, stance_instance instance, const stance_it
         fprintf(log->out, " progress(%s)=%.17g", layer->name, (double)progress);
     if (stance_finished(instance, layer->id))
         fprintf(log->out, " finished(%s)", layer->name);
+    stance_time remaining = stance_remaining(instance, layer->id);
+    REQUIRE(remaining >= 0);
+    if (remaining > 0)
+        fprintf(log->out, " remaining(%s)=%" PRId64, layer->name, remaining);
 }
 
 static void add_motion(transcript *log, stance_instance instance, const stance_item *motion)
@@ -178,8 +179,43 @@ static void add_motion(transcript *log, stance_instance instance, const stance_i
 
 static void add_window(transcript *log, stance_instance instance, const stance_item *window)
 {
-    if (stance_during(instance, window->id))
-        fprintf(log->out, " during(%s)", window->name);
+    const stance_chart *chart = stance_group_chart(instance.group);
+    bool is_open = false;
+    for (uint32_t i = 0; i < stance_chart_count(chart, STANCE_ITEM_LAYER); i++) {
+        stance_item layer = chart_item_at(chart, STANCE_ITEM_LAYER, i);
+        if (stance_layer_during(instance, layer.id, window->id)) {
+            fprintf(log->out, " during(%s.%s)", layer.name, window->name);
+            is_open = true;
+        }
+    }
+    REQUIRE(stance_during(instance, window->id) == is_open);
+}
+
+static void add_curve(transcript *log, stance_instance instance, const stance_item *curve)
+{
+    double value = stance_curve(instance, curve->id);
+    float by_slot;
+    REQUIRE(stance_group_curve(instance.group, curve->id, instance.slot, &by_slot, 1, 0) == STANCE_OK);
+    REQUIRE(by_slot == (float)value || value > FLT_MAX || value < -FLT_MAX);
+    fprintf(log->out, " curve(%s)=%.17g", curve->name, value);
+}
+
+static void add_travel(transcript *log, stance_instance instance, const stance_item *travel)
+{
+    double value = stance_travel(instance, travel->id);
+    float by_slot;
+    REQUIRE(stance_group_travel(instance.group, travel->id, instance.slot, &by_slot, 1, 0) == STANCE_OK);
+    REQUIRE(by_slot == (float)value || value > FLT_MAX || value < -FLT_MAX);
+    if (!log->ignores_travels)
+        fprintf(log->out, " travel(%s)=%.17g", travel->name, value);
+}
+
+static void add_named_timer(transcript *log, stance_instance instance, const stance_item *timer)
+{
+    stance_time left = stance_timer_left(instance, timer->id);
+    REQUIRE(left >= 0);
+    if (left > 0)
+        fprintf(log->out, " running(%s)=%" PRId64, timer->name, left);
 }
 
 static void add_timers(transcript *log, stance_instance instance)
@@ -192,18 +228,27 @@ static void add_timers(transcript *log, stance_instance instance)
     }
 }
 
+static bool is_near(double a, double b)
+{
+    return a - b <= FLT_EPSILON && b - a <= FLT_EPSILON;
+}
+
 static void add_pose(transcript *log, stance_instance instance)
 {
     stance_sample samples[MAX_SAMPLES], by_slot[MAX_SAMPLES];
     size_t count = stance_pose(instance, samples, MAX_SAMPLES, sizeof *samples);
     REQUIRE(stance_group_pose(instance.group, instance.slot, 1, by_slot, MAX_SAMPLES, sizeof *by_slot) ==
             count);
+    stance_compact_sample compact[MAX_SAMPLES];
+    REQUIRE(stance_group_compact_pose(instance.group, instance.slot, 1, compact, MAX_SAMPLES) == count);
     for (size_t i = 0; i < count && i < MAX_SAMPLES; i++) {
         const stance_sample *it = &samples[i];
         stance_item clip =
             chart_item_at(stance_group_chart(instance.group), STANCE_ITEM_MOTION, it->clip_index);
         REQUIRE(by_slot[i].clip == it->clip && by_slot[i].time == it->time &&
                 by_slot[i].slot == instance.slot);
+        REQUIRE(compact[i].clip_index == it->clip_index && compact[i].layer_index == it->layer_index &&
+                is_near(compact[i].phase, it->phase) && is_near(compact[i].weight, it->weight));
         REQUIRE(it->time >= 0 && it->time <= clip.length && it->phase >= 0 && it->phase <= 1);
         REQUIRE(it->weight > 0 && it->weight <= WEIGHT_SLACK);
         fprintf(log->out,
@@ -218,11 +263,10 @@ void transcript_add_state(transcript *log, stance_instance instance)
     static const struct {
         uint32_t kind;
         void (*add)(transcript *, stance_instance, const stance_item *);
-    } queries[] = {{STANCE_ITEM_STATE, add_state},
-                   {STANCE_ITEM_VALUE, add_value},
-                   {STANCE_ITEM_LAYER, add_layer},
-                   {STANCE_ITEM_MOTION, add_motion},
-                   {STANCE_ITEM_WINDOW, add_window}};
+    } queries[] = {{STANCE_ITEM_STATE, add_state},   {STANCE_ITEM_VALUE, add_value},
+                   {STANCE_ITEM_LAYER, add_layer},   {STANCE_ITEM_MOTION, add_motion},
+                   {STANCE_ITEM_WINDOW, add_window}, {STANCE_ITEM_CURVE, add_curve},
+                   {STANCE_ITEM_TRAVEL, add_travel}, {STANCE_ITEM_TIMER, add_named_timer}};
     const stance_chart *chart = stance_group_chart(instance.group);
     REQUIRE(stance_time_scale(instance) >= 0);
     fprintf(log->out, "%" PRId64 " %s", stance_clock(instance), stance_done(instance) ? "ended" : "state");

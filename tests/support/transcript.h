@@ -22,7 +22,7 @@ typedef struct transcript {
     size_t open_count;
     bool ignores_windows; // set it if OPEN or CLOSE is not heard, or a restore moves windows without a word
     bool ignores_predicates; // set it if they are bound: their last answers depend on when they were asked
-    bool has_heard_never;
+    bool ignores_travels;    // set it if ticks are cut, since a travel is that of the last one
 } transcript;
 
 void transcript_open(transcript *log);

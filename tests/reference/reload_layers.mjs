@@ -1,0 +1,155 @@
+// Copies an instance's layers into another chart, so that each plays what that chart could have started.
+import { choose, glidesOf } from "./blends.mjs";
+import { Layer } from "./layer.mjs";
+import { Fraction } from "./numbers.mjs";
+import { Playhead } from "./playhead.mjs";
+
+/** By layer, the `play` that the entry actions of the active states would leave standing. */
+function entryPlays(instance) {
+  const plays = new Map();
+  const { state: drawn } = instance.generator;
+  for (const block of instance.activeStates().flatMap(({ entry }) => entry)) block.foresee(instance, plays);
+  instance.generator.state = drawn;
+  return plays;
+}
+
+const clipNamed = (chart, { name }) => (chart.motions.get(name)?.cycle ? chart.motions.get(name) : undefined);
+
+/** The position in a clip's new version that has the same time, and the same leg of a pingpong. */
+function samePosition(before, position, clip) {
+  const time = before.timeAt(position);
+  const isOnWayBack = [before, clip].every(({ kind }) => kind === "pingpong") && !position.isBelow(before.length);
+  if (before.cycle === clip.cycle && before.kind === clip.kind) return position;
+  return clip.bringInside(isOnWayBack ? Fraction.of(clip.cycle).minus(time) : time);
+}
+
+/** Something with a `clip`, a `position` and perhaps a `cycleRate`, in the new chart. */
+function copyPlace(place, chart) {
+  const clip = place && clipNamed(chart, place.clip);
+  if (!clip) return undefined;
+  const cycleRate = place.cycleRate?.times(place.clip.cycle).over(clip.cycle);
+  return { ...place, clip, cycleRate, position: samePosition(place.clip, place.position, clip) };
+}
+
+/** What blends remember of a choice, with its blends and nodes replaced by those of the same names. */
+function copyMemory(choice, chart) {
+  const motion = chart.motions.get(choice.motion.name);
+  const rank = (node) => choice.motion.nodes.filter(({ name }) => name === node.name).indexOf(node);
+  const matchNode = (node) => motion?.nodes?.filter(({ name }) => name === node.name)[rank(node)];
+  const inner = [...(choice.inner ?? [])].map(([node, chosen]) => [matchNode(node), copyMemory(chosen, chart)]);
+  const node = choice.node && matchNode(choice.node);
+  const innerLead = inner.find(([other]) => other === node)?.[1].lead;
+  const free = choice.lead.free && (node?.free ? node : innerLead?.free);
+  return {
+    ...choice,
+    motion,
+    node,
+    lead: { ...choice.lead, clip: clipNamed(chart, choice.lead.clip), free },
+    inner: new Map(inner),
+  };
+}
+
+/** The options that a motion has under another `play`, until the live ones are read. */
+const optionsUnder = (play, { options }) => ({ speed: play.speed && options.speed, pace: play.pace && options.pace });
+
+/** Without its `play`, a motion keeps only the options that were fixed at the action. */
+function fixedOptions({ play, options }) {
+  const keep = (name) => (!play || play[name]?.isMomentary ? options[name] : undefined);
+  return { speed: keep("speed"), pace: keep("pace") };
+}
+
+function goOn(copy, before, motion, play) {
+  const { chart } = copy;
+  const options = play ? optionsUnder(play, before) : fixedOptions(before);
+  if (motion === before.choice.motion) return { ...before, playhead: before.playhead.copy() };
+  const playhead = before.playhead.copy(copyPlace(before.playhead, chart));
+  playhead.handled = playhead.whole;
+  playhead.finished &&= !playhead.clip.loop && playhead.whole === playhead.end;
+  // The lead stays as it was until the next tick, which chooses from what the blends remember.
+  const memory = copyMemory(before.choice.memory ?? before.choice, chart);
+  const choice = { ...choose(copy, motion, memory), lead: memory.lead, memory };
+  const parked =
+    memory.lead.free && (copyPlace(before.parked, chart) ?? { clip: playhead.clip, position: new Fraction(0n) });
+  // The language does not say where a point starts whose blend has gained a fade.
+  if (glidesOf(choice).filter(Boolean).length > glidesOf(memory).filter(Boolean).length) copy.leaveTheRestOpen();
+  return { ...before, play, options, choice, playhead, parked, isStale: true };
+}
+
+/** Plays `motion` from the fraction of its cycle that `before` had reached, or from its start. */
+function takeOver(copy, layer, before, motion, play) {
+  const options = layer.readOptions({
+    play,
+    options: before ? (play ? optionsUnder(play, before) : fixedOptions(before)) : {},
+  });
+  const started = layer.startOf({ motion, play, options });
+  const { clip, whole, direction } = started.playhead;
+  const old = before?.playhead;
+  const position = old ? old.position.times(clip.cycle).over(old.clip.cycle).floor() : whole;
+  const playhead = new Playhead(clip, position, old?.direction ?? direction);
+  Object.assign(playhead, { startingMarkers: undefined, finished: Boolean(old?.finished) && !clip.loop });
+  return { ...started, playhead, freeClock: before?.freeClock ?? started.freeClock, isStale: true };
+}
+
+/** The `play` of the new chart that stands for one of the old. */
+function matchPlay(old, copy, play, state, entryPlay) {
+  const siblings = (chart, owner) => chart.plays.filter((it) => it.state === owner && it.layer === play.layer);
+  const [before, after] = [siblings(old.chart, play.state), siblings(copy.chart, state)];
+  const alike = (plays) => plays.filter(({ motion }) => motion.name === play.motion.name);
+  const inItsPlace = before.length === after.length ? after[before.indexOf(play)] : undefined;
+  return alike(after)[alike(before).indexOf(play)] ?? inItsPlace ?? (after.includes(entryPlay) ? entryPlay : undefined);
+}
+
+/** The motion of that name, unless it is a blend that nothing plays on the layer. */
+function playableMotion({ motions, plays }, layer, { name }) {
+  const motion = motions.get(name);
+  return !motion?.nodes || plays.some((play) => play.motion === motion && play.layer === layer) ? motion : undefined;
+}
+
+/** Whether a `play` came before the state of the entry `play` was entered, as far as the states can tell. */
+function isReplacedOnEntry(copy, play, { match, entryPlay, oldEntryPlay }) {
+  const state = match(play.state);
+  if (!state || state.lineage.includes(entryPlay.state)) return false;
+  return !copy.active.has(state) || (play.motion === oldEntryPlay?.motion && entryPlay.state.isInside(state));
+}
+
+/** Sets what the layer plays, and returns whether that has to be reported. */
+function copyMotion(old, layer, before, known) {
+  const { match, entryPlay, oldEntryPlay } = known;
+  const { instance: copy, name } = layer;
+  const hasState = (instance) => instance.activeStates().some((state) => state.form === "layer" && state.name === name);
+  if (!copy.layers.has(name) || (hasState(old) && !hasState(copy))) return Boolean(before);
+  const hasNewEntry = entryPlay?.motion.name !== oldEntryPlay?.motion.name;
+  if (!before && !hasNewEntry) return false;
+  if (hasNewEntry && entryPlay && before?.play && isReplacedOnEntry(copy, before.play, known)) {
+    layer.current = takeOver(copy, layer, undefined, entryPlay.motion, entryPlay);
+    return true;
+  }
+  let play = before?.play && matchPlay(old, copy, before.play, match(before.play.state), entryPlay);
+  let motion = play?.motion ?? (before && playableMotion(copy.chart, name, before.choice.motion));
+  if (!motion) [play, motion] = [entryPlay, entryPlay?.motion];
+  if (!motion) return Boolean(before);
+  const goesOn = motion.name === before?.choice.motion.name && clipNamed(copy.chart, before.playhead.clip);
+  layer.current = goesOn ? goOn(copy, before, motion, play) : takeOver(copy, layer, before, motion, play);
+  return !goesOn;
+}
+
+/** `match` gives the new state for an old one. */
+export function copyLayers(old, copy, match) {
+  const [oldPlays, plays] = [entryPlays(old), entryPlays(copy)];
+  const earlier = new Map([...old.layers, ...old.leftovers.map(({ layer }) => [layer.name, layer])]);
+  for (const name of new Set([...earlier.keys(), ...copy.layers.keys()])) {
+    const before = earlier.get(name) ?? new Layer(old, name);
+    const layer = copy.layers.get(name) ?? new Layer(copy, name);
+    Object.assign(layer, { open: before.open, weight: before.weight, fade: before.fade, fired: before.fired });
+    const known = { match, entryPlay: plays.get(name), oldEntryPlay: oldPlays.get(name) };
+    const hasChanged = copyMotion(old, layer, before.current, known);
+    // The language says neither that `base` goes on in a chart that plays nothing there, nor when it then reports.
+    const playsHere = ({ chart }) => chart.plays.some((play) => play.layer === name);
+    if (name === "base" && (before.current || before.fade || layer.current) && ![old, copy].every(playsHere))
+      copy.leaveTheRestOpen();
+    const outgoing = before.fading.map((sample) => ({ ...sample, follows: sample.follows && Boolean(layer.current) }));
+    layer.fading = outgoing.map((sample) => copyPlace(sample, copy.chart)).filter(Boolean);
+    const hadChanged = old.leftovers.some((leftover) => leftover.layer === before && leftover.hasChanged);
+    copy.leftovers.push({ layer, hasChanged: hasChanged || hadChanged });
+  }
+}
