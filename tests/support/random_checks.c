@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CASE_KEY = 77 };
+enum { CASE_KEY = 77, SHOWN_BEFORE = 100 };
 
 stance_chart *compile_valid_chart(const char *text)
 {
@@ -52,6 +52,8 @@ void assert_same_log(uint64_t seed, const char *expected, const char *actual)
         if (expected[i] == '\n')
             start = i + 1;
     }
+    // A line can be longer than a message may be.
+    start = i > start + SHOWN_BEFORE ? i - SHOWN_BEFORE : start;
     ck_assert_msg(expected[i] == actual[i], "seed %" PRIu64 ": expected\n%.*s\nbut got\n%.*s", seed,
                   line_length(expected + start), expected + start, line_length(actual + start),
                   actual + start);

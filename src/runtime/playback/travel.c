@@ -32,16 +32,16 @@ static ALWAYS_INLINE track_place place_of_sample(layer_view *view, const clip_sa
 {
     const chart_clip *clip = sample->clip;
     double phase;
+    int64_t wraps;
     if (coasts(view, sample)) {
-        const layer_state *state = state_of(view->c, view->layer);
-        const playhead *head = &sample->outgoing->head;
-        phase = ((double)head->position +
-                 (double)head->rate * (double)(view->time - state->fade_end + state->fade_length)) /
-                (double)units_of_cycle(head->length);
+        // In whole numbers, so that the last bit does not depend on whether it has been saved and loaded.
+        const moment at = locate_sample(view, sample);
+        phase = (double)at.head.position / (double)units_of_cycle(at.head.length);
+        wraps = (int32_t)(at.cycles - sample->outgoing->cycles);
     } else {
         phase = is_with_lead(view, sample) ? view->phase : phase_apart(view, clip, sample->part);
+        wraps = wrap_phase(clip, &phase);
     }
-    const int64_t wraps = wrap_phase(clip, &phase);
     return (track_place){(clip->is_pingpong && phase > 0.5 ? 1 - phase : phase) * (double)clip->length, phase,
                          clip->is_pingpong ? 0 : wraps};
 }
@@ -179,7 +179,8 @@ INTERNAL bool move_layers(instance_context *c, stance_time time)
                 keep_weights_at(c, layer, from + (to - from) / 2);
                 view_layer(&view, c, layer, from);
             }
-            may_go_on |= add_travels(c, layer, &view, to);
+            // A clip that travels may get its first weight just as a change ends.
+            may_go_on |= add_travels(c, layer, &view, to) || changes;
             if ((from = to) == time)
                 break;
         }
