@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 // A unit is a few nanoseconds on a desktop machine.
-enum { WORK_A_MILLISECOND = 100000 };
+enum { WORK_A_MILLISECOND = 140000 };
 
 typedef struct {
     uint64_t spent, limit;

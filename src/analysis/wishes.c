@@ -37,7 +37,7 @@ int64_t sample_constant(trial_runner *runner, table_type type)
     case 4:
         return key_of_number(type, number * (double)(2 + roll(runner, 9)));
     case 5:
-        return key_of_number(type, (number ? number : 1) *
+        return key_of_number(type, (number != 0 ? number : 1) *
                                        pow(10, (double)roll(runner, roll(runner, 8) ? 6 : 42) - 2));
     default:
         return key;

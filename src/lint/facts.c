@@ -47,7 +47,7 @@ void lint_find_shared_positions(linter *l)
         // A loop that starts backward fires the markers of both its ends.
         for (size_t i = 0;
              i < count && clip->loops && !marks[0]->start && marks[count - 1]->start == clip->length; i++)
-            l->shares_position[marks[i]->id] |= marks[i]->start % clip->length == 0;
+            l->shares_position[marks[i]->id] |= !marks[i]->start || marks[i]->start == clip->length;
     }
 }
 

@@ -20,7 +20,7 @@ static void add_clock(abstraction *a, uint32_t item, size_t size)
 static bool is_any_tracked(const abstraction *a, const index_list *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
-        if (a->levels[region_of_line(a->survey, lines->items[i])])
+        if (a->levels[region_left_for(a->survey, lines->items[i])])
             return true;
     return false;
 }
@@ -42,9 +42,13 @@ static void lay_out_events(abstraction *a)
     // An event also matters if it discards one that is known to be held.
     for (uint32_t first = 0; first < t->count[TABLE_EVENTS]; first++) {
         const index_list *group = &survey->events[first].members;
-        bool discards = false;
-        for (size_t i = 0; i < group->count; i++)
+        bool discards = false, is_used_up = false;
+        for (size_t i = 0; i < group->count; i++) {
             discards |= is_timed(a, ITEM_EVENT, group->items[i]);
+            is_used_up |=
+                slot_of(a, ITEM_EVENT, group->items[i]) && !is_timed(a, ITEM_EVENT, group->items[i]);
+        }
+        a->held_groups += is_used_up;
         for (size_t i = 0; i < group->count; i++)
             a->is_heard[group->items[i]] |= discards;
     }
@@ -179,6 +183,8 @@ static void lay_out_lines(abstraction *a)
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
         const table_transition *line = &t->transitions[i];
         uint32_t region = region_of_line(survey, i);
+        if (!a->levels[region] && a->levels[region_left_for(survey, i)])
+            ARRAY_APPEND(a->memory, &a->foreign_exits, i);
         if (!a->levels[region] ||
             !(line->targets.count || (is_counted(&a->goal, region) && !survey->is_idle[i]) ||
               has_effects(a, line->actions.first, line->actions.count)))
@@ -193,8 +199,9 @@ static void lay_out_lines(abstraction *a)
     }
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++) {
         uint32_t parent = t->histories[i].parent;
-        if (a->levels[region_of(survey, parent)])
-            a->history_slots[i] = take_slots(a, (survey->shape->states[parent].end - parent) / WORD_BITS + 1);
+        if (a->levels[region_of(survey, parent)] && is_tracked(a, ITEM_HISTORY, i))
+            a->slots[item_of(survey, ITEM_HISTORY, i)] =
+                take_slots(a, (survey->shape->states[parent].end - parent) / WORD_BITS + 1);
     }
 }
 
@@ -209,7 +216,6 @@ bool abstraction_make(abstraction *a, arena *memory, const chart_survey *survey,
                        *goal,
                        .levels = arena_copy(memory, precision, items),
                        .slots = ARENA_ARRAY(memory, uint32_t, items),
-                       .history_slots = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_HISTORIES]),
                        .size = sizeof(state_head) / sizeof(int64_t),
                        .zone_indexes = ARENA_ARRAY(memory, uint32_t, items),
                        .zone_order = 1,

@@ -5,18 +5,25 @@
 
 #include "verify/survey.h"
 
-// A precision is an array with one of these for each item.
+// A precision is an array with one of these for each item. What each level adds:
 //
-//   item          TRACKED                           DETAILED                   TIMED
-//   region        its active states and its lines
-//   input, term   the range that guards leave it
-//   var           the same, until it is assigned    between which borders it is  its first values; more with
-//   EXACT wait, timer   whether it has come                                          when it will layer its
-//   request and its `play`        its clip and last edge     when the next edge comes event         that it
-//   has been used up                                     that it is held, and until when
+//   item         TRACKED                      DETAILED                  TIMED
+//   region       its states and its lines
+//   history      its record
+//   input, term  the range that guards leave
+//   var          the same, until assigned     its assignments, widened  its first values exactly
+//   wait, timer  whether it has come                                    when it will
+//   layer        its request and its `play`   its clip and last edge    when the next edge comes
+//   event        that it has been used up                               that it is held, and how long
 //
-// An `after` or an `every` is tracked with its region.
+// An `after` or an `every` is tracked with its region. EXACT keeps many more values of a var.
 enum { FREE, TRACKED, DETAILED, TIMED, EXACT };
+
+// What a search for loops counts: within an instant, or within a burst.
+typedef struct {
+    uint32_t steps, instants;
+    uint32_t raises; // of the steps, those that raise an event
+} loop_counts;
 
 // What a search is after.
 typedef struct {
@@ -24,7 +31,8 @@ typedef struct {
     uint32_t index; // the `never` line, or the state to enter
     // For a loop, by item: the regions and layers whose steps are counted, and those whose instants are.
     const bool *counts_steps, *counts_instants;
-    uint32_t step_room, instant_room; // a count need not be made tighter than this
+    loop_counts room;        // a count need not be made tighter than this
+    uint32_t counted_raises; // the most in an instant, by the regions that have been counted before
 } search_goal;
 
 // A state of a search is an array of int64_t, which starts with this. All zero is an instance before its
@@ -32,6 +40,8 @@ typedef struct {
 typedef struct {
     int64_t phase, is_done;
     int64_t is_in_burst; // a millisecond whose instants are counted has begun
+    int64_t used_events; // see `counts_held`
+    int64_t used_raises; // of the goal's `counted_raises`
     int64_t queue_length, has_lost_queue;
     // The markers of an edge that are still to be taken.
     int64_t edge_layer; // plus 1, or 0 if there are none
@@ -63,19 +73,21 @@ typedef struct {
     const chart_survey *survey;
     arena *memory;
     search_goal goal;
-    bool has_bursts; // whether any instants are counted
-    uint8_t *levels; // the precision, and all that it implies
+    bool has_bursts;  // whether any instants are counted
+    bool counts_held; // a state has how many held events have been used up, and not which
+    uint8_t *levels;  // the precision, and all that it implies
 
     // Places in a state. The zone is the last part that is stored, and what follows lasts for one step.
-    uint32_t *slots;         // by item, or 0 if it has none
-    uint32_t *history_slots; // a bit for each state inside the parent
+    uint32_t *slots; // by item, or 0 if it has none
     uint32_t active_at, queue_at, queue_room, zone_at, stored_size, size;
+    uint32_t held_groups;               // of the events that are tracked but not timed
     uint32_t *zone_indexes, zone_order; // by item, or 0 if it is not timed; the zone's rows
 
     index_list clocks; // items
     index_list layers, timers, watchers, held_events;
-    index_list input_cells, compounds;       // terms: what a new tick forgets; those that are not values
-    index_list facings;                      // tracked, by their place in the table
+    index_list foreign_exits;          // lines by which a region that is not tracked leaves states that are
+    index_list input_cells, compounds; // terms: what a new tick forgets; those that are not values
+    index_list facings;                // tracked, by their place in the table
     index_list heard_events, foreign_events; // the second can be raised by a region that is not tracked
     ARRAY(layer_marker) foreign_markers;     // heard, on a layer whose edges are not tracked
     uint32_t first_foreign_layer;            // of those that have markers, or TABLE_NONE

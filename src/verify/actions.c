@@ -2,7 +2,7 @@
 #include "verify/machine.h"
 
 // A queue that overflows is lost: from then on any event may come next, until the instance has settled.
-void enqueue(machine *m, uint32_t entry)
+void enqueue_event(machine *m, uint32_t entry)
 {
     state_head *head = m->head;
     int64_t *queue = m->state + m->a->queue_at;
@@ -21,7 +21,7 @@ void discard_held(machine *m, uint32_t event)
 {
     if (is_timed(m->a, ITEM_EVENT, event))
         stop_clock(m, item_of(m->survey, ITEM_EVENT, event));
-    else if (slot_of(m->a, ITEM_EVENT, event))
+    else if (slot_of(m->a, ITEM_EVENT, event) && !m->a->counts_held)
         m->state[slot_of(m->a, ITEM_EVENT, event)] = true;
 }
 
@@ -32,12 +32,12 @@ static void run_action(machine *m, uint32_t index)
     switch (action->kind) {
     case TABLE_ASSIGN:
         count_instants(m, region, m->survey->moved_waits[target]);
-        assign(m, target, m->shape->terms.of_code[action->code]);
+        assign_var(m, target, m->shape->terms.of_code[action->code]);
         break;
     case TABLE_RAISE:
         count_steps(m, region, 1, STEP_RAISE);
         if (m->a->is_heard[target])
-            enqueue(m, target);
+            enqueue_event(m, target);
         break;
     case TABLE_PLAY:
         request_play(m, target);

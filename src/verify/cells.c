@@ -80,7 +80,7 @@ void set_initial_values(machine *m)
     }
 }
 
-void assign(machine *m, uint32_t var, uint32_t source)
+void assign_var(machine *m, uint32_t var, uint32_t source)
 {
     uint64_t bit = value_bit(var);
     m->assigned |= bit;
@@ -128,8 +128,8 @@ static bool facing_fits(machine *m, const table_facing *facing)
     m->work->spent += FACING_COST;
     double middle = atan2(near_y, near_x) * degrees, width = turn / facing->sectors;
     for (int corner = 0; corner < 4; corner++) {
-        double angle =
-            atan2(float_of_key(corner & 1 ? y.high : y.low), float_of_key(corner & 2 ? x.high : x.low));
+        double angle = atan2(number_of_key(STANCE_FLOAT, corner & 1 ? y.high : y.low),
+                             number_of_key(STANCE_FLOAT, corner & 2 ? x.high : x.low));
         double off = remainder(angle * degrees - middle, turn);
         low = fmin(low, off);
         high = fmax(high, off);

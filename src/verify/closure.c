@@ -1,4 +1,5 @@
-// Closes a precision, so that a region which is not tracked can do nothing to what is, except raise events.
+// Closes a precision, so that a region which is not tracked can do little to what is: it can raise events,
+// win over other lines, and take a line that leaves it.
 #include "verify/abstraction.h"
 
 typedef struct {
@@ -71,43 +72,19 @@ static void close_layers_and_events(closure *c)
     }
 }
 
-static void track_rivals(closure *c, const index_list *lines, uint32_t scope)
-{
-    c->work->spent += lines->count;
-    for (size_t i = 0; i < lines->count; i++) {
-        uint32_t source = c->survey->table->transitions[lines->items[i]].source;
-        if (shape_holds(c->survey->shape, scope, source))
-            track_state(c, source);
-    }
-}
-
-// A line is tracked with whatever it can exit. One that is tracked needs the lines that can win over it, and
-// a `when` needs its targets, to know whether it holds.
+// The machine lets a region that is not tracked take a line that leaves it, but only one at a time. A `when`
+// needs its targets, to know whether it holds.
 static void close_line(closure *c, uint32_t index)
 {
     const chart_survey *survey = c->survey;
     const table *t = survey->table;
     const table_transition *line = &t->transitions[index];
-    uint32_t domain = line->targets.count ? survey->shape->exits[index].domain : line->source;
-    domain = domain == TABLE_NONE ? 0 : domain;
-    bool escapes = region_of(survey, domain) != region_of_line(survey, index);
-    uint32_t scope = escapes ? domain : line->source;
-    if (c->levels[region_of(survey, domain)])
-        track_state(c, line->source);
-    if (!c->levels[region_of_line(survey, index)])
+    uint32_t region = region_of_line(survey, index), outer = region_left_for(survey, index);
+    if (outer != region && c->levels[outer])
+        track_state(c, survey->shape->states[region].has_parallel ? region : t->states[region].parent);
+    if (line->trigger != TABLE_WHEN || !c->levels[region] || !survey->shape->exits[index].can_hold)
         return;
-    for (uint32_t i = 0; i < line->causes.count && survey->shape->states[scope].has_parallel; i++) {
-        uint32_t cause = listed(t, line->causes, i);
-        track_rivals(c,
-                     line->trigger == TABLE_ON_EVENT ? &survey->events[cause].listeners
-                                                     : &survey->marker_listeners[cause],
-                     scope);
-    }
-    if (line->trigger != TABLE_WHEN)
-        return;
-    if (escapes)
-        track_rivals(c, &survey->whens, scope);
-    for (uint32_t i = 0; i < line->targets.count && survey->shape->exits[index].can_hold; i++)
+    for (uint32_t i = 0; i < line->targets.count; i++)
         track_state(c, table_target_state(t, listed(t, line->targets, i)));
 }
 

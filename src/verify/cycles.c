@@ -51,7 +51,7 @@ typedef struct {
     visit *visits;
     index_list stack, calls;
     uint32_t visited;
-    bool has_split;
+    bool counts_raises, has_split;
 } weigher;
 
 static const graph_edge *edge_of(const weigher *w, arc link)
@@ -170,7 +170,7 @@ static void complete_component(weigher *w, uint32_t root)
         own->number = (uint32_t)(i - first);
         for (uint32_t k = own->first_arc; k < own->end_arc; k++) {
             const visit *next = &w->visits[arcs[k].to];
-            int64_t added = edge_of(w, arcs[k])->weight;
+            int64_t added = w->counts_raises ? edge_of(w, arcs[k])->raises : edge_of(w, arcs[k])->weight;
             if (next->component != root + 1 && next->weight + added > weight) {
                 weight = next->weight + added;
                 w->visits[root].exit_arc = k;
@@ -232,8 +232,15 @@ static void weigh_nodes(weigher *w)
 static uint32_t weigh_part(const weigher *outer, const graph_part *part)
 {
     arena scratch = arena_like(outer->memory);
-    weigher w = {outer->graph, outer->result, outer->splits,    outer->best_splits,
-                 &scratch,     part,          outer->depth + 1, .whole_splits = outer->whole_splits};
+    weigher w = {outer->graph,
+                 outer->result,
+                 outer->splits,
+                 outer->best_splits,
+                 &scratch,
+                 part,
+                 outer->depth + 1,
+                 .whole_splits = outer->whole_splits,
+                 .counts_raises = outer->counts_raises};
     uint32_t most = 0;
     if (w.depth < w.whole_splits)
         most = weigh_halves(&w, part, w.best_splits[w.depth].cell, w.best_splits[w.depth].border);
@@ -264,29 +271,35 @@ static int compare_splits(const void *first, const void *second)
 
 static uint32_t tighten(weigher *w, uint32_t most, uint32_t room)
 {
-    const size_t count = w->graph->a->input_cells.count;
-    input_split *best = arena_copy(w->memory, w->splits, count * sizeof *best);
+    const size_t cells = w->graph->a->input_cells.count;
+    input_split *best = arena_copy(w->memory, w->splits, cells * sizeof *best);
     if (!best)
         return most;
-    qsort(best, count, sizeof *best, compare_splits);
+    qsort(best, cells, sizeof *best, compare_splits);
     w->best_splits = best;
-    while (most > room && w->whole_splits < count && best[w->whole_splits].use && !is_over(w)) {
-        w->whole_splits += w->whole_splits + 1 < count && best[w->whole_splits + 1].use ? 2 : 1;
+    while (most > room && w->whole_splits < cells && best[w->whole_splits].use && !is_over(w)) {
+        w->whole_splits += w->whole_splits + 1 < cells && best[w->whole_splits + 1].use ? 2 : 1;
         most = weigh_halves(w, w->part, best->cell, best->border);
     }
     return most;
 }
 
-// Weighs the nodes that are in a burst, or the others.
-static uint32_t weigh_kind(const state_graph *graph, graph_weights *result, bool is_burst, bool is_complete)
+typedef enum { COUNT_STEPS, COUNT_INSTANTS, COUNT_RAISES } count_kind;
+
+// A result above `room` is made tighter if it can be.
+static uint32_t count(const state_graph *graph, graph_weights *result, count_kind kind, uint32_t room)
 {
     arena scratch = arena_like(graph->a->memory);
     graph_part whole = {.node_count = (uint32_t)graph->nodes.count};
-    weigher w = {graph, result, ARENA_ARRAY(&scratch, input_split, graph->a->input_cells.count),
-                 .memory = &scratch, .part = &whole};
+    weigher w = {graph,
+                 result,
+                 ARENA_ARRAY(&scratch, input_split, graph->a->input_cells.count),
+                 .memory = &scratch,
+                 .part = &whole,
+                 .counts_raises = kind == COUNT_RAISES};
     uint32_t heaviest = 0, most = 0;
     for (uint32_t i = 0; i < graph->edges.count; i++)
-        if (graph->nodes.items[graph->edges.items[i].to].is_in_burst == is_burst)
+        if (graph->nodes.items[graph->edges.items[i].to].is_in_burst == (kind == COUNT_INSTANTS))
             ARRAY_APPEND(&scratch, &whole.arcs,
                          (arc){graph->edges.items[i].step.from, graph->edges.items[i].to, i});
     if (whole.arcs.count && !is_over(&w))
@@ -297,8 +310,8 @@ static uint32_t weigh_kind(const state_graph *graph, graph_weights *result, bool
     }
     if (most > LOOP_LIMIT && !w.has_split && !is_over(&w))
         add_heaviest_path(&w, heaviest);
-    else if (is_complete && w.has_split)
-        most = tighten(&w, most, is_burst ? graph->a->goal.instant_room : graph->a->goal.step_room);
+    else if (w.has_split)
+        most = tighten(&w, most, room);
     arena_close(&scratch, graph->a->memory);
     return most;
 }
@@ -306,7 +319,12 @@ static uint32_t weigh_kind(const state_graph *graph, graph_weights *result, bool
 graph_weights graph_weigh(const state_graph *graph, bool is_complete)
 {
     graph_weights result = {0};
-    result.steps = weigh_kind(graph, &result, false, is_complete);
-    result.instants = weigh_kind(graph, &result, true, is_complete);
+    loop_counts room = is_complete ? graph->a->goal.room : (loop_counts){UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    bool has_raises = false;
+    for (size_t i = 0; i < graph->edges.count && is_complete; i++)
+        has_raises |= graph->edges.items[i].raises;
+    result.most.steps = count(graph, &result, COUNT_STEPS, room.steps);
+    result.most.instants = count(graph, &result, COUNT_INSTANTS, room.instants);
+    result.most.raises = has_raises ? count(graph, &result, COUNT_RAISES, room.raises) : 0;
     return result;
 }

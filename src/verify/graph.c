@@ -121,8 +121,7 @@ uint32_t graph_add(state_graph *graph, const int64_t *state, uint32_t progress, 
     return node;
 }
 
-void graph_add_edge(state_graph *graph, graph_step step, uint32_t to, uint32_t weight,
-                    const interval *conditions)
+void graph_add_edge(state_graph *graph, graph_edge edge, const interval *conditions)
 {
     enum { RECENT = 16 };
     size_t count = graph->a->input_cells.count, size = count * sizeof *conditions;
@@ -136,12 +135,16 @@ void graph_add_edge(state_graph *graph, graph_step step, uint32_t to, uint32_t w
         *known = (uint32_t)graph->conditions.count + 1;
         graph->conditions.count += count;
     }
-    for (size_t i = graph->edges.count;
-         i-- > 0 && graph->edges.items[i].step.from == step.from && i + RECENT > graph->edges.count;)
-        if (graph->edges.items[i].to == to && graph->edges.items[i].weight >= weight &&
-            graph->edges.items[i].conditions == *known - 1)
+    edge.conditions = *known - 1;
+    for (size_t i = graph->edges.count; i-- > 0 && i + RECENT > graph->edges.count;) {
+        const graph_edge *other = &graph->edges.items[i];
+        if (other->step.from != edge.step.from)
+            break;
+        if (other->to == edge.to && other->conditions == edge.conditions && other->weight >= edge.weight &&
+            other->raises >= edge.raises)
             return;
-    ARRAY_APPEND(graph->a->memory, &graph->edges, (graph_edge){step, to, weight, *known - 1});
+    }
+    ARRAY_APPEND(graph->a->memory, &graph->edges, edge);
 }
 
 bool graph_is_full(const state_graph *graph)

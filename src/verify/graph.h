@@ -22,7 +22,7 @@ typedef struct {
 // Only the steps that can belong to a loop are kept as edges.
 typedef struct {
     graph_step step;
-    uint32_t to, weight;
+    uint32_t to, weight, raises;
     uint32_t conditions; // the first of its own among the graph's
 } graph_edge;
 
@@ -49,8 +49,7 @@ void graph_read(const state_graph *graph, uint32_t node, int64_t *state);
 
 // Edges are added in the order of their nodes. `conditions` has a range for each of the `input_cells`, which
 // is empty if the step assigns to it.
-void graph_add_edge(state_graph *graph, graph_step step, uint32_t to, uint32_t weight,
-                    const interval *conditions);
+void graph_add_edge(state_graph *graph, graph_edge edge, const interval *conditions);
 
 static inline interval graph_condition(const state_graph *graph, const graph_edge *edge, size_t cell)
 {
@@ -65,8 +64,8 @@ void graph_trace(const state_graph *graph, uint32_t node, graph_path *path);
 // cycles.c
 
 typedef struct {
-    uint32_t steps, instants; // the greatest weight of a path outside a burst, and within one
-    graph_path excess;        // a cycle that has a weight, or else a path that passes the runtime's limits
+    loop_counts most;  // along any path
+    graph_path excess; // a cycle that has a weight, or else a path that passes the runtime's limits
     bool is_cycle;
 } graph_weights;
 

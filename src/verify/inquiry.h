@@ -19,10 +19,10 @@ typedef struct {
     search_goal goal;
     uint8_t *precision;
     proof_status status;
-    unsigned doublings;       // of the work that a guided search may take
-    size_t states;            // of the latest search
-    uint32_t steps, instants; // for loops, once it holds
-    path_trail lead;          // if it is stuck
+    unsigned doublings; // of the work that a guided search may take
+    size_t states;      // of the latest search
+    loop_counts most;   // for loops, once it holds
+    path_trail lead;    // if it is stuck
 } proof;
 
 // A run that shows a fault.
@@ -81,6 +81,10 @@ void proof_continue(inquiry *q, proof *p);
 
 // Plays so many runs along a trail, or fewer if one gets to the goal, and returns whether one did.
 bool follow_trail(inquiry *q, const search_goal *goal, const path_trail *trail, unsigned attempts);
+
+// structure.c
+
+bool is_ruled_out_by_structure(inquiry *q, uint32_t never);
 
 // loops.c
 

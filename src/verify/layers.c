@@ -295,8 +295,8 @@ static void start_motion(machine *m, uint32_t index)
                            .last_marker = asked.last_marker};
     if (can_reverse)
         assume_direction(m, layer, layer->is_backward, layer->is_backward);
-    land(m, index, start_of(m, play, asked.from, chosen.clip, layer->is_backward),
-         options->from_kind || options->sync ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
+    land_playhead(m, index, start_of(m, play, asked.from, chosen.clip, layer->is_backward),
+                  options->from_kind || options->sync ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
 }
 
 static void resume_forgotten(machine *m, uint32_t index)
@@ -314,7 +314,7 @@ static void resume_forgotten(machine *m, uint32_t index)
                            .may_turn = m->survey->layers[index].can_reverse,
                            .last_marker = layer->last_marker};
     m->is_dead |= m->table->clips[chosen.clip].loop == TABLE_ONCE;
-    land(m, index, (interval){0, cycle_of(&m->table->clips[chosen.clip])}, LANDS_SILENTLY, -1);
+    land_playhead(m, index, (interval){0, cycle_of(&m->table->clips[chosen.clip])}, LANDS_SILENTLY, -1);
     if (!may_be_due)
         return;
     layer->clock = CLOCK_MAYBE;
@@ -368,7 +368,7 @@ static void carry_position(machine *m, uint32_t index, uint32_t clip)
     if (layer->is_finished)
         layer->stretch = layer->is_backward ? -1 : (int64_t)edges_of(m, clip)->count - 1;
     else
-        land(m, index, where, LANDS_SILENTLY, old_edge);
+        land_playhead(m, index, where, LANDS_SILENTLY, old_edge);
 }
 
 static bool change_clip(machine *m, uint32_t index)
@@ -399,8 +399,8 @@ static bool change_clip(machine *m, uint32_t index)
         assume_direction(m, layer, layer->is_backward, layer->is_backward);
     }
     int64_t cycle = cycle_of(&m->table->clips[chosen.clip]);
-    land(m, index, motion->has_free ? (interval){0, cycle} : only(layer->is_backward ? cycle : 0),
-         motion->has_free ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
+    land_playhead(m, index, motion->has_free ? (interval){0, cycle} : only(layer->is_backward ? cycle : 0),
+                  motion->has_free ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
     return true;
 }
 
@@ -424,7 +424,7 @@ static bool turn_round(machine *m, uint32_t index)
     where = interval_meet(where, (interval){0, cycle_of(clip)});
     layer->is_backward = !layer->is_backward;
     layer->is_finished = layer->has_wrapped = false;
-    land(m, index, where, LANDS_SILENTLY, -1);
+    land_playhead(m, index, where, LANDS_SILENTLY, -1);
     return true;
 }
 

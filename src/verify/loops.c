@@ -4,12 +4,13 @@
 // Each step and each instant is owed to one region or layer. Those parts are counted a few at a time, in an
 // abstraction that tracks little else, and the counts are added up.
 //
-// Steps are counted along the paths on which no time passes. Instants are counted where their deadlines are
-// set, in a burst: a stretch of a run in which the game does nothing, and no wait of a millisecond ends that
-// began in it. A millisecond holds at most two bursts, if the game acts at most once in it.
+// Steps are counted along the paths on which no time passes. A part that only answers the events of an
+// earlier one needs no more of that than how many it can raise. Instants are counted where their deadlines
+// are set, in a burst: a stretch of a run in which the game does nothing, and no wait of a millisecond ends
+// that began in it. A millisecond holds at most two bursts, if the game acts at most once in it.
 #include "verify/inquiry.h"
 
-enum { BURSTS = 2, UNBOUNDED = 2 * LOOP_LIMIT };
+enum { BURSTS = 2, FEW_RAISES = 24, UNBOUNDED = 2 * LOOP_LIMIT };
 
 // How often a wait can begin and end within a millisecond.
 static uint64_t repeats_of(interval wait)
@@ -154,9 +155,10 @@ static void begin_count(inquiry *q)
     proof *current = &loops->current;
     current->goal.index = next_part(q);
     current->doublings = 0;
-    current->goal.step_room = (uint32_t)(greater(LOOP_LIMIT - (int64_t)loops_most_steps(loops), 0) /
-                                         (int64_t)(1 + loops->idle_lines) * 2 / 3);
-    current->goal.instant_room =
+    current->goal.room.raises = FEW_RAISES;
+    current->goal.room.steps = (uint32_t)(greater(LOOP_LIMIT - (int64_t)loops_most_steps(loops), 0) /
+                                          (int64_t)(1 + loops->idle_lines) * 2 / 3);
+    current->goal.room.instants =
         (uint32_t)(greater(LOOP_LIMIT - (int64_t)loops->instants, 0) / BURSTS * 2 / 3);
     if (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT || q->survey.has_wild_wait)
         current->status = PROOF_STUCK;
@@ -191,8 +193,9 @@ static void end_count(inquiry *q)
         loops->counts_instants[i] &= !levels[i];
         levels[i] = is_worth_keeping(q, i) ? TRACKED : FREE;
     }
-    loops->steps += loops->current.steps;
-    loops->instants += (uint64_t)lesser((int64_t)bound, BURSTS * (int64_t)loops->current.instants);
+    loops->steps += loops->current.most.steps;
+    loops->current.goal.counted_raises += loops->current.most.raises;
+    loops->instants += (uint64_t)lesser((int64_t)bound, BURSTS * (int64_t)loops->current.most.instants);
     loops->current.goal.index = TABLE_NONE;
     loops->current.status = PROOF_OPEN;
 }

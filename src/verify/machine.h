@@ -91,16 +91,18 @@ typedef struct {
     // What the latest run gave.
     int64_t *state;
     state_head *head;
-    bool is_dead, has_reached_goal;
+    bool is_dead, has_reached_goal, has_foreign_step;
     move_kind move;
     uint64_t assigned; // a value_bit for each var
-    uint32_t weight;   // the steps that it counted, or within a burst the instants
+    uint32_t raises;
+    uint32_t weight; // the steps that it counted, or within a burst the instants
     uint32_t label,
         weight_label; // hashes of the lines with a target that it took, and of what it counted; or 0
 
     ARRAY(choice) choices;
     size_t choice_count; // made so far in this run
     index_list offered, selected, exited;
+    index_list foreign_regions; // that a selection has come to
     ARRAY(related_wait) related_waits;
     uint32_t *picks, *stamps, stamp; // by state, for one selection or entry
 } machine;
@@ -138,7 +140,7 @@ static inline void note_vague(machine *m, unsigned what)
 }
 
 // What a step is, for a guide to tell: one of these, or a line plus STEP_LINE.
-enum { STEP_RAISE, STEP_EDGE, STEP_REQUEST, STEP_CHANGE, STEP_LINE };
+enum { STEP_RAISE, STEP_DONE, STEP_EDGE, STEP_REQUEST, STEP_CHANGE, STEP_LINE };
 
 // `item` is the region or the layer that they are owed to.
 static inline void count_steps(machine *m, uint32_t item, uint32_t count, uint32_t what)
@@ -146,6 +148,7 @@ static inline void count_steps(machine *m, uint32_t item, uint32_t count, uint32
     if (m->a->goal.kind != GOAL_LOOP || m->head->is_in_burst || !m->a->goal.counts_steps[item])
         return;
     m->weight += count;
+    m->raises += what == STEP_RAISE;
     m->weight_label = m->labelled[item] && !m->weight_label ? item * 31 + what + 1 : m->weight_label;
 }
 
@@ -203,7 +206,7 @@ bool guard_holds(machine *m, uint32_t code);
 interval cell_of(const machine *m, uint32_t index);
 void narrow_cell(machine *m, uint32_t index, interval range);
 void set_initial_values(machine *m);
-void assign(machine *m, uint32_t var, uint32_t source);
+void assign_var(machine *m, uint32_t var, uint32_t source);
 
 // Forgets what guards have shown of the inputs, and of the vars that are not followed. `is_thorough` includes
 // what they have shown of an input and a var together.
@@ -253,8 +256,13 @@ typedef struct {
 // The first active state from `state` on, or the count of states.
 uint32_t next_active(const machine *m, uint32_t state);
 
-// Fills `selected`, and returns whether it has any line.
+// Fills `selected`, and returns whether any line is taken. That may be only one of a region that is not
+// tracked.
 bool select_lines(machine *m, stimulus what);
+
+// One of the `foreign_exits` within a state that a stimulus triggers, or TABLE_NONE. With NULL for that, one
+// that its own region triggers.
+uint32_t choose_foreign_exit(machine *m, const stimulus *what, uint32_t state);
 
 // transitions.c
 
@@ -267,7 +275,7 @@ void start_timer(machine *m, uint32_t line);
 void run_actions(machine *m, table_range actions);
 
 // An entry is an event, or the count of events plus a state that is done.
-void enqueue(machine *m, uint32_t entry);
+void enqueue_event(machine *m, uint32_t entry);
 void discard_held(machine *m, uint32_t event);
 
 // layers.c
@@ -324,7 +332,7 @@ typedef enum { LANDS_SILENTLY, LANDS_AT_START, LANDS_AFTER_JUMP } landing;
 
 // Puts the playhead at any position in a range. A playhead that only changes its clip may keep its clock,
 // whose deadline was at the position `old_edge`; otherwise that is -1.
-void land(machine *m, uint32_t layer, interval where, landing how, int64_t old_edge);
+void land_playhead(machine *m, uint32_t layer, interval where, landing how, int64_t old_edge);
 
 // Starts a layer's clock anew, as its rate has changed.
 void restart_wait(machine *m, uint32_t layer);

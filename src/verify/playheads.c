@@ -167,7 +167,7 @@ static interval inside_cycle(machine *m, const layer_state *layer, interval wher
     return layer->is_backward ? (interval){1, where.high} : (interval){where.low, cycle - 1};
 }
 
-void land(machine *m, uint32_t index, interval where, landing how, int64_t old_edge)
+void land_playhead(machine *m, uint32_t index, interval where, landing how, int64_t old_edge)
 {
     layer_state *layer = layer_at(m, index);
     const key_list *edges = edges_of(m, (uint32_t)layer->clip);

@@ -68,6 +68,7 @@ static tier tier_of(const chart_survey *survey, uint32_t item, uint8_t level)
     if (is_value)
         return node->reads & READS_VAR ? TIER_VARS : TIER_INPUTS;
     return kind >= ITEM_STEADY_INPUTS ? TIER_HISTORY
+           : kind == ITEM_EVENT       ? TIER_INPUTS
            : kind == ITEM_REGION      ? TIER_REGIONS
            : kind == ITEM_LAYER       ? TIER_LAYERS
                                       : TIER_VARS;
@@ -111,7 +112,7 @@ static search_result follow(refiner *r, bool plays)
             return r->results.items[i].result;
     effort part = {q->work.spent,
                    (uint64_t)lesser((int64_t)(q->work.spent + r->allowance), (int64_t)q->work.limit)};
-    search_result result = search(r->memory, &q->survey, r->levels, &r->p->goal, r->guide, &part);
+    search_result result = search_for_goal(r->memory, &q->survey, r->levels, &r->p->goal, r->guide, &part);
     q->work.spent = part.spent;
     q->states += result.states;
     const uint8_t *levels = arena_copy(r->memory, r->levels, items);
@@ -147,25 +148,23 @@ static size_t add_tier(refiner *r, const upgrade_list *upgrades, tier wanted)
     return r->added.count - before;
 }
 
-// A path that is still possible is most often found at once. So an upgrade with which the search does not end
-// is the next best to one that rules the path out.
-static bool find_single_cause(refiner *r, const upgrade_list *upgrades)
+// Tries each upgrade of a tier by itself. A path that is still possible is most often found at once. So an
+// upgrade with which the search does not end is the next best to one that rules the path out.
+static bool find_single_cause(refiner *r, const upgrade_list *upgrades, tier wanted)
 {
     const upgrade *likeliest = NULL;
-    for (tier wanted = 0; wanted < TIER_COUNT && !likeliest; wanted++) {
-        for (size_t i = 0, tried = 0;
-             i < upgrades->count && tried < MOST_TRIED_ALONE && !is_spent(&r->q->work); i++) {
-            if (upgrades->items[i].tier != wanted)
-                continue;
-            tried++;
-            r->added.count = 0;
-            ARRAY_APPEND(r->memory, &r->added, upgrades->items[i]);
-            search_outcome outcome = follow(r, false).outcome;
-            if (outcome == SEARCH_COMPLETE)
-                return true;
-            likeliest = !likeliest && outcome != SEARCH_FOUND && wanted <= TIER_LAYERS ? &upgrades->items[i]
-                                                                                       : likeliest;
-        }
+    for (size_t i = 0, tried = 0; i < upgrades->count && tried < MOST_TRIED_ALONE && !is_spent(&r->q->work);
+         i++) {
+        if (upgrades->items[i].tier != wanted)
+            continue;
+        tried++;
+        r->added.count = 0;
+        ARRAY_APPEND(r->memory, &r->added, upgrades->items[i]);
+        search_outcome outcome = follow(r, false).outcome;
+        if (outcome == SEARCH_COMPLETE)
+            return true;
+        if (!likeliest && outcome != SEARCH_FOUND && wanted <= TIER_LAYERS)
+            likeliest = &upgrades->items[i];
     }
     r->added.count = 0;
     return likeliest && ARRAY_APPEND(r->memory, &r->added, *likeliest);
@@ -236,23 +235,33 @@ static bool add_drivers(refiner *r, const path_trail *trail)
     return false;
 }
 
+// Inputs cost so little that several of them are better than one of anything else.
+static bool find_simple_cause(refiner *r, const path_trail *trail)
+{
+    upgrade_list upgrades = list_upgrades(r, trail, 0);
+    path_trail left = *trail;
+    bool is_loop = r->p->goal.kind == GOAL_LOOP;
+    if ((is_loop && needs_steady_inputs(r)) || find_single_cause(r, &upgrades, TIER_INPUTS) ||
+        find_joint_cause(r, &left, 1 << TIER_INPUTS) == SEARCH_COMPLETE)
+        return true;
+    for (tier wanted = TIER_INPUTS + 1; wanted < TIER_COUNT; wanted++)
+        if (is_reached(r->q, &r->p->goal) || find_single_cause(r, &upgrades, wanted))
+            return true;
+    return is_loop && add_drivers(r, trail);
+}
+
 // Inputs and times each multiply the states, so first one is left out, and then the other.
 static void find_cause(refiner *r, const search_result *found)
 {
     enum { PLAIN = 1 << TIER_REGIONS | 1 << TIER_VARS | 1 << TIER_LAYERS };
-    static const unsigned passes[] = {1 << TIER_INPUTS,
-                                      PLAIN,
+    static const unsigned passes[] = {PLAIN,
                                       1 << TIER_TIME,
                                       PLAIN | 1 << TIER_INPUTS,
                                       PLAIN | 1 << TIER_TIME,
                                       ALL_TIERS & ~(1U << TIER_TIME),
                                       ALL_TIERS & ~(1U << TIER_INPUTS),
                                       ALL_TIERS};
-    upgrade_list upgrades = list_upgrades(r, &found->trail, 0);
-    bool is_loop = r->p->goal.kind == GOAL_LOOP;
-    bool has_cause = (is_loop && needs_steady_inputs(r)) || find_single_cause(r, &upgrades) ||
-                     (is_loop && add_drivers(r, &found->trail));
-    search_outcome outcome = has_cause ? SEARCH_COMPLETE : SEARCH_FOUND;
+    search_outcome outcome = find_simple_cause(r, &found->trail) ? SEARCH_COMPLETE : SEARCH_FOUND;
     path_trail trail;
     for (size_t i = 0; i < COUNT_OF(passes) && outcome != SEARCH_COMPLETE; i++) {
         trail = found->trail;
@@ -296,6 +305,8 @@ bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal)
     q->work.spent += q->survey.first_item[ITEM_KINDS] / 4;
     if (p->precision && goal.kind == GOAL_STATE)
         p->precision[region_of(&q->survey, goal.index)] = TRACKED;
+    if (goal.kind == GOAL_NEVER && is_ruled_out_by_structure(q, goal.index))
+        p->status = PROOF_HOLDS;
     return p->precision;
 }
 
@@ -304,11 +315,10 @@ void proof_continue(inquiry *q, proof *p)
     while (p->status == PROOF_OPEN && !is_reached(q, &p->goal) && !is_spent(&q->work) && !q->memory->failed) {
         arena scratch = arena_like(q->memory);
         uint64_t before = q->work.spent;
-        search_result result = search(&scratch, &q->survey, p->precision, &p->goal, NULL, &q->work);
+        search_result result = search_for_goal(&scratch, &q->survey, p->precision, &p->goal, NULL, &q->work);
         uint64_t cost = q->work.spent - before;
         q->states += p->states = result.states;
-        p->steps = result.steps;
-        p->instants = result.instants;
+        p->most = result.most;
         p->status = result.outcome == SEARCH_COMPLETE      ? PROOF_HOLDS
                     : result.outcome == SEARCH_OUT_OF_ROOM ? PROOF_TOO_LARGE
                                                            : PROOF_OPEN;

@@ -17,7 +17,7 @@ static void add_item(buffer *out, const inquiry *q, uint32_t item)
     const table *t = q->shape.table;
     item_kind kind = kind_of_item(&q->survey, item);
     uint32_t index = item - item_of(&q->survey, kind, 0);
-    const term *node = kind == ITEM_TERM ? term_at(&q->shape, index) : NULL;
+    const term *node = term_at(&q->shape, kind == ITEM_TERM ? index : 0);
     buffer_add(out, kind == ITEM_REGION  ? "region "
                     : kind == ITEM_LAYER ? "layer "
                     : kind == ITEM_EVENT ? "event "
@@ -127,6 +127,8 @@ static void answer_claim(inquiry *q, verify_claim *claim, proof *p, const counte
         explain_fault(&reason, q, claim, found);
     else if (claim->answer == VERIFY_UNKNOWN)
         explain_doubt(&reason, q, p);
+    else if (claim->line && !p->states)
+        buffer_add(&reason, "no set of active states and no possible values make it true");
     else if (claim->line)
         add_tracked(&reason, q, p);
     else

@@ -4,7 +4,7 @@
 #include "verify/graph.h"
 
 // A guide goes round a cycle this often. The first look for a cycle comes after so many states.
-enum { ROUNDS = 3, FIRST_WEIGHING = 64 };
+enum { ROUNDS = 5, FIRST_WEIGHING = 64 };
 
 typedef struct {
     index_list nodes;
@@ -21,7 +21,8 @@ typedef struct {
     node_queue *queues; // by progress
     size_t furthest;    // no later queue has nodes waiting
     graph_path path;
-    size_t loop_start; // in `path`
+    size_t loop_start;      // in `path`
+    uint32_t most_at_first; // that a step adds which begins the count anew: the events that it raises
     bool is_found, is_cycle;
 } searcher;
 
@@ -64,7 +65,10 @@ static void add_successor(searcher *s, graph_step step, uint32_t progress)
         s->furthest = progress > s->furthest ? progress : s->furthest;
     }
     if (weighs && goes_on_counting(&s->m) && (node != step.from || s->m.weight || s->m.assigned))
-        graph_add_edge(&s->graph, step, node, s->m.weight, s->conditions);
+        graph_add_edge(&s->graph, (graph_edge){step, node, s->m.weight, .raises = s->m.raises},
+                       s->conditions);
+    if (!goes_on_counting(&s->m))
+        s->most_at_first = (uint32_t)greater(s->most_at_first, s->m.weight);
 }
 
 static void follow_guide(searcher *s, graph_step step, uint32_t progress)
@@ -123,8 +127,8 @@ static uint32_t next_node(searcher *s, uint32_t expanded)
 static void look_for_loop(searcher *s, search_result *result, bool is_complete)
 {
     graph_weights weights = graph_weigh(&s->graph, is_complete);
-    result->steps = weights.steps;
-    result->instants = weights.instants;
+    result->most = (loop_counts){weights.most.steps + s->most_at_first, weights.most.instants,
+                                 weights.most.raises + s->most_at_first};
     s->is_found = weights.excess.count;
     s->is_cycle = weights.is_cycle;
     if (s->is_found)
@@ -195,13 +199,14 @@ static void retrace(searcher *s, arena *memory, search_result *result)
         ARRAY_APPEND(memory, &result->trail.entries, trail.entries.items[i]);
 }
 
-search_result search(arena *memory, const chart_survey *survey, const uint8_t *precision,
-                     const search_goal *goal, const path_guide *guide, effort *work)
+search_result search_for_goal(arena *memory, const chart_survey *survey, const uint8_t *precision,
+                              const search_goal *goal, const path_guide *guide, effort *work)
 {
     arena scratch = arena_like(memory);
     search_result result = {.outcome = SEARCH_OUT_OF_WORK};
-    searcher s = {.guide = guide, .graph = {&s.a, work}};
+    searcher s = {.guide = guide, .graph = {.a = &s.a, .work = work}};
     if (abstraction_make(&s.a, &scratch, survey, precision, goal, work) && machine_start(&s.m, &s.a, work)) {
+        s.a.counts_held = !guide && goal->kind == GOAL_LOOP && !is_tracked(&s.a, ITEM_STEADY_INPUTS, 0);
         s.m.labelled = guide ? guide->levels : s.a.levels;
         s.from = ARENA_ARRAY(&scratch, int64_t, s.a.stored_size);
         s.conditions = ARENA_ARRAY(&scratch, interval, s.a.input_cells.count);

@@ -18,13 +18,13 @@ typedef enum { SEARCH_COMPLETE, SEARCH_FOUND, SEARCH_OUT_OF_WORK, SEARCH_OUT_OF_
 typedef struct {
     search_outcome outcome;
     size_t states;
-    uint32_t steps, instants; // of a complete search for loops: the most that it has counted
-    path_trail trail;         // of the path that was found
-    path_guide guide;         // likewise, if the search had none
+    loop_counts most; // of a complete search for loops
+    path_trail trail; // of the path that was found
+    path_guide guide; // likewise, if the search had none
 } search_result;
 
 // `guide` may be NULL. The result lives in `memory`.
-search_result search(arena *memory, const chart_survey *survey, const uint8_t *precision,
-                     const search_goal *goal, const path_guide *guide, effort *work);
+search_result search_for_goal(arena *memory, const chart_survey *survey, const uint8_t *precision,
+                              const search_goal *goal, const path_guide *guide, effort *work);
 
 #endif

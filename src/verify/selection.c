@@ -105,19 +105,108 @@ static void add_unless_beaten(machine *m, uint32_t line)
     ARRAY_APPEND(m->a->memory, selected, line);
 }
 
+uint32_t choose_foreign_exit(machine *m, const stimulus *what, uint32_t state)
+{
+    m->work->spent += m->a->foreign_exits.count;
+    for (size_t i = 0; i < m->a->foreign_exits.count; i++) {
+        uint32_t index = m->a->foreign_exits.items[i], region = region_of_line(m->survey, index);
+        const table_transition *line = &m->table->transitions[index];
+        bool is_own = table_has_delay(line->trigger) || line->trigger == TABLE_ON_DONE;
+        if ((what ? is_own || !is_triggered(m, line, *what) : !is_own) ||
+            !shape_holds(m->shape, state, region) || !is_active(m, region) || !choose(m, 2))
+            continue;
+        note_loose(m, ITEM_REGION, region, TRACKED);
+        if (line->guard != TABLE_NONE)
+            assume(m, m->shape->terms.of_code[line->guard], true);
+        return index;
+    }
+    return TABLE_NONE;
+}
+
+// Chooses whether a region that is not tracked has a line for the stimulus, if it can have one.
+static bool has_foreign_line(machine *m, uint32_t region, stimulus what, bool needs_target)
+{
+    const index_list *lines = what.trigger == TABLE_WHEN        ? &m->survey->whens
+                              : what.trigger == TABLE_ON_EVENT  ? &m->survey->events[what.cause].listeners
+                              : what.trigger == TABLE_ON_MARKER ? &m->survey->marker_listeners[what.cause]
+                                                                : &(index_list){0};
+    m->work->spent += lines->count / 2;
+    for (size_t i = 0; i < lines->count; i++) {
+        const table_transition *line = &m->table->transitions[lines->items[i]];
+        if (!shape_holds(m->shape, region, line->source) || (needs_target && !line->targets.count))
+            continue;
+        bool has_line = choose(m, 2);
+        note_loose(m, ITEM_REGION, region, TRACKED);
+        m->has_foreign_step |= has_line;
+        return has_line;
+    }
+    return false;
+}
+
+// Whether a line of an earlier region exits the state, and so wins over each line with a target that it has.
+static bool is_overruled(machine *m, uint32_t state)
+{
+    m->work->spent += m->selected.count;
+    for (size_t i = 0; i < m->selected.count; i++)
+        if (shape_exits(m->shape, m->selected.items[i], state) &&
+            !shape_holds(m->shape, m->table->transitions[m->selected.items[i]].source, state))
+            return true;
+    return false;
+}
+
+// A line that exits a region loses to one that this has picked before.
+static void offer(machine *m, uint32_t line, stimulus what)
+{
+    if (line == TABLE_NONE || list_has(&m->offered, line) || !ARRAY_APPEND(m->a->memory, &m->offered, line))
+        return;
+    for (size_t i = 0; i < m->foreign_regions.count && m->a->levels[region_of_line(m->survey, line)]; i++) {
+        uint32_t region = m->foreign_regions.items[i];
+        if (shape_exits(m->shape, line, region) && has_foreign_line(m, region, what, true))
+            return;
+    }
+    add_unless_beaten(m, line);
+}
+
+// A region that is not tracked may keep an event from the states around it, leave them, or win over their
+// lines.
+static void consult_foreign_region(machine *m, uint32_t region, stimulus what)
+{
+    uint32_t outer = pick_for(m, region, what);
+    size_t kept = 0;
+    bool is_when = what.trigger == TABLE_WHEN;
+    if (outer != TABLE_NONE && !list_has(&m->offered, outer) &&
+        (is_when || !has_foreign_line(m, region, what, false)))
+        offer(m, outer, what);
+    if (is_when && outer != TABLE_NONE)
+        return;
+    if (!is_overruled(m, region))
+        offer(m, choose_foreign_exit(m, &what, region), what);
+    ARRAY_APPEND(m->a->memory, &m->foreign_regions, region);
+    for (size_t i = 0; i < m->selected.count; i++) {
+        uint32_t line = m->selected.items[i];
+        if (!is_state_tracked(m, m->table->transitions[line].source) ||
+            !shape_holds(m->shape, m->table->transitions[line].source, region) ||
+            !shape_exits(m->shape, line, region) || !has_foreign_line(m, region, what, true))
+            m->selected.items[kept++] = line;
+    }
+    m->selected.count = kept;
+}
+
 bool select_lines(machine *m, stimulus what)
 {
     const uint32_t count = m->table->count[TABLE_STATES];
-    m->selected.count = m->offered.count = 0;
+    m->selected.count = m->offered.count = m->foreign_regions.count = 0;
+    m->has_foreign_step = false;
     m->stamp++;
     for (uint32_t state = 0, next; state < count && !m->is_dead; state = next) {
         next = next_active(m, state + 1);
-        if (next < m->shape->states[state].end)
+        bool is_leaf = next >= m->shape->states[state].end;
+        if (!is_leaf || (what.trigger == TABLE_WHEN && is_overruled(m, state)))
             continue;
-        uint32_t line = pick_for(m, state, what);
-        if (line != TABLE_NONE && !list_has(&m->offered, line) &&
-            ARRAY_APPEND(m->a->memory, &m->offered, line))
-            add_unless_beaten(m, line);
+        if (!is_state_tracked(m, state))
+            consult_foreign_region(m, state, what);
+        else
+            offer(m, pick_for(m, state, what), what);
     }
-    return m->selected.count;
+    return m->selected.count || m->has_foreign_step;
 }

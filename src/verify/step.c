@@ -43,7 +43,8 @@ bool machine_next_choices(machine *m)
 
 static void count_line(machine *m, uint32_t line)
 {
-    count_steps(m, region_of_line(m->survey, line), 1, STEP_LINE + line);
+    if (m->a->levels[region_of_line(m->survey, line)])
+        count_steps(m, region_of_line(m->survey, line), 1, STEP_LINE + line);
 }
 
 static void take_lines_as_step(machine *m)
@@ -71,6 +72,8 @@ static void take_event(machine *m, uint32_t event)
         take_selected(m);
     else if (is_timed(m->a, ITEM_EVENT, event))
         start_clock(m, item, only(m->table->events[event].buffer + 1), item);
+    else if (m->a->counts_held)
+        m->head->used_events -= m->a->slots[item] && m->head->used_events;
     else if (m->a->slots[item])
         m->state[m->a->slots[item]] = false;
 }
@@ -84,6 +87,7 @@ static void take_stimulus(machine *m, stimulus what)
 // The game may have sent any event with a buffer.
 static void forget_used_events(machine *m)
 {
+    m->head->used_events = 0;
     for (size_t i = 0; i < m->a->held_events.count; i++) {
         uint32_t event = m->a->held_events.items[i];
         if (slot_of(m->a, ITEM_EVENT, event) && !is_timed(m->a, ITEM_EVENT, event))
@@ -151,6 +155,17 @@ static bool take_from_lost_queue(machine *m)
     return false;
 }
 
+// The timer or the `done` of a region that is not tracked may come at any time.
+static bool take_foreign_exit(machine *m)
+{
+    uint32_t line = choose_foreign_exit(m, NULL, 0);
+    m->selected.count = 0;
+    if (line == TABLE_NONE || !ARRAY_APPEND(m->a->memory, &m->selected, line))
+        return false;
+    take_selected(m);
+    return true;
+}
+
 static bool take_raised(machine *m)
 {
     int64_t *queue = m->state + m->a->queue_at;
@@ -158,8 +173,13 @@ static bool take_raised(machine *m)
     if (foreign) {
         entry = m->a->foreign_events.items[foreign - 1];
         const index_list *raisers = &m->survey->events[entry].raisers;
-        for (size_t i = 0; m->trail && i < raisers->count; i++)
+        bool is_bounded = m->a->goal.kind == GOAL_LOOP && !m->head->is_in_burst;
+        for (size_t i = 0; i < raisers->count; i++) {
             note_loose(m, ITEM_REGION, raisers->items[i], TRACKED);
+            is_bounded = is_bounded &&
+                         (m->a->levels[raisers->items[i]] || !m->a->goal.counts_steps[raisers->items[i]]);
+        }
+        m->is_dead |= is_bounded && ++m->head->used_raises > m->a->goal.counted_raises;
     } else if (m->head->queue_length) {
         memmove(queue, queue + 1, (size_t)--m->head->queue_length * sizeof *queue);
         queue[m->head->queue_length] = 0;
@@ -175,7 +195,9 @@ static bool is_listened_to(machine *m, uint32_t event)
     const index_list *lines = &m->survey->events[event].listeners;
     m->work->spent += lines->count / 2;
     for (size_t i = 0; i < lines->count; i++)
-        if (is_active(m, m->table->transitions[lines->items[i]].source))
+        if (is_active(m, m->table->transitions[lines->items[i]].source) ||
+            (list_has(&m->a->foreign_exits, lines->items[i]) &&
+             is_active(m, region_of_line(m->survey, lines->items[i]))))
             return true;
     return false;
 }
@@ -187,7 +209,9 @@ static bool take_held(machine *m)
     uint32_t chosen = TABLE_NONE, held = 0;
     for (size_t i = 0; i < events->count; i++) {
         uint32_t event = events->items[i], slot = slot_of(m->a, ITEM_EVENT, event);
-        if (is_timed(m->a, ITEM_EVENT, event) ? !m->state[slot] : slot && m->state[slot])
+        if (is_timed(m->a, ITEM_EVENT, event)
+                ? !m->state[slot]
+                : slot && (m->state[slot] || m->head->used_events == m->a->held_groups))
             continue;
         held++;
         chosen = chosen == TABLE_NONE && is_listened_to(m, event) && choose(m, 2) ? event : chosen;
@@ -202,6 +226,8 @@ static bool take_held(machine *m)
     note_loose(m, ITEM_EVENT, chosen, is_tracked(m->a, ITEM_EVENT, chosen) ? TIMED : TRACKED);
     note_vague(m, held > 1 || m->table->events[chosen].parameters.count ? VAGUE_EVENTS : 0);
     discard_group(m, chosen);
+    m->head->used_events +=
+        m->a->counts_held && slot_of(m->a, ITEM_EVENT, chosen) && !is_timed(m->a, ITEM_EVENT, chosen);
     m->is_dead |= !select_lines(m, (stimulus){TABLE_ON_EVENT, chosen, 0});
     if (!m->is_dead)
         take_lines_as_step(m);
@@ -211,7 +237,8 @@ static bool take_held(machine *m)
 // Takes one step of settling, or returns false if the instance has settled.
 static bool settle(machine *m)
 {
-    return !m->head->is_done && (run_watcher(m) || take_whens(m) || take_raised(m) || take_held(m));
+    return !m->head->is_done &&
+           (run_watcher(m) || take_whens(m) || take_foreign_exit(m) || take_raised(m) || take_held(m));
 }
 
 // ---- Concluding ----
@@ -297,6 +324,7 @@ static void end_instant(machine *m)
     for (size_t i = 0; i < m->a->layers.count; i++)
         layer_at(m, m->a->layers.items[i])->last_marker = 0;
     m->head->phase = PHASE_RESTING;
+    m->head->used_raises = 0;
     if (m->head->is_in_burst || is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
         return;
     forget_inputs(m, true);
@@ -332,6 +360,7 @@ static void receive(machine *m)
     uint32_t event = m->a->heard_events.items[number - 1];
     m->move = MOVE_GAME;
     m->head->phase = PHASE_RECEIVING;
+    m->head->used_raises = 0;
     note(m, (trail_entry){TRAIL_SEND, event, {0, 0}});
     note_vague(m, m->table->events[event].group != TABLE_NONE ? VAGUE_EVENTS : 0);
     take_event(m, event);
@@ -410,7 +439,7 @@ void machine_run(machine *m, const int64_t *from)
     m->work->spent += RUN_COST + a->size / 8 + a->clocks.count + a->watchers.count + a->held_events.count;
     m->is_dead = m->has_reached_goal = false;
     m->move = MOVE_STEP;
-    m->assigned = m->weight = m->label = m->weight_label = 0;
+    m->assigned = m->raises = m->weight = m->label = m->weight_label = 0;
     m->choice_count = m->related_waits.count = 0;
     step(m);
     check_cells(m);

@@ -177,6 +177,7 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
                                         count[TABLE_TRANSITIONS],
                                         count[TABLE_LAYERS],
                                         count[TABLE_EVENTS],
+                                        count[TABLE_HISTORIES],
                                         1,
                                         1};
     *survey = (chart_survey){shape,

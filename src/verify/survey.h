@@ -17,6 +17,7 @@ typedef enum {
     ITEM_LINE,
     ITEM_LAYER,
     ITEM_EVENT,
+    ITEM_HISTORY,
     ITEM_STEADY_INPUTS, // only one: that inputs stay as they are until a deadline
     ITEM_QUEUE,         // only one: a long queue of raised events
     ITEM_KINDS
@@ -116,6 +117,16 @@ static inline uint32_t region_of(const chart_survey *survey, uint32_t state)
 static inline uint32_t region_of_line(const chart_survey *survey, uint32_t line)
 {
     return region_of(survey, survey->table->transitions[line].source);
+}
+
+// The region within which a line has all its effects on the active states. That is its own, unless it leaves
+// that.
+static inline uint32_t region_left_for(const chart_survey *survey, uint32_t line)
+{
+    uint32_t domain = survey->shape->exits[line].domain;
+    return !survey->table->transitions[line].targets.count ? region_of_line(survey, line)
+           : domain == TABLE_NONE                          ? 0
+                                                           : region_of(survey, domain);
 }
 
 // motions.c

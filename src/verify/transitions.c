@@ -1,10 +1,11 @@
 // Exits and enters states.
 #include "verify/machine.h"
 
+// A record has a bit for each state inside the parent.
 static void record_history(machine *m, uint32_t history)
 {
     const table_history *kept = &m->table->histories[history];
-    int64_t *record = m->state + m->a->history_slots[history];
+    int64_t *record = m->state + slot_of(m->a, ITEM_HISTORY, history);
     m->work->spent += m->shape->states[kept->parent].end - kept->parent;
     for (uint32_t i = kept->parent + 1; i < m->shape->states[kept->parent].end; i++)
         set_bit(record, i - kept->parent,
@@ -16,8 +17,9 @@ static void forget_histories(machine *m, uint32_t state)
 {
     const index_list *histories = &m->survey->histories[state];
     for (size_t i = 0; i < histories->count; i++)
-        if (!m->survey->is_read_inside[histories->items[i]])
-            memset(m->state + m->a->history_slots[histories->items[i]], 0,
+        if (slot_of(m->a, ITEM_HISTORY, histories->items[i]) &&
+            !m->survey->is_read_inside[histories->items[i]])
+            memset(m->state + slot_of(m->a, ITEM_HISTORY, histories->items[i]), 0,
                    ((m->shape->states[state].end - state) / 64 + 1) * sizeof *m->state);
 }
 
@@ -102,8 +104,8 @@ static void raise_done(machine *m, uint32_t state, uint32_t region)
         end_chart(m);
         return;
     }
-    count_steps(m, region, 1, STEP_RAISE);
-    enqueue(m, m->table->count[TABLE_EVENTS] + state);
+    count_steps(m, region, 1, STEP_DONE);
+    enqueue_event(m, m->table->count[TABLE_EVENTS] + state);
     m->work->spent += m->shape->states[parent].end - parent;
     if (m->table->states[parent].kind == TABLE_PARALLEL && m->survey->can_complete[parent] &&
         is_complete(m, parent))
@@ -137,11 +139,33 @@ static void want(machine *m, uint32_t state)
 // Returns whether the targets stand for any state other than `outer`.
 static bool want_targets(machine *m, table_range targets, uint32_t outer);
 
+// Wants whatever a history could have recorded within a state.
+static void want_any(machine *m, uint32_t state, bool is_deep)
+{
+    const uint32_t end = m->shape->states[state].end;
+    bool wants_all = m->table->states[state].kind == TABLE_PARALLEL;
+    for (uint32_t child = state + 1; child < end; child = m->shape->states[child].end) {
+        m->work->spent += 2;
+        if (!wants_all && m->shape->states[child].end < end && choose(m, 2))
+            continue;
+        want(m, child);
+        if (is_deep && is_state_tracked(m, child))
+            want_any(m, child, true);
+        if (!wants_all)
+            return;
+    }
+}
+
 static bool want_history(machine *m, uint32_t history, uint32_t outer)
 {
     const table_history *wanted = &m->table->histories[history];
-    uint32_t slot = m->a->history_slots[history], parent = wanted->parent;
-    bool has_record = false;
+    uint32_t slot = slot_of(m->a, ITEM_HISTORY, history), parent = wanted->parent;
+    bool is_unknown = !slot && is_state_tracked(m, parent) && m->shape->states[parent].end > parent + 1;
+    bool has_record = is_unknown && choose(m, 2);
+    if (is_unknown)
+        note_loose(m, ITEM_HISTORY, history, TRACKED);
+    if (has_record)
+        want_any(m, parent, wanted->deep);
     m->work->spent += m->shape->states[parent].end - parent;
     for (uint32_t i = parent + 1; slot && i < m->shape->states[parent].end; i++) {
         if (has_bit(m->state + slot, i - parent)) {
@@ -267,15 +291,17 @@ void take_selected(machine *m)
     list_exits(m);
     for (size_t i = 0; i < m->exited.count; i++) {
         const index_list *histories = &m->survey->histories[m->exited.items[i]];
-        for (size_t k = 0; k < histories->count && is_state_tracked(m, m->exited.items[i]); k++)
-            record_history(m, histories->items[k]);
+        for (size_t k = 0; k < histories->count; k++)
+            if (slot_of(m->a, ITEM_HISTORY, histories->items[k]))
+                record_history(m, histories->items[k]);
     }
     for (size_t i = m->exited.count; i-- > 0;)
         exit_state(m, m->exited.items[i]);
     m->stamp++;
     for (size_t i = 0; i < m->selected.count; i++) {
         uint32_t line = m->selected.items[i], region = region_of_line(m->survey, line);
-        run_actions(m, t->transitions[line].actions);
+        if (m->a->levels[region])
+            run_actions(m, t->transitions[line].actions);
         want_targets(m, t->transitions[line].targets, TABLE_NONE);
         if (t->transitions[line].targets.count && m->labelled[region])
             m->label = m->label * 65599 + line + 1;

@@ -5,8 +5,8 @@
 // In thousandths of the budget.
 enum {
     FIRST_TRIALS_SHARE = 10,
-    FIRST_ROUND_SHARE = 200,
-    SECOND_ROUND_SHARE = 600,
+    FIRST_ROUND_SHARE = 150,
+    LATER_ROUNDS_SHARE = 640,
     WARNINGS_SHARE = 50,
     SHRINKING_SHARE = 50,
     WHOLE_SHARE = 1000
@@ -124,7 +124,7 @@ static void prove_claims(inquiry *q, uint64_t amount)
     for (uint32_t i = 0; i <= nevers && !q->memory->failed; i++) {
         if (!is_open(q, i))
             continue;
-        allow(q, left_until(q, end) / (i < nevers ? parts-- : 1));
+        allow(q, left_until(q, end) / (i < nevers && parts > 1 ? parts-- : 1));
         if (i == nevers)
             loops_continue(q);
         else if (q->nevers[i].precision ||
@@ -184,7 +184,7 @@ static void shrink_counterexamples(inquiry *q)
     for (uint32_t i = 0; i <= q->shape.table->count[TABLE_NEVERS] && !q->memory->failed; i++) {
         if (!is_violated(q, i))
             continue;
-        allow(q, left_until(q, end) / parts--);
+        allow(q, left_until(q, end) / (parts > 1 ? parts-- : 1));
         script_shrink(&q->player, &q->faults[i].script, &q->faults[i].fault);
     }
     counterexample *loop = loop_found(q);
@@ -208,7 +208,10 @@ static void inquire(inquiry *q)
     play_first_trials(q);
     if (is_surveyed && !q->memory->failed) {
         prove_claims(q, share_of(q, FIRST_ROUND_SHARE));
-        prove_claims(q, share_of(q, SECOND_ROUND_SHARE));
+        uint64_t end = share_of(q, FIRST_TRIALS_SHARE + FIRST_ROUND_SHARE + LATER_ROUNDS_SHARE);
+        while (left_until(q, end) > share_of(q, FIRST_TRIALS_SHARE) && count_claims(q, is_open) &&
+               !q->memory->failed)
+            prove_claims(q, left_until(q, end));
     }
     play_last_trials(q);
     if (is_surveyed && t->count[TABLE_STATES] > 1)

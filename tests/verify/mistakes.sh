@@ -1,8 +1,9 @@
 #!/bin/sh
-# Plants single mistakes in the shipped charts, one at a time, and counts how many lint and verify catch.
-# Fails if some `never` line is violated by none of them. Usage: mistakes.sh STANCE SCRATCH_FOLDER
+# Plants single mistakes in charts, one at a time, and counts how many lint and verify catch.
+# Fails if some `never` line is violated by none of them. Usage: mistakes.sh STANCE SCRATCH_FOLDER CHART...
 set -eu
 stance=$1 scratch=$2
+shift 2
 mkdir -p "$scratch"
 mutant=$scratch/mutant.chart results=$scratch/results.txt
 : > "$results"
@@ -14,18 +15,17 @@ finds_fault() {
     [ "$status" -eq 1 ]
 }
 
-# Notes each `never` line that the mutant violates when it is the only one.
+# Notes each `never` line that the latest answers call violated.
 try_never_lines() {
     for line in $unbroken; do
-        awk -v kept="$line" '/^never / && NR != kept { $0 = "" } 1' "$mutant" > "$scratch/single.chart"
-        if finds_fault verify "$scratch/single.chart" && grep -q 'error\[never\]' "$scratch/output.txt"; then
+        if grep -q "^  violated .*:$line: " "$scratch/output.txt"; then
             unbroken=$(echo "$unbroken" | grep -vx "$line" || true)
         fi
     done
 }
 
 failed=0
-for chart in charts/*.chart; do
+for chart in "$@"; do
     unbroken=$(grep -n '^never ' "$chart" | cut -d: -f1)
     number=0
     while number=$((number + 1)); awk -v wanted="$number" -f tests/verify/mistakes.awk "$chart" "$chart" > "$mutant"; [ -s "$mutant" ]; do
@@ -34,7 +34,7 @@ for chart in charts/*.chart; do
         [ "$(sed '$d' "$mutant")" != "$(cat "$chart")" ] || continue
         by_lint=0 by_either=0
         finds_fault lint --strict "$mutant" && by_lint=1 by_either=1
-        if finds_fault verify --strict "$mutant"; then
+        if finds_fault verify --strict --budget 1 "$mutant"; then
             by_either=1
             try_never_lines
         fi

@@ -276,6 +276,54 @@ START_TEST(regions_that_do_not_touch_are_not_multiplied)
 }
 END_TEST
 
+START_TEST(nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines)
+{
+    const char *text = "";
+    for (int i = 0; i < 24; i++)
+        text = text_of(
+            "%s region r%d { when hp < %d -> dead; state a { on hit -> b }; state b { when calm -> a } }\n",
+            text, i, i);
+    command_result result =
+        STANCE_WITH_INPUT(text_of("event hit; input hp: int; input calm: bool\nnever in(r20.a) and hp < 20\n"
+                                  "chart c { parallel alive { on hit if calm -> dead\n%s}; state dead }",
+                                  text),
+                          "verify", "-", "--budget", "1", "--format", "json");
+    assert_contains(result.out, "{\"line\": 2, \"answer\": \"holds\"");
+}
+END_TEST
+
+START_TEST(a_line_about_two_siblings_needs_no_search)
+{
+    command_result result = verify_text(
+        "input x: bool; event go\nnever in(a) and (in(b) or x and not in(c))\nnever in(a1) and not in(b)\n"
+        "chart c { state a { state a1 { on go -> b } }; state b }");
+    assert_contains(result.out, "holds     <stdin>:2: never in(a) and (in(b) or x and not in(c))\n           "
+                                " no set of active states");
+    assert_contains(result.out, "violated  <stdin>:3");
+}
+END_TEST
+
+// Each mistake breaks one line of the hero, deep in the chart.
+START_TEST(a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks)
+{
+    static const char *const mistakes[][3] = {
+        {" and flasks > 0 -> sipping", " -> sipping", "never flasks < 0"},
+        {"min(hp + 45, max_hp)", "hp + 45", "never hp > max_hp"},
+        {"entry { play death fade 4f; emit died }", "entry emit died",
+         "never during(hitbox) and not in(attacking)"},
+    };
+    scratch_write("hero_clips.yaml", contents_of("charts/hero_clips.yaml", NULL));
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        const char *text = contents_of("charts/hero.chart", NULL), *at = strstr(text, mistakes[i][0]);
+        ck_assert_msg(at, "the hero has no '%s'", mistakes[i][0]);
+        text = text_of("%.*s%s%s", (int)(at - text), text, mistakes[i][1], at + strlen(mistakes[i][0]));
+        command_result result = STANCE("verify", scratch_write("hero.chart", text), "--budget", "3");
+        assert_status(result, 1);
+        assert_contains(result.out, text_of("%s\n            at ", mistakes[i][2]));
+    }
+}
+END_TEST
+
 START_TEST(a_chart_with_errors_and_wrong_usage_get_no_verdict)
 {
     command_result result = verify_text("chart hero { when ready -> nowhere }");
@@ -333,5 +381,8 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       an_allow_comment_silences_a_warning_on_its_line, settings_turn_a_warning_off_or_make_it_an_error,
       a_terminal_shows_progress_which_is_wiped_before_the_verdict,
       a_state_that_is_passed_through_on_purpose_is_no_warning, what_is_neither_proved_nor_replayed_is_unknown,
-      regions_that_do_not_touch_are_not_multiplied, a_chart_with_errors_and_wrong_usage_get_no_verdict,
-      a_failed_allocation_gives_no_verdict)
+      regions_that_do_not_touch_are_not_multiplied,
+      nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines,
+      a_line_about_two_siblings_needs_no_search,
+      a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
+      a_chart_with_errors_and_wrong_usage_get_no_verdict, a_failed_allocation_gives_no_verdict)
