@@ -48,7 +48,9 @@ local function game_of(path)
       instance:during(chart.windows[1].name)
     end
     for _, instance in crowd:instances() do
-      instance:pose()
+      for _, sample in ipairs(instance:pose()) do
+        instance.user = sample.weight
+      end
     end
   end
 end
