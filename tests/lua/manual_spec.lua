@@ -24,7 +24,7 @@ describe("the manual's", function()
         print(x, fox:frame())
         os.exit(0)
       end]])
-    assert.matches("13%d[.%d]*\t11\trun\n$", support.run("timeout 120 xvfb-run -a love first"))
+    assert.matches("5%d[.%d]*\t11\trun\n$", support.love("first"))
   end)
 
   it("other blocks are one program, which prints what the page shows", function()

@@ -26,6 +26,12 @@ function support.run(command)
   return output
 end
 
+-- Without a sound device, LÖVE heeds no signal but KILL.
+function support.love(folder, debugger_url)
+  local setting = debugger_url and "STANCE_DEBUG=" .. debugger_url or ""
+  return support.run(setting .. " xvfb-run -a timeout -s KILL 120 love " .. folder)
+end
+
 function support.replace(text, old, new)
   local first, last = text:find(old, 1, true)
   assert(first, "no '" .. old .. "' to replace")
