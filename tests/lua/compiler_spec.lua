@@ -81,6 +81,16 @@ describe("a watcher", function()
     assert.same({ true, "", false }, { watcher:update(1), watcher.problems, opens_within(2) })
   end)
 
+  it("sees a new file that matches a `*`", function()
+    support.write("watched_1.yaml", "clips: {creak: {length: 1s}}")
+    support.write("parts.chart", 'const delay = 1s; clips from "watched_*.yaml"')
+    assert.same({ true, "", false }, { watcher:update(1), watcher.problems, watcher:update(1) })
+    local before = watcher.chart
+    support.write("watched_2.yaml", "clips: {slam: {length: 1s}}")
+    assert.same({ true, "", false }, { watcher:update(1), watcher.problems, watcher:update(1) })
+    assert.is_true(watcher.chart ~= before and door.group.chart == watcher.chart)
+  end)
+
   it("is not made of a chart with errors", function()
     support.write("parts.chart", "")
     assert.matches("delay", select(2, stance.watch("door.chart")))

@@ -20,6 +20,7 @@ local OPTIONS = { read = "function", interval = "number" }
 ---@field private waited number
 ---@field private contents table<string, string|false> of each file, before it was last compiled
 ---@field private lacks_file boolean
+---@field private table? string of `chart`
 ---@field private groups table<stance.Group, true>
 local Watcher = {}
 Watcher.__index = Watcher
@@ -42,7 +43,7 @@ end
 
 ---@private
 ---@param before table<string, string|false> read ahead of the compiler, so that a change in between is seen later
----@return stance.Chart?
+---@return stance.Chart? edited nil if it has errors, or is the same as before
 function Watcher:compile(before)
   local chart, problems, compilation = compile(self.path, { read = self.read })
   -- After an error the compiler may not have come to every file, so the old ones stay.
@@ -53,6 +54,11 @@ function Watcher:compile(before)
   for _, diagnostic in ipairs(compilation.diagnostics) do
     self.lacks_file = self.lacks_file or not chart and diagnostic.code == "unreadable-file"
   end
+  if chart and compilation.table == self.table then
+    chart:destroy()
+    return nil
+  end
+  self.table = compilation.table or self.table
   return chart
 end
 
@@ -60,14 +66,14 @@ end
 ---@return stance.Chart? edited
 ---@return boolean has_news
 function Watcher:look()
-  local now, has_changed, problems = {}, false, self.problems
+  local now, has_changed, has_folder, problems = {}, false, false, self.problems
   for path, bytes in pairs(self.contents) do
     now[path] = self:contents_of(path)
-    has_changed = has_changed or now[path] ~= bytes
+    has_changed, has_folder = has_changed or now[path] ~= bytes, has_folder or not now[path]
   end
-  -- A file that is missing is in no list, so only the compiler can tell when it is there.
-  local chart = (has_changed or self.lacks_file) and self:compile(now) or nil
-  return chart, has_changed or self.problems ~= problems
+  -- Only the compiler can tell when a missing file is there, or a new one in the folder of a `*`.
+  local chart = (has_changed or has_folder or self.lacks_file) and self:compile(now) or nil
+  return chart, has_changed or chart ~= nil or self.problems ~= problems
 end
 
 ---Makes a group that follows the edits.
