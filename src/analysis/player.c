@@ -83,6 +83,13 @@ static uint64_t load_cost(const chart_shape *shape)
     int64_t load = (int64_t)shape->states[0].load + t->count[TABLE_FACINGS] * (int64_t)4;
     for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
         load += t->events[i].buffer >= 0;
+    // A smooth blend by two values weighs each node against each other.
+    int64_t widest = 0;
+    for (const table_blend *blend = t->blends; blend < t->blends + t->count[TABLE_BLENDS]; blend++) {
+        int64_t nodes = blend->y == TABLE_NONE ? 0 : blend->nodes.count;
+        widest = greater(widest, blend->flags & TABLE_SMOOTH ? nodes * nodes : 4 * nodes);
+    }
+    load += widest;
     return (uint64_t)greater(load - ORDINARY_LOAD, 0) / 8;
 }
 
