@@ -203,6 +203,51 @@ START_TEST(without_an_edit_a_blend_at_two_nodes_keeps_its_fade_and_restart)
 }
 END_TEST
 
+static const char *chart_around(const char *body)
+{
+    return text_of("input f: bool; clip a, b, c 1s loop; clip shot 2s; clip sway 1s pingpong; chart x { %s }",
+                   body);
+}
+
+// The pose right after an edit at 1.2 s, by a reload and by a save alike.
+static const char *pose_after_edit(const char *before, const char *after)
+{
+    stance_instance it = instance_of(chart_around(before)), heir = instance_of(chart_around(after));
+    after_ms(it, 1200);
+    blob save = save_of(it);
+    assert_ok(stance_load_save(heir, save.bytes, save.size, 0));
+    assert_ok(stance_group_reload(it.group, chart_of(chart_around(after))));
+    ck_assert_str_eq(after_ms(it, 0), after_ms(heir, 0));
+    ck_assert_str_eq(pose_of(it), pose_of(heir));
+    return pose_of(it);
+}
+
+START_TEST(a_layer_follows_an_edit_of_what_the_entry_actions_play)
+{
+    static const char *const edits[][3] = {
+        {"entry play a; state p", "entry play a; state p { entry play shot }", "shot 0 1"},
+        {"state o { entry play a; after 1s -> p }; state p",
+         "state o { entry play a; after 1s -> p }; state p { entry play shot }", "shot 0 1"},
+        {"entry play shot; state p { entry play a }", "entry play shot; state p", "shot 0 1"},
+        {"entry { if f { play a } else { play b } }", "entry { if f { play b } else { play a } }", "a 200 1"},
+        // These layers have been given another motion since.
+        {"entry play a; after 1s { play b }", "entry play c; after 1s { play b }", "b 200 1"},
+        {"entry play a; state o { after 1s -> p { play b } }; state p",
+         "entry play c; state o { after 1s -> p { play b } }; state p", "b 200 1"}};
+    for (size_t i = 0; i < LENGTH_OF(edits); i++)
+        ck_assert_str_eq(pose_after_edit(edits[i][0], edits[i][1]), edits[i][2]);
+}
+END_TEST
+
+START_TEST(the_same_fraction_of_a_pingpong_is_its_position_in_the_clip)
+{
+    ck_assert_str_eq(pose_after_edit("entry play a", "entry play sway"), "sway 200 1");
+    ck_assert_str_eq(pose_after_edit("entry play a speed -1", "entry play sway speed -1"), "sway 800 1");
+    ck_assert_str_eq(pose_after_edit("entry play sway", "entry play shot"), "shot 1600 1");
+    ck_assert_str_eq(pose_after_edit("entry play sway speed -1", "entry play shot speed -1"), "shot 1600 1");
+}
+END_TEST
+
 // Each as its kind and name: "value hp, state s".
 static const char *losses_of(stance_group *group)
 {
@@ -327,6 +372,8 @@ SUITE("edits", deleting_a_timer_above_another_leaves_that_one_running,
       without_an_edit_a_plain_loop_keeps_its_cycles,
       without_an_edit_a_locked_blend_at_two_nodes_keeps_its_choice,
       without_an_edit_a_blend_at_two_nodes_keeps_its_fade_and_restart,
+      a_layer_follows_an_edit_of_what_the_entry_actions_play,
+      the_same_fraction_of_a_pingpong_is_its_position_in_the_clip,
       whatever_is_lost_is_reported_once_by_its_kind_and_name,
       a_save_of_version_1_tells_what_is_lost_by_its_id,
       a_loss_waits_through_further_reloads_and_saves_for_the_next_tick,

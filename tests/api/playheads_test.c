@@ -29,13 +29,12 @@ static void listen(engine *e, stance_instance it)
     for (stance_report report; stance_read_reports(it.group, &report, 1, sizeof report);) {
         e->last = report;
         e->rates_heard += report.kind == STANCE_REPORT_RATE;
-        if (report.kind == STANCE_REPORT_RATE) {
+        if (report.kind == STANCE_REPORT_RATE)
             ck_assert(report.id == e->play.id && report.loop == e->play.loop);
-            continue;
-        }
+        else
+            e->play = report;
         stance_item clip = {0};
         stance_chart_item(stance_group_chart(it.group), STANCE_ITEM_MOTION, report.index, &clip, sizeof clip);
-        e->play = report;
         e->length = (double)clip.length;
     }
 }
@@ -129,6 +128,9 @@ START_TEST(it_can_follow_an_edit_too)
         {"clip a 1s loop; chart c { entry play a speed -1 }",
          "clip b 2s; chart c { entry play b speed -0.5 }"},
         {"clip a 1s loop; chart c { entry play a }", "clip b 2s; chart c { entry play b speed -1 }"},
+        {"clip a 300ms loop; chart c { entry play a }", "clip a 1s loop; chart c { entry play a }"},
+        {"clip a 1s loop; chart c { entry play a }", "clip a 1s pingpong; chart c { entry play a }"},
+        {"clip a 500ms; chart c { entry play a }", "clip a 2s; chart c { entry play a }"},
         {"clip a 1s; chart c {}", "clip a 1s; chart c { entry play a speed -1 }"}};
     for (size_t i = 0; i < LENGTH_OF(edits); i++) {
         stance_instance it = reporting_rates(edits[i][0]);

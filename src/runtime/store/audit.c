@@ -142,7 +142,8 @@ static bool report_is_sound(uint32_t tag, const uint8_t *words, size_t size)
 {
     const uint32_t kinds = STANCE_REPORTS(STANCE_REPORT_PLAY) | STANCE_REPORTS(STANCE_REPORT_STOP) |
                            STANCE_REPORTS(STANCE_REPORT_OPEN) | STANCE_REPORTS(STANCE_REPORT_CLOSE) |
-                           STANCE_REPORTS(STANCE_REPORT_LOST) | STANCE_REPORTS(STANCE_REPORT_DONE);
+                           STANCE_REPORTS(STANCE_REPORT_LOST) | STANCE_REPORTS(STANCE_REPORT_DONE) |
+                           STANCE_REPORTS(STANCE_REPORT_RATE);
     size_t ends = 0;
     for (size_t i = sizeof(stance_id); i < size; i++)
         ends += words[i] == 0;

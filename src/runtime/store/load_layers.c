@@ -15,6 +15,8 @@ typedef struct {
     bool finished;
 } saved_motion;
 
+static const saved_motion from_start = {.options = {1, NO_PACE}, .at.head.length = 1};
+
 static saved_motion read_motion(save_reader *r)
 {
     saved_motion saved = {.clip_name = read_text(&r->reader)};
@@ -31,6 +33,36 @@ static saved_motion read_motion(save_reader *r)
     saved.finished = read_number(&r->reader, 1);
     r->reader.failed |= !table_is_finite(saved.options.speed) || !table_is_finite(saved.options.pace);
     return saved;
+}
+
+static uint32_t state_of_play(const stance_chart *chart, const chart_play *play)
+{
+    return chart->table.plays[play - chart->plays - 1].state;
+}
+
+// What the entry actions of the active states play, if an edit has made that another motion than `before`.
+static const chart_play *new_entry_play(save_reader *r, const chart_layer *layer, stance_id before)
+{
+    const chart_play *play = work_of(&r->draft, layer)->play;
+    return play && !r->reader.failed && r->draft.chart->names[STANCE_ITEM_MOTION][play->motion].id != before
+               ? play
+               : NULL;
+}
+
+// The same, if it would have replaced the saved motion: that came from the entry actions too, or is left over
+// from a state outside the one that now has the `play`.
+static const chart_play *overriding_play(save_reader *r, const chart_layer *layer, const saved_motion *saved,
+                                         stance_id before)
+{
+    const stance_chart *chart = r->draft.chart;
+    // Version 1 does not tell what they played before.
+    const chart_play *play = r->version > 1 ? new_entry_play(r, layer, before) : NULL;
+    uint32_t state = play && saved->state ? match_state(r, saved->state) : TABLE_NONE;
+    if (state == TABLE_NONE || chart->names[STANCE_ITEM_MOTION][play->motion].id == saved->motion.id)
+        return NULL;
+    bool overrides = is_active(&r->draft, state) ? saved->motion.id == before
+                                                 : !state_holds(chart, state_of_play(chart, play), state);
+    return overrides ? play : NULL;
 }
 
 // The `play` that stands for the saved one: the one like it, the one in its place, or its state's entry
@@ -51,7 +83,7 @@ static const chart_play *match_play(save_reader *r, const chart_layer *layer, co
                          ? scratch_array(r, siblings.count, sizeof *written)
                          : NULL;
     if (!written || r->reader.failed)
-        return entry && chart->table.plays[entry - chart->plays - 1].state == state ? entry : NULL;
+        return entry && state_of_play(chart, entry) == state ? entry : NULL;
     for (uint32_t i = 0; i < siblings.count; i++)
         written[i].index = chart->play_order[siblings.first + i].index;
     sort_keyed(written, siblings.count);
@@ -120,8 +152,8 @@ static void read_free_clock(save_reader *r, const chart_layer *layer, const char
         *PART(&r->draft, free_clock, layer->free_at) = clock;
 }
 
-// The same clip plays on, from the same time.
-static void go_on(instance_context *c, const chart_layer *layer, const chart_play *play,
+// The same clip plays on, from the same time. Returns whether its timeline is as it was.
+static bool go_on(instance_context *c, const chart_layer *layer, const chart_play *play,
                   const chart_clip *clip, const saved_motion *saved)
 {
     layer_state *state = state_of(c, layer);
@@ -145,9 +177,23 @@ static void go_on(instance_context *c, const chart_layer *layer, const chart_pla
         head.rate = chosen->rate < 0 ? -chosen->rate : chosen->rate;
     }
     set_playhead(c, state, head);
+    return as_it_was && head.rate == saved->at.head.rate;
 }
 
-// Another motion plays, from the same fraction of its cycle. Markers at that position stay silent.
+// The position at which a clip, or its mirror image, is as far along as the saved one was.
+static stance_time same_fraction(const saved_playhead *saved, const chart_clip *clip)
+{
+    if (saved->is_pingpong == clip->is_pingpong)
+        return time_in_clip(saved->head, clip->length);
+    if (clip->is_pingpong)
+        return fit_position(clip,
+                            time_in_clip(saved->head, clip->span) + (saved->is_backward ? clip->span : 0));
+    stance_time time = time_in_clip(saved->head, 2 * clip->length);
+    time = time > clip->length ? 2 * clip->length - time : time;
+    return fit_position(clip, saved->is_backward ? clip->length - time : time);
+}
+
+// Another motion plays, from the same fraction. Markers at that position stay silent.
 static void take_over(save_reader *r, const chart_layer *layer, const chart_play *play,
                       const saved_motion *saved)
 {
@@ -160,7 +206,7 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
     if (chosen->lead->is_free)
         PART(c, free_clock, layer->free_at)->parked_clip = reference_of_choice(chosen)->index + 1;
     clip = (saved->clip_name ? saved->at.is_backward : chosen->rate < 0) ? clip->reverse : clip;
-    spot start = {clip, time_in_clip(saved->at.head, clip->length)};
+    spot start = {clip, same_fraction(&saved->at, clip)};
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
     state->flags |= saved->finished && !clip->loops && state->edge == clip->end_edge ? LAYER_FINISHED : 0;
@@ -198,30 +244,7 @@ static void post_changes(save_reader *r, const char *layer_name, const chart_edg
                         chart->names[STANCE_ITEM_WINDOW][mark->id].name);
 }
 
-static const saved_motion from_start = {.options = {1, NO_PACE}, .at.head.length = 1};
-
-// The `play` that the active states' entry actions would leave on a layer, if its motion is not `before`.
-static const chart_play *new_entry_play(const instance_context *c, const chart_layer *layer, stance_id before)
-{
-    const chart_play *play = work_of(c, layer)->play;
-    return play && c->chart->names[STANCE_ITEM_MOTION][play->motion].id != before ? play : NULL;
-}
-
-// Whether an entry `play` would have replaced the saved motion, since that is left over from a state outside
-// its own that has been left, or from the entry of an ancestor.
-static bool would_replace(save_reader *r, const chart_play *entry, const saved_motion *saved,
-                          stance_id entry_motion)
-{
-    const stance_chart *chart = r->draft.chart;
-    const uint32_t own = chart->table.plays[entry - chart->plays - 1].state,
-                   state = saved->state ? match_state(r, saved->state) : TABLE_NONE;
-    if (state == TABLE_NONE || state_holds(chart, own, state))
-        return false;
-    return !is_active(&r->draft, state) ||
-           (saved->motion.id == entry_motion && state_holds(chart, state, own));
-}
-
-// `layer` is NULL if it must stop. `entry_motion` is what the entry actions gave before the edit.
+// `layer` is NULL if it must stop. `entry_motion` is what the entry actions played in the saved chart.
 static void read_layer_motion(save_reader *r, const chart_layer *layer, const char *name,
                               stance_id entry_motion)
 {
@@ -230,25 +253,26 @@ static void read_layer_motion(save_reader *r, const chart_layer *layer, const ch
     const byte_reader windows = r->reader;
     while (read_number(&r->reader, 1))
         read_text(&r->reader);
-    layer = r->reader.failed ? NULL : layer;
-    const chart_play *entry = layer && r->version > 1 ? new_entry_play(c, layer, entry_motion) : NULL;
-    const bool starts = entry && would_replace(r, entry, &saved, entry_motion);
-    const chart_play *play = starts ? entry : layer ? choose_play(r, layer, &saved) : NULL;
+    const chart_play *entry = layer ? overriding_play(r, layer, &saved, entry_motion) : NULL;
+    const chart_play *play = entry                        ? entry
+                             : layer && !r->reader.failed ? choose_play(r, layer, &saved)
+                                                          : NULL;
+    const saved_motion *from =
+        entry && state_of_play(c->chart, entry) != match_state(r, saved.state) ? &from_start : &saved;
     const chart_clip *clip = clip_of(c->chart, table_id(saved.clip_name));
-    bool goes_on = play && !starts && clip &&
-                   c->chart->names[STANCE_ITEM_MOTION][play->motion].id == saved.motion.id &&
+    bool goes_on = play && clip && c->chart->names[STANCE_ITEM_MOTION][play->motion].id == saved.motion.id &&
                    (play->blend || play->clip == clip);
     read_blend_memories(r, layer, goes_on ? play->blend : NULL);
     read_shares(r, goes_on && play->blend ? layer : NULL);
-    read_free_clock(r, layer, play && !starts ? play->blend : NULL, goes_on);
+    read_free_clock(r, layer, play && from == &saved ? play->blend : NULL, goes_on);
     if (r->reader.failed)
         return;
     if (play)
-        set_play(c, layer, play, starts ? &from_start : &saved);
-    if (goes_on)
-        go_on(c, layer, play, clip, &saved);
-    else if (play)
-        take_over(r, layer, play, starts ? &from_start : &saved);
+        set_play(c, layer, play, from);
+    if (goes_on && !go_on(c, layer, play, clip, &saved))
+        post_report(r, pending_tag(STANCE_REPORT_RATE, 0), 0, name, saved.clip_name);
+    else if (!goes_on && play)
+        take_over(r, layer, play, from);
     if (!goes_on)
         post_loss(r, STANCE_ITEM_MOTION, (saved_name){table_id(saved.clip_name), saved.clip_name});
     post_changes(r, name, play ? next_edge(c, state_of(c, layer)) : c->chart->edges, windows,
@@ -262,8 +286,8 @@ static void read_layer_motion(save_reader *r, const chart_layer *layer, const ch
 static void start_entry_play(save_reader *r, const chart_layer *layer, stance_id before)
 {
     instance_context *c = &r->draft;
-    const chart_play *play = new_entry_play(c, layer, before);
-    if (!play || r->reader.failed)
+    const chart_play *play = new_entry_play(r, layer, before);
+    if (!play)
         return;
     set_play(c, layer, play, &from_start);
     take_over(r, layer, play, &from_start);

@@ -14,7 +14,7 @@ static void describe_pending(const instance_context *c, stance_report *told, sta
         told->kind == STANCE_REPORT_LOST
             ? STANCE_NO_INDEX
             : stance_chart_find(chart, is_of_window ? STANCE_ITEM_WINDOW : STANCE_ITEM_MOTION, told->id);
-    if (told->kind != STANCE_REPORT_PLAY)
+    if (told->kind != STANCE_REPORT_PLAY && told->kind != STANCE_REPORT_RATE)
         return;
     told->previous = id;
     const chart_layer *layer = told->layer_index - chart->first_layer < chart->layer_count
