@@ -5,6 +5,7 @@
 
 #include "character_chart.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -35,7 +36,8 @@ static void start_program(program *n, char *const *arguments)
     insist(pipe(down) == 0 && pipe(up) == 0 && posix_spawn_file_actions_init(&actions) == 0, "make pipes");
     posix_spawn_file_actions_adddup2(&actions, down[0], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, up[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addclose(&actions, down[1]);
+    // No program may inherit this end, or this one would never see it closed.
+    fcntl(down[1], F_SETFD, FD_CLOEXEC);
     insist(posix_spawnp(&n->process, arguments[0], &actions, NULL, arguments, environ) == 0,
            "start a contender");
     posix_spawn_file_actions_destroy(&actions);
