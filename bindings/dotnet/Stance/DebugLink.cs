@@ -118,7 +118,7 @@ public sealed unsafe class DebugLink : IDisposable
         try
         {
             Native.Instance instance = Native.stance_instance_of(group, handle);
-            return link.lastName = Marshal.StringToCoTaskMemUTF8(link.GroupAt(group).Companions.Find(instance.slot, instance.generation).Name);
+            return link.lastName = Marshal.StringToCoTaskMemUTF8(link.GroupAt(group).Companions.Find(instance.Slot, instance.Generation).Name);
         }
         catch (OutOfMemoryException)
         {

@@ -1,9 +1,10 @@
 // Ticks a group, and raises its reports as events.
+using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 
 namespace Stance;
 
-public sealed partial class Group
+public sealed unsafe partial class Group
 {
     private readonly ReportBatch batch;
     private readonly ReportHandler?[] handlers = new ReportHandler?[32]; // by kind
@@ -104,18 +105,12 @@ public sealed partial class Group
         isReporting = true;
         try
         {
-            for (int count; !IsDisposed && (count = batch.Refill()) > 0;)
+            fixed (Native.Report* first = &batch.First)
             {
-                for (int next = 0; next < count;)
+                // A handler may cause more reports, so only an empty batch shows that none is left.
+                for (int count; (count = batch.Refill(first)) > 0;)
                 {
-                    try
-                    {
-                        Raise(ref next, count);
-                    }
-                    catch (Exception failure)
-                    {
-                        Keep(failure);
-                    }
+                    Raise(first, first + count);
                 }
             }
         }
@@ -126,27 +121,29 @@ public sealed partial class Group
         }
     }
 
-    private void Raise(ref int next, int count)
+    private void Raise(Native.Report* next, Native.Report* end)
     {
-        while (next < count)
+        for (; next < end && !IsDisposed; next++)
         {
-            var report = new Report(batch, next++);
-            ReportKind kind = report.Kind;
-            if (kind is ReportKind.Despawn or ReportKind.Error)
+            try
             {
-                RaiseRare(report);
+                if (next->kind is ReportKind.Despawn or ReportKind.Error)
+                {
+                    RaiseRare(new Report(batch, next));
+                }
+                else
+                {
+                    Raise(new Report(batch, next), next->kind);
+                }
             }
-            else
+            catch (Exception failure)
             {
-                Raise(report, kind);
-            }
-            if (IsDisposed)
-            {
-                next = count;
+                Keep(failure);
             }
         }
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Raise(Report report, ReportKind kind)
     {
         if (Companions.HasHandlers)
@@ -157,6 +154,7 @@ public sealed partial class Group
         handlers[(int)kind]?.Invoke(report);
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private void RaiseRare(Report report)
     {
         if (report.Kind == ReportKind.Error && handlers[(int)ReportKind.Error] == null)

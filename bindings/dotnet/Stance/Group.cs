@@ -75,7 +75,7 @@ public sealed unsafe partial class Group : IDisposable
         get
         {
             Native.Instance found = Native.stance_instance_at(Pointer, (uint)slot);
-            return found.group == IntPtr.Zero ? default : new Instance(this, found.slot, found.generation);
+            return found.group == IntPtr.Zero ? default : new Instance(this, found.place);
         }
     }
 
@@ -142,9 +142,9 @@ public sealed unsafe partial class Group : IDisposable
     // The runtime's user pointer is the slot plus one, by which a predicate finds its instance.
     private Instance Adopt(Native.Instance instance, object? user)
     {
-        _ = Native.stance_set_user(instance, (IntPtr)(instance.slot + 1));
-        Companions.Add(instance.slot, new Companion { Generation = instance.generation, User = user });
-        return new Instance(this, instance.slot, instance.generation);
+        _ = Native.stance_set_user(instance, (IntPtr)(instance.Slot + 1));
+        Companions.Add(instance.Slot, new Companion { Generation = instance.Generation, User = user });
+        return new Instance(this, instance.place);
     }
 
     private void Destroy()

@@ -19,11 +19,11 @@ public readonly unsafe partial struct Instance
     {
         get
         {
-            Sample[]? samples = group?.Companions.PoseBuffer(slot);
+            Sample[]? samples = group?.Companions.PoseBuffer((uint)place);
             int count = ReadPose(samples);
             if (count > (samples?.Length ?? 0))
             {
-                ReadPose(Group.Companions.PoseBuffer(slot) = samples = new Sample[2 * count + 2]);
+                ReadPose(Group.Companions.PoseBuffer((uint)place) = samples = new Sample[2 * count + 2]);
             }
             return samples.AsSpan(0, count);
         }

@@ -10,13 +10,17 @@ namespace Stance;
 public readonly unsafe partial struct Instance : IEquatable<Instance>
 {
     private readonly Group? group;
-    private readonly uint slot;
+    private readonly ulong place; // as in Native.Instance
 
-    internal Instance(Group group, uint slot, uint generation)
+    internal Instance(Group group, ulong place)
     {
         this.group = group;
-        this.slot = slot;
-        Generation = generation;
+        this.place = place;
+    }
+
+    internal Instance(Group group, uint slot, uint generation)
+        : this(group, slot | (ulong)generation << 32)
+    {
     }
 
     /// <summary>Every report about this instance, before the group's events.</summary>
@@ -39,7 +43,7 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
     public Group Group => group ?? ThrowWithoutGroup();
 
     /// <summary>Its row in a column.</summary>
-    public int Slot => (int)slot;
+    public int Slot => (int)place;
 
     public bool IsAlive => Held(Native.stance_alive(Raw)) != 0;
 
@@ -64,40 +68,39 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
         set => Group.Check(Native.stance_set_time_scale(Raw, value), "Cannot set the time scale");
     }
 
-    internal uint Generation { get; }
+    internal uint Generation => (uint)(place >> 32);
 
     internal Native.Instance Raw
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => new() { group = group?.Pointer ?? IntPtr.Zero, slot = slot, generation = Generation };
+        get => new() { group = group?.Pointer ?? IntPtr.Zero, place = place };
     }
 
-    internal Companion Companion => group?.Companions.Find(slot, Generation) ?? default;
+    internal Companion Companion => group?.Companions.Find((uint)place, Generation) ?? default;
 
     private ref Companion LiveCompanion
     {
         get
         {
             Group.Check(IsAlive ? Status.Ok : Status.Stale, "Cannot change the instance");
-            return ref Group.Companions[slot];
+            return ref Group.Companions[(uint)place];
         }
     }
 
     /// <summary>Sets an input or a predicate, for the next tick to see. An equal value wakes nothing.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Set(Id input, bool value) =>
-        Group.Check(Native.stance_set_bool(Raw, input.Value, value ? (byte)1 : (byte)0), "Cannot set", input);
+    public void Set(Id input, bool value) => CheckSet(Native.stance_set_bool(Raw, input.Value, value ? (byte)1 : (byte)0), input);
 
     /// <inheritdoc cref="Set(Id, bool)"/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Set(Id input, int value) => Group.Check(Native.stance_set_int(Raw, input.Value, value), "Cannot set", input);
+    public void Set(Id input, int value) => CheckSet(Native.stance_set_int(Raw, input.Value, value), input);
 
     /// <inheritdoc cref="Set(Id, bool)"/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Set(Id input, float value) => Group.Check(Native.stance_set_float(Raw, input.Value, value), "Cannot set", input);
+    public void Set(Id input, float value) => CheckSet(Native.stance_set_float(Raw, input.Value, value), input);
 
     /// <inheritdoc cref="Set(Id, bool)"/>
-    public void Set(Id input, Value value) => Group.Check(Native.stance_set(Raw, input.Value, &value), "Cannot set", input);
+    public void Set(Id input, Value value) => CheckSet(Native.stance_set(Raw, input.Value, &value), input);
 
     /// <summary>Queues an event for the next tick, with an argument for each of its parameters.</summary>
     public void Send(Id name, ReadOnlySpan<Value> arguments = default)
@@ -140,15 +143,24 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
 
     public static bool operator !=(Instance left, Instance right) => !left.Equals(right);
 
-    public bool Equals(Instance other) => group == other.group && slot == other.slot && Generation == other.Generation;
+    public bool Equals(Instance other) => group == other.group && place == other.place;
 
     public override bool Equals(object? obj) => obj is Instance other && Equals(other);
 
-    public override int GetHashCode() => HashCode.Combine(slot, Generation);
+    public override int GetHashCode() => place.GetHashCode();
 
-    public override string ToString() => IsAlive ? $"{Group.Chart.Name} in slot {slot}" : "no instance";
+    public override string ToString() => IsAlive ? $"{Group.Chart.Name} in slot {Slot}" : "no instance";
 
     private static Group ThrowWithoutGroup() => throw new StanceException(Status.Stale, "This instance was never spawned.");
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void CheckSet(Status status, Id input)
+    {
+        if (Held(status) != Status.Ok)
+        {
+            Group.Check(status, "Cannot set", input);
+        }
+    }
 
     // Passes on a native call's result, and keeps the group from its finalizer until then.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

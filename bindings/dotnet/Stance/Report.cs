@@ -72,59 +72,59 @@ public delegate void ReportHandler(Report report);
 /// Something that happened to an instance. It lasts until its handler returns, so copy the properties that you need
 /// later. Those that do not apply to its kind are zero or empty.
 /// </summary>
-public readonly ref struct Report
+public readonly unsafe ref struct Report
 {
     private readonly ReportBatch batch;
-    private readonly int number;
+    private readonly Native.Report* raw; // in the batch, which is pinned while handlers run
 
-    internal Report(ReportBatch batch, int number)
+    internal Report(ReportBatch batch, Native.Report* raw)
     {
         this.batch = batch;
-        this.number = number;
+        this.raw = raw;
     }
 
-    public ReportKind Kind => Raw.kind;
+    public ReportKind Kind => raw->kind;
 
     /// <summary>Whom it is about. After a despawn that is stale, but still has its <see cref="Instance.User"/>.</summary>
-    public Instance Instance => new(batch.Group, Raw.instance.slot, Raw.instance.generation);
+    public Instance Instance => new(batch.Group, raw->instance.place);
 
     /// <summary>When it happened, on the instance's clock.</summary>
-    public Duration Time => new(Raw.time);
+    public Duration Time => new(raw->time);
 
     /// <summary>The clip, signal, marker, window, state or event.</summary>
-    public Id Id => new(Raw.id);
+    public Id Id => new(raw->id);
 
     /// <summary>The name of <see cref="Id"/>. For an error it is the message, and for a loss what was lost.</summary>
-    public string Name => batch.TextOf(number) ?? Id.Name;
+    public string Name => batch.TextOf(raw) ?? Id.Name;
 
-    public Id Layer => new(Raw.layer);
+    public Id Layer => new(raw->layer);
 
     /// <summary>A signal's arguments.</summary>
-    public ReadOnlySpan<Value> Arguments => batch.ArgumentsOf(number);
+    public ReadOnlySpan<Value> Arguments => batch.ArgumentsOf(raw);
 
     /// <summary>Play: the clip that played before, if any. Discarded: the event that displaced this one, if any.</summary>
-    public Id Previous => new(Raw.previous);
+    public Id Previous => new(raw->previous);
 
     /// <summary>Play and Stop: how long the fade takes.</summary>
-    public Duration Fade => new(Raw.fade);
+    public Duration Fade => new(raw->fade);
 
     /// <summary>Play and Rate: the position in the clip.</summary>
-    public Duration Start => new(Raw.start);
+    public Duration Start => new(raw->start);
 
     /// <summary>Play and Rate: clip time over time.</summary>
-    public double Rate => Raw.rate;
+    public double Rate => raw->rate;
 
     /// <summary>Play and Rate: whether the clip loops.</summary>
-    public bool Loops => Raw.loop != 0;
+    public bool Loops => raw->loop != 0;
 
     /// <summary>Play, Stop and Rate: how the clip plays.</summary>
-    public Traits Traits => Raw.flags;
+    public Traits Traits => raw->flags;
 
     /// <summary>Error: which one.</summary>
-    public Status Status => Raw.status;
+    public Status Status => raw->status;
 
     /// <summary>Enter, Exit, Transition and Error: the line in the chart, or 0.</summary>
-    public int Line => (int)Raw.line;
+    public int Line => (int)raw->line;
 
     /// <summary>The kind of thing that it is about, such as what was lost.</summary>
     public ItemKind ItemKind => Kind switch
@@ -135,17 +135,15 @@ public readonly ref struct Report
         ReportKind.Open or ReportKind.Close => ItemKind.Window,
         ReportKind.Transition => ItemKind.Transition,
         ReportKind.Error => ItemKind.Never,
-        ReportKind.Lost => Raw.item_kind,
+        ReportKind.Lost => raw->item_kind,
         >= ReportKind.Held and <= ReportKind.Ignored => ItemKind.Event,
         _ => ItemKind.State,
     };
 
     /// <summary>That thing. It is null for a loss and a loop, and may be after a reload in the same tick's handlers.</summary>
-    public Item? Item => Raw.index == Native.NoIndex || Kind == ReportKind.Lost || Status == Status.Loop
+    public Item? Item => raw->index == Native.NoIndex || Kind == ReportKind.Lost || Status == Status.Loop
         ? null
-        : batch.Chart.ItemAt(ItemKind, Raw.index);
-
-    private ref Native.Report Raw => ref batch[number];
+        : batch.Chart.ItemAt(ItemKind, raw->index);
 
     public override string ToString() =>
         $"{Time} {Kind} {(Layer == default ? "" : Layer.Name + " ")}{Name} {string.Join(' ', Arguments.ToArray())}".TrimEnd();

@@ -13,43 +13,43 @@ internal sealed unsafe class ReportBatch(Group group)
     private readonly string?[] texts = new string?[Capacity];
     private readonly int[] firstArguments = new int[Capacity];
     private Value[] arguments = new Value[4 * Capacity];
+    private Native.Report* start;
 
     public Group Group { get; } = group;
 
     // The chart that made these reports.
     public Chart Chart { get; private set; } = group.Chart;
 
-    public ref Native.Report this[int number] => ref reports[number];
+    // To be pinned from a Refill until its reports have been heard.
+    public ref Native.Report First => ref reports[0];
 
-    public string? TextOf(int number) => HasText(reports[number].kind) ? texts[number] : null;
+    public string? TextOf(Native.Report* report) => HasText(report->kind) ? texts[report - start] : null;
 
-    public ReadOnlySpan<Value> ArgumentsOf(int number) =>
-        reports[number].argument_count == 0 ? default : arguments.AsSpan(firstArguments[number], (int)reports[number].argument_count);
+    public ReadOnlySpan<Value> ArgumentsOf(Native.Report* report) =>
+        report->argument_count == 0 ? default : arguments.AsSpan(firstArguments[report - start], (int)report->argument_count);
 
-    // Returns how many reports it now holds.
-    public int Refill()
+    // Takes the address of First, and returns how many reports it now holds.
+    public int Refill(Native.Report* pinned)
     {
-        fixed (Native.Report* start = reports)
+        start = pinned;
+        int count = (int)Native.stance_read_reports(Group.Pointer, pinned, Capacity, (nuint)sizeof(Native.Report));
+        if (Chart != Group.Chart)
         {
-            int count = (int)Native.stance_read_reports(Group.Pointer, start, Capacity, (nuint)sizeof(Native.Report));
-            if (Chart != Group.Chart)
-            {
-                Chart = Group.Chart;
-            }
-            for (int number = 0, used = 0; number < count; number++)
-            {
-                Native.Report* report = start + number;
-                if (report->argument_count != 0)
-                {
-                    used = CopyArguments(number, new ReadOnlySpan<Value>(report->arguments, (int)report->argument_count), used);
-                }
-                else if (HasText(report->kind))
-                {
-                    texts[number] = Utf8.Read(report->name);
-                }
-            }
-            return count;
+            Chart = Group.Chart;
         }
+        for (int number = 0, used = 0; number < count; number++)
+        {
+            Native.Report* report = pinned + number;
+            if (report->argument_count != 0)
+            {
+                used = CopyArguments(number, new ReadOnlySpan<Value>(report->arguments, (int)report->argument_count), used);
+            }
+            else if (HasText(report->kind))
+            {
+                texts[number] = Utf8.Read(report->name);
+            }
+        }
+        return count;
     }
 
     // The names of the other kinds are known by their ids.

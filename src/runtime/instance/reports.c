@@ -239,8 +239,9 @@ size_t stance_read_reports(stance_group *group, stance_report *reports, size_t c
         return 0;
     for (; count < capacity && group->reports.read < group->reports.size; count++) {
         stance_report taken;
-        take_report(group, &group->reports, &taken);
-        write_element(reports, count, report_size, &taken, sizeof taken);
+        take_report(group, &group->reports, report_size == sizeof taken ? &reports[count] : &taken);
+        if (report_size != sizeof taken)
+            write_element(reports, count, report_size, &taken, sizeof taken);
     }
     return count;
 }

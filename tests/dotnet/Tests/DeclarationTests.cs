@@ -66,11 +66,11 @@ public class DeclarationTests
             Assert.True(!size.Success || int.Parse(size.Groups[1].Value) == Marshal.SizeOf(type), $"the size of {type}");
             foreach (FieldInfo field in type.GetFields(Own).Where(field => field.Name is not ("reserved" or "sums")))
             {
-                bool isUnion = field.Name == "bits";
-                string name = isUnion ? "as" : Snake(field.Name);
+                // These two are each one word in C#: a union, and a slot with its generation.
+                var (name, word) = field.Name switch { "bits" => ("as", "int64_t"), "place" => ("slot", "uint64_t"), _ => (Snake(field.Name), null) };
                 Match declared = Find($@"^field {NameInC(type)}: (.*[ *]){name} at (\d+)$");
                 Assert.Equal(int.Parse(declared.Groups[2].Value), (int)Marshal.OffsetOf(type, field.Name));
-                AssertType(isUnion ? "int64_t" : declared.Groups[1].Value, field.FieldType);
+                AssertType(word ?? declared.Groups[1].Value, field.FieldType);
             }
         });
     }

@@ -38,10 +38,17 @@ internal static unsafe partial class Native
         public byte* message;
     }
 
+    // The slot and the generation are one word. As two, they are stored apart and then loaded as one for each call, and
+    // the processor's stall on that takes longer than a setter.
+    [StructLayout(LayoutKind.Sequential, Pack = 4)]
     public struct Instance
     {
         public IntPtr group;
-        public uint slot, generation;
+        public ulong place;
+
+        public readonly uint Slot => (uint)place;
+
+        public readonly uint Generation => (uint)(place >> 32);
     }
 
     public struct Item
