@@ -78,8 +78,17 @@ public sealed unsafe partial class Group
         bool hasRun = status is Status.Ok or Status.Loop or Status.Never;
         if ((hasRun || status == Status.Memory) && !isReporting)
         {
-            RaiseReports();
-            ThrowFailures();
+            fixed (Native.Report* first = &batch.First)
+            {
+                if (batch.Refill(first) is > 0 and int count)
+                {
+                    RaiseReports(first, count);
+                }
+            }
+            if (failures != null)
+            {
+                ThrowFailures(failures);
+            }
         }
         Check(hasRun ? Status.Ok : status, attempt);
     }
@@ -100,18 +109,15 @@ public sealed unsafe partial class Group
 
     private void Remove(ReportKind kind, ReportHandler handler) => handlers[(int)kind] -= handler;
 
-    private void RaiseReports()
+    private void RaiseReports(Native.Report* first, int count)
     {
         isReporting = true;
         try
         {
-            fixed (Native.Report* first = &batch.First)
+            // A handler may cause more reports, so only an empty batch shows that none is left.
+            for (; count > 0; count = batch.Refill(first))
             {
-                // A handler may cause more reports, so only an empty batch shows that none is left.
-                for (int count; (count = batch.Refill(first)) > 0;)
-                {
-                    Raise(first, first + count);
-                }
+                Raise(first, first + count);
             }
         }
         finally
@@ -178,12 +184,8 @@ public sealed unsafe partial class Group
 
     private void Keep(Exception failure) => (failures ??= []).Add(failure);
 
-    private void ThrowFailures()
+    private void ThrowFailures(List<Exception> all)
     {
-        if (failures is not { } all)
-        {
-            return;
-        }
         failures = null;
         ExceptionDispatchInfo.Throw(all.Count == 1 ? all[0] : new AggregateException(all));
     }
