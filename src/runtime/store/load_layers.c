@@ -99,8 +99,8 @@ static const chart_play *choose_play(save_reader *r, const chart_layer *layer, c
     const chart_play *play = match_play(r, layer, saved, motion);
     // A motion goes on without its `play`, unless it is a blend that nothing plays on this layer.
     bool can_go_on = motion < chart->table.count[TABLE_CLIPS];
-    for (uint32_t i = 1; !play && i <= written; i++)
-        can_go_on |= chart->plays[i].motion == motion && chart->plays[i].layer == layer;
+    for (uint32_t i = 0; !play && i < written; i++)
+        can_go_on |= chart->table.plays[i].motion == motion && chart->table.plays[i].layer == layer->index;
     return play ? play : can_go_on ? &chart->plays[1 + written + motion] : work_of(&r->draft, layer)->play;
 }
 
