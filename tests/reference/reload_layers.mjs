@@ -1,5 +1,5 @@
 // Copies an instance's layers into another chart, so that each plays what that chart could have started.
-import { choose, glidesOf } from "./blends.mjs";
+import { choose, cycleRate, glidesOf } from "./blends.mjs";
 import { Layer } from "./layer.mjs";
 import { Fraction } from "./numbers.mjs";
 import { Playhead } from "./playhead.mjs";
@@ -27,8 +27,8 @@ function samePosition(before, position, clip) {
 function copyPlace(place, chart) {
   const clip = place && clipNamed(chart, place.clip);
   if (!clip) return undefined;
-  const cycleRate = place.cycleRate?.times(place.clip.cycle).over(clip.cycle);
-  return { ...place, clip, cycleRate, position: samePosition(place.clip, place.position, clip) };
+  const rate = place.cycleRate?.times(place.clip.cycle).over(clip.cycle);
+  return { ...place, clip, cycleRate: rate, position: samePosition(place.clip, place.position, clip) };
 }
 
 /** What blends remember of a choice, with its blends and nodes replaced by those of the same names. */
@@ -62,6 +62,9 @@ function goOn(copy, before, motion, play) {
   const { chart } = copy;
   const options = play ? optionsUnder(play, before) : fixedOptions(before);
   if (motion === before.choice.motion) return { ...before, playhead: before.playhead.copy() };
+  // A clip that has lost its `play` keeps its direction.
+  if (!play && !motion.nodes && cycleRate(choose(copy, motion), options).top * before.playhead.direction < 0n)
+    options.speed = -(options.speed ?? 1);
   const playhead = before.playhead.copy(copyPlace(before.playhead, chart));
   playhead.handled = playhead.whole;
   playhead.finished &&= !playhead.clip.loop && playhead.whole === playhead.end;
