@@ -106,7 +106,7 @@ typedef enum { LINE_PLAIN, LINE_TRIGGER, LINE_TRIGGER_WITH_PARAMETERS } line_for
 
 typedef struct line_kind {
     int weight;
-    uint64_t needs;
+    unsigned needs;
     line_form form;
     const char *text;
     const char *ending; // written as actions

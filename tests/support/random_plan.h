@@ -54,7 +54,7 @@ int plan_pick_inside(const chart_plan *plan, random_source *random, int ancestor
 #define IN_BLEND MAY_QUERY
 #define IN_DELAY (MAY_QUERY | MAY_ASK_LAYERS | MAY_USE_LETS | MAY_READ_CLOCKS)
 #define IN_GUARD (MAY_QUERY | MAY_ASK_LAYERS | MAY_USE_LETS | MAY_TEST_PROGRESS)
-#define IN_ACTION (IN_DELAY | IN_GUARD | MAY_READ_PROGRESS)
+#define IN_ACTION (IN_DELAY | MAY_TEST_PROGRESS | MAY_READ_PROGRESS)
 
 typedef struct chart_writer {
     FILE *out;

@@ -122,11 +122,12 @@ INTERNAL uint32_t handle_start(instance_context *c, const chart_layer *layer, sp
     // A loop that starts backward stands at both of its ends.
     const bool is_at_both_ends = start.clip->is_backward && start.clip->loops && !start.position &&
                                  last->position == start.clip->length;
-    const chart_edge *edges[] = {next[-1].position == start.position ? next - 1 : NULL,
-                                 is_at_both_ends ? last : NULL};
+    const table_range none = {0};
+    const table_range passed[] = {next[-1].position == start.position ? next[-1].cues : none,
+                                  is_at_both_ends ? last->cues : none};
     uint32_t markers = 0;
     for (size_t i = 0; i < 2; i++) {
-        table_range cues = edges[i] ? edges[i]->cues : (table_range){0};
+        table_range cues = passed[i];
         for (const chart_cue *cue = c->chart->cues + cues.first; cues.count--; cue++) {
             if (cue->kind == CUE_MARKER && !(resumes && has_just_fired(c, layer, cue->id))) {
                 report(c, STANCE_REPORT_MARKER, layer->index, cue->id);
@@ -134,7 +135,7 @@ INTERNAL uint32_t handle_start(instance_context *c, const chart_layer *layer, sp
             }
         }
     }
-    c->steps += edges[0] && edges[0]->cues.count;
+    c->steps += passed[0].count > 0;
     if (layer->fired_at && markers)
         remember_markers(c, layer, markers);
     if (next->open_windows)
