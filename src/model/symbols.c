@@ -150,6 +150,7 @@ model_id checker_declare_name(checker *check, model_symbol_kind kind, const char
         [SYMBOL_WINDOW] = {&chart->windows, "windows"}, [SYMBOL_CURVE] = {&chart->curves, "curves"},
         [SYMBOL_TRAVEL] = {&chart->travels, "travels"}, [SYMBOL_GROUP] = {&chart->groups, "groups"}};
     model_names *list = kinds[kind].list;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the callers pass only these kinds.
     model_id id = (model_id)list->count;
     if (!checker_has_room(check, id - (kind == SYMBOL_LAYER && id), kinds[kind].things, place))
         return MODEL_NONE;
