@@ -96,7 +96,8 @@ static int64_t guess_facing(trial_runner *runner, uint32_t value)
     float y = float_of_key(guess(runner, runner->shape->terms.of_code[facing->y]).low);
     if (table_length(x, y) <= facing->deadzone)
         return player_value(runner->player, value);
-    return (int64_t)floor((atan2(y, x) / (2 * acos(-1)) + 1) * facing->sectors + 0.5) % facing->sectors;
+    return (int64_t)floor((atan2((double)y, (double)x) / (2 * acos(-1)) + 1) * facing->sectors + 0.5) %
+           facing->sectors;
 }
 
 // What a term would be with the present keys, if the instance stays as it is.
