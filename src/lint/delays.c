@@ -11,6 +11,21 @@ typedef struct delay_search {
     model_ids queue;
 } delay_search;
 
+// For how long entering a state starts a named timer, or a millisecond if that is not known.
+static int64_t run_of_timer(const model_state *state, model_id timer)
+{
+    int64_t run = FLICKS_PER_MILLISECOND;
+    for (size_t i = 0; i < state->entry.count; i++) {
+        const model_action *action = &state->entry.items[i];
+        bool starts = action->kind == MODEL_START && action->id == timer;
+        if (starts && action->value->operation == MODEL_CONSTANT)
+            run = greater(action->value->constant.flicks, 0);
+        else if (starts || action->kind == MODEL_IF)
+            run = FLICKS_PER_MILLISECOND;
+    }
+    return run;
+}
+
 // How long after its state is entered a line is sure to fire, or a millisecond if that is longer or not
 // known.
 static int64_t wait_of(const linter *l, model_id line)
@@ -25,6 +40,9 @@ static int64_t wait_of(const linter *l, model_id line)
         wait = lint_delay_of(l, transition).low;
     if (transition->trigger == MODEL_WHEN && !guard->uses)
         wait = 0;
+    if (transition->trigger == MODEL_WHEN && guard->operation == MODEL_NOT &&
+        model_operand_of(guard, 0)->operation == MODEL_RUNNING)
+        wait = run_of_timer(state_at(l, transition->source), model_operand_of(guard, 0)->id);
     if (transition->trigger == MODEL_WHEN &&
         (guard->operation == MODEL_GREATER || guard->operation == MODEL_GREATER_EQUAL)) {
         const model_expression *timed = model_operand_of(guard, 0), *bound = model_operand_of(guard, 1);
@@ -35,13 +53,22 @@ static int64_t wait_of(const linter *l, model_id line)
     return lesser(wait, FLICKS_PER_MILLISECOND);
 }
 
-static void extend(delay_search *s, model_id first, model_id line, model_id state)
+// The same for a line of a state that has just completed, which takes its `on done` at once.
+static int64_t wait_after_final(const linter *l, model_id line)
+{
+    const model_transition *transition = transition_at(l, line);
+    return transition->trigger == MODEL_ON_DONE && !transition->guard && may_fire(l, line)
+               ? 0
+               : FLICKS_PER_MILLISECOND;
+}
+
+static void extend(delay_search *s, model_id first, model_id line, model_id state, bool completes)
 {
     const model_ids *lines = &state_at(s->l, state)->transitions;
     int64_t now = line == first ? 0 : s->arrivals[line] - 1;
     for (size_t i = 0; i < lines->count && budget_spend(&s->budget, 1); i++) {
         model_id next = lines->items[i];
-        int64_t time = now + wait_of(s->l, next);
+        int64_t time = now + (completes ? wait_after_final : wait_of)(s->l, next);
         if (time >= FLICKS_PER_MILLISECOND || (s->arrivals[next] && s->arrivals[next] - 1 <= time) ||
             !ARRAY_APPEND(s->l->memory, &s->queue, next))
             continue;
@@ -50,10 +77,11 @@ static void extend(delay_search *s, model_id first, model_id line, model_id stat
     }
 }
 
-// A `when` that waits for nothing is no timer.
+// Neither a `when` that waits for nothing nor an `on done` is a timer.
 static bool is_timed(const linter *l, model_id line)
 {
-    return transition_at(l, line)->trigger == MODEL_AFTER || wait_of(l, line) > 0;
+    model_trigger trigger = transition_at(l, line)->trigger;
+    return trigger == MODEL_AFTER || (trigger == MODEL_WHEN && wait_of(l, line) > 0);
 }
 
 // A cycle is reported on its first timer.
@@ -85,9 +113,14 @@ static void search_from(delay_search *s, model_id first)
     for (size_t next = 0; next < s->queue.count && !s->arrivals[first]; next++) {
         model_id line = s->queue.items[next];
         for (uint32_t i = l->lines[line].entries.first;
-             i < l->lines[line].entries.end && budget_spend(&s->budget, 1); i++)
-            if (l->entries.items[i].is_certain)
-                extend(s, first, line, l->entries.items[i].state);
+             i < l->lines[line].entries.end && budget_spend(&s->budget, 1); i++) {
+            const model_state *entered = state_at(l, l->entries.items[i].state);
+            if (!l->entries.items[i].is_certain)
+                continue;
+            extend(s, first, line, l->entries.items[i].state, false);
+            if (entered->kind == MODEL_FINAL)
+                extend(s, first, line, entered->parent, true);
+        }
     }
     if (s->arrivals[first])
         report(s, first);
