@@ -219,6 +219,20 @@ static void add_wait_for_timer(buffer *out, const moment *now, model_id line)
     buffer_add(out, "its moment has passed");
 }
 
+// Whether a `when` does nothing even if it is true, since its targets are inside its state and active.
+static bool has_arrived(const moment *now, const model_transition *line)
+{
+    const model *chart = now->hero->chart->model;
+    for (size_t i = 0; i < line->targets.count; i++) {
+        model_id id = line->targets.items[i];
+        const model_state *target = &chart->states.items[id];
+        if (!model_holds(chart, line->source, id) ||
+            !state_is_active(now, model_is_history(target) ? target->parent : id))
+            return false;
+    }
+    return true;
+}
+
 // For a `when` that is true.
 static void add_wait_for_tick(buffer *out, const moment *now, model_id line)
 {
@@ -227,12 +241,15 @@ static void add_wait_for_tick(buffer *out, const moment *now, model_id line)
     for (size_t i = 0; own->items[i] != line; i++) {
         const model_transition *earlier = &chart->transitions.items[own->items[i]];
         if (earlier->trigger == MODEL_WHEN && observe_value(now->hero, earlier->guard).integer) {
-            buffer_format(out, "an earlier line holds, and hides it (line %u)",
+            buffer_format(out, "an earlier line %s (line %u)",
+                          has_arrived(now, earlier) ? "holds, and hides it" : "is true too, and goes first",
                           (unsigned)line_number(earlier));
             return;
         }
     }
-    buffer_add(out, "it is true now, but no tick has seen that");
+    buffer_add(out, has_arrived(now, &chart->transitions.items[line])
+                        ? "it holds: its target is active already, so it enters nothing"
+                        : "it is true now, but no tick has seen that");
 }
 
 static void add_wait(buffer *out, const moment *now, model_id id)
@@ -248,8 +265,6 @@ static void add_wait(buffer *out, const moment *now, model_id id)
         buffer_add_name(out, chart->markers.items[line->marker].name);
     } else if (line->trigger == MODEL_ON_DONE) {
         buffer_add(out, "it waits for its state to complete");
-    } else if (line->trigger == MODEL_AFTER || line->trigger == MODEL_EVERY) {
-        add_wait_for_timer(out, now, id);
     } else if (line->trigger == MODEL_WHEN) {
         add_wait_for_tick(out, now, id);
     }
@@ -258,17 +273,37 @@ static void add_wait(buffer *out, const moment *now, model_id id)
 static const char *describe_way(const explainer *why, const moment *now, model_id id)
 {
     const model_transition *line = &now->hero->chart->model->transitions.items[id];
-    buffer text = {.memory = now->scratch};
-    if (!state_is_active(now, line->source))
+    buffer text = {.memory = now->scratch}, terms = {.memory = now->scratch};
+    if (stance_done(now->hero->instance)) {
+        buffer_add(&text, "the chart is done");
+    } else if (!state_is_active(now, line->source)) {
         add_inactivity(&text, now, line->source);
-    else if (!add_false_terms(&text, now, line))
+    } else if (line->trigger == MODEL_AFTER || line->trigger == MODEL_EVERY) {
+        add_wait_for_timer(&text, now, id);
+        if (add_false_terms(&terms, now, line))
+            buffer_format(&text, "; %s", buffer_text(&terms));
+    } else if (!add_false_terms(&text, now, line)) {
         add_wait(&text, now, id);
+    }
     const char *miss = why->chart ? buffer_text(&why->misses.items[id]) : "", *reason = strstr(miss, WHEN);
     if (reason && strcmp(reason + strlen(WHEN), buffer_text(&text)) == 0)
         buffer_format(&text, "; %.*s for that reason", (int)(reason - miss), miss);
     else if (*miss)
         buffer_format(&text, "; %s", miss);
     return buffer_text(&text);
+}
+
+// A state that has lost to a sibling's `chance` or `score` is kept back by no line.
+static void relate_pick(const moment *now, diagnostics *problems, diagnostic *item, model_id state)
+{
+    const model_state *states = now->hero->chart->model->states.items;
+    while (!state_is_active(now, states[state].parent))
+        state = states[state].parent;
+    const model_state *child = &states[state], *parent = &states[child->parent];
+    if (child->merit)
+        diagnostic_relate(problems, item, child->span,
+                          "%s picks a child by %s only as it is entered, and is not in %s", parent->name,
+                          parent->picks == MODEL_BY_SCORE ? "score" : "chance", child->name);
 }
 
 // The lines of active states come first.
@@ -278,6 +313,7 @@ static void relate_ways_into(const explainer *why, const moment *now, diagnostic
     const model *chart = now->hero->chart->model;
     const model_state *wanted = &chart->states.items[state];
     size_t count = 0;
+    relate_pick(now, problems, item, state);
     for (int pass = 0; pass < 2; pass++) {
         for (model_id id = 0; id < chart->transitions.count; id++) {
             const model_transition *line = &chart->transitions.items[id];

@@ -157,6 +157,42 @@ START_TEST(the_ways_in_include_parents_regions_and_hidden_lines)
 }
 END_TEST
 
+START_TEST(a_when_that_holds_is_not_said_to_wait_for_a_tick)
+{
+    const char *chart = "input x: int; event go\n"
+                        "chart c { when x == 0 -> box\n"
+                        "when x == 1 -> reenter h\n"
+                        "when x >= 2 -> other\n"
+                        "when x >= 3 -> last\n"
+                        "state box { history h; state a { on go -> b }; state b }; state other; state last }";
+    assert_contains(failure(chart, "send go; tick 1s; expect in(a)"), "a way into a: it holds: its target");
+    assert_contains(failure(chart, "send go; set x 1; tick 1s; expect in(a)"), "a way into a: it holds: its");
+    assert_contains(failure(chart, "tick 1s; set x 3; expect in(last)"),
+                    "an earlier line is true too, and goes first (line 4)");
+}
+END_TEST
+
+START_TEST(a_way_in_that_can_no_longer_be_taken_says_so)
+{
+    const char *chart = "input x: int; event end, go\n"
+                        "chart c { on end -> over; on go -> b\n"
+                        "state a { after 1s if x == 1 -> b }; state b; final over }";
+    assert_contains(failure(chart, "tick 2s; expect in(b)"),
+                    "its moment has passed; x == 1 is false (x is 0)");
+    assert_contains(failure(chart, "tick 400ms; expect in(b)"), "it is due in 600ms; x == 1 is false");
+    assert_contains(failure(chart, "send end; tick 1s; expect in(b)"),
+                    "2:27: note: a way into b: the chart is done");
+}
+END_TEST
+
+START_TEST(a_child_that_was_not_picked_says_so)
+{
+    const char *chart = "chart c { state a { score 2 }; state b { score 1; state b1 } }";
+    assert_contains(failure(chart, "tick 0s; expect in(b1)"),
+                    "c picks a child by score only as it is entered, and is not in b\n");
+}
+END_TEST
+
 SUITE("why", an_event_that_is_not_taken_has_a_reason_for_each_of_its_lines,
       the_values_are_those_of_the_moment_and_not_of_the_end_of_the_tick,
       a_playhead_is_judged_by_the_clip_that_is_about_to_start, a_line_that_lost_names_the_one_that_won,
@@ -164,4 +200,5 @@ SUITE("why", an_event_that_is_not_taken_has_a_reason_for_each_of_its_lines,
       a_table_has_the_life_of_events_and_says_where_the_reasons_are, the_reasons_follow_a_reload,
       a_scenario_can_expect_a_fate_without_the_option,
       a_failed_expect_lists_the_ways_in_with_what_happened_to_their_events,
-      the_ways_in_include_parents_regions_and_hidden_lines)
+      the_ways_in_include_parents_regions_and_hidden_lines, a_when_that_holds_is_not_said_to_wait_for_a_tick,
+      a_way_in_that_can_no_longer_be_taken_says_so, a_child_that_was_not_picked_says_so)

@@ -103,6 +103,33 @@ test("the ways into a state include those that enter it by default", async () =>
   assert.deepEqual(["b", "x", "y"].map(ways), [[0, 1], [0], [1, 3]]);
 });
 
+test("a target in one region is a way into the others, from outside their parallel", async () => {
+  const chart = `event e; chart c { state a { on e -> l2 }
+    parallel p { state l { state l1 { on e -> l2 }; state l2 }; state r { state r1; state r2 } } }`;
+  const { data } = await open(writeScratch("regions.chart", chart));
+  const ids = ["r1", "r2", "l1"].map((name) => data.states.findIndex((state) => state.name === name));
+  assert.deepEqual(
+    ids.map((id) => waysInto(data, id)),
+    [[0], [], []],
+  );
+});
+
+test("an event that its group discards is not said to be taken, nor to get in another's way", async () => {
+  const chart = `event dodge buffer 1s group act, attack buffer 1s group act
+    chart c { state a { on attack -> b; on dodge if false -> b }; state b }`;
+  for (const sends of ["send attack; send dodge", "send dodge; send attack"])
+    assert.deepEqual(await answers(chart, `tick 1s; ${sends}; tick 0s`), [
+      "blocked: dodge, of the same group, took the place of attack",
+      "blocked: false is false",
+    ]);
+});
+
+test("no line of a chart that is done waits for anything", async () => {
+  const chart = `event go; input x: int
+    chart c { on go -> a; when x == 1 -> a; state a { when true -> over }; final over }`;
+  assert.deepEqual(await answers(chart, "tick 1s; set x 1; tick 1s"), Array(3).fill("blocked: the chart is done"));
+});
+
 test("in random play, a line is said to wait for an event exactly when sending that takes it", async () => {
   const below = seeded(7);
   const sends = new Map();

@@ -152,6 +152,25 @@ export class Record {
     }
   }
 
+  /** What was reported at a moment. @param {Moment} moment */
+  entriesAt(moment) {
+    const first = countLeading(this.entries, (entry) => isBefore(entry, moment));
+    return this.entries.slice(first, this.countUpTo(moment));
+  }
+
+  /**
+   * The event of its group that was sent for the same tick, and kept in place of this one before any line saw it.
+   * @param {Moment} moment @param {Stimulus} stimulus
+   */
+  keptInPlaceOf(moment, stimulus) {
+    if (stimulus.kind !== "send") return undefined;
+    const fates = this.entriesAt(moment).flatMap(({ report }) =>
+      report && "event" in report && report.event === stimulus.name ? [report] : [],
+    );
+    const last = fates.at(-1);
+    return last?.kind === "discarded" && fates.every(({ kind }) => kind === "discarded") ? last.by : undefined;
+  }
+
   /**
    * If a stimulus was given at a moment, puts the instance in the state in which that found it, and returns true.
    * @param {Moment} moment @param {Stimulus} stimulus
@@ -162,7 +181,8 @@ export class Record {
     // A tick reads all inputs before it takes any event.
     const index = stimuli.indexOf(stimulus);
     this.player.returnTo(before);
-    for (const [i, other] of stimuli.entries()) if (i < index || other.kind === "set") this.player.apply(other);
+    for (const [i, other] of stimuli.entries())
+      if (other.kind === "set" || (i < index && !this.keptInPlaceOf({ segment, time }, other))) this.player.apply(other);
     this.player.tick(0);
     return true;
   }

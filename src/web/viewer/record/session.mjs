@@ -69,10 +69,8 @@ export class Session {
 
   /** The transitions of a moment, by their numbers. @param {Moment} moment */
   #takenAt(moment) {
-    const { entries } = this.record;
-    const first = countLeading(entries, (entry) => isBefore(entry, moment));
-    return entries
-      .slice(first, this.record.countUpTo(moment))
+    return this.record
+      .entriesAt(moment)
       .flatMap(({ report, chart }) => (report?.kind === "transition" && chart === this.chart ? [report.index] : []));
   }
 

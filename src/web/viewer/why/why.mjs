@@ -26,13 +26,17 @@ export function waysInto(data, id) {
     const { isParallel, initial } = states[states[child].parent];
     return isParallel || initial.some((first) => lineage(data, first).includes(child));
   };
-  const leadsIn = (/** @type {number} */ target) => {
-    if (lineage(data, target).includes(id)) return true;
-    if (states[target].number < 0) return line.includes(states[target].parent);
-    return line.includes(target) && line.slice(line.indexOf(target) + 1).every(entersByDefault);
+  const leadsIn = (/** @type {number} */ source, /** @type {number} */ target) => {
+    const path = lineage(data, target);
+    if (path.includes(id) || (states[target].number < 0 && line.includes(states[target].parent))) return true;
+    // A target in one region of a parallel, from outside it, enters the other regions too.
+    const depth = line.findLastIndex((state) => path.includes(state));
+    const entered = line[depth];
+    const isEntered = entered === target || (states[entered].isParallel && !lineage(data, source).includes(entered));
+    return isEntered && line.slice(depth + 1).every(entersByDefault);
   };
   return transitions.flatMap(({ source, targets }, index) =>
-    targets.some(leadsIn) && !lineage(data, source).includes(id) ? [index] : [],
+    targets.some((target) => leadsIn(source, target)) && !lineage(data, source).includes(id) ? [index] : [],
   );
 }
 
@@ -80,6 +84,7 @@ export class Why {
 
   /** @param {number} transition @param {Send} [send] @returns {Answer | undefined} */
   #obstacle(transition, send) {
+    if (this.#session.hero.done) return { transition, verdict: "blocked", reasons: ["the chart is done"] };
     const line = this.#data.transitions[transition];
     const terms = this.#falseTerms(line, send);
     if (!this.#isActive(line.source))
@@ -117,9 +122,15 @@ export class Why {
     };
   }
 
-  /** An event that was sent at the cursor is judged as it arrived. @param {number} transition @param {Send} send */
+  /**
+   * An event that was sent at the cursor is judged as it arrived.
+   * @param {number} transition @param {Send} send @returns {Answer}
+   */
   #forSend(transition, send) {
     const session = this.#session;
+    const kept = session.sends.includes(send) && session.record.keptInPlaceOf(session.cursor, send);
+    if (kept)
+      return { transition, verdict: "blocked", reasons: [`${kept}, of the same group, took the place of ${send.name}`] };
     return session.borrowPlayer(() => {
       const wasSent = session.record.showBefore(session.cursor, send);
       return this.#tryEvent(transition, send, wasSent);
