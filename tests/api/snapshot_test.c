@@ -240,7 +240,9 @@ static void assert_forgeries_are_harmless(stance_instance it, blob snapshot, con
         if (stance_group_restore(it.group, forged, snapshot.size, 0) != STANCE_OK)
             continue;
         it = stance_instance_at(it.group, 0);
-        pose_of(it);
+        stance_sample samples[2] = {{0}};
+        stance_pose(it, samples, LENGTH_OF(samples), sizeof *samples);
+        ck_assert(samples[1].phase >= 0 && samples[1].phase <= 1);
         blob save = save_of(it);
         stance_group *other = stance_group_create(stance_group_chart(it.group), NULL, NULL);
         assert_ok(stance_load_save(stance_spawn(other, NULL), save.bytes, save.size, 0));
@@ -295,6 +297,8 @@ START_TEST(no_forged_fade_breaks_the_pose_or_a_later_save)
     const uint8_t *ones = memset(copy_of(snapshot), 1, snapshot.size);
     assert_forgeries_are_harmless(it, snapshot, ones, sizeof(uint32_t));
     assert_forgeries_are_harmless(it, snapshot, ones, sizeof(stance_time));
+    assert_forgeries_are_harmless(it, snapshot, memset(copy_of(snapshot), UINT8_MAX, snapshot.size),
+                                  sizeof(uint32_t));
 }
 END_TEST
 
