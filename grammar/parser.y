@@ -362,7 +362,7 @@ simple_item(A) ::= INITIAL(K) paths(L).         { A = ITEM(K, INITIAL, .targets 
 simple_item(A) ::= hook(A) simple_action(X).    { A->actions = X; EXTEND(A); }
 simple_item(A) ::= transition(A).
 simple_item(A) ::= use(X).                      { A = ITEM(X->span, USE, .actions = X); }
-simple_item(A) ::= WEIGHT(K) expr(E).           { A = ITEM(K, WEIGHT, .weight = {E.node}); }
+simple_item(A) ::= WEIGHT(K) expr(E).           { A = ITEM(K, WEIGHT, .weight = {E.node, NULL}); }
 simple_item(A) ::= WEIGHT(K) expr(E) fade(O).   { A = ITEM(K, WEIGHT, .weight = {E.node, O->value}); }
 simple_item(A) ::= CHANCE(K) expr(E).           { A = ITEM(K, CHANCE, .merit = E.node); }
 simple_item(A) ::= SCORE(K) expr(E).            { A = ITEM(K, SCORE, .merit = E.node); }

@@ -265,8 +265,9 @@ static const table *finish(const emitter *out, diagnostics *problems)
         return NULL;
     t->names = out->names.bytes;
     t->names_size = (uint32_t)out->names.length;
-#define MOVE_SECTION(NAME, field, type, limit) \
-    t->field = out->field.items;               \
+    // An empty section is not NULL, so that a loop can work out its end.
+#define MOVE_SECTION(NAME, field, type, limit)                        \
+    t->field = out->field.items ? out->field.items : (const void *)t; \
     t->count[TABLE_##NAME] = NEXT_OF(out, field);
     TABLE_SECTIONS(MOVE_SECTION)
 

@@ -188,8 +188,9 @@ END_TEST
 static int read_any_file(void *context, arena *memory, const char *path, size_t limit,
                          file_contents *contents)
 {
+    static const char binary_start[16] = {0}; // all that a reader looks at
     (void)memory, (void)path;
-    *contents = (file_contents){"", *(const size_t *)context};
+    *contents = (file_contents){binary_start, *(const size_t *)context};
     return contents->size > limit ? EFBIG : 0;
 }
 
