@@ -94,7 +94,7 @@ void trial_keep_lead(trial_runner *runner)
 }
 
 // A var is somewhere new if it lies between two other borders, or has another small value.
-static bool has_new_values(trial_runner *runner)
+static bool has_new_values(trial_runner *runner, bool *has_new_count)
 {
     bool is_news = false;
     runner->player->work->spent += 8 * runner->vars.count;
@@ -105,7 +105,10 @@ static bool has_new_values(trial_runner *runner)
             key >= 0 && key < SMALL_VALUES
                 ? (uint64_t)key
                 : SMALL_VALUES + keys_up_to(&term_at(runner->shape, var)->borders, key) % (64 - SMALL_VALUES);
-        is_news |= !(runner->var_places[var] >> place & 1);
+        bool is_new = !(runner->var_places[var] >> place & 1);
+        is_news |= is_new;
+        *has_new_count |=
+            is_new && place < SMALL_VALUES && runner->shape->table->values[var].type == STANCE_INT;
         runner->var_places[var] |= UINT64_C(1) << place;
     }
     return is_news;
@@ -120,8 +123,13 @@ void trial_tick(trial_runner *runner, int64_t time)
     runner->discoveries = runner->player->discoveries;
     for (size_t i = 0; i < active->count && runner->player->line_count; i++)
         is_news |= !runner->lead_into[active->items[i]];
-    if (!trial_is_over(runner) && ((runner->player->line_count && has_new_values(runner)) || is_news))
+    size_t lead = runner->leads.count;
+    bool has_new_count = false;
+    if (!trial_is_over(runner) &&
+        ((runner->player->line_count && has_new_values(runner, &has_new_count)) || is_news))
         trial_keep_lead(runner);
+    if (has_new_count && runner->leads.count > lead)
+        ARRAY_APPEND(runner->memory, &runner->count_leads, (uint32_t)lead);
 }
 
 static int64_t any_time(trial_runner *runner)
@@ -216,6 +224,25 @@ static void repeat_from(trial_runner *runner, size_t first)
             perform(runner, runner->script.acts.items[i]);
 }
 
+// The same, for a count that takes several moves and a rest, as using up potions does: the end of a lead that
+// has changed a count is played again a few times.
+static void press_on(trial_runner *runner)
+{
+    enum { TAIL_DOUBLINGS = 5, MOST_ROUNDS = 8, LONGEST_REST = 4 };
+    const index_list *leads = &runner->count_leads;
+    trial_begin(
+        runner,
+        &runner->leads.items[leads->items[leads->count - 1 - roll(runner, 1 + roll(runner, leads->count))]]);
+    size_t end = runner->script.acts.count,
+           tail = (size_t)lesser(3 << roll(runner, TAIL_DOUBLINGS), (int64_t)end);
+    for (uint64_t left = roll(runner, MOST_ROUNDS); left && !trial_is_over(runner); left--) {
+        trial_tick(runner, STANCE_SECOND * (int64_t)roll(runner, LONGEST_REST));
+        for (size_t i = end - tail; i < end; i++)
+            perform(runner, runner->script.acts.items[i]);
+        trial_tick(runner, 0);
+    }
+}
+
 const game_script *trial_any_lead(trial_runner *runner)
 {
     return &runner->leads
@@ -225,7 +252,10 @@ const game_script *trial_any_lead(trial_runner *runner)
 void trial_play(trial_runner *runner)
 {
     enum { MOVE_DOUBLINGS = 5, MOVES_TO_A_HABIT = 400 };
-    trial_begin(runner, runner->leads.count && roll(runner, 4) ? trial_any_lead(runner) : NULL);
+    if (runner->count_leads.count && !roll(runner, 4))
+        press_on(runner);
+    else
+        trial_begin(runner, runner->leads.count && roll(runner, 4) ? trial_any_lead(runner) : NULL);
     if (roll(runner, 2))
         trial_seed(runner);
     for (uint64_t left = UINT64_C(3) << roll(runner, MOVE_DOUBLINGS); left && !trial_is_over(runner);

@@ -33,7 +33,8 @@ typedef struct trial_runner {
     wish_list wishes;
     ARRAY(game_script) leads;
     size_t lead_size, discoveries;
-    uint32_t *lead_into; // by state: the lead that first ended in it, plus 1
+    index_list count_leads; // those of the leads that gave an int var a new small value
+    uint32_t *lead_into;    // by state: the lead that first ended in it, plus 1
     uint64_t run_count;
 } trial_runner;
 

@@ -6,7 +6,8 @@
 enum {
     FIRST_TRIALS_SHARE = 10,
     FIRST_ROUND_SHARE = 150,
-    LATER_ROUNDS_SHARE = 640,
+    MIDDLE_TRIALS_SHARE = 100,
+    LATER_ROUNDS_SHARE = 540,
     WARNINGS_SHARE = 50,
     SHRINKING_SHARE = 50,
     WHOLE_SHARE = 1000
@@ -134,12 +135,16 @@ static void prove_claims(inquiry *q, uint64_t amount)
     }
 }
 
-static void play_last_trials(inquiry *q)
+static bool is_undecided_line(inquiry *q, uint32_t claim)
 {
-    allow(q, q->options->skips_trials
-                 ? 0
-                 : left_until(q, share_of(q, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)));
-    while (count_claims(q, is_undecided) && !is_spent(&q->work) && !q->memory->failed) {
+    return claim < q->shape.table->count[TABLE_NEVERS] && is_undecided(q, claim);
+}
+
+// They go on while any claim is wanted.
+static void play_more_trials(inquiry *q, uint64_t amount, bool (*is_wanted)(inquiry *, uint32_t))
+{
+    allow(q, q->options->skips_trials ? 0 : amount);
+    while (count_claims(q, is_wanted) && !is_spent(&q->work) && !q->memory->failed) {
         uint32_t claim = (uint32_t)roll(&q->trials, q->shape.table->count[TABLE_NEVERS] + 1);
         proof *p = proof_at(q, claim);
         if (is_undecided(q, claim) && p->lead.entries.count)
@@ -208,12 +213,17 @@ static void inquire(inquiry *q)
     play_first_trials(q);
     if (is_surveyed && !q->memory->failed) {
         prove_claims(q, share_of(q, FIRST_ROUND_SHARE));
-        uint64_t end = share_of(q, FIRST_TRIALS_SHARE + FIRST_ROUND_SHARE + LATER_ROUNDS_SHARE);
+        // A line that is still open is often violated far into a run, where a search costs much more than a
+        // trial.
+        play_more_trials(q, share_of(q, MIDDLE_TRIALS_SHARE), is_undecided_line);
+        uint64_t end =
+            share_of(q, FIRST_TRIALS_SHARE + FIRST_ROUND_SHARE + MIDDLE_TRIALS_SHARE + LATER_ROUNDS_SHARE);
         while (left_until(q, end) > share_of(q, FIRST_TRIALS_SHARE) && count_claims(q, is_open) &&
                !q->memory->failed)
             prove_claims(q, left_until(q, end));
     }
-    play_last_trials(q);
+    play_more_trials(q, left_until(q, share_of(q, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)),
+                     is_undecided);
     if (is_surveyed && t->count[TABLE_STATES] > 1)
         find_unreached_states(q);
     shrink_counterexamples(q);

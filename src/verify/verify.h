@@ -11,8 +11,8 @@
 // starts again with that (proof.c). So a proof ends up tracking a region or two, a layer and a few values,
 // however large the chart is. Loops are decided in the same way, by counting steps (loops.c).
 //
-// Trial runs (analysis/trials.h) come before and after. They find most faults at once, and also those for
-// which a path has no plain values.
+// Trial runs (analysis/trials.h) come before, between and after. They find most faults at once, and also
+// those for which a path has no plain values.
 #ifndef VERIFY_VERIFY_H
 #define VERIFY_VERIFY_H
 

@@ -324,6 +324,17 @@ START_TEST(a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks)
 }
 END_TEST
 
+START_TEST(a_fault_is_found_that_needs_every_flask_drunk_first)
+{
+    scratch_write("hero_clips.yaml", contents_of("charts/hero_clips.yaml", NULL));
+    const char *text =
+        text_of("never flasks == 0 and in(hard_landing)\n%s", contents_of("charts/hero.chart", NULL));
+    command_result result =
+        STANCE("verify", scratch_write("hero.chart", text), "--budget", "3", "--format", "json");
+    assert_contains(result.out, "{\"line\": 1, \"answer\": \"violated\"");
+}
+END_TEST
+
 START_TEST(a_chart_with_errors_and_wrong_usage_get_no_verdict)
 {
     command_result result = verify_text("chart hero { when ready -> nowhere }");
@@ -385,4 +396,5 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines,
       a_line_about_two_siblings_needs_no_search,
       a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
-      a_chart_with_errors_and_wrong_usage_get_no_verdict, a_failed_allocation_gives_no_verdict)
+      a_fault_is_found_that_needs_every_flask_drunk_first, a_chart_with_errors_and_wrong_usage_get_no_verdict,
+      a_failed_allocation_gives_no_verdict)
