@@ -78,7 +78,13 @@ function goOn(copy, before, motion, play) {
   return { ...before, play, options, choice, playhead, parked, isStale: true };
 }
 
-/** Plays `motion` from the fraction of its cycle that `before` had reached, or from its start. */
+/** The position in `clip` that is as far along as a playhead: in its cycle, unless only one of them is a pingpong. */
+function sameFraction({ clip: old, position }, clip) {
+  if ((old.kind === "pingpong") === (clip.kind === "pingpong")) return position.times(clip.cycle).over(old.cycle).floor();
+  return clip.bringInside(old.timeAt(position).times(clip.length).over(old.length)).floor();
+}
+
+/** Plays `motion` from the fraction that `before` had reached, or from its start. */
 function takeOver(copy, layer, before, motion, play) {
   const options = layer.readOptions({
     play,
@@ -87,7 +93,7 @@ function takeOver(copy, layer, before, motion, play) {
   const started = layer.startOf({ motion, play, options });
   const { clip, whole, direction } = started.playhead;
   const old = before?.playhead;
-  const position = old ? old.position.times(clip.cycle).over(old.clip.cycle).floor() : whole;
+  const position = old ? sameFraction(old, clip) : whole;
   const playhead = new Playhead(clip, position, old?.direction ?? direction);
   Object.assign(playhead, { startingMarkers: undefined, finished: Boolean(old?.finished) && !clip.loop });
   return { ...started, playhead, freeClock: before?.freeClock ?? started.freeClock, isStale: true };
@@ -108,11 +114,11 @@ function playableMotion({ motions, plays }, layer, { name }) {
   return !motion?.nodes || plays.some((play) => play.motion === motion && play.layer === layer) ? motion : undefined;
 }
 
-/** Whether a `play` came before the state of the entry `play` was entered, as far as the states can tell. */
+/** Whether the entry `play` would have replaced one that came from the entry actions too, or is left over. */
 function isReplacedOnEntry(copy, play, { match, entryPlay, oldEntryPlay }) {
   const state = match(play.state);
-  if (!state || state.lineage.includes(entryPlay.state)) return false;
-  return !copy.active.has(state) || (play.motion === oldEntryPlay?.motion && entryPlay.state.isInside(state));
+  if (!state || play.motion.name === entryPlay.motion.name) return false;
+  return copy.active.has(state) ? play.motion === oldEntryPlay?.motion : !state.lineage.includes(entryPlay.state);
 }
 
 /** Sets what the layer plays, and returns whether that has to be reported. */
@@ -124,7 +130,8 @@ function copyMotion(old, layer, before, known) {
   const hasNewEntry = entryPlay?.motion.name !== oldEntryPlay?.motion.name;
   if (!before && !hasNewEntry) return false;
   if (hasNewEntry && entryPlay && before?.play && isReplacedOnEntry(copy, before.play, known)) {
-    layer.current = takeOver(copy, layer, undefined, entryPlay.motion, entryPlay);
+    const isInItsPlace = match(before.play.state) === entryPlay.state;
+    layer.current = takeOver(copy, layer, isInItsPlace ? before : undefined, entryPlay.motion, entryPlay);
     return true;
   }
   let play = before?.play && matchPlay(old, copy, before.play, match(before.play.state), entryPlay);
