@@ -195,8 +195,10 @@ START_TEST(command_ignores_a_locale_with_a_decimal_comma)
     scratch_write("comma.source",
                   "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
     run_shell("localedef -c -i ./comma.source ./comma");
-    ck_assert_str_eq(
-        run_shell(text_of("unset LC_ALL; export LOCPATH=\"$PWD\" LC_NUMERIC=comma\n%s", results)).out, clean);
+    // glibc's newlocale leaks its copy of LOCPATH, and a library under libmicrohttpd calls that as it loads.
+    const char *settings =
+        "unset LC_ALL; export LOCPATH=\"$PWD\" LC_NUMERIC=comma LSAN_OPTIONS=detect_leaks=0";
+    ck_assert_str_eq(run_shell(text_of("%s\n%s", settings, results)).out, clean);
 }
 END_TEST
 

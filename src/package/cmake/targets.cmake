@@ -84,7 +84,8 @@ function(_stance_add_tools type)
   _stance_generate_grammar(grammar_sources)
   set_source_files_properties(${grammar_sources} PROPERTIES COMPILE_OPTIONS -w)
   _stance_write_inner_names("${generated}/inner_names.h"
-    ${compiler_sources} ${command_sources} grammar/lexer.re grammar/plain_name.re grammar/parser.y)
+    ${compiler_sources} ${command_sources} src/debugger/http/absent.c
+    grammar/lexer.re grammar/plain_name.re grammar/parser.y)
   _stance_add_compiler(stance-compiler ${type} stance)
 
   # The command calls the compiler's inner functions, so it always links a static one.
