@@ -18,7 +18,7 @@
     (((array)->items && (array)->capacity - (array)->count >= (more)) ||                               \
      ((array)->items = array_grow(memory, (array)->items, (array)->count + (more), &(array)->capacity, \
                                   sizeof *(array)->items),                                             \
-      (array)->capacity - (array)->count >= (more)))
+      (array)->items && (array)->capacity - (array)->count >= (more)))
 
 // Adds a zeroed item and gives its address, or NULL when memory has run out.
 #define ARRAY_PUSH(memory, array)                                                                           \

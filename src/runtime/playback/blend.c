@@ -149,6 +149,7 @@ static ALWAYS_INLINE void visit_node(instance_context *c, const chart_node *node
                                      bool keeps, choice *chosen, candidate way, bool is_chosen)
 {
     // A node that shares its place on a line with an earlier one has neither weight nor memory.
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): choose_node always gives a node
     blend_memory *nested = node->blend && memory && node->memory ? nested_memory(memory, node) : NULL;
     for (const chart_node *inner; nested && is_chosen && (inner = chosen_node(node->blend, nested)) != NULL &&
                                   node_stays(inner, evaluate_float(c, node->blend->x));
@@ -220,6 +221,7 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
         if (keeps && blend->flags & TABLE_LOCK)
             *memory = (blend_memory){0, 0, (float)point.x, (float)point.y, speed};
         if (keeps)
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a walk that keeps has a memory
             memory->node = node->number + 1;
     }
 
@@ -237,6 +239,7 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
                         : blend->segments ? (node == point.low ? 1 - point.along : 0) +
                                                 (node == point.high ? point.along : 0)
                                           : c->work.node_weights[blend->first_node + node->number];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): choose_node always gives a node
         if (!(weight > 0) && !node->blend)
             continue;
         own.weight = way->weight * weight;

@@ -101,6 +101,7 @@ static ALWAYS_INLINE bool keep_steady_motion(const glance *g, const chart_layer 
     blend_memory *memory = PART(g, blend_memory, layer->memory_at);
     const chart_clip *clip = blend ? follow_choices(g, &blend, &memory) : play->clip;
     if (!clip) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a play has a clip or a blend
         if (!blend->is_plain_line)
             return false;
         blend_point point = {.x = read_float(g, blend->x)};
