@@ -67,6 +67,7 @@ static ALWAYS_INLINE void view_layer(layer_view *view, const instance_context *c
     view->time = time;
     view->lead = lead && lead->is_backward ? lead->reverse : lead;
     view->shared.clip = NULL;
+    view->phase = 0;
     view->is_parked = view->is_uneven = false;
     if (!lead)
         return;
