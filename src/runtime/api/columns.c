@@ -40,7 +40,7 @@ static inline vector read_words_at(const uint8_t *bytes, size_t stride)
     UNROLLED
     for (size_t i = 0; i < VECTOR_WORDS; i++)
         memcpy(&words[i], bytes + i * stride, sizeof *words);
-    return vector_load(words);
+    return vector_of_words(words);
 }
 
 // All ones for each of four slots that is alive.

@@ -51,9 +51,19 @@ static inline void vector_store(void *words, vector stored)
     memcpy(words, &stored, sizeof stored);
 }
 
+// Words that go through memory one at a time stall an x86 that loads them together.
+static inline vector vector_of_words(const uint32_t words[VECTOR_WORDS])
+{
+#if defined(HAS_SSE2)
+    return _mm_setr_epi32((int32_t)words[0], (int32_t)words[1], (int32_t)words[2], (int32_t)words[3]);
+#else
+    return vector_load(words);
+#endif
+}
+
 static inline vector vector_of(uint32_t word)
 {
-    return vector_load((const uint32_t[]){word, word, word, word});
+    return vector_of_words((const uint32_t[]){word, word, word, word});
 }
 
 // `bits` with those of `mask` set, but cleared in the words in which `cleared` has them.
