@@ -125,6 +125,7 @@ static model_id join_group(checker *check, const syntax_option *option, model_id
     if (group == check->group_events.count)
         ARRAY_APPEND(check->memory, &check->group_events, (model_ids){0});
     if (group < check->group_events.count)
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array that has a count has items
         ARRAY_APPEND(check->memory, &check->group_events.items[group], event);
     return group;
 }
