@@ -319,11 +319,10 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
     RULE(TINY_DELAY) =
         {
             .summary = "A cycle of constant waits lasts less than a millisecond.",
-            .explanation =
-                "That is most often a wrong unit. The instance wakes for each round, and more\n"
-                "than 1,000 instants in a millisecond are a loop. The waits are `after` lines,\n"
-                "and `when` lines on `elapsed` or on the end of a named timer that their state\n"
-                "starts.\n",
+            .explanation = "That is most often a wrong unit. The instance wakes for each round, and more\n"
+                           "than 1,000 instants in a millisecond are a loop. The waits are `after` lines,\n"
+                           "and `when` lines on `elapsed` or on the end of a named timer that their state\n"
+                           "starts.\n",
             .bad = "signal blink\n"
                    "chart lamp {\n"
                    "  state lit { after 0.5ms -> lit { emit blink } }\n"
