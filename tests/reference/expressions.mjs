@@ -37,7 +37,7 @@ export const zeroOf = (type) => ({ bool: false, int: 0, float: 0, duration: 0n }
 
 export const numberOf = (type, value) => (type.members ? type.members.indexOf(value) : Number(value));
 
-export const vectorLength = (x, y) => Math.fround(Math.sqrt(Math.fround(Math.fround(x * x) + Math.fround(y * y))));
+export const vectorLength = (x, y) => fit("float", Math.sqrt(x * x + y * y));
 
 const constant = (type, value) => ({ type, run: () => value, isConstant: true });
 
