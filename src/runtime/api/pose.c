@@ -15,249 +15,285 @@ static uint32_t frame_at(const table *t, uint32_t index, stance_time time)
     return frame->number;
 }
 
-// The samples are written by one walk, which the compiler copies for each of the two kinds.
+// Where the samples go. The size of one is 0 if they are compact.
 typedef struct {
     const stance_group *group;
-    const stance_chart *chart;
-    void *samples;
-    size_t capacity;
-    size_t size; // of a full sample; 0 for a compact one
-    uint32_t slot;
+    uint8_t *samples;
+    size_t capacity, size;
+    uint8_t *end;
+    size_t left_out;
 } pose_writer;
 
-static ALWAYS_INLINE stance_time time_at(playhead head, double phase, stance_time length)
+// A sample, before it is written in either form.
+typedef struct {
+    const chart_layer *layer;
+    const chart_clip *clip;
+    uint32_t slot, flags;
+    moment at;
+    double phase, weight;
+} posed_clip;
+
+// `is_usual` promises that the clip is not `is_unusual`.
+static ALWAYS_INLINE stance_time time_of(posed_clip it, bool is_usual, double *rate)
 {
-    return head.length == length ? time_in_clip(head, length)
-           : phase < 1           ? (stance_time)(phase * (double)length + 0x1p-10)
-                                 : length;
+    const chart_clip *clip = it.clip;
+    const playhead head = it.at.head;
+    stance_time time = head.length != clip->length ? (stance_time)(it.phase * clip->flicks + 0x1p-10)
+                       : is_usual                  ? (stance_time)((uint64_t)head.position / TABLE_RATE_ONE)
+                                                   : time_in_clip(head, clip->length);
+    time = time < clip->length ? time : clip->length;
+    *rate = is_usual ? rate_in_clip(head, TABLE_RATE_ONE, clip->length) : rate_of_clip(head, clip->length);
+    return !is_usual && clip->is_pingpong ? time_in_span((spot){clip, time}, rate) : time;
 }
 
-// Writes all but `phase`, `cycles` and `flags`.
-static ALWAYS_INLINE void write_sample(const pose_writer *w, stance_sample *sample, const chart_layer *layer,
-                                       const chart_clip *clip, stance_time time, double rate, double weight)
+static ALWAYS_INLINE void write_full(stance_sample *sample, const stance_chart *chart, posed_clip it,
+                                     bool is_usual)
 {
-    sample->layer = layer->id;
+    const chart_clip *clip = it.clip;
+    const stance_time time = time_of(it, is_usual, &sample->rate);
+    sample->layer = it.layer->id;
     sample->clip = clip->id;
     sample->time = time;
-    sample->rate = rate;
-    sample->weight = weight;
-    sample->layer_name = layer->name;
+    sample->phase = (double)time / (is_usual ? clip->flicks : (double)clip->span);
+    sample->weight = it.weight;
+    sample->layer_name = it.layer->name;
     sample->clip_name = clip->name;
-    sample->layer_index = layer->index;
+    sample->layer_index = it.layer->index;
     sample->clip_index = clip->index;
-    sample->slot = w->slot;
-    sample->frame = clip->has_frames ? frame_at(&w->chart->table, clip->index, time) : 0;
+    sample->cycles = it.at.cycles;
+    sample->flags = clip->sample_flags | it.flags;
+    sample->slot = it.slot;
+    sample->frame = clip->has_frames ? frame_at(&chart->table, clip->index, time) : 0;
 }
 
-static ALWAYS_INLINE void write_compact(const pose_writer *w, size_t count, const chart_layer *layer,
-                                        const chart_clip *clip, double phase, double weight)
+static ALWAYS_INLINE void write_compact(stance_compact_sample *sample, posed_clip it, bool is_usual)
 {
-    ((stance_compact_sample *)w->samples)[count] =
-        (stance_compact_sample){w->slot, (uint16_t)clip->index, (uint16_t)layer->index,
-                                (float)(phase < 1 ? phase : 1), (float)weight};
+    const double phase = !is_usual && it.clip->is_pingpong
+                             ? (double)time_of(it, false, &(double){0}) / (double)it.clip->span
+                             : it.phase;
+    *sample = (stance_compact_sample){it.slot, (uint16_t)it.clip->index, (uint16_t)it.layer->index,
+                                      (float)(phase < 1 ? phase : 1), (float)it.weight};
+}
+
+static size_t add_sample(const pose_writer *w, size_t count, posed_clip it)
+{
+    stance_sample other;
+    if (!(it.weight > 0) || count >= w->capacity)
+        return count + (it.weight > 0);
+    it.phase = phase_of(it.at.head);
+    if (!w->size) {
+        write_compact((stance_compact_sample *)(void *)w->samples + count, it, false);
+        return count + 1;
+    }
+    // A game that was built with another version of the struct gets what fits.
+    write_full(w->size == sizeof other ? (stance_sample *)(void *)w->samples + count : &other,
+               w->group->chart, it, false);
+    if (UNLIKELY(w->size != sizeof other))
+        write_element(w->samples, count, w->size, &other, sizeof other);
+    return count + 1;
 }
 
 // Poses a layer in any state, after `count` samples. Returns the new count.
-static NEVER_INLINE size_t pose_any_layer(const pose_writer *w, size_t count, const chart_layer *layer,
-                                          stance_time now)
+static NEVER_INLINE size_t pose_any_layer(const pose_writer *w, size_t count, uint32_t slot,
+                                          const chart_layer *layer, stance_time now)
 {
-    instance_context c;
-    aim_at_record(&c, w->group, w->slot, now);
-    layer_view view;
-    view_layer(&view, &c, layer, now);
-    for (clip_sample sample = {0}; next_sample(&c, layer, now, &sample);) {
-        const chart_clip *clip = sample.clip;
-        const double weight = state_of(&c, layer)->weight * sample.fade * sample.part.weight;
-        if (weight > 0 && count < w->capacity) {
-            moment at = locate_sample(&view, &sample);
-            double rate = rate_of_clip(at.head, clip->length),
-                   phase = (double)at.head.position / (double)units_of_cycle(at.head.length);
-            stance_time time = time_at(at.head, phase, clip->length);
-            time = clip->is_pingpong ? time_in_span((spot){clip, time}, &rate) : time;
-            stance_sample full;
-            if (w->size) {
-                full.phase = (double)time / (double)clip->span;
-                full.cycles = at.cycles;
-                full.flags = clip->sample_flags | (sample.outgoing ? STANCE_IS_OUTGOING : 0);
-                write_sample(w, &full, layer, clip, time, rate, weight);
-                write_element(w->samples, count, w->size, &full, sizeof full);
-            } else {
-                write_compact(w, count, layer, clip,
-                              clip->is_pingpong ? (double)time / (double)clip->span : phase, weight);
-            }
-        }
-        count += weight > 0;
+    layer_view view = view_layer(w->group, slot, record_bytes(w->group, slot), layer, now);
+    const double fade = fade_progress(view.state, now);
+    for (uint32_t i = 0; i < view.share_count; i++) {
+        const share part = share_in(&view, i);
+        posed_clip it = {
+            layer, &view.chart->clips[part.clip], slot,
+            0,     locate_share(&view, part),     .weight = view.state->weight * fade * part.weight};
+        count = add_sample(w, count, it);
+    }
+    for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
+        posed_clip it = {layer,
+                         &view.chart->clips[old->clip],
+                         slot,
+                         STANCE_IS_OUTGOING,
+                         locate_outgoing(&view, old),
+                         .weight = view.state->weight * (1 - fade) * old->weight};
+        count = add_sample(w, count, it);
     }
     return count;
 }
 
-// What follows does the same, three times as fast, for the usual layer: its clips play forward, and those
-// that are mixed have one phase.
-typedef struct {
-    moment at;
-    double phase, rate; // of the cycle
-    double cycle_rate;  // in cycles a flick
-} usual_moment;
+// ---- The same, twice as fast, for the usual layer, whose clips all play forward. These return where the
+// next sample goes, or NULL if the layer is not usual or there is no room ----
 
-static ALWAYS_INLINE usual_moment usual_moment_of(moment at)
+static ALWAYS_INLINE size_t size_of_sample(bool is_compact)
 {
-    const double rate = (double)at.head.rate * (1.0 / TABLE_RATE_ONE);
-    return (usual_moment){at, (double)at.head.position / ((double)at.head.length * TABLE_RATE_ONE), rate,
-                          rate / (double)at.head.length};
+    return is_compact ? sizeof(stance_compact_sample) : sizeof(stance_sample);
 }
 
-// There must be room for it.
-static ALWAYS_INLINE void add_sample(const pose_writer *w, bool is_compact, size_t count,
-                                     const chart_layer *layer, const chart_clip *clip, usual_moment now,
-                                     double weight, uint32_t flags)
+static ALWAYS_INLINE uint8_t *add_usual(uint8_t *next, bool is_compact, const stance_chart *chart,
+                                        posed_clip it)
 {
-    if (is_compact) {
-        write_compact(w, count, layer, clip, now.phase, weight);
-        return;
-    }
-    const stance_time length = clip->length;
-    const bool is_own = now.at.head.length == length;
-    stance_time time = is_own ? (stance_time)((uint64_t)now.at.head.position / TABLE_RATE_ONE)
-                              : (stance_time)(now.phase * (double)length + 0x1p-10);
-    time = time < length ? time : length;
-    stance_sample *sample = (stance_sample *)w->samples + count;
-    sample->phase = (double)time / (double)length;
-    sample->cycles = now.at.cycles;
-    sample->flags = clip->sample_flags | flags;
-    write_sample(w, sample, layer, clip, time, is_own ? now.rate : now.cycle_rate * (double)length, weight);
+    if (is_compact)
+        write_compact((stance_compact_sample *)(void *)next, it, true);
+    else
+        write_full((stance_sample *)(void *)next, chart, it, true);
+    return next + size_of_sample(is_compact);
 }
 
-// The lone clip or the mix that a layer plays, with this much weight.
-static ALWAYS_INLINE size_t add_current_clips(const pose_writer *w, bool is_compact, size_t count,
-                                              const chart_layer *layer, const layer_state *state,
-                                              stance_time now, double weight)
+// `it` is the lead, with the weight of the whole layer. Without `aligns`, only clips on one phase are usual.
+static ALWAYS_INLINE uint8_t *add_current(uint8_t *next, const uint8_t *end, bool is_compact, bool aligns,
+                                          const stance_chart *chart, const layer_state *state, posed_clip it)
 {
-    const uint8_t *bytes = (const uint8_t *)state - layer->at;
-    const chart_clip *lead = w->chart->edges[state->edge].clip;
     if (!state->share_count) {
-        add_sample(
-            w, is_compact, count, layer, lead,
-            usual_moment_of((moment){{position_at(state, now), state->rate, lead->length}, state->cycles}),
-            weight, 0);
-        return count + 1;
+        it.phase = (double)it.at.head.position / it.clip->cycle;
+        return next < end ? add_usual(next, is_compact, chart, it) : NULL;
     }
-    const stance_time length = ((const layer_motion *)(const void *)(bytes + layer->motion_at))->length;
-    const usual_moment shared =
-        usual_moment_of((moment){{position_at(state, now), state->rate, length}, state->cycles});
-    const share *part = (const share *)(const void *)(bytes + layer->shares_at),
-                *end = part + state->share_count;
-    do
-        if (weight * part->weight > 0)
-            add_sample(w, is_compact, count++, layer, &w->chart->clips[part->clip], shared,
-                       weight * part->weight, 0);
-    while (++part < end);
-    return count;
+    const chart_play *play = &chart->plays[state->play];
+    if (UNLIKELY(play->is_uneven && !(aligns && play->reference)) ||
+        (size_t)(end - next) < state->share_count * size_of_sample(is_compact))
+        return NULL;
+    const uint8_t *bytes = (const uint8_t *)state - it.layer->at;
+    const share *part = (const share *)(const void *)(bytes + it.layer->shares_at),
+                *parts_end = part + state->share_count;
+    it.at.head.length = ((const layer_motion *)(const void *)(bytes + it.layer->motion_at))->length;
+    it.phase = (double)it.at.head.position / ((double)it.at.head.length * TABLE_RATE_ONE);
+    do {
+        posed_clip own = it;
+        own.clip = &chart->clips[part->clip];
+        own.weight *= part->weight;
+        if (aligns && play->is_uneven && own.clip != it.clip) {
+            const clip_stretch lead = {it.phase * it.clip->flicks, 0};
+            own.phase = move_to_position(
+                &own.at, own.clip, carry_stretch(chart, it.clip, lead, play->reference, own.clip).position);
+        }
+        next = own.weight > 0 ? add_usual(next, is_compact, chart, own) : next;
+    } while (++part < parts_end);
+    return next;
 }
 
-static ALWAYS_INLINE bool is_usual_motion(const pose_writer *w, size_t count, const layer_state *state)
+static ALWAYS_INLINE posed_clip lead_of_layer(const chart_layer *layer, const layer_state *state,
+                                              const chart_clip *clip, uint32_t slot, stance_time now,
+                                              double weight)
 {
-    return count + state->share_count < w->capacity && !w->chart->edges[state->edge].clip->is_unusual &&
-           !(state->share_count && w->chart->plays[state->play].blend->is_uneven);
+    return (posed_clip){
+        layer, clip,  slot, 0, {{position_at(state, now), state->rate, clip->length}, state->cycles},
+        0,     weight};
 }
 
-static ALWAYS_INLINE size_t pose_fading_layer(const pose_writer *w, bool is_compact, size_t count,
-                                              const chart_layer *layer, const layer_state *state,
-                                              stance_time now)
+// For one that fades, or whose clips are aligned.
+static ALWAYS_INLINE uint8_t *add_layer(uint8_t *next, bool is_compact, const pose_writer *w, uint32_t slot,
+                                        const chart_layer *layer, const layer_state *state, stance_time now)
 {
-    if (UNLIKELY(state->flags & LAYER_FADE_IS_UNEVEN || (state->edge && !is_usual_motion(w, count, state))))
-        return pose_any_layer(w, count, layer, now);
-    const double progress = fade_progress(state, now), weight = state->weight * (1 - progress);
-    if (state->edge && state->weight * progress > 0)
-        count = add_current_clips(w, is_compact, count, layer, state, now, state->weight * progress);
+    const stance_chart *chart = w->group->chart;
+    const chart_clip *lead = chart->edges[state->edge].clip;
+    const double fade = fade_progress(state, now), weight = state->weight * fade;
+    if (lead && weight > 0)
+        next = lead->is_unusual ? NULL
+                                : add_current(next, w->end, is_compact, true, chart, state,
+                                              lead_of_layer(layer, state, lead, slot, now, weight));
     const outgoing_clip *nodes = w->group->outgoing_nodes.nodes;
-    for (uint32_t node = w->group->columns.outgoing[w->slot]; node; node = nodes[node].next) {
-        if (nodes[node].layer != layer->number || !(weight * nodes[node].weight > 0))
+    const stance_time passed = now - state->fade_end + state->fade_length;
+    for (uint32_t node = next && now < state->fade_end ? w->group->columns.outgoing[slot] : 0; node;
+         node = nodes[node].next) {
+        const outgoing_clip *old = &nodes[node];
+        posed_clip it = {layer,
+                         &chart->clips[old->clip],
+                         slot,
+                         STANCE_IS_OUTGOING,
+                         {old->head, old->cycles},
+                         .weight = state->weight * (1 - fade) * old->weight};
+        if (old->layer != layer->number || !(it.weight > 0))
             continue;
-        const chart_clip *clip = &w->chart->clips[nodes[node].clip];
-        moment at = {nodes[node].head, nodes[node].cycles};
-        coast(&at.head, &at.cycles, clip->loops, now - state->fade_end + state->fade_length);
-        if (count++ < w->capacity)
-            add_sample(w, is_compact, count - 1, layer, clip, usual_moment_of(at),
-                       weight * nodes[node].weight, STANCE_IS_OUTGOING);
+        if (UNLIKELY(old->follows || it.clip->is_unusual || old->head.length > USUAL_CYCLE_LIMIT ||
+                     next >= w->end))
+            return NULL;
+        coast(&it.at.head, &it.at.cycles, it.clip->loops, passed);
+        it.phase = (double)it.at.head.position / ((double)it.at.head.length * TABLE_RATE_ONE);
+        next = add_usual(next, is_compact, chart, it);
     }
-    return count;
+    return next;
 }
 
-static NEVER_INLINE size_t pose_fade_in_full(const pose_writer *w, size_t count, const chart_layer *layer,
-                                             const layer_state *state, stance_time now)
+// What does not fit is counted in `w`.
+static ALWAYS_INLINE uint8_t *pose_layer(uint8_t *next, bool is_compact, pose_writer *w, uint32_t slot,
+                                         const chart_layer *layer, const layer_state *state, stance_time now)
 {
-    return pose_fading_layer(w, false, count, layer, state, now);
+    uint8_t *after = add_layer(next, is_compact, w, slot, layer, state, now);
+    if (after)
+        return after;
+    const size_t size = size_of_sample(is_compact),
+                 count = pose_any_layer(w, (size_t)(next - w->samples) / size, slot, layer, now);
+    w->left_out += count > w->capacity ? count - w->capacity : 0;
+    return count > w->capacity ? w->end : w->samples + count * size;
 }
 
-static NEVER_INLINE size_t pose_fade_compactly(const pose_writer *w, size_t count, const chart_layer *layer,
-                                               const layer_state *state, stance_time now)
+static NEVER_INLINE uint8_t *pose_layer_in_full(uint8_t *next, pose_writer *w, uint32_t slot,
+                                                const chart_layer *layer, const layer_state *state,
+                                                stance_time now)
 {
-    return pose_fading_layer(w, true, count, layer, state, now);
+    return pose_layer(next, false, w, slot, layer, state, now);
 }
 
-static ALWAYS_INLINE size_t pose_layer(const pose_writer *w, bool is_compact, size_t count,
-                                       const chart_layer *layer, const layer_state *state, stance_time now)
+static NEVER_INLINE uint8_t *pose_layer_compactly(uint8_t *next, pose_writer *w, uint32_t slot,
+                                                  const chart_layer *layer, const layer_state *state,
+                                                  stance_time now)
 {
-    if (UNLIKELY(now < state->fade_end))
-        return (is_compact ? pose_fade_compactly : pose_fade_in_full)(w, count, layer, state, now);
-    if (!state->edge || !(state->weight > 0))
-        return count;
-    if (UNLIKELY(!is_usual_motion(w, count, state)))
-        return pose_any_layer(w, count, layer, now);
-    return add_current_clips(w, is_compact, count, layer, state, now, state->weight);
+    return pose_layer(next, true, w, slot, layer, state, now);
 }
 
 // The record of a free slot has only empty layers.
-static ALWAYS_INLINE size_t write_poses(pose_writer w, size_t slot_count, bool is_compact, bool is_usual)
+static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint32_t end, bool is_compact)
 {
-    enum { LOOK_AHEAD = 8, CACHE_LINE = 64 };
-    const stance_group *group = w.group;
-    if (!group || w.slot >= group->slots)
-        return 0;
-    const stance_chart *chart = w.chart = group->chart;
-    const uint32_t end = slot_count < group->slots - w.slot ? w.slot + (uint32_t)slot_count : group->slots;
-    // In a crowd, the records of the instances to come are fetched meanwhile.
-    const size_t ahead = is_crowd(group) ? LOOK_AHEAD * (size_t)chart->record_size : 0;
-    size_t count = 0;
-    w.capacity = w.samples ? w.capacity : 0;
-    for (const uint8_t *bytes = record_bytes(group, w.slot); w.slot < end;
-         w.slot++, bytes += chart->record_size) {
+    const stance_group *group = w->group;
+    const stance_chart *chart = group->chart;
+    uint8_t *next = w->samples;
+    w->end = next + w->capacity * size_of_sample(is_compact);
+    for (const uint8_t *bytes = record_bytes(group, slot); slot < end; slot++, bytes += chart->record_size) {
         const stance_time now = clock_time((const record *)(const void *)bytes, &group->now);
         const chart_layer *layer = chart->layers;
-        if (ahead)
-            PREFETCH_FROM(bytes, ahead);
         do {
             const layer_state *state = (const layer_state *)(const void *)(bytes + layer->at);
-            if (ahead) {
-                PREFETCH_FROM(state, ahead);
-                PREFETCH_FROM(state, ahead + CACHE_LINE);
-            }
-            count = is_usual ? pose_layer(&w, is_compact, count, layer, state, now)
-                             : pose_any_layer(&w, count, layer, now);
+            const chart_clip *clip = chart->edges[state->edge].clip;
+            uint8_t *after = UNLIKELY(now < state->fade_end) ? NULL
+                             : !clip || !(state->weight > 0) ? next
+                             : UNLIKELY(clip->is_unusual)
+                                 ? NULL
+                                 : add_current(next, w->end, is_compact, false, chart, state,
+                                               lead_of_layer(layer, state, clip, slot, now, state->weight));
+            next = !UNLIKELY(!after) ? after
+                                     : (is_compact ? pose_layer_compactly
+                                                   : pose_layer_in_full)(next, w, slot, layer, state, now);
         } while (++layer < chart->layers_end);
     }
-    return count;
+    return (size_t)(next - w->samples) / size_of_sample(is_compact) + w->left_out;
 }
 
-// For a game that was built with another version of the struct.
-static NEVER_INLINE size_t write_any_poses(pose_writer w, size_t slot_count)
+static ALWAYS_INLINE size_t write_poses(pose_writer w, uint32_t slot, size_t slot_count, bool is_compact)
 {
-    return write_poses(w, slot_count, false, false);
+    const stance_group *group = w.group;
+    if (!group || slot >= group->slots)
+        return 0;
+    const uint32_t end = slot_count < group->slots - slot ? slot + (uint32_t)slot_count : group->slots;
+    w.capacity = w.samples ? w.capacity : 0;
+    if (!BUILT_FOR_SIZE && (is_compact || w.size == sizeof(stance_sample)) &&
+        w.capacity - 1 < PTRDIFF_MAX / sizeof(stance_sample))
+        return pose_usual_slots(&w, slot, end, is_compact);
+    size_t count = 0;
+    for (; slot < end; slot++)
+        for (const chart_layer *layer = group->chart->layers; layer < group->chart->layers_end; layer++)
+            count = pose_any_layer(&w, count, slot, layer, clock_time(record_of(group, slot), &group->now));
+    return count;
 }
 
 size_t stance_group_pose(const stance_group *group, uint32_t first_slot, size_t slot_count,
                          stance_sample *samples, size_t capacity, size_t sample_size)
 {
-    pose_writer w = {group, NULL, samples, sample_size ? capacity : 0, sample_size, first_slot};
-    return BUILT_FOR_SIZE || sample_size != sizeof *samples ? write_any_poses(w, slot_count)
-                                                            : write_poses(w, slot_count, false, true);
+    return write_poses(
+        (pose_writer){group, (uint8_t *)samples, sample_size ? capacity : 0, .size = sample_size}, first_slot,
+        slot_count, false);
 }
 
 size_t stance_group_compact_pose(const stance_group *group, uint32_t first_slot, size_t slot_count,
                                  stance_compact_sample *samples, size_t capacity)
 {
-    pose_writer w = {group, NULL, samples, capacity, 0, first_slot};
-    return BUILT_FOR_SIZE ? write_any_poses(w, slot_count) : write_poses(w, slot_count, true, true);
+    return write_poses((pose_writer){group, (uint8_t *)samples, capacity, .size = 0}, first_slot, slot_count,
+                       true);
 }
 
 size_t stance_pose(stance_instance instance, stance_sample *samples, size_t capacity, size_t sample_size)

@@ -38,7 +38,7 @@ INTERNAL void return_to_checkpoint(instance_context *c)
     const workspace *work = &c->work;
     memcpy(c->bytes, work->record, c->chart->timers_at);
     c->group->reports.size = work->reports_size;
-    outgoing_replace(c->group, c->slot, TABLE_NONE, work->outgoing, work->outgoing_count);
+    outgoing_replace(c->group, c->slot, work->outgoing, work->outgoing_count);
     for (uint32_t i = 0; i < work->changed_timer_count; i++)
         write_timer(c, work->changed_timers[i], work->timers[work->changed_timers[i]]);
 }

@@ -164,7 +164,7 @@ INTERNAL void clear_slot(stance_group *group, uint32_t slot)
 {
     const columns *c = &group->columns;
     inbox_discard(group, slot, UINT32_MAX);
-    outgoing_replace(group, slot, TABLE_NONE, NULL, 0);
+    outgoing_remove(group, slot, TABLE_NONE);
     c->deadlines[slot] = DEADLINE_FREE;
     c->conditions[slot] = conditions_of_zeroes(group->chart);
     c->watch[slot] = c->seen[slot] = 0;

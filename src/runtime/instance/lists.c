@@ -80,8 +80,7 @@ INTERNAL uint32_t outgoing_copy(const stance_group *group, uint32_t slot, outgoi
     return count;
 }
 
-INTERNAL void outgoing_replace(stance_group *group, uint32_t slot, uint32_t layer, const outgoing_clip *clips,
-                               uint32_t count)
+INTERNAL_INLINE uint32_t *outgoing_remove(stance_group *group, uint32_t slot, uint32_t layer)
 {
     outgoing_clip *nodes = group->outgoing_nodes.nodes;
     uint32_t *link = &group->columns.outgoing[slot];
@@ -89,10 +88,21 @@ INTERNAL void outgoing_replace(stance_group *group, uint32_t slot, uint32_t laye
         link = &nodes[*link].next;
     while (*link && nodes[*link].layer <= layer)
         free_node(&group->outgoing_nodes, link);
-    while (count--) {
-        uint32_t node = take_node(&group->outgoing_nodes);
-        nodes[node] = clips[count];
-        nodes[node].next = *link;
-        *link = node;
-    }
+    return link;
+}
+
+INTERNAL_INLINE void outgoing_insert(stance_group *group, uint32_t *link, const outgoing_clip *clip)
+{
+    outgoing_clip *nodes = group->outgoing_nodes.nodes;
+    uint32_t node = take_node(&group->outgoing_nodes);
+    nodes[node] = *clip;
+    nodes[node].next = *link;
+    *link = node;
+}
+
+INTERNAL void outgoing_replace(stance_group *group, uint32_t slot, const outgoing_clip *clips, uint32_t count)
+{
+    uint32_t *link = outgoing_remove(group, slot, TABLE_NONE);
+    while (count--)
+        outgoing_insert(group, link, &clips[count]);
 }

@@ -111,9 +111,12 @@ typedef struct outgoing_clip {
 // Copies the clips of a slot's list, and returns how many there are. `clips` may be NULL.
 INTERNAL uint32_t outgoing_copy(const stance_group *group, uint32_t slot, outgoing_clip *clips);
 
-// Replaces a slot's clips on one layer or, for TABLE_NONE, on all. Room must have been reserved for as many
-// as that adds.
-INTERNAL void outgoing_replace(stance_group *group, uint32_t slot, uint32_t layer, const outgoing_clip *clips,
+// Frees a slot's clips on one layer or, for TABLE_NONE, on all, and returns the link at which they were.
+INTERNAL uint32_t *outgoing_remove(stance_group *group, uint32_t slot, uint32_t layer);
+
+// Room must have been reserved for what these two add. The second replaces all of a slot's clips.
+INTERNAL void outgoing_insert(stance_group *group, uint32_t *link, const outgoing_clip *clip);
+INTERNAL void outgoing_replace(stance_group *group, uint32_t slot, const outgoing_clip *clips,
                                uint32_t count);
 
 #endif

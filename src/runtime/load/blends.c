@@ -83,6 +83,7 @@ static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range no
         blend->has_blends |= node->blend != NULL;
         blend->has_free |= node->is_free || (node->blend && node->blend->has_free);
         blend->glides |= node->blend && node->blend->glides;
+        blend->has_unusual_clips |= node->blend ? node->blend->has_unusual_clips : node->clip->is_unusual;
     }
 }
 

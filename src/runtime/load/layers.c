@@ -41,6 +41,10 @@ static void set_motion(const stance_chart *chart, chart_play *play, uint32_t mot
         play->clip = &chart->clips[motion];
     else
         play->blend = &chart->blends[motion - clips];
+    play->is_uneven = play->blend && play->blend->is_uneven;
+    play->reference = play->blend && !play->blend->has_free && !play->blend->has_unusual_clips
+                          ? play->blend->reference
+                          : NULL;
 }
 
 static void derive_play(stance_chart *chart, uint32_t index)

@@ -32,8 +32,8 @@ typedef struct {
 typedef struct chart_clip {
     stance_time length; // of its cycle, which for a pingpong is twice its `span`
     stance_time span;
-    int64_t units;   // of a playhead, in a flick of it: see playhead.h
-    double per_unit; // the phase of one unit
+    int64_t units;        // of a playhead, in a flick of it: see playhead.h
+    double flicks, cycle; // its length, and that in units
     stance_id id;
     const char *name;
     uint32_t index;
@@ -94,6 +94,7 @@ typedef struct chart_blend {
     float hysteresis;
     bool mixes; // it, or a blend in it, is smooth
     bool has_speeds, has_blends;
+    bool has_unusual_clips;      // in it, or in a blend in it
     bool has_free, glides;       // it or a blend in it: has a free node; is smooth and has a fade
     uint32_t staying_nodes;      // `node_count`, but 0 if it is smooth or has speeds
     bool is_plain_line;          // it is smooth, by one value, and has no other options
@@ -110,8 +111,10 @@ typedef struct {
     const chart_clip *clip; // its motion is one of these two
     const chart_blend *blend;
     const struct chart_layer *layer; // NULL unless it is the table's
+    const chart_clip *reference;     // of a smooth blend whose clips are all usual, and not free
     const chart_code *fade, *from, *speed, *pace;
     uint32_t from_kind;
+    bool is_uneven; // as its blend
     bool eases, syncs;
     bool can_be_steady;                     // see tick/steady.c
     bool is_plain;                          // a clip, from its start and at its own rate

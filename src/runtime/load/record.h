@@ -87,9 +87,8 @@ INTERNAL void play_tournament(timer_slot *timers, uint32_t count);
 
 enum {
     LAYER_FINISHED = 1 << 0,
-    LAYER_EASES = 1 << 1,          // its fade does
-    LAYER_FADE_IS_UNEVEN = 1 << 2, // see is_uneven_outgoing
-    LAYER_FLAGS = (1 << 3) - 1
+    LAYER_EASES = 1 << 1, // its fade does
+    LAYER_FLAGS = (1 << 2) - 1
 };
 
 typedef struct {

@@ -40,67 +40,78 @@ INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *la
                         edge->clip->is_backward ? length - position : position};
 }
 
+// Where a position is carried to. The map goes on at this slope for `room` more of what it maps.
+typedef struct {
+    double position, slope, room;
+} carried;
+
 // The map repeats with each cycle, so it never jumps.
-static inline double map_along(const aligned_pair *pairs, uint32_t count, size_t from, double position)
+static ALWAYS_INLINE carried map_along(const aligned_pair *pairs, uint32_t count, size_t from,
+                                       double position)
 {
     const size_t to = !from;
     const aligned_pair *last = pairs + count - 1;
-    const double cycle = last->at[from] - pairs->at[from], other_cycle = last->at[to] - pairs->at[to];
     double moved = 0;
     for (size_t turns = 0; turns < 2 && (position < pairs->at[from] || position > last->at[from]); turns++) {
-        moved += position < pairs->at[from] ? -other_cycle : other_cycle;
-        position += position < pairs->at[from] ? cycle : -cycle;
+        const double turn = position < pairs->at[from] ? 1 : -1;
+        moved -= turn * (last->at[to] - pairs->at[to]);
+        position += turn * (last->at[from] - pairs->at[from]);
     }
     while (pairs + 1 < last && pairs[1].at[from] <= position)
         pairs++;
     const double past = position - pairs->at[from], width = pairs[1].at[from] - pairs->at[from],
-                 room = pairs[1].at[to] - pairs->at[to];
-    double way = past * room / width;
-    way = !(past > 0)                  ? 0
-          : past >= width              ? room
-          : way < CLEAR_OF_MARK        ? CLEAR_OF_MARK
-          : way > room - CLEAR_OF_MARK ? room - CLEAR_OF_MARK
-                                       : way;
-    return moved + pairs->at[to] + way;
+                 height = pairs[1].at[to] - pairs->at[to], slope = height / width;
+    if (UNLIKELY(!(past > 0 && past < width)))
+        return (carried){moved + pairs[past > 0].at[to], 0, 0};
+    double way = past * slope;
+    way = way > CLEAR_OF_MARK ? way : CLEAR_OF_MARK;
+    way = way < height - CLEAR_OF_MARK ? way : height - CLEAR_OF_MARK;
+    return (carried){moved + pairs->at[to] + way, slope, width - past};
 }
 
 static NEVER_INLINE double map_along_new_pairs(const stance_chart *chart, const chart_clip *reference,
                                                const chart_clip *clip, size_t from, double position)
 {
     aligned_pair pairs[ALIGNED_PLACES + 1];
-    return map_along(pairs, align_clips(chart, reference, clip, pairs), from, position);
+    return map_along(pairs, align_clips(chart, reference, clip, pairs), from, position).position;
 }
 
-static inline double map_between(const stance_chart *chart, const chart_clip *reference,
-                                 const chart_clip *clip, size_t from, double position)
+static ALWAYS_INLINE carried map_between(const stance_chart *chart, const chart_clip *reference,
+                                         const chart_clip *clip, size_t from, double position)
 {
-    return clip == reference              ? position
-           : clip->reference == reference ? map_along(clip->pairs, clip->pair_count, from, position)
-                                          : map_along_new_pairs(chart, reference, clip, from, position);
+    return clip == reference ? (carried){position, 1, DBL_MAX}
+           : UNLIKELY(clip->reference != reference)
+               ? (carried){map_along_new_pairs(chart, reference, clip, from, position), 0, 0}
+               : map_along(clip->pairs, clip->pair_count, from, position);
 }
 
-INTERNAL double position_in_reference(const stance_chart *chart, exact_spot from, const chart_clip *reference)
+// NOLINTBEGIN(misc-no-recursion): a stretch of no length needs no second call
+INTERNAL_ALWAYS_INLINE clip_stretch carry_stretch(const stance_chart *chart, const chart_clip *from,
+                                                  clip_stretch stretch, const chart_clip *reference,
+                                                  const chart_clip *clip)
 {
-    return map_between(chart, reference, from.clip, ON_CLIP, from.position);
-}
-
-INTERNAL double position_from_reference(const stance_chart *chart, const chart_clip *from, exact_spot shared,
-                                        const chart_clip *clip)
-{
+    carried shared = map_between(chart, reference, from, ON_CLIP, stretch.position);
     // Only a loop can take up a position in another cycle.
-    if (!clip->loops && from->loops && shared.clip->loops && from != shared.clip) {
-        const double cycle = (double)shared.clip->length;
-        shared.position += shared.position < 0 ? cycle : shared.position >= cycle ? -cycle : 0;
+    if (UNLIKELY(!clip->loops) && from->loops && reference->loops && from != reference) {
+        const double cycle = reference->flicks;
+        shared = (carried){shared.position + (shared.position < 0        ? cycle
+                                              : shared.position >= cycle ? -cycle
+                                                                         : 0),
+                           0, 0};
     }
-    return map_between(chart, shared.clip, clip, ON_REFERENCE, shared.position);
+    const carried own = map_between(chart, reference, clip, ON_REFERENCE, shared.position);
+    if (stretch.way >= 0 && stretch.way <= shared.room && stretch.way * shared.slope <= own.room)
+        return (clip_stretch){own.position, stretch.way * shared.slope * own.slope};
+    const exact_spot end = {from, stretch.position + stretch.way};
+    return (clip_stretch){own.position, carry_over(chart, end, reference, clip) - own.position};
 }
 
-INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
-                           const chart_clip *clip)
+INTERNAL NEVER_INLINE double carry_over(const stance_chart *chart, exact_spot from,
+                                        const chart_clip *reference, const chart_clip *clip)
 {
-    return position_from_reference(
-        chart, from.clip, (exact_spot){reference, position_in_reference(chart, from, reference)}, clip);
+    return carry_stretch(chart, from.clip, (clip_stretch){from.position, 0}, reference, clip).position;
 }
+// NOLINTEND(misc-no-recursion)
 
 INTERNAL spot entry_spot(exact_spot place, bool is_backward, uint32_t *cycles)
 {

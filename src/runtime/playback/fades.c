@@ -38,36 +38,34 @@ static NEVER_INLINE void make_room(outgoing_list *list)
         *gone = gone[1];
 }
 
-static void add_outgoing(outgoing_list *list, layer_view *view, const clip_sample *sample, bool follows)
+static ALWAYS_INLINE void add_outgoing(outgoing_list *list, const layer_view *view, uint32_t clip, moment at,
+                                       double weight, bool follows)
 {
-    const double weight = sample->fade * sample->part.weight;
     if (!(weight > 0))
         return;
-    moment at = locate_sample(view, sample);
-    follows &= sample->outgoing ? sample->outgoing->follows : !sample->part.is_free;
     list->clips[list->count++] = (outgoing_clip){
-        0, (uint16_t)view->layer->number, (uint16_t)sample->clip->index, at.cycles, follows, weight, at.head};
-    if (list->count > OUTGOING_LIMIT)
+        0, (uint16_t)view->layer->number, (uint16_t)clip, at.cycles, follows, weight, at.head};
+    if (UNLIKELY(list->count > OUTGOING_LIMIT))
         make_room(list);
 }
 
 // Lists all that the layer shows, from the oldest outgoing clip to the first current one.
-static void list_outgoing(outgoing_list *list, const instance_context *c, const chart_layer *layer,
-                          bool follows)
+static inline void list_outgoing(outgoing_list *list, const instance_context *c, const chart_layer *layer,
+                                 bool follows)
 {
-    const layer_state *state = state_of(c, layer);
-    const uint32_t current = state->edge ? state->share_count + !state->share_count : 0;
-    clip_sample older[OUTGOING_LIMIT], sample = {.next_share = current};
+    const layer_view view = view_in(c, layer, c->now);
+    const double fade = fade_progress(view.state, c->now);
+    const outgoing_clip *older[OUTGOING_LIMIT], *old = NULL;
     uint32_t count = 0;
-    layer_view view;
-    view_layer(&view, c, layer, c->now);
-    while (next_sample(c, layer, c->now, &sample))
-        older[count++] = sample;
-    for (uint32_t left = current + count; left-- > 0;) {
-        sample = left < current ? (clip_sample){.next_share = left} : older[left - current];
-        if (left < current)
-            next_sample(c, layer, c->now, &sample);
-        add_outgoing(list, &view, &sample, follows);
+    while ((old = next_outgoing(&view, old)) != NULL)
+        older[count++] = old;
+    while (count--)
+        add_outgoing(list, &view, older[count]->clip, locate_outgoing(&view, older[count]),
+                     (1 - fade) * older[count]->weight, follows && older[count]->follows);
+    for (count = view.share_count; count--;) {
+        const share part = share_in(&view, count);
+        add_outgoing(list, &view, part.clip, locate_share(&view, part), fade * part.weight,
+                     follows && !part.is_free);
     }
 }
 
@@ -76,29 +74,29 @@ INTERNAL void start_fade(instance_context *c, const chart_layer *layer, fade_sha
     stance_group *group = c->group;
     layer_state *state = state_of(c, layer);
     outgoing_list list;
-    outgoing_clip newest_first[OUTGOING_LIMIT];
-    double kept = 0;
     list.count = 0;
     list.dropped = 0;
     list_outgoing(&list, c, layer, follows);
     state->flags = (state->flags & LAYER_FINISHED) | (fade.eases ? LAYER_EASES : 0);
-    for (uint32_t i = 0; i < list.count; i++)
-        kept += list.clips[i].weight;
-    for (uint32_t i = 0; i < list.count; i++) {
-        outgoing_clip *clip = &newest_first[list.count - 1 - i];
-        *clip = list.clips[i];
-        clip->weight *= list.dropped > 0 ? (kept + list.dropped) / kept : 1;
-        state->flags |= is_uneven_outgoing(c->chart, clip) ? LAYER_FADE_IS_UNEVEN : 0;
-    }
-    // The old ones go first, so that their room is used again.
-    outgoing_replace(group, c->slot, layer->number, NULL, 0);
-    if (store_reserve(&group->outgoing_nodes, &group->heap,
-                      (uint64_t)group->outgoing_nodes.used + list.count))
-        outgoing_replace(group, c->slot, layer->number, newest_first, list.count);
-    else
-        c->halt = STANCE_ERROR_MEMORY;
     state->fade_end = c->now + fade.length;
     state->fade_length = fade.length;
+    double kept = 0;
+    for (uint32_t i = 0; UNLIKELY(list.dropped > 0) && i < list.count; i++)
+        kept += list.clips[i].weight;
+    // The old ones go first, so that their room is used again.
+    uint32_t *link = outgoing_remove(group, c->slot, layer->number);
+    const uint64_t nodes = (uint64_t)group->outgoing_nodes.used + list.count;
+    if (UNLIKELY(nodes >= group->outgoing_nodes.capacity)) {
+        if (!store_reserve(&group->outgoing_nodes, &group->heap, nodes)) {
+            c->halt = STANCE_ERROR_MEMORY;
+            return;
+        }
+        link = outgoing_remove(group, c->slot, layer->number);
+    }
+    for (outgoing_clip *clip = list.clips; clip < list.clips + list.count; clip++) {
+        clip->weight *= UNLIKELY(list.dropped > 0) ? (kept + list.dropped) / kept : 1;
+        outgoing_insert(group, link, clip);
+    }
 }
 
 INTERNAL void forget_what_has_ended(const instance_context *c, const chart_layer *layer)
@@ -122,7 +120,7 @@ INTERNAL void forget_ended_fades(const instance_context *c, stance_time now)
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++)
         if (now < state_of(c, layer)->fade_end)
             return;
-    outgoing_replace(c->group, c->slot, TABLE_NONE, NULL, 0);
+    outgoing_remove(c->group, c->slot, TABLE_NONE);
 }
 
 INTERNAL double glide_at(const glide *moving, size_t axis, stance_time time)

@@ -54,10 +54,14 @@ static inline const free_clock *parked_cycle(const instance_context *c, const ch
                : NULL;
 }
 
+static inline double free_rate(const free_clock *clock)
+{
+    return (double)table_rate(clock->speed) / (double)TABLE_RATE_ONE;
+}
+
 static inline double free_time(const free_clock *clock, stance_time time)
 {
-    return clock->time +
-           (double)table_rate(clock->speed) / (double)TABLE_RATE_ONE * (double)(time - clock->since);
+    return clock->time + free_rate(clock) * (double)(time - clock->since);
 }
 
 // A position in a clip or in its mirror image. The clip is NULL for none.
@@ -134,13 +138,16 @@ typedef struct {
 // Where a layer stands in its shared cycle. The clip is NULL if it is empty.
 INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *layer);
 
-// A position in the reference that is aligned with a spot, and one in `clip` that is aligned with that.
-INTERNAL double position_in_reference(const stance_chart *chart, exact_spot from,
-                                      const chart_clip *reference);
-INTERNAL double position_from_reference(const stance_chart *chart, const chart_clip *from, exact_spot shared,
-                                        const chart_clip *clip);
+// A move in a forward clip, in flicks. It may start and end outside the cycle.
+typedef struct {
+    double position, way;
+} clip_stretch;
 
-// The position in `clip` that is aligned with a spot, by way of the reference.
+// The stretch of `clip` that is aligned with one of `from`, by way of the reference.
+INTERNAL clip_stretch carry_stretch(const stance_chart *chart, const chart_clip *from, clip_stretch stretch,
+                                    const chart_clip *reference, const chart_clip *clip);
+
+// The same for one position.
 INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
                            const chart_clip *clip);
 

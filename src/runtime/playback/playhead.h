@@ -39,13 +39,22 @@ static inline stance_time time_in_clip(playhead head, stance_time length)
                : table_divide_wide(head.position, length, 0, cycle).quotient;
 }
 
-// Clip time over time, for one clip of a cycle.
-static inline double rate_of_clip(playhead head, stance_time length)
+static inline double phase_of(playhead head)
 {
-    int64_t units = units_in_a_flick(head.length);
+    return (double)head.position / (double)units_of_cycle(head.length);
+}
+
+// Clip time over time, for one clip of a cycle that has so many units in a flick.
+static inline double rate_in_clip(playhead head, int64_t units, stance_time length)
+{
     double rate = units == TABLE_RATE_ONE ? (double)head.rate * (1.0 / TABLE_RATE_ONE)
                                           : (double)head.rate / (double)units;
     return length == head.length ? rate : rate / (double)head.length * (double)length;
+}
+
+static inline double rate_of_clip(playhead head, stance_time length)
+{
+    return rate_in_clip(head, units_in_a_flick(head.length), length);
 }
 
 // Doubles as whole numbers, within the limits of a position.
@@ -90,10 +99,12 @@ INTERNAL void coast_far(playhead *head, uint32_t *cycles, bool loops, stance_tim
 // end.
 static inline void coast(playhead *head, uint32_t *cycles, bool loops, stance_time passed)
 {
-    if (table_product_fits((uint64_t)passed, (uint64_t)head->rate) &&
-        passed * head->rate < units_of_cycle(head->length) - head->position) {
-        head->position += passed * head->rate;
-        return;
+    if (table_product_fits((uint64_t)passed, (uint64_t)head->rate)) {
+        const int64_t cycle = units_of_cycle(head->length), position = head->position + passed * head->rate;
+        if (position < cycle || !loops) {
+            head->position = position < cycle ? position : cycle;
+            return;
+        }
     }
     // Copies, so that the caller's can stay in registers.
     moment moved = {*head, *cycles};
@@ -112,13 +123,6 @@ static inline bool is_lead(const instance_context *c, const chart_layer *layer, 
 static inline const chart_clip *reference_of_choice(const choice *chosen)
 {
     return chosen->mixer && chosen->mixer->reference ? chosen->mixer->reference : chosen->lead->clip;
-}
-
-// Whether the pose needs more for an outgoing clip than to move it forward.
-static inline bool is_uneven_outgoing(const stance_chart *chart, const outgoing_clip *outgoing)
-{
-    return outgoing->follows || outgoing->head.rate < 0 || chart->clips[outgoing->clip].is_unusual ||
-           units_in_a_flick(outgoing->head.length) != TABLE_RATE_ONE;
 }
 
 #endif

@@ -25,11 +25,11 @@ INTERNAL void coast_far(playhead *head, uint32_t *cycles, bool loops, stance_tim
 
 // The clip on whose cycle the layer's clips agree: that of the outermost smooth blend that plays, or else
 // `lead`.
-static inline const chart_clip *reference_of(const instance_context *c, const chart_layer *layer,
-                                             const chart_clip *lead)
+static inline const chart_clip *reference_of(const layer_view *view, const chart_clip *lead)
 {
-    const chart_blend *blend = c->chart->plays[state_of(c, layer)->play].blend;
-    for (blend_memory *memory = memory_of(c, layer); blend && !(blend->flags & TABLE_SMOOTH);) {
+    const chart_blend *blend = view->chart->plays[view->state->play].blend;
+    for (blend_memory *memory = PART(view, blend_memory, view->layer->memory_at);
+         blend && !(blend->flags & TABLE_SMOOTH);) {
         const chart_node *node =
             memory->node - 1 < blend->node_count ? &blend->nodes[memory->node - 1] : NULL;
         blend = node && node->memory ? node->blend : NULL;
@@ -38,44 +38,29 @@ static inline const chart_clip *reference_of(const instance_context *c, const ch
     return blend && blend->reference ? blend->reference : lead;
 }
 
-INTERNAL double phase_apart(layer_view *view, const chart_clip *clip, share part)
+INTERNAL_ALWAYS_INLINE clip_stretch stretch_apart(const layer_view *view, share part, stance_time passed)
 {
-    const instance_context *c = view->c;
-    if (part.is_free)
-        return free_time(PART(c, free_clock, view->layer->free_at), view->time) * part.free_speed /
-               (double)clip->length;
-    if (!view->shared.clip) {
-        view->keeper = view->is_parked ? shared_spot(c, view->layer)
-                                       : (exact_spot){view->lead, view->phase * (double)view->lead->length};
-        view->shared.clip = reference_of(c, view->layer, view->keeper.clip);
-        view->shared.position = position_in_reference(c->chart, view->keeper, view->shared.clip);
-    }
-    return (clip == view->keeper.clip
-                ? view->keeper.position
-                : position_from_reference(c->chart, view->keeper.clip, view->shared, clip)) /
-           (double)clip->length;
+    const free_clock *clock = PART(view, free_clock, view->layer->free_at);
+    if (UNLIKELY(part.is_free))
+        return (clip_stretch){free_time(clock, view->time) * part.free_speed,
+                              free_rate(clock) * (double)passed * part.free_speed};
+    const chart_clip *clip = &view->chart->clips[part.clip],
+                     *keeper =
+                         UNLIKELY(view->is_parked) ? &view->chart->clips[clock->parked_clip - 1] : view->lead;
+    const clip_stretch kept = UNLIKELY(view->is_parked) ? (clip_stretch){clock->parked_position, 0}
+                                                        : stretch_with_lead(view, keeper, passed);
+    return clip == keeper ? kept : carry_stretch(view->chart, keeper, kept, reference_of(view, keeper), clip);
 }
 
-INTERNAL moment locate_sample(layer_view *view, const clip_sample *sample)
+INTERNAL moment locate_apart(const layer_view *view, share part)
 {
-    const layer_state *state = state_of(view->c, view->layer);
-    const chart_clip *clip = sample->clip;
-    if (coasts(view, sample)) {
-        moment at = {sample->outgoing->head, sample->outgoing->cycles};
-        coast(&at.head, &at.cycles, clip->loops, view->time - state->fade_end + state->fade_length);
-        return at;
-    }
+    const chart_clip *clip = &view->chart->clips[part.clip];
     moment at = view->at;
-    if (is_with_lead(view, sample))
-        return at;
-    if (sample->part.is_free || view->is_parked) {
-        double speed = sample->part.is_free ? (double)PART(view->c, free_clock, view->layer->free_at)->speed *
-                                                  sample->part.free_speed
-                                            : 0;
+    if (UNLIKELY(part.is_free || view->is_parked)) {
+        const double speed =
+            part.is_free ? (double)PART(view, free_clock, view->layer->free_at)->speed * part.free_speed : 0;
         at = (moment){{0, rate_in_units(speed, clip->length, clip->loops), clip->length}, 0};
     }
-    double phase = phase_apart(view, clip, sample->part);
-    at.cycles += (uint32_t)wrap_phase(clip, &phase);
-    at.head.position = nearest_units(phase * (double)units_of_cycle(at.head.length));
+    move_to_position(&at, clip, stretch_apart(view, part, 0).position);
     return at;
 }

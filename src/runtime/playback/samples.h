@@ -4,96 +4,91 @@
 
 #include "runtime/playback/playhead.h"
 
-// One clip of a layer's pose.
+// A layer at one time, before which no edge lies. It shows `share_count` current clips, then those that fade
+// out.
 typedef struct {
-    const chart_clip *clip; // forward
-    share part;             // for an outgoing clip, only its weight counts
-    double fade;            // what the layer's fade multiplies that weight by
-    const outgoing_clip *outgoing;
-    uint32_t next_share;
-} clip_sample;
-
-// Walks through the current clips and then the outgoing ones, with their weights at `time`. `sample` starts
-// as zeroes.
-static ALWAYS_INLINE bool next_sample(const instance_context *c, const chart_layer *layer, stance_time time,
-                                      clip_sample *sample)
-{
-    const layer_state *state = state_of(c, layer);
-    const outgoing_clip *nodes = c->group->outgoing_nodes.nodes;
-    if (state->edge && sample->next_share < state->share_count + !state->share_count) {
-        sample->part = state->share_count ? PART(c, share, layer->shares_at)[sample->next_share]
-                                          : (share){1, (uint16_t)next_edge(c, state)->clip->index,
-                                                    parked_cycle(c, layer) != NULL, 0};
-        sample->next_share++;
-        sample->clip = &c->chart->clips[sample->part.clip];
-        sample->fade = fade_progress(state, time);
-        return true;
-    }
-    uint32_t node = time >= state->fade_end ? 0
-                    : sample->outgoing      ? sample->outgoing->next
-                                            : c->group->columns.outgoing[c->slot];
-    while (node && nodes[node].layer != layer->number)
-        node = nodes[node].next;
-    if (!node)
-        return false;
-    sample->outgoing = &nodes[node];
-    sample->clip = &c->chart->clips[nodes[node].clip];
-    sample->part = (share){.weight = nodes[node].weight};
-    sample->fade = 1 - fade_progress(state, time);
-    return true;
-}
-
-// What a layer's samples have in common at one time, before which no edge lies.
-typedef struct {
-    const instance_context *c;
+    const stance_group *group;
+    const stance_chart *chart;
     const chart_layer *layer;
+    uint8_t *bytes;
+    const layer_state *state;
     stance_time time;
     const chart_clip *lead; // forward, or NULL
     moment at;              // the lead's
-    double phase;           // of that
+    uint32_t slot, share_count;
     bool is_parked, is_uneven;
-    // The clip that keeps the shared cycle, and where that is in the reference. They are found when first
-    // needed.
-    exact_spot keeper, shared;
 } layer_view;
 
-static ALWAYS_INLINE void view_layer(layer_view *view, const instance_context *c, const chart_layer *layer,
-                                     stance_time time)
+static ALWAYS_INLINE layer_view view_layer(const stance_group *group, uint32_t slot, uint8_t *bytes,
+                                           const chart_layer *layer, stance_time time)
 {
-    const layer_state *state = state_of(c, layer);
-    const chart_clip *lead = next_edge(c, state)->clip;
-    view->c = c;
-    view->layer = layer;
-    view->time = time;
-    view->lead = lead && lead->is_backward ? lead->reverse : lead;
-    view->shared.clip = NULL;
-    view->phase = 0;
-    view->is_parked = view->is_uneven = false;
-    if (!lead)
-        return;
-    playhead head = layer_playhead(c, layer);
-    head.position = position_at(state, time);
-    view->at = (moment){lead->is_backward ? mirrored(head) : head, state->cycles};
-    view->phase = (double)view->at.head.position / (double)units_of_cycle(head.length);
-    view->is_parked = parked_cycle(c, layer) != NULL;
-    view->is_uneven = state->share_count && c->chart->plays[state->play].blend->is_uneven;
+    const stance_chart *chart = group->chart;
+    const layer_state *state = (const layer_state *)(const void *)(bytes + layer->at);
+    layer_view view = {group, chart, layer, bytes, state, time, chart->edges[state->edge].clip, .slot = slot};
+    if (!view.lead)
+        return view;
+    view.at = (moment){{position_at(state, time), state->rate, view.lead->length}, state->cycles};
+    view.share_count = 1;
+    if (state->share_count) {
+        view.at.head.length = PART(&view, layer_motion, layer->motion_at)->length;
+        view.share_count = state->share_count;
+        view.is_uneven = chart->plays[state->play].is_uneven;
+    }
+    if (UNLIKELY(view.lead->is_backward)) {
+        view.at.head = mirrored(view.at.head);
+        view.lead = view.lead->reverse;
+    }
+    view.is_parked = UNLIKELY(layer->free_at) && PART(&view, free_clock, layer->free_at)->parked_clip;
+    return view;
 }
 
-// Whether a sample runs on by itself, from where it was when the fade began.
-static inline bool coasts(const layer_view *view, const clip_sample *sample)
+static ALWAYS_INLINE layer_view view_in(const instance_context *c, const chart_layer *layer, stance_time time)
 {
-    return sample->outgoing && (!sample->outgoing->follows || !view->lead);
+    return view_layer(c->group, c->slot, c->bytes, layer, time);
 }
 
-// For one that does not: whether it is where the lead is.
-static inline bool is_with_lead(const layer_view *view, const clip_sample *sample)
+static ALWAYS_INLINE share share_in(const layer_view *view, uint32_t number)
 {
-    return (sample->clip == view->lead && sample->part.is_free == view->is_parked) ||
-           (!sample->outgoing && !view->is_uneven);
+    return view->state->share_count ? PART(view, share, view->layer->shares_at)[number]
+                                    : (share){1, (uint16_t)view->lead->index, view->is_parked, 0};
 }
 
-// For one that is neither. The phase may lie in another cycle than the lead's.
-INTERNAL double phase_apart(layer_view *view, const chart_clip *clip, share part);
+// The clips that fade out, newest first, from NULL to NULL.
+static ALWAYS_INLINE const outgoing_clip *next_outgoing(const layer_view *view, const outgoing_clip *previous)
+{
+    const outgoing_clip *nodes = view->group->outgoing_nodes.nodes;
+    uint32_t node = previous                             ? previous->next
+                    : view->time < view->state->fade_end ? view->group->columns.outgoing[view->slot]
+                                                         : 0;
+    while (node && nodes[node].layer != view->layer->number)
+        node = nodes[node].next;
+    return node ? &nodes[node] : NULL;
+}
+
+// Whether a clip that fades out runs on by itself, from where it was when the fade began.
+static ALWAYS_INLINE bool coasts(const layer_view *view, const outgoing_clip *old)
+{
+    return !old->follows || !view->lead;
+}
+
+static ALWAYS_INLINE bool leads(const layer_view *view, share part)
+{
+    return part.clip == view->lead->index && part.is_free == view->is_parked;
+}
+
+// Where a clip that keeps to a playhead goes in the time that is about to pass.
+static ALWAYS_INLINE clip_stretch stretch_of(playhead head, const chart_clip *clip, stance_time passed)
+{
+    const double cycle = (double)units_of_cycle(head.length);
+    return (clip_stretch){(double)head.position / cycle * clip->flicks,
+                          (double)head.rate * (double)passed / cycle * clip->flicks};
+}
+
+static ALWAYS_INLINE clip_stretch stretch_with_lead(const layer_view *view, const chart_clip *clip,
+                                                    stance_time passed)
+{
+    return stretch_of(view->at.head, clip, view->state->flags & LAYER_FINISHED ? 0 : passed);
+}
 
 // Brings a phase into a clip's cycle, and returns by how many cycles.
 static inline int64_t wrap_phase(const chart_clip *clip, double *phase)
@@ -106,6 +101,39 @@ static inline int64_t wrap_phase(const chart_clip *clip, double *phase)
     return wraps;
 }
 
-INTERNAL moment locate_sample(layer_view *view, const clip_sample *sample);
+// Puts a moment at a position in a clip, in flicks, and returns its phase.
+static ALWAYS_INLINE double move_to_position(moment *at, const chart_clip *clip, double position)
+{
+    double phase = position / clip->flicks;
+    at->cycles += (uint32_t)wrap_phase(clip, &phase);
+    at->head.position = nearest_units(phase * (double)units_of_cycle(at->head.length));
+    return phase_of(at->head);
+}
+
+// These two are for a clip that is not where the lead is. The first gives where it goes in the time that is
+// about to pass.
+INTERNAL clip_stretch stretch_apart(const layer_view *view, share part, stance_time passed);
+INTERNAL moment locate_apart(const layer_view *view, share part);
+
+static ALWAYS_INLINE moment locate_share(const layer_view *view, share part)
+{
+    if (!view->is_uneven || leads(view, part))
+        return view->at;
+    const layer_view copy = *view; // so that the caller's can stay in registers
+    return locate_apart(&copy, part);
+}
+
+static ALWAYS_INLINE moment locate_outgoing(const layer_view *view, const outgoing_clip *old)
+{
+    moment at = {old->head, old->cycles};
+    if (UNLIKELY(!coasts(view, old))) {
+        const layer_view copy = *view;
+        return leads(view, (share){.clip = old->clip}) ? view->at
+                                                       : locate_apart(&copy, (share){.clip = old->clip});
+    }
+    coast(&at.head, &at.cycles, view->chart->clips[old->clip].loops,
+          view->time - view->state->fade_end + view->state->fade_length);
+    return at;
+}
 
 #endif

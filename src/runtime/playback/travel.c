@@ -2,144 +2,162 @@
 #include "runtime/playback/samples.h"
 
 // The last key at or before a time, or else the first.
-static inline const table_key *key_at(const table *t, const table_track *track, double time)
+static inline const table_key *key_at(const table_key *key, uint32_t count, stance_time time)
 {
-    const table_key *key = t->keys + track->keys.first;
-    for (uint32_t count = track->keys.count; count > 1; count -= count / 2)
-        key += key[count / 2].time <= (stance_time)time ? count / 2 : 0;
+    for (; count > 1; count -= count / 2)
+        key += key[count / 2].time <= time ? count / 2 : 0;
     return key;
 }
 
-// A track is linear between its keys, and constant beyond them.
-static double track_at(const table *t, const table_track *track, double time)
+// A track at one position. It is linear between its keys, and constant beyond them.
+typedef struct {
+    double value;
+    double wrapped; // what the whole cycles before it add to a travel
+    double room;    // how far the position can move in the given direction before the slope changes
+} track_point;
+
+static NEVER_INLINE track_point point_on_track(const table *t, const chart_clip *clip,
+                                               const table_track *track, double position, bool rises)
 {
-    const table_key *key = key_at(t, track, time),
-                    *last = t->keys + track->keys.first + track->keys.count - 1;
-    if (key == last || time <= (double)key->time)
-        return key->value;
-    return key->value + ((double)key[1].value - key->value) * (time - (double)key->time) /
-                            (double)(key[1].time - key->time);
+    double phase = position / clip->flicks;
+    const double wraps = (double)wrap_phase(clip, &phase), span = (double)clip->span;
+    const bool is_on_way_back = clip->is_pingpong && phase > 0.5;
+    const double time = (is_on_way_back ? 1 - phase : phase) * clip->flicks;
+    const table_key *first = t->keys + track->keys.first, *last = first + track->keys.count - 1,
+                    *key = key_at(first, track->keys.count, (stance_time)time);
+    const bool is_before = time < (double)key->time;
+    const double low = is_before ? 0 : (double)key->time, high = is_before     ? (double)key->time
+                                                                 : key == last ? span
+                                                                               : (double)key[1].time;
+    return (track_point){is_before || key == last
+                             ? key->value
+                             : key->value + ((double)key[1].value - key->value) * (time - low) / (high - low),
+                         clip->is_pingpong ? 0 : wraps * ((double)last->value - first->value),
+                         rises != is_on_way_back ? high - time : time - low};
 }
 
-// Where a sample is, in doubles.
+// A weight that changes evenly over a piece of time.
 typedef struct {
-    double time; // in the clip as it is written
-    double phase;
-    int64_t wraps;
-} track_place;
+    double middle, change;
+} ramp;
 
-static ALWAYS_INLINE track_place place_of_sample(layer_view *view, const clip_sample *sample)
+// Goes from key to key if the weight changes, since the weight of the middle is right only at one speed.
+static NEVER_INLINE double way_past_keys(const table *t, const chart_clip *clip, const table_track *track,
+                                         clip_stretch stretch, ramp weight)
 {
-    const chart_clip *clip = sample->clip;
-    double phase;
-    int64_t wraps;
-    if (coasts(view, sample)) {
-        // In whole numbers, so that the last bit does not depend on whether it has been saved and loaded.
-        const moment at = locate_sample(view, sample);
-        phase = (double)at.head.position / (double)units_of_cycle(at.head.length);
-        wraps = (int32_t)(at.cycles - sample->outgoing->cycles);
-    } else {
-        phase = is_with_lead(view, sample) ? view->phase : phase_apart(view, clip, sample->part);
-        wraps = wrap_phase(clip, &phase);
+    const double least = weight.change != 0 ? 1.0 / 64 : 1,
+                 length = stretch.way > 0 ? stretch.way : -stretch.way;
+    track_point here = point_on_track(t, clip, track, stretch.position, stretch.way > 0);
+    double way = 0;
+    for (double done = 0, until; done < 1 && length > 0; done = until) {
+        until = done + (here.room > least * length ? here.room / length : least);
+        until = until < 1 ? until : 1;
+        const track_point there =
+            point_on_track(t, clip, track, stretch.position + until * stretch.way, stretch.way > 0);
+        way += (there.value - here.value + (there.wrapped - here.wrapped)) *
+               (weight.middle + weight.change * ((done + until) / 2 - 0.5));
+        here = there;
     }
-    return (track_place){(clip->is_pingpong && phase > 0.5 ? 1 - phase : phase) * (double)clip->length, phase,
-                         clip->is_pingpong ? 0 : wraps};
+    return way;
+}
+
+static ALWAYS_INLINE void add_ways(const layer_view *view, const chart_clip *clip, clip_stretch stretch,
+                                   ramp fade, double weight)
+{
+    const table *t = &view->chart->table;
+    const stance_time from = whole_below(stretch.position), to = from + (stance_time)stretch.way;
+    const table_track *track = t->tracks + clip->travels.first, *end = track + clip->travels.count;
+    do {
+        const table_key *key = key_at(t->keys + track->keys.first, track->keys.count - 1, from);
+        // Most stretches lie between two keys.
+        const bool is_straight =
+            track->keys.count > 1 && stretch.way >= 0 && from >= key->time && to + 1 < key[1].time;
+        PART(view, double, view->chart->travels_at)
+        [track->id] +=
+            weight * (is_straight ? fade.middle * stretch.way * ((double)key[1].value - key->value) /
+                                        (double)(key[1].time - key->time)
+                                  : way_past_keys(t, clip, track, stretch, fade));
+    } while (++track < end);
+}
+
+static ALWAYS_INLINE clip_stretch stretch_of_share(const layer_view *view, share part, stance_time passed)
+{
+    return !view->is_uneven || leads(view, part)
+               ? stretch_with_lead(view, &view->chart->clips[part.clip], passed)
+               : stretch_apart(view, part, passed);
+}
+
+// It starts from whole numbers, so that the last bit does not depend on whether it has been saved and loaded.
+static ALWAYS_INLINE clip_stretch stretch_of_outgoing(const layer_view *view, const outgoing_clip *old,
+                                                      stance_time passed)
+{
+    if (UNLIKELY(!coasts(view, old))) {
+        layer_view aligned = *view;
+        aligned.is_uneven = true;
+        return stretch_of_share(&aligned, (share){.clip = old->clip}, passed);
+    }
+    return stretch_of(locate_outgoing(view, old).head, &view->chart->clips[old->clip], passed);
+}
+
+static void add_curve(const layer_view *view, const chart_clip *clip, uint32_t curve, double position,
+                      double weight, double *sum)
+{
+    const table *t = &view->chart->table;
+    table_range curves = clip->curves;
+    for (const table_track *track = t->tracks + curves.first; curves.count--; track++)
+        if (track->id == curve)
+            *sum += weight * point_on_track(t, clip, track, position, true).value;
 }
 
 INTERNAL double curve_value(const instance_context *c, uint32_t curve)
 {
-    const table *t = &c->chart->table;
     double sum = 0;
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
-        layer_view view;
-        view_layer(&view, c, layer, c->now);
-        for (clip_sample sample = {0}; next_sample(c, layer, c->now, &sample);) {
-            table_range curves = sample.clip->curves;
-            for (const table_track *track = t->tracks + curves.first; curves.count--; track++)
-                if (track->id == curve)
-                    sum += state_of(c, layer)->weight * sample.fade * sample.part.weight *
-                           track_at(t, track, place_of_sample(&view, &sample).time);
+        const layer_view view = view_in(c, layer, c->now);
+        const double fade = fade_progress(view.state, c->now), weight = view.state->weight;
+        for (uint32_t i = 0; i < view.share_count; i++) {
+            const share part = share_in(&view, i);
+            const chart_clip *clip = &c->chart->clips[part.clip];
+            add_curve(&view, clip, curve, phase_of(locate_share(&view, part).head) * clip->flicks,
+                      weight * fade * part.weight, &sum);
+        }
+        for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
+            const chart_clip *clip = &c->chart->clips[old->clip];
+            add_curve(&view, clip, curve, phase_of(locate_outgoing(&view, old).head) * clip->flicks,
+                      weight * (1 - fade) * old->weight, &sum);
         }
     }
     return sum;
 }
 
-// How much clip time passes until a track next changes its slope.
-static double way_to_bend(const table *t, const chart_clip *clip, const table_track *track, double time,
-                          bool rises)
+// Adds what a layer travels in a piece of time, with the weights that it has stored, times `part`. Returns
+// whether it has a clip that may travel on.
+static ALWAYS_INLINE bool add_travels(instance_context *c, const chart_layer *layer, stance_time from,
+                                      stance_time to, ramp part)
 {
-    const table_key *first = t->keys + track->keys.first, *key = key_at(t, track, time);
-    key += rises && (double)key->time <= time;
-    if (key < first + track->keys.count && (rises || (double)key->time <= time))
-        return rises ? (double)key->time - time : time - (double)key->time;
-    return !clip->loops ? DBL_MAX : rises ? (double)clip->span - time : time;
-}
-
-// While weights change, their value in the middle of a piece is right only if each clip moves at one speed
-// throughout. So this ends the piece at the first key that a clip passes, unless that leaves it tiny.
-static NEVER_INLINE stance_time end_at_bend(layer_view *view, stance_time to)
-{
-    enum { MOST_CUTS = 64 };
-    const instance_context *c = view->c;
-    const stance_time from = view->time;
-    const table *t = &c->chart->table;
-    const stance_time shortest = STANCE_MILLISECOND / 2 + (to - from) / MOST_CUTS;
-    double length = (double)(to - from);
-    for (clip_sample sample = {0}; next_sample(c, view->layer, from, &sample);) {
-        const chart_clip *clip = sample.clip;
+    const layer_view view = view_in(c, layer, from);
+    const layer_state *state = view.state;
+    ramp in = part;
+    if (from < state->fade_end) {
+        const double middle = fade_progress(state, from + (to - from) / 2),
+                     change = fade_progress(state, to) - fade_progress(state, from);
+        in = (ramp){middle * part.middle + change * part.change / 12,
+                    change * part.middle + middle * part.change};
+    }
+    bool may_go_on = false;
+    for (uint32_t i = 0; i < view.share_count; i++) {
+        const share own = share_in(&view, i);
+        const chart_clip *clip = &view.chart->clips[own.clip];
         if (!clip->travels.count)
             continue;
-        const track_place place = place_of_sample(view, &sample);
-        const playhead head = coasts(view, &sample)                    ? sample.outgoing->head
-                              : sample.part.is_free || view->is_parked ? locate_sample(view, &sample).head
-                                                                       : view->at.head;
-        double rate = rate_of_clip(head, clip->length), speed = rate < 0 ? -rate : rate, time = place.time;
-        bool is_on_way_back = clip->is_pingpong && place.phase > 0.5;
-        for (uint32_t i = 0; i < clip->travels.count; i++) {
-            double way =
-                way_to_bend(t, clip, &t->tracks[clip->travels.first + i], time, (rate > 0) != is_on_way_back);
-            length = way < length * speed ? way / speed : length;
-        }
+        may_go_on |= own.is_free || !(state->flags & LAYER_FINISHED);
+        add_ways(&view, clip, stretch_of_share(&view, own, to - from), in, state->weight * own.weight);
     }
-    stance_time end = from + ((stance_time)length < shortest ? shortest : (stance_time)length + 1);
-    return end < to ? end : to;
-}
-
-static ALWAYS_INLINE double way_along(const table *t, const table_track *track, track_place from,
-                                      track_place to)
-{
-    const table_key *first = t->keys + track->keys.first, *last = first + track->keys.count - 1,
-                    *key = key_at(t, track, from.time);
-    // Most stretches lie between two keys.
-    if (from.wraps == to.wraps && key < last && from.time >= (double)key->time &&
-        to.time >= (double)key->time && to.time <= (double)key[1].time)
-        return ((double)key[1].value - key->value) * (to.time - from.time) /
-               (double)(key[1].time - key->time);
-    return track_at(t, track, to.time) - track_at(t, track, from.time) +
-           (double)(to.wraps - from.wraps) * ((double)last->value - first->value);
-}
-
-// Adds what a layer travels from one view's time to another, with the weights of the middle. Returns whether
-// it has a clip that may travel on.
-static inline bool add_travels(instance_context *c, const chart_layer *layer, layer_view *from,
-                               stance_time end)
-{
-    const table *t = &c->chart->table;
-    const layer_state *state = state_of(c, layer);
-    double *totals = PART(c, double, c->chart->travels_at);
-    bool may_go_on = false;
-    layer_view to;
-    view_layer(&to, c, layer, end);
-    for (clip_sample sample = {0}; next_sample(c, layer, from->time + (end - from->time) / 2, &sample);) {
-        table_range travels = sample.clip->travels;
-        if (!travels.count)
-            continue;
-        const track_place before = place_of_sample(from, &sample), after = place_of_sample(&to, &sample);
-        const double weight = state->weight * sample.fade * sample.part.weight;
-        may_go_on |= sample.outgoing || sample.part.is_free || !(state->flags & LAYER_FINISHED);
-        for (const table_track *track = t->tracks + travels.first; travels.count--; track++)
-            totals[track->id] += weight * way_along(t, track, before, after);
-    }
+    const ramp out = {part.middle - in.middle, part.change - in.change};
+    for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;)
+        if (view.chart->clips[old->clip].travels.count)
+            add_ways(&view, &view.chart->clips[old->clip], stretch_of_outgoing(&view, old, to - from), out,
+                     state->weight * old->weight);
     return may_go_on;
 }
 
@@ -157,35 +175,53 @@ static stance_time keep_weights_at(instance_context *c, const chart_layer *layer
     return steady;
 }
 
+// The weights that glide are taken to change evenly within a piece, from those at its start to those at its
+// end.
+static NEVER_INLINE bool add_gliding_travels(instance_context *c, const chart_layer *layer, stance_time from,
+                                             stance_time to)
+{
+    for (size_t end = 0; end < 2; end++) {
+        keep_weights_at(c, layer, end ? to : from);
+        add_travels(c, layer, from, to, (ramp){0.5, end ? 1 : -1});
+    }
+    return true;
+}
+
 #define LINEAR_FADE_CUT (640 * STANCE_MILLISECOND)
+
+// Returns whether it may travel on.
+static ALWAYS_INLINE bool move_layer(instance_context *c, const chart_layer *layer, stance_time time)
+{
+    const layer_state *state = state_of(c, layer);
+    bool may_go_on = false;
+    stance_time from = c->now, to;
+    do {
+        const stance_time steady = UNLIKELY(layer->glides) ? keep_weights_at(c, layer, from) : NEVER_DUE;
+        to = steady < time ? steady : time;
+        if (from < state->fade_end) {
+            // A linear fade needs no pieces, but for the bends of an alignment.
+            to = end_of_piece(state->fade_end,
+                              state->flags & LAYER_EASES || state->fade_length > LINEAR_FADE_CUT
+                                  ? state->fade_length
+                                  : LINEAR_FADE_CUT,
+                              from, to);
+            may_go_on = true;
+        }
+        may_go_on |= UNLIKELY(steady != NEVER_DUE) ? add_gliding_travels(c, layer, from, to)
+                                                   : add_travels(c, layer, from, to, (ramp){1, 0});
+    } while ((from = to) < time);
+    return may_go_on;
+}
 
 INTERNAL bool move_layers(instance_context *c, stance_time time)
 {
     bool may_go_on = false;
-    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
-        const layer_state *state = state_of(c, layer);
-        for (stance_time from = c->now; layer->travels && !shows_nothing(c, state);) {
-            stance_time to = layer->glides ? keep_weights_at(c, layer, from) : NEVER_DUE;
-            const bool changes = to != NEVER_DUE || from < state->fade_end;
-            // Under a linear fade the middle is right but for the bends of an alignment, so its pieces can be
-            // longer.
-            const bool is_brief = !(state->flags & LAYER_EASES) && state->fade_length < LINEAR_FADE_CUT;
-            to = end_of_piece(state->fade_end, is_brief ? LINEAR_FADE_CUT : state->fade_length, from,
-                              to < time ? to : time);
-            layer_view view;
-            view_layer(&view, c, layer, from);
-            to = changes ? end_at_bend(&view, to) : to;
-            if (layer->glides) {
-                keep_weights_at(c, layer, from + (to - from) / 2);
-                view_layer(&view, c, layer, from);
-            }
-            // A clip that travels may get its first weight just as a change ends.
-            may_go_on |= add_travels(c, layer, &view, to) || changes;
-            if ((from = to) == time)
-                break;
-        }
-        may_go_on |= layer->glides && keep_weights_at(c, layer, time) != NEVER_DUE;
-    }
+    const chart_layer *layer = c->chart->layers;
+    do {
+        if (layer->travels && !shows_nothing(c, state_of(c, layer)))
+            may_go_on |= move_layer(c, layer, time);
+        may_go_on |= UNLIKELY(layer->glides) && keep_weights_at(c, layer, time) != NEVER_DUE;
+    } while (++layer < c->chart->layers_end);
     // A travel that is not 0 must be cleared by the next tick.
     for (uint32_t i = 0; !may_go_on && i < c->chart->table.count[TABLE_TRAVELS]; i++)
         may_go_on = PART(c, double, c->chart->travels_at)[i] != 0;

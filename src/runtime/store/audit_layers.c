@@ -94,10 +94,6 @@ INTERNAL bool layers_are_sound(instance_context *c)
             clips[i].clip >= c->chart->table.count[TABLE_CLIPS] || !is_weight(clips[i].weight) ||
             clips[i].follows > 1 || !playhead_is_sound(clips[i].head))
             return false;
-    for (uint32_t i = 0; i < c->work.outgoing_count; i++)
-        if (is_uneven_outgoing(c->chart, &clips[i]) &&
-            !(state_of(c, &c->chart->layers[clips[i].layer])->flags & LAYER_FADE_IS_UNEVEN))
-            return false;
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
         const layer_state *state = state_of(c, layer);
         if (state->flags & ~(uint32_t)LAYER_FLAGS || !(state->weight >= 0 && state->weight <= 1) ||

@@ -48,7 +48,7 @@ INTERNAL void adopt_draft(const instance_context *draft, uint32_t slot)
     for (size_t column = 0; column < group->chart->column_count; column++)
         c->inputs[column * c->capacity + slot] = draft->inputs[column];
     c->conditions[slot] = (uint32_t)draft->conditions;
-    outgoing_replace(group, slot, TABLE_NONE, draft->work.outgoing, draft->work.outgoing_count);
+    outgoing_replace(group, slot, draft->work.outgoing, draft->work.outgoing_count);
     inbox_discard(group, slot, UINT32_MAX);
     wake_afresh(group, slot);
 }

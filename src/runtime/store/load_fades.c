@@ -65,7 +65,6 @@ INTERNAL void read_fade(save_reader *r, const chart_layer *layer)
         moment at = rewind_outgoing(&saved, clip, c->now - start);
         *place = (outgoing_clip){
             0, (uint16_t)layer->number, (uint16_t)clip->index, at.cycles, follows, weight, at.head};
-        state->flags |= is_uneven_outgoing(c->chart, place) ? LAYER_FADE_IS_UNEVEN : 0;
     }
 }
 

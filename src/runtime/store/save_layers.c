@@ -127,22 +127,21 @@ static void write_motion(byte_writer *w, instance_context *c, const chart_layer 
 static void write_fade(byte_writer *w, const instance_context *c, const chart_layer *layer)
 {
     const layer_state *state = state_of(c, layer);
-    const clip_sample first = {.next_share = UINT32_MAX};
+    const layer_view view = view_in(c, layer, c->now);
     uint32_t count = 0;
-    for (clip_sample sample = first; next_sample(c, layer, c->now, &sample);)
+    for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;)
         count++;
     write_number(w, (uint64_t)(state->fade_end - state->fade_length));
     write_number(w, (uint64_t)state->fade_length);
     write_number(w, (state->flags & LAYER_EASES) != 0);
     write_number(w, count);
-    layer_view view;
-    view_layer(&view, c, layer, c->now);
-    for (clip_sample sample = first; next_sample(c, layer, c->now, &sample);) {
-        moment at = locate_sample(&view, &sample);
-        write_share(w, c->chart, sample.clip->index, sample.part.weight);
+    for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
+        const chart_clip *clip = &c->chart->clips[old->clip];
+        const moment at = locate_outgoing(&view, old);
+        write_share(w, c->chart, old->clip, old->weight);
         write_playhead(w, at.head.rate < 0 ? mirrored(at.head) : at.head, at.cycles,
-                       at.head.rate < 0 ? sample.clip->reverse : sample.clip);
-        write_number(w, sample.outgoing->follows);
+                       at.head.rate < 0 ? clip->reverse : clip);
+        write_number(w, old->follows);
     }
 }
 

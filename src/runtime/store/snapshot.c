@@ -350,7 +350,7 @@ static void adopt_image(stance_group *group, group_image *image)
     for (uint32_t slot = 0; group->inbox_nodes.used | group->outgoing_nodes.used && slot < group->slots;
          slot++) {
         inbox_discard(group, slot, UINT32_MAX);
-        outgoing_replace(group, slot, TABLE_NONE, NULL, 0);
+        outgoing_remove(group, slot, TABLE_NONE);
     }
     for (uint32_t slot = slots; slot < group->slots; slot++) {
         clear_slot(group, slot);
@@ -358,7 +358,7 @@ static void adopt_image(stance_group *group, group_image *image)
     }
     keep_own_users(group, image);
     for (lists own; read_lists(&image->lists, &draft, &own) && own.slot < slots;) {
-        outgoing_replace(group, own.slot, TABLE_NONE, draft.work.outgoing, draft.work.outgoing_count);
+        outgoing_replace(group, own.slot, draft.work.outgoing, draft.work.outgoing_count);
         append_to_inbox(group, own.slot, own.inbox, own.inbox_size);
     }
     for (size_t i = 0; i < copied_columns(group->chart); i++)
