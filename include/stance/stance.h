@@ -355,6 +355,12 @@ STANCE_API stance_status stance_bind_predicate(stance_group *group, const char *
 STANCE_API stance_status stance_bind_predicate_id(stance_group *group, stance_id id,
                                                   stance_predicate predicate, void *context);
 
+// The same predicate for languages to which a call from C is costly: it writes an answer for each of `count`
+// user pointers. A tick asks the same questions, but up to a few hundred in one call.
+typedef void (*stance_batch_predicate)(void *const *users, bool *answers, size_t count, void *context);
+STANCE_API stance_status stance_bind_batch_predicate(stance_group *group, stance_id id,
+                                                     stance_batch_predicate predicate, void *context);
+
 // Moves every instance `dt` on, times its own scale. `dt` is from 0 to one hour. STANCE_ERROR_BUSY from
 // inside one of the group's callbacks or predicates.
 //

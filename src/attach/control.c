@@ -73,7 +73,7 @@ INTERNAL const char *hold_input(watched_instance *w, stance_id id, const stance_
         return "is no input or predicate in the game's chart";
     if (!held && w->held_count == HOLD_LIMIT)
         return "cannot be held: 64 are already";
-    if (w->instance.group->bindings[index].ask) {
+    if (is_bound(&w->instance.group->bindings[index])) {
         look_for_shared_user(w);
         if (w->shares_user)
             return "cannot be held: it is bound, and another instance has the same user pointer";
@@ -98,21 +98,21 @@ static bool answer_for_user(void *user, void *context)
 {
     const input_override *override = context;
     return user == override->user ? override->forced.as.boolean
-                                  : override->games_predicate.ask(user, override->games_predicate.context);
+                                  : ask_binding(&override->games_predicate, user);
 }
 
 static void force_input(watched_instance *w, uint32_t value, stance_value forced)
 {
     input_override *override = &w->overrides[value];
     binding *predicate = &w->instance.group->bindings[value];
-    if (predicate->ask && w->shares_user)
+    if (is_bound(predicate) && w->shares_user)
         return;
     override->is_forced = true;
     override->forced = forced;
     override->games_predicate = *predicate;
     override->user = stance_user(w->instance);
-    if (predicate->ask)
-        *predicate = (binding){answer_for_user, override};
+    if (is_bound(predicate))
+        *predicate = (binding){.ask = answer_for_user, .context = override};
     stance_get(w->instance, id_of_value(w, value), &override->games);
     stance_set(w->instance, id_of_value(w, value), &forced);
 }

@@ -4,6 +4,7 @@
 #include "support/suite.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char typed[] =
@@ -401,6 +402,78 @@ START_TEST(a_predicate_is_bound_and_unbound_by_its_id)
 }
 END_TEST
 
+enum { BATCH_CROWD = 700, BATCH_PREDICATES = 40 };
+
+typedef struct {
+    uint32_t tick, number, calls;
+    uint8_t asked[BATCH_CROWD];
+} questions;
+
+// An instance's user pointer is its place in `batch_users`.
+static char batch_users[BATCH_CROWD];
+
+static bool answer_one(void *user, void *context)
+{
+    questions *q = context;
+    uint32_t slot = (uint32_t)((char *)user - batch_users);
+    q->asked[slot]++;
+    return (slot * 7 + q->number * 5 + q->tick) % 6 < 3;
+}
+
+static void answer_batch(void *const *users, bool *answers, size_t count, void *context)
+{
+    ((questions *)context)->calls++;
+    for (size_t i = 0; i < count; i++)
+        answers[i] = answer_one(users[i], context);
+}
+
+// `p1` can come to matter in mid-step, and the last predicates are too many to get a condition each.
+START_TEST(a_batch_predicate_is_asked_what_a_single_one_is)
+{
+    char text[4096] = "chart c { state a { when p0 -> b } state b { when not p0 -> a; when p1 -> d }\n"
+                      "state d { when false";
+    for (int i = 2; i < BATCH_PREDICATES; i++)
+        snprintf(text + strlen(text), sizeof text - strlen(text), " %s p%d", i % 2 ? "and" : "or", i);
+    snprintf(text + strlen(text), sizeof text - strlen(text), " -> e } state e { after 10ms -> a } }");
+    for (int i = 0; i < BATCH_PREDICATES; i++)
+        snprintf(text + strlen(text), sizeof text - strlen(text), "\npredicate p%d", i);
+    stance_group *singly = group_of(text), *batched = group_of(text);
+    static questions one[BATCH_PREDICATES], many[BATCH_PREDICATES];
+    for (uint32_t i = 0; i < BATCH_PREDICATES; i++) {
+        char name[8];
+        snprintf(name, sizeof name, "p%u", i);
+        assert_ok(stance_bind_predicate(singly, name, answer_one, &one[i]));
+        assert_ok(stance_bind_batch_predicate(batched, ID(name), answer_batch, &many[i]));
+    }
+    for (uint32_t slot = 0; slot < BATCH_CROWD; slot++) {
+        stance_spawn(singly, &batch_users[slot]);
+        stance_spawn(batched, &batch_users[slot]);
+    }
+    assert_ok(stance_despawn(stance_instance_at(singly, 300)));
+    assert_ok(stance_despawn(stance_instance_at(batched, 300)));
+    for (uint32_t tick = 0; tick < 12; tick++) {
+        for (uint32_t i = 0; i < BATCH_PREDICATES; i++)
+            one[i] = many[i] = (questions){.tick = tick, .number = i};
+        assert_ok(stance_tick(singly, 10 * STANCE_MILLISECOND));
+        assert_ok(stance_tick(batched, 10 * STANCE_MILLISECOND));
+        for (uint32_t i = 0; i < BATCH_PREDICATES; i++)
+            ck_assert_mem_eq(one[i].asked, many[i].asked, BATCH_CROWD);
+        bool agree = true;
+        for (uint32_t slot = 0; slot < BATCH_CROWD; slot++)
+            for (const char *state = "a\0b\0d\0e\0"; *state; state += 2)
+                agree &= stance_in(stance_instance_at(singly, slot), ID(state)) ==
+                         stance_in(stance_instance_at(batched, slot), ID(state));
+        ck_assert(agree);
+    }
+    ck_assert(many[0].calls > 0 && many[0].calls < BATCH_CROWD / 2);
+    assert_fails(stance_bind_batch_predicate(batched, ID("none"), answer_batch, NULL), NAME);
+    assert_ok(stance_bind_batch_predicate(batched, ID("p0"), NULL, NULL));
+    many[0].calls = 0;
+    assert_ok(stance_tick(batched, 0));
+    ck_assert_uint_eq(many[0].calls, 0);
+}
+END_TEST
+
 SUITE("inputs", each_type_reads_back_as_it_was_set,
       a_wrong_name_type_or_number_is_refused_and_changes_nothing,
       events_wait_for_the_next_tick_and_keep_their_order, an_event_with_wrong_arguments_is_not_sent,
@@ -409,4 +482,4 @@ SUITE("inputs", each_type_reads_back_as_it_was_set,
       a_crowd_that_sleeps_asks_once_and_hears_the_same, a_predicate_that_is_unbound_is_set_like_an_input,
       each_of_a_hundred_predicates_is_heard, an_equal_or_unwatched_value_wakes_nothing,
       a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips,
-      a_predicate_is_bound_and_unbound_by_its_id)
+      a_predicate_is_bound_and_unbound_by_its_id, a_batch_predicate_is_asked_what_a_single_one_is)

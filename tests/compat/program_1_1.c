@@ -146,6 +146,7 @@ static void play_afresh(stance_group *group)
     MUST(stance_handle_set(group, hero, ID("x"), &three));
     MUST(stance_handle_set_duration(group, hero, ID("e"), STANCE_SECOND));
     MUST(stance_handle_set_enum(group, hero, ID("held"), ID("bow")));
+    MUST(stance_bind_batch_predicate(group, ID("moving"), NULL, NULL));
     MUST(stance_bind_predicate_id(group, ID("moving"), has_user, NULL));
     MUST(stance_handle_send(group, hero, ID("hit"), (stance_value[]){stance_int(3), stance_enum(ID("bow"))},
                             2));

@@ -40,6 +40,35 @@ describe("the debugger", function()
     assert.is_false(debugger:update())
   end)
 
+  it("may end inside a predicate while it holds that predicate, as its finalizer can", function()
+    local url, stop = support.start_debugger("fighter.chart")
+    finally(stop)
+    local hero, group = support.fighter()
+    local _, other, ending = group:spawn(), group:spawn(), false
+    local debugger, recorder = stance.attach({ url = url }), hero:record()
+    debugger:add(group)
+    group:bind("airborne", function()
+      if ending then
+        ending = false
+        support.raises("not allowed now", debugger.remove, debugger, group)
+        debugger:destroy()
+        recorder:destroy()
+      end
+    end)
+    local page = Page.open(url, function()
+      debugger:update()
+      group:tick(1 / 60)
+    end)
+    local listed, listed_group = page:first_instance()
+    page:post("watch", { group = listed_group.group, handle = listed.handle })
+    page:post("hold", { name = "airborne", value = true })
+    page:wait("the held predicate", function() return hero:playing("fall") end)
+    ending = true
+    group:tick(1)
+    group:tick(1)
+    assert.same({ false, false }, { hero:playing("fall"), other:playing("fall") })
+  end)
+
   it("says why it is not connected", function()
     local debugger = stance.attach()
     local _, group = support.fighter()

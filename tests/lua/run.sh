@@ -19,5 +19,7 @@ unset STANCE_DEBUG
 
 $LUAROCKS --tree rocks install "$build"/lua/*.rock >log 2>&1 || { cat log; exit 1; }
 export LUA_PATH="$work/rocks/share/lua/5.1/?.lua;;" LUA_CPATH="$work/rocks/lib/lua/5.1/?.so;;" PATH="$work/rocks/bin:$PATH"
+# With this, glibc overwrites what is freed, so a later use of it shows.
+export MALLOC_PERTURB_=165
 export SCREENSHOTS="$build/lua"
 luajit "$(command -v busted)" --no-auto-insulate "$@" .

@@ -32,7 +32,8 @@ public sealed unsafe class Chart : IDisposable
         }
     }
 
-    ~Chart() => Release();
+    // Another finalizer may still call Dispose.
+    ~Chart() => ReleaseOwnHold();
 
     /// <summary>The version of the native library.</summary>
     public static string RuntimeVersion => Utf8.Read(Native.stance_version());
@@ -70,10 +71,7 @@ public sealed unsafe class Chart : IDisposable
 
     public void Dispose()
     {
-        if (Interlocked.Exchange(ref isDisposed, 1) == 0)
-        {
-            Release();
-        }
+        ReleaseOwnHold();
         GC.SuppressFinalize(this);
     }
 
@@ -98,6 +96,14 @@ public sealed unsafe class Chart : IDisposable
         if (Interlocked.Decrement(ref holders) == 0)
         {
             Native.stance_chart_destroy(pointer);
+        }
+    }
+
+    private void ReleaseOwnHold()
+    {
+        if (Interlocked.Exchange(ref isDisposed, 1) == 0)
+        {
+            Release();
         }
     }
 

@@ -1,14 +1,18 @@
 // Lets the runtime ask the game for its predicates, in the middle of a tick.
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Stance;
 
 public sealed unsafe partial class Group
 {
-    private static readonly Native.Predicate AskDelegate = Ask;
+    private const byte Unanswered = 2;
+
+    private static readonly Native.BatchPredicate AskDelegate = Ask;
     private static readonly IntPtr AskPointer = Marshal.GetFunctionPointerForDelegate(AskDelegate);
 
     private readonly Dictionary<Id, Binding> bindings = [];
+    private bool hasBindings;
     private bool isAskingPredicate;
 
     /// <summary>
@@ -20,37 +24,64 @@ public sealed unsafe partial class Group
     {
         if (!bindings.TryGetValue(predicate, out Binding? binding))
         {
-            Check(Native.stance_bind_predicate_id(Pointer, predicate.Value, IntPtr.Zero, IntPtr.Zero), "Cannot bind", predicate);
+            Check(Native.stance_bind_batch_predicate(Pointer, predicate.Value, IntPtr.Zero, IntPtr.Zero), "Cannot bind", predicate);
             bindings[predicate] = binding = new Binding(this, predicate);
         }
         IntPtr function = answer == null ? IntPtr.Zero : AskPointer;
-        Check(Native.stance_bind_predicate_id(Pointer, predicate.Value, function, (IntPtr)binding.Handle), "Cannot bind", predicate);
+        Check(Native.stance_bind_batch_predicate(Pointer, predicate.Value, function, (IntPtr)binding.Handle), "Cannot bind", predicate);
         binding.Answer = answer;
+        hasBindings = bindings.Values.Any(each => each.Answer != null);
     }
 
     internal void CheckNotAsking(string attempt) => Check(isAskingPredicate ? Status.Busy : Status.Ok, attempt);
 
-    [MonoPInvokeCallback(typeof(Native.Predicate))]
-    private static byte Ask(IntPtr user, IntPtr context)
+    [MonoPInvokeCallback(typeof(Native.BatchPredicate))]
+    private static void Ask(IntPtr* users, byte* answers, nuint count, IntPtr context)
     {
         var binding = (Binding)GCHandle.FromIntPtr(context).Target!;
         Group group = binding.Group;
-        uint slot = (uint)user - 1;
-        var instance = new Instance(group, slot, group.Companions[slot].Generation);
         group.isAskingPredicate = true;
-        try
+        new Span<byte>(answers, (int)count).Fill(Unanswered);
+        for (int done = 0; done < (int)count; done++)
         {
-            return binding.Answer!(instance) ? (byte)1 : (byte)0;
+            try
+            {
+                group.AskEach(binding.Answer!, users + done, answers + done, (int)count - done);
+                break;
+            }
+            catch (Exception failure)
+            {
+                group.Keep(failure);
+                while (answers[done] != Unanswered)
+                {
+                    done++;
+                }
+                Value last;
+                Status status = Native.stance_get(group.InstanceOf(users[done]).Raw, binding.Predicate.Value, &last);
+                answers[done] = status == Status.Ok && last.AsBool ? (byte)1 : (byte)0;
+            }
         }
-        catch (Exception failure)
+        group.isAskingPredicate = false;
+    }
+
+    // Outside the `try`, its variables can stay in registers.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void AskEach(Func<Instance, bool> answer, IntPtr* users, byte* answers, int count)
+    {
+        for (int i = 0; i < count; i++)
         {
-            group.Keep(failure);
-            Value last;
-            return Native.stance_get(instance.Raw, binding.Predicate.Value, &last) == Status.Ok && last.AsBool ? (byte)1 : (byte)0;
+            answers[i] = answer(InstanceOf(users[i])) ? (byte)1 : (byte)0;
         }
-        finally
+    }
+
+    private Instance InstanceOf(IntPtr user) => new(this, (uint)user - 1, Companions[(uint)user - 1].Generation);
+
+    // A predicate that one edit removes and a later one brings back has its function again.
+    private void BindAgain()
+    {
+        foreach (Binding binding in bindings.Values.Where(each => each.Answer != null))
         {
-            group.isAskingPredicate = false;
+            _ = Native.stance_bind_batch_predicate(Pointer, binding.Predicate.Value, AskPointer, (IntPtr)binding.Handle);
         }
     }
 

@@ -6,9 +6,14 @@ namespace Stance;
 
 public sealed unsafe partial class Group
 {
+    private const int MostBriefSlots = 16;
+    private const MethodImplOptions AggressiveOptimization = (MethodImplOptions)512; // .NET Standard lacks the name
+
     private readonly ReportBatch batch;
     private readonly ReportHandler?[] handlers = new ReportHandler?[32]; // by kind
+    private bool isCrowd; // it has had an instance beyond MostBriefSlots
     private bool isReporting;
+    private bool mayHaveMoreReports; // than the batch that is being raised, as after a despawn in a handler
     private List<Exception>? failures; // of handlers, predicates and charts, to be thrown when all has been heard
 
     /// <summary>Every report of the kinds in <see cref="GroupOptions.Reports"/>, before the event for its kind.</summary>
@@ -57,40 +62,43 @@ public sealed unsafe partial class Group
     /// </summary>
     public void Tick(Duration time)
     {
-        CheckNotReporting();
-        Finish(Native.stance_tick(Pointer, time.Flicks), "Cannot tick");
+        if (!isCrowd && IsBrief(time))
+        {
+            TickBriefly(time);
+        }
+        else
+        {
+            TickAtLength(time);
+        }
     }
 
     /// <inheritdoc cref="Tick(Duration)"/>
     public void Tick(double seconds) => Tick(Duration.FromSeconds(seconds));
 
-    internal void CheckNotReporting()
+    internal void Tick(Native.Instance instance, Duration time)
     {
-        if (isReporting)
+        if (IsBrief(time))
         {
-            Fail(Status.Busy, "Cannot tick from a handler of the same group");
+            Finish(Native.TickInstanceBriefly(instance, time.Flicks), "Cannot tick");
+        }
+        else
+        {
+            TickAtLength(instance, time);
         }
     }
 
     // Follows a native call that makes reports. Inside a handler, they wait for those that are already queued.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Finish(Status status, string attempt)
     {
-        bool hasRun = status is Status.Ok or Status.Loop or Status.Never;
-        if ((hasRun || status == Status.Memory) && !isReporting)
+        if (status != Status.Ok || isReporting)
         {
-            fixed (Native.Report* first = &batch.First)
-            {
-                if (batch.Refill(first) is > 0 and int count)
-                {
-                    RaiseReports(first, count);
-                }
-            }
-            if (failures != null)
-            {
-                ThrowFailures(failures);
-            }
+            FinishUnusually(status, attempt);
         }
-        Check(hasRun ? Status.Ok : status, attempt);
+        else
+        {
+            RaiseAll();
+        }
     }
 
     internal void Require(Reports kinds)
@@ -109,21 +117,81 @@ public sealed unsafe partial class Group
 
     private void Remove(ReportKind kind, ReportHandler handler) => handlers[(int)kind] -= handler;
 
-    private void RaiseReports(Native.Report* first, int count)
+    // Leaving .NET's mode and coming back takes longer than a quiet tick of one instance. A call can stay in it if it never
+    // calls C#, and is so short that a garbage collection on another thread may wait for it.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private bool IsBrief(Duration time) => !(hasBindings | isReporting) && time.Flicks <= Duration.FlicksPerSecond;
+
+    // Optimised from its first call, and by itself: .NET would go through a stub for it wherever crowds have made it rare.
+    [MethodImpl(MethodImplOptions.NoInlining | AggressiveOptimization)]
+    private void TickBriefly(Duration time) => Finish(Native.TickBriefly(Pointer, time.Flicks), "Cannot tick");
+
+    // These two are not inlined, since a method with such a call prepares for it even if it is not made.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void TickAtLength(Duration time)
+    {
+        CheckNotReporting();
+        Finish(Native.stance_tick(Pointer, time.Flicks), "Cannot tick");
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void TickAtLength(Native.Instance instance, Duration time)
+    {
+        CheckNotReporting();
+        Finish(Native.stance_tick_instance(instance, time.Flicks), "Cannot tick");
+    }
+
+    private void CheckNotReporting() => Check(isReporting ? Status.Busy : Status.Ok, "Cannot tick from a handler of the same group");
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void FinishUnusually(Status status, string attempt)
+    {
+        bool hasRun = status is Status.Ok or Status.Loop or Status.Never;
+        if (isReporting)
+        {
+            mayHaveMoreReports = true;
+        }
+        else if (hasRun || status == Status.Memory)
+        {
+            RaiseAll();
+        }
+        Check(hasRun ? Status.Ok : status, attempt);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void RaiseAll()
+    {
+        int count = batch.Take(Pointer);
+        if (count != 0 || failures != null)
+        {
+            RaiseBatches(count);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void RaiseBatches(int count)
     {
         isReporting = true;
         try
         {
-            // A handler may cause more reports, so only an empty batch shows that none is left.
-            for (; count > 0; count = batch.Refill(first))
+            fixed (Native.Report* first = &batch.First)
             {
-                Raise(first, first + count);
+                for (; count > 0; count = mayHaveMoreReports ? batch.Take(Pointer) : 0)
+                {
+                    mayHaveMoreReports = count == ReportBatch.Capacity;
+                    batch.Open(first, count);
+                    Raise(first, first + count);
+                }
             }
         }
         finally
         {
             isReporting = false;
             Companions.ForgetDisplaced();
+        }
+        if (failures != null)
+        {
+            ThrowFailures(failures);
         }
     }
 

@@ -101,6 +101,7 @@ public sealed unsafe partial class Group : IDisposable
         (status == Status.Ok ? Chart : chart).Release();
         Check(status, "Cannot reload");
         Chart = chart;
+        BindAgain();
     }
 
     /// <summary>Frees the group, without running exit actions or reporting. A predicate must not call it.</summary>
@@ -143,6 +144,7 @@ public sealed unsafe partial class Group : IDisposable
     private Instance Adopt(Native.Instance instance, object? user)
     {
         _ = Native.stance_set_user(instance, (IntPtr)(instance.Slot + 1));
+        isCrowd |= instance.Slot >= MostBriefSlots;
         Companions.Add(instance.Slot, new Companion { Generation = instance.Generation, User = user });
         return new Instance(this, instance.place);
     }

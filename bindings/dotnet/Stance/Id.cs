@@ -33,7 +33,8 @@ public readonly struct Id(ulong value) : IEquatable<Id>
 
     internal Id Named(string name)
     {
-        Names.TryAdd(Value, name);
+        // Unlike TryAdd, this takes no lock for a name that is known.
+        _ = Names.GetOrAdd(Value, name);
         return this;
     }
 

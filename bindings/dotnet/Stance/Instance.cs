@@ -73,7 +73,7 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
     internal Native.Instance Raw
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => new() { group = group?.Pointer ?? IntPtr.Zero, place = place };
+        get => new(group?.Pointer ?? IntPtr.Zero, place);
     }
 
     internal Companion Companion => group?.Companions.Find((uint)place, Generation) ?? default;
@@ -89,18 +89,18 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
 
     /// <summary>Sets an input or a predicate, for the next tick to see. An equal value wakes nothing.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Set(Id input, bool value) => CheckSet(Native.stance_set_bool(Raw, input.Value, value ? (byte)1 : (byte)0), input);
+    public void Set(Id input, bool value) => CheckSet(group, Native.stance_set_bool(Raw, input.Value, value ? (byte)1 : (byte)0), input);
 
     /// <inheritdoc cref="Set(Id, bool)"/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Set(Id input, int value) => CheckSet(Native.stance_set_int(Raw, input.Value, value), input);
+    public void Set(Id input, int value) => CheckSet(group, Native.stance_set_int(Raw, input.Value, value), input);
 
     /// <inheritdoc cref="Set(Id, bool)"/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Set(Id input, float value) => CheckSet(Native.stance_set_float(Raw, input.Value, value), input);
+    public void Set(Id input, float value) => CheckSet(group, Native.stance_set_float(Raw, input.Value, value), input);
 
     /// <inheritdoc cref="Set(Id, bool)"/>
-    public void Set(Id input, Value value) => CheckSet(Native.stance_set(Raw, input.Value, &value), input);
+    public void Set(Id input, Value value) => CheckSet(group, Native.stance_set(Raw, input.Value, &value), input);
 
     /// <summary>Queues an event for the next tick, with an argument for each of its parameters.</summary>
     public void Send(Id name, ReadOnlySpan<Value> arguments = default)
@@ -124,11 +124,7 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
     public void Seed(ulong seed) => Group.Check(Native.stance_set_seed(Raw, seed), "Cannot seed");
 
     /// <summary>Like <see cref="Stance.Group.Tick(Duration)"/>, for this instance alone.</summary>
-    public void Tick(Duration time)
-    {
-        Group.CheckNotReporting();
-        Group.Finish(Native.stance_tick_instance(Raw, time.Flicks), "Cannot tick");
-    }
+    public void Tick(Duration time) => Group.Tick(Raw, time);
 
     /// <inheritdoc cref="Tick(Duration)"/>
     public void Tick(double seconds) => Tick(Duration.FromSeconds(seconds));
@@ -153,12 +149,13 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
 
     private static Group ThrowWithoutGroup() => throw new StanceException(Status.Stale, "This instance was never spawned.");
 
+    // Since a failure needs the group, that is kept from its finalizer until the native call has returned.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void CheckSet(Status status, Id input)
+    private static void CheckSet(Group? owner, Status status, Id input)
     {
-        if (Held(status) != Status.Ok)
+        if (status != Status.Ok)
         {
-            Group.Check(status, "Cannot set", input);
+            (owner ?? ThrowWithoutGroup()).Check(status, "Cannot set", input);
         }
     }
 

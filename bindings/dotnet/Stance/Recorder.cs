@@ -34,7 +34,7 @@ public sealed unsafe class Recorder : IDisposable
         }
     }
 
-    ~Recorder() => Native.stance_recorder_destroy(pointer);
+    ~Recorder() => Destroy();
 
     /// <summary>The text of a <c>.scenario</c> with what is kept now. It works after the instance or its group is gone.</summary>
     public string GetScenario()
@@ -52,8 +52,7 @@ public sealed unsafe class Recorder : IDisposable
     {
         group.CheckNotAsking("Cannot dispose the recorder");
         group.Observers.Remove(this);
-        Native.stance_recorder_destroy(pointer);
-        pointer = IntPtr.Zero;
+        Destroy();
         GC.SuppressFinalize(this);
     }
 
@@ -67,6 +66,8 @@ public sealed unsafe class Recorder : IDisposable
         }
         output->Size += (long)length;
     }
+
+    private void Destroy() => Native.stance_recorder_destroy(Interlocked.Exchange(ref pointer, IntPtr.Zero));
 
     private long Write(Output output)
     {

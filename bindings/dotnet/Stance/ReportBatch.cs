@@ -3,11 +3,13 @@
 // Handlers run in C#, after the native tick has returned, so an exception never unwinds through C. A handler may despawn,
 // reload or dispose, and each of those ends the life of what a native report points to. So all such data is copied here
 // before the first handler of a batch runs.
+using System.Runtime.CompilerServices;
+
 namespace Stance;
 
 internal sealed unsafe class ReportBatch(Group group)
 {
-    private const int Capacity = 64;
+    public const int Capacity = 64;
 
     private readonly Native.Report[] reports = new Native.Report[Capacity];
     private readonly string?[] texts = new string?[Capacity];
@@ -20,7 +22,7 @@ internal sealed unsafe class ReportBatch(Group group)
     // The chart that made these reports.
     public Chart Chart { get; private set; } = group.Chart;
 
-    // To be pinned from a Refill until its reports have been heard.
+    // To be pinned from Open until its reports have been heard.
     public ref Native.Report First => ref reports[0];
 
     public string? TextOf(Native.Report* report) => HasText(report->kind) ? texts[report - start] : null;
@@ -28,11 +30,20 @@ internal sealed unsafe class ReportBatch(Group group)
     public ReadOnlySpan<Value> ArgumentsOf(Native.Report* report) =>
         report->argument_count == 0 ? default : arguments.AsSpan(firstArguments[report - start], (int)report->argument_count);
 
-    // Takes the address of First, and returns how many reports it now holds.
-    public int Refill(Native.Report* pinned)
+    // Returns how many reports it now holds.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public int Take(IntPtr nativeGroup)
+    {
+        fixed (Native.Report* first = &First)
+        {
+            return (int)Native.stance_read_reports(nativeGroup, first, Capacity, (nuint)sizeof(Native.Report));
+        }
+    }
+
+    // Readies what was just taken for the handlers. It gets the address of First.
+    public void Open(Native.Report* pinned, int count)
     {
         start = pinned;
-        int count = (int)Native.stance_read_reports(Group.Pointer, pinned, Capacity, (nuint)sizeof(Native.Report));
         if (Chart != Group.Chart)
         {
             Chart = Group.Chart;
@@ -49,7 +60,6 @@ internal sealed unsafe class ReportBatch(Group group)
                 texts[number] = Utf8.Read(report->name);
             }
         }
-        return count;
     }
 
     // The names of the other kinds are known by their ids.

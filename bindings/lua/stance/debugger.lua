@@ -6,6 +6,7 @@ local ffi = require("ffi")
 local charts = require("stance.chart")
 local errors = require("stance.errors")
 local native = require("stance.native")
+local stepping = require("stance.stepping")
 
 local STANCE = require("stance.declarations").constants
 
@@ -91,10 +92,15 @@ function Debugger:status()
   return ffi.string(library.stance_debugger_status(self.pointer))
 end
 
+---@param pointer any
+local function destroy(pointer)
+  stepping.destroy_observer(library.stance_debugger_destroy, pointer)
+end
+
 ---Disconnects, and lets go of what the user has held or paused. After this its calls do nothing.
 function Debugger:destroy()
   if self.pointer then
-    library.stance_debugger_destroy(ffi.gc(self.pointer, nil))
+    destroy(ffi.gc(self.pointer, nil))
     self.pointer, self.groups = nil, {}
   end
 end
@@ -118,7 +124,7 @@ function debuggers.attach(options)
   if pointer == nil then
     errors.raise("cannot attach: %s", ffi.string(failure.message))
   end
-  return setmetatable({ pointer = ffi.gc(pointer, library.stance_debugger_destroy), groups = {} }, Debugger)
+  return setmetatable({ pointer = ffi.gc(pointer, destroy), groups = {} }, Debugger)
 end
 
 return debuggers

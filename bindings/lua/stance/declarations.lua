@@ -56,7 +56,7 @@ typedef struct stance_timer {
 typedef struct stance_held_event {
   stance_time left; stance_id id; const char *name; uint32_t index; uint32_t reserved;
 } stance_held_event;
-typedef bool (*stance_predicate)(void *, void *);
+typedef void (*stance_batch_predicate)(void *const *, bool *, size_t, void *);
 
 const char *stance_version(void);
 const char *stance_status_message(stance_status);
@@ -75,7 +75,7 @@ stance_status stance_group_stats(const stance_group *, stance_stats *, size_t);
 stance_status stance_group_reload(stance_group *, const stance_chart *);
 stance_status stance_group_snapshot(const stance_group *, void *, size_t, size_t *, uint32_t);
 stance_status stance_group_restore(stance_group *, const void *, size_t, uint32_t);
-stance_status stance_bind_predicate_id(stance_group *, stance_id, stance_predicate, void *);
+stance_status stance_bind_batch_predicate(stance_group *, stance_id, stance_batch_predicate, void *);
 stance_status stance_tick(stance_group *, stance_time);
 stance_status stance_borrow_reports(stance_group *, const stance_report **, size_t *, size_t);
 

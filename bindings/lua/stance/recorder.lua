@@ -2,6 +2,7 @@
 
 local ffi = require("ffi")
 local errors = require("stance.errors")
+local stepping = require("stance.stepping")
 local values = require("stance.values")
 
 local C = require("stance.native").runtime
@@ -15,6 +16,7 @@ local OPTIONS = { keep = "number", memory = "number", name = "string" }
 
 ---@class stance.Recorder
 ---@field private pointer any
+---@field private group stance.Group so that it is not collected while C writes the text
 local Recorder = {}
 Recorder.__index = Recorder
 
@@ -38,10 +40,15 @@ function Recorder:text()
 end
 jit.off(Recorder.text) -- since C calls back
 
+---@param pointer any
+local function destroy(pointer)
+  stepping.destroy_observer(C.stance_recorder_destroy, pointer)
+end
+
 ---Ends the recording without waiting for the garbage collector.
 function Recorder:destroy()
   if self.pointer then
-    C.stance_recorder_destroy(ffi.gc(self.pointer, nil))
+    destroy(ffi.gc(self.pointer, nil))
     self.pointer = nil
   end
 end
@@ -67,7 +74,7 @@ function recorders.create(instance, options)
   if pointer == nil then
     errors.raise("cannot record: %s", instance.group.pointer and ffi.string(failure.message) or errors.DESTROYED)
   end
-  return setmetatable({ pointer = ffi.gc(pointer, C.stance_recorder_destroy) }, Recorder)
+  return setmetatable({ pointer = ffi.gc(pointer, destroy), group = instance.group }, Recorder)
 end
 
 return recorders

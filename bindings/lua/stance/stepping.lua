@@ -39,10 +39,28 @@ end
 
 -- A process has room for few callbacks, so this one serves all groups. An instance's user pointer is its slot, and a
 -- binding's context is its number.
-local callback = ffi.cast("stance_predicate", function(user, context)
-  local slot, binding = number(ffi.cast("intptr_t", user)), number(ffi.cast("intptr_t", context))
-  return ask(asking, asking.bindings[binding], asking.by_slot[slot])
+local callback = ffi.cast("stance_batch_predicate", function(users, answers, count, context)
+  local group = asking
+  local binding, slots = group.bindings[number(ffi.cast("intptr_t", context))], ffi.cast("const intptr_t *", users)
+  for i = 0, number(count) - 1 do
+    answers[i] = ask(group, binding, group.by_slot[number(slots[i])])
+  end
 end)
+
+---@type { destroy: function, pointer: any }[]
+local postponed = {}
+
+---Destroys a recorder or a debugger. A step uses them, and the garbage collector can run in any predicate, so from there
+---it waits until the step is over.
+---@param destroy function one of C's
+---@param pointer any
+function stepping.destroy_observer(destroy, pointer)
+  if asking then
+    postponed[#postponed + 1] = { destroy = destroy, pointer = pointer }
+  else
+    destroy(pointer)
+  end
+end
 
 ---Gives C a binding, which it drops if a reload finds no such predicate.
 ---@param group stance.Group
@@ -50,7 +68,7 @@ end)
 ---@param index integer its place in the group's `bindings`
 ---@return integer status
 function stepping.bind(group, binding, index)
-  return C.stance_bind_predicate_id(group.pointer, binding.id, binding.answer and callback, ffi.cast("void *", index))
+  return C.stance_bind_batch_predicate(group.pointer, binding.id, binding.answer and callback, ffi.cast("void *", index))
 end
 
 ---@param group stance.Group
@@ -62,6 +80,10 @@ local function call_interpreted(group, call, ...)
   asking = group
   local status = call(group.pointer, ...)
   asking = outer
+  while not asking and postponed[1] do
+    local observer = table.remove(postponed)
+    observer.destroy(observer.pointer)
+  end
   return status
 end
 jit.off(call_interpreted)

@@ -131,8 +131,7 @@ stance_status stance_group_stats(const stance_group *group, stance_stats *stats,
     return STANCE_OK;
 }
 
-stance_status stance_bind_predicate_id(stance_group *group, stance_id id, stance_predicate predicate,
-                                       void *context)
+static stance_status bind_by_id(stance_group *group, stance_id id, binding predicate)
 {
     stance_status status = check_group(group);
     if (status)
@@ -142,8 +141,20 @@ stance_status stance_bind_predicate_id(stance_group *group, stance_id id, stance
         return STANCE_ERROR_NAME;
     if (group->chart->table.values[value].kind != TABLE_PREDICATE)
         return STANCE_ERROR_TYPE;
-    bind_value(group, value, (binding){predicate, context});
+    bind_value(group, value, predicate);
     return STANCE_OK;
+}
+
+stance_status stance_bind_predicate_id(stance_group *group, stance_id id, stance_predicate predicate,
+                                       void *context)
+{
+    return bind_by_id(group, id, (binding){.ask = predicate, .context = context});
+}
+
+stance_status stance_bind_batch_predicate(stance_group *group, stance_id id, stance_batch_predicate predicate,
+                                          void *context)
+{
+    return bind_by_id(group, id, (binding){.ask_batch = predicate, .context = context});
 }
 
 stance_status stance_bind_predicate(stance_group *group, const char *name, stance_predicate predicate,

@@ -56,6 +56,6 @@ INTERNAL void ask_predicates(instance_context *c, uint32_t bits)
     c->unasked &= ~bits;
     for (; bits && user != c->group->lost_user; bits &= bits - 1) {
         const binding *predicate = &c->group->bindings[c->chart->bools[lowest_bit(bits)]];
-        c->conditions = with_bit(c->conditions, bits & -bits, predicate->ask(user, predicate->context));
+        c->conditions = with_bit(c->conditions, bits & -bits, ask_binding(predicate, user));
     }
 }

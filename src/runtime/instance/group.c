@@ -179,9 +179,9 @@ INTERNAL void bind_value(stance_group *group, uint32_t value, binding predicate)
     group->bindings[value] = predicate;
     if (bound->home == HOME_CONDITION)
         group->bound_conditions =
-            (uint32_t)with_bit(group->bound_conditions, bound->at, predicate.ask != NULL);
+            (uint32_t)with_bit(group->bound_conditions, bound->at, is_bound(&predicate));
     else
-        group->has_bound_columns |= predicate.ask != NULL;
+        group->has_bound_columns |= is_bound(&predicate);
 }
 
 INTERNAL NEVER_INLINE void show_observers(stance_group *group, sighting seen)

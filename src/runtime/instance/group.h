@@ -46,10 +46,26 @@ typedef struct {
 
 enum { COLUMNS_BEFORE_INPUTS = 5, COLUMNS_AFTER_INPUTS = 2 };
 
+// It has at most one of the two functions.
 typedef struct {
     stance_predicate ask;
     void *context;
+    stance_batch_predicate ask_batch;
 } binding;
+
+static inline bool is_bound(const binding *predicate)
+{
+    return predicate->ask || predicate->ask_batch;
+}
+
+static inline bool ask_binding(const binding *predicate, void *user)
+{
+    if (predicate->ask)
+        return predicate->ask(user, predicate->context);
+    bool answer = false;
+    predicate->ask_batch(&user, &answer, 1, predicate->context);
+    return answer;
+}
 
 struct stance_group {
     uint32_t open_slots; // `slots`, but 0 while instances step, so that a setter needs one test for both

@@ -2,9 +2,33 @@
 #include "runtime/instance/vectors.h"
 #include "runtime/tick/steps.h"
 
+static NEVER_INLINE void poll_batch(stance_group *group, binding predicate, uint32_t bit, uint32_t first,
+                                    uint32_t end)
+{
+    const uint32_t *watch = group->columns.watch;
+    uint32_t *conditions = group->columns.conditions, slots[SCAN_SLOTS];
+    void *const *users = group->columns.users, *lost_user = group->lost_user;
+    void *asked[SCAN_SLOTS];
+    bool answers[SCAN_SLOTS];
+    size_t count = 0;
+    for (uint32_t slot = first; slot < end; slot++) {
+        slots[count] = slot;
+        asked[count] = users[slot];
+        count += (size_t)((watch[slot] & bit) != 0) & (size_t)(users[slot] != lost_user);
+    }
+    if (count)
+        predicate.ask_batch(asked, answers, count, predicate.context);
+    for (size_t i = 0; i < count; i++)
+        conditions[slots[i]] ^= (conditions[slots[i]] ^ -(uint32_t)answers[i]) & bit;
+}
+
 static void poll_condition(stance_group *group, uint32_t bit, uint32_t first, uint32_t end)
 {
     const binding predicate = group->bindings[group->chart->bools[lowest_bit(bit)]];
+    if (predicate.ask_batch) {
+        poll_batch(group, predicate, bit, first, end);
+        return;
+    }
     const uint32_t *watch = group->columns.watch;
     uint32_t *conditions = group->columns.conditions;
     void *const *users = group->columns.users, *lost_user = group->lost_user;
@@ -22,10 +46,9 @@ static NEVER_INLINE void poll_columns(stance_group *group, uint32_t first, uint3
     for (uint32_t i = 0; i < group->chart->table.count[TABLE_VALUES]; i++) {
         const binding *predicate = &group->bindings[i];
         const chart_value *value = &group->chart->values[i];
-        for (uint32_t slot = first; predicate->ask && value->home == HOME_COLUMN && slot < end; slot++)
+        for (uint32_t slot = first; is_bound(predicate) && value->home == HOME_COLUMN && slot < end; slot++)
             if (slot_is_alive(group, slot) && group->columns.users[slot] != group->lost_user)
-                store_input(group, slot, value,
-                            predicate->ask(group->columns.users[slot], predicate->context));
+                store_input(group, slot, value, ask_binding(predicate, group->columns.users[slot]));
     }
 }
 

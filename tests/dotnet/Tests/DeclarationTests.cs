@@ -43,7 +43,7 @@ public class DeclarationTests
     public void EachFunctionIsAsInItsHeader()
     {
         Assert.NotEmpty(Functions);
-        Assert.All(Functions, function => AssertSignature(function, $@"^function (.*?) ?{function.Name}\((.*)\)$"));
+        Assert.All(Functions, function => AssertSignature(function, $@"^function (.*?) ?{function.GetCustomAttribute<DllImportAttribute>()!.EntryPoint}\((.*)\)$"));
     }
 
     [Fact]

@@ -120,8 +120,17 @@ public class GodotLogicTests
             chart c { entry play arc }
             """);
         Instance hero = group.Spawn();
-        hero.Tick(Ms(500));
-        Assert.Equal(new RootMotion(new(-0.5f, 0, 1), MathF.PI / 2), RootMotion.Of(hero));
+        var (place, heading) = (Vector3.Zero, 0f);
+        for (int frame = 0; frame < 20; frame++)
+        {
+            hero.Tick(Ms(50));
+            RootMotion motion = RootMotion.Of(hero);
+            place += Vector3.Transform(motion.Step, Quaternion.CreateFromAxisAngle(Vector3.UnitY, heading));
+            heading += motion.Turn;
+        }
+        // Even at 20 frames a second, it ends where the half circle does.
+        Assert.InRange(Vector3.Distance(new Vector3(4, 0, 2) / MathF.PI, place), 0, 0.002);
+        Assert.Equal(MathF.PI, heading, 0.0001);
         Assert.Equal(new Vector3(-1, -9, 2), RootMotion.VelocityFor(new(-0.5f, 7, 1), 0.5, -9));
         Assert.Equal(new Vector3(0, -9, 0), RootMotion.VelocityFor(Vector3.Zero, 0, -9));
     }
@@ -159,15 +168,20 @@ public class GodotLogicTests
         editor.Update(1);
         Assert.Equal("second", group.Chart.Name);
 
-        var tables = ChartLibrary.CompileProject(project).ToDictionary(it => ChartLibrary.TablePathOf($"res://{it.Path}"), it => it.Result.Table.ToArray());
-        Assert.Equal(["res://actors/a.chartb"], tables.Keys);
+        File.WriteAllBytes(Path.Join(project, "built.chartb"), Fighter.Table.ToArray());
+        File.WriteAllText(main + "b", "an old table");
+        var tables = ChartLibrary.TablesOfProject(project, errors.Add);
+        Assert.Equal(["res://built.chartb", "res://actors/a.chartb"], tables.Keys);
         var exported = new ChartLibrary(_ => null, path => tables.GetValueOrDefault(path), errors.Add, null);
         Assert.Equal("second", exported.GroupOf("res://actors/a.chart").Chart.Name);
+        Assert.Equal("fighter", exported.GroupOf("res://built.chartb").Chart.Name);
         Assert.Throws<FileNotFoundException>(() => exported.GroupOf("res://none.chart"));
 
         File.WriteAllText(main, "chart {");
         ulong frame = 2;
         WaitUntil(() => { editor.Update(frame++); return errors.Count > 0; }, () => "the error was not shown");
         Assert.Contains("a.chart:1:", Assert.Single(errors));
+        ChartLibrary.TablesOfProject(project, errors.Add);
+        Assert.Equal([errors[0], errors[0]], errors);
     }
 }

@@ -179,6 +179,20 @@ public class RuntimeTests
     }
 
     [Fact]
+    public void APredicateStaysBoundThroughAnEditThatLacksIt()
+    {
+        using Group group = Fighter.CreateGroup();
+        using Chart without = Compilation.OfText("chart fighter {}").Load(), with = Chart.Load(Fighter.Table);
+        Instance hero = group.Spawn();
+        group.Bind("airborne", _ => true);
+        group.Reload(without);
+        group.Tick(Frame);
+        group.Reload(with);
+        group.Tick(Frame);
+        Assert.True(hero.In("free.falling"));
+    }
+
+    [Fact]
     public void ASteadyFrameAllocatesNothing()
     {
         using Group group = Fighter.CreateGroup(new GroupOptions { Reports = Reports.Default | Reports.Trace });

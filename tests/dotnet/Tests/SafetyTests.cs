@@ -89,6 +89,29 @@ public class SafetyTests
         Assert.Throws<ObjectDisposedException>(() => new Group(chart));
     }
 
+    // As a Godot node does, whose finalizer calls its Dispose.
+    [Fact]
+    public void WhatWasFinalizedCanStillBeDisposed()
+    {
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static WeakReference[] Forget()
+        {
+            Chart chart = Chart.Load(Fighter.Table);
+            var group = new Group(chart);
+            var link = new DebugLink();
+            link.Add(group);
+            IDisposable[] all = [new Recorder(group.Spawn()), link, group, chart];
+            return [.. all.Select(each => new WeakReference(each, trackResurrection: true))];
+        }
+        WeakReference[] forgotten = Forget();
+        GC.Collect();
+        IDisposable[] finalized = [.. forgotten.Select(each => (IDisposable)each.Target!)];
+        GC.WaitForPendingFinalizers();
+        Assert.True(((Group)finalized[2]).IsDisposed);
+        Array.ForEach(finalized, each => each.Dispose());
+        Assert.Throws<ObjectDisposedException>(() => ((Recorder)finalized[0]).GetScenario());
+    }
+
     [Fact]
     public void AHandlerThatThrowsLosesNoReport()
     {
@@ -115,6 +138,19 @@ public class SafetyTests
         group.Bind("airborne", _ => throw new FormatException());
         Assert.Throws<FormatException>(() => group.Tick(Frame));
         Assert.Equal((true, Frame + Frame), (hero.In("free.falling"), hero.Clock));
+    }
+
+    [Fact]
+    public void APredicateThatThrowsForSomeAnswersForTheOthers()
+    {
+        using Group group = Fighter.CreateGroup();
+        Instance[] crowd = [.. Enumerable.Range(0, 600).Select(_ => group.Spawn())];
+        int[] failing = [0, 1, 255, 256, 400, 599];
+        group.Bind("airborne", instance => instance.Slot % 2 == 0);
+        group.Tick(Frame);
+        group.Bind("airborne", instance => failing.Contains(instance.Slot) ? throw new FormatException() : instance.Slot % 2 == 1);
+        Assert.Equal(failing.Length, Assert.Throws<AggregateException>(() => group.Tick(Frame)).InnerExceptions.Count);
+        Assert.All(crowd, each => Assert.Equal(each.Slot % 2 == 1 != failing.Contains(each.Slot), each.In("free.falling")));
     }
 
     [Fact]

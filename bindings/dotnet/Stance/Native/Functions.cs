@@ -63,10 +63,13 @@ internal static unsafe partial class Native
     public static extern Status stance_group_reload(IntPtr group, IntPtr chart);
 
     [DllImport(Runtime, CallingConvention = C)]
-    public static extern Status stance_bind_predicate_id(IntPtr group, ulong id, IntPtr predicate, IntPtr context);
+    public static extern Status stance_bind_batch_predicate(IntPtr group, ulong id, IntPtr predicate, IntPtr context);
 
     [DllImport(Runtime, CallingConvention = C)]
     public static extern Status stance_tick(IntPtr group, long dt);
+
+    [DllImport(Runtime, CallingConvention = C, EntryPoint = nameof(stance_tick)), SuppressGCTransition]
+    public static extern Status TickBriefly(IntPtr group, long dt);
 
     [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern nuint stance_read_reports(IntPtr group, Report* reports, nuint capacity, nuint reportSize);
@@ -121,7 +124,7 @@ internal static unsafe partial class Native
     [DllImport(Runtime, CallingConvention = C)]
     public static extern Status stance_set_seed(Instance instance, ulong seed);
 
-    [DllImport(Runtime, CallingConvention = C)]
+    [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern Status stance_set_time_scale(Instance instance, float scale);
 
     [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
@@ -129,6 +132,9 @@ internal static unsafe partial class Native
 
     [DllImport(Runtime, CallingConvention = C)]
     public static extern Status stance_tick_instance(Instance instance, long dt);
+
+    [DllImport(Runtime, CallingConvention = C, EntryPoint = nameof(stance_tick_instance)), SuppressGCTransition]
+    public static extern Status TickInstanceBriefly(Instance instance, long dt);
 
     [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern Status stance_set_bool(Instance instance, ulong input, byte value);
@@ -142,7 +148,7 @@ internal static unsafe partial class Native
     [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern Status stance_set(Instance instance, ulong input, Value* value);
 
-    [DllImport(Runtime, CallingConvention = C)]
+    [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern Status stance_send(Instance instance, ulong name, Value* arguments, nuint count);
 
     // Queries
@@ -150,7 +156,7 @@ internal static unsafe partial class Native
     [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern Status stance_get(Instance instance, ulong id, Value* value);
 
-    [DllImport(Runtime, CallingConvention = C)]
+    [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern Status stance_get_blend_point(Instance instance, ulong blend, float* x, float* y);
 
     [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
@@ -177,7 +183,7 @@ internal static unsafe partial class Native
     [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern byte stance_during(Instance instance, ulong window);
 
-    [DllImport(Runtime, CallingConvention = C)]
+    [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern nuint stance_pose(Instance instance, Sample* samples, nuint capacity, nuint sampleSize);
 
     [DllImport(Runtime, CallingConvention = C)]
@@ -195,10 +201,10 @@ internal static unsafe partial class Native
     [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern long stance_timer_left(Instance instance, ulong timer);
 
-    [DllImport(Runtime, CallingConvention = C)]
+    [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern double stance_curve(Instance instance, ulong curve);
 
-    [DllImport(Runtime, CallingConvention = C)]
+    [DllImport(Runtime, CallingConvention = C), SuppressGCTransition]
     public static extern double stance_travel(Instance instance, ulong travel);
 
     [DllImport(Runtime, CallingConvention = C)]

@@ -16,7 +16,7 @@ internal static unsafe partial class Native
     public const uint SeverityError = 0;
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    public delegate byte Predicate(IntPtr user, IntPtr context);
+    public delegate void BatchPredicate(IntPtr* users, byte* answers, nuint count, IntPtr context);
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public delegate byte FileReader(byte* path, IntPtr* bytes, nuint* size, IntPtr context);
@@ -41,14 +41,14 @@ internal static unsafe partial class Native
     // The slot and the generation are one word. As two, they are stored apart and then loaded as one for each call, and
     // the processor's stall on that takes longer than a setter.
     [StructLayout(LayoutKind.Sequential, Pack = 4)]
-    public struct Instance
+    public readonly struct Instance(IntPtr group, ulong place)
     {
-        public IntPtr group;
-        public ulong place;
+        public readonly IntPtr group = group;
+        public readonly ulong place = place;
 
-        public readonly uint Slot => (uint)place;
+        public uint Slot => (uint)place;
 
-        public readonly uint Generation => (uint)(place >> 32);
+        public uint Generation => (uint)(place >> 32);
     }
 
     public struct Item

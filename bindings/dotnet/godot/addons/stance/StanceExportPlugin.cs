@@ -12,16 +12,9 @@ public partial class StanceExportPlugin : EditorExportPlugin
 
     public override void _ExportBegin(string[] features, bool isDebug, string path, uint flags)
     {
-        foreach (var (file, compilation) in ChartLibrary.CompileProject(ProjectSettings.GlobalizePath("res://")))
+        foreach (var (file, table) in ChartLibrary.TablesOfProject(ProjectSettings.GlobalizePath("res://"), GD.PushError))
         {
-            if (compilation.Succeeded)
-            {
-                AddFile(ChartLibrary.TablePathOf($"res://{file}"), compilation.Table.ToArray(), remap: false);
-            }
-            else
-            {
-                GD.PushError(compilation.Text);
-            }
+            AddFile(file, table, remap: false);
         }
     }
 }

@@ -20,10 +20,34 @@ public sealed class ChartLibrary(Func<string, string?> findSource, Func<string, 
 
     public static string TablePathOf(string path) => path.EndsWith(".chart", StringComparison.OrdinalIgnoreCase) ? path + "b" : path;
 
-    /// <summary>Compiles the charts that Godot would see in a project. Files that are only for importing are left out.</summary>
-    public static IEnumerable<(string Path, Compilation Result)> CompileProject(string folder) => ChartsIn(folder)
-        .Select(file => (Path: Path.GetRelativePath(folder, file).Replace('\\', '/'), Result: Compilation.OfFile(file)))
-        .Where(chart => !chart.Result.Diagnostics.Any(fault => fault.Code == "missing-chart"));
+    /// <summary>
+    /// The tables for an exported game, by their paths in it: one of each chart that Godot would see in a project, and each
+    /// <c>.chartb</c> that has no source beside it. Files that are only for importing are left out.
+    /// </summary>
+    public static Dictionary<string, byte[]> TablesOfProject(string folder, Action<string> showError)
+    {
+        var tables = new Dictionary<string, byte[]>();
+        foreach (string file in FilesIn(folder))
+        {
+            string path = "res://" + Path.GetRelativePath(folder, file).Replace('\\', '/');
+            if (path.EndsWith(".chartb", StringComparison.OrdinalIgnoreCase))
+            {
+                tables.TryAdd(path, File.ReadAllBytes(file));
+            }
+            else if (TablePathOf(path) != path && Compilation.OfFile(file) is var compilation)
+            {
+                if (compilation.Succeeded)
+                {
+                    tables[TablePathOf(path)] = compilation.Table.ToArray();
+                }
+                else if (!compilation.Diagnostics.Any(fault => fault.Code == "missing-chart"))
+                {
+                    showError(compilation.Text);
+                }
+            }
+        }
+        return tables;
+    }
 
     /// <summary>The group of a <c>.chart</c> or a <c>.chartb</c>. A chart's source is watched from now on.</summary>
     public Group GroupOf(string path)
@@ -63,8 +87,8 @@ public sealed class ChartLibrary(Func<string, string?> findSource, Func<string, 
         debugger?.Update();
     }
 
-    private static IEnumerable<string> ChartsIn(string folder) => File.Exists(Path.Join(folder, ".gdignore"))
+    private static IEnumerable<string> FilesIn(string folder) => File.Exists(Path.Join(folder, ".gdignore"))
         ? []
-        : Directory.GetFiles(folder).Where(file => TablePathOf(file) != file).Order()
-            .Concat(Directory.GetDirectories(folder).Where(inner => !Path.GetFileName(inner).StartsWith('.')).Order().SelectMany(ChartsIn));
+        : Directory.GetFiles(folder).Order()
+            .Concat(Directory.GetDirectories(folder).Where(inner => !Path.GetFileName(inner).StartsWith('.')).Order().SelectMany(FilesIn));
 }
