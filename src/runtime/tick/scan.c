@@ -14,7 +14,8 @@ static NEVER_INLINE void poll_batch(stance_group *group, binding predicate, uint
     for (uint32_t slot = first; slot < end; slot++) {
         slots[count] = slot;
         asked[count] = users[slot];
-        count += (size_t)((watch[slot] & bit) != 0) & (size_t)(users[slot] != lost_user);
+        bool is_watched = watch[slot] & bit, has_user = users[slot] != lost_user;
+        count += is_watched && has_user ? 1 : 0;
     }
     if (count)
         predicate.ask_batch(asked, answers, count, predicate.context);
