@@ -46,8 +46,10 @@ stance_status stance_set_bool(stance_instance instance, stance_id input, bool va
     const id_entry *entry = open_input(instance, IDS_OF_BOOLS, input);
     if (!entry)
         return set_slowly(instance, input, STANCE_BOOL, value);
-    uint32_t *conditions = &instance.group->columns.conditions[instance.slot];
-    *conditions ^= (*conditions ^ -(uint32_t)value) & entry->bit;
+    uint32_t *conditions = instance.group->columns.conditions;
+    // An equal value, which is the usual one, leaves the cache line clean.
+    if (UNLIKELY(((conditions[instance.slot] & entry->bit) != 0) != value))
+        conditions[instance.slot] ^= entry->bit;
     return STANCE_OK;
 }
 
@@ -66,9 +68,13 @@ stance_status stance_set_float(stance_instance instance, stance_id input, float 
     value += 0; // -0 becomes 0
     memcpy(&word, &value, sizeof word);
     const id_entry *entry = open_input(instance, IDS_OF_FLOATS, input);
-    if (!entry || UNLIKELY(word << 1 >= FLOAT_EXPONENT << 1))
+    if (!entry)
         return set_slowly(instance, input, STANCE_FLOAT, word);
-    store_input_word(instance.group, instance.slot, entry->at, word, entry->bit, entry->compared);
+    if (*input_word(instance.group, instance.slot, entry->at) == word)
+        return STANCE_OK;
+    if (UNLIKELY(word << 1 >= FLOAT_EXPONENT << 1))
+        return set_slowly(instance, input, STANCE_FLOAT, word);
+    change_input_word(instance.group, instance.slot, entry->at, word, entry->bit, entry->compared);
     return STANCE_OK;
 }
 

@@ -237,6 +237,20 @@ static NEVER_INLINE uint8_t *pose_layer_compactly(uint8_t *next, pose_writer *w,
     return pose_layer(next, true, w, slot, layer, state, now);
 }
 
+// Fetches what the first few slots need all at once, since each miss would hold up a branch.
+static NEVER_INLINE void prefetch_layers(const stance_group *group, uint32_t slot, uint32_t end)
+{
+    enum { FEW = 64 };
+    const outgoing_clip *nodes = group->outgoing_nodes.nodes;
+    for (end = end - slot > FEW ? slot + FEW : end; slot < end; slot++) {
+        const uint8_t *bytes = record_bytes(group, slot);
+        PREFETCH(bytes);
+        PREFETCH_FROM(nodes, group->columns.outgoing[slot] * sizeof *nodes);
+        for (const chart_layer *layer = group->chart->layers; layer < group->chart->layers_end; layer++)
+            PREFETCH(bytes + layer->at + sizeof(layer_state) - 1);
+    }
+}
+
 // The record of a free slot has only empty layers.
 static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint32_t end, bool is_compact)
 {
@@ -244,6 +258,8 @@ static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint
     const stance_chart *chart = group->chart;
     uint8_t *next = w->samples;
     w->end = next + w->capacity * size_of_sample(is_compact);
+    if (is_crowd(group))
+        prefetch_layers(group, slot, end);
     for (const uint8_t *bytes = record_bytes(group, slot); slot < end; slot++, bytes += chart->record_size) {
         const stance_time now = clock_time((const record *)(const void *)bytes, &group->now);
         const chart_layer *layer = chart->layers;
@@ -251,7 +267,7 @@ static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint
             const layer_state *state = (const layer_state *)(const void *)(bytes + layer->at);
             const chart_clip *clip = chart->edges[state->edge].clip;
             uint8_t *after = UNLIKELY(now < state->fade_end) ? NULL
-                             : !clip || !(state->weight > 0) ? next
+                             : !clip || state->weight == 0   ? next
                              : UNLIKELY(clip->is_unusual)
                                  ? NULL
                                  : add_current(next, w->end, is_compact, false, chart, state,

@@ -2,12 +2,12 @@
 #include "runtime/playback/playback.h"
 
 // 0 for a free slot.
-static inline double track_value(const stance_group *group, uint32_t slot, uint32_t kind, uint32_t index)
+static ALWAYS_INLINE double track_value(const stance_group *group, uint32_t slot, uint32_t kind,
+                                        uint32_t index)
 {
-    instance_context c;
-    aim_at_record(&c, group, slot,
-                  kind == STANCE_ITEM_CURVE ? clock_time(record_of(group, slot), &group->now) : 0);
-    return kind == STANCE_ITEM_CURVE ? curve_value(&c, index) : PART(&c, double, c.chart->travels_at)[index];
+    return kind == STANCE_ITEM_CURVE ? curve_value(group, slot, index)
+                                     : ((const double *)(const void *)(record_bytes(group, slot) +
+                                                                       group->chart->travels_at))[index];
 }
 
 static double read_track(stance_instance instance, uint32_t kind, stance_id id)

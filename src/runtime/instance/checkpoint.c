@@ -12,16 +12,15 @@ INTERNAL NEVER_INLINE void take_checkpoint(instance_context *c)
         work->timers[work->changed_timers[--work->changed_timer_count]].winner = 0;
 }
 
-static void write_timer(instance_context *c, uint32_t slot, timer_slot timer)
+static ALWAYS_INLINE void write_timer(instance_context *c, uint32_t slot, timer_slot timer)
 {
-    timer_slot *timers = timers_of(c);
-    timer.winner = timers[slot].winner;
-    timers[slot] = timer;
-    replay_tournament(timers, c->chart->timer_count, slot);
+    timer_slot *written = &timers_of(c)[slot];
+    written->due = timer.due;
+    written->start = timer.start;
+    written->owner = timer.owner;
 }
 
-INTERNAL void set_timer(instance_context *c, uint32_t slot, stance_time due, stance_time start,
-                        uint32_t owner)
+INTERNAL_ALWAYS_INLINE void change_timer(instance_context *c, uint32_t slot, timer_slot timer)
 {
     workspace *work = &c->work;
     if (!work->timers[slot].winner) {
@@ -29,8 +28,15 @@ INTERNAL void set_timer(instance_context *c, uint32_t slot, stance_time due, sta
         work->timers[slot].winner = 1;
         work->changed_timers[work->changed_timer_count++] = slot;
     }
-    write_timer(c, slot, (timer_slot){due, start, owner, 0});
-    c->may_be_due |= due <= c->now;
+    write_timer(c, slot, timer);
+}
+
+INTERNAL NEVER_INLINE void set_timer(instance_context *c, uint32_t slot, stance_time due, stance_time start,
+                                     uint32_t owner)
+{
+    change_timer(c, slot, (timer_slot){due, start, owner, 0});
+    replay_tournament(timers_of(c), c->chart->timer_count, slot);
+    c->timer_may_be_due |= due <= c->now;
 }
 
 INTERNAL void return_to_checkpoint(instance_context *c)
@@ -41,4 +47,5 @@ INTERNAL void return_to_checkpoint(instance_context *c)
     outgoing_replace(c->group, c->slot, work->outgoing, work->outgoing_count);
     for (uint32_t i = 0; i < work->changed_timer_count; i++)
         write_timer(c, work->changed_timers[i], work->timers[work->changed_timers[i]]);
+    play_tournament(timers_of(c), c->chart->timer_count);
 }

@@ -31,6 +31,9 @@ static inline timer_slot *first_timer(const instance_context *c)
 INTERNAL void set_timer(instance_context *c, uint32_t slot, stance_time due, stance_time start,
                         uint32_t owner);
 
+// The same, but `first_timer` is wrong until the slot is set.
+INTERNAL void change_timer(instance_context *c, uint32_t slot, timer_slot timer);
+
 static inline void clear_timer(instance_context *c, uint32_t slot)
 {
     if (timers_of(c)[slot].due != NEVER_DUE)

@@ -4,17 +4,21 @@
 
 #include "runtime/load/record.h"
 
-enum { TIME_SCALE_LIMIT = 1000 };
+enum { TIME_SCALE_LIMIT = 1000, EPOCH_BITS = 40 };
+
+#define EPOCH (INT64_C(1) << EPOCH_BITS) // see group.h
 
 // A group's time, also as `whole * TABLE_RATE_ONE + part`, so that scaling it cannot overflow.
 typedef struct {
     stance_time time;
     uint64_t whole, part;
+    stance_time in_epoch;
 } split_time;
 
 static inline split_time split_group_time(stance_time time)
 {
-    return (split_time){time, (uint64_t)time / TABLE_RATE_ONE, (uint64_t)time % TABLE_RATE_ONE};
+    return (split_time){time, (uint64_t)time / TABLE_RATE_ONE, (uint64_t)time % TABLE_RATE_ONE,
+                        time & (EPOCH - 1)};
 }
 
 // Sums wrap, and are right in the end. A clock stops at TABLE_TIME_LIMIT.

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const candidate *lead; // the nearest or heaviest
     candidate *candidates;
+    uint64_t clip_bits; // bit `index % 64` for each of their clips
     uint32_t count;
     bool changes_memory;                 // of one of its blends
     const chart_blend *mixer;            // the outermost smooth blend, or NULL
@@ -58,7 +59,7 @@ typedef struct {
     table_cell *parameters;
     uint32_t *first_sent; // for the first event of each group: the first declared of those in the inbox
     uint32_t *markers;    // that an edge or a start has fired
-    double *node_weights; // for each of the table's nodes
+    double *node_weights; // for each of the table's nodes, and one more for each blend
     uint32_t *recent;     // the last RECENT_TRANSITIONS transitions taken, for the message of a loop
 
     // The checkpoint, or an instance that is being read from bytes.
@@ -91,16 +92,18 @@ typedef struct {
     change_set untried;        // since the held events were last tried
     change_set unread;         // since the live expressions were last read
     uint32_t steps, taken;
-    stance_status halt;    // STANCE_ERROR_LOOP or _MEMORY: nothing more is taken
-    bool may_be_due;       // an edge or a timer
+    stance_status halt; // STANCE_ERROR_LOOP or _MEMORY: nothing more is taken
+    bool edge_may_be_due, timer_may_be_due;
     bool has_checkpoint;   // so it has done more than read its live expressions
+    bool watch_is_stale;   // it has changed its states, a `play` or the events that it holds
     bool has_afterwork;    // at the end of each instant: waits, guards on a playhead, or `never` lines
     stance_status outcome; // of the whole tick
     const table_cell *parameters;
     stance_time next_wait; // the earliest end of a wait that was evaluated: see await_waits
 
     // These are 0 between instants.
-    uint32_t requests; // layers that have one
+    uint32_t requests;              // layers that have one
+    const chart_layer *just_chosen; // since the last transition, so that `unread` is no news to it
     uint32_t raised_first, raised_end, raised_count;
     bool has_action_fades;
 

@@ -54,7 +54,8 @@ static void carve_workspace(stance_group *group, uint8_t *block)
     work->first_sent =
         carve(&c, chart->has_groups ? chart->table.count[TABLE_EVENTS] : 0, sizeof *work->first_sent);
     work->markers = carve(&c, 2 * (uint64_t)chart->most_cues, sizeof *work->markers);
-    work->node_weights = carve(&c, chart->table.count[TABLE_NODES], sizeof *work->node_weights);
+    work->node_weights = carve(&c, chart->table.count[TABLE_NODES] + chart->table.count[TABLE_BLENDS],
+                               sizeof *work->node_weights);
     work->recent = carve(&c, RECENT_TRANSITIONS, sizeof *work->recent);
     work->record = carve(&c, 1, chart->record_size);
     work->inputs = carve(&c, chart->column_count, sizeof *work->inputs);
@@ -122,11 +123,15 @@ INTERNAL bool group_equip(stance_group *group, const stance_chart *chart, uint32
                            .always_changed = group->flags & STANCE_GROUP_NO_SLEEP ? CHANGED_ALL : 0};
     group->context.has_afterwork =
         group->flags & STANCE_GROUP_CHECK_NEVER || chart->wait_count || chart->awaited_test_count;
+    group->lasting_watch =
+        chart->facing_watch | (group->flags & STANCE_GROUP_CHECK_NEVER ? chart->never_watch : 0);
     bool hears_all =
         group->flags & STANCE_GROUP_NO_SLEEP || group->wanted_reports & STANCE_REPORTS(STANCE_REPORT_RATE);
     group->unsteady_changes =
         hears_all ? UINT32_MAX
                   : chart->afterwork_watch |
+                        ~(uint32_t)(chart->live_changes | chart->facing_changes |
+                                    (chart->when_changes & ~(uint64_t)INPUT_CONDITION_BITS)) |
                         (group->flags & STANCE_GROUP_CHECK_NEVER ? chart->never_watch : 0) | CHANGED_ANYTHING;
     memcpy(group->inputs_by_id, chart->ids, sizeof group->inputs_by_id);
     group->columns = (columns){0};

@@ -19,7 +19,7 @@
 
 // A deadline is the group's time within its epoch, in coarse steps and rounded down, so that it fits 32 bits
 // and is never late. Every instance wakes once when the epoch changes, about every 26 minutes.
-enum { EPOCH_BITS = 40, DEADLINE_STEP_BITS = 10 };
+enum { DEADLINE_STEP_BITS = 10 };
 enum {
     DEADLINE_NOW = 0,
     DEADLINE_NEXT_EPOCH = 1 << (EPOCH_BITS - DEADLINE_STEP_BITS),
@@ -73,6 +73,7 @@ struct stance_group {
     uint32_t slots, alive, lowest_free;
     uint32_t flags, wanted_reports;
     uint32_t bound_conditions; // predicates that are bound and live in a condition
+    uint32_t lasting_watch;    // the column bits that every instance watches
     uint32_t unsteady_changes; // the column bits that always need a first instant: see tick/steady.c
     bool has_bound_columns, stepping, calling_back, has_callbacks;
     bool reserves_all_fades;
@@ -126,6 +127,15 @@ static inline record *record_of(const stance_group *group, uint32_t slot)
 static inline bool is_crowd(const stance_group *group)
 {
     return (uint64_t)group->slots * group->chart->record_size > 1 << 18;
+}
+
+// Starts to fetch the first lines of a record into the cache.
+static ALWAYS_INLINE void prefetch_record(const stance_group *group, uint32_t slot, size_t lines)
+{
+    enum { CACHE_LINE = 64 };
+    UNROLLED
+    for (size_t line = 0; line < lines; line++)
+        PREFETCH_FROM(record_bytes(group, slot), line * CACHE_LINE);
 }
 
 static inline bool slot_is_alive(const stance_group *group, uint32_t slot)
@@ -199,30 +209,29 @@ static inline void aim_at(instance_context *c, const stance_group *group, uint32
     c->now = clock_time(c->record, &group->now);
 }
 
-// Sets just as much of a context as reading a record takes.
-static inline void aim_at_record(instance_context *c, const stance_group *group, uint32_t slot,
-                                 stance_time now)
-{
-    c->group = (stance_group *)group;
-    c->chart = group->chart;
-    c->slot = slot;
-    c->bytes = record_bytes(group, slot);
-    c->now = now;
-}
-
 // A context for reading an instance. Any number of threads may each have one.
 INTERNAL instance_context view_of(stance_group *group, uint32_t slot);
 
+static inline uint32_t *input_word(const stance_group *group, uint32_t slot, uint32_t column)
+{
+    return &group->columns.inputs[column * group->columns.capacity + slot];
+}
+
 // Sets a word of an input that lives in a column. The next tick compares it.
+static inline void change_input_word(stance_group *group, uint32_t slot, uint32_t column, uint32_t word,
+                                     uint32_t dirty_bit, uint32_t compared)
+{
+    *input_word(group, slot, column) = word;
+    group->columns.conditions[slot] |= dirty_bit;
+    group->outdated |= compared;
+}
+
+// The same, unless it has that value.
 static inline void store_input_word(stance_group *group, uint32_t slot, uint32_t column, uint32_t word,
                                     uint32_t dirty_bit, uint32_t compared)
 {
-    uint32_t *stored = &group->columns.inputs[column * group->columns.capacity + slot];
-    if (*stored == word)
-        return;
-    *stored = word;
-    group->columns.conditions[slot] |= dirty_bit;
-    group->outdated |= compared;
+    if (*input_word(group, slot, column) != word)
+        change_input_word(group, slot, column, word, dirty_bit, compared);
 }
 
 // Sets any input or predicate.

@@ -157,7 +157,19 @@ static NEVER_INLINE void describe_place_of(const stance_chart *chart, stance_rep
     report->status = kind == STANCE_REPORT_ERROR ? STANCE_ERROR_NEVER : STANCE_OK;
 }
 
-INTERNAL_ALWAYS_INLINE void take_report(stance_group *group, report_queue *queue, stance_report *report)
+// Writes the fields that most reports leave alike. They go one by one, since a compiler clears a struct of
+// this size with a slow instruction.
+static ALWAYS_INLINE void clear_rare_fields(stance_group *group, stance_report *report)
+{
+    report->instance.group = group;
+    report->file = "";
+    report->arguments = NULL;
+    report->argument_count = report->line = report->reserved = report->item_kind = 0;
+    report->status = STANCE_OK;
+}
+
+// Writes the other fields. Returns whether it has written rare ones too.
+static ALWAYS_INLINE bool fill_report(const stance_chart *chart, report_queue *queue, stance_report *report)
 {
     // STANCE_ITEM_STATE, which is 0, for the kinds that are left out.
     static const uint8_t items[REPORT_KINDS] = {
@@ -165,40 +177,31 @@ INTERNAL_ALWAYS_INLINE void take_report(stance_group *group, report_queue *queue
         [STANCE_REPORT_EMIT] = STANCE_ITEM_SIGNAL,   [STANCE_REPORT_MARKER] = STANCE_ITEM_MARKER,
         [STANCE_REPORT_OPEN] = STANCE_ITEM_WINDOW,   [STANCE_REPORT_CLOSE] = STANCE_ITEM_WINDOW,
         [STANCE_REPORT_FINISH] = STANCE_ITEM_MOTION, [STANCE_REPORT_RATE] = STANCE_ITEM_MOTION};
-    const stance_chart *chart = group->chart;
     const queued_report *queued = (const queued_report *)(const void *)(queue->block.bytes + queue->read);
+    const uint32_t details = queued->details, item = items[queued->kind];
     queue->read += sizeof *queued;
-    if (UNLIKELY(queued->details == DETAILS_SPELLED)) {
+    if (UNLIKELY(details == DETAILS_SPELLED)) {
         read_spelled((const uint8_t *)(queued + 1), report);
         queue->read += queued->index;
-        return;
+        return true;
     }
-    uint32_t item = items[queued->kind];
-    bool of_layer = item != STANCE_ITEM_STATE && item != STANCE_ITEM_SIGNAL;
-    const chart_name *name = chart->names[item] + (item != STANCE_ITEM_STATE ? (ptrdiff_t)queued->index : -1);
-    const chart_name *layer = chart->names[STANCE_ITEM_LAYER] + (of_layer ? queued->layer : -1);
-    // Field by field, since a compiler clears a struct of this size with a slow instruction.
     report->time = queued->time;
-    report->id = name->id;
-    report->layer = layer->id;
-    report->previous = 0;
-    report->fade = report->start = 0;
-    report->rate = 0;
-    report->instance = (stance_instance){group, queued->slot, queued->generation};
+    report->instance.slot = queued->slot;
+    report->instance.generation = queued->generation;
+    report->handle = handle_of(queued->slot, queued->generation);
     report->user = queued->user.pointer;
-    report->name = name->name;
-    report->layer_name = layer->name;
-    report->file = "";
-    report->arguments = NULL;
-    report->argument_count = 0;
     report->kind = queued->kind;
     report->index = queued->index;
     report->layer_index = queued->layer;
-    report->line = report->loop = report->reserved = 0;
-    report->status = STANCE_OK;
-    report->item_kind = report->flags = 0;
-    report->handle = handle_of(queued->slot, queued->generation);
-    if (queued->details == DETAILS_TIMING) {
+    const bool is_of_state = UNLIKELY(item == STANCE_ITEM_STATE);
+    const chart_name *name = is_of_state ? chart->names[item] - 1 : &chart->names[item][queued->index],
+                     *layer = chart->names[STANCE_ITEM_LAYER] +
+                              (is_of_state || item == STANCE_ITEM_SIGNAL ? -1 : queued->layer);
+    report->id = name->id;
+    report->name = name->name;
+    report->layer = layer->id;
+    report->layer_name = layer->name;
+    if (details == DETAILS_TIMING) {
         const report_timing *timing = (const report_timing *)(const void *)(queued + 1);
         report->previous = chart->names[STANCE_ITEM_MOTION][(ptrdiff_t)timing->previous - 1].id;
         report->flags = timing->flags;
@@ -207,13 +210,26 @@ INTERNAL_ALWAYS_INLINE void take_report(stance_group *group, report_queue *queue
         report->rate = timing->rate;
         report->loop = (timing->flags & STANCE_IS_LOOP) != 0;
         queue->read += sizeof *timing;
-    } else if (queued->details == DETAILS_ARGUMENTS) {
+        return false;
+    }
+    report->previous = 0;
+    report->fade = report->start = 0;
+    report->rate = 0;
+    report->flags = report->loop = 0;
+    if (details == DETAILS_ARGUMENTS) {
         report->arguments = (const stance_value *)(const void *)(queued + 1);
         report->argument_count = chart->table.signals[queued->index].parameters.count;
         queue->read += report->argument_count * sizeof(stance_value);
-    } else if (item == STANCE_ITEM_STATE) {
+    } else if (is_of_state) {
         describe_place_of(chart, report);
     }
+    return is_of_state || details == DETAILS_ARGUMENTS;
+}
+
+INTERNAL_ALWAYS_INLINE void take_report(stance_group *group, report_queue *queue, stance_report *report)
+{
+    clear_rare_fields(group, report);
+    fill_report(group->chart, queue, report);
 }
 
 INTERNAL void call_back(stance_group *group)
@@ -222,14 +238,18 @@ INTERNAL void call_back(stance_group *group)
     if (queue->read == queue->size || !group->has_callbacks || group->calling_back)
         return;
     group->calling_back = true;
+    stance_report taken;
+    clear_rare_fields(group, &taken);
     do {
-        stance_report taken;
-        take_report(group, queue, &taken);
+        const bool is_rare = fill_report(group->chart, queue, &taken);
         group->callbacks[taken.kind](&taken, group->callback_context);
+        if (is_rare)
+            clear_rare_fields(group, &taken);
         if (UNLIKELY(queue->retired.bytes))
             release_block(&queue->retired, &group->heap);
     } while (queue->read < queue->size);
     group->calling_back = false;
+    queue->read = queue->size = 0;
 }
 
 size_t stance_read_reports(stance_group *group, stance_report *reports, size_t capacity, size_t report_size)

@@ -94,4 +94,54 @@ static inline vector vector_of_false_bytes(const uint8_t *bytes)
         vector_of(0));
 }
 
+// ---- Two doubles at once, which round as single ones do ----
+
+#if defined(HAS_SSE2)
+typedef __m128d pair;
+#elif defined(HAS_NEON)
+typedef float64x2_t pair;
+#else
+typedef struct {
+    double halves[2];
+} pair;
+#endif
+
+#if defined(HAS_SSE2) || defined(HAS_NEON)
+#define PAIR_OPERATION VECTOR_OPERATION
+#else
+#define PAIR_OPERATION(sse2, neon, plain)              \
+    for (size_t i = 0; i < 2; i++) {                   \
+        const double x = a.halves[i], y = b.halves[i]; \
+        a.halves[i] = (plain);                         \
+    }                                                  \
+    return a
+#endif
+
+#define DEFINE_PAIR_OPERATION(name, sse2, neon, plain) \
+    static inline pair name(pair a, pair b)            \
+    {                                                  \
+        PAIR_OPERATION(sse2, neon, plain);             \
+    }
+
+DEFINE_PAIR_OPERATION(pair_add, _mm_add_pd, vaddq_f64, x + y)
+DEFINE_PAIR_OPERATION(pair_subtract, _mm_sub_pd, vsubq_f64, x - y)
+DEFINE_PAIR_OPERATION(pair_multiply, _mm_mul_pd, vmulq_f64, (x * y))
+DEFINE_PAIR_OPERATION(pair_larger, _mm_max_pd, vmaxq_f64, x > y ? x : y)
+
+static inline pair pair_load(const double halves[2])
+{
+    pair loaded;
+    memcpy(&loaded, halves, sizeof loaded);
+    return loaded;
+}
+
+static inline pair pair_of(double half)
+{
+#if defined(HAS_SSE2)
+    return _mm_set1_pd(half);
+#else
+    return pair_load((const double[]){half, half});
+#endif
+}
+
 #endif

@@ -37,22 +37,28 @@ static bool derive_segments(deriver *d, chart_blend *blend, chart_node *nodes, c
     blend->segments = segments;
     for (uint32_t i = 0; segments && i < blend->segment_count; i++) {
         chart_node *low = &nodes[order[i].index], *high = &nodes[order[i + (count > 1)].index];
-        segments[i] = (chart_segment){low->x, high->x, low, high};
-        low->high = inner_bound(low->x, high->x, blend->hysteresis);
-        high->low = inner_bound(high->x, low->x, blend->hysteresis);
+        segments[i] = (chart_segment){low->x, high->x, low, high, high < low};
+        low->sides[1] = high->sides[0] = count > 1 ? &segments[i] : NULL;
+        // In a smooth blend a node leads only where it is clearly the heavier.
+        const double hysteresis =
+            blend->flags & TABLE_SMOOTH ? (low->x - high->x) * 0x1p-20 : blend->hysteresis;
+        low->high = inner_bound(low->x, high->x, hysteresis);
+        high->low = inner_bound(high->x, low->x, hysteresis);
     }
     nodes[order[0].index].low = -FLT_MAX;
     nodes[order[count - 1].index].high = FLT_MAX;
     return segments != NULL;
 }
 
-static bool derive_bands(deriver *d, const chart_blend *blend, chart_node *nodes, keyed *order)
+static bool derive_bands(deriver *d, chart_blend *blend, chart_node *nodes, keyed *order)
 {
-    enum { MOST_WITH_BANDS = 24 };
+    enum { MOST_WITH_BANDS = 16 };
     const uint32_t count = blend->node_count;
-    direction *bands = count <= MOST_WITH_BANDS
-                           ? pool_allocate(&d->chart->memory, (uint64_t)count * count, sizeof *bands)
-                           : NULL;
+    band_pair *bands =
+        count <= MOST_WITH_BANDS
+            ? pool_allocate(&d->chart->memory, (count + 1) / 2 * (uint64_t)(count + 1), sizeof *bands)
+            : NULL;
+    blend->bands = bands;
     for (uint32_t i = 0; i < count; i++)
         order[i] = (keyed){(uint64_t)table_float_cell((float)nodes[i].x) << 32 |
                                (uint64_t)table_float_cell((float)nodes[i].y),
@@ -60,9 +66,12 @@ static bool derive_bands(deriver *d, const chart_blend *blend, chart_node *nodes
     sort_keyed(order, count);
     for (uint32_t i = 0; i < count; i++) {
         nodes[order[i].index].is_first_at_place = i == 0 || order[i].key != order[i - 1].key;
-        nodes[i].bands = bands;
-        for (uint32_t k = 0; bands && k < count; k++)
-            *bands++ = band_toward(&nodes[i], &nodes[k]);
+        for (size_t k = 0; bands && k <= count; k++) {
+            const direction band =
+                k ? band_toward(&nodes[i], &nodes[k - 1]) : (direction){nodes[i].x, nodes[i].y};
+            bands[(size_t)i / 2 * (count + 1) + k].x[i % 2] = band.x;
+            bands[(size_t)i / 2 * (count + 1) + k].y[i % 2] = band.y;
+        }
     }
     return !d->chart->memory.failed;
 }
@@ -100,9 +109,10 @@ static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes,
     blend->glides |= blend->glide_at != 0;
     blend->memory_size = own_size + (blend->glide_at ? (uint32_t)sizeof(glide) : 0);
     blend->mixes = smooth;
-    blend->staying_nodes = smooth || blend->has_speeds ? 0 : blend->node_count;
-    blend->is_plain_line = smooth && !blend->y && !(blend->flags & TABLE_LOCK) && !blend->has_speeds &&
-                           !blend->has_free && !blend->glides;
+    const bool is_locked = blend->flags & TABLE_LOCK;
+    blend->staying_nodes = smooth || blend->has_speeds || (blend->y && !is_locked) ? 0 : blend->node_count;
+    blend->steady_nodes =
+        !blend->y && !is_locked && !(smooth && blend->has_speeds) ? blend->node_count : blend->staying_nodes;
     // A tie goes to the higher node on a line, and to the first written on a plane.
     for (uint32_t i = 0; i < count; i++) {
         chart_node *node = &nodes[blend->y ? i : order[count - 1 - i].index];

@@ -22,12 +22,18 @@
 
 // ---- States and transitions ----
 
+enum { LONGEST_PATH = 4 };
+
 // A part of the tree that a transition exits and enters: the states from `first` to before `end`.
 typedef struct {
     uint32_t first, end;
     uint32_t domain;     // the state whose children these are, or TABLE_NONE if `first` is itself entered
     uint32_t root;       // `domain` or `first`
     table_range targets; // in the file's order
+    // Most lie in one region slot, have no history, and always enter the same few states. These are then that
+    // slot and those states, with NULL after the last.
+    uint32_t region;
+    const struct chart_state *path[LONGEST_PATH + 1];
 } chart_scope;
 
 typedef struct {
@@ -37,13 +43,15 @@ typedef struct {
     uint32_t index, source;
     table_range actions, targets;
     bool can_hold, repeats;
+    bool has_path;         // it has one scope, and that has one
     uint32_t timer, latch; // its timer slot, or its place in `latches`
     const chart_code *delay;
 } chart_transition;
 
 // A `when`, or an `on` for one cause. The causes are the events, then the markers, then `done`.
 typedef struct chart_line {
-    chart_guard guard;
+    uint64_t mask, wanted; // conditions that its guard needs
+    bool is_sure;          // that they are enough to take it: they are the whole guard, and it cannot hold
     const chart_transition *transition;
     // A leaf's `when` lines form a chain through its ancestors'. These are the lines to try next if this one
     // is false, and if it is true and so hides the rest of its state.
@@ -66,12 +74,13 @@ typedef struct {
 } chart_wait;
 
 typedef struct chart_state {
-    // These six cover its ancestors too.
-    change_set when_changes; // what can make a `when` fire
-    change_set held_changes; // what can let it take a held event
-    uint64_t causes;         // bit `cause % 64` for each `on`
-    uint32_t watch;          // the column bits on which the `when` lines and weights depend
-    uint32_t held_watch;     // likewise, the lines that take buffered events
+    // These cover its ancestors too.
+    change_set when_changes;           // what can make a `when` fire
+    change_set held_changes;           // what can let it take a held event
+    uint64_t causes;                   // bit `cause % 64` for each `on`
+    uint32_t watch;                    // the column bits on which the `when` lines and weights depend
+    uint32_t held_watch;               // likewise, the lines that take buffered events
+    uint64_t quiet_mask, quiet_wanted; // conditions under which no `when` is true; perhaps not the only ones
     const chart_line *first_when;
 
     change_set entry_changes, exit_changes;
@@ -81,10 +90,13 @@ typedef struct chart_state {
     uint32_t region, region_count;
     uint32_t next_root, next_region; // the region that follows the one that it is in, and its slot; or 0
     uint32_t entered_at;             // the offset of its time of entry
-    uint16_t parent_in_region;       // its parent if that is in its region slot, else 0
+    const struct chart_state
+        *outer_in_region; // its parent if that is in its region slot, else the chart's own
+    uint16_t index;
     uint8_t depth, kind, picks;
-    bool has_history_inside;            // itself included
-    bool has_entry_work, has_exit_work; // more than actions: timers, latches, a layer, or being final
+    bool has_history_inside; // itself included
+    bool has_entry_work;     // more than actions: timers, or being final
+    bool has_exit_work;      // actions, timers, latches, a layer, or an expression that asks about it
     table_range entry, exit;
     table_range initial; // in `targets`; empty if it is entered only when no child is picked
 
@@ -152,7 +164,8 @@ struct stance_chart {
         facing_changes; // of all states and layers
     uint64_t causes;
     change_set latch_changes; // the part of `when_changes` that concerns the latches
-    uint32_t facing_watch, never_watch;
+    uint32_t step_watch;      // the column bits of `when` lines, held events and facings
+    uint32_t facing_watch, never_watch, play_watch;
     uint32_t afterwork_watch; // of waits, and of `when` lines without a target
 
     chart_state *states;
@@ -184,7 +197,7 @@ struct stance_chart {
 
     chart_code *code;
     chart_value *values;
-    chart_facing *facings;
+    chart_facing *facings, *facings_end;
     chart_comparison *input_comparisons, *own_comparisons;
     uint32_t input_comparison_count, own_comparison_count;
     uint32_t bool_bits;               // the conditions in which an input or a predicate lives

@@ -12,19 +12,60 @@ static void resolve_value(chart_code *code, const chart_value *value)
     code->opcode = (uint8_t)(read + (value->type == STANCE_INT));
 }
 
-// Only an expression's first instruction is asked for its form, so what the others get does not matter.
-static uint8_t form_of(const chart_code *code)
+static uint8_t form_of_one(const chart_code *code)
 {
-    if (code->opcode == OP_END)
-        return FORM_CODE;
-    if (code[1].opcode == OP_END)
-        return code->opcode == OP_CONSTANT  ? FORM_CONSTANT
-               : code->opcode == READ_INPUT ? FORM_FLOAT_INPUT
-                                            : FORM_CODE;
+    return code->opcode == OP_CONSTANT  ? FORM_CONSTANT
+           : code->opcode == READ_INPUT ? FORM_FLOAT_INPUT
+                                        : FORM_CODE;
+}
+
+// Only an expression's first instruction and the two of a choice are asked for their form, so what the others
+// get does not matter.
+static uint8_t form_of(chart_code *code)
+{
+    if (code->opcode == OP_END || code[1].opcode == OP_END)
+        return form_of_one(code);
+    if (code->opcode == READ_CONDITION && form_of_one(code + 1) && form_of_one(code + 2) &&
+        code[3].opcode == OP_SELECT && code[4].opcode == OP_END) {
+        code[1].form = form_of_one(code + 1);
+        code[2].form = form_of_one(code + 2);
+        return FORM_CHOICE;
+    }
     const chart_code *next = code + 1 + (code[1].opcode == OP_NUMBER_OF);
     bool is_own = code->opcode == READ_OWN || code->opcode == READ_OWN_INT;
     return is_own && next->opcode == OP_INT_TO_FLOAT && next[1].opcode == OP_END ? FORM_OWN_INT_AS_FLOAT
                                                                                  : FORM_CODE;
+}
+
+static bool is_always_active(const stance_chart *chart, uint32_t state)
+{
+    while (state && chart->states[chart->states[state].parent].kind == TABLE_PARALLEL)
+        state = chart->states[state].parent;
+    return !state;
+}
+
+// Finds what tick/steady.c can work out without the interpreter.
+static void find_simple_parts(stance_chart *chart)
+{
+    for (chart_blend *blend = chart->blends; blend < chart->blends + chart->table.count[TABLE_BLENDS];
+         blend++) {
+        if (!is_simple_code(blend->x))
+            blend->staying_nodes = blend->steady_nodes = 0;
+        for (const chart_node *node = blend->nodes;
+             blend->has_speeds && node < blend->nodes + blend->node_count; node++)
+            blend->steady_nodes = node->speed && is_simple_code(node->speed) ? blend->steady_nodes : 0;
+    }
+    for (chart_play *play = chart->plays; play < chart->plays + chart->play_count; play++)
+        play->is_simple &=
+            play->layer && !play->layer->test_at && is_simple_code(play->speed) && is_simple_code(play->pace);
+    for (chart_facing *facing = chart->facings; facing < chart->facings_end; facing++)
+        facing->is_simple = is_simple_code(facing->x) && is_simple_code(facing->y);
+    for (chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
+        const chart_weight *line = &chart->weights[layer->weights.first];
+        if (layer->weights.count == 1 && !line->fade && line->value->form != FORM_CODE &&
+            is_always_active(chart, line->state))
+            layer->simple_weight = line->value;
+    }
 }
 
 INTERNAL bool derive_code(deriver *d)
@@ -42,5 +83,6 @@ INTERNAL bool derive_code(deriver *d)
             resolve_value(code, &d->chart->values[written.operand]);
         code->form = form_of(code);
     }
+    find_simple_parts(d->chart);
     return true;
 }

@@ -139,6 +139,7 @@ static change_set changes_of_value(analyser *a, chart_value *value)
 static change_set changes_of_state(chart_state *state)
 {
     state->entry_changes |= CHANGED_STATES;
+    state->has_exit_work = true;
     return state->exit_changes = CHANGED_STATES;
 }
 
@@ -295,10 +296,14 @@ static void derive_live_changes(analyser *a)
 {
     stance_chart *chart = a->chart;
     for (chart_blend *blend = chart->blends; blend < chart->blends + a->table->count[TABLE_BLENDS]; blend++) {
-        blend->changes = changes_of(a, blend->x) | changes_of(a, blend->y);
+        // One that is locked reads its values only when something else makes it choose.
+        blend->changes = blend->flags & TABLE_LOCK ? 0 : changes_of(a, blend->x) | changes_of(a, blend->y);
         for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
             blend->changes |= changes_of(a, node->speed) | (node->blend ? node->blend->changes : 0);
     }
+    chart_layer *last_with_blends = chart->layers_end - 1;
+    while (last_with_blends > chart->layers && !last_with_blends->memory_size)
+        last_with_blends--;
     for (chart_play *play = chart->plays; play < chart->plays + chart->play_count; play++) {
         play->changes = (play->fixed_speed ? 0 : changes_of(a, play->speed)) |
                         (play->fixed_pace ? 0 : changes_of(a, play->pace)) |
@@ -307,7 +312,14 @@ static void derive_live_changes(analyser *a)
         // A clip that has lost its `play` keeps the rate that the reload gave it.
         play->changes |= play->layer || play->blend ? CHANGED_ANYTHING : 0;
         chart->live_changes |= play->changes;
+        chart->play_watch |= play->watch;
+        // One without a layer has only its blend's changes, and can be on any layer that plays blends.
+        chart_layer *before = play->layer ? chart->layers + play->layer->number : last_with_blends;
+        if (before > chart->layers)
+            before[-1].later_watch |= play->watch;
     }
+    for (chart_layer *layer = chart->layers_end - 1; layer > chart->layers; layer--)
+        layer[-1].later_watch |= layer->later_watch;
     for (chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
         layer->weight_changes = CHANGED_ANYTHING;
         for (uint32_t i = 0; i < layer->weights.count; i++) {
@@ -322,6 +334,19 @@ static void derive_live_changes(analyser *a)
     }
 }
 
+// Adds conditions that make a guard false: all of a negated one's, or one of any other's.
+static void quieten(chart_state *state, const chart_guard *guard)
+{
+    const uint64_t spare = guard->mask & ~state->quiet_mask,
+                   mask = guard->negated ? guard->mask : spare & (0 - spare),
+                   wanted = mask & (guard->negated ? guard->wanted : ~guard->wanted);
+    if (!guard->negated && (guard->wanted ^ state->quiet_wanted) & guard->mask & state->quiet_mask)
+        return;
+    const bool can = mask && !((wanted ^ state->quiet_wanted) & mask & state->quiet_mask);
+    state->quiet_mask |= mask;
+    state->quiet_wanted |= can ? wanted : CHANGED_ANYTHING; // which is in no mask
+}
+
 // Adds what a state inherits. Entering a leaf is a reason to try its lines.
 static void derive_watch(stance_chart *chart, uint32_t index)
 {
@@ -329,6 +354,8 @@ static void derive_watch(stance_chart *chart, uint32_t index)
     const chart_state *parent = &chart->states[index ? state->parent : 0];
     state->when_changes |= parent->when_changes;
     state->held_changes |= parent->held_changes;
+    state->quiet_mask = parent->quiet_mask;
+    state->quiet_wanted = parent->quiet_wanted;
     state->watch |= parent->watch | (uint32_t)state->when_changes;
     state->held_watch = (uint32_t)state->held_changes & ~CHANGED_ANYTHING;
     change_set on_entry = state->end == index + 1 ? state->entry_changes & ~CHANGED_STATES : 0;
@@ -336,8 +363,16 @@ static void derive_watch(stance_chart *chart, uint32_t index)
     state->held_changes |= state->held_changes ? on_entry : 0;
     chart->when_changes |= state->when_changes;
     chart->held_changes |= state->held_changes;
-    for (uint32_t i = state->whens.first; i < state->reactions.first + state->reactions.count; i++)
-        chart->lines[i].guard = chart->lines[i].transition->guard;
+    for (uint32_t i = state->whens.first; i < state->reactions.first + state->reactions.count; i++) {
+        chart_line *line = &chart->lines[i];
+        const chart_guard *guard = &line->transition->guard;
+        if (i < state->reactions.first)
+            quieten(state, guard);
+        line->mask = guard->negated ? 0 : guard->mask;
+        line->wanted = guard->negated ? 0 : guard->wanted;
+        line->is_sure = !guard->negated && !guard->has_more &&
+                        (i >= state->reactions.first || !line->transition->can_hold);
+    }
 }
 
 static void derive_watches(analyser *a)
@@ -352,6 +387,7 @@ static void derive_watches(analyser *a)
         chart->never_watch |= (uint32_t)changes_of(a, code_at(chart, t->nevers[i].code));
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
         derive_watch(chart, i);
+    chart->step_watch = (uint32_t)(chart->when_changes | chart->held_changes | chart->facing_changes);
 }
 
 INTERNAL bool derive_conditions(deriver *d)

@@ -28,6 +28,7 @@ enum {
 #define CHANGED_ELAPSED (UINT64_C(1) << 45)  // a comparison of it, or whether a named timer runs
 #define CHANGED_LAYERS (UINT64_C(1) << 46)   // the answer to `playing` or `during`
 #define CHANGED_FINISHED (UINT64_C(1) << 47)
+#define CHANGED_BY_PLAYBACK (CHANGED_ELAPSED | CHANGED_LAYERS | CHANGED_FINISHED)
 #define CHANGED_ALL UINT64_MAX
 
 // A condition bit that is set while `word - low <= span`, for a value's 32 bits. Every comparison of an int,
@@ -49,7 +50,8 @@ static inline bool comparison_holds(const chart_comparison *comparison, uint32_t
 enum { READ_CONDITION = OP_COUNT, READ_INPUT, READ_INPUT_INT, READ_OWN, READ_OWN_INT };
 
 // An expression that needs no interpreter says so in its first instruction.
-enum { FORM_CODE, FORM_CONSTANT, FORM_FLOAT_INPUT, FORM_OWN_INT_AS_FLOAT };
+// A choice is `condition ? a : b`, where the other two are single instructions that are simple.
+enum { FORM_CODE, FORM_CHOICE, FORM_CONSTANT, FORM_FLOAT_INPUT, FORM_OWN_INT_AS_FLOAT };
 
 // An instruction of the table, with its operand looked up.
 typedef struct {
@@ -57,6 +59,20 @@ typedef struct {
     uint32_t operand;
     uint8_t opcode, arity, form;
 } chart_code;
+
+static inline bool is_simple_code(const chart_code *code)
+{
+    return !code || code->form >= FORM_CONSTANT;
+}
+
+// For simple code that gives a float, in a record and a row of the columns.
+static ALWAYS_INLINE float simple_float(const chart_code *code, const uint8_t *bytes, const uint32_t *inputs,
+                                        size_t stride)
+{
+    return !UNLIKELY(code->form != FORM_FLOAT_INPUT) ? table_cell_float(inputs[code->operand * stride])
+           : code->form == FORM_CONSTANT             ? table_cell_float(code->constant)
+                                         : (float)*(const int32_t *)(const void *)(bytes + code->operand);
+}
 
 typedef struct {
     uint64_t mask, wanted; // the conditions in `mask` must be as in `wanted`
@@ -91,7 +107,7 @@ typedef struct {
     const chart_value *value;
     uint32_t sector_count;
     float deadzone;
-    bool always_keeps, wider_than_half;
+    bool always_keeps, wider_than_half, is_simple;
 } chart_facing;
 
 #endif

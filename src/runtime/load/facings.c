@@ -24,6 +24,7 @@ INTERNAL bool derive_facings(deriver *d)
     stance_chart *chart = d->chart;
     if (!DERIVE_ARRAY(d, facings, d->table->count[TABLE_FACINGS]))
         return false;
+    chart->facings_end = chart->facings + d->table->count[TABLE_FACINGS];
     for (uint32_t i = 0; i < d->table->count[TABLE_FACINGS]; i++) {
         const table_facing *written = &d->table->facings[i];
         chart_sector *sectors = pool_allocate(&chart->memory, written->sectors, sizeof *sectors);

@@ -36,6 +36,7 @@ static bool is_fixed_at_action(const table *t, uint32_t code)
 static void set_motion(const stance_chart *chart, chart_play *play, uint32_t motion)
 {
     uint32_t clips = chart->table.count[TABLE_CLIPS];
+    play->index = (uint32_t)(play - chart->plays);
     play->motion = motion;
     if (motion < clips)
         play->clip = &chart->clips[motion];
@@ -65,9 +66,19 @@ static void derive_play(stance_chart *chart, uint32_t index)
                          .fixed_speed = is_fixed_at_action(t, written->speed),
                          .fixed_pace = is_fixed_at_action(t, written->pace)};
     set_motion(chart, play, written->motion);
-    play->can_be_steady = !play->fixed_speed && !play->fixed_pace &&
-                          !(play->blend && (play->blend->has_free || play->blend->glides));
-    play->is_plain = play->clip && !play->from && !play->syncs && !play->speed && !play->pace;
+    const chart_clip *clip = play->clip;
+    const chart_blend *blend = play->blend;
+    play->is_simple =
+        !play->fixed_speed && !play->fixed_pace &&
+        !(blend ? blend->has_free || blend->glides || blend->has_unusual_clips : clip->is_unusual);
+    play->has_options = play->from || play->speed || play->pace;
+    play->is_plain = clip && !play->has_options && !play->syncs && !clip->is_unusual &&
+                     clip->length >= TABLE_RATE_ONE && chart->edges[clip->first_edge].position > 0;
+    const table_instruction *fade = play->fade ? &t->code[written->fade] : NULL;
+    if (fade && fade->opcode == OP_CONSTANT && fade[1].opcode == OP_END)
+        play->constant_fade = t->constants[fade->operand].cell;
+    else
+        play->has_options |= fade != NULL;
     chart->has_fades |= play->fade != NULL;
     chart->play_order[index] = (keyed){play_key(written->state, written->layer, written->motion), index};
     if (play->blend || play->fixed_speed || play->fixed_pace)

@@ -65,7 +65,7 @@ typedef struct chart_node {
     bool is_free;
     // On a smooth plane. Of nodes at one place, the first written has all the weight.
     bool is_first_at_place;
-    const direction *bands; // band_toward each node, or NULL if there are many
+    const struct chart_segment *sides[2]; // on a line: those below and above it, or NULL
 } chart_node;
 
 // Its product with the way from a node to a point is how much of the way to the other node that has gone.
@@ -75,10 +75,16 @@ static inline direction band_toward(const chart_node *node, const chart_node *ot
     return square > 0 ? (direction){dx / square, dy / square} : (direction){0, 0};
 }
 
-// The stretch between two neighbours on a line.
+// The bands of two nodes toward a third, side by side.
 typedef struct {
+    double x[2], y[2];
+} band_pair;
+
+// The stretch between two neighbours on a line.
+typedef struct chart_segment {
     double from, to;
     const chart_node *low, *high;
+    bool is_reversed; // `high` is written first
 } chart_segment;
 
 typedef struct chart_blend {
@@ -86,6 +92,8 @@ typedef struct chart_blend {
     const chart_code *x, *y, *fade;
     const chart_node *nodes;
     const chart_segment *segments; // NULL on a plane
+    const band_pair
+        *bands; // on a smooth plane of few nodes: for each two, their places and then their bands toward each
     uint32_t node_count, segment_count;
     uint32_t index, flags;
     uint32_t first_node;  // among the table's
@@ -94,10 +102,11 @@ typedef struct chart_blend {
     float hysteresis;
     bool mixes; // it, or a blend in it, is smooth
     bool has_speeds, has_blends;
-    bool has_unusual_clips;      // in it, or in a blend in it
-    bool has_free, glides;       // it or a blend in it: has a free node; is smooth and has a fade
-    uint32_t staying_nodes;      // `node_count`, but 0 if it is smooth or has speeds
-    bool is_plain_line;          // it is smooth, by one value, and has no other options
+    bool has_unusual_clips; // in it, or in a blend in it
+    bool has_free, glides;  // it or a blend in it: has a free node; is smooth and has a fade
+    // Each is `node_count` or 0. The first tells that nothing but its choice depends on its value, and the
+    // second that two neighbours at most give it weights or a speed.
+    uint32_t staying_nodes, steady_nodes;
     bool is_uneven;              // the clips that it mixes may not have one phase
     uint32_t glide_at;           // of its own point in its memory, or 0
     const chart_clip *reference; // for a smooth one: the clip whose cycle all share, unless all are free
@@ -106,18 +115,22 @@ typedef struct chart_blend {
 // Number 0 is that of an empty layer. Then come the table's, and then one for each motion, which a layer
 // falls back on when a reload takes its `play` away.
 typedef struct {
-    change_set changes;     // on which its rate and its blend depend
-    uint32_t watch, motion; // the column bits among those
+    change_set changes; // on which its rate and its blend depend
+    uint32_t watch;     // the column bits among those
+    uint32_t index, motion;
     const chart_clip *clip; // its motion is one of these two
     const chart_blend *blend;
     const struct chart_layer *layer; // NULL unless it is the table's
     const chart_clip *reference;     // of a smooth blend whose clips are all usual, and not free
     const chart_code *fade, *from, *speed, *pace;
+    stance_time constant_fade;
     uint32_t from_kind;
     bool is_uneven; // as its blend
     bool eases, syncs;
-    bool can_be_steady;                     // see tick/steady.c
-    bool is_plain;                          // a clip, from its start and at its own rate
+    bool is_simple; // its options are simple and live, and no clip of it is unusual or free, nor does a point
+                    // glide
+    bool is_plain;  // a usual clip without a mark at its start, from there and at its own rate
+    bool has_options;                       // besides a constant fade
     bool restarts, fixed_speed, fixed_pace; // fixed: evaluated at the action
 } chart_play;
 
@@ -133,11 +146,14 @@ typedef struct chart_layer {
     bool glides, travels;
     uint32_t number, index; // among the chart's layers, and the table's
     uint32_t most_shares, memory_size;
+    uint32_t later_watch; // of all that the layers after it can play
     change_set weight_changes;
     uint64_t finished_bit;
     stance_id id;
     const char *name;
     table_range weights; // in `weights`
+    const chart_code
+        *simple_weight; // its one line, if that always applies, does not fade, and is simple or a choice
 } chart_layer;
 
 // A `weight` line.

@@ -17,7 +17,7 @@ static void play_match(timer_slot *timers, uint32_t count, uint32_t node)
     timers[0].winner = timers[node].winner = b_wins ? b : a;
 }
 
-INTERNAL void replay_tournament(timer_slot *timers, uint32_t count, uint32_t slot)
+INTERNAL_ALWAYS_INLINE void replay_tournament(timer_slot *timers, uint32_t count, uint32_t slot)
 {
     for (uint32_t node = (count + slot) / 2; node; node /= 2)
         play_match(timers, count, node);

@@ -31,7 +31,7 @@ static void derive_children(stance_chart *chart, uint32_t index)
         chart_state *child = &chart->states[i];
         child->depth = (uint8_t)(state->depth + 1);
         child->region = region;
-        child->parent_in_region = (uint16_t)(region == state->region ? index : 0);
+        child->outer_in_region = region == state->region ? state : chart->states;
         region += parallel ? child->region_count : 0;
         child->next_root = parallel && child->end < state->end ? child->end : state->next_root;
         child->next_region = parallel && child->end < state->end ? region : state->next_region;
@@ -103,7 +103,8 @@ INTERNAL bool derive_states(deriver *d)
     for (uint32_t i = 0; i < count; i++) {
         const table_state *state = &t->states[i];
         chart->states[i] =
-            (chart_state){.parent = state->parent,
+            (chart_state){.index = (uint16_t)i,
+                          .parent = state->parent,
                           .kind = (uint8_t)state->kind,
                           .picks = (uint8_t)state->picks,
                           .initial = sort_targets(d, state->initial),

@@ -4,12 +4,12 @@
 
 static chart_scope scope_below(const stance_chart *chart, uint32_t domain, table_range targets)
 {
-    return (chart_scope){domain + 1, chart->states[domain].end, domain, domain, targets};
+    return (chart_scope){domain + 1, chart->states[domain].end, domain, domain, .targets = targets};
 }
 
 static chart_scope scope_from(const stance_chart *chart, uint32_t state, table_range targets)
 {
-    return (chart_scope){state, chart->states[state].end, TABLE_NONE, state, targets};
+    return (chart_scope){state, chart->states[state].end, TABLE_NONE, state, .targets = targets};
 }
 
 // Writes a scope for each region of a parallel that holds a target, and returns how many.
@@ -34,6 +34,31 @@ static uint32_t derive_scopes(const deriver *d, table_exits exits, table_range t
     *scopes = exits.domain == TABLE_NONE ? scope_from(d->chart, 0, targets)
                                          : scope_below(d->chart, exits.domain, targets);
     return 1;
+}
+
+// Follows the way down to a scope's target and then to a leaf. Returns whether nothing on it is left to the
+// tick.
+static bool derive_path(const deriver *d, chart_scope *scope)
+{
+    const chart_state *states = d->chart->states, *state = &states[scope->root];
+    table_range targets = scope->targets;
+    scope->region = state->region;
+    if (state->has_history_inside || state->region_count > 1 || !scope->first || scope->first == scope->end)
+        return false;
+    for (uint32_t length = 0; length < LONGEST_PATH && targets.count <= 1;) {
+        if (state->index != scope->domain)
+            scope->path[length++] = state;
+        if (state->end == state->index + 1U)
+            return true;
+        const bool has_arrived = !targets.count || d->chart->targets[targets.first].key == state->index;
+        targets = has_arrived ? state->initial : targets;
+        if (has_arrived && state->picks)
+            return false;
+        state = targets.count ? &states[table_child_toward(d->table, state->index,
+                                                           (uint32_t)d->chart->targets[targets.first].key)]
+                              : state + 1;
+    }
+    return false;
 }
 
 static table_range *lines_of(chart_state *state, uint32_t trigger)
@@ -107,7 +132,7 @@ static void link_to_ancestors(stance_chart *chart, uint32_t index)
     state->reacting = state->reactions.count ? state : state->outer_reacting;
     bool has_timers = state->timers.count || state->thresholds.count;
     state->has_entry_work = has_timers || state->kind == TABLE_FINAL;
-    state->has_exit_work = has_timers || state->layer || state->latches.count;
+    state->has_exit_work = has_timers || state->layer || state->latches.count || state->exit.count;
 }
 
 static bool derive_lines(deriver *d)
@@ -161,6 +186,7 @@ INTERNAL bool derive_transitions(deriver *d)
         transition->can_hold = exits.can_hold;
         transition->scopes = chart->scopes + scopes;
         transition->scope_count = derive_scopes(d, exits, transition->targets, chart->scopes + scopes);
+        transition->has_path = transition->scope_count == 1 && derive_path(d, chart->scopes + scopes);
         scopes += transition->scope_count;
     }
     return derive_lines(d);

@@ -1,6 +1,8 @@
 // Lets blends choose and weigh their clips.
 #include "runtime/playback/blend.h"
 
+#include "runtime/instance/vectors.h"
+
 static double squared_distance(const blend_point *point, const chart_node *node)
 {
     double dx = point->x - node->x, dy = point->y - node->y;
@@ -41,45 +43,64 @@ static NEVER_INLINE const chart_node *locate_on_plane(const chart_blend *blend, 
     return point->low;
 }
 
-// A node's weight by gradient band interpolation, before the weights are scaled to sum to 1. It is 1 less the
-// greatest part of the way that the point has gone toward any other node.
-static inline double band_weight(const chart_blend *blend, const blend_point *point, const chart_node *node)
+// Gradient band interpolation gives a node 1 less the greatest part of the way that the point has gone toward
+// any other node. These two find that part for each node, or any number from 1 up if it is that much.
+static inline void find_ways_gone(const chart_blend *blend, const blend_point *point, double *gone)
 {
-    const double x = point->x - node->x, y = point->y - node->y;
-    // The nearest node leaves most of the others nothing, so it is tried first.
-    direction band = node->bands ? node->bands[point->low->number] : band_toward(node, point->low);
-    double gone = x * band.x + y * band.y;
-    if (gone >= 1 || !node->is_first_at_place)
-        return 0;
-    for (uint32_t i = 0; node->bands && i < blend->node_count; i++)
-        gone = x * node->bands[i].x + y * node->bands[i].y > gone
-                   ? x * node->bands[i].x + y * node->bands[i].y
-                   : gone;
-    for (uint32_t i = 0; !node->bands && gone < 1 && i < blend->node_count; i++) {
-        band = band_toward(node, &blend->nodes[i]);
-        gone = x * band.x + y * band.y > gone ? x * band.x + y * band.y : gone;
+    const band_pair *band = blend->bands;
+    for (uint32_t i = 0; i < blend->node_count; i += 2) {
+        const pair x = pair_subtract(pair_of(point->x), pair_load(band->x)),
+                   y = pair_subtract(pair_of(point->y), pair_load(band->y));
+        pair most = pair_of(0);
+        for (const band_pair *end = ++band + blend->node_count; band < end; band++)
+            most = pair_larger(
+                most, pair_add(pair_multiply(pair_load(band->x), x), pair_multiply(pair_load(band->y), y)));
+        memcpy(gone + i, &most, sizeof most);
     }
-    return 1 - gone > WEIGHT_TOLERANCE ? 1 - gone : 0;
 }
 
-// Gives each node its weight, and returns the heaviest.
-static NEVER_INLINE const chart_node *weigh_plane(const chart_blend *blend, const blend_point *point,
+// The nearest node leaves most of the others nothing, so it is tried first.
+static NEVER_INLINE void find_ways_gone_among_many(const chart_blend *blend, const blend_point *point,
+                                                   double *gone)
+{
+    for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++, gone++) {
+        *gone = 0;
+        for (uint32_t i = 0; *gone < 1 && i <= blend->node_count; i++) {
+            const direction band = band_toward(node, i ? &blend->nodes[i - 1] : point->low);
+            const double part = (point->x - node->x) * band.x + (point->y - node->y) * band.y;
+            *gone = part > *gone ? part : *gone;
+        }
+    }
+}
+
+// Gives each node a weight, and returns the heaviest. The weights add up to the point's `total`.
+static NEVER_INLINE const chart_node *weigh_plane(const chart_blend *blend, blend_point *point,
                                                   double *weights)
 {
-    const chart_node *heaviest = point->low;
+    const chart_node *heaviest = NULL;
     double most = 0, total = 0;
+    if (UNLIKELY(!blend->bands || blend->has_speeds))
+        locate_on_plane(blend, point);
+    (blend->bands ? find_ways_gone : find_ways_gone_among_many)(blend, point, weights);
     for (uint32_t i = 0; i < blend->node_count; i++) {
-        total += weights[i] = band_weight(blend, point, &blend->nodes[i]);
+        const double weight = 1 - weights[i];
+        weights[i] = 0;
+        if (!(weight > WEIGHT_TOLERANCE) || !blend->nodes[i].is_first_at_place)
+            continue;
+        total += weights[i] = weight;
         // Any weight at all beats that of a free node.
-        double claim = weights[i] > 0 ? weights[i] + !blend->nodes[i].is_free : 0;
+        const double claim = blend->nodes[i].is_free ? weight : weight + 1;
         if (claim > most + WEIGHT_TOLERANCE) {
             most = claim;
             heaviest = &blend->nodes[i];
         }
     }
     // Rounding can leave no weight at all, far outside the nodes.
-    for (uint32_t i = 0; i < blend->node_count; i++)
-        weights[i] = total > 0 ? weights[i] / total : i == point->low->number;
+    if (UNLIKELY(!heaviest)) {
+        heaviest = locate_on_plane(blend, point);
+        weights[heaviest->number] = total = 1;
+    }
+    point->total = total;
     return heaviest;
 }
 
@@ -87,8 +108,13 @@ static NEVER_INLINE double node_speed(instance_context *c, const blend_point *po
 {
     if (!point->low->speed || !point->high->speed || point->low->is_free || point->high->is_free)
         return chosen->speed && !chosen->is_free ? evaluate_float(c, chosen->speed) : 1;
-    double from = evaluate_float(c, point->low->speed), to = evaluate_float(c, point->high->speed);
-    return from + (to - from) * point->along;
+    const double low = evaluate_float(c, point->low->speed);
+    return speed_between(low, evaluate_float(c, point->high->speed), point->along);
+}
+
+static inline double *weights_of(const instance_context *c, const chart_blend *blend)
+{
+    return c->work.node_weights + blend->first_node + blend->index;
 }
 
 static inline const chart_node *choose_node(instance_context *c, const chart_blend *blend, blend_point *point,
@@ -99,15 +125,16 @@ static inline const chart_node *choose_node(instance_context *c, const chart_ble
         (blend->flags & TABLE_LOCK ||
          (point->x > before->low && point->x < before->high && !blend->has_speeds)))
         return before;
+    if (smooth && !blend->segments)
+        return weigh_plane(blend, point, weights_of(c, blend));
     const chart_node *nearest =
         blend->segments ? locate_on_line(blend, point) : locate_on_plane(blend, point);
-    if (smooth && blend->segments && UNLIKELY(nearest->is_free) && point->along > 0 && point->along < 1) {
+    if (smooth && UNLIKELY(nearest->is_free) && point->along > 0 && point->along < 1) {
         const chart_node *other = nearest == point->low ? point->high : point->low;
         return other->is_free ? nearest : other;
     }
     if (smooth)
-        return blend->segments ? nearest
-                               : weigh_plane(blend, point, c->work.node_weights + blend->first_node);
+        return nearest;
     return before && before != nearest && blend->hysteresis > 0 &&
                    lead_of(blend, point, nearest, before) <= blend->hysteresis
                ? before
@@ -124,20 +151,30 @@ static inline bool outweighs(const candidate *a, const candidate *b)
 
 // A clip that is reached by several ways has their weights, and the heaviest one's speed. A free node stays
 // apart.
-static inline void add_candidate(choice *chosen, candidate found)
+static NEVER_INLINE bool merge_candidate(choice *chosen, const candidate *found)
 {
-    candidate *known = chosen->candidates, *end = known + chosen->count;
-    while (known < end && (known->clip != found.clip || known->is_free || found.is_free))
-        known++;
-    if (known == end) {
-        *known = found;
-        chosen->count++;
-        return;
+    for (candidate *known = chosen->candidates; known < found && !found->is_free; known++) {
+        if (known->clip != found->clip || known->is_free)
+            continue;
+        const double sum = known->weight + found->weight;
+        if (outweighs(found, known))
+            *known = *found;
+        known->weight = sum;
+        return true;
     }
-    double sum = known->weight + found.weight;
-    if (outweighs(&found, known))
-        *known = found;
-    known->weight = sum;
+    return false;
+}
+
+static ALWAYS_INLINE void add_candidate(instance_context *c, choice *chosen, const chart_node *node,
+                                        candidate way)
+{
+    const uint64_t bit = UINT64_C(1) << node->clip->index % 64;
+    if (UNLIKELY(node->is_free))
+        way.speed = node->speed ? evaluate_float(c, node->speed) : 1;
+    candidate *found = &chosen->candidates[chosen->count];
+    *found = (candidate){way.weight, way.speed, node->clip, way.pivot, way.rank + node->rank, node->is_free};
+    chosen->count += !(UNLIKELY(chosen->clip_bits & bit) && merge_candidate(chosen, found));
+    chosen->clip_bits |= bit;
 }
 
 static void walk_blend(instance_context *c, const chart_blend *blend, blend_memory *memory, bool keeps,
@@ -157,15 +194,11 @@ static ALWAYS_INLINE void visit_node(instance_context *c, const chart_node *node
         way.rank += node->rank;
         nested = inner->blend ? nested_memory(nested, inner) : NULL;
     }
-    way.rank += node->rank;
-    way.clip = node->clip;
     if (way.weight > 0 && node->clip) {
-        way.is_free = node->is_free;
-        if (UNLIKELY(node->is_free))
-            way.speed = node->speed ? evaluate_float(c, node->speed) : 1;
-        add_candidate(chosen, way);
+        add_candidate(c, chosen, node, way);
     } else if (is_chosen && node->blend && node->memory) {
         candidate inherited = way;
+        inherited.rank += node->rank;
         walk_blend(c, node->blend, nested, keeps, chosen, &inherited);
     } else if (nested && nested->node) {
         chosen->changes_memory = true;
@@ -226,24 +259,29 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
     }
 
     // The nodes go in the order written. Those without weight matter only if they have something to forget.
-    const chart_node *last = node;
-    if (smooth && (blend->has_blends || !blend->segments)) {
-        node = blend->nodes;
-        last = node + blend->node_count - 1;
-    } else if (smooth) {
-        node = point.low < point.high ? point.low : point.high;
-        last = point.low < point.high ? point.high : point.low;
+    if (!smooth) {
+        visit_node(c, node, memory, keeps, chosen, own, true);
+        return;
     }
-    for (; node <= last; node++) {
-        double weight = !smooth           ? 1
-                        : blend->segments ? (node == point.low ? 1 - point.along : 0) +
-                                                (node == point.high ? point.along : 0)
-                                          : c->work.node_weights[blend->first_node + node->number];
-        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): choose_node always gives a node
-        if (!(weight > 0) && !node->blend)
+    const bool is_pair = blend->segments && !blend->has_blends;
+    const chart_node *last = !is_pair                 ? blend->nodes + blend->node_count - 1
+                             : point.low < point.high ? point.high
+                                                      : point.low;
+    const double *weights = blend->segments ? NULL : weights_of(c, blend);
+    for (node = !is_pair                 ? blend->nodes
+                : point.low < point.high ? point.low
+                                         : point.high;
+         node <= last; node++) {
+        if (weights && !(weights[node->number] > 0) && !node->blend)
             continue;
+        const double weight =
+            weights ? weights[node->number] / point.total
+                    : (node == point.low ? 1 - point.along : 0) + (node == point.high ? point.along : 0);
         own.weight = way->weight * weight;
-        visit_node(c, node, memory, keeps, chosen, own, weight > 0 || blend->glide_at);
+        if (node->blend)
+            visit_node(c, node, memory, keeps, chosen, own, weight > 0 || blend->glide_at);
+        else if (own.weight > 0)
+            add_candidate(c, chosen, node, own);
     }
 }
 
@@ -261,6 +299,7 @@ INTERNAL_INLINE void choose_clips(instance_context *c, const chart_blend *blend,
                                   bool keeps, choice *chosen)
 {
     chosen->count = 0;
+    chosen->clip_bits = 0;
     chosen->changes_memory = false;
     chosen->mixer = NULL;
     chosen->pose_time = -1;

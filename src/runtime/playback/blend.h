@@ -9,7 +9,13 @@ typedef struct {
     double x, y;
     const chart_node *low, *high; // on a line, the nodes around the value; on a plane, the two nearest
     double along;                 // from `low` to `high`, 0 to 1
+    double total;                 // of the weights on a smooth plane
 } blend_point;
+
+static inline double part_of_segment(const chart_segment *segment, double x)
+{
+    return (x - segment->from) / (segment->to - segment->from);
+}
 
 // Returns the nearest node.
 static inline const chart_node *locate_on_line(const chart_blend *blend, blend_point *point)
@@ -20,10 +26,13 @@ static inline const chart_node *locate_on_line(const chart_blend *blend, blend_p
         segment += segment[count / 2].from <= x ? count / 2 : 0;
     point->low = segment->low;
     point->high = segment->high;
-    point->along = x <= segment->from ? 0
-                   : x >= segment->to ? 1
-                                      : (x - segment->from) / (segment->to - segment->from);
+    point->along = x <= segment->from ? 0 : x >= segment->to ? 1 : part_of_segment(segment, x);
     return 2 * x >= segment->from + segment->to ? segment->high : segment->low;
+}
+
+static inline double speed_between(double low, double high, double along)
+{
+    return low + (high - low) * along;
 }
 
 // The node that a blend has chosen, if that is all that depends on its value; else NULL.

@@ -1,17 +1,30 @@
 // Commits requests, blends' changes of clip and turns, and stores what the live expressions give.
 #include "runtime/playback/rates.h"
 
+// Field by field, since a struct that is put together in memory stalls the load that copies it.
+static ALWAYS_INLINE void queue_timing(instance_context *c, uint32_t kind, const chart_layer *layer,
+                                       const chart_clip *clip, report_timing timing)
+{
+    report_timing *details =
+        queue_detailed_report(c, kind, layer->index, clip->index, DETAILS_TIMING, sizeof timing);
+    if (!details)
+        return;
+    details->fade = timing.fade;
+    details->start = timing.start;
+    details->rate = timing.rate;
+    details->previous = timing.previous;
+    details->flags = timing.flags;
+}
+
 // Reports a PLAY or a RATE.
 static ALWAYS_INLINE void report_playhead(instance_context *c, uint32_t kind, const chart_layer *layer,
                                           spot place, playhead head, report_timing timing)
 {
-    timing.rate = rate_of_clip(head, place.clip->length);
-    timing.start = UNLIKELY(place.clip->folds) ? time_in_span(place, &timing.rate) : place.position;
+    double rate = rate_of_clip(head, place.clip->length);
+    timing.start = UNLIKELY(place.clip->folds) ? time_in_span(place, &rate) : place.position;
+    timing.rate = rate;
     timing.flags |= place.clip->sample_flags;
-    report_timing *details =
-        queue_detailed_report(c, kind, layer->index, place.clip->index, DETAILS_TIMING, sizeof timing);
-    if (details)
-        *details = timing;
+    queue_timing(c, kind, layer, place.clip, timing);
 }
 
 static inline report_timing timing_of(fade_shape fade, bool follows)
@@ -21,31 +34,32 @@ static inline report_timing timing_of(fade_shape fade, bool follows)
                                     (follows ? STANCE_IS_SYNCED : 0)};
 }
 
-// Lets what the layer shows fade out, or ends every fade.
-static inline void fade_out(instance_context *c, const chart_layer *layer, fade_shape fade, bool follows)
-{
-    if (fade.length > 0)
-        start_fade(c, layer, fade, follows);
-    else
-        state_of(c, layer)->fade_end = state_of(c, layer)->fade_length = 0;
-}
-
 // Ends the clip that a layer plays. Windows that cover `next` stay open.
 static inline void end_clip(instance_context *c, const chart_layer *layer, spot next)
 {
     layer_state *state = state_of(c, layer);
     if (next_edge(c, state)->open_windows)
         report_windows(c, STANCE_REPORT_CLOSE, layer, spot_before(next_edge(c, state)), next);
+    if (!(state->flags & LAYER_FINISHED))
+        return;
     c->conditions &= ~layer->finished_bit;
-    c->changed |= state->flags & LAYER_FINISHED ? CHANGED_FINISHED : 0;
+    c->changed |= CHANGED_FINISHED;
     state->flags &= ~(uint32_t)LAYER_FINISHED;
 }
 
-static inline void forget_motion(instance_context *c, const chart_layer *layer)
+// `next` is NULL for a `stop` or a plain `play`.
+static ALWAYS_INLINE void end_motion(instance_context *c, const chart_layer *layer, fade_shape fade,
+                                     const chart_play *next)
 {
     layer_state *state = state_of(c, layer);
+    if (fade.length > 0)
+        start_fade(c, layer, fade, next && next->syncs);
+    else
+        state->fade_end = state->fade_length = 0;
+    end_clip(c, layer, (spot){0});
     state->cycles = state->share_count = 0;
-    if (layer->motion_size)
+    // A plain `play` neither reads nor writes it.
+    if (layer->motion_size && (next || !c->chart->plays[state->play].is_plain))
         memset(motion_of(c, layer), 0, layer->motion_size);
 }
 
@@ -58,24 +72,44 @@ static inline void park_cycle(instance_context *c, const chart_layer *layer, exa
     }
 }
 
-// Starts a clip at a spot. `chosen` is NULL for a plain `play`.
-static ALWAYS_INLINE void start_clip(instance_context *c, const chart_layer *layer, choice *chosen,
-                                     spot start, report_timing timing)
+// Whether what was just chosen goes on with the same clip, the same way.
+static inline bool goes_on(const instance_context *c, const chart_layer *layer)
+{
+    const choice *chosen = &work_of(c, layer)->chosen;
+    return is_lead(c, layer, chosen->lead) &&
+           (next_edge(c, state_of(c, layer))->clip->is_backward ? chosen->rate <= 0 : chosen->rate >= 0);
+}
+
+static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *layer, choice *chosen, spot start,
+                                    report_timing timing)
 {
     layer_state *state = state_of(c, layer);
     const chart_clip *clip = start.clip, *previous = next_edge(c, state)->clip;
     // No rate is this low, so the one that is chosen counts as a change.
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
-    if (chosen) {
-        keep_rate(c, layer, chosen, &head);
-    } else {
-        head.rate = clip->loops && clip->length < clip->units ? clip->length : clip->units;
-        aim_playhead(state, next_edge(c, state), head, c->now);
-    }
+    keep_rate(c, layer, chosen, &head);
+    if (!(c->chart->plays[state->play].changes & CHANGED_BY_PLAYBACK) && goes_on(c, layer))
+        c->just_chosen = layer;
     timing.previous = previous ? previous->index + 1 : 0;
     if (wants_report(c, STANCE_REPORT_PLAY))
         report_playhead(c, STANCE_REPORT_PLAY, layer, start, head, timing);
+}
+
+// The same for a plain `play`.
+static ALWAYS_INLINE void start_plain_clip(instance_context *c, const chart_layer *layer,
+                                           const chart_clip *clip, report_timing timing)
+{
+    layer_state *state = state_of(c, layer);
+    const chart_clip *previous = next_edge(c, state)->clip;
+    state->edge = clip->first_edge;
+    state->rate = TABLE_RATE_ONE;
+    state->origin = 0 - (uint64_t)c->now * TABLE_RATE_ONE;
+    state->due = c->now + next_edge(c, state)->position;
+    if (wants_report(c, STANCE_REPORT_PLAY))
+        queue_timing(c, STANCE_REPORT_PLAY, layer, clip,
+                     (report_timing){timing.fade, 0, 1, previous ? previous->index + 1 : 0,
+                                     timing.flags | clip->sample_flags});
 }
 
 INTERNAL void stop_layer(instance_context *c, const chart_layer *layer, fade_shape fade)
@@ -84,19 +118,13 @@ INTERNAL void stop_layer(instance_context *c, const chart_layer *layer, fade_sha
     const chart_clip *clip = next_edge(c, state)->clip;
     if (!clip)
         return;
-    fade_out(c, layer, fade, false);
-    end_clip(c, layer, (spot){0});
-    forget_motion(c, layer);
+    end_motion(c, layer, fade, NULL);
     state->origin = 0;
     state->rate = 0;
     state->edge = state->play = 0;
     state->due = NEVER_DUE;
-    report_timing *details = wants_report(c, STANCE_REPORT_STOP)
-                                 ? queue_detailed_report(c, STANCE_REPORT_STOP, layer->index, clip->index,
-                                                         DETAILS_TIMING, sizeof *details)
-                                 : NULL;
-    if (details)
-        *details = timing_of(fade, false);
+    if (wants_report(c, STANCE_REPORT_STOP))
+        queue_timing(c, STANCE_REPORT_STOP, layer, clip, timing_of(fade, false));
 }
 
 // Chooses for the layer's own `play`.
@@ -147,7 +175,7 @@ static inline void keep_motion(instance_context *c, const chart_layer *layer, pl
 static inline void take_options(instance_context *c, const chart_layer *layer, const layer_work *wanted)
 {
     const chart_play *play = wanted->play;
-    state_of(c, layer)->play = (uint32_t)(play - c->chart->plays);
+    state_of(c, layer)->play = play->index;
     if (layer->motion_size)
         motion_of(c, layer)->fixed = (play_options){play->fixed_speed ? wanted->options.speed : 0,
                                                     play->fixed_pace ? wanted->options.pace : 0};
@@ -161,12 +189,16 @@ static inline fade_shape take_fade(layer_work *work, fade_shape own)
     return fade;
 }
 
-// `before` is the shared_spot of the motion that was replaced, for `sync`.
 static NEVER_INLINE uint32_t start_motion(instance_context *c, const chart_layer *layer, layer_work *wanted,
-                                          exact_spot before, fade_shape fade)
+                                          fade_shape fade)
 {
     const chart_play *play = wanted->play;
+    const exact_spot before = UNLIKELY(play->syncs) ? shared_spot(c, layer) : (exact_spot){0};
     exact_spot parked = {0};
+    if (before.clip)
+        recall_passed_markers(c, layer);
+    end_motion(c, layer, fade, play);
+    take_options(c, layer, wanted);
     choose_for_layer(c, layer, KEEP_MEMORY);
     spot start = start_spot(c, layer, &wanted->chosen, before, &parked);
     park_cycle(c, layer, parked);
@@ -177,40 +209,28 @@ static NEVER_INLINE uint32_t start_motion(instance_context *c, const chart_layer
     return handle_start(c, layer, start, play->from || before.clip);
 }
 
-static inline uint32_t replace_motion(instance_context *c, const chart_layer *layer, layer_work *wanted,
-                                      fade_shape fade)
-{
-    const chart_play *play = wanted->play;
-    exact_spot before = UNLIKELY(play->syncs) ? shared_spot(c, layer) : (exact_spot){0};
-    if (before.clip)
-        recall_passed_markers(c, layer);
-    fade_out(c, layer, fade, play->syncs);
-    end_clip(c, layer, (spot){0});
-    forget_motion(c, layer);
-    take_options(c, layer, wanted);
-    if (BUILT_FOR_SIZE || !play->is_plain)
-        return start_motion(c, layer, wanted, before, fade);
-    const spot start = {play->clip, 0};
-    start_clip(c, layer, NULL, start, timing_of(fade, false));
-    return state_of(c, layer)->edge == start.clip->first_edge ? 0 : handle_start(c, layer, start, false);
-}
-
-static inline uint32_t commit_request(instance_context *c, const chart_layer *layer, layer_work *wanted)
+static ALWAYS_INLINE uint32_t commit_request(instance_context *c, const chart_layer *layer,
+                                             layer_work *wanted)
 {
     const bool stops = wanted->request == REQUEST_STOP, was_empty = shows_nothing(c, state_of(c, layer));
     const fade_shape fade = take_fade(wanted, wanted->fade);
     uint32_t markers = 0;
     wanted->request = REQUEST_NONE;
     c->requests--;
+    c->watch_is_stale = true;
     if (stops) {
         stop_layer(c, layer, fade);
     } else if (runs_on(c, state_of(c, layer), wanted->play)) {
         take_options(c, layer, wanted);
         c->unread |= CHANGED_ANYTHING;
+    } else if (BUILT_FOR_SIZE || !wanted->play->is_plain) {
+        markers = start_motion(c, layer, wanted, fade);
     } else {
-        markers = replace_motion(c, layer, wanted, fade);
+        end_motion(c, layer, fade, NULL);
+        state_of(c, layer)->play = wanted->play->index;
+        start_plain_clip(c, layer, wanted->play->clip, timing_of(fade, false));
     }
-    if (layer->weights.count || state_of(c, layer)->weight != 1)
+    if (layer->weights.count || state_of(c, layer)->weight < 1)
         keep_layer_weight(c, layer, was_empty);
     return markers;
 }
@@ -301,25 +321,28 @@ static NEVER_INLINE void turn_round(instance_context *c, const chart_layer *laye
     report_windows(c, STANCE_REPORT_OPEN, layer, start, old);
 }
 
-INTERNAL_INLINE const chart_layer *layer_to_commit(instance_context *c)
+static inline bool has_news(const instance_context *c, const chart_layer *layer)
+{
+    return c->unread & c->chart->plays[state_of(c, layer)->play].changes && layer != c->just_chosen;
+}
+
+INTERNAL_ALWAYS_INLINE const chart_layer *layer_to_commit(instance_context *c)
 {
     const stance_chart *chart = c->chart;
-    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
-        const layer_state *state = state_of(c, layer);
-        if (has_request(c, layer))
+    const chart_layer *layer = chart->layers;
+    do {
+        if (work_of(c, layer)->request != REQUEST_NONE)
             return layer;
-        if (!(c->unread & chart->plays[state->play].changes))
+        if (!has_news(c, layer))
             continue;
-        const choice *chosen = &work_of(c, layer)->chosen;
         choose_for_layer(c, layer, ONLY_LOOK);
-        if (!is_lead(c, layer, chosen->lead) ||
-            (next_edge(c, state)->clip->is_backward ? chosen->rate > 0 : chosen->rate < 0))
+        if (!goes_on(c, layer))
             return layer;
-    }
+    } while (++layer < chart->layers_end);
     return NULL;
 }
 
-INTERNAL uint32_t commit_layer(instance_context *c, const chart_layer *layer)
+INTERNAL_ALWAYS_INLINE uint32_t commit_layer(instance_context *c, const chart_layer *layer)
 {
     layer_work *work = work_of(c, layer);
     if (work->request != REQUEST_NONE)
@@ -331,14 +354,30 @@ INTERNAL uint32_t commit_layer(instance_context *c, const chart_layer *layer)
     return 0;
 }
 
-INTERNAL_INLINE void keep_live_values(instance_context *c)
+INTERNAL NEVER_INLINE void keep_changed_weights(instance_context *c, change_set changed)
+{
+    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++)
+        if (changed & layer->weight_changes)
+            keep_layer_weight(c, layer, shows_nothing(c, state_of(c, layer)));
+}
+
+INTERNAL NEVER_INLINE void keep_live_values(instance_context *c)
 {
     const stance_chart *chart = c->chart;
-    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
-        const layer_state *state = state_of(c, layer);
-        if (c->unread & chart->plays[state->play].changes)
+    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
+        if (has_news(c, layer))
             keep_motion(c, layer, layer_playhead(c, layer));
-        if (c->unread & layer->weight_changes)
-            keep_layer_weight(c, layer, shows_nothing(c, state));
-    }
+    if (c->unread & chart->weight_changes)
+        keep_changed_weights(c, c->unread);
+}
+
+INTERNAL NEVER_INLINE bool keep_same_clips(instance_context *c, const chart_layer *layer)
+{
+    choice *chosen = &work_of(c, layer)->chosen;
+    choose_for_layer(c, layer, ONLY_LOOK);
+    if (chosen->changes_memory || !goes_on(c, layer))
+        return false;
+    playhead head = layer_playhead(c, layer);
+    keep_rate(c, layer, chosen, &head);
+    return true;
 }

@@ -80,7 +80,7 @@ INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *laye
         remember_markers(c, layer, markers);
 }
 
-INTERNAL uint32_t handle_edge(instance_context *c, const chart_layer *layer)
+INTERNAL NEVER_INLINE uint32_t handle_edge(instance_context *c, const chart_layer *layer)
 {
     static const uint8_t cue_reports[] = {[CUE_CLOSE] = STANCE_REPORT_CLOSE,
                                           [CUE_MARKER] = STANCE_REPORT_MARKER,

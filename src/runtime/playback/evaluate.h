@@ -19,11 +19,8 @@ static inline table_cell evaluate(instance_context *c, const chart_code *code)
 
 static inline float evaluate_float(instance_context *c, const chart_code *code)
 {
-    if (code->form == FORM_FLOAT_INPUT)
-        return table_cell_float(c->inputs[code->operand * c->input_stride]);
-    if (code->form == FORM_OWN_INT_AS_FLOAT)
-        return (float)*PART(c, int32_t, code->operand);
-    return table_cell_float(evaluate(c, code));
+    return code->form >= FORM_CONSTANT ? simple_float(code, c->bytes, c->inputs, c->input_stride)
+                                       : table_cell_float(evaluate_code(c, code));
 }
 
 // What a guard needs besides its conditions.

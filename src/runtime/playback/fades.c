@@ -167,8 +167,7 @@ INTERNAL_INLINE void keep_layer_weight(instance_context *c, const chart_layer *l
     // An empty layer keeps the last weight, which shows only while it fades out.
     if (line == end && !state->edge)
         return;
-    float value = line < end ? evaluate_float(c, line->value) : 1;
-    state->weight = value < 0 ? 0 : value > 1 ? 1 : value;
+    state->weight = line < end ? weight_within_limits(evaluate_float(c, line->value)) : 1;
     if (UNLIKELY(layer->glide_at))
         state->weight = glide_weight(c, layer, state->weight, line < end && !was_empty ? line->fade : NULL);
 }

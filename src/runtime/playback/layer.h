@@ -229,6 +229,11 @@ static inline bool shows_nothing(const instance_context *c, const layer_state *s
     return !state->edge && c->now >= state->fade_end;
 }
 
+static inline float weight_within_limits(float value)
+{
+    return value < 0 ? 0 : value > 1 ? 1 : value;
+}
+
 // The weight does not glide if the layer `was_empty`.
 INTERNAL void keep_layer_weight(instance_context *c, const chart_layer *layer, bool was_empty);
 

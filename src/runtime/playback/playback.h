@@ -74,6 +74,11 @@ INTERNAL uint32_t commit_layer(instance_context *c, const chart_layer *layer);
 // Stores the rates and weights whose expressions have changed. It follows a layer_to_commit that gave NULL.
 INTERNAL void keep_live_values(instance_context *c);
 
+// The same outside an instant. The first does nothing, and gives false, unless the layer stays with its lead,
+// its direction and its blends' choices.
+INTERNAL bool keep_same_clips(instance_context *c, const chart_layer *layer);
+INTERNAL void keep_changed_weights(instance_context *c, change_set changed);
+
 INTERNAL void stop_layer(instance_context *c, const chart_layer *layer, fade_shape fade);
 
 // ---- fades.c ----
@@ -90,6 +95,13 @@ INTERNAL void forget_ended_fades(const instance_context *c, stance_time now);
 // the weights that glide. Returns whether more of either may follow.
 INTERNAL bool move_layers(instance_context *c, stance_time time);
 
-INTERNAL double curve_value(const instance_context *c, uint32_t curve);
+static inline void clear_travels(instance_context *c)
+{
+    // Not a memset, since there are few.
+    for (uint32_t i = c->chart->table.count[TABLE_TRAVELS]; i-- > 0;)
+        PART(c, volatile double, c->chart->travels_at)[i] = 0;
+}
+
+INTERNAL double curve_value(const stance_group *group, uint32_t slot, uint32_t curve);
 
 #endif

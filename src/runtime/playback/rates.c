@@ -3,13 +3,27 @@
 
 INTERNAL_INLINE void set_playhead(instance_context *c, layer_state *state, playhead head)
 {
-    aim_playhead(state, next_edge(c, state), head, c->now);
-    c->may_be_due |= state->due <= c->now;
+    const int64_t cycle = units_of_cycle(head.length);
+    if (UNLIKELY(state->flags & LAYER_FINISHED)) {
+        state->rate = head.rate;
+        state->origin = (uint64_t)cycle;
+        state->due = NEVER_DUE;
+        return;
+    }
+    aim_playhead(state, head, position_of_edge(next_edge(c, state), head.length, cycle), c->now);
+    c->edge_may_be_due |= state->due <= c->now;
 }
 
-INTERNAL int64_t rate_in_units(double rate, stance_time length, bool loops)
+INTERNAL_INLINE int64_t rate_in_units(double rate, stance_time length, bool loops)
 {
-    return rounded_rate(rate, length, loops);
+    if (rate >= 0 && scaled_rate(rate) < (double)length && length <= USUAL_CYCLE_LIMIT)
+        return (int64_t)scaled_rate(rate);
+    const double scaled = scaled_rate(rate < 0 ? -rate : rate);
+    int64_t whole = scaled < (double)TABLE_TIME_LIMIT ? (int64_t)scaled : scaled > 0 ? TABLE_TIME_LIMIT : 0;
+    // At a rate equal to its length a loop lasts a millisecond, and it may not last less.
+    whole =
+        table_scale_time(whole > length && loops ? length : whole, units_in_a_flick(length), TABLE_RATE_ONE);
+    return rate < 0 ? -whole : whole;
 }
 
 // The cycles a second of a mix in which some clips have no stride, and so keep their own time.
@@ -34,7 +48,7 @@ static inline double measure_mix(choice *chosen, double pace)
         if (UNLIKELY(part->is_free))
             continue;
         sharing += part->weight;
-        length += part->weight * (double)part->clip->length;
+        length += part->weight * part->clip->flicks;
         stride += part->weight * part->clip->stride;
         all_have_strides &= part->clip->stride > 0;
     }
@@ -128,7 +142,12 @@ INTERNAL_INLINE bool keep_rate(instance_context *c, const chart_layer *layer, ch
         keep_shares(c, layer, chosen, chosen->count > 1 ? chosen->count : 0, chosen->length);
     // It stands still until it has turned round.
     int64_t rate = UNLIKELY(next_edge(c, state)->clip->is_backward) ? -chosen->rate : chosen->rate;
-    bool differs = retime_playhead(head, rate < 0 ? 0 : rate, chosen->length);
+    rate = rate < 0 ? 0 : rate;
+    const bool differs = rate != head->rate || chosen->length != head->length;
+    if (chosen->length != head->length)
+        head->position =
+            rescaled(head->position, units_of_cycle(head->length), units_of_cycle(chosen->length));
+    *head = (playhead){head->position, rate, chosen->length};
     if (differs)
         set_playhead(c, state, *head);
     if (blend && UNLIKELY(blend->has_free | blend->glides))

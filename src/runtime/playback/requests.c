@@ -1,19 +1,19 @@
 // `play` and `stop` as requests, and where a request starts.
 #include "runtime/playback/playhead.h"
 
-static layer_work *place_request(instance_context *c, const chart_layer *layer, uint32_t kind,
-                                 fade_shape fade)
+static ALWAYS_INLINE layer_work *place_request(instance_context *c, const chart_layer *layer, uint32_t kind,
+                                               fade_shape fade)
 {
     layer_work *placed = work_of(c, layer);
     c->requests += placed->request == REQUEST_NONE;
     c->conditions &= ~layer->finished_bit;
-    c->changed |= CHANGED_LAYERS | (state_of(c, layer)->flags & LAYER_FINISHED ? CHANGED_FINISHED : 0);
+    c->changed |= CHANGED_LAYERS | CHANGED_FINISHED * (state_of(c, layer)->flags & LAYER_FINISHED);
     placed->request = kind;
     placed->fade = fade;
     return placed;
 }
 
-INTERNAL_INLINE void request_play(instance_context *c, const chart_play *play)
+static NEVER_INLINE void request_with_options(instance_context *c, const chart_play *play)
 {
     // The options see the layer as it was before this action.
     stance_time fade = play->fade ? evaluate(c, play->fade) : 0;
@@ -24,6 +24,18 @@ INTERNAL_INLINE void request_play(instance_context *c, const chart_play *play)
     wanted->play = play;
     wanted->from = from;
     wanted->options = (play_options){speed, pace};
+}
+
+INTERNAL_ALWAYS_INLINE void request_play(instance_context *c, const chart_play *play)
+{
+    if (play->has_options) {
+        request_with_options(c, play);
+        return;
+    }
+    layer_work *wanted =
+        place_request(c, play->layer, REQUEST_PLAY, (fade_shape){play->constant_fade, play->eases});
+    wanted->play = play;
+    wanted->options = (play_options){1, NO_PACE};
 }
 
 INTERNAL void request_stop(instance_context *c, const chart_layer *layer, fade_shape fade)

@@ -33,7 +33,10 @@ static NEVER_INLINE track_point point_on_track(const table *t, const chart_clip 
                              ? key->value
                              : key->value + ((double)key[1].value - key->value) * (time - low) / (high - low),
                          clip->is_pingpong ? 0 : wraps * ((double)last->value - first->value),
-                         rises != is_on_way_back ? high - time : time - low};
+                         !clip->loops && (rises ? key == last && !is_before : is_before || time <= 0)
+                             ? DBL_MAX
+                         : rises != is_on_way_back ? high - time
+                                                   : time - low};
 }
 
 // A weight that changes evenly over a piece of time.
@@ -61,23 +64,30 @@ static NEVER_INLINE double way_past_keys(const table *t, const chart_clip *clip,
     return way;
 }
 
-static ALWAYS_INLINE void add_ways(const layer_view *view, const chart_clip *clip, clip_stretch stretch,
+static ALWAYS_INLINE void add_ways(const instance_context *c, const chart_clip *clip, clip_stretch stretch,
                                    ramp fade, double weight)
 {
-    const table *t = &view->chart->table;
-    const stance_time from = whole_below(stretch.position), to = from + (stance_time)stretch.way;
-    const table_track *track = t->tracks + clip->travels.first, *end = track + clip->travels.count;
+    const table *t = &c->chart->table;
+    if (UNLIKELY(stretch.position < 0 || stretch.position >= clip->flicks)) {
+        if (!clip->loops && (stretch.position < 0 ? stretch.way <= 0 : stretch.way >= 0))
+            return;
+        stretch.position += !clip->loops ? 0 : stretch.position < 0 ? clip->flicks : -clip->flicks;
+    }
+    const double end = stretch.position + stretch.way;
+    const bool is_within = stretch.position >= 0 && stretch.way >= 0 && end < clip->flicks;
+    const stance_time from = is_within ? (stance_time)stretch.position : -1,
+                      to = is_within ? (stance_time)end : 0;
+    const table_track *track = t->tracks + clip->travels.first, *tracks_end = track + clip->travels.count;
     do {
         const table_key *key = key_at(t->keys + track->keys.first, track->keys.count - 1, from);
         // Most stretches lie between two keys.
-        const bool is_straight =
-            track->keys.count > 1 && stretch.way >= 0 && from >= key->time && to + 1 < key[1].time;
-        PART(view, double, view->chart->travels_at)
-        [track->id] +=
-            weight * (is_straight ? fade.middle * stretch.way * ((double)key[1].value - key->value) /
-                                        (double)(key[1].time - key->time)
-                                  : way_past_keys(t, clip, track, stretch, fade));
-    } while (++track < end);
+        const bool is_straight = from >= key->time && track->keys.count > 1 && to < key[1].time;
+        PART(c, double, c->chart->travels_at)
+        [track->id] += weight * (!UNLIKELY(!is_straight)
+                                     ? fade.middle * stretch.way * ((double)key[1].value - key->value) /
+                                           (double)(key[1].time - key->time)
+                                     : way_past_keys(t, clip, track, stretch, fade));
+    } while (++track < tracks_end);
 }
 
 static ALWAYS_INLINE clip_stretch stretch_of_share(const layer_view *view, share part, stance_time passed)
@@ -109,20 +119,22 @@ static void add_curve(const layer_view *view, const chart_clip *clip, uint32_t c
             *sum += weight * point_on_track(t, clip, track, position, true).value;
 }
 
-INTERNAL double curve_value(const instance_context *c, uint32_t curve)
+INTERNAL double curve_value(const stance_group *group, uint32_t slot, uint32_t curve)
 {
+    const stance_chart *chart = group->chart;
+    const stance_time now = clock_time(record_of(group, slot), &group->now);
     double sum = 0;
-    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
-        const layer_view view = view_in(c, layer, c->now);
-        const double fade = fade_progress(view.state, c->now), weight = view.state->weight;
+    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
+        const layer_view view = view_layer(group, slot, record_bytes(group, slot), layer, now);
+        const double fade = fade_progress(view.state, now), weight = view.state->weight;
         for (uint32_t i = 0; i < view.share_count; i++) {
             const share part = share_in(&view, i);
-            const chart_clip *clip = &c->chart->clips[part.clip];
+            const chart_clip *clip = &chart->clips[part.clip];
             add_curve(&view, clip, curve, phase_of(locate_share(&view, part).head) * clip->flicks,
                       weight * fade * part.weight, &sum);
         }
         for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
-            const chart_clip *clip = &c->chart->clips[old->clip];
+            const chart_clip *clip = &chart->clips[old->clip];
             add_curve(&view, clip, curve, phase_of(locate_outgoing(&view, old).head) * clip->flicks,
                       weight * (1 - fade) * old->weight, &sum);
         }
@@ -132,8 +144,8 @@ INTERNAL double curve_value(const instance_context *c, uint32_t curve)
 
 // Adds what a layer travels in a piece of time, with the weights that it has stored, times `part`. Returns
 // whether it has a clip that may travel on.
-static ALWAYS_INLINE bool add_travels(instance_context *c, const chart_layer *layer, stance_time from,
-                                      stance_time to, ramp part)
+static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *layer, stance_time from,
+                                     stance_time to, ramp part)
 {
     const layer_view view = view_in(c, layer, from);
     const layer_state *state = view.state;
@@ -151,13 +163,42 @@ static ALWAYS_INLINE bool add_travels(instance_context *c, const chart_layer *la
         if (!clip->travels.count)
             continue;
         may_go_on |= own.is_free || !(state->flags & LAYER_FINISHED);
-        add_ways(&view, clip, stretch_of_share(&view, own, to - from), in, state->weight * own.weight);
+        add_ways(c, clip, stretch_of_share(&view, own, to - from), in, state->weight * own.weight);
     }
     const ramp out = {part.middle - in.middle, part.change - in.change};
     for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;)
         if (view.chart->clips[old->clip].travels.count)
-            add_ways(&view, &view.chart->clips[old->clip], stretch_of_outgoing(&view, old, to - from), out,
+            add_ways(c, &view.chart->clips[old->clip], stretch_of_outgoing(&view, old, to - from), out,
                      state->weight * old->weight);
+    return may_go_on;
+}
+
+// The same, twice as fast, for a layer that plays forward and whose weights stay.
+static ALWAYS_INLINE bool add_even_travels(instance_context *c, const chart_layer *layer,
+                                           const chart_clip *lead, stance_time to)
+{
+    const layer_state *state = state_of(c, layer);
+    const playhead head = layer_playhead(c, layer);
+    const double cycle = (double)(head.length * TABLE_RATE_ONE), phase = (double)head.position / cycle,
+                 step = (double)head.rate * (double)(to - c->now) / cycle;
+    const chart_play *play = &c->chart->plays[state->play];
+    const share alone = {1, (uint16_t)lead->index, false, 0},
+                *part = state->share_count ? PART(c, share, layer->shares_at) : &alone,
+                *end = part + state->share_count;
+    bool may_go_on = false;
+    do {
+        const chart_clip *clip = &c->chart->clips[part->clip];
+        if (!clip->travels.count)
+            continue;
+        may_go_on = true;
+        add_ways(c, clip,
+                 clip == lead || !play->is_uneven
+                     ? (clip_stretch){phase * clip->flicks, step * clip->flicks}
+                     : carry_stretch(c->chart, lead,
+                                     (clip_stretch){phase * lead->flicks, step * lead->flicks},
+                                     play->reference, clip),
+                 (ramp){1, 0}, state->weight * part->weight);
+    } while (++part < end);
     return may_go_on;
 }
 
@@ -190,7 +231,7 @@ static NEVER_INLINE bool add_gliding_travels(instance_context *c, const chart_la
 #define LINEAR_FADE_CUT (640 * STANCE_MILLISECOND)
 
 // Returns whether it may travel on.
-static ALWAYS_INLINE bool move_layer(instance_context *c, const chart_layer *layer, stance_time time)
+static NEVER_INLINE bool move_layer(instance_context *c, const chart_layer *layer, stance_time time)
 {
     const layer_state *state = state_of(c, layer);
     bool may_go_on = false;
@@ -218,8 +259,16 @@ INTERNAL bool move_layers(instance_context *c, stance_time time)
     bool may_go_on = false;
     const chart_layer *layer = c->chart->layers;
     do {
-        if (layer->travels && !shows_nothing(c, state_of(c, layer)))
+        const layer_state *state = state_of(c, layer);
+        const chart_clip *lead = next_edge(c, state)->clip;
+        const chart_play *play = &c->chart->plays[state->play];
+        if (layer->travels &&
+            (c->now < state->fade_end ||
+             (lead && (BUILT_FOR_SIZE || layer->glides || lead->is_unusual || state->flags & LAYER_FINISHED ||
+                       (play->is_uneven && !play->reference)))))
             may_go_on |= move_layer(c, layer, time);
+        else if (layer->travels && lead)
+            may_go_on |= add_even_travels(c, layer, lead, time);
         may_go_on |= UNLIKELY(layer->glides) && keep_weights_at(c, layer, time) != NEVER_DUE;
     } while (++layer < c->chart->layers_end);
     // A travel that is not 0 must be cleared by the next tick.

@@ -56,6 +56,7 @@ static inline void report_fate(instance_context *c, uint32_t kind, uint32_t even
 static void release_event(instance_context *c, uint32_t event)
 {
     held_event *held = held_of(c, event);
+    c->watch_is_stale = true;
     held_of(c, held->older - 1U)->newer = held->newer;
     held_of(c, held->newer - 1U)->older = held->older;
     if (oldest_held(c) == event)
@@ -68,6 +69,7 @@ INTERNAL void hold_event(instance_context *c, uint32_t event, stance_time end)
     uint16_t link = (uint16_t)(event + 1), oldest = c->record->held;
     uint16_t newest = oldest ? held_of(c, oldest - 1U)->older : link;
     held_event *held = held_of(c, event);
+    c->watch_is_stale = true;
     *held = (held_event){end, newest, oldest ? oldest : link, 0};
     memcpy(held->arguments, c->work.parameters, arguments_size(c, event));
     if (oldest)

@@ -22,8 +22,7 @@ static inline uint32_t next_sector(const chart_facing *facing, uint32_t sector, 
 
 INTERNAL void update_facings(instance_context *c)
 {
-    const chart_facing *facing = c->chart->facings;
-    for (const chart_facing *end = facing + c->chart->table.count[TABLE_FACINGS]; facing < end; facing++) {
+    for (const chart_facing *facing = c->chart->facings; facing < c->chart->facings_end; facing++) {
         uint32_t sector = *PART(c, uint32_t, facing->value->at);
         uint32_t next =
             next_sector(facing, sector, evaluate_float(c, facing->x), evaluate_float(c, facing->y));

@@ -53,6 +53,12 @@ static NEVER_INLINE void poll_columns(stance_group *group, uint32_t first, uint3
     }
 }
 
+static inline void compare_slot(const columns *c, const chart_comparison *comparison, size_t slot)
+{
+    const bool holds = comparison_holds(comparison, c->inputs[comparison->at * c->capacity + slot]);
+    c->conditions[slot] = (uint32_t)with_bit(c->conditions[slot], comparison->bit, holds);
+}
+
 // As comparison_holds does it. Vectors compare signed words, so both sides have their top bit flipped.
 static inline void compare_column(const columns *c, const chart_comparison *comparison, size_t first,
                                   size_t end)
@@ -67,8 +73,7 @@ static inline void compare_column(const columns *c, const chart_comparison *comp
         vector_store(conditions + slot, vector_set_unless(vector_load(conditions + slot), bit, fails));
     }
     for (; slot < end; slot++)
-        conditions[slot] =
-            (uint32_t)with_bit(conditions[slot], comparison->bit, comparison_holds(comparison, words[slot]));
+        compare_slot(c, comparison, slot);
 }
 
 INTERNAL void read_inputs(stance_group *group, uint32_t first, uint32_t end)
@@ -86,16 +91,23 @@ static inline bool sleeps_on(const columns *c, size_t slot, uint32_t deadline)
     return (c->conditions[slot] & c->watch[slot]) == c->seen[slot] && c->deadlines[slot] > deadline;
 }
 
-INTERNAL_INLINE bool lone_instance_sleeps(const stance_group *group, stance_time dt)
+INTERNAL_ALWAYS_INLINE bool lone_instance_sleeps(stance_group *group, stance_time dt)
 {
     // A tick that stays in its epoch is shorter than an hour.
-    const uint64_t end = (uint64_t)group->now.time + (uint64_t)dt;
-    return group->open_slots == 1 &&
-           !(group->outdated | group->bound_conditions | group->has_bound_columns | group->calling_back) &&
-           !group->observers && !group->reports.size &&
-           !(((((uint64_t)group->now.time ^ end) | (uint64_t)dt) >> EPOCH_BITS) |
-             group->context.always_changed) &&
-           end < TABLE_TIME_LIMIT && sleeps_on(&group->columns, 0, deadline_after(0, (stance_time)end));
+    if (group->open_slots != 1 || (uint64_t)dt >= (uint64_t)(EPOCH - group->now.in_epoch) ||
+        group->now.time >= TABLE_TIME_LIMIT ||
+        group->bound_conditions | group->has_bound_columns | group->calling_back || group->observers ||
+        group->reports.size || group->context.always_changed)
+        return false;
+    for (; group->outdated; group->outdated &= group->outdated - 1)
+        compare_slot(&group->columns, &group->chart->input_comparisons[lowest_bit(group->outdated)], 0);
+    const uint32_t deadline = deadline_after(dt, &group->now);
+    if (sleeps_on(&group->columns, 0, deadline))
+        return true;
+    if (group->unsteady_changes == UINT32_MAX || take_simple_inputs(group, &(uint32_t){0}, 1, deadline))
+        return false;
+    group->wakes++;
+    return true;
 }
 
 INTERNAL_INLINE uint32_t find_awake(const columns *c, uint32_t first, uint32_t end, uint32_t deadline,

@@ -1,13 +1,6 @@
 // Selects the transitions to take together, and settles their conflicts as SCXML does.
 #include "runtime/tick/steps.h"
 
-typedef struct {
-    const chart_transition **transitions;
-    uint32_t count;
-    uint32_t exits_before; // no state from this one on is exited by any but the last
-    bool has_lost_one;
-} selection;
-
 static bool conflict(const chart_transition *a, const chart_transition *b)
 {
     for (uint32_t i = 0, k = 0; i < a->scope_count && k < b->scope_count;) {
@@ -22,43 +15,45 @@ static bool conflict(const chart_transition *a, const chart_transition *b)
     return false;
 }
 
-// Makes way for a transition, if every one that it conflicts with belongs to a state around its own.
-static bool make_way(const stance_chart *chart, selection *set, const chart_transition *transition)
+// Makes way for a transition among the first `*count`, if every one that it conflicts with belongs to a state
+// around its own.
+static bool make_way(instance_context *c, uint32_t *count, const chart_transition *transition)
 {
-    for (uint32_t i = 0; i < set->count; i++) {
-        const chart_transition *other = set->transitions[i];
-        if (conflict(transition, other) &&
-            (other->source == transition->source || !state_holds(chart, other->source, transition->source))) {
-            set->has_lost_one = true;
+    const chart_transition **set = c->work.selected;
+    for (uint32_t i = 0; i < *count; i++)
+        if (conflict(transition, set[i]) && (set[i]->source == transition->source ||
+                                             !state_holds(c->chart, set[i]->source, transition->source)))
             return false;
-        }
-    }
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < set->count; i++)
-        if (!conflict(transition, set->transitions[i]))
-            set->transitions[kept++] = set->transitions[i];
-    set->count = kept;
+    for (uint32_t i = 0; i < *count; i++)
+        if (!conflict(transition, set[i]))
+            set[kept++] = set[i];
+    *count = kept;
     return true;
 }
 
-static NEVER_INLINE void add_another(const stance_chart *chart, selection *set,
-                                     const chart_transition *transition)
+// Keeps those of several transitions that can be taken together, and returns how many. A `when` that loses is
+// tried again.
+static NEVER_INLINE uint32_t settle_conflicts(instance_context *c, uint32_t found, bool are_whens)
 {
-    const chart_transition *last = set->transitions[set->count - 1];
-    if (last->scope_count && last->scopes[last->scope_count - 1].end > set->exits_before)
-        set->exits_before = last->scopes[last->scope_count - 1].end;
-    if (!transition->scope_count || transition->scopes->first >= set->exits_before ||
-        make_way(chart, set, transition))
-        set->transitions[set->count++] = transition;
+    const chart_transition **set = c->work.selected;
+    uint32_t count = 1, exits_before = 0; // no state from this one on is exited by any but the last
+    for (uint32_t i = 1; i < found; i++) {
+        const chart_transition *last = set[count - 1], *transition = set[i];
+        if (last->scope_count && last->scopes[last->scope_count - 1].end > exits_before)
+            exits_before = last->scopes[last->scope_count - 1].end;
+        if (!transition->scope_count || transition->scopes->first >= exits_before ||
+            make_way(c, &count, transition))
+            set[count++] = transition;
+        else if (are_whens)
+            c->changed = CHANGED_ALL;
+    }
+    return count;
 }
 
-static inline void add_to_selection(const stance_chart *chart, selection *set,
-                                    const chart_transition *transition)
+static inline bool may_be_true(const instance_context *c, const chart_line *line)
 {
-    if (set->count)
-        add_another(chart, set, transition);
-    else
-        set->transitions[set->count++] = transition;
+    return (c->conditions & line->mask) == line->wanted;
 }
 
 // Whether a `when` that is true does nothing, since its targets are active.
@@ -71,33 +66,48 @@ static inline bool when_holds(const instance_context *c, const chart_transition 
     return transition->can_hold;
 }
 
-INTERNAL_INLINE uint32_t select_whens(instance_context *c, change_set changed)
+enum { WHEN_IS_FALSE, WHEN_HOLDS, WHEN_IS_ENABLED };
+
+static NEVER_INLINE uint32_t try_when(instance_context *c, const chart_transition *transition,
+                                      change_set changed)
 {
-    selection set = {.transitions = c->work.selected};
+    if (!guard_holds(c, &transition->guard))
+        return WHEN_IS_FALSE;
+    if (when_holds(c, transition))
+        return WHEN_HOLDS;
+    // Its state may stay active, with `when` lines in other regions that it hides from this search.
+    c->changed |= transition->can_hold && c->chart->states[transition->source].region_count > 1 ? changed : 0;
+    return WHEN_IS_ENABLED;
+}
+
+INTERNAL_ALWAYS_INLINE uint32_t select_whens(instance_context *c, change_set changed)
+{
     const chart_transition *previous = NULL;
-    if (c->record->flags & RECORD_DONE)
+    uint32_t count = 0;
+    if (UNLIKELY(c->record->flags & RECORD_DONE))
         return 0;
-    for (const chart_state *leaf = first_leaf(c); leaf; leaf = next_leaf(c, leaf)) {
+    const chart_state *leaf = first_leaf(c);
+    do {
         if (!(leaf->when_changes & changed))
+            continue;
+        if (UNLIKELY(c->unasked & leaf->when_changes))
+            ask_predicates(c, c->unasked & (uint32_t)leaf->when_changes);
+        c->group->guard_searches++;
+        if (is_quiet(leaf, c->conditions))
             continue;
         // Guards have no effects, so the outermost enabled `when` is the last that is found on the way out.
         const chart_transition *outermost = previous;
-        c->group->guard_searches++;
         for (const chart_line *line = leaf->first_when; line;) {
-            bool is_true = guard_holds(c, &line->guard);
-            outermost = is_true && !when_holds(c, line->transition) ? line->transition : outermost;
-            line = is_true ? line->outer : line->next;
+            const uint32_t answer = !may_be_true(c, line) ? WHEN_IS_FALSE
+                                    : line->is_sure       ? WHEN_IS_ENABLED
+                                                          : try_when(c, line->transition, changed);
+            outermost = answer == WHEN_IS_ENABLED ? line->transition : outermost;
+            line = answer == WHEN_IS_FALSE ? line->next : line->outer;
         }
-        if (outermost == previous)
-            continue;
-        add_to_selection(c->chart, &set, previous = outermost);
-        // Its state may stay active, with `when` lines in other regions that it has hidden from this search.
-        c->changed |=
-            outermost->can_hold && c->chart->states[outermost->source].region_count > 1 ? changed : 0;
-    }
-    if (set.has_lost_one)
-        c->changed = CHANGED_ALL;
-    return set.count;
+        if (outermost != previous)
+            c->work.selected[count++] = previous = outermost;
+    } while (move_to_next_leaf(c, &leaf));
+    return UNLIKELY(count > 1) ? settle_conflicts(c, count, true) : count;
 }
 
 INTERNAL uint32_t select_turned_when(instance_context *c, change_set changed)
@@ -126,7 +136,8 @@ static inline const chart_transition *enabled_reaction_of(instance_context *c, c
     for (uint32_t count = state->reactions.count; count > FEW; count -= count / 2)
         line += line[count / 2].cause < cause ? count / 2 : 0;
     for (; line < end && line->cause <= cause; line++)
-        if (line->cause == cause && guard_holds(c, &line->guard))
+        if (line->cause == cause && (UNLIKELY(c->unasked) || may_be_true(c, line)) &&
+            ((line->is_sure && !c->unasked) || guard_holds(c, &line->transition->guard)))
             return line->transition;
     return NULL;
 }
@@ -153,20 +164,21 @@ static inline const chart_transition *enabled_reaction(instance_context *c, cons
 INTERNAL uint32_t select_reactions(instance_context *c, uint32_t cause)
 {
     const stance_chart *chart = c->chart;
-    selection set = {.transitions = c->work.selected};
+    uint32_t count = 0;
     uint64_t searched = 0, bit = UINT64_C(1) << cause % 64;
     if (c->record->flags & RECORD_DONE)
         return 0;
-    for (const chart_state *leaf = first_leaf(c); leaf; leaf = next_leaf(c, leaf)) {
+    const chart_state *leaf = first_leaf(c);
+    do {
         const chart_transition *enabled =
             leaf->causes & bit ? enabled_reaction(c, leaf, cause, &searched) : NULL;
         if (enabled)
-            add_to_selection(chart, &set, enabled);
+            c->work.selected[count++] = enabled;
         // The next leaf shares only the ancestors above its region.
         if (searched && leaf->next_root)
             searched &= UINT64_MAX >> (TABLE_DEPTH_LIMIT - chart->states[leaf->next_root].depth);
-    }
-    return set.count;
+    } while (move_to_next_leaf(c, &leaf));
+    return UNLIKELY(count > 1) ? settle_conflicts(c, count, false) : count;
 }
 
 INTERNAL uint32_t select_on_done(instance_context *c, uint32_t state)

@@ -5,54 +5,51 @@ static NEVER_INLINE void wake_to_everything(instance_context *c)
 {
     need_checkpoint(c);
     c->changed = CHANGED_ALL;
-    c->may_be_due = true;
+    c->edge_may_be_due = c->timer_may_be_due = c->watch_is_stale = true;
     if (c->chart->timer_count)
         pass_thresholds(c);
 }
 
-INTERNAL_INLINE void wake(instance_context *c, uint32_t slot)
+INTERNAL_ALWAYS_INLINE void look_at(instance_context *c, uint32_t slot)
 {
     const stance_group *group = c->group;
-    uint32_t watch = group->columns.watch[slot];
+    const uint32_t watch = group->columns.watch[slot];
     aim_at(c, group, slot);
     c->changed = ((uint32_t)c->conditions & watch) ^ group->columns.seen[slot];
     c->unasked = group->bound_conditions & ~watch;
+}
+
+INTERNAL_ALWAYS_INLINE void wake(instance_context *c)
+{
     c->untried = c->unread = 0;
+    c->just_chosen = NULL;
     c->steps = c->taken = 0;
     c->halt = STANCE_OK;
-    c->may_be_due = c->has_checkpoint = false;
+    c->edge_may_be_due = c->timer_may_be_due = c->has_checkpoint = c->watch_is_stale = false;
     if (UNLIKELY((c->changed | c->always_changed) & CHANGED_ANYTHING))
         wake_to_everything(c);
 }
 
-INTERNAL uint32_t watch_of(const instance_context *c)
+INTERNAL_ALWAYS_INLINE uint32_t watch_of(const instance_context *c)
 {
     const stance_chart *chart = c->chart;
-    uint32_t watch =
-        chart->facing_watch | (c->group->flags & STANCE_GROUP_CHECK_NEVER ? chart->never_watch : 0);
-    uint32_t holds_events = c->record->held ? UINT32_MAX : 0;
-    for (const chart_state *leaf = first_leaf(c); leaf; leaf = next_leaf(c, leaf))
+    uint32_t watch = c->group->lasting_watch;
+    const uint32_t holds_events = c->record->held ? UINT32_MAX : 0;
+    const chart_state *leaf = first_leaf(c);
+    do
         watch |= leaf->watch | (leaf->held_watch & holds_events);
-    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
+    while (move_to_next_leaf(c, &leaf));
+    for (const chart_layer *layer = chart->layers; chart->play_watch && layer < chart->layers_end; layer++)
         watch |= chart->plays[state_of(c, layer)->play].watch;
     return watch;
 }
 
-// The wait is rounded down by a flick on each clock, so the deadline is never late.
-INTERNAL uint32_t scaled_deadline(stance_time wait, uint32_t scale, stance_time group_time)
-{
-    const double epoch = (double)(INT64_C(1) << EPOCH_BITS);
-    double unscaled = wait <= 0 ? 0 : scale ? (double)(wait - 1) * (double)TABLE_RATE_ONE / scale - 1 : epoch;
-    return deadline_after((stance_time)(unscaled < 0 ? 0 : unscaled < epoch ? unscaled : epoch), group_time);
-}
-
-INTERNAL_INLINE void fall_asleep(instance_context *c, stance_time due, stance_time end,
-                                 stance_time group_time)
+INTERNAL_ALWAYS_INLINE void fall_asleep(instance_context *c, stance_time due, stance_time end,
+                                        const split_time *group_time)
 {
     const columns *own = &c->group->columns;
     const uint32_t slot = c->slot;
-    // Only a step or an expiry can change what it watches, and each takes a checkpoint.
-    if (c->has_checkpoint) {
+    if (c->watch_is_stale) {
         own->watch[slot] = watch_of(c);
         if (UNLIKELY(own->watch[slot] & c->unasked))
             ask_predicates(c, own->watch[slot] & c->unasked);

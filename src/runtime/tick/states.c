@@ -78,24 +78,25 @@ static NEVER_INLINE void do_entry_work(instance_context *c, const chart_state *s
         raise_done(c, state);
 }
 
-static inline void enter_state(instance_context *c, const chart_state *state, uint32_t index)
+static ALWAYS_INLINE void enter_state(instance_context *c, const chart_state *state)
 {
-    c->record->leaves[state->region] = (uint16_t)index;
+    c->record->leaves[state->region] = state->index;
     c->conditions |= state->condition;
     c->changed |= state->entry_changes;
     *PART(c, stance_time, state->entered_at) = c->now;
-    if (index)
-        report(c, STANCE_REPORT_ENTER, 0, index);
-    else
-        c->record->flags |= RECORD_STARTED;
-    if (state->entry.count)
-        run_actions(c, state->entry);
+    if (UNLIKELY(wants_report(c, STANCE_REPORT_ENTER)) && state->index)
+        queue_report(c, STANCE_REPORT_ENTER, 0, state->index);
+    run_actions(c, state->entry);
     if (state->has_entry_work)
-        do_entry_work(c, state, index);
+        do_entry_work(c, state, state->index);
 }
 
-static NEVER_INLINE void do_exit_work(instance_context *c, const chart_state *state)
+static NEVER_INLINE void exit_state(instance_context *c, const chart_state *state)
 {
+    c->record->leaves[state->region] = state->index;
+    if (state->index)
+        report(c, STANCE_REPORT_EXIT, 0, state->index);
+    run_actions(c, state->exit);
     if (state->layer && work_of(c, state->layer)->request != REQUEST_STOP)
         request_stop(c, state->layer, (fade_shape){0});
     cancel_timers(c, state);
@@ -103,20 +104,19 @@ static NEVER_INLINE void do_exit_work(instance_context *c, const chart_state *st
         clear_timer(c, state->threshold_timer);
     for (uint32_t i = 0; i < state->latches.count; i++)
         set_latch(c, state->latches.first + i, false);
-}
-
-static inline void exit_state(instance_context *c, uint32_t index)
-{
-    const chart_state *state = &c->chart->states[index];
-    if (index)
-        report(c, STANCE_REPORT_EXIT, 0, index);
-    if (state->exit.count)
-        run_actions(c, state->exit);
-    if (state->has_exit_work)
-        do_exit_work(c, state);
     c->conditions &= ~state->condition;
     c->changed |= state->exit_changes;
-    c->record->leaves[state->region] = state->parent_in_region;
+}
+
+// Exits the states of a region slot from `first` on, which is not the chart's own. Most leave no trace.
+static ALWAYS_INLINE void exit_region(instance_context *c, uint32_t region, uint32_t first)
+{
+    const bool traces = wants_report(c, STANCE_REPORT_EXIT);
+    const chart_state *state = &c->chart->states[c->record->leaves[region]];
+    for (; state->index >= first; state = state->outer_in_region)
+        if (state->has_exit_work | traces)
+            exit_state(c, state);
+    c->record->leaves[region] = state->index;
 }
 
 static void remember(instance_context *c, const chart_state *state, uint32_t child)
@@ -143,16 +143,15 @@ static NEVER_INLINE void record_histories(instance_context *c, const chart_scope
         }
 }
 
-static inline void exit_scope(instance_context *c, const chart_scope *scope)
+static void exit_scope(instance_context *c, const chart_scope *scope)
 {
     const chart_state *root = &c->chart->states[scope->root];
     if (root->has_history_inside)
         record_histories(c, scope);
     for (uint32_t region = root->region + root->region_count; region-- > root->region;)
-        for (uint32_t state; (state = c->record->leaves[region]) != 0 && state >= scope->first;)
-            exit_state(c, state);
+        exit_region(c, region, scope->first + !scope->first);
     if (UNLIKELY(scope->first == 0) && is_active(c, 0)) {
-        exit_state(c, 0);
+        exit_state(c, c->chart->states);
         c->record->flags &= (uint16_t)~RECORD_STARTED;
     }
 }
@@ -239,10 +238,11 @@ static void enter_scope(instance_context *c, const chart_scope *scope)
     if (scope->first == scope->end)
         return;
     push_targets(c, &targets, scope->targets);
+    c->record->flags |= RECORD_STARTED;
     for (uint32_t index = scope->root, entered = scope->domain;;) {
         const chart_state *state = &c->chart->states[index];
         if (index != entered)
-            enter_state(c, state, index);
+            enter_state(c, state);
         if (state->end > index + 1) {
             index = choose_child(c, &targets, index);
             continue;
@@ -273,22 +273,50 @@ static NEVER_INLINE uint32_t sort_scopes(instance_context *c, uint32_t count)
     return scopes;
 }
 
-INTERNAL void take_transitions(instance_context *c, uint32_t count)
+static ALWAYS_INLINE void note_transition(instance_context *c, const chart_transition *transition)
+{
+    c->just_chosen = NULL;
+    c->work.recent[c->taken++ % RECENT_TRANSITIONS] = transition->index;
+    if (UNLIKELY(wants_report(c, STANCE_REPORT_TRANSITION)))
+        queue_report(c, STANCE_REPORT_TRANSITION, 0, transition->index);
+}
+
+static NEVER_INLINE void take_any_transitions(instance_context *c, uint32_t count)
 {
     const chart_transition **selected = c->work.selected;
     const chart_scope *scopes = count > 1 ? c->work.scopes : selected[0]->scopes;
     const uint32_t scope_count = count > 1 ? sort_scopes(c, count) : selected[0]->scope_count;
-    for (uint32_t i = 0; i < count; i++) {
-        c->work.recent[c->taken++ % RECENT_TRANSITIONS] = selected[i]->index;
-        report(c, STANCE_REPORT_TRANSITION, 0, selected[i]->index);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        note_transition(c, selected[i]);
+    c->watch_is_stale |= scope_count > 0;
     for (uint32_t i = scope_count; i-- > 0;)
         exit_scope(c, &scopes[i]);
     for (uint32_t i = 0; i < count; i++)
-        if (selected[i]->actions.count)
-            run_actions(c, selected[i]->actions);
+        run_actions(c, selected[i]->actions);
     for (uint32_t i = 0; i < scope_count; i++)
         enter_scope(c, &scopes[i]);
+}
+
+INTERNAL_ALWAYS_INLINE void take_transitions_here(instance_context *c, uint32_t count)
+{
+    const chart_transition *transition = *c->work.selected;
+    if (BUILT_FOR_SIZE || UNLIKELY(count > 1 || !transition->has_path)) {
+        take_any_transitions(c, count);
+        return;
+    }
+    note_transition(c, transition);
+    c->watch_is_stale = true;
+    exit_region(c, transition->scopes->region, transition->scopes->first);
+    run_actions(c, transition->actions);
+    const chart_state *const *path = transition->scopes->path;
+    do
+        enter_state(c, *path);
+    while (*++path);
+}
+
+INTERNAL NEVER_INLINE void take_transitions(instance_context *c, uint32_t count)
+{
+    take_transitions_here(c, count);
 }
 
 INTERNAL void enter_missing_states(instance_context *c)
@@ -298,12 +326,12 @@ INTERNAL void enter_missing_states(instance_context *c)
     do {
         const chart_state *state = &c->chart->states[index];
         if (!is_active(c, index)) {
-            enter_scope(c, &(chart_scope){index, state->end, TABLE_NONE, index, {0, 0}});
+            enter_scope(c, &(chart_scope){index, state->end, TABLE_NONE, index, .targets = {0, 0}});
             index = state->next_root;
             continue;
         }
         if (state->kind != TABLE_PARALLEL && c->record->leaves[state->region] == index)
-            enter_scope(c, &(chart_scope){index + 1, state->end, index, index, {0, 0}});
+            enter_scope(c, &(chart_scope){index + 1, state->end, index, index, .targets = {0, 0}});
         index = next_expected_state(c, index);
     } while (index);
     if (!(c->record->flags & RECORD_DONE) && is_complete(c, 0))
@@ -312,5 +340,5 @@ INTERNAL void enter_missing_states(instance_context *c)
 
 INTERNAL void exit_all_states(instance_context *c)
 {
-    exit_scope(c, &(chart_scope){0, c->chart->states[0].end, TABLE_NONE, 0, {0, 0}});
+    exit_scope(c, &(chart_scope){0, c->chart->states[0].end, TABLE_NONE, 0, .targets = {0, 0}});
 }

@@ -1,194 +1,257 @@
 // The one shortcut of a tick. In most frames only a moving character's speed has changed: the same clips play
-// on, with other weights and at another rate. This stores those just as the first instant would, without
-// waking the instance. Where it has any doubt it changes nothing, and leaves the instant to tick.c.
+// on, with other weights and at another rate. This stores those just as the first instant would, and leaves
+// out the rest of that. Where it has any doubt it changes nothing, and leaves the instant to tick.c.
+//
+// It has two stages. The first knows lines of clips and simple expressions, and calls nothing, so that all of
+// it stays in registers. For any other motion the second lets playback/ choose, which takes twice as long.
 #include "runtime/playback/blend.h"
 #include "runtime/playback/rates.h"
 #include "runtime/tick/steps.h"
 
-// As much of a context as this needs. It can stay in registers.
+enum { KEPT, NEEDS_CHOICE, NEEDS_INSTANT };
+
+// As much of a context as the first stage needs.
 typedef struct {
-    stance_group *group;
+    const stance_group *group;
+    const stance_chart *chart;
     uint8_t *bytes;
     const uint32_t *inputs;
-    size_t stride;
+    size_t slot;
     stance_time now;
-    uint32_t slot;
 } glance;
-
-static NEVER_INLINE float evaluate_in_context(stance_group *group, uint32_t slot, const chart_code *code)
-{
-    aim_at(&group->context, group, slot);
-    group->context.unasked = 0;
-    return table_cell_float(evaluate(&group->context, code));
-}
 
 static ALWAYS_INLINE float read_float(const glance *g, const chart_code *code)
 {
-    return code->form == FORM_FLOAT_INPUT        ? table_cell_float(g->inputs[code->operand * g->stride])
-           : code->form == FORM_OWN_INT_AS_FLOAT ? (float)*PART(g, int32_t, code->operand)
-                                                 : evaluate_in_context(g->group, g->slot, code);
+    return simple_float(code, g->bytes, g->inputs, g->group->columns.capacity);
 }
 
-// Goes down through the blends that keep their choice. Returns the clip that it reaches, or else NULL, and
-// then
-// `*blend` and `*memory` are where it stopped.
-static ALWAYS_INLINE const chart_clip *follow_choices(const glance *g, const chart_blend **blend,
-                                                      blend_memory **memory)
+static ALWAYS_INLINE const chart_play *play_on(const glance *g, const chart_layer *layer)
 {
-    for (const chart_node *node;
-         (node = chosen_node(*blend, *memory)) != NULL && node_stays(node, read_float(g, (*blend)->x));) {
-        if (node->clip)
-            return node->clip;
-        *blend = node->blend;
-        *memory = nested_memory(*memory, node);
-    }
-    return NULL;
+    return &g->chart->plays[PART(g, layer_state, layer->at)->play];
 }
 
+// The clip at a node, if the blends on the way to it keep their choice; else NULL.
 static ALWAYS_INLINE const chart_clip *clip_at_node(const glance *g, const chart_node *node,
                                                     blend_memory *memory)
 {
-    const chart_blend *blend = node->blend;
-    memory = nested_memory(memory, node);
-    return node->clip ? node->clip : follow_choices(g, &blend, &memory);
+    while (UNLIKELY(!node->clip)) {
+        const chart_blend *blend = node->blend;
+        memory = nested_memory(memory, node);
+        node = chosen_node(blend, memory);
+        if (!node || !node_stays(node, read_float(g, blend->x)))
+            return NULL;
+    }
+    return node->clip;
+}
+
+// Whether a blend that has lost its weight has a choice to forget.
+static ALWAYS_INLINE bool must_forget(const chart_blend *blend, blend_memory *memory, const chart_node *low,
+                                      const chart_node *high)
+{
+    for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
+        if (node != low && node != high && node->blend && node->memory && nested_memory(memory, node)->node)
+            return true;
+    return false;
 }
 
 // Gives a layer another rate and cycle, unless that changes its lead or its direction.
 static ALWAYS_INLINE bool keep_cycle(const glance *g, layer_state *state, const chart_clip *lead, double rate,
                                      stance_time old_length, stance_time length)
 {
-    const chart_edge *edge = &g->group->chart->edges[state->edge];
-    // These limits let the compiler leave out all that deals with very long cycles.
-    if (lead != edge->clip || !(rate >= 0) || length > USUAL_CYCLE_LIMIT || old_length > USUAL_CYCLE_LIMIT ||
-        state->flags & LAYER_FINISHED)
+    const chart_edge *edge = &g->chart->edges[state->edge];
+    if (UNLIKELY(lead != edge->clip || !(rate >= 0 && scaled_rate(rate) < (double)length) ||
+                 state->flags & LAYER_FINISHED))
         return false;
-    playhead head = {position_at(state, g->now), state->rate, old_length};
-    if (retime_playhead(&head, rounded_rate(rate, length, lead->loops), length))
-        aim_playhead(state, edge, head, g->now);
+    playhead head = {position_at(state, g->now), (int64_t)scaled_rate(rate), length};
+    if (length != old_length)
+        head.position = rescaled(head.position, old_length * TABLE_RATE_ONE, length * TABLE_RATE_ONE);
+    aim_playhead(state, head, position_of_edge(edge, length, length * TABLE_RATE_ONE), g->now);
     return true;
 }
 
-static ALWAYS_INLINE bool keep_mix(const glance *g, const chart_layer *layer, const blend_point *point,
-                                   blend_memory *memory, play_options options)
+// Between two neighbours on a line, of which `nearer` leads.
+static ALWAYS_INLINE bool keep_mix(const glance *g, const chart_layer *layer, play_options options,
+                                   const chart_segment *segment, double up, const chart_node *nearer,
+                                   blend_memory *memory)
 {
-    const chart_clip *low = clip_at_node(g, point->low, memory), *high = clip_at_node(g, point->high, memory);
+    const chart_clip *low = clip_at_node(g, segment->low, memory),
+                     *high = clip_at_node(g, segment->high, memory);
     layer_state *state = PART(g, layer_state, layer->at);
-    layer_motion *motion = PART(g, layer_motion, layer->motion_at);
-    if (!low || !high || low == high || state->share_count != 2 ||
-        (options.pace != NO_PACE && !(low->stride > 0 && high->stride > 0)))
+    if (UNLIKELY(!low || !high || low == high || state->share_count != 2))
         return false;
-    const double up = point->along, down = 1 - up;
-    const stance_time length = whole_cycle(down * (double)low->length + up * (double)high->length);
-    const double rate =
-        options.speed * (options.pace == NO_PACE
-                             ? 1
-                             : pace_of_mix(length, down * low->stride + up * high->stride, options.pace));
-    if (!keep_cycle(g, state, up >= down - WEIGHT_TOLERANCE ? high : low, rate, motion->length, length))
+    const double down = 1 - up;
+    const stance_time length = (stance_time)(down * low->flicks + up * high->flicks + 0.5);
+    double rate = options.speed;
+    if (options.pace > NO_PACE) {
+        if (UNLIKELY(!(low->stride > 0 && high->stride > 0)))
+            return false;
+        rate *= pace_of_mix(length, down * low->stride + up * high->stride, options.pace);
+    }
+    layer_motion *motion = PART(g, layer_motion, layer->motion_at);
+    if (!keep_cycle(g, state, nearer == segment->low ? low : high, rate, motion->length, length))
         return false;
     share *shares = PART(g, share, layer->shares_at);
-    shares[point->low > point->high] = (share){.weight = down, .clip = (uint16_t)low->index};
-    shares[point->low < point->high] = (share){.weight = up, .clip = (uint16_t)high->index};
+    shares[segment->is_reversed] = (share){.weight = down, .clip = (uint16_t)low->index};
+    shares[!segment->is_reversed] = (share){.weight = up, .clip = (uint16_t)high->index};
     motion->length = length;
     return true;
 }
 
-static ALWAYS_INLINE bool keep_steady_motion(const glance *g, const chart_layer *layer,
-                                             const chart_play *play)
+static ALWAYS_INLINE uint32_t keep_simple_motion(const glance *g, const chart_layer *layer,
+                                                 const chart_play *play)
 {
+    if (UNLIKELY(!play->is_simple))
+        return NEEDS_CHOICE;
     const play_options options = {play->speed ? read_float(g, play->speed) : 1,
                                   play->pace ? read_float(g, play->pace) : NO_PACE};
-    const chart_blend *blend = play->blend;
+    const chart_clip *clip = play->clip;
     blend_memory *memory = PART(g, blend_memory, layer->memory_at);
-    const chart_clip *clip = blend ? follow_choices(g, &blend, &memory) : play->clip;
-    if (!clip) {
-        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a play has a clip or a blend
-        if (!blend->is_plain_line)
-            return false;
-        blend_point point = {.x = read_float(g, blend->x)};
-        const chart_node *nearest = locate_on_line(blend, &point);
-        if (nearest->number + 1 != memory->node)
-            return false;
-        if (point.along > 0 && point.along < 1)
-            return keep_mix(g, layer, &point, memory, options);
-        // A blend at another node may have something to forget.
-        for (const chart_node *node = blend->nodes;
-             blend->has_blends && node < blend->nodes + blend->node_count; node++)
-            if (node != nearest && node->blend && node->memory && nested_memory(memory, node)->node)
-                return false;
-        clip = clip_at_node(g, nearest, memory);
+    double speed = 1;
+    for (const chart_blend *blend = play->blend; !clip;) {
+        if (UNLIKELY(memory->node - 1 >= blend->steady_nodes))
+            return NEEDS_CHOICE;
+        const chart_node *node = &blend->nodes[memory->node - 1];
+        const float x = read_float(g, blend->x);
+        if (UNLIKELY(!node_stays(node, x)))
+            return NEEDS_INSTANT;
+        if (blend->flags & TABLE_SMOOTH) {
+            const chart_segment *segment = node->sides[x > node->x];
+            const double up = segment ? part_of_segment(segment, x) : 0;
+            const bool mixes = up > 0 && up < 1;
+            if (UNLIKELY(blend->has_blends) &&
+                must_forget(blend, memory, mixes ? segment->low : node, mixes ? segment->high : node))
+                return NEEDS_INSTANT;
+            if (mixes)
+                return speed == 1 && keep_mix(g, layer, options, segment, up, node, memory) ? KEPT
+                                                                                            : NEEDS_CHOICE;
+        } else if (UNLIKELY(blend->has_speeds)) {
+            blend_point point = {.x = x};
+            locate_on_line(blend, &point);
+            speed *=
+                speed_between(read_float(g, point.low->speed), read_float(g, point.high->speed), point.along);
+        }
+        clip = node->clip;
+        blend = node->blend;
+        memory = nested_memory(memory, node);
     }
     layer_state *state = PART(g, layer_state, layer->at);
-    return clip && !state->share_count &&
-           keep_cycle(g, state, clip, options.speed * pace_of_clip(clip, options.pace), clip->length,
-                      clip->length);
+    return !state->share_count &&
+                   keep_cycle(g, state, clip, speed * options.speed * pace_of_clip(clip, options.pace),
+                              clip->length, clip->length)
+               ? KEPT
+               : NEEDS_CHOICE;
 }
 
-static NEVER_INLINE void keep_steady_weights(stance_group *group, uint32_t slot, uint32_t changed)
+// Whether these changes can make a `when` true, let a held event be taken or turn a facing.
+static ALWAYS_INLINE bool may_take_a_step(const glance *g, uint32_t conditions, uint32_t changed)
 {
-    instance_context *c = &group->context;
-    aim_at(c, group, slot);
-    c->unasked = 0;
-    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++)
-        if (changed & layer->weight_changes)
-            keep_layer_weight(c, layer, shows_nothing(c, state_of(c, layer)));
-}
-
-// Whether these changes can make a `when` true or turn a facing.
-static ALWAYS_INLINE bool may_take_a_step(const glance *g, const stance_chart *chart, uint32_t changed)
-{
+    const stance_chart *chart = g->chart;
     const record *r = PART(g, record, 0);
     for (uint32_t region = 0; changed & chart->when_changes;) {
         const chart_state *leaf = &chart->states[r->leaves[region]];
-        if (changed & leaf->when_changes)
+        if (changed & leaf->when_changes &&
+            !is_quiet(leaf, (uint64_t)r->conditions << FIRST_OWN_CONDITION | conditions))
             return true;
         if ((region = leaf->next_region) == 0)
             break;
     }
-    for (const chart_facing *facing = chart->facings;
-         changed & chart->facing_changes && facing < chart->facings + chart->table.count[TABLE_FACINGS];
-         facing++)
-        if (!is_well_within_sector(facing, *PART(g, uint32_t, facing->value->at), read_float(g, facing->x),
-                                   read_float(g, facing->y)))
-            return true;
+    if (changed & chart->facing_changes)
+        for (const chart_facing *facing = chart->facings; facing < chart->facings_end; facing++)
+            if (!facing->is_simple ||
+                !is_well_within_sector(facing, *PART(g, uint32_t, facing->value->at),
+                                       read_float(g, facing->x), read_float(g, facing->y)))
+                return true;
     return r->held && changed & chart->held_changes;
 }
 
-INTERNAL_ALWAYS_INLINE bool take_steady_inputs(stance_group *group, uint32_t slot)
+// The first layer whose motion these changes concern, or NULL.
+static ALWAYS_INLINE const chart_layer *moved_layer(const glance *g, const chart_layer *layer,
+                                                    uint32_t changed)
+{
+    for (; !(changed & play_on(g, layer)->watch); layer++)
+        if (!(changed & layer->later_watch))
+            return NULL;
+    return layer;
+}
+
+// If the edge has moved away, the instance wakes once for nothing, and then has its true deadline.
+static ALWAYS_INLINE void hasten_deadline(const glance *g, stance_time due)
+{
+    const uint32_t deadline = deadline_on_clock(due - g->now, PART(g, record, 0)->scale, &g->group->now);
+    uint32_t *stored = &g->group->columns.deadlines[g->slot];
+    *stored = deadline < *stored ? deadline : *stored;
+}
+
+static ALWAYS_INLINE void note_as_seen(const stance_group *group, size_t slot, uint32_t conditions)
+{
+    const columns *c = &group->columns;
+    c->conditions[slot] = conditions & INPUT_CONDITION_BITS;
+    c->seen[slot] = conditions & INPUT_CONDITION_BITS & c->watch[slot];
+}
+
+static ALWAYS_INLINE uint32_t keep_simple_values(const stance_group *group, size_t slot)
 {
     const stance_chart *chart = group->chart;
     const columns *c = &group->columns;
-    const uint32_t conditions = c->conditions[slot], watch = c->watch[slot],
-                   changed = (conditions & watch) ^ c->seen[slot];
-    if (!changed || changed & group->unsteady_changes || c->inboxes[slot])
-        return false;
-    glance g = {group, record_bytes(group, slot), c->inputs + slot, c->capacity, 0, slot};
-    if (may_take_a_step(&g, chart, changed))
-        return false;
-    const chart_layer *layer = chart->layers, *moved = NULL;
-    const chart_play *moved_play = NULL;
-    do {
-        const chart_play *play = &chart->plays[PART(&g, layer_state, layer->at)->play];
-        if (changed & play->watch && (moved || !play->can_be_steady))
-            return false;
-        moved = changed & play->watch ? layer : moved;
-        moved_play = changed & play->watch ? play : moved_play;
-    } while (++layer < chart->layers_end);
-    if (moved) {
-        const record *r = PART(&g, record, 0);
-        const layer_state *state = PART(&g, layer_state, moved->at);
-        g.now = clock_time(r, &group->now);
-        if (!keep_steady_motion(&g, moved, moved_play))
-            return false;
-        // If the edge has moved away, the instance wakes once for nothing, and then has its true deadline.
-        uint32_t edge_deadline = deadline_on_clock(state->due - g.now, r->scale, group->now.time);
-        c->deadlines[slot] = edge_deadline < c->deadlines[slot] ? edge_deadline : c->deadlines[slot];
+    const uint32_t conditions = c->conditions[slot], changed = (conditions & c->watch[slot]) ^ c->seen[slot];
+    if (UNLIKELY(!changed || changed & group->unsteady_changes || c->inboxes[slot]))
+        return NEEDS_INSTANT;
+    glance g = {group, chart, record_bytes(group, (uint32_t)slot), c->inputs + slot, slot, 0};
+    if (changed & chart->step_watch && may_take_a_step(&g, conditions, changed))
+        return NEEDS_INSTANT;
+    const chart_layer *layer = moved_layer(&g, chart->layers, changed);
+    // With two layers to change, the second could fail after the first is stored.
+    if (UNLIKELY(layer && changed & layer->later_watch) && moved_layer(&g, layer + 1, changed))
+        return NEEDS_INSTANT;
+    if (layer) {
+        g.now = clock_time(PART(&g, record, 0), &group->now);
+        const uint32_t outcome = keep_simple_motion(&g, layer, play_on(&g, layer));
+        if (UNLIKELY(outcome != KEPT))
+            return outcome;
+        hasten_deadline(&g, PART(&g, layer_state, layer->at)->due);
     }
-    if (changed & chart->weight_changes)
-        keep_steady_weights(group, slot, changed);
-    // Another weight may set a glide or a travel going.
-    if (chart->flows)
-        c->deadlines[slot] = DEADLINE_NOW;
-    c->conditions[slot] = conditions & INPUT_CONDITION_BITS;
-    c->seen[slot] = conditions & INPUT_CONDITION_BITS & watch;
+    for (layer = chart->layers; changed & chart->weight_changes && layer < chart->layers_end; layer++) {
+        if (!(changed & layer->weight_changes))
+            continue;
+        const chart_code *weight = layer->simple_weight;
+        if (!weight)
+            return NEEDS_CHOICE;
+        weight += weight->form != FORM_CHOICE ? 0 : conditions & weight->operand ? 1 : 2;
+        PART(&g, layer_state, layer->at)->weight = weight_within_limits(read_float(&g, weight));
+    }
+    note_as_seen(group, slot, conditions);
+    return KEPT;
+}
+
+INTERNAL NEVER_INLINE uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots, uint32_t count,
+                                                  uint32_t deadline)
+{
+    enum { LOOK_AHEAD = 8 };
+    uint32_t *left = slots;
+    const uint32_t *last_to_fetch = slots + (is_crowd(group) && count > LOOK_AHEAD ? count - LOOK_AHEAD : 0);
+    // Another weight may set a travel going.
+    deadline = group->chart->flows ? DEADLINE_FREE : deadline;
+    for (const uint32_t *next = slots, *end = slots + count; next < end; next++) {
+        if (next < last_to_fetch)
+            prefetch_record(group, next[LOOK_AHEAD], 3);
+        const uint32_t slot = *next, outcome = keep_simple_values(group, slot);
+        *left = outcome == NEEDS_CHOICE ? slot | SLOT_MAY_BE_STEADY : slot;
+        left += outcome != KEPT || group->columns.deadlines[slot] <= deadline;
+    }
+    return (uint32_t)(left - slots);
+}
+
+INTERNAL_INLINE bool take_steady_inputs(instance_context *c)
+{
+    const glance g = {c->group, c->chart, c->bytes, c->inputs, c->slot, c->now};
+    const chart_layer *layer = moved_layer(&g, c->chart->layers, (uint32_t)c->changed);
+    if (layer && !keep_same_clips(c, layer))
+        return false;
+    if (layer)
+        hasten_deadline(&g, UNLIKELY(layer->test_at) ? next_due(c) : state_of(c, layer)->due);
+    if (c->changed & c->chart->weight_changes)
+        keep_changed_weights(c, c->changed);
+    c->changed = 0;
+    note_as_seen(c->group, c->slot, (uint32_t)c->conditions);
     return true;
 }

@@ -26,22 +26,33 @@ INTERNAL void read_inputs(stance_group *group, uint32_t first, uint32_t end);
 INTERNAL uint32_t find_awake(const columns *c, uint32_t first, uint32_t end, uint32_t deadline,
                              uint32_t *slots);
 
-// Whether a group has one slot, and plainly nothing to do in a tick but move its time on.
-INTERNAL bool lone_instance_sleeps(const stance_group *group, stance_time dt);
+// Whether a group has one slot, which after take_simple_inputs leaves a tick nothing to do but move its time
+// on.
+INTERNAL bool lone_instance_sleeps(stance_group *group, stance_time dt);
 
 // ---- steady.c ----
 
-// Takes the changed inputs of an instance that sleeps, if they only move rates and weights. Returns whether
-// it has, and then only its deadline can wake it.
-INTERNAL bool take_steady_inputs(stance_group *group, uint32_t slot);
+enum { SLOT_MAY_BE_STEADY = SLOT_LIMIT };
+
+// Takes the changed inputs of instances that sleep, where they only move simple rates and weights. Leaves in
+// the list those that need more by this deadline, and returns how many.
+INTERNAL uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots, uint32_t count,
+                                     uint32_t deadline);
+
+// For one that was left with SLOT_MAY_BE_STEADY. Returns whether it has taken its inputs.
+INTERNAL bool take_steady_inputs(instance_context *c);
 
 // ---- sleep.c ----
 
 // Points the group's context at an instance, with what has changed while it slept.
-INTERNAL void wake(instance_context *c, uint32_t slot);
+INTERNAL void look_at(instance_context *c, uint32_t slot);
+
+// Gets it ready for steps.
+INTERNAL void wake(instance_context *c);
 
 // Writes its columns, with what will wake it. Its clock reads `end` when the group's reads `group_time`.
-INTERNAL void fall_asleep(instance_context *c, stance_time due, stance_time end, stance_time group_time);
+INTERNAL void fall_asleep(instance_context *c, stance_time due, stance_time end,
+                          const split_time *group_time);
 
 // The column bits on which it now depends.
 INTERNAL uint32_t watch_of(const instance_context *c);
@@ -80,8 +91,23 @@ static inline const chart_state *next_leaf(const instance_context *c, const char
     return leaf->next_region ? &c->chart->states[c->record->leaves[leaf->next_region]] : NULL;
 }
 
+static inline bool move_to_next_leaf(const instance_context *c, const chart_state **leaf)
+{
+    if (!(*leaf)->next_region)
+        return false;
+    *leaf = &c->chart->states[c->record->leaves[(*leaf)->next_region]];
+    return true;
+}
+
+// Whether it is plain that no `when` of a leaf or its ancestors is true.
+static inline bool is_quiet(const chart_state *leaf, uint64_t conditions)
+{
+    return (conditions & leaf->quiet_mask) == leaf->quiet_wanted;
+}
+
 // Takes the first `count` transitions in the workspace's `selected`, as one set.
 INTERNAL void take_transitions(instance_context *c, uint32_t count);
+INTERNAL void take_transitions_here(instance_context *c, uint32_t count); // the same, inline
 
 // On the first tick, and after a load.
 INTERNAL void enter_missing_states(instance_context *c);

@@ -4,52 +4,53 @@
 // ---- One instant ----
 
 // It leaves `changed` as it is, for the other lines that those changes have turned.
-static inline bool run_turned_when(instance_context *c)
+static NEVER_INLINE bool run_turned_when(instance_context *c)
 {
-    change_set changed = (c->changed | c->always_changed) & c->chart->latch_changes;
-    if (!changed || !select_turned_when(c, changed) || !count_step(c))
+    if (!select_turned_when(c, c->changed & c->chart->latch_changes) || !count_step(c))
         return false;
     set_latch(c, c->work.selected[0]->latch, true);
     take_transitions(c, 1);
     return true;
 }
 
-static inline bool take_when_transitions(instance_context *c)
+static ALWAYS_INLINE bool take_when_transitions(instance_context *c)
 {
-    change_set changed = c->changed | c->always_changed;
+    const change_set changed = c->changed;
+    if (UNLIKELY(changed & c->chart->latch_changes) && run_turned_when(c))
+        return true;
     c->untried |= changed;
     c->unread |= changed;
-    c->changed = 0;
-    uint32_t count = changed & c->chart->when_changes ? select_whens(c, changed) : 0;
+    c->changed = c->always_changed;
+    const uint32_t count = changed & c->chart->when_changes ? select_whens(c, changed) : 0;
     if (!count || !count_step(c))
         return false;
-    take_transitions(c, count);
+    take_transitions_here(c, count);
     return true;
 }
 
 static NEVER_INLINE bool take_settling_steps(instance_context *c)
 {
     bool any = false;
-    while (!c->halt && (run_turned_when(c) || take_when_transitions(c) ||
-                        (c->raised_count && take_raised_event(c)) || (c->record->held && take_held_event(c))))
+    while (!c->halt && (take_when_transitions(c) || (c->raised_count && take_raised_event(c)) ||
+                        (c->record->held && take_held_event(c))))
         any = true;
     return any;
 }
 
 // Returns whether it did anything.
-static inline bool settle(instance_context *c)
+static ALWAYS_INLINE bool settle(instance_context *c)
 {
-    change_set changed = c->changed | c->always_changed;
+    const change_set changed = c->changed;
     if (changed & c->chart->when_changes || c->raised_count ||
         (c->record->held && (changed | c->untried) & c->chart->held_changes))
         return take_settling_steps(c);
     c->unread |= changed;
-    c->changed = 0;
+    c->changed = c->always_changed;
     return false;
 }
 
 // Takes each of the markers that a layer has fired as an event, whose parameter is the layer.
-static void take_markers(instance_context *c, const chart_layer *layer, uint32_t fired)
+static NEVER_INLINE void take_markers(instance_context *c, const chart_layer *layer, uint32_t fired)
 {
     for (uint32_t i = 0; i < fired && !c->halt; i++) {
         uint32_t cause = marker_cause(c->chart, c->work.markers[i]);
@@ -64,22 +65,25 @@ static void take_markers(instance_context *c, const chart_layer *layer, uint32_t
 
 static inline bool handle_due_edge(instance_context *c)
 {
-    const chart_layer *layer = c->may_be_due ? layer_with_due_edge(c) : NULL;
-    if (layer && count_step(c))
-        take_markers(c, layer, handle_edge(c, layer));
+    const chart_layer *layer = layer_with_due_edge(c);
+    c->edge_may_be_due = layer || c->requests; // a request hides its layer's edge
+    const uint32_t fired = layer && count_step(c) ? handle_edge(c, layer) : 0;
+    if (fired)
+        take_markers(c, layer, fired);
     return layer != NULL;
 }
 
 static inline bool take_due_timer(instance_context *c)
 {
-    return c->may_be_due && c->chart->timer_count && first_timer(c)->due <= c->now && take_timer(c);
+    return c->chart->timer_count && first_timer(c)->due <= c->now && take_timer(c);
 }
 
-static inline bool commit_next_layer(instance_context *c)
+static ALWAYS_INLINE bool commit_next_layer(instance_context *c)
 {
     const chart_layer *layer = c->requests || c->unread & c->chart->live_changes ? layer_to_commit(c) : NULL;
-    if (layer && count_step(c))
-        take_markers(c, layer, commit_layer(c, layer));
+    const uint32_t fired = layer && count_step(c) ? commit_layer(c, layer) : 0;
+    if (fired)
+        take_markers(c, layer, fired);
     return layer != NULL;
 }
 
@@ -95,15 +99,20 @@ static NEVER_INLINE void do_afterwork(instance_context *c)
 
 static NEVER_INLINE void conclude(instance_context *c)
 {
-    while (!c->halt && (handle_due_edge(c) || settle(c) || take_due_timer(c) || commit_next_layer(c)))
-        continue;
-    if (c->halt)
+    // Settling leaves nothing to settle, but edges go before timers.
+    do {
+        if (UNLIKELY(c->halt))
+            return;
+    } while ((c->edge_may_be_due && handle_due_edge(c)) || (settle(c) && (c->edge_may_be_due || c->halt)) ||
+             (c->timer_may_be_due && take_due_timer(c)) || commit_next_layer(c));
+    if (UNLIKELY(c->halt))
         return;
     if (UNLIKELY(c->has_action_fades))
         drop_requests(c);
     if (c->unread & c->chart->live_changes)
         keep_live_values(c);
     c->unread = 0;
+    c->just_chosen = NULL;
     if (UNLIKELY(c->has_afterwork))
         do_afterwork(c);
 }
@@ -127,7 +136,7 @@ static NEVER_INLINE uint32_t take_inbox(instance_context *c)
 }
 
 // The instant at which the tick starts, where inputs and sent events arrive. Returns as take_inbox does.
-static inline uint32_t run_first_instant(instance_context *c)
+static ALWAYS_INLINE uint32_t run_first_instant(instance_context *c)
 {
     if (c->changed & c->chart->facing_changes)
         update_facings(c);
@@ -150,7 +159,7 @@ static NEVER_INLINE void run_later_instant(instance_context *c, stance_time time
     c->now = time > c->now ? time : c->now;
     c->changed |= c->chart->awaited_test_count ? CHANGED_ELAPSED : 0;
     c->steps = 0;
-    c->may_be_due = true;
+    c->edge_may_be_due = c->timer_may_be_due = true;
     if (c->chart->timer_count)
         pass_thresholds(c);
     if (c->chart->burst_at)
@@ -159,10 +168,9 @@ static NEVER_INLINE void run_later_instant(instance_context *c, stance_time time
 }
 
 typedef struct {
-    split_time reach;  // the group's time plus `dt`, to which the clocks move
-    split_time end;    // the group's time afterwards, which is not `reach` if one instance ticks alone
-    uint32_t deadline; // that the tick reaches
-    bool is_alone;
+    split_time reach;      // the group's time plus `dt`, to which the clocks move
+    const split_time *end; // the group's time afterwards, which is not `reach` if one instance ticks alone
+    uint32_t deadline;     // that the tick reaches
 } tick;
 
 // For an instance whose clock does not keep step with the group's. It sets `*end` to
@@ -178,20 +186,20 @@ static NEVER_INLINE bool end_unusual_tick(const tick *t, instance_context *c, st
     note_outcome(c, c->halt);
     if (c->halt == STANCE_ERROR_MEMORY) {
         undo_wake(c);
-        write_clock(c->record, &t->end, start);
+        write_clock(c->record, t->end, start);
         wake_afresh(group, c->slot);
         return false;
     }
-    write_clock(c->record, &t->end, reached);
+    write_clock(c->record, t->end, reached);
     *end = reached.time;
     return true;
 }
 
-static NEVER_INLINE void tick_instance(const tick *t, instance_context *c, uint32_t slot)
+static ALWAYS_INLINE void tick_instance(const tick *t, instance_context *c)
 {
-    wake(c, slot);
+    wake(c);
     if (UNLIKELY(c->chart->flows))
-        memset(c->bytes + c->chart->travels_at, 0, c->chart->table.count[TABLE_TRAVELS] * sizeof(double));
+        clear_travels(c);
     stance_time end = clock_time(c->record, &t->reach);
     uint32_t words_read = run_first_instant(c);
     stance_time due;
@@ -203,43 +211,43 @@ static NEVER_INLINE void tick_instance(const tick *t, instance_context *c, uint3
     }
     if (UNLIKELY(c->chart->flows) && !c->halt && move_layers(c, end))
         due = end;
-    if (UNLIKELY(c->halt | t->is_alone || end == TABLE_TIME_LIMIT) && !end_unusual_tick(t, c, &end))
+    if (UNLIKELY(c->halt || t->end != &t->reach || end == TABLE_TIME_LIMIT) && !end_unusual_tick(t, c, &end))
         return;
     if (words_read)
-        inbox_discard(c->group, slot, words_read);
-    fall_asleep(c, due, end, t->end.time);
+        inbox_discard(c->group, c->slot, words_read);
+    fall_asleep(c, due, end, t->end);
 }
 
 // ---- The group ----
 
 static ALWAYS_INLINE void prefetch_instance(const stance_group *group, uint32_t slot)
 {
-    enum { CACHE_LINE = 64, MOST_BYTES = 512 };
-    const uint8_t *bytes = record_bytes(group, slot);
-    const size_t size = group->chart->record_size < MOST_BYTES ? group->chart->record_size : MOST_BYTES;
-    for (size_t at = 0; at < size; at += CACHE_LINE)
-        PREFETCH(bytes + at);
-    PREFETCH(bytes + size - 1);
-    PREFETCH(&group->columns.inboxes[slot]);
-    PREFETCH(&group->columns.outgoing[slot]);
-    PREFETCH(&group->columns.generations[slot]);
+    prefetch_record(group, slot, 4);
+    if (group->chart->record_size > 3 * 64) {
+        PREFETCH_FROM(record_bytes(group, slot + 1), (size_t)-1);
+        PREFETCH_FROM(record_bytes(group, slot + 1), (size_t)-65);
+    }
     PREFETCH(&group->columns.users[slot]);
 }
 
-static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, const uint32_t *slots,
-                                        uint32_t count)
+static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, uint32_t *slots, uint32_t count)
 {
-    enum { LOOK_AHEAD = 6 };
-    const uint32_t *end = slots + count, *ahead = is_crowd(group) ? slots : end;
+    enum { LOOK_AHEAD = 4 };
+    instance_context *c = &group->context;
     group->wakes += count;
-    for (; ahead < end && ahead - slots < LOOK_AHEAD; ahead++)
-        prefetch_instance(group, *ahead);
+    if (!BUILT_FOR_SIZE && group->unsteady_changes != UINT32_MAX)
+        count = take_simple_inputs(group, slots, count, t->deadline);
+    const uint32_t *end = slots + count,
+                   *ahead = is_crowd(group) && count > LOOK_AHEAD ? slots + LOOK_AHEAD : end;
+    for (const uint32_t *first = slots; first < ahead && is_crowd(group); first++)
+        prefetch_instance(group, *first % SLOT_LIMIT);
     for (; slots < end; slots++) {
         if (ahead < end)
-            prefetch_instance(group, *ahead++);
-        if (BUILT_FOR_SIZE || !take_steady_inputs(group, *slots) ||
-            group->columns.deadlines[*slots] <= t->deadline)
-            tick_instance(t, &group->context, *slots);
+            prefetch_instance(group, *ahead++ % SLOT_LIMIT);
+        look_at(c, *slots % SLOT_LIMIT);
+        if (BUILT_FOR_SIZE || !(*slots & SLOT_MAY_BE_STEADY) || !take_steady_inputs(c) ||
+            group->columns.deadlines[c->slot] <= t->deadline || c->chart->flows)
+            tick_instance(t, c);
     }
 }
 
@@ -274,11 +282,10 @@ static NEVER_INLINE stance_status tick_group(stance_group *group, stance_time dt
     stance_status status = group ? begin_tick(group, TABLE_NONE, dt) : STANCE_ERROR_ARGUMENT;
     if (status)
         return status;
-    tick t;
-    t.reach = t.end = split_group_time(group->now.time + dt);
-    t.is_alone = false;
-    bool wakes_all = (group->now.time ^ t.end.time) >> EPOCH_BITS || group->context.always_changed;
-    t.deadline = wakes_all ? DEADLINE_NEXT_EPOCH : deadline_after(0, t.end.time);
+    const stance_time time = group->now.time + dt;
+    tick t = {split_group_time(time), &t.reach, 0};
+    bool wakes_all = (group->now.time ^ time) >> EPOCH_BITS || group->context.always_changed;
+    t.deadline = wakes_all ? DEADLINE_NEXT_EPOCH : deadline_after(0, &t.reach);
     uint32_t awake[ENOUGH_AWAKE + SCAN_SLOTS];
     for (uint32_t first = 0, end, count = 0; first < group->slots; first = end) {
         end = group->slots - first < SCAN_SLOTS ? group->slots : first + SCAN_SLOTS;
@@ -292,7 +299,7 @@ static NEVER_INLINE stance_status tick_group(stance_group *group, stance_time dt
         }
     }
     group->outdated = 0;
-    group->now = t.end;
+    group->now = split_group_time(time);
     return end_tick(group, TABLE_NONE);
 }
 
@@ -312,7 +319,7 @@ stance_status stance_tick_instance(stance_instance instance, stance_time dt)
     if (status)
         return status;
     read_inputs(group, instance.slot, instance.slot + 1);
-    tick_instances(&(tick){split_group_time(group->now.time + dt), group->now, DEADLINE_FREE, true}, group,
+    tick_instances(&(tick){split_group_time(group->now.time + dt), &group->now, DEADLINE_FREE}, group,
                    &instance.slot, 1);
     return end_tick(group, instance.slot);
 }

@@ -98,20 +98,25 @@ static inline stance_time next_due(const instance_context *c)
     return due;
 }
 
-// The deadline of something that is due `wait` after the group's time `group_time`.
-static inline uint32_t deadline_after(stance_time wait, stance_time group_time)
+// The deadline of something that is due `wait` after this time of the group.
+static inline uint32_t deadline_after(stance_time wait, const split_time *group_time)
 {
-    const stance_time epoch = INT64_C(1) << EPOCH_BITS, within = (group_time & (epoch - 1)) + wait;
-    return (uint32_t)((within < epoch ? within : epoch) >> DEADLINE_STEP_BITS);
+    const stance_time within = group_time->in_epoch + wait;
+    return (uint32_t)((within < EPOCH ? within : EPOCH) >> DEADLINE_STEP_BITS);
 }
 
-// Likewise, when the wait is on a clock of this scale.
-INTERNAL uint32_t scaled_deadline(stance_time wait, uint32_t scale, stance_time group_time);
-
-static inline uint32_t deadline_on_clock(stance_time wait, uint32_t scale, stance_time group_time)
+// Likewise, when the wait is on a clock of this scale. It is then rounded down by a flick on each clock, so
+// the deadline is never late.
+static ALWAYS_INLINE uint32_t deadline_on_clock(stance_time wait, uint32_t scale,
+                                                const split_time *group_time)
 {
-    return UNLIKELY(scale != TABLE_RATE_ONE) ? scaled_deadline(wait, scale, group_time)
-                                             : deadline_after(wait, group_time);
+    if (UNLIKELY(scale != TABLE_RATE_ONE)) {
+        const double unscaled = wait <= 0 ? 0
+                                : scale   ? (double)(wait - 1) * (double)TABLE_RATE_ONE / scale - 1
+                                          : (double)EPOCH;
+        wait = unscaled < 0 ? 0 : unscaled < (double)EPOCH ? (stance_time)unscaled : EPOCH;
+    }
+    return deadline_after(wait, group_time);
 }
 
 // The high half of the conditions, worked out from the record.

@@ -33,7 +33,11 @@ INTERNAL bool take_timer(instance_context *c)
     const chart_transition *timer = &c->chart->transitions[first_timer(c)->owner - FIRST_TIMER_OWNER];
     if (!count_step(c))
         return false;
-    clear_timer(c, timer->timer);
+    // An `every` without a target is started again below, and nothing before that asks which timer is first.
+    if (timer->repeats && !timer->scope_count)
+        change_timer(c, timer->timer, (timer_slot){NEVER_DUE, 0, 0, 0});
+    else
+        clear_timer(c, timer->timer);
     if (guard_holds(c, &timer->guard)) {
         c->work.selected[0] = timer;
         take_transitions(c, 1);
