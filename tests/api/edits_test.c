@@ -127,6 +127,57 @@ START_TEST(the_dead_stay_dead_when_their_state_moves_under_another_parent)
 }
 END_TEST
 
+START_TEST(a_history_goes_with_its_state_under_another_parent)
+{
+    static const char *const edits[] = {"state outer { state work { history h; state a; state b } }",
+                                        "state work { history h; state a; state inner { state b } }",
+                                        "state work { state inner { history h; state a; state b } }"};
+    static const char *const leaves[] = {"outer.work.b", "work.inner.b", "work.inner.b"};
+    for (size_t i = 0; i < LENGTH_OF(edits); i++) {
+        const char *before = "chart c { state work { history h; state a { after 100ms -> b }\n"
+                             "  state b { after 100ms -> stunned } }; state stunned { after 1s -> work.h } }",
+                   *after = text_of("chart c { %s; state stunned { after 1s -> h } }", edits[i]);
+        trio all = edited("interrupted", before, after);
+        all_after_ms(all, 700);
+        ck_assert_str_eq(of_all(all, leaves_of), leaves[i]);
+    }
+}
+END_TEST
+
+static const char *casting(const char *clip, const char *played, const char *marker)
+{
+    return text_of("clip %s; chart c { state s { entry play %s; on marker %s -> idle }; state idle }", clip,
+                   played, marker);
+}
+
+START_TEST(a_state_gets_the_marker_that_an_edit_puts_behind_its_playhead)
+{
+    static const char *const edits[][3] = {{"cast 1s { marker release at 20% }", "cast", "release"},
+                                           {"cast 550ms { marker release at 80% }", "cast", "release"},
+                                           {"cast 1s { marker early at 0% }", "cast", "early"},
+                                           {"quick 2s { marker release at 30% }", "quick", "release"}};
+    for (size_t i = 0; i < LENGTH_OF(edits); i++) {
+        trio all = edited("casting", casting("cast 1s { marker release at 80% }", "cast", "release"),
+                          casting(edits[i][0], edits[i][1], edits[i][2]));
+        for (int way = 0; way < WAYS; way++)
+            after_ms(all.by[way], 0);
+        ck_assert_str_eq(of_all(all, leaves_of), "idle");
+    }
+}
+END_TEST
+
+START_TEST(without_an_edit_a_marker_that_has_gone_by_is_not_offered_again)
+{
+    const char *text =
+        "input x: bool; clip cast 1s { marker release at 20% }\n"
+        "chart c { state s { entry play cast; on marker release if not x and elapsed > 300ms -> idle }\n"
+        "  state idle }";
+    trio all = edited("hesitating", text, text);
+    ck_assert_str_eq(all_after_ms(all, 100), "");
+    ck_assert_str_eq(of_all(all, leaves_of), "s");
+}
+END_TEST
+
 static const char *numbers_of(stance_instance it)
 {
     return text_of("%g %g %g", number_of(it, "hp"), number_of(it, "debt"), number_of(it, "ammo"));
@@ -230,7 +281,15 @@ START_TEST(a_layer_follows_an_edit_of_what_the_entry_actions_play)
          "state o { entry play a; after 1s -> p }; state p { entry play shot }", "shot 0 1"},
         {"entry play shot; state p { entry play a }", "entry play shot; state p", "shot 0 1"},
         {"entry { if f { play a } else { play b } }", "entry { if f { play b } else { play a } }", "a 200 1"},
+        {"entry play a; state p", "entry play a; state p { entry stop }", ""},
+        {"entry play a", "entry stop", ""},
+        {"entry stop; state o { after 1s -> p { play b } }; state p",
+         "entry stop; state o { after 1s -> p { play b } }; state p { entry stop }", ""},
+        // An `if` that asks what is playing is no edit.
+        {"entry { play a; if playing(a) { play a } else { play b } }",
+         "entry { play a; if playing(a) { play a } else { play b } }", "a 200 1"},
         // These layers have been given another motion since.
+        {"entry play a; after 1s { play b }", "entry stop; after 1s { play b }", "b 200 1"},
         {"entry play a; after 1s { play b }", "entry play c; after 1s { play b }", "b 200 1"},
         {"entry play a; state o { after 1s -> p { play b } }; state p",
          "entry play c; state o { after 1s -> p { play b } }; state p", "b 200 1"}};
@@ -328,6 +387,17 @@ START_TEST(a_save_of_version_1_tells_what_is_lost_by_its_id)
 }
 END_TEST
 
+START_TEST(a_save_of_version_1_tells_the_names_that_it_or_the_chart_still_has)
+{
+    stance_instance it =
+        stance_spawn(group_with("signal dash; clip roll 1s; chart c { state idle }", only_losses), NULL);
+    size_t size;
+    const char *bytes = contents_of("tests/api/saves/rolling.save", &size);
+    assert_ok(stance_load_save(it, bytes, size, 0));
+    ck_assert_str_eq(losses_of(it.group), "value dash, motion roll, state roll, state cape");
+}
+END_TEST
+
 START_TEST(a_loss_waits_through_further_reloads_and_saves_for_the_next_tick)
 {
     stance_instance it =
@@ -376,5 +446,9 @@ SUITE("edits", deleting_a_timer_above_another_leaves_that_one_running,
       the_same_fraction_of_a_pingpong_is_its_position_in_the_clip,
       whatever_is_lost_is_reported_once_by_its_kind_and_name,
       a_save_of_version_1_tells_what_is_lost_by_its_id,
+      a_save_of_version_1_tells_the_names_that_it_or_the_chart_still_has,
+      a_history_goes_with_its_state_under_another_parent,
+      a_state_gets_the_marker_that_an_edit_puts_behind_its_playhead,
+      without_an_edit_a_marker_that_has_gone_by_is_not_offered_again,
       a_loss_waits_through_further_reloads_and_saves_for_the_next_tick,
       a_never_is_reported_once_each_time_that_it_turns_true)

@@ -30,7 +30,7 @@ static void listen(engine *e, stance_instance it)
         e->last = report;
         e->rates_heard += report.kind == STANCE_REPORT_RATE;
         if (report.kind == STANCE_REPORT_RATE)
-            ck_assert(report.id == e->play.id && report.loop == e->play.loop);
+            ck_assert(report.id == e->play.id);
         else
             e->play = report;
         stance_item clip = {0};
@@ -130,6 +130,10 @@ START_TEST(it_can_follow_an_edit_too)
         {"clip a 1s loop; chart c { entry play a }", "clip b 2s; chart c { entry play b speed -1 }"},
         {"clip a 300ms loop; chart c { entry play a }", "clip a 1s loop; chart c { entry play a }"},
         {"clip a 1s loop; chart c { entry play a }", "clip a 1s pingpong; chart c { entry play a }"},
+        {"clip a 1s loop; chart c { entry play a }", "clip a 1s; chart c { entry play a }"},
+        {"clip a 1s; chart c { entry play a }", "clip a 1s loop; chart c { entry play a }"},
+        {"clip a 2s { marker m at 100ms }; chart c { entry play a }",
+         "clip a 2s { marker m at 900ms }; chart c { entry play a }"},
         {"clip a 500ms; chart c { entry play a }", "clip a 2s; chart c { entry play a }"},
         {"clip a 1s; chart c {}", "clip a 1s; chart c { entry play a speed -1 }"}};
     for (size_t i = 0; i < LENGTH_OF(edits); i++) {

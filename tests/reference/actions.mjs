@@ -43,7 +43,7 @@ function compileLayerAction(action, outer) {
   if (action.kind === "fade")
     return (instance, event) => (instance.layers.get(scope.layer).fadeAction = fadeOf(instance, event));
   const run = (instance, event) => (instance.layers.get(scope.layer).request = { fade: fadeOf(instance, event) });
-  return Object.assign(run, { foresee: (_, plays) => plays.delete(scope.layer) });
+  return Object.assign(run, { foresee: (_, plays) => plays.set(scope.layer, { state: scope.state }) });
 }
 
 function compileAssignment({ name: written, sign, value: operand }, scope) {
@@ -94,7 +94,7 @@ function compileAction(action, scope) {
   }
 }
 
-/** A block can also `foresee`, without running, the last `play` that it would make on each layer. */
+/** A block can also `foresee`, without running, the last `play` or `stop` that it would make on each layer. */
 export function compileBlock(actions, scope) {
   const compiled = actions.map((action) => compileAction(action, scope));
   const run = (instance, event) => compiled.forEach((action) => action(instance, event));

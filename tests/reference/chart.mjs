@@ -45,6 +45,7 @@ export class Chart {
   watchers = []; // the `when` lines without a target, in order
   plays = []; // in the order of the lines
   playheadTests = [];
+  windowsRead = []; // by the expressions, as they are compiled
   values = new Map();
 
   constructor(path) {
@@ -162,14 +163,17 @@ export class Chart {
     const names = line.names?.map((name) => nameIn(scope, name));
     const parameters = line.trigger === "event" ? this.sharedParameters(names) : [];
     const inner = { ...scope, events: names, parameters };
+    const firstWindow = this.windowsRead.length;
+    const guard = compileAs("bool", line.guard, { ...inner, isGuard: true });
     const transition = {
       source: scope.state,
       trigger: line.trigger === "when" && targets.length === 0 ? "watch" : line.trigger,
       names,
       targets,
       reenter: line.reenter,
+      guard,
+      windows: this.windowsRead.slice(firstWindow),
       delay: compileAs("duration", line.delay, scope),
-      guard: compileAs("bool", line.guard, { ...inner, isGuard: true }),
       block: compileBlock(line.actions, inner),
       layer: line.layer && nameIn(scope, line.layer),
       written: line,

@@ -222,6 +222,7 @@ function compileQuery(query, path, scope) {
     case "playing":
       return anyLayer((layer) => layer.isPlaying(name));
     case "during":
+      scope.chart.windowsRead.push({ kind: "window", name, layer: names.length > 1 ? names[0] : undefined });
       return anyLayer((layer) => (names.length === 1 || layer.name === names[0]) && layer.isDuring(name));
     default: {
       const run = (instance) => instance.now - (instance.enteredAt.get(scope.state) ?? 0n);

@@ -2,7 +2,7 @@
 import { Generator } from "./generator.mjs";
 import { Layer } from "./layer.mjs";
 import { turn } from "./motions.mjs";
-import { MILLISECOND, least, milliseconds } from "./numbers.mjs";
+import { MILLISECOND, greatest, least, milliseconds } from "./numbers.mjs";
 import { addTravels } from "./pose.mjs";
 import {
   enterStates,
@@ -32,7 +32,7 @@ export class Instance {
   sent = [];
   raised = [];
   held = []; // oldest first, each with its `end`
-  completed = []; // states that a reload has made complete, and that have yet to get their `done`
+  late = []; // the markers, windows and `done` events that an edit has made the chart miss
   leftovers = []; // layers that have something to report after a reload
 
   /** `log` gets the `lines` of the trace, what is `travelled`, and `hasBrokenClaim` if a `never` line turns true. */
@@ -73,9 +73,10 @@ export class Instance {
       this.values.set(name, turn(facing, this.values.get(name), ...facing.axes.map((axis) => axis.run(this))));
     }
     this.reportLeftovers();
-    for (const state of this.completed.splice(0)) this.raised.push({ trigger: "done", state });
+    const wereActive = new Set(this.active);
     enterStates(this, []);
     if (!this.isDone && isDone(this, this.chart.root)) this.finish();
+    this.takeLate(wereActive);
     this.settle();
     for (const event of this.firstOfEachGroup(this.sent.splice(0))) {
       this.steps = 0;
@@ -114,6 +115,35 @@ export class Instance {
       if (hasChanged) layer.begin(layer.current);
       else layer.closeWindowsNotShared();
       layer.openWindows(layer.current?.playhead.windows ?? []);
+    }
+  }
+
+  /** The lines that a late marker, window or `done` enables. */
+  selectLate(event) {
+    const layer = this.layers.get(event.layer);
+    if (layer && (layer.request || !layer.current)) return [];
+    if (event.all) layer.report("marker", event.name);
+    if (this.isDone) return [];
+    if (event.trigger !== "window") return selectForEvent(this, event);
+    const { open, current } = layer;
+    const { clip, direction } = current.playhead;
+    const windows = clip.windows.filter(({ name }) => name === event.name);
+    const starts = windows.map(({ start, end }) => (direction > 0n ? start : end));
+    layer.open = clip.windowsAt(starts.reduce(direction > 0n ? least : greatest), direction);
+    const selected = selectWhens(this);
+    layer.open = open;
+    return selected;
+  }
+
+  takeLate(wereActive) {
+    for (const event of this.late.splice(0)) {
+      const isMeant = (line) => event.all || (event.line ? line === event.line : !wereActive.has(line.source));
+      const transitions = this.selectLate(event).filter(isMeant);
+      if (transitions.length > 0) {
+        this.countStep();
+        takeTransitions(this, transitions, event);
+      }
+      this.settle();
     }
   }
 

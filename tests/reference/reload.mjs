@@ -1,9 +1,9 @@
 // Copies an instance into a chart, matching everything by name. A snapshot is a copy into the same chart.
 import { Generator } from "./generator.mjs";
 import { Instance } from "./instance.mjs";
-import { greatest } from "./numbers.mjs";
 import { copyLayers } from "./reload_layers.mjs";
-import { isDone, shortestDelay, startTimer } from "./transitions.mjs";
+import { copyLines } from "./reload_lines.mjs";
+import { isDone } from "./transitions.mjs";
 
 /** The value in its new type, or undefined if it has none. */
 function convert(before, after, value) {
@@ -44,22 +44,22 @@ const isHistory = (state) => state.form === "history";
 const atSamePath = (chart, state) =>
   chart.states.find((other) => other.path === state.path && isHistory(other) === isHistory(state));
 
-/** Where a state whose path is gone has moved to. */
-function movedState(old, copy, state, matches) {
-  const parent = matches.get(state.parent);
-  const child = parent?.path !== state.parent.path && parent?.children.find(({ name }) => name === state.name);
+/** The state that an old one is in the new chart: at the same path, or where it has moved to. */
+function placeOf(old, copy, state) {
+  const same = atSamePath(copy.chart, state);
+  if (same) return same;
+  const child = placeOf(old, copy, state.parent)?.children.find(({ name }) => name === state.name);
   const namesakes = copy.chart.states.filter((other) => other.name === state.name && other.parent && !isHistory(other));
-  return child || (namesakes.length === 1 && !atSamePath(old.chart, namesakes[0]) ? namesakes[0] : undefined);
+  const moved = child ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+  return moved && !atSamePath(old.chart, moved) ? moved : undefined;
 }
 
 /** The old ancestors that hold nothing but a state that has moved out of them. */
 function leftBehind(old, copy) {
   return old.activeStates().flatMap((state) => {
-    const moved = !atSamePath(copy.chart, state) && movedState(old, copy, state, new Map());
+    const moved = !atSamePath(copy.chart, state) && placeOf(old, copy, state);
     const stays = (it) =>
-      !it.parent ||
-      moved.lineage.includes(atSamePath(copy.chart, it)) ||
-      it.children.filter((child) => old.active.has(child)).length > 1;
+      moved.lineage.includes(placeOf(old, copy, it)) || it.children.filter((child) => old.active.has(child)).length > 1;
     const ancestors = state.lineage.slice(1);
     return moved ? ancestors.slice(0, ancestors.findIndex(stays)) : [];
   });
@@ -72,98 +72,38 @@ function copyStates(old, copy) {
     copy.active.has(state) ||
     state.parent?.form === "parallel" ||
     !state.parent?.children.some((child) => copy.active.has(child));
-  const keep = (state, kept) => {
+  const yielding = leftBehind(old, copy);
+  const turnOf = (state) => (atSamePath(copy.chart, state) ? (yielding.includes(state) ? 2 : 0) : 1);
+  for (const state of old.activeStates().sort((a, b) => turnOf(a) - turnOf(b))) {
+    const kept = placeOf(old, copy, state);
+    if (!kept || copy.active.has(kept) || !kept.lineage.every(hasRoom)) continue;
     matches.set(state, kept);
     for (const added of kept.lineage.filter((it) => !copy.active.has(it))) {
       copy.active.add(added);
       copy.enteredAt.set(added, old.enteredAt.get(state));
     }
-  };
-  const keepInPlace = (state) => {
-    const kept = atSamePath(copy.chart, state);
-    if (kept && !copy.active.has(kept) && kept.lineage.every(hasRoom)) keep(state, kept);
-  };
-  const yielding = leftBehind(old, copy);
-  old
-    .activeStates()
-    .filter((state) => !yielding.includes(state))
-    .forEach(keepInPlace);
-  for (const state of old.activeStates().filter((state) => !atSamePath(copy.chart, state))) {
-    const moved = movedState(old, copy, state, matches);
-    if (moved && !copy.active.has(moved) && moved.lineage.every(hasRoom)) keep(state, moved);
   }
-  old
-    .activeStates()
-    .filter((state) => yielding.includes(state))
-    .forEach(keepInPlace);
-  const isNewlyDone = (before, state) =>
-    old.completed.includes(before) || (state.parent && isDone(copy, state) && !isDone(old, before));
-  copy.completed = old
-    .activeStates()
-    .reverse()
-    .filter((state) => matches.has(state) && isNewlyDone(state, matches.get(state)))
-    .map((state) => matches.get(state));
   copy.isDone = old.isDone && isDone(copy, copy.chart.root);
   return matches;
 }
 
 function copyHistories(old, copy) {
-  const match = (state) => atSamePath(copy.chart, state);
+  const named = (state, { name }) => state?.histories.find((history) => history.name === name);
+  const underItsParent = (history) => named(placeOf(old, copy, history.parent), history);
+  const taken = old.chart.states.filter(isHistory).map(underItsParent);
   const canBeActiveTogether = (a, b) =>
     a === b || a.lineage.find((state) => b.lineage.includes(state)).form === "parallel";
-  for (const [history, states] of old.remembered) {
-    const kept = states.map(match);
-    if (!match(history) || !kept.every(Boolean)) continue;
+  for (const history of old.chart.states.filter((state) => old.remembered.get(state)?.length > 0)) {
+    const kept = old.remembered.get(history).map((state) => placeOf(old, copy, state));
+    // One that its parent no longer has may have gone with the states that it remembers.
+    const around = kept[0]?.lineage.slice(1).map((state) => named(state, history));
+    const match = underItsParent(history) ?? around?.find((other) => other && !taken.includes(other));
+    if (!match || !kept.every((state) => state?.isInside(match.parent))) continue;
     // A former parallel keeps its first child here too.
     const keepIfLegal = (legal, state) =>
       legal.every((other) => canBeActiveTogether(state, other)) ? [...legal, state] : legal;
-    copy.remembered.set(match(history), kept.reduce(keepIfLegal, []));
-  }
-}
-
-const textOf = (node) => JSON.stringify(node, (_, value) => (typeof value === "bigint" ? `${value}n` : value));
-
-// What a line is known by.
-const TRAITS = {
-  targets: ({ targets }) => targets.map(({ name }) => name),
-  actions: ({ written }) => written.actions,
-  guard: ({ written }) => written.guard,
-  delay: ({ delay, written }) => (delay.isConstant ? delay.run() : written.delay),
-};
-
-/** Gives new lines old ones of their kind that have the same traits, in a pass for each list of traits. */
-function matchLines(matches, oldLines, newLines, passes) {
-  for (const traits of passes) {
-    const identity = (line) => textOf([line.trigger, ...traits.map((trait) => TRAITS[trait](line))]);
-    for (const line of oldLines.filter((line) => ![...matches.values()].includes(line))) {
-      const match = newLines.find((other) => !matches.has(other) && identity(other) === identity(line));
-      if (match) matches.set(match, line);
-    }
-  }
-  return matches;
-}
-
-function copyTimers(old, copy, oldTimers, state) {
-  const passes = [["targets", "actions", "delay"], ["targets", "actions"], ["targets", "delay"], ["targets"]];
-  const matches = matchLines(new Map(), oldTimers, state.timers, passes);
-  const running = oldTimers.filter((timer) => old.timers.has(timer));
-  matchLines(matches, running, state.timers, [["delay"], []]);
-  for (const timer of state.timers) {
-    const run = old.timers.get(matches.get(timer));
-    if (!matches.has(timer)) {
-      startTimer(copy, timer);
-    } else if (run) {
-      const due = timer.delay.isConstant ? run.start + greatest(timer.delay.run(), shortestDelay(timer)) : run.due;
-      copy.timers.set(timer, { start: run.start, due: greatest(due, copy.now) });
-    }
-  }
-}
-
-function copyLatches(old, copy, before, state) {
-  const watchers = (it) => it?.transitions.filter(({ trigger }) => trigger === "watch") ?? [];
-  const passes = [["guard", "actions"], ["actions"], ["guard"]];
-  for (const [line, oldLine] of matchLines(new Map(), watchers(before), watchers(state), passes)) {
-    if (old.latched.has(oldLine)) copy.latched.add(line);
+    const child = kept[0].lineage.find(({ parent }) => parent === match.parent);
+    copy.remembered.set(match, match.deep ? kept.reduce(keepIfLegal, []) : [child]);
   }
 }
 
@@ -176,11 +116,7 @@ export function copyInto(chart, old) {
   copyEvents(old, copy);
   const matches = copyStates(old, copy);
   copyHistories(old, copy);
-  copyLayers(old, copy, (state) => matches.get(state) ?? atSamePath(chart, state));
-  for (const state of copy.isDone ? [] : copy.activeStates()) {
-    const before = [...matches.keys()].find((it) => matches.get(it) === state);
-    copyTimers(old, copy, before && !old.isDone ? before.timers : [], state);
-    copyLatches(old, copy, before, state);
-  }
+  copyLayers(old, copy, (state) => placeOf(old, copy, state));
+  copyLines(old, copy, matches);
   return copy;
 }

@@ -3,15 +3,26 @@ import { choose, cycleRate, glidesOf } from "./blends.mjs";
 import { Layer } from "./layer.mjs";
 import { Fraction } from "./numbers.mjs";
 import { Playhead } from "./playhead.mjs";
+import { passFiredMarkers } from "./reload_lines.mjs";
 
-/** By layer, the `play` that the entry actions of the active states would leave standing. */
+/**
+ * By layer, the `play` that the entry actions of the active states would leave standing, or a `stop`, which has no
+ * motion. They are foreseen with all layers empty.
+ */
 function entryPlays(instance) {
   const plays = new Map();
-  const { state: drawn } = instance.generator;
+  const { layers, generator } = instance;
+  const drawn = generator.state;
+  instance.layers = new Map([...layers.keys()].map((name) => [name, new Layer(instance, name)]));
   for (const block of instance.activeStates().flatMap(({ entry }) => entry)) block.foresee(instance, plays);
-  instance.generator.state = drawn;
+  [instance.layers, generator.state] = [layers, drawn];
   return plays;
 }
+
+const outcomeOf = (entry) => entry && (entry.motion ? `play ${entry.motion.name}` : `stop in ${entry.state.name}`);
+
+const hasClip = (chart, motion, clip) =>
+  motion === clip || motion.nodes?.some(({ name }) => hasClip(chart, chart.motions.get(name), clip));
 
 const clipNamed = (chart, { name }) => (chart.motions.get(name)?.cycle ? chart.motions.get(name) : undefined);
 
@@ -67,7 +78,6 @@ function goOn(copy, before, motion, play) {
     options.speed = -(options.speed ?? 1);
   const playhead = before.playhead.copy(copyPlace(before.playhead, chart));
   playhead.handled = playhead.whole;
-  playhead.finished &&= !playhead.clip.loop && playhead.whole === playhead.end;
   // The lead stays as it was until the next tick, which chooses from what the blends remember.
   const memory = copyMemory(before.choice.memory ?? before.choice, chart);
   const choice = { ...choose(copy, motion, memory), lead: memory.lead, memory };
@@ -95,7 +105,7 @@ function takeOver(copy, layer, before, motion, play) {
   const old = before?.playhead;
   const position = old ? sameFraction(old, clip) : whole;
   const playhead = new Playhead(clip, position, old?.direction ?? direction);
-  Object.assign(playhead, { startingMarkers: undefined, finished: Boolean(old?.finished) && !clip.loop });
+  playhead.startingMarkers = undefined;
   return { ...started, playhead, freeClock: before?.freeClock ?? started.freeClock, isStale: true };
 }
 
@@ -105,7 +115,14 @@ function matchPlay(old, copy, play, state, entryPlay) {
   const [before, after] = [siblings(old.chart, play.state), siblings(copy.chart, state)];
   const alike = (plays) => plays.filter(({ motion }) => motion.name === play.motion.name);
   const inItsPlace = before.length === after.length ? after[before.indexOf(play)] : undefined;
-  return alike(after)[alike(before).indexOf(play)] ?? inItsPlace ?? (after.includes(entryPlay) ? entryPlay : undefined);
+  return alike(after)[alike(before).indexOf(play)] ?? inItsPlace ?? after.find((it) => it === entryPlay);
+}
+
+/** A motion's `play` in the new chart, if an edit has put that on another layer. */
+function movedPlay({ chart }, { play } = {}, match) {
+  const alike = (it) => it.state === match(play.state) && it.motion.name === play.motion.name;
+  const plays = [...chart.layers].flatMap((name) => chart.plays.filter((it) => play && it.layer === name && alike(it)));
+  return plays.some(({ layer }) => layer === play.layer) ? undefined : plays[0];
 }
 
 /** The motion of that name, unless it is a blend that nothing plays on the layer. */
@@ -114,10 +131,11 @@ function playableMotion({ motions, plays }, layer, { name }) {
   return !motion?.nodes || plays.some((play) => play.motion === motion && play.layer === layer) ? motion : undefined;
 }
 
-/** Whether the entry `play` would have replaced one that came from the entry actions too, or is left over. */
-function isReplacedOnEntry(copy, play, { match, entryPlay, oldEntryPlay }) {
-  const state = match(play.state);
-  if (!state || play.motion.name === entryPlay.motion.name) return false;
+/** Whether the entry actions would have replaced a motion that came from them too, or is left over. */
+function isReplacedOnEntry(copy, { play, choice }, { match, entryPlay, oldEntryPlay }) {
+  const state = play && match(play.state);
+  if (choice.motion.name === entryPlay.motion?.name) return false;
+  if (!state) return !play;
   return copy.active.has(state) ? play.motion === oldEntryPlay?.motion : !state.lineage.includes(entryPlay.state);
 }
 
@@ -127,19 +145,28 @@ function copyMotion(old, layer, before, known) {
   const { instance: copy, name } = layer;
   const hasState = (instance) => instance.activeStates().some((state) => state.form === "layer" && state.name === name);
   if (!copy.layers.has(name) || (hasState(old) && !hasState(copy))) return Boolean(before);
-  const hasNewEntry = entryPlay?.motion.name !== oldEntryPlay?.motion.name;
-  if (!before && !hasNewEntry) return false;
-  if (hasNewEntry && entryPlay && before?.play && isReplacedOnEntry(copy, before.play, known)) {
-    const isInItsPlace = match(before.play.state) === entryPlay.state;
-    layer.current = takeOver(copy, layer, isInItsPlace ? before : undefined, entryPlay.motion, entryPlay);
-    return true;
-  }
-  let play = before?.play && matchPlay(old, copy, before.play, match(before.play.state), entryPlay);
-  let motion = play?.motion ?? (before && playableMotion(copy.chart, name, before.choice.motion));
-  if (!motion) [play, motion] = [entryPlay, entryPlay?.motion];
+  const hasNewEntry = entryPlay && outcomeOf(entryPlay) !== outcomeOf(oldEntryPlay);
+  const arrival = [...old.layers.values()]
+    .map(({ current }) => ({ current, play: movedPlay(copy, current, match) }))
+    .findLast(({ play }) => play?.layer === name);
+  if (!before && !hasNewEntry && !arrival) return false;
+  const followsEntry = hasNewEntry && (!before || isReplacedOnEntry(copy, before, known));
+  const state = before?.play && match(before.play.state);
+  let play = before ? before.play && matchPlay(old, copy, before.play, state, entryPlay) : arrival?.play;
+  const canGoOn = before && !movedPlay(copy, before, match);
+  let motion = play?.motion ?? (canGoOn && playableMotion(copy.chart, name, before.choice.motion));
+  if (followsEntry || !motion) [play, motion] = [entryPlay, entryPlay?.motion];
   if (!motion) return Boolean(before);
-  const goesOn = motion.name === before?.choice.motion.name && clipNamed(copy.chart, before.playhead.clip);
-  layer.current = goesOn ? goOn(copy, before, motion, play) : takeOver(copy, layer, before, motion, play);
+  let from = followsEntry && state !== entryPlay.state ? undefined : before;
+  if (arrival && play === arrival.play) from = arrival.current;
+  const isSame = before && from === before && motion.name === before.choice.motion.name;
+  const clip = isSame && clipNamed(copy.chart, before.playhead.clip);
+  const goesOn = clip && ((motion.nodes && clip.loop) || hasClip(copy.chart, motion, clip));
+  layer.current = goesOn ? goOn(copy, before, motion, play) : takeOver(copy, layer, from, motion, play);
+  if (!before && !layer.fade) layer.readWeight(true);
+  passFiredMarkers(layer.current, from?.playhead);
+  const { playhead } = layer.current;
+  playhead.finished = Boolean(from?.playhead.finished) && !playhead.clip.loop && playhead.whole === playhead.end;
   return !goesOn;
 }
 

@@ -5,12 +5,15 @@ export const guardHolds = (instance, { guard }, event) => !guard || guard.run(in
 
 const staysInside = ({ source, targets }) => targets.every((target) => target.isInside(source));
 
+export const leavesItsState = (transition) =>
+  transition.targets.length > 0 && Boolean(transition.reenter || !staysInside(transition));
+
 /** The active states that a transition exits. */
 function exitSet(instance, transition) {
-  const { source, targets, reenter } = transition;
+  const { source, targets } = transition;
   const active = instance.activeStates();
   if (targets.length === 0) return [];
-  if (reenter || !staysInside(transition)) {
+  if (leavesItsState(transition)) {
     const holdsAll = (state) => state.form !== "parallel" && [source, ...targets].every((end) => end.isInside(state));
     const domain = source.lineage.find(holdsAll);
     return domain ? active.filter((state) => state.isInside(domain)) : active;

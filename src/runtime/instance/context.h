@@ -41,7 +41,8 @@ typedef struct {
 typedef struct {
     uint32_t request;
     bool has_action_fade;
-    bool has_state; // for saves: see foresee_entries
+    bool has_state; // these two are for saves: see foresee_entries
+    uint16_t entry_state;
     const chart_play *play;
     fade_shape fade, action_fade;
     table_cell from;

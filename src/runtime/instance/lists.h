@@ -24,6 +24,13 @@ INTERNAL void store_release(node_store *store, heap *memory);
 // A message's tag is an event's number, or a pending_tag.
 enum { PENDING_REPORT_TAG = 1 << 16 };
 
+// A pending message of this kind is for the chart: a marker, a window or a state's `done` that an edit has
+// made it miss. Its words are who may take it, and the ids of the layer and the item.
+enum { PENDING_LATE = UINT8_MAX, LATE_WORDS = 3 };
+
+// The new states were not active when the tick began. Any other audience is one line: see late_audience.
+enum { LATE_FOR_ALL, LATE_FOR_NEW_STATES };
+
 static inline uint32_t pending_tag(uint32_t kind, uint32_t item_kind)
 {
     return PENDING_REPORT_TAG | item_kind << 8 | kind;

@@ -271,9 +271,9 @@ static inline uint32_t done_cause(const stance_chart *chart)
 }
 
 // A save knows a `play` by this and by its place among those that share it.
-static inline uint64_t play_key(uint32_t state, uint32_t layer, uint32_t motion)
+static inline uint64_t play_key(uint32_t state, uint32_t layer)
 {
-    return (uint64_t)state << 40 | (uint64_t)layer << 20 | motion;
+    return (uint64_t)state << 32 | layer;
 }
 
 #endif

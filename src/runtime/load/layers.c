@@ -80,7 +80,7 @@ static void derive_play(stance_chart *chart, uint32_t index)
     else
         play->has_options |= fade != NULL;
     chart->has_fades |= play->fade != NULL;
-    chart->play_order[index] = (keyed){play_key(written->state, written->layer, written->motion), index};
+    chart->play_order[index] = (keyed){play_key(written->state, written->layer), index};
     if (play->blend || play->fixed_speed || play->fixed_pace)
         layer->motion_size = sizeof(layer_motion);
     if (play->blend)

@@ -76,6 +76,12 @@ static inline spot spot_before(const chart_edge *edge)
     return (spot){edge->kind == EDGE_MARKED ? edge->clip : NULL, edge->position - 1};
 }
 
+// Whether one of its clip's cues lies before the next edge.
+static inline bool has_passed_cue(const chart_edge *edge, uint32_t cue)
+{
+    return edge->kind == EDGE_END || cue < edge->cues.first;
+}
+
 static inline bool window_covers(const table_mark *mark, spot place)
 {
     // The flick that follows the spot, in the clip as it is written.

@@ -1,5 +1,5 @@
 // Checks every index, time and count in an instance's record.
-#include "runtime/store/audit.h"
+#include "runtime/store/draft.h"
 
 // Whether `leaves`, which start at the first of `root`, hold states inside it that can be active together.
 static bool leaves_are_legal(const stance_chart *chart, uint32_t root, const uint16_t *leaves)
@@ -17,23 +17,27 @@ static bool leaves_are_legal(const stance_chart *chart, uint32_t root, const uin
     return true;
 }
 
+INTERNAL bool lacks_states(const instance_context *c)
+{
+    const chart_state *states = c->chart->states;
+    for (uint32_t region = 0;;) {
+        uint32_t leaf = c->record->leaves[states[region].region];
+        if (!state_holds(c->chart, region, leaf) || states[leaf].end != leaf + 1)
+            return true;
+        if ((region = states[leaf].next_root) == 0)
+            return false;
+    }
+}
+
 static bool states_are_sound(const instance_context *c)
 {
-    const stance_chart *chart = c->chart;
-    uint32_t flags = c->record->flags;
-    if (flags & ~(uint32_t)RECORD_FLAGS || !leaves_are_legal(chart, 0, c->record->leaves))
+    const uint32_t flags = c->record->flags;
+    if (flags & ~(uint32_t)RECORD_FLAGS || !leaves_are_legal(c->chart, 0, c->record->leaves))
         return false;
     if (!(flags & RECORD_STARTED))
         return flags == RECORD_INCOMPLETE &&
-               are_zero(c->record->leaves, chart->region_count * sizeof(uint16_t));
-    for (uint32_t region = 0; !(flags & RECORD_INCOMPLETE);) {
-        uint32_t leaf = c->record->leaves[chart->states[region].region];
-        if (!state_holds(chart, region, leaf) || chart->states[leaf].end != leaf + 1)
-            return false;
-        if ((region = chart->states[leaf].next_root) == 0)
-            break;
-    }
-    return !(flags & RECORD_DONE) || is_complete(c, 0);
+               are_zero(c->record->leaves, c->chart->region_count * sizeof(uint16_t));
+    return (flags & RECORD_INCOMPLETE || !lacks_states(c)) && (!(flags & RECORD_DONE) || is_complete(c, 0));
 }
 
 static bool histories_are_sound(const instance_context *c)
@@ -63,7 +67,7 @@ static bool timer_is_owned(const instance_context *c, uint32_t slot, uint32_t ow
 static bool times_are_sound(const instance_context *c)
 {
     const stance_chart *chart = c->chart;
-    uint32_t running = 0, index = 0;
+    uint32_t running = 0;
     bool sound = true;
     for (uint32_t i = 0; i < chart->entry_time_count; i++)
         sound &= is_within(PART(c, stance_time, chart->entry_times_at)[i], 0, c->now);
@@ -74,14 +78,12 @@ static bool times_are_sound(const instance_context *c)
     }
     for (uint32_t slot = 0; slot < chart->own_timer_count; slot++)
         sound &= timer_is_owned(c, slot, 0, &running);
-    while (is_active(c, 0)) {
+    FOR_ACTIVE_STATES (c, index) {
         const chart_state *state = &chart->states[index];
         for (uint32_t i = 0; i < state->timers.count; i++)
             sound &= timer_is_owned(c, state_timer(chart, state, i)->timer,
                                     FIRST_TIMER_OWNER + state_timer(chart, state, i)->index, &running);
         sound &= !state->thresholds.count || timer_is_owned(c, state->threshold_timer, index, &running);
-        if ((index = next_active_state(c, index)) == 0)
-            break;
     }
     const burst *recent = chart->burst_at ? PART(c, burst, chart->burst_at) : &(burst){0};
     return sound && running == 0 && burst_age(*recent, c->now) <= c->now && recent->instants <= STEP_LIMIT;
@@ -142,8 +144,9 @@ static bool report_is_sound(uint32_t tag, const uint8_t *words, size_t size)
 {
     const uint32_t kinds = STANCE_REPORTS(STANCE_REPORT_PLAY) | STANCE_REPORTS(STANCE_REPORT_STOP) |
                            STANCE_REPORTS(STANCE_REPORT_OPEN) | STANCE_REPORTS(STANCE_REPORT_CLOSE) |
-                           STANCE_REPORTS(STANCE_REPORT_LOST) | STANCE_REPORTS(STANCE_REPORT_DONE) |
-                           STANCE_REPORTS(STANCE_REPORT_RATE);
+                           STANCE_REPORTS(STANCE_REPORT_LOST) | STANCE_REPORTS(STANCE_REPORT_RATE);
+    if (pending_kind(tag) == PENDING_LATE)
+        return size == LATE_WORDS * sizeof(table_cell);
     size_t ends = 0;
     for (size_t i = sizeof(stance_id); i < size; i++)
         ends += words[i] == 0;

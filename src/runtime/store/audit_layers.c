@@ -1,6 +1,6 @@
 // Checks the layers of a draft: their playheads, blends and fades.
 #include "runtime/playback/playhead.h"
-#include "runtime/store/audit.h"
+#include "runtime/store/draft.h"
 
 // A playhead can be past its end by what it gains in one flick.
 static bool playhead_is_sound(playhead head)

@@ -1,5 +1,5 @@
 // Starts a draft, and puts a finished one in an instance's place.
-#include "runtime/store/audit.h"
+#include "runtime/store/draft.h"
 
 INTERNAL instance_context draft_of(stance_group *group)
 {
@@ -30,19 +30,27 @@ INTERNAL void append_to_inbox(stance_group *group, uint32_t slot, const uint8_t 
     }
 }
 
-INTERNAL bool reserve_lists(stance_group *group, uint32_t slot, uint32_t clips, uint64_t words)
+INTERNAL bool read_raw(byte_reader *reader, void *part, size_t size)
 {
-    return (!clips ||
-            store_reserve(&group->outgoing_nodes, &group->heap,
-                          (uint64_t)group->outgoing_nodes.used - outgoing_copy(group, slot, NULL) + clips)) &&
-           store_reserve(&group->inbox_nodes, &group->heap,
-                         group->inbox_nodes.used - count_inbox(group, slot) + words);
+    const uint8_t *bytes = read_bytes(reader, size);
+    if (bytes)
+        memcpy(part, bytes, size);
+    else
+        memset(part, 0, size);
+    return bytes != NULL;
 }
 
-INTERNAL void adopt_draft(const instance_context *draft, uint32_t slot)
+INTERNAL stance_status adopt_draft(const instance_context *draft, uint32_t slot, const uint8_t *inbox,
+                                   size_t size)
 {
     stance_group *group = draft->group;
     const columns *c = &group->columns;
+    const uint64_t clips = draft->work.outgoing_count, words = size / sizeof(table_cell);
+    if ((clips && !store_reserve(&group->outgoing_nodes, &group->heap,
+                                 group->outgoing_nodes.used - outgoing_copy(group, slot, NULL) + clips)) ||
+        !store_reserve(&group->inbox_nodes, &group->heap,
+                       group->inbox_nodes.used - count_inbox(group, slot) + words))
+        return STANCE_ERROR_MEMORY;
     memcpy(record_bytes(group, slot), draft->bytes, group->chart->record_size);
     write_clock(record_of(group, slot), &group->now, read_clock(draft->record, &(split_time){0}));
     for (size_t column = 0; column < group->chart->column_count; column++)
@@ -51,4 +59,6 @@ INTERNAL void adopt_draft(const instance_context *draft, uint32_t slot)
     outgoing_replace(group, slot, draft->work.outgoing, draft->work.outgoing_count);
     inbox_discard(group, slot, UINT32_MAX);
     wake_afresh(group, slot);
+    append_to_inbox(group, slot, inbox, size);
+    return STANCE_OK;
 }

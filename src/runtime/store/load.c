@@ -10,15 +10,6 @@ INTERNAL saved_name read_name(save_reader *r)
     return (saved_name){table_id(text), text};
 }
 
-INTERNAL void read_raw(save_reader *r, void *value, size_t size)
-{
-    const uint8_t *bytes = read_bytes(&r->reader, size);
-    if (bytes)
-        memcpy(value, bytes, size);
-    else
-        memset(value, 0, size);
-}
-
 INTERNAL void *scratch_array(save_reader *r, uint64_t count, size_t size)
 {
     uint64_t words = r->reader.failed ? 0 : (count * size + sizeof *r->room - 1) / sizeof *r->room;
@@ -31,34 +22,38 @@ INTERNAL void *scratch_array(save_reader *r, uint64_t count, size_t size)
     return array ? array : r->room;
 }
 
-static void post_bytes(save_reader *r, byte_writer *part, const void *bytes, size_t size)
+INTERNAL void append_bytes(save_reader *r, byte_writer *array, const void *bytes, size_t size)
 {
-    enum { FIRST_ROOM = 256 };
-    if (size > part->capacity - part->size) {
-        size_t capacity = 2 * part->size + size + FIRST_ROOM;
+    enum { FIRST_ROOM = 512 };
+    if (size > array->capacity - array->size) {
+        size_t capacity = 2 * array->size + size + FIRST_ROOM;
         uint8_t *grown = scratch_array(r, capacity, 1);
         if (r->reader.failed)
             return;
-        *part =
-            (byte_writer){part->size ? memcpy(grown, part->bytes, part->size) : grown, capacity, part->size};
+        *array = (byte_writer){memcpy(grown, array->bytes, array->size), capacity, array->size};
     }
-    write_bytes(part, bytes, size);
+    write_bytes(array, bytes, size);
 }
 
 INTERNAL void post_report(save_reader *r, uint32_t tag, stance_id id, const char *layer, const char *name)
 {
     const size_t word = sizeof(table_cell), size = text_length(layer) + text_length(name) + 2,
                  words = (size + word - 1) / word;
-    post_bytes(r, &r->reports, (table_cell[]){message_head(tag, (uint32_t)words + 1), (table_cell)id},
-               2 * word);
-    post_bytes(r, &r->reports, layer, text_length(layer) + 1);
-    post_bytes(r, &r->reports, name, text_length(name) + 1);
-    post_bytes(r, &r->reports, &(table_cell){0}, words * word - size);
+    append_bytes(r, &r->reports, (table_cell[]){message_head(tag, (uint32_t)words + 1), (table_cell)id},
+                 2 * word);
+    append_bytes(r, &r->reports, layer, text_length(layer) + 1);
+    append_bytes(r, &r->reports, name, text_length(name) + 1);
+    append_bytes(r, &r->reports, &(table_cell){0}, words * word - size);
 }
 
 INTERNAL void post_loss(save_reader *r, uint32_t item_kind, saved_name lost)
 {
-    post_report(r, pending_tag(STANCE_REPORT_LOST, item_kind), lost.id, "", lost.text);
+    // A save of version 1 has only its id, but the chart may still have that name for something.
+    const table *t = &r->draft.chart->table;
+    for (const char *name = t->names; !*lost.name && name < t->names + t->names_size && r->tries_left;
+         name += text_length(name) + 1, r->tries_left--)
+        lost.name = table_id(name) == lost.id ? name : "";
+    post_report(r, pending_tag(STANCE_REPORT_LOST, item_kind), lost.id, "", lost.name);
 }
 
 typedef struct {
@@ -103,14 +98,14 @@ static void read_saved_value(save_reader *r)
     saved_name name = read_name(r);
     uint32_t index = stance_chart_find(chart, STANCE_ITEM_VALUE, name.id), sectors = read_word(r);
     saved_value saved = read_typed(r);
-    stance_item item = {.name = name.text};
+    stance_item item;
     table_cell cell;
     if (stance_chart_item(chart, STANCE_ITEM_VALUE, index, &item, sizeof item) == STANCE_OK &&
         (!(item.flags & STANCE_IS_FACING) || item.count == sectors) && !r->reader.failed &&
         convert_value(chart, chart->values[index].type, saved.value, &cell))
         write_draft_value(&r->draft, &chart->values[index], cell);
     else
-        post_loss(r, STANCE_ITEM_VALUE, (saved_name){name.id, item.name});
+        post_loss(r, STANCE_ITEM_VALUE, name);
 }
 
 // Leaves its arguments in the workspace's `parameters`. TABLE_NONE if it is gone, or has other parameters
@@ -133,9 +128,7 @@ static uint32_t read_event(save_reader *r)
                convert_value(chart, parameter->type, saved.value, &r->draft.work.parameters[i]);
     }
     if (!fits)
-        post_loss(r, STANCE_ITEM_EVENT,
-                  event == TABLE_NONE ? name
-                                      : (saved_name){name.id, chart->names[STANCE_ITEM_EVENT][event].name});
+        post_loss(r, STANCE_ITEM_EVENT, name);
     return fits && !r->reader.failed ? event : TABLE_NONE;
 }
 
@@ -144,8 +137,8 @@ static void post_event(save_reader *r, uint32_t event)
     if (event == TABLE_NONE)
         return;
     uint32_t count = r->draft.chart->table.events[event].parameters.count;
-    post_bytes(r, &r->events, &(table_cell){message_head(event, count)}, sizeof(table_cell));
-    post_bytes(r, &r->events, r->draft.work.parameters, count * sizeof(table_cell));
+    append_bytes(r, &r->events, &(table_cell){message_head(event, count)}, sizeof(table_cell));
+    append_bytes(r, &r->events, r->draft.work.parameters, count * sizeof(table_cell));
 }
 
 // One that has lost its buffer gets one more try, as a sent event.
@@ -161,37 +154,31 @@ static void read_held_event(save_reader *r)
     hold_event(&r->draft, event, end);
 }
 
+// Version 1 has a kind, a layer and a name for each.
 static void read_pending_reports(save_reader *r)
 {
-    for (uint32_t kind; (kind = (uint32_t)read_number(&r->reader, REPORT_KINDS)) != 0;) {
-        uint32_t item_kind = r->version > 1 ? (uint32_t)read_number(&r->reader, UINT8_MAX) : 0;
-        stance_id id = r->version > 1 ? read_id(r) : 0;
+    for (uint32_t kind;
+         r->version == 1 && (kind = (uint32_t)read_number(&r->reader, REPORT_KINDS - 1)) != 0;) {
         const char *layer = read_text(&r->reader);
-        post_report(r, pending_tag(kind - (r->version > 1), item_kind), id, layer, read_text(&r->reader));
+        post_report(r, pending_tag(kind, 0), 0, layer, read_text(&r->reader));
+    }
+    for (table_cell head; read_optional(r, &head, sizeof head);) {
+        const uint8_t *message = r->reader.next - sizeof head;
+        if (read_bytes(&r->reader, (uint64_t)message_words(head) * sizeof head))
+            append_bytes(r, &r->reports, message, (size_t)(r->reader.next - message));
     }
 }
 
-// The `never` lines that were true are not reported again.
-static void read_nevers(save_reader *r)
+// The slots are written directly, since draft_is_sound goes on to play their tournament.
+static void read_named_timers(save_reader *r)
 {
-    const table *t = &r->draft.chart->table;
-    keyed *lines = NULL;
-    while (r->version > 1 && read_number(&r->reader, 1)) {
-        const uint32_t count = t->count[TABLE_NEVERS], trait = read_word(r);
-        if (!lines) {
-            lines = scratch_array(r, count, sizeof *lines);
-            for (uint32_t i = 0; i < count && !r->reader.failed; i++)
-                lines[i] = (keyed){trait_of_code(t, t->nevers[i].code), i};
-            sort_keyed(lines, r->reader.failed ? 0 : count);
-        }
-        for (uint32_t i = r->reader.failed ? count : place_among(lines, count, (keyed){trait, 0});
-             i < count && lines[i].key == trait; i++) {
-            uint8_t *were_true = PART(&r->draft, uint8_t, r->draft.chart->nevers_at + lines[i].index / 8),
-                    bit = (uint8_t)(1U << lines[i].index % 8);
-            if (*were_true & bit)
-                break;
-            *were_true |= bit;
-        }
+    for (stance_time left; (left = (stance_time)read_added(r, 2 * TABLE_TIME_LIMIT)) != 0;) {
+        saved_name name = read_name(r);
+        uint32_t timer = stance_chart_find(r->draft.chart, STANCE_ITEM_TIMER, name.id);
+        if (timer == TABLE_NONE)
+            post_loss(r, STANCE_ITEM_TIMER, name);
+        else
+            timers_of(&r->draft)[timer].due = r->draft.now + left;
     }
 }
 
@@ -231,46 +218,44 @@ static bool read_instance(save_reader *r, uint32_t slot)
     memcpy(c->bytes, c->chart->new_record, c->chart->record_size);
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
         write_draft_value(c, &c->chart->values[i], t->values[i].initial);
-    bool was_done = read_clock_and_seed(r, slot) & SAVED_DONE;
+    const uint32_t flags = read_clock_and_seed(r, slot);
     read_each(r, read_saved_value);
     read_saved_states(r);
-    c->record->flags |= was_done && is_complete(c, 0) ? RECORD_DONE : 0;
+    c->record->flags |= flags & SAVED_DONE && is_complete(c, 0) ? RECORD_DONE : 0;
     read_named_timers(r);
-    read_each(r, read_saved_history);
+    read_saved_histories(r);
     read_each(r, read_held_event);
     read_pending_reports(r);
     read_saved_layers(r);
-    read_nevers(r);
+    for (const saved_state *saved = r->states; saved < r->states + r->state_count; saved++)
+        if (!saved->is_kept)
+            post_loss(r, STANCE_ITEM_STATE, saved->name);
     while (r->reader.left && !r->reader.failed)
         post_event(r, read_event(r));
     // A delay may read anything, so the rest must be sound before the timers start.
-    if (r->reader.failed || !draft_is_sound(c) || !inbox_is_sound(t, r->reports.bytes, r->reports.size, true))
+    if (r->reader.failed || !draft_is_sound(c))
         return false;
-    resume_timers(r, was_done);
-    return !r->reader.failed;
+    resume_lines(r, flags);
+    append_bytes(r, &r->reports, r->events.bytes, r->events.size);
+    return !r->reader.failed && inbox_is_sound(t, r->reports.bytes, r->reports.size, true);
 }
 
 INTERNAL stance_status load_instance(stance_group *group, uint32_t slot, byte_reader saved, uint32_t version)
 {
-    enum { USUAL_ROOM = 1024 };
+    enum { USUAL_ROOM = 2048, MOST_TRIES = 1 << 22 };
     uint64_t room[USUAL_ROOM];
-    save_reader r = {.reader = saved,
-                     .version = version,
-                     .draft = draft_of(group),
-                     .room = room,
-                     .room_left = USUAL_ROOM,
-                     .scratch.heap = &group->heap};
-    stance_status status = read_instance(&r, slot) ? STANCE_OK
-                           : r.scratch.failed      ? STANCE_ERROR_MEMORY
-                                                   : STANCE_ERROR_DAMAGED;
-    if (!status && !reserve_lists(group, slot, r.draft.work.outgoing_count,
-                                  (r.reports.size + r.events.size) / sizeof(table_cell)))
-        status = STANCE_ERROR_MEMORY;
-    if (!status) {
-        adopt_draft(&r.draft, slot);
-        append_to_inbox(group, slot, r.reports.bytes, r.reports.size);
-        append_to_inbox(group, slot, r.events.bytes, r.events.size);
-    }
+    save_reader r = {saved,
+                     version,
+                     draft_of(group),
+                     room,
+                     USUAL_ROOM,
+                     .scratch.heap = &group->heap,
+                     .tries_left = MOST_TRIES};
+    r.reports = r.events = r.old_lines = r.new_lines = (byte_writer){(uint8_t *)room, 0, 0};
+    stance_status status = read_instance(&r, slot)
+                               ? adopt_draft(&r.draft, slot, r.reports.bytes, r.reports.size)
+                           : r.scratch.failed ? STANCE_ERROR_MEMORY
+                                              : STANCE_ERROR_DAMAGED;
     pool_release(&r.scratch);
     return status;
 }

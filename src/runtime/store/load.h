@@ -2,35 +2,20 @@
 #ifndef RUNTIME_STORE_LOAD_H
 #define RUNTIME_STORE_LOAD_H
 
-#include "runtime/store/audit.h"
 #include "runtime/store/save.h"
 
-// A save of version 1 has mostly ids, and then the text is "".
-typedef struct {
-    stance_id id;
-    const char *text;
-} saved_name;
-
-// An `after`, an `every`, or a `when` without a target, which counts as fired while it is latched.
-typedef struct {
-    stance_time start, due; // NEVER_DUE once it has fired
-    uint32_t traits[TRAITS];
-    uint32_t repeats;
-    const void *match;
-} saved_timer;
+// A save of version 1 has mostly ids. Then the text is "", unless the chart has that name somewhere.
+typedef chart_name saved_name;
 
 typedef struct saved_state {
     saved_name name; // the id is its path's
-    const struct saved_state *parent;
-    uint64_t path_hash; // for a save of version 1; 0 if its path is unknown
+    struct saved_state *parent;
+    uint64_t path_hash; // 0 if a save of version 1 leaves its path unknown
     stance_time entered;
+    uint32_t place;       // the state that it is in the new chart, or TABLE_NONE
     uint32_t child_count; // of those that were active
     bool is_left_behind;  // by a state that has moved out of it, and that was all that it held
-    bool was_incomplete;  // a save of version 1 does not tell
-    byte_reader namesakes;
-    saved_timer *timers, *latches;
-    uint32_t timer_count, latch_count;
-    uint32_t match; // the active state that it has become, or TABLE_NONE
+    bool is_kept;
 } saved_state;
 
 typedef struct {
@@ -40,9 +25,12 @@ typedef struct {
     uint64_t *room; // for scratch arrays, until it runs out
     size_t room_left;
     pool scratch;
-    saved_state *states;
+    saved_state *states; // those that were active
     uint32_t state_count;
-    byte_writer reports, events; // the two parts of the inbox, in scratch arrays
+    uint32_t tries_left; // at guessing the names that a save of version 1 lacks
+    // These grow in scratch arrays.
+    byte_writer reports, events;      // the two parts of the inbox
+    byte_writer old_lines, new_lines; // of known_line; the old ones' `state` counts in `states` at first
 } save_reader;
 
 static inline stance_id read_id(save_reader *r)
@@ -53,6 +41,18 @@ static inline stance_id read_id(save_reader *r)
 static inline uint32_t read_word(save_reader *r)
 {
     return (uint32_t)read_number(&r->reader, UINT32_MAX);
+}
+
+// For a field that version 1 lacks, and where it counts as 0.
+static inline uint64_t read_added(save_reader *r, uint64_t most)
+{
+    return r->version > 1 ? read_number(&r->reader, most) : 0;
+}
+
+// Reads a part that version 1 lacks if the save has it, and returns whether it does.
+static inline bool read_optional(save_reader *r, void *part, size_t size)
+{
+    return read_added(r, 1) && read_raw(&r->reader, part, size);
 }
 
 // The number of an item in the new chart, or TABLE_NONE.
@@ -76,10 +76,9 @@ static inline stance_time read_time(save_reader *r, stance_time most)
 
 INTERNAL saved_name read_name(save_reader *r);
 
-INTERNAL void read_raw(save_reader *r, void *value, size_t size);
-
 // Zeroed. If memory runs out the reading fails, and once it has failed the array must not be used.
 INTERNAL void *scratch_array(save_reader *r, uint64_t count, size_t size);
+INTERNAL void append_bytes(save_reader *r, byte_writer *array, const void *bytes, size_t size);
 
 // These two leave a report for the start of the next tick.
 INTERNAL void post_report(save_reader *r, uint32_t tag, stance_id id, const char *layer, const char *name);
@@ -88,19 +87,35 @@ INTERNAL void post_loss(save_reader *r, uint32_t item_kind, saved_name lost);
 // Replaces the instance in a slot by a saved one, or changes nothing.
 INTERNAL stance_status load_instance(stance_group *group, uint32_t slot, byte_reader saved, uint32_t version);
 
-// ---- load_states.c, load_timers.c, load_layers.c and load_blends.c ----
+// ---- load_states.c ----
 
 INTERNAL void read_saved_states(save_reader *r);
-INTERNAL void read_saved_history(save_reader *r);
+INTERNAL void read_saved_histories(save_reader *r);
 
-// The state that a path's id now stands for, or TABLE_NONE.
-INTERNAL uint32_t match_state(const save_reader *r, stance_id path);
+// Reads what write_lineage wrote. A save of version 1 has an id instead, whose parent is looked for among the
+// active states and in `likely_parent`, which may be NULL. For none, the id is 0.
+INTERNAL saved_state read_lineage(save_reader *r, saved_state *likely_parent);
 
-INTERNAL void read_saved_timers(save_reader *r, saved_state *state);
-INTERNAL void read_named_timers(save_reader *r);
+// For a save of version 1: gives a state its name if that is this one.
+INTERNAL bool try_name(save_reader *r, saved_state *saved, const char *name);
 
-// Sets the timers and latches of all active states. Those of a chart that `was_done` had been cancelled.
-INTERNAL void resume_timers(save_reader *r, bool was_done);
+// ---- load_lines.c ----
+
+typedef struct {
+    known_line *first, *end;
+} line_list;
+
+// Adds lines to `old_lines`, and returns those.
+INTERNAL line_list read_saved_lines(save_reader *r, uint32_t state);
+
+// Returns where a layer's one-shot goes on: at `start`, or at the last marker after it that has fired
+// already.
+INTERNAL spot pass_fired_markers(save_reader *r, const chart_layer *layer, spot start, line_list saved);
+
+// Sets the timers and latches, and posts what has been missed. `flags` are the save's.
+INTERNAL void resume_lines(save_reader *r, uint32_t flags);
+
+// ---- load_layers.c, load_blends.c and load_fades.c. A layer is NULL if it is gone ----
 
 static inline const chart_clip *clip_of(const stance_chart *chart, stance_id id)
 {
@@ -113,13 +128,11 @@ INTERNAL void read_saved_layers(save_reader *r);
 // `root` is the blend that the layer goes on with, or NULL.
 INTERNAL void read_blend_memories(save_reader *r, const chart_layer *layer, const chart_blend *root);
 
-// ---- load_fades.c. A layer is NULL if it is gone ----
-
 typedef struct {
     playhead head; // in the clip's mirror image if it `is_backward`
     stance_time clip_length;
     uint32_t cycles;
-    bool is_backward, is_pingpong;
+    bool is_backward, is_pingpong, loops;
 } saved_playhead;
 
 INTERNAL saved_playhead read_playhead(save_reader *r);
@@ -133,9 +146,6 @@ static inline bool has_same_cycle(const saved_playhead *saved, const chart_clip 
 INTERNAL playhead fit_playhead(const saved_playhead *saved, const chart_clip *clip);
 
 INTERNAL void read_fade(save_reader *r, const chart_layer *layer);
-
-// Reads a part if the save has it, and returns whether it does.
-INTERNAL bool read_optional(save_reader *r, void *part, size_t size);
 
 // The glide of its weight, and the markers that it has just fired.
 INTERNAL void read_layer_extras(save_reader *r, const chart_layer *layer);

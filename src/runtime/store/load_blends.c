@@ -59,15 +59,15 @@ INTERNAL void read_blend_memories(save_reader *r, const chart_layer *layer, cons
     remembered_blend open[TABLE_DEPTH_LIMIT] = {{0}};
     for (uint32_t depth = 0;
          (depth = (uint32_t)read_number(&r->reader, depth < TABLE_DEPTH_LIMIT ? depth + 1 : depth)) != 0;) {
-        uint32_t own_rank = r->version > 1 ? read_word(r) : 0, motion = read_item(r, STANCE_ITEM_MOTION);
+        uint32_t own_rank = (uint32_t)read_added(r, UINT32_MAX), motion = read_item(r, STANCE_ITEM_MOTION);
         uint32_t rank = read_word(r), chosen = read_item(r, STANCE_ITEM_MOTION),
                  index = motion - chart->table.count[TABLE_CLIPS];
         blend_memory saved = {0};
         bool locked = read_number(&r->reader, 1);
         if (locked) {
-            read_raw(r, &saved.x, sizeof saved.x);
-            read_raw(r, &saved.y, sizeof saved.y);
-            read_raw(r, &saved.speed, sizeof saved.speed);
+            read_raw(&r->reader, &saved.x, sizeof saved.x);
+            read_raw(&r->reader, &saved.y, sizeof saved.y);
+            read_raw(&r->reader, &saved.speed, sizeof saved.speed);
         }
         glide point;
         bool glides = read_optional(r, &point, sizeof point);

@@ -10,9 +10,10 @@ INTERNAL saved_playhead read_playhead(save_reader *r)
     saved.head.position += read_time(r, TABLE_RATE_ONE - 1) / parts;
     saved.head.rate = table_scale_time(read_time(r, TABLE_TIME_LIMIT), 1, parts);
     saved.cycles = read_word(r);
-    uint64_t flags = r->version > 1 ? read_number(&r->reader, SAVED_BACKWARD | SAVED_PINGPONG) : 0;
+    uint64_t flags = read_added(r, SAVED_PLAYHEAD_FLAGS);
     saved.is_backward = flags & SAVED_BACKWARD;
     saved.is_pingpong = flags & SAVED_PINGPONG;
+    saved.loops = flags & SAVED_LOOPS;
     r->reader.failed |= !saved.clip_length || !saved.head.length;
     return saved;
 }
@@ -50,13 +51,13 @@ INTERNAL void read_fade(save_reader *r, const chart_layer *layer)
     const stance_time start = read_time(r, c->now);
     state->fade_length = read_time(r, TABLE_TIME_LIMIT);
     state->fade_end = start + state->fade_length;
-    state->flags |= r->version > 1 && read_number(&r->reader, 1) ? LAYER_EASES : 0;
+    state->flags |= read_added(r, 1) ? LAYER_EASES : 0;
     for (uint64_t left = read_number(&r->reader, OUTGOING_LIMIT); left; left--) {
         const chart_clip *clip = clip_of(c->chart, read_id(r));
         double weight;
-        read_raw(r, &weight, sizeof weight);
+        read_raw(&r->reader, &weight, sizeof weight);
         const saved_playhead saved = read_playhead(r);
-        const bool follows = r->version > 1 && read_number(&r->reader, 1) && state->edge;
+        const bool follows = read_added(r, 1) && state->edge;
         if (!layer || !clip || r->reader.failed)
             continue;
         outgoing_clip *place = c->work.outgoing + c->work.outgoing_count++;
@@ -68,14 +69,6 @@ INTERNAL void read_fade(save_reader *r, const chart_layer *layer)
     }
 }
 
-INTERNAL bool read_optional(save_reader *r, void *part, size_t size)
-{
-    bool is_there = r->version > 1 && read_number(&r->reader, 1);
-    if (is_there)
-        read_raw(r, part, size);
-    return is_there;
-}
-
 INTERNAL void read_layer_extras(save_reader *r, const chart_layer *layer)
 {
     instance_context *c = &r->draft;
@@ -83,7 +76,7 @@ INTERNAL void read_layer_extras(save_reader *r, const chart_layer *layer)
     fired_markers fired = {.time = c->now};
     read_optional(r, &weight, sizeof weight);
     size_t count = 0;
-    for (stance_id id; r->version > 1 && (id = read_id(r)) != 0;) {
+    for (stance_id id; (id = read_added(r, UINT64_MAX)) != 0;) {
         uint32_t marker = stance_chart_find(c->chart, STANCE_ITEM_MARKER, id);
         if (marker != TABLE_NONE && count < REMEMBERED_MARKERS)
             fired.markers[count++] = (uint16_t)(marker + 1);

@@ -3,105 +3,118 @@
 #include "runtime/store/load.h"
 
 typedef struct {
-    const char *clip_name;
+    const char *clip_name; // NULL for an empty layer
     saved_name motion;
-    stance_id state;
-    uint32_t rank, place,
-        siblings; // of its `play`, among those like it and among all of its state on the layer
+    saved_state state; // of its `play`; the id is 0 if that is gone
+    // Of its `play`: among those of its state on the layer with that motion, and among all, which are so
+    // many.
+    uint32_t rank, place, siblings;
     uint32_t fixed;
     play_options options;
     saved_playhead at;
     stance_time handled;
     bool finished;
+    line_list markers;
+    byte_reader windows;
 } saved_motion;
 
 static const saved_motion from_start = {.options = {1, NO_PACE}, .at.head.length = 1};
 
-static saved_motion read_motion(save_reader *r)
+// Of a layer in the new chart.
+typedef struct {
+    bool is_read;
+    const chart_play *moved_play; // one that another layer was playing, with this motion
+    saved_motion moved;
+} layer_notes;
+
+static void read_motion(save_reader *r, saved_motion *saved)
 {
-    saved_motion saved = {.clip_name = read_text(&r->reader)};
-    saved.motion = read_name(r);
-    saved.state = read_id(r);
-    saved.rank = read_word(r);
+    saved->clip_name = read_text(&r->reader);
+    saved->motion = read_name(r);
+    saved->state = read_lineage(r, NULL);
+    saved->rank = read_word(r);
+    saved->place = (uint32_t)read_added(r, UINT32_MAX);
     // Version 1 does not tell, so it is taken to be alone.
-    saved.place = r->version > 1 ? read_word(r) : 0;
-    saved.siblings = r->version > 1 ? read_word(r) : 1;
-    read_raw(r, &saved.options, sizeof saved.options);
-    saved.fixed = (uint32_t)read_number(&r->reader, SAVED_FIXED_SPEED | SAVED_FIXED_PACE);
-    saved.at = read_playhead(r);
-    saved.handled = read_signed(&r->reader, TABLE_CYCLE_LIMIT);
-    saved.finished = read_number(&r->reader, 1);
-    r->reader.failed |= !table_is_finite(saved.options.speed) || !table_is_finite(saved.options.pace);
-    return saved;
+    saved->siblings = r->version > 1 ? read_word(r) : 1;
+    read_raw(&r->reader, &saved->options, sizeof saved->options);
+    saved->fixed = (uint32_t)read_number(&r->reader, SAVED_FIXED_SPEED | SAVED_FIXED_PACE);
+    saved->at = read_playhead(r);
+    saved->handled = read_signed(&r->reader, TABLE_CYCLE_LIMIT);
+    saved->finished = read_number(&r->reader, 1);
+    r->reader.failed |= !table_is_finite(saved->options.speed) || !table_is_finite(saved->options.pace);
+    if (r->version > 1)
+        saved->markers = read_saved_lines(r, TABLE_NONE);
+    saved->windows = r->reader;
+    while (read_number(&r->reader, 1))
+        read_text(&r->reader);
 }
 
-static uint32_t state_of_play(const stance_chart *chart, const chart_play *play)
+// Whether an edit has changed what the entry actions do to a layer from `before`, and they would have
+// replaced the saved motion: that came from them too, or is left over from a state outside the one that now
+// has the action.
+static bool follows_entry(save_reader *r, const chart_layer *layer, const saved_motion *saved,
+                          stance_id before)
 {
-    return chart->table.plays[play - chart->plays - 1].state;
+    const instance_context *c = &r->draft;
+    const stance_id entry = id_of_entry(c, layer);
+    const uint32_t state = saved->state.place;
+    if (!entry || entry == before || entry == saved->motion.id)
+        return false;
+    return !saved->state.name.id ||
+           (state != TABLE_NONE &&
+            (is_active(c, state) ? saved->motion.id == before
+                                 : !state_holds(c->chart, work_of(c, layer)->entry_state, state)));
 }
 
-// What the entry actions of the active states play, if an edit has made that another motion than `before`.
-static const chart_play *new_entry_play(save_reader *r, const chart_layer *layer, stance_id before)
+// The saved `play`, if an edit has put it on another layer than `layer`; or NULL.
+static const chart_play *moved_play(const stance_chart *chart, const chart_layer *layer,
+                                    const saved_motion *saved)
 {
-    const chart_play *play = work_of(&r->draft, layer)->play;
-    return play && !r->reader.failed && r->draft.chart->names[STANCE_ITEM_MOTION][play->motion].id != before
-               ? play
-               : NULL;
-}
-
-// The same, if it would have replaced the saved motion: that came from the entry actions too, or is left over
-// from a state outside the one that now has the `play`.
-static const chart_play *overriding_play(save_reader *r, const chart_layer *layer, const saved_motion *saved,
-                                         stance_id before)
-{
-    const stance_chart *chart = r->draft.chart;
-    // Version 1 does not tell what they played before.
-    const chart_play *play = r->version > 1 ? new_entry_play(r, layer, before) : NULL;
-    uint32_t state = play && saved->state ? match_state(r, saved->state) : TABLE_NONE;
-    if (state == TABLE_NONE || chart->names[STANCE_ITEM_MOTION][play->motion].id == saved->motion.id)
-        return NULL;
-    bool overrides = is_active(&r->draft, state) ? saved->motion.id == before
-                                                 : !state_holds(chart, state_of_play(chart, play), state);
-    return overrides ? play : NULL;
+    const uint32_t count = saved->state.name.id ? chart->table.count[TABLE_PLAYS] : 0;
+    const chart_play *moved = NULL;
+    for (uint32_t i = place_among(chart->play_order, count, (keyed){play_key(saved->state.place, 0), 0});
+         i < count && chart->table.plays[chart->play_order[i].index].state == saved->state.place; i++) {
+        const chart_play *play = &chart->plays[1 + chart->play_order[i].index];
+        if (chart->names[STANCE_ITEM_MOTION][play->motion].id == saved->motion.id &&
+            (!moved || play->layer == layer))
+            moved = play;
+    }
+    return moved && moved->layer != layer ? moved : NULL;
 }
 
 // The `play` that stands for the saved one: the one like it, the one in its place, or its state's entry
-// `play`.
-static const chart_play *match_play(save_reader *r, const chart_layer *layer, const saved_motion *saved,
-                                    uint32_t motion)
+// `play`. Failing those, the motion goes on without one, unless it is gone, has moved, or is a blend that
+// nothing plays on this layer. Then the entry actions decide.
+static const chart_play *match_play(const instance_context *c, const chart_layer *layer,
+                                    const saved_motion *saved)
 {
-    const stance_chart *chart = r->draft.chart;
-    const chart_play *entry = work_of(&r->draft, layer)->play;
-    uint32_t state = saved->state ? match_state(r, saved->state) : TABLE_NONE;
-    if (state == TABLE_NONE)
-        return NULL;
-    table_range siblings = plays_in_state(chart, state, layer->index, TABLE_NONE),
-                alike = plays_in_state(chart, state, layer->index, motion);
-    if (motion != TABLE_NONE && saved->rank < alike.count)
-        return &chart->plays[1 + chart->play_order[alike.first + saved->rank].index];
-    keyed *written = siblings.count == saved->siblings && saved->place < siblings.count
-                         ? scratch_array(r, siblings.count, sizeof *written)
-                         : NULL;
-    if (!written || r->reader.failed)
-        return entry && state_of_play(chart, entry) == state ? entry : NULL;
-    for (uint32_t i = 0; i < siblings.count; i++)
-        written[i].index = chart->play_order[siblings.first + i].index;
-    sort_keyed(written, siblings.count);
-    return &chart->plays[1 + written[saved->place].index];
+    const stance_chart *chart = c->chart;
+    const layer_work *entry = work_of(c, layer);
+    const uint32_t motion = stance_chart_find(chart, STANCE_ITEM_MOTION, saved->motion.id),
+                   state = saved->state.name.id ? saved->state.place : TABLE_NONE,
+                   written = chart->table.count[TABLE_PLAYS];
+    const table_range siblings = state == TABLE_NONE ? (table_range){0} : plays_in_state(chart, state, layer);
+    const keyed *order = chart->play_order + siblings.first;
+    for (uint32_t i = 0, rank = 0; i < siblings.count; i++)
+        if (chart->table.plays[order[i].index].motion == motion && rank++ == saved->rank)
+            return &chart->plays[1 + order[i].index];
+    if (siblings.count == saved->siblings && saved->place < siblings.count)
+        return &chart->plays[1 + order[saved->place].index];
+    if (entry->play && entry->play->layer && entry->entry_state == state)
+        return entry->play;
+    bool can_go_on = motion < chart->table.count[TABLE_CLIPS];
+    for (uint32_t i = 0; !can_go_on && i < written; i++)
+        can_go_on = chart->table.plays[i].motion == motion && chart->table.plays[i].layer == layer->index;
+    return can_go_on && !moved_play(chart, layer, saved) ? &chart->plays[1 + written + motion] : entry->play;
 }
 
-// What a layer that was playing plays now, or NULL.
-static const chart_play *choose_play(save_reader *r, const chart_layer *layer, const saved_motion *saved)
+// NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
+static bool blend_has_clip(const chart_blend *blend, const chart_clip *clip)
 {
-    const stance_chart *chart = r->draft.chart;
-    uint32_t motion = stance_chart_find(chart, STANCE_ITEM_MOTION, saved->motion.id),
-             written = chart->table.count[TABLE_PLAYS];
-    const chart_play *play = match_play(r, layer, saved, motion);
-    // A motion goes on without its `play`, unless it is a blend that nothing plays on this layer.
-    bool can_go_on = motion < chart->table.count[TABLE_CLIPS];
-    for (uint32_t i = 0; !play && i < written; i++)
-        can_go_on |= chart->table.plays[i].motion == motion && chart->table.plays[i].layer == layer->index;
-    return play ? play : can_go_on ? &chart->plays[1 + written + motion] : work_of(&r->draft, layer)->play;
+    for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
+        if (node->clip == clip || (node->blend && blend_has_clip(node->blend, clip)))
+            return true;
+    return false;
 }
 
 // A `play` that is gone leaves only the options that were evaluated at its action.
@@ -114,14 +127,6 @@ static play_options options_for(const chart_play *play, const saved_motion *save
     return (play_options){play->fixed_speed ? own.speed : 0, play->fixed_pace ? own.pace : 0};
 }
 
-static void set_play(instance_context *c, const chart_layer *layer, const chart_play *play,
-                     const saved_motion *saved)
-{
-    state_of(c, layer)->play = (uint32_t)(play - c->chart->plays);
-    if (layer->motion_size && (play->layer || play->blend))
-        motion_of(c, layer)->fixed = options_for(play, saved);
-}
-
 // The next tick weighs the clips again, so a mix that does not fit is only left out of the pose until then.
 static void read_shares(save_reader *r, const chart_layer *layer)
 {
@@ -130,7 +135,7 @@ static void read_shares(save_reader *r, const chart_layer *layer)
     for (; count && !r->reader.failed; count--) {
         const chart_clip *clip = clip_of(r->draft.chart, read_id(r));
         share part = {.clip = (uint16_t)(clip ? clip->index : 0)};
-        read_raw(r, &part.weight, sizeof part.weight);
+        read_raw(&r->reader, &part.weight, sizeof part.weight);
         part.is_free = read_optional(r, &part.free_speed, sizeof part.free_speed);
         if (state && clip && (!part.is_free || layer->free_at))
             PART(&r->draft, share, layer->shares_at)[state->share_count++] = part;
@@ -141,10 +146,10 @@ static void read_free_clock(save_reader *r, const chart_layer *layer, const char
 {
     free_clock clock = {0};
     read_optional(r, &clock, offsetof(free_clock, parked_clip));
-    const stance_id parked_in = r->version > 1 ? read_id(r) : 0;
+    const stance_id parked_in = read_added(r, UINT64_MAX);
     const chart_clip *clip = goes_on ? clip_of(r->draft.chart, parked_in) : NULL;
     double position = 0;
-    read_raw(r, &position, parked_in ? sizeof position : 0);
+    read_raw(&r->reader, &position, parked_in ? sizeof position : 0);
     clock.parked_clip = clip ? clip->index + 1 : 0;
     clock.parked_position = !clip ? 0 : position > (double)clip->length ? (double)clip->length : position;
     r->reader.failed |= !free_clock_is_sound(&r->draft, &clock);
@@ -153,17 +158,22 @@ static void read_free_clock(save_reader *r, const chart_layer *layer, const char
 }
 
 // The same clip plays on, from the same time. Returns whether its timeline is as it was.
-static bool go_on(instance_context *c, const chart_layer *layer, const chart_play *play,
-                  const chart_clip *clip, const saved_motion *saved)
+static bool go_on(save_reader *r, const chart_layer *layer, const chart_play *play, const chart_clip *clip,
+                  const saved_motion *saved)
 {
+    instance_context *c = &r->draft;
     layer_state *state = state_of(c, layer);
     clip = saved->at.is_backward ? clip->reverse : clip;
     // Where the timeline is as it was, so is everything on it.
-    bool as_it_was = has_same_cycle(&saved->at, clip) && !(saved->finished && clip->loops) &&
-                     (state->share_count || saved->at.head.length == clip->length);
+    const bool as_it_was = has_same_cycle(&saved->at, clip) && !(saved->finished && clip->loops) &&
+                           (state->share_count || saved->at.head.length == clip->length);
     playhead head = as_it_was ? saved->at.head : fit_playhead(&saved->at, clip);
-    state->edge =
-        edge_after(c->chart, (spot){clip, as_it_was ? saved->handled : head.position / clip->units});
+    const spot same = {clip, as_it_was ? saved->handled : head.position / clip->units},
+               start = pass_fired_markers(r, layer, same, saved->markers);
+    if (start.position != same.position)
+        head.position =
+            table_divide_wide(start.position, units_of_cycle(head.length), 0, clip->length).quotient;
+    state->edge = edge_after(c->chart, start);
     state->cycles = saved->at.cycles;
     if (saved->finished && !clip->loops && head.position >= units_of_cycle(head.length) &&
         state->edge == clip->end_edge)
@@ -171,13 +181,14 @@ static bool go_on(instance_context *c, const chart_layer *layer, const chart_pla
     if (state->share_count)
         motion_of(c, layer)->length = head.length;
     // Nothing will read the rate of a clip that has lost its `play` again.
-    if (!play->layer && play->clip && saved->state) {
+    if (!play->layer && play->clip && saved->state.name.id) {
         choice *chosen = &work_of(c, layer)->chosen;
         choose_motion(c, play, options_for(play, saved), NULL, ONLY_LOOK, chosen);
         head.rate = chosen->rate < 0 ? -chosen->rate : chosen->rate;
     }
     set_playhead(c, state, head);
-    return as_it_was && head.rate == saved->at.head.rate;
+    return as_it_was && start.position == same.position && head.rate == saved->at.head.rate &&
+           (r->version == 1 || clip->loops == saved->at.loops);
 }
 
 // The position at which a clip, or its mirror image, is as far along as the saved one was.
@@ -193,7 +204,7 @@ static stance_time same_fraction(const saved_playhead *saved, const chart_clip *
     return fit_position(clip, saved->is_backward ? clip->length - time : time);
 }
 
-// Another motion plays, from the same fraction. Markers at that position stay silent.
+// Another motion plays, from the same fraction.
 static void take_over(save_reader *r, const chart_layer *layer, const chart_play *play,
                       const saved_motion *saved)
 {
@@ -206,7 +217,7 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
     if (chosen->lead->is_free)
         PART(c, free_clock, layer->free_at)->parked_clip = reference_of_choice(chosen)->index + 1;
     clip = (saved->clip_name ? saved->at.is_backward : chosen->rate < 0) ? clip->reverse : clip;
-    spot start = {clip, same_fraction(&saved->at, clip)};
+    spot start = pass_fired_markers(r, layer, (spot){clip, same_fraction(&saved->at, clip)}, saved->markers);
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
     state->flags |= saved->finished && !clip->loops && state->edge == clip->end_edge ? LAYER_FINISHED : 0;
@@ -222,112 +233,106 @@ static bool was_open(byte_reader windows, stance_id window)
     return false;
 }
 
-// Posts the windows that close, the change of motion if `kind` is one, and the windows that open. `windows`
-// lists those that were open.
-static void post_changes(save_reader *r, const char *layer_name, const chart_edge *edge, byte_reader windows,
-                         uint32_t kind, const char *old_clip)
+// Posts the windows that close, the change of motion unless it `goes_on`, and the windows that open.
+static void post_changes(save_reader *r, const char *layer_name, const chart_edge *edge,
+                         const saved_motion *saved, bool goes_on)
 {
     const stance_chart *chart = r->draft.chart;
     const spot place = spot_before(edge);
-    for (byte_reader open = windows; read_number(&open, 1);) {
+    const saved_name old = {saved->clip_name ? table_id(saved->clip_name) : 0, saved->clip_name};
+    if (!goes_on && old.name)
+        post_loss(r, STANCE_ITEM_MOTION, old);
+    for (byte_reader open = saved->windows; read_number(&open, 1);) {
         const char *name = read_text(&open);
         if (!has_window_at(chart, place, stance_chart_find(chart, STANCE_ITEM_WINDOW, table_id(name))))
             post_report(r, pending_tag(STANCE_REPORT_CLOSE, 0), 0, layer_name, name);
     }
-    if (kind != TABLE_NONE)
-        post_report(r, pending_tag(kind, 0), old_clip ? table_id(old_clip) : 0, layer_name,
-                    edge->clip ? edge->clip->name : old_clip);
+    if (!goes_on && (edge->clip || old.name))
+        post_report(r, pending_tag(edge->clip ? STANCE_REPORT_PLAY : STANCE_REPORT_STOP, 0), old.id,
+                    layer_name, edge->clip ? edge->clip->name : old.name);
     table_range marks = place.clip ? chart->table.clips[place.clip->index].marks : (table_range){0};
     for (const table_mark *mark = chart->table.marks + marks.first; marks.count--; mark++)
-        if (window_covers(mark, place) && !was_open(windows, chart->names[STANCE_ITEM_WINDOW][mark->id].id))
+        if (window_covers(mark, place) &&
+            !was_open(saved->windows, chart->names[STANCE_ITEM_WINDOW][mark->id].id))
             post_report(r, pending_tag(STANCE_REPORT_OPEN, 0), 0, layer_name,
                         chart->names[STANCE_ITEM_WINDOW][mark->id].name);
 }
 
-// `layer` is NULL if it must stop. `entry_motion` is what the entry actions played in the saved chart.
-static void read_layer_motion(save_reader *r, const chart_layer *layer, const char *name,
-                              stance_id entry_motion)
+// Reads the rest of a layer's motion, if it had one, and plays what stands for it. `layer` is NULL if it must
+// stop. `entry` is the id_of_entry in the saved chart.
+static void resume_motion(save_reader *r, const chart_layer *layer, const char *name,
+                          const saved_motion *saved, stance_id entry, const layer_notes *notes)
 {
     instance_context *c = &r->draft;
-    const saved_motion saved = read_motion(r);
-    const byte_reader windows = r->reader;
-    while (read_number(&r->reader, 1))
-        read_text(&r->reader);
-    const chart_play *entry = layer ? overriding_play(r, layer, &saved, entry_motion) : NULL;
-    const chart_play *play = entry                        ? entry
-                             : layer && !r->reader.failed ? choose_play(r, layer, &saved)
-                                                          : NULL;
-    const saved_motion *from =
-        entry && state_of_play(c->chart, entry) != match_state(r, saved.state) ? &from_start : &saved;
-    const chart_clip *clip = clip_of(c->chart, table_id(saved.clip_name));
-    bool goes_on = play && clip && c->chart->names[STANCE_ITEM_MOTION][play->motion].id == saved.motion.id &&
-                   (play->blend || play->clip == clip);
-    read_blend_memories(r, layer, goes_on ? play->blend : NULL);
-    read_shares(r, goes_on && play->blend ? layer : NULL);
-    read_free_clock(r, layer, play && from == &saved ? play->blend : NULL, goes_on);
+    const saved_motion *from = saved;
+    const chart_play *play = NULL;
+    if (layer && follows_entry(r, layer, saved, entry)) {
+        play = work_of(c, layer)->play;
+        from = saved->state.name.id && work_of(c, layer)->entry_state == saved->state.place ? saved
+                                                                                            : &from_start;
+    } else if (layer) {
+        play = saved->clip_name ? match_play(c, layer, saved) : notes[layer->number].moved_play;
+    }
+    if (play && play == notes[layer->number].moved_play)
+        from = &notes[layer->number].moved;
+    play = play == c->chart->plays ? NULL : play;
+    // A blend carries a loop over to its new node by itself, but would skip a one-shot's markers.
+    const chart_clip *clip = saved->clip_name ? clip_of(c->chart, table_id(saved->clip_name)) : NULL;
+    const bool goes_on =
+        play && clip && from == saved &&
+        c->chart->names[STANCE_ITEM_MOTION][play->motion].id == saved->motion.id &&
+        (play->blend ? clip->loops || blend_has_clip(play->blend, clip) : play->clip == clip);
+    if (saved->clip_name) {
+        read_blend_memories(r, layer, goes_on ? play->blend : NULL);
+        read_shares(r, goes_on && play->blend ? layer : NULL);
+        read_free_clock(r, layer, play && from == saved ? play->blend : NULL, goes_on);
+    }
     if (r->reader.failed)
         return;
-    if (play)
-        set_play(c, layer, play, from);
-    if (goes_on && !go_on(c, layer, play, clip, &saved))
-        post_report(r, pending_tag(STANCE_REPORT_RATE, 0), 0, name, saved.clip_name);
-    else if (!goes_on && play)
-        take_over(r, layer, play, from);
-    if (!goes_on)
-        post_loss(r, STANCE_ITEM_MOTION, (saved_name){table_id(saved.clip_name), saved.clip_name});
-    post_changes(r, name, play ? next_edge(c, state_of(c, layer)) : c->chart->edges, windows,
-                 goes_on ? TABLE_NONE
-                 : play  ? STANCE_REPORT_PLAY
-                         : STANCE_REPORT_STOP,
-                 saved.clip_name);
-}
-
-// An empty layer starts what an edit has added to the entry actions of the active states.
-static void start_entry_play(save_reader *r, const chart_layer *layer, stance_id before)
-{
-    instance_context *c = &r->draft;
-    const chart_play *play = new_entry_play(r, layer, before);
-    if (!play)
-        return;
-    set_play(c, layer, play, &from_start);
-    take_over(r, layer, play, &from_start);
-    post_changes(r, layer->name, next_edge(c, state_of(c, layer)), (byte_reader){0}, STANCE_REPORT_PLAY,
-                 NULL);
+    if (play) {
+        state_of(c, layer)->play = (uint32_t)(play - c->chart->plays);
+        if (layer->motion_size && (play->layer || play->blend))
+            motion_of(c, layer)->fixed = options_for(play, from);
+        if (!goes_on)
+            take_over(r, layer, play, from);
+        else if (!go_on(r, layer, play, clip, saved))
+            post_report(r, pending_tag(STANCE_REPORT_RATE, 0), 0, name, saved->clip_name);
+    }
+    post_changes(r, name, play ? next_edge(c, state_of(c, layer)) : c->chart->edges, saved, goes_on);
 }
 
 // In a save of version 1, a layer had a state if an active state that is now gone had its name.
 static bool had_layer_state(save_reader *r, const char *name)
 {
-    if (r->version > 1)
-        return read_number(&r->reader, 1);
-    for (const saved_state *lost = r->states + 1; lost < r->states + r->state_count; lost++)
-        for (const saved_state *parent = lost->parent; lost->match == TABLE_NONE && parent;
-             parent = parent->parent)
-            if (table_id_of_hash(table_path_hash(parent->path_hash, parent == r->states, name)) ==
-                lost->name.id)
-                return true;
-    return false;
+    bool had = read_added(r, 1);
+    for (uint32_t i = 1; r->version == 1 && i < r->state_count; i++)
+        had |= !r->states[i].is_kept && try_name(r, &r->states[i], name);
+    return had;
 }
 
-static void read_saved_layer(save_reader *r, bool *is_read)
+// A rehearsal only notes where a `play` has moved to.
+static void read_saved_layer(save_reader *r, layer_notes *notes, bool is_rehearsal)
 {
     instance_context *c = &r->draft;
     const char *name = read_text(&r->reader);
     uint32_t number = stance_chart_find(c->chart, STANCE_ITEM_LAYER, table_id(name)) - c->chart->first_layer;
-    const chart_layer *layer = number < c->chart->layer_count ? &c->chart->layers[number] : NULL;
-    float weight;
-    read_raw(r, &weight, sizeof weight);
+    const chart_layer *own = number < c->chart->layer_count ? &c->chart->layers[number] : NULL,
+                      *layer = is_rehearsal ? NULL : own;
+    read_raw(&r->reader, layer ? &state_of(c, layer)->weight : &(float){0}, sizeof(float));
     if (layer) {
-        r->reader.failed |= is_read[number];
-        is_read[number] = true;
-        state_of(c, layer)->weight = weight;
+        r->reader.failed |= notes[number].is_read;
+        notes[number].is_read = true;
     }
-    bool can_play = (!had_layer_state(r, name) || (layer && work_of(c, layer)->has_state)) && layer;
-    stance_id entry_motion = r->version > 1 ? read_id(r) : 0;
+    const bool can_play = (!had_layer_state(r, name) || (layer && work_of(c, layer)->has_state)) && layer;
+    // Version 1 does not tell what the entry actions played, so they are taken to be as they are.
+    const stance_id entry = r->version > 1 ? read_id(r) : layer ? id_of_entry(c, layer) : 0;
+    saved_motion saved = from_start;
     if (read_number(&r->reader, 1))
-        read_layer_motion(r, can_play ? layer : NULL, name, entry_motion);
-    else if (can_play && r->version > 1)
-        start_entry_play(r, layer, entry_motion);
+        read_motion(r, &saved);
+    const chart_play *moved = is_rehearsal ? moved_play(c->chart, own, &saved) : NULL;
+    if (moved)
+        notes[moved->layer->number] = (layer_notes){false, moved, saved};
+    resume_motion(r, can_play ? layer : NULL, name, &saved, entry, notes);
     if (read_number(&r->reader, 1))
         read_fade(r, layer);
     read_layer_extras(r, layer);
@@ -336,18 +341,25 @@ static void read_saved_layer(save_reader *r, bool *is_read)
 INTERNAL void read_saved_layers(save_reader *r)
 {
     const stance_chart *chart = r->draft.chart;
-    bool *is_read = scratch_array(r, chart->layer_count, sizeof *is_read);
-    if (r->reader.failed)
-        return;
-    foresee_entries(&r->draft);
-    for (uint32_t left = read_count(r); left && !r->reader.failed; left--)
-        read_saved_layer(r, is_read);
-    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
-        if (!is_read[layer->number])
-            start_entry_play(r, layer, 0);
-    for (uint32_t left = r->version > 1 ? read_count(r) : 0; left && !r->reader.failed; left--) {
+    layer_notes *notes = scratch_array(r, chart->layer_count, sizeof *notes);
+    const uint32_t count = read_count(r);
+    const byte_reader start = r->reader;
+    const size_t posted = r->reports.size;
+    if (!r->reader.failed)
+        foresee_entries(&r->draft);
+    for (uint32_t pass = 0; pass < 2 && !r->reader.failed; pass++) {
+        r->reader = start;
+        r->reports.size = posted;
+        for (uint32_t i = 0; i < count && !r->reader.failed; i++)
+            read_saved_layer(r, notes, pass == 0);
+    }
+    for (const chart_layer *layer = chart->layers; layer < chart->layers_end && !r->reader.failed; layer++)
+        if (!notes[layer->number].is_read)
+            resume_motion(r, layer, layer->name, &from_start, 0, notes);
+    for (uint64_t left = read_added(r, r->reader.left); left && !r->reader.failed; left--) {
         uint32_t travel = read_item(r, STANCE_ITEM_TRAVEL);
-        read_raw(r, travel == TABLE_NONE ? &(double){0} : PART(&r->draft, double, chart->travels_at) + travel,
+        read_raw(&r->reader,
+                 travel == TABLE_NONE ? &(double){0} : PART(&r->draft, double, chart->travels_at) + travel,
                  sizeof(double));
     }
 }

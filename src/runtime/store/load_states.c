@@ -2,6 +2,97 @@
 #include "runtime/store/load.h"
 #include "table/exits.h"
 
+// ---- Where a state is now ----
+
+INTERNAL bool try_name(save_reader *r, saved_state *saved, const char *name)
+{
+    for (saved_state *parent = saved->parent; parent && r->tries_left; parent = parent->parent) {
+        const uint64_t hash = table_path_hash(parent->path_hash, !parent->parent, name);
+        r->tries_left--;
+        if (table_id_of_hash(hash) == saved->name.id) {
+            saved->name.name = name;
+            saved->parent = parent;
+            saved->path_hash = hash;
+            return true;
+        }
+    }
+    return false;
+}
+
+// A save of version 1 has only the id of a path. Its name and its parent are found by trying the chart's
+// names below `deepest` and its ancestors.
+static bool recover_name(save_reader *r, saved_state *saved, saved_state *deepest)
+{
+    const table *t = &r->draft.chart->table;
+    saved->parent = deepest;
+    if (saved->place != TABLE_NONE)
+        return try_name(r, saved, table_name(t, t->states[saved->place].name));
+    for (const char *name = t->names; name < t->names + t->names_size && r->tries_left;
+         name += text_length(name) + 1)
+        if (try_name(r, saved, name))
+            return true;
+    return false;
+}
+
+// Where a state whose path is gone has moved to, or TABLE_NONE.
+static uint32_t moved_state(const stance_chart *chart, const saved_state *saved)
+{
+    const table_range named = saved->path_hash ? states_named(chart, saved->name.name) : (table_range){0};
+    const keyed *namesakes = chart->states_by_name + named.first;
+    const uint32_t parent = saved->parent ? saved->parent->place : TABLE_NONE;
+    // The children of a state that has moved go with it.
+    if (parent != TABLE_NONE && named.count)
+        for (uint32_t i = place_among(namesakes, named.count, (keyed){namesakes->key, parent});
+             i < named.count && state_holds(chart, parent, namesakes[i].index); i++)
+            if (chart->states[namesakes[i].index].parent == parent)
+                return namesakes[i].index;
+    return named.count == 1 ? namesakes->index : TABLE_NONE;
+}
+
+// `parent` is NULL for the chart's own state. For a save of version 1, it is the deepest that can be the
+// parent.
+static saved_state read_state(save_reader *r, saved_state *parent)
+{
+    const stance_chart *chart = r->draft.chart;
+    saved_state saved = {.name.name = "", .parent = parent, .path_hash = parent ? 0 : TABLE_PATH_HASH_START};
+    if (r->version > 1 && parent) {
+        saved.name.name = read_text(&r->reader);
+        saved.path_hash = table_path_hash(parent->path_hash, !parent->parent, saved.name.name);
+    }
+    saved.name.id = r->version > 1 ? table_id_of_hash(saved.path_hash) : read_id(r);
+    saved.place = stance_chart_find(chart, STANCE_ITEM_STATE, saved.name.id);
+    if (r->version == 1 && parent && saved.name.id)
+        recover_name(r, &saved, parent);
+    if (saved.place == TABLE_NONE)
+        saved.place = moved_state(chart, &saved);
+    // A state of its name that was always there is not this one.
+    for (stance_id path; parent && (path = read_added(r, UINT64_MAX)) != 0;)
+        if (saved.place == stance_chart_find(chart, STANCE_ITEM_STATE, path))
+            saved.place = TABLE_NONE;
+    return saved;
+}
+
+INTERNAL saved_state read_lineage(save_reader *r, saved_state *likely_parent)
+{
+    if (r->version == 1) {
+        saved_state saved = read_state(r, likely_parent ? likely_parent : r->state_count ? r->states : NULL);
+        for (uint32_t i = 1; i < r->state_count && saved.name.id && !saved.path_hash; i++)
+            if (recover_name(r, &saved, &r->states[i]) && saved.place == TABLE_NONE)
+                saved.place = moved_state(r->draft.chart, &saved);
+        return saved;
+    }
+    // Only a state's parent is needed to place it.
+    saved_state saved = {.place = TABLE_NONE}, parent;
+    for (uint64_t level = 0, count = read_number(&r->reader, TABLE_DEPTH_LIMIT + 1); level < count; level++) {
+        parent = saved;
+        saved = read_state(r, level ? &parent : NULL);
+    }
+    saved.parent = NULL;
+    return saved;
+}
+
+// ---- Active states ----
+
 // Adds a state and its ancestors below `root` to region slots that start at the first of `root`, unless a
 // sibling of one of them is there already. Then nothing changes.
 static bool add_to_leaves(const stance_chart *chart, uint32_t root, uint16_t *leaves, uint32_t state)
@@ -20,159 +111,67 @@ static bool add_to_leaves(const stance_chart *chart, uint32_t root, uint16_t *le
 }
 
 // Makes a state active, with the ancestors that are missing, if it can be beside the others.
-static void keep_state(save_reader *r, saved_state *saved, uint32_t index)
+static void keep_state(save_reader *r, saved_state *saved)
 {
     instance_context *c = &r->draft;
+    uint32_t index = saved->place, kept = index;
     if (index == TABLE_NONE || (index ? is_active(c, index) : saved != r->states))
         return;
-    uint32_t kept = index;
     while (!is_active(c, kept))
         kept = c->chart->states[kept].parent;
     if (!add_to_leaves(c->chart, 0, c->record->leaves, index))
         return;
-    saved->match = index;
+    saved->is_kept = true;
     do
         *PART(c, stance_time, c->chart->states[index].entered_at) = saved->entered;
     while (index && (index = c->chart->states[index].parent) != kept);
 }
 
-// A save of version 1 has only the id of a path. Its name and its parent are found by trying the chart's
-// names below each state that can be the parent. `*tries` limits that.
-static void recover_name(save_reader *r, saved_state *saved, uint32_t *tries)
-{
-    const stance_chart *chart = r->draft.chart;
-    uint32_t known = stance_chart_find(chart, STANCE_ITEM_STATE, saved->name.id);
-    uint32_t first = known == TABLE_NONE ? 1 : known,
-             end = known == TABLE_NONE ? chart->table.count[TABLE_STATES] : known + 1;
-    // An unknown state keeps the chain of possible parents going, but not beyond the deepest that a chart
-    // has.
-    saved->parent = saved[-1].path_hash ? saved - 1 : saved[-1].parent;
-    for (const saved_state *parent = saved - 1; parent && *tries;
-         parent = parent->parent, *tries -= *tries > 0) {
-        for (uint32_t i = first; parent->path_hash && i < end && *tries; i++, --*tries) {
-            const char *name = chart->names[STANCE_ITEM_STATE][i].name;
-            uint64_t hash = table_path_hash(parent->path_hash, parent == r->states, name);
-            if (table_id_of_hash(hash) == saved->name.id) {
-                *saved = (saved_state){{saved->name.id, name}, parent, hash, .match = TABLE_NONE};
-                return;
-            }
-        }
-    }
-}
-
 static void read_states(save_reader *r)
 {
-    const saved_state *open[TABLE_DEPTH_LIMIT + 1] = {0};
-    uint32_t count = read_count(r), tries = 1 << 22;
+    saved_state *open[TABLE_DEPTH_LIMIT + 2] = {0};
+    const uint32_t count = read_count(r);
     r->reader.failed |= (count > 0) != is_active(&r->draft, 0) || count > TABLE_ITEM_LIMIT + 1;
     r->states = scratch_array(r, count, sizeof *r->states);
-    for (; r->state_count < count && !r->reader.failed; r->state_count++) {
-        saved_state *saved = &r->states[r->state_count];
-        *saved = (saved_state){
-            {read_id(r), ""}, .path_hash = r->state_count ? 0 : TABLE_PATH_HASH_START, .match = TABLE_NONE};
-        if (r->version > 1) {
-            saved->name.text = read_text(&r->reader);
-            uint32_t depth = (uint32_t)read_number(&r->reader, TABLE_DEPTH_LIMIT);
-            saved->parent = depth ? open[depth - 1] : NULL;
-            open[depth] = saved;
-            saved->was_incomplete = !read_number(&r->reader, 1);
-            saved->namesakes = r->reader;
-            while (read_id(r))
-                continue;
-        } else if (r->state_count) {
-            recover_name(r, saved, &tries);
-        }
-        saved->entered = read_time(r, r->draft.now);
-        read_saved_timers(r, saved);
-    }
-}
-
-// Where a state whose path is gone has moved to, or TABLE_NONE.
-static uint32_t moved_state(const stance_chart *chart, const saved_state *saved)
-{
-    table_range named = states_named(chart, *saved->name.text ? table_id(saved->name.text) : 0);
-    const keyed *namesakes = chart->states_by_name + named.first;
-    uint32_t parent = saved->parent ? saved->parent->match : TABLE_NONE;
-    // The children of a state that has moved go with it.
-    if (parent != TABLE_NONE && chart->names[STANCE_ITEM_STATE][parent].id != saved->parent->name.id)
-        for (uint32_t i = place_among(namesakes, named.count, (keyed){namesakes->key, parent});
-             i < named.count && state_holds(chart, parent, namesakes[i].index); i++)
-            if (chart->states[namesakes[i].index].parent == parent)
-                return namesakes[i].index;
-    if (named.count != 1)
-        return TABLE_NONE;
-    byte_reader old_paths = saved->namesakes;
-    for (stance_id path; old_paths.left && (path = read_number(&old_paths, UINT64_MAX)) != 0;)
-        if (path == chart->names[STANCE_ITEM_STATE][namesakes->index].id)
-            return TABLE_NONE;
-    return namesakes->index;
-}
-
-static uint32_t at_same_path(const save_reader *r, const saved_state *saved)
-{
-    return stance_chart_find(r->draft.chart, STANCE_ITEM_STATE, saved->name.id);
-}
-
-static void find_left_behind(save_reader *r)
-{
-    const stance_chart *chart = r->draft.chart;
-    for (const saved_state *saved = r->states; saved < r->states + r->state_count; saved++)
+    for (uint32_t i = 0; i < count && !r->reader.failed; i++) {
+        saved_state *saved = &r->states[i], *parent = NULL;
+        const uint64_t depth = read_added(r, TABLE_DEPTH_LIMIT);
+        if (r->version == 1 && i)
+            parent = saved[-1].path_hash ? saved - 1 : saved[-1].parent;
+        *saved = read_state(r, r->version > 1 ? open[depth] : parent);
+        open[depth + 1] = saved;
         if (saved->parent)
-            r->states[saved->parent - r->states].child_count++;
-    for (const saved_state *saved = r->states; saved < r->states + r->state_count; saved++) {
-        uint32_t moved = at_same_path(r, saved) == TABLE_NONE ? moved_state(chart, saved) : TABLE_NONE;
-        for (const saved_state *outer = saved->parent;
-             moved != TABLE_NONE && outer && outer->child_count == 1; outer = outer->parent) {
-            uint32_t state = at_same_path(r, outer);
-            if (state != TABLE_NONE && state_holds(chart, state, moved))
-                break;
-            r->states[outer - r->states].is_left_behind = true;
-        }
+            saved->parent->child_count++;
+        saved->entered = read_time(r, r->draft.now);
+        read_saved_lines(r, i);
     }
+    r->state_count = r->reader.failed ? 0 : count;
 }
 
-// A state that the edit has made complete gets its `done` at the next tick, the innermost first.
-static void post_completions(save_reader *r)
+static bool has_moved(const stance_chart *chart, const saved_state *saved)
 {
-    for (uint32_t i = r->state_count; i-- > 1;) {
-        uint32_t state = r->states[i].match;
-        if (state != TABLE_NONE && r->states[i].was_incomplete &&
-            r->draft.chart->states[state].kind != TABLE_FINAL && is_complete(&r->draft, state))
-            post_report(r, pending_tag(STANCE_REPORT_DONE, 0),
-                        r->draft.chart->names[STANCE_ITEM_STATE][state].id, "", "");
-    }
+    return saved->place != TABLE_NONE && chart->names[STANCE_ITEM_STATE][saved->place].id != saved->name.id;
 }
 
 INTERNAL void read_saved_states(save_reader *r)
 {
     const stance_chart *chart = r->draft.chart;
     read_states(r);
-    r->state_count = r->reader.failed ? 0 : r->state_count;
     saved_state *const end = r->states + r->state_count;
+    for (const saved_state *saved = r->states; saved < end; saved++)
+        for (saved_state *outer = saved->parent;
+             has_moved(chart, saved) && outer && outer->child_count == 1 &&
+             (outer->place == TABLE_NONE || !state_holds(chart, outer->place, saved->place));
+             outer = outer->parent)
+            outer->is_left_behind = true;
     // A state that has moved goes before the ancestors that it has left, and after all others.
-    find_left_behind(r);
-    for (saved_state *saved = r->states; saved < end; saved++)
-        if (!saved->is_left_behind)
-            keep_state(r, saved, at_same_path(r, saved));
-    for (saved_state *saved = r->states; saved < end; saved++)
-        if (at_same_path(r, saved) == TABLE_NONE)
-            keep_state(r, saved, moved_state(chart, saved));
-    for (saved_state *saved = r->states; saved < end; saved++) {
-        if (saved->is_left_behind)
-            keep_state(r, saved, at_same_path(r, saved));
-        if (saved->match == TABLE_NONE)
-            post_loss(r, STANCE_ITEM_STATE, saved->name);
-    }
-    post_completions(r);
+    for (uint32_t turn = 0; turn < 3; turn++)
+        for (saved_state *saved = r->states; saved < end; saved++)
+            if (turn == (has_moved(chart, saved) ? 1 : saved->is_left_behind ? 2 : 0))
+                keep_state(r, saved);
 }
 
-INTERNAL uint32_t match_state(const save_reader *r, stance_id path)
-{
-    uint32_t state = stance_chart_find(r->draft.chart, STANCE_ITEM_STATE, path);
-    for (uint32_t i = 0; state == TABLE_NONE && i < r->state_count; i++)
-        state = r->states[i].name.id == path ? r->states[i].match : TABLE_NONE;
-    return state;
-}
+// ---- Histories ----
 
 static uint32_t find_history(const stance_chart *chart, uint32_t parent, stance_id id)
 {
@@ -183,27 +182,41 @@ static uint32_t find_history(const stance_chart *chart, uint32_t parent, stance_
     return TABLE_NONE;
 }
 
-INTERNAL void read_saved_history(save_reader *r)
+// `is_own` tells the histories that the save has had under their present parent.
+static void read_saved_history(save_reader *r, bool *is_own)
 {
     const stance_chart *chart = r->draft.chart;
-    uint32_t parent = read_item(r, STANCE_ITEM_STATE);
-    saved_name name = read_name(r);
-    uint32_t index = find_history(chart, parent, name.id);
-    uint16_t *memory = index == TABLE_NONE ? NULL : PART(&r->draft, uint16_t, chart->histories[index].at);
-    bool remembers = false;
-    for (stance_id id; (id = read_id(r)) != 0; remembers = true) {
-        uint32_t state = stance_chart_find(chart, STANCE_ITEM_STATE, id);
-        if (!memory)
-            continue;
-        if (state == parent || !state_holds(chart, parent, state)) {
-            memset(memory, 0, chart->histories[index].region_count * sizeof *memory);
-            memory = NULL;
-        } else if (chart->table.histories[index].deep) {
-            add_to_leaves(chart, parent, memory, state);
-        } else if (!*memory) {
-            *memory = (uint16_t)table_child_toward(&chart->table, parent, state);
-        }
+    saved_state old_parent = read_lineage(r, NULL);
+    const saved_name name = read_name(r);
+    saved_state state = read_lineage(r, &old_parent);
+    uint32_t index = find_history(chart, old_parent.place, name.id);
+    if (index != TABLE_NONE)
+        is_own[index] = true;
+    // One that its parent no longer has may have gone with the states that it remembers.
+    for (uint32_t outer = state.place; index == TABLE_NONE && outer != TABLE_NONE;) {
+        index = find_history(chart, outer = chart->states[outer].parent, name.id);
+        index = index != TABLE_NONE && is_own[index] ? TABLE_NONE : index;
     }
-    if (remembers && !memory)
+    const uint32_t parent = index == TABLE_NONE ? 0 : chart->table.histories[index].parent;
+    const size_t size = index == TABLE_NONE ? 0 : chart->histories[index].region_count * sizeof(uint16_t);
+    uint16_t *memory = memset(r->draft.bytes + (size ? chart->histories[index].at : 0), 0, size);
+    bool is_lost = false;
+    for (; state.name.id && !r->reader.failed; state = read_lineage(r, &old_parent)) {
+        is_lost |= !size || state.place == parent || !state_holds(chart, parent, state.place);
+        if (is_lost)
+            memset(memory, 0, size);
+        else if (chart->table.histories[index].deep)
+            add_to_leaves(chart, parent, memory, state.place);
+        else if (!*memory)
+            *memory = (uint16_t)table_child_toward(&chart->table, parent, state.place);
+    }
+    if (is_lost)
         post_loss(r, STANCE_ITEM_HISTORY, name);
+}
+
+INTERNAL void read_saved_histories(save_reader *r)
+{
+    bool *is_own = scratch_array(r, r->draft.chart->table.count[TABLE_HISTORIES], sizeof *is_own);
+    for (uint32_t left = read_count(r); left && !r->reader.failed; left--)
+        read_saved_history(r, is_own);
 }

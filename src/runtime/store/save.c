@@ -1,5 +1,6 @@
 // Writes a save.
 #include "runtime/store/save.h"
+#include "table/exits.h"
 
 static void write_typed(byte_writer *w, const stance_chart *chart, table_type type, table_cell cell)
 {
@@ -24,29 +25,17 @@ static void write_values(byte_writer *w, const instance_context *c)
     }
 }
 
-static void write_saved_timer(byte_writer *w, instance_context *c, const chart_transition *timer)
+INTERNAL void write_line(void *writer, known_line line)
 {
-    const timer_slot *slot = &timers_of(c)[timer->timer];
-    uint32_t traits[TRAITS];
-    write_number(w, timer->repeats);
-    write_number(w, slot->due != NEVER_DUE);
-    if (slot->due != NEVER_DUE) {
-        write_number(w, (uint64_t)slot->start);
-        write_number(w, (uint64_t)slot->due);
+    write_number(writer, 1);
+    write_number(writer, line.kind);
+    write_number(writer, !has_had_turn(&line));
+    if (!has_had_turn(&line)) {
+        write_number(writer, (uint64_t)line.start);
+        write_number(writer, (uint64_t)line.due);
     }
-    trace_traits(c, timer, traits);
-    write_bytes(w, traits, sizeof traits);
-}
-
-static void write_latches(byte_writer *w, instance_context *c, table_range latches)
-{
-    write_number(w, latches.count);
-    for (uint32_t i = latches.first; i < latches.first + latches.count; i++) {
-        uint32_t traits[TRAITS];
-        write_number(w, is_latched(c, i));
-        trace_traits(c, c->chart->latches[i].transition, traits);
-        write_bytes(w, traits, sizeof traits);
-    }
+    for (size_t i = 0; i < TRAITS; i++)
+        write_number(writer, line.traits[i]);
 }
 
 // Those that run, each after the time that it has left; then 0.
@@ -61,49 +50,40 @@ static void write_named_timers(byte_writer *w, const instance_context *c)
     write_number(w, 0);
 }
 
-// The paths of other states with its name, then 0. They tell a state that has moved from one that was always
-// there.
-static void write_namesakes(byte_writer *w, const stance_chart *chart, uint32_t index)
+// Its name, and the paths of other states with that name, which tell a state that has moved from one that was
+// always there; then 0. Nothing for the chart's own.
+static void write_state(byte_writer *w, const stance_chart *chart, uint32_t state)
 {
-    table_range namesakes = states_named(chart, table_id(chart->names[STANCE_ITEM_STATE][index].name));
+    if (!state)
+        return;
+    write_name(w, chart, STANCE_ITEM_STATE, state);
+    table_range namesakes = states_named(chart, chart->names[STANCE_ITEM_STATE][state].name);
     for (uint32_t i = 0; i < namesakes.count && i < NAMESAKE_LIMIT; i++)
-        if (chart->states_by_name[namesakes.first + i].index != index)
+        if (chart->states_by_name[namesakes.first + i].index != state)
             write_id(w, chart, STANCE_ITEM_STATE, chart->states_by_name[namesakes.first + i].index);
     write_number(w, 0);
+}
+
+INTERNAL void write_lineage(byte_writer *w, const stance_chart *chart, uint32_t state)
+{
+    write_number(w, chart->states[state].depth + 1U);
+    for (uint32_t outer = 0; outer != state;)
+        write_state(w, chart, outer = table_child_toward(&chart->table, outer, state));
 }
 
 static void write_states(byte_writer *w, instance_context *c)
 {
     uint32_t count = 0;
-    for (uint32_t state = 0; count ? state : is_active(c, 0); state = next_active_state(c, state))
+    FOR_ACTIVE_STATES (c, state)
         count++;
     write_number(w, count);
-    for (uint32_t index = 0; count--; index = next_active_state(c, index)) {
-        const chart_state *state = &c->chart->states[index];
-        write_id(w, c->chart, STANCE_ITEM_STATE, index);
-        write_name(w, c->chart, STANCE_ITEM_STATE, index);
-        write_number(w, state->depth);
-        write_number(w, is_complete(c, index));
-        write_namesakes(w, c->chart, index);
-        write_number(w, (uint64_t)entry_time(c, state));
-        write_number(w, state->timers.count);
-        for (uint32_t i = 0; i < state->timers.count; i++)
-            write_saved_timer(w, c, state_timer(c->chart, state, i));
-        write_latches(w, c, state->latches);
+    FOR_ACTIVE_STATES (c, state) {
+        write_number(w, c->chart->states[state].depth);
+        write_state(w, c->chart, state);
+        write_number(w, (uint64_t)entry_time(c, &c->chart->states[state]));
+        visit_lines(c, state, write_line, w);
+        write_number(w, 0);
     }
-}
-
-// The `never` lines that are true, each after a 1; then 0.
-static void write_nevers(byte_writer *w, const instance_context *c)
-{
-    const table *t = &c->chart->table;
-    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++) {
-        if (*PART(c, uint8_t, c->chart->nevers_at + i / 8) >> i % 8 & 1) {
-            write_number(w, 1);
-            write_number(w, trait_of_code(t, t->nevers[i].code));
-        }
-    }
-    write_number(w, 0);
 }
 
 static void write_histories(byte_writer *w, const instance_context *c)
@@ -112,11 +92,11 @@ static void write_histories(byte_writer *w, const instance_context *c)
     write_number(w, t->count[TABLE_HISTORIES]);
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++) {
         const uint16_t *memory = PART(c, uint16_t, c->chart->histories[i].at);
-        write_id(w, c->chart, STANCE_ITEM_STATE, t->histories[i].parent);
+        write_lineage(w, c->chart, t->histories[i].parent);
         write_text(w, table_name(t, t->histories[i].name));
         for (uint32_t region = 0; region < c->chart->histories[i].region_count; region++)
             if (memory[region])
-                write_id(w, c->chart, STANCE_ITEM_STATE, memory[region]);
+                write_lineage(w, c->chart, memory[region]);
         write_number(w, 0);
     }
 }
@@ -148,20 +128,13 @@ static void write_held_events(byte_writer *w, const instance_context *c)
     }
 }
 
-// Each after its kind plus 1, then 0.
+// Each after a 1, as the inbox has it; then 0.
 static void write_pending_reports(byte_writer *w, inbox_reader *inbox)
 {
     while (has_pending_report(inbox)) {
-        table_cell head = inbox_read(inbox);
-        write_number(w, pending_kind(message_tag(head)) + 1);
-        write_number(w, pending_item_kind(message_tag(head)));
-        write_number(w, (uint64_t)inbox_read(inbox));
-        for (uint32_t word = 1, strings = 0; word < message_words(head); word++) {
-            table_cell letters = inbox_read(inbox);
-            for (const char *c = (const char *)&letters; c < (const char *)(&letters + 1) && strings < 2;
-                 strings += !*c++)
-                write_bytes(w, c, 1);
-        }
+        write_number(w, 1);
+        for (uint32_t words = 1 + message_words(inbox_peek(inbox)); words; words--)
+            write_bytes(w, &(table_cell){inbox_read(inbox)}, sizeof(table_cell));
     }
     write_number(w, 0);
 }
@@ -173,9 +146,9 @@ INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t
     const stance_chart *chart = c.chart;
     clock_reading clock = read_clock(c.record, &group->now);
     burst recent = chart->burst_at ? *PART(&c, burst, chart->burst_at) : (burst){0};
-    write_number(w, (is_active(&c, 0) ? SAVED_STARTED : 0U) |
-                        (c.record->flags & RECORD_DONE ? SAVED_DONE : 0U) |
-                        (chart->random_at ? SAVED_RANDOM : 0U));
+    write_number(w,
+                 (is_active(&c, 0) ? SAVED_STARTED : 0U) | (c.record->flags & RECORD_DONE ? SAVED_DONE : 0U) |
+                     (chart->random_at ? SAVED_RANDOM : 0U) | (lacks_states(&c) ? SAVED_LACKS_STATES : 0U));
     write_number(w, (uint64_t)clock.time);
     write_number(w, clock.fraction);
     write_number(w, clock.scale);
@@ -190,7 +163,6 @@ INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t
     inbox_reader inbox = inbox_of(group, slot);
     write_pending_reports(w, &inbox);
     write_saved_layers(w, &c);
-    write_nevers(w, &c);
     while (inbox.last)
         write_event(w, chart, message_tag(inbox_read(&inbox)), NULL, &inbox);
 }

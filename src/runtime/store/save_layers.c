@@ -11,7 +11,8 @@ static void write_playhead(byte_writer *w, playhead head, uint32_t cycles, const
     write_number(w, (uint64_t)(head.position % units * parts));
     write_number(w, (uint64_t)table_scale_time(head.rate, parts, 1));
     write_number(w, cycles);
-    write_number(w, (clip->is_backward ? SAVED_BACKWARD : 0U) | (clip->is_pingpong ? SAVED_PINGPONG : 0U));
+    write_number(w, (clip->is_backward ? SAVED_BACKWARD : 0U) | (clip->is_pingpong ? SAVED_PINGPONG : 0U) |
+                        (clip->loops ? SAVED_LOOPS : 0U));
 }
 
 // Whether there is such a part, and then its bytes.
@@ -34,15 +35,19 @@ static void write_play(byte_writer *w, instance_context *c, const chart_layer *l
     const uint32_t index = state_of(c, layer)->play - 1;
     const chart_play *play = &chart->plays[1 + index];
     const play_options options = present_options(c, layer, play);
-    uint32_t state = play->layer ? chart->table.plays[index].state : 0;
-    table_range siblings =
-        play->layer ? plays_in_state(chart, state, layer->index, TABLE_NONE) : (table_range){0};
+    const uint32_t state = play->layer ? chart->table.plays[index].state : 0;
+    const table_range siblings = play->layer ? plays_in_state(chart, state, layer) : (table_range){0};
+    uint32_t rank = 0, place = 0;
+    for (const keyed *other = chart->play_order + siblings.first;
+         place < siblings.count && other->index != index; other++, place++)
+        rank += chart->table.plays[other->index].motion == play->motion;
     write_name(w, chart, STANCE_ITEM_MOTION, play->motion);
-    write_number(w, play->layer ? chart->names[STANCE_ITEM_STATE][state].id : 0);
-    write_number(
-        w, play->layer ? place_of_play(chart, plays_in_state(chart, state, layer->index, play->motion), index)
-                       : 0);
-    write_number(w, place_of_play(chart, siblings, index));
+    if (play->layer)
+        write_lineage(w, chart, state);
+    else
+        write_number(w, 0);
+    write_number(w, rank);
+    write_number(w, place);
     write_number(w, siblings.count);
     write_bytes(w, &options, sizeof options);
     write_number(w, (play->fixed_speed ? SAVED_FIXED_SPEED : 0U) |
@@ -94,6 +99,8 @@ static void write_motion(byte_writer *w, instance_context *c, const chart_layer 
     write_playhead(w, layer_playhead(c, layer), state->cycles, edge->clip);
     write_signed(w, handled_position(edge, layer_playhead(c, layer)));
     write_number(w, state->flags & LAYER_FINISHED);
+    visit_markers(chart, edge, write_line, w);
+    write_number(w, 0);
     table_range marks =
         spot_before(edge).clip ? chart->table.clips[edge->clip->index].marks : (table_range){0};
     for (const table_mark *mark = chart->table.marks + marks.first; marks.count--; mark++) {
@@ -158,12 +165,11 @@ static void write_fired_markers(byte_writer *w, const instance_context *c, const
 static void write_saved_layer(byte_writer *w, instance_context *c, const chart_layer *layer)
 {
     const layer_state *state = state_of(c, layer);
-    const layer_work *entries = work_of(c, layer);
     bool fades = c->now < state->fade_end;
     write_text(w, layer->name);
     write_bytes(w, &(float){state->edge || fades ? state->weight : 1}, sizeof(float));
-    write_number(w, entries->has_state);
-    write_number(w, entries->play ? c->chart->names[STANCE_ITEM_MOTION][entries->play->motion].id : 0);
+    write_number(w, work_of(c, layer)->has_state);
+    write_number(w, id_of_entry(c, layer));
     write_number(w, state->edge != 0);
     if (state->edge)
         write_motion(w, c, layer);
@@ -178,7 +184,12 @@ static void write_saved_layer(byte_writer *w, instance_context *c, const chart_l
 INTERNAL void write_saved_layers(byte_writer *w, instance_context *c)
 {
     const stance_chart *chart = c->chart;
-    foresee_entries(c);
+    // The entry actions are foreseen as a load will see them, before any layer plays.
+    instance_context bare = *c;
+    bare.bytes = memcpy(c->work.record, c->bytes, chart->record_size);
+    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
+        memcpy(state_of(&bare, layer), chart->new_record + layer->at, sizeof(layer_state));
+    foresee_entries(&bare);
     write_number(w, chart->layer_count);
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
         write_saved_layer(w, c, layer);

@@ -2,8 +2,7 @@
 //
 // An instance's are its record with the clock counted from 0, its bools, its inputs and its lists. A group's
 // are its time and counts, its 32-bit columns, its records, and then the lists of each slot that has any.
-#include "runtime/store/audit.h"
-#include "table/bytes.h"
+#include "runtime/store/draft.h"
 
 #define SNAPSHOT_MAGIC UINT32_C(0x53545389) // "\x89STS"
 
@@ -83,11 +82,8 @@ static void copy_without_leftovers(const instance_context *c, instance_context *
     memcpy(copy->bytes, c->bytes, chart->record_size);
     write_clock(copy->record, &(split_time){0}, read_clock(c->record, &c->group->now));
     memset(copy->bytes + chart->entry_times_at, 0, chart->entry_time_count * sizeof(stance_time));
-    for (uint32_t state = 0; is_active(c, 0);) {
+    FOR_ACTIVE_STATES (c, state)
         *PART(copy, stance_time, chart->states[state].entered_at) = entry_time(c, &chart->states[state]);
-        if ((state = next_active_state(c, state)) == 0)
-            break;
-    }
     copy->now = c->now;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
         forget_what_has_ended(copy, layer);
@@ -168,12 +164,6 @@ stance_status stance_group_snapshot(const stance_group *group, void *buffer, siz
     return status ? status : take_snapshot(group, NULL, buffer, capacity, size, flags);
 }
 
-static bool read_part(byte_reader *reader, void *part, size_t size)
-{
-    const uint8_t *bytes = read_bytes(reader, size);
-    return bytes && memcpy(part, bytes, size);
-}
-
 static stance_status open_snapshot(byte_reader *reader, const stance_chart *chart, uint32_t kind,
                                    uint32_t flags)
 {
@@ -181,7 +171,7 @@ static stance_status open_snapshot(byte_reader *reader, const stance_chart *char
     size_t size = reader->left;
     if (!reader->next || flags & ~STANCE_SNAPSHOT_TRUSTED)
         return STANCE_ERROR_ARGUMENT;
-    if (!read_part(reader, &header, sizeof header) || header.magic != SNAPSHOT_MAGIC || header.size != size)
+    if (!read_raw(reader, &header, sizeof header) || header.magic != SNAPSHOT_MAGIC || header.size != size)
         return STANCE_ERROR_DAMAGED;
     if (header.version != SNAPSHOT_VERSION)
         return STANCE_ERROR_VERSION;
@@ -203,9 +193,10 @@ typedef struct {
 static bool read_lists(byte_reader *reader, instance_context *draft, lists *read)
 {
     lists_header header = {TABLE_NONE, 0, 0};
-    bool found = reader->left && read_part(reader, &header, sizeof header);
+    bool found = reader->left && read_raw(reader, &header, sizeof header);
     reader->failed |= header.clips > (uint64_t)draft->chart->layer_count * OUTGOING_LIMIT;
-    found = found && read_part(reader, draft->work.outgoing, header.clips * sizeof(outgoing_clip));
+    found = found && !reader->failed &&
+            read_raw(reader, draft->work.outgoing, header.clips * sizeof(outgoing_clip));
     *read = (lists){header.slot, read_bytes(reader, (uint64_t)header.words * sizeof(table_cell)),
                     header.words * sizeof(table_cell)};
     draft->work.outgoing_count = header.clips;
@@ -230,9 +221,9 @@ stance_status stance_restore(stance_instance instance, const void *bytes, size_t
     instance_context draft = draft_of(group);
     uint32_t bools = 0;
     lists own;
-    if (!read_part(&reader, draft.bytes, group->chart->record_size) ||
-        !read_part(&reader, &bools, sizeof bools) ||
-        !read_part(&reader, draft.inputs, group->chart->column_count * sizeof *draft.inputs))
+    if (!read_raw(&reader, draft.bytes, group->chart->record_size) ||
+        !read_raw(&reader, &bools, sizeof bools) ||
+        !read_raw(&reader, draft.inputs, group->chart->column_count * sizeof *draft.inputs))
         return STANCE_ERROR_DAMAGED;
     read_lists(&reader, &draft, &own);
     if (reader.failed || reader.left)
@@ -241,12 +232,10 @@ stance_status stance_restore(stance_instance instance, const void *bytes, size_t
     draft.now = clock_time(draft.record, &(split_time){0});
     if (!flags && !draft_and_inbox_are_sound(&draft, &own))
         return STANCE_ERROR_DAMAGED;
-    if (!reserve_lists(group, instance.slot, draft.work.outgoing_count, own.inbox_size / sizeof(table_cell)))
-        return STANCE_ERROR_MEMORY;
-    adopt_draft(&draft, instance.slot);
-    append_to_inbox(group, instance.slot, own.inbox, own.inbox_size);
-    tell_observers(group, SEEN_REPLACED, instance.slot);
-    return STANCE_OK;
+    status = adopt_draft(&draft, instance.slot, own.inbox, own.inbox_size);
+    if (!status)
+        tell_observers(group, SEEN_REPLACED, instance.slot);
+    return status;
 }
 
 // The parts of a group's snapshot.
@@ -390,7 +379,7 @@ stance_status stance_group_restore(stance_group *group, const void *bytes, size_
     stance_status status = check_group(group);
     if (status || (status = open_snapshot(&image.lists, group->chart, SNAPSHOT_OF_GROUP, flags)) != STANCE_OK)
         return status;
-    read_part(&image.lists, &image.header, sizeof image.header);
+    read_raw(&image.lists, &image.header, sizeof image.header);
     image.columns = read_bytes(&image.lists, (uint64_t)image.header.slots * copied_columns(group->chart) *
                                                  sizeof(uint32_t));
     image.records = read_bytes(&image.lists, (uint64_t)image.header.slots * group->chart->record_size);

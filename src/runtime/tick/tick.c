@@ -125,8 +125,11 @@ static NEVER_INLINE uint32_t take_inbox(instance_context *c)
     inbox_reader inbox = inbox_of(c->group, c->slot);
     need_checkpoint(c);
     if (UNLIKELY(c->record->flags & RECORD_INCOMPLETE)) {
+        inbox_reader late = inbox;
         deliver_pending_reports(c, &inbox);
         enter_missing_states(c);
+        while (take_late_message(c, &late))
+            settle(c);
     }
     if (UNLIKELY(c->chart->has_groups))
         rank_sent_events(c, inbox);

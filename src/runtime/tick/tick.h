@@ -83,6 +83,15 @@ INTERNAL uint32_t first_to_expire(const instance_context *c);
 // Drops the held events whose buffer ended before `time`, and returns when the next will have.
 INTERNAL stance_time expire_held_events(instance_context *c, stance_time time);
 
+// ---- pending.c ----
+
+// Stands for an `on` or a `when` with a target, and outlives an edit of other states.
+static inline stance_id late_audience(const stance_chart *chart, const chart_transition *line)
+{
+    const uint32_t first = chart->lines[chart->states[line->source].whens.first].transition->index;
+    return chart->names[STANCE_ITEM_STATE][line->source].id + (line->index - first);
+}
+
 // ---- sleep.c ----
 
 // When a timer or an edge is next due, or a guard on time changes.

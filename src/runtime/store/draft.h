@@ -1,8 +1,13 @@
 // Drafts: instances that came from outside, and are checked so that stepping can trust them.
-#ifndef RUNTIME_STORE_AUDIT_H
-#define RUNTIME_STORE_AUDIT_H
+#ifndef RUNTIME_STORE_DRAFT_H
+#define RUNTIME_STORE_DRAFT_H
 
 #include "runtime/tick/tick.h"
+#include "table/bytes.h"
+
+// In the file's order.
+#define FOR_ACTIVE_STATES(c, state) \
+    for (uint32_t state = 0, more = is_active(c, 0); more; more = (state) = next_active_state(c, state))
 
 // An instance that is put together in the workspace, out of the game's sight. Its outgoing clips are the
 // workspace's `outgoing`.
@@ -12,14 +17,18 @@ INTERNAL instance_context draft_of(stance_group *group);
 // `c->now`. What follows from the rest of the record, such as when an edge is due, is worked out anew.
 INTERNAL bool draft_is_sound(instance_context *c);
 
+// Whether a region has no active leaf, as after an edit.
+INTERNAL bool lacks_states(const instance_context *c);
+
 // Whether these words are whole messages. Only an instance with RECORD_INCOMPLETE can have pending reports.
 INTERNAL bool inbox_is_sound(const table *t, const uint8_t *bytes, size_t size, bool allows_reports);
 
-// Makes sure that a slot can have this many outgoing clips and words in its inbox.
-INTERNAL bool reserve_lists(stance_group *group, uint32_t slot, uint32_t clips, uint64_t words);
+// Makes a draft the instance in a slot, with these words in its inbox; or runs out of memory.
+INTERNAL stance_status adopt_draft(const instance_context *draft, uint32_t slot, const uint8_t *inbox,
+                                   size_t size);
 
-// Makes a draft the instance in a slot, with an empty inbox.
-INTERNAL void adopt_draft(const instance_context *draft, uint32_t slot);
+// Copies bytes, or zeroes if the reading fails. Returns whether it goes on.
+INTERNAL bool read_raw(byte_reader *reader, void *part, size_t size);
 
 INTERNAL void append_to_inbox(stance_group *group, uint32_t slot, const uint8_t *bytes, size_t size);
 INTERNAL uint32_t count_inbox(const stance_group *group, uint32_t slot);
