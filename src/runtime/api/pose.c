@@ -137,17 +137,20 @@ static ALWAYS_INLINE uint8_t *add_usual(uint8_t *next, bool is_compact, const st
 }
 
 // `it` is the lead, with the weight of the whole layer. Without `aligns`, only clips on one phase are usual.
-static ALWAYS_INLINE uint8_t *add_current(uint8_t *next, const uint8_t *end, bool is_compact, bool aligns,
+static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool is_compact, bool aligns,
                                           const stance_chart *chart, const layer_state *state, posed_clip it)
 {
     if (!state->share_count) {
+        if (UNLIKELY(*next >= end))
+            return false;
         it.phase = (double)it.at.head.position / it.clip->cycle;
-        return next < end ? add_usual(next, is_compact, chart, it) : NULL;
+        *next = add_usual(*next, is_compact, chart, it);
+        return true;
     }
     const chart_play *play = &chart->plays[state->play];
     if (UNLIKELY(play->is_uneven && !(aligns && play->reference)) ||
-        (size_t)(end - next) < state->share_count * size_of_sample(is_compact))
-        return NULL;
+        UNLIKELY((size_t)(end - *next) < state->share_count * size_of_sample(is_compact)))
+        return false;
     const uint8_t *bytes = (const uint8_t *)state - it.layer->at;
     const share *part = (const share *)(const void *)(bytes + it.layer->shares_at),
                 *parts_end = part + state->share_count;
@@ -159,12 +162,12 @@ static ALWAYS_INLINE uint8_t *add_current(uint8_t *next, const uint8_t *end, boo
         own.weight *= part->weight;
         if (aligns && play->is_uneven && own.clip != it.clip) {
             const clip_stretch lead = {it.phase * it.clip->flicks, 0};
-            own.phase = move_to_position(
-                &own.at, own.clip, carry_stretch(chart, it.clip, lead, play->reference, own.clip).position);
+            own.phase = move_to_position(&own.at, own.clip, carry_stretch(chart, it.clip, lead, play->reference, own.clip).position);
         }
-        next = own.weight > 0 ? add_usual(next, is_compact, chart, own) : next;
+        if (!UNLIKELY(!(own.weight > 0)))
+            *next = add_usual(*next, is_compact, chart, own);
     } while (++part < parts_end);
-    return next;
+    return true;
 }
 
 static ALWAYS_INLINE posed_clip lead_of_layer(const chart_layer *layer, const layer_state *state,
@@ -183,13 +186,12 @@ static ALWAYS_INLINE uint8_t *add_layer(uint8_t *next, bool is_compact, const po
     const stance_chart *chart = w->group->chart;
     const chart_clip *lead = chart->edges[state->edge].clip;
     const double fade = fade_progress(state, now), weight = state->weight * fade;
-    if (lead && weight > 0)
-        next = lead->is_unusual ? NULL
-                                : add_current(next, w->end, is_compact, true, chart, state,
-                                              lead_of_layer(layer, state, lead, slot, now, weight));
+    if (lead && weight > 0 && UNLIKELY(lead->is_unusual || !add_current(&next, w->end, is_compact, true, chart, state,
+                                              lead_of_layer(layer, state, lead, slot, now, weight))))
+        return NULL;
     const outgoing_clip *nodes = w->group->outgoing_nodes.nodes;
     const stance_time passed = now - state->fade_end + state->fade_length;
-    for (uint32_t node = next && now < state->fade_end ? w->group->columns.outgoing[slot] : 0; node;
+    for (uint32_t node = now < state->fade_end ? w->group->columns.outgoing[slot] : 0; node;
          node = nodes[node].next) {
         const outgoing_clip *old = &nodes[node];
         posed_clip it = {layer,
@@ -265,16 +267,15 @@ static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint
         const chart_layer *layer = chart->layers;
         do {
             const layer_state *state = (const layer_state *)(const void *)(bytes + layer->at);
-            const chart_clip *clip = chart->edges[state->edge].clip;
-            uint8_t *after = UNLIKELY(now < state->fade_end) ? NULL
-                             : !clip || state->weight == 0   ? next
-                             : UNLIKELY(clip->is_unusual)
-                                 ? NULL
-                                 : add_current(next, w->end, is_compact, false, chart, state,
-                                               lead_of_layer(layer, state, clip, slot, now, state->weight));
-            next = !UNLIKELY(!after) ? after
-                                     : (is_compact ? pose_layer_compactly
-                                                   : pose_layer_in_full)(next, w, slot, layer, state, now);
+            if (!UNLIKELY(now < state->fade_end)) {
+                const chart_clip *clip = chart->edges[state->edge].clip;
+                if (!clip || !(state->weight > 0))
+                    continue;
+                if (!UNLIKELY(clip->is_unusual) && add_current(&next, w->end, is_compact, false, chart, state,
+                                               lead_of_layer(layer, state, clip, slot, now, state->weight)))
+                    continue;
+            }
+            next = (is_compact ? pose_layer_compactly : pose_layer_in_full)(next, w, slot, layer, state, now);
         } while (++layer < chart->layers_end);
     }
     return (size_t)(next - w->samples) / size_of_sample(is_compact) + w->left_out;

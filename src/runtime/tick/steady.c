@@ -25,11 +25,6 @@ static ALWAYS_INLINE float read_float(const glance *g, const chart_code *code)
     return simple_float(code, g->bytes, g->inputs, g->group->columns.capacity);
 }
 
-static ALWAYS_INLINE const chart_play *play_on(const glance *g, const chart_layer *layer)
-{
-    return &g->chart->plays[PART(g, layer_state, layer->at)->play];
-}
-
 // The clip at a node, if the blends on the way to it keep their choice; else NULL.
 static ALWAYS_INLINE const chart_clip *clip_at_node(const glance *g, const chart_node *node,
                                                     blend_memory *memory)
@@ -164,14 +159,16 @@ static ALWAYS_INLINE bool may_take_a_step(const glance *g, uint32_t conditions, 
     return r->held && changed & chart->held_changes;
 }
 
-// The first layer whose motion these changes concern, or NULL.
-static ALWAYS_INLINE const chart_layer *moved_layer(const glance *g, const chart_layer *layer,
-                                                    uint32_t changed)
+// The `play` of the first layer, from `*layer` on, whose motion these changes concern; or NULL.
+static ALWAYS_INLINE const chart_play *find_moved(const glance *g, const chart_layer **layer, uint32_t changed)
 {
-    for (; !(changed & play_on(g, layer)->watch); layer++)
-        if (!(changed & layer->later_watch))
+    for (;; ++*layer) {
+        const chart_play *play = &g->chart->plays[PART(g, layer_state, (*layer)->at)->play];
+        if (changed & play->watch)
+            return play;
+        if (!(changed & (*layer)->later_watch))
             return NULL;
-    return layer;
+    }
 }
 
 // If the edge has moved away, the instance wakes once for nothing, and then has its true deadline.
@@ -189,6 +186,20 @@ static ALWAYS_INLINE void note_as_seen(const stance_group *group, size_t slot, u
     c->seen[slot] = conditions & INPUT_CONDITION_BITS & c->watch[slot];
 }
 
+static ALWAYS_INLINE uint32_t keep_simple_weights(const glance *g, uint32_t conditions, uint32_t changed)
+{
+    for (const chart_layer *layer = g->chart->layers; layer < g->chart->layers_end; layer++) {
+        const chart_code *weight = layer->simple_weight;
+        if (!(changed & layer->weight_changes))
+            continue;
+        if (!weight)
+            return NEEDS_CHOICE;
+        weight += weight->form != FORM_CHOICE ? 0 : conditions & weight->operand ? 1 : 2;
+        PART(g, layer_state, layer->at)->weight = weight_within_limits(read_float(g, weight));
+    }
+    return KEPT;
+}
+
 static ALWAYS_INLINE uint32_t keep_simple_values(const stance_group *group, size_t slot)
 {
     const stance_chart *chart = group->chart;
@@ -199,44 +210,39 @@ static ALWAYS_INLINE uint32_t keep_simple_values(const stance_group *group, size
     glance g = {group, chart, record_bytes(group, (uint32_t)slot), c->inputs + slot, slot, 0};
     if (changed & chart->step_watch && may_take_a_step(&g, conditions, changed))
         return NEEDS_INSTANT;
-    const chart_layer *layer = moved_layer(&g, chart->layers, changed);
-    // With two layers to change, the second could fail after the first is stored.
-    if (UNLIKELY(layer && changed & layer->later_watch) && moved_layer(&g, layer + 1, changed))
-        return NEEDS_INSTANT;
-    if (layer) {
+    const chart_layer *layer = chart->layers;
+    const chart_play *play = find_moved(&g, &layer, changed);
+    uint32_t outcome = KEPT;
+    if (play) {
+        // With two layers to change, the second could fail after the first is stored.
+        if (UNLIKELY(changed & layer->later_watch) && find_moved(&g, &(const chart_layer *){layer + 1}, changed))
+            return NEEDS_INSTANT;
         g.now = clock_time(PART(&g, record, 0), &group->now);
-        const uint32_t outcome = keep_simple_motion(&g, layer, play_on(&g, layer));
-        if (UNLIKELY(outcome != KEPT))
+        if (UNLIKELY((outcome = keep_simple_motion(&g, layer, play)) != KEPT))
             return outcome;
         hasten_deadline(&g, PART(&g, layer_state, layer->at)->due);
     }
-    for (layer = chart->layers; changed & chart->weight_changes && layer < chart->layers_end; layer++) {
-        if (!(changed & layer->weight_changes))
-            continue;
-        const chart_code *weight = layer->simple_weight;
-        if (!weight)
-            return NEEDS_CHOICE;
-        weight += weight->form != FORM_CHOICE ? 0 : conditions & weight->operand ? 1 : 2;
-        PART(&g, layer_state, layer->at)->weight = weight_within_limits(read_float(&g, weight));
-    }
-    note_as_seen(group, slot, conditions);
-    return KEPT;
+    return changed & chart->weight_changes ? keep_simple_weights(&g, c->conditions[slot], changed) : KEPT;
 }
 
 INTERNAL NEVER_INLINE uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots, uint32_t count,
                                                   uint32_t deadline)
 {
     enum { LOOK_AHEAD = 8 };
+    const uint32_t *last_to_fetch = slots + (count > LOOK_AHEAD && is_crowd(group) ? count - LOOK_AHEAD : 0);
     uint32_t *left = slots;
-    const uint32_t *last_to_fetch = slots + (is_crowd(group) && count > LOOK_AHEAD ? count - LOOK_AHEAD : 0);
     // Another weight may set a travel going.
     deadline = group->chart->flows ? DEADLINE_FREE : deadline;
     for (const uint32_t *next = slots, *end = slots + count; next < end; next++) {
         if (next < last_to_fetch)
             prefetch_record(group, next[LOOK_AHEAD], 3);
-        const uint32_t slot = *next, outcome = keep_simple_values(group, slot);
-        *left = outcome == NEEDS_CHOICE ? slot | SLOT_MAY_BE_STEADY : slot;
-        left += outcome != KEPT || group->columns.deadlines[slot] <= deadline;
+        const uint32_t outcome = keep_simple_values(group, *next);
+        // Read again, which leaves the compiler more registers for the work above.
+        const uint32_t slot = *(const volatile uint32_t *)next;
+        if (outcome == KEPT)
+            note_as_seen(group, slot, group->columns.conditions[slot]);
+        if (UNLIKELY(outcome != KEPT || group->columns.deadlines[slot] <= deadline))
+            *left++ = outcome == NEEDS_CHOICE ? slot | SLOT_MAY_BE_STEADY : slot;
     }
     return (uint32_t)(left - slots);
 }
@@ -244,11 +250,12 @@ INTERNAL NEVER_INLINE uint32_t take_simple_inputs(const stance_group *group, uin
 INTERNAL_INLINE bool take_steady_inputs(instance_context *c)
 {
     const glance g = {c->group, c->chart, c->bytes, c->inputs, c->slot, c->now};
-    const chart_layer *layer = moved_layer(&g, c->chart->layers, (uint32_t)c->changed);
-    if (layer && !keep_same_clips(c, layer))
-        return false;
-    if (layer)
+    const chart_layer *layer = c->chart->layers;
+    if (find_moved(&g, &layer, (uint32_t)c->changed)) {
+        if (!keep_same_clips(c, layer))
+            return false;
         hasten_deadline(&g, UNLIKELY(layer->test_at) ? next_due(c) : state_of(c, layer)->due);
+    }
     if (c->changed & c->chart->weight_changes)
         keep_changed_weights(c, c->changed);
     c->changed = 0;
