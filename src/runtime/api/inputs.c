@@ -68,13 +68,11 @@ stance_status stance_set_float(stance_instance instance, stance_id input, float 
     value += 0; // -0 becomes 0
     memcpy(&word, &value, sizeof word);
     const id_entry *entry = open_input(instance, IDS_OF_FLOATS, input);
-    if (!entry)
+    if (!entry || UNLIKELY(word << 1 >= FLOAT_EXPONENT << 1))
         return set_slowly(instance, input, STANCE_FLOAT, word);
-    if (*input_word(instance.group, instance.slot, entry->at) == word)
-        return STANCE_OK;
-    if (UNLIKELY(word << 1 >= FLOAT_EXPONENT << 1))
-        return set_slowly(instance, input, STANCE_FLOAT, word);
-    change_input_word(instance.group, instance.slot, entry->at, word, entry->bit, entry->compared);
+    // Which instances' floats change is hard to predict, so this has no branch.
+    const uint32_t differs = -(uint32_t)(*input_word(instance.group, instance.slot, entry->at) != word);
+    change_input_word(instance.group, instance.slot, entry->at, word, entry->bit & differs, entry->compared & differs);
     return STANCE_OK;
 }
 

@@ -39,8 +39,8 @@ static NEVER_INLINE double uneven_cycles(const choice *chosen, double pace)
     return pace * turned + unturned;
 }
 
-// Sets the length of a mix's cycle, and returns what its `pace` multiplies the rate by.
-static inline double measure_mix(choice *chosen, double pace)
+// Sets the length of a mix's cycle, and returns its rate.
+static inline double measure_mix(choice *chosen, double speed, double pace)
 {
     double length = 0, stride = 0, sharing = 0;
     bool all_have_strides = true;
@@ -54,9 +54,9 @@ static inline double measure_mix(choice *chosen, double pace)
     }
     double scale = UNLIKELY(chosen->mixer->has_free) ? 1 / sharing : 1;
     chosen->length = whole_cycle(length * scale);
-    return pace == NO_PACE    ? 1
-           : all_have_strides ? pace_of_mix(chosen->length, stride * scale, pace)
-                              : pace_of_mix(chosen->length, 1, uneven_cycles(chosen, pace) * scale);
+    return pace == NO_PACE    ? speed
+           : all_have_strides ? rate_of_mix(speed, pace, stride * scale, chosen->length)
+                              : rate_of_mix(speed, uneven_cycles(chosen, pace) * scale, 1, chosen->length);
 }
 
 INTERNAL_INLINE play_options present_options(instance_context *c, const chart_layer *layer,
@@ -84,7 +84,7 @@ INTERNAL_INLINE void choose_motion(instance_context *c, const chart_play *play, 
     chosen->speed = options.speed;
     chosen->length = lead->clip->length;
     if (chosen->count > 1 && !lead->is_free)
-        rate *= measure_mix(chosen, options.pace);
+        rate = measure_mix(chosen, rate, options.pace);
     else if (!lead->is_free)
         rate *= pace_of_clip(lead->clip, options.pace);
     chosen->rate = rate_in_units(rate, chosen->length, lead->clip->loops);

@@ -7,9 +7,11 @@
 // Where an edge lies in a cycle of this length, which has so many units.
 static ALWAYS_INLINE int64_t position_of_edge(const chart_edge *edge, stance_time length, int64_t cycle)
 {
-    return length == edge->clip->length ? edge->position * edge->clip->units
-           : edge->phase < 1            ? nearest_units(edge->phase * (double)cycle)
-                                        : cycle;
+    if (length == edge->clip->length)
+        return edge->position * edge->clip->units;
+    // Rounding must not move the end.
+    const int64_t position = (int64_t)(edge->phase * (double)cycle + 0.5), is_end = -(int64_t)(edge->phase >= 1);
+    return position ^ ((position ^ cycle) & is_end);
 }
 
 // Makes `head` the playhead, at `now`, of a layer that has not finished.
@@ -46,10 +48,10 @@ static inline stance_time whole_cycle(double length)
                                                 : TABLE_CYCLE_LIMIT;
 }
 
-// What `pace` multiplies the rate of a mix by, from the average of its strides.
-static inline double pace_of_mix(stance_time length, double stride, double pace)
+// The rate of a mix with a `pace`, from the average of its strides.
+static inline double rate_of_mix(double speed, double pace, double stride, stance_time length)
 {
-    return pace * ((double)length * (1.0 / STANCE_SECOND)) / stride;
+    return speed * pace * (1.0 / STANCE_SECOND) / stride * (double)length;
 }
 
 #endif

@@ -80,7 +80,7 @@ static ALWAYS_INLINE bool keep_mix(const glance *g, const chart_layer *layer, pl
     if (options.pace > NO_PACE) {
         if (UNLIKELY(!(low->stride > 0 && high->stride > 0)))
             return false;
-        rate *= pace_of_mix(length, down * low->stride + up * high->stride, options.pace);
+        rate = rate_of_mix(rate, options.pace, down * low->stride + up * high->stride, length);
     }
     layer_motion *motion = PART(g, layer_motion, layer->motion_at);
     if (!keep_cycle(g, state, nearer == segment->low ? low : high, rate, motion->length, length))
