@@ -126,7 +126,7 @@ static inline record *record_of(const stance_group *group, uint32_t slot)
 // Whether its records are too many to stay in a cache from one tick to the next.
 static inline bool is_crowd(const stance_group *group)
 {
-    return (uint64_t)group->slots * group->chart->record_size > 1 << 18;
+    return !BUILT_FOR_SIZE && group->columns.size > 1 << 18;
 }
 
 // Starts to fetch the first lines of a record into the cache.

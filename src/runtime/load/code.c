@@ -25,7 +25,7 @@ static uint8_t form_of(chart_code *code)
 {
     if (code->opcode == OP_END || code[1].opcode == OP_END)
         return form_of_one(code);
-    if (code->opcode == READ_CONDITION && form_of_one(code + 1) && form_of_one(code + 2) &&
+    if (!BUILT_FOR_SIZE && code->opcode == READ_CONDITION && form_of_one(code + 1) && form_of_one(code + 2) &&
         code[3].opcode == OP_SELECT && code[4].opcode == OP_END) {
         code[1].form = form_of_one(code + 1);
         code[2].form = form_of_one(code + 2);
@@ -83,6 +83,7 @@ INTERNAL bool derive_code(deriver *d)
             resolve_value(code, &d->chart->values[written.operand]);
         code->form = form_of(code);
     }
-    find_simple_parts(d->chart);
+    if (!BUILT_FOR_SIZE)
+        find_simple_parts(d->chart);
     return true;
 }

@@ -366,7 +366,7 @@ static void derive_watch(stance_chart *chart, uint32_t index)
     for (uint32_t i = state->whens.first; i < state->reactions.first + state->reactions.count; i++) {
         chart_line *line = &chart->lines[i];
         const chart_guard *guard = &line->transition->guard;
-        if (i < state->reactions.first)
+        if (!BUILT_FOR_SIZE && i < state->reactions.first)
             quieten(state, guard);
         line->mask = guard->negated ? 0 : guard->mask;
         line->wanted = guard->negated ? 0 : guard->wanted;

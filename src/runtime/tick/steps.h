@@ -102,7 +102,7 @@ static inline bool move_to_next_leaf(const instance_context *c, const chart_stat
 // Whether it is plain that no `when` of a leaf or its ancestors is true.
 static inline bool is_quiet(const chart_state *leaf, uint64_t conditions)
 {
-    return (conditions & leaf->quiet_mask) == leaf->quiet_wanted;
+    return !BUILT_FOR_SIZE && (conditions & leaf->quiet_mask) == leaf->quiet_wanted;
 }
 
 // Takes the first `count` transitions in the workspace's `selected`, as one set.
