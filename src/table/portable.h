@@ -53,11 +53,9 @@
 #endif
 
 #if defined(__GNUC__)
-#define NEVER_INLINE __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
-#define NEVER_INLINE
 #define UNLIKELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
 #endif
@@ -66,11 +64,13 @@
 #define PREFETCH_FROM(start, offset) \
     PREFETCH((const void *)((uintptr_t)(start) + (offset))) // NOLINT(performance-no-int-to-ptr)
 
-// A build for size leaves these two to the compiler.
+// A build for size leaves these three to the compiler.
 #if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
+#define NEVER_INLINE __attribute__((noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 8")
 #else
+#define NEVER_INLINE
 #define ALWAYS_INLINE inline
 #define UNROLLED
 #endif

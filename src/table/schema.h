@@ -28,7 +28,7 @@ typedef struct {
     uint8_t v2_from;
 } schema_field;
 
-enum { SCHEMA_ADDED = 1, SCHEMA_MOST_FIELDS = 12 };
+enum { SCHEMA_ADDED = 1 };
 
 typedef struct {
     uint32_t limit;

@@ -72,7 +72,8 @@ stance_status stance_set_float(stance_instance instance, stance_id input, float 
         return set_slowly(instance, input, STANCE_FLOAT, word);
     // Which instances' floats change is hard to predict, so this has no branch.
     const uint32_t differs = -(uint32_t)(*input_word(instance.group, instance.slot, entry->at) != word);
-    change_input_word(instance.group, instance.slot, entry->at, word, entry->bit & differs, entry->compared & differs);
+    change_input_word(instance.group, instance.slot, entry->at, word, entry->bit & differs,
+                      entry->compared & differs);
     return STANCE_OK;
 }
 

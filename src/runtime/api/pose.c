@@ -138,7 +138,7 @@ static ALWAYS_INLINE uint8_t *add_usual(uint8_t *next, bool is_compact, const st
 
 // `it` is the lead, with the weight of the whole layer. Without `aligns`, only clips on one phase are usual.
 static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool is_compact, bool aligns,
-                                          const stance_chart *chart, const layer_state *state, posed_clip it)
+                                      const stance_chart *chart, const layer_state *state, posed_clip it)
 {
     if (!state->share_count) {
         if (UNLIKELY(*next >= end))
@@ -162,7 +162,8 @@ static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool i
         own.weight *= part->weight;
         if (aligns && play->is_uneven && own.clip != it.clip) {
             const clip_stretch lead = {it.phase * it.clip->flicks, 0};
-            own.phase = move_to_position(&own.at, own.clip, carry_stretch(chart, it.clip, lead, play->reference, own.clip).position);
+            own.phase = move_to_position(
+                &own.at, own.clip, carry_stretch(chart, it.clip, lead, play->reference, own.clip).position);
         }
         if (!UNLIKELY(!(own.weight > 0)))
             *next = add_usual(*next, is_compact, chart, own);
@@ -186,8 +187,9 @@ static ALWAYS_INLINE uint8_t *add_layer(uint8_t *next, bool is_compact, const po
     const stance_chart *chart = w->group->chart;
     const chart_clip *lead = chart->edges[state->edge].clip;
     const double fade = fade_progress(state, now), weight = state->weight * fade;
-    if (lead && weight > 0 && UNLIKELY(lead->is_unusual || !add_current(&next, w->end, is_compact, true, chart, state,
-                                              lead_of_layer(layer, state, lead, slot, now, weight))))
+    if (lead && weight > 0 &&
+        UNLIKELY(lead->is_unusual || !add_current(&next, w->end, is_compact, true, chart, state,
+                                                  lead_of_layer(layer, state, lead, slot, now, weight))))
         return NULL;
     const outgoing_clip *nodes = w->group->outgoing_nodes.nodes;
     const stance_time passed = now - state->fade_end + state->fade_length;
@@ -271,8 +273,9 @@ static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint
                 const chart_clip *clip = chart->edges[state->edge].clip;
                 if (!clip || !(state->weight > 0))
                     continue;
-                if (!UNLIKELY(clip->is_unusual) && add_current(&next, w->end, is_compact, false, chart, state,
-                                               lead_of_layer(layer, state, clip, slot, now, state->weight)))
+                if (!UNLIKELY(clip->is_unusual) &&
+                    add_current(&next, w->end, is_compact, false, chart, state,
+                                lead_of_layer(layer, state, clip, slot, now, state->weight)))
                     continue;
             }
             next = (is_compact ? pose_layer_compactly : pose_layer_in_full)(next, w, slot, layer, state, now);

@@ -8,40 +8,25 @@ const char *stance_version(void)
 
 const char *stance_status_message(stance_status status)
 {
-    switch (status) {
-    case STANCE_OK:
-        return "no error";
-    case STANCE_ERROR_MEMORY:
-        return "out of memory";
-    case STANCE_ERROR_ARGUMENT:
-        return "an argument is NULL, not finite, out of range or of the wrong count";
-    case STANCE_ERROR_STALE:
-        return "the instance was despawned, or never existed";
-    case STANCE_ERROR_NAME:
-        return "the chart has nothing of that name";
-    case STANCE_ERROR_TYPE:
-        return "the value has another type, or is not the game's to set";
-    case STANCE_ERROR_BUSY:
-        return "the call is not allowed now, as inside a predicate or some callbacks";
-    case STANCE_ERROR_LIMIT:
-        return "past a limit, such as 1 hour for one tick";
-    case STANCE_ERROR_BUFFER:
-        return "the buffer is too small";
-    case STANCE_ERROR_DAMAGED:
-        return "the bytes are damaged, or of another format";
-    case STANCE_ERROR_VERSION:
-        return "the bytes were written by a version of Stance that this one cannot read";
-    case STANCE_ERROR_FOREIGN:
-        return "the bytes belong to another chart";
-    case STANCE_ERROR_LOOP:
-        return "the chart loops without time passing";
-    case STANCE_ERROR_NEVER:
-        return NEVER_MESSAGE;
-    case STANCE_ERROR_CHART:
-        return "the chart has errors";
-    default:
-        return "an unknown status";
-    }
+    // Arrays and not pointers, so that a linker can leave all of it out.
+    static const char messages[][80] = {
+        [STANCE_OK] = "no error",
+        [STANCE_ERROR_MEMORY] = "out of memory",
+        [STANCE_ERROR_ARGUMENT] = "an argument is NULL, not finite, out of range or of the wrong count",
+        [STANCE_ERROR_STALE] = "the instance was despawned, or never existed",
+        [STANCE_ERROR_NAME] = "the chart has nothing of that name",
+        [STANCE_ERROR_TYPE] = "the value has another type, or is not the game's to set",
+        [STANCE_ERROR_BUSY] = "the call is not allowed now, as inside a predicate or some callbacks",
+        [STANCE_ERROR_LIMIT] = "past a limit, such as 1 hour for one tick",
+        [STANCE_ERROR_BUFFER] = "the buffer is too small",
+        [STANCE_ERROR_DAMAGED] = "the bytes are damaged, or of another format",
+        [STANCE_ERROR_VERSION] = "the bytes were written by a version of Stance that this one cannot read",
+        [STANCE_ERROR_FOREIGN] = "the bytes belong to another chart",
+        [STANCE_ERROR_LOOP] = "the chart loops without time passing",
+        [STANCE_ERROR_NEVER] = NEVER_MESSAGE,
+        [STANCE_ERROR_CHART] = "the chart has errors",
+    };
+    return (uint32_t)status < sizeof messages / sizeof *messages ? messages[status] : "an unknown status";
 }
 
 stance_time stance_frames(int32_t count, int32_t fps)

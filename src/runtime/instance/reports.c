@@ -140,20 +140,22 @@ static NEVER_INLINE void describe_place_of(const stance_chart *chart, stance_rep
         report->layer_index = 0;
         return;
     }
-    stance_item item;
-    stance_chart_item(chart,
-                      kind == STANCE_REPORT_ERROR        ? STANCE_ITEM_NEVER
-                      : kind == STANCE_REPORT_TRANSITION ? STANCE_ITEM_TRANSITION
-                                                         : STANCE_ITEM_STATE,
-                      report->index, &item, sizeof item);
+    const bool is_error = kind == STANCE_REPORT_ERROR, is_transition = kind == STANCE_REPORT_TRANSITION;
     if (kind != STANCE_REPORT_DONE && kind != STANCE_REPORT_DESPAWN) {
-        report->file = item.file;
-        report->line = item.line;
+        const chart_place place = chart_place_of(chart,
+                                                 is_error        ? STANCE_ITEM_NEVER
+                                                 : is_transition ? STANCE_ITEM_TRANSITION
+                                                                 : STANCE_ITEM_STATE,
+                                                 report->index);
+        report->file = place.file;
+        report->line = place.line;
     }
-    if (kind == STANCE_REPORT_TRANSITION)
-        stance_chart_item(chart, STANCE_ITEM_STATE, item.parent, &item, sizeof item);
-    report->id = item.id;
-    report->name = kind == STANCE_REPORT_ERROR ? NEVER_MESSAGE : item.name;
+    const chart_name *state =
+        &chart->names[STANCE_ITEM_STATE][is_error        ? 0
+                                         : is_transition ? chart->transitions[report->index].source
+                                                         : report->index];
+    report->id = is_error ? 0 : state->id;
+    report->name = is_error ? NEVER_MESSAGE : state->name;
     report->status = kind == STANCE_REPORT_ERROR ? STANCE_ERROR_NEVER : STANCE_OK;
 }
 

@@ -55,7 +55,7 @@ static bool derive_bands(deriver *d, chart_blend *blend, chart_node *nodes, keye
     enum { MOST_WITH_BANDS = 16 };
     const uint32_t count = blend->node_count;
     band_pair *bands =
-        count <= MOST_WITH_BANDS
+        !BUILT_FOR_SIZE && count <= MOST_WITH_BANDS
             ? pool_allocate(&d->chart->memory, (count + 1) / 2 * (uint64_t)(count + 1), sizeof *bands)
             : NULL;
     blend->bands = bands;

@@ -243,6 +243,14 @@ INTERNAL stance_value chart_value_of_cell(const stance_chart *chart, table_type 
 INTERNAL stance_status chart_cell_of_value(const stance_chart *chart, table_type type,
                                            const stance_value *value, table_cell *cell);
 
+typedef struct {
+    const char *file, *text;
+    uint32_t line;
+} chart_place;
+
+// Where a state, a transition or a `never` is written. It is empty in a stripped table.
+INTERNAL chart_place chart_place_of(const stance_chart *chart, uint32_t kind, uint32_t index);
+
 // NULL for TABLE_NONE.
 static inline const chart_code *code_at(const stance_chart *chart, uint32_t code)
 {

@@ -1,21 +1,30 @@
 // Tells a game or a tool what a chart holds.
 #include "runtime/load/chart.h"
+#include "table/schema.h"
 
 uint32_t stance_chart_fps(const stance_chart *chart)
 {
     return chart ? chart->table.settings->fps : 0;
 }
 
-static void describe_place(const table *t, stance_item *item, table_section section,
-                           const table_place *places)
+INTERNAL chart_place chart_place_of(const stance_chart *chart, uint32_t kind, uint32_t index)
 {
-    if (!t->count[section])
-        return;
-    const table_place *place = &places[item->index];
-    item->file = table_name(t, t->files[place->file].name);
-    item->line = place->line;
-    if (section == TABLE_NEVER_PLACES)
-        item->name = table_name(t, place->text);
+    const table *t = &chart->table;
+    const table_section section = kind == STANCE_ITEM_STATE   ? TABLE_STATE_PLACES
+                                  : kind == STANCE_ITEM_NEVER ? TABLE_NEVER_PLACES
+                                                              : TABLE_TRANSITION_PLACES;
+    if (index >= t->count[section])
+        return (chart_place){"", "", 0};
+    const table_place *place = (const table_place *)(const void *)schema_records(t, section) + index;
+    return (chart_place){table_name(t, t->files[place->file].name), table_name(t, place->text), place->line};
+}
+
+static void describe_place(const stance_chart *chart, stance_item *item, uint32_t kind)
+{
+    const chart_place place = chart_place_of(chart, kind, item->index);
+    item->file = place.file;
+    item->line = place.line;
+    item->name = kind == STANCE_ITEM_NEVER ? place.text : item->name;
 }
 
 static void describe_range(stance_item *item, table_range range)
@@ -38,7 +47,7 @@ static void describe_state(const stance_chart *chart, stance_item *item)
     item->flags = (state->end == item->index + 1 ? STANCE_IS_LEAF : 0U) |
                   (state->kind == TABLE_PARALLEL ? STANCE_IS_PARALLEL : 0U) |
                   (state->kind == TABLE_FINAL ? STANCE_IS_FINAL : 0U);
-    describe_place(&chart->table, item, TABLE_STATE_PLACES, chart->table.state_places);
+    describe_place(chart, item, STANCE_ITEM_STATE);
 }
 
 static void describe_value(const table *t, stance_item *item)
@@ -110,7 +119,7 @@ stance_status stance_chart_item(const stance_chart *chart, uint32_t kind, uint32
         describe_type(t, &ours, STANCE_ENUM + index);
         break;
     case STANCE_ITEM_NEVER:
-        describe_place(t, &ours, TABLE_NEVER_PLACES, t->never_places);
+        describe_place(chart, &ours, kind);
         break;
     case STANCE_ITEM_PARAMETER:
         ours.name = table_name(t, t->parameters[index].name);
@@ -124,7 +133,7 @@ stance_status stance_chart_item(const stance_chart *chart, uint32_t kind, uint32
         break;
     case STANCE_ITEM_TRANSITION:
         ours.parent = t->transitions[index].source;
-        describe_place(t, &ours, TABLE_TRANSITION_PLACES, t->transition_places);
+        describe_place(chart, &ours, kind);
         break;
     default:
         break;

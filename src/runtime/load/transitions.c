@@ -186,7 +186,8 @@ INTERNAL bool derive_transitions(deriver *d)
         transition->can_hold = exits.can_hold;
         transition->scopes = chart->scopes + scopes;
         transition->scope_count = derive_scopes(d, exits, transition->targets, chart->scopes + scopes);
-        transition->has_path = !BUILT_FOR_SIZE && transition->scope_count == 1 && derive_path(d, chart->scopes + scopes);
+        transition->has_path =
+            !BUILT_FOR_SIZE && transition->scope_count == 1 && derive_path(d, chart->scopes + scopes);
         scopes += transition->scope_count;
     }
     return derive_lines(d);

@@ -81,7 +81,7 @@ static NEVER_INLINE const chart_node *weigh_plane(const chart_blend *blend, blen
     double most = 0, total = 0;
     if (UNLIKELY(!blend->bands || blend->has_speeds))
         locate_on_plane(blend, point);
-    (blend->bands ? find_ways_gone : find_ways_gone_among_many)(blend, point, weights);
+    (!BUILT_FOR_SIZE && blend->bands ? find_ways_gone : find_ways_gone_among_many)(blend, point, weights);
     for (uint32_t i = 0; i < blend->node_count; i++) {
         const double weight = 1 - weights[i];
         weights[i] = 0;

@@ -10,7 +10,8 @@ static ALWAYS_INLINE int64_t position_of_edge(const chart_edge *edge, stance_tim
     if (length == edge->clip->length)
         return edge->position * edge->clip->units;
     // Rounding must not move the end.
-    const int64_t position = (int64_t)(edge->phase * (double)cycle + 0.5), is_end = -(int64_t)(edge->phase >= 1);
+    const int64_t position = (int64_t)(edge->phase * (double)cycle + 0.5),
+                  is_end = -(int64_t)(edge->phase >= 1);
     return position ^ ((position ^ cycle) & is_end);
 }
 

@@ -28,7 +28,7 @@ static NEVER_INLINE void request_with_options(instance_context *c, const chart_p
 
 INTERNAL_ALWAYS_INLINE void request_play(instance_context *c, const chart_play *play)
 {
-    if (play->has_options) {
+    if (BUILT_FOR_SIZE || play->has_options) {
         request_with_options(c, play);
         return;
     }

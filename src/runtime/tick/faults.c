@@ -64,8 +64,7 @@ static void report_loop(instance_context *c)
 {
     keyed states[RECENT_TRANSITIONS] = {{0}};
     uint32_t count = looping_states(c, states);
-    stance_item line = {.file = ""};
-    stance_chart_item(c->chart, STANCE_ITEM_TRANSITION, states[0].index, &line, sizeof line);
+    const chart_place line = chart_place_of(c->chart, STANCE_ITEM_TRANSITION, states[0].index);
     stance_report error = blank_report(c, STANCE_REPORT_ERROR);
     error.name = "the chart loops without time passing, in these states: ";
     error.file = line.file;

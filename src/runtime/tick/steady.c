@@ -160,7 +160,8 @@ static ALWAYS_INLINE bool may_take_a_step(const glance *g, uint32_t conditions, 
 }
 
 // The `play` of the first layer, from `*layer` on, whose motion these changes concern; or NULL.
-static ALWAYS_INLINE const chart_play *find_moved(const glance *g, const chart_layer **layer, uint32_t changed)
+static ALWAYS_INLINE const chart_play *find_moved(const glance *g, const chart_layer **layer,
+                                                  uint32_t changed)
 {
     for (;; ++*layer) {
         const chart_play *play = &g->chart->plays[PART(g, layer_state, (*layer)->at)->play];
@@ -215,7 +216,8 @@ static ALWAYS_INLINE uint32_t keep_simple_values(const stance_group *group, size
     uint32_t outcome = KEPT;
     if (play) {
         // With two layers to change, the second could fail after the first is stored.
-        if (UNLIKELY(changed & layer->later_watch) && find_moved(&g, &(const chart_layer *){layer + 1}, changed))
+        if (UNLIKELY(changed & layer->later_watch) &&
+            find_moved(&g, &(const chart_layer *){layer + 1}, changed))
             return NEEDS_INSTANT;
         g.now = clock_time(PART(&g, record, 0), &group->now);
         if (UNLIKELY((outcome = keep_simple_motion(&g, layer, play)) != KEPT))
