@@ -42,5 +42,9 @@ public class BuildTests
         Assert.Equal(written, File.GetLastWriteTimeUtc(source));
         Assert.Equal((0, ""), Compile("event push, pull"));
         Assert.Contains("void Pull()", File.ReadAllText(source));
+
+        // This shell does not know the variables of the line for Windows, and so says what it was given.
+        (_, output) = Run(project, Dotnet, "msbuild", "-t:StanceCompileCharts", "-nodeReuse:false", "-p:_StanceIsWindows=true");
+        Assert.Contains("%STANCE_COMMAND%", output);
     }
 }
