@@ -378,3 +378,15 @@ test("a recorder keeps the last seconds as a scenario that C replays, also after
   recorder.destroy();
   throwsCode(() => recorder.text(), "stale");
 });
+
+test("a predicate stays bound through an edit that lacks it", async () => {
+  const chart = await chartOfText("predicate p; chart c { state no { when p -> yes }; state yes }");
+  const group = chart.createGroup();
+  const instance = group.spawn();
+  group.bind("p", () => true);
+  group.reload(await chartOfText("chart c { state no }"));
+  group.tick(0);
+  group.reload(chart);
+  group.tick(0);
+  assert.equal(instance.get("p"), true);
+});

@@ -52,7 +52,7 @@ export class Group {
   #slots = [];
   /** Who was in each slot at a snapshot, whose bytes hold no user. @type {WeakMap<Uint8Array, Instance[]>} */
   #slotsAt = new WeakMap();
-  /** @type {Map<string, number>} */
+  /** By the predicate's id. @type {Map<bigint, number>} */
   #askerNumbers = new Map();
   /** @type {Stance.Report<any>[]} */
   #undelivered = [];
@@ -147,8 +147,8 @@ export class Group {
     const { id } = this.#chart.find("value", predicate);
     const number = answer ? ++lastAskerNumber : 0;
     check(wasm.web_bind(this.address, id, number), `predicate '${predicate}'`);
-    askers.delete(this.#askerNumbers.get(predicate) ?? 0);
-    this.#askerNumbers.set(predicate, number);
+    askers.delete(this.#askerNumbers.get(id) ?? 0);
+    this.#askerNumbers.set(id, number);
     if (!answer) return;
     askers.set(number, (slot) => {
       const instance = this.#slots[slot];
@@ -239,6 +239,8 @@ export class Group {
     this.#chart.users--;
     this.#chart = next;
     next.users++;
+    // A predicate that one edit removes and a later one brings back has its function again.
+    for (const [id, number] of this.#askerNumbers) wasm.web_bind(this.address, id, number);
   }
 
   destroy() {
