@@ -1,5 +1,5 @@
 # Builds Stance with CMake, by itself or inside a game's build. docs/install.md has the targets and the options.
-# The tests, the examples and the viewer's bundle are built by the Makefile.
+# The tests and the examples are built by the Makefile.
 
 cmake_minimum_required(VERSION 3.20)
 if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_CURRENT_BINARY_DIR)
@@ -14,6 +14,8 @@ project(stance VERSION ${version} LANGUAGES C)
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_alone)
 option(STANCE_TOOLS "Build the compiler library and the command, beside the runtime" ON)
 option(STANCE_INSTALL "Install Stance" ${is_alone})
+option(STANCE_VIEWER "Bundle the viewer in a git clone, with clang, lld, node and npm" OFF)
+set(STANCE_BINDING "" CACHE STRING "dotnet or lua: build the native files of that package")
 if(is_alone AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
@@ -21,10 +23,11 @@ endif()
 set(generated "${PROJECT_BINARY_DIR}/gen")
 include(src/package/cmake/sources.cmake)
 include(src/package/cmake/targets.cmake)
+include(src/package/cmake/viewer.cmake)
 include(src/package/cmake/stance-charts.cmake)
 
 set(library_type STATIC)
-if(STANCE_SHARED OR (BUILD_SHARED_LIBS AND NOT DEFINED STANCE_SHARED))
+if(STANCE_BINDING OR STANCE_SHARED OR (BUILD_SHARED_LIBS AND NOT DEFINED STANCE_SHARED))
   set(library_type SHARED)
 endif()
 
@@ -34,6 +37,9 @@ _stance_add_attach(${library_type})
 add_library(stance::attach ALIAS stance-attach)
 
 if(STANCE_TOOLS)
+  if(APPLE AND STANCE_BINDING STREQUAL "dotnet")
+    set(CMAKE_FIND_LIBRARY_SUFFIXES .a) # Homebrew's shared libraries work only where it has put them
+  endif()
   include(src/package/cmake/stance-dependencies.cmake)
   _stance_find_grammar_tools()
   list(JOIN stance_missing ", " missing)
@@ -49,6 +55,8 @@ if(STANCE_TOOLS)
   endif()
 endif()
 
-if(STANCE_INSTALL)
+if(STANCE_BINDING)
+  include(src/package/cmake/bindings.cmake)
+elseif(STANCE_INSTALL)
   include(src/package/cmake/install.cmake)
 endif()

@@ -13,7 +13,7 @@ NPM_BIN := $(NPM_FOLDER)/node_modules/.bin
 HAVE_NPM_PACKAGES := $(wildcard $(NPM_FOLDER)/installed)
 
 .PHONY: setup setup-core npm-packages clean-npm-link FORCE
-setup: ## install what is missing, with apt and npm
+setup: ## install what is missing, with apt and npm, and the .NET SDK
 	@:
 setup-core: ## install only what the command and the libraries need
 	@:
@@ -45,6 +45,7 @@ ifeq ($(SETUP_GOALS),setup-core)
 else
 	@sh .ci/setup "$(REQUIRED_PACKAGES)" "$(OPTIONAL_PACKAGES)"
 	@$(MAKE) --no-print-directory npm-packages || echo "setup: no npm packages, so what needs them is skipped" >&2
+	@$(MAKE) --no-print-directory dotnet-sdk || echo "setup: no .NET SDK, so what needs it is skipped" >&2
 endif
 	@mkdir -p $(@D) && touch $@
 endif

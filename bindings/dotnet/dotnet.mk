@@ -1,7 +1,15 @@
-# The NuGet package. Debian has no .NET SDK, so `make setup` cannot install one.
+# The NuGet package.
 
+# `make setup` takes the .NET SDK from apt where that has it, as on Ubuntu, or else from conda-forge into this folder.
+DOTNET_SDK := build/dotnet-sdk
+ifneq ($(wildcard $(DOTNET_SDK)/lib/dotnet/dotnet),)
+export DOTNET_ROOT := $(abspath $(DOTNET_SDK))/lib/dotnet
+export PATH := $(DOTNET_ROOT):$(PATH)
+DOTNET ?= $(DOTNET_ROOT)/dotnet
+endif
 DOTNET ?= dotnet
 HAVE_DOTNET := $(shell command -v $(DOTNET))
+APT_PACKAGES += $(if $(HAVE_DOTNET),,dotnet-sdk-10.0)
 DOTNET_BUILD := $(BUILD)/dotnet
 DOTNET_PACKAGE := $(DOTNET_BUILD)/Stance.$(VERSION).nupkg
 DOTNET_SOURCES := $(wildcard bindings/dotnet/Stance/*.* bindings/dotnet/Stance/Native/*.cs)
@@ -54,7 +62,14 @@ $(DOTNET_PACKAGE): $(DOTNET_SOURCES) $(NATIVE_FILES) $(wildcard $(NATIVES)/*/*) 
 		-p:PackageOutputPath=$(abspath $(@D)) -p:StanceNatives=$(abspath $(NATIVES))
 	@touch $@
 
-.PHONY: dotnet-package format-dotnet lint-dotnet
+.PHONY: dotnet-sdk dotnet-package format-dotnet lint-dotnet
+CONDA = $(firstword $(shell for tool in micromamba mamba conda; do command -v $$tool || true; done))
+dotnet-sdk:
+ifeq ($(HAVE_DOTNET),)
+	@[ -n "$(CONDA)" ] || { echo "setup: install the .NET SDK 10 from https://dotnet.microsoft.com/download" >&2; false; }
+	$(CONDA) create --quiet --yes --prefix $(abspath $(DOTNET_SDK)) --override-channels --channel conda-forge dotnet-sdk=10
+endif
+
 dotnet-package: $(DOTNET_PACKAGE) ## build the NuGet package, in build/dotnet
 
 # Building the package applies the analyzers, the code style and the nullable checks, with warnings as errors.

@@ -1,4 +1,4 @@
-# The rock for LuaJIT. Its rockspec calls lua-natives and lua-install.
+# The rock for LuaJIT. On Linux its rockspec calls lua-natives and lua-install, and elsewhere CMake.
 
 APT_PACKAGES += luajit luarocks lua-check
 LUAROCKS ?= luarocks --lua-version 5.1

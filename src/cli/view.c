@@ -9,7 +9,7 @@ exit_status cli_check_viewer(invocation *call)
     return viewer_page[0]
                ? STATUS_FINE
                : cli_fail(call, "this build has no viewer, which needs clang, lld and some npm packages; "
-                                "install them ('make setup' does) and build Stance again");
+                                "build Stance again after 'make setup', or with CMake's -DSTANCE_VIEWER=ON");
 }
 
 static exit_status add_version(invocation *call, viewer_contents *contents, const char *path,

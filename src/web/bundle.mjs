@@ -1,15 +1,19 @@
-// Bundles the viewer into the C file that the command is linked with: bundle.mjs BINARY.mjs OUT.c
+// Bundles the viewer into the C file that the command is linked with: bundle.mjs RUNTIME.wasm OUT.c
 import { readFile, writeFile } from "node:fs/promises";
-import { resolve } from "node:path";
 import { build } from "esbuild";
 
 const VIEWER = "src/web/viewer";
 const [binary, output] = process.argv.slice(2);
 
-/** The module that holds the WebAssembly is not beside those that import it. @type {import("esbuild").Plugin} */
+/** Gives the module that holds the WebAssembly, which is not among the sources. @type {import("esbuild").Plugin} */
 const findBinary = {
   name: "binary",
-  setup: (builder) => builder.onResolve({ filter: /\/binary\.mjs$/ }, () => ({ path: resolve(binary) })),
+  setup(builder) {
+    builder.onResolve({ filter: /\/binary\.mjs$/ }, () => ({ path: "binary", namespace: "wasm" }));
+    builder.onLoad({ filter: /^binary$/, namespace: "wasm" }, async () => ({
+      contents: `export const WASM_BASE64 = "${await readFile(binary, "base64")}";`,
+    }));
+  },
 };
 
 /** A comment with the licence of each npm package among the files. @param {string[]} files */

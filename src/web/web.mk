@@ -24,9 +24,8 @@ $(WEB)/binding.o $(WEB)/attach.o: $(WEB)/%.o: src/web/%.c src/web/binding.h
 	$(WASM_CC) -std=c11 $(WASM_TARGET) $(WASM_LEVEL) $(WARNINGS) -Iinclude -Isrc -include $(filter $(BUILD)/gen/%,$^) -c $< -o $@
 
 # With the stack first, an overflow traps. Below 2 GiB, JavaScript sees no pointer as negative.
-$(WEB)/stance.wasm: $(WEB)/binding.o $(WEB)/attach.o
-	$(WASM_LD) --no-entry --export-dynamic --strip-all --stack-first -z stack-size=262144 \
-		--max-memory=2147483648 $^ -o $@
+$(WEB)/stance.wasm: src/web/link-options.txt $(WEB)/binding.o $(WEB)/attach.o
+	$(WASM_LD) @$^ -o $@
 
 $(WEB)/binary.mjs: $(WEB)/stance.wasm
 	printf 'export const WASM_BASE64 = "%s";\n' "$$(base64 < $< | tr -d '\n')" > $@
@@ -44,8 +43,8 @@ $(NPM_TARBALL): $(WEB)/package/package.json
 
 VIEWER_SOURCES := $(shell find src/web/viewer -type f) $(NPM_SOURCES)
 
-$(WEB)/viewer.c: src/web/bundle.mjs $(WEB)/binary.mjs $(VIEWER_SOURCES) | npm-packages
-	node $< $(WEB)/binary.mjs $@
+$(WEB)/viewer.c: src/web/bundle.mjs $(WEB)/stance.wasm $(VIEWER_SOURCES) | npm-packages
+	node $< $(WEB)/stance.wasm $@
 
 # A source archive comes with the bundle. Delete src/web/generated to work on the viewer there.
 CAN_BUNDLE := $(and $(HAVE_WASM),$(wildcard $(NPM_BIN)/esbuild))

@@ -165,6 +165,28 @@ END
     cmake -B out -DCMAKE_PREFIX_PATH="$scratch/moved"
 }
 
+# As on Windows and macOS, but without optimising. The rock's build goes on from the other, and so compiles little.
+bindings_get_their_native_files() {
+    cd "$archive"
+    cmake -B build.luarocks -DSTANCE_BINDING=dotnet -DCMAKE_BUILD_TYPE=None
+    cmake --build build.luarocks
+    mv build/dotnet/natives/linux-* "$scratch/natives"
+    [ "$(LC_ALL=C ls "$scratch/natives" | xargs)" = "libstance-attach.so libstance-compiler.so libstance.so stance" ]
+    ldd "$scratch/natives/libstance-compiler.so" | grep -F "$scratch/natives/libstance.so "
+    "$scratch/natives/stance" build charts/character.chart --csharp "$scratch/Character.cs"
+
+    sed -i 's/macosx = {/linux = {/' bindings/lua/*.rockspec
+    cmake -B build.luarocks -DSTANCE_VIEWER=ON
+    luarocks --lua-version 5.1 --tree "$scratch/rocks" make bindings/lua/*.rockspec
+    rm -r build.luarocks
+    cd "$scratch"
+    rocks/bin/stance view "$archive/charts/character.chart" -o page.html
+    grep -c AGFzbQ page.html # how WebAssembly starts, in base 64
+    LUA_PATH="rocks/share/lua/5.1/?.lua" LUA_CPATH="rocks/lib/lua/5.1/?.so" luajit -e '
+        local stance = require("stance")
+        stance.attach():add(assert(stance.compile("c", { text = "chart c { state s }" })):group())'
+}
+
 for name in add_subdirectory_builds_all_and_installs static_libraries_show_only_stance_names \
     installation_serves_cmake_and_pkg_config runtime_builds_alone_without_packages \
     fetch_content_takes_the_runtime_and_a_command_from_elsewhere charts_of_one_name_keep_their_folders \
@@ -172,4 +194,5 @@ for name in add_subdirectory_builds_all_and_installs static_libraries_show_only_
     find_package_heeds_versions_and_ranges; do
     check $name cmake ninja c++ re2c lemon
 done
+check bindings_get_their_native_files cmake re2c lemon luarocks luajit clang wasm-ld npm
 finish cmake

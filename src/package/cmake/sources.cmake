@@ -33,18 +33,12 @@ set(command_sources ${all_sources})
 list(REMOVE_ITEM command_sources ${runtime_sources} ${compiler_sources} ${separate_sources})
 list(REMOVE_ITEM runtime_sources ${not_runtime_sources})
 
-# Only the source archive has the viewer's bundle.
-if(EXISTS "${root}/src/web/generated/viewer.c")
-  list(APPEND command_sources src/web/generated/viewer.c)
-else()
-  list(APPEND command_sources src/web/no_viewer.c)
-endif()
-
 # Joins sources into one file, so that the compiler sees all of a tick at once and only `stance_` names are visible.
 function(_stance_join name)
   list(TRANSFORM ARGN REPLACE "^src/(.*)$" "#include \"\\1\"\n" OUTPUT_VARIABLE lines)
   list(JOIN lines "" lines)
   file(CONFIGURE OUTPUT "${generated}/${name}" @ONLY CONTENT [[
+#define ONE_FILE
 #if defined(__GNUC__) || defined(__clang__)
 #define INTERNAL static __attribute__((unused))
 #else

@@ -84,7 +84,7 @@ function(_stance_add_tools type)
   _stance_generate_grammar(grammar_sources)
   set_source_files_properties(${grammar_sources} PROPERTIES COMPILE_OPTIONS -w)
   _stance_write_inner_names("${generated}/inner_names.h"
-    ${compiler_sources} ${command_sources} src/debugger/http/absent.c
+    ${compiler_sources} ${command_sources} src/web/no_viewer.c src/debugger/http/absent.c
     grammar/lexer.re grammar/plain_name.re grammar/parser.y)
   _stance_add_compiler(stance-compiler ${type} stance)
 
@@ -98,10 +98,15 @@ function(_stance_add_tools type)
     set_property(TARGET stance-compiler APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
   endif()
 
-  add_executable(stance-command ${command_sources})
+  _stance_viewer_source(viewer_source)
+  add_executable(stance-command ${command_sources} "${viewer_source}")
   _stance_configure(stance-command)
   _stance_use_inner_names(stance-command)
-  _stance_add_server()
+  if(STANCE_BINDING STREQUAL "dotnet")
+    target_sources(stance-command PRIVATE src/debugger/http/absent.c) # so that the package needs no libmicrohttpd
+  else()
+    _stance_add_server()
+  endif()
   target_link_libraries(stance-command PRIVATE ${compiler})
   set_target_properties(stance-command PROPERTIES OUTPUT_NAME stance PDB_NAME stance-command)
   if(WIN32)
