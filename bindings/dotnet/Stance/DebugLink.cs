@@ -61,6 +61,7 @@ public sealed unsafe class DebugLink : IDisposable
         groups.RemoveAll(known => known.IsDisposed || known == group);
         groups.Add(group);
         group.Observers.Add(this);
+        group.KnownBools.ForgetAll();
     }
 
     public void Remove(Group group)

@@ -91,6 +91,7 @@ public sealed unsafe partial class Group
     private void SetColumn<T>(Id input, T* first, int count, int stride, int firstSlot)
         where T : unmanaged
     {
+        KnownBools.ForgetInput(input);
         (ulong id, uint slot, nuint rows, nuint step) = (input.Value, Natural(firstSlot), (nuint)count, (nuint)stride);
         Status status =
             typeof(T) == typeof(bool) ? Native.stance_set_bool_column(Pointer, id, slot, (byte*)first, rows, step)

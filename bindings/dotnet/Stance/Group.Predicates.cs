@@ -30,6 +30,7 @@ public sealed unsafe partial class Group
         IntPtr function = answer == null ? IntPtr.Zero : AskPointer;
         Check(Native.stance_bind_batch_predicate(Pointer, predicate.Value, function, (IntPtr)binding.Handle), "Cannot bind", predicate);
         binding.Answer = answer;
+        KnownBools.ForgetAll();
         hasBindings = bindings.Values.Any(each => each.Answer != null);
     }
 

@@ -32,6 +32,7 @@ public sealed unsafe partial class Group
     /// <param name="trusted">Check only the header. Damaged bytes can then crash the process.</param>
     public void Restore(ReadOnlySpan<byte> snapshot, bool trusted = false)
     {
+        KnownBools.ForgetAll();
         fixed (byte* start = &Spans.Start(snapshot))
         {
             Check(Native.stance_group_restore(Pointer, start, (nuint)snapshot.Length, Native.Trust(trusted)), "Cannot restore");

@@ -13,6 +13,8 @@ namespace Stance;
 /// </summary>
 public sealed unsafe partial class Group : IDisposable
 {
+    internal KnownBools KnownBools = new();
+
     private readonly Reports wantedReports;
 
     /// <summary>Makes an empty group.</summary>
@@ -102,6 +104,7 @@ public sealed unsafe partial class Group : IDisposable
         Check(status, "Cannot reload");
         Chart = chart;
         BindAgain();
+        KnownBools.ForgetAll();
     }
 
     /// <summary>Frees the group, without running exit actions or reporting. A predicate must not call it.</summary>
@@ -110,6 +113,17 @@ public sealed unsafe partial class Group : IDisposable
         CheckNotAsking("Cannot dispose the group");
         Destroy();
         GC.SuppressFinalize(this);
+    }
+
+    // With a bound predicate or a debugger, inputs also change in the middle of a tick.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    internal void SetBool(ulong place, Id input, bool value)
+    {
+        Check(Native.stance_set_bool(new Native.Instance(Pointer, place), input.Value, value ? (byte)1 : (byte)0), "Cannot set", input);
+        if (!hasBindings && Observers.Count == 0)
+        {
+            KnownBools.Remember(place, input, value);
+        }
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -160,5 +174,6 @@ public sealed unsafe partial class Group : IDisposable
         Chart.Release();
         ReleasePredicates();
         Observers.Clear();
+        KnownBools.ForgetAll();
     }
 }

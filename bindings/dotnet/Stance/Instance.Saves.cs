@@ -29,6 +29,7 @@ public readonly unsafe partial struct Instance
     /// <param name="trusted">Check only the header. Damaged bytes can then crash the process.</param>
     public void Restore(ReadOnlySpan<byte> snapshot, bool trusted = false)
     {
+        Group.KnownBools.ForgetSlot(Slot);
         fixed (byte* start = &Spans.Start(snapshot))
         {
             Group.Check(Native.stance_restore(Raw, start, (nuint)snapshot.Length, Native.Trust(trusted)), "Cannot restore");
@@ -59,6 +60,7 @@ public readonly unsafe partial struct Instance
     /// <param name="anyChart">Accept a save whose chart had another name.</param>
     public void Load(ReadOnlySpan<byte> save, bool anyChart = false)
     {
+        Group.KnownBools.ForgetSlot(Slot);
         fixed (byte* start = &Spans.Start(save))
         {
             uint flags = anyChart ? Native.SaveAnyChart : 0;

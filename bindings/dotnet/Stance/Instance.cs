@@ -89,7 +89,13 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
 
     /// <summary>Sets an input or a predicate, for the next tick to see. An equal value wakes nothing.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Set(Id input, bool value) => CheckSet(group, Native.stance_set_bool(Raw, input.Value, value ? (byte)1 : (byte)0), input);
+    public void Set(Id input, bool value)
+    {
+        if (!Group.KnownBools.Has(place, input, value))
+        {
+            Group.SetBool(place, input, value);
+        }
+    }
 
     /// <inheritdoc cref="Set(Id, bool)"/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -100,7 +106,17 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
     public void Set(Id input, float value) => CheckSet(group, Native.stance_set_float(Raw, input.Value, value), input);
 
     /// <inheritdoc cref="Set(Id, bool)"/>
-    public void Set(Id input, Value value) => CheckSet(group, Native.stance_set(Raw, input.Value, &value), input);
+    public void Set(Id input, Value value)
+    {
+        if (value.Type == DataType.Bool)
+        {
+            Set(input, value.AsBool);
+        }
+        else
+        {
+            CheckSet(group, Native.stance_set(Raw, input.Value, &value), input);
+        }
+    }
 
     /// <summary>Queues an event for the next tick, with an argument for each of its parameters.</summary>
     public void Send(Id name, ReadOnlySpan<Value> arguments = default)
@@ -133,7 +149,11 @@ public readonly unsafe partial struct Instance : IEquatable<Instance>
     /// Exits every state, closes windows and stops layers. The reports of that are raised before it returns or, inside a
     /// handler, after those that already wait.
     /// </summary>
-    public void Despawn() => Group.Finish(Native.stance_despawn(Raw), "Cannot despawn");
+    public void Despawn()
+    {
+        Group.KnownBools.ForgetSlot(Slot);
+        Group.Finish(Native.stance_despawn(Raw), "Cannot despawn");
+    }
 
     public static bool operator ==(Instance left, Instance right) => left.Equals(right);
 

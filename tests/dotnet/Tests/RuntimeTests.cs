@@ -192,6 +192,48 @@ public class RuntimeTests
         Assert.True(hero.In("free.falling"));
     }
 
+    // The binding skips a bool that it knows to be equal. Forty of them are more than it can know of.
+    [Fact]
+    public void ABoolReadsBackAsItWasSetWhateverCameBefore()
+    {
+        string[] names = [.. Enumerable.Range(0, 40).Select(number => $"b{number}")];
+        string text = $"predicate {string.Join(", ", names)}; chart c {{ state s {{ when b0 and b1 -> t }}; state t {{ when not b0 -> s }} }}";
+        using Chart chart = Compilation.OfText(text).Load(), empty = Compilation.OfText("chart c {}").Load();
+        using var group = new Group(chart);
+        var random = new Random(1);
+        List<Instance> all = [group.Spawn(), group.Spawn()];
+        var (world, snapshot, save) = (group.Snapshot(), all[0].Snapshot(), all[0].Save());
+        Action<Instance, Id, bool>[] others =
+        [
+            (it, name, value) => it.Set(name, (Value)value), (it, name, value) => group.SetColumn(name, [value], it.Slot),
+            (it, _, _) => it.Restore(snapshot), (it, _, _) => it.Load(save), (_, _, _) => group.Restore(world),
+            (it, _, _) => (world, snapshot, save) = (group.Snapshot(), it.Snapshot(), it.Save()),
+            (_, _, _) => { group.Reload(empty); group.Reload(chart); }, (it, _, _) => { it.Despawn(); all.Add(group.Spawn()); },
+            (it, name, value) => { group.Bind(name, _ => value); it.Set(name, !value); group.Tick(Frame); it.Set(name, !value); Assert.Equal(!value, it.Get(name).AsBool); group.Bind(name, null); },
+        ];
+        for (int round = 0; round < 20_000; round++)
+        {
+            var (it, name, value) = (random.Next(8) == 0 ? all[random.Next(all.Count)] : group[random.Next(2)], names[random.Next(random.Next(2) == 0 ? 2 : 40)], random.Next(2) == 0);
+            if (!it.IsAlive)
+            {
+                AssertRefused(Status.Stale, () => it.Set(name, value));
+            }
+            else if (random.Next(10) == 0)
+            {
+                others[random.Next(others.Length)](it, name, value);
+            }
+            else
+            {
+                it.Set(name, value);
+                Assert.Equal(value, it.Get(name).AsBool);
+            }
+        }
+        Instance last = group[0];
+        last.Set("b0", true);
+        group.Dispose();
+        Assert.Throws<ObjectDisposedException>(() => last.Set("b0", true));
+    }
+
     [Fact]
     public void ASteadyFrameAllocatesNothing()
     {
