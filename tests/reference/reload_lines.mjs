@@ -110,7 +110,8 @@ function lateCues(layer, missed, addsStates) {
   for (const [index, cue] of layer.current.cues.entries()) {
     const event = { trigger: cue.kind, name: cue.name, layer: layer.name };
     const isOverdue = cue.had && cue.wasAhead;
-    if (isOverdue || ((addsStates || late.length > 0) && cue.had && !cue.opens)) late.push({ ...event, all: isOverdue });
+    const isOnTheWay = (addsStates || late.length > 0) && cue.had && !cue.opens;
+    if (isOverdue || isOnTheWay) late.push({ ...event, all: isOverdue });
     if (isOverdue) waiting = waiting.filter(({ cause }) => cause !== `marker ${cue.name}`);
     const lines = waiting.filter(({ passed }) => passed.index === index);
     late.push(...lines.map(({ transition }) => ({ ...event, line: transition })));

@@ -155,23 +155,23 @@ static bool report_is_sound(uint32_t tag, const uint8_t *words, size_t size)
            pending_kind(tag) < REPORT_KINDS && kinds & STANCE_REPORTS(pending_kind(tag));
 }
 
-INTERNAL bool inbox_is_sound(const table *t, const uint8_t *bytes, size_t size, bool allows_reports)
+// Pending reports come first, and only with RECORD_INCOMPLETE.
+INTERNAL bool inbox_is_sound(const instance_context *c, byte_reader inbox)
 {
-    for (table_cell head; size >= sizeof head;) {
-        memcpy(&head, bytes, sizeof head);
-        uint32_t tag = message_tag(head), words = message_words(head);
-        bytes += sizeof head;
-        if (words >= size / sizeof head ||
-            !(tag < t->count[TABLE_EVENTS]
-                  ? words == t->events[tag].parameters.count &&
-                        arguments_are_valid(t, t->events[tag].parameters, bytes)
-                  : allows_reports && report_is_sound(tag, bytes, words * sizeof head)))
+    const table *t = &c->chart->table;
+    bool allows_reports = c->record->flags & RECORD_INCOMPLETE;
+    for (table_cell head; inbox.left;) {
+        read_raw(&inbox, &head, sizeof head);
+        const uint32_t tag = message_tag(head), count = message_words(head);
+        const uint8_t *words = read_bytes(&inbox, (uint64_t)count * sizeof head);
+        if (!words || !(tag < t->count[TABLE_EVENTS]
+                            ? count == t->events[tag].parameters.count &&
+                                  arguments_are_valid(t, t->events[tag].parameters, words)
+                            : allows_reports && report_is_sound(tag, words, count * sizeof head)))
             return false;
         allows_reports &= tag >= PENDING_REPORT_TAG;
-        bytes += words * sizeof head;
-        size -= (words + 1) * sizeof head;
     }
-    return size == 0;
+    return true;
 }
 
 INTERNAL bool draft_is_sound(instance_context *c)

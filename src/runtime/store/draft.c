@@ -1,4 +1,4 @@
-// Starts a draft, and puts a finished one in an instance's place.
+// What snapshots and saves share: their bytes go out whole or not at all, and come in through a draft.
 #include "runtime/store/draft.h"
 
 INTERNAL instance_context draft_of(stance_group *group)
@@ -22,12 +22,24 @@ INTERNAL uint32_t count_inbox(const stance_group *group, uint32_t slot)
     return inbox.words_read;
 }
 
-INTERNAL void append_to_inbox(stance_group *group, uint32_t slot, const uint8_t *bytes, size_t size)
+INTERNAL void append_to_inbox(stance_group *group, uint32_t slot, byte_reader words)
 {
-    for (table_cell word; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
+    for (table_cell word; read_raw(&words, &word, sizeof word);)
         inbox_append(group, slot, word);
-    }
+}
+
+INTERNAL stance_status write_if_it_fits(slot_writer *write, stance_group *group, uint32_t slot,
+                                        byte_writer start, size_t *size)
+{
+    byte_writer measure = {NULL, 0, start.size};
+    if (!size || (start.capacity && !start.bytes))
+        return STANCE_ERROR_ARGUMENT;
+    write(&measure, group, slot);
+    *size = measure.size;
+    if (measure.size > start.capacity)
+        return STANCE_ERROR_BUFFER;
+    write(&start, group, slot);
+    return STANCE_OK;
 }
 
 INTERNAL bool read_raw(byte_reader *reader, void *part, size_t size)
@@ -40,12 +52,11 @@ INTERNAL bool read_raw(byte_reader *reader, void *part, size_t size)
     return bytes != NULL;
 }
 
-INTERNAL stance_status adopt_draft(const instance_context *draft, uint32_t slot, const uint8_t *inbox,
-                                   size_t size)
+INTERNAL stance_status adopt_draft(const instance_context *draft, uint32_t slot, byte_reader inbox)
 {
     stance_group *group = draft->group;
     const columns *c = &group->columns;
-    const uint64_t clips = draft->work.outgoing_count, words = size / sizeof(table_cell);
+    const uint64_t clips = draft->work.outgoing_count, words = inbox.left / sizeof(table_cell);
     if ((clips && !store_reserve(&group->outgoing_nodes, &group->heap,
                                  group->outgoing_nodes.used - outgoing_copy(group, slot, NULL) + clips)) ||
         !store_reserve(&group->inbox_nodes, &group->heap,
@@ -59,6 +70,6 @@ INTERNAL stance_status adopt_draft(const instance_context *draft, uint32_t slot,
     outgoing_replace(group, slot, draft->work.outgoing, draft->work.outgoing_count);
     inbox_discard(group, slot, UINT32_MAX);
     wake_afresh(group, slot);
-    append_to_inbox(group, slot, inbox, size);
+    append_to_inbox(group, slot, inbox);
     return STANCE_OK;
 }

@@ -20,17 +20,23 @@ INTERNAL bool draft_is_sound(instance_context *c);
 // Whether a region has no active leaf, as after an edit.
 INTERNAL bool lacks_states(const instance_context *c);
 
-// Whether these words are whole messages. Only an instance with RECORD_INCOMPLETE can have pending reports.
-INTERNAL bool inbox_is_sound(const table *t, const uint8_t *bytes, size_t size, bool allows_reports);
+// Whether these words are whole messages that a draft can have.
+INTERNAL bool inbox_is_sound(const instance_context *c, byte_reader inbox);
 
 // Makes a draft the instance in a slot, with these words in its inbox; or runs out of memory.
-INTERNAL stance_status adopt_draft(const instance_context *draft, uint32_t slot, const uint8_t *inbox,
-                                   size_t size);
+INTERNAL stance_status adopt_draft(const instance_context *draft, uint32_t slot, byte_reader inbox);
+
+typedef void slot_writer(byte_writer *writer, stance_group *group, uint32_t slot);
+
+// Writes from `start` on, and sets `*size`. It measures first, so that a buffer that is too small stays as it
+// was.
+INTERNAL stance_status write_if_it_fits(slot_writer *write, stance_group *group, uint32_t slot,
+                                        byte_writer start, size_t *size);
 
 // Copies bytes, or zeroes if the reading fails. Returns whether it goes on.
 INTERNAL bool read_raw(byte_reader *reader, void *part, size_t size);
 
-INTERNAL void append_to_inbox(stance_group *group, uint32_t slot, const uint8_t *bytes, size_t size);
+INTERNAL void append_to_inbox(stance_group *group, uint32_t slot, byte_reader words);
 INTERNAL uint32_t count_inbox(const stance_group *group, uint32_t slot);
 
 // The part of draft_is_sound that is in audit_layers.c.

@@ -182,12 +182,6 @@ static void read_named_timers(save_reader *r)
     }
 }
 
-static void read_each(save_reader *r, void (*read_one)(save_reader *r))
-{
-    for (uint32_t left = read_count(r); left && !r->reader.failed; left--)
-        read_one(r);
-}
-
 // Returns the flags.
 static uint32_t read_clock_and_seed(save_reader *r, uint32_t slot)
 {
@@ -219,12 +213,14 @@ static bool read_instance(save_reader *r, uint32_t slot)
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
         write_draft_value(c, &c->chart->values[i], t->values[i].initial);
     const uint32_t flags = read_clock_and_seed(r, slot);
-    read_each(r, read_saved_value);
+    for (uint32_t left = read_count(r); left && !r->reader.failed; left--)
+        read_saved_value(r);
     read_saved_states(r);
     c->record->flags |= flags & SAVED_DONE && is_complete(c, 0) ? RECORD_DONE : 0;
     read_named_timers(r);
     read_saved_histories(r);
-    read_each(r, read_held_event);
+    for (uint32_t left = read_count(r); left && !r->reader.failed; left--)
+        read_held_event(r);
     read_pending_reports(r);
     read_saved_layers(r);
     for (const saved_state *saved = r->states; saved < r->states + r->state_count; saved++)
@@ -237,7 +233,7 @@ static bool read_instance(save_reader *r, uint32_t slot)
         return false;
     resume_lines(r, flags);
     append_bytes(r, &r->reports, r->events.bytes, r->events.size);
-    return !r->reader.failed && inbox_is_sound(t, r->reports.bytes, r->reports.size, true);
+    return !r->reader.failed && inbox_is_sound(c, (byte_reader){r->reports.bytes, r->reports.size, false});
 }
 
 INTERNAL stance_status load_instance(stance_group *group, uint32_t slot, byte_reader saved, uint32_t version)
@@ -252,10 +248,11 @@ INTERNAL stance_status load_instance(stance_group *group, uint32_t slot, byte_re
                      .scratch.heap = &group->heap,
                      .tries_left = MOST_TRIES};
     r.reports = r.events = r.old_lines = r.new_lines = (byte_writer){(uint8_t *)room, 0, 0};
-    stance_status status = read_instance(&r, slot)
-                               ? adopt_draft(&r.draft, slot, r.reports.bytes, r.reports.size)
-                           : r.scratch.failed ? STANCE_ERROR_MEMORY
-                                              : STANCE_ERROR_DAMAGED;
+    stance_status status =
+        read_instance(&r, slot)
+            ? adopt_draft(&r.draft, slot, (byte_reader){r.reports.bytes, r.reports.size, false})
+        : r.scratch.failed ? STANCE_ERROR_MEMORY
+                           : STANCE_ERROR_DAMAGED;
     pool_release(&r.scratch);
     return status;
 }

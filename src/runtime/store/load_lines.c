@@ -158,7 +158,6 @@ static bool is_surely_missed(const save_reader *r, const known_line *line)
 {
     const instance_context *c = &r->draft;
     const stance_chart *chart = c->chart;
-    const chart_state *state = &chart->states[line->state];
     if (!line->traits[TRAIT_WAY_OUT] || chart->table.transitions[line->index].guard != TABLE_NONE)
         return false;
     if (line->kind != LINE_WAIT)
@@ -167,10 +166,13 @@ static bool is_surely_missed(const save_reader *r, const known_line *line)
     if (line > lines_from(&r->new_lines, 0).first && line[-1].state == line->state &&
         line[-1].kind == LINE_WAIT && line[-1].cue == line->cue)
         return false;
-    const uint32_t play = line->layer ? state_of(c, line->layer)->play : 0;
-    return !line->layer ||
-           (state->end == line->state + 1 && chart->plays[play].layer && !chart->plays[play].from &&
-            !chart->plays[play].syncs && chart->table.plays[play - 1].state == line->state);
+    if (!line->layer)
+        return true;
+    const layer_state *layer = state_of(c, line->layer);
+    const chart_play *play = &chart->plays[layer->play];
+    return chart->states[line->state].end == line->state + 1 &&
+           has_passed_cue(next_edge(c, layer), line->cue) && play->layer && !play->from && !play->syncs &&
+           chart->table.plays[layer->play - 1].state == line->state;
 }
 
 // ---- All lines ----

@@ -2,20 +2,18 @@
 // is unless everything succeeds.
 #include "runtime/store/load.h"
 
-// Writes an instance into a buffer that grows as needed, and that the caller releases.
-static bool save_into(byte_writer *saved, heap *memory, stance_group *group, uint32_t slot)
+// The buffer grows as needed, and the caller releases it.
+static stance_status move_instance(stance_group *old, stance_group *next, uint32_t slot, byte_writer *saved)
 {
-    for (;;) {
-        saved->size = 0;
-        write_saved_instance(saved, group, slot);
-        if (saved->size <= saved->capacity)
-            return true;
-        heap_release(memory, saved->bytes, saved->capacity);
-        saved->capacity = 2 * saved->size;
-        saved->bytes = heap_allocate(memory, saved->capacity);
+    for (saved->size = 0; write_saved_instance(saved, old, slot), saved->size > saved->capacity;) {
+        heap_release(&next->heap, saved->bytes, saved->capacity);
+        *saved = (byte_writer){heap_allocate(&next->heap, 2 * saved->size), 2 * saved->size, 0};
         if (!saved->bytes)
-            return false;
+            return STANCE_ERROR_MEMORY;
     }
+    byte_reader bytes = {saved->bytes, saved->size, false};
+    read_text(&bytes); // the chart's name, which may have changed
+    return load_instance(next, slot, bytes, SAVE_VERSION);
 }
 
 static stance_status move_instances(stance_group *old, stance_group *next)
@@ -26,10 +24,7 @@ static stance_status move_instances(stance_group *old, stance_group *next)
     memcpy((void *)next->columns.users, (void *)old->columns.users, old->slots * sizeof(void *));
     for (uint32_t slot = 0; slot < old->slots && !status; slot++)
         if (slot_is_alive(old, slot))
-            status =
-                save_into(&saved, &next->heap, old, slot)
-                    ? load_instance(next, slot, (byte_reader){saved.bytes, saved.size, false}, SAVE_VERSION)
-                    : STANCE_ERROR_MEMORY;
+            status = move_instance(old, next, slot, &saved);
     heap_release(&next->heap, saved.bytes, saved.capacity);
     return status;
 }

@@ -144,6 +144,7 @@ INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t
     instance_context c = view_of(group, slot);
     c.work = group->context.work;
     const stance_chart *chart = c.chart;
+    write_name(w, chart, STANCE_ITEM_STATE, 0);
     clock_reading clock = read_clock(c.record, &group->now);
     burst recent = chart->burst_at ? *PART(&c, burst, chart->burst_at) : (burst){0};
     write_number(w,
@@ -170,19 +171,12 @@ INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t
 stance_status stance_save(stance_instance instance, void *buffer, size_t capacity, size_t *size,
                           uint32_t flags)
 {
-    stance_status status =
-        !size || flags || (capacity && !buffer) ? STANCE_ERROR_ARGUMENT : check_instance(instance);
-    // The first pass only measures, so that a buffer that is too small stays as it was.
-    for (size_t pass = 0; pass < 2 && !status; pass++) {
-        byte_writer writer = {buffer, pass * capacity, SEAL_SIZE};
-        write_text(&writer, instance.group->chart->names[STANCE_ITEM_STATE][0].name);
-        write_saved_instance(&writer, instance.group, instance.slot);
-        *size = writer.size;
-        status = writer.size > UINT32_MAX ? STANCE_ERROR_LIMIT
-                 : writer.size > capacity ? STANCE_ERROR_BUFFER
-                                          : STANCE_OK;
-    }
+    stance_status status = flags ? STANCE_ERROR_ARGUMENT : check_instance(instance);
+    if (status)
+        return status;
+    const byte_writer start = {buffer, capacity < UINT32_MAX ? capacity : UINT32_MAX, SEAL_SIZE};
+    status = write_if_it_fits(write_saved_instance, instance.group, instance.slot, start, size);
     if (!status)
         seal_bytes(buffer, *size, SAVE_MAGIC, SAVE_VERSION);
-    return status;
+    return status == STANCE_ERROR_BUFFER && *size > UINT32_MAX ? STANCE_ERROR_LIMIT : status;
 }

@@ -94,7 +94,7 @@ static inline table_range states_named(const stance_chart *chart, const char *na
 
 // ---- save.c and save_layers.c ----
 
-// Writes all that follows the header and the chart's name.
+// Writes all that follows the header.
 INTERNAL void write_saved_instance(byte_writer *writer, stance_group *group, uint32_t slot);
 INTERNAL void write_saved_layers(byte_writer *writer, instance_context *c);
 INTERNAL void write_line(void *writer, known_line line);

@@ -105,8 +105,9 @@ static size_t copied_columns(const stance_chart *chart)
     return COLUMNS_BEFORE_INPUTS + chart->column_count;
 }
 
-static void write_group(byte_writer *writer, const stance_group *group)
+static void write_group(byte_writer *writer, stance_group *group, uint32_t unused)
 {
+    (void)unused;
     const columns *c = &group->columns;
     write_bytes(writer, &(group_header){group->now.time, group->slots, group->alive}, sizeof(group_header));
     for (size_t i = 0; i < copied_columns(group->chart); i++)
@@ -118,34 +119,20 @@ static void write_group(byte_writer *writer, const stance_group *group)
             write_lists(writer, group, slot, slot);
 }
 
-// `instance` is NULL for the whole group.
-static stance_status take_snapshot(const stance_group *group, const stance_instance *instance, void *buffer,
-                                   size_t capacity, size_t *size, uint32_t flags)
+// `slot` is TABLE_NONE for the whole group.
+static stance_status take_snapshot(stance_group *group, uint32_t slot, void *buffer, size_t capacity,
+                                   size_t *size, uint32_t flags)
 {
-    if (!size || flags & ~STANCE_SNAPSHOT_TRUSTED || (capacity && !buffer))
-        return STANCE_ERROR_ARGUMENT;
-    snapshot_header header = {SNAPSHOT_MAGIC,
-                              SNAPSHOT_VERSION,
-                              group->chart->checksum,
-                              instance ? SNAPSHOT_OF_INSTANCE : SNAPSHOT_OF_GROUP,
-                              0,
-                              0};
-    // The first pass only measures, so that a buffer that is too small stays as it was.
-    for (byte_writer writer = {buffer, 0, sizeof header};;
-         writer = (byte_writer){buffer, capacity, sizeof header}) {
-        if (instance)
-            write_instance(&writer, instance->group, instance->slot);
-        else
-            write_group(&writer, group);
-        *size = writer.size;
-        if (writer.size > capacity || !buffer)
-            return STANCE_ERROR_BUFFER;
-        if (writer.capacity)
-            break;
-    }
+    const uint32_t kind = slot == TABLE_NONE ? SNAPSHOT_OF_GROUP : SNAPSHOT_OF_INSTANCE;
+    snapshot_header header = {SNAPSHOT_MAGIC, SNAPSHOT_VERSION, group->chart->checksum, kind, 0, 0};
+    stance_status status = flags & ~STANCE_SNAPSHOT_TRUSTED
+                               ? STANCE_ERROR_ARGUMENT
+                               : write_if_it_fits(slot == TABLE_NONE ? write_group : write_instance, group,
+                                                  slot, (byte_writer){buffer, capacity, sizeof header}, size);
+    if (status)
+        return status;
     header.size = *size;
-    header.hash =
-        flags ? 0 : hash_bytes(header.kind, (uint8_t *)buffer + sizeof header, *size - sizeof header);
+    header.hash = flags ? 0 : hash_bytes(kind, (uint8_t *)buffer + sizeof header, *size - sizeof header);
     memcpy(buffer, &header, sizeof header);
     return STANCE_OK;
 }
@@ -154,14 +141,14 @@ stance_status stance_snapshot(stance_instance instance, void *buffer, size_t cap
                               uint32_t flags)
 {
     stance_status status = check_instance(instance);
-    return status ? status : take_snapshot(instance.group, &instance, buffer, capacity, size, flags);
+    return status ? status : take_snapshot(instance.group, instance.slot, buffer, capacity, size, flags);
 }
 
 stance_status stance_group_snapshot(const stance_group *group, void *buffer, size_t capacity, size_t *size,
                                     uint32_t flags)
 {
     stance_status status = check_group(group);
-    return status ? status : take_snapshot(group, NULL, buffer, capacity, size, flags);
+    return status ? status : take_snapshot((stance_group *)group, TABLE_NONE, buffer, capacity, size, flags);
 }
 
 static stance_status open_snapshot(byte_reader *reader, const stance_chart *chart, uint32_t kind,
@@ -182,33 +169,24 @@ static stance_status open_snapshot(byte_reader *reader, const stance_chart *char
                : STANCE_ERROR_DAMAGED;
 }
 
-// A slot's lists. Its outgoing clips are the draft's.
-typedef struct {
-    uint32_t slot;
-    const uint8_t *inbox;
-    size_t inbox_size;
-} lists;
-
-// False at the end of the bytes, or if they are cut short. Then the slot is TABLE_NONE.
-static bool read_lists(byte_reader *reader, instance_context *draft, lists *read)
+// The slot whose lists come next, or TABLE_NONE.
+static uint32_t next_slot(byte_reader lists)
 {
-    lists_header header = {TABLE_NONE, 0, 0};
-    bool found = reader->left && read_raw(reader, &header, sizeof header);
-    reader->failed |= header.clips > (uint64_t)draft->chart->layer_count * OUTGOING_LIMIT;
-    found = found && !reader->failed &&
-            read_raw(reader, draft->work.outgoing, header.clips * sizeof(outgoing_clip));
-    *read = (lists){header.slot, read_bytes(reader, (uint64_t)header.words * sizeof(table_cell)),
-                    header.words * sizeof(table_cell)};
-    draft->work.outgoing_count = header.clips;
-    if (!found || reader->failed)
-        *read = (lists){.slot = TABLE_NONE};
-    return found && !reader->failed;
+    lists_header header;
+    return read_raw(&lists, &header, sizeof header) ? header.slot : TABLE_NONE;
 }
 
-static bool draft_and_inbox_are_sound(instance_context *draft, const lists *own)
+// Gives the draft a slot's outgoing clips, and returns its inbox. It has none unless its lists come next.
+static byte_reader read_lists(byte_reader *lists, instance_context *draft, uint32_t slot)
 {
-    return draft_is_sound(draft) && inbox_is_sound(&draft->chart->table, own->inbox, own->inbox_size,
-                                                   draft->record->flags & RECORD_INCOMPLETE);
+    lists_header header = {0};
+    if (next_slot(*lists) == slot)
+        read_raw(lists, &header, sizeof header);
+    lists->failed |= header.clips > (uint64_t)draft->chart->layer_count * OUTGOING_LIMIT;
+    draft->work.outgoing_count = lists->failed ? 0 : header.clips;
+    read_raw(lists, draft->work.outgoing, draft->work.outgoing_count * sizeof(outgoing_clip));
+    const uint8_t *words = read_bytes(lists, (uint64_t)header.words * sizeof(table_cell));
+    return (byte_reader){words, words ? header.words * sizeof(table_cell) : 0, false};
 }
 
 stance_status stance_restore(stance_instance instance, const void *bytes, size_t size, uint32_t flags)
@@ -219,20 +197,17 @@ stance_status stance_restore(stance_instance instance, const void *bytes, size_t
     if (status || (status = open_snapshot(&reader, group->chart, SNAPSHOT_OF_INSTANCE, flags)) != STANCE_OK)
         return status;
     instance_context draft = draft_of(group);
-    uint32_t bools = 0;
-    lists own;
-    if (!read_raw(&reader, draft.bytes, group->chart->record_size) ||
-        !read_raw(&reader, &bools, sizeof bools) ||
-        !read_raw(&reader, draft.inputs, group->chart->column_count * sizeof *draft.inputs))
-        return STANCE_ERROR_DAMAGED;
-    read_lists(&reader, &draft, &own);
-    if (reader.failed || reader.left)
-        return STANCE_ERROR_DAMAGED;
+    uint32_t bools;
+    read_raw(&reader, draft.bytes, group->chart->record_size);
+    read_raw(&reader, &bools, sizeof bools);
+    read_raw(&reader, draft.inputs, group->chart->column_count * sizeof *draft.inputs);
+    const byte_reader inbox = read_lists(&reader, &draft, 0);
     draft.conditions = bools;
     draft.now = clock_time(draft.record, &(split_time){0});
-    if (!flags && !draft_and_inbox_are_sound(&draft, &own))
+    if (reader.failed || reader.left ||
+        (!flags && !(draft_is_sound(&draft) && inbox_is_sound(&draft, inbox))))
         return STANCE_ERROR_DAMAGED;
-    status = adopt_draft(&draft, instance.slot, own.inbox, own.inbox_size);
+    status = adopt_draft(&draft, instance.slot, inbox);
     if (!status)
         tell_observers(group, SEEN_REPLACED, instance.slot);
     return status;
@@ -276,7 +251,7 @@ static bool wakes_in_time(instance_context *draft, uint32_t deadline, bool is_aw
             (wakes <= group_time || clock_at(draft->record, wakes - 1) < (expiry < due ? expiry : due)));
 }
 
-static bool slot_is_sound(instance_context *draft, const group_image *image, uint32_t slot, const lists *own)
+static bool slot_is_sound(instance_context *draft, const group_image *image, uint32_t slot, byte_reader inbox)
 {
     const stance_chart *chart = draft->chart;
     const uint8_t *bytes = image->records + (size_t)slot * chart->record_size;
@@ -289,9 +264,10 @@ static bool slot_is_sound(instance_context *draft, const group_image *image, uin
              watch = image_word(image, IMAGE_WATCH, slot), seen = image_word(image, IMAGE_SEEN, slot);
     if (!(image_word(image, IMAGE_GENERATIONS, slot) & 1))
         return deadline == DEADLINE_FREE && draft->conditions == conditions_of_zeroes(chart) &&
-               !(watch | seen) && own->slot != slot && are_zero(draft->bytes, chart->record_size) &&
+               !(watch | seen) && !inbox.left && !draft->work.outgoing_count &&
+               are_zero(draft->bytes, chart->record_size) &&
                are_zero(draft->inputs, chart->column_count * sizeof(uint32_t));
-    return !(watch & CHANGED_ANYTHING) && draft_and_inbox_are_sound(draft, own) &&
+    return !(watch & CHANGED_ANYTHING) && draft_is_sound(draft) && inbox_is_sound(draft, inbox) &&
            memcmp(draft->bytes, bytes, chart->record_size) == 0 &&
            wakes_in_time(draft, deadline, seen & CHANGED_ANYTHING, image->header.now);
 }
@@ -304,19 +280,11 @@ static bool image_is_sound(stance_group *group, const group_image *image)
     if (!is_within(image->header.now, 0, TABLE_TIME_LIMIT))
         return false;
     for (uint32_t slot = 0; slot < image->header.slots; slot++) {
-        byte_reader ahead = reader;
-        lists own;
-        if (read_lists(&ahead, &draft, &own) && own.slot == slot) {
-            reader = ahead;
-        } else {
-            own = (lists){.slot = TABLE_NONE};
-            draft.work.outgoing_count = 0;
-        }
-        if (!slot_is_sound(&draft, image, slot, &own))
+        if (!slot_is_sound(&draft, image, slot, read_lists(&reader, &draft, slot)))
             return false;
         alive += image_word(image, IMAGE_GENERATIONS, slot) & 1;
     }
-    return !reader.left && alive == image->header.alive;
+    return !reader.left && !reader.failed && alive == image->header.alive;
 }
 
 // A slot keeps its user pointer while it holds, or last held, the instance that the image has there.
@@ -346,9 +314,9 @@ static void adopt_image(stance_group *group, group_image *image)
         c->generations[slot] = 0;
     }
     keep_own_users(group, image);
-    for (lists own; read_lists(&image->lists, &draft, &own) && own.slot < slots;) {
-        outgoing_replace(group, own.slot, draft.work.outgoing, draft.work.outgoing_count);
-        append_to_inbox(group, own.slot, own.inbox, own.inbox_size);
+    for (uint32_t slot; (slot = next_slot(image->lists)) < slots;) {
+        append_to_inbox(group, slot, read_lists(&image->lists, &draft, slot));
+        outgoing_replace(group, slot, draft.work.outgoing, draft.work.outgoing_count);
     }
     for (size_t i = 0; i < copied_columns(group->chart); i++)
         memcpy(c->deadlines + i * c->capacity, image->columns + i * slots * sizeof(uint32_t),
@@ -366,8 +334,8 @@ static bool reserve_for_image(stance_group *group, const group_image *image)
     instance_context draft = draft_of(group);
     byte_reader reader = image->lists;
     uint64_t clips = 0, words = 0;
-    for (lists own; read_lists(&reader, &draft, &own); words += own.inbox_size / sizeof(table_cell))
-        clips += draft.work.outgoing_count;
+    for (uint32_t slot; (slot = next_slot(reader)) != TABLE_NONE; clips += draft.work.outgoing_count)
+        words += read_lists(&reader, &draft, slot).left / sizeof(table_cell);
     return group_reserve(group, image->header.slots) &&
            store_reserve(&group->inbox_nodes, &group->heap, words) &&
            (!clips || store_reserve(&group->outgoing_nodes, &group->heap, clips));
