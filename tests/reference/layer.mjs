@@ -67,7 +67,7 @@ export class Layer {
     const started = { play, options, choice, freeClock: new Fraction(0n) };
     if (!choice.lead.free) return { ...started, playhead: Playhead.starting(clip, start, direction, fired) };
     const free = choice.lead.clip;
-    const playhead = Playhead.starting(free, entryPoint(free, started.freeClock, direction), direction);
+    const playhead = Playhead.starting(free, entryPoint(free, started.freeClock, direction), direction, fired);
     return { ...started, playhead, parked: { clip, position: Fraction.of(start) } };
   }
 
