@@ -104,7 +104,9 @@ INTERNAL_ALWAYS_INLINE bool lone_instance_sleeps(stance_group *group, stance_tim
     const uint32_t deadline = deadline_after(dt, &group->now);
     if (sleeps_on(&group->columns, 0, deadline))
         return true;
-    if (group->unsteady_changes == UINT32_MAX || take_simple_inputs(group, &(uint32_t){0}, 1, deadline))
+    // A chart that flows needs its tick after any change, and would not be woken for inputs taken here.
+    if (group->unsteady_changes == UINT32_MAX || group->chart->flows ||
+        take_simple_inputs(group, &(uint32_t){0}, 1, deadline))
         return false;
     group->wakes++;
     return true;

@@ -233,6 +233,7 @@ static ALWAYS_INLINE void prefetch_instance(const stance_group *group, uint32_t 
     PREFETCH(&group->columns.users[slot]);
 }
 
+// It overwrites `slots`.
 static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, uint32_t *slots, uint32_t count)
 {
     enum { LOOK_AHEAD = 4 };
@@ -323,6 +324,6 @@ stance_status stance_tick_instance(stance_instance instance, stance_time dt)
         return status;
     read_inputs(group, instance.slot, instance.slot + 1);
     tick_instances(&(tick){split_group_time(group->now.time + dt), &group->now, DEADLINE_FREE}, group,
-                   &instance.slot, 1);
+                   &(uint32_t){instance.slot}, 1);
     return end_tick(group, instance.slot);
 }
