@@ -254,11 +254,10 @@ INTERNAL void call_back(stance_group *group)
     queue->read = queue->size = 0;
 }
 
-size_t stance_read_reports(stance_group *group, stance_report *reports, size_t capacity, size_t report_size)
+static NEVER_INLINE size_t take_reports(stance_group *group, stance_report *reports, size_t capacity,
+                                        size_t report_size)
 {
     size_t count = 0;
-    if (check_group(group) || !reports)
-        return 0;
     for (; count < capacity && group->reports.read < group->reports.size; count++) {
         stance_report taken;
         take_report(group, &group->reports, report_size == sizeof taken ? &reports[count] : &taken);
@@ -266,6 +265,14 @@ size_t stance_read_reports(stance_group *group, stance_report *reports, size_t c
             write_element(reports, count, report_size, &taken, sizeof taken);
     }
     return count;
+}
+
+// Most ticks of a small group leave nothing to read.
+size_t stance_read_reports(stance_group *group, stance_report *reports, size_t capacity, size_t report_size)
+{
+    if (check_group(group) || !reports || group->reports.read == group->reports.size)
+        return 0;
+    return take_reports(group, reports, capacity, report_size);
 }
 
 stance_status stance_borrow_reports(stance_group *group, const stance_report **reports, size_t *count,
