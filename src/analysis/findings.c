@@ -1,7 +1,6 @@
 // Reads `stance: allow` comments, and words and reports the findings that nothing silences.
 #include "analysis/findings.h"
 
-#include "base/number.h"
 #include "base/utf8.h"
 #include "syntax/tree.h"
 
@@ -134,18 +133,19 @@ static bool is_allowed(const lint_findings *out, diagnostic_code code, span plac
            allowed_on(out, place.source, span_position(place).line) & bit_of(code);
 }
 
-diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, span use, const char *format,
+diagnostic *lint_report(lint_findings *out, diagnostic_code code, finding_place place, const char *format,
                         ...)
 {
     // Without memory the analysis may have gone wrong.
-    if (out->memory->failed || !is_wanted(out, code) || is_allowed(out, code, place) ||
-        is_allowed(out, code, use))
+    if (out->memory->failed || !is_wanted(out, code) || is_allowed(out, code, place.text) ||
+        is_allowed(out, code, place.use))
         return NULL;
     va_list arguments;
     va_start(arguments, format);
-    diagnostic *item = diagnostics_add(out->problems, severity_of(out, code), code, place, format, arguments);
+    diagnostic *item =
+        diagnostics_add(out->problems, severity_of(out, code), code, place.text, format, arguments);
     va_end(arguments);
-    diagnostic_relate(out->problems, item, use, "the template is used here");
+    diagnostic_relate(out->problems, item, place.use, "the template is used here");
     return item;
 }
 
@@ -205,24 +205,9 @@ static void add_path(buffer *out, const model *chart, model_id id)
     add_name(out, state->name);
 }
 
-const char *lint_path(const lint_findings *out, model_id state)
+const char *lint_path(const lint_findings *out, uint32_t state)
 {
     buffer path = {.memory = out->memory};
-    add_path(&path, out->chart, state);
+    add_path(&path, out->chart, out->chart->numbered_states.items[state]);
     return buffer_text(&path);
-}
-
-void lint_add_example(const lint_findings *out, buffer *text, model_id value, model_scalar scalar,
-                      size_t number, size_t count)
-{
-    model_type type = out->chart->values.items[value].type;
-    buffer_add(text, !number ? "" : number + 1 < count ? ", " : " and ");
-    add_name(text, out->chart->values.items[value].name);
-    buffer_add(text, " = ");
-    if (type.kind == MODEL_FLOAT)
-        buffer_add(text, number_shortest(scalar.real).text);
-    else if (type.kind == MODEL_ENUM)
-        add_name(text, out->chart->enums.items[type.enumeration].members.items[scalar.integer].name);
-    else
-        model_add_scalar(text, out->chart, type, scalar);
 }

@@ -15,10 +15,30 @@ typedef struct lint_findings {
 // Reads the comments of all the chart's files, and warns of those that allow an unknown rule.
 void lint_read_allowances(lint_findings *out);
 
-// Adds a finding. `use` is the `use` statement that put the line where it is, if any. Returns NULL if the
-// finding is silenced or was made before, which the diagnostic_ functions accept.
-diagnostic *lint_report(lint_findings *out, diagnostic_code code, span place, span use, const char *format,
-                        ...) PRINTF_LIKE(5, 6);
+typedef struct finding_place {
+    span text;
+    span use; // the `use` statement that put it where it is, if any
+} finding_place;
+
+// Here and below, states and motions go by their numbers in the table.
+static inline const model_state *written_state(const model *chart, uint32_t state)
+{
+    return &chart->states.items[chart->numbered_states.items[state]];
+}
+
+static inline finding_place place_of_state(const model *chart, uint32_t state)
+{
+    return (finding_place){written_state(chart, state)->span, written_state(chart, state)->use_span};
+}
+
+static inline finding_place place_of_line(const model *chart, uint32_t line)
+{
+    return (finding_place){chart->transitions.items[line].span, chart->transitions.items[line].use_span};
+}
+
+// Adds a finding. Returns NULL if it is silenced or was made before, which the diagnostic_ functions accept.
+diagnostic *lint_report(lint_findings *out, diagnostic_code code, finding_place place, const char *format,
+                        ...) PRINTF_LIKE(4, 5);
 
 // Gives the compiler's warnings about art files their level, and drops those that are silenced. The comment
 // for one belongs to the `clips from` that led to its file, since the tool that saves art would not keep it.
@@ -26,11 +46,6 @@ void lint_settle_art_warnings(const model *chart, const lint_settings *settings,
 
 // Each gives text for a message, never NULL, with long names cut short.
 const char *lint_name(const lint_findings *out, const char *name);
-const char *lint_path(const lint_findings *out, model_id state);
-
-// Adds "speed = 2.5" to a list such as "speed = 2.5, lean = 0 and armed = true", as its item `number` of
-// `count`.
-void lint_add_example(const lint_findings *out, buffer *text, model_id value, model_scalar scalar,
-                      size_t number, size_t count);
+const char *lint_path(const lint_findings *out, uint32_t state);
 
 #endif

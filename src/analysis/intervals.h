@@ -65,6 +65,11 @@ static inline int64_t key_of_cell(table_type type, table_cell cell)
     return type == STANCE_FLOAT && cell > INT32_MAX ? -(cell & INT32_MAX) : cell;
 }
 
+static inline int64_t initial_key(const table *t, uint32_t value)
+{
+    return key_of_cell(t->values[value].type, t->values[value].initial);
+}
+
 static inline int64_t key_of_float(float value)
 {
     return key_of_cell(STANCE_FLOAT, table_float_cell(value));

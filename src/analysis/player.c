@@ -93,8 +93,7 @@ static uint64_t load_cost(const chart_shape *shape)
     return (uint64_t)greater(load - ORDINARY_LOAD, 0) / 8;
 }
 
-stance_error player_start(script_player *player, arena *memory, const chart_shape *shape, const void *bytes,
-                          size_t size, effort *work)
+stance_error player_start(script_player *player, arena *memory, const chart_shape *shape, effort *work)
 {
     allocator own = memory->allocator;
     stance_error error = {STANCE_OK, ""};
@@ -121,7 +120,10 @@ stance_error player_start(script_player *player, arena *memory, const chart_shap
                                     .allocator = loading.allocator,
                                     .context = player,
                                     .on_report = hear};
-    player->chart = stance_chart_load(bytes, size, &loading, &error);
+    size_t size = table_encode(shape->table, NULL);
+    uint8_t *bytes = arena_allocate(memory, size);
+    player->chart =
+        bytes ? stance_chart_load(bytes, table_encode(shape->table, bytes), &loading, &error) : NULL;
     player->group = player->chart ? stance_group_create(player->chart, &options, &error) : NULL;
     for (uint32_t kind = 0; player->group && kind < COUNT_OF(player->ids); kind++)
         player->ids[kind] = ids_of(memory, player->chart, kind);

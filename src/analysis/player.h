@@ -48,10 +48,9 @@ typedef struct {
     buffer loop_message;
 } script_player;
 
-// Loads a table's bytes. A player must not be moved, and must be stopped even if this fails. The status is
+// Loads the shape's table. A player must not be moved, and must be stopped even if this fails. The status is
 // STANCE_ERROR_MEMORY if the arena has failed.
-stance_error player_start(script_player *player, arena *memory, const chart_shape *shape, const void *bytes,
-                          size_t size, effort *work);
+stance_error player_start(script_player *player, arena *memory, const chart_shape *shape, effort *work);
 void player_stop(script_player *player);
 
 // Begins a run with a new instance.

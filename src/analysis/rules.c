@@ -65,9 +65,9 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
         },
     RULE(TRANSITION_LOOP) =
         {
-            .summary = "For some values, `when` lines chase each other forever.",
+            .summary = "For some values, `when` lines chase each other without time passing.",
             .explanation = "Inputs hold for a whole tick. If the way out of a state and the way back are\n"
-                           "both open, the instance never comes to rest, and the game gets an error. The\n"
+                           "both open, the game gets an error once there have been 1,000 steps. The\n"
                            "warning gives values with which a run on the runtime has looped.\n",
             .bad = "input speed: float\n"
                    "chart hero {\n"

@@ -23,8 +23,9 @@ static int64_t plainest_positive(table_type type, interval range)
         return whole <= range.high ? whole : range.low;
     }
     // A float such as 0.7 is a little above or below the decimal, so the decimal on each side is tried.
-    for (int decimals = 0; type == STANCE_FLOAT && decimals <= FLT_DIG + 2; decimals++) {
-        double scale = pow(10, decimals), below = floor(float_of_key(range.low) * scale);
+    for (int decimals = -1; type == STANCE_FLOAT && decimals <= FLT_DIG + 2; decimals++) {
+        double scale = decimals < 1 ? 2 + decimals : pow(10, decimals); // whole numbers, and then halves
+        double below = floor(float_of_key(range.low) * scale);
         for (int up = 0; up <= 1; up++)
             if (interval_has(range, key_of_float((float)((below + up) / scale))))
                 return key_of_float((float)((below + up) / scale));

@@ -1,5 +1,5 @@
-// What the analyses work out from a table once: the tree, what each line exits, the clips of each motion, and
-// the expressions as terms.
+// What the analyses work out from a table once: the tree, what each line exits, who hears and who writes
+// what, what each motion is made of, and the expressions as terms. A "line" is a transition.
 #ifndef ANALYSIS_SHAPE_H
 #define ANALYSIS_SHAPE_H
 
@@ -14,12 +14,54 @@ typedef struct {
     index_list lines;  // its own transitions, in order
 } shaped_state;
 
+typedef enum { IN_ENTRY, IN_EXIT, IN_LINE } block_kind;
+
+// Where a line or an action is written.
+typedef struct {
+    uint32_t state;
+    block_kind block;
+    uint32_t line;   // for IN_LINE
+    uint32_t action; // TABLE_NONE for a line itself, and for the `stop` on leaving a `layer` state
+} chart_site;
+
+// In the order of their states, and within one as they are written.
+typedef ARRAY(chart_site) site_list;
+
+typedef struct {
+    double low, high;
+} span_of_numbers;
+
+// What the options of a playing motion read.
+typedef struct {
+    uint32_t reads;
+    uint64_t values;
+} live_reads;
+
+// A motion with its blends written out is a tree, whose leaves are clips.
+typedef struct {
+    uint32_t leaf_count;
+    unsigned flags; // of all blends in it
+    bool has_free, has_memory;
+    bool can_change; // its clip, while it plays
+    bool has_loop, has_one_shot, has_markers;
+    bool has_stride, lacks_stride;
+    int64_t least_gap; // between two edges of a clip
+    uint32_t most_edges;
+    span_of_numbers node_speeds, cycles, strides;
+    live_reads choice, speeds;
+} motion_facts;
+
 typedef struct {
     const table *table;
     term_graph terms;
     shaped_state *states;
-    table_exits *exits; // for each transition that has a target
-    index_list *clips;  // for each motion, each once
+    table_exits *exits; // by line. The domain of one without a target is its own state.
+    chart_site *sites;  // by action
+    site_list *whens, *dones, *event_listeners, *marker_listeners; // the first two are one list each
+    site_list *layer_writes, *value_writes, *timer_starts, *raises, *clears;
+    index_list *clips; // by motion, each once
+    motion_facts *motions;
+    bool *follows_another; // by marker: some clip may fire another just before it, at the same edge
     uint32_t most_parameters;
 } chart_shape;
 
@@ -31,12 +73,58 @@ static inline bool shape_holds(const chart_shape *shape, uint32_t outer, uint32_
     return outer <= state && state < shape->states[outer].end;
 }
 
+static inline uint32_t parent_of(const chart_shape *shape, uint32_t state)
+{
+    return shape->table->states[state].parent;
+}
+
+// Whether two states lie in different regions of a parallel, and whether they can be active together.
+bool shape_are_concurrent(const chart_shape *shape, uint32_t a, uint32_t b);
+bool shape_may_coexist(const chart_shape *shape, uint32_t a, uint32_t b);
+
 // Whether taking a line exits a state, if that is active.
 bool shape_exits(const chart_shape *shape, uint32_t line, uint32_t state);
+
+// Whether two lines that are selected together exit some of the same states.
+bool shape_conflict(const chart_shape *shape, uint32_t a, uint32_t b);
+
+// How many of a list lie in earlier states or, in a list of lines, are earlier lines of this state.
+size_t sites_before(const site_list *list, uint32_t state, uint32_t line);
+
+// The part of a list that lies in the states from `first` up to `end`.
+site_list sites_within(const site_list *list, uint32_t first, uint32_t end);
+
+// The lines that hear an event, a marker, or else all that have this trigger. NULL for a timer, and for a
+// `when` without a target.
+site_list *listeners_of(const chart_shape *shape, uint32_t trigger, uint32_t cause);
+
+// The list that an action is in, or NULL if it changes nothing that a guard can read.
+site_list *writes_like(const chart_shape *shape, uint32_t action);
 
 static inline uint32_t listed(const table *t, table_range list, uint32_t number)
 {
     return t->references[list.first + number].index;
+}
+
+// Whether a line exits anything at all.
+static inline bool shape_moves(const chart_shape *shape, uint32_t line)
+{
+    uint32_t domain = shape->exits[line].domain;
+    return shape->table->transitions[line].targets.count &&
+           (domain == TABLE_NONE || shape->states[domain].end > domain + 1);
+}
+
+// In how many lists of listeners a line is.
+static inline uint32_t cause_count(const table_transition *line)
+{
+    return line->causes.count + (line->trigger == TABLE_WHEN || line->trigger == TABLE_ON_DONE);
+}
+
+static inline site_list *listeners_like(const chart_shape *shape, uint32_t line, uint32_t number)
+{
+    const table_transition *own = &shape->table->transitions[line];
+    return listeners_of(shape, own->trigger,
+                        own->causes.count ? listed(shape->table, own->causes, number) : 0);
 }
 
 static inline const table_blend *blend_of(const table *t, uint32_t motion)
@@ -56,5 +144,42 @@ static inline const term *term_of_code(const chart_shape *shape, uint32_t code)
 }
 
 bool list_has(const index_list *list, uint32_t item);
+
+// motions.c
+
+void shape_motions(chart_shape *shape, arena *memory);
+
+static inline live_reads join_reads(live_reads a, live_reads b)
+{
+    return (live_reads){a.reads | b.reads, a.values | b.values};
+}
+
+// These take the code of an option, which may be absent. Then its value is 1.
+void add_reads(live_reads *to, const chart_shape *shape, uint32_t code);
+interval range_of_option(const chart_shape *shape, uint32_t code);
+
+static inline int64_t cycle_of(const table_clip *clip)
+{
+    return clip->loop == TABLE_PINGPONG ? 2 * clip->length : clip->length;
+}
+
+// Adds the positions of a clip's edges in its cycle, with both ends, and sorts the list.
+void list_edges(const table *t, const table_clip *clip, arena *memory, key_list *edges);
+
+// Covers the rate at which a `play` moves one of its clips, in 1/TABLE_RATE_ONE and with its sign, if its
+// options lie in these ranges.
+interval rate_for(const chart_shape *shape, uint32_t play, uint32_t clip, interval speed, interval pace);
+
+// The same for any values of the options.
+interval rate_of(const chart_shape *shape, uint32_t play, uint32_t clip);
+
+// Covers the time that a playhead takes to cover a distance.
+interval time_to_cover(interval distance, interval rate);
+
+// Covers the position at which a `play` starts a clip.
+interval start_of(const chart_shape *shape, uint32_t play, interval from, uint32_t clip, bool is_backward);
+
+// How far apart two positions may be and still differ only by rounding.
+int64_t nearness(const table_clip *clip);
 
 #endif

@@ -75,9 +75,8 @@ static void find_ranges(term_graph *terms, const table *t)
 {
     enum { PATIENT_ROUNDS = 4, ROUNDS = 12 };
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
-        terms->all.items[i].range = t->values[i].kind == TABLE_VAR
-                                        ? only(key_of_cell(t->values[i].type, t->values[i].initial))
-                                        : interval_of_type(t, t->values[i].type);
+        terms->all.items[i].range =
+            t->values[i].kind == TABLE_VAR ? only(initial_key(t, i)) : interval_of_type(t, t->values[i].type);
     for (uint32_t i = 0; i < t->count[TABLE_FACINGS]; i++)
         terms->all.items[t->facings[i].value].range = (interval){0, t->facings[i].sectors - 1};
     for (int round = 0; round < ROUNDS; round++) {
@@ -138,9 +137,7 @@ static void add_assigned(gatherer *g, uint32_t var, uint32_t index, uint32_t lev
     uint32_t operation = node->operation;
     if (is_single(node->range))
         add_bounds(g, var, node->range);
-    else if (levels && (operation == OP_SELECT || operation == OP_INT_MIN || operation == OP_INT_MAX ||
-                        operation == OP_FLOAT_MIN || operation == OP_FLOAT_MAX || operation == OP_TIME_MIN ||
-                        operation == OP_TIME_MAX))
+    else if (levels && (operation == OP_SELECT || is_min(node) || is_max(node)))
         for (uint32_t i = operation == OP_SELECT; i < node->arity; i++)
             add_assigned(g, var, node->arguments[i], levels - 1);
 }
@@ -190,7 +187,7 @@ void terms_measure(term_graph *terms, arena *memory, const table *t)
             note_constant(&g, node->type, node->bounds.low);
     }
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++) {
-        int64_t initial = key_of_cell(t->values[i].type, t->values[i].initial);
+        int64_t initial = initial_key(t, i);
         note_constant(&g, t->values[i].type, initial);
         if (t->values[i].kind == TABLE_VAR)
             add_bounds(&g, i, only(initial));

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 
 // Terms are walked by recursion.
-enum { DEPTH_LIMIT = 400 };
+enum { DEPTH_LIMIT = 400, SIZE_LIMIT = 4096 };
+
+// Looking into `abs`, `min` or `max` doubles the tests, so it is done only up to this depth.
+enum { DEEPEST_SPLIT = 8 };
 
 typedef struct {
     term_graph *terms;
@@ -60,10 +63,11 @@ static uint32_t intern(builder *b, term node)
         const term *argument = &terms->all.items[node.arguments[i]];
         node.reads |= argument->reads;
         node.values |= argument->values;
+        node.size = (uint32_t)lesser(node.size + argument->size + 1, SIZE_LIMIT);
         node.depth = (uint32_t)greater(node.depth, argument->depth + 1);
     }
     if (node.depth > DEPTH_LIMIT)
-        node = (term){TERM_OPAQUE, node.type, (uint32_t)terms->all.count, .reads = READS_OTHER};
+        node = (term){TERM_OPAQUE, node.type, (uint32_t)terms->all.count, .reads = READS_REST};
     uint32_t *slot = &terms->slots[slot_of(terms, &node)];
     if (!*slot) {
         terms->all.items[terms->all.count++] = node;
@@ -82,17 +86,28 @@ static uint32_t add_logic(builder *b, table_opcode opcode, uint32_t first, uint3
     return intern(b, (term){opcode, STANCE_BOOL, .arity = table_arity(opcode), .arguments = {first, second}});
 }
 
-// Whether the result only rises or only falls with one argument, while the other stays.
-static bool is_monotonic(uint32_t operation)
+static uint32_t add_choice(builder *b, uint32_t condition, uint32_t first, uint32_t second)
 {
-    static const uint32_t operations[] = {OP_NUMBER_OF,  OP_INT_TO_FLOAT,  OP_FLOAT_TO_INT, OP_INT_NEGATE,
-                                          OP_INT_ADD,    OP_INT_SUBTRACT,  OP_INT_MULTIPLY, OP_FLOAT_NEGATE,
-                                          OP_TIME_ADD,   OP_TIME_SUBTRACT, OP_TIME_NEGATE,  OP_FLOAT_FLOOR,
-                                          OP_FLOAT_SIGN, OP_FLOAT_SQRT};
-    for (size_t i = 0; i < COUNT_OF(operations); i++)
-        if (operations[i] == operation)
+    return intern(b, (term){OP_SELECT, STANCE_BOOL, .arity = 3, .arguments = {condition, first, second}});
+}
+
+// Whether the result only rises or only falls with one argument, while the other is a constant. A float that
+// overflows becomes 0, which is out of order.
+static bool is_monotonic(uint32_t operation, uint32_t varied, int64_t constant)
+{
+    static const uint32_t always[] = {
+        OP_NUMBER_OF,  OP_INT_TO_FLOAT,  OP_FLOAT_TO_INT,   OP_INT_NEGATE,
+        OP_INT_ADD,    OP_INT_SUBTRACT,  OP_INT_MULTIPLY,   OP_FLOAT_NEGATE,
+        OP_TIME_ADD,   OP_TIME_SUBTRACT, OP_TIME_NEGATE,    OP_FLOAT_FLOOR,
+        OP_FLOAT_SIGN, OP_FLOAT_SQRT,    OP_TIME_TIMES_INT, OP_TIME_TIMES_FLOAT};
+    const int64_t size = greater(constant, -constant), one = key_of_float(1), harmless = key_of_float(1e30F);
+    for (size_t i = 0; i < COUNT_OF(always); i++)
+        if (always[i] == operation)
             return true;
-    return false;
+    if (operation == OP_FLOAT_ADD || operation == OP_FLOAT_SUBTRACT || operation == OP_FLOAT_MULTIPLY)
+        return size <= (operation == OP_FLOAT_MULTIPLY ? one : harmless);
+    return !varied && (operation == OP_INT_DIVIDE || operation == OP_TIME_OVER_INT ||
+                       operation == OP_TIME_OVER_FLOAT || (operation == OP_FLOAT_DIVIDE && size >= one));
 }
 
 // The first key of a domain at which `sign` times the result is at least `least`, or one past its end.
@@ -128,6 +143,12 @@ static uint32_t add_within_argument(builder *b, const term *node, uint32_t varie
                    first_reaching(node->operation, keys, varied, domain, sign, bounds.high + 1) - 1});
 }
 
+static uint32_t add_within_both(builder *b, const term *node, table_opcode joint, interval bounds)
+{
+    uint32_t first = add_within(b, node->arguments[0], bounds);
+    return add_logic(b, joint, first, add_within(b, node->arguments[1], bounds));
+}
+
 static uint32_t add_within(builder *b, uint32_t tested, interval bounds)
 {
     if (b->memory->failed)
@@ -142,22 +163,29 @@ static uint32_t add_within(builder *b, uint32_t tested, interval bounds)
     if (node.operation == OP_CONSTANT)
         return add_constant(b, STANCE_BOOL, interval_has(bounds, node.bounds.low));
     if (node.operation == OP_SELECT) {
-        uint32_t first = add_within(b, node.arguments[1], bounds),
-                 second = add_within(b, node.arguments[2], bounds);
-        return intern(
-            b, (term){OP_SELECT, STANCE_BOOL, .arity = 3, .arguments = {node.arguments[0], first, second}});
+        uint32_t first = add_within(b, node.arguments[1], bounds);
+        return add_choice(b, node.arguments[0], first, add_within(b, node.arguments[2], bounds));
     }
     uint32_t varied = node.arity == 2 && all[node.arguments[0]].operation == OP_CONSTANT;
-    if (is_monotonic(node.operation) &&
-        (node.arity == 1 || all[node.arguments[!varied]].operation == OP_CONSTANT))
+    const term *other = &all[node.arguments[!varied]];
+    if ((node.arity == 1 || other->operation == OP_CONSTANT) &&
+        is_monotonic(node.operation, varied, other->bounds.low))
         return add_within_argument(b, &node, varied, bounds);
+    const int64_t least = bounds.low == whole.low ? -FOREVER : bounds.low,
+                  most = bounds.high == whole.high ? FOREVER : bounds.high;
     bool is_abs =
         node.operation == OP_INT_ABS || node.operation == OP_FLOAT_ABS || node.operation == OP_TIME_ABS;
-    if (is_abs && !(node.reads & READS_OTHER) && all[node.arguments[0]].depth < 2) {
-        int64_t least = greater(bounds.low, 0), most = bounds.high == whole.high ? FOREVER : bounds.high;
-        uint32_t above = add_within(b, node.arguments[0], (interval){least ? least : -most, most});
-        return least ? add_logic(b, OP_OR, above, add_within(b, node.arguments[0], (interval){-most, -least}))
-                     : above;
+    if (is_abs && node.depth <= DEEPEST_SPLIT) {
+        uint32_t above = add_within(b, node.arguments[0], (interval){least > 0 ? least : -most, most});
+        return least > 0
+                   ? add_logic(b, OP_OR, above, add_within(b, node.arguments[0], (interval){-most, -least}))
+                   : above;
+    }
+    if ((is_min(&node) || is_max(&node)) && node.depth <= DEEPEST_SPLIT) {
+        uint32_t low = add_within_both(b, &node, is_min(&node) ? OP_AND : OP_OR, (interval){least, FOREVER});
+        return add_logic(
+            b, OP_AND, low,
+            add_within_both(b, &node, is_min(&node) ? OP_OR : OP_AND, (interval){-FOREVER, most}));
     }
     return intern(b, (term){TERM_WITHIN, STANCE_BOOL, .arity = 1, .arguments = {tested}, .bounds = bounds});
 }
@@ -173,10 +201,15 @@ static uint32_t add_comparison(builder *b, uint32_t opcode, uint32_t left, uint3
         all[right].operation != OP_CONSTANT && (all[left].operation == OP_CONSTANT || left > right);
     uint32_t first = is_mirrored ? right : left, second = is_mirrored ? left : right;
     interval bounds = is_mirrored ? (interval){-outcomes[kind].high, -outcomes[kind].low} : outcomes[kind];
-    if (all[second].operation == OP_CONSTANT)
+    if (all[second].operation == OP_CONSTANT) {
         bounds = (interval){bounds.low + all[second].bounds.low, bounds.high + all[second].bounds.low};
-    else
+    } else if (first == second) {
+        first = add_constant(b, STANCE_INT, 0);
+    } else if (all[first].type == STANCE_BOOL && kind <= 1) { // they are equal if this is false
+        first = add_choice(b, first, add_logic(b, OP_NOT, second, 0), second);
+    } else {
         first = intern(b, (term){TERM_ORDER, STANCE_INT, .arity = 2, .arguments = {first, second}});
+    }
     uint32_t test = add_within(b, first, bounds);
     return kind == 1 ? add_logic(b, OP_NOT, test, 0) : test;
 }
@@ -203,7 +236,7 @@ static uint32_t add_instruction(builder *b, table_instruction at, const uint32_t
         return b->terms->of_parameter[b->first_parameter + at.operand];
     if (at.opcode == OP_REACHED)
         return intern(b, (term){OP_REACHED, STANCE_BOOL, t->thresholds[at.operand].state,
-                                .bounds = only(t->thresholds[at.operand].time), .reads = READS_OTHER});
+                                .bounds = only(t->thresholds[at.operand].time), .reads = READS_ELAPSED});
     if (at.opcode >= OP_EQUAL && at.opcode <= OP_FLOAT_GREATER_EQUAL)
         return add_comparison(b, at.opcode, arguments[0], arguments[1]);
     term node = {at.opcode, result_type(at.opcode), at.operand, .arity = table_arity(at.opcode)};
@@ -211,7 +244,11 @@ static uint32_t add_instruction(builder *b, table_instruction at, const uint32_t
     if (at.opcode == OP_SELECT)
         node.type = b->terms->all.items[arguments[1]].type;
     if (at.opcode < OP_FIRST_PURE || at.opcode > OP_LAST_PURE)
-        node.reads = READS_OTHER;
+        node.reads = at.opcode == OP_IN                                    ? READS_IN
+                     : at.opcode == OP_FINISHED                            ? READS_FINISHED
+                     : at.opcode == OP_DURING || at.opcode == OP_DURING_ON ? READS_DURING
+                     : at.opcode == OP_WAITED                              ? READS_ELAPSED
+                                                                           : READS_REST;
     // No two draws are the same term.
     if (at.opcode >= OP_RANDOM_INT && at.opcode <= OP_RANDOM_TIME)
         node.operand = (uint32_t)b->terms->all.count;
@@ -300,8 +337,10 @@ static node_terms add_node(builder *b, const table_blend *blend, double below, d
                           2 * margin < above - at ? sure.high + 2 : FOREVER};
     }
     uint32_t value = b->terms->of_code[blend->x], may_choose = add_within(b, value, near);
+    uint32_t may_play =
+        add_within(b, value, is_smooth ? (interval){key_from(below) + 1, key_from(above) - 1} : near);
     uint32_t may_keep = add_within(b, value, kept);
-    return (node_terms){may_choose, may_keep, add_within(b, value, sure)};
+    return (node_terms){may_choose, may_play, may_keep, add_within(b, value, sure)};
 }
 
 static void add_blend(builder *b, const table_blend *blend)
@@ -366,4 +405,17 @@ interval term_apply(const term *node, const interval *arguments)
     default:
         return interval_apply(node->operation, arguments);
     }
+}
+
+void terms_list_leaves(const term_graph *terms, const term *node, unsigned reads, leaf_list *leaves)
+{
+    if (!(node->reads & reads) || node->size == SIZE_LIMIT)
+        return;
+    for (uint32_t i = 0; i < node->arity; i++)
+        terms_list_leaves(terms, &terms->all.items[node->arguments[i]], reads, leaves);
+    size_t place = 0;
+    while (!node->arity && place < leaves->count && leaves->items[place] != node)
+        place++;
+    if (!node->arity && place == leaves->count && place < MOST_LEAVES)
+        leaves->items[leaves->count++] = node;
 }

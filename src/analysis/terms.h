@@ -21,7 +21,19 @@ enum {
 };
 
 // What a term reads, anywhere within it.
-enum { READS_INPUT = 1, READS_VAR = 2, READS_FACING = 4, READS_PARAMETER = 8, READS_OTHER = 16 };
+enum {
+    READS_INPUT = 1 << 0,
+    READS_VAR = 1 << 1,
+    READS_FACING = 1 << 2,
+    READS_PARAMETER = 1 << 3,
+    READS_IN = 1 << 4,
+    READS_FINISHED = 1 << 5,
+    READS_DURING = 1 << 6,
+    READS_ELAPSED = 1 << 7,
+    READS_REST = 1 << 8, // `playing`, a playhead, a named timer or the generator
+    READS_VALUES = READS_INPUT | READS_VAR | READS_FACING,
+    READS_OTHER = READS_IN | READS_FINISHED | READS_DURING | READS_ELAPSED | READS_REST
+};
 
 typedef struct {
     uint32_t operation, type;
@@ -30,15 +42,23 @@ typedef struct {
     uint32_t arity, arguments[3];
     interval bounds; // for TERM_WITHIN; a constant's value; the time of OP_REACHED
 
-    interval range; // covers its value in every run
-    uint32_t reads, depth;
-    uint64_t values;  // has value_bit for each value that it reads
+    interval range;              // covers its value in every run
+    uint32_t reads, depth, size; // the last as if nothing were shared, up to a limit
+    uint64_t values;             // has value_bit for each value that it reads
     key_list borders; // of a value or a parameter: ascending, each the first key that some line treats anew
 } term;
+
+enum { MOST_LEAVES = 16 };
+
+typedef struct {
+    const term *items[MOST_LEAVES];
+    size_t count;
+} leaf_list;
 
 // Conditions on the value of a blend that has one.
 typedef struct {
     uint32_t may_choose;          // true whenever the node is the nearest
+    uint32_t may_play;            // the same, or in a smooth blend whenever it has weight
     uint32_t may_keep, must_keep; // true whenever, and only when, a blend that has chosen it stays with it
 } node_terms;
 
@@ -87,10 +107,24 @@ static inline bool is_leaf_value(const term *node)
     return node->operation == OP_VALUE || node->operation == OP_PARAMETER;
 }
 
+static inline bool is_min(const term *node)
+{
+    return node->operation == OP_INT_MIN || node->operation == OP_FLOAT_MIN || node->operation == OP_TIME_MIN;
+}
+
+static inline bool is_max(const term *node)
+{
+    return node->operation == OP_INT_MAX || node->operation == OP_FLOAT_MAX || node->operation == OP_TIME_MAX;
+}
+
 static inline bool is_connective(const term *node)
 {
     return node->operation >= OP_NOT && node->operation <= OP_OR;
 }
+
+// Adds the leaves of a term that have one of these READS_ flags and are not yet listed, as far as there is
+// room. A very large term is not looked into.
+void terms_list_leaves(const term_graph *terms, const term *node, unsigned reads, leaf_list *leaves);
 
 void sort_distinct_keys(key_list *keys);
 

@@ -43,8 +43,7 @@ void trial_begin(trial_runner *runner, const game_script *lead)
     player_begin(runner->player);
     for (size_t i = 0; i < runner->inputs.count; i++) {
         uint32_t input = runner->inputs.items[i];
-        const table_value *value = &runner->shape->table->values[input];
-        runner->keys[input] = runner->set_keys[input] = key_of_cell(value->type, value->initial);
+        runner->keys[input] = runner->set_keys[input] = initial_key(runner->shape->table, input);
     }
     for (size_t i = 0; lead && i < lead->arguments.count; i++)
         ARRAY_APPEND(runner->memory, &runner->script.arguments, lead->arguments.items[i]);
@@ -144,12 +143,6 @@ static int64_t any_time(trial_runner *runner)
     return lesser(time + (kind == 4 ? (int64_t)roll(runner, 3) - 1 : 0), longest);
 }
 
-static void add_wish(trial_runner *runner, uint32_t code, bool truth)
-{
-    if (code != TABLE_NONE)
-        ARRAY_APPEND(runner->memory, &runner->wishes, (wish){runner->shape->terms.of_code[code], truth});
-}
-
 // Of a few lines of the active states, one that has never been taken is the best.
 static uint32_t any_line(trial_runner *runner)
 {
@@ -174,15 +167,15 @@ static void aim_at_line(trial_runner *runner, uint32_t index)
                          : TABLE_NONE;
     if (event != TABLE_NONE)
         sample_arguments(runner, event);
-    runner->wishes.count = 0;
     for (size_t i = 0; i < lines->count && i < MOST_RIVALS; i++) {
         const table_transition *rival = &t->transitions[lines->items[i]];
         if (rival != line && rival->trigger == TABLE_WHEN && (line->trigger != TABLE_WHEN || rival < line) &&
             roll(runner, 4))
-            add_wish(runner, rival->guard, false);
+            add_wish(runner, runner->shape->terms.of_code[rival->guard], false);
     }
-    add_wish(runner, line->guard, true);
-    grant_wishes(runner, runner->wishes.items, runner->wishes.count);
+    if (line->guard != TABLE_NONE)
+        add_wish(runner, runner->shape->terms.of_code[line->guard], true);
+    grant_wishes(runner);
     if (event != TABLE_NONE && !roll(runner, 4))
         trial_tick(runner, 0);
     if (event != TABLE_NONE)
@@ -202,13 +195,14 @@ void trial_move(trial_runner *runner)
         sample_arguments(runner, event);
         trial_send(runner, event);
     }
-    if (line != TABLE_NONE)
+    runner->wishes.count = 0;
+    if (line != TABLE_NONE) {
         aim_at_line(runner, line);
-    else if (t->count[TABLE_NEVERS] && !roll(runner, 3))
-        grant_wishes(
-            runner,
-            &(wish){runner->shape->terms.of_code[t->nevers[roll(runner, t->count[TABLE_NEVERS])].code], true},
-            1);
+    } else if (t->count[TABLE_NEVERS] && !roll(runner, 3)) {
+        add_wish(runner, runner->shape->terms.of_code[t->nevers[roll(runner, t->count[TABLE_NEVERS])].code],
+                 true);
+        grant_wishes(runner);
+    }
     trial_tick(runner, 0);
     if (roll(runner, 3))
         trial_tick(runner, any_time(runner));

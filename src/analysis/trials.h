@@ -70,7 +70,9 @@ int64_t sample_constant(trial_runner *runner, table_type type);
 // Gives an event's parameters such values.
 void sample_arguments(trial_runner *runner, uint32_t event);
 
+void add_wish(trial_runner *runner, uint32_t condition, bool truth);
+
 // Changes `keys` so that the wishes come true, as far as that is easily done.
-void grant_wishes(trial_runner *runner, const wish *wishes, size_t count);
+void grant_wishes(trial_runner *runner);
 
 #endif

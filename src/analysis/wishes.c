@@ -190,12 +190,18 @@ static void pursue(trial_runner *runner, uint32_t index, bool truth)
     }
 }
 
-void grant_wishes(trial_runner *runner, const wish *wishes, size_t count)
+void add_wish(trial_runner *runner, uint32_t condition, bool truth)
 {
+    ARRAY_APPEND(runner->memory, &runner->wishes, (wish){condition, truth});
+}
+
+void grant_wishes(trial_runner *runner)
+{
+    const wish *wishes = runner->wishes.items;
     bool is_done = false;
     for (int pass = 0; pass < PASSES && !is_done; pass++) {
         is_done = true;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < runner->wishes.count; i++) {
             // What also depends on the instance may be out of reach, and then must not spoil the rest.
             bool is_sure = !(term_at(runner->shape, wishes[i].term)->reads & ~(unsigned)CONTROLLED);
             if ((!is_sure && pass >= 2) || !is_controlled(runner, wishes[i].term) ||

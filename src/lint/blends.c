@@ -6,11 +6,10 @@
 // A plane is searched point by point, if its values are whole numbers and there are few enough.
 enum { MOST_POINTS = 256, MOST_NODES_ON_PLANE = 64 };
 
-static const model_type float_type = {MODEL_FLOAT, 0};
-
 typedef struct blend_check {
-    guards *guards;
+    linter *l;
     lint_findings *out;
+    const table_blend *blend; // NULL if there is no table
     const model_motion *motion;
     const model_node **nodes; // by place, one for each
     size_t count;
@@ -43,7 +42,7 @@ static void drop_duplicates(blend_check *b)
             b->nodes[kept++] = node;
             continue;
         }
-        diagnostic *item = lint_report(b->out, CODE_BLEND_NODES, node->span, (span){0},
+        diagnostic *item = lint_report(b->out, CODE_BLEND_NODES, (finding_place){.text = node->span},
                                        "'%s' lies at the same place as '%s', so it is never chosen",
                                        name_of(b, node), name_of(b, first));
         diagnostic_help(b->out->problems, item, "give it a place of its own");
@@ -54,57 +53,31 @@ static void drop_duplicates(blend_check *b)
 
 static void report_out_of_reach(const blend_check *b, const model_node *node)
 {
-    diagnostic *item = lint_report(b->out, CODE_BLEND_NODES, node->span, (span){0},
+    diagnostic *item = lint_report(b->out, CODE_BLEND_NODES, (finding_place){.text = node->span},
                                    "'%s' is never chosen, because the value of '%s' never comes near enough",
                                    name_of(b, node), lint_name(b->out, b->motion->name));
     diagnostic_help(b->out->problems, item, "move it to a value that can occur, or remove it");
     diagnostic_relate(b->out->problems, item, b->motion->blend.by[0]->span, "the blend goes by this");
 }
 
-// `context` is two neighbours on a line.
-static bool is_nearer_the_lower(const void *context, int64_t rank)
-{
-    const model_node *const *pair = context;
-    double value = range_scalar_at(float_type, rank).real;
-    return value - pair[0]->at[0] < pair[1]->at[0] - value;
-}
-
-static int64_t rank_of_node(const model_node *node)
-{
-    return range_rank_of(float_type, (model_scalar){.real = node->at[0]});
-}
-
-// The last value at which the lower of two neighbours is chosen, or has weight.
-static int64_t last_of_lower(const blend_check *b, const model_node **pair)
-{
-    if (b->motion->blend.is_smooth)
-        return rank_of_node(pair[1]) - 1;
-    return range_last_passing((rank_range){rank_of_node(pair[0]), rank_of_node(pair[1])}, is_nearer_the_lower,
-                              pair);
-}
-
 static void check_line(const blend_check *b)
 {
-    const model_blend *blend = &b->motion->blend;
-    formula below = FORMULA_FALSE;
+    chart_formulas *f = &b->l->formulas;
     for (size_t i = 0; i < b->count; i++) {
-        bool is_last = i + 1 == b->count;
-        formula not_above =
-            is_last ? FORMULA_TRUE : guards_at_most(b->guards, blend->by[0], last_of_lower(b, b->nodes + i));
-        if (solver_refutes(&b->guards->solver, formula_not(below), not_above))
+        const node_terms *terms =
+            &f->shape->terms
+                 .of_node[b->blend->nodes.first + (size_t)(b->nodes[i] - b->motion->blend.nodes.items)];
+        if (solver_refutes(&f->solver, f->of_term[terms->may_play], FORMULA_TRUE))
             report_out_of_reach(b, b->nodes[i]);
-        below =
-            blend->is_smooth ? guards_at_most(b->guards, blend->by[0], rank_of_node(b->nodes[i])) : not_above;
     }
 }
 
 // The whole numbers that an axis can be at. Returns false if it can be elsewhere too.
-static bool find_steps(const blend_check *b, const model_expression *axis, rank_range *steps)
+static bool find_steps(const blend_check *b, uint32_t code, interval *steps)
 {
-    if (axis->operation != MODEL_TO_FLOAT)
-        return false;
-    *steps = range_of(b->out->chart, b->guards->values, model_operand_of(axis, 0));
-    return steps->low >= -MOST_POINTS && steps->high <= MOST_POINTS;
+    const term *axis = term_of_code(&b->l->shape, code);
+    *steps = term_at(&b->l->shape, axis->arguments[0])->range;
+    return axis->operation == OP_INT_TO_FLOAT && steps->low >= -MOST_POINTS && steps->high <= MOST_POINTS;
 }
 
 static size_t nearest_to(const blend_check *b, int64_t x, int64_t y)
@@ -124,11 +97,11 @@ static size_t nearest_to(const blend_check *b, int64_t x, int64_t y)
 
 static void check_plane(const blend_check *b)
 {
-    const model_blend *blend = &b->motion->blend;
     bool is_chosen[MOST_NODES_ON_PLANE] = {0};
-    rank_range xs, ys;
-    if (blend->is_smooth || b->count > MOST_NODES_ON_PLANE || !find_steps(b, blend->by[0], &xs) ||
-        !find_steps(b, blend->by[1], &ys) || (xs.high - xs.low + 1) * (ys.high - ys.low + 1) > MOST_POINTS)
+    interval xs, ys;
+    if (b->blend->flags & TABLE_SMOOTH || b->count > MOST_NODES_ON_PLANE ||
+        !find_steps(b, b->blend->x, &xs) || !find_steps(b, b->blend->y, &ys) ||
+        (xs.high - xs.low + 1) * (ys.high - ys.low + 1) > MOST_POINTS)
         return;
     for (int64_t x = xs.low; x <= xs.high; x++)
         for (int64_t y = ys.low; y <= ys.high; y++)
@@ -138,31 +111,35 @@ static void check_plane(const blend_check *b)
             report_out_of_reach(b, b->nodes[i]);
 }
 
-static bool can_be(const blend_check *b, const model_expression *value, int64_t rank)
+static bool can_be(const chart_shape *shape, const term *value, int64_t key)
 {
-    formula below = guards_at_most(b->guards, value, rank - 1);
-    return !solver_refutes(&b->guards->solver, formula_not(below), guards_at_most(b->guards, value, rank));
+    if (value->operation != OP_SELECT || !interval_has(value->range, key))
+        return interval_has(value->range, key);
+    interval condition = term_at(shape, value->arguments[0])->range;
+    return (condition.high && can_be(shape, term_at(shape, value->arguments[1]), key)) ||
+           (!condition.low && can_be(shape, term_at(shape, value->arguments[2]), key));
 }
 
 // An `else` has become a node for each member that had none.
 static void check_members(const blend_check *b)
 {
-    const model_expression *value = b->motion->blend.by[0];
-    while (value->operation == MODEL_TO_FLOAT || value->operation == MODEL_TO_INT)
-        value = model_operand_of(value, 0);
-    if (value->type.kind != MODEL_ENUM)
+    const chart_shape *shape = &b->l->shape;
+    const term *value = term_of_code(shape, b->blend->x);
+    while (value->operation == OP_INT_TO_FLOAT || value->operation == OP_NUMBER_OF)
+        value = term_at(shape, value->arguments[0]);
+    if (value->type < STANCE_ENUM)
         return;
-    const model_names *members = &b->out->chart->enums.items[value->type.enumeration].members;
+    const model_names *members = &b->out->chart->enums.items[value->type - STANCE_ENUM].members;
     for (size_t member = 0, next = 0, tried = 0; member < members->count && tried < MOST_POINTS; member++) {
         while (next < b->count && b->nodes[next]->at[0] < (float)member)
             next++;
         if ((next < b->count && b->nodes[next]->at[0] == (float)member) ||
-            (tried++, !can_be(b, value, (int64_t)member)))
+            (tried++, !can_be(shape, value, (int64_t)member)))
             continue;
         bool is_lower = next == b->count || (next && (float)member - b->nodes[next - 1]->at[0] <
                                                          b->nodes[next]->at[0] - (float)member);
         diagnostic *item = lint_report(
-            b->out, CODE_BLEND_GAP, b->motion->span, (span){0},
+            b->out, CODE_BLEND_GAP, (finding_place){.text = b->motion->span},
             "'%s' has no node for '%s', so '%s' plays for it", lint_name(b->out, b->motion->name),
             lint_name(b->out, members->items[member].name), name_of(b, b->nodes[next - is_lower]));
         diagnostic_help(b->out->problems, item,
@@ -172,12 +149,13 @@ static void check_members(const blend_check *b)
     }
 }
 
-void lint_blends(guards *g, lint_findings *out)
+void lint_blends(linter *l)
 {
-    for (size_t id = 0; id < out->chart->motions.count; id++) {
-        const model_motion *motion = &out->chart->motions.items[id];
-        blend_check b = {g, out, motion, .count = motion->blend.nodes.count};
-        b.nodes = b.count ? ARENA_ARRAY(out->memory, const model_node *, b.count) : NULL;
+    for (size_t id = 0; id < l->chart->motions.count; id++) {
+        const model_motion *motion = &l->chart->motions.items[id];
+        blend_check b = {l, l->out, l->table ? blend_of(l->table, motion->number) : NULL, motion,
+                         .count = motion->blend.nodes.count};
+        b.nodes = b.count ? ARENA_ARRAY(l->memory, const model_node *, b.count) : NULL;
         if (!b.nodes)
             continue;
         for (size_t i = 0; i < b.count; i++)
@@ -185,9 +163,9 @@ void lint_blends(guards *g, lint_findings *out)
         qsort(b.nodes, b.count, sizeof *b.nodes, compare_nodes);
         drop_duplicates(&b);
         // In a file without a chart, the vars are still to be assigned and the states to be declared.
-        if (out->chart->states.count)
+        if (b.blend)
             (motion->blend.dimensions == 1 ? check_line : check_plane)(&b);
-        if (out->chart->states.count && motion->blend.dimensions == 1)
+        if (b.blend && motion->blend.dimensions == 1)
             check_members(&b);
     }
 }

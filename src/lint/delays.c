@@ -1,141 +1,105 @@
-// The rule `tiny-delay`: a search for the quickest way from a short wait back to itself.
+// The rule `tiny-delay`: a search for a way from a short wait back to itself.
 #include "lint/linter.h"
 
 #include "base/number.h"
 
-typedef struct delay_search {
-    linter *l;
-    work_budget budget;
-    int64_t *arrivals; // by line: the earliest that it fires after the first, plus 1; or 0
-    model_id *previous;
-    model_ids queue;
-} delay_search;
-
 // For how long entering a state starts a named timer, or a millisecond if that is not known.
-static int64_t run_of_timer(const model_state *state, model_id timer)
+static int64_t run_of_timer(const linter *l, uint32_t state, uint32_t timer)
 {
-    int64_t run = FLICKS_PER_MILLISECOND;
-    for (size_t i = 0; i < state->entry.count; i++) {
-        const model_action *action = &state->entry.items[i];
-        bool starts = action->kind == MODEL_START && action->id == timer;
-        if (starts && action->value->operation == MODEL_CONSTANT)
-            run = greater(action->value->constant.flicks, 0);
-        else if (starts || action->kind == MODEL_IF)
-            run = FLICKS_PER_MILLISECOND;
+    int64_t run = STANCE_MILLISECOND;
+    table_range entry = l->table->states[state].entry;
+    for (const table_action *action = l->table->actions + entry.first; entry.count--; action++) {
+        if (action->kind == TABLE_UNLESS)
+            return STANCE_MILLISECOND;
+        if (action->kind == TABLE_START && action->target == timer)
+            run = greater(term_of_code(&l->shape, action->code)->range.high, 0);
     }
     return run;
 }
 
-// How long after its state is entered a line is sure to fire, or a millisecond if that is longer or not
-// known.
-static int64_t wait_of(const linter *l, model_id line)
+// How long after its state is entered, or has completed, a line is sure to fire; or a millisecond if that is
+// longer or not known.
+static int64_t wait_of(const linter *l, uint32_t index)
 {
-    const model_transition *transition = transition_at(l, line);
-    const model_expression *guard = transition->guard;
-    int64_t wait = FLICKS_PER_MILLISECOND;
-    if (!may_fire(l, line) || !lint_exits(l, line, transition->source))
+    const table_transition *line = line_at(l, index);
+    const term *guard = guard_of(l, index), *inner = term_at(&l->shape, guard->arguments[0]);
+    int64_t wait = STANCE_MILLISECOND;
+    if (!may_fire(l, index) ||
+        (line->trigger != TABLE_ON_DONE && !shape_exits(&l->shape, index, line->source)))
         return wait;
-    if (transition->trigger == MODEL_AFTER && !transition->delay->uses &&
-        !(guard && guard->uses & ~(unsigned)(USES_INPUT | USES_PREDICATE)))
-        wait = lint_delay_of(l, transition).low;
-    if (transition->trigger == MODEL_WHEN && !guard->uses)
+    if (line->trigger == TABLE_AFTER && !term_of_code(&l->shape, line->delay)->reads &&
+        !(guard->reads & ~(unsigned)READS_INPUT))
+        wait = lint_delay_of(l, index).low;
+    if ((line->trigger == TABLE_WHEN || line->trigger == TABLE_ON_DONE) && !guard->reads)
         wait = 0;
-    if (transition->trigger == MODEL_WHEN && guard->operation == MODEL_NOT &&
-        model_operand_of(guard, 0)->operation == MODEL_RUNNING)
-        wait = run_of_timer(state_at(l, transition->source), model_operand_of(guard, 0)->id);
-    if (transition->trigger == MODEL_WHEN &&
-        (guard->operation == MODEL_GREATER || guard->operation == MODEL_GREATER_EQUAL)) {
-        const model_expression *timed = model_operand_of(guard, 0), *bound = model_operand_of(guard, 1);
-        if (timed->operation == MODEL_ELAPSED && timed->id == transition->source &&
-            bound->operation == MODEL_CONSTANT)
-            wait = greater(bound->constant.flicks + (guard->operation == MODEL_GREATER), 0);
-    }
-    return lesser(wait, FLICKS_PER_MILLISECOND);
-}
-
-// The same for a line of a state that has just completed, which takes its `on done` at once.
-static int64_t wait_after_final(const linter *l, model_id line)
-{
-    const model_transition *transition = transition_at(l, line);
-    return transition->trigger == MODEL_ON_DONE && !transition->guard && may_fire(l, line)
-               ? 0
-               : FLICKS_PER_MILLISECOND;
-}
-
-static void extend(delay_search *s, model_id first, model_id line, model_id state, bool completes)
-{
-    const model_ids *lines = &state_at(s->l, state)->transitions;
-    int64_t now = line == first ? 0 : s->arrivals[line] - 1;
-    for (size_t i = 0; i < lines->count && budget_spend(&s->budget, 1); i++) {
-        model_id next = lines->items[i];
-        int64_t time = now + (completes ? wait_after_final : wait_of)(s->l, next);
-        if (time >= FLICKS_PER_MILLISECOND || (s->arrivals[next] && s->arrivals[next] - 1 <= time) ||
-            !ARRAY_APPEND(s->l->memory, &s->queue, next))
-            continue;
-        s->arrivals[next] = time + 1;
-        s->previous[next] = line;
-    }
+    if (line->trigger == TABLE_WHEN && guard->operation == OP_NOT && inner->operation == OP_RUNNING)
+        wait = run_of_timer(l, line->source, inner->operand);
+    if (line->trigger == TABLE_WHEN && guard->operation == OP_REACHED && guard->operand == line->source)
+        wait = guard->bounds.low;
+    return lesser(wait, STANCE_MILLISECOND);
 }
 
 // Neither a `when` that waits for nothing nor an `on done` is a timer.
-static bool is_timed(const linter *l, model_id line)
+static bool is_timed(const linter *l, uint32_t line)
 {
-    model_trigger trigger = transition_at(l, line)->trigger;
-    return trigger == MODEL_AFTER || (trigger == MODEL_WHEN && wait_of(l, line) > 0);
+    return line_at(l, line)->trigger == TABLE_AFTER || wait_of(l, line) > 0;
 }
 
-// A cycle is reported on its first timer.
-static void report(const delay_search *s, model_id first)
+static void report(const linter *l, const index_list *cycle, int64_t time)
 {
-    const linter *l = s->l;
-    for (model_id line = s->previous[first]; line != first; line = s->previous[line])
-        if (line < first && is_timed(l, line))
-            return;
-    int64_t time = s->arrivals[first] - 1;
-    const model_transition *timer = transition_at(l, first);
-    diagnostic *item = time ? lint_report(l->out, CODE_TINY_DELAY, timer->span, timer->use_span,
-                                          "this comes round %s times in a millisecond",
-                                          number_general((double)FLICKS_PER_MILLISECOND / (double)time).text)
-                            : lint_report(l->out, CODE_TINY_DELAY, timer->span, timer->use_span,
-                                          "this comes round again without any time passing");
+    finding_place place = place_of_line(l->chart, cycle->items[0]);
+    diagnostic *item =
+        time ? lint_report(l->out, CODE_TINY_DELAY, place, "this comes round %s times in a millisecond",
+                           number_general((double)STANCE_MILLISECOND / (double)time).text)
+             : lint_report(l->out, CODE_TINY_DELAY, place, "this comes round again without any time passing");
     diagnostic_help(l->out->problems, item, "check the unit of the delay: `s`, `ms` or `f`");
-    for (model_id line = s->previous[first]; line != first; line = s->previous[line])
-        diagnostic_relate(l->out->problems, item, transition_at(l, line)->span,
+    for (size_t i = 1; i < cycle->count; i++)
+        diagnostic_relate(l->out->problems, item, span_of_line(l, cycle->items[i]),
                           "the cycle goes through here");
 }
 
-static void search_from(delay_search *s, model_id first)
+// Extends a path that lasts for `time` by the lines of a state that it enters, or else completes. Returns
+// whether one closes it. A cycle is only searched for from its first timer.
+static bool extend(path_search *s, int64_t time, uint32_t state, bool completes)
 {
     const linter *l = s->l;
-    budget_begin(&s->budget);
-    s->queue.count = 0;
-    ARRAY_APPEND(l->memory, &s->queue, first);
-    for (size_t next = 0; next < s->queue.count && !s->arrivals[first]; next++) {
-        model_id line = s->queue.items[next];
-        for (uint32_t i = l->lines[line].entries.first;
-             i < l->lines[line].entries.end && budget_spend(&s->budget, 1); i++) {
-            const model_state *entered = state_at(l, l->entries.items[i].state);
-            if (!l->entries.items[i].is_certain)
-                continue;
-            extend(s, first, line, l->entries.items[i].state, false);
-            if (entered->kind == MODEL_FINAL)
-                extend(s, first, line, entered->parent, true);
+    const index_list *lines = &l->shape.states[state].lines;
+    for (size_t i = 0; i < lines->count && budget_spend(&s->budget, 1); i++) {
+        uint32_t line = lines->items[i], first = s->lines.items[0];
+        if (line == first && !completes)
+            return true;
+        if ((line_at(l, line)->trigger == TABLE_ON_DONE) == completes &&
+            time + wait_of(l, line) < STANCE_MILLISECOND && (line > first || !is_timed(l, line)))
+            paths_add(s, line);
+    }
+    return false;
+}
+
+static bool check_path(path_search *s)
+{
+    const linter *l = s->l;
+    const entry_list *entries = &l->lines[s->lines.items[s->lines.count - 1]].entries;
+    int64_t time = 0;
+    for (size_t i = 0; i < s->lines.count; i++)
+        time += wait_of(l, s->lines.items[i]);
+    for (size_t i = 0; i < entries->count && budget_spend(&s->budget, 1); i++) {
+        const table_state *entered = &l->table->states[entries->items[i].state];
+        if (entries->items[i].is_certain &&
+            (extend(s, time, entries->items[i].state, false) ||
+             (entered->kind == TABLE_FINAL && extend(s, time, entered->parent, true)))) {
+            report(l, &s->lines, time);
+            return true;
         }
     }
-    if (s->arrivals[first])
-        report(s, first);
-    for (size_t i = 0; i < s->queue.count; i++)
-        s->arrivals[s->queue.items[i]] = 0;
+    return false;
 }
 
 void lint_delays(linter *l)
 {
     enum { STEPS_A_LINE = 16, SPARE_STEPS = 100000 };
-    delay_search s = {l,
-                      {.share = STEPS_A_LINE, .saved = SPARE_STEPS},
-                      ARENA_ARRAY(l->memory, int64_t, l->start),
-                      .previous = ARENA_ARRAY(l->memory, model_id, l->start)};
-    for (model_id line = 0; line < l->start && !l->memory->failed; line++)
-        if (wait_of(l, line) < FLICKS_PER_MILLISECOND && is_timed(l, line))
-            search_from(&s, line);
+    path_search s = {l, .budget = {.share = STEPS_A_LINE, .saved = SPARE_STEPS}};
+    for (uint32_t line = 0; line < l->start && !l->memory->failed; line++)
+        if (wait_of(l, line) < STANCE_MILLISECOND && is_timed(l, line))
+            for (paths_begin(&s, line); paths_next(&s) && !check_path(&s);)
+                continue;
 }

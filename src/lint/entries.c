@@ -7,110 +7,123 @@ enum { ENTRY_STEPS_A_LINE = 32, SPARE_ENTRY_STEPS_A_STATE = 32, SPARE_ENTRY_STEP
 
 typedef struct entering {
     linter *l;
+    const table *table;
+    const shaped_state *states;
     work_budget budget;
+    entry_list found;
 } entering;
 
-static const model_ids no_targets;
+static const table_range no_targets;
 
-static void enter(entering *e, lint_entry entry, const model_ids *targets);
+static void enter_inside(entering *e, lint_entry entry, table_range targets);
 
-static model_id first_inside(entering *e, model_id state, const model_ids *targets)
+static void enter(entering *e, lint_entry entry, table_range targets)
 {
-    for (size_t i = 0; i < targets->count && budget_spend(&e->budget, 1); i++)
-        if (model_holds(e->l->chart, state, targets->items[i]))
-            return targets->items[i];
-    return MODEL_NONE;
+    if (budget_spend(&e->budget, 1) && ARRAY_APPEND(e->l->memory, &e->found, entry))
+        enter_inside(e, entry, targets);
 }
 
-// `target` is the first of the targets that lies inside the state, if any.
-static void enter_children(entering *e, lint_entry entry, const model_ids *targets, model_id target)
+// A state's own history counts as inside it.
+static uint32_t first_inside(entering *e, uint32_t state, table_range targets)
 {
-    const model_state *state = state_at(e->l, entry.state);
-    if (state->kind == MODEL_COMPOUND) {
-        entry.state =
-            target == MODEL_NONE ? state->children.items[0] : lint_child_toward(e->l, entry.state, target);
-        enter(e, entry, targets);
+    for (uint32_t i = 0; i < targets.count && budget_spend(&e->budget, 1); i++) {
+        uint32_t target = listed(e->table, targets, i);
+        if (target != state && shape_holds(&e->l->shape, state, table_target_state(e->table, target)))
+            return target;
     }
-    for (size_t i = 0; state->kind == MODEL_PARALLEL && i < state->children.count && e->budget.left; i++) {
-        entry.state = state->children.items[i];
+    return TABLE_NONE;
+}
+
+static void enter_children(entering *e, lint_entry entry, table_range targets)
+{
+    const uint32_t state = entry.state, target = first_inside(e, state, targets);
+    entry.state = target == TABLE_NONE || e->table->states[state].kind == TABLE_PARALLEL
+                      ? state + 1
+                      : table_child_toward(e->table, state, table_target_state(e->table, target));
+    for (; entry.state < e->states[state].end && e->budget.left; entry.state = e->states[entry.state].end) {
         enter(e, entry, targets);
+        if (e->table->states[state].kind != TABLE_PARALLEL)
+            return;
     }
 }
 
-static void enter_history(entering *e, lint_entry entry, const model_state *history)
+// Enters what a history may have recorded.
+static void enter_record(entering *e, lint_entry entry, const table_history *history)
 {
-    const model_state *parent = state_at(e->l, entry.state);
-    entry.is_certain = false;
-    enter_children(e, entry, &history->initial, first_inside(e, entry.state, &history->initial));
-    if (history->kind == MODEL_HISTORY) {
-        for (size_t i = 0; i < parent->children.count && e->budget.left; i++) {
-            entry.state = entry.needs = parent->children.items[i];
-            enter(e, entry, &no_targets);
-        }
-        return;
-    }
-    while (++entry.state < parent->end && budget_spend(&e->budget, 1)) {
+    for (entry.state++; entry.state < e->states[history->parent].end && budget_spend(&e->budget, 1);
+         entry.state = history->deep ? entry.state + 1 : e->states[entry.state].end) {
         entry.needs = entry.state;
-        if (!model_is_history(state_at(e->l, entry.state)))
-            ARRAY_APPEND(e->l->memory, &e->l->entries, entry);
+        if (history->deep)
+            ARRAY_APPEND(e->l->memory, &e->found, entry);
+        else
+            enter(e, entry, no_targets);
     }
 }
 
 // Returns whether some child is sure to count, so that the state never enters what it otherwise would.
 static bool enter_picks(entering *e, lint_entry entry)
 {
-    const model_ids *children = &state_at(e->l, entry.state)->children;
+    const uint32_t end = e->states[entry.state].end;
     bool is_sure = false;
-    for (size_t i = 0; i < children->count && budget_spend(&e->budget, 1); i++) {
-        const model_expression *merit = state_at(e->l, children->items[i])->merit;
-        rank_range range = merit && budget_spend(&e->budget, merit->size)
-                               ? range_of(e->l->chart, e->l->guards.values, merit)
-                               : only(0);
-        entry.state = children->items[i];
+    for (entry.state++; entry.state < end && budget_spend(&e->budget, 1);
+         entry.state = e->states[entry.state].end) {
+        uint32_t merit = e->table->states[entry.state].merit;
+        interval range = merit == TABLE_NONE ? only(0) : term_of_code(&e->l->shape, merit)->range;
         is_sure |= range.low > 0;
         if (range.high > 0)
-            enter(e, entry, &no_targets);
+            enter(e, entry, no_targets);
     }
     return is_sure;
 }
 
-static void enter_inside(entering *e, lint_entry entry, const model_ids *targets)
+// If the targets are the state's own history, enters its record and gives its default in their place.
+static table_range enter_history(entering *e, lint_entry *entry, table_range targets)
 {
-    model_id target = first_inside(e, entry.state, targets);
-    bool is_default = target == MODEL_NONE;
-    if (is_default) {
-        targets = &state_at(e->l, entry.state)->initial;
-        target = first_inside(e, entry.state, targets);
-    }
-    bool is_history = target != MODEL_NONE && lint_target_state(e->l, target) == entry.state,
-         is_picked = false;
-    if (state_at(e->l, entry.state)->picks && (is_default || is_history)) {
-        entry.is_certain = false;
-        is_picked = enter_picks(e, entry);
-    }
-    if (is_history)
-        enter_history(e, entry, state_at(e->l, target));
-    else if (!is_picked)
-        enter_children(e, entry, targets, target);
+    uint32_t target = first_inside(e, entry->state, targets);
+    if (target == TABLE_NONE || table_target_state(e->table, target) != entry->state)
+        return target == TABLE_NONE ? no_targets : targets;
+    const table_history *history = &e->table->histories[target - e->table->count[TABLE_STATES]];
+    entry->is_certain = false;
+    enter_record(e, *entry, history);
+    return history->targets;
 }
 
-static void enter(entering *e, lint_entry entry, const model_ids *targets)
+static void enter_inside(entering *e, lint_entry entry, table_range targets)
 {
-    if (budget_spend(&e->budget, 1) && ARRAY_APPEND(e->l->memory, &e->l->entries, entry))
-        enter_inside(e, entry, targets);
+    const table_state *state = &e->table->states[entry.state];
+    targets = enter_history(e, &entry, targets);
+    bool is_default = !targets.count;
+    if (is_default)
+        targets = enter_history(e, &entry, state->initial);
+    bool picks = state->picks && is_default;
+    bool has_own_history = state->initial.count &&
+                           table_target_state(e->table, listed(e->table, state->initial, 0)) == entry.state;
+    entry.is_certain &= !picks;
+    if (!picks || !enter_picks(e, entry) || (has_own_history && targets.count))
+        enter_children(e, entry, targets);
 }
 
-static void enter_by_line(entering *e, model_id id)
+static table_exits exits_of(const linter *l, uint32_t line)
 {
-    const lint_line *line = &e->l->lines[id];
-    const model_ids *targets = id == e->l->start ? &no_targets : &transition_at(e->l, id)->targets;
-    lint_entry entry = {line->domain == MODEL_NONE ? MODEL_ROOT : line->domain, id, MODEL_NONE, true};
-    if (line->domain == MODEL_NONE)
-        enter(e, entry, targets);
-    else if (!line->by_regions)
-        enter_inside(e, entry, targets);
-    for (size_t i = 0; line->by_regions && i < targets->count; i++) {
-        entry.state = lint_child_toward(e->l, line->domain, targets->items[i]);
+    return line == l->start ? (table_exits){.domain = TABLE_NONE} : l->shape.exits[line];
+}
+
+// The state within which a line enters all that it does.
+static uint32_t top_of(const linter *l, uint32_t line)
+{
+    return exits_of(l, line).domain == TABLE_NONE ? 0 : exits_of(l, line).domain;
+}
+
+static void enter_by_line(entering *e, uint32_t line)
+{
+    const table_exits exits = exits_of(e->l, line);
+    const table_range targets = line == e->l->start ? no_targets : line_at(e->l, line)->targets;
+    lint_entry entry = {top_of(e->l, line), line, TABLE_NONE, true};
+    if (!exits.by_regions)
+        (exits.domain == TABLE_NONE ? enter : enter_inside)(e, entry, targets);
+    for (uint32_t i = 0; exits.by_regions && i < targets.count; i++) {
+        entry.state = table_child_toward(e->table, exits.domain,
+                                         table_target_state(e->table, listed(e->table, targets, i)));
         enter(e, entry, targets);
     }
 }
@@ -118,115 +131,93 @@ static void enter_by_line(entering *e, model_id id)
 static int compare_entries(const void *first, const void *second)
 {
     const lint_entry *a = first, *b = second;
-    return a->state != b->state ? order_of(a->state, b->state) : order_of(a->needs, b->needs);
+    return a->state != b->state ? (a->state > b->state) - (a->state < b->state)
+                                : (a->needs > b->needs) - (a->needs < b->needs);
 }
 
-static void list_entries_of(entering *e, model_id id)
+static void list_entries_of(entering *e, uint32_t index)
 {
     linter *l = e->l;
-    lint_line *line = &l->lines[id];
-    size_t first = l->entries.count;
+    lint_line *line = &l->lines[index];
+    e->found.count = 0;
     budget_begin(&e->budget);
-    enter_by_line(e, id);
+    enter_by_line(e, index);
     line->is_vague = !e->budget.left;
-    if (line->is_vague) {
-        l->entries.count = first;
-        l->states[line->domain == MODEL_NONE ? MODEL_ROOT : line->domain].has_vague_arrivals = true;
-    }
-    if (l->entries.count > first + 1)
-        qsort(l->entries.items + first, l->entries.count - first, sizeof *l->entries.items, compare_entries);
-    line->entries = (index_range){(uint32_t)first, (uint32_t)l->entries.count};
-}
-
-static void list_arrivals(linter *l)
-{
-    l->arrivals = ARENA_ARRAY(l->memory, uint32_t, l->entries.count);
-    if (!l->arrivals)
+    l->states[top_of(l, index)].has_vague_arrivals |= line->is_vague;
+    if (line->is_vague || !e->found.count)
         return;
-    for (size_t i = 0; i < l->entries.count; i++)
-        l->states[l->entries.items[i].state].arrivals.end++;
-    for (uint32_t id = 0, next = 0; id < l->chart->states.count; id++) {
-        lint_state *state = &l->states[id];
-        uint32_t count = state->arrivals.end;
-        state->arrivals = (index_range){next, next};
-        state->has_vague_arrivals |= id && l->states[state_at(l, id)->parent].has_vague_arrivals;
-        next += count;
+    qsort(e->found.items, e->found.count, sizeof *e->found.items, compare_entries);
+    for (size_t i = 0; i < e->found.count; i++) {
+        ARRAY_APPEND(l->memory, &line->entries, e->found.items[i]);
+        ARRAY_APPEND(l->memory, &l->states[e->found.items[i].state].arrivals, e->found.items[i]);
     }
-    for (uint32_t i = 0; i < l->entries.count; i++)
-        l->arrivals[l->states[l->entries.items[i].state].arrivals.end++] = i;
 }
 
 void lint_list_entries(linter *l)
 {
-    size_t spare = SPARE_ENTRY_STEPS + SPARE_ENTRY_STEPS_A_STATE * l->chart->states.count;
-    entering e = {l, {.share = ENTRY_STEPS_A_LINE, .saved = spare}};
+    const uint32_t states = l->table->count[TABLE_STATES];
+    entering e = {
+        l, l->table, l->shape.states,
+        .budget = {ENTRY_STEPS_A_LINE, .saved = SPARE_ENTRY_STEPS + SPARE_ENTRY_STEPS_A_STATE * states}};
     list_entries_of(&e, l->start);
-    for (model_id line = 0; line < l->start; line++)
-        if (l->lines[line].moves)
+    for (uint32_t line = 0; line < l->start; line++)
+        if (shape_moves(&l->shape, line))
             list_entries_of(&e, line);
-    list_arrivals(l);
+    for (uint32_t i = 1; i < states; i++)
+        l->states[i].has_vague_arrivals |= l->states[parent_of(&l->shape, i)].has_vague_arrivals;
 }
 
 // Reaching
 
-typedef struct reaching {
-    linter *l;
-    uint32_t *waiting, *next_waiting; // lists of entries by the state that they need, counted from 1
-    bool *is_flooded;
-} reaching;
-
-static void reach(linter *l, model_id state)
+static void reach(linter *l, uint32_t state)
 {
     if (!l->states[state].is_reached)
         ARRAY_APPEND(l->memory, &l->pending, state);
     l->states[state].is_reached = true;
 }
 
-static void flood(reaching *r, model_id id)
+// Reaches all inside a state too. A state that this has been done for has the `visit`.
+static void flood(linter *l, uint32_t state)
 {
-    const model_ids *children = &state_at(r->l, id)->children;
-    if (r->is_flooded[id])
+    if (l->states[state].visit == l->visit)
         return;
-    r->is_flooded[id] = true;
-    reach(r->l, id);
-    for (size_t i = 0; i < children->count; i++)
-        flood(r, children->items[i]);
+    l->states[state].visit = l->visit;
+    reach(l, state);
+    for (uint32_t child = state + 1; child < l->shape.states[state].end; child = l->shape.states[child].end)
+        flood(l, child);
 }
 
-static void follow(reaching *r, const lint_line *line)
+// `waiting` has for each state those that a history enters once it has been active.
+static void follow(linter *l, uint32_t line, index_list *waiting)
 {
-    if (line->is_vague)
-        flood(r, line->domain == MODEL_NONE ? MODEL_ROOT : line->domain);
-    for (uint32_t i = line->entries.first; i < line->entries.end; i++) {
-        const lint_entry *entry = &r->l->entries.items[i];
-        if (entry->needs == MODEL_NONE || r->l->states[entry->needs].is_reached) {
-            reach(r->l, entry->state);
-        } else {
-            r->next_waiting[i] = r->waiting[entry->needs];
-            r->waiting[entry->needs] = i + 1;
-        }
+    if (l->lines[line].is_vague)
+        flood(l, top_of(l, line));
+    for (size_t i = 0; i < l->lines[line].entries.count; i++) {
+        lint_entry entry = l->lines[line].entries.items[i];
+        if (entry.needs == TABLE_NONE || l->states[entry.needs].is_reached)
+            reach(l, entry.state);
+        else
+            ARRAY_APPEND(l->memory, &waiting[entry.needs], entry.state);
     }
 }
 
 void lint_reach(linter *l)
 {
-    size_t count = l->chart->states.count;
-    reaching r = {.l = l, .waiting = ARENA_ARRAY(l->memory, uint32_t, count)};
-    r.next_waiting = ARENA_ARRAY(l->memory, uint32_t, l->entries.count);
-    r.is_flooded = ARENA_ARRAY(l->memory, bool, count);
-    if (!r.waiting || !r.next_waiting || !r.is_flooded)
+    index_list *waiting = ARENA_ARRAY(l->memory, index_list, l->table->count[TABLE_STATES]);
+    if (!waiting)
         return;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < l->table->count[TABLE_STATES]; i++)
         l->states[i].is_reached = false;
+    l->visit++;
     l->pending.count = 0;
-    follow(&r, &l->lines[l->start]);
+    follow(l, l->start, waiting);
     while (l->pending.count) {
-        model_id id = l->pending.items[--l->pending.count];
-        const model_ids *lines = &state_at(l, id)->transitions;
-        for (uint32_t next = r.waiting[id]; next; next = r.next_waiting[next - 1])
-            reach(l, l->entries.items[next - 1].state);
+        uint32_t state = l->pending.items[--l->pending.count];
+        const index_list *lines = &l->shape.states[state].lines;
+        for (size_t i = 0; i < waiting[state].count; i++)
+            reach(l, waiting[state].items[i]);
         for (size_t i = 0; i < lines->count; i++)
             if (!l->lines[lines->items[i]].verdict)
-                follow(&r, &l->lines[lines->items[i]]);
+                follow(l, lines->items[i], waiting);
     }
 }

@@ -9,7 +9,8 @@ enum { LOOK_UP_STEPS = 4 };
 
 typedef struct flow {
     linter *l;
-    uint32_t channel;
+    const chart_shape *shape;
+    const site_list *writes;
 } flow;
 
 static bool spend(const flow *f, size_t steps)
@@ -17,106 +18,118 @@ static bool spend(const flow *f, size_t steps)
     return budget_spend(&f->l->flow_budget, steps);
 }
 
-static index_range writes_in(const flow *f, model_id first, model_id end)
+static site_list writes_in(const flow *f, uint32_t first, uint32_t end)
 {
-    return first < end && spend(f, LOOK_UP_STEPS) ? lint_writes(f->l, f->channel, first, end)
-                                                  : (index_range){0};
+    return first < end && spend(f, LOOK_UP_STEPS) ? sites_within(f->writes, first, end) : (site_list){0};
 }
 
-static void add(const flow *f, const lint_write *write)
+static void add(const flow *f, chart_site write)
 {
     ARRAY_APPEND(f->l->memory, &f->l->contents.writes, write);
 }
 
-static bool may_be_entered_during(const flow *f, model_id entered, model_id state)
+static bool may_fire_during(const flow *f, uint32_t line, uint32_t state)
 {
-    const linter *l = f->l;
-    index_range arrivals = l->states[entered].arrivals;
-    for (uint32_t i = arrivals.first; i < arrivals.end && spend(f, 1); i++) {
-        model_id line = l->entries.items[l->arrivals[i]].line;
-        if (may_fire(l, line) && !lint_exits(l, line, state))
-            return true;
-    }
-    return l->states[entered].has_vague_arrivals;
+    return line != f->l->start && may_fire(f->l, line) && !shape_exits(f->shape, line, state);
 }
 
-static bool may_run_during(const flow *f, const lint_write *write, model_id state)
+static bool may_run_during(const flow *f, chart_site write, uint32_t state)
 {
-    const linter *l = f->l;
-    if (write->time == WRITES_IN_BLOCK)
-        return may_fire(l, write->line) && !lint_exits(l, write->line, state);
-    if (is_within(l, write->owner, state) || !l->states[write->owner].is_reached)
+    const lint_state *owner = &f->l->states[write.state];
+    if (write.block == IN_LINE)
+        return may_fire_during(f, write.line, state);
+    if (shape_holds(f->shape, write.state, state) || !owner->is_reached)
         return false;
-    return write->time == WRITES_ON_EXIT || may_be_entered_during(f, write->owner, state);
+    for (size_t i = 0; write.block == IN_ENTRY && i < owner->arrivals.count && spend(f, 1); i++)
+        if (may_fire_during(f, owner->arrivals.items[i].line, state))
+            return true;
+    return write.block == IN_EXIT || owner->has_vague_arrivals;
 }
 
-static void add_running(const flow *f, index_range writes, model_id state)
+static void add_running(const flow *f, site_list writes, uint32_t state)
 {
-    for (uint32_t i = writes.first; i < writes.end && spend(f, 1); i++)
-        if (may_run_during(f, &f->l->writes.items[i], state))
-            add(f, &f->l->writes.items[i]);
+    for (size_t i = 0; i < writes.count && spend(f, 1); i++)
+        if (may_run_during(f, writes.items[i], state))
+            add(f, writes.items[i]);
 }
 
 // Adds what is written inside the state, around it and in other regions while it stays active, and the exit
 // actions there.
-static void add_meanwhile(const flow *f, model_id state)
+static void add_meanwhile(const flow *f, uint32_t state)
 {
-    const linter *l = f->l;
-    add_running(f, writes_in(f, state, state_at(l, state)->end), state);
-    for (model_id below = state; below != MODEL_ROOT; below = state_at(l, below)->parent) {
-        model_id id = state_at(l, below)->parent;
-        bool is_parallel = state_at(l, id)->kind == MODEL_PARALLEL;
-        add_running(f, writes_in(f, id, is_parallel ? below : id + 1), state);
-        if (is_parallel)
-            add_running(f, writes_in(f, state_at(l, below)->end, state_at(l, id)->end), state);
+    const shaped_state *states = f->shape->states;
+    add_running(f, writes_in(f, state, states[state].end), state);
+    for (uint32_t below = state; below; below = parent_of(f->shape, below)) {
+        uint32_t parent = parent_of(f->shape, below);
+        bool is_region = states[below].region == below;
+        add_running(f, writes_in(f, parent, is_region ? below : parent + 1), state);
+        if (is_region)
+            add_running(f, writes_in(f, states[below].end, states[parent].end), state);
     }
 }
 
-// Adds those of a block's writes that may be its last, and returns whether one of them is sure to run.
-static bool add_last(const flow *f, model_id owner, write_time time, model_id line)
+// Adds those of a block's writes that may be its last, and returns whether one of them is sure to run. From
+// an action that `gets_through`, some way leads to the block's end without a write.
+static bool add_last(const flow *f, uint32_t state, table_range block)
 {
-    index_range writes = writes_in(f, owner, owner + 1);
-    for (uint32_t i = writes.end; i-- > writes.first && spend(f, 1);) {
-        const lint_write *write = &f->l->writes.items[i];
-        if (write->time != time || write->line != line)
-            continue;
-        add(f, write);
-        if (write->hides_earlier)
+    bool *gets_through = f->l->gets_through;
+    if (!block.count || !writes_in(f, state, state + 1).count || !spend(f, block.count))
+        return false;
+    gets_through[block.first + block.count] = true;
+    for (uint32_t i = block.first + block.count; i-- > block.first;) {
+        const table_action *action = &f->shape->table->actions[i];
+        bool writes = writes_like(f->shape, i) == f->writes,
+             jumps = action->kind == TABLE_SKIP || action->kind == TABLE_UNLESS;
+        if (writes && gets_through[i + 1])
+            add(f, f->shape->sites[i]);
+        gets_through[i] = (!writes && action->kind != TABLE_SKIP && gets_through[i + 1]) ||
+                          (jumps && gets_through[i + 1 + action->target]);
+    }
+    return !gets_through[block.first];
+}
+
+bool lint_writes_on_entry(linter *l, const site_list *writes, uint32_t state)
+{
+    budget_begin(&l->flow_budget);
+    l->contents.writes.count = 0;
+    return add_last(&(flow){l, &l->shape, writes}, state, l->table->states[state].entry);
+}
+
+static bool add_last_entered(const flow *f, uint32_t line, uint32_t state)
+{
+    const entry_list *entries = &f->l->lines[line].entries;
+    for (size_t i = entries->count; i-- > 0 && spend(f, 1);) {
+        lint_entry entry = entries->items[i];
+        if (f->l->states[entry.state].is_reached && shape_may_coexist(f->shape, entry.state, state) &&
+            add_last(f, entry.state, f->shape->table->states[entry.state].entry) &&
+            (entry.is_certain || shape_holds(f->shape, entry.state, state)))
             return true;
     }
     return false;
 }
 
-static bool add_last_entered(const flow *f, model_id line, model_id state)
+// For `state` and those around it, of which the outermost exits last. A `layer` state then stops its layer.
+static bool add_last_exited(const flow *f, uint32_t line, uint32_t state)
 {
-    const linter *l = f->l;
-    index_range entries = l->lines[line].entries;
-    for (uint32_t i = entries.end; i-- > entries.first && spend(f, 1);) {
-        const lint_entry *entry = &l->entries.items[i];
-        if (l->states[entry->state].is_reached && lint_may_coexist(l, entry->state, state) &&
-            add_last(f, entry->state, WRITES_ON_ENTRY, MODEL_NONE) &&
-            (entry->is_certain || is_within(l, entry->state, state)))
-            return true;
-    }
-    return false;
+    if (state == TABLE_NONE || !shape_exits(f->shape, line, state))
+        return false;
+    const table_state *exited = &f->shape->table->states[state];
+    if (add_last_exited(f, line, exited->parent))
+        return true;
+    if (exited->layer == TABLE_NONE || &f->shape->layer_writes[exited->layer] != f->writes)
+        return add_last(f, state, exited->exit);
+    add(f, (chart_site){state, IN_EXIT, TABLE_NONE, TABLE_NONE});
+    return true;
 }
 
-// For `state` and those around it, of which the outermost exits last.
-static bool add_last_exited(const flow *f, model_id line, model_id state)
-{
-    return state != MODEL_NONE && lint_exits(f->l, line, state) &&
-           (add_last_exited(f, line, state_at(f->l, state)->parent) ||
-            add_last(f, state, WRITES_ON_EXIT, MODEL_NONE));
-}
-
-static void visit(linter *l, model_id state)
+static void visit(linter *l, uint32_t state)
 {
     if (l->states[state].visit != l->visit)
         ARRAY_APPEND(l->memory, &l->pending, state);
     l->states[state].visit = l->visit;
 }
 
-static void add_arrival(const flow *f, model_id line, model_id state)
+static void add_arrival(const flow *f, uint32_t line, uint32_t state)
 {
     linter *l = f->l;
     if (!may_fire(l, line) || add_last_entered(f, line, state))
@@ -125,52 +138,44 @@ static void add_arrival(const flow *f, model_id line, model_id state)
         l->contents.may_be_unwritten = true;
         return;
     }
-    model_id origin = transition_at(l, line)->source;
-    if (!add_last(f, origin, WRITES_IN_BLOCK, line) && !add_last_exited(f, line, origin))
+    uint32_t origin = line_at(l, line)->source;
+    if (!add_last(f, origin, line_at(l, line)->actions) && !add_last_exited(f, line, origin))
         visit(l, origin);
-    else if (l->states[origin].meets_parallel) // another region may have written later in the same step
-        add_meanwhile(f, origin);
-}
-
-static void add_everything(const flow *f)
-{
-    linter *l = f->l;
-    index_range writes = writes_in(f, MODEL_ROOT, state_at(l, MODEL_ROOT)->end);
-    l->contents.may_be_unwritten = l->contents.may_change = true;
-    for (uint32_t i = writes.first; i < writes.end && spend(f, 1); i++) {
-        const lint_write *write = &l->writes.items[i];
-        if (write->time == WRITES_IN_BLOCK ? may_fire(l, write->line) : l->states[write->owner].is_reached)
-            add(f, write);
-    }
+    else if (f->shape->states[origin].region || f->shape->states[origin].has_parallel)
+        add_meanwhile(f, origin); // another region may have written later in the same step
 }
 
 // Returns false if some way into a state on the way is not known.
-static bool search_from(const flow *f, model_id state)
+static bool search_from(const flow *f, uint32_t state)
 {
     linter *l = f->l;
     l->visit++;
     l->pending.count = 0;
     visit(l, state);
     for (size_t next = 0; next < l->pending.count && spend(f, 1); next++) {
-        model_id id = l->pending.items[next];
-        if (l->states[id].has_vague_arrivals)
+        uint32_t at = l->pending.items[next];
+        if (l->states[at].has_vague_arrivals)
             return false;
-        add_meanwhile(f, id);
-        l->contents.may_change |= id == state && l->contents.writes.count;
-        for (uint32_t i = l->states[id].arrivals.first; i < l->states[id].arrivals.end && spend(f, 1); i++)
-            add_arrival(f, l->entries.items[l->arrivals[i]].line, id);
+        add_meanwhile(f, at);
+        l->contents.may_change |= at == state && l->contents.writes.count;
+        for (size_t i = 0; i < l->states[at].arrivals.count && spend(f, 1); i++)
+            add_arrival(f, l->states[at].arrivals.items[i].line, at);
     }
     return true;
 }
 
-bool lint_find_contents(linter *l, uint32_t channel, model_id state)
+bool lint_find_contents(linter *l, const site_list *writes, uint32_t state)
 {
-    flow f = {l, channel};
-    index_range all = writes_in(&f, MODEL_ROOT, state_at(l, MODEL_ROOT)->end);
+    flow f = {l, &l->shape, writes};
     l->contents.writes.count = 0;
     l->contents.may_change = false;
-    l->contents.may_be_unwritten = all.first == all.end;
-    if (all.first != all.end && (state == MODEL_NONE || !search_from(&f, state)))
-        add_everything(&f);
+    l->contents.may_be_unwritten = !writes->count;
+    if (spend(&f, 1) && writes->count && (state == TABLE_NONE || !search_from(&f, state))) {
+        l->contents.may_be_unwritten = l->contents.may_change = true;
+        for (const chart_site *write = writes->items; write < writes->items + writes->count && spend(&f, 1);
+             write++)
+            if (write->block == IN_LINE ? may_fire(l, write->line) : l->states[write->state].is_reached)
+                add(&f, *write);
+    }
     return l->flow_budget.left && !l->memory->failed;
 }

@@ -1,46 +1,28 @@
 // What the parts of the linter share.
 //
 // Everything here errs on one side: a state that is not `is_reached` is never active, and a line that has a
-// verdict never fires, but the reverse need not hold. A "line" is a transition, by its id in the model.
+// verdict never fires, but the reverse need not hold. The linter reads the table, and the model only for
+// names and places.
 #ifndef LINT_LINTER_H
 #define LINT_LINTER_H
 
 #include "analysis/findings.h"
-#include "lint/guards.h"
+#include "analysis/formulas.h"
+#include "analysis/trials.h"
 #include "lint/lint.h"
-
-typedef struct index_range {
-    uint32_t first, end;
-} index_range;
 
 // A state that a line may enter.
 typedef struct lint_entry {
-    model_id state, line;
-    model_id needs;  // a history restores it, and only if this state has been active; or MODEL_NONE
+    uint32_t state, line;
+    uint32_t needs;  // a history restores it, and only if this state has been active; or TABLE_NONE
     bool is_certain; // no history, `chance` or `score` has a say
 } lint_entry;
 
-// A line under one thing that can trigger it. A cause is an event, a marker, `done` or `when`.
-typedef struct lint_listener {
-    uint32_t cause;
-    model_id source, line;
-} lint_listener;
+typedef ARRAY(lint_entry) entry_list;
 
-typedef enum write_time { WRITES_ON_ENTRY, WRITES_ON_EXIT, WRITES_IN_BLOCK } write_time;
-
-// A request to a layer or an assignment to a var. Both are channels: layers by their id, then values.
-typedef struct lint_write {
-    uint32_t channel;
-    model_id owner, line; // the state, and for a block its line
-    uint32_t order;
-    write_time time;
-    bool hides_earlier;         // it, or one after it in its block, is sure to run
-    const model_action *action; // NULL for the `stop` on leaving a `layer` state
-} lint_write;
-
-// The writes of which one is the latest while some state is active.
+// The writes to a layer or a var of which one is the latest while some state is active.
 typedef struct lint_contents {
-    ARRAY(const lint_write *) writes;
+    site_list writes;
     bool may_be_unwritten;
     bool may_change; // while the state is active
 } lint_contents;
@@ -57,14 +39,14 @@ typedef enum premise_kind {
     PREMISE_DUE,       // the timer's delay has passed
     PREMISE_CLIP_END,  // the layer `id` has finished by then
     PREMISE_RIVAL,     // the line `id` does not win
-    PREMISE_INNER,     // the states inside do not all take the cause `id`
+    PREMISE_INNER,     // the states inside do not all take the line's cause number `id`
 } premise_kind;
 
 // Something that is so whenever a line fires.
 typedef struct lint_premise {
     formula holds;
     premise_kind kind;
-    model_id id;
+    uint32_t id;
 } lint_premise;
 
 // Why a line never fires.
@@ -77,17 +59,16 @@ typedef struct lint_verdict {
 // A timer that is sure to leave a state, at the latest after `time`.
 typedef struct lint_deadline {
     int64_t time; // INT64_MAX if there is none
-    model_id line;
+    uint32_t line;
 } lint_deadline;
 
 typedef struct lint_state {
-    index_range arrivals; // in `arrivals`
-    index_range whens;    // in `listeners`
+    entry_list arrivals;
+    site_list whens;
+    unsigned when_reads; // the READS_ flags of those and of the ones around it
     lint_deadline deadline;
     lint_deadline inner_deadline; // kept by lint_deadline_by_children
     bool has_inner_deadline;
-    unsigned when_uses;      // the USES_ flags of its `when` lines and of those around it
-    bool meets_parallel;     // it is, holds or lies in one
     bool has_vague_arrivals; // a line whose entries are not listed may enter it
     bool is_reached;
     uint32_t visit;
@@ -95,13 +76,10 @@ typedef struct lint_state {
 
 typedef struct lint_line {
     formula guard;
-    formula rests;   // for a `when`: it does not fire, as its guard is false or it or an earlier line holds
-    model_id domain; // it exits what is inside this state; MODEL_NONE for the whole chart
-    bool moves;      // it exits anything at all
-    bool by_regions; // it exits only the regions of `domain` that hold a target
-    bool can_hold;   // its targets lie strictly inside its state
-    bool is_vague;   // it enters too much to list
-    index_range entries; // in the order of the states
+    formula rests; // for a `when`: it does not fire, as its guard is false or it or an earlier line holds
+    entry_list entries; // in the order of the states
+    bool is_vague;      // it enters too much to list
+    bool has_looped;
     const lint_verdict *verdict;
 } lint_line;
 
@@ -109,91 +87,73 @@ typedef struct linter {
     const model *chart;
     arena *memory;
     lint_findings *out;
-    const struct table *table; // its transitions are numbered as the model's
-    guards guards;
+    const table *table;
+    chart_shape shape;
+    chart_formulas formulas;
+    span *action_spans;
     lint_state *states;
     lint_line *lines;
-    model_id start; // one more line after the chart's own, which enters the initial states
-    ARRAY(lint_entry) entries;
-    uint32_t *arrivals;             // indexes of entries, state by state
-    ARRAY(lint_listener) listeners; // in the order of their members
-    ARRAY(lint_write) writes;       // by channel, owner and order
-    bool *shares_position;          // by marker: some clip has it right after another
-    bool *is_started;               // by named timer: some action starts it for more than 0
+    uint32_t start; // one more line after the chart's own, which enters the initial states
     work_budget flow_budget;
     uint32_t visit;
-    model_ids pending;
+    index_list pending;
+    bool *gets_through;           // by action, for flow.c
     lint_contents contents;       // the latest answer of lint_find_contents
     ARRAY(lint_premise) premises; // the question that is being put together
-    ARRAY(formula) formulas;
+    ARRAY(formula) asked;
 } linter;
 
-static inline const model_state *state_at(const linter *l, model_id id)
+static inline const table_transition *line_at(const linter *l, uint32_t line)
 {
-    return &l->chart->states.items[id];
-}
-
-static inline const model_transition *transition_at(const linter *l, model_id line)
-{
-    return &l->chart->transitions.items[line];
-}
-
-static inline bool is_within(const linter *l, model_id outer, model_id inner)
-{
-    return outer == inner || model_holds(l->chart, outer, inner);
-}
-
-static inline bool is_timer(const model_transition *transition)
-{
-    return transition->trigger == MODEL_AFTER || transition->trigger == MODEL_EVERY;
+    return &l->table->transitions[line];
 }
 
 // With a target or without.
-static inline bool is_when(const model_transition *transition)
+static inline bool is_when(const table_transition *line)
 {
-    return transition->trigger == MODEL_WHEN || transition->trigger == MODEL_WHEN_TURNS;
+    return line->trigger == TABLE_WHEN || line->trigger == TABLE_WHEN_TURNS;
 }
 
-static inline bool may_fire(const linter *l, model_id line)
+static inline span span_of_line(const linter *l, uint32_t line)
 {
-    return line == l->start ||
-           (!l->lines[line].verdict && l->states[transition_at(l, line)->source].is_reached);
+    return place_of_line(l->chart, line).text;
 }
 
-static inline int order_of(uint32_t a, uint32_t b)
+static inline const model_motion *written_motion(const linter *l, uint32_t motion)
 {
-    return (a > b) - (a < b);
+    return &l->chart->motions.items[l->chart->numbered_motions.items[motion]];
 }
 
-// outline.c: the state tree, and what lines do to it
+// A guard that is absent reads nothing.
+static inline const term *guard_of(const linter *l, uint32_t line)
+{
+    static const term none;
+    return line_at(l, line)->guard == TABLE_NONE ? &none : term_of_code(&l->shape, line_at(l, line)->guard);
+}
 
-void lint_outline(linter *l);
-model_id lint_child_toward(const linter *l, model_id state, model_id inner);
-bool lint_may_coexist(const linter *l, model_id a, model_id b);
+static inline leaf_list leaves_of_guard(const linter *l, uint32_t line, unsigned reads)
+{
+    leaf_list leaves = {0};
+    terms_list_leaves(&l->shape.terms, guard_of(l, line), reads, &leaves);
+    return leaves;
+}
 
-// Whether they lie in different regions of a parallel.
-bool lint_are_concurrent(const linter *l, model_id a, model_id b);
+static inline formula formula_of(const linter *l, const term *node)
+{
+    return l->formulas.of_term[node - l->shape.terms.all.items];
+}
 
-// Climbs to the next state that is a region, from `state` itself on. MODEL_NONE if there is none.
-model_id lint_region_around(const linter *l, model_id state);
+// The `play` that a write is, or NULL.
+static inline const table_play *play_of(const linter *l, chart_site write)
+{
+    const table_action *action = write.action == TABLE_NONE ? NULL : &l->table->actions[write.action];
+    return action && action->kind == TABLE_PLAY ? &l->table->plays[action->target] : NULL;
+}
 
-// Whether the line exits the state, if that is active.
-bool lint_exits(const linter *l, model_id line, model_id state);
-bool lint_conflict(const linter *l, model_id a, model_id b);
-bool lint_can_hold(const linter *l, const model_transition *transition);
-
-// The state whose being active makes a target so.
-model_id lint_target_state(const linter *l, model_id target);
-
-// Whether entering this state may make the chart done.
-bool lint_may_end_chart(const linter *l, model_id state);
-
-// A timer has no cause, nor has a `when` without a target.
-size_t lint_cause_count(const model_transition *transition);
-uint32_t lint_cause(const linter *l, const model_transition *transition, size_t index);
-
-// The listeners for a cause in the states from `first` up to `end`.
-index_range lint_listeners(const linter *l, uint32_t cause, model_id first, model_id end);
+static inline bool may_fire(const linter *l, uint32_t line)
+{
+    return line == l->start || (!l->lines[line].verdict && l->states[line_at(l, line)->source].is_reached);
+}
 
 // entries.c
 
@@ -202,67 +162,65 @@ void lint_list_entries(linter *l);
 // Sets `is_reached` by the lines that have no verdict.
 void lint_reach(linter *l);
 
-// writes.c
-
-void lint_list_writes(linter *l);
-
-static inline uint32_t channel_of_value(const linter *l, model_id value)
-{
-    return (uint32_t)l->chart->layers.count + value;
-}
-
-// The writes to a channel in the states from `first` up to `end`.
-index_range lint_writes(const linter *l, uint32_t channel, model_id first, model_id end);
-
 // flow.c
 
-// Sets `contents` for a state, or with MODEL_NONE for any time, within the current question of `flow_budget`.
-// Returns false if it cannot tell.
-bool lint_find_contents(linter *l, uint32_t channel, model_id state);
+// Sets `contents` from the writes to a layer or a var, for a state or with TABLE_NONE for any time, within
+// the current question of `flow_budget`. Returns false if it cannot tell.
+bool lint_find_contents(linter *l, const site_list *writes, uint32_t state);
+
+// Whether one of the writes is sure to run in the entry actions of a state.
+bool lint_writes_on_entry(linter *l, const site_list *writes, uint32_t state);
 
 // facts.c
 
-enum { USES_FACTS = USES_VAR | USES_IN | USES_FINISHED | USES_PLAYING | USES_DURING | USES_TIMER };
+enum { READS_FACTS = READS_VAR | (READS_OTHER & ~READS_ELAPSED) };
 
-void lint_find_shared_positions(linter *l);
-void lint_add_premise(linter *l, premise_kind kind, model_id id, formula holds);
+// A marker or a window that a line waits for.
+typedef struct awaited_mark {
+    uint32_t line, id;
+    uint32_t layer; // the only one that counts, or TABLE_NONE
+    bool is_window;
+} awaited_mark;
+
+// That of an `on marker`, or of a guard's leaf that has READS_DURING.
+awaited_mark lint_awaited_mark(const linter *l, uint32_t line, const term *during);
+
+// Each is also true once `flow_budget` has run out.
+bool lint_motion_has(linter *l, uint32_t motion, awaited_mark mark);
+bool lint_may_hear(linter *l, awaited_mark mark, uint32_t state);
+
+void lint_add_premise(linter *l, premise_kind kind, uint32_t id, formula holds);
 solver_answer lint_solve_premises(linter *l);
 
-// Adds premises on what the guard reads, which hold whenever the state is active.
-void lint_add_facts(linter *l, const model_expression *guard, model_id state);
-
-bool lint_may_hear(linter *l, const model_transition *on_marker);
-
-// Whether a motion or one in it has a marker or a window. Also true once `flow_budget` has run out.
-bool lint_motion_has(linter *l, model_id motion, bool is_window, model_id mark);
-
-// The play that a write is, or NULL.
-const model_action *lint_play_of(const lint_write *write);
+// Adds premises on what a line's guard reads, which hold whenever the state is active.
+void lint_add_facts(linter *l, uint32_t line, uint32_t state);
 
 // rivals.c
 
 void lint_translate_guards(linter *l);
 
-// Adds a premise for each line that would win over this one, when it is triggered by its cause number
-// `index`.
-void lint_add_rivals(linter *l, model_id line, size_t index);
+// Adds a premise for each line that would win over this one, when it is triggered by its cause `number`.
+void lint_add_rivals(linter *l, uint32_t line, uint32_t number);
 
 // Adds a premise for each `when` of the state and of those around it.
-void lint_add_rest(linter *l, model_id state);
+void lint_add_rest(linter *l, uint32_t state);
+
+// Adds leaves of the same lines' guards, as far as there are not too many of them.
+void lint_list_when_leaves(const linter *l, uint32_t state, unsigned reads, leaf_list *leaves);
 
 // timers.c
 
 void lint_find_deadlines(linter *l);
-rank_range lint_delay_of(const linter *l, const model_transition *timer);
+interval lint_delay_of(const linter *l, uint32_t timer);
 
 // Adds premises on what is so when a timer is due.
-void lint_add_due(linter *l, const model_transition *timer);
+void lint_add_due(linter *l, uint32_t timer);
 
 // The longest that a layer takes to finish after the state is entered, or INT64_MAX. Sets `contents`.
-int64_t lint_time_to_finish(linter *l, model_id layer, model_id state);
+int64_t lint_time_to_finish(linter *l, uint32_t layer, uint32_t state);
 
 // The longest that a state's children take to lead out of it, and a line by which they do.
-lint_deadline lint_deadline_by_children(linter *l, model_id state);
+lint_deadline lint_deadline_by_children(linter *l, uint32_t state);
 
 // verdicts.c and reasons.c
 
@@ -271,11 +229,48 @@ void lint_judge(linter *l);
 
 // Each makes a verdict, or NULL when memory has run out. The first is for premises that cannot all hold,
 // of which those from `common` on are the rivals for the last cause.
-lint_verdict *lint_verdict_from_premises(linter *l, model_id line, size_t common);
-lint_verdict *lint_verdict_on_marker(linter *l, model_id line);
-lint_verdict *lint_verdict_on_deadline(linter *l, model_id line, lint_deadline deadline);
+lint_verdict *lint_verdict_from_premises(linter *l, uint32_t line, size_t common);
+lint_verdict *lint_verdict_on_mark(linter *l, awaited_mark mark);
+lint_verdict *lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline);
 lint_verdict *lint_new_verdict(linter *l, diagnostic_code code, const char *help, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+// Such as " when speed = 2.5, lean = 0 and armed = true", after `lead`; or "" for no values.
+const char *lint_example(const linter *l, const char *lead, const leaf_list *values, const int64_t *keys);
+
+// paths.c
+
+// The paths of lines from a first one, the shortest first. The searcher says which may follow each.
+typedef struct path_search {
+    linter *l;
+    work_budget budget;
+    index_list lines; // of the present path
+    ARRAY(struct path_end) ends;
+    uint32_t next;
+} path_search;
+
+void paths_begin(path_search *s, uint32_t first);
+
+// Moves on to the next path, if there is one within the budget.
+bool paths_next(path_search *s);
+
+// Adds the present path with one more line.
+void paths_add(path_search *s, uint32_t line);
+
+// loop_runs.c
+
+// Start with `loop_runs runs = {.l = l};`. It must not be moved, and its player must be stopped.
+typedef struct loop_runs {
+    linter *l;
+    bool is_started, is_spent;
+    effort work;
+    script_player player;
+    trial_runner trials;
+} loop_runs;
+
+// Looks for a run on the runtime that loops through the first of these lines, with inputs for which the
+// premises hold. Returns whether it has found one, which it reports.
+bool lint_confirm_loop(loop_runs *runs, const index_list *suspects);
 
 // The other rules, each in a file of its own
 
@@ -285,6 +280,6 @@ void lint_marks(linter *l);
 void lint_delays(linter *l);
 void lint_regions(linter *l);
 void lint_histories(linter *l);
-void lint_blends(guards *g, lint_findings *out);
+void lint_blends(linter *l); // without a table, only for nodes at one place
 
 #endif

@@ -2,256 +2,173 @@
 //
 // It looks for a cycle of `when` lines whose conditions can hold together, as far as they read what stays the
 // same within an instant. The solver then gives values, and only a run on the runtime proves the loop.
-#include "lint/loop_runs.h"
+#include "lint/linter.h"
 
 enum { SEARCH_STEPS_A_LINE = 24, SPARE_SEARCH_STEPS = 200000 };
 
-// The end of a path of lines.
-typedef struct path_end {
-    model_id line;
-    uint32_t previous, length;
-} path_end;
-
-typedef struct loop_line {
-    formula condition; // what is left of its premises without all that a loop may change
-    bool has_condition;
-} loop_line;
-
 typedef struct loop_search {
     linter *l;
-    loop_line *lines;
-    bool *is_steady; // by variable
-    work_budget budget;
-    ARRAY(path_end) paths; // the first has only the line that the search starts from
-    rank_range *example;   // by value
+    path_search paths;
+    bool *is_steady;     // by term
+    formula *conditions; // by line, plus 1: what is left of its premises without all that a loop may change
     loop_runs runs;
 } loop_search;
 
-static bool runs_by_when(const linter *l, const lint_write *write)
+// In a loop, a state that is exited is also entered.
+static bool runs_by_when(const linter *l, chart_site write)
 {
-    if (write->time == WRITES_IN_BLOCK)
-        return is_when(transition_at(l, write->line));
-    return l->states[write->owner].visit == l->visit;
+    return write.block == IN_LINE ? is_when(line_at(l, write.line))
+                                  : l->states[write.state].visit == l->visit;
 }
 
-// In a loop, a state that is exited is also entered.
-static void find_steady_values(loop_search *s)
+static void find_steady_terms(loop_search *s)
 {
     linter *l = s->l;
     l->visit++;
-    for (size_t i = 0; i < l->entries.count; i++) {
-        const lint_entry *entry = &l->entries.items[i];
-        if (entry->line != l->start && transition_at(l, entry->line)->trigger == MODEL_WHEN)
-            l->states[entry->state].visit = l->visit;
+    for (uint32_t line = 0; line < l->start; line++)
+        for (size_t i = 0; i < l->lines[line].entries.count && line_at(l, line)->trigger == TABLE_WHEN; i++)
+            l->states[l->lines[line].entries.items[i].state].visit = l->visit;
+    for (uint32_t i = 0; i < l->shape.terms.all.count; i++) {
+        const term *node = term_at(&l->shape, i);
+        s->is_steady[i] = !(node->reads & READS_OTHER);
+        for (uint32_t k = 0; k < node->arity; k++)
+            s->is_steady[i] &= s->is_steady[node->arguments[k]];
+        for (size_t k = 0; node->operation == OP_VALUE && k < l->shape.value_writes[i].count; k++)
+            s->is_steady[i] &= !runs_by_when(l, l->shape.value_writes[i].items[k]);
     }
-    for (model_id id = 0; id < l->chart->values.count; id++)
-        s->is_steady[guards_variable(&l->guards, MODEL_VALUE, id)] = true;
-    for (size_t i = 0; i < l->writes.count; i++) {
-        const model_action *action = l->writes.items[i].action;
-        if (action && action->kind == MODEL_ASSIGN && runs_by_when(l, &l->writes.items[i]))
-            s->is_steady[guards_variable(&l->guards, MODEL_VALUE, action->id)] = false;
-    }
-}
-
-static bool requests_on_entry(const linter *l, model_id state, model_id layer)
-{
-    index_range writes = lint_writes(l, layer, state, state + 1);
-    return writes.first < writes.end && l->writes.items[writes.first].time == WRITES_ON_ENTRY &&
-           l->writes.items[writes.first].hides_earlier;
 }
 
 // Whether the guard is false whenever its state has just been entered.
-static bool needs_time(linter *l, model_id line)
+static bool needs_time(linter *l, uint32_t line)
 {
-    guards *g = &l->guards;
-    const model_transition *transition = transition_at(l, line);
-    if (!(transition->guard->uses & (USES_FINISHED | USES_ELAPSED)) ||
-        !lint_exits(l, line, transition->source))
+    solver *s = &l->formulas.solver;
+    const uint32_t state = line_at(l, line)->source;
+    if (!(guard_of(l, line)->reads & (READS_FINISHED | READS_ELAPSED)) ||
+        !shape_exits(&l->shape, line, state))
         return false;
-    formula fresh = formula_at_most(&g->solver, guards_variable(g, MODEL_ELAPSED, transition->source), 0);
-    leaf_list awaited = {0};
-    guards_list_leaves(transition->guard, USES_FINISHED, &awaited);
+    formula fresh = formula_at_most(s, l->formulas.first_elapsed + state, 0);
+    leaf_list awaited = leaves_of_guard(l, line, READS_FINISHED);
     for (size_t i = 0; i < awaited.count; i++)
-        if (requests_on_entry(l, transition->source, awaited.items[i]->id))
-            fresh = formula_and(&g->solver, fresh, formula_not(guards_condition(g, awaited.items[i])));
-    return solver_refutes(&g->solver, fresh, l->lines[line].guard);
+        if (lint_writes_on_entry(l, &l->shape.layer_writes[awaited.items[i]->operand], state))
+            fresh = formula_and(s, fresh, formula_not(formula_of(l, awaited.items[i])));
+    return solver_refutes(s, fresh, l->lines[line].guard);
 }
 
-// Adds what it takes for a `when` to fire in its state.
-static void add_firing(linter *l, model_id line)
+// Starts the premises with what it takes for a `when` to fire in its state.
+static void ask_for_firing(linter *l, uint32_t line)
 {
-    lint_add_premise(l, PREMISE_GUARD, line, l->lines[line].guard);
+    l->premises.count = 0;
     lint_add_premise(l, PREMISE_GUARD, line, formula_not(l->lines[line].rests));
     lint_add_rivals(l, line, 0);
 }
 
-static formula join_premises(linter *l, size_t first, size_t count)
-{
-    if (count <= 1)
-        return count ? l->premises.items[first].holds : FORMULA_TRUE;
-    formula left = join_premises(l, first, count / 2);
-    return formula_and(&l->guards.solver, left, join_premises(l, first + count / 2, count - count / 2));
-}
-
-static formula condition_of(loop_search *s, model_id line)
+static formula condition_of(loop_search *s, uint32_t line)
 {
     linter *l = s->l;
-    guards *g = &l->guards;
-    loop_line *known = &s->lines[line];
-    if (known->has_condition)
-        return known->condition;
-    known->has_condition = true;
-    known->condition = FORMULA_FALSE;
-    if (may_fire(l, line) && !needs_time(l, line)) {
-        l->premises.count = 0;
-        add_firing(l, line);
-        known->condition =
-            solver_project(&g->solver, g->active[transition_at(l, line)->source],
-                           join_premises(l, 0, l->premises.count), s->is_steady, g->leaf_count);
-    }
-    return known->condition;
+    if (s->conditions[line])
+        return s->conditions[line] - 1;
+    formula all = may_fire(l, line) && !needs_time(l, line) ? FORMULA_TRUE : FORMULA_FALSE;
+    ask_for_firing(l, line);
+    for (size_t i = 0; i < l->premises.count; i++)
+        all = formula_and(&l->formulas.solver, all, l->premises.items[i].holds);
+    all = solver_project(&l->formulas.solver, l->formulas.active[line_at(l, line)->source], all, s->is_steady,
+                         l->shape.terms.all.count);
+    s->conditions[line] = all + 1;
+    return all;
 }
 
-static void add_path_conditions(loop_search *s, path_end end)
+static void add_path_conditions(loop_search *s)
 {
-    for (uint32_t left = end.length; left; left--, end = s->paths.items[end.previous])
-        lint_add_premise(s->l, PREMISE_GUARD, end.line, s->lines[end.line].condition);
+    for (size_t i = s->paths.lines.count; i-- > 0;)
+        lint_add_premise(s->l, PREMISE_GUARD, 0, s->conditions[s->paths.lines.items[i]] - 1);
 }
 
-static bool try_example(loop_search *s, path_end end)
+static bool try_cycle(loop_search *s)
 {
     linter *l = s->l;
-    model_ids *suspects = &s->runs.suspects;
-    if (lint_solve_premises(l) != SOLVER_POSSIBLE || !ARRAY_RESERVE(l->memory, suspects, end.length))
-        return false;
-    budget_spend(&s->budget, l->chart->values.count / 8);
-    for (model_id id = 0; id < l->chart->values.count; id++)
-        s->example[id] = l->guards.solver.variables.items[guards_variable(&l->guards, MODEL_VALUE, id)].now;
-    suspects->count = end.length;
-    for (size_t i = end.length; i-- > 0; end = s->paths.items[end.previous])
-        suspects->items[i] = end.line;
-    s->runs.example = s->example;
-    return lint_confirm_loop(&s->runs);
-}
-
-static bool try_cycle(loop_search *s, path_end end)
-{
-    linter *l = s->l;
-    model_id start = s->paths.items[0].line, origin = transition_at(l, start)->source;
-    budget_spend(&s->budget, end.length);
-    l->premises.count = 0;
-    lint_add_premise(l, PREMISE_PLACE, origin, l->guards.active[origin]);
-    add_path_conditions(s, end);
-    add_firing(l, start);
-    path_end next = end;
-    for (uint32_t left = end.length; left; left--, next = s->paths.items[next.previous])
-        lint_add_facts(l, transition_at(l, next.line)->guard, origin);
+    const index_list *lines = &s->paths.lines;
+    const uint32_t origin = line_at(l, lines->items[0])->source;
+    budget_spend(&s->paths.budget, lines->count + l->table->count[TABLE_VALUES] / 8);
+    ask_for_firing(l, lines->items[0]);
+    lint_add_premise(l, PREMISE_PLACE, origin, l->formulas.active[origin]);
+    add_path_conditions(s);
+    for (size_t i = 0; i < lines->count; i++)
+        lint_add_facts(l, lines->items[i], origin);
     // The conditions leave out what some loop may change. This one may leave it alone, which tells more.
     size_t count = l->premises.count;
-    for (next = end; next.length > 1; next = s->paths.items[next.previous])
-        lint_add_premise(l, PREMISE_GUARD, next.line, l->lines[next.line].guard);
+    for (size_t i = 1; i < lines->count; i++)
+        lint_add_premise(l, PREMISE_GUARD, 0, l->lines[lines->items[i]].guard);
     if (lint_solve_premises(l) != SOLVER_POSSIBLE)
         l->premises.count = count;
-    return try_example(s, end);
+    return lint_confirm_loop(&s->runs, lines);
 }
 
-static bool is_on_path(const loop_search *s, path_end end, model_id line)
-{
-    while (end.line != line && end.length > 1)
-        end = s->paths.items[end.previous];
-    return end.line == line;
-}
-
-// Extends a path by each `when` of a state, and returns whether that finds a loop. A cycle is only searched
+// Extends the path by each `when` of a state, and returns whether that finds a loop. A cycle is only searched
 // for from its first line.
-static bool extend(loop_search *s, uint32_t index, model_id state)
+static bool extend(loop_search *s, uint32_t state)
 {
     linter *l = s->l;
-    path_end end = s->paths.items[index];
-    model_id start = s->paths.items[0].line;
-    for (uint32_t i = l->states[state].whens.first;
-         i < l->states[state].whens.end && budget_spend(&s->budget, 1); i++) {
-        path_end longer = {l->listeners.items[i].line, index, end.length + 1};
+    const uint32_t start = s->paths.lines.items[0];
+    for (size_t i = 0; i < l->states[state].whens.count && budget_spend(&s->paths.budget, 1); i++) {
+        uint32_t line = l->states[state].whens.items[i].line;
         // A line that can hold does so right after it has fired.
-        if (longer.line == start && !(end.length == 1 && lint_can_hold(l, transition_at(l, start))) &&
-            !lint_runs_are_spent(&s->runs) && try_cycle(s, end))
+        if (line == start && !(s->paths.lines.count == 1 && l->shape.exits[start].can_hold) && try_cycle(s))
             return true;
-        if (longer.line <= start || !budget_spend(&s->budget, longer.length) ||
-            is_on_path(s, end, longer.line) || condition_of(s, longer.line) == FORMULA_FALSE)
-            continue;
-        l->premises.count = 0;
-        add_path_conditions(s, longer);
-        if (lint_solve_premises(l) == SOLVER_POSSIBLE)
-            ARRAY_APPEND(l->memory, &s->paths, longer);
+        if (line > start && condition_of(s, line) != FORMULA_FALSE)
+            paths_add(&s->paths, line);
     }
     return false;
 }
 
 // What can fire next belongs to a state that the last line entered, or to one around those.
-static bool extend_everywhere(loop_search *s, uint32_t index)
+static bool check_path(loop_search *s)
 {
-    const linter *l = s->l;
-    const lint_line *line = &l->lines[s->paths.items[index].line];
-    for (uint32_t i = line->entries.first; i < line->entries.end && budget_spend(&s->budget, 1); i++)
-        if (extend(s, index, l->entries.items[i].state))
+    linter *l = s->l;
+    const uint32_t last = s->paths.lines.items[s->paths.lines.count - 1];
+    l->premises.count = 0;
+    add_path_conditions(s);
+    if (lint_solve_premises(l) != SOLVER_POSSIBLE)
+        return false;
+    for (size_t i = 0; i < l->lines[last].entries.count && budget_spend(&s->paths.budget, 1); i++)
+        if (extend(s, l->lines[last].entries.items[i].state))
             return true;
-    for (model_id state = line->domain; state != MODEL_NONE; state = state_at(l, state)->parent)
-        if (extend(s, index, state))
+    for (uint32_t state = l->shape.exits[last].domain; state != TABLE_NONE;
+         state = parent_of(&l->shape, state))
+        if (extend(s, state))
             return true;
     return false;
 }
 
-static void search_from(loop_search *s, model_id line)
+// To run again and again, a `when` without a target must be undone, most likely by its own block, and be made
+// true by another.
+static bool may_undo_itself(const linter *l, uint32_t line)
 {
-    budget_begin(&s->budget);
-    s->paths.count = 0;
-    if (lint_has_looped(&s->runs, line) || condition_of(s, line) == FORMULA_FALSE ||
-        !ARRAY_APPEND(s->l->memory, &s->paths, (path_end){line, 0, 1}))
-        return;
-    for (uint32_t next = 0; next < s->paths.count && s->budget.left && !lint_runs_are_spent(&s->runs); next++)
-        if (extend_everywhere(s, next))
-            return;
-}
-
-// To run again and again, a `when` without a target must be undone, most likely by its own block.
-static void check_watcher(loop_search *s, model_id line)
-{
-    linter *l = s->l;
-    const model_transition *watcher = transition_at(l, line);
-    leaf_list vars = {0};
-    bool undoes_itself = false;
-    guards_list_leaves(watcher->guard, USES_VAR, &vars);
-    for (size_t i = 0; i < vars.count; i++) {
-        index_range writes =
-            lint_writes(l, channel_of_value(l, vars.items[i]->id), watcher->source, watcher->source + 1);
-        index_range all =
-            lint_writes(l, channel_of_value(l, vars.items[i]->id), MODEL_ROOT, state_at(l, MODEL_ROOT)->end);
-        for (uint32_t k = writes.first;
-             k < writes.end && all.end - all.first > 1 && k < writes.first + GUARDS_MOST_LEAVES; k++)
-            undoes_itself |= l->writes.items[k].line == line;
-    }
-    s->runs.suspects.count = 0;
-    s->runs.example = NULL;
-    if (undoes_itself && may_fire(l, line) && !lint_has_looped(&s->runs, line) &&
-        ARRAY_APPEND(l->memory, &s->runs.suspects, line))
-        lint_confirm_loop(&s->runs);
+    table_range block = line_at(l, line)->actions;
+    for (const table_action *action = l->table->actions + block.first; block.count--; action++)
+        if (action->kind == TABLE_ASSIGN && guard_of(l, line)->values & value_bit(action->target) &&
+            l->shape.value_writes[action->target].count > 1)
+            return true;
+    return false;
 }
 
 void lint_loops(linter *l)
 {
-    loop_search s = {l, .budget = {.share = SEARCH_STEPS_A_LINE, .saved = SPARE_SEARCH_STEPS},
-                     .runs = {.l = l}};
-    s.lines = ARENA_ARRAY(l->memory, loop_line, l->start);
-    s.is_steady = ARENA_ARRAY(l->memory, bool, l->guards.leaf_count);
-    s.example = ARENA_ARRAY(l->memory, rank_range, l->chart->values.count);
-    if (l->memory->failed)
-        return;
-    find_steady_values(&s);
-    for (model_id line = 0; line < l->start && !l->memory->failed && !lint_runs_are_spent(&s.runs); line++) {
-        if (transition_at(l, line)->trigger == MODEL_WHEN)
-            search_from(&s, line);
-        if (transition_at(l, line)->trigger == MODEL_WHEN_TURNS)
-            check_watcher(&s, line);
+    loop_search s = {l,
+                     {l, .budget = {.share = SEARCH_STEPS_A_LINE, .saved = SPARE_SEARCH_STEPS}},
+                     ARENA_ARRAY(l->memory, bool, l->shape.terms.all.count),
+                     ARENA_ARRAY(l->memory, formula, l->start),
+                     {.l = l}};
+    if (!l->memory->failed)
+        find_steady_terms(&s);
+    for (uint32_t line = 0; line < l->start && !l->memory->failed && !s.runs.is_spent; line++) {
+        if (l->lines[line].has_looped || !may_fire(l, line))
+            continue;
+        l->premises.count = 0;
+        if (line_at(l, line)->trigger == TABLE_WHEN_TURNS && may_undo_itself(l, line))
+            lint_confirm_loop(&s.runs, &(index_list){&line, 1, 1});
+        if (line_at(l, line)->trigger == TABLE_WHEN && condition_of(&s, line) != FORMULA_FALSE)
+            for (paths_begin(&s.paths, line); !s.runs.is_spent && paths_next(&s.paths) && !check_path(&s);)
+                continue;
     }
-    lint_stop_runs(&s.runs);
+    player_stop(&s.runs.player);
 }

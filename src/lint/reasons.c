@@ -34,64 +34,63 @@ PRINTF_LIKE(4, 5) static void relate(linter *l, lint_verdict *verdict, span plac
     ARRAY_APPEND(l->memory, &verdict->related, (related_place){place, message});
 }
 
-static const char *source_path(const linter *l, model_id line)
+static const char *source_path(const linter *l, uint32_t line)
 {
-    return lint_path(l->out, transition_at(l, line)->source);
+    return lint_path(l->out, line_at(l, line)->source);
 }
 
 // Layers
 
-// Points at the plays that may be current in the line's state, and returns the first.
-static const model_action *relate_plays(linter *l, lint_verdict *verdict, model_id layer, model_id line,
+// Points at the plays that may be current in the line's state, and returns the motion of the first.
+static const model_motion *relate_plays(linter *l, lint_verdict *verdict, uint32_t layer, uint32_t line,
                                         const char *remark)
 {
-    const model_action *first = NULL;
-    if (!lint_find_contents(l, layer, transition_at(l, line)->source))
+    const model_motion *first = NULL;
+    if (!lint_find_contents(l, &l->shape.layer_writes[layer], line_at(l, line)->source))
         return NULL;
     for (size_t i = 0; i < l->contents.writes.count; i++) {
-        const model_action *play = lint_play_of(l->contents.writes.items[i]);
-        if (play)
-            relate(l, verdict, play->span, "'%s' %s",
-                   lint_name(l->out, l->chart->motions.items[play->id].name), remark);
-        first = first ? first : play;
+        const chart_site write = l->contents.writes.items[i];
+        const model_motion *motion = play_of(l, write) ? written_motion(l, play_of(l, write)->motion) : NULL;
+        if (motion)
+            relate(l, verdict, l->action_spans[write.action], "'%s' %s", lint_name(l->out, motion->name),
+                   remark);
+        first = first ? first : motion;
     }
     return first;
 }
 
-static void relate_all_plays(linter *l, lint_verdict *verdict, model_id line)
+static void relate_all_plays(linter *l, lint_verdict *verdict, uint32_t line)
 {
     budget_begin(&l->flow_budget);
-    for (model_id layer = 0; layer < l->chart->layers.count && l->flow_budget.left; layer++)
+    for (uint32_t layer = 0; layer < l->chart->layers.count && l->flow_budget.left; layer++)
         relate_plays(l, verdict, layer, line, "may be playing there");
 }
 
-static lint_verdict *verdict_on_mark(linter *l, model_id line, const char *kind, const model_name *mark)
+lint_verdict *lint_verdict_on_mark(linter *l, awaited_mark awaited)
 {
+    const char *kind = awaited.is_window ? "window" : "marker";
+    const model_name *mark =
+        &(awaited.is_window ? &l->chart->windows : &l->chart->markers)->items[awaited.id];
     lint_verdict *verdict = lint_new_verdict(
         l, CODE_MARKER_NEVER_FIRES,
         arena_format(l->memory, "play a clip that has it, or add the %s to the clip that plays", kind),
         "no clip that has the %s '%s' can be playing in '%s'", kind, lint_name(l->out, mark->name),
-        source_path(l, line));
+        source_path(l, awaited.line));
     relate(l, verdict, mark->span, "the %s is declared here", kind);
-    relate_all_plays(l, verdict, line);
+    relate_all_plays(l, verdict, awaited.line);
     return verdict;
 }
 
-lint_verdict *lint_verdict_on_marker(linter *l, model_id line)
-{
-    return verdict_on_mark(l, line, "marker", &l->chart->markers.items[transition_at(l, line)->marker]);
-}
-
-static lint_verdict *verdict_on_finished(linter *l, model_id line, model_id layer)
+static lint_verdict *verdict_on_finished(linter *l, uint32_t line, uint32_t layer)
 {
     lint_verdict *verdict = lint_new_verdict(l, CODE_NEVER_FINISHES, NULL, "%s", "");
     if (!verdict)
         return NULL;
     budget_begin(&l->flow_budget);
-    const model_action *play = relate_plays(l, verdict, layer, line, "is played here, and loops");
+    const model_motion *play = relate_plays(l, verdict, layer, line, "is played here, and loops");
     bool is_empty = !play && l->flow_budget.left;
     if (play)
-        relate(l, verdict, l->chart->motions.items[play->id].span, "it is declared here");
+        relate(l, verdict, play->span, "it is declared here");
     verdict->message =
         arena_format(l->memory, "`finished` is never true in '%s', because %s on the layer '%s'",
                      source_path(l, line), is_empty ? "nothing plays" : "only loops play",
@@ -103,25 +102,25 @@ static lint_verdict *verdict_on_finished(linter *l, model_id line, model_id laye
 
 // Timers
 
-static lint_verdict *new_timer_verdict(linter *l, model_id line, const char *when)
+static lint_verdict *new_timer_verdict(linter *l, uint32_t line, const char *when)
 {
-    rank_range delay = lint_delay_of(l, transition_at(l, line));
+    interval delay = lint_delay_of(l, line);
     return lint_new_verdict(l, CODE_TIMER_NEVER_FIRES, "shorten the delay, or stay in the state for longer",
                             "this timer needs %s%s, but '%s' is always left %s",
                             delay.low < delay.high ? "at least " : "", number_duration(delay.low).text,
                             source_path(l, line), when ? when : "");
 }
 
-lint_verdict *lint_verdict_on_deadline(linter *l, model_id line, lint_deadline deadline)
+lint_verdict *lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline)
 {
-    bool is_tie = deadline.time == lint_delay_of(l, transition_at(l, line)).low;
+    bool is_tie = deadline.time == lint_delay_of(l, line).low;
     lint_verdict *verdict =
         new_timer_verdict(l, line,
                           is_tie ? "first, by an earlier line"
                                  : arena_format(l->memory, "within %s", number_duration(deadline.time).text));
     if (verdict && is_tie)
         verdict->help = "move it before that line, or join the two";
-    relate(l, verdict, transition_at(l, deadline.line)->span, "this leaves it");
+    relate(l, verdict, span_of_line(l, deadline.line), "this leaves it");
     return verdict;
 }
 
@@ -166,67 +165,91 @@ static void keep_needed_premises(linter *l)
             l->premises.items[l->premises.count++] = l->premises.items[i];
 }
 
-static const char *why_it_wins(const linter *l, model_id rival, model_id line)
+static const char *why_it_wins(const linter *l, uint32_t rival, uint32_t line)
 {
-    const model_transition *winner = transition_at(l, rival), *loser = transition_at(l, line);
-    if (winner->trigger == MODEL_WHEN && loser->trigger != MODEL_WHEN)
+    const table_transition *winner = line_at(l, rival), *loser = line_at(l, line);
+    if (winner->trigger == TABLE_WHEN && loser->trigger != TABLE_WHEN)
         return "a `when` goes before events and timers";
     if (winner->source == loser->source)
         return "it is written first";
-    if (lint_are_concurrent(l, winner->source, loser->source))
+    if (shape_are_concurrent(&l->shape, winner->source, loser->source))
         return "its region comes first";
-    return winner->trigger == MODEL_WHEN ? "an outer `when` goes first" : "an inner `on` goes first";
+    return winner->trigger == TABLE_WHEN ? "an outer `when` goes first" : "an inner `on` goes first";
 }
 
-static void relate_rivals(linter *l, lint_verdict *verdict, model_id line)
+static void relate_rivals(linter *l, lint_verdict *verdict, uint32_t line)
 {
-    model_id origin = transition_at(l, line)->source;
+    uint32_t origin = line_at(l, line)->source;
     for (size_t i = 0; i < l->premises.count; i++) {
         const lint_premise *premise = &l->premises.items[i];
         if (premise->kind == PREMISE_RIVAL)
-            relate(l, verdict, transition_at(l, premise->id)->span, "this wins: %s",
+            relate(l, verdict, span_of_line(l, premise->id), "this wins: %s",
                    why_it_wins(l, premise->id, line));
         if (premise->kind != PREMISE_INNER)
             continue;
-        index_range inner = lint_listeners(l, premise->id, origin + 1, state_at(l, origin)->end);
-        for (uint32_t next = inner.first; next < inner.end; next++) {
-            model_id rival = l->listeners.items[next].line;
-            relate(l, verdict, transition_at(l, rival)->span, "this wins: %s", why_it_wins(l, rival, line));
-        }
+        site_list inner = sites_within(listeners_like(&l->shape, line, premise->id), origin + 1,
+                                       l->shape.states[origin].end);
+        for (size_t k = 0; k < inner.count; k++)
+            relate(l, verdict, span_of_line(l, inner.items[k].line), "this wins: %s",
+                   why_it_wins(l, inner.items[k].line, line));
     }
 }
 
-static model_scalar read_example(void *context, const model_expression *leaf)
+const char *lint_example(const linter *l, const char *lead, const leaf_list *values, const int64_t *keys)
 {
-    const guards *g = context;
-    rank_range range = g->solver.variables.items[guards_variable(g, MODEL_VALUE, leaf->id)].now;
-    return range_scalar_at(leaf->type, range_example(leaf->type, range));
-}
-
-// ", as when speed = 5" for values that make the guard true, if it reads nothing else.
-static const char *example_for(linter *l, model_id line)
-{
-    const model_expression *guard = transition_at(l, line)->guard;
-
-    leaf_list leaves = {0};
-    guards_list_leaves(guard, USES_VALUES, &leaves);
-    if (!leaves.count || guard->uses & ~(unsigned)USES_VALUES ||
-        solver_solve(&l->guards.solver, &l->lines[line].guard, 1) != SOLVER_POSSIBLE ||
-        !model_evaluate(guard, read_example, &l->guards).integer)
-        return "";
     buffer text = {.memory = l->memory};
-    buffer_add(&text, ", as when ");
-    for (size_t i = 0; i < leaves.count; i++)
-        lint_add_example(l->out, &text, leaves.items[i]->id, read_example(&l->guards, leaves.items[i]), i,
-                         leaves.count);
+    for (size_t i = 0; i < values->count; i++) {
+        const model_value *value = &l->chart->values.items[values->items[i]->operand];
+        buffer_format(&text, "%s%s = ",
+                      !i                      ? lead
+                      : i + 1 < values->count ? ", "
+                                              : " and ",
+                      lint_name(l->out, value->name));
+        if (value->type.kind == MODEL_FLOAT)
+            buffer_add(&text, number_shortest(float_of_key(keys[i])).text);
+        else if (value->type.kind == MODEL_ENUM)
+            buffer_add(&text,
+                       lint_name(l->out,
+                                 l->chart->enums.items[value->type.enumeration].members.items[keys[i]].name));
+        else
+            script_write_value(&text, l->table, values->items[i]->type, keys[i]);
+    }
     return buffer_text(&text);
 }
 
-static lint_verdict *verdict_on_rivals(linter *l, model_id line, size_t causes)
+static int64_t key_in_example(const linter *l, const term *value)
+{
+    return plainest_key(value->type, l->formulas.solver.variables.items[value->operand].now);
+}
+
+static interval value_in_example(const linter *l, const term *node)
+{
+    interval arguments[3];
+    for (uint32_t i = 0; i < node->arity; i++)
+        arguments[i] = value_in_example(l, term_at(&l->shape, node->arguments[i]));
+    return node->arity                   ? term_apply(node, arguments)
+           : node->operation == OP_VALUE ? only(key_in_example(l, node))
+                                         : node->range;
+}
+
+// ", as when speed = 5" for values that make the guard true, if it reads nothing else.
+static const char *example_for(linter *l, uint32_t line)
+{
+    leaf_list values = leaves_of_guard(l, line, READS_VALUES);
+    int64_t keys[MOST_LEAVES];
+    if (!values.count || guard_of(l, line)->reads & ~(unsigned)READS_VALUES ||
+        solver_solve(&l->formulas.solver, &l->lines[line].guard, 1) != SOLVER_POSSIBLE ||
+        !value_in_example(l, guard_of(l, line)).low)
+        return "";
+    for (size_t i = 0; i < values.count; i++)
+        keys[i] = key_in_example(l, values.items[i]);
+    return lint_example(l, ", as when ", &values, keys);
+}
+
+static lint_verdict *verdict_on_rivals(linter *l, uint32_t line, size_t causes)
 {
     const lint_premise *rival = find_premise(l, PREMISE_RIVAL);
-    const model_transition *loser = transition_at(l, line),
-                           *winner = rival ? transition_at(l, rival->id) : NULL;
+    const table_transition *loser = line_at(l, line), *winner = rival ? line_at(l, rival->id) : NULL;
     bool order_decides = winner && winner->source == loser->source && winner->trigger == loser->trigger;
     lint_verdict *verdict = lint_new_verdict(l, CODE_SHADOWED_TRANSITION,
                                              order_decides ? "move it up, or narrow the guard of what wins"
@@ -237,10 +260,10 @@ static lint_verdict *verdict_on_rivals(linter *l, model_id line, size_t causes)
     return verdict;
 }
 
-static lint_verdict *verdict_on_leaving(linter *l, model_id line)
+static lint_verdict *verdict_on_leaving(linter *l, uint32_t line)
 {
     const lint_premise *end = find_premise(l, PREMISE_CLIP_END);
-    model_id origin = transition_at(l, line)->source;
+    uint32_t origin = line_at(l, line)->source;
     const char *when = "before that";
     if (end)
         when = arena_format(l->memory, "when its clip ends, within %s",
@@ -248,7 +271,7 @@ static lint_verdict *verdict_on_leaving(linter *l, model_id line)
     lint_verdict *verdict = new_timer_verdict(l, line, when);
     for (size_t i = 0; i < l->premises.count; i++)
         if (l->premises.items[i].kind == PREMISE_RIVAL)
-            relate(l, verdict, transition_at(l, l->premises.items[i].id)->span, "this leaves it");
+            relate(l, verdict, span_of_line(l, l->premises.items[i].id), "this leaves it");
     if (end && verdict) {
         verdict->help = "shorten the delay, or put a marker in the clip";
         budget_begin(&l->flow_budget);
@@ -258,16 +281,16 @@ static lint_verdict *verdict_on_leaving(linter *l, model_id line)
 }
 
 // Returns whether the guard reads a var that cannot hold just anything.
-static bool relate_vars(linter *l, lint_verdict *verdict, model_id line)
+static bool relate_vars(linter *l, lint_verdict *verdict, uint32_t line)
 {
-    leaf_list leaves = {0};
+    leaf_list leaves = leaves_of_guard(l, line, READS_VAR | READS_FACING);
     bool any = false;
-    guards_list_leaves(transition_at(l, line)->guard, USES_VAR | USES_FACING, &leaves);
     for (size_t i = 0; i < leaves.count; i++) {
-        model_id id = leaves.items[i]->id;
+        uint32_t id = leaves.items[i]->operand;
         const model_value *value = &l->chart->values.items[id];
-        rank_range range = l->guards.values[id], whole = range_of_type(l->chart, value->type);
-        if (range.low == whole.low && range.high == whole.high && !find_premise(l, PREMISE_VAR))
+        interval range = leaves.items[i]->range;
+        if (interval_covers(range, interval_of_type(l->table, leaves.items[i]->type)) &&
+            !find_premise(l, PREMISE_VAR))
             continue;
         any = true;
         if (value->kind == MODEL_FACING) {
@@ -276,19 +299,19 @@ static bool relate_vars(linter *l, lint_verdict *verdict, model_id line)
             continue;
         }
         budget_begin(&l->flow_budget);
-        if (!lint_find_contents(l, channel_of_value(l, id), transition_at(l, line)->source))
+        if (!lint_find_contents(l, &l->shape.value_writes[id], line_at(l, line)->source))
             continue;
         if (l->contents.may_be_unwritten)
             relate(l, verdict, value->span, "'%s' may have its initial value there",
                    lint_name(l->out, value->name));
         for (size_t next = 0; next < l->contents.writes.count; next++)
-            relate(l, verdict, l->contents.writes.items[next]->action->span, "'%s' may have this value there",
-                   lint_name(l->out, value->name));
+            relate(l, verdict, l->action_spans[l->contents.writes.items[next].action],
+                   "'%s' may have this value there", lint_name(l->out, value->name));
     }
     return any;
 }
 
-static lint_verdict *verdict_on_guard(linter *l, model_id line)
+static lint_verdict *verdict_on_guard(linter *l, uint32_t line)
 {
     const lint_premise *unreached = find_premise(l, PREMISE_UNREACHED),
                        *playing = find_premise(l, PREMISE_PLAYING),
@@ -298,19 +321,18 @@ static lint_verdict *verdict_on_guard(linter *l, model_id line)
         "this guard is never true in '%s'", source_path(l, line));
     if (!verdict)
         return NULL;
-    if (relate_vars(l, verdict, line))
+    if ((find_premise(l, PREMISE_VAR) || !(unreached || unstarted || playing)) &&
+        relate_vars(l, verdict, line))
         verdict->help = "compare it with the values that can occur there";
     if (find_premise(l, PREMISE_DUE) || find_premise(l, PREMISE_CLIP_END))
         verdict->help = "it is checked only when the timer is due, and is false by then";
-    leaf_list states = {0};
-    guards_list_leaves(transition_at(l, line)->guard, USES_IN, &states);
-    if (states.count &&
-        (find_premise(l, PREMISE_PLACE) || !(transition_at(l, line)->guard->uses & ~(unsigned)USES_IN)))
+    if (guard_of(l, line)->reads & READS_IN &&
+        (find_premise(l, PREMISE_PLACE) || guard_of(l, line)->reads == READS_IN))
         verdict->help =
             "a state has one active child: `in` can ask only about another region, or a state inside";
     if (unreached) {
         verdict->help = "add a transition to the state that it asks about";
-        relate(l, verdict, state_at(l, unreached->id)->span, "this state is never reached");
+        relate(l, verdict, written_state(l->chart, unreached->id)->span, "this state is never reached");
     }
     if (unstarted) {
         verdict->help = "`start` the timer that it asks about";
@@ -324,10 +346,10 @@ static lint_verdict *verdict_on_guard(linter *l, model_id line)
 }
 
 // Points also at the rivals for each event but the last.
-static void relate_other_causes(linter *l, lint_verdict *verdict, model_id line, const lint_premise *common,
+static void relate_other_causes(linter *l, lint_verdict *verdict, uint32_t line, const lint_premise *common,
                                 size_t count)
 {
-    for (size_t i = 0; i + 1 < lint_cause_count(transition_at(l, line)) && i < MOST_RELATED; i++) {
+    for (uint32_t i = 0; i + 1 < cause_count(line_at(l, line)) && i < MOST_RELATED; i++) {
         l->premises.count = count;
         memcpy(l->premises.items, common, count * sizeof *common);
         lint_add_rivals(l, line, i);
@@ -336,9 +358,9 @@ static void relate_other_causes(linter *l, lint_verdict *verdict, model_id line,
     }
 }
 
-lint_verdict *lint_verdict_from_premises(linter *l, model_id line, size_t common)
+lint_verdict *lint_verdict_from_premises(linter *l, uint32_t line, size_t common)
 {
-    const model_transition *transition = transition_at(l, line);
+    const table_transition *transition = line_at(l, line);
     const lint_premise *shared = arena_copy(l->memory, l->premises.items, common * sizeof *shared);
     keep_needed_premises(l);
     const lint_premise *finished = find_premise(l, PREMISE_FINISHED),
@@ -346,15 +368,15 @@ lint_verdict *lint_verdict_from_premises(linter *l, model_id line, size_t common
     bool has_rivals = find_premise(l, PREMISE_RIVAL) || find_premise(l, PREMISE_INNER);
     if (!shared)
         return NULL;
-    if (has_rivals && is_timer(transition) && !find_premise(l, PREMISE_GUARD))
+    if (has_rivals && table_has_delay(transition->trigger) && !find_premise(l, PREMISE_GUARD))
         return verdict_on_leaving(l, line);
     if (has_rivals) {
-        lint_verdict *verdict = verdict_on_rivals(l, line, lint_cause_count(transition));
+        lint_verdict *verdict = verdict_on_rivals(l, line, cause_count(transition));
         relate_other_causes(l, verdict, line, shared, common);
         return verdict;
     }
     if (finished)
         return verdict_on_finished(l, line, finished->id);
-    return during ? verdict_on_mark(l, line, "window", &l->chart->windows.items[during->id])
+    return during ? lint_verdict_on_mark(l, (awaited_mark){line, during->id, TABLE_NONE, true})
                   : verdict_on_guard(l, line);
 }

@@ -5,112 +5,93 @@
 // So many candidates in the earlier regions of a parallel are looked at.
 enum { MOST_CANDIDATES = 64 };
 
-static bool is_entry_play(const linter *l, const lint_write *write)
+// Whether it is an entry `play` that can run, or a line that at worst loses to another.
+static bool is_in_use(const linter *l, chart_site site)
 {
-    return write->time == WRITES_ON_ENTRY && lint_play_of(write) && l->states[write->owner].is_reached;
+    const lint_verdict *verdict = site.block == IN_LINE ? l->lines[site.line].verdict : NULL;
+    return l->states[site.state].is_reached &&
+           (site.action == TABLE_NONE
+                ? site.block == IN_LINE && (!verdict || verdict->code == CODE_SHADOWED_TRANSITION)
+                : site.block == IN_ENTRY && play_of(l, site));
 }
 
-static bool is_in_use(const linter *l, model_id line)
+// For a site that is in use, another of its list in an earlier region of some parallel around it; or NULL.
+static const chart_site *find_earlier(const linter *l, const site_list *list, chart_site site)
 {
-    const lint_verdict *verdict = l->lines[line].verdict;
-    return l->states[transition_at(l, line)->source].is_reached &&
-           (!verdict || verdict->code == CODE_SHADOWED_TRANSITION);
-}
-
-static void report_conflict(linter *l, const lint_write *earlier, const lint_write *later, model_id region)
-{
-    model_id other = lint_child_toward(l, state_at(l, region)->parent, earlier->owner);
-    diagnostic *item =
-        lint_report(l->out, CODE_LAYER_CONFLICT, later->action->span, state_at(l, later->owner)->use_span,
-                    "the regions '%s' and '%s' both play on the layer '%s', so each cuts the other off",
-                    lint_path(l->out, other), lint_path(l->out, region),
-                    lint_name(l->out, l->chart->layers.items[later->channel].name));
-    diagnostic_help(l->out->problems, item, "give each a layer of its own, by writing `layer` for `region`");
-    diagnostic_relate(l->out->problems, item, earlier->action->span, "the other region plays here");
-}
-
-static void check_play(linter *l, const lint_write *play)
-{
-    for (model_id region = lint_region_around(l, play->owner); region != MODEL_NONE;) {
-        model_id parallel = state_at(l, region)->parent;
-        index_range others = lint_writes(l, play->channel, parallel + 1, region);
-        for (uint32_t i = others.first; i < others.end && i < others.first + MOST_CANDIDATES; i++) {
-            if (is_entry_play(l, &l->writes.items[i])) {
-                report_conflict(l, &l->writes.items[i], play, region);
-                return;
-            }
-        }
-        region = lint_region_around(l, parallel);
+    for (uint32_t region = l->shape.states[site.state].region; region && is_in_use(l, site);
+         region = l->shape.states[parent_of(&l->shape, region)].region) {
+        site_list others = sites_within(list, parent_of(&l->shape, region) + 1, region);
+        for (size_t i = 0; i < others.count && i < MOST_CANDIDATES; i++)
+            if (is_in_use(l, others.items[i]))
+                return &others.items[i];
     }
+    return NULL;
 }
 
-static void report_sharing(linter *l, model_id earlier, const model_transition *later,
-                           const model_message *event)
+static void check_play(linter *l, uint32_t layer, chart_site play)
 {
+    const chart_site *earlier = find_earlier(l, &l->shape.layer_writes[layer], play);
+    if (!earlier)
+        return;
+    uint32_t parallel = table_common_ancestor(l->table, earlier->state, play.state);
     diagnostic *item =
-        lint_report(l->out, CODE_BUFFER_SHARED, later->span, later->use_span,
+        lint_report(l->out, CODE_LAYER_CONFLICT,
+                    (finding_place){l->action_spans[play.action], place_of_state(l->chart, play.state).use},
+                    "the regions '%s' and '%s' both play on the layer '%s', so each cuts the other off",
+                    lint_path(l->out, table_child_toward(l->table, parallel, earlier->state)),
+                    lint_path(l->out, table_child_toward(l->table, parallel, play.state)),
+                    lint_name(l->out, l->chart->layers.items[layer].name));
+    diagnostic_help(l->out->problems, item, "give each a layer of its own, by writing `layer` for `region`");
+    diagnostic_relate(l->out->problems, item, l->action_spans[earlier->action],
+                      "the other region plays here");
+}
+
+static void check_taking(linter *l, uint32_t index, chart_site taker)
+{
+    const model_message *event = &l->chart->events.items[index];
+    const chart_site *earlier = find_earlier(l, &l->shape.event_listeners[index], taker);
+    if (!earlier || !event->has_buffer)
+        return;
+    diagnostic *item =
+        lint_report(l->out, CODE_BUFFER_SHARED, place_of_line(l->chart, taker.line),
                     "two regions take the buffered event '%s', so either can use it up for the other",
                     lint_name(l->out, event->name));
     diagnostic_help(l->out->problems, item, "take it in one region and `raise` another event from there");
-    diagnostic_relate(l->out->problems, item, transition_at(l, earlier)->span,
+    diagnostic_relate(l->out->problems, item, span_of_line(l, earlier->line),
                       "the other region takes it here");
     diagnostic_relate(l->out->problems, item, event->span, "it has a buffer");
 }
 
-static void check_taking(linter *l, const model_transition *transition, size_t index)
+static void check_restart(linter *l, uint32_t index)
 {
-    const model_message *event = &l->chart->events.items[transition->events.items[index]];
-    for (model_id region = lint_region_around(l, transition->source);
-         event->has_buffer && region != MODEL_NONE;) {
-        model_id parallel = state_at(l, region)->parent;
-        index_range others = lint_listeners(l, lint_cause(l, transition, index), parallel + 1, region);
-        for (uint32_t i = others.first; i < others.end && i < others.first + MOST_CANDIDATES; i++) {
-            if (is_in_use(l, l->listeners.items[i].line)) {
-                report_sharing(l, l->listeners.items[i].line, transition, event);
-                return;
-            }
-        }
-        region = lint_region_around(l, parallel);
-    }
-}
-
-static bool holds_targets(const linter *l, model_id region, const model_transition *transition)
-{
-    for (size_t i = 0; i < transition->targets.count; i++)
-        if (!is_within(l, region, transition->targets.items[i]))
-            return false;
-    return true;
-}
-
-static void check_restart(linter *l, model_id line)
-{
-    const model_transition *transition = transition_at(l, line);
-    model_id region = lint_region_around(l, transition->source);
-    while (region != MODEL_NONE && !holds_targets(l, region, transition))
-        region = lint_region_around(l, state_at(l, region)->parent);
-    model_id parallel = region == MODEL_NONE ? MODEL_NONE : state_at(l, region)->parent;
-    if (parallel == MODEL_NONE || state_at(l, parallel)->children.count < 2 || !lint_exits(l, line, parallel))
+    const table_transition *line = line_at(l, index);
+    uint32_t common = line->source;
+    for (uint32_t i = 0; i < line->targets.count; i++)
+        common = table_common_ancestor(l->table, common,
+                                       table_target_state(l->table, listed(l->table, line->targets, i)));
+    const uint32_t region = l->shape.states[common].region, parallel = parent_of(&l->shape, region);
+    if (!region || written_state(l->chart, parallel)->children.count < 2 ||
+        !shape_exits(&l->shape, index, parallel))
         return;
     diagnostic *item =
-        lint_report(l->out, CODE_RESTARTS_PARALLEL, transition->span, transition->use_span,
+        lint_report(l->out, CODE_RESTARTS_PARALLEL, place_of_line(l->chart, index),
                     "this leaves the region '%s', and so restarts the other regions of '%s' too",
                     lint_path(l->out, region), lint_path(l->out, parallel));
     diagnostic_help(l->out->problems, item, "%s",
-                    transition->reenters && transition->targets.items[0] != region
+                    line->reenter && listed(l->table, line->targets, 0) != region
                         ? "remove `reenter`: a target inside the region is entered anew without it"
                         : "target a state inside the region");
 }
 
 void lint_regions(linter *l)
 {
-    for (size_t i = 0; i < l->writes.count; i++)
-        if (is_entry_play(l, &l->writes.items[i]))
-            check_play(l, &l->writes.items[i]);
-    for (model_id line = 0; line < l->start; line++) {
-        const model_transition *transition = transition_at(l, line);
-        for (size_t i = 0; i < transition->events.count && is_in_use(l, line); i++)
-            check_taking(l, transition, i);
-        if (transition->targets.count && may_fire(l, line))
+    for (uint32_t layer = 0; layer < l->table->count[TABLE_LAYERS]; layer++)
+        for (size_t i = 0; i < l->shape.layer_writes[layer].count; i++)
+            check_play(l, layer, l->shape.layer_writes[layer].items[i]);
+    for (uint32_t event = 0; event < l->table->count[TABLE_EVENTS]; event++)
+        for (size_t i = 0; i < l->shape.event_listeners[event].count; i++)
+            check_taking(l, event, l->shape.event_listeners[event].items[i]);
+    for (uint32_t line = 0; line < l->start; line++)
+        if (may_fire(l, line))
             check_restart(l, line);
-    }
 }

@@ -3,197 +3,173 @@
 
 // Leaving out a rival can only hide a finding. Of a list that is longer than the first limit, only so many
 // lines from each end are used.
-enum { LONGEST_WHOLE_LIST = 128, LINES_FROM_EACH_END = 8, MOST_DISTANT_RIVALS = 64 };
-
-static model_id line_at(const linter *l, uint32_t listener)
-{
-    return l->listeners.items[listener].line;
-}
-
-static size_t count_of(index_range range)
-{
-    return range.end - range.first;
-}
+enum {
+    LONGEST_WHOLE_LIST = 128,
+    LINES_FROM_EACH_END = 8,
+    MOST_DISTANT_RIVALS = 64,
+    MOST_WHENS_SEARCHED = 32
+};
 
 // That a rival is triggered along with a line, and its guard holds. One that hears only some other layer's
 // marker, or only one layer's where the line hears all, need not be.
-static formula rival_guard(const linter *l, model_id rival, model_id line)
+static formula rival_guard(const linter *l, uint32_t rival, uint32_t line)
 {
-    const model_transition *other = transition_at(l, rival);
-    bool is_narrower = other->trigger == MODEL_ON_MARKER && other->marker_layer != MODEL_NONE &&
-                       other->marker_layer != transition_at(l, line)->marker_layer;
+    const table_transition *other = line_at(l, rival);
+    bool is_narrower = other->trigger == TABLE_ON_MARKER && other->layer != TABLE_NONE &&
+                       other->layer != line_at(l, line)->layer;
     return is_narrower ? FORMULA_FALSE : l->lines[rival].guard;
 }
 
-static formula targets_are_active(linter *l, const model_transition *transition)
+static void translate_whens(linter *l, lint_state *state)
 {
-    formula all = FORMULA_TRUE;
-    for (size_t i = 0; i < transition->targets.count; i++)
-        all = formula_and(&l->guards.solver, all,
-                          l->guards.active[lint_target_state(l, transition->targets.items[i])]);
-    return all;
-}
-
-static void translate_whens(linter *l, index_range whens)
-{
-    solver *s = &l->guards.solver;
+    solver *s = &l->formulas.solver;
     formula may_be_skipped = FORMULA_FALSE;
-    for (uint32_t i = whens.first; i < whens.end; i++) {
-        lint_line *line = &l->lines[line_at(l, i)];
-        const model_transition *transition = transition_at(l, line_at(l, i));
-        bool can_hold = lint_can_hold(l, transition);
-        formula holds = can_hold ? targets_are_active(l, transition) : FORMULA_FALSE;
+    for (size_t i = 0; i < state->whens.count; i++) {
+        const uint32_t index = state->whens.items[i].line;
+        const table_range targets = line_at(l, index)->targets;
+        lint_line *line = &l->lines[index];
+        formula holds = l->shape.exits[index].can_hold ? FORMULA_TRUE : FORMULA_FALSE;
+        for (uint32_t k = 0; k < targets.count; k++)
+            holds = formula_and(
+                s, holds, l->formulas.active[table_target_state(l->table, listed(l->table, targets, k))]);
         line->rests = formula_or(s, formula_not(line->guard), formula_or(s, holds, may_be_skipped));
-        if (can_hold)
-            may_be_skipped = formula_or(s, formula_and(s, holds, line->guard), may_be_skipped);
+        may_be_skipped = formula_or(s, formula_and(s, holds, line->guard), may_be_skipped);
+        state->when_reads |= guard_of(l, index)->reads;
     }
 }
 
 void lint_translate_guards(linter *l)
 {
-    for (model_id line = 0; line < l->start; line++)
-        l->lines[line].guard = guards_condition(&l->guards, transition_at(l, line)->guard);
-    for (size_t id = 0; id < l->chart->states.count; id++)
-        translate_whens(l, l->states[id].whens);
-}
-
-void lint_add_rest(linter *l, model_id state)
-{
-    for (; state != MODEL_NONE; state = state_at(l, state)->parent) {
-        index_range whens = l->states[state].whens;
-        if (count_of(whens) > LONGEST_WHOLE_LIST)
-            whens.end = whens.first + LINES_FROM_EACH_END;
-        for (uint32_t i = whens.first; i < whens.end; i++)
-            lint_add_premise(l, PREMISE_RIVAL, line_at(l, i), l->lines[line_at(l, i)].rests);
+    for (uint32_t line = 0; line < l->start; line++)
+        l->lines[line].guard = formula_of_code(&l->formulas, line_at(l, line)->guard);
+    for (uint32_t i = 0; i < l->table->count[TABLE_STATES]; i++) {
+        l->states[i].whens = sites_within(l->shape.whens, i, i + 1);
+        l->states[i].when_reads = i ? l->states[parent_of(&l->shape, i)].when_reads : 0;
+        translate_whens(l, &l->states[i]);
     }
 }
 
-static uint32_t place_in(const linter *l, index_range own, model_id line)
+void lint_add_rest(linter *l, uint32_t state)
 {
-    while (own.first < own.end) {
-        uint32_t middle = (own.first + own.end) / 2;
-        if (line_at(l, middle) < line)
-            own.first = middle + 1;
-        else
-            own.end = middle;
+    for (; state != TABLE_NONE; state = parent_of(&l->shape, state)) {
+        site_list whens = l->states[state].whens;
+        for (size_t i = 0; i < (whens.count > LONGEST_WHOLE_LIST ? LINES_FROM_EACH_END : whens.count); i++)
+            lint_add_premise(l, PREMISE_RIVAL, whens.items[i].line, l->lines[whens.items[i].line].rests);
     }
-    return own.first;
 }
 
-static void add_earlier_lines(linter *l, model_id line, index_range own)
+void lint_list_when_leaves(const linter *l, uint32_t state, unsigned reads, leaf_list *leaves)
 {
-    uint32_t end = place_in(l, own, line);
-    for (uint32_t i = own.first; i < end; i++) {
-        if (end - own.first > LONGEST_WHOLE_LIST && i == own.first + LINES_FROM_EACH_END)
+    for (size_t searched = 0; state != TABLE_NONE && l->states[state].when_reads & reads;
+         state = parent_of(&l->shape, state))
+        for (size_t i = 0; i < l->states[state].whens.count && searched++ < MOST_WHENS_SEARCHED; i++)
+            terms_list_leaves(&l->shape.terms, guard_of(l, l->states[state].whens.items[i].line), reads,
+                              leaves);
+}
+
+static void add_earlier_lines(linter *l, uint32_t line, const site_list *listeners)
+{
+    site_list own = sites_within(listeners, line_at(l, line)->source, line_at(l, line)->source + 1);
+    size_t end = sites_before(&own, line_at(l, line)->source, line);
+    for (size_t i = 0; i < end; i++) {
+        if (end > LONGEST_WHOLE_LIST && i == LINES_FROM_EACH_END)
             i = end - LINES_FROM_EACH_END;
-        lint_add_premise(l, PREMISE_RIVAL, line_at(l, i), formula_not(rival_guard(l, line_at(l, i), line)));
+        lint_add_premise(l, PREMISE_RIVAL, own.items[i].line,
+                         formula_not(rival_guard(l, own.items[i].line, line)));
     }
 }
 
-static formula is_enabled(linter *l, model_id line, model_id loser)
+// That every active leaf in the state finds one of the listeners before it gets further out.
+static formula is_handled(linter *l, uint32_t line, uint32_t state, const site_list *listeners)
 {
-    const model_transition *transition = transition_at(l, line);
-    formula own =
-        transition->trigger == MODEL_WHEN ? formula_not(l->lines[line].rests) : rival_guard(l, line, loser);
-    return formula_and(&l->guards.solver, l->guards.active[transition->source], own);
-}
-
-// That every active leaf in the state finds a line for the cause before it gets further out. `listeners` are
-// those of the state and of all in it.
-static formula is_handled(linter *l, model_id line, model_id id, index_range listeners, bool counts_own)
-{
-    solver *s = &l->guards.solver;
-    const model_state *state = state_at(l, id);
-    formula own = FORMULA_FALSE;
-    uint32_t next = listeners.first;
-    for (; next < listeners.end && l->listeners.items[next].source == id; next++)
-        own = counts_own ? formula_or(s, own, rival_guard(l, line_at(l, next), line)) : own;
-    bool is_parallel = state->kind == MODEL_PARALLEL;
-    formula inner = is_parallel ? FORMULA_TRUE : FORMULA_FALSE;
-    size_t children = 0;
-    for (; next < listeners.end; children++) {
-        model_id child = lint_child_toward(l, id, l->listeners.items[next].source);
-        uint32_t first = next;
-        while (next < listeners.end && l->listeners.items[next].source < state_at(l, child)->end)
-            next++;
-        formula handled = is_handled(l, line, child, (index_range){first, next}, true);
+    solver *s = &l->formulas.solver;
+    const shaped_state *states = l->shape.states;
+    const site_list inside = sites_within(listeners, state, states[state].end);
+    const bool is_parallel = l->table->states[state].kind == TABLE_PARALLEL;
+    formula own = FORMULA_FALSE, inner = is_parallel ? FORMULA_TRUE : FORMULA_FALSE;
+    uint32_t next = state + 1, covered = 1;
+    for (size_t i = 0; i < inside.count; i++) {
+        if (inside.items[i].state == state)
+            own = formula_or(s, own, rival_guard(l, inside.items[i].line, line));
+        if (inside.items[i].state < next)
+            continue;
+        uint32_t child = table_child_toward(l->table, state, inside.items[i].state);
+        formula handled = is_handled(l, line, child, &inside);
         inner = is_parallel ? formula_and(s, inner, handled)
-                            : formula_or(s, inner, formula_and(s, l->guards.active[child], handled));
+                            : formula_or(s, inner, formula_and(s, l->formulas.active[child], handled));
+        next = states[child].end;
+        covered += next - child;
     }
-    return is_parallel && children < state->children.count ? own : formula_or(s, own, inner);
+    return is_parallel && state + covered < states[state].end ? own : formula_or(s, own, inner);
 }
 
 // A line is also dropped for one that was selected in an earlier region, or further in, and exits some of the
 // same states. That is sure only if every such line conflicts with it, for they can drop each other too.
-static void add_conflicting_lines(linter *l, model_id line, uint32_t cause, index_range inner)
+static void add_conflicting_lines(linter *l, uint32_t line, const site_list *listeners, site_list others)
 {
     size_t before = l->premises.count, total = 0;
-    model_id region = lint_region_around(l, transition_at(l, line)->source);
-    for (index_range others = inner;;) {
-        total += count_of(others);
-        for (uint32_t i = others.first; i < others.end; i++) {
-            if (total > MOST_DISTANT_RIVALS || !lint_conflict(l, line, line_at(l, i))) {
+    for (uint32_t state = line_at(l, line)->source;;) {
+        total += others.count;
+        for (size_t i = 0; i < others.count; i++) {
+            uint32_t rival = others.items[i].line;
+            if (total > MOST_DISTANT_RIVALS || !shape_conflict(&l->shape, line, rival)) {
                 l->premises.count = before;
                 return;
             }
-            lint_add_premise(l, PREMISE_RIVAL, line_at(l, i),
-                             formula_not(is_enabled(l, line_at(l, i), line)));
+            formula fires = listeners == l->shape.whens ? formula_not(l->lines[rival].rests)
+                                                        : rival_guard(l, rival, line);
+            lint_add_premise(l, PREMISE_RIVAL, rival,
+                             formula_not(formula_and(&l->formulas.solver,
+                                                     l->formulas.active[others.items[i].state], fires)));
         }
-        if (region == MODEL_NONE)
+        uint32_t region = l->shape.states[state].region;
+        if (!region)
             return;
-        model_id parallel = state_at(l, region)->parent;
-        others = lint_listeners(l, cause, parallel + 1, region);
-        region = lint_region_around(l, parallel);
+        state = parent_of(&l->shape, region);
+        others = sites_within(listeners, state + 1, region);
     }
 }
 
 // Timers of one state with one delay are taken in a row. As long as each would leave the state, nothing can
 // happen between their guards.
-static void add_twin_timers(linter *l, model_id line)
+static void add_twin_timers(linter *l, uint32_t line)
 {
-    const model_transition *timer = transition_at(l, line);
-    rank_range delay = lint_delay_of(l, timer);
-    for (model_id other = line;
-         other-- > 0 && line - other <= LINES_FROM_EACH_END && delay.low == delay.high;) {
-        const model_transition *earlier = transition_at(l, other);
-        if (!is_timer(earlier))
+    const table_transition *timer = line_at(l, line);
+    interval delay = lint_delay_of(l, line);
+    for (uint32_t other = line; other-- > 0 && line - other <= LINES_FROM_EACH_END && is_single(delay);) {
+        const table_transition *earlier = line_at(l, other);
+        if (!table_has_delay(earlier->trigger))
             continue;
-        rank_range own = lint_delay_of(l, earlier);
         if (earlier->source != timer->source || earlier->trigger != timer->trigger ||
-            !lint_exits(l, other, timer->source))
+            !shape_exits(&l->shape, other, timer->source))
             return;
-        if (own.low == delay.low && own.high == delay.high)
+        if (interval_covers(delay, lint_delay_of(l, other)))
             lint_add_premise(l, PREMISE_RIVAL, other, formula_not(l->lines[other].guard));
     }
 }
 
-void lint_add_rivals(linter *l, model_id line, size_t index)
+void lint_add_rivals(linter *l, uint32_t line, uint32_t number)
 {
-    const model_transition *transition = transition_at(l, line);
-    model_id origin = transition->source;
-    model_trigger trigger = transition->trigger;
+    const uint32_t origin = line_at(l, line)->source, trigger = line_at(l, line)->trigger;
     // A `when` without a target goes first, and nothing hides it.
-    if (trigger == MODEL_WHEN_TURNS)
+    if (trigger == TABLE_WHEN_TURNS)
         return;
     // All but markers wait until no `when` is left to take.
-    if (trigger != MODEL_ON_MARKER)
-        lint_add_rest(l, trigger == MODEL_WHEN ? state_at(l, origin)->parent : origin);
-    if (is_timer(transition)) {
+    if (trigger != TABLE_ON_MARKER)
+        lint_add_rest(l, trigger == TABLE_WHEN ? parent_of(&l->shape, origin) : origin);
+    if (table_has_delay(trigger)) {
         add_twin_timers(l, line);
         return;
     }
-    uint32_t cause = lint_cause(l, transition, index);
-    add_earlier_lines(l, line,
-                      trigger == MODEL_WHEN ? l->states[origin].whens
-                                            : lint_listeners(l, cause, origin, origin + 1));
-    if (trigger == MODEL_ON_DONE)
+    const site_list *listeners = listeners_like(&l->shape, line, number);
+    add_earlier_lines(l, line, listeners);
+    if (trigger == TABLE_ON_DONE)
         return;
-    index_range inner = {0};
-    if (trigger != MODEL_WHEN)
-        inner = lint_listeners(l, cause, origin + 1, state_at(l, origin)->end);
+    site_list inner =
+        sites_within(listeners, origin + 1, trigger == TABLE_WHEN ? 0 : l->shape.states[origin].end);
     // A `when` that holds does its job without being taken.
-    if (trigger != MODEL_WHEN || !lint_can_hold(l, transition))
-        add_conflicting_lines(l, line, cause, inner);
-    if (count_of(inner) && count_of(inner) <= MOST_DISTANT_RIVALS)
-        lint_add_premise(l, PREMISE_INNER, cause, formula_not(is_handled(l, line, origin, inner, false)));
+    if (trigger != TABLE_WHEN || !l->shape.exits[line].can_hold)
+        add_conflicting_lines(l, line, listeners, inner);
+    if (inner.count && inner.count <= MOST_DISTANT_RIVALS)
+        lint_add_premise(l, PREMISE_INNER, number, formula_not(is_handled(l, line, origin, &inner)));
 }

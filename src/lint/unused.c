@@ -47,8 +47,8 @@ void lint_unused(lint_findings *out)
         wording words = wording_of(chart, symbol);
         if (!words.kind)
             continue;
-        diagnostic *item = lint_report(out, CODE_UNUSED, symbol->span, (span){0}, "nothing uses the %s '%s'",
-                                       words.kind, symbol->name);
+        diagnostic *item = lint_report(out, CODE_UNUSED, (finding_place){.text = symbol->span},
+                                       "nothing uses the %s '%s'", words.kind, symbol->name);
         diagnostic_help(out->problems, item, "%s, or remove it", words.use);
     }
 }

@@ -5,81 +5,68 @@
 enum { MOST_ROUNDS = 4, MOST_ARRIVALS_SHOWN = 8 };
 
 // Whether a state has the `final` states that it takes to be done. If it is reached, they must be too.
-static bool can_be_done(const linter *l, model_id id)
+static bool can_be_done(const linter *l, uint32_t state)
 {
-    const model_state *state = state_at(l, id);
-    bool is_parallel = state->kind == MODEL_PARALLEL;
-    for (size_t i = 0; i < state->children.count; i++) {
-        model_id child = state->children.items[i];
-        bool is_final = state_at(l, child)->kind == MODEL_FINAL &&
-                        (l->states[child].is_reached || !l->states[id].is_reached);
+    bool is_parallel = l->table->states[state].kind == TABLE_PARALLEL;
+    for (uint32_t child = state + 1; child < l->shape.states[state].end; child = l->shape.states[child].end) {
+        bool is_final = l->table->states[child].kind == TABLE_FINAL &&
+                        (l->states[child].is_reached || !l->states[state].is_reached);
         if (is_parallel ? !can_be_done(l, child) : is_final)
             return !is_parallel;
     }
     return is_parallel;
 }
 
-static bool is_first_on_done(const linter *l, model_id line)
+static const lint_verdict *judge_by_finals(linter *l, uint32_t line)
 {
-    const model_transition *transition = transition_at(l, line);
-    index_range own =
-        lint_listeners(l, lint_cause(l, transition, 0), transition->source, transition->source + 1);
-    return own.first < own.end && l->listeners.items[own.first].line == line;
-}
-
-static const lint_verdict *judge_by_finals(linter *l, model_id line)
-{
-    const model_transition *transition = transition_at(l, line);
-    const model_state *origin = state_at(l, transition->source);
-    bool awaits_done = transition->trigger == MODEL_ON_DONE;
-    if ((origin->kind == MODEL_FINAL && origin->parent == MODEL_ROOT) ||
-        (awaits_done && transition->source == MODEL_ROOT))
+    const uint32_t state = line_at(l, line)->source;
+    const model_state *origin = written_state(l->chart, state);
+    bool awaits_done = line_at(l, line)->trigger == TABLE_ON_DONE;
+    if ((origin->kind == MODEL_FINAL && origin->parent == MODEL_ROOT) || (awaits_done && !state))
         return lint_new_verdict(l, CODE_DEAD_TRANSITION,
                                 "put the `final` inside a state, and go on from there with `on done`",
                                 "this never fires, because a chart that is done takes no more transitions");
-    if (awaits_done && is_first_on_done(l, line) && !can_be_done(l, transition->source))
+    if (awaits_done && sites_within(l->shape.dones, state, state + 1).items->line == line &&
+        !can_be_done(l, state))
         return lint_new_verdict(l, CODE_DEAD_TRANSITION,
                                 origin->kind == MODEL_PARALLEL ? "lead each of its regions to a `final` state"
                                 : origin->children.count       ? "lead it to a `final` child"
                                                                : "to wait for a clip, write `when finished`",
-                                "this never fires, because '%s' is never done",
-                                lint_path(l->out, transition->source));
+                                "this never fires, because '%s' is never done", lint_path(l->out, state));
     return NULL;
 }
 
-static const lint_verdict *judge_by_deadlines(linter *l, model_id line)
+static const lint_verdict *judge_by_deadlines(linter *l, uint32_t line)
 {
-    const model_transition *timer = transition_at(l, line);
-    int64_t delay = lint_delay_of(l, timer).low;
+    const table_transition *timer = line_at(l, line);
+    int64_t delay = lint_delay_of(l, line).low;
     lint_deadline deadline = l->states[timer->source].deadline;
     if (deadline.time < delay || (deadline.time == delay && deadline.line < line))
         return lint_verdict_on_deadline(l, line, deadline);
     // The state itself, and then each parallel around it.
-    for (model_id state = timer->source;;) {
+    for (uint32_t state = timer->source;;) {
         deadline = lint_deadline_by_children(l, state);
         if (deadline.time < delay)
             return lint_verdict_on_deadline(l, line, deadline);
-        model_id region = lint_region_around(l, state);
-        if (region == MODEL_NONE)
+        if (!l->shape.states[state].region)
             return NULL;
-        state = state_at(l, region)->parent;
+        state = parent_of(&l->shape, l->shape.states[state].region);
     }
 }
 
 // A line for several events must lose for each of them.
-static const lint_verdict *judge_by_premises(linter *l, model_id line)
+static const lint_verdict *judge_by_premises(linter *l, uint32_t line)
 {
-    const model_transition *transition = transition_at(l, line);
+    const table_transition *transition = line_at(l, line);
     l->premises.count = 0;
-    lint_add_premise(l, PREMISE_PLACE, transition->source, l->guards.active[transition->source]);
+    lint_add_premise(l, PREMISE_PLACE, transition->source, l->formulas.active[transition->source]);
     lint_add_premise(l, PREMISE_GUARD, line, l->lines[line].guard);
     if (l->states[transition->source].is_reached)
-        lint_add_facts(l, transition->guard, transition->source);
-    if (is_timer(transition))
-        lint_add_due(l, transition);
-    size_t common = l->premises.count,
-           causes = transition->trigger == MODEL_ON_EVENT ? lint_cause_count(transition) : 1;
-    for (size_t i = 0; i < causes; i++) {
+        lint_add_facts(l, line, transition->source);
+    if (table_has_delay(transition->trigger))
+        lint_add_due(l, line);
+    size_t common = l->premises.count;
+    for (uint32_t i = 0; !i || i < cause_count(transition); i++) {
         l->premises.count = common;
         lint_add_rivals(l, line, i);
         if (lint_solve_premises(l) != SOLVER_IMPOSSIBLE)
@@ -88,31 +75,36 @@ static const lint_verdict *judge_by_premises(linter *l, model_id line)
     return lint_verdict_from_premises(l, line, common);
 }
 
-static const lint_verdict *judge(linter *l, model_id line)
+static const lint_verdict *judge(linter *l, uint32_t line)
 {
-    const model_transition *transition = transition_at(l, line);
+    const table_transition *transition = line_at(l, line);
     const lint_verdict *verdict = judge_by_finals(l, line);
-    if (!verdict && transition->trigger == MODEL_ON_MARKER && l->states[transition->source].is_reached &&
-        !lint_may_hear(l, transition))
-        verdict = lint_verdict_on_marker(l, line);
-    if (!verdict && is_timer(transition))
+    if (!verdict && transition->trigger == TABLE_ON_MARKER && l->states[transition->source].is_reached) {
+        // The markers at one position are all taken, even if the first leads to a state that plays something
+        // else.
+        awaited_mark mark = lint_awaited_mark(l, line, NULL);
+        budget_begin(&l->flow_budget);
+        if (!lint_may_hear(l, mark, l->shape.follows_another[mark.id] ? TABLE_NONE : transition->source))
+            verdict = lint_verdict_on_mark(l, mark);
+    }
+    if (!verdict && table_has_delay(transition->trigger))
         verdict = judge_by_deadlines(l, line);
     return verdict ? verdict : judge_by_premises(l, line);
 }
 
-static bool depends_on_other_lines(const linter *l, model_id line)
+static bool depends_on_other_lines(const linter *l, uint32_t line)
 {
-    const model_transition *transition = transition_at(l, line);
-    if (is_timer(transition) && l->states[transition->source].when_uses & USES_FINISHED)
+    const table_transition *transition = line_at(l, line);
+    if (table_has_delay(transition->trigger) && l->states[transition->source].when_reads & READS_FINISHED)
         return true;
-    return transition->trigger == MODEL_ON_MARKER || transition->trigger == MODEL_ON_DONE ||
-           (transition->guard && transition->guard->uses & USES_FACTS);
+    return transition->trigger == TABLE_ON_MARKER || transition->trigger == TABLE_ON_DONE ||
+           guard_of(l, line)->reads & READS_FACTS;
 }
 
 static bool judge_all(linter *l, bool is_first_round)
 {
     bool found = false;
-    for (model_id line = 0; line < l->start && !l->memory->failed; line++) {
+    for (uint32_t line = 0; line < l->start && !l->memory->failed; line++) {
         if (!is_first_round && (!may_fire(l, line) || !depends_on_other_lines(l, line)))
             continue;
         l->lines[line].verdict = judge(l, line);
@@ -126,65 +118,58 @@ static bool judge_all(linter *l, bool is_first_round)
 // A template may well have a guard or a state that only some of its uses need. So those are reported only if
 // no use needs them. A timer, a clip's end or a marker that one use waits for in vain is a fault of that use.
 
-typedef enum usage { USAGE_NEEDED, USAGE_REPORTED } usage;
-
-static void note_usage(linter *l, name_map *usages, span place, usage noted)
+// `settled` has the places of what is needed, or has been reported.
+static void settle(linter *l, name_map *settled, span place)
 {
-    name_map_set(l->memory, usages, place.start, place.source->path, noted);
+    name_map_set(l->memory, settled, place.start, place.source->path, 0);
 }
 
-static bool has_usage(const name_map *usages, span place)
+static bool is_settled(const name_map *settled, span place)
 {
-    return name_map_find(usages, place.start, place.source->path) != NAME_MISSING;
+    return name_map_find(settled, place.start, place.source->path) != NAME_MISSING;
 }
 
 // An `on` that has been split into a line for each event is treated as a template is.
-static bool shares_its_text(const model_transition *transition)
+static bool shares_its_text(const linter *l, uint32_t line)
 {
-    return transition->use_span.source || transition->is_split;
+    return place_of_line(l->chart, line).use.source || l->chart->transitions.items[line].is_split;
 }
 
 static void report_lines(linter *l)
 {
-    name_map usages = {0};
-    for (model_id line = 0; line < l->start; line++)
-        if (shares_its_text(transition_at(l, line)) && may_fire(l, line))
-            note_usage(l, &usages, transition_at(l, line)->span, USAGE_NEEDED);
-    for (model_id line = 0; line < l->start; line++) {
-        const model_transition *transition = transition_at(l, line);
+    name_map settled = {0};
+    for (uint32_t line = 0; line < l->start; line++)
+        if (shares_its_text(l, line) && may_fire(l, line))
+            settle(l, &settled, span_of_line(l, line));
+    for (uint32_t line = 0; line < l->start; line++) {
         const lint_verdict *verdict = l->lines[line].verdict;
-        if (!verdict)
+        if (!verdict ||
+            ((verdict->code == CODE_DEAD_TRANSITION || verdict->code == CODE_SHADOWED_TRANSITION) &&
+             is_settled(&settled, span_of_line(l, line))))
             continue;
-        bool needs_all_uses =
-            verdict->code == CODE_DEAD_TRANSITION || verdict->code == CODE_SHADOWED_TRANSITION;
-        if (needs_all_uses && has_usage(&usages, transition->span))
-            continue;
-        diagnostic *item = lint_report(l->out, verdict->code, transition->span, transition->use_span, "%s",
-                                       verdict->message);
+        diagnostic *item =
+            lint_report(l->out, verdict->code, place_of_line(l->chart, line), "%s", verdict->message);
         diagnostic_help(l->out->problems, item, "%s", verdict->help);
         for (size_t i = 0; i < verdict->related.count; i++)
             diagnostic_relate(l->out->problems, item, verdict->related.items[i].place, "%s",
                               verdict->related.items[i].message);
-        if (item && shares_its_text(transition))
-            note_usage(l, &usages, transition->span, USAGE_REPORTED);
+        if (item && shares_its_text(l, line))
+            settle(l, &settled, span_of_line(l, line));
     }
 }
 
-static void report_state(linter *l, model_id id)
+static void report_state(linter *l, uint32_t state)
 {
-    const model_state *state = state_at(l, id);
     diagnostics *problems = l->out->problems;
-    diagnostic *item = lint_report(l->out, CODE_UNREACHABLE_STATE, state->span, state->use_span,
-                                   "no transition that can fire leads to '%s'", lint_path(l->out, id));
+    diagnostic *item = lint_report(l->out, CODE_UNREACHABLE_STATE, place_of_state(l->chart, state),
+                                   "no transition that can fire leads to '%s'", lint_path(l->out, state));
     size_t shown = 0;
-    for (uint32_t i = l->states[id].arrivals.first;
-         i < l->states[id].arrivals.end && shown < MOST_ARRIVALS_SHOWN; i++) {
-        const lint_entry *entry = &l->entries.items[l->arrivals[i]];
-        if (entry->needs != MODEL_NONE || entry->line == l->start)
+    for (size_t i = 0; i < l->states[state].arrivals.count && shown < MOST_ARRIVALS_SHOWN; i++) {
+        lint_entry entry = l->states[state].arrivals.items[i];
+        if (entry.needs != TABLE_NONE || entry.line == l->start)
             continue;
-        diagnostic_relate(problems, item, transition_at(l, entry->line)->span, "this would, but %s",
-                          l->lines[entry->line].verdict ? "it never fires"
-                                                        : "its own state is never reached");
+        diagnostic_relate(problems, item, span_of_line(l, entry.line), "this would, but %s",
+                          l->lines[entry.line].verdict ? "it never fires" : "its own state is never reached");
         shown++;
     }
     diagnostic_help(problems, item, "%s, or remove the state",
@@ -193,18 +178,17 @@ static void report_state(linter *l, model_id id)
 
 static void report_states(linter *l)
 {
-    name_map usages = {0};
-    for (model_id id = 1; id < l->chart->states.count; id++)
-        if (state_at(l, id)->use_span.source && l->states[id].is_reached)
-            note_usage(l, &usages, state_at(l, id)->span, USAGE_NEEDED);
-    for (model_id id = 1; id < l->chart->states.count; id++) {
-        const model_state *state = state_at(l, id);
-        if (l->states[id].is_reached || !l->states[state->parent].is_reached || model_is_history(state) ||
-            has_usage(&usages, state->span))
+    name_map settled = {0};
+    for (uint32_t i = 1; i < l->table->count[TABLE_STATES]; i++)
+        if (place_of_state(l->chart, i).use.source && l->states[i].is_reached)
+            settle(l, &settled, place_of_state(l->chart, i).text);
+    for (uint32_t i = 1; i < l->table->count[TABLE_STATES]; i++) {
+        span place = place_of_state(l->chart, i).text;
+        if (l->states[i].is_reached || !l->states[parent_of(&l->shape, i)].is_reached ||
+            is_settled(&settled, place))
             continue;
-        report_state(l, id);
-        if (state->use_span.source)
-            note_usage(l, &usages, state->span, USAGE_REPORTED);
+        report_state(l, i);
+        settle(l, &settled, place);
     }
 }
 

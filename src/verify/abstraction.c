@@ -17,10 +17,10 @@ static void add_clock(abstraction *a, uint32_t item, size_t size)
         a->zone_indexes[item] = a->zone_order++;
 }
 
-static bool is_any_tracked(const abstraction *a, const index_list *lines)
+static bool is_any_tracked(const abstraction *a, const site_list *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
-        if (a->levels[region_left_for(a->survey, lines->items[i])])
+        if (a->levels[region_left_for(a->survey, lines->items[i].line)])
             return true;
     return false;
 }
@@ -30,7 +30,7 @@ static void lay_out_events(abstraction *a)
     const chart_survey *survey = a->survey;
     const table *t = survey->table;
     for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++) {
-        a->is_heard[i] = is_any_tracked(a, &survey->events[i].listeners);
+        a->is_heard[i] = is_any_tracked(a, &survey->shape->event_listeners[i]);
         if (!a->is_heard[i] || t->events[i].buffer < 0)
             continue;
         ARRAY_APPEND(a->memory, &a->held_events, i);
@@ -41,7 +41,7 @@ static void lay_out_events(abstraction *a)
     }
     // An event also matters if it discards one that is known to be held.
     for (uint32_t first = 0; first < t->count[TABLE_EVENTS]; first++) {
-        const index_list *group = &survey->events[first].members;
+        const index_list *group = &survey->members[first];
         bool discards = false, is_used_up = false;
         for (size_t i = 0; i < group->count; i++) {
             discards |= is_timed(a, ITEM_EVENT, group->items[i]);
@@ -53,10 +53,10 @@ static void lay_out_events(abstraction *a)
             a->is_heard[group->items[i]] |= discards;
     }
     for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++) {
-        const index_list *raisers = &survey->events[i].raisers;
+        const site_list *raises = &survey->shape->raises[i];
         bool is_foreign = false;
-        for (size_t k = 0; k < raisers->count; k++)
-            is_foreign |= !a->levels[raisers->items[k]];
+        for (size_t k = 0; k < raises->count; k++)
+            is_foreign |= !a->levels[region_of(survey, raises->items[k].state)];
         if (a->is_heard[i])
             ARRAY_APPEND(a->memory, &a->heard_events, i);
         if (a->is_heard[i] && is_foreign)
@@ -84,7 +84,7 @@ static uint64_t lay_out_layers(abstraction *a)
     }
     for (uint32_t i = 0; i < t->count[TABLE_MARKERS]; i++) {
         const index_list *layers = &survey->marker_layers[i];
-        bool is_heard = is_any_tracked(a, &survey->marker_listeners[i]);
+        bool is_heard = is_any_tracked(a, &survey->shape->marker_listeners[i]);
         for (size_t k = 0; k < layers->count; k++)
             if (a->levels[item_of(survey, ITEM_LAYER, layers->items[k])] < DETAILED && is_heard)
                 ARRAY_APPEND(a->memory, &a->foreign_markers, (layer_marker){layers->items[k], i});
@@ -141,7 +141,7 @@ static bool has_effect(const abstraction *a, uint32_t index, uint64_t read_value
 {
     const chart_survey *survey = a->survey;
     uint32_t target = survey->table->actions[index].target;
-    bool counts = is_counted(&a->goal, survey->owners[index]);
+    bool counts = is_counted(&a->goal, region_of(survey, survey->shape->sites[index].state));
     switch (survey->table->actions[index].kind) {
     case TABLE_ASSIGN:
         return is_tracked(a, ITEM_TERM, target) || read_values & value_bit(target) ||
@@ -170,7 +170,8 @@ static void find_effects(abstraction *a, uint64_t read_values)
             read_values |= term_at(a->survey->shape, i)->values;
     for (uint32_t i = 0; i < t->count[TABLE_ACTIONS]; i++) {
         a->effects_before[i + 1] = a->effects_before[i] + has_effect(a, i, read_values);
-        if (t->actions[i].kind == TABLE_ASSIGN && !a->levels[a->survey->owners[i]])
+        if (t->actions[i].kind == TABLE_ASSIGN &&
+            !a->levels[region_of(a->survey, a->survey->shape->sites[i].state)])
             a->foreign_values |= value_bit(t->actions[i].target);
     }
 }

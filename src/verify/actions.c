@@ -28,7 +28,7 @@ void discard_held(machine *m, uint32_t event)
 static void run_action(machine *m, uint32_t index)
 {
     const table_action *action = &m->table->actions[index];
-    uint32_t region = m->survey->owners[index], target = action->target;
+    uint32_t region = region_of(m->survey, m->survey->shape->sites[index].state), target = action->target;
     switch (action->kind) {
     case TABLE_ASSIGN:
         count_instants(m, region, m->survey->moved_waits[target]);

@@ -73,11 +73,9 @@ void narrow_cell(machine *m, uint32_t index, interval range)
 
 void set_initial_values(machine *m)
 {
-    for (uint32_t i = 0; i < m->table->count[TABLE_VALUES]; i++) {
-        const table_value *value = &m->table->values[i];
-        if (value->kind == TABLE_VAR && is_followed(m->a, i))
-            narrow_cell(m, i, only(key_of_cell(value->type, value->initial)));
-    }
+    for (uint32_t i = 0; i < m->table->count[TABLE_VALUES]; i++)
+        if (m->table->values[i].kind == TABLE_VAR && is_followed(m->a, i))
+            narrow_cell(m, i, only(initial_key(m->table, i)));
 }
 
 void assign_var(machine *m, uint32_t var, uint32_t source)

@@ -18,11 +18,11 @@ static void track_state(closure *c, uint32_t state)
     }
 }
 
-static void track_regions(closure *c, const index_list *regions)
+static void track_sites(closure *c, const site_list *sites)
 {
-    c->work->spent += regions->count;
-    for (size_t i = 0; i < regions->count; i++)
-        track_state(c, regions->items[i]);
+    c->work->spent += sites->count;
+    for (size_t i = 0; i < sites->count; i++)
+        track_state(c, sites->items[i].state);
 }
 
 static void track_writers(closure *c, uint32_t index)
@@ -30,7 +30,7 @@ static void track_writers(closure *c, uint32_t index)
     const term *node = term_at(c->survey->shape, index);
     c->work->spent++;
     if (node->operation == OP_VALUE)
-        track_regions(c, &c->survey->value_writers[node->operand]);
+        track_sites(c, &c->survey->shape->value_writes[node->operand]);
     for (uint32_t i = 0; i < node->arity && node->reads & READS_VAR; i++)
         track_writers(c, node->arguments[i]);
 }
@@ -45,7 +45,7 @@ static void close_terms(closure *c)
         if (is_wait(node)) {
             track_state(c, node->operand);
         } else if (node->operation == OP_RUNNING) {
-            track_regions(c, &survey->timer_writers[node->operand]);
+            track_sites(c, &survey->shape->timer_starts[node->operand]);
         } else if (node->operation == OP_PLAYHEAD) {
             uint8_t *layer =
                 &c->levels[item_of(survey, ITEM_LAYER, survey->table->playhead_tests[node->operand].layer)];
@@ -61,14 +61,12 @@ static void close_layers_and_events(closure *c)
     const chart_survey *survey = c->survey;
     for (uint32_t i = 0; i < survey->table->count[TABLE_LAYERS]; i++)
         if (c->levels[item_of(survey, ITEM_LAYER, i)])
-            track_regions(c, &survey->layers[i].writers);
+            track_sites(c, &survey->shape->layer_writes[i]);
     for (uint32_t i = 0; i < survey->table->count[TABLE_EVENTS]; i++) {
-        const event_facts *event = &survey->events[i];
         if (c->levels[item_of(survey, ITEM_EVENT, i)] < TIMED)
             continue;
-        track_regions(c, &event->clearers);
-        for (size_t k = 0; k < event->listeners.count; k++)
-            track_state(c, survey->table->transitions[event->listeners.items[k]].source);
+        track_sites(c, &survey->shape->clears[i]);
+        track_sites(c, &survey->shape->event_listeners[i]);
     }
 }
 
@@ -92,12 +90,13 @@ static void close_line(closure *c, uint32_t index)
 static void track_counted_layers(closure *c, const search_goal *goal)
 {
     for (uint32_t i = 0; i < c->survey->table->count[TABLE_LAYERS]; i++) {
-        const index_list *writers = &c->survey->layers[i].writers;
+        const site_list *writers = &c->survey->shape->layer_writes[i];
         uint32_t item = item_of(c->survey, ITEM_LAYER, i);
         for (size_t k = 0; k < writers->count && !c->levels[item] && is_counted(goal, item); k++) {
-            if (writers->items[k] && c->levels[writers->items[k]]) {
+            uint32_t region = region_of(c->survey, writers->items[k].state);
+            if (region && c->levels[region]) {
                 c->levels[item] = TRACKED;
-                track_regions(c, writers);
+                track_sites(c, writers);
             }
         }
         c->work->spent += writers->count;

@@ -2,6 +2,7 @@
 #ifndef VERIFY_INQUIRY_H
 #define VERIFY_INQUIRY_H
 
+#include "analysis/formulas.h"
 #include "analysis/trials.h"
 #include "verify/search.h"
 #include "verify/verify.h"
@@ -49,6 +50,7 @@ typedef struct {
     effort work;
     uint64_t budget, next_progress, states;
     chart_shape shape;
+    chart_formulas formulas;
     chart_survey survey;
     script_player player;
     trial_runner trials;
@@ -81,10 +83,6 @@ void proof_continue(inquiry *q, proof *p);
 
 // Plays so many runs along a trail, or fewer if one gets to the goal, and returns whether one did.
 bool follow_trail(inquiry *q, const search_goal *goal, const path_trail *trail, unsigned attempts);
-
-// structure.c
-
-bool is_ruled_out_by_structure(inquiry *q, uint32_t never);
 
 // loops.c
 

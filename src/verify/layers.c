@@ -17,7 +17,7 @@ static void make_request(machine *m, uint32_t index, int64_t request, interval f
     if (!layer->play || layer->is_forgotten || (!is_outline && runs_on(m, layer)) ||
         is_timed(m->a, ITEM_LAYER, index))
         return;
-    bool is_loop = is_outline ? m->survey->motions[play_at(m, layer->play - 1)->motion].has_loop
+    bool is_loop = is_outline ? m->shape->motions[play_at(m, layer->play - 1)->motion].has_loop
                               : m->table->clips[layer->clip].loop != TABLE_ONCE;
     int64_t clock = layer->clock == CLOCK_MAYBE || layer->clock == CLOCK_DUE ? CLOCK_MAYBE : CLOCK_WAITING;
     stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
@@ -50,7 +50,7 @@ void disturb_layers(machine *m, uint32_t reads, uint64_t values)
         layer_state *layer = layer_at(m, m->a->layers.items[i]);
         if (!layer->play || layer->is_forgotten)
             continue;
-        const motion_facts *motion = &m->survey->motions[play_at(m, layer->play - 1)->motion];
+        const motion_facts *motion = &m->shape->motions[play_at(m, layer->play - 1)->motion];
         const play_facts *play = &m->survey->plays[layer->play - 1];
         layer->may_change |=
             motion->can_change && (motion->choice.reads & reads || motion->choice.values & values);
@@ -62,8 +62,9 @@ bool is_restless(machine *m, live_reads live)
 {
     bool has_foreign_writer = live.reads & READS_VAR && live.values & m->a->foreign_values;
     for (uint32_t i = 0; m->trail && has_foreign_writer && i < m->table->count[TABLE_VALUES]; i++)
-        for (size_t k = 0; live.values & value_bit(i) && k < m->survey->value_writers[i].count; k++)
-            note_loose(m, ITEM_REGION, m->survey->value_writers[i].items[k], TRACKED);
+        for (size_t k = 0; live.values & value_bit(i) && k < m->shape->value_writes[i].count; k++)
+            note_loose(m, ITEM_REGION, region_of(m->survey, m->shape->value_writes[i].items[k].state),
+                       TRACKED);
     return live.reads & READS_OTHER || has_foreign_writer;
 }
 
@@ -76,7 +77,7 @@ typedef struct {
 
 static bool has_only_shared_clips(const machine *m, const table_blend *blend, uint32_t motion)
 {
-    const motion_facts *facts = &m->survey->motions[motion];
+    const motion_facts *facts = &m->shape->motions[motion];
     for (uint32_t i = 0; i < blend->nodes.count; i++)
         if (blend_of(m->table, m->table->nodes[blend->nodes.first + i].motion))
             return false;
@@ -115,18 +116,18 @@ static blend_choice choose_leaf(machine *m, uint32_t motion, uint32_t before, bo
     uint32_t old_node = TABLE_NONE, first = 0;
     m->work->spent += 2 * blend->nodes.count;
     if (before != TABLE_NONE)
-        for (old_node = 0; before >= m->survey->motions[nodes[old_node].motion].leaf_count; old_node++)
-            before -= m->survey->motions[nodes[old_node].motion].leaf_count;
+        for (old_node = 0; before >= m->shape->motions[nodes[old_node].motion].leaf_count; old_node++)
+            before -= m->shape->motions[nodes[old_node].motion].leaf_count;
     is_vague |= blend->flags & TABLE_SMOOTH && !has_only_shared_clips(m, blend, motion);
     uint32_t node = choose_node(m, blend, old_node, is_vague);
     for (uint32_t i = 0; i < node; i++)
-        first += m->survey->motions[nodes[i].motion].leaf_count;
+        first += m->shape->motions[nodes[i].motion].leaf_count;
     blend_choice result =
         choose_leaf(m, nodes[node].motion, node == old_node ? before : TABLE_NONE, is_vague);
     result.leaf += first;
     result.has_changed |= node != old_node;
     if (is_vague)
-        result.restarts = m->survey->motions[motion].flags & TABLE_RESTART && choose(m, 2);
+        result.restarts = m->shape->motions[motion].flags & TABLE_RESTART && choose(m, 2);
     else if (node != old_node)
         result.restarts = (blend->flags & (TABLE_RESTART | TABLE_SMOOTH)) == TABLE_RESTART;
     return result;
@@ -134,11 +135,9 @@ static blend_choice choose_leaf(machine *m, uint32_t motion, uint32_t before, bo
 
 // ---- Directions ----
 
-static interval range_of_option(machine *m, uint32_t code, bool is_live)
+static interval value_of_option(machine *m, uint32_t code, bool is_live)
 {
-    return code == TABLE_NONE ? only(key_of_float(1))
-           : is_live          ? value_of(m, m->shape->terms.of_code[code])
-                              : term_of_code(m->shape, code)->range;
+    return is_live ? value_of(m, m->shape->terms.of_code[code]) : range_of_option(m->shape, code);
 }
 
 static void assume_sign(machine *m, uint32_t code, bool is_live, bool is_negative)
@@ -160,7 +159,7 @@ static void assume_direction(machine *m, const layer_state *layer, bool is_backw
     uint32_t play = (uint32_t)layer->play - 1;
     const table_play *options = play_at(m, play);
     const play_facts *facts = &m->survey->plays[play];
-    const motion_facts *motion = &m->survey->motions[options->motion];
+    const motion_facts *motion = &m->shape->motions[options->motion];
     uint32_t pace = motion->has_stride ? options->pace : TABLE_NONE;
     if (is_new && motion->node_speeds.low >= 0 &&
         (pace == TABLE_NONE || !(motion->lacks_stride || motion->has_free))) {
@@ -168,38 +167,11 @@ static void assume_direction(machine *m, const layer_state *layer, bool is_backw
         assume_sign(m, pace, facts->is_pace_live, is_pace_negative);
         assume_sign(m, options->speed, facts->is_speed_live, is_backward != is_pace_negative);
     }
-    interval speed = range_of_option(m, options->speed, facts->is_speed_live);
-    interval rate = rate_for(m->survey, play, (uint32_t)layer->clip, speed,
-                             range_of_option(m, options->pace, facts->is_pace_live));
+    interval speed = value_of_option(m, options->speed, facts->is_speed_live);
+    interval rate = rate_for(m->shape, play, (uint32_t)layer->clip, speed,
+                             value_of_option(m, options->pace, facts->is_pace_live));
     m->work->spent += 30;
     m->is_dead |= is_backward ? rate.low > -is_new : rate.high < is_new;
-}
-
-// ---- Positions ----
-
-// How far apart two positions may be and still differ only by rounding.
-static int64_t nearness(const table_clip *clip)
-{
-    return (cycle_of(clip) >> 18) + 1;
-}
-
-static int64_t frame_start(const table *t, const table_clip *clip, int64_t frame)
-{
-    return clip->frames.count ? t->frames[clip->frames.first + frame].start
-                              : table_frame_start(clip->length, (uint32_t)frame, clip->frame_count);
-}
-
-static interval position_asked(const table *t, const table_clip *clip, uint32_t kind, interval from)
-{
-    if (kind == TABLE_FROM_TIME)
-        return from;
-    if (kind == TABLE_FROM_FRACTION)
-        return (interval){
-            table_scale_time(clip->length, table_rate(float_of_key(from.low)), TABLE_RATE_ONE),
-            table_scale_time(clip->length, table_rate(float_of_key(from.high)), TABLE_RATE_ONE)};
-    if (from.low < 0 || from.high >= (clip->frames.count ? clip->frames.count : clip->frame_count))
-        return (interval){-FOREVER, FOREVER};
-    return (interval){frame_start(t, clip, from.low), frame_start(t, clip, from.high)};
 }
 
 bool runs_on(const machine *m, const layer_state *layer)
@@ -209,46 +181,6 @@ bool runs_on(const machine *m, const layer_state *layer)
     const table_play *asked = play_at(m, layer->request - REQUEST_PLAY);
     return asked->motion == play_at(m, layer->play - 1)->motion && !asked->restart && !asked->from_kind &&
            (layer->is_forgotten || m->table->clips[layer->clip].loop != TABLE_ONCE);
-}
-
-// A start can move onto a marker that is near and has just fired.
-static interval with_near_markers(const table *t, const table_clip *clip, interval where)
-{
-    int64_t cycle = cycle_of(clip), near = nearness(clip);
-    interval reach = {where.low - near, where.high + near};
-    for (const table_mark *mark = t->marks + clip->marks.first;
-         mark < t->marks + clip->marks.first + clip->marks.count; mark++) {
-        const int64_t places[] = {mark->start,
-                                  clip->loop == TABLE_PINGPONG ? cycle - mark->start : mark->start};
-        for (size_t i = 0; i < COUNT_OF(places) && !mark->is_window; i++) {
-            if (interval_has(reach, places[i]))
-                where = interval_hull(where, only(places[i]));
-            if (clip->loop != TABLE_ONCE && places[i] % cycle &&
-                (interval_has(reach, places[i] - cycle) || interval_has(reach, places[i] + cycle)))
-                return (interval){0, cycle};
-        }
-    }
-    return where;
-}
-
-interval start_of(const machine *m, uint32_t play, interval from, uint32_t clip, bool is_backward)
-{
-    const table_play *asked = play_at(m, play);
-    const table_clip *started = &m->table->clips[clip];
-    const motion_facts *motion = &m->survey->motions[asked->motion];
-    int64_t cycle = cycle_of(started);
-    if (asked->sync || (asked->from_kind && motion->has_free))
-        return (interval){0, cycle};
-    if (!asked->from_kind)
-        return motion->has_free && is_backward ? (interval){0, cycle} : only(is_backward ? cycle : 0);
-    interval where = position_asked(m->table, started, asked->from_kind, from);
-    if (started->loop == TABLE_ONCE)
-        where = (interval){greater(lesser(where.low, cycle), 0), greater(lesser(where.high, cycle), 0)};
-    else if (is_single(where))
-        where = only((where.low % cycle + cycle) % cycle);
-    else if (where.low < 0 || where.high >= cycle)
-        where = (interval){0, cycle};
-    return with_near_markers(m->table, started, where);
 }
 
 static bool share_a_marker(machine *m, const table_clip *a, const table_clip *b)
@@ -290,12 +222,12 @@ static void start_motion(machine *m, uint32_t index)
     stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
     *layer = (layer_state){.play = play + 1,
                            .clip = chosen.clip,
-                           .leaf = m->survey->motions[options->motion].can_change ? chosen.leaf : 0,
+                           .leaf = m->shape->motions[options->motion].can_change ? chosen.leaf : 0,
                            .is_backward = can_reverse && choose(m, 2),
                            .last_marker = asked.last_marker};
     if (can_reverse)
         assume_direction(m, layer, layer->is_backward, layer->is_backward);
-    land_playhead(m, index, start_of(m, play, asked.from, chosen.clip, layer->is_backward),
+    land_playhead(m, index, start_of(m->shape, play, asked.from, chosen.clip, layer->is_backward),
                   options->from_kind || options->sync ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
 }
 
@@ -304,7 +236,7 @@ static void resume_forgotten(machine *m, uint32_t index)
     layer_state *layer = layer_at(m, index);
     uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY), motion = play_at(m, play)->motion;
     blend_choice chosen = choose_leaf(m, motion, TABLE_NONE, true);
-    bool may_be_due = layer->clock == CLOCK_MAYBE, can_change = m->survey->motions[motion].can_change;
+    bool may_be_due = layer->clock == CLOCK_MAYBE, can_change = m->shape->motions[motion].can_change;
     note_loose(m, ITEM_LAYER, index, TIMED);
     *layer = (layer_state){.play = play + 1,
                            .clip = chosen.clip,
@@ -334,8 +266,8 @@ static void commit_request(machine *m, uint32_t index)
         resume_forgotten(m, index);
     } else {
         uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY);
-        interval before = rate_of(m->survey, (uint32_t)layer->play - 1, (uint32_t)layer->clip);
-        interval after = rate_of(m->survey, play, (uint32_t)layer->clip);
+        interval before = rate_of(m->shape, (uint32_t)layer->play - 1, (uint32_t)layer->clip);
+        interval after = rate_of(m->shape, play, (uint32_t)layer->clip);
         layer->request = 0;
         layer->play = play + 1;
         layer->may_turn = layer->is_backward || m->survey->plays[play].can_reverse;
@@ -350,9 +282,9 @@ static void carry_position(machine *m, uint32_t index, uint32_t clip)
     layer_state *layer = layer_at(m, index);
     uint32_t play = (uint32_t)layer->play - 1;
     const table_clip *from = &m->table->clips[layer->clip], *to = &m->table->clips[clip];
-    const motion_facts *motion = &m->survey->motions[play_at(m, play)->motion];
-    interval where = position_of(m, index), before = rate_of(m->survey, play, (uint32_t)layer->clip);
-    interval after = rate_of(m->survey, play, clip);
+    const motion_facts *motion = &m->shape->motions[play_at(m, play)->motion];
+    interval where = position_of(m, index), before = rate_of(m->shape, play, (uint32_t)layer->clip);
+    interval after = rate_of(m->shape, play, clip);
     int64_t old_edge = -1, cycle = cycle_of(to);
     bool was_finished = layer->is_finished;
     if ((motion->flags & TABLE_SMOOTH && (motion->leaf_count > 2 || motion->has_free)) ||
@@ -375,7 +307,7 @@ static bool change_clip(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
     uint32_t played = play_at(m, layer->play - 1)->motion;
-    const motion_facts *motion = &m->survey->motions[played];
+    const motion_facts *motion = &m->shape->motions[played];
     if (!layer->may_change && !(motion->can_change && is_restless(m, motion->choice)))
         return false;
     // The runtime may not notice a change between two leaves with one clip, if it is undone at once.

@@ -87,12 +87,12 @@ static void bound_layer(inquiry *q, uint32_t index)
     for (size_t i = 0; i < layer->plays.count; i++) {
         const play_facts *play = &q->survey.plays[layer->plays.items[i]];
         bool is_moved = play->can_reverse ||
-                        q->survey.motions[q->shape.table->plays[layer->plays.items[i]].motion].can_change;
+                        q->shape.motions[q->shape.table->plays[layer->plays.items[i]].motion].can_change;
         repeats = greater(repeats,
                           is_moved ? UNBOUNDED : (int64_t)repeats_of((interval){play->least_wait, FOREVER}));
         edges = greater(edges, play->most_edges);
     }
-    q->loops.counts_steps[item_of(&q->survey, ITEM_LAYER, index)] = layer->writers.count;
+    q->loops.counts_steps[item_of(&q->survey, ITEM_LAYER, index)] = q->shape.layer_writes[index].count;
     q->loops.most_instants[item_of(&q->survey, ITEM_LAYER, index)] = (uint64_t)repeats;
     q->loops.running += (uint64_t)edges + MOST_TEST_POSITIONS * layer->tests.count;
     q->loops.steps += (uint64_t)edges;

@@ -294,9 +294,6 @@ void disturb_layers(machine *m, uint32_t reads, uint64_t values);
 // Whether the request only updates the options of the loop that is playing.
 bool runs_on(const machine *m, const layer_state *layer);
 
-// Covers the position at which a `play` starts a clip.
-interval start_of(const machine *m, uint32_t play, interval from, uint32_t clip, bool is_backward);
-
 // Whether a playing motion reads something of whose changes the layers are not told.
 bool is_restless(machine *m, live_reads live);
 

@@ -32,7 +32,7 @@ static void place_playhead(machine *m, uint32_t index, bool is_at_start)
         layer->stretch = OUTLINE_FROZEN;
     else
         layer->stretch = is_at_start ? OUTLINE_AT_START : OUTLINE_JUST_MOVED;
-    if (m->survey->motions[m->table->plays[play].motion].has_one_shot && !layer->is_finished)
+    if (m->shape->motions[m->table->plays[play].motion].has_one_shot && !layer->is_finished)
         start_clock(m, item, (interval){is_at_start ? greater(facts->least_length, 1) : 0, FOREVER},
                     TABLE_NONE);
 }
@@ -46,7 +46,7 @@ static void commit_request(machine *m, uint32_t index)
     if (!layer->play)
         return;
     const table_play *play = &m->table->plays[layer->play - 1];
-    const motion_facts *motion = &m->survey->motions[play->motion];
+    const motion_facts *motion = &m->shape->motions[play->motion];
     layer->may_change = goes_on && (motion->can_change || m->survey->layers[index].can_reverse);
     bool is_at_start = !goes_on && !play->from_kind && !play->sync && !motion->has_free;
     if (!is_at_start)
@@ -59,7 +59,7 @@ static bool move_playhead(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
     const play_facts *play = &m->survey->plays[layer->play - 1];
-    const motion_facts *motion = &m->survey->motions[m->table->plays[layer->play - 1].motion];
+    const motion_facts *motion = &m->shape->motions[m->table->plays[layer->play - 1].motion];
     bool may_move = layer->may_change || layer->may_turn ||
                     (motion->can_change && is_restless(m, motion->choice)) ||
                     (play->can_turn && is_restless(m, play->rate));
@@ -113,7 +113,7 @@ bool outline_may_fire(machine *m, layer_marker marker)
 {
     const layer_state *layer = layer_at(m, marker.layer);
     if (layer->request || !layer->play || layer->is_finished)
-        return layer->request && m->survey->follows_another[marker.marker];
+        return layer->request && m->shape->follows_another[marker.marker];
     const index_list *clips = &m->shape->clips[m->table->plays[layer->play - 1].motion];
     for (size_t i = 0; i < clips->count; i++) {
         const table_clip *clip = &m->table->clips[clips->items[i]];

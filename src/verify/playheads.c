@@ -41,7 +41,7 @@ const key_list *edges_of(machine *m, uint32_t clip)
 static interval rate_on(machine *m, const layer_state *layer)
 {
     m->work->spent += 30;
-    return rate_of(m->survey, (uint32_t)layer->play - 1, (uint32_t)layer->clip);
+    return rate_of(m->shape, (uint32_t)layer->play - 1, (uint32_t)layer->clip);
 }
 
 // The positions in a stretch. It includes the edge by which it is entered.

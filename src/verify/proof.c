@@ -305,7 +305,10 @@ bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal)
     q->work.spent += q->survey.first_item[ITEM_KINDS] / 4;
     if (p->precision && goal.kind == GOAL_STATE)
         p->precision[region_of(&q->survey, goal.index)] = TRACKED;
-    if (goal.kind == GOAL_NEVER && is_ruled_out_by_structure(q, goal.index))
+    // A line such as one about two siblings needs no search.
+    if (goal.kind == GOAL_NEVER &&
+        solver_refutes(&q->formulas.solver,
+                       formula_of_code(&q->formulas, q->shape.table->nevers[goal.index].code), FORMULA_TRUE))
         p->status = PROOF_HOLDS;
     return p->precision;
 }

@@ -64,7 +64,7 @@ uint32_t tests_in_reach(machine *m, uint32_t play, uint32_t clip, interval where
     uint32_t found = 0;
     if (!m->head->is_in_burst || !tests->count)
         return 0;
-    interval rate = rate_of(m->survey, play, clip);
+    interval rate = rate_of(m->shape, play, clip);
     int64_t reach = greater(-rate.low, rate.high) + 1; // a millisecond has as many flicks as a rate of 1
     m->work->spent += 30 + 10 * tests->count;
     for (size_t i = 0; i < tests->count; i++) {
@@ -143,7 +143,8 @@ static interval answer_for_play(machine *m, const term *node, int64_t play, inte
              is_backward++) {
             playhead at = {
                 motion, clips->items[i], {0, cycle_of(&m->table->clips[clips->items[i]])}, is_backward};
-            at.where = is_anywhere ? at.where : start_of(m, (uint32_t)play, from, at.clip, is_backward);
+            at.where =
+                is_anywhere ? at.where : start_of(m->shape, (uint32_t)play, from, at.clip, is_backward);
             answer = interval_hull(answer, answer_for_start(m, node, at));
         }
     }

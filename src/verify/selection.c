@@ -64,27 +64,6 @@ static uint32_t pick_for(machine *m, uint32_t state, stimulus what)
                                         : pick_for(m, parent, what);
 }
 
-// Each line exits a subtree or some regions of a parallel, so it is enough to look at the tops of those.
-static bool exits_top_of(machine *m, uint32_t line, uint32_t other)
-{
-    uint32_t domain = m->shape->exits[other].domain;
-    if (domain == TABLE_NONE)
-        return true;
-    for (uint32_t child = next_active(m, domain + 1); child < m->shape->states[domain].end;
-         child = next_active(m, m->shape->states[child].end)) {
-        m->work->spent += 4;
-        if (shape_exits(m->shape, other, child) && shape_exits(m->shape, line, child))
-            return true;
-    }
-    return false;
-}
-
-static bool conflict(machine *m, uint32_t a, uint32_t b)
-{
-    return m->table->transitions[a].targets.count && m->table->transitions[b].targets.count &&
-           (exits_top_of(m, a, b) || exits_top_of(m, b, a));
-}
-
 static void add_unless_beaten(machine *m, uint32_t line)
 {
     index_list *selected = &m->selected;
@@ -94,12 +73,12 @@ static void add_unless_beaten(machine *m, uint32_t line)
     m->is_dead |= is_spent(m->work);
     for (size_t i = 0; i < selected->count; i++) {
         uint32_t rival = m->table->transitions[selected->items[i]].source;
-        if (conflict(m, selected->items[i], line) &&
+        if (shape_conflict(m->shape, selected->items[i], line) &&
             (rival == source || !shape_holds(m->shape, rival, source)))
             return;
     }
     for (size_t i = 0; i < selected->count; i++)
-        if (!conflict(m, selected->items[i], line))
+        if (!shape_conflict(m->shape, selected->items[i], line))
             selected->items[kept++] = selected->items[i];
     selected->count = kept;
     ARRAY_APPEND(m->a->memory, selected, line);
@@ -126,14 +105,11 @@ uint32_t choose_foreign_exit(machine *m, const stimulus *what, uint32_t state)
 // Chooses whether a region that is not tracked has a line for the stimulus, if it can have one.
 static bool has_foreign_line(machine *m, uint32_t region, stimulus what, bool needs_target)
 {
-    const index_list *lines = what.trigger == TABLE_WHEN        ? &m->survey->whens
-                              : what.trigger == TABLE_ON_EVENT  ? &m->survey->events[what.cause].listeners
-                              : what.trigger == TABLE_ON_MARKER ? &m->survey->marker_listeners[what.cause]
-                                                                : &(index_list){0};
-    m->work->spent += lines->count / 2;
-    for (size_t i = 0; i < lines->count; i++) {
-        const table_transition *line = &m->table->transitions[lines->items[i]];
-        if (!shape_holds(m->shape, region, line->source) || (needs_target && !line->targets.count))
+    const site_list lines =
+        sites_within(listeners_of(m->shape, what.trigger, what.cause), region, m->shape->states[region].end);
+    for (size_t i = 0; i < lines.count && what.trigger != TABLE_ON_DONE; i++) {
+        m->work->spent += 4;
+        if (needs_target && !m->table->transitions[lines.items[i].line].targets.count)
             continue;
         bool has_line = choose(m, 2);
         note_loose(m, ITEM_REGION, region, TRACKED);

@@ -57,7 +57,7 @@ static void take_lines_as_step(machine *m)
 static void discard_group(machine *m, uint32_t event)
 {
     uint32_t first = m->table->events[event].group;
-    const index_list *group = &m->survey->events[first == TABLE_NONE ? event : first].members;
+    const index_list *group = &m->survey->members[first == TABLE_NONE ? event : first];
     m->work->spent += group->count;
     for (size_t i = 0; i < group->count; i++)
         discard_held(m, group->items[i]);
@@ -146,7 +146,7 @@ static bool take_from_lost_queue(machine *m)
         }
     }
     for (size_t i = 0; i < m->a->heard_events.count; i++) {
-        if (m->survey->events[m->a->heard_events.items[i]].raisers.count && choose(m, 2)) {
+        if (m->shape->raises[m->a->heard_events.items[i]].count && choose(m, 2)) {
             take_entry(m, m->a->heard_events.items[i]);
             return true;
         }
@@ -172,12 +172,12 @@ static bool take_raised(machine *m)
     uint32_t foreign = choose(m, m->a->foreign_events.count + 1), entry = (uint32_t)queue[0];
     if (foreign) {
         entry = m->a->foreign_events.items[foreign - 1];
-        const index_list *raisers = &m->survey->events[entry].raisers;
+        const site_list *raises = &m->shape->raises[entry];
         bool is_bounded = m->a->goal.kind == GOAL_LOOP && !m->head->is_in_burst;
-        for (size_t i = 0; i < raisers->count; i++) {
-            note_loose(m, ITEM_REGION, raisers->items[i], TRACKED);
-            is_bounded = is_bounded &&
-                         (m->a->levels[raisers->items[i]] || !m->a->goal.counts_steps[raisers->items[i]]);
+        for (size_t i = 0; i < raises->count; i++) {
+            uint32_t region = region_of(m->survey, raises->items[i].state);
+            note_loose(m, ITEM_REGION, region, TRACKED);
+            is_bounded = is_bounded && (m->a->levels[region] || !m->a->goal.counts_steps[region]);
         }
         m->is_dead |= is_bounded && ++m->head->used_raises > m->a->goal.counted_raises;
     } else if (m->head->queue_length) {
@@ -192,12 +192,12 @@ static bool take_raised(machine *m)
 
 static bool is_listened_to(machine *m, uint32_t event)
 {
-    const index_list *lines = &m->survey->events[event].listeners;
+    const site_list *lines = &m->shape->event_listeners[event];
     m->work->spent += lines->count / 2;
     for (size_t i = 0; i < lines->count; i++)
-        if (is_active(m, m->table->transitions[lines->items[i]].source) ||
-            (list_has(&m->a->foreign_exits, lines->items[i]) &&
-             is_active(m, region_of_line(m->survey, lines->items[i]))))
+        if (is_active(m, lines->items[i].state) ||
+            (list_has(&m->a->foreign_exits, lines->items[i].line) &&
+             is_active(m, region_of(m->survey, lines->items[i].state))))
             return true;
     return false;
 }

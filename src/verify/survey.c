@@ -13,24 +13,6 @@ static void note(surveyor *s, index_list *list, uint32_t item)
         ARRAY_APPEND(s->memory, list, item);
 }
 
-static void survey_actions(surveyor *s, table_range actions, uint32_t region)
-{
-    chart_survey *survey = s->survey;
-    for (uint32_t i = actions.first; i < actions.first + actions.count; i++) {
-        uint32_t kind = survey->table->actions[i].kind, target = survey->table->actions[i].target;
-        index_list *list = kind == TABLE_ASSIGN  ? &survey->value_writers[target]
-                           : kind == TABLE_START ? &survey->timer_writers[target]
-                           : kind == TABLE_RAISE ? &survey->events[target].raisers
-                           : kind == TABLE_CLEAR ? &survey->events[target].clearers
-                           : kind == TABLE_STOP  ? &survey->layers[target].writers
-                           : kind == TABLE_PLAY  ? &survey->layers[survey->table->plays[target].layer].writers
-                                                 : NULL;
-        survey->owners[i] = region;
-        if (list)
-            note(s, list, region);
-    }
-}
-
 static void note_history_targets(chart_survey *survey, table_range targets, uint32_t domain)
 {
     const table *t = survey->table;
@@ -47,10 +29,6 @@ static void survey_states(surveyor *s)
     chart_survey *survey = s->survey;
     const table *t = survey->table;
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
-        survey_actions(s, t->states[i].entry, region_of(survey, i));
-        survey_actions(s, t->states[i].exit, region_of(survey, i));
-        if (t->states[i].layer != TABLE_NONE)
-            note(s, &survey->layers[t->states[i].layer].writers, region_of(survey, i));
         survey->can_complete[i] = t->states[i].kind == TABLE_PARALLEL;
     }
     for (uint32_t i = t->count[TABLE_STATES]; i-- > 1;) {
@@ -68,22 +46,10 @@ static void survey_lines(surveyor *s)
 {
     chart_survey *survey = s->survey;
     const table *t = survey->table;
-    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
-        const table_transition *line = &t->transitions[i];
-        survey_actions(s, line->actions, region_of_line(survey, i));
-        note_history_targets(survey, line->targets, survey->shape->exits[i].domain);
-        if (line->trigger == TABLE_WHEN)
-            note(s, &survey->whens, i);
-        for (uint32_t k = 0; k < line->causes.count; k++) {
-            uint32_t cause = listed(t, line->causes, k);
-            note(s,
-                 line->trigger == TABLE_ON_EVENT ? &survey->events[cause].listeners
-                                                 : &survey->marker_listeners[cause],
-                 i);
-        }
-    }
+    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++)
+        note_history_targets(survey, t->transitions[i].targets, survey->shape->exits[i].domain);
     for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
-        note(s, &survey->events[t->events[i].group == TABLE_NONE ? i : t->events[i].group].members, i);
+        note(s, &survey->members[t->events[i].group == TABLE_NONE ? i : t->events[i].group], i);
 }
 
 // How often such a line runs is bounded by the other steps. Several markers of one edge would escape that,
@@ -93,7 +59,7 @@ static void find_idle_lines(chart_survey *survey)
     const table *t = survey->table;
     bool has_shared_edge = false;
     for (uint32_t i = 0; i < t->count[TABLE_MARKERS]; i++)
-        has_shared_edge |= survey->follows_another[i] && survey->marker_listeners[i].count;
+        has_shared_edge |= survey->shape->follows_another[i] && survey->shape->marker_listeners[i].count;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS] && !has_shared_edge; i++) {
         table_range actions = t->transitions[i].actions;
         survey->is_idle[i] = t->transitions[i].trigger == TABLE_WHEN_TURNS;
@@ -150,16 +116,63 @@ static void survey_motion_on(surveyor *s, uint32_t layer, uint32_t motion, effor
         }
         note(s, &(t->marks[i].is_window ? survey->window_layers : survey->marker_layers)[t->marks[i].id],
              layer);
-        survey->layers[layer].has_markers |= !t->marks[i].is_window;
     }
+}
+
+static bool is_live(const table *t, uint32_t code)
+{
+    for (; code != TABLE_NONE && t->code[code].opcode != OP_END; code++) {
+        uint32_t opcode = t->code[code].opcode;
+        if (opcode == OP_PARAMETER || opcode == OP_REMAINING ||
+            (opcode >= OP_ELAPSED && opcode <= OP_RANDOM_TIME))
+            return false;
+    }
+    return code != TABLE_NONE;
+}
+
+static play_facts survey_play(const chart_survey *survey, const table_play *play)
+{
+    const motion_facts *motion = &survey->shape->motions[play->motion];
+    play_facts facts = {is_live(survey->table, play->speed), is_live(survey->table, play->pace),
+                        .rate = join_reads(motion->speeds, motion->choice)};
+    facts.can_reverse = range_of_option(survey->shape, play->speed).low < 0 || motion->node_speeds.low < 0 ||
+                        (motion->has_stride && range_of_option(survey->shape, play->pace).low < 0);
+    add_reads(&facts.rate, survey->shape, facts.is_speed_live ? play->speed : TABLE_NONE);
+    add_reads(&facts.rate, survey->shape, facts.is_pace_live ? play->pace : TABLE_NONE);
+    facts.can_turn = facts.can_reverse && facts.rate.reads;
+    return facts;
+}
+
+static void time_play(chart_survey *survey, uint32_t play)
+{
+    const index_list *clips = &survey->shape->clips[survey->table->plays[play].motion];
+    play_facts *facts = &survey->plays[play];
+    facts->least_wait = facts->least_length = FOREVER;
+    for (size_t i = 0; i < clips->count; i++) {
+        const motion_facts *clip = &survey->shape->motions[clips->items[i]];
+        interval rate = rate_of(survey->shape, play, clips->items[i]);
+        facts->least_wait = lesser(facts->least_wait, time_to_cover(only(clip->least_gap), rate).low);
+        facts->least_length = lesser(
+            facts->least_length, time_to_cover(only(survey->table->clips[clips->items[i]].length), rate).low);
+    }
+    // A playhead may stand on its end and on the start of its next cycle at once.
+    facts->most_edges =
+        (uint32_t)lesser(survey->shape->motions[survey->table->plays[play].motion].most_edges + 1,
+                         facts->least_wait ? 3 * (STANCE_MILLISECOND / facts->least_wait + 1) : FOREVER);
 }
 
 static void survey_layers(surveyor *s, effort *work)
 {
+    enum { CLIP_COST = 40 };
     chart_survey *survey = s->survey;
     const table *t = survey->table;
-    for (uint32_t i = 0; i < t->count[TABLE_PLAYS]; i++) {
+    for (uint32_t i = 0; i < t->count[TABLE_PLAYS] && !is_spent(work); i++) {
+        survey->plays[i] = survey_play(survey, &t->plays[i]);
+        work->spent += CLIP_COST * survey->shape->clips[t->plays[i].motion].count;
+        time_play(survey, i);
         note(s, &survey->layers[t->plays[i].layer].plays, i);
+        survey->layers[t->plays[i].layer].has_markers |=
+            survey->shape->motions[t->plays[i].motion].has_markers;
         survey->layers[t->plays[i].layer].can_reverse |= survey->plays[i].can_reverse;
         survey->layers[t->plays[i].layer].has_jumps |= t->plays[i].from_kind || t->plays[i].sync;
     }
@@ -182,24 +195,18 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
                                         1};
     *survey = (chart_survey){shape,
                              t,
-                             .owners = ARENA_ARRAY(memory, uint32_t, count[TABLE_ACTIONS]),
                              .waits = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
                              .histories = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
                              .can_complete = ARENA_ARRAY(memory, bool, count[TABLE_STATES]),
                              .is_read_inside = ARENA_ARRAY(memory, bool, count[TABLE_HISTORIES]),
-                             .value_writers = ARENA_ARRAY(memory, index_list, count[TABLE_VALUES]),
-                             .timer_writers = ARENA_ARRAY(memory, index_list, count[TABLE_TIMERS]),
                              .timer_terms = ARENA_ARRAY(memory, uint32_t, count[TABLE_TIMERS]),
                              .moved_waits = ARENA_ARRAY(memory, uint32_t, count[TABLE_VALUES]),
                              .is_idle = ARENA_ARRAY(memory, bool, count[TABLE_TRANSITIONS]),
-                             .marker_listeners = ARENA_ARRAY(memory, index_list, count[TABLE_MARKERS]),
-                             .follows_another = ARENA_ARRAY(memory, bool, count[TABLE_MARKERS]),
                              .marker_layers = ARENA_ARRAY(memory, index_list, count[TABLE_MARKERS]),
                              .window_layers = ARENA_ARRAY(memory, index_list, count[TABLE_WINDOWS]),
                              .motion_layers = ARENA_ARRAY(memory, index_list, table_motion_count(t)),
-                             .events = ARENA_ARRAY(memory, event_facts, count[TABLE_EVENTS]),
+                             .members = ARENA_ARRAY(memory, index_list, count[TABLE_EVENTS]),
                              .layers = ARENA_ARRAY(memory, layer_facts, count[TABLE_LAYERS]),
-                             .motions = ARENA_ARRAY(memory, motion_facts, table_motion_count(t)),
                              .plays = ARENA_ARRAY(memory, play_facts, count[TABLE_PLAYS])};
     if (memory->failed)
         return false;
@@ -209,7 +216,6 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
     survey_states(&s);
     survey_lines(&s);
     survey_terms(&s);
-    survey_motions(survey, memory, work);
     survey_layers(&s, work);
     find_idle_lines(survey);
     return !memory->failed && !is_spent(work);

@@ -242,9 +242,9 @@ verify_result verify_chart(arena *memory, const compilation *compiled, const ver
                  .undone_by = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_TRANSITIONS]),
                  .is_unreached = ARENA_ARRAY(memory, bool, t->count[TABLE_STATES])};
     q.next_progress = q.budget / 100;
-    if (!shape_chart(&q.shape, memory, t))
+    if (!shape_chart(&q.shape, memory, t) || !formulas_open(&q.formulas, memory, &q.shape))
         return result;
-    stance_error error = player_start(&q.player, memory, &q.shape, compiled->bytes, compiled->size, &q.work);
+    stance_error error = player_start(&q.player, memory, &q.shape, &q.work);
     if (!error.status && trials_start(&q.trials, &q.player))
         inquire(&q);
     if (!memory->failed && error.status)

@@ -9,27 +9,26 @@ static void report_unreached(const inquiry *q, lint_findings *out)
         uint32_t parent = q->shape.table->states[i].parent;
         if (!q->is_unreached[i] || q->is_unreached[parent])
             continue;
-        model_id id = out->chart->numbered_states.items[i];
-        const model_state *state = &out->chart->states.items[id];
-        diagnostic *item = lint_report(out, CODE_UNREACHABLE_STATE, state->span, state->use_span,
-                                       "no run enters '%s'", lint_path(out, id));
+        diagnostic *item = lint_report(out, CODE_UNREACHABLE_STATE, place_of_state(out->chart, i),
+                                       "no run enters '%s'", lint_path(out, i));
         diagnostic_help(out->problems, item, "whatever the inputs, events and timing");
     }
 }
 
 static void report_undone(const inquiry *q, lint_findings *out)
 {
-    const model_transition *all = out->chart->transitions.items;
-    for (size_t i = 0; i < out->chart->transitions.count; i++) {
+    const table *t = q->shape.table;
+    for (uint32_t i = 0; i < out->chart->transitions.count; i++) {
         if (!q->undone_by[i])
             continue;
         diagnostic *item = lint_report(
-            out, CODE_UNDONE_EVENT, all[i].span, all[i].use_span,
+            out, CODE_UNDONE_EVENT, place_of_line(out->chart, i),
             "this can be undone at the same instant: '%s' is left at once, for where the chart was",
-            lint_path(out, all[i].targets.items[0]));
+            lint_path(out, table_target_state(t, listed(t, t->transitions[i].targets, 0))));
         diagnostic_help(out->problems, item,
                         "inputs hold for the whole tick, so wait in a state of its own until they change");
-        diagnostic_relate(out->problems, item, all[q->undone_by[i] - 1].span, "this line leads back");
+        diagnostic_relate(out->problems, item, place_of_line(out->chart, q->undone_by[i] - 1).text,
+                          "this line leads back");
     }
 }
 

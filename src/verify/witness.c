@@ -84,20 +84,15 @@ typedef struct {
     unsigned attempt;
 } follower;
 
-static void add_wish(follower *f, uint32_t condition, bool truth)
-{
-    ARRAY_APPEND(f->runner->memory, &f->runner->wishes, (wish){condition, truth});
-}
-
 // For a playhead to get to an edge, its rate must not be 0.
 static void wish_for_motion(follower *f, const trail_entry *edge)
 {
     const table_play *play = &f->survey->table->plays[edge->item];
     const sign_terms *signs = f->survey->shape->terms.signs;
     if (play->speed != TABLE_NONE && edge->range.high >= 0)
-        add_wish(f, signs[play->speed].positive, true);
+        add_wish(f->runner, signs[play->speed].positive, true);
     if (play->pace != TABLE_NONE && edge->range.high >= 0)
-        add_wish(f, signs[play->pace].positive, true);
+        add_wish(f->runner, signs[play->pace].positive, true);
 }
 
 static bool reads_arguments(const follower *f, const trail_entry *entry)
@@ -113,7 +108,7 @@ static void wish_for_inputs(follower *f, size_t first)
         if (f->entries[i].kind == TRAIL_EDGE)
             wish_for_motion(f, &f->entries[i]);
         if (f->entries[i].kind == TRAIL_WISH && !reads_arguments(f, &f->entries[i]))
-            add_wish(f, f->entries[i].item, f->entries[i].range.low);
+            add_wish(f->runner, f->entries[i].item, f->entries[i].range.low);
     }
 }
 
@@ -125,7 +120,7 @@ static void set_inputs(follower *f, size_t first)
         runner->keys[input] = sample_leaf(runner, input);
     }
     wish_for_inputs(f, first);
-    grant_wishes(runner, runner->wishes.items, runner->wishes.count);
+    grant_wishes(runner);
 }
 
 static bool reads_event(const follower *f, uint32_t index, table_range parameters)
@@ -150,10 +145,10 @@ static void send(follower *f, size_t index)
          i++) {
         runner->player->work->spent++;
         if (reads_arguments(f, &f->entries[i]) && reads_event(f, f->entries[i].item, parameters))
-            add_wish(f, f->entries[i].item, f->entries[i].range.low);
+            add_wish(f->runner, f->entries[i].item, f->entries[i].range.low);
     }
     if (runner->wishes.count > kept)
-        grant_wishes(runner, runner->wishes.items, runner->wishes.count);
+        grant_wishes(runner);
     runner->wishes.count = kept;
     trial_send(runner, event);
 }

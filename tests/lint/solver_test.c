@@ -1,5 +1,5 @@
 // The solver agrees with trying every value.
-#include "lint/solver.h"
+#include "analysis/solver.h"
 #include "support/random_source.h"
 #include "support/suite.h"
 
@@ -38,7 +38,7 @@ static uint64_t combinations_of_example(const solver *s)
     for (int i = 0; i < COMBINATIONS; i++) {
         bool is_inside = true;
         for (uint32_t variable = 0; variable < VARIABLES; variable++) {
-            rank_range range = s->variables.items[variable].now;
+            interval range = s->variables.items[variable].now;
             is_inside &= value_in(i, variable) >= range.low && value_in(i, variable) <= range.high;
         }
         all |= (uint64_t)is_inside << i;
@@ -55,7 +55,7 @@ static void check_seed(int seed)
     uint64_t truth = UINT64_MAX;
     solver_open(&s, &memory, (work_budget){.share = SIZE_MAX / BUDGET_PARTS / 2 / FORMULAS});
     for (int i = 0; i < VARIABLES; i++)
-        solver_add_variable(&s, (rank_range){0, VALUES - 1});
+        solver_add_variable(&s, (interval){0, VALUES - 1});
     for (size_t count = 0; count < FORMULAS && truth;) {
         known_formula next = random_formula(&s, &random, 4);
         formulas[count++] = next.written;

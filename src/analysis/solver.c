@@ -1,6 +1,6 @@
 // Searches for values that satisfy formulas: it narrows ranges by what must hold, then tries each open choice
 // both ways, and jumps back over the choices that had no part in a contradiction.
-#include "lint/solver.h"
+#include "analysis/solver.h"
 
 // These two bound the recursion.
 enum { DEEPEST_FORMULA = 400, MOST_OPEN_CHOICES = 1000 };
@@ -15,7 +15,7 @@ typedef struct formula_node {
 
 typedef struct narrowing {
     uint32_t variable;
-    rank_range before;
+    interval before;
 } narrowing;
 
 static const formula_node *node_of(const solver *s, formula f)
@@ -40,7 +40,7 @@ bool solver_open(solver *s, arena *memory, work_budget budget)
     return !memory->failed;
 }
 
-uint32_t solver_add_variable(solver *s, rank_range range)
+uint32_t solver_add_variable(solver *s, interval range)
 {
     ARRAY_APPEND(s->memory, &s->variables, (solver_variable){range, range});
     return (uint32_t)s->variables.count - 1;
@@ -55,15 +55,10 @@ formula formula_at_most(solver *s, uint32_t variable, int64_t bound)
     return add_node(s, (formula_node){UINT64_C(1) << variable % 64, bound, .variable = variable});
 }
 
-formula formula_within(solver *s, uint32_t variable, rank_range range)
+formula formula_within(solver *s, uint32_t variable, interval range)
 {
     formula below = formula_at_most(s, variable, range.low - 1);
     return formula_and(s, formula_not(below), formula_at_most(s, variable, range.high));
-}
-
-formula formula_unknown(solver *s)
-{
-    return formula_at_most(s, solver_add_variable(s, (rank_range){0, 1}), 0);
 }
 
 formula formula_and(solver *s, formula a, formula b)
@@ -74,8 +69,8 @@ formula formula_and(solver *s, formula a, formula b)
         return a == FORMULA_TRUE ? b : a;
     const formula_node *left = node_of(s, a), *right = node_of(s, b);
     uint32_t depth = 1 + (left->depth > right->depth ? left->depth : right->depth);
-    if (depth > DEEPEST_FORMULA)
-        return formula_unknown(s);
+    if (depth > DEEPEST_FORMULA) // it gives way to a new formula, about which nothing is known
+        return formula_at_most(s, solver_add_variable(s, (interval){0, 1}), 0);
     return add_node(
         s, (formula_node){left->variables | right->variables, .left = a, .right = b, .depth = depth});
 }
@@ -97,7 +92,7 @@ static formula decided(const solver *s, formula f)
     const formula_node *node = node_of(s, f);
     if (f <= FORMULA_FALSE || node->depth)
         return f;
-    rank_range now = s->variables.items[node->variable].now;
+    interval now = s->variables.items[node->variable].now;
     if (now.low <= node->bound && node->bound < now.high)
         return f;
     return (now.high <= node->bound) != is_negated(f) ? FORMULA_TRUE : FORMULA_FALSE;
@@ -122,10 +117,10 @@ static solver_answer assume(solver *s, formula f)
         solver_answer answer = assume(s, node->left);
         return answer == SOLVER_POSSIBLE ? assume(s, node->right) : answer;
     }
-    rank_range *now = &s->variables.items[node->variable].now;
+    interval *now = &s->variables.items[node->variable].now;
     if (!ARRAY_APPEND(s->memory, &s->trail, (narrowing){node->variable, *now}))
         return SOLVER_UNKNOWN;
-    *now = is_negated(f) ? (rank_range){node->bound + 1, now->high} : (rank_range){now->low, node->bound};
+    *now = is_negated(f) ? (interval){node->bound + 1, now->high} : (interval){now->low, node->bound};
     return SOLVER_POSSIBLE;
 }
 
@@ -192,24 +187,24 @@ bool solver_refutes(solver *s, formula a, formula b)
     return solver_solve(s, (formula[]){a, b}, 2) == SOLVER_IMPOSSIBLE;
 }
 
-static formula project(solver *s, formula f, const bool *kept, size_t kept_count)
+static formula project(solver *s, formula f, const bool *kept, size_t count)
 {
     formula_node node = *node_of(s, f);
     if (!budget_spend(&s->budget, 1))
         return FORMULA_TRUE;
     if (!node.depth) {
         formula known = decided(s, f);
-        return known <= FORMULA_FALSE || node.variable >= kept_count || kept[node.variable] ? known
-                                                                                            : FORMULA_TRUE;
+        return known <= FORMULA_FALSE || (node.variable < count && kept[node.variable]) ? known
+                                                                                        : FORMULA_TRUE;
     }
     formula left = node.left ^ is_negated(f), right = node.right ^ is_negated(f);
-    formula new_left = project(s, left, kept, kept_count), new_right = project(s, right, kept, kept_count);
+    formula new_left = project(s, left, kept, count), new_right = project(s, right, kept, count);
     if (new_left == left && new_right == right)
         return f;
     return (is_negated(f) ? formula_or : formula_and)(s, new_left, new_right);
 }
 
-formula solver_project(solver *s, formula given, formula f, const bool *kept, size_t kept_count)
+formula solver_project(solver *s, formula given, formula f, const bool *kept, size_t count)
 {
-    return assume_all(s, &given, 1) == SOLVER_IMPOSSIBLE ? FORMULA_FALSE : project(s, f, kept, kept_count);
+    return assume_all(s, &given, 1) == SOLVER_IMPOSSIBLE ? FORMULA_FALSE : project(s, f, kept, count);
 }

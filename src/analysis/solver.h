@@ -1,9 +1,10 @@
 // Decides whether formulas over bounded integers can hold together, within a budget.
-#ifndef LINT_SOLVER_H
-#define LINT_SOLVER_H
+#ifndef ANALYSIS_SOLVER_H
+#define ANALYSIS_SOLVER_H
 
-#include "lint/budget.h"
-#include "lint/ranges.h"
+#include "analysis/effort.h"
+#include "analysis/intervals.h"
+#include "base/array.h"
 
 // A node's index times two, plus one if it is negated. A node is `variable <= bound`, or two formulas that
 // both hold. When memory runs out formulas are meaningless, and every answer is SOLVER_UNKNOWN.
@@ -13,8 +14,8 @@ enum { FORMULA_TRUE, FORMULA_FALSE };
 typedef enum solver_answer { SOLVER_POSSIBLE, SOLVER_IMPOSSIBLE, SOLVER_UNKNOWN } solver_answer;
 
 typedef struct solver_variable {
-    rank_range whole;
-    rank_range now; // after SOLVER_POSSIBLE, any values from these ranges make the formulas hold
+    interval whole;
+    interval now; // after SOLVER_POSSIBLE, any values from these ranges make the formulas hold
 } solver_variable;
 
 typedef struct solver {
@@ -31,7 +32,7 @@ typedef struct solver {
 bool solver_open(solver *s, arena *memory, work_budget budget);
 
 // Variables are numbered from 0 as they are added.
-uint32_t solver_add_variable(solver *s, rank_range range);
+uint32_t solver_add_variable(solver *s, interval range);
 
 static inline formula formula_not(formula f)
 {
@@ -39,13 +40,10 @@ static inline formula formula_not(formula f)
 }
 
 formula formula_at_most(solver *s, uint32_t variable, int64_t bound);
-formula formula_within(solver *s, uint32_t variable, rank_range range);
+formula formula_within(solver *s, uint32_t variable, interval range);
 formula formula_and(solver *s, formula a, formula b);
 formula formula_or(solver *s, formula a, formula b);
 formula formula_choice(solver *s, formula condition, formula then, formula otherwise);
-
-// A new formula about which nothing is known.
-formula formula_unknown(solver *s);
 
 // Formulas that narrow the search most should come first.
 solver_answer solver_solve(solver *s, const formula *formulas, size_t count);
@@ -54,7 +52,7 @@ solver_answer solver_solve(solver *s, const formula *formulas, size_t count);
 bool solver_refutes(solver *s, formula a, formula b);
 
 // A formula that `f` implies wherever `given` holds, and that has only the variables marked in `kept`, which
-// has `kept_count` entries. Later variables are kept too.
-formula solver_project(solver *s, formula given, formula f, const bool *kept, size_t kept_count);
+// has an entry for the first `count` of them.
+formula solver_project(solver *s, formula given, formula f, const bool *kept, size_t count);
 
 #endif

@@ -1,0 +1,33 @@
+// A chart's conditions as formulas for the solver.
+//
+// Bools, enums, `in()`, waits and tests of a value are exact. Any other term is a variable of its own. So
+// what is impossible for the formula is impossible for the condition, but an example may not be real.
+#ifndef ANALYSIS_FORMULAS_H
+#define ANALYSIS_FORMULAS_H
+
+#include "analysis/shape.h"
+#include "analysis/solver.h"
+
+// The solver's first variables are the terms, and so the very first the chart's values.
+typedef struct {
+    const chart_shape *shape;
+    solver solver;
+    formula *of_term;                                     // for those that are bools
+    formula *active;                                      // by state
+    uint32_t first_elapsed, first_window, first_playhead; // variables: by state, by window, and two a layer
+    bool has_brief_clip;                                  // in which two fractions can be one position
+} chart_formulas;
+
+// False if memory has run out.
+bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape);
+
+// A guard that is absent is true.
+static inline formula formula_of_code(const chart_formulas *f, uint32_t code)
+{
+    return code == TABLE_NONE ? FORMULA_TRUE : f->of_term[f->shape->terms.of_code[code]];
+}
+
+// That a state has been active for at least this long, and so have those around it.
+formula formula_lasted(chart_formulas *f, uint32_t state, int64_t time);
+
+#endif
