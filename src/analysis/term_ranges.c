@@ -130,18 +130,6 @@ static void add_bounds(gatherer *g, uint32_t index, interval bounds)
         add_border(g, index, node->type, bounds.high + 1, BORDER_LEVELS);
 }
 
-// The constants that an assignment can leave in a var as they are.
-static void add_assigned(gatherer *g, uint32_t var, uint32_t index, uint32_t levels)
-{
-    const term *node = &g->terms->all.items[index];
-    uint32_t operation = node->operation;
-    if (is_single(node->range))
-        add_bounds(g, var, node->range);
-    else if (levels && (operation == OP_SELECT || is_min(node) || is_max(node)))
-        for (uint32_t i = operation == OP_SELECT; i < node->arity; i++)
-            add_assigned(g, var, node->arguments[i], levels - 1);
-}
-
 static void gather_times(gatherer *g)
 {
     const table *t = g->table;
@@ -155,25 +143,6 @@ static void gather_times(gatherer *g)
         note_constant(g, STANCE_DURATION, t->marks[i].start);
         note_constant(g, STANCE_DURATION, t->marks[i].end);
     }
-}
-
-// What is copied into a var matters in the same places as the var.
-static void inherit_borders(gatherer *g, const table_action *assignment)
-{
-    enum { FEW = 16 };
-    const term *var = &g->terms->all.items[assignment->target];
-    uint32_t source = g->terms->of_code[assignment->code];
-    size_t count = var->borders.count;
-    if (g->terms->all.items[source].values & value_bit(assignment->target))
-        return;
-    for (size_t i = 0; i < count && i < FEW; i++)
-        add_border(g, source, var->type, var->borders.items[i], 2);
-}
-
-static void sort_borders(term_graph *terms)
-{
-    for (size_t i = 0; i < terms->all.count; i++)
-        sort_distinct_keys(&terms->all.items[i].borders);
 }
 
 void terms_measure(term_graph *terms, arena *memory, const table *t)
@@ -196,14 +165,8 @@ void terms_measure(term_graph *terms, arena *memory, const table *t)
         note_constant(&g, STANCE_FLOAT, key_of_float(t->nodes[i].x));
         note_constant(&g, STANCE_FLOAT, key_of_float(t->nodes[i].y));
     }
-    for (uint32_t i = 0; i < t->count[TABLE_ACTIONS]; i++)
-        if (t->actions[i].kind == TABLE_ASSIGN)
-            add_assigned(&g, t->actions[i].target, terms->of_code[t->actions[i].code], BORDER_LEVELS);
-    sort_borders(terms);
-    for (uint32_t i = 0; i < t->count[TABLE_ACTIONS]; i++)
-        if (t->actions[i].kind == TABLE_ASSIGN)
-            inherit_borders(&g, &t->actions[i]);
-    sort_borders(terms);
+    for (size_t i = 0; i < terms->all.count; i++)
+        sort_distinct_keys(&terms->all.items[i].borders);
     gather_times(&g);
     note_constant(&g, STANCE_INT, 0);
     note_constant(&g, STANCE_INT, 1);

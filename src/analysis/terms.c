@@ -143,6 +143,16 @@ static uint32_t add_within_argument(builder *b, const term *node, uint32_t varie
                    first_reaching(node->operation, keys, varied, domain, sign, bounds.high + 1) - 1});
 }
 
+static bool is_min(const term *node)
+{
+    return node->operation == OP_INT_MIN || node->operation == OP_FLOAT_MIN || node->operation == OP_TIME_MIN;
+}
+
+static bool is_max(const term *node)
+{
+    return node->operation == OP_INT_MAX || node->operation == OP_FLOAT_MAX || node->operation == OP_TIME_MAX;
+}
+
 static uint32_t add_within_both(builder *b, const term *node, table_opcode joint, interval bounds)
 {
     uint32_t first = add_within(b, node->arguments[0], bounds);

@@ -107,16 +107,6 @@ static inline bool is_leaf_value(const term *node)
     return node->operation == OP_VALUE || node->operation == OP_PARAMETER;
 }
 
-static inline bool is_min(const term *node)
-{
-    return node->operation == OP_INT_MIN || node->operation == OP_FLOAT_MIN || node->operation == OP_TIME_MIN;
-}
-
-static inline bool is_max(const term *node)
-{
-    return node->operation == OP_INT_MAX || node->operation == OP_FLOAT_MAX || node->operation == OP_TIME_MAX;
-}
-
 static inline bool is_connective(const term *node)
 {
     return node->operation >= OP_NOT && node->operation <= OP_OR;

@@ -1,7 +1,15 @@
 // Makes up runs and plays them.
 #include "analysis/trials.h"
 
-enum { SEEDS = 1000, MOST_LEAD_ACTS = 1000000, MOST_DEADLINES = 24, LONGEST_HABIT = 400, SMALL_VALUES = 16 };
+enum {
+    SEEDS = 1000,
+    MOST_LEAD_ACTS = 1000000,
+
+    MOST_DEADLINES = 24,
+    LONGEST_HABIT = 400,
+    HABIT_HALVINGS = 7,
+    SMALL_VALUES = 16
+};
 
 bool trials_start(trial_runner *runner, script_player *player)
 {
@@ -93,7 +101,7 @@ void trial_keep_lead(trial_runner *runner)
 }
 
 // A var is somewhere new if it lies between two other borders, or has another small value.
-static bool has_new_values(trial_runner *runner, bool *has_new_count)
+static bool has_new_values(trial_runner *runner)
 {
     bool is_news = false;
     runner->player->work->spent += 8 * runner->vars.count;
@@ -104,10 +112,9 @@ static bool has_new_values(trial_runner *runner, bool *has_new_count)
             key >= 0 && key < SMALL_VALUES
                 ? (uint64_t)key
                 : SMALL_VALUES + keys_up_to(&term_at(runner->shape, var)->borders, key) % (64 - SMALL_VALUES);
-        bool is_new = !(runner->var_places[var] >> place & 1);
-        is_news |= is_new;
-        *has_new_count |=
-            is_new && place < SMALL_VALUES && runner->shape->table->values[var].type == STANCE_INT;
+        is_news |= !(runner->var_places[var] >> place & 1);
+        runner->has_counted |= key != runner->keys[var];
+        runner->keys[var] = key;
         runner->var_places[var] |= UINT64_C(1) << place;
     }
     return is_news;
@@ -122,13 +129,15 @@ void trial_tick(trial_runner *runner, int64_t time)
     runner->discoveries = runner->player->discoveries;
     for (size_t i = 0; i < active->count && runner->player->line_count; i++)
         is_news |= !runner->lead_into[active->items[i]];
-    size_t lead = runner->leads.count;
-    bool has_new_count = false;
-    if (!trial_is_over(runner) &&
-        ((runner->player->line_count && has_new_values(runner, &has_new_count)) || is_news))
+    if (trial_is_over(runner) || !(runner->player->line_count || is_news))
+        return;
+    const size_t lead = runner->leads.count;
+    bool *is_seen =
+        runner->aim ? &runner->aim->is_seen[stage_of(runner, runner->aim->term, 0) % AIM_STAGES] : NULL;
+    if (has_new_values(runner) || is_news || (is_seen && !*is_seen))
         trial_keep_lead(runner);
-    if (has_new_count && runner->leads.count > lead)
-        ARRAY_APPEND(runner->memory, &runner->count_leads, (uint32_t)lead);
+    if (is_seen && !*is_seen && runner->leads.count > lead)
+        *is_seen = ARRAY_APPEND(runner->memory, &runner->aim->leads, (uint32_t)lead);
 }
 
 static int64_t any_time(trial_runner *runner)
@@ -196,11 +205,11 @@ void trial_move(trial_runner *runner)
         trial_send(runner, event);
     }
     runner->wishes.count = 0;
+    runner->has_counted = false;
     if (line != TABLE_NONE) {
         aim_at_line(runner, line);
-    } else if (t->count[TABLE_NEVERS] && !roll(runner, 3)) {
-        add_wish(runner, runner->shape->terms.of_code[t->nevers[roll(runner, t->count[TABLE_NEVERS])].code],
-                 true);
+    } else if (runner->aim && !roll(runner, 3)) {
+        add_wish(runner, runner->aim->term, true);
         grant_wishes(runner);
     }
     trial_tick(runner, 0);
@@ -208,55 +217,45 @@ void trial_move(trial_runner *runner)
         trial_tick(runner, any_time(runner));
 }
 
-// Doing the same again and again is what makes a var count up.
-static void repeat_from(trial_runner *runner, size_t first)
+const game_script *trial_any_lead(trial_runner *runner)
 {
-    size_t end = runner->script.acts.count;
-    for (uint64_t left = roll(runner, 1 + roll(runner, LONGEST_HABIT)); left && !trial_is_over(runner);
-         left--)
-        for (size_t i = first; i < end; i++)
-            perform(runner, runner->script.acts.items[i]);
+    const index_list *near =
+        runner->aim && runner->aim->leads.count && roll(runner, 2) ? &runner->aim->leads : NULL;
+    const size_t count = near ? near->count : runner->leads.count,
+                 number = count - 1 - roll(runner, 1 + roll(runner, count));
+    return &runner->leads.items[near ? near->items[number] : number];
 }
 
-// The same, for a count that takes several moves and a rest, as using up potions does: the end of a lead that
-// has changed a count is played again a few times.
-static void press_on(trial_runner *runner)
+// Doing the same again and again is what makes a var count up: the run's last acts, perhaps with rests
+// between.
+static void repeat_tail(trial_runner *runner, size_t tail)
 {
-    enum { TAIL_DOUBLINGS = 5, MOST_ROUNDS = 8, LONGEST_REST = 4 };
-    const index_list *leads = &runner->count_leads;
-    trial_begin(
-        runner,
-        &runner->leads.items[leads->items[leads->count - 1 - roll(runner, 1 + roll(runner, leads->count))]]);
-    size_t end = runner->script.acts.count,
-           tail = (size_t)lesser(3 << roll(runner, TAIL_DOUBLINGS), (int64_t)end);
-    for (uint64_t left = roll(runner, MOST_ROUNDS); left && !trial_is_over(runner); left--) {
-        trial_tick(runner, STANCE_SECOND * (int64_t)roll(runner, LONGEST_REST));
-        for (size_t i = end - tail; i < end; i++)
+    enum { LONGEST_REST = 4 };
+    const size_t end = runner->script.acts.count;
+    const bool rests = roll(runner, 2);
+    for (uint64_t left = roll(runner, 1 + ((uint64_t)LONGEST_HABIT >> roll(runner, HABIT_HALVINGS)));
+         left && !trial_is_over(runner); left--) {
+        if (rests)
+            trial_tick(runner, STANCE_SECOND * (int64_t)roll(runner, LONGEST_REST));
+        for (size_t i = end - (tail < end ? tail : end); i < end; i++)
             perform(runner, runner->script.acts.items[i]);
         trial_tick(runner, 0);
     }
 }
 
-const game_script *trial_any_lead(trial_runner *runner)
-{
-    return &runner->leads
-                .items[runner->leads.count - 1 - roll(runner, 1 + roll(runner, runner->leads.count))];
-}
-
 void trial_play(trial_runner *runner)
 {
-    enum { MOVE_DOUBLINGS = 5, MOVES_TO_A_HABIT = 400 };
-    if (runner->count_leads.count && !roll(runner, 4))
-        press_on(runner);
-    else
-        trial_begin(runner, runner->leads.count && roll(runner, 4) ? trial_any_lead(runner) : NULL);
+    enum { MOVE_DOUBLINGS = 5, MOVES_TO_A_HABIT = 16 };
+    trial_begin(runner, runner->leads.count && roll(runner, 4) ? trial_any_lead(runner) : NULL);
+    if (!roll(runner, 4))
+        repeat_tail(runner, (size_t)3 << roll(runner, MOVE_DOUBLINGS));
     if (roll(runner, 2))
         trial_seed(runner);
     for (uint64_t left = UINT64_C(3) << roll(runner, MOVE_DOUBLINGS); left && !trial_is_over(runner);
          left--) {
         size_t first = runner->script.acts.count;
         trial_move(runner);
-        if (!roll(runner, MOVES_TO_A_HABIT))
-            repeat_from(runner, first);
+        if (runner->has_counted && !roll(runner, MOVES_TO_A_HABIT))
+            repeat_tail(runner, runner->script.acts.count - first);
     }
 }

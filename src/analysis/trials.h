@@ -17,6 +17,14 @@ typedef struct {
 
 typedef ARRAY(wish) wish_list;
 
+// A condition that runs try to make true, with the leads that have brought it to a new stage.
+enum { AIM_STAGES = 1021 };
+typedef struct {
+    uint32_t term;
+    bool is_seen[AIM_STAGES];
+    index_list leads;
+} trial_aim;
+
 typedef struct trial_runner {
     script_player *player;
     const chart_shape *shape;
@@ -24,17 +32,19 @@ typedef struct trial_runner {
     uint64_t dice;
     void (*on_tick)(struct trial_runner *runner); // may be NULL
     void *context;
+    trial_aim *aim; // may be NULL
 
     game_script script; // of the present run
     int64_t *keys,
-        *set_keys; // by term: what the inputs and arguments are to be, and what the inputs were set to
+        *set_keys; // by term: what the inputs and arguments are to be and the vars were, and what the inputs
+                   // were set to
     index_list inputs, vars;
     uint64_t *var_places; // by value: a bit for each that a var has been in
     wish_list wishes;
     ARRAY(game_script) leads;
     size_t lead_size, discoveries;
-    index_list count_leads; // those of the leads that gave an int var a new small value
-    uint32_t *lead_into;    // by state: the lead that first ended in it, plus 1
+    bool has_counted;    // the latest move has changed a var
+    uint32_t *lead_into; // by state: the lead that first ended in it, plus 1
     uint64_t run_count;
 } trial_runner;
 
@@ -69,6 +79,9 @@ int64_t sample_constant(trial_runner *runner, table_type type);
 
 // Gives an event's parameters such values.
 void sample_arguments(trial_runner *runner, uint32_t event);
+
+// Adds to a hash which parts of an `and` are true now, and the small counts that they test.
+uint64_t stage_of(trial_runner *runner, uint32_t condition, uint64_t hash);
 
 void add_wish(trial_runner *runner, uint32_t condition, bool truth);
 

@@ -122,6 +122,19 @@ static bool is_met(trial_runner *runner, uint32_t index, bool truth)
     return !interval_has(guess(runner, index), !truth);
 }
 
+uint64_t stage_of(trial_runner *runner, uint32_t condition, uint64_t hash)
+{
+    enum { MOST_COUNTED = 64 };
+    const term *node = term_at(runner->shape, condition),
+               *tested = term_at(runner->shape, node->arguments[0]);
+    if (node->operation == OP_AND)
+        return stage_of(runner, node->arguments[1], stage_of(runner, node->arguments[0], hash));
+    if (node->operation == TERM_WITHIN && tested->reads == READS_VAR && tested->type == STANCE_INT)
+        hash = hash * (MOST_COUNTED + 1) +
+               (uint64_t)lesser(greater(guess(runner, node->arguments[0]).low, 0), MOST_COUNTED);
+    return 2 * hash + is_met(runner, condition, true);
+}
+
 static bool is_controlled(const trial_runner *runner, uint32_t index)
 {
     return term_at(runner->shape, index)->reads & CONTROLLED;

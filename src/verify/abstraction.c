@@ -42,13 +42,9 @@ static void lay_out_events(abstraction *a)
     // An event also matters if it discards one that is known to be held.
     for (uint32_t first = 0; first < t->count[TABLE_EVENTS]; first++) {
         const index_list *group = &survey->members[first];
-        bool discards = false, is_used_up = false;
-        for (size_t i = 0; i < group->count; i++) {
+        bool discards = false;
+        for (size_t i = 0; i < group->count; i++)
             discards |= is_timed(a, ITEM_EVENT, group->items[i]);
-            is_used_up |=
-                slot_of(a, ITEM_EVENT, group->items[i]) && !is_timed(a, ITEM_EVENT, group->items[i]);
-        }
-        a->held_groups += is_used_up;
         for (size_t i = 0; i < group->count; i++)
             a->is_heard[group->items[i]] |= discards;
     }
@@ -56,7 +52,7 @@ static void lay_out_events(abstraction *a)
         const site_list *raises = &survey->shape->raises[i];
         bool is_foreign = false;
         for (size_t k = 0; k < raises->count; k++)
-            is_foreign |= !a->levels[region_of(survey, raises->items[k].state)];
+            is_foreign |= !is_queued(a, i) || !a->levels[region_of(survey, raises->items[k].state)];
         if (a->is_heard[i])
             ARRAY_APPEND(a->memory, &a->heard_events, i);
         if (a->is_heard[i] && is_foreign)
@@ -147,7 +143,7 @@ static bool has_effect(const abstraction *a, uint32_t index, uint64_t read_value
         return is_tracked(a, ITEM_TERM, target) || read_values & value_bit(target) ||
                (counts && survey->moved_waits[target]);
     case TABLE_RAISE:
-        return counts || a->is_heard[target];
+        return counts || is_queued(a, target);
     case TABLE_PLAY:
         return is_tracked(a, ITEM_LAYER, survey->table->plays[target].layer);
     case TABLE_STOP:

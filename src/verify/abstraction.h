@@ -14,7 +14,7 @@
 //   var          the same, until assigned     its assignments, widened  its first values exactly
 //   wait, timer  whether it has come                                    when it will
 //   layer        its request and its `play`   its clip and last edge    when the next edge comes
-//   event        that it has been used up                               that it is held, and how long
+//   event        its place in the queue, and that it has been used up   that it is held, and how long
 //
 // An `after` or an `every` is tracked with its region. EXACT keeps many more values of a var.
 enum { FREE, TRACKED, DETAILED, TIMED, EXACT };
@@ -31,8 +31,6 @@ typedef struct {
     uint32_t index; // the `never` line, or the state to enter
     // For a loop, by item: the regions and layers whose steps are counted, and those whose instants are.
     const bool *counts_steps, *counts_instants;
-    loop_counts room;        // a count need not be made tighter than this
-    uint32_t counted_raises; // the most in an instant, by the regions that have been counted before
 } search_goal;
 
 // A state of a search is an array of int64_t, which starts with this. All zero is an instance before its
@@ -40,13 +38,10 @@ typedef struct {
 typedef struct {
     int64_t phase, is_done;
     int64_t is_in_burst; // a millisecond whose instants are counted has begun
-    int64_t used_events; // see `counts_held`
-    int64_t used_raises; // of the goal's `counted_raises`
     int64_t queue_length, has_lost_queue;
     // The markers of an edge that are still to be taken.
     int64_t edge_layer; // plus 1, or 0 if there are none
     int64_t edge_clip, edge_position, edge_next_mark, edge_flags;
-    int64_t edge_silent_marker; // plus 1
 } state_head;
 
 typedef struct {
@@ -60,7 +55,6 @@ typedef struct {
     int64_t is_forgotten; // all about the loop that the request will most likely replace, but for its `play`
     int64_t has_wrapped;  // within the burst
     int64_t may_change, may_turn; // what the blend or the rate reads has changed
-    int64_t last_marker;          // plus 1, if one has fired at this instant
 } layer_state;
 
 enum { REQUEST_STOP = 1, REQUEST_PLAY };
@@ -73,14 +67,12 @@ typedef struct {
     const chart_survey *survey;
     arena *memory;
     search_goal goal;
-    bool has_bursts;  // whether any instants are counted
-    bool counts_held; // a state has how many held events have been used up, and not which
-    uint8_t *levels;  // the precision, and all that it implies
+    bool has_bursts; // whether any instants are counted
+    uint8_t *levels; // the precision, and all that it implies
 
     // Places in a state. The zone is the last part that is stored, and what follows lasts for one step.
     uint32_t *slots; // by item, or 0 if it has none
     uint32_t active_at, queue_at, queue_room, zone_at, stored_size, size;
-    uint32_t held_groups;               // of the events that are tracked but not timed
     uint32_t *zone_indexes, zone_order; // by item, or 0 if it is not timed; the zone's rows
 
     index_list clocks; // items
@@ -88,12 +80,13 @@ typedef struct {
     index_list foreign_exits;          // lines by which a region that is not tracked leaves states that are
     index_list input_cells, compounds; // terms: what a new tick forgets; those that are not values
     index_list facings;                // tracked, by their place in the table
-    index_list heard_events, foreign_events; // the second can be raised by a region that is not tracked
-    ARRAY(layer_marker) foreign_markers;     // heard, on a layer whose edges are not tracked
-    uint32_t first_foreign_layer;            // of those that have markers, or TABLE_NONE
-    uint64_t foreign_values;                 // that a region which is not tracked assigns
-    bool *is_heard;                          // by event
-    uint32_t *effects_before;                // by action: how many earlier ones change what is tracked
+    index_list heard_events,
+        foreign_events; // the second are raised at any time: they or a raiser are not tracked
+    ARRAY(layer_marker) foreign_markers; // heard, on a layer whose edges are not tracked
+    uint32_t first_foreign_layer;        // of those that have markers, or TABLE_NONE
+    uint64_t foreign_values;             // that a region which is not tracked assigns
+    bool *is_heard;                      // by event
+    uint32_t *effects_before;            // by action: how many earlier ones change what is tracked
 
     // These grow during a search.
     key_list *borders; // by value
@@ -127,6 +120,13 @@ static inline bool is_timed(const abstraction *a, item_kind kind, uint32_t index
 static inline bool is_followed(const abstraction *a, uint32_t var)
 {
     return a->levels[item_of(a->survey, ITEM_TERM, var)] >= DETAILED;
+}
+
+// Whether a tracked region's `raise` of it goes through the queue. Otherwise it may come at any time, which
+// saves many states, but would always look like a loop.
+static inline bool is_queued(const abstraction *a, uint32_t event)
+{
+    return a->is_heard[event] && (a->goal.kind == GOAL_LOOP || is_tracked(a, ITEM_EVENT, event));
 }
 
 static inline bool is_outlined(const abstraction *a, uint32_t layer)

@@ -21,7 +21,7 @@ void discard_held(machine *m, uint32_t event)
 {
     if (is_timed(m->a, ITEM_EVENT, event))
         stop_clock(m, item_of(m->survey, ITEM_EVENT, event));
-    else if (slot_of(m->a, ITEM_EVENT, event) && !m->a->counts_held)
+    else if (slot_of(m->a, ITEM_EVENT, event))
         m->state[slot_of(m->a, ITEM_EVENT, event)] = true;
 }
 
@@ -36,7 +36,7 @@ static void run_action(machine *m, uint32_t index)
         break;
     case TABLE_RAISE:
         count_steps(m, region, 1, STEP_RAISE);
-        if (m->a->is_heard[target])
+        if (is_queued(m->a, target))
             enqueue_event(m, target);
         break;
     case TABLE_PLAY:

@@ -81,7 +81,6 @@ void set_initial_values(machine *m)
 void assign_var(machine *m, uint32_t var, uint32_t source)
 {
     uint64_t bit = value_bit(var);
-    m->assigned |= bit;
     if (slot_of(m->a, ITEM_TERM, var))
         store(m, var,
               is_followed(m->a, var) ? widened(m, var, value_of(m, source)) : term_at(m->shape, var)->range);
@@ -98,13 +97,10 @@ void assign_var(machine *m, uint32_t var, uint32_t source)
     disturb_layers(m, 0, bit);
 }
 
-void forget_inputs(machine *m, bool is_thorough)
+void forget_inputs(machine *m)
 {
-    for (size_t i = 0; i < m->a->input_cells.count; i++) {
-        const term *node = term_at(m->shape, m->a->input_cells.items[i]);
-        if (is_thorough || !node->arity || !(node->reads & READS_VAR))
-            memset(m->state + slot_of(m->a, ITEM_TERM, m->a->input_cells.items[i]), 0, 2 * sizeof *m->state);
-    }
+    for (size_t i = 0; i < m->a->input_cells.count; i++)
+        memset(m->state + slot_of(m->a, ITEM_TERM, m->a->input_cells.items[i]), 0, 2 * sizeof *m->state);
 }
 
 static double nearest_to_zero(interval range)

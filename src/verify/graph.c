@@ -121,37 +121,10 @@ uint32_t graph_add(state_graph *graph, const int64_t *state, uint32_t progress, 
     return node;
 }
 
-void graph_add_edge(state_graph *graph, graph_edge edge, const interval *conditions)
-{
-    enum { RECENT = 16 };
-    size_t count = graph->a->input_cells.count, size = count * sizeof *conditions;
-    uint32_t *known =
-        &graph->known_conditions[hash_of((const uint8_t *)conditions, size, 0) % KNOWN_CONDITIONS];
-    graph->work->spent += RECENT / 2 + 2 * count;
-    if (!ARRAY_RESERVE(graph->a->memory, &graph->conditions, count))
-        return;
-    if (!*known || memcmp(graph->conditions.items + *known - 1, conditions, size) != 0) {
-        memcpy(graph->conditions.items + graph->conditions.count, conditions, size);
-        *known = (uint32_t)graph->conditions.count + 1;
-        graph->conditions.count += count;
-    }
-    edge.conditions = *known - 1;
-    for (size_t i = graph->edges.count; i-- > 0 && i + RECENT > graph->edges.count;) {
-        const graph_edge *other = &graph->edges.items[i];
-        if (other->step.from != edge.step.from)
-            break;
-        if (other->to == edge.to && other->conditions == edge.conditions && other->weight >= edge.weight &&
-            other->raises >= edge.raises)
-            return;
-    }
-    ARRAY_APPEND(graph->a->memory, &graph->edges, edge);
-}
-
 bool graph_is_full(const state_graph *graph)
 {
     return graph->bytes.count + graph->zones.count * sizeof(int64_t) +
-               graph->nodes.count * 2 * sizeof(graph_node) + graph->edges.count * 2 * sizeof(graph_edge) +
-               graph->conditions.count * sizeof(interval) >
+               graph->nodes.count * 2 * sizeof(graph_node) + graph->edges.count * 2 * sizeof(graph_edge) >
            MOST_BYTES;
 }
 

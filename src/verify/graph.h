@@ -19,14 +19,12 @@ typedef struct {
     bool is_in_burst;
 } graph_node;
 
-// Only the steps that can belong to a loop are kept as edges.
+// Only the steps that can belong to a loop are kept as edges, in the order of their nodes.
 typedef struct {
     graph_step step;
-    uint32_t to, weight, raises;
-    uint32_t conditions; // the first of its own among the graph's
+    uint32_t to;
+    loop_counts weight;
 } graph_edge;
-
-enum { KNOWN_CONDITIONS = 4096 };
 
 typedef struct {
     const abstraction *a;
@@ -35,8 +33,6 @@ typedef struct {
     ARRAY(graph_edge) edges;
     ARRAY(uint8_t) bytes; // each state without its zone, packed
     key_list zones;
-    ARRAY(interval) conditions; // for each edge, what it needs of each of the abstraction's `input_cells`
-    uint32_t known_conditions[KNOWN_CONDITIONS]; // by their hashes, plus 1
     uint32_t *table, table_size;
 } state_graph;
 
@@ -47,15 +43,6 @@ typedef struct {
 uint32_t graph_add(state_graph *graph, const int64_t *state, uint32_t progress, graph_step arrival);
 void graph_read(const state_graph *graph, uint32_t node, int64_t *state);
 
-// Edges are added in the order of their nodes. `conditions` has a range for each of the `input_cells`, which
-// is empty if the step assigns to it.
-void graph_add_edge(state_graph *graph, graph_edge edge, const interval *conditions);
-
-static inline interval graph_condition(const state_graph *graph, const graph_edge *edge, size_t cell)
-{
-    return graph->conditions.items[edge->conditions + cell];
-}
-
 bool graph_is_full(const state_graph *graph);
 
 // Adds to `path` the steps from the first node to this one.
@@ -64,12 +51,18 @@ void graph_trace(const state_graph *graph, uint32_t node, graph_path *path);
 // cycles.c
 
 typedef struct {
-    loop_counts most;  // along any path
-    graph_path excess; // a cycle that has a weight, or else a path that passes the runtime's limits
-    bool is_cycle;
+    loop_counts most; // along any path
+    graph_path cycle; // one that has a weight, if there is any
 } graph_weights;
 
-// The weights of a graph that is not complete may be far too high.
-graph_weights graph_weigh(const state_graph *graph, bool is_complete);
+static inline bool has_weight(loop_counts counts)
+{
+    return counts.steps || counts.instants;
+}
+
+// Makes each count at least that of `a` and `b` together.
+void raise_counts(loop_counts *most, loop_counts a, loop_counts b);
+
+graph_weights graph_weigh(const state_graph *graph);
 
 #endif

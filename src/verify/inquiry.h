@@ -23,7 +23,9 @@ typedef struct {
     unsigned doublings; // of the work that a guided search may take
     size_t states;      // of the latest search
     loop_counts most;   // for loops, once it holds
-    path_trail lead;    // if it is stuck
+    bool hears_raises;  // likewise
+    unsigned vague;     // if it is stuck: what its path relies on
+
 } proof;
 
 // A run that shows a fault.
@@ -41,7 +43,8 @@ typedef struct {
     uint64_t *most_instants;              // by item: a bound that needs no search
     uint64_t running;                     // the most deadlines that can be ahead at once
     uint64_t idle_lines;                  // likewise, of the lines that the survey calls idle
-    uint64_t steps, instants;             // in the parts that are done
+    uint64_t steps, instants, raises;     // in the parts that are done
+    bool has_bursts;                      // `instants` grows with how often the game acts
 } loop_proof;
 
 typedef struct {
@@ -55,6 +58,7 @@ typedef struct {
     script_player player;
     trial_runner trials;
     proof *nevers;
+    trial_aim *aims; // for the same
     loop_proof loops;
     counterexample *faults; // for each `never` line, and then for a loop
     uint32_t *undone_by;    // by line: the `when` that has undone it, plus 1
@@ -72,17 +76,11 @@ void inquiry_show_progress(inquiry *q);
 
 // proof.c
 
-// Whether some run has got to the goal.
-bool is_reached(const inquiry *q, const search_goal *goal);
-
 // The proof tracks nothing yet. False if memory has run out.
 bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal);
 
 // Works on an open proof until it is not, or the work is spent.
 void proof_continue(inquiry *q, proof *p);
-
-// Plays so many runs along a trail, or fewer if one gets to the goal, and returns whether one did.
-bool follow_trail(inquiry *q, const search_goal *goal, const path_trail *trail, unsigned attempts);
 
 // loops.c
 

@@ -21,12 +21,12 @@ static void make_request(machine *m, uint32_t index, int64_t request, interval f
                               : m->table->clips[layer->clip].loop != TABLE_ONCE;
     int64_t clock = layer->clock == CLOCK_MAYBE || layer->clock == CLOCK_DUE ? CLOCK_MAYBE : CLOCK_WAITING;
     stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
-    *layer = (layer_state){is_loop && !is_outline ? clock : CLOCK_OFF,
-                           request,
-                           from,
-                           is_loop ? layer->play : 0,
-                           .is_forgotten = is_loop,
-                           .last_marker = layer->last_marker};
+    layer->is_forgotten = true;
+    // Within a burst, an outline has to know whether the edges ahead of its loop have been counted.
+    if (is_loop && is_outline && m->head->is_in_burst)
+        return;
+    *layer = (layer_state){is_loop && !is_outline ? clock : CLOCK_OFF, request, from,
+                           is_loop ? layer->play : 0, .is_forgotten = is_loop};
 }
 
 void request_stop(machine *m, uint32_t layer)
@@ -48,7 +48,7 @@ void disturb_layers(machine *m, uint32_t reads, uint64_t values)
 {
     for (size_t i = 0; i < m->a->layers.count; i++) {
         layer_state *layer = layer_at(m, m->a->layers.items[i]);
-        if (!layer->play || layer->is_forgotten)
+        if (!layer->play || (layer->is_forgotten && !m->head->is_in_burst))
             continue;
         const motion_facts *motion = &m->shape->motions[play_at(m, layer->play - 1)->motion];
         const play_facts *play = &m->survey->plays[layer->play - 1];
@@ -194,22 +194,6 @@ static bool share_a_marker(machine *m, const table_clip *a, const table_clip *b)
     return false;
 }
 
-static bool have_same_markers(const machine *m, const table_clip *a, const table_clip *b)
-{
-    const table_mark *first = m->table->marks + a->marks.first, *second = m->table->marks + b->marks.first;
-    const table_mark *first_end = first + a->marks.count, *second_end = second + b->marks.count;
-    for (;; first++, second++) {
-        while (first < first_end && first->is_window)
-            first++;
-        while (second < second_end && second->is_window)
-            second++;
-        if (first == first_end || second == second_end)
-            return first == first_end && second == second_end && a->length == b->length && a->loop == b->loop;
-        if (first->id != second->id || first->start != second->start)
-            return false;
-    }
-}
-
 // ---- Commits ----
 
 static void start_motion(machine *m, uint32_t index)
@@ -223,8 +207,7 @@ static void start_motion(machine *m, uint32_t index)
     *layer = (layer_state){.play = play + 1,
                            .clip = chosen.clip,
                            .leaf = m->shape->motions[options->motion].can_change ? chosen.leaf : 0,
-                           .is_backward = can_reverse && choose(m, 2),
-                           .last_marker = asked.last_marker};
+                           .is_backward = can_reverse && choose(m, 2)};
     if (can_reverse)
         assume_direction(m, layer, layer->is_backward, layer->is_backward);
     land_playhead(m, index, start_of(m->shape, play, asked.from, chosen.clip, layer->is_backward),
@@ -243,8 +226,7 @@ static void resume_forgotten(machine *m, uint32_t index)
                            .leaf = can_change ? chosen.leaf : 0,
                            .is_backward = m->survey->layers[index].can_reverse && choose(m, 2),
                            .may_change = can_change,
-                           .may_turn = m->survey->layers[index].can_reverse,
-                           .last_marker = layer->last_marker};
+                           .may_turn = m->survey->layers[index].can_reverse};
     m->is_dead |= m->table->clips[chosen.clip].loop == TABLE_ONCE;
     land_playhead(m, index, (interval){0, cycle_of(&m->table->clips[chosen.clip])}, LANDS_SILENTLY, -1);
     if (!may_be_due)
@@ -259,7 +241,7 @@ static void commit_request(machine *m, uint32_t index)
     layer_state *layer = layer_at(m, index);
     if (layer->request == REQUEST_STOP) {
         stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
-        *layer = (layer_state){.last_marker = layer->last_marker};
+        *layer = (layer_state){0};
     } else if (!runs_on(m, layer)) {
         start_motion(m, index);
     } else if (layer->is_forgotten) {
@@ -288,7 +270,7 @@ static void carry_position(machine *m, uint32_t index, uint32_t clip)
     int64_t old_edge = -1, cycle = cycle_of(to);
     bool was_finished = layer->is_finished;
     if ((motion->flags & TABLE_SMOOTH && (motion->leaf_count > 2 || motion->has_free)) ||
-        (share_a_marker(m, from, to) && !have_same_markers(m, from, to)))
+        share_a_marker(m, from, to))
         where = (interval){0, cycle};
     else if (cycle != cycle_of(from))
         where = (interval){greater(table_scale_time(where.low, cycle, cycle_of(from)) - 1, 0),

@@ -4,13 +4,15 @@
 // Each step and each instant is owed to one region or layer. Those parts are counted a few at a time, in an
 // abstraction that tracks little else, and the counts are added up.
 //
-// Steps are counted along the paths on which no time passes. A part that only answers the events of an
-// earlier one needs no more of that than how many it can raise. Instants are counted where their deadlines
-// are set, in a burst: a stretch of a run in which the game does nothing, and no wait of a millisecond ends
-// that began in it. A millisecond holds at most two bursts, if the game acts at most once in it.
+// Steps are counted along the paths on which no time passes. An event that an earlier part raises begins such
+// a path anew, so a part that hears them has its count once for each that they can raise, and once more.
+//
+// Instants are counted where their deadlines are
+// set, in a burst: a stretch of a run in which the game does nothing, and no wait of a millisecond ends that
+// began in it. The bound is for two bursts, which is a millisecond in which the game acts once.
 #include "verify/inquiry.h"
 
-enum { BURSTS = 2, FEW_RAISES = 24, UNBOUNDED = 2 * LOOP_LIMIT };
+enum { BURSTS = 2, UNBOUNDED = 2 * LOOP_LIMIT };
 
 // How often a wait can begin and end within a millisecond.
 static uint64_t repeats_of(interval wait)
@@ -127,19 +129,42 @@ void loops_start(inquiry *q)
         sum += loops->most_instants[i];
     for (uint32_t i = 0; i < items && sum > LOOP_LIMIT; i++)
         loops->counts_instants[i] = loops->most_instants[i];
-    loops->instants = sum > LOOP_LIMIT ? BURSTS * loops->running : sum;
+    loops->has_bursts = sum > LOOP_LIMIT;
+    loops->instants = loops->has_bursts ? BURSTS * loops->running : sum;
 }
 
-// Layers go first, since each brings the regions that play on it.
-static uint32_t next_part(const inquiry *q)
+// Whether a region's lines hear an event that another region raises, which is still to be counted.
+static bool waits_for_raiser(inquiry *q, uint32_t region)
 {
-    for (uint32_t i = 0; i < q->shape.table->count[TABLE_LAYERS]; i++)
-        if (q->loops.counts_steps[item_of(&q->survey, ITEM_LAYER, i)])
-            return item_of(&q->survey, ITEM_LAYER, i);
-    for (uint32_t i = q->shape.table->count[TABLE_STATES]; i-- > 0;)
-        if (q->loops.counts_steps[i])
-            return i;
-    return TABLE_NONE;
+    for (uint32_t event = 0; event < q->shape.table->count[TABLE_EVENTS]; event++) {
+        const site_list *raises = &q->shape.raises[event];
+        q->work.spent += 1 + 4 * raises->count;
+        for (size_t i = 0; i < raises->count; i++)
+            if (q->loops.counts_steps[region_of(&q->survey, raises->items[i].state)] &&
+                !shape_holds(&q->shape, region, raises->items[i].state) &&
+                sites_within(&q->shape.event_listeners[event], region, q->shape.states[region].end).count)
+                return true;
+    }
+    return false;
+}
+
+// Layers go first, since each brings the regions that play on it, and then the inner regions. But a part
+// waits for its raisers if it can.
+static uint32_t next_part(inquiry *q)
+{
+    const uint32_t layers = q->shape.table->count[TABLE_LAYERS],
+                   parts = layers + q->shape.table->count[TABLE_STATES];
+    uint32_t first = TABLE_NONE;
+    for (uint32_t i = 0; i < parts && (first == TABLE_NONE || !is_spent(&q->work)); i++) {
+        uint32_t item = i < layers ? item_of(&q->survey, ITEM_LAYER, i) : parts - 1 - i;
+        if (!q->loops.counts_steps[item])
+            continue;
+        if (!waits_for_raiser(q, i < layers ? region_of(&q->survey, q->shape.layer_writes[i].items->state)
+                                            : item))
+            return item;
+        first = first == TABLE_NONE ? item : first;
+    }
+    return first;
 }
 
 // Each idle line can run before the first of the other steps, and after each.
@@ -148,34 +173,18 @@ uint64_t loops_most_steps(const loop_proof *loops)
     return loops->steps + loops->idle_lines * (loops->steps + 1);
 }
 
-// A part may use two thirds of what is left.
 static void begin_count(inquiry *q)
 {
     loop_proof *loops = &q->loops;
     proof *current = &loops->current;
     current->goal.index = next_part(q);
     current->doublings = 0;
-    current->goal.room.raises = FEW_RAISES;
-    current->goal.room.steps = (uint32_t)(greater(LOOP_LIMIT - (int64_t)loops_most_steps(loops), 0) /
-                                          (int64_t)(1 + loops->idle_lines) * 2 / 3);
-    current->goal.room.instants =
-        (uint32_t)(greater(LOOP_LIMIT - (int64_t)loops->instants, 0) / BURSTS * 2 / 3);
     if (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT || q->survey.has_wild_wait)
         current->status = PROOF_STUCK;
     else if (current->goal.index == TABLE_NONE)
         current->status = PROOF_HOLDS;
     else
         current->precision[current->goal.index] = TRACKED;
-}
-
-// The inputs and events that one part has needed cost nothing in another, unless it has the same use for
-// them.
-static bool is_worth_keeping(const inquiry *q, uint32_t item)
-{
-    item_kind kind = kind_of_item(&q->survey, item);
-    const term *node = kind == ITEM_TERM ? term_at(&q->shape, item - item_of(&q->survey, kind, 0)) : NULL;
-    return q->loops.current.precision[item] == TRACKED &&
-           (node ? !(node->reads & (READS_VAR | READS_OTHER)) : kind == ITEM_EVENT);
 }
 
 // Every part that the proof has tracked has been counted.
@@ -191,10 +200,11 @@ static void end_count(inquiry *q)
         bound += levels[i] && loops->counts_instants[i] ? loops->most_instants[i] : 0;
         loops->counts_steps[i] &= !levels[i];
         loops->counts_instants[i] &= !levels[i];
-        levels[i] = is_worth_keeping(q, i) ? TRACKED : FREE;
+        levels[i] = FREE;
     }
-    loops->steps += loops->current.most.steps;
-    loops->current.goal.counted_raises += loops->current.most.raises;
+    uint64_t paths = 1 + (loops->current.hears_raises ? loops->raises : 0);
+    loops->steps += paths * loops->current.most.steps;
+    loops->raises += paths * loops->current.most.raises;
     loops->instants += (uint64_t)lesser((int64_t)bound, BURSTS * (int64_t)loops->current.most.instants);
     loops->current.goal.index = TABLE_NONE;
     loops->current.status = PROOF_OPEN;

@@ -28,6 +28,7 @@ enum {
     CLOCK_FROZEN // it was started within a burst, and cannot come before that ends
 };
 
+// For counting, MOVE_GAME also stands for an event that a part which has been counted raises.
 typedef enum { MOVE_STEP, MOVE_TIME, MOVE_GAME, MOVE_BURST } move_kind;
 
 // What no precision makes exact.
@@ -93,9 +94,7 @@ typedef struct {
     state_head *head;
     bool is_dead, has_reached_goal, has_foreign_step;
     move_kind move;
-    uint64_t assigned; // a value_bit for each var
-    uint32_t raises;
-    uint32_t weight; // the steps that it counted, or within a burst the instants
+    loop_counts weight; // what it counted
     uint32_t label,
         weight_label; // hashes of the lines with a target that it took, and of what it counted; or 0
 
@@ -147,8 +146,8 @@ static inline void count_steps(machine *m, uint32_t item, uint32_t count, uint32
 {
     if (m->a->goal.kind != GOAL_LOOP || m->head->is_in_burst || !m->a->goal.counts_steps[item])
         return;
-    m->weight += count;
-    m->raises += what == STEP_RAISE;
+    m->weight.steps += count;
+    m->weight.raises += what == STEP_RAISE;
     m->weight_label = m->labelled[item] && !m->weight_label ? item * 31 + what + 1 : m->weight_label;
 }
 
@@ -156,7 +155,7 @@ static inline void count_instants(machine *m, uint32_t item, uint32_t count)
 {
     if (!m->head->is_in_burst || !count || !m->a->goal.counts_instants[item])
         return;
-    m->weight += count;
+    m->weight.instants += count;
     m->weight_label = m->labelled[item] && !m->weight_label ? item + 1 : m->weight_label;
 }
 
@@ -208,9 +207,8 @@ void narrow_cell(machine *m, uint32_t index, interval range);
 void set_initial_values(machine *m);
 void assign_var(machine *m, uint32_t var, uint32_t source);
 
-// Forgets what guards have shown of the inputs, and of the vars that are not followed. `is_thorough` includes
-// what they have shown of an input and a var together.
-void forget_inputs(machine *m, bool is_thorough);
+// Forgets what guards have shown of the inputs, and of the vars that are not followed.
+void forget_inputs(machine *m);
 
 // Ends a run in which what is known of the terms does not fit together.
 void check_cells(machine *m);

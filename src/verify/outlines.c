@@ -40,6 +40,7 @@ static void place_playhead(machine *m, uint32_t index, bool is_at_start)
 static void commit_request(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
+    const layer_state before = *layer;
     bool goes_on = runs_on(m, layer);
     *layer = (layer_state){.play = layer->request == REQUEST_STOP ? 0 : layer->request - REQUEST_PLAY + 1};
     count_steps(m, item_of(m->survey, ITEM_LAYER, index), COMMIT_STEPS, STEP_REQUEST);
@@ -47,11 +48,16 @@ static void commit_request(machine *m, uint32_t index)
         return;
     const table_play *play = &m->table->plays[layer->play - 1];
     const motion_facts *motion = &m->shape->motions[play->motion];
-    layer->may_change = goes_on && (motion->can_change || m->survey->layers[index].can_reverse);
+    bool is_kept = goes_on && m->head->is_in_burst && before.play == layer->play && !motion->has_one_shot;
+    layer->may_change = goes_on && ((is_kept ? before.may_change : motion->can_change) ||
+                                    m->survey->layers[index].can_reverse);
     bool is_at_start = !goes_on && !play->from_kind && !play->sync && !motion->has_free;
     if (!is_at_start)
         note_loose(m, ITEM_LAYER, index, DETAILED);
-    place_playhead(m, index, is_at_start);
+    if (is_kept)
+        layer->stretch = before.stretch;
+    else
+        place_playhead(m, index, is_at_start);
 }
 
 // One step stands for a change of clip and a turn.

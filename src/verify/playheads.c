@@ -93,7 +93,6 @@ static void fire_markers(machine *m, uint32_t index, int64_t position, int64_t f
     head->edge_clip = layer->clip;
     head->edge_position = position;
     head->edge_flags = flags;
-    head->edge_silent_marker = flags & MARKERS_MAY_BE_SILENT ? layer->last_marker : 0;
 }
 
 bool next_marker(machine *m, stimulus *marker)
@@ -106,18 +105,14 @@ bool next_marker(machine *m, stimulus *marker)
         *marker =
             (stimulus){TABLE_ON_MARKER, number < marks.count ? m->table->marks[marks.first + number].id : 0,
                        (uint32_t)head->edge_layer - 1};
-        bool fires = number < marks.count && marker->cause + 1 != head->edge_silent_marker &&
-                     !(head->edge_flags & MARKERS_MAY_BE_SILENT && choose(m, 2));
+        bool fires = number < marks.count && !(head->edge_flags & MARKERS_MAY_BE_SILENT && choose(m, 2));
         head->edge_next_mark = number + 1;
         if (number == marks.count ||
             find_marker(m, head->edge_clip, number + 1, head->edge_position, head->edge_flags) == marks.count)
             head->edge_layer = head->edge_clip = head->edge_position = head->edge_next_mark =
-                head->edge_flags = head->edge_silent_marker = 0;
-        if (fires) {
-            layer_at(m, marker->layer)->last_marker =
-                m->survey->layers[marker->layer].has_jumps ? marker->cause + 1 : 0;
+                head->edge_flags = 0;
+        if (fires)
             return true;
-        }
     }
     return false;
 }
@@ -189,8 +184,6 @@ void land_playhead(machine *m, uint32_t index, interval where, landing how, int6
         (is_backward && is_loop && entry == edges->items[edges->count - 1] ? MARKERS_OF_BOTH_ENDS : 0);
     if (how != LANDS_SILENTLY && interval_has(where, entry))
         fire_markers(m, index, entry, flags);
-    if (how != LANDS_AFTER_JUMP)
-        m->head->edge_silent_marker = 0;
 
     // A playhead that keeps its fraction of a flick may be that much nearer.
     interval wait = wait_from(

@@ -3,7 +3,10 @@
 #include "verify/inquiry.h"
 #include "verify/witness.h"
 
-enum { ATTEMPTS = 6, LAST_ATTEMPTS = 200, MOST_TRIED_ALONE = 24 };
+enum { ATTEMPTS = 6, MOST_TRIED_ALONE = 24 };
+
+// A path that nothing rules out is played so often, and a short one for so many entries more.
+enum { LAST_ATTEMPTS = 200, LAST_ENTRIES = 100000 };
 
 // A guided search may take so much, and a few times the work of the search that found its guide.
 enum { GUIDED_WORK = 8 * WORK_A_MILLISECOND, GUIDED_FACTOR = 2 };
@@ -30,21 +33,25 @@ typedef struct {
     inquiry *q;
     proof *p;
     arena *memory;
-    const path_guide *guide;
+    const search_result *found;
     uint64_t allowance;
     uint8_t *levels; // scratch
     ARRAY(guided_result) results;
     upgrade_list added; // to the proof's precision, for now
+    path_trail last;
+    upgrade likeliest;
 } refiner;
 
-bool is_reached(const inquiry *q, const search_goal *goal)
+// Whether some run has got to the goal.
+static bool is_reached(const inquiry *q, const search_goal *goal)
 {
     return goal->kind == GOAL_STATE   ? q->player.was_entered[goal->index]
            : goal->kind == GOAL_NEVER ? q->faults[goal->index].script.acts.count
                                       : loop_found(q)->script.acts.count;
 }
 
-bool follow_trail(inquiry *q, const search_goal *goal, const path_trail *trail, unsigned attempts)
+// Plays so many runs along a trail, or fewer if one gets to the goal, and returns whether one did.
+static bool follow_trail(inquiry *q, const search_goal *goal, const path_trail *trail, unsigned attempts)
 {
     arena scratch = arena_like(q->memory);
     const int64_t *times = witness_times(&scratch, trail, &q->work);
@@ -112,7 +119,8 @@ static search_result follow(refiner *r, bool plays)
             return r->results.items[i].result;
     effort part = {q->work.spent,
                    (uint64_t)lesser((int64_t)(q->work.spent + r->allowance), (int64_t)q->work.limit)};
-    search_result result = search_for_goal(r->memory, &q->survey, r->levels, &r->p->goal, r->guide, &part);
+    search_result result =
+        search_for_goal(r->memory, &q->survey, r->levels, &r->p->goal, &r->found->guide, &part);
     q->work.spent = part.spent;
     q->states += result.states;
     const uint8_t *levels = arena_copy(r->memory, r->levels, items);
@@ -122,11 +130,6 @@ static search_result follow(refiner *r, bool plays)
     return result;
 }
 
-static bool rules_out(refiner *r)
-{
-    return follow(r, false).outcome == SEARCH_COMPLETE;
-}
-
 // Drops, from the first to be added on, what is not needed to rule the path out.
 static void minimize(refiner *r)
 {
@@ -134,145 +137,115 @@ static void minimize(refiner *r)
     for (size_t i = added->count; i-- > 0 && !is_spent(&r->q->work);) {
         uint8_t level = added->items[i].level;
         added->items[i].level = FREE;
-        if (!rules_out(r))
+        if (follow(r, false).outcome != SEARCH_COMPLETE)
             added->items[i].level = level;
     }
 }
 
-static size_t add_tier(refiner *r, const upgrade_list *upgrades, tier wanted)
+// Adds the cheapest of the allowed tiers that has any upgrades: to one item, or with TABLE_NONE to all.
+static bool add_cheapest(refiner *r, upgrade_list upgrades, unsigned tiers, uint32_t item)
 {
     size_t before = r->added.count;
-    for (size_t i = 0; i < upgrades->count; i++)
-        if (upgrades->items[i].tier == wanted)
-            ARRAY_APPEND(r->memory, &r->added, upgrades->items[i]);
-    return r->added.count - before;
+    for (tier wanted = 0; wanted < TIER_COUNT && r->added.count == before; wanted++)
+        for (size_t i = 0; i < upgrades.count && tiers >> wanted & 1; i++)
+            if (upgrades.items[i].tier == wanted && (item == TABLE_NONE || item == upgrades.items[i].item))
+                ARRAY_APPEND(r->memory, &r->added, upgrades.items[i]);
+    return r->added.count > before;
 }
 
-// Tries each upgrade of a tier by itself. A path that is still possible is most often found at once. So an
-// upgrade with which the search does not end is the next best to one that rules the path out.
-static bool find_single_cause(refiner *r, const upgrade_list *upgrades, tier wanted)
-{
-    const upgrade *likeliest = NULL;
-    for (size_t i = 0, tried = 0; i < upgrades->count && tried < MOST_TRIED_ALONE && !is_spent(&r->q->work);
-         i++) {
-        if (upgrades->items[i].tier != wanted)
-            continue;
-        tried++;
-        r->added.count = 0;
-        ARRAY_APPEND(r->memory, &r->added, upgrades->items[i]);
-        search_outcome outcome = follow(r, false).outcome;
-        if (outcome == SEARCH_COMPLETE)
-            return true;
-        if (!likeliest && outcome != SEARCH_FOUND && wanted <= TIER_LAYERS)
-            likeliest = &upgrades->items[i];
-    }
-    r->added.count = 0;
-    return likeliest && ARRAY_APPEND(r->memory, &r->added, *likeliest);
-}
-
-// Adds the cheapest of the allowed tiers that has any.
-static bool add_cheapest(refiner *r, const upgrade_list *upgrades, unsigned tiers)
-{
-    for (tier wanted = 0; wanted < TIER_COUNT; wanted++)
-        if (tiers >> wanted & 1 && add_tier(r, upgrades, wanted))
-            return true;
-    return false;
-}
-
-// Tracks all of these tiers that the path leaves loose, and again for the path that is left then, until there
-// is none or nothing more can be tracked. `trail` becomes the last.
-static search_outcome find_joint_cause(refiner *r, path_trail *trail, unsigned tiers)
+// Tracks what the path leaves loose of these tiers, and again for the path that is left then, until there is
+// none or nothing more can be tracked. `last` becomes that path.
+static search_outcome track_more(refiner *r, unsigned tiers, uint32_t item)
 {
     r->added.count = 0;
-    for (;;) {
-        upgrade_list upgrades = list_upgrades(r, trail, 0);
-        if (!add_cheapest(r, &upgrades, tiers))
-            return SEARCH_FOUND;
-        search_result result = follow(r, true);
+    r->last = r->found->trail;
+    while (!is_reached(r->q, &r->p->goal) && add_cheapest(r, list_upgrades(r, &r->last, 0), tiers, item)) {
+        search_result result = follow(r, item == TABLE_NONE);
         if (result.outcome == SEARCH_COMPLETE)
             minimize(r);
         if (result.outcome != SEARCH_FOUND)
             return result.outcome;
-        *trail = result.trail;
-        if (is_reached(r->q, &r->p->goal))
-            return SEARCH_FOUND;
+        r->last = result.trail;
     }
+    return SEARCH_FOUND;
+}
+
+// Tries each item of a tier by itself. A path that is still possible is most often found at once. So an item
+// with which the search does not end is the next best to one that rules the path out.
+static bool find_single_cause(refiner *r, tier wanted)
+{
+    upgrade_list upgrades = list_upgrades(r, &r->found->trail, 0);
+    for (size_t i = 0, tried = 0; i < upgrades.count && tried < MOST_TRIED_ALONE && !is_spent(&r->q->work);
+         i++) {
+        if (upgrades.items[i].tier != wanted)
+            continue;
+        tried++;
+        search_outcome outcome = track_more(r, 1U << wanted, upgrades.items[i].item);
+        if (outcome == SEARCH_COMPLETE)
+            return true;
+        if (!r->likeliest.level && outcome != SEARCH_FOUND && wanted <= TIER_LAYERS)
+            r->likeliest = upgrades.items[i];
+    }
+    return false;
 }
 
 // Nothing rules the path out.
-static void give_up(refiner *r, const search_result *found, const path_trail *last)
+static void give_up(refiner *r)
 {
     inquiry *q = r->q;
-    upgrade_list in_loop = list_upgrades(r, &found->trail, found->trail.goal_entry);
     r->added.count = 0;
     // A cycle may be possible for as many rounds as the guide has, and still end.
-    if (r->p->goal.kind == GOAL_LOOP && add_cheapest(r, &in_loop, ALL_TIERS))
+    if ((r->p->goal.kind == GOAL_LOOP &&
+         add_cheapest(r, list_upgrades(r, &r->found->trail, r->found->trail.goal_entry), ALL_TIERS,
+                      TABLE_NONE)) ||
+        follow_trail(q, &r->p->goal, &r->last,
+                     LAST_ATTEMPTS + (unsigned)(LAST_ENTRIES / (1 + r->last.entries.count))) ||
+        is_spent(&q->work))
         return;
-    if (follow_trail(q, &r->p->goal, last, LAST_ATTEMPTS) || is_spent(&q->work))
-        return;
-    r->p->lead = *last;
-    r->p->lead.entries.items =
-        arena_copy(q->memory, last->entries.items, last->entries.count * sizeof *last->entries.items);
+    r->p->vague = r->last.vague;
     r->p->status = PROOF_STUCK;
     trial_keep_lead(&q->trials);
 }
 
-// A search for loops forgets the inputs on its way to one, and a guided search does not.
-static bool needs_steady_inputs(refiner *r)
+// Inputs cost so little that several of them are better than one of anything else. Regions, inputs and times
+// each multiply the states, so the passes first leave some of them out.
+static void find_cause(refiner *r)
 {
-    uint32_t item = item_of(&r->q->survey, ITEM_STEADY_INPUTS, 0);
-    return !r->p->precision[item] && follow(r, true).outcome == SEARCH_COMPLETE &&
-           ARRAY_APPEND(r->memory, &r->added, (upgrade){item, TRACKED, TIER_HISTORY});
-}
-
-// A cycle that other regions drive can be judged only with their lines in its guide.
-static bool add_drivers(refiner *r, const path_trail *trail)
-{
-    upgrade_list in_loop = list_upgrades(r, trail, trail->goal_entry);
-    for (size_t i = 0; i < in_loop.count; i++)
-        if (kind_of_item(&r->q->survey, in_loop.items[i].item) == ITEM_REGION)
-            return ARRAY_APPEND(r->memory, &r->added, in_loop.items[i]);
-    return false;
-}
-
-// Inputs cost so little that several of them are better than one of anything else.
-static bool find_simple_cause(refiner *r, const path_trail *trail)
-{
-    upgrade_list upgrades = list_upgrades(r, trail, 0);
-    path_trail left = *trail;
-    bool is_loop = r->p->goal.kind == GOAL_LOOP;
-    if ((is_loop && needs_steady_inputs(r)) || find_single_cause(r, &upgrades, TIER_INPUTS) ||
-        find_joint_cause(r, &left, 1 << TIER_INPUTS) == SEARCH_COMPLETE)
-        return true;
-    for (tier wanted = TIER_INPUTS + 1; wanted < TIER_COUNT; wanted++)
-        if (is_reached(r->q, &r->p->goal) || find_single_cause(r, &upgrades, wanted))
-            return true;
-    return is_loop && add_drivers(r, trail);
-}
-
-// Inputs and times each multiply the states, so first one is left out, and then the other.
-static void find_cause(refiner *r, const search_result *found)
-{
-    enum { PLAIN = 1 << TIER_REGIONS | 1 << TIER_VARS | 1 << TIER_LAYERS };
-    static const unsigned passes[] = {PLAIN,
-                                      1 << TIER_TIME,
-                                      PLAIN | 1 << TIER_INPUTS,
-                                      PLAIN | 1 << TIER_TIME,
-                                      ALL_TIERS & ~(1U << TIER_TIME),
-                                      ALL_TIERS & ~(1U << TIER_INPUTS),
+    enum {
+        INPUTS = 1 << TIER_INPUTS,
+        TIME = 1 << TIER_TIME,
+        OWN = 1 << TIER_VARS | 1 << TIER_LAYERS,
+        PLAIN = OWN | 1 << TIER_REGIONS
+    };
+    static const unsigned passes[] = {OWN,
+                                      1 << TIER_LAYERS | TIME,
+                                      PLAIN,
+                                      PLAIN | INPUTS,
+                                      PLAIN | TIME,
+                                      ALL_TIERS & ~TIME,
+                                      ALL_TIERS & ~INPUTS,
                                       ALL_TIERS};
-    search_outcome outcome = find_simple_cause(r, &found->trail) ? SEARCH_COMPLETE : SEARCH_FOUND;
-    path_trail trail;
-    for (size_t i = 0; i < COUNT_OF(passes) && outcome != SEARCH_COMPLETE; i++) {
-        trail = found->trail;
-        outcome = find_joint_cause(r, &trail, passes[i]);
-        if (is_reached(r->q, &r->p->goal) || is_spent(&r->q->work))
+    for (tier wanted = 0; wanted < TIER_COUNT; wanted++)
+        if (find_single_cause(r, wanted) ||
+            (wanted == TIER_INPUTS && track_more(r, INPUTS, TABLE_NONE) == SEARCH_COMPLETE))
+            return;
+    // A cycle that another region drives can be judged only with that region's lines in its guide.
+    upgrade_list in_loop = list_upgrades(r, &r->found->trail, r->found->trail.goal_entry);
+    for (size_t i = 0; i < in_loop.count && r->p->goal.kind == GOAL_LOOP && !r->likeliest.level; i++)
+        if (in_loop.items[i].tier == TIER_REGIONS)
+            r->likeliest = in_loop.items[i];
+    search_outcome outcome = SEARCH_FOUND;
+    for (size_t i = 0; i < COUNT_OF(passes) && !(r->likeliest.level && passes[i] == PLAIN); i++) {
+        outcome = track_more(r, passes[i], TABLE_NONE);
+        if (outcome == SEARCH_COMPLETE || is_reached(r->q, &r->p->goal) || is_spent(&r->q->work))
             return;
     }
-    if (outcome == SEARCH_FOUND) {
-        give_up(r, found, &trail);
-    } else if (outcome != SEARCH_COMPLETE) {
-        r->added.count = 0;
+    r->added.count = 0;
+    if (r->likeliest.level) {
+        ARRAY_APPEND(r->memory, &r->added, r->likeliest);
+    } else if (outcome == SEARCH_FOUND) {
+        give_up(r);
+    } else {
         r->p->doublings += 2;
         r->p->status = outcome == SEARCH_OUT_OF_ROOM ? PROOF_TOO_LARGE : PROOF_OPEN;
     }
@@ -283,7 +256,7 @@ static void refine(inquiry *q, proof *p, arena *memory, const search_result *fou
     refiner r = {q,
                  p,
                  memory,
-                 &found->guide,
+                 found,
                  ((uint64_t)GUIDED_WORK << p->doublings) + GUIDED_FACTOR * cost,
                  .levels = ARENA_ARRAY(memory, uint8_t, q->survey.first_item[ITEM_KINDS])};
     if (!r.levels)
@@ -294,7 +267,7 @@ static void refine(inquiry *q, proof *p, arena *memory, const search_result *fou
         if (!p->precision[named.items[i].item] && named.items[i].tier <= TIER_LAYERS)
             ARRAY_APPEND(memory, &r.added, named.items[i]);
     if (!r.added.count)
-        find_cause(&r, found);
+        find_cause(&r);
     if (!is_spent(&q->work) && p->status == PROOF_OPEN)
         apply(p->precision, &r.added);
 }
@@ -322,6 +295,7 @@ void proof_continue(inquiry *q, proof *p)
         uint64_t cost = q->work.spent - before;
         q->states += p->states = result.states;
         p->most = result.most;
+        p->hears_raises = result.hears_raises;
         p->status = result.outcome == SEARCH_COMPLETE      ? PROOF_HOLDS
                     : result.outcome == SEARCH_OUT_OF_ROOM ? PROOF_TOO_LARGE
                                                            : PROOF_OPEN;

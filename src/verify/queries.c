@@ -179,27 +179,6 @@ static interval answer_for_layer(machine *m, const term *node, uint32_t index)
     return answer_at(m, node, at);
 }
 
-// What an action reads is the committed clip, whatever has been requested since.
-static interval progress_of(machine *m, const term *node)
-{
-    const layer_state *layer = layer_at(m, node->operand);
-    if (!is_tracked(m->a, ITEM_LAYER, node->operand) || is_outlined(m->a, node->operand) ||
-        (layer->request && (!layer->play || layer->is_forgotten)))
-        return node->range;
-    if (!layer->play)
-        return only(0);
-    const table_clip *clip = &m->table->clips[layer->clip];
-    playhead at = {0, (uint32_t)layer->clip, position_of(m, node->operand), layer->is_backward};
-    interval range = measures_of(clip, at, node->operation == OP_PROGRESS);
-    if (!layer->is_finished)
-        range = (interval){greater(range.low - END_REACH - 1, 0),
-                           lesser(range.high + END_REACH + 1, clip->length)};
-    if (node->operation == OP_REMAINING)
-        return range;
-    return (interval){key_of_float(table_quotient(range.low, clip->length)),
-                      key_of_float(table_quotient(range.high, clip->length))};
-}
-
 static index_list layers_asked(const machine *m, const term *node, uint32_t *single)
 {
     if (node->operation == OP_DURING || node->operation == OP_PLAYING)
@@ -214,7 +193,7 @@ static index_list layers_asked(const machine *m, const term *node, uint32_t *sin
 interval query_layers(machine *m, const term *node)
 {
     if (node->operation == OP_PROGRESS || node->operation == OP_REMAINING)
-        return progress_of(m, node);
+        return node->range;
     if (node->operation == OP_FINISHED) {
         const layer_state *layer = layer_at(m, node->operand);
         return is_tracked(m->a, ITEM_LAYER, node->operand) ? only(!layer->request && layer->is_finished)

@@ -12,29 +12,23 @@ const char *verify_answer_text(verify_answer answer)
     return answer == VERIFY_HOLDS ? "holds" : answer == VERIFY_VIOLATED ? "violated" : "unknown";
 }
 
-static void add_item(buffer *out, const inquiry *q, uint32_t item)
+// Says what kind of thing an item is, and gives its name; or NULL if it has none worth showing.
+static const char *name_of_item(const inquiry *q, uint32_t item, const char **what)
 {
     const table *t = q->shape.table;
     item_kind kind = kind_of_item(&q->survey, item);
     uint32_t index = item - item_of(&q->survey, kind, 0);
-    const term *node = term_at(&q->shape, kind == ITEM_TERM ? index : 0);
-    buffer_add(out, kind == ITEM_REGION  ? "region "
-                    : kind == ITEM_LAYER ? "layer "
-                    : kind == ITEM_EVENT ? "event "
-                                         : "");
-    buffer_add_name(out, table_name(t, kind == ITEM_REGION           ? t->states[index].name
-                                       : kind == ITEM_LAYER          ? t->layers[index].name
-                                       : kind == ITEM_EVENT          ? t->events[index].name
-                                       : node->operation == OP_VALUE ? t->values[index].name
-                                                                     : t->timers[node->operand].name));
-}
-
-static bool has_name(const inquiry *q, uint32_t item)
-{
-    item_kind kind = kind_of_item(&q->survey, item);
-    const term *node = kind == ITEM_TERM ? term_at(&q->shape, item - item_of(&q->survey, kind, 0)) : NULL;
-    return node ? node->operation == OP_VALUE || node->operation == OP_RUNNING
-                : item && (kind == ITEM_REGION || kind == ITEM_LAYER || kind == ITEM_EVENT);
+    const term *node = kind == ITEM_TERM ? term_at(&q->shape, index) : &(term){0};
+    *what = kind == ITEM_REGION  ? "region "
+            : kind == ITEM_LAYER ? "layer "
+            : kind == ITEM_EVENT ? "event "
+                                 : "";
+    return kind == ITEM_REGION && index    ? table_name(t, t->states[index].name)
+           : kind == ITEM_LAYER            ? table_name(t, t->layers[index].name)
+           : kind == ITEM_EVENT            ? table_name(t, t->events[index].name)
+           : node->operation == OP_VALUE   ? table_name(t, t->values[index].name)
+           : node->operation == OP_RUNNING ? table_name(t, t->timers[node->operand].name)
+                                           : NULL;
 }
 
 static void add_tracked(buffer *out, inquiry *q, proof *p)
@@ -46,10 +40,11 @@ static void add_tracked(buffer *out, inquiry *q, proof *p)
         return;
     precision_close(&q->survey, &p->goal, levels, &q->work);
     for (uint32_t i = 0; i < q->survey.first_item[ITEM_KINDS]; i++) {
-        if (!levels[i] || !has_name(q, i) || ++count > MOST_NAMED)
+        const char *what, *name = name_of_item(q, i, &what);
+        if (!levels[i] || !name || ++count > MOST_NAMED)
             continue;
-        buffer_add(out, count == 1 ? ", tracking " : ", ");
-        add_item(out, q, i);
+        buffer_format(out, "%s%s", count == 1 ? ", tracking " : ", ", what);
+        buffer_add_name(out, name);
     }
     if (count > MOST_NAMED)
         buffer_format(out, " and %zu more", count - MOST_NAMED);
@@ -92,14 +87,14 @@ static void explain_doubt(buffer *out, inquiry *q, proof *p)
         buffer_add(out, "a guard compares 'elapsed' with a duration that depends on states, layers or "
                         "timers, so its instants cannot be counted");
     } else if (is_loop && (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT)) {
-        buffer_format(out, "no part loops by itself, but together they may have %" PRIu64 " %s",
+        buffer_format(out, "no cycle of steps goes on for ever, but there may be %" PRIu64 " %s",
                       loops_most_steps(loops) > LOOP_LIMIT ? loops_most_steps(loops) : loops->instants,
                       loops_most_steps(loops) > LOOP_LIMIT ? "steps in an instant"
                                                            : "instants in a millisecond");
     } else {
         buffer_format(out, "an abstract path %s, but no run has followed it",
                       is_loop ? "loops" : "makes it true");
-        add_vagueness(out, p->lead.vague);
+        add_vagueness(out, p->vague);
     }
 }
 
@@ -135,6 +130,9 @@ static void answer_claim(inquiry *q, verify_claim *claim, proof *p, const counte
         buffer_format(&reason,
                       "at most %" PRIu64 " steps in an instant, and %" PRIu64 " instants in a millisecond",
                       loops_most_steps(&q->loops), q->loops.instants);
+    if (claim->answer == VERIFY_HOLDS && !claim->line && q->loops.has_bursts)
+        buffer_format(&reason, " in which the game acts once; it may act in up to %" PRIu64 " ticks of each",
+                      2 * (LOOP_LIMIT / (uint64_t)greater((int64_t)q->loops.instants, 1)) - 1);
     claim->reason = buffer_text(&reason);
 }
 

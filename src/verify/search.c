@@ -17,13 +17,12 @@ typedef struct {
     state_graph graph;
     const path_guide *guide;
     int64_t *from;
-    interval *conditions;
     node_queue *queues; // by progress
     size_t furthest;    // no later queue has nodes waiting
     graph_path path;
-    size_t loop_start;      // in `path`
-    uint32_t most_at_first; // that a step adds which begins the count anew: the events that it raises
-    bool is_found, is_cycle;
+    size_t loop_start;         // in `path`
+    loop_counts most_at_first; // that a step adds which begins the count anew
+    bool is_found;
 } searcher;
 
 // Within a loop, what a step counts is part of its label.
@@ -38,25 +37,10 @@ static bool goes_on_counting(const machine *m)
     return m->move == MOVE_STEP || (m->move == MOVE_TIME && m->head->is_in_burst);
 }
 
-// A search for loops keeps what a step needs of the inputs with its edge, and not in the state that it leads
-// to. That saves a state for each combination of them. With steady inputs it is in the state too.
-static void take_conditions(searcher *s)
-{
-    const index_list *cells = &s->a.input_cells;
-    for (size_t i = 0; i < cells->count; i++) {
-        bool is_assigned = term_at(s->m.shape, cells->items[i])->values & s->m.assigned;
-        s->conditions[i] = is_assigned ? (interval){1, 0} : cell_of(&s->m, cells->items[i]);
-    }
-    if (!is_tracked(&s->a, ITEM_STEADY_INPUTS, 0))
-        forget_inputs(&s->m, false);
-}
-
 static void add_successor(searcher *s, graph_step step, uint32_t progress)
 {
     size_t count = s->graph.nodes.count;
     bool weighs = !s->guide && s->a.goal.kind == GOAL_LOOP;
-    if (weighs)
-        take_conditions(s);
     uint32_t node = graph_add(&s->graph, s->m.state, progress, step);
     if (node == TABLE_NONE)
         return;
@@ -64,11 +48,10 @@ static void add_successor(searcher *s, graph_step step, uint32_t progress)
         ARRAY_APPEND(s->a.memory, &s->queues[progress].nodes, node);
         s->furthest = progress > s->furthest ? progress : s->furthest;
     }
-    if (weighs && goes_on_counting(&s->m) && (node != step.from || s->m.weight || s->m.assigned))
-        graph_add_edge(&s->graph, (graph_edge){step, node, s->m.weight, .raises = s->m.raises},
-                       s->conditions);
+    if (weighs && goes_on_counting(&s->m) && (node != step.from || has_weight(s->m.weight)))
+        ARRAY_APPEND(s->a.memory, &s->graph.edges, (graph_edge){step, node, s->m.weight});
     if (!goes_on_counting(&s->m))
-        s->most_at_first = (uint32_t)greater(s->most_at_first, s->m.weight);
+        raise_counts(&s->most_at_first, s->m.weight, (loop_counts){0});
 }
 
 static void follow_guide(searcher *s, graph_step step, uint32_t progress)
@@ -124,18 +107,17 @@ static uint32_t next_node(searcher *s, uint32_t expanded)
     return queue->next < queue->nodes.count ? queue->nodes.items[queue->next++] : TABLE_NONE;
 }
 
-static void look_for_loop(searcher *s, search_result *result, bool is_complete)
+static void look_for_loop(searcher *s, search_result *result)
 {
-    graph_weights weights = graph_weigh(&s->graph, is_complete);
-    result->most = (loop_counts){weights.most.steps + s->most_at_first, weights.most.instants,
-                                 weights.most.raises + s->most_at_first};
-    s->is_found = weights.excess.count;
-    s->is_cycle = weights.is_cycle;
+    graph_weights weights = graph_weigh(&s->graph);
+    raise_counts(&result->most, weights.most, s->most_at_first);
+    result->hears_raises = s->a.foreign_events.count;
+    s->is_found = weights.cycle.count;
     if (s->is_found)
-        graph_trace(&s->graph, weights.excess.items[0].from, &s->path);
+        graph_trace(&s->graph, weights.cycle.items[0].from, &s->path);
     s->loop_start = s->path.count;
-    for (size_t i = 0; i < weights.excess.count; i++)
-        ARRAY_APPEND(s->a.memory, &s->path, weights.excess.items[i]);
+    for (size_t i = 0; i < weights.cycle.count; i++)
+        ARRAY_APPEND(s->a.memory, &s->path, weights.cycle.items[i]);
 }
 
 static search_outcome explore(searcher *s, search_result *result)
@@ -153,7 +135,7 @@ static search_outcome explore(searcher *s, search_result *result)
             expand(s, node);
         if (weighs && (node == TABLE_NONE || expanded == next_weighing)) {
             next_weighing *= 2;
-            look_for_loop(s, result, node == TABLE_NONE);
+            look_for_loop(s, result);
         }
         if (node == TABLE_NONE && !s->is_found)
             return SEARCH_COMPLETE;
@@ -188,7 +170,7 @@ static void retrace(searcher *s, arena *memory, search_result *result)
         guide->loop_start = i < s->loop_start ? guide->labels.count : guide->loop_start;
         guide->is_burst = s->m.head->is_in_burst;
     }
-    size_t cycle = s->is_cycle ? guide->labels.count - guide->loop_start : 0;
+    size_t cycle = guide->labels.count - guide->loop_start;
     for (size_t i = 0; i < cycle * (ROUNDS - 1) && !memory->failed; i++) {
         uint32_t label = guide->labels.items[guide->loop_start + i];
         ARRAY_APPEND(memory, &guide->labels, label);
@@ -206,10 +188,8 @@ search_result search_for_goal(arena *memory, const chart_survey *survey, const u
     search_result result = {.outcome = SEARCH_OUT_OF_WORK};
     searcher s = {.guide = guide, .graph = {.a = &s.a, .work = work}};
     if (abstraction_make(&s.a, &scratch, survey, precision, goal, work) && machine_start(&s.m, &s.a, work)) {
-        s.a.counts_held = !guide && goal->kind == GOAL_LOOP && !is_tracked(&s.a, ITEM_STEADY_INPUTS, 0);
         s.m.labelled = guide ? guide->levels : s.a.levels;
         s.from = ARENA_ARRAY(&scratch, int64_t, s.a.stored_size);
-        s.conditions = ARENA_ARRAY(&scratch, interval, s.a.input_cells.count);
         s.queues = ARENA_ARRAY(&scratch, node_queue, guide ? guide->labels.count + 1 : 0);
         result.outcome = scratch.failed ? SEARCH_OUT_OF_WORK : explore(&s, &result);
         result.states = s.graph.nodes.count;

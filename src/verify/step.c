@@ -49,7 +49,7 @@ static void count_line(machine *m, uint32_t line)
 
 static void take_lines_as_step(machine *m)
 {
-    for (size_t i = 0; i < m->selected.count && !m->weight; i++)
+    for (size_t i = 0; i < m->selected.count && !m->weight.steps; i++)
         count_line(m, m->selected.items[i]);
     take_selected(m);
 }
@@ -72,8 +72,6 @@ static void take_event(machine *m, uint32_t event)
         take_selected(m);
     else if (is_timed(m->a, ITEM_EVENT, event))
         start_clock(m, item, only(m->table->events[event].buffer + 1), item);
-    else if (m->a->counts_held)
-        m->head->used_events -= m->a->slots[item] && m->head->used_events;
     else if (m->a->slots[item])
         m->state[m->a->slots[item]] = false;
 }
@@ -87,7 +85,6 @@ static void take_stimulus(machine *m, stimulus what)
 // The game may have sent any event with a buffer.
 static void forget_used_events(machine *m)
 {
-    m->head->used_events = 0;
     for (size_t i = 0; i < m->a->held_events.count; i++) {
         uint32_t event = m->a->held_events.items[i];
         if (slot_of(m->a, ITEM_EVENT, event) && !is_timed(m->a, ITEM_EVENT, event))
@@ -166,20 +163,34 @@ static bool take_foreign_exit(machine *m)
     return true;
 }
 
+static void note_foreign_event(machine *m, uint32_t event)
+{
+    const site_list *raises = &m->shape->raises[event];
+    if (!is_queued(m->a, event))
+        note_loose(m, ITEM_EVENT, event, TRACKED);
+    for (size_t i = 0; m->trail && i < raises->count; i++)
+        note_loose(m, ITEM_REGION, region_of(m->survey, raises->items[i].state), TRACKED);
+}
+
+// Whether each `raise` of it that does not go through the queue has been counted before.
+static bool is_raised_only_so_often(const machine *m, uint32_t event)
+{
+    const site_list *raises = &m->shape->raises[event];
+    bool is_bounded = m->a->goal.kind == GOAL_LOOP && !m->head->is_in_burst;
+    for (size_t i = 0; i < raises->count && is_bounded; i++)
+        is_bounded = !m->a->goal.counts_steps[region_of(m->survey, raises->items[i].state)] ||
+                     is_state_tracked(m, raises->items[i].state);
+    return is_bounded;
+}
+
 static bool take_raised(machine *m)
 {
     int64_t *queue = m->state + m->a->queue_at;
     uint32_t foreign = choose(m, m->a->foreign_events.count + 1), entry = (uint32_t)queue[0];
     if (foreign) {
         entry = m->a->foreign_events.items[foreign - 1];
-        const site_list *raises = &m->shape->raises[entry];
-        bool is_bounded = m->a->goal.kind == GOAL_LOOP && !m->head->is_in_burst;
-        for (size_t i = 0; i < raises->count; i++) {
-            uint32_t region = region_of(m->survey, raises->items[i].state);
-            note_loose(m, ITEM_REGION, region, TRACKED);
-            is_bounded = is_bounded && (m->a->levels[region] || !m->a->goal.counts_steps[region]);
-        }
-        m->is_dead |= is_bounded && ++m->head->used_raises > m->a->goal.counted_raises;
+        note_foreign_event(m, entry);
+        m->move = is_raised_only_so_often(m, entry) ? MOVE_GAME : MOVE_STEP;
     } else if (m->head->queue_length) {
         memmove(queue, queue + 1, (size_t)--m->head->queue_length * sizeof *queue);
         queue[m->head->queue_length] = 0;
@@ -209,9 +220,7 @@ static bool take_held(machine *m)
     uint32_t chosen = TABLE_NONE, held = 0;
     for (size_t i = 0; i < events->count; i++) {
         uint32_t event = events->items[i], slot = slot_of(m->a, ITEM_EVENT, event);
-        if (is_timed(m->a, ITEM_EVENT, event)
-                ? !m->state[slot]
-                : slot && (m->state[slot] || m->head->used_events == m->a->held_groups))
+        if (is_timed(m->a, ITEM_EVENT, event) ? !m->state[slot] : slot && m->state[slot])
             continue;
         held++;
         chosen = chosen == TABLE_NONE && is_listened_to(m, event) && choose(m, 2) ? event : chosen;
@@ -226,8 +235,6 @@ static bool take_held(machine *m)
     note_loose(m, ITEM_EVENT, chosen, is_tracked(m->a, ITEM_EVENT, chosen) ? TIMED : TRACKED);
     note_vague(m, held > 1 || m->table->events[chosen].parameters.count ? VAGUE_EVENTS : 0);
     discard_group(m, chosen);
-    m->head->used_events +=
-        m->a->counts_held && slot_of(m->a, ITEM_EVENT, chosen) && !is_timed(m->a, ITEM_EVENT, chosen);
     m->is_dead |= !select_lines(m, (stimulus){TABLE_ON_EVENT, chosen, 0});
     if (!m->is_dead)
         take_lines_as_step(m);
@@ -315,19 +322,19 @@ static void end_instant(machine *m)
         goal->kind == GOAL_NEVER ? m->shape->terms.of_code[m->table->nevers[goal->index].code] : 0;
     resolve_clocks(m);
     if (goal->kind == GOAL_NEVER && term_range(m, claim).high && !choose(m, 2)) {
+        // The path may also rely on an event that it has not taken.
+        for (size_t i = 0; m->trail && i < m->a->foreign_events.count; i++)
+            note_foreign_event(m, m->a->foreign_events.items[i]);
         if (m->trail)
             m->trail->goal_entry = m->trail->entries.count;
         assume(m, claim, true);
         m->has_reached_goal = true;
     }
     check_cells(m);
-    for (size_t i = 0; i < m->a->layers.count; i++)
-        layer_at(m, m->a->layers.items[i])->last_marker = 0;
     m->head->phase = PHASE_RESTING;
-    m->head->used_raises = 0;
     if (m->head->is_in_burst || is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
         return;
-    forget_inputs(m, true);
+    forget_inputs(m);
     forget_used_events(m);
 }
 
@@ -360,7 +367,6 @@ static void receive(machine *m)
     uint32_t event = m->a->heard_events.items[number - 1];
     m->move = MOVE_GAME;
     m->head->phase = PHASE_RECEIVING;
-    m->head->used_raises = 0;
     note(m, (trail_entry){TRAIL_SEND, event, {0, 0}});
     note_vague(m, m->table->events[event].group != TABLE_NONE ? VAGUE_EVENTS : 0);
     take_event(m, event);
@@ -391,7 +397,7 @@ static void leave_rest(machine *m)
     }
     if (m->move == MOVE_GAME || !is_steady) {
         note(m, (trail_entry){TRAIL_INPUTS, 0, {0, 0}});
-        forget_inputs(m, true);
+        forget_inputs(m);
         forget_used_events(m);
         disturb_layers(m, READS_INPUT | READS_FACING, 0);
     }
@@ -439,7 +445,8 @@ void machine_run(machine *m, const int64_t *from)
     m->work->spent += RUN_COST + a->size / 8 + a->clocks.count + a->watchers.count + a->held_events.count;
     m->is_dead = m->has_reached_goal = false;
     m->move = MOVE_STEP;
-    m->assigned = m->raises = m->weight = m->label = m->weight_label = 0;
+    m->weight = (loop_counts){0};
+    m->label = m->weight_label = 0;
     m->choice_count = m->related_waits.count = 0;
     step(m);
     check_cells(m);

@@ -13,17 +13,6 @@ static void note(surveyor *s, index_list *list, uint32_t item)
         ARRAY_APPEND(s->memory, list, item);
 }
 
-static void note_history_targets(chart_survey *survey, table_range targets, uint32_t domain)
-{
-    const table *t = survey->table;
-    for (uint32_t i = 0; i < targets.count && domain != TABLE_NONE; i++) {
-        uint32_t target = listed(t, targets, i);
-        if (target >= t->count[TABLE_STATES] &&
-            shape_holds(survey->shape, table_target_state(t, target), domain))
-            survey->is_read_inside[target - t->count[TABLE_STATES]] = true;
-    }
-}
-
 static void survey_states(surveyor *s)
 {
     chart_survey *survey = s->survey;
@@ -40,16 +29,6 @@ static void survey_states(surveyor *s)
     }
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++)
         note(s, &survey->histories[t->histories[i].parent], i);
-}
-
-static void survey_lines(surveyor *s)
-{
-    chart_survey *survey = s->survey;
-    const table *t = survey->table;
-    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++)
-        note_history_targets(survey, t->transitions[i].targets, survey->shape->exits[i].domain);
-    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
-        note(s, &survey->members[t->events[i].group == TABLE_NONE ? i : t->events[i].group], i);
 }
 
 // How often such a line runs is bounded by the other steps. Several markers of one edge would escape that,
@@ -198,7 +177,6 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
                              .waits = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
                              .histories = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
                              .can_complete = ARENA_ARRAY(memory, bool, count[TABLE_STATES]),
-                             .is_read_inside = ARENA_ARRAY(memory, bool, count[TABLE_HISTORIES]),
                              .timer_terms = ARENA_ARRAY(memory, uint32_t, count[TABLE_TIMERS]),
                              .moved_waits = ARENA_ARRAY(memory, uint32_t, count[TABLE_VALUES]),
                              .is_idle = ARENA_ARRAY(memory, bool, count[TABLE_TRANSITIONS]),
@@ -213,8 +191,9 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
     for (int kind = 0; kind < ITEM_KINDS; kind++)
         survey->first_item[kind + 1] = survey->first_item[kind] + items[kind];
     surveyor s = {survey, memory};
+    for (uint32_t i = 0; i < count[TABLE_EVENTS]; i++)
+        note(&s, &survey->members[t->events[i].group == TABLE_NONE ? i : t->events[i].group], i);
     survey_states(&s);
-    survey_lines(&s);
     survey_terms(&s);
     survey_layers(&s, work);
     find_idle_lines(survey);

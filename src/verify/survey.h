@@ -45,7 +45,6 @@ typedef struct {
     index_list *waits;     // by state: the terms that ask how long it has been active
     index_list *histories; // by state
     bool *can_complete;    // by state
-    bool *is_read_inside;  // by history: a line can ask for it without leaving its parent
     uint32_t *timer_terms; // by named timer: the term `running` of it, or TABLE_NONE
     uint32_t *moved_waits; // by value: how many waits of a variable length read it
     bool *is_idle;      // by line: a `when` without a target that only emits, so that no other line can tell

@@ -12,17 +12,6 @@ static void record_history(machine *m, uint32_t history)
                 is_active(m, i) && (kept->deep || m->table->states[i].parent == kept->parent));
 }
 
-// A record that nothing can read before the next replaces it would only multiply the states.
-static void forget_histories(machine *m, uint32_t state)
-{
-    const index_list *histories = &m->survey->histories[state];
-    for (size_t i = 0; i < histories->count; i++)
-        if (slot_of(m->a, ITEM_HISTORY, histories->items[i]) &&
-            !m->survey->is_read_inside[histories->items[i]])
-            memset(m->state + slot_of(m->a, ITEM_HISTORY, histories->items[i]), 0,
-                   ((m->shape->states[state].end - state) / 64 + 1) * sizeof *m->state);
-}
-
 static void exit_state(machine *m, uint32_t state)
 {
     const table_state *exited = &m->table->states[state];
@@ -247,8 +236,7 @@ static uint32_t wanted_child(machine *m, uint32_t state)
 static void visit(machine *m, uint32_t state)
 {
     uint32_t end = m->shape->states[state].end;
-    bool is_new = !is_active(m, state);
-    if (is_new)
+    if (!is_active(m, state))
         enter_state(m, state);
     if (end == state + 1 || !is_state_tracked(m, state))
         return;
@@ -262,8 +250,6 @@ static void visit(machine *m, uint32_t state)
     else
         for (child = state + 1; child < end; child = m->shape->states[child].end)
             visit(m, child);
-    if (is_new)
-        forget_histories(m, state);
 }
 
 void enter_chart(machine *m)

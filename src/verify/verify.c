@@ -6,15 +6,14 @@
 enum {
     FIRST_TRIALS_SHARE = 10,
     FIRST_ROUND_SHARE = 150,
-    MIDDLE_TRIALS_SHARE = 100,
-    LATER_ROUNDS_SHARE = 540,
+    MIDDLE_TRIALS_SHARE = 200,
+    LATER_ROUNDS_SHARE = 490,
     WARNINGS_SHARE = 50,
     SHRINKING_SHARE = 50,
     WHOLE_SHARE = 1000
 };
 
-// The first trials end after so many runs without news.
-enum { PATIENCE = 200, LEAD_ATTEMPTS = 50 };
+enum { PATIENCE = 200 }; // of the first trials
 
 static uint64_t share_of(const inquiry *q, uint64_t thousandths)
 {
@@ -105,16 +104,6 @@ static uint32_t count_claims(inquiry *q, bool (*is_wanted)(inquiry *, uint32_t))
     return count;
 }
 
-static void play_first_trials(inquiry *q)
-{
-    allow(q, q->options->skips_trials ? 0 : share_of(q, FIRST_TRIALS_SHARE));
-    for (unsigned idle = 0; idle < PATIENCE && !is_spent(&q->work) && !q->memory->failed; idle++) {
-        size_t discoveries = q->player.discoveries;
-        trial_play(&q->trials);
-        idle = q->player.discoveries == discoveries ? idle : 0;
-    }
-}
-
 // Each open claim gets an equal part of what is left of a round, and loops the parts of several.
 static void prove_claims(inquiry *q, uint64_t amount)
 {
@@ -140,17 +129,23 @@ static bool is_undecided_line(inquiry *q, uint32_t claim)
     return claim < q->shape.table->count[TABLE_NEVERS] && is_undecided(q, claim);
 }
 
-// They go on while any claim is wanted.
-static void play_more_trials(inquiry *q, uint64_t amount, bool (*is_wanted)(inquiry *, uint32_t))
+// They go on while any claim is wanted, and aim at each undecided line in turn. They end after `patience`
+// runs without news.
+static void play_trials(inquiry *q, uint64_t amount, bool (*is_wanted)(inquiry *, uint32_t),
+                        uint64_t patience)
 {
+    const table *t = q->shape.table;
     allow(q, q->options->skips_trials ? 0 : amount);
-    while (count_claims(q, is_wanted) && !is_spent(&q->work) && !q->memory->failed) {
-        uint32_t claim = (uint32_t)roll(&q->trials, q->shape.table->count[TABLE_NEVERS] + 1);
-        proof *p = proof_at(q, claim);
-        if (is_undecided(q, claim) && p->lead.entries.count)
-            follow_trail(q, &p->goal, &p->lead, LEAD_ATTEMPTS);
-        for (int i = 0; i < LEAD_ATTEMPTS && !is_spent(&q->work); i++)
-            trial_play(&q->trials);
+    for (uint64_t idle = 0; idle < patience && !is_spent(&q->work) && !q->memory->failed &&
+                            (!is_wanted || count_claims(q, is_wanted));
+         idle++) {
+        size_t discoveries = q->player.discoveries;
+        uint32_t claim = (uint32_t)roll(&q->trials, t->count[TABLE_NEVERS] + 1);
+        while (claim < t->count[TABLE_NEVERS] && !is_undecided(q, claim))
+            claim++;
+        q->trials.aim = claim < t->count[TABLE_NEVERS] ? &q->aims[claim] : NULL;
+        trial_play(&q->trials);
+        idle = q->player.discoveries == discoveries ? idle : 0;
         inquiry_show_progress(q);
     }
 }
@@ -206,24 +201,26 @@ static void inquire(inquiry *q)
     const table *t = q->shape.table;
     q->trials.on_tick = watch_tick;
     q->trials.context = q;
+    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
+        q->aims[i].term = q->shape.terms.of_code[t->nevers[i].code];
     allow(q, share_of(q, FIRST_ROUND_SHARE));
     bool is_surveyed = survey_chart(&q->survey, q->memory, &q->shape, &q->work);
     if (is_surveyed)
         loops_start(q);
-    play_first_trials(q);
+    play_trials(q, share_of(q, FIRST_TRIALS_SHARE), NULL, PATIENCE);
     if (is_surveyed && !q->memory->failed) {
         prove_claims(q, share_of(q, FIRST_ROUND_SHARE));
         // A line that is still open is often violated far into a run, where a search costs much more than a
         // trial.
-        play_more_trials(q, share_of(q, MIDDLE_TRIALS_SHARE), is_undecided_line);
+        play_trials(q, share_of(q, MIDDLE_TRIALS_SHARE), is_undecided_line, UINT64_MAX);
         uint64_t end =
             share_of(q, FIRST_TRIALS_SHARE + FIRST_ROUND_SHARE + MIDDLE_TRIALS_SHARE + LATER_ROUNDS_SHARE);
         while (left_until(q, end) > share_of(q, FIRST_TRIALS_SHARE) && count_claims(q, is_open) &&
                !q->memory->failed)
             prove_claims(q, left_until(q, end));
     }
-    play_more_trials(q, left_until(q, share_of(q, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)),
-                     is_undecided);
+    play_trials(q, left_until(q, share_of(q, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)), is_undecided,
+                UINT64_MAX);
     if (is_surveyed && t->count[TABLE_STATES] > 1)
         find_unreached_states(q);
     shrink_counterexamples(q);
@@ -238,6 +235,7 @@ verify_result verify_chart(arena *memory, const compilation *compiled, const ver
                  options,
                  .budget = (options->budget ? options->budget : VERIFY_DEFAULT_BUDGET) * WORK_A_MILLISECOND,
                  .nevers = ARENA_ARRAY(memory, proof, t->count[TABLE_NEVERS]),
+                 .aims = ARENA_ARRAY(memory, trial_aim, t->count[TABLE_NEVERS]),
                  .faults = ARENA_ARRAY(memory, counterexample, t->count[TABLE_NEVERS] + 1),
                  .undone_by = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_TRANSITIONS]),
                  .is_unreached = ARENA_ARRAY(memory, bool, t->count[TABLE_STATES])};

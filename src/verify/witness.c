@@ -105,6 +105,7 @@ static void wish_for_inputs(follower *f, size_t first)
 {
     f->runner->wishes.count = 0;
     for (size_t i = first; i < f->count && (i == first || f->entries[i].kind != TRAIL_INPUTS); i++) {
+
         if (f->entries[i].kind == TRAIL_EDGE)
             wish_for_motion(f, &f->entries[i]);
         if (f->entries[i].kind == TRAIL_WISH && !reads_arguments(f, &f->entries[i]))

@@ -151,7 +151,7 @@ START_TEST(a_loop_comes_with_values_and_its_other_lines)
                        NULL);
     ck_assert_str_eq(linted.problems.items[0]->message,
                      "this loops when speed = 2.5, hand = right and calm = true, until the runtime "
-"stops it after 1,000 steps");
+                     "stops it after 1,000 steps");
     ck_assert_uint_eq(linted.problems.items[0]->related.count, 1);
     ck_assert_uint_eq(span_position(linted.problems.items[0]->related.items[0].place).line, 4);
 }

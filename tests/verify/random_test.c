@@ -65,9 +65,7 @@ static void open_subject(subject *it, const random_options *options, const char 
                   "seed %d: %s in %s", (int)it->seed, problems.items[0]->message, claim);
     ck_assert(scenario_chart_adopt(&it->chart, &it->memory, &it->compiled, &problems));
     ck_assert(shape_chart(&it->shape, &it->memory, it->compiled.table));
-    ck_assert(
-        !player_start(&it->player, &it->memory, &it->shape,  &it->work)
-             .status);
+    ck_assert(!player_start(&it->player, &it->memory, &it->shape, &it->work).status);
     ck_assert(trials_start(&it->trials, &it->player));
     it->trials.dice = it->seed;
     it->trials.context = it;

@@ -100,7 +100,7 @@ START_TEST(a_counterexample_has_only_what_it_needs_in_plain_values)
     assert_status(result, 1);
     assert_contains(result.err, "<stdin>:4:1: error[never]");
     ck_assert_str_eq(result.out, "// The 'never' on line 4 turns true at 116.667ms.\n"
-                                 "set speed 0.3\nsend hit(12)\nset held tool.\"long bow\"\ntick 7f\n");
+                                 "set speed 0.5\nsend hit(12)\nset held tool.\"long bow\"\ntick 7f\n");
 }
 END_TEST
 
@@ -292,6 +292,42 @@ START_TEST(nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines)
 }
 END_TEST
 
+START_TEST(a_layer_that_answers_raised_events_is_counted_without_their_raisers)
+{
+    const char *text = "";
+    for (int i = 0; i < 16; i++)
+        text =
+            text_of("%s region r%d { state a { on hit -> b { raise hurt } }; state b { after %ds -> a } }\n",
+                    text, i, 1 + i);
+    command_result result =
+        STANCE_WITH_INPUT(text_of("event hit, hurt; clip flinch 200ms\n"
+                                  "parallel chart c { layer face { on hurt { play flinch } }\n%s}",
+                                  text),
+                          "verify", "-", "--budget", "1");
+    assert_status(result, 0);
+}
+END_TEST
+
+// Each event leads to one instant, so the runtime's limit is passed only by a game that sends very many.
+START_TEST(a_proof_about_instants_says_how_often_the_game_may_act)
+{
+    static const char limit[] = "it may act in up to ";
+    const char *chart = scratch_write(
+        "brief.chart", "event e; chart c { state a { on e -> b }; state b { after 0.0001ms -> a } }");
+    const char *out = STANCE("verify", chart).out;
+    assert_contains(out, limit);
+    const long allowed = strtol(strstr(out, limit) + strlen(limit), NULL, 10);
+    const char *scenario = "";
+    for (long ticks = 1; ticks <= 1001; ticks++) {
+        scenario = text_of("%ssend e\ntick 0.0005ms\n", scenario);
+        if (ticks == allowed || ticks == 1001)
+            assert_status(STANCE("run", chart, scratch_write("brief.scenario", scenario)), ticks > allowed);
+    }
+    ck_assert_int_ge(allowed, 100);
+    ck_assert_int_le(allowed, 1000);
+}
+END_TEST
+
 START_TEST(a_line_about_two_siblings_needs_no_search)
 {
     command_result result = verify_text(
@@ -395,6 +431,8 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       regions_that_do_not_touch_are_not_multiplied,
       nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines,
       a_line_about_two_siblings_needs_no_search,
+      a_layer_that_answers_raised_events_is_counted_without_their_raisers,
+      a_proof_about_instants_says_how_often_the_game_may_act,
       a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
       a_fault_is_found_that_needs_every_flask_drunk_first, a_chart_with_errors_and_wrong_usage_get_no_verdict,
       a_failed_allocation_gives_no_verdict)
