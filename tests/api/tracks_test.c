@@ -221,7 +221,56 @@ START_TEST(a_chart_lists_its_curves_and_travels)
 }
 END_TEST
 
-SUITE("curves and travels", a_travel_is_of_the_last_tick_alone,
+// The distance of one long tick, which must be that of many short ones.
+static double way_however_cut(const char *chart, int milliseconds)
+{
+    stance_instance whole = instance_of(chart), cut = instance_of(chart);
+    double sum = 0;
+    for (int i = 0; i < milliseconds; i++)
+        sum += way_in(cut, 1);
+    ck_assert_double_eq_tol(way_in(whole, milliseconds), sum, sum / 10000);
+    return sum;
+}
+
+START_TEST(a_one_shot_that_starts_again_with_its_blend_s_cycle_moves_nothing_by_that_jump)
+{
+    const char *chart =
+        "clip first 1s loop { marker step at 10% }; clip lead 1s loop { marker step at 40% }\n"
+        "clip shot 1s { travel way = 0 at 0%, 1 at 100% }\n"
+        "blend mix by 1.25 smooth { first at 0; lead at 1; shot at 2 }\n"
+        "chart c { entry play mix }";
+    assert_near(way_however_cut(chart, 3000), 3 * 0.25);
+}
+END_TEST
+
+START_TEST(a_fade_weighs_the_way_rightly_across_the_bends_of_an_alignment)
+{
+    const char *chart = "clip first 100ms loop { marker step at 10%, 20% }; clip lead 100ms loop\n"
+                        "clip other 100ms loop { marker step at 10%, 80%; travel way = 0 at 0%, 1 at 100% }\n"
+                        "blend mix by 1.25 smooth { first at 0; lead at 1; other at 2 }\n"
+                        "chart c { entry play mix fade 100ms }";
+    ck_assert_double_gt(way_however_cut(chart, 100), 0);
+}
+END_TEST
+
+START_TEST(the_free_nodes_of_one_clip_play_as_one_at_the_speed_of_the_heaviest)
+{
+    stance_instance it =
+        instance_of("input x: float = 0.25; clip idle 1s loop { travel way = 0 at 0%, 1 at 100% }\n"
+                    "blend mix by x smooth { idle at 0 free; idle at 1 free speed 3 }\n"
+                    "chart c { entry play mix }");
+    assert_near(way_in(it, 100), 0.1);
+    assert_ok(stance_set_float(it, ID("x"), 0.75F));
+    assert_near(way_in(it, 100), 0.3);
+    stance_sample sample;
+    ck_assert_uint_eq(stance_pose(it, &sample, 1, sizeof sample), 1);
+    assert_near(sample.phase, 0.4);
+}
+END_TEST
+
+SUITE("curves and travels", a_one_shot_that_starts_again_with_its_blend_s_cycle_moves_nothing_by_that_jump,
+      a_fade_weighs_the_way_rightly_across_the_bends_of_an_alignment,
+      the_free_nodes_of_one_clip_play_as_one_at_the_speed_of_the_heaviest, a_travel_is_of_the_last_tick_alone,
       a_dash_is_as_long_at_any_frame_rate_and_then_nothing_moves,
       curves_and_travels_go_by_the_weights_of_the_pose, a_curve_moves_on_while_its_instance_sleeps,
       a_time_scale_shortens_the_way_and_hit_stop_ends_it,

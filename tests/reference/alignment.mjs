@@ -93,10 +93,14 @@ export class SharedCycle {
   }
 
   /** Where in `to` a playhead goes on that is at `position` in `from`. */
-  carry({ clip: from, position }, to) {
-    const shared = this.sharedPosition(from, position);
-    // Only a loop can take up a position in another cycle.
+  carry(place, to) {
+    const shared = this.sharedPosition(place.clip, place.position);
+    return this.positionOf(to, shared.minus(this.laps(place, to) * this.clip.cycle));
+  }
+
+  /** Only a loop can take up a position in another cycle. This is how many cycles any other clip leaves out. */
+  laps({ clip: from, position }, to) {
     const wraps = !to.loop && from.loop && this.clip.loop && from !== this.clip;
-    return this.positionOf(to, wraps ? this.clip.bringInside(shared) : shared);
+    return wraps ? this.sharedPosition(from, position).over(this.clip.cycle).floor() : 0n;
   }
 }

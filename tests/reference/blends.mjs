@@ -72,19 +72,23 @@ function nearestWeights(blend, value, before) {
   return blend.nodes.map((node) => Number(node === chosen));
 }
 
-/** A free node is a clip of its own, even if other nodes name the same one. */
+/** The free nodes of a clip are a clip of their own, even if other nodes name the same one. */
 export const isSameClip = (a, b) => a.clip === b.clip && a.free === b.free;
 
 /** Mixes the parts of the inner choices. A clip that several nodes lead to is one part. */
-function mix({ inner }, weightOf, partsOf) {
-  const parts = [];
-  for (const [node, choice] of inner) {
-    for (const part of weightOf(node) > 0 ? partsOf(choice) : []) {
-      if (!parts.some((other) => isSameClip(other, part))) parts.push({ ...part, weight: 0 });
-      parts.find((other) => isSameClip(other, part)).weight += part.weight * weightOf(node);
-    }
-  }
-  return parts;
+function mix({ motion, inner }, weightOf, partsOf) {
+  const ways = [...inner].flatMap(([node, choice]) =>
+    (weightOf(node) > 0 ? partsOf(choice) : []).map((part) => ({ node, part, weight: part.weight * weightOf(node) })),
+  );
+  const preferred = byPreference(motion);
+  const firsts = ways.filter((way) => way === ways.find(({ part }) => isSameClip(part, way.part)));
+  return firsts.map((first) => {
+    const twins = ways.filter(({ part }) => isSameClip(part, first.part));
+    const [heaviest] = twins.toSorted(
+      (a, b) => b.weight - a.weight || preferred.indexOf(a.node) - preferred.indexOf(b.node),
+    );
+    return { ...heaviest.part, weight: twins.reduce((sum, { weight }) => sum + weight, 0) };
+  });
 }
 
 /** The parts that the pose has at a time. They differ from the choice's own while a blend's point is moving. */
@@ -99,7 +103,7 @@ export function partsAt(choice, time) {
 export const glidesOf = ({ point, inner }) => [point, ...[...(inner?.values() ?? [])].flatMap(glidesOf)];
 
 function chooseClip(instance, clip, node) {
-  const part = { clip, weight: 1, ...(node?.free && { free: node, freeSpeed: node.speed?.run(instance) ?? 1 }) };
+  const part = { clip, weight: 1, ...(node?.free && { free: true, freeSpeed: node.speed?.run(instance) ?? 1 }) };
   return { motion: clip, parts: [part], lead: part, speed: new Fraction(1n), cycle: clip.sharedCycle };
 }
 

@@ -108,7 +108,8 @@ export class Layer {
       const { parked, playhead, choice } = current;
       const lead = parked ?? { clip: playhead.clip, position: playhead.positionAfter(flicks) };
       const position = clip === lead.clip ? lead.position : choice.cycle.carry(lead, clip);
-      return { clip, position, cycleRate: parked ? new Fraction(0n) : playhead.cycleRate };
+      const laps = choice.cycle.laps(lead, clip);
+      return { clip, position, laps, cycleRate: parked ? new Fraction(0n) : playhead.cycleRate };
     };
     const unaligned = (part) => {
       const { clip, freeSpeed } = part;
@@ -125,7 +126,7 @@ export class Layer {
       })),
       outgoing: this.fading.map((sample) => ({
         ...sample,
-        ...(sample.follows ? aligned(sample.clip) : { position: moved(sample) }),
+        ...(sample.follows ? aligned(sample.clip) : { position: moved(sample), laps: 0n }),
         weight: sample.weight * (1 - share),
         isOutgoing: true,
       })),

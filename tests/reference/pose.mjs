@@ -1,5 +1,5 @@
 // What the game reads of the layers: the pose, curves and travels.
-import { MILLISECOND, least, milliseconds, threeDecimals } from "./numbers.mjs";
+import { Fraction, MILLISECOND, least, milliseconds, threeDecimals } from "./numbers.mjs";
 import { quoteIfNeeded } from "./tokens.mjs";
 
 // While a weight changes, a travel is summed in pieces that are at most this part of the change, and this long.
@@ -73,13 +73,16 @@ export function addTravels(log, layer, flicks) {
   const names = layer.instance.chart.travels;
   if (flicks === 0n || names.size === 0) return;
   const cuts = cutsOf(layer, flicks);
+  const isChanging = layer.changes().some(({ start, length }) => layer.instance.now < start + length);
   for (let i = 1; i < cuts.length; i++) {
     const [before, after] = [cuts[i - 1], cuts[i]].map((cut) => samplesOf(layer, cut, (cuts[i - 1] + cuts[i]) / 2n));
     // While weights change, the pieces are too coarse for a clip whose cycle passes within a few of them.
     const isFast = ({ cycleRate }) => Math.abs(cycleRate.times(LONGEST_PIECE).toNumber()) > 1 / 16;
-    log.isTravelRough ||= cuts.length > 2 && after.some(isFast);
+    log.isTravelRough ||= isChanging && after.some(isFast);
     for (const name of names) {
-      const way = ({ clip, position }, j) => clip.travelAt(name, position) - clip.travelAt(name, before[j].position);
+      const reached = ({ clip, position, laps = 0n }) =>
+        clip.travelAt(name, position) + Number(laps) * (clip.travelAt(name, Fraction.of(clip.length)) - clip.travelAt(name, Fraction.of(0n)));
+      const way = (sample, j) => reached(sample) - reached(before[j]);
       totals.set(name, (totals.get(name) ?? 0) + sum(after.map((sample, j) => sample.weight * way(sample, j))));
     }
   }

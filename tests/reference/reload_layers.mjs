@@ -50,7 +50,7 @@ function copyMemory(choice, chart) {
   const inner = [...(choice.inner ?? [])].map(([node, chosen]) => [matchNode(node), copyMemory(chosen, chart)]);
   const node = choice.node && matchNode(choice.node);
   const innerLead = inner.find(([other]) => other === node)?.[1].lead;
-  const free = choice.lead.free && (node?.free ? node : innerLead?.free);
+  const free = choice.lead.free && (node?.free ? true : innerLead?.free);
   return {
     ...choice,
     motion,

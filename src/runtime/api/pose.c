@@ -161,7 +161,7 @@ static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool i
         own.clip = &chart->clips[part->clip];
         own.weight *= part->weight;
         if (aligns && play->is_uneven && own.clip != it.clip) {
-            const clip_stretch lead = {it.phase * it.clip->flicks, 0};
+            const clip_stretch lead = {it.phase * it.clip->flicks, 0, false, false};
             own.phase = move_to_position(
                 &own.at, own.clip, carry_stretch(chart, it.clip, lead, play->reference, own.clip).position);
         }

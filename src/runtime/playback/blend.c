@@ -149,12 +149,12 @@ static inline bool outweighs(const candidate *a, const candidate *b)
            (a->weight >= b->weight - WEIGHT_TOLERANCE && a->rank < b->rank);
 }
 
-// A clip that is reached by several ways has their weights, and the heaviest one's speed. A free node stays
-// apart.
+// A clip that is reached by several ways has their weights, and the heaviest one's speed. Its free nodes
+// make a second.
 static NEVER_INLINE bool merge_candidate(choice *chosen, const candidate *found)
 {
-    for (candidate *known = chosen->candidates; known < found && !found->is_free; known++) {
-        if (known->clip != found->clip || known->is_free)
+    for (candidate *known = chosen->candidates; known < found; known++) {
+        if (known->clip != found->clip || known->is_free != found->is_free)
             continue;
         const double sum = known->weight + found->weight;
         if (outweighs(found, known))

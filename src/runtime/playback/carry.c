@@ -85,33 +85,47 @@ static ALWAYS_INLINE carried map_between(const stance_chart *chart, const chart_
                : map_along(clip->pairs, clip->pair_count, from, position);
 }
 
-// NOLINTBEGIN(misc-no-recursion): a stretch of no length needs no second call
+// Only a loop can take up a position in another cycle, so a one-shot starts again with each cycle of a
+// reference.
+static inline bool starts_again(const chart_clip *from, const chart_clip *reference, const chart_clip *clip)
+{
+    return !clip->loops && from->loops && reference->loops && from != reference;
+}
+
+static NEVER_INLINE clip_stretch carry_both_ends(const stance_chart *chart, const chart_clip *from,
+                                                 clip_stretch stretch, const chart_clip *reference,
+                                                 const chart_clip *clip)
+{
+    const bool repeats = starts_again(from, reference, clip);
+    double ends[2], shift = 0;
+    for (size_t i = 0; i < 2; i++) {
+        const double shared =
+            map_between(chart, reference, from, ON_CLIP, stretch.position + (i ? stretch.way : 0)).position;
+        if (repeats && !i)
+            shift = shared < 0 ? reference->flicks : shared >= reference->flicks ? -reference->flicks : 0;
+        ends[i] = map_between(chart, reference, clip, ON_REFERENCE, shared + shift).position;
+    }
+    return (clip_stretch){ends[0], ends[1] - ends[0], true, repeats};
+}
+
 INTERNAL_ALWAYS_INLINE clip_stretch carry_stretch(const stance_chart *chart, const chart_clip *from,
                                                   clip_stretch stretch, const chart_clip *reference,
                                                   const chart_clip *clip)
 {
-    carried shared = map_between(chart, reference, from, ON_CLIP, stretch.position);
-    // Only a loop can take up a position in another cycle.
-    if (UNLIKELY(!clip->loops) && from->loops && reference->loops && from != reference) {
-        const double cycle = reference->flicks;
-        shared = (carried){shared.position + (shared.position < 0        ? cycle
-                                              : shared.position >= cycle ? -cycle
-                                                                         : 0),
-                           0, 0};
-    }
-    const carried own = map_between(chart, reference, clip, ON_REFERENCE, shared.position);
-    if (stretch.way >= 0 && stretch.way <= shared.room && stretch.way * shared.slope <= own.room)
-        return (clip_stretch){own.position, stretch.way * shared.slope * own.slope};
-    const exact_spot end = {from, stretch.position + stretch.way};
-    return (clip_stretch){own.position, carry_over(chart, end, reference, clip) - own.position};
+    const carried shared = map_between(chart, reference, from, ON_CLIP, stretch.position),
+                  own = map_between(chart, reference, clip, ON_REFERENCE, shared.position);
+    if (UNLIKELY(stretch.way < 0 || stretch.way > shared.room || stretch.way * shared.slope > own.room ||
+                 starts_again(from, reference, clip)))
+        return carry_both_ends(chart, from, stretch, reference, clip);
+    return (clip_stretch){own.position, stretch.way * shared.slope * own.slope, false, false};
 }
 
-INTERNAL NEVER_INLINE double carry_over(const stance_chart *chart, exact_spot from,
-                                        const chart_clip *reference, const chart_clip *clip)
+INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
+                           const chart_clip *clip)
 {
-    return carry_stretch(chart, from.clip, (clip_stretch){from.position, 0}, reference, clip).position;
+    return carry_both_ends(chart, from.clip, (clip_stretch){.position = from.position}, reference, clip)
+        .position;
 }
-// NOLINTEND(misc-no-recursion)
 
 INTERNAL spot entry_spot(exact_spot place, bool is_backward, uint32_t *cycles)
 {

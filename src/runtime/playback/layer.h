@@ -147,6 +147,8 @@ INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *la
 // A move in a forward clip, in flicks. It may start and end outside the cycle.
 typedef struct {
     double position, way;
+    bool may_bend; // its speed may change on the way
+    bool repeats;  // though the clip is a one-shot
 } clip_stretch;
 
 // The stretch of `clip` that is aligned with one of `from`, by way of the reference.

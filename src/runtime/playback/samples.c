@@ -43,12 +43,13 @@ INTERNAL_ALWAYS_INLINE clip_stretch stretch_apart(const layer_view *view, share 
     const free_clock *clock = PART(view, free_clock, view->layer->free_at);
     if (UNLIKELY(part.is_free))
         return (clip_stretch){free_time(clock, view->time) * part.free_speed,
-                              free_rate(clock) * (double)passed * part.free_speed};
+                              free_rate(clock) * (double)passed * part.free_speed, false, false};
     const chart_clip *clip = &view->chart->clips[part.clip],
                      *keeper =
                          UNLIKELY(view->is_parked) ? &view->chart->clips[clock->parked_clip - 1] : view->lead;
-    const clip_stretch kept = UNLIKELY(view->is_parked) ? (clip_stretch){clock->parked_position, 0}
-                                                        : stretch_with_lead(view, keeper, passed);
+    const clip_stretch kept = UNLIKELY(view->is_parked)
+                                  ? (clip_stretch){clock->parked_position, 0, false, false}
+                                  : stretch_with_lead(view, keeper, passed);
     return clip == keeper ? kept : carry_stretch(view->chart, keeper, kept, reference_of(view, keeper), clip);
 }
 

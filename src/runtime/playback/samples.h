@@ -81,7 +81,7 @@ static ALWAYS_INLINE clip_stretch stretch_of(playhead head, const chart_clip *cl
 {
     const double cycle = (double)units_of_cycle(head.length);
     return (clip_stretch){(double)head.position / cycle * clip->flicks,
-                          (double)head.rate * (double)passed / cycle * clip->flicks};
+                          (double)head.rate * (double)passed / cycle * clip->flicks, false, false};
 }
 
 static ALWAYS_INLINE clip_stretch stretch_with_lead(const layer_view *view, const chart_clip *clip,
@@ -91,11 +91,11 @@ static ALWAYS_INLINE clip_stretch stretch_with_lead(const layer_view *view, cons
 }
 
 // Brings a phase into a clip's cycle, and returns by how many cycles.
-static inline int64_t wrap_phase(const chart_clip *clip, double *phase)
+static inline int64_t wrap_phase(bool loops, double *phase)
 {
     if (*phase >= 0 && *phase <= 1)
         return 0;
-    int64_t wraps = clip->loops ? whole_below(*phase) : 0;
+    int64_t wraps = loops ? whole_below(*phase) : 0;
     *phase -= (double)wraps;
     *phase = *phase > 0 ? (*phase < 1 ? *phase : 1) : 0;
     return wraps;
@@ -105,7 +105,7 @@ static inline int64_t wrap_phase(const chart_clip *clip, double *phase)
 static ALWAYS_INLINE double move_to_position(moment *at, const chart_clip *clip, double position)
 {
     double phase = position / clip->flicks;
-    at->cycles += (uint32_t)wrap_phase(clip, &phase);
+    at->cycles += (uint32_t)wrap_phase(clip->loops, &phase);
     at->head.position = nearest_units(phase * (double)units_of_cycle(at->head.length));
     return phase_of(at->head);
 }

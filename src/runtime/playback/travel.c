@@ -17,10 +17,11 @@ typedef struct {
 } track_point;
 
 static NEVER_INLINE track_point point_on_track(const table *t, const chart_clip *clip,
-                                               const table_track *track, double position, bool rises)
+                                               const table_track *track, clip_stretch stretch, double part)
 {
-    double phase = position / clip->flicks;
-    const double wraps = (double)wrap_phase(clip, &phase), span = (double)clip->span;
+    const bool rises = stretch.way > 0, loops = clip->loops || stretch.repeats;
+    double phase = (stretch.position + part * stretch.way) / clip->flicks;
+    const double wraps = (double)wrap_phase(loops, &phase), span = (double)clip->span;
     const bool is_on_way_back = clip->is_pingpong && phase > 0.5;
     const double time = (is_on_way_back ? 1 - phase : phase) * clip->flicks;
     const table_key *first = t->keys + track->keys.first, *last = first + track->keys.count - 1,
@@ -33,13 +34,12 @@ static NEVER_INLINE track_point point_on_track(const table *t, const chart_clip 
                              ? key->value
                              : key->value + ((double)key[1].value - key->value) * (time - low) / (high - low),
                          clip->is_pingpong ? 0 : wraps * ((double)last->value - first->value),
-                         !clip->loops && (rises ? key == last && !is_before : is_before || time <= 0)
-                             ? DBL_MAX
-                         : rises != is_on_way_back ? high - time
-                                                   : time - low};
+                         !loops && (rises ? key == last && !is_before : is_before || time <= 0) ? DBL_MAX
+                         : rises != is_on_way_back                                              ? high - time
+                                                                                                : time - low};
 }
 
-// A weight that changes evenly over a piece of time.
+// A weight that changes evenly over a piece of time, and its mean.
 typedef struct {
     double middle, change;
 } ramp;
@@ -50,13 +50,12 @@ static NEVER_INLINE double way_past_keys(const table *t, const chart_clip *clip,
 {
     const double least = weight.change != 0 ? 1.0 / 64 : 1,
                  length = stretch.way > 0 ? stretch.way : -stretch.way;
-    track_point here = point_on_track(t, clip, track, stretch.position, stretch.way > 0);
+    track_point here = point_on_track(t, clip, track, stretch, 0);
     double way = 0;
     for (double done = 0, until; done < 1 && length > 0; done = until) {
         until = done + (here.room > least * length ? here.room / length : least);
         until = until < 1 ? until : 1;
-        const track_point there =
-            point_on_track(t, clip, track, stretch.position + until * stretch.way, stretch.way > 0);
+        const track_point there = point_on_track(t, clip, track, stretch, until);
         way += (there.value - here.value + (there.wrapped - here.wrapped)) *
                (weight.middle + weight.change * ((done + until) / 2 - 0.5));
         here = there;
@@ -69,9 +68,10 @@ static ALWAYS_INLINE void add_ways(const instance_context *c, const chart_clip *
 {
     const table *t = &c->chart->table;
     if (UNLIKELY(stretch.position < 0 || stretch.position >= clip->flicks)) {
-        if (!clip->loops && (stretch.position < 0 ? stretch.way <= 0 : stretch.way >= 0))
+        const bool loops = clip->loops || stretch.repeats;
+        if (!loops && (stretch.position < 0 ? stretch.way <= 0 : stretch.way >= 0))
             return;
-        stretch.position += !clip->loops ? 0 : stretch.position < 0 ? clip->flicks : -clip->flicks;
+        stretch.position += !loops ? 0 : stretch.position < 0 ? clip->flicks : -clip->flicks;
     }
     const double end = stretch.position + stretch.way;
     const bool is_within = stretch.position >= 0 && stretch.way >= 0 && end < clip->flicks;
@@ -90,23 +90,24 @@ static ALWAYS_INLINE void add_ways(const instance_context *c, const chart_clip *
     } while (++track < tracks_end);
 }
 
-static ALWAYS_INLINE clip_stretch stretch_of_share(const layer_view *view, share part, stance_time passed)
+// For a clip that is not where the lead is. While its weight changes, it goes in steps past the bends of its
+// alignment.
+static NEVER_INLINE void add_ways_apart(const instance_context *c, layer_view view, share part,
+                                        stance_time passed, ramp fade, double weight)
 {
-    return !view->is_uneven || leads(view, part)
-               ? stretch_with_lead(view, &view->chart->clips[part.clip], passed)
-               : stretch_apart(view, part, passed);
-}
-
-// It starts from whole numbers, so that the last bit does not depend on whether it has been saved and loaded.
-static ALWAYS_INLINE clip_stretch stretch_of_outgoing(const layer_view *view, const outgoing_clip *old,
-                                                      stance_time passed)
-{
-    if (UNLIKELY(!coasts(view, old))) {
-        layer_view aligned = *view;
-        aligned.is_uneven = true;
-        return stretch_of_share(&aligned, (share){.clip = old->clip}, passed);
+    const chart_clip *clip = &c->chart->clips[part.clip];
+    const clip_stretch whole = stretch_apart(&view, part, passed);
+    const int steps = 1 + (whole.may_bend ? (int)(128 * (fade.change < 0 ? -fade.change : fade.change)) : 0);
+    clip_stretch step = whole;
+    for (int i = 1; i <= steps; i++) {
+        const double end =
+            whole.position +
+            (i < steps ? stretch_apart(&view, part, table_scale_time(passed, i, steps)) : whole).way;
+        step.way = end - step.position;
+        add_ways(c, clip, step,
+                 (ramp){fade.middle + fade.change * ((i - 0.5) / steps - 0.5), fade.change / steps}, weight);
+        step.position = end;
     }
-    return stretch_of(locate_outgoing(view, old).head, &view->chart->clips[old->clip], passed);
 }
 
 static void add_curve(const layer_view *view, const chart_clip *clip, uint32_t curve, double position,
@@ -116,7 +117,7 @@ static void add_curve(const layer_view *view, const chart_clip *clip, uint32_t c
     table_range curves = clip->curves;
     for (const table_track *track = t->tracks + curves.first; curves.count--; track++)
         if (track->id == curve)
-            *sum += weight * point_on_track(t, clip, track, position, true).value;
+            *sum += weight * point_on_track(t, clip, track, (clip_stretch){.position = position}, 0).value;
 }
 
 INTERNAL double curve_value(const stance_group *group, uint32_t slot, uint32_t curve)
@@ -151,8 +152,10 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
     const layer_state *state = view.state;
     ramp in = part;
     if (from < state->fade_end) {
-        const double middle = fade_progress(state, from + (to - from) / 2),
-                     change = fade_progress(state, to) - fade_progress(state, from);
+        // Simpson's rule gives the mean of an eased fade exactly.
+        const double first = fade_progress(state, from), last = fade_progress(state, to),
+                     change = last - first,
+                     middle = (first + 4 * fade_progress(state, from + (to - from) / 2) + last) / 6;
         in = (ramp){middle * part.middle + change * part.change / 12,
                     change * part.middle + middle * part.change};
     }
@@ -163,13 +166,27 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
         if (!clip->travels.count)
             continue;
         may_go_on |= own.is_free || !(state->flags & LAYER_FINISHED);
-        add_ways(c, clip, stretch_of_share(&view, own, to - from), in, state->weight * own.weight);
+        if (!view.is_uneven || leads(&view, own))
+            add_ways(c, clip, stretch_with_lead(&view, clip, to - from), in, state->weight * own.weight);
+        else
+            add_ways_apart(c, view, own, to - from, in, state->weight * own.weight);
     }
     const ramp out = {part.middle - in.middle, part.change - in.change};
-    for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;)
-        if (view.chart->clips[old->clip].travels.count)
-            add_ways(c, &view.chart->clips[old->clip], stretch_of_outgoing(&view, old, to - from), out,
-                     state->weight * old->weight);
+    for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
+        const chart_clip *clip = &view.chart->clips[old->clip];
+        const share own = {.clip = old->clip};
+        if (!clip->travels.count)
+            continue;
+        // It starts from whole numbers, so that the last bit does not depend on whether it has been saved and
+        // loaded.
+        if (coasts(&view, old) || leads(&view, own))
+            add_ways(c, clip,
+                     coasts(&view, old) ? stretch_of(locate_outgoing(&view, old).head, clip, to - from)
+                                        : stretch_with_lead(&view, clip, to - from),
+                     out, state->weight * old->weight);
+        else
+            add_ways_apart(c, view, own, to - from, out, state->weight * old->weight);
+    }
     return may_go_on;
 }
 
@@ -193,9 +210,9 @@ static ALWAYS_INLINE bool add_even_travels(instance_context *c, const chart_laye
         may_go_on = true;
         add_ways(c, clip,
                  clip == lead || !play->is_uneven
-                     ? (clip_stretch){phase * clip->flicks, step * clip->flicks}
+                     ? (clip_stretch){phase * clip->flicks, step * clip->flicks, false, false}
                      : carry_stretch(c->chart, lead,
-                                     (clip_stretch){phase * lead->flicks, step * lead->flicks},
+                                     (clip_stretch){phase * lead->flicks, step * lead->flicks, false, false},
                                      play->reference, clip),
                  (ramp){1, 0}, state->weight * part->weight);
     } while (++part < end);
@@ -228,7 +245,7 @@ static NEVER_INLINE bool add_gliding_travels(instance_context *c, const chart_la
     return true;
 }
 
-#define LINEAR_FADE_CUT (640 * STANCE_MILLISECOND)
+#define FADE_CUT (640 * STANCE_MILLISECOND)
 
 // Returns whether it may travel on.
 static NEVER_INLINE bool move_layer(instance_context *c, const chart_layer *layer, stance_time time)
@@ -240,12 +257,12 @@ static NEVER_INLINE bool move_layer(instance_context *c, const chart_layer *laye
         const stance_time steady = UNLIKELY(layer->glides) ? keep_weights_at(c, layer, from) : NEVER_DUE;
         to = steady < time ? steady : time;
         if (from < state->fade_end) {
-            // A linear fade needs no pieces, but for the bends of an alignment.
-            to = end_of_piece(state->fade_end,
-                              state->flags & LAYER_EASES || state->fade_length > LINEAR_FADE_CUT
-                                  ? state->fade_length
-                                  : LINEAR_FADE_CUT,
-                              from, to);
+            // An eased fade needs many pieces, and a linear one needs any only if it is long.
+            const stance_time length = state->fade_length, cut = !(state->flags & LAYER_EASES)
+                                                                     ? (length > FADE_CUT ? length : FADE_CUT)
+                                                                 : length > FADE_CUT ? length / 4
+                                                                                     : length;
+            to = end_of_piece(state->fade_end, cut, from, to);
             may_go_on = true;
         }
         may_go_on |= UNLIKELY(steady != NEVER_DUE) ? add_gliding_travels(c, layer, from, to)
