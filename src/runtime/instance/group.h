@@ -94,6 +94,7 @@ struct stance_group {
     void *callback_context;
     uint64_t wakes, guard_searches;
     group_observer *observers;
+    const struct pending_steps *pending; // see tick/tick.h; NULL until an inbox is loaded
     heap heap;
 };
 

@@ -24,6 +24,7 @@ INTERNAL uint32_t count_inbox(const stance_group *group, uint32_t slot)
 
 INTERNAL void append_to_inbox(stance_group *group, uint32_t slot, byte_reader words)
 {
+    expect_pending(group);
     for (table_cell word; read_raw(&words, &word, sizeof word);)
         inbox_append(group, slot, word);
 }

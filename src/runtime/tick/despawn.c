@@ -16,7 +16,8 @@ stance_status stance_despawn(stance_instance instance)
     need_checkpoint(c);
     c->unasked = group->bound_conditions;
     inbox_reader inbox = inbox_of(group, slot);
-    deliver_pending_reports(c, &inbox);
+    if (group->pending)
+        group->pending->deliver_reports(c, &inbox);
     set_stepping(group, true);
     exit_all_states(c);
     set_stepping(group, false);

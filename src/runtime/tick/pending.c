@@ -31,7 +31,7 @@ static void describe_pending(const instance_context *c, stance_report *told, sta
     }
 }
 
-INTERNAL void deliver_pending_reports(instance_context *c, inbox_reader *inbox)
+static void deliver_pending_reports(instance_context *c, inbox_reader *inbox)
 {
     while (has_pending_report(inbox)) {
         table_cell head = inbox_read(inbox);
@@ -104,7 +104,7 @@ static bool is_in_audience(const instance_context *c, const chart_transition *li
                : audience == LATE_FOR_ALL || audience == late_audience(c->chart, line);
 }
 
-INTERNAL bool take_late_message(instance_context *c, inbox_reader *inbox)
+static bool take_late_message(instance_context *c, inbox_reader *inbox)
 {
     table_cell head = 0;
     while (pending_kind(message_tag(head)) != PENDING_LATE) {
@@ -128,4 +128,10 @@ INTERNAL bool take_late_message(instance_context *c, inbox_reader *inbox)
     if (count && count_step(c))
         take_transitions(c, count);
     return true;
+}
+
+INTERNAL void expect_pending(stance_group *group)
+{
+    static const pending_steps steps = {deliver_pending_reports, take_late_message};
+    group->pending = &steps;
 }

@@ -170,13 +170,4 @@ INTERNAL void end_loop(instance_context *c);
 
 INTERNAL void check_nevers(instance_context *c);
 
-// ---- pending.c ----
-
-// Queues the reports that a reload has left at the front of the inbox.
-INTERNAL void deliver_pending_reports(instance_context *c, inbox_reader *inbox);
-
-// Goes through those again, and takes the next marker, window or `done` that an edit has made the chart miss.
-// False when there is no more.
-INTERNAL bool take_late_message(instance_context *c, inbox_reader *inbox);
-
 #endif

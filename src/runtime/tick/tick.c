@@ -125,10 +125,12 @@ static NEVER_INLINE uint32_t take_inbox(instance_context *c)
     inbox_reader inbox = inbox_of(c->group, c->slot);
     need_checkpoint(c);
     if (UNLIKELY(c->record->flags & RECORD_INCOMPLETE)) {
+        const pending_steps *pending = c->group->pending;
         inbox_reader late = inbox;
-        deliver_pending_reports(c, &inbox);
+        if (pending)
+            pending->deliver_reports(c, &inbox);
         enter_missing_states(c);
-        while (take_late_message(c, &late))
+        while (pending && pending->take_late_message(c, &late))
             settle(c);
     }
     if (UNLIKELY(c->chart->has_groups))

@@ -85,6 +85,18 @@ INTERNAL stance_time expire_held_events(instance_context *c, stance_time time);
 
 // ---- pending.c ----
 
+// Only a load or a reload leaves anything pending, and that gives the group these. So a game that does
+// neither links none of it.
+typedef struct pending_steps {
+    // Queues the reports that are at the front of the inbox.
+    void (*deliver_reports)(instance_context *c, inbox_reader *inbox);
+    // Goes through those again, and takes the next marker, window or `done` that an edit has made the chart
+    // miss. False when there is no more.
+    bool (*take_late_message)(instance_context *c, inbox_reader *inbox);
+} pending_steps;
+
+INTERNAL void expect_pending(stance_group *group);
+
 // Stands for an `on` or a `when` with a target, and outlives an edit of other states.
 static inline stance_id late_audience(const stance_chart *chart, const chart_transition *line)
 {
