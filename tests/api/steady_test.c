@@ -53,6 +53,20 @@ START_TEST(a_lone_instance_travels_as_soon_as_a_clip_that_does_has_weight)
 }
 END_TEST
 
+START_TEST(a_locked_blend_loses_its_speed_when_an_edit_takes_the_speeds_away)
+{
+    const char *rest = "input x: float; input s: float = 1; clip walk 1s loop\n"
+                       "chart c { entry play gait speed s }";
+    stance_instance it = started(text_of("blend gait by x lock { walk at 0 speed 3 }; %s", rest));
+    assert_ok(
+        stance_group_reload(it.group, chart_of(text_of("blend gait by x lock { walk at 0 }; %s", rest))));
+    after_ms(it, 100);
+    ck_assert_str_eq(pose_of(it), "walk 100 1");
+    set_and_tick(it, "s", 2, 100);
+    ck_assert_str_eq(pose_of(it), "walk 300 1");
+}
+END_TEST
+
 static void write_to_file(const char *text, size_t length, void *file)
 {
     ck_assert_uint_eq(fwrite(text, 1, length, file), length);
@@ -151,4 +165,5 @@ END_TEST
 SUITE("steady inputs", a_guard_on_progress_keeps_up_with_a_rising_speed,
       a_locked_blend_chooses_afresh_after_a_smooth_line_has_passed_it_by,
       a_lone_instance_travels_as_soon_as_a_clip_that_does_has_weight,
+      a_locked_blend_loses_its_speed_when_an_edit_takes_the_speeds_away,
       a_recording_has_each_tick_of_one_instance, characters_that_sleep_move_as_those_that_do_not)

@@ -145,7 +145,8 @@ export function choose(instance, motion, before, place) {
     ownWeight,
   );
   const inner = choice.inner.get(choice.node);
-  choice.nodeSpeed = locked?.nodeSpeed ?? nodeSpeed(instance, motion, value, heaviestOf(contenders, ownWeight));
+  const lockedSpeed = motion.nodes.some(({ speed }) => speed) ? locked?.nodeSpeed : undefined;
+  choice.nodeSpeed = lockedSpeed ?? nodeSpeed(instance, motion, value, heaviestOf(contenders, ownWeight));
   choice.speed = inner.speed.times(choice.nodeSpeed);
   choice.cycle = motion.sharedCycle ?? inner.cycle;
   return choice;

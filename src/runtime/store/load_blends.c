@@ -81,6 +81,9 @@ INTERNAL void read_blend_memories(save_reader *r, const chart_layer *layer, cons
         if (!own->memory)
             continue;
         bool locks = own->blend->flags & TABLE_LOCK;
+        // The tick looks for no speed in a blend that has none.
+        if (locked && !own->blend->has_speeds)
+            saved.speed = 1;
         if (locks)
             *own->memory = saved;
         if (own->blend->glide_at && !glides)
