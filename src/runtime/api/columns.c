@@ -43,6 +43,13 @@ static inline vector read_words_at(const uint8_t *bytes, size_t stride)
     return vector_of_words(words);
 }
 
+// Four rows of bools.
+static ALWAYS_INLINE uint32_t read_bytes_at(const uint8_t *bytes, size_t stride)
+{
+    return bytes[0] | (uint32_t)bytes[stride] << 8 | (uint32_t)bytes[2 * stride] << 16 |
+           (uint32_t)bytes[3 * stride] << 24;
+}
+
 // All ones for each of four slots that is alive.
 static inline vector alive_at(const uint32_t *generations)
 {
@@ -84,21 +91,29 @@ static void set_words(stance_group *group, const chart_value *input, game_column
     group->outdated |= input->compared;
 }
 
-static void set_bools(stance_group *group, const chart_value *input, game_column column, size_t count)
+static ALWAYS_INLINE void set_bools_apart(stance_group *group, const chart_value *input, game_column column,
+                                          size_t count, size_t stride)
 {
     uint32_t *conditions = group->columns.conditions + column.first_slot;
     const uint32_t *generations = group->columns.generations + column.first_slot, bit = input->at;
     const vector bits = vector_of(bit);
-    const size_t packed = column.stride == 1 ? count : 0;
     UNROLLED
-    for (size_t row = 0; row < packed; row += VECTOR_WORDS)
-        vector_store(conditions + row, vector_set_unless(vector_load(conditions + row), bits,
-                                                         vector_of_false_bytes(column.bytes + row)));
-    for (size_t row = packed; row < count; row++)
-        conditions[row] = (uint32_t)with_bit(conditions[row], bit, column.bytes[row * column.stride] != 0);
+    for (size_t row = 0; row < count; row += VECTOR_WORDS)
+        vector_store(
+            conditions + row,
+            vector_set_unless(vector_load(conditions + row), bits,
+                              vector_of_false_bytes(read_bytes_at(column.bytes + row * stride, stride))));
     for (size_t row = 0; group->alive < group->slots && row < count; row += VECTOR_WORDS)
         vector_store(conditions + row, vector_and(vector_load(conditions + row),
                                                   vector_or(alive_at(generations + row), vector_of(~bit))));
+}
+
+static void set_bools(stance_group *group, const chart_value *input, game_column column, size_t count)
+{
+    if (column.stride == 1)
+        set_bools_apart(group, input, column, count, 1);
+    else
+        set_bools_apart(group, input, column, count, column.stride);
 }
 
 static stance_status set_column(stance_group *group, stance_id id, game_column column)

@@ -84,11 +84,9 @@ static inline uint32_t vector_signs(vector a)
 #endif
 }
 
-// Compares each of four bytes with 0.
-static inline vector vector_of_false_bytes(const uint8_t *bytes)
+// Compares each of a word's four bytes with 0.
+static inline vector vector_of_false_bytes(uint32_t word)
 {
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
     return vector_equal(
         vector_and(vector_of(word), vector_load((const uint32_t[]){0xFF, 0xFF00, 0xFF0000, 0xFF000000})),
         vector_of(0));

@@ -227,18 +227,22 @@ static ALWAYS_INLINE void tick_instance(const tick *t, instance_context *c)
 
 static ALWAYS_INLINE void prefetch_instance(const stance_group *group, uint32_t slot)
 {
-    prefetch_record(group, slot, 4);
-    if (group->chart->record_size > 3 * 64) {
-        PREFETCH_FROM(record_bytes(group, slot + 1), (size_t)-1);
-        PREFETCH_FROM(record_bytes(group, slot + 1), (size_t)-65);
-    }
+    enum { FEW_LINES = 4, MANY_LINES = 9, FEW_BYTES = 256 };
+    if (group->chart->record_size <= FEW_BYTES)
+        prefetch_record(group, slot, FEW_LINES);
+    else
+        prefetch_record(group, slot, MANY_LINES);
+    PREFETCH(record_bytes(group, slot + 1) - 1);
     PREFETCH(&group->columns.users[slot]);
+    PREFETCH(&group->columns.inboxes[slot]);
+    PREFETCH(&group->columns.outgoing[slot]);
+    PREFETCH(&group->columns.generations[slot]);
 }
 
 // It overwrites `slots`.
 static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, uint32_t *slots, uint32_t count)
 {
-    enum { LOOK_AHEAD = 4 };
+    enum { LOOK_AHEAD = 6 };
     instance_context *c = &group->context;
     group->wakes += count;
     if (!BUILT_FOR_SIZE && group->unsteady_changes != UINT32_MAX)
