@@ -103,8 +103,7 @@ typedef struct {
     stance_time next_wait; // the earliest end of a wait that was evaluated: see await_waits
 
     // These are 0 between instants.
-    uint32_t requests;              // layers that have one
-    const chart_layer *just_chosen; // since the last transition, so that `unread` is no news to it
+    uint32_t requests; // layers that have one
     uint32_t raised_first, raised_end, raised_count;
     bool has_action_fades;
 

@@ -129,9 +129,7 @@ INTERNAL bool group_equip(stance_group *group, const stance_chart *chart, uint32
         group->flags & STANCE_GROUP_NO_SLEEP || group->wanted_reports & STANCE_REPORTS(STANCE_REPORT_RATE);
     group->unsteady_changes =
         hears_all ? UINT32_MAX
-                  : chart->afterwork_watch |
-                        ~(uint32_t)(chart->live_changes | chart->facing_changes |
-                                    (chart->when_changes & ~(uint64_t)INPUT_CONDITION_BITS)) |
+                  : chart->afterwork_watch | ~(uint32_t)(chart->live_changes | chart->facing_changes) |
                         (group->flags & STANCE_GROUP_CHECK_NEVER ? chart->never_watch : 0) | CHANGED_ANYTHING;
     memcpy(group->inputs_by_id, chart->ids, sizeof group->inputs_by_id);
     group->columns = (columns){0};

@@ -75,12 +75,11 @@ typedef struct {
 
 typedef struct chart_state {
     // These cover its ancestors too.
-    change_set when_changes;           // what can make a `when` fire
-    change_set held_changes;           // what can let it take a held event
-    uint64_t causes;                   // bit `cause % 64` for each `on`
-    uint32_t watch;                    // the column bits on which the `when` lines and weights depend
-    uint32_t held_watch;               // likewise, the lines that take buffered events
-    uint64_t quiet_mask, quiet_wanted; // conditions under which no `when` is true; perhaps not the only ones
+    change_set when_changes; // what can make a `when` fire
+    change_set held_changes; // what can let it take a held event
+    uint64_t causes;         // bit `cause % 64` for each `on`
+    uint32_t watch;          // the column bits on which the `when` lines and weights depend
+    uint32_t held_watch;     // likewise, the lines that take buffered events
     const chart_line *first_when;
 
     change_set entry_changes, exit_changes;

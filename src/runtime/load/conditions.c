@@ -334,19 +334,6 @@ static void derive_live_changes(analyser *a)
     }
 }
 
-// Adds conditions that make a guard false: all of a negated one's, or one of any other's.
-static void quieten(chart_state *state, const chart_guard *guard)
-{
-    const uint64_t spare = guard->mask & ~state->quiet_mask,
-                   mask = guard->negated ? guard->mask : spare & (0 - spare),
-                   wanted = mask & (guard->negated ? guard->wanted : ~guard->wanted);
-    if (!guard->negated && (guard->wanted ^ state->quiet_wanted) & guard->mask & state->quiet_mask)
-        return;
-    const bool can = mask && !((wanted ^ state->quiet_wanted) & mask & state->quiet_mask);
-    state->quiet_mask |= mask;
-    state->quiet_wanted |= can ? wanted : CHANGED_ANYTHING; // which is in no mask
-}
-
 // Adds what a state inherits. Entering a leaf is a reason to try its lines.
 static void derive_watch(stance_chart *chart, uint32_t index)
 {
@@ -354,8 +341,6 @@ static void derive_watch(stance_chart *chart, uint32_t index)
     const chart_state *parent = &chart->states[index ? state->parent : 0];
     state->when_changes |= parent->when_changes;
     state->held_changes |= parent->held_changes;
-    state->quiet_mask = parent->quiet_mask;
-    state->quiet_wanted = parent->quiet_wanted;
     state->watch |= parent->watch | (uint32_t)state->when_changes;
     state->held_watch = (uint32_t)state->held_changes & ~CHANGED_ANYTHING;
     change_set on_entry = state->end == index + 1 ? state->entry_changes & ~CHANGED_STATES : 0;
@@ -366,8 +351,6 @@ static void derive_watch(stance_chart *chart, uint32_t index)
     for (uint32_t i = state->whens.first; i < state->reactions.first + state->reactions.count; i++) {
         chart_line *line = &chart->lines[i];
         const chart_guard *guard = &line->transition->guard;
-        if (!BUILT_FOR_SIZE && i < state->reactions.first)
-            quieten(state, guard);
         line->mask = guard->negated ? 0 : guard->mask;
         line->wanted = guard->negated ? 0 : guard->wanted;
         line->is_sure = !guard->negated && !guard->has_more &&

@@ -28,7 +28,6 @@ enum {
 #define CHANGED_ELAPSED (UINT64_C(1) << 45)  // a comparison of it, or whether a named timer runs
 #define CHANGED_LAYERS (UINT64_C(1) << 46)   // the answer to `playing` or `during`
 #define CHANGED_FINISHED (UINT64_C(1) << 47)
-#define CHANGED_BY_PLAYBACK (CHANGED_ELAPSED | CHANGED_LAYERS | CHANGED_FINISHED)
 #define CHANGED_ALL UINT64_MAX
 
 // A condition bit that is set while `word - low <= span`, for a value's 32 bits. Every comparison of an int,

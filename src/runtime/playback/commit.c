@@ -72,14 +72,6 @@ static inline void park_cycle(instance_context *c, const chart_layer *layer, exa
     }
 }
 
-// Whether what was just chosen goes on with the same clip, the same way.
-static inline bool goes_on(const instance_context *c, const chart_layer *layer)
-{
-    const choice *chosen = &work_of(c, layer)->chosen;
-    return is_lead(c, layer, chosen->lead) &&
-           (next_edge(c, state_of(c, layer))->clip->is_backward ? chosen->rate <= 0 : chosen->rate >= 0);
-}
-
 static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *layer, choice *chosen, spot start,
                                     report_timing timing)
 {
@@ -89,8 +81,6 @@ static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *laye
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
     keep_rate(c, layer, chosen, &head);
-    if (!(c->chart->plays[state->play].changes & CHANGED_BY_PLAYBACK) && goes_on(c, layer))
-        c->just_chosen = layer;
     timing.previous = previous ? previous->index + 1 : 0;
     if (wants_report(c, STANCE_REPORT_PLAY))
         report_playhead(c, STANCE_REPORT_PLAY, layer, start, head, timing);
@@ -321,9 +311,17 @@ static NEVER_INLINE void turn_round(instance_context *c, const chart_layer *laye
     report_windows(c, STANCE_REPORT_OPEN, layer, start, old);
 }
 
+// Whether what was just chosen goes on with the same clip, the same way.
+static inline bool goes_on(const instance_context *c, const chart_layer *layer)
+{
+    const choice *chosen = &work_of(c, layer)->chosen;
+    return is_lead(c, layer, chosen->lead) &&
+           (next_edge(c, state_of(c, layer))->clip->is_backward ? chosen->rate <= 0 : chosen->rate >= 0);
+}
+
 static inline bool has_news(const instance_context *c, const chart_layer *layer)
 {
-    return c->unread & c->chart->plays[state_of(c, layer)->play].changes && layer != c->just_chosen;
+    return c->unread & c->chart->plays[state_of(c, layer)->play].changes;
 }
 
 INTERNAL_ALWAYS_INLINE const chart_layer *layer_to_commit(instance_context *c)

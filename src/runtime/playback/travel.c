@@ -103,7 +103,7 @@ static NEVER_INLINE void add_ways_apart(const instance_context *c, layer_view vi
         const double end =
             whole.position +
             (i < steps ? stretch_apart(&view, part, table_scale_time(passed, i, steps)) : whole).way;
-        step.way = end - step.position;
+        step.way = steps > 1 ? end - step.position : whole.way;
         add_ways(c, clip, step,
                  (ramp){fade.middle + fade.change * ((i - 0.5) / steps - 0.5), fade.change / steps}, weight);
         step.position = end;

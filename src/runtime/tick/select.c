@@ -93,8 +93,6 @@ INTERNAL_ALWAYS_INLINE uint32_t select_whens(instance_context *c, change_set cha
         if (UNLIKELY(c->unasked & leaf->when_changes))
             ask_predicates(c, c->unasked & (uint32_t)leaf->when_changes);
         c->group->guard_searches++;
-        if (is_quiet(leaf, c->conditions))
-            continue;
         // Guards have no effects, so the outermost enabled `when` is the last that is found on the way out.
         const chart_transition *outermost = previous;
         for (const chart_line *line = leaf->first_when; line;) {

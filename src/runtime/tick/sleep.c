@@ -22,7 +22,6 @@ INTERNAL_ALWAYS_INLINE void look_at(instance_context *c, uint32_t slot)
 INTERNAL_ALWAYS_INLINE void wake(instance_context *c)
 {
     c->untried = c->unread = 0;
-    c->just_chosen = NULL;
     c->steps = c->taken = 0;
     c->halt = STANCE_OK;
     c->edge_may_be_due = c->timer_may_be_due = c->has_checkpoint = c->watch_is_stale = false;

@@ -275,7 +275,6 @@ static NEVER_INLINE uint32_t sort_scopes(instance_context *c, uint32_t count)
 
 static ALWAYS_INLINE void note_transition(instance_context *c, const chart_transition *transition)
 {
-    c->just_chosen = NULL;
     c->work.recent[c->taken++ % RECENT_TRANSITIONS] = transition->index;
     if (UNLIKELY(wants_report(c, STANCE_REPORT_TRANSITION)))
         queue_report(c, STANCE_REPORT_TRANSITION, 0, transition->index);

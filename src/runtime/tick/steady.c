@@ -138,14 +138,13 @@ static ALWAYS_INLINE uint32_t keep_simple_motion(const glance *g, const chart_la
 }
 
 // Whether these changes can make a `when` true, let a held event be taken or turn a facing.
-static ALWAYS_INLINE bool may_take_a_step(const glance *g, uint32_t conditions, uint32_t changed)
+static ALWAYS_INLINE bool may_take_a_step(const glance *g, uint32_t changed)
 {
     const stance_chart *chart = g->chart;
     const record *r = PART(g, record, 0);
     for (uint32_t region = 0; changed & chart->when_changes;) {
         const chart_state *leaf = &chart->states[r->leaves[region]];
-        if (changed & leaf->when_changes &&
-            !is_quiet(leaf, (uint64_t)r->conditions << FIRST_OWN_CONDITION | conditions))
+        if (changed & leaf->when_changes)
             return true;
         if ((region = leaf->next_region) == 0)
             break;
@@ -209,7 +208,7 @@ static ALWAYS_INLINE uint32_t keep_simple_values(const stance_group *group, size
     if (UNLIKELY(!changed || changed & group->unsteady_changes || c->inboxes[slot]))
         return NEEDS_INSTANT;
     glance g = {group, chart, record_bytes(group, (uint32_t)slot), c->inputs + slot, slot, 0};
-    if (changed & chart->step_watch && may_take_a_step(&g, conditions, changed))
+    if (changed & chart->step_watch && may_take_a_step(&g, changed))
         return NEEDS_INSTANT;
     const chart_layer *layer = chart->layers;
     const chart_play *play = find_moved(&g, &layer, changed);

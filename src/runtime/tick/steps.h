@@ -99,12 +99,6 @@ static inline bool move_to_next_leaf(const instance_context *c, const chart_stat
     return true;
 }
 
-// Whether it is plain that no `when` of a leaf or its ancestors is true.
-static inline bool is_quiet(const chart_state *leaf, uint64_t conditions)
-{
-    return !BUILT_FOR_SIZE && (conditions & leaf->quiet_mask) == leaf->quiet_wanted;
-}
-
 // Takes the first `count` transitions in the workspace's `selected`, as one set.
 INTERNAL void take_transitions(instance_context *c, uint32_t count);
 INTERNAL void take_transitions_here(instance_context *c, uint32_t count); // the same, inline

@@ -112,7 +112,6 @@ static NEVER_INLINE void conclude(instance_context *c)
     if (c->unread & c->chart->live_changes)
         keep_live_values(c);
     c->unread = 0;
-    c->just_chosen = NULL;
     if (UNLIKELY(c->has_afterwork))
         do_afterwork(c);
 }
