@@ -110,8 +110,15 @@ static ALWAYS_INLINE uint32_t keep_simple_motion(const glance *g, const chart_la
         if (UNLIKELY(!node_stays(node, x)))
             return NEEDS_INSTANT;
         if (blend->flags & TABLE_SMOOTH) {
-            const chart_segment *segment = node->sides[x > node->x];
-            const double up = segment ? part_of_segment(segment, x) : 0;
+            const chart_segment *segment = node->sides[0];
+            double up = 0;
+            // A branch, so that the division need not wait for the comparison.
+            if (x > node->x) {
+                segment = node->sides[1];
+                up = segment ? part_of_segment(segment, x) : 0;
+            } else if (segment) {
+                up = part_of_segment(segment, x);
+            }
             const bool mixes = up > 0 && up < 1;
             if (UNLIKELY(blend->has_blends) &&
                 must_forget(blend, memory, mixes ? segment->low : node, mixes ? segment->high : node))
