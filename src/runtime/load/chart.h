@@ -9,7 +9,8 @@
 // `in(air)`, gets one bit of a 64-bit word, and most guards become a mask and a value over that word. The low
 // half depends on inputs alone and is kept in a column, where a tick compares many instances at once. The
 // high half is kept in the instance. What does not fit a bit stays code, and is run again when a dirty bit
-// says that one of its inputs has changed.
+// says that one of its inputs has changed. Likewise most transitions become a short list of the states that
+// they enter.
 //
 // The result is a set of arrays that run parallel to the table's, and point into each other. It never changes
 // after loading, so any number of groups and threads can share it. `chart.c` lists the stages that build it.

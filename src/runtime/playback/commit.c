@@ -202,7 +202,8 @@ static NEVER_INLINE uint32_t start_motion(instance_context *c, const chart_layer
 static ALWAYS_INLINE uint32_t commit_request(instance_context *c, const chart_layer *layer,
                                              layer_work *wanted)
 {
-    const bool stops = wanted->request == REQUEST_STOP, was_empty = shows_nothing(c, state_of(c, layer));
+    const bool stops = wanted->request == REQUEST_STOP,
+               was_empty = UNLIKELY(layer->glide_at) && shows_nothing(c, state_of(c, layer));
     const fade_shape fade = take_fade(wanted, wanted->fade);
     uint32_t markers = 0;
     wanted->request = REQUEST_NONE;
@@ -328,8 +329,9 @@ INTERNAL_ALWAYS_INLINE const chart_layer *layer_to_commit(instance_context *c)
 {
     const stance_chart *chart = c->chart;
     const chart_layer *layer = chart->layers;
+    const layer_work *work = c->work.layers;
     do {
-        if (work_of(c, layer)->request != REQUEST_NONE)
+        if (work++->request != REQUEST_NONE)
             return layer;
         if (!has_news(c, layer))
             continue;

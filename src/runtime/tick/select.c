@@ -80,31 +80,39 @@ static NEVER_INLINE uint32_t try_when(instance_context *c, const chart_transitio
     return WHEN_IS_ENABLED;
 }
 
+// Guards have no effects, so the outermost enabled `when` is the last that is found on the way out.
+static ALWAYS_INLINE const chart_transition *outermost_when(instance_context *c, const chart_state *leaf,
+                                                            change_set changed)
+{
+    const chart_transition *outermost = NULL;
+    if (UNLIKELY(c->unasked & leaf->when_changes))
+        ask_predicates(c, c->unasked & (uint32_t)leaf->when_changes);
+    c->group->guard_searches++;
+    for (const chart_line *line = leaf->first_when; line;) {
+        const uint32_t answer = !may_be_true(c, line) ? WHEN_IS_FALSE
+                                : line->is_sure       ? WHEN_IS_ENABLED
+                                                      : try_when(c, line->transition, changed);
+        outermost = answer == WHEN_IS_ENABLED ? line->transition : outermost;
+        line = answer == WHEN_IS_FALSE ? line->next : line->outer;
+    }
+    return outermost;
+}
+
 INTERNAL_ALWAYS_INLINE uint32_t select_whens(instance_context *c, change_set changed)
 {
-    const chart_transition *previous = NULL;
-    uint32_t count = 0;
+    const chart_state *states = c->chart->states;
+    const uint16_t *leaves = c->record->leaves;
+    uint32_t count = 0, region = 0;
     if (UNLIKELY(c->record->flags & RECORD_DONE))
         return 0;
-    const chart_state *leaf = first_leaf(c);
     do {
-        if (!(leaf->when_changes & changed))
-            continue;
-        if (UNLIKELY(c->unasked & leaf->when_changes))
-            ask_predicates(c, c->unasked & (uint32_t)leaf->when_changes);
-        c->group->guard_searches++;
-        // Guards have no effects, so the outermost enabled `when` is the last that is found on the way out.
-        const chart_transition *outermost = previous;
-        for (const chart_line *line = leaf->first_when; line;) {
-            const uint32_t answer = !may_be_true(c, line) ? WHEN_IS_FALSE
-                                    : line->is_sure       ? WHEN_IS_ENABLED
-                                                          : try_when(c, line->transition, changed);
-            outermost = answer == WHEN_IS_ENABLED ? line->transition : outermost;
-            line = answer == WHEN_IS_FALSE ? line->next : line->outer;
-        }
-        if (outermost != previous)
-            c->work.selected[count++] = previous = outermost;
-    } while (move_to_next_leaf(c, &leaf));
+        const chart_state *leaf = &states[leaves[region]];
+        const chart_transition *found =
+            leaf->when_changes & changed ? outermost_when(c, leaf, changed) : NULL;
+        if (found && !(UNLIKELY(count) && found == c->work.selected[count - 1]))
+            c->work.selected[count++] = found;
+        region = leaf->next_region;
+    } while (region);
     return UNLIKELY(count > 1) ? settle_conflicts(c, count, true) : count;
 }
 
