@@ -14,7 +14,7 @@
 //   var          the same, until assigned     its assignments, widened  its first values exactly
 //   wait, timer  whether it has come                                    when it will
 //   layer        its request and its `play`   its clip and last edge    when the next edge comes
-//   event        its place in the queue, and that it has been used up   that it is held, and how long
+//   event        its raises; that it is used up                         that it is held, and how long
 //
 // An `after` or an `every` is tracked with its region. EXACT keeps many more values of a var.
 enum { FREE, TRACKED, DETAILED, TIMED, EXACT };
@@ -80,13 +80,12 @@ typedef struct {
     index_list foreign_exits;          // lines by which a region that is not tracked leaves states that are
     index_list input_cells, compounds; // terms: what a new tick forgets; those that are not values
     index_list facings;                // tracked, by their place in the table
-    index_list heard_events,
-        foreign_events; // the second are raised at any time: they or a raiser are not tracked
-    ARRAY(layer_marker) foreign_markers; // heard, on a layer whose edges are not tracked
-    uint32_t first_foreign_layer;        // of those that have markers, or TABLE_NONE
-    uint64_t foreign_values;             // that a region which is not tracked assigns
-    bool *is_heard;                      // by event
-    uint32_t *effects_before;            // by action: how many earlier ones change what is tracked
+    index_list heard_events, foreign_events; // the second may be raised at any time
+    ARRAY(layer_marker) foreign_markers;     // heard, on a layer whose edges are not tracked
+    uint32_t first_foreign_layer;            // of those that have markers, or TABLE_NONE
+    uint64_t foreign_values;                 // that a region which is not tracked assigns
+    bool *is_heard;                          // by event
+    uint32_t *effects_before;                // by action: how many earlier ones change what is tracked
 
     // These grow during a search.
     key_list *borders; // by value

@@ -7,9 +7,9 @@
 // Steps are counted along the paths on which no time passes. An event that an earlier part raises begins such
 // a path anew, so a part that hears them has its count once for each that they can raise, and once more.
 //
-// Instants are counted where their deadlines are
-// set, in a burst: a stretch of a run in which the game does nothing, and no wait of a millisecond ends that
-// began in it. The bound is for two bursts, which is a millisecond in which the game acts once.
+// Instants are counted where their deadlines are set, in a burst: a stretch of a run in which the game does
+// nothing, and no wait of a millisecond ends that began in it. The bound is for two bursts, which is a
+// millisecond in which the game acts once. It grows in proportion if the game acts more often.
 #include "verify/inquiry.h"
 
 enum { BURSTS = 2, UNBOUNDED = 2 * LOOP_LIMIT };
