@@ -67,6 +67,26 @@ START_TEST(a_locked_blend_loses_its_speed_when_an_edit_takes_the_speeds_away)
 }
 END_TEST
 
+// A weight that may glide takes a layer off the short way, as a build for size does.
+START_TEST(aligned_clips_travel_the_same_to_the_last_bit_by_the_long_way)
+{
+    const char *motions = "input x: float = 0.3\n"
+                          "clip walk 1s loop { marker left at 10%; marker right at 60% }\n"
+                          "clip run 700ms loop { marker left at 30%; marker right at 75%\n"
+                          "  travel way = 0 at 0%, 1 at 40%, 3 at 100% }\n"
+                          "blend gait by x smooth { walk at 0, run at 1 }\n";
+    stance_instance plain = started(text_of("%schart c { layer legs { entry play gait } }", motions)),
+                    gliding = started(
+                        text_of("%schart c { layer legs { weight 1 fade 1s; entry play gait } }", motions));
+    for (int frame = 0; frame < 100; frame++) {
+        after_ms(plain, 17);
+        after_ms(gliding, 17);
+        ck_assert(stance_travel(plain, ID("way")) > 0);
+        ck_assert(stance_travel(plain, ID("way")) == stance_travel(gliding, ID("way")));
+    }
+}
+END_TEST
+
 static void write_to_file(const char *text, size_t length, void *file)
 {
     ck_assert_uint_eq(fwrite(text, 1, length, file), length);
@@ -165,5 +185,6 @@ END_TEST
 SUITE("steady inputs", a_guard_on_progress_keeps_up_with_a_rising_speed,
       a_locked_blend_chooses_afresh_after_a_smooth_line_has_passed_it_by,
       a_lone_instance_travels_as_soon_as_a_clip_that_does_has_weight,
+      aligned_clips_travel_the_same_to_the_last_bit_by_the_long_way,
       a_locked_blend_loses_its_speed_when_an_edit_takes_the_speeds_away,
       a_recording_has_each_tick_of_one_instance, characters_that_sleep_move_as_those_that_do_not)
