@@ -68,9 +68,9 @@ static void derive_play(stance_chart *chart, uint32_t index)
     set_motion(chart, play, written->motion);
     const chart_clip *clip = play->clip;
     const chart_blend *blend = play->blend;
-    play->is_simple =
-        !play->fixed_speed && !play->fixed_pace &&
-        !(blend ? blend->has_free || blend->glides || blend->has_unusual_clips : clip->is_unusual);
+    play->is_simple = !play->fixed_speed && !play->fixed_pace &&
+                      !(blend ? blend->has_free || blend->glides || blend->has_unusual_clips
+                              : chart->clips[written->motion].is_unusual);
     play->has_options = play->from || play->speed || play->pace;
     play->is_plain = clip && !play->has_options && !play->syncs && !clip->is_unusual &&
                      clip->length >= TABLE_RATE_ONE && chart->edges[clip->first_edge].position > 0;
