@@ -20,6 +20,7 @@ typedef struct {
     const stance_group *group;
     uint8_t *samples;
     size_t capacity, size;
+    // For the usual layers: where the room ends, and how many samples have not fitted.
     uint8_t *end;
     size_t left_out;
 } pose_writer;
@@ -38,9 +39,10 @@ static ALWAYS_INLINE stance_time time_of(posed_clip it, bool is_usual, double *r
 {
     const chart_clip *clip = it.clip;
     const playhead head = it.at.head;
-    stance_time time = head.length != clip->length ? (stance_time)(it.phase * clip->flicks + 0x1p-10)
-                       : is_usual                  ? (stance_time)((uint64_t)head.position / TABLE_RATE_ONE)
-                                                   : time_in_clip(head, clip->length);
+    stance_time time = head.length != clip->length
+                           ? (stance_time)((it.phase < 1 ? it.phase : 1) * clip->flicks + 0x1p-10)
+                       : is_usual ? (stance_time)((uint64_t)head.position / TABLE_RATE_ONE)
+                                  : time_in_clip(head, clip->length);
     time = time < clip->length ? time : clip->length;
     *rate = is_usual ? rate_in_clip(head, TABLE_RATE_ONE, clip->length) : rate_of_clip(head, clip->length);
     return !is_usual && clip->is_pingpong ? time_in_span((spot){clip, time}, rate) : time;
@@ -118,8 +120,8 @@ static NEVER_INLINE size_t pose_any_layer(const pose_writer *w, size_t count, ui
     return count;
 }
 
-// ---- The same, twice as fast, for the usual layer, whose clips all play forward. These return where the
-// next sample goes, or NULL if the layer is not usual or there is no room ----
+// ---- The same, twice as fast, for the usual layer, whose clips all play forward. These move `next` on to
+// where the next sample goes, and give false or NULL if the layer is not usual or there is no room ----
 
 static ALWAYS_INLINE size_t size_of_sample(bool is_compact)
 {
@@ -165,7 +167,7 @@ static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool i
             own.phase = move_to_position(
                 &own.at, own.clip, carry_stretch(chart, it.clip, lead, play->reference, own.clip).position);
         }
-        if (!UNLIKELY(!(own.weight > 0)))
+        if (own.weight > 0)
             *next = add_usual(*next, is_compact, chart, own);
     } while (++part < parts_end);
     return true;

@@ -102,6 +102,8 @@ static inline void clear_travels(instance_context *c)
         PART(c, volatile double, c->chart->travels_at)[i] = 0;
 }
 
+// ---- tracks.c ----
+
 INTERNAL double curve_value(const stance_group *group, uint32_t slot, uint32_t curve);
 
 #endif

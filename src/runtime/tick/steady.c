@@ -72,7 +72,8 @@ static ALWAYS_INLINE bool keep_mix(const glance *g, const chart_layer *layer, pl
     const chart_clip *low = clip_at_node(g, segment->low, memory),
                      *high = clip_at_node(g, segment->high, memory);
     layer_state *state = PART(g, layer_state, layer->at);
-    if (UNLIKELY(!low || !high || low == high || state->share_count != 2))
+    if (UNLIKELY(!low || !high || low == high || state->share_count != 2 ||
+                 PART(g, layer_motion, layer->motion_at)->length > USUAL_CYCLE_LIMIT))
         return false;
     const double down = 1 - up;
     const stance_time length = (stance_time)(down * low->flicks + up * high->flicks + 0.5);

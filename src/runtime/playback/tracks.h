@@ -1,0 +1,39 @@
+// The values of a clip's curves and travels, which are linear between their keys and constant beyond them.
+#ifndef RUNTIME_PLAYBACK_TRACKS_H
+#define RUNTIME_PLAYBACK_TRACKS_H
+
+#include "runtime/playback/samples.h"
+
+// A weight that changes evenly over a piece of time.
+typedef struct {
+    double mean, change;
+} ramp;
+
+// The last key at or before a time, or else the first.
+static inline const table_key *key_at(const table_key *key, uint32_t count, stance_time time)
+{
+    for (; count > 1; count -= count / 2)
+        key += key[count / 2].time <= time ? count / 2 : 0;
+    return key;
+}
+
+// How far a travel goes over a stretch, by a weight.
+INTERNAL double way_past_keys(const table *t, const chart_clip *clip, const table_track *track,
+                              clip_stretch stretch, ramp weight);
+
+// The same, but quick for a stretch that goes forward between two keys, as most do.
+static ALWAYS_INLINE double way_along(const table *t, const chart_clip *clip, const table_track *track,
+                                      clip_stretch stretch, ramp weight)
+{
+    const double end = stretch.position + stretch.way;
+    if (UNLIKELY(stretch.position < 0 || stretch.way < 0 || end >= clip->flicks || track->keys.count < 2))
+        return way_past_keys(t, clip, track, stretch, weight);
+    const stance_time from = (stance_time)stretch.position;
+    const table_key *key = key_at(t->keys + track->keys.first, track->keys.count - 1, from);
+    if (UNLIKELY(from < key->time || (stance_time)end >= key[1].time))
+        return way_past_keys(t, clip, track, stretch, weight);
+    return weight.mean * stretch.way * ((double)key[1].value - key->value) /
+           (double)(key[1].time - key->time);
+}
+
+#endif
