@@ -87,7 +87,7 @@ static bool zone_covers(const state_graph *graph, uint32_t node, const int64_t *
     size_t i = 0;
     while (i < zone_size(graph) && inner[i] <= outer[i])
         i++;
-    graph->work->spent += 4 + i / 4;
+    graph->work->spent += (i == zone_size(graph) ? 4 : 7) + i / 4; // a miss leads on through cold memory
     return i == zone_size(graph);
 }
 
@@ -104,8 +104,8 @@ uint32_t graph_add(state_graph *graph, const int64_t *state, uint32_t progress, 
          next = graph->nodes.items[next - 1].next) {
         const graph_node *node = &graph->nodes.items[next - 1];
         if (node->hash == hash && node->progress == progress &&
-            memcmp(graph->bytes.items + node->first_byte, bytes, size) == 0 &&
-            zone_covers(graph, next - 1, state + graph->a->zone_at))
+            zone_covers(graph, next - 1, state + graph->a->zone_at) &&
+            memcmp(graph->bytes.items + node->first_byte, bytes, size) == 0)
             return next - 1;
     }
     uint32_t node = (uint32_t)graph->nodes.count++;
