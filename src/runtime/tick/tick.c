@@ -132,7 +132,8 @@ static NEVER_INLINE uint32_t take_inbox(instance_context *c)
         while (pending && pending->take_late_message(c, &late))
             settle(c);
     }
-    if (UNLIKELY(c->chart->has_groups))
+    // After a halt, the reader may stand in the middle of a pending report.
+    if (UNLIKELY(c->chart->has_groups) && !c->halt)
         rank_sent_events(c, inbox);
     for (settle(c); inbox.last && !c->halt; settle(c))
         take_sent_event(c, &inbox);
