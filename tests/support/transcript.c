@@ -228,9 +228,9 @@ static void add_timers(transcript *log, stance_instance instance)
     }
 }
 
-static bool is_near(double a, double b)
+static bool is_near(double a, double b, double slack)
 {
-    return a - b <= FLT_EPSILON && b - a <= FLT_EPSILON;
+    return a - b <= FLT_EPSILON + slack && b - a <= FLT_EPSILON + slack;
 }
 
 static void add_pose(transcript *log, stance_instance instance)
@@ -248,7 +248,9 @@ static void add_pose(transcript *log, stance_instance instance)
         REQUIRE(by_slot[i].clip == it->clip && by_slot[i].time == it->time &&
                 by_slot[i].slot == instance.slot);
         REQUIRE(compact[i].clip_index == it->clip_index && compact[i].layer_index == it->layer_index &&
-                is_near(compact[i].phase, it->phase) && is_near(compact[i].weight, it->weight));
+                is_near(compact[i].weight, it->weight, 0));
+        // The full sample's phase is that of a whole flick.
+        REQUIRE(is_near(compact[i].phase, it->phase, 1 / (double)clip.length));
         REQUIRE(it->time >= 0 && it->time <= clip.length && it->phase >= 0 && it->phase <= 1);
         REQUIRE(it->weight > 0 && it->weight <= WEIGHT_SLACK);
         fprintf(log->out,

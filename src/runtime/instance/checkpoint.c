@@ -8,8 +8,7 @@ INTERNAL NEVER_INLINE void take_checkpoint(instance_context *c)
     memcpy(work->record, c->bytes, c->chart->timers_at);
     work->reports_size = c->group->reports.size;
     work->outgoing_count = outgoing_copy(c->group, c->slot, work->outgoing);
-    while (work->changed_timer_count)
-        work->timers[work->changed_timers[--work->changed_timer_count]].winner = 0;
+    work->changed_timer_count = 0;
 }
 
 static ALWAYS_INLINE void write_timer(instance_context *c, uint32_t slot, timer_slot timer)
@@ -23,9 +22,10 @@ static ALWAYS_INLINE void write_timer(instance_context *c, uint32_t slot, timer_
 INTERNAL_ALWAYS_INLINE void change_timer(instance_context *c, uint32_t slot, timer_slot timer)
 {
     workspace *work = &c->work;
-    if (!work->timers[slot].winner) {
+    const uint32_t place = work->timers[slot].winner;
+    if (place >= work->changed_timer_count || work->changed_timers[place] != slot) {
         work->timers[slot] = timers_of(c)[slot];
-        work->timers[slot].winner = 1;
+        work->timers[slot].winner = work->changed_timer_count;
         work->changed_timers[work->changed_timer_count++] = slot;
     }
     write_timer(c, slot, timer);

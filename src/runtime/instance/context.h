@@ -67,8 +67,8 @@ typedef struct {
     uint8_t *record;
     uint32_t *inputs;
     struct outgoing_clip *outgoing;
-    timer_slot *timers;       // as they were, for those whose `winner` here is not 0
-    uint32_t *changed_timers; // which those are
+    uint32_t *changed_timers; // the slots that have changed since
+    timer_slot *timers;       // as those were, each with its place in that list as its `winner`
     uint32_t outgoing_count, changed_timer_count;
     size_t reports_size;
     uint64_t size;
