@@ -44,7 +44,6 @@ typedef struct {
     uint64_t running;                     // the most deadlines that can be ahead at once
     uint64_t idle_lines;                  // likewise, of the lines that the survey calls idle
     uint64_t steps, instants, raises;     // in the parts that are done
-    bool has_bursts;                      // `instants` grows with how often the game acts
 } loop_proof;
 
 typedef struct {

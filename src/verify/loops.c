@@ -7,12 +7,12 @@
 // Steps are counted along the paths on which no time passes. An event that an earlier part raises begins such
 // a path anew, so a part that hears them has its count once for each that they can raise, and once more.
 //
-// Instants are counted where their deadlines are set, in a burst: a stretch of a run in which the game does
-// nothing, and no wait of a millisecond ends that began in it. The bound is for two bursts, which is a
-// millisecond in which the game acts once. It grows in proportion if the game acts more often.
+// Instants are counted where their deadlines are set, in a burst: a stretch of a run over which the runtime's
+// count of them goes on. So the game sends no event and causes no step, and no wait of a millisecond ends
+// that began in it.
 #include "verify/inquiry.h"
 
-enum { BURSTS = 2, UNBOUNDED = 2 * LOOP_LIMIT };
+enum { UNBOUNDED = 2 * LOOP_LIMIT };
 
 // How often a wait can begin and end within a millisecond.
 static uint64_t repeats_of(interval wait)
@@ -129,8 +129,7 @@ void loops_start(inquiry *q)
         sum += loops->most_instants[i];
     for (uint32_t i = 0; i < items && sum > LOOP_LIMIT; i++)
         loops->counts_instants[i] = loops->most_instants[i];
-    loops->has_bursts = sum > LOOP_LIMIT;
-    loops->instants = loops->has_bursts ? BURSTS * loops->running : sum;
+    loops->instants = sum > LOOP_LIMIT ? loops->running : sum;
 }
 
 // Whether a region's lines hear an event that another region raises, which is still to be counted.
@@ -205,7 +204,7 @@ static void end_count(inquiry *q)
     uint64_t paths = 1 + (loops->current.hears_raises ? loops->raises : 0);
     loops->steps += paths * loops->current.most.steps;
     loops->raises += paths * loops->current.most.raises;
-    loops->instants += (uint64_t)lesser((int64_t)bound, BURSTS * (int64_t)loops->current.most.instants);
+    loops->instants += (uint64_t)lesser((int64_t)bound, loops->current.most.instants);
     loops->current.goal.index = TABLE_NONE;
     loops->current.status = PROOF_OPEN;
 }

@@ -130,9 +130,6 @@ static void answer_claim(inquiry *q, verify_claim *claim, proof *p, const counte
         buffer_format(&reason,
                       "at most %" PRIu64 " steps in an instant, and %" PRIu64 " instants in a millisecond",
                       loops_most_steps(&q->loops), q->loops.instants);
-    if (claim->answer == VERIFY_HOLDS && !claim->line && q->loops.has_bursts)
-        buffer_format(&reason, " in which the game acts once; it may act in up to %" PRIu64 " ticks of each",
-                      2 * (LOOP_LIMIT / (uint64_t)greater((int64_t)q->loops.instants, 1)) - 1);
     claim->reason = buffer_text(&reason);
 }
 

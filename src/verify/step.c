@@ -332,10 +332,10 @@ static void end_instant(machine *m)
     }
     check_cells(m);
     m->head->phase = PHASE_RESTING;
-    if (m->head->is_in_burst || is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
-        return;
-    forget_inputs(m);
-    forget_used_events(m);
+    if (m->head->is_in_burst || !is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
+        forget_inputs(m);
+    if (!m->head->is_in_burst && !is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
+        forget_used_events(m);
 }
 
 static void conclude(machine *m, bool has_settled)
@@ -381,8 +381,8 @@ static bool has_running_clock(const machine *m)
     return false;
 }
 
-// An instant at which nothing that is tracked comes due is no different from a tick, except within a burst,
-// which has no ticks.
+// An instant at which nothing that is tracked comes due is no different from a tick, except within a burst.
+// That goes on through any change of the inputs which causes no step.
 static void leave_rest(machine *m)
 {
     bool is_steady = m->head->is_in_burst || is_tracked(m->a, ITEM_STEADY_INPUTS, 0);
@@ -401,6 +401,8 @@ static void leave_rest(machine *m)
         forget_used_events(m);
         disturb_layers(m, READS_INPUT | READS_FACING, 0);
     }
+    if (m->head->is_in_burst && settle(m))
+        m->is_dead = true;
     m->head->is_in_burst |= m->move == MOVE_BURST;
     if (m->move == MOVE_TIME) {
         m->head->phase = PHASE_CONCLUDING;

@@ -343,6 +343,18 @@ START_TEST(a_thousand_instants_in_a_millisecond_are_allowed_and_one_more_is_a_lo
 }
 END_TEST
 
+START_TEST(the_count_of_instants_goes_on_through_idle_ticks_and_starts_again_at_an_event)
+{
+    for (int sends = 0; sends <= 1; sends++) {
+        stance_instance it = started("event go; chart c { state a { after 0.0005ms -> a } }");
+        assert_ok(stance_tick(it.group, MS(1) * 3 / 10));
+        if (sends)
+            assert_ok(stance_send(it, ID("go"), NULL, 0));
+        ck_assert_int_eq(stance_tick(it.group, MS(1) * 3 / 10), sends ? STANCE_OK : STANCE_ERROR_LOOP);
+    }
+}
+END_TEST
+
 START_TEST(never_lines_are_checked_only_if_the_game_asks)
 {
     const char *text = "input x: int\nnever x == 1\nnever x == 2\nchart c {}";
@@ -417,5 +429,6 @@ SUITE("instances", a_stale_handle_is_refused_even_when_its_slot_is_used_again,
       a_thousand_steps_at_one_instant_are_allowed_and_one_more_is_a_loop,
       sent_events_do_not_count_toward_a_loop,
       a_thousand_instants_in_a_millisecond_are_allowed_and_one_more_is_a_loop,
+      the_count_of_instants_goes_on_through_idle_ticks_and_starts_again_at_an_event,
       never_lines_are_checked_only_if_the_game_asks,
       each_of_30000_timers_in_a_state_fires_once_and_on_time_across_a_restore_and_a_reload)

@@ -34,6 +34,8 @@ export class Instance {
   held = []; // oldest first, each with its `end`
   late = []; // the markers, windows and `done` events that an edit has made the chart miss
   leftovers = []; // layers that have something to report after a reload
+  instants = []; // those of the latest millisecond, since the game last set the instance going
+  waitsAhead = 0; // how many waits had not ended after the last tick
 
   /** `log` gets the `lines` of the trace, what is `travelled`, and `hasBrokenClaim` if a `never` line turns true. */
   constructor(chart, log) {
@@ -78,21 +80,30 @@ export class Instance {
     if (!this.isDone && isDone(this, this.chart.root)) this.finish();
     this.takeLate(wereActive);
     this.settle();
+    const hasEvents = this.sent.length > 0;
     for (const event of this.firstOfEachGroup(this.sent.splice(0))) {
       this.steps = 0;
       this.take(event);
       this.settle();
     }
     this.conclude();
-    const instants = [];
+    if (hasEvents || this.steps > 0 || this.endsOfWaits().length > this.waitsAhead) this.instants = [];
     for (let instant; (instant = this.nextInstant(end + 1n)) <= end;) {
-      instants.push(instant);
-      if (instant - (instants.at(-1 - LOOP_LIMIT) ?? -MILLISECOND) < MILLISECOND) throw new LoopError();
+      if (instant - (this.instants[0] ?? instant) >= MILLISECOND) this.instants = [];
+      if (this.instants.push(instant) > LOOP_LIMIT) throw new LoopError();
       this.advanceTo(instant);
       this.steps = 0;
       this.conclude();
     }
     this.advanceTo(end);
+    this.waitsAhead = this.endsOfWaits().length;
+  }
+
+  /** When each comparison of `elapsed` that is still ahead will change. */
+  endsOfWaits() {
+    return [...this.active]
+      .flatMap((state) => state.waits.flatMap((wait) => wait(this)).map((at) => this.enteredAt.get(state) + at))
+      .filter((time) => time > this.now);
   }
 
   /** Of each group, keeps only the events of the name that is declared first. */
@@ -150,10 +161,7 @@ export class Instance {
   nextInstant(horizon) {
     const timers = [...this.timers.values()].map(({ due }) => due);
     const edges = [...this.layers.values()].flatMap((layer) => layer.timesToChange().map((time) => this.now + time));
-    const waits = [...this.active].flatMap((state) =>
-      state.waits.flatMap((wait) => wait(this)).map((at) => this.enteredAt.get(state) + at),
-    );
-    const times = [...timers, ...this.namedTimers.values(), ...edges, ...waits];
+    const times = [...timers, ...this.namedTimers.values(), ...edges, ...this.endsOfWaits()];
     return times.filter((time) => time > this.now).reduce(least, horizon);
   }
 

@@ -308,23 +308,56 @@ START_TEST(a_layer_that_answers_raised_events_is_counted_without_their_raisers)
 }
 END_TEST
 
-// Each event leads to one instant, so the runtime's limit is passed only by a game that sends very many.
-START_TEST(a_proof_about_instants_says_how_often_the_game_may_act)
+// Plays two ticks of a quarter of a microsecond, after each of these acts, until a millisecond is nearly
+// over.
+static int status_of_hurried_game(const char *chart, const char *first, const char *second)
 {
-    static const char limit[] = "it may act in up to ";
-    const char *chart = scratch_write(
-        "brief.chart", "event e; chart c { state a { on e -> b }; state b { after 0.0001ms -> a } }");
-    const char *out = STANCE("verify", chart).out;
-    assert_contains(out, limit);
-    const long allowed = strtol(strstr(out, limit) + strlen(limit), NULL, 10);
-    const char *scenario = "";
-    for (long ticks = 1; ticks <= 1001; ticks++) {
-        scenario = text_of("%ssend e\ntick 0.0005ms\n", scenario);
-        if (ticks == allowed || ticks == 1001)
-            assert_status(STANCE("run", chart, scratch_write("brief.scenario", scenario)), ticks > allowed);
+    const char *round = text_of("%s\ntick 0.00025ms\n%s\ntick 0.00025ms\n", first, second);
+    for (int doublings = 0; doublings < 11; doublings++)
+        round = text_of("%s%s", round, round);
+    return STANCE("run", chart, scratch_write("hurried.scenario", round)).status;
+}
+
+START_TEST(instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks)
+{
+    static const char *const cases[][3] = {
+        {"event e; chart c { state a { on e -> b }; state b { after 0.0001ms -> a } }", "send e", "send e"},
+        {"input x: bool; chart c { state a { when x -> b }; state b { after 0.0001ms -> d }\n"
+         "  state d { when not x -> a } }",
+         "set x true", "set x false"},
+        {"input pace: float = 1; clip swing 1s loop { marker top at 0% }; signal s\n"
+         "chart c { entry play swing speed clamp(pace, -1, 1); on marker top { emit s } }",
+         "set pace 0.9", "set pace -1"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *chart = scratch_write("brief.chart", cases[i][0]);
+        assert_status(STANCE("verify", chart), 0);
+        ck_assert_int_eq(status_of_hurried_game(chart, cases[i][1], cases[i][2]), 0);
     }
-    ck_assert_int_ge(allowed, 100);
-    ck_assert_int_le(allowed, 1000);
+}
+END_TEST
+
+// The game moves each wait on while the other is still ahead, so the next end never changes.
+START_TEST(nor_are_the_ends_of_waits_that_it_keeps_moving)
+{
+    const char *chart = scratch_write("waits.chart", "input a, b: duration; signal s\n"
+                                                     "chart c { when elapsed >= a { emit s }\n"
+                                                     "  when elapsed >= b { emit s } }");
+    const char *scenario = "";
+    for (int i = 1; i <= 1100; i++)
+        scenario = text_of("%sset %s %d * 0.0005ms\ntick 0.0005ms\n", scenario, i % 2 ? "a" : "b", i + 1);
+    assert_status(STANCE("verify", chart), 0);
+    assert_status(STANCE("run", chart, scratch_write("waits.scenario", scenario)), 0);
+}
+END_TEST
+
+// An input that only a timer's guard reads causes no step, so the runtime goes on counting.
+START_TEST(a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops)
+{
+    const char *chart = scratch_write("gates.chart", "input x: bool\n"
+                                                     "chart c { state a { after 0.00025ms if x -> b }\n"
+                                                     "  state b { after 0.00025ms if not x -> a } }");
+    ck_assert_int_eq(status_of_hurried_game(chart, "set x true", "set x false"), 1);
+    ck_assert_int_ne(STANCE("verify", "--budget", "1", chart).status, 0);
 }
 END_TEST
 
@@ -432,7 +465,9 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines,
       a_line_about_two_siblings_needs_no_search,
       a_layer_that_answers_raised_events_is_counted_without_their_raisers,
-      a_proof_about_instants_says_how_often_the_game_may_act,
+      instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks,
+      nor_are_the_ends_of_waits_that_it_keeps_moving,
+      a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops,
       a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
       a_fault_is_found_that_needs_every_flask_drunk_first, a_chart_with_errors_and_wrong_usage_get_no_verdict,
       a_failed_allocation_gives_no_verdict)

@@ -75,7 +75,9 @@ static inline stance_time burst_age(burst recent, stance_time now)
 // finds the next one that is due: see record.c.
 typedef struct {
     stance_time due, start;
-    uint32_t owner; // a state, for its next threshold; FIRST_TIMER_OWNER plus a transition; or else 0
+    // A state, for its next threshold; FIRST_TIMER_OWNER plus a transition; for the waits, how many have not
+    // ended; or else 0.
+    uint32_t owner;
     uint32_t winner;
 } timer_slot;
 

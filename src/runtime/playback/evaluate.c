@@ -54,6 +54,7 @@ static NEVER_INLINE table_cell query(instance_context *c, const chart_code *code
     case OP_WAITED: {
         stance_time end = entry_time(c, &chart->states[item]) + arguments[0];
         c->next_wait = end > c->now && end < c->next_wait ? end : c->next_wait;
+        c->waits_ahead += end > c->now;
         return end <= c->now;
     }
     case OP_RUNNING:

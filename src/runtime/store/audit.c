@@ -77,7 +77,10 @@ static bool times_are_sound(const instance_context *c)
                  (timer->due == NEVER_DUE || is_within(timer->due, c->now, 2 * TABLE_TIME_LIMIT));
     }
     for (uint32_t slot = 0; slot < chart->own_timer_count; slot++)
-        sound &= timer_is_owned(c, slot, 0, &running);
+        sound &= timer_is_owned(
+            c, slot,
+            slot < chart->table.count[TABLE_TIMERS] ? 0 : timers_of(c)[slot].owner % (STEP_LIMIT + 1),
+            &running);
     FOR_ACTIVE_STATES (c, index) {
         const chart_state *state = &chart->states[index];
         for (uint32_t i = 0; i < state->timers.count; i++)

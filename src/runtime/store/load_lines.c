@@ -258,6 +258,8 @@ INTERNAL void resume_lines(save_reader *r, uint32_t flags)
     FOR_ACTIVE_STATES (c, state)
         if (c->chart->states[state].thresholds.count)
             await_threshold(c, state);
+    if (c->chart->wait_count)
+        await_waits(c);
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++)
         post_late_cues(r, layer, markers, lines, lacks_states(c) && !(flags & SAVED_LACKS_STATES));
     // The innermost state gets its `done` first.

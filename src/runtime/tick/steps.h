@@ -147,9 +147,6 @@ INTERNAL void cancel_timers(instance_context *c, const chart_state *state);
 // A length of 0 or less ends it.
 INTERNAL void set_named_timer(instance_context *c, uint32_t timer, stance_time length);
 
-// For a chart that has waits: sets their timer slot to the next moment at which one ends.
-INTERNAL void await_waits(instance_context *c);
-
 // These two are for a chart that has timer slots.
 INTERNAL void pass_thresholds(instance_context *c);
 INTERNAL bool take_timer(instance_context *c);

@@ -151,6 +151,9 @@ static ALWAYS_INLINE uint32_t run_first_instant(instance_context *c)
     else if (!c->changed)
         return 0;
     conclude(c);
+    // What the game sets going is no loop of the chart.
+    if ((c->steps | words_read) && c->chart->burst_at)
+        *PART(c, burst, c->chart->burst_at) = (burst){0};
     return words_read;
 }
 

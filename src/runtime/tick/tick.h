@@ -53,6 +53,9 @@ INTERNAL void start_timer(instance_context *c, const chart_transition *timer);
 // Sets an active state's timer slot to the next moment at which a comparison of its `elapsed` changes.
 INTERNAL void await_threshold(instance_context *c, uint32_t state);
 
+// For a chart that has waits: sets their timer slot to the next moment at which one ends.
+INTERNAL void await_waits(instance_context *c);
+
 // ---- events.c ----
 
 static inline held_event *held_of(const instance_context *c, uint32_t event)

@@ -62,23 +62,31 @@ INTERNAL void await_threshold(instance_context *c, uint32_t index)
         clear_timer(c, state->threshold_timer);
 }
 
-// The expressions are evaluated only for what OP_WAITED leaves in `next_wait`.
+// The expressions are evaluated only for what OP_WAITED leaves in `next_wait` and `waits_ahead`.
 INTERNAL void await_waits(instance_context *c)
 {
     const stance_chart *chart = c->chart;
+    const timer_slot *slot = &timers_of(c)[chart->own_timer_count - 1];
     stance_time due = NEVER_DUE;
+    uint32_t ahead = 0;
     for (const chart_wait *wait = chart->waits; wait < chart->waits + chart->wait_count; wait++) {
         const held_event *held = wait->event == TABLE_NONE ? NULL : held_of(c, wait->event);
         if (!is_active(c, wait->state) || (held && !held->newer))
             continue;
         c->parameters = held ? held->arguments : NULL;
-        c->next_wait = due;
+        c->next_wait = NEVER_DUE;
+        c->waits_ahead = 0;
         evaluate_code(c, wait->code);
-        due = !held || c->next_wait <= held->end ? c->next_wait : due;
+        if (held && c->next_wait > held->end)
+            continue;
+        due = c->next_wait < due ? c->next_wait : due;
+        ahead = ahead + c->waits_ahead < STEP_LIMIT ? ahead + c->waits_ahead : STEP_LIMIT;
     }
-    if (due != timers_of(c)[chart->own_timer_count - 1].due) {
+    // Making a wait that was over go on sets the instance going, as a step does.
+    c->steps |= ahead > slot->owner;
+    if (due != slot->due || ahead != slot->owner) {
         need_checkpoint(c);
-        set_timer(c, chart->own_timer_count - 1, due, 0, 0);
+        set_timer(c, chart->own_timer_count - 1, due, 0, ahead);
     }
 }
 
