@@ -14,6 +14,13 @@ INTERNAL stance_id table_id_of_hash(uint64_t hash)
     return id ? id : 1;
 }
 
+INTERNAL uint64_t table_hash_of_id(stance_id id, uint32_t number)
+{
+    // The product of the two factors is 1.
+    uint64_t folded = (id << 11 | number) * UINT64_C(0xF1DE83E19937733D);
+    return folded ^ folded >> 32;
+}
+
 INTERNAL stance_id table_id(const char *name)
 {
     return table_id_of_hash(hash_text(TABLE_PATH_HASH_START, name));

@@ -380,6 +380,10 @@ INTERNAL bool table_path_quotes(const char *name);
 INTERNAL uint64_t table_path_hash(uint64_t parent, bool is_outermost, const char *name);
 INTERNAL stance_id table_id_of_hash(uint64_t hash);
 
+// So many hashes have one id. This gives each of them by its number.
+enum { TABLE_HASHES_OF_AN_ID = 1 << 11 };
+INTERNAL uint64_t table_hash_of_id(stance_id id, uint32_t number);
+
 // Fills `ids` with the id of each state's path.
 INTERNAL void table_state_ids(const table *t, stance_id *ids);
 

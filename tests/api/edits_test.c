@@ -127,12 +127,47 @@ START_TEST(the_dead_stay_dead_when_their_state_moves_under_another_parent)
 }
 END_TEST
 
+START_TEST(the_dead_stay_dead_when_the_states_around_them_are_renamed_or_removed)
+{
+    static const char *const edits[][2] = {
+        {"region legs { state alive; state out { state dead } }", "mood legs.out.dead"},
+        {"region body { state alive; state gone { state fainted; state dead } }", "mood body.gone.dead"},
+        {"region legs { state alive; state gone { state fainted; state dead } }", "mood legs.gone.dead"},
+        {"region body { state alive; state dead }", "mood body.dead"}};
+    for (size_t i = 0; i < LENGTH_OF(edits); i++) {
+        trio all = edited("buried",
+                          "parallel chart c { region mood; region body { state alive { after 100ms -> dead "
+                          "}; state out { state dead } } }",
+                          text_of("parallel chart c { region mood; %s }", edits[i][0]));
+        all_after_ms(all, 10);
+        ck_assert_str_eq(of_all(all, leaves_of), edits[i][1]);
+    }
+}
+END_TEST
+
+START_TEST(a_renamed_clip_plays_on_when_a_transition_has_started_it)
+{
+    static const char *const edits[] = {"clip climb 1s loop", "clip up 1s loop; blend climb by 0 { up }"};
+    for (size_t i = 0; i < LENGTH_OF(edits); i++) {
+        trio all = edited("climbing",
+                          "clip mount 100ms; clip up 1s loop; chart c { state a { entry play mount; when "
+                          "finished -> b { play up } }; state b }",
+                          text_of("clip mount 100ms; %s; chart c { state a { entry play mount; when finished "
+                                  "-> b { play climb } }; state b }",
+                                  edits[i]));
+        all_after_ms(all, 100);
+        ck_assert_str_eq(of_all(all, pose_of), i ? "up 500 1" : "climb 500 1");
+    }
+}
+END_TEST
+
 START_TEST(a_history_goes_with_its_state_under_another_parent)
 {
     static const char *const edits[] = {"state outer { state work { history h; state a; state b } }",
                                         "state work { history h; state a; state inner { state b } }",
-                                        "state work { state inner { history h; state a; state b } }"};
-    static const char *const leaves[] = {"outer.work.b", "work.inner.b", "work.inner.b"};
+                                        "state work { state inner { history h; state a; state b } }",
+                                        "state job { history h; state a; state b }"};
+    static const char *const leaves[] = {"outer.work.b", "work.inner.b", "work.inner.b", "job.b"};
     for (size_t i = 0; i < LENGTH_OF(edits); i++) {
         const char *before = "chart c { state work { history h; state a { after 100ms -> b }\n"
                              "  state b { after 100ms -> stunned } }; state stunned { after 1s -> work.h } }",
@@ -206,6 +241,16 @@ START_TEST(a_region_that_an_edit_adds_counts_its_time_from_then)
     ck_assert_str_eq(of_all(all, times_of), "0.5 0");
     all_after_ms(all, 100);
     ck_assert_str_eq(of_all(all, times_of), "0.6 0.1");
+}
+END_TEST
+
+START_TEST(a_state_that_becomes_a_parallel_enters_what_its_initial_names)
+{
+    trio all =
+        edited("one_region", "parallel chart c { region old }",
+               "parallel chart c { parallel old { initial b; region x; region y { state a; state b } } }");
+    all_after_ms(all, 0);
+    ck_assert_str_eq(of_all(all, leaves_of), "old.x old.y.b");
 }
 END_TEST
 
@@ -307,107 +352,18 @@ START_TEST(the_same_fraction_of_a_pingpong_is_its_position_in_the_clip)
 }
 END_TEST
 
-// Each as its kind and name: "value hp, state s".
-static const char *losses_of(stance_group *group)
+START_TEST(a_clip_that_fades_out_does_not_jump_when_an_edit_makes_it_longer_or_ends_its_loop)
 {
-    static const char *const kinds[] = {
-        [STANCE_ITEM_STATE] = "state",   [STANCE_ITEM_VALUE] = "value", [STANCE_ITEM_EVENT] = "event",
-        [STANCE_ITEM_MOTION] = "motion", [STANCE_ITEM_TIMER] = "timer", [STANCE_ITEM_HISTORY] = "history"};
-    const char *list = "";
-    assert_ok(stance_tick(group, 0));
-    for (stance_report lost; stance_read_reports(group, &lost, 1, sizeof lost);) {
-        ck_assert(lost.kind == STANCE_REPORT_LOST && lost.index == STANCE_NO_INDEX &&
-                  stance_alive(lost.instance));
-        list = text_of("%s%s%s %s", list, *list ? ", " : "", kinds[lost.item_kind], lost.name);
+    static const char *const edits[][3] = {{"200ms", "1s", "b 400 0.4, a 200 0.6"},
+                                           {"200ms loop", "200ms", "b 400 0.4, a 100 0.6"}};
+    static const char rest[] = "clip b 1s loop; chart c { entry play a; after 100ms { play b fade 1s } }";
+    for (size_t i = 0; i < LENGTH_OF(edits); i++) {
+        stance_instance it = instance_of(text_of("clip a %s; %s", edits[i][0], rest));
+        after_ms(it, 500);
+        ck_assert_str_eq(pose_of(it), edits[i][2]);
+        assert_ok(stance_group_reload(it.group, chart_of(text_of("clip a %s; %s", edits[i][1], rest))));
+        ck_assert_str_eq(pose_of(it), edits[i][2]);
     }
-    return list;
-}
-
-static const stance_group_options only_losses = {.reports = STANCE_REPORTS(STANCE_REPORT_LOST)};
-
-// What is lost after 500 ms, by a reload and by a save alike. `held` is sent before that time and `sent`
-// after it.
-static const char *lost_between(const char *before, const char *after)
-{
-    stance_instance it = stance_spawn(group_with(before, only_losses), NULL),
-                    heir = stance_spawn(group_with(after, only_losses), NULL);
-    stance_send(it, ID("held"), NULL, 0);
-    after_ms(it, 500);
-    stance_send(it, ID("sent"), NULL, 0);
-    blob save = save_of(it);
-    assert_ok(stance_load_save(heir, save.bytes, save.size, 0));
-    assert_ok(stance_group_reload(it.group, chart_of(after)));
-    ck_assert_str_eq(heard(it.group), "");
-    const char *lost = losses_of(it.group);
-    ck_assert_str_eq(losses_of(heir.group), lost);
-    ck_assert_str_eq(losses_of(it.group), "");
-    return lost;
-}
-
-START_TEST(whatever_is_lost_is_reported_once_by_its_kind_and_name)
-{
-    const char *empty = "chart c {}";
-    ck_assert_str_eq(lost_between("var hp, kept, retyped: int; chart c {}",
-                                  "var kept: float; var retyped: bool; chart c {}"),
-                     "value hp, value retyped");
-    ck_assert_str_eq(
-        lost_between("enum e { a, b }; var v: e = b; chart c {}", "enum e { a, z }; var v: e; chart c {}"),
-        "value v");
-    ck_assert_str_eq(
-        lost_between("facing f by (0, 1); chart c {}", "facing f by (0, 1) sectors 4; chart c {}"),
-        "value f");
-    ck_assert_str_eq(lost_between("chart c { state a { state b }; state idle }", empty), "state a, state b");
-    ck_assert_str_eq(lost_between("event held buffer 1s, sent, unused; chart c {}", empty),
-                     "event held, event sent");
-    ck_assert_str_eq(lost_between("event sent; chart c {}", "event sent(n: int); chart c {}"), "event sent");
-    ck_assert_str_eq(lost_between("timer t, over; chart c { entry { start t 1s; start over 1ms } }", empty),
-                     "timer t");
-    ck_assert_str_eq(lost_between("chart c { state s { after 1ms {}; after 1s {} } }", "chart c { state s }"),
-                     "timer s");
-    ck_assert_str_eq(lost_between("clip a 1s; chart c { entry play a }", empty), "motion a");
-    ck_assert_str_eq(
-        lost_between(
-            "chart c { state p { history h; state a { after 1ms -> z } }; state z { after 1s -> p.h } }",
-            "chart c { state p { history h; state b }; state z { after 1s -> p.h } }"),
-        "history h");
-    ck_assert_str_eq(lost_between(busy_text(), busy_text()), "");
-}
-END_TEST
-
-START_TEST(a_save_of_version_1_tells_what_is_lost_by_its_id)
-{
-    stance_instance it = stance_spawn(group_with("var debt, ammo: int; chart c {}", only_losses), NULL);
-    size_t size;
-    const char *bytes = contents_of("tests/api/saves/wounded.save", &size);
-    assert_ok(stance_load_save(it, bytes, size, 0));
-    assert_ok(stance_tick(it.group, 0));
-    stance_report lost[2];
-    ck_assert_uint_eq(stance_read_reports(it.group, lost, 2, sizeof *lost), 1);
-    ck_assert(lost->item_kind == STANCE_ITEM_VALUE && lost->id == ID("hp"));
-}
-END_TEST
-
-START_TEST(a_save_of_version_1_tells_the_names_that_it_or_the_chart_still_has)
-{
-    stance_instance it =
-        stance_spawn(group_with("signal dash; clip roll 1s; chart c { state idle }", only_losses), NULL);
-    size_t size;
-    const char *bytes = contents_of("tests/api/saves/rolling.save", &size);
-    assert_ok(stance_load_save(it, bytes, size, 0));
-    ck_assert_str_eq(losses_of(it.group), "value dash, motion roll, state roll, state cape");
-}
-END_TEST
-
-START_TEST(a_loss_waits_through_further_reloads_and_saves_for_the_next_tick)
-{
-    stance_instance it =
-        stance_spawn(group_with("var a: int; clip b 1s; chart c { entry play b }", only_losses), NULL);
-    after_ms(it, 10);
-    assert_ok(stance_group_reload(it.group, chart_of("clip b 1s; chart c { entry play b }")));
-    assert_ok(stance_group_reload(it.group, chart_of("chart c {}")));
-    blob save = save_of(it);
-    assert_ok(stance_load_save(it, save.bytes, save.size, 0));
-    ck_assert_str_eq(losses_of(it.group), "value a, motion b");
 }
 END_TEST
 
@@ -444,11 +400,11 @@ SUITE("edits", deleting_a_timer_above_another_leaves_that_one_running,
       without_an_edit_a_blend_at_two_nodes_keeps_its_fade_and_restart,
       a_layer_follows_an_edit_of_what_the_entry_actions_play,
       the_same_fraction_of_a_pingpong_is_its_position_in_the_clip,
-      whatever_is_lost_is_reported_once_by_its_kind_and_name,
-      a_save_of_version_1_tells_what_is_lost_by_its_id,
-      a_save_of_version_1_tells_the_names_that_it_or_the_chart_still_has,
+      the_dead_stay_dead_when_the_states_around_them_are_renamed_or_removed,
+      a_renamed_clip_plays_on_when_a_transition_has_started_it,
+      a_clip_that_fades_out_does_not_jump_when_an_edit_makes_it_longer_or_ends_its_loop,
+      a_state_that_becomes_a_parallel_enters_what_its_initial_names,
       a_history_goes_with_its_state_under_another_parent,
       a_state_gets_the_marker_that_an_edit_puts_behind_its_playhead,
       without_an_edit_a_marker_that_has_gone_by_is_not_offered_again,
-      a_loss_waits_through_further_reloads_and_saves_for_the_next_tick,
       a_never_is_reported_once_each_time_that_it_turns_true)

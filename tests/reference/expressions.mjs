@@ -24,7 +24,7 @@ const clamp = (value, low, high) => least(greatest(value, low), high);
 function fit(type, value) {
   if (type === "int") return Number.isFinite(value) ? clamp(Math.trunc(value), -(2 ** 31), 2 ** 31 - 1) + 0 : 0;
   if (type === "float") return Number.isFinite(Math.fround(value)) ? Math.fround(value) : 0;
-  return type === "duration" ? clamp(value, -(2n ** 63n), 2n ** 63n - 1n) : value;
+  return type === "duration" ? clamp(value, -(2n ** 60n), 2n ** 60n) : value;
 }
 
 export function valueText(type, value) {
@@ -162,7 +162,7 @@ function compileOperation({ operator, operands: nodes }, scope, wanted) {
   if (operator === "random") return compileRandom(operands);
   if (operator === "sign") return combine("int", operands, (value) => Math.sign(Number(value)));
   if (operator === "lerp" && operands[0].type === "duration")
-    return combine("duration", operands, (a, b, t) => a + scaleDuration(b - a, t));
+    return combine("duration", operands, (a, b, t) => a + fit("duration", scaleDuration(fit("duration", b - a), t)));
   if (operator in OF_FLOATS) {
     const floats = operands.map((operand) => widen(operand, "float"));
     return combine("float", floats, OF_FLOATS[operator]);

@@ -42,6 +42,16 @@ function copyPlace(place, chart) {
   return { ...place, clip, cycleRate: rate, position: samePosition(place.clip, place.position, clip) };
 }
 
+/** A one-shot that fades out stands still if it is too near its start to have run since the fade began. */
+function holdIfTooEarly(sample, fade, now) {
+  const { clip, position, cycleRate, follows } = sample;
+  if (clip.loop || follows || !fade) return sample;
+  const origin = position.minus(cycleRate.times(clip.cycle).times(now - fade.start));
+  const isBackward = cycleRate.top < 0n;
+  const [toStart, toEnd] = isBackward ? [Fraction.of(clip.cycle).minus(origin), position] : [origin, position.minus(clip.cycle)];
+  return toStart.top < 0n && toEnd.top !== 0n ? { ...sample, cycleRate: new Fraction(0n) } : sample;
+}
+
 /** What blends remember of a choice, with its blends and nodes replaced by those of the same names. */
 function copyMemory(choice, chart) {
   const motion = chart.motions.get(choice.motion.name);
@@ -185,7 +195,7 @@ export function copyLayers(old, copy, match) {
     if (name === "base" && (before.current || before.fade || layer.current) && ![old, copy].every(playsHere))
       copy.leaveTheRestOpen();
     const outgoing = before.fading.map((sample) => ({ ...sample, follows: sample.follows && Boolean(layer.current) }));
-    layer.fading = outgoing.map((sample) => copyPlace(sample, copy.chart)).filter(Boolean);
+    layer.fading = outgoing.map((sample) => copyPlace(sample, copy.chart)).filter(Boolean).map((sample) => holdIfTooEarly(sample, layer.fade, copy.now));
     const hadChanged = old.leftovers.some((leftover) => leftover.layer === before && leftover.hasChanged);
     copy.leftovers.push({ layer, hasChanged: hasChanged || hadChanged });
   }

@@ -59,9 +59,19 @@ function findPassed(instance, line, awaited) {
   return leavesItsState(line) && places.some(isComing) ? undefined : places.findLast(isBehind);
 }
 
+/** A part of the tree with each `let` and `const` written out, since a line is known by what it computes. */
+function expanded(chart, node) {
+  if (node?.path?.length === 1 && chart.definitions.has(node.path[0]))
+    return expanded(chart, chart.definitions.get(node.path[0]));
+  if (Array.isArray(node)) return node.map((part) => expanded(chart, part));
+  if (!node || typeof node !== "object") return node;
+  return Object.fromEntries(Object.entries(node).map(([key, part]) => [key, expanded(chart, part)]));
+}
+
 /** What is known of one transition: nothing, or one line for each thing that it waits for. */
 function describe(instance, transition, state) {
-  const { trigger, delay, written, source } = transition;
+  const { trigger, delay, source } = transition;
+  const written = expanded(instance.chart, transition.written);
   const line = (kind, cause, had, more) => ({
     ...{ kind, cause, had, state, transition, ...more },
     targets: transition.targets.map(({ name }) => name),

@@ -34,8 +34,7 @@ static void read_motion(save_reader *r, saved_motion *saved)
     saved->state = read_lineage(r, NULL);
     saved->rank = read_word(r);
     saved->place = (uint32_t)read_added(r, UINT32_MAX);
-    // Version 1 does not tell, so it is taken to be alone.
-    saved->siblings = r->version > 1 ? read_word(r) : 1;
+    saved->siblings = (uint32_t)read_added(r, UINT32_MAX);
     read_raw(&r->reader, &saved->options, sizeof saved->options);
     saved->fixed = (uint32_t)read_number(&r->reader, SAVED_FIXED_SPEED | SAVED_FIXED_PACE);
     saved->at = read_playhead(r);
@@ -82,14 +81,36 @@ static const chart_play *moved_play(const stance_chart *chart, const chart_layer
     return moved && moved->layer != layer ? moved : NULL;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
+static bool blend_has_clip(const chart_blend *blend, const chart_clip *clip)
+{
+    for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
+        if (node->clip == clip || (node->blend && blend_has_clip(node->blend, clip)))
+            return true;
+    return false;
+}
+
+// A save of version 1 does not tell the place of a `play` among its `siblings`. It is taken to be the first
+// that would be the saved one under another name: its blend has the clip, or its clip has that length.
+static uint32_t guess_place(const stance_chart *chart, table_range siblings, const saved_motion *saved)
+{
+    const chart_clip *clip = clip_of(chart, table_id(saved->clip_name));
+    for (uint32_t place = 0; place < siblings.count; place++) {
+        const chart_play *play = &chart->plays[1 + chart->play_order[siblings.first + place].index];
+        if (play->blend ? clip && blend_has_clip(play->blend, clip)
+                        : !clip && play->clip->length == saved->at.clip_length)
+            return place;
+    }
+    return siblings.count == 1 ? 0 : TABLE_NONE;
+}
+
 // The `play` that stands for the saved one: the one like it, the one in its place, or its state's entry
 // `play`. Failing those, the motion goes on without one, unless it is gone, has moved, or is a blend that
 // nothing plays on this layer. Then the entry actions decide.
-static const chart_play *match_play(const instance_context *c, const chart_layer *layer,
-                                    const saved_motion *saved)
+static const chart_play *match_play(const save_reader *r, const chart_layer *layer, const saved_motion *saved)
 {
-    const stance_chart *chart = c->chart;
-    const layer_work *entry = work_of(c, layer);
+    const stance_chart *chart = r->draft.chart;
+    const layer_work *entry = work_of(&r->draft, layer);
     const uint32_t motion = stance_chart_find(chart, STANCE_ITEM_MOTION, saved->motion.id),
                    state = saved->state.name.id ? saved->state.place : TABLE_NONE,
                    written = chart->table.count[TABLE_PLAYS];
@@ -98,23 +119,15 @@ static const chart_play *match_play(const instance_context *c, const chart_layer
     for (uint32_t i = 0, rank = 0; i < siblings.count; i++)
         if (chart->table.plays[order[i].index].motion == motion && rank++ == saved->rank)
             return &chart->plays[1 + order[i].index];
-    if (siblings.count == saved->siblings && saved->place < siblings.count)
-        return &chart->plays[1 + order[saved->place].index];
+    const uint32_t place = r->version == 1 ? guess_place(chart, siblings, saved) : saved->place;
+    if (place < siblings.count && (r->version == 1 || siblings.count == saved->siblings))
+        return &chart->plays[1 + order[place].index];
     if (entry->play && entry->play->layer && entry->entry_state == state)
         return entry->play;
     bool can_go_on = motion < chart->table.count[TABLE_CLIPS];
     for (uint32_t i = 0; !can_go_on && i < written; i++)
         can_go_on = chart->table.plays[i].motion == motion && chart->table.plays[i].layer == layer->index;
     return can_go_on && !moved_play(chart, layer, saved) ? &chart->plays[1 + written + motion] : entry->play;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
-static bool blend_has_clip(const chart_blend *blend, const chart_clip *clip)
-{
-    for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
-        if (node->clip == clip || (node->blend && blend_has_clip(node->blend, clip)))
-            return true;
-    return false;
 }
 
 // A `play` that is gone leaves only the options that were evaluated at its action.
@@ -240,8 +253,9 @@ static void post_changes(save_reader *r, const char *layer_name, const chart_edg
     const stance_chart *chart = r->draft.chart;
     const spot place = spot_before(edge);
     const saved_name old = {saved->clip_name ? table_id(saved->clip_name) : 0, saved->clip_name};
+    // If the clip is still the one that plays, what has gone is the blend around it.
     if (!goes_on && old.name)
-        post_loss(r, STANCE_ITEM_MOTION, old);
+        post_loss(r, STANCE_ITEM_MOTION, edge->clip && edge->clip->id == old.id ? saved->motion : old);
     for (byte_reader open = saved->windows; read_number(&open, 1);) {
         const char *name = read_text(&open);
         if (!has_window_at(chart, place, stance_chart_find(chart, STANCE_ITEM_WINDOW, table_id(name))))
@@ -271,7 +285,7 @@ static void resume_motion(save_reader *r, const chart_layer *layer, const char *
         from = saved->state.name.id && work_of(c, layer)->entry_state == saved->state.place ? saved
                                                                                             : &from_start;
     } else if (layer) {
-        play = saved->clip_name ? match_play(c, layer, saved) : notes[layer->number].moved_play;
+        play = saved->clip_name ? match_play(r, layer, saved) : notes[layer->number].moved_play;
     }
     if (play && play == notes[layer->number].moved_play)
         from = &notes[layer->number].moved;

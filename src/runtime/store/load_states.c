@@ -4,18 +4,23 @@
 
 // ---- Where a state is now ----
 
+static bool try_parent(save_reader *r, saved_state *saved, saved_state *parent, const char *name)
+{
+    const uint64_t hash = table_path_hash(parent->path_hash, !parent->parent, name);
+    r->tries_left--;
+    if (table_id_of_hash(hash) != saved->name.id)
+        return false;
+    saved->name.name = name;
+    saved->parent = parent;
+    saved->path_hash = hash;
+    return true;
+}
+
 INTERNAL bool try_name(save_reader *r, saved_state *saved, const char *name)
 {
-    for (saved_state *parent = saved->parent; parent && r->tries_left; parent = parent->parent) {
-        const uint64_t hash = table_path_hash(parent->path_hash, !parent->parent, name);
-        r->tries_left--;
-        if (table_id_of_hash(hash) == saved->name.id) {
-            saved->name.name = name;
-            saved->parent = parent;
-            saved->path_hash = hash;
+    for (saved_state *parent = saved->parent; parent && r->tries_left; parent = parent->parent)
+        if (try_parent(r, saved, parent, name))
             return true;
-        }
-    }
     return false;
 }
 
@@ -24,7 +29,7 @@ INTERNAL bool try_name(save_reader *r, saved_state *saved, const char *name)
 static bool recover_name(save_reader *r, saved_state *saved, saved_state *deepest)
 {
     const table *t = &r->draft.chart->table;
-    saved->parent = deepest;
+    saved->parent = deepest->path_hash ? deepest : deepest->parent;
     if (saved->place != TABLE_NONE)
         return try_name(r, saved, table_name(t, t->states[saved->place].name));
     for (const char *name = t->names; name < t->names + t->names_size && r->tries_left;
@@ -32,6 +37,21 @@ static bool recover_name(save_reader *r, saved_state *saved, saved_state *deepes
         if (try_name(r, saved, name))
             return true;
     return false;
+}
+
+// The same below a parent whose own name the chart no longer has: each hash that its id can stand for is
+// tried. That may use up only half of the tries, so that some are left for the other states.
+static void recover_with_parent(save_reader *r, saved_state *saved, saved_state *parent)
+{
+    const table *t = &r->draft.chart->table;
+    const bool can_try = t->count[TABLE_STATES] * TABLE_HASHES_OF_AN_ID <= r->tries_left / 2;
+    for (uint32_t number = 0; can_try && number < TABLE_HASHES_OF_AN_ID; number++) {
+        parent->path_hash = table_hash_of_id(parent->name.id, number);
+        for (uint32_t state = 1; state < t->count[TABLE_STATES]; state++)
+            if (try_parent(r, saved, parent, table_name(t, t->states[state].name)))
+                return;
+    }
+    parent->path_hash = 0;
 }
 
 // Where a state whose path is gone has moved to, or TABLE_NONE.
@@ -61,8 +81,8 @@ static saved_state read_state(save_reader *r, saved_state *parent)
     }
     saved.name.id = r->version > 1 ? table_id_of_hash(saved.path_hash) : read_id(r);
     saved.place = stance_chart_find(chart, STANCE_ITEM_STATE, saved.name.id);
-    if (r->version == 1 && parent && saved.name.id)
-        recover_name(r, &saved, parent);
+    if (r->version == 1 && parent && saved.name.id && !recover_name(r, &saved, parent) && !parent->path_hash)
+        recover_with_parent(r, &saved, parent);
     if (saved.place == TABLE_NONE)
         saved.place = moved_state(chart, &saved);
     // A state of its name that was always there is not this one.
@@ -134,11 +154,9 @@ static void read_states(save_reader *r)
     r->reader.failed |= (count > 0) != is_active(&r->draft, 0) || count > TABLE_ITEM_LIMIT + 1;
     r->states = scratch_array(r, count, sizeof *r->states);
     for (uint32_t i = 0; i < count && !r->reader.failed; i++) {
-        saved_state *saved = &r->states[i], *parent = NULL;
+        saved_state *saved = &r->states[i];
         const uint64_t depth = read_added(r, TABLE_DEPTH_LIMIT);
-        if (r->version == 1 && i)
-            parent = saved[-1].path_hash ? saved - 1 : saved[-1].parent;
-        *saved = read_state(r, r->version > 1 ? open[depth] : parent);
+        *saved = read_state(r, r->version == 1 && i ? saved - 1 : open[depth]);
         open[depth + 1] = saved;
         if (saved->parent)
             saved->parent->child_count++;

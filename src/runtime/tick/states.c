@@ -318,6 +318,14 @@ INTERNAL NEVER_INLINE void take_transitions(instance_context *c, uint32_t count)
     take_transitions_here(c, count);
 }
 
+static bool has_active_child(const instance_context *c, const chart_state *state)
+{
+    for (uint32_t region = state->region; region < state->region + state->region_count; region++)
+        if (c->record->leaves[region] > state->index)
+            return true;
+    return false;
+}
+
 INTERNAL void enter_missing_states(instance_context *c)
 {
     uint32_t index = 0;
@@ -329,7 +337,7 @@ INTERNAL void enter_missing_states(instance_context *c)
             index = state->next_root;
             continue;
         }
-        if (state->kind != TABLE_PARALLEL && c->record->leaves[state->region] == index)
+        if (!has_active_child(c, state))
             enter_scope(c, &(chart_scope){index + 1, state->end, index, index, .targets = {0, 0}});
         index = next_expected_state(c, index);
     } while (index);
