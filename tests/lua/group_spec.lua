@@ -41,8 +41,9 @@ describe("a handler", function()
     local _, group, heard = listening()
     group:reload(support.chart("state moving { entry play move }", "state walking {}", "-> moving", "-> walking"))
     group:tick(0)
-    assert.equal("state", heard.lost[1].what)
-    assert.matches("moving$", heard.lost[1].name)
+    local lost = {}
+    for _, report in ipairs(heard.lost) do lost[report.what] = report.name:match("[^.]*$") end
+    assert.same({ state = "moving", motion = "idle" }, lost)
   end)
 
   it("for one kind goes before on_report", function()
