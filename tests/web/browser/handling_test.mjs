@@ -114,6 +114,24 @@ test("at 390 px the caption is whole, and the inputs and the diagram are in sigh
     { width: 390, height: 760 },
   ));
 
+test("at any width, each bar holds all of its buttons", () =>
+  withViewer(
+    browser,
+    COMBO,
+    async (page) => {
+      const spilled = (bars) =>
+        bars.flatMap((bar) => {
+          const edge = Math.min(bar.parentElement.getBoundingClientRect().right, innerWidth);
+          return [...bar.children].filter((part) => part.getBoundingClientRect().right > edge).map(({ id }) => id);
+        });
+      for (const width of [320, 600, 861, 1000, 1100, 1201]) {
+        await page.setViewport({ width, height: 720 });
+        assert.deepEqual(await page.$$eval("header, #toolbar, #transport", spilled), [], `at ${width} px`);
+      }
+    },
+    { scenario: ATTACK },
+  ));
+
 test("a drag while paused is one step", () =>
   withViewer(browser, LOCOMOTION, async (page) => {
     for (const selector of ['#blends [aria-label="gait"]', control("x slider")]) {
