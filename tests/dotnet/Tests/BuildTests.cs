@@ -13,7 +13,7 @@ public class BuildTests
     [Fact]
     public void TheItemShowsErrorsAndFollowsImports()
     {
-        string project = NewFolder(), folder = Directory.CreateDirectory(Path.Join(project, "it's $HOME `x` 50% (é)")).FullName;
+        string project = NewFolder(), folder = Directory.CreateDirectory(Path.Join(project, "it's $HOME `x` 50% a%20b (é)")).FullName;
         string part = Path.Join(folder, "part.chart");
         string targets = Directory.GetFiles(Path.Join(Work, ".installed"), "Stance.targets", SearchOption.AllDirectories)[0];
         File.WriteAllText(Path.Join(folder, "door.chart"), "import \"part.chart\"\nchart door { state shut { on push -> shut } }");
@@ -44,6 +44,9 @@ public class BuildTests
         Assert.Contains("void Pull()", File.ReadAllText(source));
 
         // This shell does not know the variables of the line for Windows, and so says what it was given.
+        (_, output) = Run(project, Dotnet, "msbuild", "-t:StanceCompileCharts", "-nodeReuse:false", "-p:_StanceIsWindows=true");
+        Assert.Contains("!STANCE_COMMAND!", output);
+        Directory.Move(folder, Path.Join(project, "wow!"));
         (_, output) = Run(project, Dotnet, "msbuild", "-t:StanceCompileCharts", "-nodeReuse:false", "-p:_StanceIsWindows=true");
         Assert.Contains("%STANCE_COMMAND%", output);
     }
