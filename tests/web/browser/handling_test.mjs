@@ -121,7 +121,7 @@ test("at any width, each bar holds all of its buttons", () =>
     async (page) => {
       const spilled = (bars) =>
         bars.flatMap((bar) => {
-          const edge = Math.min(bar.parentElement.getBoundingClientRect().right, innerWidth);
+          const edge = Math.min(bar.getBoundingClientRect().right, innerWidth);
           return [...bar.children].filter((part) => part.getBoundingClientRect().right > edge).map(({ id }) => id);
         });
       for (const width of [320, 600, 861, 1000, 1100, 1201]) {
