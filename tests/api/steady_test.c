@@ -41,6 +41,24 @@ START_TEST(a_locked_blend_chooses_afresh_after_a_smooth_line_has_passed_it_by)
 }
 END_TEST
 
+START_TEST(a_line_written_out_of_order_mixes_the_neighbour_on_each_side)
+{
+    const char *const sides[] = {"back at -1, walk at 1", "rear at -1, front at 1"};
+    for (size_t i = 0; i < LENGTH_OF(sides); i++) {
+        stance_instance it =
+            started(text_of("input x: float = -0.25; input y: float; clip back, idle, walk 1s loop\n"
+                            "blend rear by y { back at 0 }; blend front by y { walk at 0 }\n"
+                            "blend gait by x smooth { idle at 0, %s }\n"
+                            "chart c { entry play gait }",
+                            sides[i]));
+        set_and_tick(it, "x", -0.125F, 100);
+        ck_assert_str_eq(pose_of(it), "idle 100 0.875, back 100 0.125");
+        set_and_tick(it, "x", 0.25F, 100);
+        ck_assert_str_eq(pose_of(it), "idle 200 0.75, walk 200 0.25");
+    }
+}
+END_TEST
+
 START_TEST(a_lone_instance_travels_as_soon_as_a_clip_that_does_has_weight)
 {
     stance_instance it = started("input x: float = -0.25; clip sway, idle 1s loop\n"
@@ -184,6 +202,7 @@ END_TEST
 
 SUITE("steady inputs", a_guard_on_progress_keeps_up_with_a_rising_speed,
       a_locked_blend_chooses_afresh_after_a_smooth_line_has_passed_it_by,
+      a_line_written_out_of_order_mixes_the_neighbour_on_each_side,
       a_lone_instance_travels_as_soon_as_a_clip_that_does_has_weight,
       aligned_clips_travel_the_same_to_the_last_bit_by_the_long_way,
       a_locked_blend_loses_its_speed_when_an_edit_takes_the_speeds_away,

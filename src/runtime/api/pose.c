@@ -56,7 +56,10 @@ static ALWAYS_INLINE void write_full(stance_sample *sample, const stance_chart *
     sample->layer = it.layer->id;
     sample->clip = clip->id;
     sample->time = time;
-    sample->phase = (double)time / (is_usual ? clip->flicks : (double)clip->span);
+    // The time in a mix follows from the phase, within a flick.
+    sample->phase = it.at.head.length != clip->length && (is_usual || !clip->is_pingpong)
+                        ? (it.phase < 1 ? it.phase : 1)
+                        : (double)time / (is_usual ? clip->flicks : (double)clip->span);
     sample->weight = it.weight;
     sample->layer_name = it.layer->name;
     sample->clip_name = clip->name;

@@ -37,7 +37,8 @@ static bool derive_segments(deriver *d, chart_blend *blend, chart_node *nodes, c
     blend->segments = segments;
     for (uint32_t i = 0; segments && i < blend->segment_count; i++) {
         chart_node *low = &nodes[order[i].index], *high = &nodes[order[i + (count > 1)].index];
-        segments[i] = (chart_segment){low->x, high->x, low, high, high < low};
+        segments[i] = (chart_segment){low->x, high->x, low, high, {0, 0}};
+        segments[i].share_at[low < high] = sizeof(share);
         low->sides[1] = high->sides[0] = count > 1 ? &segments[i] : NULL;
         // In a smooth blend a node leads only where it is clearly the heavier.
         const double hysteresis =

@@ -44,7 +44,8 @@ typedef struct {
 static chart_edge *add_edge(stance_chart *chart, const chart_clip *clip, uint32_t kind, stance_time position)
 {
     chart_edge *edge = &chart->edges[chart->edge_count++];
-    *edge = (chart_edge){clip, position, (double)position / (double)clip->length, .kind = kind};
+    const double phase = position < clip->length ? (double)position / (double)clip->length : 1.5;
+    *edge = (chart_edge){clip, position, phase, .kind = kind};
     return edge;
 }
 
@@ -107,6 +108,7 @@ static void describe_clip(stance_chart *chart, chart_clip *clip, uint32_t index,
         .index = index,
         .sample_flags = (written->loop ? STANCE_IS_LOOP : 0) | (is_pingpong ? STANCE_IS_PINGPONG : 0),
         .loops = written->loop,
+        .has_stride = written->stride > 0,
         .has_frames = written->frame_count || written->frames.count,
         .is_backward = is_backward,
         .is_pingpong = is_pingpong,

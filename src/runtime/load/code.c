@@ -44,17 +44,31 @@ static bool is_always_active(const stance_chart *chart, uint32_t state)
     return !state;
 }
 
+// The blends in it come before it.
+static void find_steady_nodes(chart_blend *blend)
+{
+    for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++) {
+        const chart_blend *inner = node->blend;
+        if (blend->has_speeds && !(node->speed && is_simple_code(node->speed)))
+            blend->steady_nodes = 0;
+        if (inner)
+            blend->inner_watch |= inner->mixes || inner->has_speeds
+                                      ? UINT32_MAX
+                                      : (uint32_t)inner->changes | inner->inner_watch;
+    }
+    // Among blends, only which of two shares leads tells the side of its node on which they lie.
+    for (uint32_t i = 1; blend->flags & TABLE_SMOOTH && blend->has_blends && i < blend->segment_count; i++)
+        if (*blend->segments[i].share_at != *blend->segments->share_at)
+            blend->steady_nodes = 0;
+    if (!is_simple_code(blend->x))
+        blend->staying_nodes = blend->steady_nodes = 0;
+}
+
 // Finds what tick/steady.c can work out without the interpreter.
 static void find_simple_parts(stance_chart *chart)
 {
-    for (chart_blend *blend = chart->blends; blend < chart->blends + chart->table.count[TABLE_BLENDS];
-         blend++) {
-        if (!is_simple_code(blend->x))
-            blend->staying_nodes = blend->steady_nodes = 0;
-        for (const chart_node *node = blend->nodes;
-             blend->has_speeds && node < blend->nodes + blend->node_count; node++)
-            blend->steady_nodes = node->speed && is_simple_code(node->speed) ? blend->steady_nodes : 0;
-    }
+    for (uint32_t i = 0; i < chart->table.count[TABLE_BLENDS]; i++)
+        find_steady_nodes(&chart->blends[i]);
     for (chart_play *play = chart->plays; play < chart->plays + chart->play_count; play++)
         play->is_simple &=
             play->layer && !play->layer->test_at && is_simple_code(play->speed) && is_simple_code(play->pace);

@@ -17,7 +17,7 @@ enum { EDGE_EMPTY, EDGE_START, EDGE_MARKED, EDGE_END };
 typedef struct {
     const struct chart_clip *clip;
     stance_time position;
-    double phase;
+    double phase;          // well past 1 at the end, which rounding then cannot move
     uint64_t open_windows; // on the way to it from the edge before: bit `window % 64` for each
     table_range cues;
     uint32_t kind;
@@ -39,7 +39,7 @@ typedef struct chart_clip {
     uint32_t index;
     uint32_t sample_flags;
     uint32_t first_edge, end_edge; // the first lies after its start
-    bool loops, has_windows, has_frames, is_backward, is_pingpong;
+    bool loops, has_stride, has_windows, has_frames, is_backward, is_pingpong;
     bool is_unusual;    // it folds, or is so long that its `units` are not TABLE_RATE_ONE
     bool folds;         // it is backward or a pingpong, so a position in it is not the time in the clip
     double pace_factor; // its length in seconds over its stride; 0 without one
@@ -84,7 +84,7 @@ typedef struct {
 typedef struct chart_segment {
     double from, to;
     const chart_node *low, *high;
-    bool is_reversed; // `high` is written first
+    uint32_t share_at[2]; // the offsets of their shares, which lie in the order written
 } chart_segment;
 
 typedef struct chart_blend {
@@ -107,8 +107,9 @@ typedef struct chart_blend {
     // Each is `node_count` or 0. The first tells that nothing but its choice depends on its value, and the
     // second that two neighbours at most give it weights or a speed.
     uint32_t staying_nodes, steady_nodes;
-    bool is_uneven;              // the clips that it mixes may not have one phase
-    uint32_t glide_at;           // of its own point in its memory, or 0
+    uint32_t inner_watch; // the column bits of the blends in it, or all if one of those mixes or has speeds
+    bool is_uneven;       // the clips that it mixes may not have one phase
+    uint32_t glide_at;    // of its own point in its memory, or 0
     const chart_clip *reference; // for a smooth one: the clip whose cycle all share, unless all are free
 } chart_blend;
 

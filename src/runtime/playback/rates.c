@@ -16,7 +16,7 @@ INTERNAL_INLINE void set_playhead(instance_context *c, layer_state *state, playh
 
 INTERNAL_INLINE int64_t rate_in_units(double rate, stance_time length, bool loops)
 {
-    if (rate >= 0 && scaled_rate(rate) < (double)length && length <= USUAL_CYCLE_LIMIT)
+    if (rate_is_usual(rate, length) && length <= USUAL_CYCLE_LIMIT)
         return (int64_t)scaled_rate(rate);
     const double scaled = scaled_rate(rate < 0 ? -rate : rate);
     int64_t whole = scaled < (double)TABLE_TIME_LIMIT ? (int64_t)scaled : scaled > 0 ? TABLE_TIME_LIMIT : 0;
@@ -31,7 +31,7 @@ static NEVER_INLINE double uneven_cycles(const choice *chosen, double pace)
 {
     double turned = 0, unturned = 0;
     for (const candidate *part = chosen->candidates; part < chosen->candidates + chosen->count; part++) {
-        if (!part->is_free && part->clip->stride > 0)
+        if (!part->is_free && part->clip->has_stride)
             turned += part->weight / part->clip->stride;
         else if (!part->is_free)
             unturned += part->weight * (double)STANCE_SECOND / (double)part->clip->length;
@@ -50,7 +50,7 @@ static inline double measure_mix(choice *chosen, double speed, double pace)
         sharing += part->weight;
         length += part->weight * part->clip->flicks;
         stride += part->weight * part->clip->stride;
-        all_have_strides &= part->clip->stride > 0;
+        all_have_strides &= part->clip->has_stride;
     }
     double scale = UNLIKELY(chosen->mixer->has_free) ? 1 / sharing : 1;
     chosen->length = whole_cycle(length * scale);

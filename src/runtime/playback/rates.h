@@ -9,10 +9,8 @@ static ALWAYS_INLINE int64_t position_of_edge(const chart_edge *edge, stance_tim
 {
     if (length == edge->clip->length)
         return edge->position * edge->clip->units;
-    // Rounding must not move the end.
-    const int64_t position = (int64_t)(edge->phase * (double)cycle + 0.5),
-                  is_end = -(int64_t)(edge->phase >= 1);
-    return position ^ ((position ^ cycle) & is_end);
+    const int64_t position = (int64_t)(edge->phase * (double)cycle + 0.5);
+    return position < cycle ? position : cycle;
 }
 
 // Makes `head` the playhead, at `now`, of a layer that has not finished.
@@ -29,6 +27,12 @@ static inline double scaled_rate(double rate)
     return rate * (double)TABLE_RATE_ONE + 0.5;
 }
 
+// Whether it plays forward and needs no limiting, in a cycle that is not very long.
+static inline bool rate_is_usual(double rate, stance_time length)
+{
+    return rate >= 0 && scaled_rate(rate) < (double)length;
+}
+
 // The same phase in a cycle of other units.
 static inline int64_t rescaled(int64_t position, int64_t old_cycle, int64_t cycle)
 {
@@ -38,7 +42,7 @@ static inline int64_t rescaled(int64_t position, int64_t old_cycle, int64_t cycl
 // What `pace` multiplies the rate of a clip by.
 static inline double pace_of_clip(const chart_clip *clip, float pace)
 {
-    return pace != NO_PACE && clip->stride > 0 ? pace * clip->pace_factor : 1;
+    return pace != NO_PACE && clip->has_stride ? pace * clip->pace_factor : 1;
 }
 
 // The cycle of a mix, from the average of its lengths.

@@ -17,23 +17,31 @@ static inline const table_key *key_at(const table_key *key, uint32_t count, stan
     return key;
 }
 
+static inline double way_after_key(const table_key *key, double time)
+{
+    return time * ((double)key[1].value - key->value) / (double)(key[1].time - key->time);
+}
+
 // How far a travel goes over a stretch, by a weight.
 INTERNAL double way_past_keys(const table *t, const chart_clip *clip, const table_track *track,
                               clip_stretch stretch, ramp weight);
 
-// The same, but quick for a stretch that goes forward between two keys, as most do.
+// The same, but quick for a stretch that goes forward among the keys, as most do.
 static ALWAYS_INLINE double way_along(const table *t, const chart_clip *clip, const table_track *track,
                                       clip_stretch stretch, ramp weight)
 {
+    const table_key *key = t->keys + track->keys.first, *last = key + track->keys.count - 1;
     const double end = stretch.position + stretch.way;
-    if (UNLIKELY(stretch.position < 0 || stretch.way < 0 || end >= clip->flicks || track->keys.count < 2))
+    if (UNLIKELY(stretch.position < (double)key->time || stretch.way < 0 || !(end < (double)last->time)))
         return way_past_keys(t, clip, track, stretch, weight);
-    const stance_time from = (stance_time)stretch.position;
-    const table_key *key = key_at(t->keys + track->keys.first, track->keys.count - 1, from);
-    if (UNLIKELY(from < key->time || (stance_time)end >= key[1].time))
-        return way_past_keys(t, clip, track, stretch, weight);
-    return weight.mean * stretch.way * ((double)key[1].value - key->value) /
-           (double)(key[1].time - key->time);
+    key = key_at(key, track->keys.count - 1, (stance_time)stretch.position);
+    double way = 0, from = stretch.position;
+    for (; UNLIKELY((stance_time)end >= key[1].time); from = (double)(++key)->time) {
+        if (weight.change != 0)
+            return way_past_keys(t, clip, track, stretch, weight);
+        way += way_after_key(key, (double)key[1].time - from);
+    }
+    return weight.mean * (way + way_after_key(key, end - from));
 }
 
 #endif

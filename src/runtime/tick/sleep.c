@@ -59,7 +59,7 @@ INTERNAL_ALWAYS_INLINE void fall_asleep(instance_context *c, stance_time due, st
     c->record->conditions = (uint32_t)(c->conditions >> FIRST_OWN_CONDITION);
     own->conditions[slot] = conditions;
     own->seen[slot] = conditions & own->watch[slot];
-    own->deadlines[slot] = deadline_on_clock(due - end, c->record->scale, group_time);
+    own->deadlines[slot] = deadline_after(wait_on_clock(due - end, c->record->scale), group_time);
     if (UNLIKELY(c->halt)) {
         own->seen[slot] = CHANGED_ANYTHING;
         own->deadlines[slot] = DEADLINE_NOW;

@@ -17,7 +17,6 @@ typedef struct {
     uint8_t *bytes;
     const uint32_t *inputs;
     size_t slot;
-    stance_time now;
 } glance;
 
 static ALWAYS_INLINE float read_float(const glance *g, const chart_code *code)
@@ -25,124 +24,116 @@ static ALWAYS_INLINE float read_float(const glance *g, const chart_code *code)
     return simple_float(code, g->bytes, g->inputs, g->group->columns.capacity);
 }
 
-// The clip at a node, if the blends on the way to it keep their choice; else NULL.
-static ALWAYS_INLINE const chart_clip *clip_at_node(const glance *g, const chart_node *node,
-                                                    blend_memory *memory)
+// If the edge has moved away, the instance wakes once for nothing, and then has its true deadline.
+static ALWAYS_INLINE void hasten_deadline(const glance *g, stance_time wait)
 {
-    while (UNLIKELY(!node->clip)) {
-        const chart_blend *blend = node->blend;
-        memory = nested_memory(memory, node);
-        node = chosen_node(blend, memory);
-        if (!node || !node_stays(node, read_float(g, blend->x)))
-            return NULL;
-    }
-    return node->clip;
+    const uint64_t deadline =
+        (uint64_t)(g->group->now.in_epoch + wait_on_clock(wait, PART(g, record, 0)->scale)) >>
+        DEADLINE_STEP_BITS;
+    uint32_t *stored = &g->group->columns.deadlines[g->slot];
+    *stored = deadline < *stored ? (uint32_t)deadline : *stored;
 }
 
-// Whether a blend that has lost its weight has a choice to forget.
-static ALWAYS_INLINE bool must_forget(const chart_blend *blend, blend_memory *memory, const chart_node *low,
-                                      const chart_node *high)
+// Gives a layer another rate and cycle.
+static ALWAYS_INLINE void keep_cycle(const glance *g, layer_state *state, const chart_edge *edge, double rate,
+                                     stance_time old_length, stance_time length)
+{
+    const stance_time now = clock_time(PART(g, record, 0), &g->group->now);
+    playhead head = {(int64_t)(state->origin + (uint64_t)state->rate * (uint64_t)now),
+                     (int64_t)scaled_rate(rate), length};
+    if (length != old_length)
+        head.position = rescaled(head.position, old_length * TABLE_RATE_ONE, length * TABLE_RATE_ONE);
+    aim_playhead(state, head, position_of_edge(edge, length, length * TABLE_RATE_ONE), now);
+    hasten_deadline(g, state->due - now);
+}
+
+// Between two neighbours on a line, if the layer's two shares are theirs already.
+static ALWAYS_INLINE uint32_t keep_mix(const glance *g, const chart_layer *layer, const chart_play *play,
+                                       layer_state *state, const chart_edge *edge,
+                                       const chart_segment *segment, double up, bool is_above)
+{
+    share *lower = PART(g, share, layer->shares_at + segment->share_at[0]),
+          *higher = PART(g, share, layer->shares_at + segment->share_at[1]);
+    if (UNLIKELY(state->share_count != 2))
+        return NEEDS_CHOICE;
+    const chart_clip *low = &g->chart->clips[lower->clip], *high = &g->chart->clips[higher->clip],
+                     *neighbour = (is_above ? segment->high : segment->low)->clip;
+    if (UNLIKELY((is_above ? low : high) != edge->clip ||
+                 (neighbour && neighbour != (is_above ? high : low))))
+        return NEEDS_CHOICE;
+    layer_motion *motion = PART(g, layer_motion, layer->motion_at);
+    const double down = 1 - up;
+    const stance_time length = (stance_time)(down * low->flicks + up * high->flicks + 0.5),
+                      old_length = motion->length;
+    double rate = play->speed ? read_float(g, play->speed) : 1;
+    if (play->pace) {
+        const float pace = read_float(g, play->pace);
+        if (UNLIKELY(!(pace > NO_PACE) || !(low->has_stride & high->has_stride)))
+            return NEEDS_CHOICE;
+        rate = rate_of_mix(rate, pace, down * low->stride + up * high->stride, length);
+    }
+    if (UNLIKELY((length | old_length) > USUAL_CYCLE_LIMIT || !rate_is_usual(rate, length)))
+        return NEEDS_CHOICE;
+    lower->weight = down;
+    higher->weight = up;
+    motion->length = length;
+    keep_cycle(g, state, edge, rate, old_length, length);
+    return KEPT;
+}
+
+// Whether a blend beside the node that has all the weight has a choice to forget.
+static ALWAYS_INLINE bool must_forget(const chart_blend *blend, blend_memory *memory,
+                                      const chart_node *chosen)
 {
     for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
-        if (node != low && node != high && node->blend && node->memory && nested_memory(memory, node)->node)
+        if (node != chosen && node->blend && node->memory && nested_memory(memory, node)->node)
             return true;
     return false;
 }
 
-// Gives a layer another rate and cycle, unless that changes its lead or its direction.
-static ALWAYS_INLINE bool keep_cycle(const glance *g, layer_state *state, const chart_clip *lead, double rate,
-                                     stance_time old_length, stance_time length)
-{
-    const chart_edge *edge = &g->chart->edges[state->edge];
-    if (UNLIKELY(lead != edge->clip || !(rate >= 0 && scaled_rate(rate) < (double)length) ||
-                 state->flags & LAYER_FINISHED))
-        return false;
-    playhead head = {position_at(state, g->now), (int64_t)scaled_rate(rate), length};
-    if (length != old_length)
-        head.position = rescaled(head.position, old_length * TABLE_RATE_ONE, length * TABLE_RATE_ONE);
-    aim_playhead(state, head, position_of_edge(edge, length, length * TABLE_RATE_ONE), g->now);
-    return true;
-}
-
-// Between two neighbours on a line, of which `nearer` leads.
-static ALWAYS_INLINE bool keep_mix(const glance *g, const chart_layer *layer, play_options options,
-                                   const chart_segment *segment, double up, const chart_node *nearer,
-                                   blend_memory *memory)
-{
-    const chart_clip *low = clip_at_node(g, segment->low, memory),
-                     *high = clip_at_node(g, segment->high, memory);
-    layer_state *state = PART(g, layer_state, layer->at);
-    if (UNLIKELY(!low || !high || low == high || state->share_count != 2 ||
-                 PART(g, layer_motion, layer->motion_at)->length > USUAL_CYCLE_LIMIT))
-        return false;
-    const double down = 1 - up;
-    const stance_time length = (stance_time)(down * low->flicks + up * high->flicks + 0.5);
-    double rate = options.speed;
-    if (options.pace > NO_PACE) {
-        if (UNLIKELY(!(low->stride > 0 && high->stride > 0)))
-            return false;
-        rate = rate_of_mix(rate, options.pace, down * low->stride + up * high->stride, length);
-    }
-    layer_motion *motion = PART(g, layer_motion, layer->motion_at);
-    if (!keep_cycle(g, state, nearer == segment->low ? low : high, rate, motion->length, length))
-        return false;
-    share *shares = PART(g, share, layer->shares_at);
-    shares[segment->is_reversed] = (share){.weight = down, .clip = (uint16_t)low->index};
-    shares[!segment->is_reversed] = (share){.weight = up, .clip = (uint16_t)high->index};
-    motion->length = length;
-    return true;
-}
-
+// The blends that these changes do not concern keep their clips, which the layer has stored.
 static ALWAYS_INLINE uint32_t keep_simple_motion(const glance *g, const chart_layer *layer,
-                                                 const chart_play *play)
+                                                 const chart_play *play, uint32_t changed)
 {
-    if (UNLIKELY(!play->is_simple))
+    layer_state *state = PART(g, layer_state, layer->at);
+    const chart_edge *edge = &g->chart->edges[state->edge];
+    if (UNLIKELY(!play->is_simple || state->flags & LAYER_FINISHED || edge->clip->is_unusual))
         return NEEDS_CHOICE;
-    const play_options options = {play->speed ? read_float(g, play->speed) : 1,
-                                  play->pace ? read_float(g, play->pace) : NO_PACE};
-    const chart_clip *clip = play->clip;
     blend_memory *memory = PART(g, blend_memory, layer->memory_at);
     double speed = 1;
-    for (const chart_blend *blend = play->blend; !clip;) {
+    for (const chart_blend *blend = play->blend; blend;) {
         if (UNLIKELY(memory->node - 1 >= blend->steady_nodes))
             return NEEDS_CHOICE;
         const chart_node *node = &blend->nodes[memory->node - 1];
         const float x = read_float(g, blend->x);
+        const bool goes_deeper = changed & blend->inner_watch;
         if (UNLIKELY(!node_stays(node, x)))
             return NEEDS_INSTANT;
         if (blend->flags & TABLE_SMOOTH) {
-            const chart_segment *segment = node->sides[0];
-            double up = 0;
-            // A branch, so that the division need not wait for the comparison.
-            if (x > node->x) {
-                segment = node->sides[1];
-                up = segment ? part_of_segment(segment, x) : 0;
-            } else if (segment) {
-                up = part_of_segment(segment, x);
-            }
-            const bool mixes = up > 0 && up < 1;
-            if (UNLIKELY(blend->has_blends) &&
-                must_forget(blend, memory, mixes ? segment->low : node, mixes ? segment->high : node))
+            const bool is_above = x > node->x;
+            const chart_segment *segment = node->sides[is_above];
+            const double up = segment ? part_of_segment(segment, x) : 0;
+            if (UNLIKELY(goes_deeper || speed != 1))
+                return NEEDS_CHOICE;
+            if (up > 0 && up < 1)
+                return keep_mix(g, layer, play, state, edge, segment, up, is_above);
+            if (UNLIKELY(blend->has_blends) && must_forget(blend, memory, node))
                 return NEEDS_INSTANT;
-            if (mixes)
-                return speed == 1 && keep_mix(g, layer, options, segment, up, node, memory) ? KEPT
-                                                                                            : NEEDS_CHOICE;
         } else if (UNLIKELY(blend->has_speeds)) {
             blend_point point = {.x = x};
             locate_on_line(blend, &point);
             speed *=
                 speed_between(read_float(g, point.low->speed), read_float(g, point.high->speed), point.along);
         }
-        clip = node->clip;
-        blend = node->blend;
+        blend = goes_deeper ? node->blend : NULL;
         memory = nested_memory(memory, node);
     }
-    layer_state *state = PART(g, layer_state, layer->at);
-    return !state->share_count &&
-                   keep_cycle(g, state, clip, speed * options.speed * pace_of_clip(clip, options.pace),
-                              clip->length, clip->length)
-               ? KEPT
-               : NEEDS_CHOICE;
+    speed = play->speed ? speed * read_float(g, play->speed) : speed;
+    speed = play->pace ? speed * pace_of_clip(edge->clip, read_float(g, play->pace)) : speed;
+    if (UNLIKELY(state->share_count || !rate_is_usual(speed, edge->clip->length)))
+        return NEEDS_CHOICE;
+    keep_cycle(g, state, edge, speed, edge->clip->length, edge->clip->length);
+    return KEPT;
 }
 
 // Whether these changes can make a `when` true, let a held event be taken or turn a facing.
@@ -179,14 +170,6 @@ static ALWAYS_INLINE const chart_play *find_moved(const glance *g, const chart_l
     }
 }
 
-// If the edge has moved away, the instance wakes once for nothing, and then has its true deadline.
-static ALWAYS_INLINE void hasten_deadline(const glance *g, stance_time due)
-{
-    const uint32_t deadline = deadline_on_clock(due - g->now, PART(g, record, 0)->scale, &g->group->now);
-    uint32_t *stored = &g->group->columns.deadlines[g->slot];
-    *stored = deadline < *stored ? deadline : *stored;
-}
-
 static ALWAYS_INLINE void note_as_seen(const stance_group *group, size_t slot, uint32_t conditions)
 {
     const columns *c = &group->columns;
@@ -215,7 +198,7 @@ static ALWAYS_INLINE uint32_t keep_simple_values(const stance_group *group, size
     const uint32_t conditions = c->conditions[slot], changed = (conditions & c->watch[slot]) ^ c->seen[slot];
     if (UNLIKELY(!changed || changed & group->unsteady_changes || c->inboxes[slot]))
         return NEEDS_INSTANT;
-    glance g = {group, chart, record_bytes(group, (uint32_t)slot), c->inputs + slot, slot, 0};
+    const glance g = {group, chart, record_bytes(group, (uint32_t)slot), c->inputs + slot, slot};
     if (changed & chart->step_watch && may_take_a_step(&g, changed))
         return NEEDS_INSTANT;
     const chart_layer *layer = chart->layers;
@@ -226,10 +209,8 @@ static ALWAYS_INLINE uint32_t keep_simple_values(const stance_group *group, size
         if (UNLIKELY(changed & layer->later_watch) &&
             find_moved(&g, &(const chart_layer *){layer + 1}, changed))
             return NEEDS_INSTANT;
-        g.now = clock_time(PART(&g, record, 0), &group->now);
-        if (UNLIKELY((outcome = keep_simple_motion(&g, layer, play)) != KEPT))
+        if (UNLIKELY((outcome = keep_simple_motion(&g, layer, play, changed)) != KEPT))
             return outcome;
-        hasten_deadline(&g, PART(&g, layer_state, layer->at)->due);
     }
     return changed & chart->weight_changes ? keep_simple_weights(&g, c->conditions[slot], changed) : KEPT;
 }
@@ -258,12 +239,12 @@ INTERNAL NEVER_INLINE uint32_t take_simple_inputs(const stance_group *group, uin
 
 INTERNAL_INLINE bool take_steady_inputs(instance_context *c)
 {
-    const glance g = {c->group, c->chart, c->bytes, c->inputs, c->slot, c->now};
+    const glance g = {c->group, c->chart, c->bytes, c->inputs, c->slot};
     const chart_layer *layer = c->chart->layers;
     if (find_moved(&g, &layer, (uint32_t)c->changed)) {
         if (!keep_same_clips(c, layer))
             return false;
-        hasten_deadline(&g, UNLIKELY(layer->test_at) ? next_due(c) : state_of(c, layer)->due);
+        hasten_deadline(&g, (UNLIKELY(layer->test_at) ? next_due(c) : state_of(c, layer)->due) - c->now);
     }
     if (c->changed & c->chart->weight_changes)
         keep_changed_weights(c, c->changed);

@@ -130,18 +130,16 @@ static inline uint32_t deadline_after(stance_time wait, const split_time *group_
     return (uint32_t)((within < EPOCH ? within : EPOCH) >> DEADLINE_STEP_BITS);
 }
 
-// Likewise, when the wait is on a clock of this scale. It is then rounded down by a flick on each clock, so
-// the deadline is never late.
-static ALWAYS_INLINE uint32_t deadline_on_clock(stance_time wait, uint32_t scale,
-                                                const split_time *group_time)
+// A wait on a clock of this scale, in the group's time. It is rounded down by a flick on each clock, so that
+// a deadline is never late.
+static ALWAYS_INLINE stance_time wait_on_clock(stance_time wait, uint32_t scale)
 {
-    if (UNLIKELY(scale != TABLE_RATE_ONE)) {
-        const double unscaled = wait <= 0 ? 0
-                                : scale   ? (double)(wait - 1) * (double)TABLE_RATE_ONE / scale - 1
-                                          : (double)EPOCH;
-        wait = unscaled < 0 ? 0 : unscaled < (double)EPOCH ? (stance_time)unscaled : EPOCH;
-    }
-    return deadline_after(wait, group_time);
+    if (!UNLIKELY(scale != TABLE_RATE_ONE))
+        return wait;
+    const double unscaled = wait <= 0 ? 0
+                            : scale   ? (double)(wait - 1) * (double)TABLE_RATE_ONE / scale - 1
+                                      : (double)EPOCH;
+    return unscaled < 0 ? 0 : unscaled < (double)EPOCH ? (stance_time)unscaled : EPOCH;
 }
 
 // The high half of the conditions, worked out from the record.
