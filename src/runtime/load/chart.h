@@ -159,19 +159,30 @@ static inline bool has_ids(uint32_t kind)
 }
 
 struct stance_chart {
-    id_table ids[ID_TABLES];
+    // What is used in the most places comes first, where the instructions that read it are shorter.
+    chart_state *states;
+    chart_transition *transitions;
+    chart_layer *layers, *layers_end; // `base` is left out of a layered chart that does not use it
+    chart_play *plays;
+    chart_clip *clips;
+    chart_edge *edges;
+    chart_cue *cues;
+    chart_blend *blends;
+    chart_code *code;
+    chart_value *values;
+    chart_line *lines;
+    uint32_t first_layer, layer_count;
+    uint32_t timers_at, timer_count, record_size; // the timers come last in a record
+    uint32_t step_watch;                          // the column bits of `when` lines, held events and facings
+
     change_set when_changes, held_changes, live_changes, weight_changes,
         facing_changes; // of all states and layers
     uint64_t causes;
     change_set latch_changes; // the part of `when_changes` that concerns the latches
-    uint32_t step_watch;      // the column bits of `when` lines, held events and facings
     uint32_t facing_watch, never_watch, play_watch;
     uint32_t afterwork_watch; // of waits, and of `when` lines without a target
 
-    chart_state *states;
-    chart_transition *transitions;
     chart_scope *scopes;
-    chart_line *lines;
     const chart_transition **state_timers;
     keyed *targets; // key: the order in the tree; index: the target
     keyed *thresholds;
@@ -182,21 +193,13 @@ struct stance_chart {
     chart_wait *waits;
     uint32_t latch_count, wait_count;
 
-    chart_layer *layers, *layers_end; // `base` is left out of a layered chart that does not use it
-    chart_play *plays;
-    chart_clip *clips;
-    chart_edge *edges;
-    chart_cue *cues;
-    chart_blend *blends;
     chart_node *nodes;
     chart_weight *weights;
     chart_awaited_test *awaited_tests;
     uint32_t awaited_test_count, most_cues;
     keyed *play_order; // the table's, by play_key
-    uint32_t first_layer, layer_count, play_count, edge_count;
+    uint32_t play_count, edge_count;
 
-    chart_code *code;
-    chart_value *values;
     chart_facing *facings, *facings_end;
     chart_comparison *input_comparisons, *own_comparisons;
     uint32_t input_comparison_count, own_comparison_count;
@@ -207,7 +210,6 @@ struct stance_chart {
     uint8_t *new_record; // of an instance that has not ticked, but for its clock and its seed
     uint32_t *held_at;   // for each event
     uint32_t entry_times_at, entry_time_count, random_at, burst_at, nevers_at, latches_at;
-    uint32_t timers_at, timer_count, record_size; // the timers come last
     // The first timer slots belong to no state: the named timers, then one for all waits.
     uint32_t own_timer_count;
     uint32_t region_count, column_count;
@@ -216,6 +218,7 @@ struct stance_chart {
     bool has_fades, has_groups;
     bool flows; // it has travels or glides
 
+    id_table ids[ID_TABLES];
     chart_name *names[ITEM_KINDS]; // each has an empty one at -1
     keyed *sorted_ids[ITEM_KINDS];
     table table;
