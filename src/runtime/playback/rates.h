@@ -36,7 +36,7 @@ static inline bool rate_is_usual(double rate, stance_time length)
 // The same phase in a cycle of other units.
 static inline int64_t rescaled(int64_t position, int64_t old_cycle, int64_t cycle)
 {
-    return nearest_units((double)position * (double)cycle / (double)old_cycle);
+    return nearest_units((double)position / (double)old_cycle * (double)cycle);
 }
 
 // What `pace` multiplies the rate of a clip by.

@@ -110,11 +110,18 @@ static ALWAYS_INLINE uint32_t keep_simple_motion(const glance *g, const chart_la
         if (UNLIKELY(!node_stays(node, x)))
             return NEEDS_INSTANT;
         if (blend->flags & TABLE_SMOOTH) {
-            const bool is_above = x > node->x;
-            const chart_segment *segment = node->sides[is_above];
-            const double up = segment ? part_of_segment(segment, x) : 0;
             if (UNLIKELY(goes_deeper || speed != 1))
                 return NEEDS_CHOICE;
+            const bool is_above = x > node->x;
+            const chart_segment *segment = node->sides[0];
+            double up = 0;
+            // A branch, so that the division need not wait for the comparison.
+            if (is_above) {
+                segment = node->sides[1];
+                up = segment ? part_of_segment(segment, x) : 0;
+            } else if (segment) {
+                up = part_of_segment(segment, x);
+            }
             if (up > 0 && up < 1)
                 return keep_mix(g, layer, play, state, edge, segment, up, is_above);
             if (UNLIKELY(blend->has_blends) && must_forget(blend, memory, node))
