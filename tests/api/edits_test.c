@@ -343,6 +343,17 @@ START_TEST(a_layer_follows_an_edit_of_what_the_entry_actions_play)
 }
 END_TEST
 
+START_TEST(a_weight_that_fades_does_not_jump_when_its_layer_gets_another_clip)
+{
+    ck_assert_str_eq(pose_after_edit("layer l { weight 1 fade 1s; entry play a }",
+                                     "layer l { weight 0.5 fade 1s; entry play b }"),
+                     "b 200 1");
+    ck_assert_str_eq(
+        pose_after_edit("layer l { weight 1 fade 1s }", "layer l { weight 0.5 fade 1s; entry play b }"),
+        "b 0 0.5");
+}
+END_TEST
+
 START_TEST(the_same_fraction_of_a_pingpong_is_its_position_in_the_clip)
 {
     ck_assert_str_eq(pose_after_edit("entry play a", "entry play sway"), "sway 200 1");
@@ -404,6 +415,7 @@ SUITE("edits", deleting_a_timer_above_another_leaves_that_one_running,
       a_renamed_clip_plays_on_when_a_transition_has_started_it,
       a_clip_that_fades_out_does_not_jump_when_an_edit_makes_it_longer_or_ends_its_loop,
       a_state_that_becomes_a_parallel_enters_what_its_initial_names,
+      a_weight_that_fades_does_not_jump_when_its_layer_gets_another_clip,
       a_history_goes_with_its_state_under_another_parent,
       a_state_gets_the_marker_that_an_edit_puts_behind_its_playhead,
       without_an_edit_a_marker_that_has_gone_by_is_not_offered_again,

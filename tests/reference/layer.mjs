@@ -88,7 +88,8 @@ export class Layer {
   }
 
   isDuring(name) {
-    const windows = !this.request || this.runsOn(this.request) ? this.open : (this.outlook()?.playhead.windows ?? []);
+    const isUnderWay = this.request ? this.runsOn(this.request) : !this.current?.playhead.startingMarkers;
+    const windows = isUnderWay ? this.open : (this.outlook()?.playhead.windows ?? []);
     return windows.some((window) => window.name === name);
   }
 

@@ -189,7 +189,9 @@ export function copyLayers(old, copy, match) {
     const layer = copy.layers.get(name) ?? new Layer(copy, name);
     Object.assign(layer, { open: before.open, weight: before.weight, fade: before.fade, fired: before.fired });
     const known = { match, entryPlay: plays.get(name), oldEntryPlay: oldPlays.get(name) };
-    const hasChanged = copyMotion(old, layer, before.current, known);
+    // An option that the edit fixes at the action gets the value that it has now.
+    const current = before.current && { ...before.current, options: before.readOptions(before.current) };
+    const hasChanged = copyMotion(old, layer, old.chart === copy.chart ? before.current : current, known);
     // The language says neither that `base` goes on in a chart that plays nothing there, nor when it then reports.
     const playsHere = ({ chart }) => chart.plays.some((play) => play.layer === name);
     if (name === "base" && (before.current || before.fade || layer.current) && ![old, copy].every(playsHere))

@@ -235,7 +235,6 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
     state->edge = edge_after(c->chart, start);
     state->flags |= saved->finished && !clip->loops && state->edge == clip->end_edge ? LAYER_FINISHED : 0;
     keep_rate(c, layer, chosen, &head);
-    keep_layer_weight(c, layer, true);
 }
 
 static bool was_open(byte_reader windows, stance_id window)
@@ -311,6 +310,8 @@ static void resume_motion(save_reader *r, const chart_layer *layer, const char *
             take_over(r, layer, play, from);
         else if (!go_on(r, layer, play, clip, saved))
             post_report(r, pending_tag(STANCE_REPORT_RATE, 0), 0, name, saved->clip_name);
+        if (!saved->clip_name)
+            keep_layer_weight(c, layer, true);
     }
     post_changes(r, name, play ? next_edge(c, state_of(c, layer)) : c->chart->edges, saved, goes_on);
 }
