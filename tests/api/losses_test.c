@@ -73,6 +73,23 @@ START_TEST(whatever_is_lost_is_reported_once_by_its_kind_and_name)
 }
 END_TEST
 
+START_TEST(renaming_an_enum_loses_neither_a_value_nor_an_event)
+{
+    static const char rest[] =
+        "event swap(to: %s); var held, next: %s = bow; chart c { on swap { next = to } }";
+    stance_instance it = stance_spawn(
+        group_with(text_of("enum tool { sword, bow }; %s", text_of(rest, "tool", "tool")), only_losses),
+        NULL);
+    assert_ok(stance_send(it, ID("swap"), (stance_value[]){stance_enum(ID("sword"))}, 1));
+    assert_ok(stance_group_reload(
+        it.group, chart_of(text_of("enum weapon { bow, sword }; %s", text_of(rest, "weapon", "weapon")))));
+    ck_assert_str_eq(losses_of(it.group), "");
+    stance_id next;
+    assert_ok(stance_get_enum(it, ID("next"), &next));
+    ck_assert(next == ID("sword"));
+}
+END_TEST
+
 START_TEST(a_save_of_version_1_tells_what_is_lost_by_its_id)
 {
     stance_instance it = stance_spawn(group_with("var debt, ammo: int; chart c {}", only_losses), NULL);
@@ -110,7 +127,8 @@ START_TEST(a_loss_waits_through_further_reloads_and_saves_for_the_next_tick)
 }
 END_TEST
 
-SUITE("losses", whatever_is_lost_is_reported_once_by_its_kind_and_name,
+SUITE("losses", renaming_an_enum_loses_neither_a_value_nor_an_event,
+      whatever_is_lost_is_reported_once_by_its_kind_and_name,
       a_save_of_version_1_tells_what_is_lost_by_its_id,
       a_save_of_version_1_tells_the_names_that_it_or_the_chart_still_has,
       a_loss_waits_through_further_reloads_and_saves_for_the_next_tick)

@@ -7,7 +7,7 @@ import { isDone } from "./transitions.mjs";
 
 /** The value in its new type, or undefined if it has none. */
 function convert(before, after, value) {
-  if (after.members) return before.name === after.name && after.members.includes(value) ? value : undefined;
+  if (after.members) return before.members && after.members.includes(value) ? value : undefined;
   if (before === "int" && after === "float") return Math.fround(value);
   if (before !== "float" || after !== "int") return before === after ? value : undefined;
   return Math.min(Math.max(Math.sign(value) * Math.round(Math.abs(value)), -(2 ** 31)), 2 ** 31 - 1) + 0;

@@ -56,31 +56,28 @@ INTERNAL void post_loss(save_reader *r, uint32_t item_kind, saved_name lost)
     post_report(r, pending_tag(STANCE_REPORT_LOST, item_kind), lost.id, "", lost.name);
 }
 
-typedef struct {
+// Reads a typed value, and returns whether it can be kept as one of the `wanted` type, which is NULL if there
+// is none. A float becomes the nearest int, with halves away from 0. A member goes by its own name alone.
+static bool read_typed(save_reader *r, const table_type *wanted, table_cell *cell)
+{
+    const stance_chart *chart = r->draft.chart;
+    const table_type type = (table_type)read_number(&r->reader, STANCE_ENUM);
     stance_value value;
-    stance_id enum_id;
-} saved_value;
-
-static saved_value read_typed(save_reader *r)
-{
-    table_type type = (table_type)read_number(&r->reader, STANCE_ENUM);
     if (type == STANCE_ENUM) {
-        stance_id enum_id = read_id(r);
-        return (saved_value){stance_enum(read_id(r)), enum_id};
+        read_id(r);
+        value = stance_enum(read_id(r));
+    } else {
+        const table_cell saved = read_signed(&r->reader, TABLE_TIME_LIMIT);
+        r->reader.failed |= !table_cell_fits(&chart->table, type, saved);
+        value = chart_value_of_cell(chart, type, saved);
     }
-    table_cell cell = read_signed(&r->reader, TABLE_TIME_LIMIT);
-    r->reader.failed |= !table_cell_fits(&r->draft.chart->table, type, cell);
-    return (saved_value){chart_value_of_cell(r->draft.chart, type, cell), 0};
-}
-
-// Whether a value can be kept as one of this type. A float becomes the nearest int, with halves away from 0.
-static bool convert_value(const stance_chart *chart, table_type type, stance_value value, table_cell *cell)
-{
-    if (type == STANCE_INT && value.type == STANCE_FLOAT) {
+    if (!wanted || r->reader.failed)
+        return false;
+    if (*wanted == STANCE_INT && type == STANCE_FLOAT) {
         double moved = value.as.real + (value.as.real < 0 ? -0.5 : 0.5);
         value = stance_int(moved <= INT32_MIN ? INT32_MIN : moved < INT32_MAX ? (int32_t)moved : INT32_MAX);
     }
-    return chart_cell_of_value(chart, type, &value, cell) == STANCE_OK;
+    return chart_cell_of_value(chart, *wanted, &value, cell) == STANCE_OK;
 }
 
 static void write_draft_value(instance_context *draft, const chart_value *value, table_cell cell)
@@ -97,12 +94,11 @@ static void read_saved_value(save_reader *r)
     const stance_chart *chart = r->draft.chart;
     saved_name name = read_name(r);
     uint32_t index = stance_chart_find(chart, STANCE_ITEM_VALUE, name.id), sectors = read_word(r);
-    saved_value saved = read_typed(r);
     stance_item item;
     table_cell cell;
-    if (stance_chart_item(chart, STANCE_ITEM_VALUE, index, &item, sizeof item) == STANCE_OK &&
-        (!(item.flags & STANCE_IS_FACING) || item.count == sectors) && !r->reader.failed &&
-        convert_value(chart, chart->values[index].type, saved.value, &cell))
+    const bool exists = stance_chart_item(chart, STANCE_ITEM_VALUE, index, &item, sizeof item) == STANCE_OK &&
+                        (!(item.flags & STANCE_IS_FACING) || item.count == sectors);
+    if (read_typed(r, exists ? &chart->table.values[index].type : NULL, &cell))
         write_draft_value(&r->draft, &chart->values[index], cell);
     else
         post_loss(r, STANCE_ITEM_VALUE, name);
@@ -118,14 +114,11 @@ static uint32_t read_event(save_reader *r)
     uint32_t event = stance_chart_find(chart, STANCE_ITEM_EVENT, name.id), count = read_count(r);
     bool fits = event != TABLE_NONE && t->events[event].parameters.count == count;
     for (uint32_t i = 0; i < count && !r->reader.failed; i++) {
-        stance_id id = read_id(r);
-        saved_value saved = read_typed(r);
         const table_parameter *parameter =
             fits ? &t->parameters[t->events[event].parameters.first + i] : NULL;
-        fits = fits && !r->reader.failed && id == table_id(table_name(t, parameter->name)) &&
-               (parameter->type < STANCE_ENUM ||
-                saved.enum_id == chart->names[STANCE_ITEM_ENUM][parameter->type - STANCE_ENUM].id) &&
-               convert_value(chart, parameter->type, saved.value, &r->draft.work.parameters[i]);
+        const stance_id id = read_id(r);
+        fits = fits && id == table_id(table_name(t, parameter->name));
+        fits = read_typed(r, fits ? &parameter->type : NULL, r->draft.work.parameters + (fits ? i : 0));
     }
     if (!fits)
         post_loss(r, STANCE_ITEM_EVENT, name);
