@@ -33,9 +33,12 @@ function neighbours(blend, value) {
   return [low, high, Math.min(Math.max(share, 0), 1)];
 }
 
+/** A blend of only free nodes counts as one. */
+const isFree = (chart, { name, free }) => free || chart.motions.get(name).nodes?.every((node) => isFree(chart, node));
+
 function nodeSpeed(instance, blend, value, chosen) {
   const [first, second, share] = neighbours(blend, value);
-  if (![first, second].every(({ speed, free }) => speed && !free)) return chosen.speed?.run(instance) ?? 1;
+  if (![first, second].every((node) => node.speed && !isFree(instance.chart, node))) return chosen.speed?.run(instance) ?? 1;
   const [from, to] = [first.speed.run(instance), second.speed.run(instance)];
   return from + (to - from) * share;
 }
@@ -142,11 +145,13 @@ export function choose(instance, motion, before, place) {
   choice.lead = leadOf(heaviestOf(contenders, (node) => leadOf(node).weight));
   choice.node = heaviestOf(
     contenders.filter((node) => leadOf(node) === choice.lead),
-    ownWeight,
+    (node) => ownWeight(node) * choice.inner.get(node).lead.weight,
   );
   const inner = choice.inner.get(choice.node);
   const lockedSpeed = motion.nodes.some(({ speed }) => speed) ? locked?.nodeSpeed : undefined;
-  choice.nodeSpeed = lockedSpeed ?? nodeSpeed(instance, motion, value, heaviestOf(contenders, ownWeight));
+  const timed = weighted.filter((node) => !isFree(instance.chart, node));
+  const heaviest = heaviestOf(timed.length > 0 ? timed : weighted, ownWeight);
+  choice.nodeSpeed = lockedSpeed ?? nodeSpeed(instance, motion, value, heaviest);
   choice.speed = inner.speed.times(choice.nodeSpeed);
   choice.cycle = motion.sharedCycle ?? inner.cycle;
   return choice;

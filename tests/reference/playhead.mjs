@@ -27,7 +27,8 @@ export class Playhead {
       .sort((a, b) => Number(wayTo(a) - wayTo(b)));
     const start = repeat && wayTo(repeat) > 0n ? repeat.at : position;
     const isThere = ({ at }) => at === start || (at === 0n && clip.loop && direction < 0n && start === clip.cycle);
-    const names = clip.markers.filter(isThere).map(({ name }) => name);
+    const there = clip.markers.filter(isThere).sort((a, b) => Number(b.at - a.at));
+    const names = there.map(({ name }) => name);
     const fresh = names.filter((name) => !fired.includes(name));
     return new Playhead(clip, start, direction, fresh);
   }

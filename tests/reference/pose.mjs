@@ -3,7 +3,7 @@ import { Fraction, MILLISECOND, least, milliseconds, threeDecimals } from "./num
 import { quoteIfNeeded } from "./tokens.mjs";
 
 // While a weight changes, a travel is summed in pieces that are at most this part of the change, and this long.
-const PIECES = 48n;
+const PIECES = 128n;
 const LONGEST_PIECE = 4n * MILLISECOND;
 
 const ROUNDING = 16n; // flicks

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_KEPT = 4096, MOST_LISTED = 64, MOST_ARGUMENTS = 8 };
+enum { MOST_KEPT = 65536, MOST_LISTED = 64, MOST_ARGUMENTS = 8 };
 
 static struct {
     stance_chart *charts[MOST_KEPT];

@@ -89,6 +89,8 @@ static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range no
             node->clip = &chart->clips[written->motion];
         else
             node->blend = &chart->blends[written->motion - clips];
+        node->is_free |= node->blend && node->blend->is_all_free;
+        blend->is_all_free = node->is_free && (!i || blend->is_all_free);
         blend->has_speeds |= node->speed != NULL;
         blend->has_blends |= node->blend != NULL;
         blend->has_free |= node->is_free || (node->blend && node->blend->has_free);

@@ -62,7 +62,7 @@ typedef struct chart_node {
     uint32_t memory; // where a nested blend's memory starts, from its parent's; 0 if it can never play
     uint32_t rank;   // how many leaves beat its own in a tie
     float low, high; // once chosen, it stays so while the value lies strictly between these
-    bool is_free;
+    bool is_free;    // or its blend `is_all_free`
     // On a smooth plane. Of nodes at one place, the first written has all the weight.
     bool is_first_at_place;
     const struct chart_segment *sides[2]; // on a line: those below and above it, or NULL
@@ -101,7 +101,7 @@ typedef struct chart_blend {
     uint32_t most_shares, leaves;
     float hysteresis;
     bool mixes; // it, or a blend in it, is smooth
-    bool has_speeds, has_blends;
+    bool has_speeds, has_blends, is_all_free;
     bool has_unusual_clips; // in it, or in a blend in it
     bool has_free, glides;  // it or a blend in it: has a free node; is smooth and has a fade
     // Each is `node_count` or 0. The first tells that nothing but its choice depends on its value, and the
