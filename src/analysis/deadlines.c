@@ -47,39 +47,29 @@ int64_t player_time_to_position(const script_player *player, uint32_t layer, uin
     return -1;
 }
 
-typedef struct {
-    int64_t *times;
-    size_t count, room;
-} deadline_list;
-
-static void add_deadline(deadline_list *list, int64_t time)
+static void add_deadline(script_player *player, int64_t time)
 {
-    if (time > 0 && time <= TABLE_TICK_LIMIT && list->count < list->room)
-        list->times[list->count++] = time;
+    if (time > 0 && time <= TABLE_TICK_LIMIT)
+        ARRAY_APPEND(player->memory, &player->deadlines, time);
 }
 
-size_t player_deadlines(const script_player *player, int64_t *times, size_t room)
+void player_list_deadlines(script_player *player)
 {
     const table *t = player->shape->table;
-    deadline_list list = {times, 0, room};
     stance_timer timers[ROOM];
     stance_sample samples[ROOM];
+    player->deadlines.count = 0;
     for (size_t i = read_timers(player, timers); i-- > 0;)
-        add_deadline(&list, timers[i].left);
-    for (size_t i = 0, count = read_pose(player, samples); i < count; i++) {
-        const table_clip *clip = &t->clips[samples[i].clip_index];
-        add_deadline(&list, time_to(&samples[i], samples[i].rate < 0 ? 0 : clip->length));
-        for (uint32_t k = 0; k < clip->marks.count && k < room; k++) {
-            const table_mark *mark = &t->marks[clip->marks.first + k];
-            add_deadline(&list,
-                         time_to(&samples[i], mark->start > samples[i].time ? mark->start : mark->end));
-        }
+        add_deadline(player, timers[i].left);
+    for (size_t i = read_pose(player, samples); i-- > 0;) {
+        const key_list *edges = &player->shape->edges[samples[i].clip_index];
+        for (size_t k = 0; k < edges->count && k < ROOM; k++)
+            add_deadline(player, time_to(&samples[i], edges->items[edges->count - 1 - k]));
     }
     player->work->spent += t->count[TABLE_THRESHOLDS];
     for (const table_threshold *wait = t->thresholds; wait < t->thresholds + t->count[TABLE_THRESHOLDS];
          wait++)
-        if (player->is_active[wait->state] && list.count < room)
-            add_deadline(&list, wait->time - stance_elapsed(player->instance,
-                                                            player->ids[STANCE_ITEM_STATE][wait->state]));
-    return list.count;
+        if (player->is_active[wait->state])
+            add_deadline(player, wait->time - stance_elapsed(player->instance,
+                                                             player->ids[STANCE_ITEM_STATE][wait->state]));
 }

@@ -22,7 +22,7 @@ static void add_children(chart_formulas *f, uint32_t state)
 {
     const shaped_state *states = f->shape->states;
     uint32_t variable = solver_add_variable(&f->solver, (interval){state + 1, states[state].end - 1});
-    for (uint32_t child = state + 1; child < states[state].end; child = states[child].end) {
+    FOR_CHILDREN (f->shape, state, child) {
         formula chosen = f->shape->table->states[state].kind == TABLE_PARALLEL
                              ? FORMULA_TRUE
                              : formula_within(&f->solver, variable, (interval){child, states[child].end - 1});

@@ -134,8 +134,6 @@ static interval remainders(table_opcode opcode, interval a, interval b)
 static interval mixtures(table_opcode opcode, const interval *arguments)
 {
     interval a = arguments[0], b = arguments[1], t = arguments[2], ends = interval_hull(a, b);
-    if (is_single(a) && is_single(b) && is_single(t))
-        return only(apply_to_keys(opcode, (int64_t[]){a.low, b.low, t.low}));
     if (t.low < 0 || t.high > key_of_float(1))
         return interval_of_type(NULL, result_type(opcode));
     if (opcode == OP_TIME_LERP)
@@ -145,11 +143,28 @@ static interval mixtures(table_opcode opcode, const interval *arguments)
                       ends.high ? key_of_number(STANCE_FLOAT, high + error) : 0};
 }
 
-static interval apply_arithmetic(table_opcode opcode, interval a, interval b)
+interval interval_apply(table_opcode opcode, const interval *arguments)
 {
-    if (is_single(a) && is_single(b))
-        return only(apply_to_keys(opcode, (int64_t[]){a.low, b.low, 0}));
+    interval a = arguments[0], b = arguments[table_arity(opcode) - 1];
+    const interval middle = arguments[table_arity(opcode) / 2];
+    if (opcode > OP_OR && is_single(a) && is_single(middle) && is_single(b))
+        return only(apply_to_keys(opcode, (int64_t[]){a.low, middle.low, b.low}));
     switch (opcode) {
+    case OP_SELECT:
+        return a.low ? arguments[1] : !a.high ? b : interval_hull(arguments[1], b);
+    case OP_NOT:
+        return (interval){!a.high, !a.low};
+    case OP_AND:
+        return (interval){a.low & b.low, a.high & b.high};
+    case OP_OR:
+        return (interval){a.low | b.low, a.high | b.high};
+    case OP_FLOAT_LERP:
+    case OP_TIME_LERP:
+        return mixtures(opcode, arguments);
+    case OP_RANDOM_INT:
+    case OP_RANDOM_FLOAT:
+    case OP_RANDOM_TIME:
+        return interval_hull(a, b);
     case OP_INT_ABS:
     case OP_FLOAT_ABS:
     case OP_TIME_ABS:
@@ -168,29 +183,5 @@ static interval apply_arithmetic(table_opcode opcode, interval a, interval b)
         return remainders(opcode, a, b);
     default:
         return corners(opcode, a, b);
-    }
-}
-
-interval interval_apply(table_opcode opcode, const interval *arguments)
-{
-    interval a = arguments[0], b = arguments[table_arity(opcode) - 1];
-    switch (opcode) {
-    case OP_SELECT:
-        return a.low ? arguments[1] : !a.high ? b : interval_hull(arguments[1], b);
-    case OP_NOT:
-        return (interval){!a.high, !a.low};
-    case OP_AND:
-        return (interval){a.low & b.low, a.high & b.high};
-    case OP_OR:
-        return (interval){a.low | b.low, a.high | b.high};
-    case OP_FLOAT_LERP:
-    case OP_TIME_LERP:
-        return mixtures(opcode, arguments);
-    case OP_RANDOM_INT:
-    case OP_RANDOM_FLOAT:
-    case OP_RANDOM_TIME:
-        return interval_hull(a, b);
-    default:
-        return apply_arithmetic(opcode, a, b);
     }
 }

@@ -45,7 +45,7 @@ void add_reads(live_reads *to, const chart_shape *shape, uint32_t code)
                          (live_reads){term_of_code(shape, code)->reads, term_of_code(shape, code)->values});
 }
 
-void list_edges(const table *t, const table_clip *clip, arena *memory, key_list *edges)
+static void list_edges(const table *t, const table_clip *clip, arena *memory, key_list *edges)
 {
     ARRAY_APPEND(memory, edges, 0);
     ARRAY_APPEND(memory, edges, cycle_of(clip));
@@ -58,33 +58,25 @@ void list_edges(const table *t, const table_clip *clip, arena *memory, key_list 
     sort_distinct_keys(edges);
 }
 
-static motion_facts survey_clip(const table *t, const table_clip *clip, arena *memory, key_list *edges)
+static motion_facts survey_clip(const table *t, const table_clip *clip)
 {
     double cycle = (double)cycle_of(clip);
-    motion_facts facts = {
+    return (motion_facts){
         1,
         .has_loop = clip->loop != TABLE_ONCE,
         .has_one_shot = clip->loop == TABLE_ONCE,
         .has_markers = clip->marks.count && !t->marks[clip->marks.first].is_window, // they come first
         .has_stride = clip->stride > 0,
         .lacks_stride = !(clip->stride > 0),
-        .least_gap = FOREVER,
         .node_speeds = one,
         .cycles = {cycle, cycle},
         .strides = clip->stride > 0 ? (span_of_numbers){clip->stride, clip->stride} : no_numbers};
-    edges->count = 0;
-    list_edges(t, clip, memory, edges);
-    for (size_t i = 1; i < edges->count; i++)
-        facts.least_gap = lesser(facts.least_gap, edges->items[i] - edges->items[i - 1]);
-    facts.most_edges = (uint32_t)edges->count + 1;
-    return facts;
 }
 
 static motion_facts survey_blend(const chart_shape *shape, const table_blend *blend)
 {
     motion_facts facts = {.flags = blend->flags,
                           .has_memory = blend->flags & TABLE_LOCK || blend->hysteresis > 0,
-                          .least_gap = FOREVER,
                           .node_speeds = no_numbers,
                           .cycles = no_numbers,
                           .strides = no_numbers};
@@ -103,8 +95,6 @@ static motion_facts survey_blend(const chart_shape *shape, const table_blend *bl
         facts.has_loop |= inner->has_loop;
         facts.has_markers |= inner->has_markers;
         facts.has_one_shot |= inner->has_one_shot;
-        facts.least_gap = lesser(facts.least_gap, inner->least_gap);
-        facts.most_edges = (uint32_t)greater(facts.most_edges, inner->most_edges);
         facts.has_stride |= inner->has_stride;
         facts.lacks_stride |= inner->lacks_stride;
         facts.node_speeds = join(facts.node_speeds, inner->node_speeds);
@@ -138,9 +128,10 @@ static void list_clips(chart_shape *shape, arena *memory, uint32_t motion, uint3
 }
 
 // Markers at one position fire in the order written. Both ends of a loop can be one edge, in either order.
-static void find_shared_edges(chart_shape *shape, const table_clip *clip, arena *memory,
-                              const key_list *edges)
+static void find_shared_edges(chart_shape *shape, const table_clip *clip, arena *memory)
 {
+    key_list *edges = &shape->edges[clip - shape->table->clips];
+    list_edges(shape->table, clip, memory, edges);
     const table_mark *marks = shape->table->marks + clip->marks.first;
     uint32_t *counts = ARENA_ARRAY(memory, uint32_t, edges->count + 1);
     for (uint32_t i = 0; counts && i < clip->marks.count; i++)
@@ -156,13 +147,12 @@ void shape_motions(chart_shape *shape, arena *memory)
 {
     const table *t = shape->table;
     uint32_t *seen_in = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_CLIPS]);
-    key_list edges = {0};
     for (uint32_t i = 0; i < table_motion_count(t) && !memory->failed; i++) {
         list_clips(shape, memory, i, seen_in);
-        shape->motions[i] = blend_of(t, i) ? survey_blend(shape, blend_of(t, i))
-                                           : survey_clip(t, &t->clips[i], memory, &edges);
+        shape->motions[i] =
+            blend_of(t, i) ? survey_blend(shape, blend_of(t, i)) : survey_clip(t, &t->clips[i]);
         if (!blend_of(t, i))
-            find_shared_edges(shape, &t->clips[i], memory, &edges);
+            find_shared_edges(shape, &t->clips[i], memory);
     }
 }
 

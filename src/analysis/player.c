@@ -64,23 +64,24 @@ static stance_id *ids_of(arena *memory, const stance_chart *chart, uint32_t kind
 }
 
 // Instants that report nothing are charged for by this.
-static int64_t shortest_period(const table *t)
+static int64_t shortest_period(const chart_shape *shape)
 {
     int64_t shortest = STANCE_SECOND;
-    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
-        if (t->transitions[i].trigger != TABLE_EVERY)
-            continue;
-        const table_instruction *delay = &t->code[t->transitions[i].delay];
-        bool is_constant = delay[0].opcode == OP_CONSTANT && delay[1].opcode == OP_END;
-        shortest = lesser(shortest, is_constant ? t->constants[delay->operand].cell : 0);
-    }
+    for (uint32_t i = 0; i < shape->table->count[TABLE_TRANSITIONS]; i++)
+        if (shape->table->transitions[i].trigger == TABLE_EVERY)
+            shortest = lesser(shortest, term_of_code(shape, shape->table->transitions[i].delay)->range.low);
     return greater(shortest, STANCE_MILLISECOND);
 }
 
-static uint64_t load_cost(const chart_shape *shape)
+static uint64_t load_cost(const chart_shape *shape, arena *memory)
 {
     const table *t = shape->table;
-    int64_t load = (int64_t)shape->states[0].load + t->count[TABLE_FACINGS] * (int64_t)4;
+    int64_t *loads = ARENA_ARRAY(memory, int64_t, t->count[TABLE_STATES]);
+    for (const table_transition *line = t->transitions;
+         loads && line < t->transitions + t->count[TABLE_TRANSITIONS]; line++)
+        loads[line->source] += 2 + (line->guard == TABLE_NONE ? 0 : term_of_code(shape, line->guard)->size);
+    int64_t load = (loads ? shape_most_at_once(shape, loads, 0) : 0) + t->count[TABLE_FACINGS] * (int64_t)4 +
+                   t->count[TABLE_LAYERS];
     for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
         load += t->events[i].buffer >= 0;
     // A smooth blend by two values weighs each node against each other.
@@ -97,17 +98,18 @@ stance_error player_start(script_player *player, arena *memory, const chart_shap
 {
     allocator own = memory->allocator;
     stance_error error = {STANCE_OK, ""};
-    *player = (script_player){.shape = shape,
-                              .memory = memory,
-                              .work = work,
-                              .allocator = {own.allocate, own.release, own.context},
-                              .arguments = ARENA_ARRAY(memory, stance_value, shape->most_parameters),
-                              .shortest_period = shortest_period(shape->table),
-                              .load_cost = load_cost(shape),
-                              .is_active = ARENA_ARRAY(memory, bool, shape->table->count[TABLE_STATES]),
-                              .was_entered = ARENA_ARRAY(memory, bool, shape->table->count[TABLE_STATES]),
-                              .was_taken = ARENA_ARRAY(memory, bool, shape->table->count[TABLE_TRANSITIONS]),
-                              .loop_message = {.memory = memory}};
+    *player =
+        (script_player){.shape = shape,
+                        .memory = memory,
+                        .work = work,
+                        .allocator = {own.allocate, own.release, own.context},
+                        .arguments = ARENA_ARRAY(memory, stance_value, shape->table->count[TABLE_PARAMETERS]),
+                        .shortest_period = shortest_period(shape),
+                        .load_cost = load_cost(shape, memory),
+                        .is_active = ARENA_ARRAY(memory, bool, shape->table->count[TABLE_STATES]),
+                        .was_entered = ARENA_ARRAY(memory, bool, shape->table->count[TABLE_STATES]),
+                        .was_taken = ARENA_ARRAY(memory, bool, shape->table->count[TABLE_TRANSITIONS]),
+                        .loop_message = {.memory = memory}};
     stance_chart_options loading = {.size = sizeof loading,
                                     .allocator = own.allocate ? &player->allocator : NULL};
     // Markers and windows are heard only so that they are charged for.

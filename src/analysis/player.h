@@ -4,13 +4,36 @@
 #define ANALYSIS_PLAYER_H
 
 #include "analysis/effort.h"
-#include "analysis/script.h"
 #include "analysis/shape.h"
+#include "base/buffer.h"
+
+// A script is what a game does to an instance, as data that can be played, changed and written as a scenario.
+typedef enum { ACT_SET, ACT_SEND, ACT_TICK, ACT_SEED } act_kind;
+
+typedef struct {
+    act_kind kind;
+    uint32_t item; // the input or the event
+    int64_t key;   // the input's value; where the event's arguments start; the tick's length; the seed
+} game_act;
+
+typedef struct {
+    ARRAY(game_act) acts;
+    key_list arguments;
+} game_script;
+
+void script_copy(arena *memory, game_script *copy, const game_script *script);
+
+// The value in a range that is easiest to read.
+int64_t plainest_key(table_type type, interval range);
+
+// Each writes what a scenario reads back exactly.
+void script_write_value(buffer *out, const table *t, table_type type, int64_t key);
+void script_write(buffer *out, const table *t, const game_script *script);
 
 // A fault is the number of a `never` line, or this.
 #define FAULT_LOOP TABLE_NONE
 
-enum { PLAYER_LINES = 64 };
+enum { PLAYER_LINES = 128 };
 
 typedef struct {
     uint32_t fault;
@@ -32,6 +55,7 @@ typedef struct {
 
     index_list active; // the states, in no order
     bool *is_active;
+    key_list deadlines;
 
     // What any run has done.
     bool *was_entered, *was_taken;
@@ -62,13 +86,16 @@ void player_act(script_player *player, const game_script *script, game_act act);
 // that took, or 0 if the script does not show it.
 size_t player_reproduce(script_player *player, const game_script *script, run_fault *found);
 
+// Makes a script as short and plain as the player's work allows, keeping its fault, whose time may change.
+void script_shrink(script_player *player, game_script *script, run_fault *fault);
+
 // How long until a timer is due, or until a layer's playhead is at a position of a clip's cycle. -1 if that
 // is not in sight. A clip of TABLE_NONE asks for the end of whichever plays.
 int64_t player_time_to_timer(const script_player *player, uint32_t line);
 int64_t player_time_to_position(const script_player *player, uint32_t layer, uint32_t clip, int64_t position);
 
-// Writes the times until some timers, edges and waits of the active states, and returns how many.
-size_t player_deadlines(const script_player *player, int64_t *times, size_t room);
+// Sets `deadlines` to the times until some timers, edges and waits of the active states.
+void player_list_deadlines(script_player *player);
 
 // The key of an input, a var or a facing.
 int64_t player_value(const script_player *player, uint32_t value);

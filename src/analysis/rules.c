@@ -17,13 +17,8 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  state walk { when not moving -> idle }\n"
                    "  state dance { after 2s -> idle }\n"
                    "}\n",
-            .good = "input moving: bool\n"
-                    "event cheer\n"
-                    "chart hero {\n"
-                    "  state idle { when moving -> walk; on cheer -> dance }\n"
-                    "  state walk { when not moving -> idle }\n"
-                    "  state dance { after 2s -> idle }\n"
-                    "}\n",
+            .mends = {{"chart hero", "event cheer\nchart hero"},
+                      {"-> walk }", "-> walk; on cheer -> dance }"}},
         },
     RULE(DEAD_TRANSITION) =
         {
@@ -36,11 +31,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  state walk { when speed > 4 and speed < 2 -> run; after 5s -> run }\n"
                    "  state run { after 1s -> walk }\n"
                    "}\n",
-            .good = "input speed: float\n"
-                    "chart hero {\n"
-                    "  state walk { when speed > 2 and speed < 4 -> run; after 5s -> run }\n"
-                    "  state run { after 1s -> walk }\n"
-                    "}\n",
+            .mends = {{"> 4 and speed < 2", "> 2 and speed < 4"}},
         },
     RULE(SHADOWED_TRANSITION) =
         {
@@ -55,13 +46,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  when true -> idle\n"
                    "  state run; state walk; state idle\n"
                    "}\n",
-            .good = "input speed: float\n"
-                    "chart hero {\n"
-                    "  when speed > 4 -> run\n"
-                    "  when speed > 0 -> walk\n"
-                    "  when true -> idle\n"
-                    "  state run; state walk; state idle\n"
-                    "}\n",
+            .mends = {{"0 -> walk\n  when speed > 4 -> run", "4 -> run\n  when speed > 0 -> walk"}},
         },
     RULE(TRANSITION_LOOP) =
         {
@@ -74,11 +59,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  state walk { when speed >= 3 -> run }\n"
                    "  state run { when speed <= 3 -> walk }\n"
                    "}\n",
-            .good = "input speed: float\n"
-                    "chart hero {\n"
-                    "  state walk { when speed > 3 -> run }\n"
-                    "  state run { when speed <= 3 -> walk }\n"
-                    "}\n",
+            .mends = {{">= 3", "> 3"}},
         },
     RULE(TIMER_NEVER_FIRES) =
         {
@@ -96,16 +77,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  }\n"
                    "  state rest\n"
                    "}\n",
-            .good = "signal hit\n"
-                    "clip slash 400ms\n"
-                    "chart hero {\n"
-                    "  state attack {\n"
-                    "    entry play slash\n"
-                    "    after 350ms { emit hit }\n"
-                    "    when finished -> rest\n"
-                    "  }\n"
-                    "  state rest\n"
-                    "}\n",
+            .mends = {{"450ms", "350ms"}},
         },
     RULE(NEVER_FINISHES) =
         {
@@ -117,11 +89,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  state greet { entry play wave; when finished -> rest; after 9s -> rest }\n"
                    "  state rest\n"
                    "}\n",
-            .good = "clip wave 1s\n"
-                    "chart hero {\n"
-                    "  state greet { entry play wave; when finished -> rest }\n"
-                    "  state rest\n"
-                    "}\n",
+            .mends = {{" loop", ""}, {"; after 9s -> rest", ""}},
         },
     RULE(MARKER_NEVER_FIRES) =
         {
@@ -135,13 +103,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  state walking { entry play walk; after 2s -> running }\n"
                    "  state running { entry play run; on marker step { emit thud } }\n"
                    "}\n",
-            .good = "signal thud\n"
-                    "clip walk 1s loop { marker step at 50% }\n"
-                    "clip run 600ms loop { marker step at 50% }\n"
-                    "chart hero {\n"
-                    "  state walking { entry play walk; after 2s -> running }\n"
-                    "  state running { entry play run; on marker step { emit thud } }\n"
-                    "}\n",
+            .mends = {{"600ms loop", "600ms loop { marker step at 50% }"}},
         },
     RULE(LAYER_CONFLICT) =
         {
@@ -154,11 +116,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  region legs { entry play walk }\n"
                    "  region arms { entry play wave }\n"
                    "}\n",
-            .good = "clip walk, wave 1s loop\n"
-                    "parallel chart hero {\n"
-                    "  layer legs { entry play walk }\n"
-                    "  layer arms { entry play wave }\n"
-                    "}\n",
+            .mends = {{"region legs", "layer legs"}, {"region arms", "layer arms"}},
         },
     RULE(BUFFER_SHARED) =
         {
@@ -174,15 +132,9 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  }\n"
                    "  region voice { on jump { emit grunt } }\n"
                    "}\n",
-            .good = "event jump buffer 100ms, jumped\n"
-                    "signal grunt\n"
-                    "parallel chart hero {\n"
-                    "  region legs {\n"
-                    "    state ground { on jump -> air { raise jumped } }\n"
-                    "    state air { after 1s -> ground }\n"
-                    "  }\n"
-                    "  region voice { on jumped { emit grunt } }\n"
-                    "}\n",
+            .mends = {{"100ms", "100ms, jumped"},
+                      {"-> air", "-> air { raise jumped }"},
+                      {"jump { emit", "jumped { emit"}},
         },
     RULE(STALE_HISTORY) =
         {
@@ -199,16 +151,8 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "    state stunned { after 2s -> resume }\n"
                    "  }\n"
                    "}\n",
-            .good = "event stun, alarm\n"
-                    "chart guard {\n"
-                    "  state alive {\n"
-                    "    history resume\n"
-                    "    on stun -> stunned\n"
-                    "    state patrol { on alarm -> combat }\n"
-                    "    state combat\n"
-                    "  }\n"
-                    "  state stunned { after 2s -> alive.resume }\n"
-                    "}\n",
+            .mends = {{"    state stunned { after 2s -> resume }\n  }",
+                       "  }\n  state stunned { after 2s -> alive.resume }"}},
         },
     RULE(BLEND_NODES) =
         {
@@ -220,10 +164,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "clip walk, run 1s loop\n"
                    "blend move by speed { walk at 1, run at 1 }\n"
                    "chart hero { entry play move }\n",
-            .good = "input speed: float\n"
-                    "clip walk, run 1s loop\n"
-                    "blend move by speed { walk at 1, run at 4 }\n"
-                    "chart hero { entry play move }\n",
+            .mends = {{"run at 1", "run at 4"}},
         },
     RULE(BLEND_GAP) =
         {
@@ -237,11 +178,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "clip run_any, run_bow 1s loop\n"
                    "blend run by held { run_any at sword, run_bow at bow }\n"
                    "chart hero { entry play run }\n",
-            .good = "enum weapon { sword, axe, bow }\n"
-                    "input held: weapon\n"
-                    "clip run_any, run_bow 1s loop\n"
-                    "blend run by held else run_any\n"
-                    "chart hero { entry play run }\n",
+            .mends = {{"{ run_any at sword, run_bow at bow }", "else run_any"}},
         },
     RULE(MISSING_MARK) =
         {
@@ -260,15 +197,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "chart hero {\n"
                    "  state cutting { entry play cut; on attack if during(combo) -> cutting }\n"
                    "}\n",
-            .good = "enum weapon { sword, axe }\n"
-                    "input held: weapon\n"
-                    "event attack\n"
-                    "clip cut_sword 1s { window combo 50%..100% }\n"
-                    "clip cut_axe 1s { window combo 50%..100% }\n"
-                    "blend cut by held lock\n"
-                    "chart hero {\n"
-                    "  state cutting { entry play cut; on attack if during(combo) -> cutting }\n"
-                    "}\n",
+            .mends = {{"cmobo", "combo"}},
         },
     RULE(MARKER_CROSSTALK) =
         {
@@ -282,13 +211,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  layer arms { entry play slash; on marker hit { emit damage } }\n"
                    "  layer legs { entry play kick }\n"
                    "}\n",
-            .good = "signal damage\n"
-                    "clip slash 1s loop { marker hit at 80% }\n"
-                    "clip kick 1s loop { marker hit at 20% }\n"
-                    "parallel chart hero {\n"
-                    "  layer arms { entry play slash; on marker arms.hit { emit damage } }\n"
-                    "  layer legs { entry play kick }\n"
-                    "}\n",
+            .mends = {{"on marker hit", "on marker arms.hit"}},
         },
     RULE(RESTARTS_PARALLEL) =
         {
@@ -305,16 +228,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  }\n"
                    "  region body { entry emit began }\n"
                    "}\n",
-            .good = "event press\n"
-                    "signal began\n"
-                    "parallel chart hero {\n"
-                    "  region memory {\n"
-                    "    on press -> holding\n"
-                    "    state empty\n"
-                    "    state holding { after 400ms -> empty }\n"
-                    "  }\n"
-                    "  region body { entry emit began }\n"
-                    "}\n",
+            .mends = {{"reenter ", ""}},
         },
     RULE(TINY_DELAY) =
         {
@@ -327,10 +241,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "chart lamp {\n"
                    "  state lit { after 0.5ms -> lit { emit blink } }\n"
                    "}\n",
-            .good = "signal blink\n"
-                    "chart lamp {\n"
-                    "  state lit { after 0.5s -> lit { emit blink } }\n"
-                    "}\n",
+            .mends = {{"0.5ms", "0.5s"}},
         },
     RULE(UNUSED) =
         {
@@ -342,11 +253,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                    "  state idle { when moving -> walk }\n"
                    "  state walk { when not moving -> idle }\n"
                    "}\n",
-            .good = "input moving: bool\n"
-                    "chart hero {\n"
-                    "  state idle { when moving -> walk }\n"
-                    "  state walk { when not moving -> idle }\n"
-                    "}\n",
+            .mends = {{", armed", ""}},
         },
 };
 
@@ -392,9 +299,22 @@ bool lint_resolve_rule(const char *name, span place, severity level, diagnostic_
     return false;
 }
 
+void lint_add_good_example(buffer *out, const lint_rule *rule)
+{
+    const char *rest = rule->bad;
+    for (size_t i = 0; i < COUNT_OF(rule->mends) && rule->mends[i].wrong; i++) {
+        const char *wrong = strstr(rest, rule->mends[i].wrong);
+        buffer_format(out, "%.*s%s", (int)(wrong - rest), rest, rule->mends[i].right);
+        rest = wrong + strlen(rule->mends[i].wrong);
+    }
+    buffer_add(out, rest);
+}
+
 void lint_explain(buffer *out, diagnostic_code code)
 {
     const lint_rule *rule = lint_rule_of(code);
-    buffer_format(out, "### %s\n\n%s\n\n%s\nBad:\n\n```chart\n%s```\n\nGood:\n\n```chart\n%s```\n",
-                  diagnostic_code_text(code), rule->summary, rule->explanation, rule->bad, rule->good);
+    buffer_format(out, "### %s\n\n%s\n\n%s\nBad:\n\n```chart\n%s```\n\nGood:\n\n```chart\n",
+                  diagnostic_code_text(code), rule->summary, rule->explanation, rule->bad);
+    lint_add_good_example(out, rule);
+    buffer_add(out, "```\n");
 }

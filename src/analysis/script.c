@@ -1,5 +1,5 @@
 // Copies scripts, and writes them as scenarios that say exactly the same.
-#include "analysis/script.h"
+#include "analysis/player.h"
 
 #include "base/number.h"
 #include "table/table.h"

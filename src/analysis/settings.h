@@ -15,7 +15,10 @@ enum { LINT_SETTING_COUNT = LINT_RULE_COUNT + 2 };
 typedef struct lint_rule {
     const char *summary;     // one sentence
     const char *explanation; // lines of at most 80 columns
-    const char *bad, *good;  // whole charts: one breaks only this rule, the other none
+    const char *bad;         // a whole chart that breaks only this rule
+    struct {
+        const char *wrong, *right;
+    } mends[3]; // in order, what makes it one that breaks none
 } lint_rule;
 
 // NULL if the code is not a rule's.
@@ -31,6 +34,8 @@ bool lint_find_rule(const char *name, diagnostic_code *code, suggestion *nearest
 // The same for any warning that has a setting. A wrong name is reported at `place`.
 bool lint_resolve_rule(const char *name, span place, severity level, diagnostic_code *code,
                        diagnostics *problems);
+
+void lint_add_good_example(buffer *out, const lint_rule *rule);
 
 // Adds a rule's explanation and examples, as Markdown that also reads well in a terminal.
 void lint_explain(buffer *out, diagnostic_code code);

@@ -20,6 +20,16 @@ bool shape_may_coexist(const chart_shape *shape, uint32_t a, uint32_t b)
     return shape_holds(shape, a, b) || shape_holds(shape, b, a) || shape_are_concurrent(shape, a, b);
 }
 
+int64_t shape_most_at_once(const chart_shape *shape, const int64_t *amounts, uint32_t state)
+{
+    int64_t inner = 0;
+    FOR_CHILDREN (shape, state, child) {
+        int64_t own = shape_most_at_once(shape, amounts, child);
+        inner = shape->table->states[state].kind == TABLE_PARALLEL ? inner + own : greater(inner, own);
+    }
+    return amounts[state] + inner;
+}
+
 bool shape_exits(const chart_shape *shape, uint32_t line, uint32_t state)
 {
     const table *t = shape->table;
@@ -124,11 +134,7 @@ static void shape_lines(chart_shape *shape, arena *memory)
     const table *t = shape->table;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
         const table_transition *line = &t->transitions[i];
-        shaped_state *source = &shape->states[line->source];
-        ARRAY_APPEND(memory, &source->lines, i);
-        source->load++;
-        for (uint32_t at = line->guard; at != TABLE_NONE && t->code[at].opcode != OP_END; at++)
-            source->load++;
+        ARRAY_APPEND(memory, &shape->states[line->source].lines, i);
         shape->exits[i] =
             line->targets.count ? table_exits_of(t, line) : (table_exits){.domain = line->source};
     }
@@ -136,7 +142,7 @@ static void shape_lines(chart_shape *shape, arena *memory)
         add_sites(shape, memory, i);
 }
 
-static void shape_tree(chart_shape *shape, uint32_t *inner_loads)
+static void shape_tree(chart_shape *shape)
 {
     const table *t = shape->table;
     for (uint32_t i = 1; i < t->count[TABLE_STATES]; i++) {
@@ -147,15 +153,11 @@ static void shape_tree(chart_shape *shape, uint32_t *inner_loads)
         shaped_state *state = &shape->states[i];
         uint32_t parent = t->states[i].parent;
         state->end = (uint32_t)greater(state->end, i + 1);
-        state->load += inner_loads[i] + 1;
         state->has_parallel |= t->states[i].kind == TABLE_PARALLEL;
         if (parent == TABLE_NONE)
             continue;
         shape->states[parent].has_parallel |= state->has_parallel;
         shape->states[parent].end = (uint32_t)greater(shape->states[parent].end, state->end);
-        inner_loads[parent] = t->states[parent].kind == TABLE_PARALLEL
-                                  ? inner_loads[parent] + state->load
-                                  : (uint32_t)greater(inner_loads[parent], state->load);
     }
 }
 
@@ -175,15 +177,13 @@ bool shape_chart(chart_shape *shape, arena *memory, const table *t)
                            .raises = ARENA_ARRAY(memory, site_list, t->count[TABLE_EVENTS]),
                            .clears = ARENA_ARRAY(memory, site_list, t->count[TABLE_EVENTS]),
                            .clips = ARENA_ARRAY(memory, index_list, table_motion_count(t)),
+                           .edges = ARENA_ARRAY(memory, key_list, t->count[TABLE_CLIPS]),
                            .motions = ARENA_ARRAY(memory, motion_facts, table_motion_count(t)),
                            .follows_another = ARENA_ARRAY(memory, bool, t->count[TABLE_MARKERS])};
-    uint32_t *inner_loads = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_STATES]);
     if (!terms_build(&shape->terms, memory, t))
         return false;
     shape_lines(shape, memory);
-    shape_tree(shape, inner_loads);
+    shape_tree(shape);
     shape_motions(shape, memory);
-    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
-        shape->most_parameters = (uint32_t)greater(shape->most_parameters, t->events[i].parameters.count);
     return !memory->failed;
 }

@@ -9,7 +9,6 @@
 typedef struct {
     uint32_t end;      // its descendants are the states after it and before `end`
     uint32_t region;   // the nearest child of a parallel that is or holds it, or else the chart
-    uint32_t load;     // the most lines, and instructions of their guards, that it has active at once
     bool has_parallel; // it is or holds one
     index_list lines;  // its own transitions, in order
 } shaped_state;
@@ -45,8 +44,6 @@ typedef struct {
     bool can_change; // its clip, while it plays
     bool has_loop, has_one_shot, has_markers;
     bool has_stride, lacks_stride;
-    int64_t least_gap; // between two edges of a clip
-    uint32_t most_edges;
     span_of_numbers node_speeds, cycles, strides;
     live_reads choice, speeds;
 } motion_facts;
@@ -60,9 +57,9 @@ typedef struct {
     site_list *whens, *dones, *event_listeners, *marker_listeners; // the first two are one list each
     site_list *layer_writes, *value_writes, *timer_starts, *raises, *clears;
     index_list *clips; // by motion, each once
+    key_list *edges;   // by clip: the positions of its ends and marks in its cycle, ascending
     motion_facts *motions;
     bool *follows_another; // by marker: some clip may fire another just before it, at the same edge
-    uint32_t most_parameters;
 } chart_shape;
 
 // False if memory has run out.
@@ -73,6 +70,10 @@ static inline bool shape_holds(const chart_shape *shape, uint32_t outer, uint32_
     return outer <= state && state < shape->states[outer].end;
 }
 
+#define FOR_CHILDREN(shape, state, child)                                    \
+    for (uint32_t child = (state) + 1; (child) < (shape)->states[state].end; \
+         (child) = (shape)->states[child].end)
+
 static inline uint32_t parent_of(const chart_shape *shape, uint32_t state)
 {
     return shape->table->states[state].parent;
@@ -81,6 +82,9 @@ static inline uint32_t parent_of(const chart_shape *shape, uint32_t state)
 // Whether two states lie in different regions of a parallel, and whether they can be active together.
 bool shape_are_concurrent(const chart_shape *shape, uint32_t a, uint32_t b);
 bool shape_may_coexist(const chart_shape *shape, uint32_t a, uint32_t b);
+
+// The most that a state and those inside it have together, of an amount that is given for each state.
+int64_t shape_most_at_once(const chart_shape *shape, const int64_t *amounts, uint32_t state);
 
 // Whether taking a line exits a state, if that is active.
 bool shape_exits(const chart_shape *shape, uint32_t line, uint32_t state);
@@ -162,9 +166,6 @@ static inline int64_t cycle_of(const table_clip *clip)
 {
     return clip->loop == TABLE_PINGPONG ? 2 * clip->length : clip->length;
 }
-
-// Adds the positions of a clip's edges in its cycle, with both ends, and sorts the list.
-void list_edges(const table *t, const table_clip *clip, arena *memory, key_list *edges);
 
 // Covers the rate at which a `play` moves one of its clips, in 1/TABLE_RATE_ONE and with its sign, if its
 // options lie in these ranges.

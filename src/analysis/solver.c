@@ -166,45 +166,18 @@ static solver_answer search(solver *s, size_t next, unsigned depth)
     return SOLVER_IMPOSSIBLE;
 }
 
-static solver_answer assume_all(solver *s, const formula *formulas, size_t count)
+solver_answer solver_solve(solver *s, const formula *formulas, size_t count)
 {
     undo(s, 0, 0);
     budget_begin(&s->budget);
     solver_answer answer = s->memory->failed ? SOLVER_UNKNOWN : SOLVER_POSSIBLE;
     for (size_t i = 0; i < count && answer == SOLVER_POSSIBLE; i++)
         answer = assume(s, formulas[i]);
-    return answer;
-}
 
-solver_answer solver_solve(solver *s, const formula *formulas, size_t count)
-{
-    solver_answer answer = assume_all(s, formulas, count);
     return answer == SOLVER_POSSIBLE ? search(s, 0, 0) : answer;
 }
 
 bool solver_refutes(solver *s, formula a, formula b)
 {
     return solver_solve(s, (formula[]){a, b}, 2) == SOLVER_IMPOSSIBLE;
-}
-
-static formula project(solver *s, formula f, const bool *kept, size_t count)
-{
-    formula_node node = *node_of(s, f);
-    if (!budget_spend(&s->budget, 1))
-        return FORMULA_TRUE;
-    if (!node.depth) {
-        formula known = decided(s, f);
-        return known <= FORMULA_FALSE || (node.variable < count && kept[node.variable]) ? known
-                                                                                        : FORMULA_TRUE;
-    }
-    formula left = node.left ^ is_negated(f), right = node.right ^ is_negated(f);
-    formula new_left = project(s, left, kept, count), new_right = project(s, right, kept, count);
-    if (new_left == left && new_right == right)
-        return f;
-    return (is_negated(f) ? formula_or : formula_and)(s, new_left, new_right);
-}
-
-formula solver_project(solver *s, formula given, formula f, const bool *kept, size_t count)
-{
-    return assume_all(s, &given, 1) == SOLVER_IMPOSSIBLE ? FORMULA_FALSE : project(s, f, kept, count);
 }

@@ -51,8 +51,4 @@ solver_answer solver_solve(solver *s, const formula *formulas, size_t count);
 // Whether the two are proved unable to hold together.
 bool solver_refutes(solver *s, formula a, formula b);
 
-// A formula that `f` implies wherever `given` holds, and that has only the variables marked in `kept`, which
-// has an entry for the first `count` of them.
-formula solver_project(solver *s, formula given, formula f, const bool *kept, size_t count);
-
 #endif

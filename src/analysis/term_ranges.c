@@ -92,85 +92,56 @@ static void find_ranges(term_graph *terms, const table *t)
 
 // ---- Borders and constants ----
 
-typedef struct {
-    term_graph *terms;
-    arena *memory;
-    const table *table;
-} gatherer;
-
 // An int is compared as a float as often as not, so a number is a constant of both types.
-static void note_constant(gatherer *g, table_type type, int64_t key)
+static void note_constant(term_graph *terms, table_type type, int64_t key)
 {
     if (type == STANCE_DURATION)
-        ARRAY_APPEND(g->memory, &g->terms->constants[type], key);
+        ARRAY_APPEND(terms->memory, &terms->constants[type], key);
     for (table_type to = STANCE_INT; (type == STANCE_INT || type == STANCE_FLOAT) && to <= STANCE_FLOAT; to++)
-        ARRAY_APPEND(g->memory, &g->terms->constants[to], key_of_number(to, number_of_key(type, key)));
+        ARRAY_APPEND(terms->memory, &terms->constants[to], key_of_number(to, number_of_key(type, key)));
 }
 
 // Gives a border of one term to the values and parameters near the top of it.
-static void add_border(gatherer *g, uint32_t index, table_type type, int64_t border, uint32_t levels)
+static void add_border(term_graph *terms, uint32_t index, table_type type, int64_t border, uint32_t levels)
 {
-    term *node = &g->terms->all.items[index];
+    term *node = &terms->all.items[index];
     if (is_leaf_value(node) && node->type != STANCE_BOOL)
-        ARRAY_APPEND(g->memory, &node->borders, key_of_number(node->type, number_of_key(type, border)));
+        ARRAY_APPEND(terms->memory, &node->borders, key_of_number(node->type, number_of_key(type, border)));
     for (uint32_t i = node->operation == OP_SELECT; levels && i < node->arity; i++)
-        add_border(g, node->arguments[i], type, border, levels - 1);
+        add_border(terms, node->arguments[i], type, border, levels - 1);
 }
 
 enum { BORDER_LEVELS = 4 };
 
-static void add_bounds(gatherer *g, uint32_t index, interval bounds)
+static void add_bounds(term_graph *terms, uint32_t index, interval bounds)
 {
-    const term *node = &g->terms->all.items[index];
+    const term *node = &terms->all.items[index];
     interval whole =
-        node->operation == TERM_ORDER ? (interval){-1, 1} : interval_of_type(g->table, node->type);
+        node->operation == TERM_ORDER ? (interval){-1, 1} : interval_of_type(terms->table, node->type);
     if (bounds.low > whole.low)
-        add_border(g, index, node->type, bounds.low, BORDER_LEVELS);
+        add_border(terms, index, node->type, bounds.low, BORDER_LEVELS);
     if (bounds.high < whole.high)
-        add_border(g, index, node->type, bounds.high + 1, BORDER_LEVELS);
+        add_border(terms, index, node->type, bounds.high + 1, BORDER_LEVELS);
 }
 
-static void gather_times(gatherer *g)
+void terms_measure(term_graph *terms)
 {
-    const table *t = g->table;
-    for (uint32_t i = 0; i < t->count[TABLE_THRESHOLDS]; i++)
-        note_constant(g, STANCE_DURATION, t->thresholds[i].time);
-    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
-        note_constant(g, STANCE_DURATION, greater(t->events[i].buffer, 0));
-    for (uint32_t i = 0; i < t->count[TABLE_CLIPS]; i++)
-        note_constant(g, STANCE_DURATION, t->clips[i].length);
-    for (uint32_t i = 0; i < t->count[TABLE_MARKS]; i++) {
-        note_constant(g, STANCE_DURATION, t->marks[i].start);
-        note_constant(g, STANCE_DURATION, t->marks[i].end);
-    }
-}
-
-void terms_measure(term_graph *terms, arena *memory, const table *t)
-{
-    gatherer g = {terms, memory, t};
+    const table *t = terms->table;
     find_ranges(terms, t);
     for (const term *node = terms->all.items; node < terms->all.items + terms->all.count; node++) {
         if (node->operation == TERM_WITHIN)
-            add_bounds(&g, node->arguments[0], node->bounds);
+            add_bounds(terms, node->arguments[0], node->bounds);
         if (node->operation == OP_CONSTANT)
-            note_constant(&g, node->type, node->bounds.low);
+            note_constant(terms, node->type, node->bounds.low);
     }
-    for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++) {
-        int64_t initial = initial_key(t, i);
-        note_constant(&g, t->values[i].type, initial);
+    for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
         if (t->values[i].kind == TABLE_VAR)
-            add_bounds(&g, i, only(initial));
-    }
-    for (uint32_t i = 0; i < t->count[TABLE_NODES]; i++) {
-        note_constant(&g, STANCE_FLOAT, key_of_float(t->nodes[i].x));
-        note_constant(&g, STANCE_FLOAT, key_of_float(t->nodes[i].y));
-    }
+            add_bounds(terms, i, only(initial_key(t, i)));
     for (size_t i = 0; i < terms->all.count; i++)
         sort_distinct_keys(&terms->all.items[i].borders);
-    gather_times(&g);
-    note_constant(&g, STANCE_INT, 0);
-    note_constant(&g, STANCE_INT, 1);
-    note_constant(&g, STANCE_DURATION, STANCE_MILLISECOND);
+    note_constant(terms, STANCE_INT, 0);
+    note_constant(terms, STANCE_INT, 1);
+    note_constant(terms, STANCE_DURATION, STANCE_MILLISECOND);
     for (table_type type = STANCE_INT; type < STANCE_ENUM; type++)
         sort_distinct_keys(&terms->constants[type]);
 }

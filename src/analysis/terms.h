@@ -31,6 +31,7 @@ enum {
     READS_DURING = 1 << 6,
     READS_ELAPSED = 1 << 7,
     READS_REST = 1 << 8, // `playing`, a playhead, a named timer or the generator
+
     READS_VALUES = READS_INPUT | READS_VAR | READS_FACING,
     READS_OTHER = READS_IN | READS_FINISHED | READS_DURING | READS_ELAPSED | READS_REST
 };
@@ -69,6 +70,8 @@ typedef struct {
 
 // A term comes after its arguments, and the first terms are the chart's values, in their order.
 typedef struct {
+    const table *table;
+    arena *memory;
     ARRAY(term) all;
     uint32_t *of_code;      // for each of the table's expressions, by its first instruction
     uint32_t *of_parameter; // for those of events
@@ -77,13 +80,14 @@ typedef struct {
     key_list constants[STANCE_ENUM]; // for each type of number, those that the chart mentions, ascending
     uint32_t *slots;                 // a hash table of the terms, each plus 1
     size_t slot_count;
+    uint32_t first_parameter; // while it is built: of the event whose line is being read
 } term_graph;
 
 // False if memory has run out.
 bool terms_build(term_graph *terms, arena *memory, const table *t);
 
 // Part of terms_build: fills in the ranges, the borders and the constants.
-void terms_measure(term_graph *terms, arena *memory, const table *t);
+void terms_measure(term_graph *terms);
 
 // The term for the order of two others, or TABLE_NONE if no line compares them. `a` must be the earlier.
 uint32_t terms_find_order(const term_graph *terms, uint32_t a, uint32_t b);

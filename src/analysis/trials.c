@@ -5,10 +5,13 @@ enum {
     SEEDS = 1000,
     MOST_LEAD_ACTS = 1000000,
 
-    MOST_DEADLINES = 24,
+    DRAWS = 6,
+    LONGEST_REST = 4, // in seconds
     LONGEST_HABIT = 400,
     HABIT_HALVINGS = 7,
-    SMALL_VALUES = 16
+    SMALL_VALUES = 16,
+    VAR_PLACES = 4093,
+    VAR_STRIDE = 61
 };
 
 bool trials_start(trial_runner *runner, script_player *player)
@@ -20,11 +23,13 @@ bool trials_start(trial_runner *runner, script_player *player)
                              memory,
                              .keys = ARENA_ARRAY(memory, int64_t, shape->terms.all.count),
                              .set_keys = ARENA_ARRAY(memory, int64_t, shape->table->count[TABLE_VALUES]),
-                             .var_places = ARENA_ARRAY(memory, uint64_t, shape->table->count[TABLE_VALUES]),
+                             .var_places = ARENA_ARRAY(memory, uint64_t, VAR_PLACES),
                              .lead_into = ARENA_ARRAY(memory, uint32_t, shape->table->count[TABLE_STATES])};
     for (uint32_t i = 0; i < shape->table->count[TABLE_VALUES]; i++)
         if (term_at(shape, i)->reads != READS_FACING)
             ARRAY_APPEND(memory, term_at(shape, i)->reads == READS_VAR ? &runner->vars : &runner->inputs, i);
+    for (uint32_t i = 0; i < shape->table->count[TABLE_NEVERS]; i++)
+        runner->claimed |= term_of_code(shape, shape->table->nevers[i].code)->values;
     return !memory->failed;
 }
 
@@ -44,6 +49,18 @@ static void perform(trial_runner *runner, game_act act)
         runner->on_tick(runner);
 }
 
+static void play_lead(trial_runner *runner, const game_script *lead)
+{
+    const int64_t first_argument = (int64_t)runner->script.arguments.count;
+    for (size_t i = 0; i < lead->arguments.count; i++)
+        ARRAY_APPEND(runner->memory, &runner->script.arguments, lead->arguments.items[i]);
+    for (size_t i = 0; i < lead->acts.count; i++) {
+        game_act act = lead->acts.items[i];
+        act.key += act.kind == ACT_SEND ? first_argument : 0;
+        perform(runner, act);
+    }
+}
+
 void trial_begin(trial_runner *runner, const game_script *lead)
 {
     runner->run_count++;
@@ -53,10 +70,8 @@ void trial_begin(trial_runner *runner, const game_script *lead)
         uint32_t input = runner->inputs.items[i];
         runner->keys[input] = runner->set_keys[input] = initial_key(runner->shape->table, input);
     }
-    for (size_t i = 0; lead && i < lead->arguments.count; i++)
-        ARRAY_APPEND(runner->memory, &runner->script.arguments, lead->arguments.items[i]);
-    for (size_t i = 0; lead && i < lead->acts.count; i++)
-        perform(runner, lead->acts.items[i]);
+    if (lead)
+        play_lead(runner, lead);
 }
 
 void trial_seed(trial_runner *runner)
@@ -85,6 +100,13 @@ void trial_send(trial_runner *runner, uint32_t event)
     perform(runner, act);
 }
 
+// Whether the present run is the shortest known way to a state that it is in.
+static bool is_best_way(const trial_runner *runner, uint32_t state)
+{
+    return !runner->lead_into[state] ||
+           runner->script.acts.count < runner->leads.items[runner->lead_into[state] - 1].acts.count;
+}
+
 void trial_keep_lead(trial_runner *runner)
 {
     const index_list *active = &runner->player->active;
@@ -96,13 +118,14 @@ void trial_keep_lead(trial_runner *runner)
     script_copy(runner->memory, lead, &runner->script);
     runner->lead_size += lead->acts.count + lead->arguments.count;
     for (size_t i = 0; i < active->count; i++)
-        if (!runner->lead_into[active->items[i]])
+        if (is_best_way(runner, active->items[i]))
             runner->lead_into[active->items[i]] = (uint32_t)runner->leads.count;
 }
 
 // A var is somewhere new if it lies between two other borders, or has another small value.
 static bool has_new_values(trial_runner *runner)
 {
+    const uint32_t last = 1 + runner->player->lines[(runner->player->line_count - 1) % PLAYER_LINES];
     bool is_news = false;
     runner->player->work->spent += 8 * runner->vars.count;
     for (size_t i = 0; i < runner->vars.count; i++) {
@@ -112,10 +135,14 @@ static bool has_new_values(trial_runner *runner)
             key >= 0 && key < SMALL_VALUES
                 ? (uint64_t)key
                 : SMALL_VALUES + keys_up_to(&term_at(runner->shape, var)->borders, key) % (64 - SMALL_VALUES);
-        is_news |= !(runner->var_places[var] >> place & 1);
+        // For one that a `never` line reads, it is also new after another line.
+        uint64_t *places =
+            &runner->var_places[(var + (runner->claimed & value_bit(var) ? last * VAR_STRIDE : 0)) %
+                                VAR_PLACES];
+        is_news |= !(*places >> place & 1);
         runner->has_counted |= key != runner->keys[var];
         runner->keys[var] = key;
-        runner->var_places[var] |= UINT64_C(1) << place;
+        *places |= UINT64_C(1) << place;
     }
     return is_news;
 }
@@ -128,34 +155,28 @@ void trial_tick(trial_runner *runner, int64_t time)
     bool is_news = runner->discoveries != runner->player->discoveries;
     runner->discoveries = runner->player->discoveries;
     for (size_t i = 0; i < active->count && runner->player->line_count; i++)
-        is_news |= !runner->lead_into[active->items[i]];
-    if (trial_is_over(runner) || !(runner->player->line_count || is_news))
-        return;
-    const size_t lead = runner->leads.count;
-    bool *is_seen =
-        runner->aim ? &runner->aim->is_seen[stage_of(runner, runner->aim->term, 0) % AIM_STAGES] : NULL;
-    if (has_new_values(runner) || is_news || (is_seen && !*is_seen))
+        is_news |= is_best_way(runner, active->items[i]);
+    if (!trial_is_over(runner) && (runner->player->line_count || is_news) &&
+        (has_new_values(runner) || is_news))
         trial_keep_lead(runner);
-    if (is_seen && !*is_seen && runner->leads.count > lead)
-        *is_seen = ARRAY_APPEND(runner->memory, &runner->aim->leads, (uint32_t)lead);
 }
 
 static int64_t any_time(trial_runner *runner)
 {
     const int64_t longest = 60 * STANCE_SECOND;
-    int64_t deadlines[MOST_DEADLINES];
+    const key_list *deadlines = &runner->player->deadlines;
     uint64_t kind = roll(runner, 8);
     if (kind < 2)
         return STANCE_MILLISECOND * (int64_t)(1 + roll(runner, 50));
-    size_t count = kind < 4 ? 0 : player_deadlines(runner->player, deadlines, COUNT_OF(deadlines));
-    int64_t time = count ? deadlines[roll(runner, count)] : sample_constant(runner, STANCE_DURATION);
+    player_list_deadlines(runner->player);
+    int64_t time = kind >= 4 && deadlines->count ? deadlines->items[roll(runner, deadlines->count)]
+                                                 : sample_constant(runner, STANCE_DURATION);
     return lesser(time + (kind == 4 ? (int64_t)roll(runner, 3) - 1 : 0), longest);
 }
 
 // Of a few lines of the active states, one that has never been taken is the best.
 static uint32_t any_line(trial_runner *runner)
 {
-    enum { DRAWS = 6 };
     const index_list *active = &runner->player->active;
     uint32_t line = TABLE_NONE;
     for (int i = 0; i < DRAWS && (line == TABLE_NONE || runner->player->was_taken[line]); i++) {
@@ -165,25 +186,39 @@ static uint32_t any_line(trial_runner *runner)
     return line;
 }
 
-static void aim_at_line(trial_runner *runner, uint32_t index)
+// Wishes that a line fires, and that some `when` lines follow it at once, each from where the one before it
+// leads. That finds the loops which need several guards to be true together. Of wishes that contradict each
+// other, the later comes true.
+static void wish_for_line(trial_runner *runner, uint32_t index)
 {
     enum { MOST_RIVALS = 8 };
+    const chart_shape *shape = runner->shape;
+    const table_transition *lines = shape->table->transitions, *line = &lines[index];
+    uint32_t next =
+        line->targets.count ? table_target_state(shape->table, listed(shape->table, line->targets, 0)) : 0;
+    while (next && !roll(runner, 3))
+        next = parent_of(shape, next);
+    site_list whens = sites_within(shape->whens, next, roll(runner, 2) ? next + 1 : shape->states[next].end);
+    if (line->targets.count && whens.count && roll(runner, 3))
+        wish_for_line(runner, whens.items[roll(runner, whens.count)].line);
+    whens = sites_within(shape->whens, line->source, line->source + 1);
+    for (size_t i = 0; i < whens.count && i < MOST_RIVALS; i++)
+        if ((line->trigger != TABLE_WHEN || whens.items[i].line < index) && roll(runner, 4))
+            add_wish(runner, shape->terms.of_code[lines[whens.items[i].line].guard], false);
+    if (line->guard != TABLE_NONE)
+        add_wish(runner, shape->terms.of_code[line->guard], true);
+}
+
+static void aim_at_line(trial_runner *runner, uint32_t index)
+{
     const table *t = runner->shape->table;
     const table_transition *line = &t->transitions[index];
-    const index_list *lines = &runner->shape->states[line->source].lines;
     uint32_t event = line->trigger == TABLE_ON_EVENT
                          ? listed(t, line->causes, (uint32_t)roll(runner, line->causes.count))
                          : TABLE_NONE;
     if (event != TABLE_NONE)
         sample_arguments(runner, event);
-    for (size_t i = 0; i < lines->count && i < MOST_RIVALS; i++) {
-        const table_transition *rival = &t->transitions[lines->items[i]];
-        if (rival != line && rival->trigger == TABLE_WHEN && (line->trigger != TABLE_WHEN || rival < line) &&
-            roll(runner, 4))
-            add_wish(runner, runner->shape->terms.of_code[rival->guard], false);
-    }
-    if (line->guard != TABLE_NONE)
-        add_wish(runner, runner->shape->terms.of_code[line->guard], true);
+    wish_for_line(runner, index);
     grant_wishes(runner);
     if (event != TABLE_NONE && !roll(runner, 4))
         trial_tick(runner, 0);
@@ -191,46 +226,34 @@ static void aim_at_line(trial_runner *runner, uint32_t index)
         trial_send(runner, event);
 }
 
-void trial_move(trial_runner *runner)
+static void act_at_random(trial_runner *runner)
 {
     const table *t = runner->shape->table;
-    uint32_t line = roll(runner, 4) ? any_line(runner) : TABLE_NONE;
-    while (runner->inputs.count && !roll(runner, 3)) {
-        uint32_t input = runner->inputs.items[roll(runner, runner->inputs.count)];
-        runner->keys[input] = sample_leaf(runner, input);
-    }
+    sample_inputs(runner, 3);
     while (t->count[TABLE_EVENTS] && !roll(runner, 4)) {
         uint32_t event = (uint32_t)roll(runner, t->count[TABLE_EVENTS]);
         sample_arguments(runner, event);
         trial_send(runner, event);
     }
+}
+
+// Aims at a line, unless that is TABLE_NONE, and may then let time pass.
+static void move(trial_runner *runner, uint32_t line)
+{
     runner->wishes.count = 0;
     runner->has_counted = false;
-    if (line != TABLE_NONE) {
+    if (line != TABLE_NONE)
         aim_at_line(runner, line);
-    } else if (runner->aim && !roll(runner, 3)) {
-        add_wish(runner, runner->aim->term, true);
-        grant_wishes(runner);
-    }
     trial_tick(runner, 0);
     if (roll(runner, 3))
         trial_tick(runner, any_time(runner));
-}
-
-const game_script *trial_any_lead(trial_runner *runner)
-{
-    const index_list *near =
-        runner->aim && runner->aim->leads.count && roll(runner, 2) ? &runner->aim->leads : NULL;
-    const size_t count = near ? near->count : runner->leads.count,
-                 number = count - 1 - roll(runner, 1 + roll(runner, count));
-    return &runner->leads.items[near ? near->items[number] : number];
 }
 
 // Doing the same again and again is what makes a var count up: the run's last acts, perhaps with rests
 // between.
 static void repeat_tail(trial_runner *runner, size_t tail)
 {
-    enum { LONGEST_REST = 4 };
+
     const size_t end = runner->script.acts.count;
     const bool rests = roll(runner, 2);
     for (uint64_t left = roll(runner, 1 + ((uint64_t)LONGEST_HABIT >> roll(runner, HABIT_HALVINGS)));
@@ -243,18 +266,60 @@ static void repeat_tail(trial_runner *runner, size_t tail)
     }
 }
 
-void trial_play(trial_runner *runner)
+// Goes the shortest known way to the state of the next line that is worth a try, and aims at that line.
+static bool probe(trial_runner *runner)
+{
+    const table *t = runner->shape->table;
+    for (uint32_t left = t->count[TABLE_TRANSITIONS]; left; left--, runner->player->work->spent++) {
+        const uint32_t line = runner->next_probe++ % t->count[TABLE_TRANSITIONS];
+        const uint32_t lead = runner->lead_into[t->transitions[line].source];
+        if (lead && (!runner->player->was_taken[line] || t->transitions[line].trigger == TABLE_WHEN ||
+                     !roll(runner, 4))) {
+            trial_begin(runner, &runner->leads.items[lead - 1]);
+            move(runner, line);
+            return true;
+        }
+    }
+    return false;
+}
+
+// A `never` line often joins a state with a value that takes long to get to. So this goes on from a run by
+// coming to rest, and then doing what led from the start to such a state.
+static void go_to_claimed_state(trial_runner *runner)
+{
+    const chart_shape *shape = runner->shape;
+    const table_never *never = &shape->table->nevers[roll(runner, shape->table->count[TABLE_NEVERS])];
+    leaf_list states = {0};
+    terms_list_leaves(&shape->terms, term_of_code(shape, never->code), READS_IN, &states);
+    uint32_t lead = states.count ? runner->lead_into[states.items[roll(runner, states.count)]->operand] : 0;
+    if (!lead)
+        return;
+    for (size_t i = 0; i < runner->inputs.count; i++)
+        runner->keys[runner->inputs.items[i]] = initial_key(shape->table, runner->inputs.items[i]);
+    trial_tick(runner, STANCE_SECOND * (int64_t)roll(runner, LONGEST_REST));
+    play_lead(runner, &runner->leads.items[lead - 1]);
+}
+
+void trial_play(trial_runner *runner, uint32_t probes)
 {
     enum { MOVE_DOUBLINGS = 5, MOVES_TO_A_HABIT = 16 };
-    trial_begin(runner, runner->leads.count && roll(runner, 4) ? trial_any_lead(runner) : NULL);
+    if (probes && roll(runner, probes + 1) && probe(runner))
+        return;
+    const size_t leads = roll(runner, 4) ? runner->leads.count : 0;
+    // The later leads are the more likely.
+    trial_begin(runner,
+                leads ? &runner->leads.items[leads - 1 - roll(runner, 1 + roll(runner, leads))] : NULL);
     if (!roll(runner, 4))
         repeat_tail(runner, (size_t)3 << roll(runner, MOVE_DOUBLINGS));
+    if (runner->claimed && !roll(runner, 4))
+        go_to_claimed_state(runner);
     if (roll(runner, 2))
         trial_seed(runner);
     for (uint64_t left = UINT64_C(3) << roll(runner, MOVE_DOUBLINGS); left && !trial_is_over(runner);
          left--) {
         size_t first = runner->script.acts.count;
-        trial_move(runner);
+        act_at_random(runner);
+        move(runner, roll(runner, 4) ? any_line(runner) : TABLE_NONE);
         if (runner->has_counted && !roll(runner, MOVES_TO_A_HABIT))
             repeat_tail(runner, runner->script.acts.count - first);
     }

@@ -17,14 +17,6 @@ typedef struct {
 
 typedef ARRAY(wish) wish_list;
 
-// A condition that runs try to make true, with the leads that have brought it to a new stage.
-enum { AIM_STAGES = 1021 };
-typedef struct {
-    uint32_t term;
-    bool is_seen[AIM_STAGES];
-    index_list leads;
-} trial_aim;
-
 typedef struct trial_runner {
     script_player *player;
     const chart_shape *shape;
@@ -32,31 +24,30 @@ typedef struct trial_runner {
     uint64_t dice;
     void (*on_tick)(struct trial_runner *runner); // may be NULL
     void *context;
-    trial_aim *aim; // may be NULL
 
     game_script script; // of the present run
-    int64_t *keys,
-        *set_keys; // by term: what the inputs and arguments are to be and the vars were, and what the inputs
-                   // were set to
+    int64_t *keys;      // by term: what the inputs and arguments are to be, and what the vars were
+    int64_t *set_keys;  // what the inputs were set to
     index_list inputs, vars;
     uint64_t *var_places; // by value: a bit for each that a var has been in
+    uint64_t claimed;     // the values that `never` lines read
     wish_list wishes;
     ARRAY(game_script) leads;
     size_t lead_size, discoveries;
     bool has_counted;    // the latest move has changed a var
-    uint32_t *lead_into; // by state: the lead that first ended in it, plus 1
+    uint32_t *lead_into; // by state: the shortest lead that ends in it, plus 1
     uint64_t run_count;
+    uint32_t next_probe;
 } trial_runner;
 
 // False if memory has run out.
 bool trials_start(trial_runner *runner, script_player *player);
 
-// Plays one run of its own making.
-void trial_play(trial_runner *runner);
+// Plays one run of its own making. For each long one there are so many probes, which try just one line.
+void trial_play(trial_runner *runner, uint32_t probes);
 
 // These make a run by hand. `lead` is played first, and may be NULL.
 void trial_begin(trial_runner *runner, const game_script *lead);
-void trial_move(trial_runner *runner); // one of its own making
 void trial_seed(trial_runner *runner);
 void trial_send(trial_runner *runner, uint32_t event);
 void trial_tick(trial_runner *runner, int64_t time); // first sets the inputs that have changed
@@ -65,23 +56,17 @@ bool trial_is_over(const trial_runner *runner);
 // Keeps the present run for later ones to go on from.
 void trial_keep_lead(trial_runner *runner);
 
-// One of the leads, of which there must be some. The later are the more likely.
-const game_script *trial_any_lead(trial_runner *runner);
-
 // wishes.c
 
 // Gives a number below `sides`.
 uint64_t roll(trial_runner *runner, uint64_t sides);
 
-// A value for an input or a parameter, most often one at which the chart does something else.
-int64_t sample_leaf(trial_runner *runner, uint32_t leaf);
 int64_t sample_constant(trial_runner *runner, table_type type);
 
-// Gives an event's parameters such values.
+// These give values, most often some at which the chart does something else: to one more input in one of so
+// many cases, and to an event's parameters.
+void sample_inputs(trial_runner *runner, uint64_t odds);
 void sample_arguments(trial_runner *runner, uint32_t event);
-
-// Adds to a hash which parts of an `and` are true now, and the small counts that they test.
-uint64_t stage_of(trial_runner *runner, uint32_t condition, uint64_t hash);
 
 void add_wish(trial_runner *runner, uint32_t condition, bool truth);
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { CONTROLLED = READS_INPUT | READS_PARAMETER | READS_FACING, PASSES = 10, TRIES = 12 };
+enum { CONTROLLED = READS_INPUT | READS_PARAMETER, PASSES = 10, TRIES = 12 };
 
 // SplitMix64.
 uint64_t roll(trial_runner *runner, uint64_t sides)
@@ -27,9 +27,8 @@ int64_t sample_constant(trial_runner *runner, table_type type)
            other = number_of_key(type, constants->items[roll(runner, constants->count)]);
     switch (roll(runner, 10)) {
     case 0:
-        return key + 1;
     case 1:
-        return key - 1;
+        return key + (roll(runner, 2) ? 1 : -1);
     case 2:
         return -key;
     case 3:
@@ -44,10 +43,14 @@ int64_t sample_constant(trial_runner *runner, table_type type)
     }
 }
 
+// Where the leaf cannot be in the allowed range, any of its values is.
 static int64_t sample_within(trial_runner *runner, const term *leaf, interval allowed)
 {
     const key_list *borders = &leaf->borders;
-    if (leaf->type == STANCE_BOOL || leaf->type >= STANCE_ENUM || leaf->reads & READS_FACING)
+    allowed =
+        is_empty(interval_meet(allowed, leaf->range)) ? leaf->range : interval_meet(allowed, leaf->range);
+    runner->player->work->spent += 20;
+    if (leaf->type == STANCE_BOOL || leaf->type >= STANCE_ENUM)
         return roll_within(runner, allowed);
     int64_t key = sample_constant(runner, leaf->type);
     if (interval_has(allowed, key) && (!borders->count || roll(runner, 2)))
@@ -63,10 +66,12 @@ static int64_t sample_within(trial_runner *runner, const term *leaf, interval al
                : plainest_key(leaf->type, part);
 }
 
-int64_t sample_leaf(trial_runner *runner, uint32_t leaf)
+void sample_inputs(trial_runner *runner, uint64_t odds)
 {
-    runner->player->work->spent += 20;
-    return sample_within(runner, term_at(runner->shape, leaf), term_at(runner->shape, leaf)->range);
+    while (runner->inputs.count && !roll(runner, odds)) {
+        uint32_t input = runner->inputs.items[roll(runner, runner->inputs.count)];
+        runner->keys[input] = sample_within(runner, term_at(runner->shape, input), only(FOREVER));
+    }
 }
 
 void sample_arguments(trial_runner *runner, uint32_t event)
@@ -74,30 +79,8 @@ void sample_arguments(trial_runner *runner, uint32_t event)
     table_range parameters = runner->shape->table->events[event].parameters;
     for (uint32_t i = 0; i < parameters.count; i++) {
         uint32_t leaf = runner->shape->terms.of_parameter[parameters.first + i];
-        runner->keys[leaf] = sample_leaf(runner, leaf);
+        runner->keys[leaf] = sample_within(runner, term_at(runner->shape, leaf), only(FOREVER));
     }
-}
-
-static const table_facing *facing_of(const trial_runner *runner, uint32_t value)
-{
-    const table_facing *facing = runner->shape->table->facings;
-    while (facing->value != value)
-        facing++;
-    runner->player->work->spent += 30 + (uint64_t)(facing - runner->shape->table->facings);
-    return facing;
-}
-
-static interval guess(trial_runner *runner, uint32_t index);
-
-static int64_t guess_facing(trial_runner *runner, uint32_t value)
-{
-    const table_facing *facing = facing_of(runner, value);
-    float x = float_of_key(guess(runner, runner->shape->terms.of_code[facing->x]).low);
-    float y = float_of_key(guess(runner, runner->shape->terms.of_code[facing->y]).low);
-    if (table_length(x, y) <= facing->deadzone)
-        return player_value(runner->player, value);
-    return (int64_t)floor((atan2((double)y, (double)x) / (2 * acos(-1)) + 1) * facing->sectors + 0.5) %
-           facing->sectors;
 }
 
 // What a term would be with the present keys, if the instance stays as it is.
@@ -107,9 +90,8 @@ static interval guess(trial_runner *runner, uint32_t index)
     interval arguments[3];
     runner->player->work->spent += node->arity && node->type != STANCE_BOOL ? 8 : 2;
     if (is_leaf_value(node))
-        return only(node->reads == READS_VAR      ? player_value(runner->player, index)
-                    : node->reads == READS_FACING ? guess_facing(runner, index)
-                                                  : runner->keys[index]);
+        return only(node->reads & (READS_VAR | READS_FACING) ? player_value(runner->player, index)
+                                                             : runner->keys[index]);
     if (node->operation == OP_IN)
         return only(runner->player->is_active[node->operand]);
     for (uint32_t i = 0; i < node->arity; i++)
@@ -120,19 +102,6 @@ static interval guess(trial_runner *runner, uint32_t index)
 static bool is_met(trial_runner *runner, uint32_t index, bool truth)
 {
     return !interval_has(guess(runner, index), !truth);
-}
-
-uint64_t stage_of(trial_runner *runner, uint32_t condition, uint64_t hash)
-{
-    enum { MOST_COUNTED = 64 };
-    const term *node = term_at(runner->shape, condition),
-               *tested = term_at(runner->shape, node->arguments[0]);
-    if (node->operation == OP_AND)
-        return stage_of(runner, node->arguments[1], stage_of(runner, node->arguments[0], hash));
-    if (node->operation == TERM_WITHIN && tested->reads == READS_VAR && tested->type == STANCE_INT)
-        hash = hash * (MOST_COUNTED + 1) +
-               (uint64_t)lesser(greater(guess(runner, node->arguments[0]).low, 0), MOST_COUNTED);
-    return 2 * hash + is_met(runner, condition, true);
 }
 
 static bool is_controlled(const trial_runner *runner, uint32_t index)
@@ -152,7 +121,7 @@ static uint32_t controlled_argument(trial_runner *runner, const term *node)
 static void shake(trial_runner *runner, uint32_t index, interval range)
 {
     const term *node = term_at(runner->shape, index);
-    range = is_empty(interval_meet(range, node->range)) ? node->range : interval_meet(range, node->range);
+    runner->player->work->spent += 6;
     if (!is_leaf_value(node)) {
         uint32_t part = controlled_argument(runner, node),
                  other = node->arguments[node->arguments[0] == part];
@@ -160,19 +129,8 @@ static void shake(trial_runner *runner, uint32_t index, interval range)
                            ? guess(runner, other).low + roll_within(runner, (interval){-1, 1})
                            : FOREVER;
         shake(runner, part, only(near));
-    } else if (node->reads != READS_FACING) {
-        runner->keys[index] = sample_within(runner, node, range);
     } else {
-        const table_facing *facing = facing_of(runner, index);
-        double angle = 2 * acos(-1) * (double)roll_within(runner, range) / facing->sectors;
-        double length = fmax(1, 2 * facing->deadzone);
-        const uint32_t axes[] = {runner->shape->terms.of_code[facing->x],
-                                 runner->shape->terms.of_code[facing->y]};
-        for (size_t i = 0; i < COUNT_OF(axes); i++)
-            if (is_controlled(runner, axes[i]))
-                shake(runner, axes[i],
-                      only(key_of_number(STANCE_FLOAT,
-                                         round(10 * length * (i ? sin(angle) : cos(angle))) / 10)));
+        runner->keys[index] = sample_within(runner, node, range);
     }
 }
 

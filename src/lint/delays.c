@@ -3,6 +3,8 @@
 
 #include "base/number.h"
 
+enum { LONGEST_CYCLE = 64 };
+
 // For how long entering a state starts a named timer, or a millisecond if that is not known.
 static int64_t run_of_timer(const linter *l, uint32_t state, uint32_t timer)
 {
@@ -45,61 +47,71 @@ static bool is_timed(const linter *l, uint32_t line)
     return line_at(l, line)->trigger == TABLE_AFTER || wait_of(l, line) > 0;
 }
 
-static void report(const linter *l, const index_list *cycle, int64_t time)
+// Goes depth first along the lines that follow each other within a millisecond, from the cycle's first timer.
+typedef struct {
+    linter *l;
+    uint32_t lines[LONGEST_CYCLE];
+    size_t count;
+} cycle_search;
+
+static void report(const cycle_search *s, int64_t time)
 {
-    finding_place place = place_of_line(l->chart, cycle->items[0]);
+    const linter *l = s->l;
+    finding_place place = place_of_line(l->chart, s->lines[0]);
     diagnostic *item =
         time ? lint_report(l->out, CODE_TINY_DELAY, place, "this comes round %s times in a millisecond",
                            number_general((double)STANCE_MILLISECOND / (double)time).text)
              : lint_report(l->out, CODE_TINY_DELAY, place, "this comes round again without any time passing");
     diagnostic_help(l->out->problems, item, "check the unit of the delay: `s`, `ms` or `f`");
-    for (size_t i = 1; i < cycle->count; i++)
-        diagnostic_relate(l->out->problems, item, span_of_line(l, cycle->items[i]),
+    for (size_t i = 1; i < s->count; i++)
+        diagnostic_relate(l->out->problems, item, span_of_line(l, s->lines[i]),
                           "the cycle goes through here");
 }
 
-// Extends a path that lasts for `time` by the lines of a state that it enters, or else completes. Returns
-// whether one closes it. A cycle is only searched for from its first timer.
-static bool extend(path_search *s, int64_t time, uint32_t state, bool completes)
+static bool follow(cycle_search *s, uint32_t line, int64_t time);
+
+// Tries the lines of a state that is entered, or else completed.
+static bool extend(cycle_search *s, int64_t time, uint32_t state, bool completes)
 {
-    const linter *l = s->l;
-    const index_list *lines = &l->shape.states[state].lines;
-    for (size_t i = 0; i < lines->count && budget_spend(&s->budget, 1); i++) {
-        uint32_t line = lines->items[i], first = s->lines.items[0];
-        if (line == first && !completes)
+    const index_list *lines = &s->l->shape.states[state].lines;
+    for (size_t i = 0; i < lines->count && budget_spend(&s->l->flow_budget, 1); i++) {
+        uint32_t line = lines->items[i];
+        if (line == s->lines[0] && !completes) {
+            report(s, time);
             return true;
-        if ((line_at(l, line)->trigger == TABLE_ON_DONE) == completes &&
-            time + wait_of(l, line) < STANCE_MILLISECOND && (line > first || !is_timed(l, line)))
-            paths_add(s, line);
+        }
+        if ((line_at(s->l, line)->trigger == TABLE_ON_DONE) == completes &&
+            (line > s->lines[0] || !is_timed(s->l, line)) && follow(s, line, time))
+            return true;
     }
     return false;
 }
 
-static bool check_path(path_search *s)
+// Adds a line to a path that lasts for `time`, and returns whether that leads to a cycle.
+static bool follow(cycle_search *s, uint32_t line, int64_t time)
 {
-    const linter *l = s->l;
-    const entry_list *entries = &l->lines[s->lines.items[s->lines.count - 1]].entries;
-    int64_t time = 0;
-    for (size_t i = 0; i < s->lines.count; i++)
-        time += wait_of(l, s->lines.items[i]);
-    for (size_t i = 0; i < entries->count && budget_spend(&s->budget, 1); i++) {
-        const table_state *entered = &l->table->states[entries->items[i].state];
+    const entry_list *entries = &s->l->lines[line].entries;
+    time += wait_of(s->l, line);
+    if (time >= STANCE_MILLISECOND || s->count == LONGEST_CYCLE ||
+        list_has(&(index_list){s->lines, s->count, 0}, line))
+        return false;
+    s->lines[s->count++] = line;
+    for (size_t i = 0; i < entries->count && budget_spend(&s->l->flow_budget, 1); i++) {
+        const table_state *entered = &s->l->table->states[entries->items[i].state];
         if (entries->items[i].is_certain &&
             (extend(s, time, entries->items[i].state, false) ||
-             (entered->kind == TABLE_FINAL && extend(s, time, entered->parent, true)))) {
-            report(l, &s->lines, time);
+             (entered->kind == TABLE_FINAL && extend(s, time, entered->parent, true))))
             return true;
-        }
     }
+    s->count--;
     return false;
 }
 
 void lint_delays(linter *l)
 {
-    enum { STEPS_A_LINE = 16, SPARE_STEPS = 100000 };
-    path_search s = {l, .budget = {.share = STEPS_A_LINE, .saved = SPARE_STEPS}};
-    for (uint32_t line = 0; line < l->start && !l->memory->failed; line++)
-        if (wait_of(l, line) < STANCE_MILLISECOND && is_timed(l, line))
-            for (paths_begin(&s, line); paths_next(&s) && !check_path(&s);)
-                continue;
+    for (uint32_t line = 0; line < l->start; line++) {
+        budget_begin(&l->flow_budget);
+        if (is_timed(l, line))
+            follow(&(cycle_search){.l = l}, line, 0);
+    }
 }

@@ -103,22 +103,12 @@ static void enter_inside(entering *e, lint_entry entry, table_range targets)
         enter_children(e, entry, targets);
 }
 
-static table_exits exits_of(const linter *l, uint32_t line)
-{
-    return line == l->start ? (table_exits){.domain = TABLE_NONE} : l->shape.exits[line];
-}
-
-// The state within which a line enters all that it does.
-static uint32_t top_of(const linter *l, uint32_t line)
-{
-    return exits_of(l, line).domain == TABLE_NONE ? 0 : exits_of(l, line).domain;
-}
-
 static void enter_by_line(entering *e, uint32_t line)
 {
-    const table_exits exits = exits_of(e->l, line);
+    const table_exits exits =
+        line == e->l->start ? (table_exits){.domain = TABLE_NONE} : e->l->shape.exits[line];
     const table_range targets = line == e->l->start ? no_targets : line_at(e->l, line)->targets;
-    lint_entry entry = {top_of(e->l, line), line, TABLE_NONE, true};
+    lint_entry entry = {exits.domain == TABLE_NONE ? 0 : exits.domain, line, TABLE_NONE, true};
     if (!exits.by_regions)
         (exits.domain == TABLE_NONE ? enter : enter_inside)(e, entry, targets);
     for (uint32_t i = 0; exits.by_regions && i < targets.count; i++) {
@@ -142,9 +132,8 @@ static void list_entries_of(entering *e, uint32_t index)
     e->found.count = 0;
     budget_begin(&e->budget);
     enter_by_line(e, index);
-    line->is_vague = !e->budget.left;
-    l->states[top_of(l, index)].has_vague_arrivals |= line->is_vague;
-    if (line->is_vague || !e->found.count)
+    l->is_vague |= !e->budget.left;
+    if (l->is_vague || !e->found.count)
         return;
     qsort(e->found.items, e->found.count, sizeof *e->found.items, compare_entries);
     for (size_t i = 0; i < e->found.count; i++) {
@@ -163,8 +152,6 @@ void lint_list_entries(linter *l)
     for (uint32_t line = 0; line < l->start; line++)
         if (shape_moves(&l->shape, line))
             list_entries_of(&e, line);
-    for (uint32_t i = 1; i < states; i++)
-        l->states[i].has_vague_arrivals |= l->states[parent_of(&l->shape, i)].has_vague_arrivals;
 }
 
 // Reaching
@@ -176,22 +163,9 @@ static void reach(linter *l, uint32_t state)
     l->states[state].is_reached = true;
 }
 
-// Reaches all inside a state too. A state that this has been done for has the `visit`.
-static void flood(linter *l, uint32_t state)
-{
-    if (l->states[state].visit == l->visit)
-        return;
-    l->states[state].visit = l->visit;
-    reach(l, state);
-    for (uint32_t child = state + 1; child < l->shape.states[state].end; child = l->shape.states[child].end)
-        flood(l, child);
-}
-
 // `waiting` has for each state those that a history enters once it has been active.
 static void follow(linter *l, uint32_t line, index_list *waiting)
 {
-    if (l->lines[line].is_vague)
-        flood(l, top_of(l, line));
     for (size_t i = 0; i < l->lines[line].entries.count; i++) {
         lint_entry entry = l->lines[line].entries.items[i];
         if (entry.needs == TABLE_NONE || l->states[entry.needs].is_reached)
@@ -207,8 +181,7 @@ void lint_reach(linter *l)
     if (!waiting)
         return;
     for (size_t i = 0; i < l->table->count[TABLE_STATES]; i++)
-        l->states[i].is_reached = false;
-    l->visit++;
+        l->states[i].is_reached = l->is_vague;
     l->pending.count = 0;
     follow(l, l->start, waiting);
     while (l->pending.count) {

@@ -134,9 +134,9 @@ static void add_fact(linter *l, const term *leaf, uint32_t line, uint32_t state)
         lint_add_premise(l, PREMISE_PLAYING, id, playing.low ? formula_not(is_false) : is_false);
 }
 
-void lint_add_facts(linter *l, uint32_t line, uint32_t state)
+void lint_add_facts(linter *l, uint32_t line)
 {
-    leaf_list leaves = leaves_of_guard(l, line, READS_FACTS);
+    leaf_list leaves = leaves_of_guard(l, line, READS_VAR | (READS_OTHER & ~READS_ELAPSED));
     for (size_t i = 0; i < leaves.count; i++)
-        add_fact(l, leaves.items[i], line, state);
+        add_fact(l, leaves.items[i], line, line_at(l, line)->source);
 }

@@ -43,7 +43,7 @@ static bool may_run_during(const flow *f, chart_site write, uint32_t state)
     for (size_t i = 0; write.block == IN_ENTRY && i < owner->arrivals.count && spend(f, 1); i++)
         if (may_fire_during(f, owner->arrivals.items[i].line, state))
             return true;
-    return write.block == IN_EXIT || owner->has_vague_arrivals;
+    return write.block == IN_EXIT;
 }
 
 static void add_running(const flow *f, site_list writes, uint32_t state)
@@ -86,13 +86,6 @@ static bool add_last(const flow *f, uint32_t state, table_range block)
                           (jumps && gets_through[i + 1 + action->target]);
     }
     return !gets_through[block.first];
-}
-
-bool lint_writes_on_entry(linter *l, const site_list *writes, uint32_t state)
-{
-    budget_begin(&l->flow_budget);
-    l->contents.writes.count = 0;
-    return add_last(&(flow){l, &l->shape, writes}, state, l->table->states[state].entry);
 }
 
 static bool add_last_entered(const flow *f, uint32_t line, uint32_t state)
@@ -145,8 +138,7 @@ static void add_arrival(const flow *f, uint32_t line, uint32_t state)
         add_meanwhile(f, origin); // another region may have written later in the same step
 }
 
-// Returns false if some way into a state on the way is not known.
-static bool search_from(const flow *f, uint32_t state)
+static void search_from(const flow *f, uint32_t state)
 {
     linter *l = f->l;
     l->visit++;
@@ -154,14 +146,11 @@ static bool search_from(const flow *f, uint32_t state)
     visit(l, state);
     for (size_t next = 0; next < l->pending.count && spend(f, 1); next++) {
         uint32_t at = l->pending.items[next];
-        if (l->states[at].has_vague_arrivals)
-            return false;
         add_meanwhile(f, at);
         l->contents.may_change |= at == state && l->contents.writes.count;
         for (size_t i = 0; i < l->states[at].arrivals.count && spend(f, 1); i++)
             add_arrival(f, l->states[at].arrivals.items[i].line, at);
     }
-    return true;
 }
 
 bool lint_find_contents(linter *l, const site_list *writes, uint32_t state)
@@ -170,7 +159,9 @@ bool lint_find_contents(linter *l, const site_list *writes, uint32_t state)
     l->contents.writes.count = 0;
     l->contents.may_change = false;
     l->contents.may_be_unwritten = !writes->count;
-    if (spend(&f, 1) && writes->count && (state == TABLE_NONE || !search_from(&f, state))) {
+    if (spend(&f, 1) && writes->count && state != TABLE_NONE && !l->is_vague) {
+        search_from(&f, state);
+    } else if (writes->count) {
         l->contents.may_be_unwritten = l->contents.may_change = true;
         for (const chart_site *write = writes->items; write < writes->items + writes->count && spend(&f, 1);
              write++)

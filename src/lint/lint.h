@@ -9,7 +9,7 @@
 // and the question is asked once more (verdicts.c).
 //
 // The other rules read those results, and have a file each. Only `transition-loop` claims that something does
-// happen, and so only that one needs a run on the runtime (loop_runs.c).
+// happen, and so only that one needs a run on the runtime (loops.c).
 #ifndef LINT_LINT_H
 #define LINT_LINT_H
 

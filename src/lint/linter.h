@@ -69,7 +69,6 @@ typedef struct lint_state {
     lint_deadline deadline;
     lint_deadline inner_deadline; // kept by lint_deadline_by_children
     bool has_inner_deadline;
-    bool has_vague_arrivals; // a line whose entries are not listed may enter it
     bool is_reached;
     uint32_t visit;
 } lint_state;
@@ -78,7 +77,6 @@ typedef struct lint_line {
     formula guard;
     formula rests; // for a `when`: it does not fire, as its guard is false or it or an earlier line holds
     entry_list entries; // in the order of the states
-    bool is_vague;      // it enters too much to list
     bool has_looped;
     const lint_verdict *verdict;
 } lint_line;
@@ -94,6 +92,7 @@ typedef struct linter {
     lint_state *states;
     lint_line *lines;
     uint32_t start; // one more line after the chart's own, which enters the initial states
+    bool is_vague;  // some line enters too much to list, so any state may be entered in any way
     work_budget flow_budget;
     uint32_t visit;
     index_list pending;
@@ -168,12 +167,7 @@ void lint_reach(linter *l);
 // the current question of `flow_budget`. Returns false if it cannot tell.
 bool lint_find_contents(linter *l, const site_list *writes, uint32_t state);
 
-// Whether one of the writes is sure to run in the entry actions of a state.
-bool lint_writes_on_entry(linter *l, const site_list *writes, uint32_t state);
-
 // facts.c
-
-enum { READS_FACTS = READS_VAR | (READS_OTHER & ~READS_ELAPSED) };
 
 // A marker or a window that a line waits for.
 typedef struct awaited_mark {
@@ -192,8 +186,8 @@ bool lint_may_hear(linter *l, awaited_mark mark, uint32_t state);
 void lint_add_premise(linter *l, premise_kind kind, uint32_t id, formula holds);
 solver_answer lint_solve_premises(linter *l);
 
-// Adds premises on what a line's guard reads, which hold whenever the state is active.
-void lint_add_facts(linter *l, uint32_t line, uint32_t state);
+// Adds premises on what a line's guard reads, which hold whenever its state is active.
+void lint_add_facts(linter *l, uint32_t line);
 
 // rivals.c
 
@@ -237,40 +231,6 @@ lint_verdict *lint_new_verdict(linter *l, diagnostic_code code, const char *help
 
 // Such as " when speed = 2.5, lean = 0 and armed = true", after `lead`; or "" for no values.
 const char *lint_example(const linter *l, const char *lead, const leaf_list *values, const int64_t *keys);
-
-// paths.c
-
-// The paths of lines from a first one, the shortest first. The searcher says which may follow each.
-typedef struct path_search {
-    linter *l;
-    work_budget budget;
-    index_list lines; // of the present path
-    ARRAY(struct path_end) ends;
-    uint32_t next;
-} path_search;
-
-void paths_begin(path_search *s, uint32_t first);
-
-// Moves on to the next path, if there is one within the budget.
-bool paths_next(path_search *s);
-
-// Adds the present path with one more line.
-void paths_add(path_search *s, uint32_t line);
-
-// loop_runs.c
-
-// Start with `loop_runs runs = {.l = l};`. It must not be moved, and its player must be stopped.
-typedef struct loop_runs {
-    linter *l;
-    bool is_started, is_spent;
-    effort work;
-    script_player player;
-    trial_runner trials;
-} loop_runs;
-
-// Looks for a run on the runtime that loops through the first of these lines, with inputs for which the
-// premises hold. Returns whether it has found one, which it reports.
-bool lint_confirm_loop(loop_runs *runs, const index_list *suspects);
 
 // The other rules, each in a file of its own
 

@@ -3,48 +3,36 @@
 
 #include "lint/lint.h"
 
-#include <string.h>
-
-static void add_text(buffer *out, const char *key, const char *text)
+// Gives a message as a JSON string. A brace would start a placeholder, so it is doubled
+// (SARIF 2.1.0, 3.11.5). The characters in `escaped` get a backslash.
+static const char *message_of(arena *memory, const char *text, const char *escaped)
 {
-    buffer_format(out, "\"%s\": {\"text\": ", key);
-    buffer_add_json(out, text);
-    buffer_add_char(out, '}');
-}
-
-// In a message string a brace would start a placeholder, so it is doubled (SARIF 2.1.0, 3.11.5).
-static const char *with_braces_doubled(arena *memory, const char *text)
-{
-    buffer doubled = {.memory = memory};
-    for (; *text; text++)
-        buffer_add_repeated(&doubled, *text, *text == '{' || *text == '}' ? 2 : 1);
-    return buffer_text(&doubled);
-}
-
-static void add_rule(buffer *out, diagnostic_code code)
-{
-    const lint_rule *rule = lint_rule_of(code);
-    buffer help = {.memory = out->memory};
-    lint_explain(&help, code);
-    const char *help_text = with_braces_doubled(out->memory, buffer_text(&help));
-    buffer_format(out, "{\"id\": \"%s\", ", diagnostic_code_text(code));
-    add_text(out, "shortDescription", with_braces_doubled(out->memory, rule->summary));
-    buffer_add(out, ", ");
-    add_text(out, "fullDescription", with_braces_doubled(out->memory, rule->explanation));
-    buffer_add(out, ", \"help\": {\"text\": ");
-    buffer_add_json(out, help_text);
-    buffer_add(out, ", \"markdown\": ");
-    buffer_add_json(out, help_text);
-    buffer_add(out, "}, \"defaultConfiguration\": {\"level\": \"warning\"}}");
+    buffer plain = {.memory = memory}, json = {.memory = memory};
+    for (; text && *text; text++) {
+        buffer_add(&plain, strchr(escaped, *text) ? "\\" : "");
+        buffer_add_repeated(&plain, *text, *text == '{' || *text == '}' ? 2 : 1);
+    }
+    buffer_add_json(&json, buffer_text(&plain));
+    return buffer_text(&json);
 }
 
 // An error has no explanation, but the rule of each result must be described.
-static void add_error_rule(buffer *out, diagnostic_code code)
+static void add_rule(buffer *out, diagnostic_code code)
 {
+    const lint_rule *rule = lint_rule_of(code);
     const char *name = diagnostic_code_text(code);
-    buffer_format(out, "{\"id\": \"%s\", \"shortDescription\": {\"text\": \"A file has the error %s.\"}, ",
-                  name, name);
-    buffer_add(out, "\"defaultConfiguration\": {\"level\": \"error\"}}");
+    const char *summary = rule ? rule->summary : arena_format(out->memory, "A file has the error %s.", name);
+    buffer_format(out, "{\"id\": \"%s\", \"shortDescription\": {\"text\": %s}, ", name,
+                  message_of(out->memory, summary, ""));
+    if (rule) {
+        buffer explained = {.memory = out->memory};
+        lint_explain(&explained, code);
+        const char *help = message_of(out->memory, buffer_text(&explained), "");
+        buffer_format(out,
+                      "\"fullDescription\": {\"text\": %s}, \"help\": {\"text\": %s, \"markdown\": %s}, ",
+                      message_of(out->memory, rule->explanation, ""), help, help);
+    }
+    buffer_format(out, "\"defaultConfiguration\": {\"level\": \"%s\"}}", rule ? "warning" : "error");
 }
 
 void sarif_open(buffer *out)
@@ -56,91 +44,64 @@ void sarif_open(buffer *out)
 
 void sarif_close(buffer *out, const char *tool_version, const bool *has_results)
 {
-    buffer_add(out, "\n], \"tool\": {\"driver\": {\"name\": \"stance\", \"semanticVersion\": ");
-    buffer_add_json(out, tool_version);
-    buffer_add(out, ", \"rules\": [");
-    const char *separator = "\n  ";
-    for (diagnostic_code code = 0; code < CODE_COUNT; code++) {
-        if (!lint_rule_of(code) && !has_results[code])
-            continue;
-        buffer_add(out, separator);
-        (lint_rule_of(code) ? add_rule : add_error_rule)(out, code);
-        separator = ",\n  ";
+    buffer_format(out,
+                  "\n], \"tool\": {\"driver\": {\"name\": \"stance\", \"semanticVersion\": %s, \"rules\": [",
+                  message_of(out->memory, tool_version, ""));
+    for (diagnostic_code code = 0, count = 0; code < CODE_COUNT; code++) {
+        if (lint_rule_of(code) || has_results[code]) {
+            buffer_add(out, count++ ? ",\n  " : "\n  ");
+            add_rule(out, code);
+        }
     }
     buffer_add(out, "\n]}}}]}\n");
 }
 
-static void add_artifact(buffer *out, const char *path, const char *folder)
+// Adds a file, and then after `joint` a region of it.
+static void add_place(buffer *out, const char *path, const char *folder, const char *joint, position start,
+                      span place)
 {
     size_t length = folder ? strlen(folder) : 0;
     if (length && strncmp(path, folder, length) == 0 && path[length] == '/')
         path += length + 1;
     while (strncmp(path, "./", 2) == 0)
         path += 1 + strspn(path + 1, "/");
-    buffer_add(out, "\"artifactLocation\": {\"uri\": \"");
+    buffer_add(out, "{\"artifactLocation\": {\"uri\": \"");
     buffer_add_path_as_uri(out, path);
-    buffer_add(out, "\"}");
-}
-
-static void add_region(buffer *out, const char *key, position start, span place)
-{
     start = (position){start.line ? start.line : 1, start.column ? start.column : 1, 0};
     position end = place.source ? source_position(place.source, place.end) : start;
-    buffer_format(out, "\"%s\": {\"startLine\": %u, \"startColumn\": %u, \"endLine\": %u, \"endColumn\": %u}",
-                  key, (unsigned)start.line, (unsigned)start.column, (unsigned)end.line,
-                  (unsigned)end.column);
-}
-
-static void add_location(buffer *out, const char *path, position start, span place, const char *folder)
-{
-    buffer_add(out, "\"physicalLocation\": {");
-    add_artifact(out, path, folder);
-    buffer_add(out, ", ");
-    add_region(out, "region", start, place);
-    buffer_add_char(out, '}');
+    buffer_format(
+        out, "\"}, %s: {\"startLine\": %u, \"startColumn\": %u, \"endLine\": %u, \"endColumn\": %u}", joint,
+        (unsigned)start.line, (unsigned)start.column, (unsigned)end.line, (unsigned)end.column);
 }
 
 // A bracket would start a link, so a name that holds one is escaped to stay text.
-static void add_message(buffer *out, const char *message, const char *help)
-{
-    buffer whole = {.memory = out->memory}, escaped = {.memory = out->memory};
-    buffer_format(&whole, "%s%s%s", message, help ? "; " : "", help ? help : "");
-    for (const char *next = buffer_text(&whole); *next; next++) {
-        if (*next == '[' || *next == ']')
-            buffer_add_char(&escaped, '\\');
-        buffer_add_char(&escaped, *next);
-    }
-    add_text(out, "message", with_braces_doubled(out->memory, buffer_text(&escaped)));
-}
-
-static void add_fix(buffer *out, const diagnostic *item, const char *folder)
-{
-    buffer_add(out, ", \"fixes\": [{\"artifactChanges\": [{");
-    add_artifact(out, item->fix_place.source->path, folder);
-    buffer_add(out, ", \"replacements\": [{");
-    add_region(out, "deletedRegion", span_position(item->fix_place), item->fix_place);
-    buffer_add(out, ", ");
-    add_text(out, "insertedContent", item->fix);
-    buffer_add(out, "}]}]}]");
-}
-
 void sarif_add_result(buffer *out, const diagnostic *item, const char *folder)
 {
-    buffer_format(out, "{\"ruleId\": \"%s\", \"level\": \"%s\", ", diagnostic_code_text(item->code),
-                  severity_text(item->severity));
-    add_message(out, item->message, item->help);
-    buffer_add(out, ", \"locations\": [{");
-    add_location(out, item->path, item->position, item->place, folder);
-    buffer_add(out, "}]");
+    const char *message =
+        item->help ? arena_format(out->memory, "%s; %s", item->message, item->help) : item->message;
+    buffer_format(out,
+                  "{\"ruleId\": \"%s\", \"level\": \"%s\", \"message\": {\"text\": %s}, "
+                  "\"locations\": [{\"physicalLocation\": ",
+                  diagnostic_code_text(item->code), severity_text(item->severity),
+                  message_of(out->memory, message, "[]"));
+    add_place(out, item->path, folder, "\"region\"", item->position, item->place);
+    buffer_add(out, "}}]");
     for (size_t i = 0; i < item->related.count; i++) {
         span place = item->related.items[i].place;
-        buffer_format(out, "%s{\"id\": %zu, ", i ? ", " : ", \"relatedLocations\": [", i + 1);
-        add_location(out, place.source->path, span_position(place), place, folder);
-        buffer_add(out, ", ");
-        add_message(out, item->related.items[i].message, NULL);
-        buffer_add(out, i + 1 < item->related.count ? "}" : "}]");
+        buffer_format(out, "%s{\"id\": %zu, \"physicalLocation\": ", i ? ", " : ", \"relatedLocations\": [",
+                      i + 1);
+        add_place(out, place.source->path, folder, "\"region\"", span_position(place), place);
+        buffer_format(out, "}, \"message\": {\"text\": %s}}%s",
+                      message_of(out->memory, item->related.items[i].message, "[]"),
+                      i + 1 < item->related.count ? "" : "]");
     }
-    if (item->fix)
-        add_fix(out, item, folder);
+    if (item->fix) {
+        buffer_add(out, ", \"fixes\": [{\"artifactChanges\": [");
+        add_place(out, item->fix_place.source->path, folder, "\"replacements\": [{\"deletedRegion\"",
+                  span_position(item->fix_place), item->fix_place);
+        buffer_add(out, ", \"insertedContent\": {\"text\": ");
+        buffer_add_json(out, item->fix);
+        buffer_add(out, "}}]}]}]");
+    }
     buffer_add_char(out, '}');
 }

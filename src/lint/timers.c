@@ -44,7 +44,7 @@ static int64_t time_to_end(linter *l, const table_play *play)
     const index_list *clips = &l->shape.clips[play->motion];
     if (motion->has_loop || motion->has_free ||
         (motion->can_change && (motion->flags & TABLE_RESTART || motion->has_markers)) ||
-        !budget_spend(&l->flow_budget, clips->count + motion->most_edges))
+        !budget_spend(&l->flow_budget, clips->count + l->shape.edges[clips->items[0]].count))
         return INT64_MAX;
     // A blend rounds its phase down at each change of clip.
     int64_t longest = 0, start = blend_of(l->table, play->motion)
@@ -180,14 +180,12 @@ static lint_deadline time_to_leave(sequence *s, uint32_t child)
 
 static lint_deadline deadline_by_sequence(linter *l, uint32_t state)
 {
-    const uint32_t end = l->shape.states[state].end;
-    if (end - state > MOST_STATES_IN_SEQUENCE)
+    if (l->shape.states[state].end - state > MOST_STATES_IN_SEQUENCE)
         return no_deadline;
     sequence s = {.l = l, .parent = state};
     lint_deadline longest = {-1, TABLE_NONE};
-    for (uint32_t child = state + 1; child < end && longest.time < INT64_MAX;
-         child = l->shape.states[child].end)
-        if (l->states[child].is_reached)
+    FOR_CHILDREN (&l->shape, state, child)
+        if (l->states[child].is_reached && longest.time < INT64_MAX)
             longest = later(longest, time_to_leave(&s, child));
     return longest.line == TABLE_NONE ? no_deadline : longest;
 }
@@ -212,7 +210,7 @@ static bool may_restart_children(const linter *l, uint32_t state)
         if (i == MOST_LINES_SEARCHED ||
             (shape_moves(&l->shape, lines->items[i]) && l->shape.exits[lines->items[i]].domain == state))
             return true;
-    return l->states[state].has_vague_arrivals;
+    return l->is_vague;
 }
 
 lint_deadline lint_deadline_by_children(linter *l, uint32_t index)

@@ -8,7 +8,7 @@ enum { MOST_ROUNDS = 4, MOST_ARRIVALS_SHOWN = 8 };
 static bool can_be_done(const linter *l, uint32_t state)
 {
     bool is_parallel = l->table->states[state].kind == TABLE_PARALLEL;
-    for (uint32_t child = state + 1; child < l->shape.states[state].end; child = l->shape.states[child].end) {
+    FOR_CHILDREN (&l->shape, state, child) {
         bool is_final = l->table->states[child].kind == TABLE_FINAL &&
                         (l->states[child].is_reached || !l->states[state].is_reached);
         if (is_parallel ? !can_be_done(l, child) : is_final)
@@ -62,7 +62,7 @@ static const lint_verdict *judge_by_premises(linter *l, uint32_t line)
     lint_add_premise(l, PREMISE_PLACE, transition->source, l->formulas.active[transition->source]);
     lint_add_premise(l, PREMISE_GUARD, line, l->lines[line].guard);
     if (l->states[transition->source].is_reached)
-        lint_add_facts(l, line, transition->source);
+        lint_add_facts(l, line);
     if (table_has_delay(transition->trigger))
         lint_add_due(l, line);
     size_t common = l->premises.count;
@@ -92,20 +92,11 @@ static const lint_verdict *judge(linter *l, uint32_t line)
     return verdict ? verdict : judge_by_premises(l, line);
 }
 
-static bool depends_on_other_lines(const linter *l, uint32_t line)
-{
-    const table_transition *transition = line_at(l, line);
-    if (table_has_delay(transition->trigger) && l->states[transition->source].when_reads & READS_FINISHED)
-        return true;
-    return transition->trigger == TABLE_ON_MARKER || transition->trigger == TABLE_ON_DONE ||
-           guard_of(l, line)->reads & READS_FACTS;
-}
-
 static bool judge_all(linter *l, bool is_first_round)
 {
     bool found = false;
     for (uint32_t line = 0; line < l->start && !l->memory->failed; line++) {
-        if (!is_first_round && (!may_fire(l, line) || !depends_on_other_lines(l, line)))
+        if (!is_first_round && !may_fire(l, line))
             continue;
         l->lines[line].verdict = judge(l, line);
         found |= l->lines[line].verdict != NULL;

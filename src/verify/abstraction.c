@@ -29,8 +29,10 @@ static void lay_out_events(abstraction *a)
 {
     const chart_survey *survey = a->survey;
     const table *t = survey->table;
-    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++) {
+    bool *has_timed = ARENA_ARRAY(a->memory, bool, t->count[TABLE_EVENTS]); // by group
+    for (uint32_t i = 0; has_timed && i < t->count[TABLE_EVENTS]; i++) {
         a->is_heard[i] = is_any_tracked(a, &survey->shape->event_listeners[i]);
+        has_timed[group_of(t, i)] |= is_timed(a, ITEM_EVENT, i);
         if (!a->is_heard[i] || t->events[i].buffer < 0)
             continue;
         ARRAY_APPEND(a->memory, &a->held_events, i);
@@ -39,18 +41,11 @@ static void lay_out_events(abstraction *a)
         else if (is_tracked(a, ITEM_EVENT, i))
             a->slots[item_of(survey, ITEM_EVENT, i)] = take_slots(a, 1);
     }
-    // An event also matters if it discards one that is known to be held.
-    for (uint32_t first = 0; first < t->count[TABLE_EVENTS]; first++) {
-        const index_list *group = &survey->members[first];
-        bool discards = false;
-        for (size_t i = 0; i < group->count; i++)
-            discards |= is_timed(a, ITEM_EVENT, group->items[i]);
-        for (size_t i = 0; i < group->count; i++)
-            a->is_heard[group->items[i]] |= discards;
-    }
-    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++) {
+    for (uint32_t i = 0; has_timed && i < t->count[TABLE_EVENTS]; i++) {
         const site_list *raises = &survey->shape->raises[i];
         bool is_foreign = false;
+        // An event also matters if it discards one that is known to be held.
+        a->is_heard[i] |= has_timed[group_of(t, i)];
         for (size_t k = 0; k < raises->count; k++)
             is_foreign |= !is_queued(a, i) || !a->levels[region_of(survey, raises->items[k].state)];
         if (a->is_heard[i])
@@ -68,8 +63,7 @@ static uint64_t lay_out_layers(abstraction *a)
     uint64_t live_values = 0;
     for (uint32_t i = 0; i < t->count[TABLE_LAYERS]; i++) {
         const layer_facts *layer = &survey->layers[i];
-        if (a->levels[item_of(survey, ITEM_LAYER, i)] < DETAILED && layer->has_markers &&
-            i < a->first_foreign_layer)
+        if (level_of(a, ITEM_LAYER, i) < DETAILED && layer->has_markers && i < a->first_foreign_layer)
             a->first_foreign_layer = i;
         if (!is_tracked(a, ITEM_LAYER, i))
             continue;
@@ -82,54 +76,35 @@ static uint64_t lay_out_layers(abstraction *a)
         const index_list *layers = &survey->marker_layers[i];
         bool is_heard = is_any_tracked(a, &survey->shape->marker_listeners[i]);
         for (size_t k = 0; k < layers->count; k++)
-            if (a->levels[item_of(survey, ITEM_LAYER, layers->items[k])] < DETAILED && is_heard)
+            if (level_of(a, ITEM_LAYER, layers->items[k]) < DETAILED && is_heard)
                 ARRAY_APPEND(a->memory, &a->foreign_markers, (layer_marker){layers->items[k], i});
     }
     return live_values;
 }
 
-// Returns the values that the compound terms read.
-static uint64_t lay_out_terms(abstraction *a)
-{
-    const chart_survey *survey = a->survey;
-    uint64_t values = 0;
-    for (uint32_t i = 0; i < survey->shape->terms.all.count; i++) {
-        const term *node = term_at(survey->shape, i);
-        uint32_t item = item_of(survey, ITEM_TERM, i);
-        if (!a->levels[item] || node->operation == OP_PLAYHEAD || node->reads & READS_PARAMETER)
-            continue;
-        if (!is_cell(node)) {
-            add_clock(a, item, 1);
-            continue;
-        }
-        a->slots[item] = take_slots(a, 2);
-        if (node->reads & (READS_INPUT | READS_FACING) || (!node->arity && !is_followed(a, i)))
-            ARRAY_APPEND(a->memory, &a->input_cells, i);
-        if (node->operation == OP_VALUE) {
-            for (size_t k = 0; k < node->borders.count; k++)
-                ARRAY_APPEND(a->memory, &a->borders[i], node->borders.items[k]);
-        } else {
-            ARRAY_APPEND(a->memory, &a->compounds, i);
-            values |= node->values;
-        }
-    }
-    for (uint32_t i = 0; i < survey->table->count[TABLE_FACINGS]; i++)
-        if (is_tracked(a, ITEM_TERM, survey->table->facings[i].value))
-            ARRAY_APPEND(a->memory, &a->facings, i);
-    return values;
-}
-
-// The arguments of an event are always tracked, since they last for only one step.
-static void lay_out_parameters(abstraction *a)
+// For the terms that read an event's arguments, or for the others. The arguments are always tracked, since
+// they last for only one step.
+static void lay_out_terms(abstraction *a, unsigned parameters)
 {
     for (uint32_t i = 0; i < a->survey->shape->terms.all.count; i++) {
         const term *node = term_at(a->survey->shape, i);
         uint32_t item = item_of(a->survey, ITEM_TERM, i);
-        if (!(node->reads & READS_PARAMETER) || !is_cell(node) || !(a->levels[item] || !node->arity))
+        if ((node->reads & READS_PARAMETER) != parameters ||
+            !(a->levels[item] || node->operation == OP_PARAMETER))
             continue;
+        if (!is_cell(node)) {
+            if (!parameters)
+                add_clock(a, item, 1);
+            continue;
+        }
         a->slots[item] = take_slots(a, 2);
+        if (!parameters &&
+            (node->reads & (READS_INPUT | READS_FACING) || (!node->arity && !is_followed(a, i))))
+            ARRAY_APPEND(a->memory, &a->input_cells, i);
         if (node->arity)
             ARRAY_APPEND(a->memory, &a->compounds, i);
+        for (size_t k = 0; node->operation == OP_VALUE && k < node->borders.count; k++)
+            ARRAY_APPEND(a->memory, &a->borders[i], node->borders.items[k]);
     }
 }
 
@@ -141,7 +116,7 @@ static bool has_effect(const abstraction *a, uint32_t index, uint64_t read_value
     switch (survey->table->actions[index].kind) {
     case TABLE_ASSIGN:
         return is_tracked(a, ITEM_TERM, target) || read_values & value_bit(target) ||
-               (counts && survey->moved_waits[target]);
+               (counts && survey->wait_values & value_bit(target));
     case TABLE_RAISE:
         return counts || is_queued(a, target);
     case TABLE_PLAY:
@@ -162,7 +137,7 @@ static void find_effects(abstraction *a, uint64_t read_values)
 {
     const table *t = a->survey->table;
     for (uint32_t i = 0; i < a->survey->shape->terms.all.count; i++)
-        if (is_tracked(a, ITEM_TERM, i) && term_at(a->survey->shape, i)->reads & READS_PARAMETER)
+        if (is_tracked(a, ITEM_TERM, i) && term_at(a->survey->shape, i)->arity)
             read_values |= term_at(a->survey->shape, i)->values;
     for (uint32_t i = 0; i < t->count[TABLE_ACTIONS]; i++) {
         a->effects_before[i + 1] = a->effects_before[i] + has_effect(a, i, read_values);
@@ -196,7 +171,8 @@ static void lay_out_lines(abstraction *a)
     }
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++) {
         uint32_t parent = t->histories[i].parent;
-        if (a->levels[region_of(survey, parent)] && is_tracked(a, ITEM_HISTORY, i))
+        if (a->levels[region_of(survey, parent)] && is_tracked(a, ITEM_HISTORY, i) &&
+            ARRAY_APPEND(a->memory, &a->histories, i))
             a->slots[item_of(survey, ITEM_HISTORY, i)] =
                 take_slots(a, (survey->shape->states[parent].end - parent) / WORD_BITS + 1);
     }
@@ -219,11 +195,10 @@ bool abstraction_make(abstraction *a, arena *memory, const chart_survey *survey,
                        .first_foreign_layer = TABLE_NONE,
                        .is_heard = ARENA_ARRAY(memory, bool, t->count[TABLE_EVENTS]),
                        .effects_before = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_ACTIONS] + 1),
-                       .borders = ARENA_ARRAY(memory, key_list, t->count[TABLE_VALUES]),
-                       .edges = ARENA_ARRAY(memory, key_list, t->count[TABLE_CLIPS])};
+                       .borders = ARENA_ARRAY(memory, key_list, t->count[TABLE_VALUES])};
     if (memory->failed)
         return false;
-    work->spent += ITEM_COST * ((uint64_t)items + t->count[TABLE_ACTIONS] + t->count[TABLE_CLIPS] + 500);
+    work->spent += ITEM_COST * ((uint64_t)items + t->count[TABLE_ACTIONS] + 500);
     precision_close(survey, goal, a->levels, work);
     for (uint32_t i = 0; goal->kind == GOAL_LOOP && i < items; i++)
         a->has_bursts |= goal->counts_instants[i] && a->levels[i];
@@ -231,11 +206,11 @@ bool abstraction_make(abstraction *a, arena *memory, const chart_survey *survey,
     a->queue_room = is_tracked(a, ITEM_QUEUE, 0) ? LONG_QUEUE : SHORT_QUEUE;
     a->queue_at = take_slots(a, a->queue_room);
     lay_out_events(a);
-    uint64_t live_values = lay_out_layers(a);
-    find_effects(a, live_values | lay_out_terms(a));
+    find_effects(a, lay_out_layers(a));
+    lay_out_terms(a, 0);
     lay_out_lines(a);
     a->zone_at = take_slots(a, a->zone_order > 1 ? a->zone_order * a->zone_order : 0);
     a->stored_size = a->size;
-    lay_out_parameters(a);
+    lay_out_terms(a, READS_PARAMETER);
     return !memory->failed && !is_spent(work);
 }

@@ -76,10 +76,9 @@ typedef struct {
     uint32_t *zone_indexes, zone_order; // by item, or 0 if it is not timed; the zone's rows
 
     index_list clocks; // items
-    index_list layers, timers, watchers, held_events;
+    index_list layers, timers, watchers, histories, held_events;
     index_list foreign_exits;          // lines by which a region that is not tracked leaves states that are
     index_list input_cells, compounds; // terms: what a new tick forgets; those that are not values
-    index_list facings;                // tracked, by their place in the table
     index_list heard_events, foreign_events; // the second may be raised at any time
     ARRAY(layer_marker) foreign_markers;     // heard, on a layer whose edges are not tracked
     uint32_t first_foreign_layer;            // of those that have markers, or TABLE_NONE
@@ -87,9 +86,7 @@ typedef struct {
     bool *is_heard;                          // by event
     uint32_t *effects_before;                // by action: how many earlier ones change what is tracked
 
-    // These grow during a search.
-    key_list *borders; // by value
-    key_list *edges;   // by clip
+    key_list *borders; // by value; they grow during a search
 } abstraction;
 
 // False if memory or the work has run out.
@@ -105,20 +102,25 @@ static inline bool is_cell(const term *node)
     return node->reads && !(node->reads & READS_OTHER) && (is_leaf_value(node) || node->type != STANCE_BOOL);
 }
 
-static inline bool is_tracked(const abstraction *a, item_kind kind, uint32_t index)
+static inline uint8_t level_of(const abstraction *a, item_kind kind, uint32_t index)
 {
     return a->levels[item_of(a->survey, kind, index)];
 }
 
+static inline bool is_tracked(const abstraction *a, item_kind kind, uint32_t index)
+{
+    return level_of(a, kind, index);
+}
+
 static inline bool is_timed(const abstraction *a, item_kind kind, uint32_t index)
 {
-    return a->levels[item_of(a->survey, kind, index)] >= TIMED;
+    return level_of(a, kind, index) >= TIMED;
 }
 
 // Whether a var is known from its assignments, and not only from the guards that have read it since.
 static inline bool is_followed(const abstraction *a, uint32_t var)
 {
-    return a->levels[item_of(a->survey, ITEM_TERM, var)] >= DETAILED;
+    return level_of(a, ITEM_TERM, var) >= DETAILED;
 }
 
 // Whether a tracked region's `raise` of it goes through the queue. Otherwise it may come at any time, which
@@ -130,7 +132,7 @@ static inline bool is_queued(const abstraction *a, uint32_t event)
 
 static inline bool is_outlined(const abstraction *a, uint32_t layer)
 {
-    return a->levels[item_of(a->survey, ITEM_LAYER, layer)] == TRACKED;
+    return level_of(a, ITEM_LAYER, layer) == TRACKED;
 }
 
 static inline uint32_t slot_of(const abstraction *a, item_kind kind, uint32_t index)

@@ -31,7 +31,7 @@ static void run_action(machine *m, uint32_t index)
     uint32_t region = region_of(m->survey, m->survey->shape->sites[index].state), target = action->target;
     switch (action->kind) {
     case TABLE_ASSIGN:
-        count_instants(m, region, m->survey->moved_waits[target]);
+        count_instants(m, region, m->survey->wait_values & value_bit(target) ? m->survey->varying_waits : 0);
         assign_var(m, target, m->shape->terms.of_code[action->code]);
         break;
     case TABLE_RAISE:

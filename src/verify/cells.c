@@ -35,8 +35,7 @@ static int64_t border_below(machine *m, uint32_t var, int64_t key, size_t *count
     size_t count = *count_below = keys_up_to(borders, key);
     int64_t found = count ? borders->items[count - 1] : -FOREVER;
     if (found == key ||
-        borders->count >=
-            node->borders.count + extra_borders[m->a->levels[item_of(m->survey, ITEM_TERM, var)]] ||
+        borders->count >= node->borders.count + extra_borders[level_of(m->a, ITEM_TERM, var)] ||
         !ARRAY_APPEND(m->a->memory, borders, key))
         return found;
     m->work->spent += (borders->count - count) / 16;
@@ -50,7 +49,7 @@ static interval widened(machine *m, uint32_t var, interval range)
     enum { FEW_VALUES = 16 };
     const term *node = term_at(m->shape, var);
     const key_list *borders = &m->a->borders[var];
-    uint8_t level = m->a->levels[item_of(m->survey, ITEM_TERM, var)];
+    uint8_t level = level_of(m->a, ITEM_TERM, var);
     size_t count;
     range = interval_meet(range, node->range);
     if (node->type >= STANCE_ENUM || node->range.high - node->range.low < FEW_VALUES)
@@ -138,6 +137,7 @@ void check_cells(machine *m)
 {
     for (size_t i = 0; i < m->a->compounds.count; i++)
         term_range(m, m->a->compounds.items[i]);
-    for (size_t i = 0; i < m->a->facings.count; i++)
-        m->is_dead |= !facing_fits(m, &m->table->facings[m->a->facings.items[i]]);
+    for (const table_facing *facing = m->table->facings;
+         facing < m->table->facings + m->table->count[TABLE_FACINGS]; facing++)
+        m->is_dead |= slot_of(m->a, ITEM_TERM, facing->value) && !facing_fits(m, facing);
 }

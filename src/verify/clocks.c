@@ -1,17 +1,57 @@
 // Clocks: the deadlines of timers, waits, edges and buffers. One that is timed also has a row in the zone.
 // Any other may come whenever time has passed.
+//
+// A zone is a set of tuples of deadlines, given by a bound on the difference of each two, in whole flicks.
+// Row 0 is the present. Each bound is as tight as the others imply.
 #include "verify/machine.h"
 
-static zone zone_of(machine *m)
+// The most that the deadline of row a can lie after that of row b, or FOREVER.
+static int64_t *bound_at(const machine *m, uint32_t a, uint32_t b)
 {
-    m->work->spent += m->a->zone_order * m->a->zone_order / 2;
-    return (zone){m->state + m->a->zone_at, m->a->zone_order};
+    return &m->state[m->a->zone_at + a * m->a->zone_order + b];
 }
 
-static void confine(machine *m, uint32_t item, interval wait)
+// A sum that is out of range becomes a weaker bound.
+static int64_t sum(int64_t a, int64_t b)
 {
-    if (m->a->zone_indexes[item])
-        m->is_dead |= !zone_confine(zone_of(m), m->a->zone_indexes[item], 0, wait);
+    return a >= FOREVER || b >= FOREVER ? FOREVER : greater(lesser(a + b, FOREVER), -FOREVER);
+}
+
+// Moves a deadline by any amount in a range. Time passes by moving the present.
+static void move_row(machine *m, uint32_t row, interval amount)
+{
+    m->work->spent += 2 * (uint64_t)m->a->zone_order;
+    for (uint32_t i = 0; i < m->a->zone_order; i++) {
+        *bound_at(m, row, i) = i == row ? 0 : sum(*bound_at(m, row, i), amount.high);
+        *bound_at(m, i, row) = i == row ? 0 : sum(*bound_at(m, i, row), -amount.low);
+    }
+}
+
+static const interval any_amount = {-FOREVER, FOREVER};
+
+// Goes on only with the tuples in which a lies at most `bound` after b.
+static void limit(machine *m, uint32_t a, uint32_t b, int64_t bound)
+{
+    const uint32_t order = m->a->zone_order;
+    int64_t *bounds = bound_at(m, 0, 0);
+    m->work->spent += order * order / 4;
+    m->is_dead |= sum(*bound_at(m, b, a), bound) < 0;
+    if (m->is_dead || bound >= *bound_at(m, a, b))
+        return;
+    for (uint32_t i = 0; i < order; i++) {
+        int64_t through = sum(bounds[i * order + a], bound);
+        for (uint32_t k = 0; k < order && through < FOREVER; k++)
+            bounds[i * order + k] = lesser(bounds[i * order + k], sum(through, bounds[b * order + k]));
+    }
+}
+
+// The same for how long after a row's deadline that of an item lies, if it is timed.
+static void confine(machine *m, uint32_t item, uint32_t row, interval wait)
+{
+    if (!m->a->zone_indexes[item])
+        return;
+    limit(m, m->a->zone_indexes[item], row, wait.high);
+    limit(m, row, m->a->zone_indexes[item], -wait.low);
 }
 
 static bool is_running(int64_t clock)
@@ -22,7 +62,7 @@ static bool is_running(int64_t clock)
 void reset_zone(machine *m)
 {
     for (uint32_t i = 0; m->a->zone_order > 1 && i < m->a->zone_order; i++)
-        zone_free(zone_of(m), i);
+        move_row(m, i, any_amount);
 }
 
 void stop_clock(machine *m, uint32_t item)
@@ -32,7 +72,7 @@ void stop_clock(machine *m, uint32_t item)
     note(m, (trail_entry){TRAIL_STOP, item, {0, 0}});
     m->state[m->a->slots[item]] = CLOCK_OFF;
     if (m->a->zone_indexes[item])
-        zone_free(zone_of(m), m->a->zone_indexes[item]);
+        move_row(m, m->a->zone_indexes[item], any_amount);
 }
 
 void start_clock(machine *m, uint32_t item, interval wait, uint32_t counted)
@@ -50,7 +90,7 @@ void start_clock(machine *m, uint32_t item, interval wait, uint32_t counted)
                                               : CLOCK_DUE;
     note(m, (trail_entry){TRAIL_START, item, wait});
     if (!is_frozen)
-        confine(m, item, wait);
+        confine(m, item, 0, wait);
 }
 
 static related_wait relate(const machine *m, uint32_t item, uint32_t delay)
@@ -79,8 +119,8 @@ void start_clock_for(machine *m, uint32_t item, uint32_t delay, int64_t least, u
         m->related_waits.items[kept++] = other;
         if (is_related && other.base == own.base && is_running(clock_of(m, other.item)) &&
             is_running(clock_of(m, item)))
-            m->is_dead |= !zone_confine(zone_of(m), m->a->zone_indexes[item], m->a->zone_indexes[other.item],
-                                        interval_hull(only(0), only(own.offset - other.offset)));
+            confine(m, item, m->a->zone_indexes[other.item],
+                    interval_hull(only(0), only(own.offset - other.offset)));
     }
     m->related_waits.count = kept;
     if (is_related)
@@ -95,20 +135,8 @@ void shift_clock(machine *m, uint32_t item, interval wait, interval shift)
         return;
     }
     note(m, (trail_entry){TRAIL_START, item, wait});
-    zone_move(zone_of(m), m->a->zone_indexes[item], shift);
-    confine(m, item, wait);
-}
-
-static bool is_after_another(const machine *m, const term *wait)
-{
-    const index_list *waits = &m->survey->waits[wait->operand];
-    for (size_t i = 0; i < waits->count; i++) {
-        const term *other = term_at(m->shape, waits->items[i]);
-        uint32_t slot = slot_of(m->a, ITEM_TERM, waits->items[i]);
-        if (other->operation == OP_REACHED && other->bounds.low < wait->bounds.low && slot && m->state[slot])
-            return true;
-    }
-    return false;
+    move_row(m, m->a->zone_indexes[item], shift);
+    confine(m, item, 0, wait);
 }
 
 static void note_untimed(machine *m, uint32_t item)
@@ -122,7 +150,7 @@ void assume_due(machine *m, uint32_t item, bool is_due)
     note_untimed(m, item);
     m->state[m->a->slots[item]] = is_due ? CLOCK_DUE : CLOCK_WAITING;
     note(m, (trail_entry){is_due ? TRAIL_DUE : TRAIL_NOT_DUE, item, {0, 0}});
-    confine(m, item, is_due ? only(0) : (interval){1, FOREVER});
+    confine(m, item, 0, is_due ? only(0) : (interval){1, FOREVER});
 }
 
 bool decide_due(machine *m, uint32_t item)
@@ -132,30 +160,20 @@ bool decide_due(machine *m, uint32_t item)
     return clock_of(m, item) == CLOCK_DUE;
 }
 
-// Of one state's waits, only the shortest that is still running can come next.
-static bool can_come(const machine *m, uint32_t item)
-{
-    if (kind_of_item(m->survey, item) != ITEM_TERM)
-        return true;
-    const term *node = term_at(m->shape, item - item_of(m->survey, ITEM_TERM, 0));
-    return node->operation != OP_REACHED || !is_after_another(m, node);
-}
-
 void pass_time(machine *m, bool to_instant)
 {
     const index_list *clocks = &m->a->clocks;
     note(m, (trail_entry){to_instant ? TRAIL_ADVANCE : TRAIL_TICK, 0, {0, 0}});
     m->work->spent += 2 * clocks->count;
     if (m->a->zone_order > 1)
-        zone_move(zone_of(m), 0, (interval){to_instant, FOREVER});
+        move_row(m, 0, (interval){to_instant, FOREVER});
     for (size_t i = 0; i < clocks->count; i++) {
         uint32_t item = clocks->items[i];
         if (clock_of(m, item) != CLOCK_WAITING)
             continue;
-        bool may_be_due = to_instant && can_come(m, item);
         note_untimed(m, item);
-        confine(m, item, (interval){!may_be_due, FOREVER});
-        m->state[m->a->slots[item]] = may_be_due ? CLOCK_MAYBE : CLOCK_WAITING;
+        confine(m, item, 0, (interval){!to_instant, FOREVER});
+        m->state[m->a->slots[item]] = to_instant ? CLOCK_MAYBE : CLOCK_WAITING;
     }
     for (size_t i = 0; i < m->a->layers.count; i++)
         if (is_outlined(m->a, m->a->layers.items[i]))

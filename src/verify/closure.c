@@ -46,10 +46,6 @@ static void close_terms(closure *c)
             track_state(c, node->operand);
         } else if (node->operation == OP_RUNNING) {
             track_sites(c, &survey->shape->timer_starts[node->operand]);
-        } else if (node->operation == OP_PLAYHEAD) {
-            uint8_t *layer =
-                &c->levels[item_of(survey, ITEM_LAYER, survey->table->playhead_tests[node->operand].layer)];
-            *layer = *layer < DETAILED ? DETAILED : *layer;
         } else {
             track_writers(c, i);
         }

@@ -110,8 +110,7 @@ uint32_t graph_add(state_graph *graph, const int64_t *state, uint32_t progress, 
     }
     uint32_t node = (uint32_t)graph->nodes.count++;
     graph->nodes.items[node] =
-        (graph_node){arrival, progress, hash, .first_byte = (uint32_t)graph->bytes.count,
-                     .is_in_burst = ((const state_head *)(const void *)state)->is_in_burst};
+        (graph_node){arrival, progress, hash, .first_byte = (uint32_t)graph->bytes.count};
     link_node(graph, node);
     memcpy(graph->zones.items + graph->zones.count, state + graph->a->zone_at,
            zone_size(graph) * sizeof *state);

@@ -16,7 +16,6 @@ typedef struct {
     uint32_t progress;   // how far it has followed a guide
     uint32_t hash, next; // the next with that place in the table, plus 1
     uint32_t first_byte;
-    bool is_in_burst;
 } graph_node;
 
 // Only the steps that can belong to a loop are kept as edges, in the order of their nodes.

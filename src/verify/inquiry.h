@@ -10,8 +10,8 @@
 typedef enum {
     PROOF_OPEN, // more work may decide it
     PROOF_HOLDS,
-    PROOF_REFUTED,
-    PROOF_STUCK, // on a path that no precision rules out, and that no run has followed
+    PROOF_REFUTED, // by a run
+    PROOF_STUCK,   // on a path that no precision rules out, and that no run has followed
     PROOF_TOO_LARGE
 } proof_status;
 
@@ -25,25 +25,17 @@ typedef struct {
     loop_counts most;   // for loops, once it holds
     bool hears_raises;  // likewise
     unsigned vague;     // if it is stuck: what its path relies on
-
-} proof;
-
-// A run that shows a fault.
-typedef struct {
-    game_script script; // empty if there is none
+    game_script script; // the shortest run that has shown the fault, or empty
     run_fault fault;
-    const char *loop_message;
-    uint32_t loop_line; // the last that a loop took, or TABLE_NONE
-} counterexample;
+} proof;
 
 // The proof that nothing loops goes part by part. A part is a region or a layer.
 typedef struct {
-    proof current;
     bool *counts_steps, *counts_instants; // by item: the parts that are still to be counted
-    uint64_t *most_instants;              // by item: a bound that needs no search
-    uint64_t running;                     // the most deadlines that can be ahead at once
-    uint64_t idle_lines;                  // likewise, of the lines that the survey calls idle
-    uint64_t steps, instants, raises;     // in the parts that are done
+    int64_t *most_instants;               // by item: a bound that needs no search
+    int64_t idle_lines;    // the most that are active at once, of those that the survey calls so
+    int64_t steps, raises; // of the parts that are done
+    int64_t instants;      // likewise, and of the deadlines that can be ahead at once
 } loop_proof;
 
 typedef struct {
@@ -56,17 +48,15 @@ typedef struct {
     chart_survey survey;
     script_player player;
     trial_runner trials;
-    proof *nevers;
-    trial_aim *aims; // for the same
+    proof *claims; // for each `never` line, and then for loops
     loop_proof loops;
-    counterexample *faults; // for each `never` line, and then for a loop
-    uint32_t *undone_by;    // by line: the `when` that has undone it, plus 1
-    bool *is_unreached;     // by state
+    uint32_t *undone_by; // by line: the `when` that has undone it, plus 1
+    bool *is_unreached;  // by state
 } inquiry;
 
-static inline counterexample *loop_found(const inquiry *q)
+static inline proof *loop_claim(const inquiry *q)
 {
-    return &q->faults[q->shape.table->count[TABLE_NEVERS]];
+    return &q->claims[q->shape.table->count[TABLE_NEVERS]];
 }
 
 // verify.c
@@ -81,11 +71,20 @@ bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal);
 // Works on an open proof until it is not, or the work is spent.
 void proof_continue(inquiry *q, proof *p);
 
+// witness.c
+
+// Solves a trail for the time of each of its entries, the earliest that fit. NULL if memory has run out.
+int64_t *witness_times(arena *memory, const path_trail *trail, effort *work);
+
+// Plays a run that may follow the trail. The first attempt is the plainest, and later ones vary what the
+// trail leaves open.
+void witness_play(inquiry *q, const path_trail *trail, const int64_t *times, unsigned attempt);
+
 // loops.c
 
 void loops_start(inquiry *q);
 void loops_continue(inquiry *q);
-uint64_t loops_most_steps(const loop_proof *loops);
+int64_t loops_most_steps(const loop_proof *loops);
 
 // report.c
 

@@ -21,10 +21,6 @@ static void make_request(machine *m, uint32_t index, int64_t request, interval f
                               : m->table->clips[layer->clip].loop != TABLE_ONCE;
     int64_t clock = layer->clock == CLOCK_MAYBE || layer->clock == CLOCK_DUE ? CLOCK_MAYBE : CLOCK_WAITING;
     stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
-    layer->is_forgotten = true;
-    // Within a burst, an outline has to know whether the edges ahead of its loop have been counted.
-    if (is_loop && is_outline && m->head->is_in_burst)
-        return;
     *layer = (layer_state){is_loop && !is_outline ? clock : CLOCK_OFF, request, from,
                            is_loop ? layer->play : 0, .is_forgotten = is_loop};
 }
@@ -48,7 +44,7 @@ void disturb_layers(machine *m, uint32_t reads, uint64_t values)
 {
     for (size_t i = 0; i < m->a->layers.count; i++) {
         layer_state *layer = layer_at(m, m->a->layers.items[i]);
-        if (!layer->play || (layer->is_forgotten && !m->head->is_in_burst))
+        if (!layer->play || layer->is_forgotten)
             continue;
         const motion_facts *motion = &m->shape->motions[play_at(m, layer->play - 1)->motion];
         const play_facts *play = &m->survey->plays[layer->play - 1];
@@ -75,15 +71,6 @@ typedef struct {
     bool has_changed, restarts;
 } blend_choice;
 
-static bool has_only_shared_clips(const machine *m, const table_blend *blend, uint32_t motion)
-{
-    const motion_facts *facts = &m->shape->motions[motion];
-    for (uint32_t i = 0; i < blend->nodes.count; i++)
-        if (blend_of(m->table, m->table->nodes[blend->nodes.first + i].motion))
-            return false;
-    return !facts->has_free && m->shape->clips[motion].count == facts->leaf_count;
-}
-
 static uint32_t choose_node(machine *m, const table_blend *blend, uint32_t before, bool is_vague)
 {
     const node_terms *terms = m->shape->terms.of_node + blend->nodes.first;
@@ -105,8 +92,8 @@ static uint32_t choose_node(machine *m, const table_blend *blend, uint32_t befor
     return node;
 }
 
-// `before` is the leaf that the motion played, or TABLE_NONE. What blends within a smooth one remember is not
-// tracked, so any leaf of those may lead.
+// `before` is the leaf that the motion played, or TABLE_NONE. In a smooth blend that is more than a list of
+// different clips, any leaf may lead.
 static blend_choice choose_leaf(machine *m, uint32_t motion, uint32_t before, bool is_vague)
 {
     const table_blend *blend = blend_of(m->table, motion);
@@ -118,7 +105,9 @@ static blend_choice choose_leaf(machine *m, uint32_t motion, uint32_t before, bo
     if (before != TABLE_NONE)
         for (old_node = 0; before >= m->shape->motions[nodes[old_node].motion].leaf_count; old_node++)
             before -= m->shape->motions[nodes[old_node].motion].leaf_count;
-    is_vague |= blend->flags & TABLE_SMOOTH && !has_only_shared_clips(m, blend, motion);
+    const motion_facts *facts = &m->shape->motions[motion];
+    is_vague |= blend->flags & TABLE_SMOOTH && (facts->has_free || facts->leaf_count != blend->nodes.count ||
+                                                facts->leaf_count != m->shape->clips[motion].count);
     uint32_t node = choose_node(m, blend, old_node, is_vague);
     for (uint32_t i = 0; i < node; i++)
         first += m->shape->motions[nodes[i].motion].leaf_count;
@@ -127,7 +116,7 @@ static blend_choice choose_leaf(machine *m, uint32_t motion, uint32_t before, bo
     result.leaf += first;
     result.has_changed |= node != old_node;
     if (is_vague)
-        result.restarts = m->shape->motions[motion].flags & TABLE_RESTART && choose(m, 2);
+        result.restarts = facts->flags & TABLE_RESTART && choose(m, 2);
     else if (node != old_node)
         result.restarts = (blend->flags & (TABLE_RESTART | TABLE_SMOOTH)) == TABLE_RESTART;
     return result;
@@ -233,7 +222,7 @@ static void resume_forgotten(machine *m, uint32_t index)
         return;
     layer->clock = CLOCK_MAYBE;
     if (choose(m, 2))
-        layer->stretch = layer->is_backward ? -1 : (int64_t)edges_of(m, chosen.clip)->count - 1;
+        layer->stretch = layer->is_backward ? -1 : (int64_t)m->survey->edges[chosen.clip].count - 1;
 }
 
 static void commit_request(machine *m, uint32_t index)
@@ -280,7 +269,7 @@ static void carry_position(machine *m, uint32_t index, uint32_t clip)
     layer->clip = clip;
     layer->is_finished = was_finished && to->loop == TABLE_ONCE && !(motion->has_free && choose(m, 2));
     if (layer->is_finished)
-        layer->stretch = layer->is_backward ? -1 : (int64_t)edges_of(m, clip)->count - 1;
+        layer->stretch = layer->is_backward ? -1 : (int64_t)m->survey->edges[clip].count - 1;
     else
         land_playhead(m, index, where, LANDS_SILENTLY, old_edge);
 }

@@ -15,96 +15,64 @@
 enum { UNBOUNDED = 2 * LOOP_LIMIT };
 
 // How often a wait can begin and end within a millisecond.
-static uint64_t repeats_of(interval wait)
+static int64_t repeats_of(interval wait)
 {
-    return wait.high <= 0 ? 0 : (uint64_t)lesser((STANCE_MILLISECOND - 1) / greater(wait.low, 1), UNBOUNDED);
+    return wait.high <= 0 ? 0 : lesser((STANCE_MILLISECOND - 1) / greater(wait.low, 1), UNBOUNDED);
 }
 
-static uint64_t repeats_in_actions(const inquiry *q, table_range actions)
+static int64_t repeats_in_actions(const inquiry *q, table_range actions)
 {
-    uint64_t count = 0;
+    int64_t count = 0;
     for (const table_action *action = q->shape.table->actions + actions.first; actions.count--; action++) {
         if (action->kind == TABLE_START)
             count += repeats_of(term_of_code(&q->shape, action->code)->range);
-        if (action->kind == TABLE_ASSIGN && q->survey.moved_waits[action->target])
+        if (action->kind == TABLE_ASSIGN && q->survey.wait_values & value_bit(action->target))
             count += UNBOUNDED;
     }
     return count;
 }
 
-// What can be active at once.
-typedef struct {
-    uint64_t deadlines, idle_lines;
-} state_load;
-
-// Returns the load of the state itself.
-static state_load bound_state(inquiry *q, uint32_t state)
+// Returns how many of its deadlines can be ahead.
+static int64_t bound_state(inquiry *q, uint32_t state)
 {
     const table *t = q->shape.table;
     const index_list *lines = &q->shape.states[state].lines, *waits = &q->survey.waits[state];
-    uint64_t *most = &q->loops.most_instants[region_of(&q->survey, state)];
-    state_load load = {waits->count, 0};
+    const uint32_t region = region_of(&q->survey, state);
+    int64_t *most = &q->loops.most_instants[region];
+    int64_t deadlines = (int64_t)waits->count;
+    q->loops.counts_steps[region] |= lines->count || waits->count || t->states[state].entry.count ||
+                                     t->states[state].exit.count || t->states[state].kind == TABLE_FINAL;
     *most += repeats_in_actions(q, t->states[state].entry) + repeats_in_actions(q, t->states[state].exit);
     for (size_t i = 0; i < lines->count; i++) {
         const table_transition *line = &t->transitions[lines->items[i]];
         *most += repeats_in_actions(q, line->actions);
         *most += line->trigger == TABLE_AFTER ? repeats_of(term_of_code(&q->shape, line->delay)->range) : 0;
-        load.deadlines += table_has_delay(line->trigger);
-        load.idle_lines += q->survey.is_idle[lines->items[i]];
+        deadlines += table_has_delay(line->trigger);
     }
     for (size_t i = 0; i < waits->count; i++) {
         const term *wait = term_at(&q->shape, waits->items[i]);
         *most += repeats_of(wait->arity ? term_at(&q->shape, wait->arguments[0])->range : wait->bounds);
     }
-    return load;
-}
-
-static void bound_states(inquiry *q)
-{
-    const table *t = q->shape.table;
-    state_load *inner = ARENA_ARRAY(q->memory, state_load, t->count[TABLE_STATES]);
-    for (uint32_t i = t->count[TABLE_STATES]; inner && i-- > 0;) {
-        state_load load = bound_state(q, i);
-        load = (state_load){load.deadlines + inner[i].deadlines, load.idle_lines + inner[i].idle_lines};
-        if (!i) {
-            q->loops.running = load.deadlines + t->count[TABLE_TIMERS];
-            q->loops.idle_lines = load.idle_lines;
-            return;
-        }
-        state_load *outer = &inner[t->states[i].parent];
-        bool adds = t->states[t->states[i].parent].kind == TABLE_PARALLEL;
-        outer->deadlines = adds ? outer->deadlines + load.deadlines
-                                : (uint64_t)greater((int64_t)outer->deadlines, (int64_t)load.deadlines);
-        outer->idle_lines = adds ? outer->idle_lines + load.idle_lines
-                                 : (uint64_t)greater((int64_t)outer->idle_lines, (int64_t)load.idle_lines);
-    }
+    return deadlines;
 }
 
 // A layer's clip may come to several edges before anything that a search counts.
 static void bound_layer(inquiry *q, uint32_t index)
 {
     const layer_facts *layer = &q->survey.layers[index];
-    int64_t repeats = layer->has_jumps || (layer->tests.count && layer->plays.count) ? UNBOUNDED : 0,
-            edges = 0;
+    int64_t repeats = 0, edges = 0;
     for (size_t i = 0; i < layer->plays.count; i++) {
         const play_facts *play = &q->survey.plays[layer->plays.items[i]];
-        bool is_moved = play->can_reverse ||
-                        q->shape.motions[q->shape.table->plays[layer->plays.items[i]].motion].can_change;
-        repeats = greater(repeats,
-                          is_moved ? UNBOUNDED : (int64_t)repeats_of((interval){play->least_wait, FOREVER}));
+        const table_play *options = &q->shape.table->plays[layer->plays.items[i]];
+        bool is_moved = play->can_reverse || options->from_kind || options->sync ||
+                        q->shape.motions[options->motion].can_change;
+        repeats = greater(repeats, is_moved ? UNBOUNDED : repeats_of((interval){play->least_wait, FOREVER}));
         edges = greater(edges, play->most_edges);
     }
     q->loops.counts_steps[item_of(&q->survey, ITEM_LAYER, index)] = q->shape.layer_writes[index].count;
-    q->loops.most_instants[item_of(&q->survey, ITEM_LAYER, index)] = (uint64_t)repeats;
-    q->loops.running += (uint64_t)edges + MOST_TEST_POSITIONS * layer->tests.count;
-    q->loops.steps += (uint64_t)edges;
-}
-
-static bool has_lines(const inquiry *q, uint32_t state)
-{
-    const table_state *own = &q->shape.table->states[state];
-    return q->shape.states[state].lines.count || own->entry.count || own->exit.count ||
-           own->kind == TABLE_FINAL || q->survey.waits[state].count;
+    q->loops.most_instants[item_of(&q->survey, ITEM_LAYER, index)] = repeats;
+    q->loops.instants += edges;
+    q->loops.steps += edges;
 }
 
 void loops_start(inquiry *q)
@@ -114,22 +82,27 @@ void loops_start(inquiry *q)
     loop_proof *loops = &q->loops;
     *loops = (loop_proof){.counts_steps = ARENA_ARRAY(q->memory, bool, items),
                           .counts_instants = ARENA_ARRAY(q->memory, bool, items),
-                          .most_instants = ARENA_ARRAY(q->memory, uint64_t, items)};
-    if (!proof_start(q, &loops->current, q->memory,
-                     (search_goal){GOAL_LOOP, TABLE_NONE, loops->counts_steps,
-                                   .counts_instants = loops->counts_instants}))
+                          .most_instants = ARENA_ARRAY(q->memory, int64_t, items)};
+    int64_t *deadlines = ARENA_ARRAY(q->memory, int64_t, t->count[TABLE_STATES]);
+    int64_t *idle_lines = ARENA_ARRAY(q->memory, int64_t, t->count[TABLE_STATES]);
+    if (q->memory->failed || !proof_start(q, loop_claim(q), q->memory,
+                                          (search_goal){GOAL_LOOP, TABLE_NONE, loops->counts_steps,
+                                                        .counts_instants = loops->counts_instants}))
         return;
-    bound_states(q);
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
-        loops->counts_steps[region_of(&q->survey, i)] |= has_lines(q, i);
+        deadlines[i] = bound_state(q, i);
+    for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++)
+        idle_lines[t->transitions[i].source] += q->survey.is_idle[i];
+    loops->idle_lines = shape_most_at_once(&q->shape, idle_lines, 0);
+    loops->instants = shape_most_at_once(&q->shape, deadlines, 0) + t->count[TABLE_TIMERS];
     for (uint32_t i = 0; i < t->count[TABLE_LAYERS]; i++)
         bound_layer(q, i);
-    uint64_t sum = loops->running;
+    int64_t sum = loops->instants;
     for (uint32_t i = 0; i < items; i++)
         sum += loops->most_instants[i];
     for (uint32_t i = 0; i < items && sum > LOOP_LIMIT; i++)
         loops->counts_instants[i] = loops->most_instants[i];
-    loops->instants = sum > LOOP_LIMIT ? loops->running : sum;
+    loops->instants = sum > LOOP_LIMIT ? loops->instants : sum;
 }
 
 // Whether a region's lines hear an event that another region raises, which is still to be counted.
@@ -167,7 +140,7 @@ static uint32_t next_part(inquiry *q)
 }
 
 // Each idle line can run before the first of the other steps, and after each.
-uint64_t loops_most_steps(const loop_proof *loops)
+int64_t loops_most_steps(const loop_proof *loops)
 {
     return loops->steps + loops->idle_lines * (loops->steps + 1);
 }
@@ -175,7 +148,7 @@ uint64_t loops_most_steps(const loop_proof *loops)
 static void begin_count(inquiry *q)
 {
     loop_proof *loops = &q->loops;
-    proof *current = &loops->current;
+    proof *current = loop_claim(q);
     current->goal.index = next_part(q);
     current->doublings = 0;
     if (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT || q->survey.has_wild_wait)
@@ -190,10 +163,10 @@ static void begin_count(inquiry *q)
 static void end_count(inquiry *q)
 {
     loop_proof *loops = &q->loops;
-    uint8_t *levels = loops->current.precision;
+    uint8_t *levels = loop_claim(q)->precision;
     effort closing = {q->work.spent, UINT64_MAX};
-    uint64_t bound = 0;
-    precision_close(&q->survey, &loops->current.goal, levels, &closing);
+    int64_t bound = 0;
+    precision_close(&q->survey, &loop_claim(q)->goal, levels, &closing);
     q->work.spent = closing.spent + 4 * (uint64_t)q->survey.first_item[ITEM_KINDS];
     for (uint32_t i = 0; i < q->survey.first_item[ITEM_KINDS]; i++) {
         bound += levels[i] && loops->counts_instants[i] ? loops->most_instants[i] : 0;
@@ -201,17 +174,17 @@ static void end_count(inquiry *q)
         loops->counts_instants[i] &= !levels[i];
         levels[i] = FREE;
     }
-    uint64_t paths = 1 + (loops->current.hears_raises ? loops->raises : 0);
-    loops->steps += paths * loops->current.most.steps;
-    loops->raises += paths * loops->current.most.raises;
-    loops->instants += (uint64_t)lesser((int64_t)bound, loops->current.most.instants);
-    loops->current.goal.index = TABLE_NONE;
-    loops->current.status = PROOF_OPEN;
+    const int64_t paths = 1 + (loop_claim(q)->hears_raises ? loops->raises : 0);
+    loops->steps += paths * loop_claim(q)->most.steps;
+    loops->raises += paths * loop_claim(q)->most.raises;
+    loops->instants += lesser(bound, loop_claim(q)->most.instants);
+    loop_claim(q)->goal.index = TABLE_NONE;
+    loop_claim(q)->status = PROOF_OPEN;
 }
 
 void loops_continue(inquiry *q)
 {
-    proof *current = &q->loops.current;
+    proof *current = loop_claim(q);
     while (current->status == PROOF_OPEN && !is_spent(&q->work) && !q->memory->failed) {
         if (current->goal.index == TABLE_NONE) {
             begin_count(q);

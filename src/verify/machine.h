@@ -8,7 +8,6 @@
 #define VERIFY_MACHINE_H
 
 #include "verify/abstraction.h"
-#include "verify/zone.h"
 
 enum {
     PHASE_UNBORN,
@@ -29,7 +28,7 @@ enum {
 };
 
 // For counting, MOVE_GAME also stands for an event that a part which has been counted raises.
-typedef enum { MOVE_STEP, MOVE_TIME, MOVE_GAME, MOVE_BURST } move_kind;
+typedef enum { MOVE_STEP, MOVE_TIME, MOVE_GAME } move_kind;
 
 // What no precision makes exact.
 enum {
@@ -65,6 +64,7 @@ typedef struct {
 } trail_entry;
 
 typedef struct {
+    arena *memory;
     ARRAY(trail_entry) entries;
     size_t goal_entry; // where the `never` line is assumed, or the loop begins
     unsigned vague;
@@ -123,7 +123,7 @@ uint32_t choose(machine *m, size_t count);
 static inline void note(machine *m, trail_entry entry)
 {
     if (m->trail)
-        ARRAY_APPEND(m->a->memory, &m->trail->entries, entry);
+        ARRAY_APPEND(m->trail->memory, &m->trail->entries, entry);
 }
 
 static inline void note_loose(machine *m, item_kind kind, uint32_t index, uint8_t level)
@@ -316,9 +316,6 @@ bool outline_may_fire(machine *m, layer_marker marker);
 
 // playheads.c
 
-// The positions of a clip's edges in its cycle, ascending, with both ends.
-const key_list *edges_of(machine *m, uint32_t clip);
-
 // Covers the position of a playing layer.
 interval position_of(machine *m, uint32_t layer);
 
@@ -343,14 +340,5 @@ bool next_marker(machine *m, stimulus *marker);
 // Covers a term that asks about layers.
 interval query_layers(machine *m, const term *node);
 void note_unknown_layers(machine *m, uint32_t index);
-
-// Writes the positions at which a test of the playhead changes its answer, and returns how many.
-enum { MOST_TEST_POSITIONS = 3 };
-size_t test_positions(const table_playhead_test *test, const table_clip *clip, bool is_backward,
-                      int64_t *positions);
-
-// Within a burst, how often those tests can change their answers in the millisecond after a playhead has been
-// put somewhere. Each time is an instant.
-uint32_t tests_in_reach(machine *m, uint32_t play, uint32_t clip, interval where, bool is_backward);
 
 #endif

@@ -6,21 +6,6 @@
 // A commit is a step, and so is the edge at which its clip starts.
 enum { COMMIT_STEPS = 2 };
 
-static uint32_t tests_ahead(machine *m, uint32_t play, bool is_at_start)
-{
-    const index_list *clips = &m->shape->clips[m->table->plays[play].motion];
-    uint32_t most = 0;
-    for (size_t i = 0; i < clips->count && m->head->is_in_burst; i++) {
-        int64_t cycle = cycle_of(&m->table->clips[clips->items[i]]);
-        for (int is_backward = 0; is_backward <= m->survey->layers[m->table->plays[play].layer].can_reverse;
-             is_backward++) {
-            interval where = is_at_start ? only(is_backward ? cycle : 0) : (interval){0, cycle};
-            most = (uint32_t)greater(most, tests_in_reach(m, play, clips->items[i], where, is_backward));
-        }
-    }
-    return most;
-}
-
 static void place_playhead(machine *m, uint32_t index, bool is_at_start)
 {
     layer_state *layer = layer_at(m, index);
@@ -28,7 +13,7 @@ static void place_playhead(machine *m, uint32_t index, bool is_at_start)
     const play_facts *facts = &m->survey->plays[play];
     if (!m->head->is_in_burst)
         layer->stretch = is_at_start ? OUTLINE_AT_START : OUTLINE_ANYWHERE;
-    else if (is_at_start && facts->least_wait >= STANCE_MILLISECOND && !tests_ahead(m, play, true))
+    else if (is_at_start && facts->least_start >= STANCE_MILLISECOND)
         layer->stretch = OUTLINE_FROZEN;
     else
         layer->stretch = is_at_start ? OUTLINE_AT_START : OUTLINE_JUST_MOVED;
@@ -40,7 +25,6 @@ static void place_playhead(machine *m, uint32_t index, bool is_at_start)
 static void commit_request(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
-    const layer_state before = *layer;
     bool goes_on = runs_on(m, layer);
     *layer = (layer_state){.play = layer->request == REQUEST_STOP ? 0 : layer->request - REQUEST_PLAY + 1};
     count_steps(m, item_of(m->survey, ITEM_LAYER, index), COMMIT_STEPS, STEP_REQUEST);
@@ -48,16 +32,11 @@ static void commit_request(machine *m, uint32_t index)
         return;
     const table_play *play = &m->table->plays[layer->play - 1];
     const motion_facts *motion = &m->shape->motions[play->motion];
-    bool is_kept = goes_on && m->head->is_in_burst && before.play == layer->play && !motion->has_one_shot;
-    layer->may_change = goes_on && ((is_kept ? before.may_change : motion->can_change) ||
-                                    m->survey->layers[index].can_reverse);
+    layer->may_change = goes_on && (motion->can_change || m->survey->layers[index].can_reverse);
     bool is_at_start = !goes_on && !play->from_kind && !play->sync && !motion->has_free;
     if (!is_at_start)
         note_loose(m, ITEM_LAYER, index, DETAILED);
-    if (is_kept)
-        layer->stretch = before.stretch;
-    else
-        place_playhead(m, index, is_at_start);
+    place_playhead(m, index, is_at_start);
 }
 
 // One step stands for a change of clip and a turn.
@@ -97,9 +76,7 @@ void pass_time_in_outline(machine *m, uint32_t index)
     uint32_t play = (uint32_t)layer->play - 1;
     if (!layer->play || layer->stretch == OUTLINE_FROZEN || layer->stretch == OUTLINE_ANYWHERE)
         return;
-    count_instants(m, item_of(m->survey, ITEM_LAYER, index),
-                   m->survey->plays[play].most_edges +
-                       tests_ahead(m, play, layer->stretch == OUTLINE_AT_START));
+    count_instants(m, item_of(m->survey, ITEM_LAYER, index), m->survey->plays[play].most_edges);
     layer->stretch = OUTLINE_ANYWHERE;
 }
 

@@ -5,39 +5,6 @@
 // For `edge_flags`.
 enum { MARKERS_MAY_BE_SILENT = 1, MARKERS_OF_BOTH_ENDS = 2 };
 
-// Tests of the playhead get edges of their own, so that each has one answer in a stretch.
-static void add_test_edges(machine *m, uint32_t clip, key_list *edges)
-{
-    const index_list *layers = &m->survey->motion_layers[clip];
-    for (size_t i = 0; i < layers->count; i++) {
-        const layer_facts *layer = &m->survey->layers[layers->items[i]];
-        for (size_t k = 0; k < layer->tests.count * (1 + layer->can_reverse); k++) {
-            uint32_t test = layer->tests.items[k % layer->tests.count];
-            int64_t positions[MOST_TEST_POSITIONS];
-            size_t count = !is_tracked(m->a, ITEM_TERM, test)
-                               ? 0
-                               : test_positions(&m->table->playhead_tests[term_at(m->shape, test)->operand],
-                                                &m->table->clips[clip], k >= layer->tests.count, positions);
-            while (count--)
-                ARRAY_APPEND(m->a->memory, edges, positions[count]);
-        }
-    }
-}
-
-const key_list *edges_of(machine *m, uint32_t clip)
-{
-    static int64_t ends[] = {0, 1};
-    static const key_list for_lack_of_memory = {ends, COUNT_OF(ends), 0};
-    const table_clip *played = &m->table->clips[clip];
-    key_list *edges = &m->a->edges[clip];
-    if (!edges->count) {
-        add_test_edges(m, clip, edges);
-        list_edges(m->table, played, m->a->memory, edges);
-        m->work->spent += 20 * edges->count;
-    }
-    return m->a->memory->failed ? &for_lack_of_memory : edges;
-}
-
 static interval rate_on(machine *m, const layer_state *layer)
 {
     m->work->spent += 30;
@@ -56,7 +23,7 @@ static interval stretch_of(const key_list *edges, int64_t stretch, bool is_backw
 interval position_of(machine *m, uint32_t index)
 {
     const layer_state *layer = layer_at(m, index);
-    const key_list *edges = edges_of(m, (uint32_t)layer->clip);
+    const key_list *edges = &m->survey->edges[layer->clip];
     interval where = stretch_of(edges, layer->stretch, layer->is_backward);
     if (layer->clock != CLOCK_MAYBE && layer->clock != CLOCK_DUE)
         return where;
@@ -117,14 +84,6 @@ bool next_marker(machine *m, stimulus *marker)
     return false;
 }
 
-static void count_test_instants(machine *m, uint32_t index, interval where)
-{
-    const layer_state *layer = layer_at(m, index);
-    count_instants(
-        m, item_of(m->survey, ITEM_LAYER, index),
-        tests_in_reach(m, (uint32_t)layer->play - 1, (uint32_t)layer->clip, where, layer->is_backward));
-}
-
 // The position of the next edge, or -1 for a playhead that stands at its end.
 static int64_t next_edge(const key_list *edges, const layer_state *layer)
 {
@@ -134,7 +93,7 @@ static int64_t next_edge(const key_list *edges, const layer_state *layer)
 
 static interval wait_from(machine *m, const layer_state *layer, interval where)
 {
-    const key_list *edges = edges_of(m, (uint32_t)layer->clip);
+    const key_list *edges = &m->survey->edges[layer->clip];
     int64_t edge = next_edge(edges, layer);
     if (edge < 0)
         return only(0);
@@ -165,7 +124,7 @@ static interval inside_cycle(machine *m, const layer_state *layer, interval wher
 void land_playhead(machine *m, uint32_t index, interval where, landing how, int64_t old_edge)
 {
     layer_state *layer = layer_at(m, index);
-    const key_list *edges = edges_of(m, (uint32_t)layer->clip);
+    const key_list *edges = &m->survey->edges[layer->clip];
     uint32_t item = item_of(m->survey, ITEM_LAYER, index);
     bool is_backward = layer->is_backward, is_exact = is_single(where);
     where = inside_cycle(m, layer, where);
@@ -175,7 +134,6 @@ void land_playhead(machine *m, uint32_t index, interval where, landing how, int6
     interval stretch = stretch_of(edges, layer->stretch, is_backward);
     where = interval_meet(where, stretch);
     note_vague(m, is_exact ? 0 : VAGUE_POSITION);
-    count_test_instants(m, index, where);
 
     int64_t entry = is_backward ? stretch.high : stretch.low;
     bool is_loop = m->table->clips[layer->clip].loop != TABLE_ONCE;
@@ -207,14 +165,13 @@ void restart_wait(machine *m, uint32_t index)
     if (decide_due(m, item))
         return;
     interval where = position_of(m, index);
-    count_test_instants(m, index, where);
     start_clock(m, item, (interval){1, greater(wait_from(m, layer, where).high, 1)}, item);
 }
 
 static void pass_edge(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
-    const key_list *edges = edges_of(m, (uint32_t)layer->clip);
+    const key_list *edges = &m->survey->edges[layer->clip];
     uint32_t item = item_of(m->survey, ITEM_LAYER, index);
     int64_t position = next_edge(edges, layer), last = (int64_t)edges->count - 1;
     count_steps(m, item, 1, STEP_EDGE);
@@ -228,7 +185,6 @@ static void pass_edge(machine *m, uint32_t index)
         layer->has_wrapped = m->head->is_in_burst;
         layer->stretch = layer->is_backward ? last - 1 : 0;
         position = edges->items[layer->is_backward ? last : 0];
-        count_test_instants(m, index, only(position));
     } else {
         layer->is_finished = true;
         stop_clock(m, item);

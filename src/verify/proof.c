@@ -1,7 +1,6 @@
 // Decides a goal by refinement: it searches an abstraction, plays the path that this finds on the runtime,
 // and if that does not get there, tracks the least that rules the path out.
 #include "verify/inquiry.h"
-#include "verify/witness.h"
 
 enum { ATTEMPTS = 6, MOST_TRIED_ALONE = 24 };
 
@@ -25,43 +24,34 @@ typedef struct {
 typedef ARRAY(upgrade) upgrade_list;
 
 typedef struct {
-    const uint8_t *levels;
-    search_result result;
-} guided_result;
-
-typedef struct {
     inquiry *q;
     proof *p;
     arena *memory;
     const search_result *found;
     uint64_t allowance;
-    uint8_t *levels; // scratch
-    ARRAY(guided_result) results;
+    uint8_t *levels;    // scratch
     upgrade_list added; // to the proof's precision, for now
     path_trail last;
-    upgrade likeliest;
 } refiner;
 
 // Whether some run has got to the goal.
-static bool is_reached(const inquiry *q, const search_goal *goal)
+static bool is_reached(const inquiry *q, const proof *p)
 {
-    return goal->kind == GOAL_STATE   ? q->player.was_entered[goal->index]
-           : goal->kind == GOAL_NEVER ? q->faults[goal->index].script.acts.count
-                                      : loop_found(q)->script.acts.count;
+    return p->goal.kind == GOAL_STATE ? q->player.was_entered[p->goal.index] : p->status == PROOF_REFUTED;
 }
 
 // Plays so many runs along a trail, or fewer if one gets to the goal, and returns whether one did.
-static bool follow_trail(inquiry *q, const search_goal *goal, const path_trail *trail, unsigned attempts)
+static bool follow_trail(inquiry *q, const proof *p, const path_trail *trail, unsigned attempts)
 {
     arena scratch = arena_like(q->memory);
     const int64_t *times = witness_times(&scratch, trail, &q->work);
-    for (unsigned i = 0; times && i < attempts && !is_reached(q, goal) && !is_spent(&q->work); i++) {
-        witness_play(&q->trials, &q->survey, trail, times, i);
-        if (goal->kind == GOAL_LOOP)
+    for (unsigned i = 0; times && i < attempts && !is_reached(q, p) && !is_spent(&q->work); i++) {
+        witness_play(q, trail, times, i);
+        if (p->goal.kind == GOAL_LOOP)
             trial_tick(&q->trials, 2 * STANCE_MILLISECOND);
     }
     arena_close(&scratch, q->memory);
-    return is_reached(q, goal);
+    return is_reached(q, p);
 }
 
 static tier tier_of(const chart_survey *survey, uint32_t item, uint8_t level)
@@ -105,28 +95,21 @@ static void apply(uint8_t *levels, const upgrade_list *upgrades)
             (uint8_t)greater(levels[upgrades->items[i].item], upgrades->items[i].level);
 }
 
-// Searches along the guide with what has been added, unless that has been done. A path that is found is
+// Searches along the guide with what has been added. A path that is found is
 // played if `plays` is set.
 static search_result follow(refiner *r, bool plays)
 {
     inquiry *q = r->q;
-    const size_t items = q->survey.first_item[ITEM_KINDS];
-    memcpy(r->levels, r->p->precision, items);
+    memcpy(r->levels, r->p->precision, q->survey.first_item[ITEM_KINDS]);
     apply(r->levels, &r->added);
-    q->work.spent += (1 + r->results.count) * items / 16;
-    for (size_t i = 0; i < r->results.count && !r->memory->failed; i++)
-        if (memcmp(r->results.items[i].levels, r->levels, items) == 0)
-            return r->results.items[i].result;
     effort part = {q->work.spent,
                    (uint64_t)lesser((int64_t)(q->work.spent + r->allowance), (int64_t)q->work.limit)};
     search_result result =
         search_for_goal(r->memory, &q->survey, r->levels, &r->p->goal, &r->found->guide, &part);
     q->work.spent = part.spent;
     q->states += result.states;
-    const uint8_t *levels = arena_copy(r->memory, r->levels, items);
-    ARRAY_APPEND(r->memory, &r->results, (guided_result){levels, result});
     if (plays && result.outcome == SEARCH_FOUND)
-        follow_trail(q, &r->p->goal, &result.trail, ATTEMPTS);
+        follow_trail(q, r->p, &result.trail, ATTEMPTS);
     return result;
 }
 
@@ -159,7 +142,7 @@ static search_outcome track_more(refiner *r, unsigned tiers, uint32_t item)
 {
     r->added.count = 0;
     r->last = r->found->trail;
-    while (!is_reached(r->q, &r->p->goal) && add_cheapest(r, list_upgrades(r, &r->last, 0), tiers, item)) {
+    while (!is_reached(r->q, r->p) && add_cheapest(r, list_upgrades(r, &r->last, 0), tiers, item)) {
         search_result result = follow(r, item == TABLE_NONE);
         if (result.outcome == SEARCH_COMPLETE)
             minimize(r);
@@ -170,8 +153,7 @@ static search_outcome track_more(refiner *r, unsigned tiers, uint32_t item)
     return SEARCH_FOUND;
 }
 
-// Tries each item of a tier by itself. A path that is still possible is most often found at once. So an item
-// with which the search does not end is the next best to one that rules the path out.
+// Tries each item of a tier by itself.
 static bool find_single_cause(refiner *r, tier wanted)
 {
     upgrade_list upgrades = list_upgrades(r, &r->found->trail, 0);
@@ -180,11 +162,8 @@ static bool find_single_cause(refiner *r, tier wanted)
         if (upgrades.items[i].tier != wanted)
             continue;
         tried++;
-        search_outcome outcome = track_more(r, 1U << wanted, upgrades.items[i].item);
-        if (outcome == SEARCH_COMPLETE)
+        if (track_more(r, 1U << wanted, upgrades.items[i].item) == SEARCH_COMPLETE)
             return true;
-        if (!r->likeliest.level && outcome != SEARCH_FOUND && wanted <= TIER_LAYERS)
-            r->likeliest = upgrades.items[i];
     }
     return false;
 }
@@ -198,7 +177,7 @@ static void give_up(refiner *r)
     if ((r->p->goal.kind == GOAL_LOOP &&
          add_cheapest(r, list_upgrades(r, &r->found->trail, r->found->trail.goal_entry), ALL_TIERS,
                       TABLE_NONE)) ||
-        follow_trail(q, &r->p->goal, &r->last,
+        follow_trail(q, r->p, &r->last,
                      LAST_ATTEMPTS + (unsigned)(LAST_ENTRIES / (1 + r->last.entries.count))) ||
         is_spent(&q->work))
         return;
@@ -230,19 +209,20 @@ static void find_cause(refiner *r)
             (wanted == TIER_INPUTS && track_more(r, INPUTS, TABLE_NONE) == SEARCH_COMPLETE))
             return;
     // A cycle that another region drives can be judged only with that region's lines in its guide.
+    upgrade likeliest = {0};
     upgrade_list in_loop = list_upgrades(r, &r->found->trail, r->found->trail.goal_entry);
-    for (size_t i = 0; i < in_loop.count && r->p->goal.kind == GOAL_LOOP && !r->likeliest.level; i++)
+    for (size_t i = 0; i < in_loop.count && r->p->goal.kind == GOAL_LOOP && !likeliest.level; i++)
         if (in_loop.items[i].tier == TIER_REGIONS)
-            r->likeliest = in_loop.items[i];
+            likeliest = in_loop.items[i];
     search_outcome outcome = SEARCH_FOUND;
-    for (size_t i = 0; i < COUNT_OF(passes) && !(r->likeliest.level && passes[i] == PLAIN); i++) {
+    for (size_t i = 0; i < COUNT_OF(passes) && !(likeliest.level && passes[i] == PLAIN); i++) {
         outcome = track_more(r, passes[i], TABLE_NONE);
-        if (outcome == SEARCH_COMPLETE || is_reached(r->q, &r->p->goal) || is_spent(&r->q->work))
+        if (outcome == SEARCH_COMPLETE || is_reached(r->q, r->p) || is_spent(&r->q->work))
             return;
     }
     r->added.count = 0;
-    if (r->likeliest.level) {
-        ARRAY_APPEND(r->memory, &r->added, r->likeliest);
+    if (likeliest.level) {
+        ARRAY_APPEND(r->memory, &r->added, likeliest);
     } else if (outcome == SEARCH_FOUND) {
         give_up(r);
     } else {
@@ -274,7 +254,8 @@ static void refine(inquiry *q, proof *p, arena *memory, const search_result *fou
 
 bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal)
 {
-    *p = (proof){goal, .precision = ARENA_ARRAY(memory, uint8_t, q->survey.first_item[ITEM_KINDS])};
+    p->goal = goal;
+    p->precision = ARENA_ARRAY(memory, uint8_t, q->survey.first_item[ITEM_KINDS]);
     q->work.spent += q->survey.first_item[ITEM_KINDS] / 4;
     if (p->precision && goal.kind == GOAL_STATE)
         p->precision[region_of(&q->survey, goal.index)] = TRACKED;
@@ -288,7 +269,7 @@ bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal)
 
 void proof_continue(inquiry *q, proof *p)
 {
-    while (p->status == PROOF_OPEN && !is_reached(q, &p->goal) && !is_spent(&q->work) && !q->memory->failed) {
+    while (p->status == PROOF_OPEN && !is_reached(q, p) && !is_spent(&q->work) && !q->memory->failed) {
         arena scratch = arena_like(q->memory);
         uint64_t before = q->work.spent;
         search_result result = search_for_goal(&scratch, &q->survey, p->precision, &p->goal, NULL, &q->work);
@@ -299,11 +280,9 @@ void proof_continue(inquiry *q, proof *p)
         p->status = result.outcome == SEARCH_COMPLETE      ? PROOF_HOLDS
                     : result.outcome == SEARCH_OUT_OF_ROOM ? PROOF_TOO_LARGE
                                                            : PROOF_OPEN;
-        if (result.outcome == SEARCH_FOUND && !follow_trail(q, &p->goal, &result.trail, ATTEMPTS))
+        if (result.outcome == SEARCH_FOUND && !follow_trail(q, p, &result.trail, ATTEMPTS))
             refine(q, p, &scratch, &result, cost);
         arena_close(&scratch, q->memory);
         inquiry_show_progress(q);
     }
-    if (p->status != PROOF_HOLDS && is_reached(q, &p->goal))
-        p->status = PROOF_REFUTED;
 }

@@ -39,42 +39,21 @@ static int64_t threshold_of(const table_playhead_test *test, const table_clip *c
            test->exceeds;
 }
 
-size_t test_positions(const table_playhead_test *test, const table_clip *clip, bool is_backward,
-                      int64_t *positions)
+void list_test_edges(const table_playhead_test *test, const table_clip *clip, bool is_backward, arena *memory,
+                     key_list *edges)
 {
     int64_t threshold = threshold_of(test, clip), cycle = cycle_of(clip), length = clip->length;
     int64_t reach = clip->loop == TABLE_ONCE ? 0 : END_REACH + 1, left = greater(threshold, reach) - 1;
-    size_t count = 0;
     // These count from the end at which the playhead starts.
     int64_t rising = lesser(threshold, length + 1 - reach);
-    const int64_t places[MOST_TEST_POSITIONS] = {
+    const int64_t places[] = {
         test->is_progress && (!is_backward || clip->loop == TABLE_PINGPONG) ? rising : length - left,
         cycle - left, length};
     if (threshold <= 0 || threshold > length)
-        return 0;
-    for (size_t i = 0; i < (clip->loop == TABLE_PINGPONG ? MOST_TEST_POSITIONS : 1); i++)
+        return;
+    for (size_t i = 0; i < (clip->loop == TABLE_PINGPONG ? COUNT_OF(places) : 1); i++)
         if (places[i] > 0 && places[i] < cycle)
-            positions[count++] = is_backward ? cycle - places[i] : places[i];
-    return count;
-}
-
-uint32_t tests_in_reach(machine *m, uint32_t play, uint32_t clip, interval where, bool is_backward)
-{
-    const index_list *tests = &m->survey->layers[m->table->plays[play].layer].tests;
-    uint32_t found = 0;
-    if (!m->head->is_in_burst || !tests->count)
-        return 0;
-    interval rate = rate_of(m->shape, play, clip);
-    int64_t reach = greater(-rate.low, rate.high) + 1; // a millisecond has as many flicks as a rate of 1
-    m->work->spent += 30 + 10 * tests->count;
-    for (size_t i = 0; i < tests->count; i++) {
-        int64_t positions[MOST_TEST_POSITIONS];
-        size_t count = test_positions(&m->table->playhead_tests[term_at(m->shape, tests->items[i])->operand],
-                                      &m->table->clips[clip], is_backward, positions);
-        while (count--)
-            found += interval_has((interval){where.low - reach, where.high + reach}, positions[count]);
-    }
-    return found;
+            ARRAY_APPEND(memory, edges, is_backward ? cycle - places[i] : places[i]);
 }
 
 // A measure only rises or only falls on each side of a turn.
@@ -173,9 +152,9 @@ static interval answer_for_layer(machine *m, const term *node, uint32_t index)
     if (node->operation == OP_PLAYHEAD)
         at.where = position_of(m, index);
     else if (node->operation != OP_PLAYING)
-        at.where = only(layer->stretch + at.is_backward < 0 || m->a->memory->failed
+        at.where = only(layer->stretch + at.is_backward < 0
                             ? 0
-                            : edges_of(m, at.clip)->items[layer->stretch + at.is_backward]);
+                            : m->survey->edges[at.clip].items[layer->stretch + at.is_backward]);
     return answer_at(m, node, at);
 }
 
@@ -218,11 +197,9 @@ void note_unknown_layers(machine *m, uint32_t index)
         return;
     index_list layers = layers_asked(m, node, &single);
     for (size_t i = 0; i < layers.count; i++) {
-        uint8_t level = m->a->levels[item_of(m->survey, ITEM_LAYER, layers.items[i])];
+        uint8_t level = level_of(m->a, ITEM_LAYER, layers.items[i]);
         note_vague(m, level >= DETAILED ? VAGUE_POSITION : 0);
         if (level < DETAILED || (level == DETAILED && layer_at(m, layers.items[i])->request))
             note_loose(m, ITEM_LAYER, layers.items[i], level + 1);
-        else if (node->operation == OP_PLAYHEAD)
-            note_loose(m, ITEM_TERM, index, TRACKED);
     }
 }

@@ -7,10 +7,8 @@
 
 enum { MOST_NAMED = 12 };
 
-const char *verify_answer_text(verify_answer answer)
-{
-    return answer == VERIFY_HOLDS ? "holds" : answer == VERIFY_VIOLATED ? "violated" : "unknown";
-}
+static const char *const answer_words[] = {
+    [VERIFY_HOLDS] = "holds", [VERIFY_UNKNOWN] = "unknown", [VERIFY_VIOLATED] = "violated"};
 
 // Says what kind of thing an item is, and gives its name; or NULL if it has none worth showing.
 static const char *name_of_item(const inquiry *q, uint32_t item, const char **what)
@@ -77,17 +75,17 @@ static void add_vagueness(buffer *out, unsigned vague)
 static void explain_doubt(buffer *out, inquiry *q, proof *p)
 {
     const loop_proof *loops = &q->loops;
-    bool is_loop = p == &loops->current;
+    bool is_loop = p == loop_claim(q);
     if (p->status == PROOF_OPEN || p->status == PROOF_TOO_LARGE) {
         buffer_add(out, p->status == PROOF_OPEN ? "the budget ran out at "
                                                 : "the search is too large for memory at ");
         add_tracked(out, q, p);
         buffer_add(out, p->status == PROOF_OPEN ? "; a larger --budget may decide it" : "");
     } else if (is_loop && q->survey.has_wild_wait) {
-        buffer_add(out, "a guard compares 'elapsed' with a duration that depends on states, layers or "
-                        "timers, so its instants cannot be counted");
+        buffer_add(out, "a guard compares 'elapsed' with a duration that depends on states, layers, "
+                        "timers or a raised event, so its instants cannot be counted");
     } else if (is_loop && (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT)) {
-        buffer_format(out, "no cycle of steps goes on for ever, but there may be %" PRIu64 " %s",
+        buffer_format(out, "no cycle of steps goes on for ever, but there may be %" PRId64 " %s",
                       loops_most_steps(loops) > LOOP_LIMIT ? loops_most_steps(loops) : loops->instants,
                       loops_most_steps(loops) > LOOP_LIMIT ? "steps in an instant"
                                                            : "instants in a millisecond");
@@ -98,7 +96,7 @@ static void explain_doubt(buffer *out, inquiry *q, proof *p)
     }
 }
 
-static void explain_fault(buffer *out, inquiry *q, verify_claim *claim, const counterexample *found)
+static void explain_fault(buffer *out, inquiry *q, verify_claim *claim, const proof *found)
 {
     number_text time = number_duration(found->fault.time);
     buffer scenario = {.memory = q->memory};
@@ -112,14 +110,14 @@ static void explain_fault(buffer *out, inquiry *q, verify_claim *claim, const co
     buffer_format(out, "at %s of this scenario, which was played on the runtime", time.text);
 }
 
-static void answer_claim(inquiry *q, verify_claim *claim, proof *p, const counterexample *found)
+static void answer_claim(inquiry *q, verify_claim *claim, proof *p)
 {
     buffer reason = {.memory = q->memory};
-    claim->answer = found->script.acts.count   ? VERIFY_VIOLATED
+    claim->answer = p->status == PROOF_REFUTED ? VERIFY_VIOLATED
                     : p->status == PROOF_HOLDS ? VERIFY_HOLDS
                                                : VERIFY_UNKNOWN;
     if (claim->answer == VERIFY_VIOLATED)
-        explain_fault(&reason, q, claim, found);
+        explain_fault(&reason, q, claim, p);
     else if (claim->answer == VERIFY_UNKNOWN)
         explain_doubt(&reason, q, p);
     else if (claim->line && !p->states)
@@ -128,7 +126,7 @@ static void answer_claim(inquiry *q, verify_claim *claim, proof *p, const counte
         add_tracked(&reason, q, p);
     else
         buffer_format(&reason,
-                      "at most %" PRIu64 " steps in an instant, and %" PRIu64 " instants in a millisecond",
+                      "at most %" PRId64 " steps in an instant, and %" PRId64 " instants in a millisecond",
                       loops_most_steps(&q->loops), q->loops.instants);
     claim->reason = buffer_text(&reason);
 }
@@ -137,7 +135,7 @@ verify_result report_inquiry(inquiry *q, const model *chart, diagnostics *proble
 {
     const table *t = q->shape.table;
     const uint32_t nevers = t->count[TABLE_NEVERS];
-    const counterexample *loop = loop_found(q);
+    script_player *player = &q->player;
     verify_result result = {VERIFY_HOLDS, ARENA_ARRAY(q->memory, verify_claim, nevers + 1), nevers + 1,
                             q->is_unreached};
     for (uint32_t i = 0; result.claims && i <= nevers; i++) {
@@ -148,17 +146,20 @@ verify_result report_inquiry(inquiry *q, const model *chart, diagnostics *proble
             claim->line = t->never_places[i].line;
             claim->text = table_name(t, t->never_places[i].text);
         }
-        answer_claim(q, claim, i < nevers ? &q->nevers[i] : &q->loops.current, &q->faults[i]);
+        answer_claim(q, claim, &q->claims[i]);
         result.answer = claim->answer > result.answer ? claim->answer : result.answer;
         if (i < nevers && claim->answer == VERIFY_VIOLATED)
             diagnostics_error(problems, CODE_NEVER, place, "a run makes this 'never' line true at %s",
-                              number_duration(q->faults[i].fault.time).text);
+                              number_duration(q->claims[i].fault.time).text);
     }
-    if (loop->loop_message)
-        diagnostics_error(problems, CODE_LOOP,
-                          loop->loop_line == TABLE_NONE ? chart->states.items[MODEL_ROOT].span
-                                                        : chart->transitions.items[loop->loop_line].span,
-                          "at %s, %s", number_duration(loop->fault.time).text, loop->loop_message);
+    q->work.limit = UINT64_MAX;
+    if (player_reproduce(player, &loop_claim(q)->script, &loop_claim(q)->fault))
+        diagnostics_error(
+            problems, CODE_LOOP,
+            player->line_count
+                ? chart->transitions.items[player->lines[(player->line_count - 1) % PLAYER_LINES]].span
+                : chart->states.items[MODEL_ROOT].span,
+            "at %s, %s", number_duration(loop_claim(q)->fault.time).text, buffer_text(&player->loop_message));
     report_warnings(q, chart, problems);
     return result;
 }
@@ -180,7 +181,7 @@ static void add_summary(buffer *out, const verify_result *result)
     for (size_t i = 0; i < result->claim_count; i++)
         count += result->claims[i].answer == result->answer;
     if (result->answer != VERIFY_HOLDS)
-        buffer_format(out, "%s: %zu of %zu claim%s\n", verify_answer_text(result->answer), count, nevers + 1,
+        buffer_format(out, "%s: %zu of %zu claim%s\n", answer_words[result->answer], count, nevers + 1,
                       nevers ? "s" : "");
     else if (nevers)
         buffer_format(out, "holds: no run loops or breaks %s %zu 'never' line%s\n",
@@ -193,7 +194,7 @@ void verify_add_text(buffer *out, const verify_result *result)
 {
     add_summary(out, result);
     for (const verify_claim *claim = result->claims; claim < result->claims + result->claim_count; claim++) {
-        buffer_format(out, "  %-10s", verify_answer_text(claim->answer));
+        buffer_format(out, "  %-10s", answer_words[claim->answer]);
         buffer_add_printable(out, claim->path, strlen(claim->path));
         buffer_format(out, claim->line ? ":%" PRIu32 ": " : ": ", claim->line);
         buffer_add_printable(out, claim->text, strlen(claim->text));
@@ -213,7 +214,7 @@ void verify_add_json(buffer *out, const verify_result *result)
 {
     for (const verify_claim *claim = result->claims; claim < result->claims + result->claim_count; claim++) {
         buffer_format(out, "%s\n  {\"line\": %" PRIu32, claim == result->claims ? "[" : ",", claim->line);
-        add_member(out, "answer", verify_answer_text(claim->answer));
+        add_member(out, "answer", answer_words[claim->answer]);
         add_member(out, "file", claim->path);
         add_member(out, "claim", claim->text);
         add_member(out, "reason", claim->reason);

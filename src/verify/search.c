@@ -159,11 +159,11 @@ static void retrace_step(searcher *s, graph_step step, path_trail *trail)
 
 static void retrace(searcher *s, arena *memory, search_result *result)
 {
-    path_trail trail = {0};
+    path_trail *trail = &result->trail;
     path_guide *guide = &result->guide;
     for (size_t i = 0; i < s->path.count && !is_spent(s->m.work); i++) {
-        trail.goal_entry = i <= s->loop_start ? trail.entries.count : trail.goal_entry;
-        retrace_step(s, s->path.items[i], &trail);
+        trail->goal_entry = i <= s->loop_start ? trail->entries.count : trail->goal_entry;
+        retrace_step(s, s->path.items[i], trail);
         uint32_t label = label_of(&s->m, i >= s->loop_start);
         if (label)
             ARRAY_APPEND(memory, &guide->labels, label);
@@ -176,16 +176,13 @@ static void retrace(searcher *s, arena *memory, search_result *result)
         ARRAY_APPEND(memory, &guide->labels, label);
     }
     guide->levels = s->guide ? NULL : arena_copy(memory, s->a.levels, s->m.survey->first_item[ITEM_KINDS]);
-    result->trail = (path_trail){.goal_entry = trail.goal_entry, .vague = trail.vague};
-    for (size_t i = 0; i < trail.entries.count; i++)
-        ARRAY_APPEND(memory, &result->trail.entries, trail.entries.items[i]);
 }
 
 search_result search_for_goal(arena *memory, const chart_survey *survey, const uint8_t *precision,
                               const search_goal *goal, const path_guide *guide, effort *work)
 {
     arena scratch = arena_like(memory);
-    search_result result = {.outcome = SEARCH_OUT_OF_WORK};
+    search_result result = {SEARCH_OUT_OF_WORK, .trail = {memory}};
     searcher s = {.guide = guide, .graph = {.a = &s.a, .work = work}};
     if (abstraction_make(&s.a, &scratch, survey, precision, goal, work) && machine_start(&s.m, &s.a, work)) {
         s.m.labelled = guide ? guide->levels : s.a.levels;

@@ -176,8 +176,7 @@ bool select_lines(machine *m, stimulus what)
     m->stamp++;
     for (uint32_t state = 0, next; state < count && !m->is_dead; state = next) {
         next = next_active(m, state + 1);
-        bool is_leaf = next >= m->shape->states[state].end;
-        if (!is_leaf || (what.trigger == TABLE_WHEN && is_overruled(m, state)))
+        if (next < m->shape->states[state].end || (what.trigger == TABLE_WHEN && is_overruled(m, state)))
             continue;
         if (!is_state_tracked(m, state))
             consult_foreign_region(m, state, what);

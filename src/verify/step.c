@@ -9,7 +9,6 @@ bool machine_start(machine *m, abstraction *a, effort *work)
                    a->survey->shape,
                    t,
                    work,
-                   .labelled = a->levels,
                    .state = ARENA_ARRAY(a->memory, int64_t, a->size),
                    .picks = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES]),
                    .stamps = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES])};
@@ -56,11 +55,9 @@ static void take_lines_as_step(machine *m)
 
 static void discard_group(machine *m, uint32_t event)
 {
-    uint32_t first = m->table->events[event].group;
-    const index_list *group = &m->survey->members[first == TABLE_NONE ? event : first];
-    m->work->spent += group->count;
-    for (size_t i = 0; i < group->count; i++)
-        discard_held(m, group->items[i]);
+    for (size_t i = 0; i < m->a->held_events.count; i++)
+        if (group_of(m->table, m->a->held_events.items[i]) == group_of(m->table, event))
+            discard_held(m, m->a->held_events.items[i]);
 }
 
 // An event that is tracked but not timed has a slot that is set while it is surely not held.
@@ -332,9 +329,10 @@ static void end_instant(machine *m)
     }
     check_cells(m);
     m->head->phase = PHASE_RESTING;
-    if (m->head->is_in_burst || !is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
-        forget_inputs(m);
-    if (!m->head->is_in_burst && !is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
+    if (is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
+        return;
+    forget_inputs(m);
+    if (!m->head->is_in_burst)
         forget_used_events(m);
 }
 
@@ -385,29 +383,26 @@ static bool has_running_clock(const machine *m)
 // That goes on through any change of the inputs which causes no step.
 static void leave_rest(machine *m)
 {
-    bool is_steady = m->head->is_in_burst || is_tracked(m->a, ITEM_STEADY_INPUTS, 0);
-    m->move = m->head->is_in_burst || (has_running_clock(m) && choose(m, 2)) ? MOVE_TIME
-              : m->a->has_bursts && choose(m, 2)                             ? MOVE_BURST
-                                                                             : MOVE_GAME;
-    if (m->move == MOVE_GAME) {
-        m->head->phase = PHASE_RECEIVING;
+    const bool is_steady = is_tracked(m->a, ITEM_STEADY_INPUTS, 0);
+    m->head->is_in_burst = m->head->is_in_burst || (m->a->has_bursts && choose(m, 2));
+    m->move = m->head->is_in_burst || (has_running_clock(m) && choose(m, 2)) ? MOVE_TIME : MOVE_GAME;
+    m->head->phase = m->move == MOVE_GAME ? PHASE_RECEIVING : PHASE_CONCLUDING;
+    if (m->move == MOVE_GAME)
         pass_time(m, false);
-    } else if (!is_steady) {
+    else if (!is_steady && !m->head->is_in_burst)
         note_loose(m, ITEM_STEADY_INPUTS, 0, TRACKED);
-    }
-    if (m->move == MOVE_GAME || !is_steady) {
+    if (m->head->is_in_burst || m->move == MOVE_GAME || !is_steady) {
         note(m, (trail_entry){TRAIL_INPUTS, 0, {0, 0}});
         forget_inputs(m);
+    }
+    if (m->head->is_in_burst) {
+        m->is_dead |= settle(m);
+    } else if (m->move == MOVE_GAME || !is_steady) {
         forget_used_events(m);
         disturb_layers(m, READS_INPUT | READS_FACING, 0);
     }
-    if (m->head->is_in_burst && settle(m))
-        m->is_dead = true;
-    m->head->is_in_burst |= m->move == MOVE_BURST;
-    if (m->move == MOVE_TIME) {
-        m->head->phase = PHASE_CONCLUDING;
+    if (m->move == MOVE_TIME)
         pass_time(m, true);
-    }
 }
 
 static void step(machine *m)
@@ -444,7 +439,8 @@ void machine_run(machine *m, const int64_t *from)
     const abstraction *a = m->a;
     memcpy(m->state, from, a->stored_size * sizeof *from);
     memset(m->state + a->stored_size, 0, (a->size - a->stored_size) * sizeof *from);
-    m->work->spent += RUN_COST + a->size / 8 + a->clocks.count + a->watchers.count + a->held_events.count;
+    m->work->spent += RUN_COST + a->size / 8 + a->clocks.count + a->watchers.count + a->held_events.count +
+                      m->table->count[TABLE_FACINGS];
     m->is_dead = m->has_reached_goal = false;
     m->move = MOVE_STEP;
     m->weight = (loop_counts){0};

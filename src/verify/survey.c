@@ -1,25 +1,18 @@
 // Surveys a chart's states, lines and actions.
 #include "verify/survey.h"
 
-typedef struct {
-    chart_survey *survey;
-    arena *memory;
-} surveyor;
-
 // Lists are filled in an order that makes most repeats neighbours. The others do no harm.
-static void note(surveyor *s, index_list *list, uint32_t item)
+static void note(chart_survey *survey, index_list *list, uint32_t item)
 {
     if (!list->count || list->items[list->count - 1] != item)
-        ARRAY_APPEND(s->memory, list, item);
+        ARRAY_APPEND(survey->memory, list, item);
 }
 
-static void survey_states(surveyor *s)
+static void survey_states(chart_survey *survey)
 {
-    chart_survey *survey = s->survey;
     const table *t = survey->table;
-    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
         survey->can_complete[i] = t->states[i].kind == TABLE_PARALLEL;
-    }
     for (uint32_t i = t->count[TABLE_STATES]; i-- > 1;) {
         uint32_t parent = t->states[i].parent;
         if (t->states[parent].kind == TABLE_PARALLEL)
@@ -27,8 +20,6 @@ static void survey_states(surveyor *s)
         else
             survey->can_complete[parent] |= t->states[i].kind == TABLE_FINAL;
     }
-    for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++)
-        note(s, &survey->histories[t->histories[i].parent], i);
 }
 
 // How often such a line runs is bounded by the other steps. Several markers of one edge would escape that,
@@ -48,52 +39,47 @@ static void find_idle_lines(chart_survey *survey)
     }
 }
 
-static void note_moved_wait(chart_survey *survey, uint32_t index)
+static void survey_terms(chart_survey *survey)
 {
-    const term *node = term_at(survey->shape, index);
-    if (node->operation == OP_VALUE)
-        survey->moved_waits[node->operand]++;
-    for (uint32_t i = 0; i < node->arity; i++)
-        note_moved_wait(survey, node->arguments[i]);
-}
-
-static void survey_terms(surveyor *s)
-{
-    chart_survey *survey = s->survey;
     const table *t = survey->table;
+    unsigned wild = READS_OTHER;
+    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
+        wild |= t->events[i].buffer >= 0 && t->events[i].parameters.count && survey->shape->raises[i].count
+                    ? READS_PARAMETER
+                    : 0;
     memset(survey->timer_terms, 0xFF, t->count[TABLE_TIMERS] * sizeof *survey->timer_terms);
     for (uint32_t i = 0; i < survey->shape->terms.all.count; i++) {
         const term *node = term_at(survey->shape, i);
         if (is_wait(node))
-            note(s, &survey->waits[node->operand], i);
+            note(survey, &survey->waits[node->operand], i);
         if (node->operation == OP_WAITED) {
-            note_moved_wait(survey, node->arguments[0]);
-            survey->has_wild_wait |= term_at(survey->shape, node->arguments[0])->reads & READS_OTHER;
+            survey->varying_waits++;
+            survey->wait_values |= node->values;
+            survey->has_wild_wait |= term_at(survey->shape, node->arguments[0])->reads & wild;
         }
         if (node->operation == OP_RUNNING)
             survey->timer_terms[node->operand] = i;
         if (node->operation == OP_PLAYHEAD)
-            note(s, &survey->layers[t->playhead_tests[node->operand].layer].tests, i);
+            note(survey, &survey->layers[t->playhead_tests[node->operand].layer].tests, node->operand);
     }
 }
 
-static void survey_motion_on(surveyor *s, uint32_t layer, uint32_t motion, effort *work)
+static void survey_motion_on(chart_survey *survey, uint32_t layer, uint32_t motion, effort *work)
 {
-    chart_survey *survey = s->survey;
     const table *t = survey->table;
     index_list *layers = &survey->motion_layers[motion];
     if ((layers->count && layers->items[layers->count - 1] == layer) || is_spent(work))
         return;
-    note(s, layers, layer);
+    note(survey, layers, layer);
     const table_blend *blend = blend_of(t, motion);
     table_range parts = blend ? blend->nodes : t->clips[motion].marks;
     work->spent += 4 * parts.count;
     for (uint32_t i = parts.first; i < parts.first + parts.count; i++) {
         if (blend) {
-            survey_motion_on(s, layer, t->nodes[i].motion, work);
+            survey_motion_on(survey, layer, t->nodes[i].motion, work);
             continue;
         }
-        note(s, &(t->marks[i].is_window ? survey->window_layers : survey->marker_layers)[t->marks[i].id],
+        note(survey, &(t->marks[i].is_window ? survey->window_layers : survey->marker_layers)[t->marks[i].id],
              layer);
     }
 }
@@ -122,42 +108,64 @@ static play_facts survey_play(const chart_survey *survey, const table_play *play
     return facts;
 }
 
-static void time_play(chart_survey *survey, uint32_t play)
+static void list_edges(chart_survey *survey, uint32_t clip, effort *work)
+{
+    const index_list *layers = &survey->motion_layers[clip];
+    key_list *edges = &survey->edges[clip];
+    for (size_t i = 0; i < survey->shape->edges[clip].count; i++)
+        ARRAY_APPEND(survey->memory, edges, survey->shape->edges[clip].items[i]);
+    for (size_t i = 0; i < layers->count; i++) {
+        const layer_facts *layer = &survey->layers[layers->items[i]];
+        for (size_t k = 0; k < layer->tests.count * (1 + layer->can_reverse); k++)
+            list_test_edges(&survey->table->playhead_tests[layer->tests.items[k % layer->tests.count]],
+                            &survey->table->clips[clip], k >= layer->tests.count, survey->memory, edges);
+        work->spent += 40 * layer->tests.count;
+    }
+    sort_distinct_keys(edges);
+}
+
+static void time_play(chart_survey *survey, uint32_t play, effort *work)
 {
     const index_list *clips = &survey->shape->clips[survey->table->plays[play].motion];
     play_facts *facts = &survey->plays[play];
-    facts->least_wait = facts->least_length = FOREVER;
+    int64_t most_edges = 0;
+    facts->least_wait = facts->least_start = facts->least_length = FOREVER;
     for (size_t i = 0; i < clips->count; i++) {
-        const motion_facts *clip = &survey->shape->motions[clips->items[i]];
-        interval rate = rate_of(survey->shape, play, clips->items[i]);
-        facts->least_wait = lesser(facts->least_wait, time_to_cover(only(clip->least_gap), rate).low);
+        const key_list *edges = &survey->edges[clips->items[i]];
+        const interval rate = rate_of(survey->shape, play, clips->items[i]);
+        for (size_t k = 1; k < edges->count; k++) {
+            int64_t wait = time_to_cover(only(edges->items[k] - edges->items[k - 1]), rate).low;
+            facts->least_wait = lesser(facts->least_wait, wait);
+            if (k == 1 || (k + 1 == edges->count && facts->can_reverse))
+                facts->least_start = lesser(facts->least_start, wait);
+        }
         facts->least_length = lesser(
             facts->least_length, time_to_cover(only(survey->table->clips[clips->items[i]].length), rate).low);
+        // A playhead may stand on its end and on the start of its next cycle at once.
+        most_edges = greater(most_edges, (int64_t)edges->count + 2);
+        work->spent += 40 + 10 * edges->count;
     }
-    // A playhead may stand on its end and on the start of its next cycle at once.
-    facts->most_edges =
-        (uint32_t)lesser(survey->shape->motions[survey->table->plays[play].motion].most_edges + 1,
-                         facts->least_wait ? 3 * (STANCE_MILLISECOND / facts->least_wait + 1) : FOREVER);
+    facts->most_edges = (uint32_t)lesser(
+        most_edges, facts->least_wait ? 3 * (STANCE_MILLISECOND / facts->least_wait + 1) : FOREVER);
 }
 
-static void survey_layers(surveyor *s, effort *work)
+static void survey_layers(chart_survey *survey, effort *work)
 {
-    enum { CLIP_COST = 40 };
-    chart_survey *survey = s->survey;
     const table *t = survey->table;
-    for (uint32_t i = 0; i < t->count[TABLE_PLAYS] && !is_spent(work); i++) {
+    for (uint32_t i = 0; i < t->count[TABLE_PLAYS]; i++) {
+        layer_facts *layer = &survey->layers[t->plays[i].layer];
         survey->plays[i] = survey_play(survey, &t->plays[i]);
-        work->spent += CLIP_COST * survey->shape->clips[t->plays[i].motion].count;
-        time_play(survey, i);
-        note(s, &survey->layers[t->plays[i].layer].plays, i);
-        survey->layers[t->plays[i].layer].has_markers |=
-            survey->shape->motions[t->plays[i].motion].has_markers;
-        survey->layers[t->plays[i].layer].can_reverse |= survey->plays[i].can_reverse;
-        survey->layers[t->plays[i].layer].has_jumps |= t->plays[i].from_kind || t->plays[i].sync;
+        note(survey, &layer->plays, i);
+        layer->has_markers |= survey->shape->motions[t->plays[i].motion].has_markers;
+        layer->can_reverse |= survey->plays[i].can_reverse;
     }
     for (uint32_t layer = 0; layer < t->count[TABLE_LAYERS]; layer++)
         for (size_t i = 0; i < survey->layers[layer].plays.count; i++)
-            survey_motion_on(s, layer, t->plays[survey->layers[layer].plays.items[i]].motion, work);
+            survey_motion_on(survey, layer, t->plays[survey->layers[layer].plays.items[i]].motion, work);
+    for (uint32_t i = 0; i < t->count[TABLE_CLIPS] && !is_spent(work); i++)
+        list_edges(survey, i, work);
+    for (uint32_t i = 0; i < t->count[TABLE_PLAYS] && !is_spent(work); i++)
+        time_play(survey, i, work);
 }
 
 bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape, effort *work)
@@ -174,28 +182,24 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
                                         1};
     *survey = (chart_survey){shape,
                              t,
+                             memory,
                              .waits = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
-                             .histories = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
                              .can_complete = ARENA_ARRAY(memory, bool, count[TABLE_STATES]),
                              .timer_terms = ARENA_ARRAY(memory, uint32_t, count[TABLE_TIMERS]),
-                             .moved_waits = ARENA_ARRAY(memory, uint32_t, count[TABLE_VALUES]),
+                             .edges = ARENA_ARRAY(memory, key_list, count[TABLE_CLIPS]),
                              .is_idle = ARENA_ARRAY(memory, bool, count[TABLE_TRANSITIONS]),
                              .marker_layers = ARENA_ARRAY(memory, index_list, count[TABLE_MARKERS]),
                              .window_layers = ARENA_ARRAY(memory, index_list, count[TABLE_WINDOWS]),
                              .motion_layers = ARENA_ARRAY(memory, index_list, table_motion_count(t)),
-                             .members = ARENA_ARRAY(memory, index_list, count[TABLE_EVENTS]),
                              .layers = ARENA_ARRAY(memory, layer_facts, count[TABLE_LAYERS]),
                              .plays = ARENA_ARRAY(memory, play_facts, count[TABLE_PLAYS])};
     if (memory->failed)
         return false;
     for (int kind = 0; kind < ITEM_KINDS; kind++)
         survey->first_item[kind + 1] = survey->first_item[kind] + items[kind];
-    surveyor s = {survey, memory};
-    for (uint32_t i = 0; i < count[TABLE_EVENTS]; i++)
-        note(&s, &survey->members[t->events[i].group == TABLE_NONE ? i : t->events[i].group], i);
-    survey_states(&s);
-    survey_terms(&s);
-    survey_layers(&s, work);
+    survey_states(survey);
+    survey_terms(survey);
+    survey_layers(survey, work);
     find_idle_lines(survey);
     return !memory->failed && !is_spent(work);
 }

@@ -27,36 +27,43 @@ typedef struct {
     bool can_reverse, can_turn;
     live_reads rate;
     int64_t least_wait;   // from one edge to the next
+    int64_t least_start;  // from the start of a clip to its first edge
     int64_t least_length; // the time that a clip takes
     uint32_t most_edges;  // in a millisecond, if nothing moves the playhead
 } play_facts;
 
 typedef struct {
-    index_list plays, tests; // its tests are terms
+    index_list plays, tests; // the second of its playhead
     bool has_markers, can_reverse;
-    bool has_jumps; // a `play` with `from` or `sync`
 } layer_facts;
 
 typedef struct {
     const chart_shape *shape;
     const table *table;
+    arena *memory;
     uint32_t first_item[ITEM_KINDS + 1];
 
-    index_list *waits;     // by state: the terms that ask how long it has been active
-    index_list *histories; // by state
-    bool *can_complete;    // by state
-    uint32_t *timer_terms; // by named timer: the term `running` of it, or TABLE_NONE
-    uint32_t *moved_waits; // by value: how many waits of a variable length read it
+    index_list *waits;      // by state: the terms that ask how long it has been active
+    bool *can_complete;     // by state
+    uint32_t *timer_terms;  // by named timer: the term `running` of it, or TABLE_NONE
+    uint32_t varying_waits; // how many have a length that varies
+    uint64_t wait_values;   // that those read
     bool *is_idle;      // by line: a `when` without a target that only emits, so that no other line can tell
-    bool has_wild_wait; // one whose length depends on more than values
+    bool has_wild_wait; // one whose length depends on more than values and the game's arguments
     index_list *marker_layers, *window_layers, *motion_layers; // those that can have it
-    index_list *members; // by event: of the group that it is the first of
+    // By clip: the positions in its cycle, ascending, of its ends and marks and of all at which a test of the
+    // playhead changes its answer. So each test has one answer between two edges.
+    key_list *edges;
     layer_facts *layers;
     play_facts *plays;
 } chart_survey;
 
 // False if memory or the work has run out.
 bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape, effort *work);
+
+// queries.c. Adds the positions at which a test of the playhead changes its answer.
+void list_test_edges(const table_playhead_test *test, const table_clip *clip, bool is_backward, arena *memory,
+                     key_list *edges);
 
 static inline uint32_t item_of(const chart_survey *survey, item_kind kind, uint32_t index)
 {
@@ -69,6 +76,12 @@ static inline item_kind kind_of_item(const chart_survey *survey, uint32_t item)
     while (item >= survey->first_item[kind + 1])
         kind++;
     return kind;
+}
+
+// An event that is in no group is one of its own.
+static inline uint32_t group_of(const table *t, uint32_t event)
+{
+    return t->events[event].group == TABLE_NONE ? event : t->events[event].group;
 }
 
 static inline uint32_t region_of(const chart_survey *survey, uint32_t state)

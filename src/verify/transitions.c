@@ -1,13 +1,15 @@
 // Exits and enters states.
 #include "verify/machine.h"
 
-// A record has a bit for each state inside the parent.
+// A history is recorded if its parent is to be exited. A record has a bit for each state inside the parent.
 static void record_history(machine *m, uint32_t history)
 {
     const table_history *kept = &m->table->histories[history];
     int64_t *record = m->state + slot_of(m->a, ITEM_HISTORY, history);
-    m->work->spent += m->shape->states[kept->parent].end - kept->parent;
-    for (uint32_t i = kept->parent + 1; i < m->shape->states[kept->parent].end; i++)
+    const uint32_t end =
+        list_has(&m->exited, kept->parent) ? m->shape->states[kept->parent].end : kept->parent;
+    m->work->spent += m->exited.count + end - kept->parent;
+    for (uint32_t i = kept->parent + 1; i < end; i++)
         set_bit(record, i - kept->parent,
                 is_active(m, i) && (kept->deep || m->table->states[i].parent == kept->parent));
 }
@@ -61,8 +63,7 @@ static void start_waits(machine *m, uint32_t state)
 static bool is_complete(const machine *m, uint32_t state)
 {
     bool is_parallel = m->table->states[state].kind == TABLE_PARALLEL;
-    for (uint32_t child = state + 1; child < m->shape->states[state].end;
-         child = m->shape->states[child].end) {
+    FOR_CHILDREN (m->shape, state, child) {
         if (is_parallel && !is_complete(m, child))
             return false;
         if (!is_parallel && m->table->states[child].kind == TABLE_FINAL && is_active(m, child))
@@ -133,7 +134,7 @@ static void want_any(machine *m, uint32_t state, bool is_deep)
 {
     const uint32_t end = m->shape->states[state].end;
     bool wants_all = m->table->states[state].kind == TABLE_PARALLEL;
-    for (uint32_t child = state + 1; child < end; child = m->shape->states[child].end) {
+    FOR_CHILDREN (m->shape, state, child) {
         m->work->spent += 2;
         if (!wants_all && m->shape->states[child].end < end && choose(m, 2))
             continue;
@@ -189,7 +190,7 @@ static uint32_t pick_child(machine *m, uint32_t state)
             picked = child;
     if (picked != TABLE_NONE)
         assume(m, m->shape->terms.signs[t->states[picked].merit].positive, true);
-    for (uint32_t child = state + 1; child < end; child = m->shape->states[child].end) {
+    FOR_CHILDREN (m->shape, state, child) {
         uint32_t merit = t->states[child].merit;
         if (merit == TABLE_NONE || child == picked)
             continue;
@@ -223,8 +224,7 @@ static void want_default(machine *m, uint32_t state)
 
 static uint32_t wanted_child(machine *m, uint32_t state)
 {
-    for (uint32_t child = state + 1; child < m->shape->states[state].end;
-         child = m->shape->states[child].end) {
+    FOR_CHILDREN (m->shape, state, child) {
         m->work->spent++;
         if (m->stamps[child] == m->stamp || is_active(m, child))
             return child;
@@ -248,8 +248,8 @@ static void visit(machine *m, uint32_t state)
     if (m->table->states[state].kind != TABLE_PARALLEL)
         visit(m, child);
     else
-        for (child = state + 1; child < end; child = m->shape->states[child].end)
-            visit(m, child);
+        FOR_CHILDREN (m->shape, state, region)
+            visit(m, region);
 }
 
 void enter_chart(machine *m)
@@ -275,12 +275,8 @@ void take_selected(machine *m)
 {
     const table *t = m->table;
     list_exits(m);
-    for (size_t i = 0; i < m->exited.count; i++) {
-        const index_list *histories = &m->survey->histories[m->exited.items[i]];
-        for (size_t k = 0; k < histories->count; k++)
-            if (slot_of(m->a, ITEM_HISTORY, histories->items[k]))
-                record_history(m, histories->items[k]);
-    }
+    for (size_t i = 0; i < m->a->histories.count; i++)
+        record_history(m, m->a->histories.items[i]);
     for (size_t i = m->exited.count; i-- > 0;)
         exit_state(m, m->exited.items[i]);
     m->stamp++;

@@ -1,6 +1,5 @@
 // Divides the budget among trial runs, the claims and the warnings.
 #include "verify/inquiry.h"
-#include "verify/shrink.h"
 
 // In thousandths of the budget.
 enum {
@@ -13,7 +12,7 @@ enum {
     WHOLE_SHARE = 1000
 };
 
-enum { PATIENCE = 200 }; // of the first trials
+enum { PATIENCE = 400, PROBES = 1 }; // of trials
 
 static uint64_t share_of(const inquiry *q, uint64_t thousandths)
 {
@@ -71,36 +70,30 @@ static void watch_tick(trial_runner *runner)
     inquiry *q = runner->context;
     for (size_t i = 0; i < q->player.faults.count; i++) {
         run_fault fault = q->player.faults.items[i];
-        counterexample *found = fault.fault == FAULT_LOOP ? loop_found(q) : &q->faults[fault.fault];
+        proof *found = fault.fault == FAULT_LOOP ? loop_claim(q) : &q->claims[fault.fault];
         if (!found->script.acts.count || runner->script.acts.count < found->script.acts.count) {
             script_copy(q->memory, &found->script, &runner->script);
             found->fault = fault;
+            found->status = PROOF_REFUTED;
         }
     }
     watch_for_undoing(q);
 }
 
-static proof *proof_at(inquiry *q, uint32_t claim)
-{
-    return claim < q->shape.table->count[TABLE_NEVERS] ? &q->nevers[claim] : &q->loops.current;
-}
+// Sets of statuses.
+enum {
+    OPEN = 1 << PROOF_OPEN,
+    REFUTED = 1 << PROOF_REFUTED,
+    UNDECIDED = OPEN | 1 << PROOF_STUCK | 1 << PROOF_TOO_LARGE
+};
 
-static bool is_undecided(inquiry *q, uint32_t claim)
-{
-    return proof_at(q, claim)->status != PROOF_HOLDS && !q->faults[claim].script.acts.count;
-}
-
-static bool is_open(inquiry *q, uint32_t claim)
-{
-    return is_undecided(q, claim) && proof_at(q, claim)->status == PROOF_OPEN;
-}
-
-static uint32_t count_claims(inquiry *q, bool (*is_wanted)(inquiry *, uint32_t))
+// How many of the first claims have one of the statuses.
+static uint32_t count_claims(inquiry *q, uint32_t end, unsigned statuses)
 {
     uint32_t count = 0;
-    q->work.spent += q->shape.table->count[TABLE_NEVERS];
-    for (uint32_t i = 0; i <= q->shape.table->count[TABLE_NEVERS]; i++)
-        count += is_wanted(q, i);
+    q->work.spent += end;
+    for (uint32_t i = 0; i < end; i++)
+        count += statuses >> q->claims[i].status & 1;
     return count;
 }
 
@@ -110,41 +103,29 @@ static void prove_claims(inquiry *q, uint64_t amount)
     enum { LOOP_PARTS = 3 };
     const uint32_t nevers = q->shape.table->count[TABLE_NEVERS];
     uint64_t end = q->work.spent + amount,
-             parts = count_claims(q, is_open) + (LOOP_PARTS - 1) * is_open(q, nevers);
+             parts = count_claims(q, nevers, OPEN) + (loop_claim(q)->status == PROOF_OPEN ? LOOP_PARTS : 0U);
     for (uint32_t i = 0; i <= nevers && !q->memory->failed; i++) {
-        if (!is_open(q, i))
+        if (q->claims[i].status != PROOF_OPEN)
             continue;
         allow(q, left_until(q, end) / (i < nevers && parts > 1 ? parts-- : 1));
         if (i == nevers)
             loops_continue(q);
-        else if (q->nevers[i].precision ||
+        else if (q->claims[i].precision ||
                  (!is_spent(&q->work) &&
-                  proof_start(q, &q->nevers[i], q->memory, (search_goal){GOAL_NEVER, .index = i})))
-            proof_continue(q, &q->nevers[i]);
+                  proof_start(q, &q->claims[i], q->memory, (search_goal){GOAL_NEVER, .index = i})))
+            proof_continue(q, &q->claims[i]);
     }
 }
 
-static bool is_undecided_line(inquiry *q, uint32_t claim)
+// They go on until the first `claims` are decided or, with 0 for that, until PATIENCE runs bring no news.
+static void play_trials(inquiry *q, uint64_t amount, uint32_t claims)
 {
-    return claim < q->shape.table->count[TABLE_NEVERS] && is_undecided(q, claim);
-}
-
-// They go on while any claim is wanted, and aim at each undecided line in turn. They end after `patience`
-// runs without news.
-static void play_trials(inquiry *q, uint64_t amount, bool (*is_wanted)(inquiry *, uint32_t),
-                        uint64_t patience)
-{
-    const table *t = q->shape.table;
     allow(q, q->options->skips_trials ? 0 : amount);
-    for (uint64_t idle = 0; idle < patience && !is_spent(&q->work) && !q->memory->failed &&
-                            (!is_wanted || count_claims(q, is_wanted));
+    for (uint64_t idle = 0; !is_spent(&q->work) && !q->memory->failed &&
+                            (claims ? count_claims(q, claims, UNDECIDED) : idle < PATIENCE);
          idle++) {
         size_t discoveries = q->player.discoveries;
-        uint32_t claim = (uint32_t)roll(&q->trials, t->count[TABLE_NEVERS] + 1);
-        while (claim < t->count[TABLE_NEVERS] && !is_undecided(q, claim))
-            claim++;
-        q->trials.aim = claim < t->count[TABLE_NEVERS] ? &q->aims[claim] : NULL;
-        trial_play(&q->trials);
+        trial_play(&q->trials, PROBES);
         idle = q->player.discoveries == discoveries ? idle : 0;
         inquiry_show_progress(q);
     }
@@ -156,72 +137,57 @@ static void find_unreached_states(inquiry *q)
     const table *t = q->shape.table;
     uint64_t end = q->work.spent + share_of(q, WARNINGS_SHARE);
     for (uint32_t i = 1;
-         i < t->count[TABLE_STATES] && left_until(q, end) && !loop_found(q)->script.acts.count; i++) {
+         i < t->count[TABLE_STATES] && left_until(q, end) && loop_claim(q)->status != PROOF_REFUTED; i++) {
         q->is_unreached[i] = q->is_unreached[t->states[i].parent];
         if (q->player.was_entered[i] || q->is_unreached[i])
             continue;
         arena scratch = arena_like(q->memory);
-        proof p;
+        proof p = {0};
         allow(q, left_until(q, end) / 3 + 1);
         if (proof_start(q, &p, &scratch, (search_goal){GOAL_STATE, .index = i}))
             proof_continue(q, &p);
         q->is_unreached[i] = p.status == PROOF_HOLDS;
         arena_close(&scratch, q->memory);
     }
-    if (loop_found(q)->script.acts.count)
+    if (loop_claim(q)->status == PROOF_REFUTED)
         memset(q->is_unreached, 0, t->count[TABLE_STATES] * sizeof *q->is_unreached);
-}
-
-static bool is_violated(inquiry *q, uint32_t claim)
-{
-    return q->faults[claim].script.acts.count;
 }
 
 static void shrink_counterexamples(inquiry *q)
 {
-    const script_player *player = &q->player;
-    uint64_t end = q->work.spent + share_of(q, SHRINKING_SHARE), parts = count_claims(q, is_violated);
-    for (uint32_t i = 0; i <= q->shape.table->count[TABLE_NEVERS] && !q->memory->failed; i++) {
-        if (!is_violated(q, i))
+    uint64_t end = q->work.spent + share_of(q, SHRINKING_SHARE);
+    uint64_t parts = count_claims(q, q->shape.table->count[TABLE_NEVERS] + 1, REFUTED);
+    for (proof *p = q->claims; p <= loop_claim(q) && !q->memory->failed; p++) {
+        if (p->status != PROOF_REFUTED)
             continue;
         allow(q, left_until(q, end) / (parts > 1 ? parts-- : 1));
-        script_shrink(&q->player, &q->faults[i].script, &q->faults[i].fault);
-    }
-    counterexample *loop = loop_found(q);
-    q->work.limit = UINT64_MAX;
-    if (loop->script.acts.count && player_reproduce(&q->player, &loop->script, &loop->fault)) {
-        loop->loop_message = arena_string(q->memory, buffer_text(&player->loop_message));
-        loop->loop_line =
-            player->line_count ? player->lines[(player->line_count - 1) % PLAYER_LINES] : TABLE_NONE;
+        script_shrink(&q->player, &p->script, &p->fault);
     }
 }
 
 static void inquire(inquiry *q)
 {
-    const table *t = q->shape.table;
+    const uint32_t nevers = q->shape.table->count[TABLE_NEVERS];
     q->trials.on_tick = watch_tick;
     q->trials.context = q;
-    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
-        q->aims[i].term = q->shape.terms.of_code[t->nevers[i].code];
     allow(q, share_of(q, FIRST_ROUND_SHARE));
     bool is_surveyed = survey_chart(&q->survey, q->memory, &q->shape, &q->work);
     if (is_surveyed)
         loops_start(q);
-    play_trials(q, share_of(q, FIRST_TRIALS_SHARE), NULL, PATIENCE);
+    play_trials(q, share_of(q, FIRST_TRIALS_SHARE), 0);
     if (is_surveyed && !q->memory->failed) {
         prove_claims(q, share_of(q, FIRST_ROUND_SHARE));
         // A line that is still open is often violated far into a run, where a search costs much more than a
         // trial.
-        play_trials(q, share_of(q, MIDDLE_TRIALS_SHARE), is_undecided_line, UINT64_MAX);
+        play_trials(q, share_of(q, MIDDLE_TRIALS_SHARE), nevers);
         uint64_t end =
             share_of(q, FIRST_TRIALS_SHARE + FIRST_ROUND_SHARE + MIDDLE_TRIALS_SHARE + LATER_ROUNDS_SHARE);
-        while (left_until(q, end) > share_of(q, FIRST_TRIALS_SHARE) && count_claims(q, is_open) &&
+        while (left_until(q, end) > share_of(q, FIRST_TRIALS_SHARE) && count_claims(q, nevers + 1, OPEN) &&
                !q->memory->failed)
             prove_claims(q, left_until(q, end));
     }
-    play_trials(q, left_until(q, share_of(q, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)), is_undecided,
-                UINT64_MAX);
-    if (is_surveyed && t->count[TABLE_STATES] > 1)
+    play_trials(q, left_until(q, share_of(q, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)), nevers + 1);
+    if (is_surveyed)
         find_unreached_states(q);
     shrink_counterexamples(q);
 }
@@ -234,9 +200,7 @@ verify_result verify_chart(arena *memory, const compilation *compiled, const ver
     inquiry q = {memory,
                  options,
                  .budget = (options->budget ? options->budget : VERIFY_DEFAULT_BUDGET) * WORK_A_MILLISECOND,
-                 .nevers = ARENA_ARRAY(memory, proof, t->count[TABLE_NEVERS]),
-                 .aims = ARENA_ARRAY(memory, trial_aim, t->count[TABLE_NEVERS]),
-                 .faults = ARENA_ARRAY(memory, counterexample, t->count[TABLE_NEVERS] + 1),
+                 .claims = ARENA_ARRAY(memory, proof, t->count[TABLE_NEVERS] + 1),
                  .undone_by = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_TRANSITIONS]),
                  .is_unreached = ARENA_ARRAY(memory, bool, t->count[TABLE_STATES])};
     q.next_progress = q.budget / 100;

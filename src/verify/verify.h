@@ -5,7 +5,7 @@
 // at will (abstraction.h). An abstract machine (machine.h) has every run of the real one, and more. If a
 // search of its states (search.h) does not get to the claim's goal, the claim holds.
 //
-// If it does, the path is given times and values (witness.h), and played on the real runtime. Only a run that
+// If it does, the path is given times and values (witness.c), and played on the real runtime. Only a run that
 // fails there makes the claim violated. Otherwise the path has relied on something that is not tracked. The
 // verifier finds out what, by searching along the same lines with one more thing tracked at a time, and
 // starts again with that (proof.c). So a proof ends up tracking a region or two, a layer and a few values,
@@ -62,8 +62,6 @@ typedef struct verify_options {
 // run reaches and events that are undone at once as warnings. The result lives in the arena.
 verify_result verify_chart(arena *memory, const compilation *compiled, const verify_options *options,
                            diagnostics *problems);
-
-const char *verify_answer_text(verify_answer answer);
 
 // Each adds all the answers: for a person, or as a JSON array.
 void verify_add_text(buffer *out, const verify_result *result);

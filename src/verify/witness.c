@@ -1,5 +1,5 @@
 // Finds times, inputs and arguments for a trail.
-#include "verify/witness.h"
+#include "verify/inquiry.h"
 
 // The moment `later` lies at least `gap` after `earlier`. A moment goes by the entry that makes it: a time
 // that is reached, or a deadline. The start of the run is one more.
@@ -88,11 +88,10 @@ typedef struct {
 static void wish_for_motion(follower *f, const trail_entry *edge)
 {
     const table_play *play = &f->survey->table->plays[edge->item];
-    const sign_terms *signs = f->survey->shape->terms.signs;
     if (play->speed != TABLE_NONE && edge->range.high >= 0)
-        add_wish(f->runner, signs[play->speed].positive, true);
+        add_wish(f->runner, f->survey->shape->terms.signs[play->speed].positive, true);
     if (play->pace != TABLE_NONE && edge->range.high >= 0)
-        add_wish(f->runner, signs[play->pace].positive, true);
+        add_wish(f->runner, f->survey->shape->terms.signs[play->pace].positive, true);
 }
 
 static bool reads_arguments(const follower *f, const trail_entry *entry)
@@ -100,37 +99,19 @@ static bool reads_arguments(const follower *f, const trail_entry *entry)
     return entry->kind == TRAIL_WISH && term_at(f->survey->shape, entry->item)->reads & READS_PARAMETER;
 }
 
-// Lists the wishes about the inputs that are set at an entry.
-static void wish_for_inputs(follower *f, size_t first)
+// Chooses the inputs that are set at an entry.
+static void set_inputs(follower *f, size_t first)
 {
+    if (f->attempt > 1)
+        sample_inputs(f->runner, 2);
     f->runner->wishes.count = 0;
     for (size_t i = first; i < f->count && (i == first || f->entries[i].kind != TRAIL_INPUTS); i++) {
-
         if (f->entries[i].kind == TRAIL_EDGE)
             wish_for_motion(f, &f->entries[i]);
         if (f->entries[i].kind == TRAIL_WISH && !reads_arguments(f, &f->entries[i]))
             add_wish(f->runner, f->entries[i].item, f->entries[i].range.low);
     }
-}
-
-static void set_inputs(follower *f, size_t first)
-{
-    trial_runner *runner = f->runner;
-    while (f->attempt > 1 && runner->inputs.count && !roll(runner, 2)) {
-        uint32_t input = runner->inputs.items[roll(runner, runner->inputs.count)];
-        runner->keys[input] = sample_leaf(runner, input);
-    }
-    wish_for_inputs(f, first);
-    grant_wishes(runner);
-}
-
-static bool reads_event(const follower *f, uint32_t index, table_range parameters)
-{
-    const term *node = term_at(f->survey->shape, index);
-    bool reads = node->operation == OP_PARAMETER && node->operand - parameters.first < parameters.count;
-    for (uint32_t i = 0; i < node->arity && !reads && node->reads & READS_PARAMETER; i++)
-        reads = reads_event(f, node->arguments[i], parameters);
-    return reads;
+    grant_wishes(f->runner);
 }
 
 // An event that is held has its arguments read later.
@@ -145,7 +126,7 @@ static void send(follower *f, size_t index)
                                (f->entries[i].kind != TRAIL_SEND || f->entries[i].item != event);
          i++) {
         runner->player->work->spent++;
-        if (reads_arguments(f, &f->entries[i]) && reads_event(f, f->entries[i].item, parameters))
+        if (reads_arguments(f, &f->entries[i]))
             add_wish(f->runner, f->entries[i].item, f->entries[i].range.low);
     }
     if (runner->wishes.count > kept)
@@ -174,10 +155,10 @@ static int64_t real_wait(const follower *f, size_t advance)
 }
 
 // Events of one group get a tick each in some attempts, since only one of a tick is kept.
-void witness_play(trial_runner *runner, const chart_survey *survey, const path_trail *trail,
-                  const int64_t *times, unsigned attempt)
+void witness_play(inquiry *q, const path_trail *trail, const int64_t *times, unsigned attempt)
 {
-    follower f = {runner, survey, trail->entries.items, trail->entries.count, attempt};
+    trial_runner *runner = &q->trials;
+    follower f = {runner, &q->survey, trail->entries.items, trail->entries.count, attempt};
     int64_t now = times[f.count];
     bool has_ticked = false;
     trial_begin(runner, NULL);

@@ -129,7 +129,7 @@ START_TEST(explain_shows_a_rule_or_the_nearest_name)
     command_result result = STANCE("lint", "--explain", "stale-history");
     assert_status(result, 0);
     assert_contains(result.out, lint_rule_of(CODE_STALE_HISTORY)->bad);
-    assert_contains(result.out, lint_rule_of(CODE_STALE_HISTORY)->good);
+    assert_contains(result.out, "  }\n  state stunned { after 2s -> alive.resume }\n}\n```");
     result = STANCE("lint", "--explain", "stale-histroy");
     assert_status(result, 2);
     assert_contains(result.err, "did you mean 'stale-history'?");

@@ -106,7 +106,9 @@ START_TEST(a_bad_example_breaks_its_rule_alone_and_a_good_one_none)
         compiled bad = lint_test_text(lint_rule_of(code)->bad, NULL);
         ck_assert_msg(bad.problems.count == 1 && bad.problems.items[0]->code == code, "%s:\n%.2000s",
                       diagnostic_code_text(code), bad.messages);
-        ck_assert_str_eq(lint_test_text(lint_rule_of(code)->good, NULL).messages, "");
+        buffer good = {.memory = test_arena()};
+        lint_add_good_example(&good, lint_rule_of(code));
+        ck_assert_str_eq(lint_test_text(buffer_text(&good), NULL).messages, "");
     }
 }
 END_TEST

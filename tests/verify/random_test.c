@@ -141,7 +141,7 @@ static void check_against_runs(subject *it)
     }
     it->trials.on_tick = check_tick;
     while (!is_spent(&it->work))
-        trial_play(&it->trials);
+        trial_play(&it->trials, 1);
 }
 
 static void verify_subject(subject *it, const experiment *plan, bool skips_trials, uint64_t *counts)
@@ -284,7 +284,7 @@ static uint8_t any_level(subject *it, const chart_survey *survey, uint32_t item)
         (kind == ITEM_EVENT && it->compiled.table->events[index].buffer >= 0))
         return roll(&it->trials, 2) ? TIMED : TRACKED;
     if (node)
-        return is_cell(node) || node->operation == OP_PLAYHEAD;
+        return is_cell(node);
     return kind != ITEM_REGION || region_of(survey, index) == index;
 }
 
@@ -321,7 +321,7 @@ static void check_denials(experiment plan)
         random_options options = options_for(&plan, i);
         open_subject(&plain, &options, "");
         for (uint64_t runs = 1 + roll(&plain.trials, 4); runs; runs--)
-            trial_play(&plain.trials);
+            trial_play(&plain.trials, 0);
         trial_tick(&plain.trials, 0);
         if (!trial_is_over(&plain.trials)) {
             open_subject(&claimed, &options, claim_against_the_run(&plain));

@@ -1,5 +1,5 @@
 // Shrinks a script by trying one simplification after another, and keeping each that leaves the fault.
-#include "verify/shrink.h"
+#include "analysis/player.h"
 
 static bool is_tick(game_act act)
 {
@@ -92,7 +92,7 @@ static bool merge(shrinker *s, size_t index, size_t direction)
 // Tries plainer values for an act's key or an argument, from a wide range around it to a narrow one.
 static void simplify(shrinker *s, table_type type, size_t index, bool is_argument)
 {
-    enum { POWERS = 10 };
+    enum { POWERS = 10, REACHES = 3 };
     int64_t key = is_argument ? s->best->arguments.items[index] : s->best->acts.items[index].key;
     if (type == STANCE_BOOL || type >= STANCE_ENUM)
         return;
@@ -100,13 +100,14 @@ static void simplify(shrinker *s, table_type type, size_t index, bool is_argumen
                     : type == STANCE_DURATION ? STANCE_MILLISECOND - 1
                                               : 0;
     int64_t sign = key < 0 ? -1 : 1, size = sign * key;
-    int64_t sizes[3 + POWERS] = {0};
+    int64_t sizes[1 + POWERS + 2 * REACHES] = {0};
     size_t count = 1;
     for (double power = type == STANCE_DURATION ? (double)STANCE_MILLISECOND : 1;
          count <= POWERS && (count == 1 || key_of_number(type, power) < size); power *= 10)
         sizes[count++] = key_of_number(type, power);
-    sizes[count++] = plainest_key(type, (interval){size - reach, size});
-    sizes[count++] = plainest_key(type, (interval){size, size + reach});
+    for (int i = 0; i < 2 * REACHES; i++)
+        sizes[count++] = plainest_key(
+            type, interval_hull(only(size), only(size + (i % 2 ? 1 : -1) * (reach >> i / 2 * 2))));
     for (size_t i = 0; i < count && sizes[i] != size && begin_trial(s); i++) {
         *(is_argument ? &s->trial.arguments.items[index] : &s->trial.acts.items[index].key) = sign * sizes[i];
         if (interval_has(interval_of_type(s->player->shape->table, type), sign * sizes[i]) &&
