@@ -153,7 +153,7 @@ static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool i
         return true;
     }
     const chart_play *play = &chart->plays[state->play];
-    if (UNLIKELY(play->is_uneven && !(aligns && play->reference)) ||
+    if (UNLIKELY(play->is_uneven && !aligns) ||
         UNLIKELY((size_t)(end - *next) < state->share_count * size_of_sample(is_compact)))
         return false;
     const uint8_t *bytes = (const uint8_t *)state - it.layer->at;
@@ -161,18 +161,22 @@ static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool i
                 *parts_end = part + state->share_count;
     it.at.head.length = ((const layer_motion *)(const void *)(bytes + it.layer->motion_at))->length;
     it.phase = (double)it.at.head.position / ((double)it.at.head.length * TABLE_RATE_ONE);
+    uint8_t *after = *next;
     do {
         posed_clip own = it;
         own.clip = &chart->clips[part->clip];
         own.weight *= part->weight;
         if (aligns && play->is_uneven && own.clip != it.clip) {
-            const clip_stretch lead = {it.phase * it.clip->flicks, 0, false, false};
-            own.phase = move_to_position(
-                &own.at, own.clip, carry_stretch(chart, it.clip, lead, play->reference, own.clip).position);
+            const phase_line *line = line_of(own.clip, play->blend, &chart->edges[state->edge]);
+            if (UNLIKELY(!line))
+                return false;
+            own.phase =
+                move_to_position(&own.at, own.clip, stretch_on_line(*line, own.clip, it.phase, 0).position);
         }
         if (own.weight > 0)
-            *next = add_usual(*next, is_compact, chart, own);
+            after = add_usual(after, is_compact, chart, own);
     } while (++part < parts_end);
+    *next = after;
     return true;
 }
 
@@ -185,7 +189,7 @@ static ALWAYS_INLINE posed_clip lead_of_layer(const chart_layer *layer, const la
         0,     weight};
 }
 
-// For one that fades, or whose clips are aligned.
+// For one that fades.
 static ALWAYS_INLINE uint8_t *add_layer(uint8_t *next, bool is_compact, const pose_writer *w, uint32_t slot,
                                         const chart_layer *layer, const layer_state *state, stance_time now)
 {
@@ -261,7 +265,8 @@ static NEVER_INLINE void prefetch_layers(const stance_group *group, uint32_t slo
 }
 
 // The record of a free slot has only empty layers.
-static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint32_t end, bool is_compact)
+static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint32_t end, bool is_compact,
+                                             bool aligns)
 {
     const stance_group *group = w->group;
     const stance_chart *chart = group->chart;
@@ -279,7 +284,7 @@ static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint
                 if (!clip || !(state->weight > 0))
                     continue;
                 if (!UNLIKELY(clip->is_unusual) &&
-                    add_current(&next, w->end, is_compact, false, chart, state,
+                    add_current(&next, w->end, is_compact, aligns, chart, state,
                                 lead_of_layer(layer, state, clip, slot, now, state->weight)))
                     continue;
             }
@@ -298,7 +303,8 @@ static ALWAYS_INLINE size_t write_poses(pose_writer w, uint32_t slot, size_t slo
     w.capacity = w.samples ? w.capacity : 0;
     if (!BUILT_FOR_SIZE && (is_compact || w.size == sizeof(stance_sample)) &&
         w.capacity - 1 < PTRDIFF_MAX / sizeof(stance_sample))
-        return pose_usual_slots(&w, slot, end, is_compact);
+        return group->chart->has_lines ? pose_usual_slots(&w, slot, end, is_compact, true)
+                                       : pose_usual_slots(&w, slot, end, is_compact, false);
     size_t count = 0;
     for (; slot < end; slot++)
         for (const chart_layer *layer = group->chart->layers; layer < group->chart->layers_end; layer++)

@@ -14,4 +14,28 @@ enum { ON_REFERENCE, ON_CLIP };
 INTERNAL uint32_t align_clips(const stance_chart *chart, const chart_clip *reference, const chart_clip *clip,
                               aligned_pair *pairs);
 
+// ---- mapping.c ----
+
+// The part of a flick that keeps a position on its side of a marker.
+#define CLEAR_OF_MARK 0x1p-10
+
+// A move in a forward clip, in flicks. It may start and end outside the cycle.
+typedef struct {
+    double position, way;
+    bool may_bend; // its speed may change on the way
+    bool repeats;  // though the clip is a one-shot
+} clip_stretch;
+
+// The stretch of `clip` that is aligned with one of `from`, by way of the reference.
+INTERNAL clip_stretch carry_stretch(const stance_chart *chart, const chart_clip *from, clip_stretch stretch,
+                                    const chart_clip *reference, const chart_clip *clip);
+
+// The same, from its two ends alone.
+INTERNAL clip_stretch carry_both_ends(const stance_chart *chart, const chart_clip *from, clip_stretch stretch,
+                                      const chart_clip *reference, const chart_clip *clip);
+
+// Gives a smooth blend its `lines`, unless its clips are many or are lined up in another.
+INTERNAL void draw_phase_lines(stance_chart *chart, chart_blend *blend, chart_clip *const *clips,
+                               uint32_t count);
+
 #endif

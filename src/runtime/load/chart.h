@@ -194,6 +194,7 @@ struct stance_chart {
     uint32_t latch_count, wait_count;
 
     chart_node *nodes;
+    chart_track *tracks;
     chart_weight *weights;
     chart_awaited_test *awaited_tests;
     uint32_t awaited_test_count, most_cues;
@@ -215,7 +216,7 @@ struct stance_chart {
     uint32_t region_count, column_count;
     uint32_t most_parameters, most_shares;
     uint32_t travels_at; // a double for each: how far it has moved in this tick
-    bool has_fades, has_groups;
+    bool has_fades, has_groups, has_lines;
     bool flows; // it has travels or glides
 
     id_table ids[ID_TABLES];

@@ -1,4 +1,4 @@
-// Works out each clip's edges, forward and backward.
+// Works out each clip's edges, forward and backward, and its curves and travels.
 #include "runtime/load/derive.h"
 
 // The factors of TABLE_RATE_ONE go in the order that keeps decimal rates exact the longest.
@@ -92,9 +92,9 @@ static void describe_clip(stance_chart *chart, chart_clip *clip, uint32_t index,
     const bool is_pingpong = written->loop == TABLE_PINGPONG;
     const stance_time length = written->length * (1 + is_pingpong);
     const int64_t units = units_in_a_flick(length);
-    table_range curves = {written->tracks.first, 0};
-    while (curves.count < written->tracks.count && !t->tracks[curves.first + curves.count].is_travel)
-        curves.count++;
+    uint32_t first_travel = written->tracks.first, end = first_travel + written->tracks.count;
+    while (first_travel < end && !t->tracks[first_travel].is_travel)
+        first_travel++;
     *clip = (chart_clip){
         .length = length,
         .span = written->length,
@@ -116,8 +116,29 @@ static void describe_clip(stance_chart *chart, chart_clip *clip, uint32_t index,
         .folds = is_backward || is_pingpong,
         .reverse = &chart->clips[is_backward ? index : t->count[TABLE_CLIPS] + index],
         .shape = written->loop != TABLE_ONCE,
-        .curves = curves,
-        .travels = {curves.first + curves.count, written->tracks.count - curves.count}};
+        .curves = chart->tracks + written->tracks.first,
+        .travels = chart->tracks + first_travel,
+        .tracks_end = chart->tracks + end};
+}
+
+static bool derive_tracks(deriver *d)
+{
+    const table *t = d->table;
+    chart_key *keys = pool_allocate(&d->chart->memory, t->count[TABLE_KEYS], sizeof *keys);
+    if (!keys || !DERIVE_ARRAY(d, tracks, t->count[TABLE_TRACKS]))
+        return false;
+    for (uint32_t i = 0; i < t->count[TABLE_TRACKS]; i++) {
+        const table_range range = t->tracks[i].keys;
+        chart_key *first = keys + range.first, *last = first + range.count - 1;
+        for (chart_key *key = first; key <= last; key++) {
+            *key = (chart_key){(double)t->keys[key - keys].time, t->keys[key - keys].value, 0};
+            if (key > first && key->time > key[-1].time)
+                key[-1].slope = (key->value - key[-1].value) / (key->time - key[-1].time);
+        }
+        d->chart->tracks[i] =
+            (chart_track){first, last, (range.count - 1) / (last->time - first->time + 1), t->tracks[i].id};
+    }
+    return true;
 }
 
 INTERNAL bool derive_clips(deriver *d)
@@ -130,7 +151,7 @@ INTERNAL bool derive_clips(deriver *d)
             most_cues += (1 + t->marks[clip->marks.first + i].is_window) << (clip->loop == TABLE_PINGPONG);
     edge_builder builder = {pool_allocate(&d->scratch, most_cues, sizeof(keyed)),
                             pool_allocate(&d->scratch, t->count[TABLE_WINDOWS], sizeof(bool)), 0};
-    if (!builder.sorted || !builder.is_open || !DERIVE_ARRAY(d, clips, 2 * clips) ||
+    if (!builder.sorted || !builder.is_open || !derive_tracks(d) || !DERIVE_ARRAY(d, clips, 2 * clips) ||
         !DERIVE_ARRAY(d, cues, 2 * most_cues) || !DERIVE_ARRAY(d, edges, 1 + 4 * clips + 2 * most_cues))
         return false;
     chart->edge_count = 1;

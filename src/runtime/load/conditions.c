@@ -33,31 +33,38 @@ static operand test_of(uint64_t bit, bool wanted, change_set changes)
         (uint32_t)bit ? bit : changes, {.mask = bit, .wanted = wanted ? bit : 0}, .is_exact = bit != 0};
 }
 
-static operand negate(operand given)
+static void forget_test(operand *given)
 {
-    chart_guard *test = &given.test;
-    if (!given.is_exact || test->parameter)
-        return (operand){.is_exact = false};
-    if (test->mask && !(test->mask & (test->mask - 1)))
+    given->test = (chart_guard){0};
+    given->is_exact = false;
+}
+
+static void negate(operand *given)
+{
+    chart_guard *test = &given->test;
+    if (!given->is_exact || test->parameter)
+        forget_test(given);
+    else if (test->mask && !(test->mask & (test->mask - 1)))
         test->wanted ^= test->mask;
     else
         test->negated = !test->negated;
-    return given;
 }
 
-static operand conjoin(operand a, operand b)
+// Leaves the result in `a`.
+static void conjoin(operand *a, const operand *b)
 {
-    if (a.test.negated)
-        a = (operand){.is_exact = false};
-    if (b.test.negated || (a.test.parameter && b.test.parameter) ||
-        (a.test.wanted ^ b.test.wanted) & a.test.mask & b.test.mask)
-        b = (operand){.is_exact = false};
-    a.test.mask |= b.test.mask;
-    a.test.wanted |= b.test.wanted;
-    a.test.parameter |= b.test.parameter;
-    a.test.argument |= b.test.argument;
-    a.is_exact &= b.is_exact;
-    return a;
+    if (a->test.negated)
+        forget_test(a);
+    if (b->test.negated || (a->test.parameter && b->test.parameter) ||
+        (a->test.wanted ^ b->test.wanted) & a->test.mask & b->test.mask) {
+        a->is_exact = false;
+        return;
+    }
+    a->test.mask |= b->test.mask;
+    a->test.wanted |= b->test.wanted;
+    a->test.parameter |= b->test.parameter;
+    a->test.argument |= b->test.argument;
+    a->is_exact &= b->is_exact;
 }
 
 static uint64_t comparison_bit(analyser *a, uint32_t value, uint32_t low, uint32_t high)
@@ -182,23 +189,30 @@ static operand analyse_read(analyser *a, table_instruction instruction)
     }
 }
 
-static operand analyse_operator(stance_chart *chart, table_instruction instruction, const operand *arguments,
-                                uint32_t arity)
+// Leaves the result in place of the first argument.
+static void analyse_operator(stance_chart *chart, table_instruction instruction, operand *arguments,
+                             uint32_t arity)
 {
     const uint32_t opcode = instruction.opcode;
-    const operand *a = arguments, *b = arguments + 1;
-    operand result = opcode == OP_NOT   ? negate(*a)
-                     : opcode == OP_AND ? conjoin(*a, *b)
-                     : opcode == OP_OR  ? negate(conjoin(negate(*a), negate(*b)))
-                                        : (operand){.is_exact = false};
-    result.waits = opcode == OP_WAITED;
-    result.changes =
-        result.waits ? CHANGED_ELAPSED | changes_of_state(&chart->states[instruction.operand]) : 0;
-    for (uint32_t i = 0; i < arity; i++) {
-        result.changes |= arguments[i].changes;
-        result.waits |= arguments[i].waits;
+    operand *result = arguments;
+    for (uint32_t i = 1; i < arity; i++) {
+        result->changes |= arguments[i].changes;
+        result->waits |= arguments[i].waits;
     }
-    return result;
+    if (opcode == OP_WAITED) {
+        result->waits = true;
+        result->changes |= CHANGED_ELAPSED | changes_of_state(&chart->states[instruction.operand]);
+    }
+    if (opcode == OP_OR) {
+        negate(result);
+        negate(arguments + 1);
+    }
+    if (opcode == OP_AND || opcode == OP_OR)
+        conjoin(result, arguments + 1);
+    if (opcode == OP_NOT || opcode == OP_OR)
+        negate(result);
+    else if (opcode != OP_AND)
+        forget_test(result);
 }
 
 static operand analyse(analyser *a, const chart_code *start)
@@ -210,7 +224,7 @@ static operand analyse(analyser *a, const chart_code *start)
         uint32_t arity = table_arity((table_opcode)code->opcode);
         top -= arity;
         if (arity)
-            *top = analyse_operator(a->chart, *code, top, arity);
+            analyse_operator(a->chart, *code, top, arity);
         else if ((*top = analyse_comparison(a, code)).is_exact)
             code += 2;
         else

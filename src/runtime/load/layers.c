@@ -43,9 +43,6 @@ static void set_motion(const stance_chart *chart, chart_play *play, uint32_t mot
     else
         play->blend = &chart->blends[motion - clips];
     play->is_uneven = play->blend && play->blend->is_uneven;
-    play->reference = play->blend && !play->blend->has_free && !play->blend->has_unusual_clips
-                          ? play->blend->reference
-                          : NULL;
 }
 
 static void derive_play(stance_chart *chart, uint32_t index)

@@ -73,8 +73,7 @@ static void place_layers(stance_chart *chart, uint64_t *size)
         layer->fired_at = layer->fired_at ? take_room(size, 1, sizeof(fired_markers)) : 0;
         layer->test_at = layer->test_at ? take_room(size, 1, sizeof(stance_time)) : 0;
         layer->glides |= layer->glide_at != 0;
-        layer->travels = chart->table.count[TABLE_TRAVELS] > 0;
-        chart->flows |= layer->glides || layer->travels;
+        chart->flows |= layer->glides || chart->table.count[TABLE_TRAVELS];
         if (!layer->motion_size)
             continue;
         layer->motion_at = take_room(size, 1, sizeof(layer_motion));

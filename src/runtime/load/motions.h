@@ -14,6 +14,11 @@ typedef struct {
 // A clip's edges are its start, its marked positions and its end. Edge 0 stands for an empty layer.
 enum { EDGE_EMPTY, EDGE_START, EDGE_MARKED, EDGE_END };
 
+// A clip's phase, as `offset + slope *` that of the clip which leads.
+typedef struct {
+    double slope, offset;
+} phase_line;
+
 typedef struct {
     const struct chart_clip *clip;
     stance_time position;
@@ -21,12 +26,26 @@ typedef struct {
     uint64_t open_windows; // on the way to it from the edge before: bit `window % 64` for each
     table_range cues;
     uint32_t kind;
+    // Of the blend that its clip is `lined_up_in`: the first of those that hold on the way to it, or 0 if a
+    // map bends there.
+    uint32_t first_line;
 } chart_edge;
 
 // Two positions that go together: in a reference clip, and in another. See alignment.h.
 typedef struct {
     double at[2];
 } aligned_pair;
+
+// A curve or a travel gains `slope` in each flick from one key to the next.
+typedef struct {
+    double time, value, slope;
+} chart_key;
+
+typedef struct {
+    const chart_key *first, *last;
+    double keys_in_a_flick; // on average, between those
+    uint32_t id;
+} chart_track;
 
 // Each clip of the table is here twice: as it is written, and as its mirror image, which plays it backward.
 typedef struct chart_clip {
@@ -47,10 +66,12 @@ typedef struct chart_clip {
     const struct chart_clip *reverse;
     uint64_t shape; // a hash of its cues and their phases
     table_range cues;
-    table_range curves, travels;        // in the table's tracks
-    const struct chart_clip *reference; // with which it has these pairs, or NULL
+    const chart_track *curves, *travels, *tracks_end; // each list ends where the next begins
+    const struct chart_clip *reference;               // with which it has these pairs, or NULL
     const aligned_pair *pairs;
+    const struct chart_blend *lined_up_in;
     uint32_t pair_count;
+    uint32_t place; // among that blend's clips
 } chart_clip;
 
 typedef struct chart_node {
@@ -111,6 +132,7 @@ typedef struct chart_blend {
     bool is_uneven;       // the clips that it mixes may not have one phase
     uint32_t glide_at;    // of its own point in its memory, or 0
     const chart_clip *reference; // for a smooth one: the clip whose cycle all share, unless all are free
+    const phase_line *lines;     // for each edge of its clips, one for each clip
 } chart_blend;
 
 // Number 0 is that of an empty layer. Then come the table's, and then one for each motion, which a layer
@@ -122,7 +144,6 @@ typedef struct {
     const chart_clip *clip; // its motion is one of these two
     const chart_blend *blend;
     const struct chart_layer *layer; // NULL unless it is the table's
-    const chart_clip *reference;     // of a smooth blend whose clips are all usual, and not free
     const chart_code *fade, *from, *speed, *pace;
     stance_time constant_fade;
     uint32_t from_kind;
@@ -144,7 +165,7 @@ typedef struct chart_layer {
     uint32_t glide_at; // the glide of its weight
     uint32_t fired_at; // fired_markers
     uint32_t test_at;  // the position at which a guard on its playhead next changes, or 0
-    bool glides, travels;
+    bool glides;
     uint32_t number, index; // among the chart's layers, and the table's
     uint32_t most_shares, memory_size;
     uint32_t later_watch; // of all that the layers after it can play

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_PLAYBACK_LAYER_H
 #define RUNTIME_PLAYBACK_LAYER_H
 
+#include "runtime/load/alignment.h"
 #include "runtime/playback/playback.h"
 
 // Weights that would be equal in exact arithmetic may differ by this much.
@@ -144,18 +145,7 @@ typedef struct {
 // Where a layer stands in its shared cycle. The clip is NULL if it is empty.
 INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *layer);
 
-// A move in a forward clip, in flicks. It may start and end outside the cycle.
-typedef struct {
-    double position, way;
-    bool may_bend; // its speed may change on the way
-    bool repeats;  // though the clip is a one-shot
-} clip_stretch;
-
-// The stretch of `clip` that is aligned with one of `from`, by way of the reference.
-INTERNAL clip_stretch carry_stretch(const stance_chart *chart, const chart_clip *from, clip_stretch stretch,
-                                    const chart_clip *reference, const chart_clip *clip);
-
-// The same for one position.
+// The position in `clip` that is aligned with a spot, by way of the reference.
 INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
                            const chart_clip *clip);
 

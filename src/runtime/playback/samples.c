@@ -44,9 +44,14 @@ INTERNAL_ALWAYS_INLINE clip_stretch stretch_apart(const layer_view *view, share 
     if (UNLIKELY(part.is_free))
         return (clip_stretch){free_time(clock, view->time) * part.free_speed,
                               free_rate(clock) * (double)passed * part.free_speed, false, false};
-    const chart_clip *clip = &view->chart->clips[part.clip],
-                     *keeper =
-                         UNLIKELY(view->is_parked) ? &view->chart->clips[clock->parked_clip - 1] : view->lead;
+    const chart_clip *clip = &view->chart->clips[part.clip];
+    const phase_line *line =
+        line_of(clip, view->chart->plays[view->state->play].blend, &view->chart->edges[view->state->edge]);
+    if (line)
+        return stretch_on_line(*line, clip, phase_of(view->at.head),
+                               phase_gained(view->at.head, view->state->flags & LAYER_FINISHED ? 0 : passed));
+    const chart_clip *keeper =
+        UNLIKELY(view->is_parked) ? &view->chart->clips[clock->parked_clip - 1] : view->lead;
     const clip_stretch kept = UNLIKELY(view->is_parked)
                                   ? (clip_stretch){clock->parked_position, 0, false, false}
                                   : stretch_with_lead(view, keeper, passed);

@@ -76,18 +76,39 @@ static ALWAYS_INLINE bool leads(const layer_view *view, share part)
     return part.clip == view->lead->index && part.is_free == view->is_parked;
 }
 
+static ALWAYS_INLINE double phase_gained(playhead head, stance_time passed)
+{
+    return (double)head.rate * (double)passed / (double)units_of_cycle(head.length);
+}
+
 // Where a clip that keeps to a playhead goes in the time that is about to pass.
 static ALWAYS_INLINE clip_stretch stretch_of(playhead head, const chart_clip *clip, stance_time passed)
 {
-    const double cycle = (double)units_of_cycle(head.length);
-    return (clip_stretch){(double)head.position / cycle * clip->flicks,
-                          (double)head.rate * (double)passed / cycle * clip->flicks, false, false};
+    return (clip_stretch){phase_of(head) * clip->flicks, phase_gained(head, passed) * clip->flicks, false,
+                          false};
 }
 
 static ALWAYS_INLINE clip_stretch stretch_with_lead(const layer_view *view, const chart_clip *clip,
                                                     stance_time passed)
 {
     return stretch_of(view->at.head, clip, view->state->flags & LAYER_FINISHED ? 0 : passed);
+}
+
+// The line to which a clip of a blend keeps until this edge of the lead, or NULL.
+static ALWAYS_INLINE const phase_line *line_of(const chart_clip *clip, const chart_blend *blend,
+                                               const chart_edge *edge)
+{
+    return edge->first_line && edge->clip->lined_up_in == blend && clip->lined_up_in == blend
+               ? &blend->lines[edge->first_line + clip->place]
+               : NULL;
+}
+
+// Where a clip goes whose phase keeps to a line, given the lead's phase and how much that gains.
+static ALWAYS_INLINE clip_stretch stretch_on_line(phase_line line, const chart_clip *clip, double phase,
+                                                  double step)
+{
+    return (clip_stretch){(line.offset + line.slope * phase) * clip->flicks, line.slope * step * clip->flicks,
+                          false, false};
 }
 
 // Brings a phase into a clip's cycle, and returns by how many cycles.

@@ -8,43 +8,42 @@ typedef struct {
 } track_point;
 
 // A track after this part of a stretch.
-static track_point point_on_track(const table *t, const chart_clip *clip, const table_track *track,
-                                  clip_stretch stretch, double part)
+static track_point point_on_track(const chart_clip *clip, const chart_track *track, clip_stretch stretch,
+                                  double part)
 {
     const bool loops = clip->loops || stretch.repeats;
     double phase = (stretch.position + part * stretch.way) / clip->flicks;
     const double wraps = (double)wrap_phase(loops, &phase);
     const bool is_on_way_back = clip->is_pingpong && phase > 0.5, rises = (stretch.way > 0) != is_on_way_back;
     const double time = (is_on_way_back ? 1 - phase : phase) * clip->flicks;
-    const table_key *first = t->keys + track->keys.first, *last = first + track->keys.count - 1,
-                    *key = key_at(first, track->keys.count, (stance_time)time);
-    track_point point = {key->value, clip->is_pingpong ? 0 : wraps * ((double)last->value - first->value), 0};
+    const chart_key *first = track->first, *last = track->last, *key = key_at(track, time);
+    track_point point = {key->value, clip->is_pingpong ? 0 : wraps * (last->value - first->value), 0};
     // Between these times it has one slope.
-    double low = (double)key->time, high = (double)clip->span;
+    double low = key->time, high = (double)clip->span;
     if (time < low) {
         high = low;
         low = 0;
     } else if (key < last) {
-        high = (double)key[1].time;
-        point.value += ((double)key[1].value - key->value) * (time - low) / (high - low);
+        high = key[1].time;
+        point.value += (time - low) * key->slope;
     }
-    const bool has_no_key_ahead = rises ? time >= (double)last->time : time <= (double)first->time;
+    const bool has_no_key_ahead = rises ? time >= last->time : time <= first->time;
     point.room = !loops && has_no_key_ahead ? DBL_MAX : rises ? high - time : time - low;
     return point;
 }
 
 // Goes from key to key if the weight changes, since its mean is right only at one speed.
-INTERNAL NEVER_INLINE double way_past_keys(const table *t, const chart_clip *clip, const table_track *track,
+INTERNAL NEVER_INLINE double way_past_keys(const chart_clip *clip, const chart_track *track,
                                            clip_stretch stretch, ramp weight)
 {
     const double least = weight.change != 0 ? 1.0 / 64 : 1,
                  length = stretch.way > 0 ? stretch.way : -stretch.way;
-    track_point here = point_on_track(t, clip, track, stretch, 0);
+    track_point here = point_on_track(clip, track, stretch, 0);
     double way = 0;
     for (double done = 0, until; done < 1 && length > 0; done = until) {
         until = done + (here.room > least * length ? here.room / length : least);
         until = until < 1 ? until : 1;
-        const track_point there = point_on_track(t, clip, track, stretch, until);
+        const track_point there = point_on_track(clip, track, stretch, until);
         way += (there.value - here.value + (there.wrapped - here.wrapped)) *
                (weight.mean + weight.change * ((done + until) / 2 - 0.5));
         here = there;
@@ -52,14 +51,11 @@ INTERNAL NEVER_INLINE double way_past_keys(const table *t, const chart_clip *cli
     return way;
 }
 
-static void add_curve(const layer_view *view, const chart_clip *clip, uint32_t curve, double position,
-                      double weight, double *sum)
+static void add_curve(const chart_clip *clip, uint32_t curve, double position, double weight, double *sum)
 {
-    const table *t = &view->chart->table;
-    table_range curves = clip->curves;
-    for (const table_track *track = t->tracks + curves.first; curves.count--; track++)
+    for (const chart_track *track = clip->curves; track < clip->travels; track++)
         if (track->id == curve)
-            *sum += weight * point_on_track(t, clip, track, (clip_stretch){.position = position}, 0).value;
+            *sum += weight * point_on_track(clip, track, (clip_stretch){.position = position}, 0).value;
 }
 
 INTERNAL double curve_value(const stance_group *group, uint32_t slot, uint32_t curve)
@@ -73,12 +69,12 @@ INTERNAL double curve_value(const stance_group *group, uint32_t slot, uint32_t c
         for (uint32_t i = 0; i < view.share_count; i++) {
             const share part = share_in(&view, i);
             const chart_clip *clip = &chart->clips[part.clip];
-            add_curve(&view, clip, curve, phase_of(locate_share(&view, part).head) * clip->flicks,
+            add_curve(clip, curve, phase_of(locate_share(&view, part).head) * clip->flicks,
                       weight * fade * part.weight, &sum);
         }
         for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
             const chart_clip *clip = &chart->clips[old->clip];
-            add_curve(&view, clip, curve, phase_of(locate_outgoing(&view, old).head) * clip->flicks,
+            add_curve(clip, curve, phase_of(locate_outgoing(&view, old).head) * clip->flicks,
                       weight * (1 - fade) * old->weight, &sum);
         }
     }

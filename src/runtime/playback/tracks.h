@@ -10,38 +10,37 @@ typedef struct {
 } ramp;
 
 // The last key at or before a time, or else the first.
-static inline const table_key *key_at(const table_key *key, uint32_t count, stance_time time)
+static inline const chart_key *key_at(const chart_track *track, double time)
 {
-    for (; count > 1; count -= count / 2)
+    const chart_key *key = track->first;
+    for (size_t count = (size_t)(track->last - key) + 1; count > 1; count -= count / 2)
         key += key[count / 2].time <= time ? count / 2 : 0;
     return key;
 }
 
-static inline double way_after_key(const table_key *key, double time)
-{
-    return time * ((double)key[1].value - key->value) / (double)(key[1].time - key->time);
-}
-
 // How far a travel goes over a stretch, by a weight.
-INTERNAL double way_past_keys(const table *t, const chart_clip *clip, const table_track *track,
-                              clip_stretch stretch, ramp weight);
+INTERNAL double way_past_keys(const chart_clip *clip, const chart_track *track, clip_stretch stretch,
+                              ramp weight);
 
 // The same, but quick for a stretch that goes forward among the keys, as most do.
-static ALWAYS_INLINE double way_along(const table *t, const chart_clip *clip, const table_track *track,
-                                      clip_stretch stretch, ramp weight)
+static ALWAYS_INLINE double way_along(const chart_clip *clip, const chart_track *track, clip_stretch stretch,
+                                      ramp weight)
 {
-    const table_key *key = t->keys + track->keys.first, *last = key + track->keys.count - 1;
     const double end = stretch.position + stretch.way;
-    if (UNLIKELY(stretch.position < (double)key->time || stretch.way < 0 || !(end < (double)last->time)))
-        return way_past_keys(t, clip, track, stretch, weight);
-    key = key_at(key, track->keys.count - 1, (stance_time)stretch.position);
+    if (UNLIKELY(stretch.position < track->first->time || stretch.way < 0 || !(end < track->last->time)))
+        return way_past_keys(clip, track, stretch, weight);
+    // Most keys are evenly spaced.
+    const chart_key *key =
+        track->first + (ptrdiff_t)((stretch.position - track->first->time) * track->keys_in_a_flick);
+    if (UNLIKELY(key->time > stretch.position || key[1].time <= stretch.position))
+        key = key_at(track, stretch.position);
     double way = 0, from = stretch.position;
-    for (; UNLIKELY((stance_time)end >= key[1].time); from = (double)(++key)->time) {
+    for (; UNLIKELY(end >= key[1].time); from = (++key)->time) {
         if (weight.change != 0)
-            return way_past_keys(t, clip, track, stretch, weight);
-        way += way_after_key(key, (double)key[1].time - from);
+            return way_past_keys(clip, track, stretch, weight);
+        way += (key[1].time - from) * key->slope;
     }
-    return weight.mean * (way + way_after_key(key, end - from));
+    return weight.mean * (way + (end - from) * key->slope);
 }
 
 #endif

@@ -1,8 +1,13 @@
 // Travels, and the weights that glide while time passes.
 #include "runtime/playback/tracks.h"
 
-static ALWAYS_INLINE void add_ways(const instance_context *c, const chart_clip *clip, clip_stretch stretch,
-                                   ramp fade, double weight)
+static inline double *travels_of(const instance_context *c)
+{
+    return PART(c, double, c->chart->travels_at);
+}
+
+static ALWAYS_INLINE void add_ways(double *totals, const chart_clip *clip, clip_stretch stretch, ramp fade,
+                                   double weight)
 {
     if (UNLIKELY(stretch.position < 0 || stretch.position >= clip->flicks)) {
         const bool is_before = stretch.position < 0;
@@ -11,12 +16,10 @@ static ALWAYS_INLINE void add_ways(const instance_context *c, const chart_clip *
         else if (is_before ? stretch.way <= 0 : stretch.way >= 0)
             return;
     }
-    const table *t = &c->chart->table;
-    double *totals = PART(c, double, c->chart->travels_at);
-    const table_track *track = t->tracks + clip->travels.first, *end = track + clip->travels.count;
+    const chart_track *track = clip->travels;
     do
-        totals[track->id] += weight * way_along(t, clip, track, stretch, fade);
-    while (++track < end);
+        totals[track->id] += weight * way_along(clip, track, stretch, fade);
+    while (++track < clip->tracks_end);
 }
 
 // For a clip that is not where the lead is. While its weight changes, it goes in steps past the bends of its
@@ -33,7 +36,7 @@ static NEVER_INLINE void add_ways_apart(const instance_context *c, layer_view vi
             whole.position +
             (i < steps ? stretch_apart(&view, part, table_scale_time(passed, i, steps)) : whole).way;
         step.way = steps > 1 ? end - step.position : whole.way;
-        add_ways(c, clip, step,
+        add_ways(travels_of(c), clip, step,
                  (ramp){fade.mean + fade.change * ((i - 0.5) / steps - 0.5), fade.change / steps}, weight);
         step.position = end;
     }
@@ -58,23 +61,24 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
     for (uint32_t i = 0; i < view.share_count; i++) {
         const share own = share_in(&view, i);
         const chart_clip *clip = &view.chart->clips[own.clip];
-        if (!clip->travels.count)
+        if (clip->travels == clip->tracks_end)
             continue;
         may_go_on |= own.is_free || !(state->flags & LAYER_FINISHED);
         if (!view.is_uneven || leads(&view, own))
-            add_ways(c, clip, stretch_with_lead(&view, clip, to - from), in, state->weight * own.weight);
+            add_ways(travels_of(c), clip, stretch_with_lead(&view, clip, to - from), in,
+                     state->weight * own.weight);
         else
             add_ways_apart(c, view, own, to - from, in, state->weight * own.weight);
     }
     const ramp out = {part.mean - in.mean, part.change - in.change};
     for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
         const chart_clip *clip = &view.chart->clips[old->clip];
-        if (!clip->travels.count)
+        if (clip->travels == clip->tracks_end)
             continue;
         // It starts from whole numbers, so that the last bit does not depend on whether it has been saved and
         // loaded.
         if (coasts(&view, old))
-            add_ways(c, clip, stretch_of(locate_outgoing(&view, old).head, clip, to - from), out,
+            add_ways(travels_of(c), clip, stretch_of(locate_outgoing(&view, old).head, clip, to - from), out,
                      state->weight * old->weight);
         else
             add_ways_apart(c, view, (share){.clip = old->clip}, to - from, out, state->weight * old->weight);
@@ -82,31 +86,46 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
     return may_go_on;
 }
 
-// The same, twice as fast, for a layer that plays forward and whose weights stay.
-static ALWAYS_INLINE bool add_even_travels(instance_context *c, const chart_layer *layer,
-                                           const chart_clip *lead, stance_time to)
+// Whether a layer that does not fade plays forward, with weights that stay and clips that keep to straight
+// lines.
+static ALWAYS_INLINE bool is_even(const stance_chart *chart, const chart_layer *layer,
+                                  const layer_state *state)
 {
-    const layer_state *state = state_of(c, layer);
-    const playhead head = layer_playhead(c, layer);
-    const double cycle = (double)units_of_cycle(head.length), phase = (double)head.position / cycle,
-                 step = (double)head.rate * (double)(to - c->now) / cycle;
-    const chart_play *play = &c->chart->plays[state->play];
-    const share alone = {1, (uint16_t)lead->index, false, 0},
-                *part = state->share_count ? PART(c, share, layer->shares_at) : &alone,
-                *end = part + state->share_count;
+    const chart_edge *edge = &chart->edges[state->edge];
+    const chart_play *play = &chart->plays[state->play];
+    return !layer->glides && !edge->clip->is_unusual && !(state->flags & LAYER_FINISHED) &&
+           (!play->is_uneven || line_of(edge->clip, play->blend, edge));
+}
+
+// What add_travels does, three times as fast, for a layer that `is_even`.
+static ALWAYS_INLINE bool add_even_travels(const stance_chart *chart, uint8_t *bytes,
+                                           const chart_layer *layer, stance_time from, stance_time to)
+{
+    const layer_state *state = (const layer_state *)(void *)(bytes + layer->at);
+    const chart_edge *edge = &chart->edges[state->edge];
+    double *totals = (double *)(void *)(bytes + chart->travels_at);
+    playhead head = {position_at(state, from), state->rate, edge->clip->length};
+    if (!state->share_count) {
+        if (edge->clip->travels == edge->clip->tracks_end)
+            return false;
+        add_ways(totals, edge->clip, stretch_of(head, edge->clip, to - from), (ramp){1, 0}, state->weight);
+        return true;
+    }
+    head.length = ((const layer_motion *)(void *)(bytes + layer->motion_at))->length;
+    const double phase = phase_of(head), gained = phase_gained(head, to - from);
+    const share *part = (const share *)(void *)(bytes + layer->shares_at), *end = part + state->share_count;
+    const chart_blend *blend = chart->plays[state->play].blend;
     bool may_go_on = false;
     do {
-        const chart_clip *clip = &c->chart->clips[part->clip];
-        if (!clip->travels.count)
+        const chart_clip *clip = &chart->clips[part->clip];
+        if (clip->travels == clip->tracks_end)
             continue;
         may_go_on = true;
-        add_ways(c, clip,
-                 clip == lead || !play->is_uneven
-                     ? (clip_stretch){phase * clip->flicks, step * clip->flicks, false, false}
-                     : carry_stretch(c->chart, lead,
-                                     (clip_stretch){phase * lead->flicks, step * lead->flicks, false, false},
-                                     play->reference, clip),
-                 (ramp){1, 0}, state->weight * part->weight);
+        const phase_line line = blend && clip->lined_up_in == blend
+                                    ? blend->lines[edge->first_line + clip->place]
+                                    : (phase_line){1, 0};
+        add_ways(totals, clip, stretch_on_line(line, clip, phase, gained), (ramp){1, 0},
+                 state->weight * part->weight);
     } while (++part < end);
     return may_go_on;
 }
@@ -162,32 +181,39 @@ static NEVER_INLINE bool add_travels_in_pieces(instance_context *c, const chart_
     return may_go_on;
 }
 
-// The clip that leads a layer for which add_even_travels will do; else NULL.
-static inline const chart_clip *even_lead(const instance_context *c, const chart_layer *layer)
-{
-    const layer_state *state = state_of(c, layer);
-    const chart_clip *lead = next_edge(c, state)->clip;
-    const chart_play *play = &c->chart->plays[state->play];
-    const bool is_even = !BUILT_FOR_SIZE && lead && c->now >= state->fade_end && !layer->glides &&
-                         !lead->is_unusual && !(state->flags & LAYER_FINISHED) &&
-                         (!play->is_uneven || play->reference);
-    return is_even ? lead : NULL;
-}
-
 INTERNAL bool move_layers(instance_context *c, stance_time time)
 {
     bool may_go_on = false;
     const chart_layer *layer = c->chart->layers;
     do {
-        if (layer->travels && !shows_nothing(c, state_of(c, layer))) {
-            const chart_clip *lead = even_lead(c, layer);
-            may_go_on |=
-                lead ? add_even_travels(c, layer, lead, time) : add_travels_in_pieces(c, layer, time);
-        }
+        const layer_state *state = state_of(c, layer);
+        if (c->chart->table.count[TABLE_TRAVELS] && !shows_nothing(c, state))
+            may_go_on |= !BUILT_FOR_SIZE && c->now >= state->fade_end && is_even(c->chart, layer, state)
+                             ? add_even_travels(c->chart, c->bytes, layer, c->now, time)
+                             : add_travels_in_pieces(c, layer, time);
         may_go_on |= UNLIKELY(layer->glides) && keep_weights_at(c, layer, time) != NEVER_DUE;
     } while (++layer < c->chart->layers_end);
     // A travel that is not 0 must be cleared by the next tick.
     for (uint32_t i = 0; !may_go_on && i < c->chart->table.count[TABLE_TRAVELS]; i++)
         may_go_on = PART(c, double, c->chart->travels_at)[i] != 0;
+    return may_go_on;
+}
+
+INTERNAL_ALWAYS_INLINE bool only_travels(const stance_chart *chart, uint8_t *bytes, stance_time from,
+                                         stance_time to)
+{
+    bool may_go_on = false;
+    clear_travels(chart, bytes);
+    const chart_layer *layer = chart->layers;
+    do {
+        const layer_state *state = (const layer_state *)(void *)(bytes + layer->at);
+        if (UNLIKELY(state->due <= to || from < state->fade_end || layer->glides || layer->test_at))
+            return false;
+        if (!state->edge)
+            continue;
+        if (UNLIKELY(!is_even(chart, layer, state)))
+            return false;
+        may_go_on |= add_even_travels(chart, bytes, layer, from, to);
+    } while (++layer < chart->layers_end);
     return may_go_on;
 }

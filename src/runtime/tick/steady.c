@@ -1,9 +1,12 @@
-// The one shortcut of a tick. In most frames only a moving character's speed has changed: the same clips play
+// The shortcuts of a tick. In most frames only a moving character's speed has changed: the same clips play
 // on, with other weights and at another rate. This stores those just as the first instant would, and leaves
 // out the rest of that. Where it has any doubt it changes nothing, and leaves the instant to tick.c.
 //
 // It has two stages. The first knows lines of clips and simple expressions, and calls nothing, so that all of
 // it stays in registers. For any other motion the second lets playback/ choose, which takes twice as long.
+//
+// A character with root motion wakes in every frame. If nothing else is due, its travels are added up here
+// too.
 #include "runtime/playback/blend.h"
 #include "runtime/playback/rates.h"
 #include "runtime/tick/steps.h"
@@ -258,4 +261,27 @@ INTERNAL_INLINE bool take_steady_inputs(instance_context *c)
     c->changed = 0;
     note_as_seen(c->group, c->slot, (uint32_t)c->conditions);
     return true;
+}
+
+INTERNAL NEVER_INLINE uint32_t take_plain_travels(const stance_group *group, uint32_t *slots, uint32_t count,
+                                                  const split_time *reach)
+{
+    const stance_chart *chart = group->chart;
+    const columns *c = &group->columns;
+    uint32_t *left = slots;
+    for (const uint32_t *next = slots, *end = slots + count; next < end; next++) {
+        const uint32_t slot = *next % SLOT_LIMIT;
+        uint8_t *bytes = record_bytes(group, slot);
+        const record *r = (const record *)(void *)bytes;
+        const timer_slot *timers = (const timer_slot *)(void *)(bytes + chart->timers_at);
+        const stance_time to = clock_time(r, reach);
+        if (!(((c->conditions[slot] & c->watch[slot]) ^ c->seen[slot]) | c->inboxes[slot] |
+              c->outgoing[slot] | r->held) &&
+            to < TABLE_TIME_LIMIT && !(chart->timer_count && timers[timers->winner].due <= to) &&
+            only_travels(chart, bytes, clock_time(r, &group->now), to))
+            c->deadlines[slot] = DEADLINE_NOW;
+        else
+            *left++ = *next;
+    }
+    return (uint32_t)(left - slots);
 }

@@ -39,6 +39,11 @@ enum { SLOT_MAY_BE_STEADY = SLOT_LIMIT };
 INTERNAL uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots, uint32_t count,
                                      uint32_t deadline);
 
+// For a chart that flows. Ticks the instances that have nothing to do until this time but travel, and leaves
+// the others in the list.
+INTERNAL uint32_t take_plain_travels(const stance_group *group, uint32_t *slots, uint32_t count,
+                                     const split_time *reach);
+
 // For one that was left with SLOT_MAY_BE_STEADY. Returns whether it has taken its inputs.
 INTERNAL bool take_steady_inputs(instance_context *c);
 

@@ -207,7 +207,7 @@ static ALWAYS_INLINE void tick_instance(const tick *t, instance_context *c)
 {
     wake(c);
     if (UNLIKELY(c->chart->flows))
-        clear_travels(c);
+        clear_travels(c->chart, c->bytes);
     stance_time end = clock_time(c->record, &t->reach);
     uint32_t words_read = run_first_instant(c);
     stance_time due;
@@ -250,6 +250,8 @@ static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, uint
     group->wakes += count;
     if (!BUILT_FOR_SIZE && group->unsteady_changes != UINT32_MAX)
         count = take_simple_inputs(group, slots, count, t->deadline);
+    if (!BUILT_FOR_SIZE && group->chart->flows && t->end == &t->reach && !c->always_changed)
+        count = take_plain_travels(group, slots, count, &t->reach);
     const uint32_t *end = slots + count,
                    *ahead = is_crowd(group) && count > LOOK_AHEAD ? slots + LOOK_AHEAD : end;
     for (const uint32_t *first = slots; first < ahead && is_crowd(group); first++)
