@@ -224,8 +224,8 @@ position(A) ::= FRAME(K) MINUS(T) INT(N). {
 }
 
 %type blend {syntax_declaration *}
-blend(A) ::= BLEND(K) name(N) BY point(V) blend_options(O). {
-    A = DECLARATION(K, BLEND, .names = N, .value = V, .options = O);
+blend(A) ::= BLEND(K) names(L) BY point(V) blend_options(O). {
+    A = DECLARATION(K, BLEND, .names = L.first, .value = V, .options = O);
 }
 
 %type all_nodes {LIST(node)}

@@ -3,20 +3,25 @@
 
 #include "table/table.h"
 
-void declare_blends(checker *check)
+static void declare_blend(checker *check, const syntax_declaration *written, const syntax_name *name)
 {
     model *chart = check->building;
+    checker_declare_written(check, SYMBOL_MOTION, chart->motions.count, MODEL_NONE, name, written->span);
+    ARRAY_APPEND(check->memory, &chart->motions, (model_motion){name->text, name->span, .is_blend = true});
+    ARRAY_APPEND(check->memory, &check->written_blends, written);
+}
+
+void declare_blends(checker *check)
+{
     for (size_t i = 0; i < check->statements.count; i++) {
         const syntax_declaration *written = check->statements.items[i].written;
-        const syntax_name *name = written->names;
         if (written->kind != DECLARATION_BLEND)
             continue;
-        if (!checker_has_room(check, check->written_blends.count, "blends", name->span))
-            return;
-        checker_declare_written(check, SYMBOL_MOTION, chart->motions.count, MODEL_NONE, name, written->span);
-        ARRAY_APPEND(check->memory, &chart->motions,
-                     (model_motion){name->text, name->span, .is_blend = true});
-        ARRAY_APPEND(check->memory, &check->written_blends, written);
+        for (const syntax_name *name = written->names; name; name = name->next) {
+            if (!checker_has_room(check, check->written_blends.count, "blends", name->span))
+                return;
+            declare_blend(check, written, name);
+        }
     }
 }
 
@@ -201,7 +206,9 @@ static void fill_gaps(checker *check, const syntax_option *fallback, const model
     }
 }
 
-static void check_blend(checker *check, const syntax_declaration *written, model_blend *blend)
+// `name` is one of those that the statement declares.
+static void check_blend(checker *check, const syntax_declaration *written, const syntax_name *name,
+                        model_blend *blend)
 {
     const model_expression *axes[2] = {broken_expression(), broken_expression()};
     for (const syntax_expression *next = written->value; next && blend->dimensions < 2; next = next->next) {
@@ -231,10 +238,16 @@ static void check_blend(checker *check, const syntax_declaration *written, model
     if (check_amount(check, option_value(options, OPTION_HYSTERESIS), MODEL_FLOAT, "`hysteresis`", &amount))
         blend->hysteresis = amount.real;
     const syntax_option *fallback = syntax_find_option(options, OPTION_ELSE);
+    if (written->has_body && name != written->names) {
+        diagnostic *error =
+            checker_error(check, CODE_BAD_BLEND, name->span, "several blends cannot share a body");
+        diagnostic_help(check->problems, error, "declare '%s' by itself, or leave out the `{ }`", name->text);
+        return;
+    }
     if (written->has_body)
         check_nodes(check, written, axes, blend);
     else if (!is_broken(axes[0]) && !written->is_partial)
-        imply_nodes(check, written->names, axes[0], fallback != NULL, blend);
+        imply_nodes(check, name, axes[0], fallback != NULL, blend);
     if (fallback)
         fill_gaps(check, fallback, axes[0], blend);
 }
@@ -284,8 +297,12 @@ void check_blends(checker *check)
 {
     model *chart = check->building;
     size_t first = chart->motions.count - check->written_blends.count;
-    for (size_t i = 0; i < check->written_blends.count && !checker_stopped(check); i++)
-        check_blend(check, check->written_blends.items[i], &chart->motions.items[first + i].blend);
+    const syntax_name *name = NULL;
+    for (size_t i = 0; i < check->written_blends.count && !checker_stopped(check); i++) {
+        const syntax_declaration *written = check->written_blends.items[i];
+        name = name && name->next ? name->next : written->names;
+        check_blend(check, written, name, &chart->motions.items[first + i].blend);
+    }
     extent *extents = ARENA_ARRAY(check->memory, extent, chart->motions.count);
     for (size_t id = first; id < chart->motions.count && !checker_stopped(check); id++)
         measure(check, (model_id)id, extents, 1);

@@ -307,7 +307,7 @@ typedef enum {
     DECLARATION_SIGNAL,     // messages
     DECLARATION_FACING,     // names: one; value: a list of two; options: sectors, deadzone, hysteresis
     DECLARATION_CLIP,       // names; options: length, loop, once, pingpong, frames, stride; marks
-    DECLARATION_BLEND,      // names: one; value: a list of one or two; has_body; nodes;
+    DECLARATION_BLEND,      // names; value: a list of one or two; has_body; nodes;
                             // options: smooth, lock, restart, fade, hysteresis, ease, sync, else
     DECLARATION_TEMPLATE,   // names: one; parameters; state: its body
     DECLARATION_NEVER,      // value

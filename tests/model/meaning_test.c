@@ -187,6 +187,21 @@ START_TEST(clip_statements_apply_in_order_and_positions_go_by_the_last_length)
 }
 END_TEST
 
+START_TEST(blends_of_one_statement_each_have_their_own_nodes)
+{
+    const model *chart =
+        model_of("enum arm { axe, bow }; input held: arm; clip cut_axe, cut_bow, jab_axe, any 1s\n"
+                 "blend cut, jab by held lock else any\nchart c { }");
+    static const char *const cases[][3] = {{"cut", "cut_axe", "cut_bow"}, {"jab", "jab_axe", "any"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const model_blend *blend = &chart->motions.items[id_of(chart, SYMBOL_MOTION, cases[i][0])].blend;
+        ck_assert(blend->locks && blend->nodes.count == 2);
+        for (size_t k = 0; k < 2; k++)
+            ck_assert_uint_eq(blend->nodes.items[k].motion, id_of(chart, SYMBOL_MOTION, cases[i][k + 1]));
+    }
+}
+END_TEST
+
 START_TEST(a_new_length_stretches_imported_frames_with_their_markers)
 {
     const char *art =
@@ -280,6 +295,7 @@ SUITE("meaning", constants_fold_by_the_rules_of_the_language,
       an_argument_is_looked_up_at_its_use, an_argument_can_name_a_state_that_its_template_declares,
       a_let_is_read_as_if_at_the_top_of_the_file, a_history_defaults_to_what_its_parent_would_enter,
       clip_statements_apply_in_order_and_positions_go_by_the_last_length,
+      blends_of_one_statement_each_have_their_own_nodes,
       a_new_length_stretches_imported_frames_with_their_markers,
       a_file_is_imported_once_however_it_is_spelt_and_keeps_its_own_fps,
       references_lead_to_declarations_even_beside_errors,

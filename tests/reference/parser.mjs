@@ -141,11 +141,10 @@ class Parser extends Tokens {
     return { ...clip, marks: this.braced(() => this.mark()) };
   }
 
-  /** The name and the one or two values of a blend or a facing. */
+  /** The one or two values of a blend or a facing. */
   chooser(kind) {
-    const name = this.name();
     this.expect("by");
-    return { kind, name, axes: this.point() };
+    return { kind, axes: this.point() };
   }
 
   point() {
@@ -191,16 +190,18 @@ class Parser extends Tokens {
       case "signal":
         return this.separated(() => this.message(kind));
       case "facing":
-        return { ...this.chooser(kind), ...this.options([], ["sectors", "deadzone", "hysteresis"]) };
+        return { name: this.name(), ...this.chooser(kind), ...this.options([], ["sectors", "deadzone", "hysteresis"]) };
       case "clip":
         return this.clip();
       case "blend": {
         const flags = ["smooth", "lock", "restart", "ease", "sync"];
+        const names = this.names();
         const blend = {
           ...this.chooser(kind),
           ...this.options(flags, ["fade", "hysteresis"], { else: () => this.name() }),
         };
-        return { ...blend, nodes: this.braced(() => this.node(), [",", ";"]) };
+        const nodes = this.braced(() => this.node(), [",", ";"]);
+        return names.map((name) => ({ ...blend, name, nodes }));
       }
       case "template":
         return { kind, name: this.name(), parameters: this.parenthesised(() => this.name()), body: this.body() };

@@ -38,6 +38,7 @@ START_TEST(spacing_follows_the_role_of_each_token)
     check_layout("let a=speed-1* - b . c>0?min ( 1,2 ):! d",
                  "let a = speed - 1 * -b.c > 0 ? min(1, 2) : !d\n");
     check_layout("clip c{curve g=-1 at-5%,2 at frame -1}", "clip c { curve g = -1 at -5%, 2 at frame -1 }\n");
+    check_layout("blend a ,b by e  lock", "blend a, b by e lock\n");
     check_layout("blend b by e  else  c{a free}", "blend b by e else c { a free }\n");
     check_layout("template t{start a-1s;if b{clear a}else{use u(1)}}",
                  "template t { start a -1s; if b { clear a } else { use u(1) } }\n");
