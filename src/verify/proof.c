@@ -24,12 +24,18 @@ typedef struct {
 typedef ARRAY(upgrade) upgrade_list;
 
 typedef struct {
+    const uint8_t *levels;
+    search_result result;
+} guided_result;
+
+typedef struct {
     inquiry *q;
     proof *p;
     arena *memory;
     const search_result *found;
     uint64_t allowance;
-    uint8_t *levels;    // scratch
+    uint8_t *levels; // scratch
+    ARRAY(guided_result) results;
     upgrade_list added; // to the proof's precision, for now
     path_trail last;
 } refiner;
@@ -95,19 +101,26 @@ static void apply(uint8_t *levels, const upgrade_list *upgrades)
             (uint8_t)greater(levels[upgrades->items[i].item], upgrades->items[i].level);
 }
 
-// Searches along the guide with what has been added. A path that is found is
+// Searches along the guide with what has been added, unless that has been done. A path that is found is
 // played if `plays` is set.
 static search_result follow(refiner *r, bool plays)
 {
     inquiry *q = r->q;
-    memcpy(r->levels, r->p->precision, q->survey.first_item[ITEM_KINDS]);
+    const size_t items = q->survey.first_item[ITEM_KINDS];
+    memcpy(r->levels, r->p->precision, items);
     apply(r->levels, &r->added);
+    q->work.spent += (1 + r->results.count) * items / 16;
+    for (size_t i = 0; i < r->results.count && !r->memory->failed; i++)
+        if (memcmp(r->results.items[i].levels, r->levels, items) == 0)
+            return r->results.items[i].result;
     effort part = {q->work.spent,
                    (uint64_t)lesser((int64_t)(q->work.spent + r->allowance), (int64_t)q->work.limit)};
     search_result result =
         search_for_goal(r->memory, &q->survey, r->levels, &r->p->goal, &r->found->guide, &part);
     q->work.spent = part.spent;
     q->states += result.states;
+    const uint8_t *levels = arena_copy(r->memory, r->levels, items);
+    ARRAY_APPEND(r->memory, &r->results, (guided_result){levels, result});
     if (plays && result.outcome == SEARCH_FOUND)
         follow_trail(q, r->p, &result.trail, ATTEMPTS);
     return result;
