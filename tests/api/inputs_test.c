@@ -355,6 +355,27 @@ START_TEST(an_equal_or_unwatched_value_wakes_nothing)
 }
 END_TEST
 
+START_TEST(a_comparison_of_abs_wakes_only_when_it_flips)
+{
+    stance_instance it = instance_of("input v: float; signal fast, slow\n"
+                                     "chart c { state a { entry emit slow; when abs(v) > 2 -> b }\n"
+                                     "  state b { entry emit fast; when 1 >= abs(v) -> a } }");
+    after_ms(it, 0);
+    uint64_t wakes = stats_of(it).wakes;
+    for (int v = -2; v <= 2; v++) {
+        stance_set_float(it, ID("v"), (float)v);
+        after_ms(it, 1);
+    }
+    ck_assert_uint_eq(stats_of(it).wakes, wakes);
+    stance_set_float(it, ID("v"), -2.01F);
+    ck_assert_str_eq(after_ms(it, 1), "emit fast");
+    stance_set_float(it, ID("v"), 1.01F);
+    ck_assert_str_eq(after_ms(it, 1), "");
+    stance_set_float(it, ID("v"), -1);
+    ck_assert_str_eq(after_ms(it, 1), "emit slow");
+}
+END_TEST
+
 START_TEST(a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips)
 {
     stance_instance it =
@@ -481,5 +502,6 @@ SUITE("inputs", each_type_reads_back_as_it_was_set,
       columns_equal_setters, a_predicate_is_asked_once_a_tick_and_only_while_it_can_matter,
       a_crowd_that_sleeps_asks_once_and_hears_the_same, a_predicate_that_is_unbound_is_set_like_an_input,
       each_of_a_hundred_predicates_is_heard, an_equal_or_unwatched_value_wakes_nothing,
+      a_comparison_of_abs_wakes_only_when_it_flips,
       a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips,
       a_predicate_is_bound_and_unbound_by_its_id, a_batch_predicate_is_asked_what_a_single_one_is)

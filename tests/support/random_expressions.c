@@ -27,6 +27,8 @@ const phrase random_expression_phrases[] = {
     {"bool", 3, RANDOM_VARS | MAY_USE_LETS, "ready"},
     {"bool", 12, RANDOM_NUMBERS, "$float $comparison $float_constant"},
     {"bool", 10, RANDOM_NUMBERS, "$int $comparison $int_constant"},
+    {"bool", 2, RANDOM_NUMBERS, "abs($float) $comparison $float_constant"},
+    {"bool", 1, RANDOM_NUMBERS, "$float_constant $comparison abs($float)"},
     {"bool", 2, RANDOM_NUMBERS, "$float_constant $comparison $int"},
     {"bool", 2, RANDOM_NUMBERS, "$duration $comparison $duration_constant"},
     {"bool", 5, RANDOM_NUMBERS, "$tool $equality $member"},

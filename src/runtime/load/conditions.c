@@ -67,19 +67,20 @@ static void conjoin(operand *a, const operand *b)
     a->is_exact &= b->is_exact;
 }
 
-static uint64_t comparison_bit(analyser *a, uint32_t value, uint32_t low, uint32_t high)
+static uint64_t comparison_bit(analyser *a, uint32_t value, uint32_t mask, uint32_t low, uint32_t high)
 {
     stance_chart *chart = a->chart;
     bool of_input = chart->values[value].home != HOME_RECORD;
     chart_comparison *list = of_input ? chart->input_comparisons : chart->own_comparisons;
     uint32_t *count = of_input ? &chart->input_comparison_count : &chart->own_comparison_count;
     for (uint32_t i = 0; i < *count; i++)
-        if (list[i].value == value && list[i].low == low && list[i].span == high - low)
+        if (list[i].value == value && list[i].mask == mask && list[i].low == low &&
+            list[i].span == high - low)
             return list[i].bit;
     uint64_t bit = new_condition(a, of_input);
     if (bit) {
         chart->values[value].compared |= UINT32_C(1) << *count;
-        list[(*count)++] = (chart_comparison){bit, low, high - low, value, 0};
+        list[(*count)++] = (chart_comparison){bit, mask, low, high - low, value, 0};
     }
     return bit;
 }
@@ -89,7 +90,7 @@ static uint64_t bool_bit(analyser *a, uint32_t index)
 {
     chart_value *value = &a->chart->values[index];
     if (value->home == HOME_RECORD)
-        return comparison_bit(a, index, 1, 1);
+        return comparison_bit(a, index, UINT32_MAX, 1, 1);
     if (value->home == HOME_COLUMN && (value->at = (uint32_t)new_condition(a, true)) != 0) {
         value->home = HOME_CONDITION;
         a->chart->bool_bits |= value->at;
@@ -100,7 +101,8 @@ static uint64_t bool_bit(analyser *a, uint32_t index)
 
 // The condition of `value >= bound` or, if it `exceeds`, `value > bound`. As unsigned words that wrap, ints
 // lie in order. So do the floats from 0 up, while those below 0 lie in reverse, after them.
-static operand test_of_bound(analyser *a, uint32_t value, uint32_t bound, bool exceeds, bool wanted)
+static operand test_of_bound(analyser *a, uint32_t value, uint32_t mask, uint32_t bound, bool exceeds,
+                             bool wanted)
 {
     uint32_t low = bound + exceeds, high = INT32_MAX;
     if (a->chart->values[value].type == STANCE_FLOAT && bound > INT32_MAX) {
@@ -109,31 +111,40 @@ static operand test_of_bound(analyser *a, uint32_t value, uint32_t bound, bool e
     } else if (low > INT32_MAX && bound == INT32_MAX) {
         return (operand){.is_exact = false};
     }
-    return test_of(comparison_bit(a, value, low, high), wanted, a->chart->values[value].change);
+    return test_of(comparison_bit(a, value, mask, low, high), wanted, a->chart->values[value].change);
 }
 
-// For three instructions that may compare a value or a parameter with a constant. Not exact if they do not.
-static operand analyse_comparison(analyser *a, const table_instruction *code)
+// For instructions that may compare a value, its `abs` or a parameter with a constant. Not exact if they do
+// not. Otherwise `*last` is the last of them.
+static operand analyse_comparison(analyser *a, const table_instruction *code, const table_instruction **last)
 {
     const operand unknown = {.is_exact = false};
-    bool swapped = code[0].opcode == OP_CONSTANT;
-    if (code[!swapped].opcode != OP_CONSTANT || code[1].opcode == OP_END || code[2].opcode < OP_EQUAL ||
-        code[2].opcode > OP_FLOAT_GREATER_EQUAL)
+    const bool swapped = code->opcode == OP_CONSTANT;
+    const table_instruction *read = code + swapped;
+    if (read->opcode != OP_VALUE && read->opcode != OP_PARAMETER)
         return unknown;
-    uint32_t item = code[swapped].operand;
-    uint32_t opcode = code[2].opcode - (code[2].opcode >= OP_FLOAT_EQUAL ? OP_FLOAT_EQUAL - OP_EQUAL : 0);
-    table_cell constant = a->table->constants[code[!swapped].operand].cell;
-    if (code[swapped].opcode == OP_PARAMETER && opcode == OP_EQUAL)
-        return (operand){0, {.parameter = item + 1, .argument = constant}, .is_exact = true};
-    if (code[swapped].opcode != OP_VALUE || a->chart->values[item].type == STANCE_DURATION ||
-        a->chart->values[item].type == STANCE_BOOL)
+    const bool is_abs = read->opcode == OP_VALUE && read[1].opcode == OP_FLOAT_ABS;
+    const table_instruction *bound = swapped ? code : code + 1 + is_abs;
+    if (bound->opcode != OP_CONSTANT)
         return unknown;
-    uint32_t word = (uint32_t)constant;
+    *last = code + 2 + is_abs;
+    const uint32_t item = read->operand, written = (*last)->opcode,
+                   opcode = written - (written >= OP_FLOAT_EQUAL ? OP_FLOAT_EQUAL - OP_EQUAL : 0);
+    if (written < OP_EQUAL || written > OP_FLOAT_GREATER_EQUAL)
+        return unknown;
+    const table_cell constant = a->table->constants[bound->operand].cell;
+    if (read->opcode == OP_PARAMETER)
+        return opcode == OP_EQUAL
+                   ? (operand){0, {.parameter = item + 1, .argument = constant}, .is_exact = true}
+                   : unknown;
+    const chart_value *value = &a->chart->values[item];
+    if (value->type == STANCE_DURATION || value->type == STANCE_BOOL)
+        return unknown;
+    const uint32_t word = (uint32_t)constant, mask = is_abs ? INT32_MAX : UINT32_MAX;
     if (opcode <= OP_NOT_EQUAL)
-        return test_of(comparison_bit(a, item, word, word), opcode == OP_EQUAL,
-                       a->chart->values[item].change);
+        return test_of(comparison_bit(a, item, mask, word, word), opcode == OP_EQUAL, value->change);
     bool above = (opcode >= OP_GREATER) != swapped, strict = opcode == OP_LESS || opcode == OP_GREATER;
-    return test_of_bound(a, item, word, above == strict, above);
+    return test_of_bound(a, item, mask, word, above == strict, above);
 }
 
 static change_set changes_of_value(analyser *a, chart_value *value)
@@ -222,11 +233,12 @@ static operand analyse(analyser *a, const chart_code *start)
     for (const table_instruction *code = start ? a->table->code + (start - a->chart->code) : NULL;
          code && code->opcode != OP_END; code++, top++) {
         uint32_t arity = table_arity((table_opcode)code->opcode);
+        const table_instruction *last = code;
         top -= arity;
         if (arity)
             analyse_operator(a->chart, *code, top, arity);
-        else if ((*top = analyse_comparison(a, code)).is_exact)
-            code += 2;
+        else if ((*top = analyse_comparison(a, code, &last)).is_exact)
+            code = last;
         else
             *top = analyse_read(a, *code);
     }

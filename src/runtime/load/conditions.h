@@ -30,17 +30,17 @@ enum {
 #define CHANGED_FINISHED (UINT64_C(1) << 47)
 #define CHANGED_ALL UINT64_MAX
 
-// A condition bit that is set while `word - low <= span`, for a value's 32 bits. Every comparison of an int,
-// an enum or a float with a constant has this form.
+// A condition bit that is set while `(word & mask) - low <= span`, for a value's 32 bits. Every comparison of
+// an int, an enum, a float or a float's `abs` with a constant has this form.
 typedef struct {
     uint64_t bit;
-    uint32_t low, span;
+    uint32_t mask, low, span;
     uint32_t value, at;
 } chart_comparison;
 
 static inline bool comparison_holds(const chart_comparison *comparison, uint32_t word)
 {
-    return word - comparison->low <= comparison->span;
+    return (word & comparison->mask) - comparison->low <= comparison->span;
 }
 
 // ---- Expressions and values ----

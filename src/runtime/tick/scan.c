@@ -65,11 +65,11 @@ static inline void compare_column(const columns *c, const chart_comparison *comp
 {
     const uint32_t top = UINT32_C(1) << 31, *words = c->inputs + comparison->at * c->capacity;
     const vector shift = vector_of(top - comparison->low), span = vector_of(top + comparison->span),
-                 bit = vector_of((uint32_t)comparison->bit);
+                 bit = vector_of((uint32_t)comparison->bit), mask = vector_of(comparison->mask);
     uint32_t *conditions = c->conditions;
     size_t slot = first;
     for (; slot + VECTOR_WORDS <= end; slot += VECTOR_WORDS) {
-        vector fails = vector_greater(vector_add(vector_load(words + slot), shift), span);
+        vector fails = vector_greater(vector_add(vector_and(vector_load(words + slot), mask), shift), span);
         vector_store(conditions + slot, vector_set_unless(vector_load(conditions + slot), bit, fails));
     }
     for (; slot < end; slot++)
