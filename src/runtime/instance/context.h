@@ -18,17 +18,25 @@ typedef struct {
     bool is_free; // then `speed` is that of its node alone
 } candidate;
 
+// Where the point of a smooth blend with a fade is to go.
+typedef struct {
+    glide *moving; // NULL for none
+    const chart_code *fade;
+    float x, y;
+} glide_aim;
+
 // What a motion plays now.
 typedef struct {
     const candidate *lead; // the nearest or heaviest
     candidate *candidates;
     uint64_t clip_bits; // bit `index % 64` for each of their clips
     uint32_t count;
-    bool changes_memory;                 // of one of its blends
-    const chart_blend *mixer;            // the outermost smooth blend, or NULL
-    stance_time length;                  // of the cycle
-    int64_t rate;                        // as a playhead's, but below 0 for backward
-    float speed;                         // the `play`'s
+    bool changes_memory;      // of one of its blends
+    const chart_blend *mixer; // the outermost smooth blend, or NULL
+    stance_time length;       // of the cycle
+    int64_t rate;             // as a playhead's, but below 0 for backward
+    float speed;              // the `play`'s
+    glide_aim aim;            // which keep_rate takes up; a second would count as a change of memory
     stance_time pose_time, steady_until; // see weigh_clips_at; the first is below 0 otherwise
 } choice;
 

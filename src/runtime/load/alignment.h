@@ -30,10 +30,6 @@ typedef struct {
 INTERNAL clip_stretch carry_stretch(const stance_chart *chart, const chart_clip *from, clip_stretch stretch,
                                     const chart_clip *reference, const chart_clip *clip);
 
-// The same, from its two ends alone.
-INTERNAL clip_stretch carry_both_ends(const stance_chart *chart, const chart_clip *from, clip_stretch stretch,
-                                      const chart_clip *reference, const chart_clip *clip);
-
 // Gives a smooth blend its `lines`, unless its clips are many or are lined up in another.
 INTERNAL void draw_phase_lines(stance_chart *chart, chart_blend *blend, chart_clip *const *clips,
                                uint32_t count);

@@ -92,6 +92,7 @@ static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range no
         node->is_free |= node->blend && node->blend->is_all_free;
         blend->is_all_free = node->is_free && (!i || blend->is_all_free);
         blend->has_speeds |= node->speed != NULL;
+        blend->has_travels |= node->blend ? node->blend->has_travels : has_travels(node->clip);
         blend->has_blends |= node->blend != NULL;
         blend->has_free |= node->is_free || (node->blend && node->blend->has_free);
         blend->glides |= node->blend && node->blend->glides;

@@ -70,8 +70,7 @@ static void find_simple_parts(stance_chart *chart)
     for (uint32_t i = 0; i < chart->table.count[TABLE_BLENDS]; i++)
         find_steady_nodes(&chart->blends[i]);
     for (chart_play *play = chart->plays; play < chart->plays + chart->play_count; play++)
-        play->is_simple &=
-            play->layer && !play->layer->test_at && is_simple_code(play->speed) && is_simple_code(play->pace);
+        play->is_simple &= play->layer && is_simple_code(play->speed) && is_simple_code(play->pace);
     for (chart_facing *facing = chart->facings; facing < chart->facings_end; facing++)
         facing->is_simple = is_simple_code(facing->x) && is_simple_code(facing->y);
     for (chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {

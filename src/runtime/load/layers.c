@@ -42,6 +42,7 @@ static void set_motion(const stance_chart *chart, chart_play *play, uint32_t mot
         play->clip = &chart->clips[motion];
     else
         play->blend = &chart->blends[motion - clips];
+    play->travels = play->blend ? play->blend->has_travels : has_travels(play->clip);
     play->is_uneven = play->blend && play->blend->is_uneven;
 }
 

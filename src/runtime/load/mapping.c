@@ -30,19 +30,19 @@ static ALWAYS_INLINE carried map_along(const aligned_pair *pairs, uint32_t count
     return (carried){moved + pairs->at[to] + way, slope, width - past};
 }
 
-static NEVER_INLINE double map_along_new_pairs(const stance_chart *chart, const chart_clip *reference,
-                                               const chart_clip *clip, size_t from, double position)
+static NEVER_INLINE carried map_along_new_pairs(const stance_chart *chart, const chart_clip *reference,
+                                                const chart_clip *clip, size_t from, double position)
 {
     aligned_pair pairs[ALIGNED_PLACES + 1];
-    return map_along(pairs, align_clips(chart, reference, clip, pairs), from, position).position;
+    return map_along(pairs, align_clips(chart, reference, clip, pairs), from, position);
 }
 
-static ALWAYS_INLINE carried map_between(const stance_chart *chart, const chart_clip *reference,
-                                         const chart_clip *clip, size_t from, double position)
+static carried map_between(const stance_chart *chart, const chart_clip *reference, const chart_clip *clip,
+                           size_t from, double position)
 {
     return clip == reference ? (carried){position, 1, DBL_MAX}
            : UNLIKELY(clip->reference != reference)
-               ? (carried){map_along_new_pairs(chart, reference, clip, from, position), 0, 0}
+               ? map_along_new_pairs(chart, reference, clip, from, position)
                : map_along(clip->pairs, clip->pair_count, from, position);
 }
 
@@ -53,30 +53,25 @@ static inline bool starts_again(const chart_clip *from, const chart_clip *refere
     return !clip->loops && from->loops && reference->loops && from != reference;
 }
 
-INTERNAL clip_stretch carry_both_ends(const stance_chart *chart, const chart_clip *from, clip_stretch stretch,
-                                      const chart_clip *reference, const chart_clip *clip)
+// What brings a position back into the reference's cycle.
+static double shift_into(const chart_clip *reference, double position)
 {
-    const bool repeats = starts_again(from, reference, clip);
-    double ends[2], shift = 0;
-    for (size_t i = 0; i < 2; i++) {
-        const double shared =
-            map_between(chart, reference, from, ON_CLIP, stretch.position + (i ? stretch.way : 0)).position;
-        if (repeats && !i)
-            shift = shared < 0 ? reference->flicks : shared >= reference->flicks ? -reference->flicks : 0;
-        ends[i] = map_between(chart, reference, clip, ON_REFERENCE, shared + shift).position;
-    }
-    return (clip_stretch){ends[0], ends[1] - ends[0], true, repeats};
+    return position < 0 ? reference->flicks : position >= reference->flicks ? -reference->flicks : 0;
 }
 
 INTERNAL clip_stretch carry_stretch(const stance_chart *chart, const chart_clip *from, clip_stretch stretch,
                                     const chart_clip *reference, const chart_clip *clip)
 {
-    const carried shared = map_between(chart, reference, from, ON_CLIP, stretch.position),
-                  own = map_between(chart, reference, clip, ON_REFERENCE, shared.position);
-    if (UNLIKELY(stretch.way < 0 || stretch.way > shared.room || stretch.way * shared.slope > own.room ||
-                 starts_again(from, reference, clip)))
-        return carry_both_ends(chart, from, stretch, reference, clip);
-    return (clip_stretch){own.position, stretch.way * shared.slope * own.slope, false, false};
+    const bool repeats = starts_again(from, reference, clip);
+    const carried shared = map_between(chart, reference, from, ON_CLIP, stretch.position);
+    const double shift = repeats ? shift_into(reference, shared.position) : 0;
+    const carried own = map_between(chart, reference, clip, ON_REFERENCE, shared.position + shift);
+    if (stretch.way >= 0 && stretch.way <= shared.room && stretch.way * shared.slope <= own.room)
+        return (clip_stretch){own.position, stretch.way * shared.slope * own.slope, false, repeats};
+    const double end = map_between(chart, reference, from, ON_CLIP, stretch.position + stretch.way).position;
+    return (clip_stretch){
+        own.position, map_between(chart, reference, clip, ON_REFERENCE, end + shift).position - own.position,
+        true, repeats};
 }
 
 // Finds the line that holds from just after one edge to just before the next. False if the map bends there.
@@ -93,7 +88,7 @@ static bool find_line(const stance_chart *chart, const chart_edge *edge, const c
     *line = clip == lead ? (phase_line){1, 0}
                          : (phase_line){slope * lead->flicks / clip->flicks,
                                         (other.position - slope * own.position) / clip->flicks};
-    return clip == lead || !other.may_bend;
+    return clip == lead || !(other.may_bend || other.repeats);
 }
 
 INTERNAL void draw_phase_lines(stance_chart *chart, chart_blend *blend, chart_clip *const *clips,

@@ -74,6 +74,11 @@ typedef struct chart_clip {
     uint32_t place; // among that blend's clips
 } chart_clip;
 
+static inline bool has_travels(const chart_clip *clip)
+{
+    return clip->travels < clip->tracks_end;
+}
+
 typedef struct chart_node {
     double x, y;
     const chart_code *speed;
@@ -123,8 +128,8 @@ typedef struct chart_blend {
     float hysteresis;
     bool mixes; // it, or a blend in it, is smooth
     bool has_speeds, has_blends, is_all_free;
-    bool has_unusual_clips; // in it, or in a blend in it
-    bool has_free, glides;  // it or a blend in it: has a free node; is smooth and has a fade
+    bool has_unusual_clips, has_travels; // in it, or in a blend in it
+    bool has_free, glides;               // it or a blend in it: has a free node; is smooth and has a fade
     // Each is `node_count` or 0. The first tells that nothing but its choice depends on its value, and the
     // second that two neighbours at most give it weights or a speed.
     uint32_t staying_nodes, steady_nodes;
@@ -148,6 +153,7 @@ typedef struct {
     stance_time constant_fade;
     uint32_t from_kind;
     bool is_uneven; // as its blend
+    bool travels;   // a clip of its motion does
     bool eases, syncs;
     bool is_simple; // its options are simple and live, and no clip of it is unusual or free, nor does a point
                     // glide

@@ -218,10 +218,12 @@ static NEVER_INLINE void glide_point(instance_context *c, const chart_blend *ble
         chosen->steady_until =
             end_of_piece(moving->end, moving->length, chosen->pose_time, chosen->steady_until);
     } else if (!memory->node || moving->to[0] != point->x || moving->to[1] != point->y) {
-        chosen->changes_memory = true;
+        chosen->changes_memory |= !memory->node || chosen->aim.moving;
         if (keeps)
             glide_to(moving, (float)point->x, (float)point->y, c->now,
                      memory->node ? evaluate(c, blend->fade) : 0);
+        else
+            chosen->aim = (glide_aim){moving, blend->fade, (float)point->x, (float)point->y};
     }
 }
 
@@ -302,6 +304,7 @@ INTERNAL_INLINE void choose_clips(instance_context *c, const chart_blend *blend,
     chosen->clip_bits = 0;
     chosen->changes_memory = false;
     chosen->mixer = NULL;
+    chosen->aim.moving = NULL;
     chosen->pose_time = -1;
     walk_blend(c, blend, memory, keeps, chosen, &whole_way);
     const candidate *lead = chosen->candidates;

@@ -40,7 +40,7 @@ INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *la
 INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
                            const chart_clip *clip)
 {
-    return carry_both_ends(chart, from.clip, (clip_stretch){.position = from.position}, reference, clip)
+    return carry_stretch(chart, from.clip, (clip_stretch){.position = from.position}, reference, clip)
         .position;
 }
 

@@ -61,6 +61,11 @@ INTERNAL bool passes_playhead_test(instance_context *c, const table_playhead_tes
 INTERNAL void await_playhead_tests(instance_context *c);
 INTERNAL stance_time playhead_test_due(const instance_context *c);
 
+static inline bool awaits_test(const uint8_t *bytes, const chart_layer *layer)
+{
+    return UNLIKELY(layer->test_at) && *(const stance_time *)(const void *)(bytes + layer->test_at);
+}
+
 // ---- edges.c and commit.c. Those that return a number have left so many in the workspace's `markers` ----
 
 // The first layer whose edge is due and that has no request, or NULL.

@@ -154,8 +154,8 @@ INTERNAL stance_time playhead_test_due(const instance_context *c)
     stance_time first = NEVER_DUE;
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
         const stance_time goal = layer->test_at ? *PART(c, stance_time, layer->test_at) : 0;
-        const chart_clip *clip = next_edge(c, state_of(c, layer))->clip;
-        if (!goal || !clip || goal >= clip->length || state_of(c, layer)->flags & LAYER_FINISHED)
+        const chart_clip *clip = goal ? next_edge(c, state_of(c, layer))->clip : NULL;
+        if (!clip || goal >= clip->length || state_of(c, layer)->flags & LAYER_FINISHED)
             continue;
         // Rounded up, so that time_in_clip has reached the goal by then.
         playhead head = layer_playhead(c, layer);

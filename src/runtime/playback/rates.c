@@ -122,14 +122,17 @@ INTERNAL stance_time keep_shares_at(instance_context *c, const chart_layer *laye
 
 // For the blends that have a free node or a gliding point.
 static NEVER_INLINE void keep_rare_parts(instance_context *c, const chart_layer *layer,
-                                         const chart_blend *blend, float speed)
+                                         const chart_blend *blend, const choice *chosen)
 {
+    const float speed = chosen->speed;
     free_clock *clock = PART(c, free_clock, layer->free_at);
     if (blend->has_free && clock->speed != speed) {
         clock->time = free_time(clock, c->now);
         clock->since = c->now;
         clock->speed = speed;
     }
+    if (chosen->aim.moving)
+        glide_to(chosen->aim.moving, chosen->aim.x, chosen->aim.y, c->now, evaluate(c, chosen->aim.fade));
     if (blend->glides)
         keep_shares_at(c, layer, c->now);
 }
@@ -151,6 +154,6 @@ INTERNAL_INLINE bool keep_rate(instance_context *c, const chart_layer *layer, ch
     if (differs)
         set_playhead(c, state, *head);
     if (blend && UNLIKELY(blend->has_free | blend->glides))
-        keep_rare_parts(c, layer, blend, chosen->speed);
+        keep_rare_parts(c, layer, blend, chosen);
     return differs;
 }

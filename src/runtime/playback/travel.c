@@ -61,7 +61,7 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
     for (uint32_t i = 0; i < view.share_count; i++) {
         const share own = share_in(&view, i);
         const chart_clip *clip = &view.chart->clips[own.clip];
-        if (clip->travels == clip->tracks_end)
+        if (!has_travels(clip))
             continue;
         may_go_on |= own.is_free || !(state->flags & LAYER_FINISHED);
         if (!view.is_uneven || leads(&view, own))
@@ -73,7 +73,7 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
     const ramp out = {part.mean - in.mean, part.change - in.change};
     for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
         const chart_clip *clip = &view.chart->clips[old->clip];
-        if (clip->travels == clip->tracks_end)
+        if (!has_travels(clip))
             continue;
         // It starts from whole numbers, so that the last bit does not depend on whether it has been saved and
         // loaded.
@@ -106,7 +106,7 @@ static ALWAYS_INLINE bool add_even_travels(const stance_chart *chart, uint8_t *b
     double *totals = (double *)(void *)(bytes + chart->travels_at);
     playhead head = {position_at(state, from), state->rate, edge->clip->length};
     if (!state->share_count) {
-        if (edge->clip->travels == edge->clip->tracks_end)
+        if (!has_travels(edge->clip))
             return false;
         add_ways(totals, edge->clip, stretch_of(head, edge->clip, to - from), (ramp){1, 0}, state->weight);
         return true;
@@ -118,7 +118,7 @@ static ALWAYS_INLINE bool add_even_travels(const stance_chart *chart, uint8_t *b
     bool may_go_on = false;
     do {
         const chart_clip *clip = &chart->clips[part->clip];
-        if (clip->travels == clip->tracks_end)
+        if (!has_travels(clip))
             continue;
         may_go_on = true;
         const phase_line line = blend && clip->lined_up_in == blend
@@ -144,18 +144,6 @@ static stance_time keep_weights_at(instance_context *c, const chart_layer *layer
     return steady;
 }
 
-// The weights that glide are taken to change evenly within a piece, from those at its start to those at its
-// end.
-static NEVER_INLINE bool add_gliding_travels(instance_context *c, const chart_layer *layer, stance_time from,
-                                             stance_time to)
-{
-    for (size_t end = 0; end < 2; end++) {
-        keep_weights_at(c, layer, end ? to : from);
-        add_travels(c, layer, from, to, (ramp){0.5, end ? 1 : -1});
-    }
-    return true;
-}
-
 // An eased fade needs many pieces, and a linear one needs any only if it is long.
 static stance_time end_of_fade_piece(const layer_state *state, stance_time from, stance_time until)
 {
@@ -165,20 +153,36 @@ static stance_time end_of_fade_piece(const layer_state *state, stance_time from,
     return end_of_piece(state->fade_end, length > brief ? length : brief, from, until);
 }
 
-// Returns whether it may travel on.
+// Returns whether it may travel on. The weights that glide are taken to change evenly within a piece, from
+// those at its start to those at its end.
 static NEVER_INLINE bool add_travels_in_pieces(instance_context *c, const chart_layer *layer,
                                                stance_time time)
 {
     const layer_state *state = state_of(c, layer);
     bool may_go_on = c->now < state->fade_end;
-    stance_time from = c->now, to;
+    stance_time from = c->now, to,
+                steady = UNLIKELY(layer->glides) ? keep_weights_at(c, layer, from) : NEVER_DUE;
     do {
-        const stance_time steady = UNLIKELY(layer->glides) ? keep_weights_at(c, layer, from) : NEVER_DUE;
         to = end_of_fade_piece(state, from, steady < time ? steady : time);
-        may_go_on |= UNLIKELY(steady != NEVER_DUE) ? add_gliding_travels(c, layer, from, to)
-                                                   : add_travels(c, layer, from, to, (ramp){1, 0});
+        const bool glides = steady != NEVER_DUE;
+        may_go_on |= add_travels(c, layer, from, to, glides ? (ramp){0.5, -1} : (ramp){1, 0}) || glides;
+        if (glides) {
+            steady = keep_weights_at(c, layer, to);
+            add_travels(c, layer, from, to, (ramp){0.5, 1});
+        }
     } while ((from = to) < time);
     return may_go_on;
+}
+
+// Whether a layer's motion, or a clip that it fades out, has a travel.
+static inline bool may_travel(const instance_context *c, const chart_layer *layer, const layer_state *state)
+{
+    const outgoing_clip *nodes = c->group->outgoing_nodes.nodes;
+    bool travels = c->chart->plays[state->play].travels;
+    for (uint32_t node = c->now < state->fade_end ? c->group->columns.outgoing[c->slot] : 0; node && !travels;
+         node = nodes[node].next)
+        travels = nodes[node].layer == layer->number && has_travels(&c->chart->clips[nodes[node].clip]);
+    return travels;
 }
 
 INTERNAL bool move_layers(instance_context *c, stance_time time)
@@ -187,11 +191,12 @@ INTERNAL bool move_layers(instance_context *c, stance_time time)
     const chart_layer *layer = c->chart->layers;
     do {
         const layer_state *state = state_of(c, layer);
-        if (c->chart->table.count[TABLE_TRAVELS] && !shows_nothing(c, state))
-            may_go_on |= !BUILT_FOR_SIZE && c->now >= state->fade_end && is_even(c->chart, layer, state)
-                             ? add_even_travels(c->chart, c->bytes, layer, c->now, time)
-                             : add_travels_in_pieces(c, layer, time);
-        may_go_on |= UNLIKELY(layer->glides) && keep_weights_at(c, layer, time) != NEVER_DUE;
+        if (!may_travel(c, layer, state))
+            may_go_on |= UNLIKELY(layer->glides) && keep_weights_at(c, layer, time) != NEVER_DUE;
+        else if (!BUILT_FOR_SIZE && c->now >= state->fade_end && is_even(c->chart, layer, state))
+            may_go_on |= add_even_travels(c->chart, c->bytes, layer, c->now, time);
+        else
+            may_go_on |= add_travels_in_pieces(c, layer, time);
     } while (++layer < c->chart->layers_end);
     // A travel that is not 0 must be cleared by the next tick.
     for (uint32_t i = 0; !may_go_on && i < c->chart->table.count[TABLE_TRAVELS]; i++)
@@ -207,9 +212,10 @@ INTERNAL_ALWAYS_INLINE bool only_travels(const stance_chart *chart, uint8_t *byt
     const chart_layer *layer = chart->layers;
     do {
         const layer_state *state = (const layer_state *)(void *)(bytes + layer->at);
-        if (UNLIKELY(state->due <= to || from < state->fade_end || layer->glides || layer->test_at))
+        if (UNLIKELY(state->due <= to || from < state->fade_end || layer->glides ||
+                     awaits_test(bytes, layer)))
             return false;
-        if (!state->edge)
+        if (!chart->plays[state->play].travels)
             continue;
         if (UNLIKELY(!is_even(chart, layer, state)))
             return false;

@@ -100,7 +100,8 @@ static ALWAYS_INLINE uint32_t keep_simple_motion(const glance *g, const chart_la
 {
     layer_state *state = PART(g, layer_state, layer->at);
     const chart_edge *edge = &g->chart->edges[state->edge];
-    if (UNLIKELY(!play->is_simple || state->flags & LAYER_FINISHED || edge->clip->is_unusual))
+    if (UNLIKELY(!play->is_simple || state->flags & LAYER_FINISHED || edge->clip->is_unusual ||
+                 awaits_test(g->bytes, layer)))
         return NEEDS_CHOICE;
     blend_memory *memory = PART(g, blend_memory, layer->memory_at);
     double speed = 1;

@@ -165,7 +165,8 @@ static NEVER_INLINE void run_later_instant(instance_context *c, stance_time time
     if (UNLIKELY(c->chart->flows) && time > c->now)
         move_layers(c, time);
     c->now = time > c->now ? time : c->now;
-    c->changed |= c->chart->awaited_test_count ? CHANGED_ELAPSED : 0;
+    if (UNLIKELY(c->chart->awaited_test_count) && (playhead_test_due(c) <= c->now || layer_with_due_edge(c)))
+        c->changed |= CHANGED_ELAPSED;
     c->steps = 0;
     c->edge_may_be_due = c->timer_may_be_due = true;
     if (c->chart->timer_count)
