@@ -153,7 +153,7 @@ static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool i
         return true;
     }
     const chart_play *play = &chart->plays[state->play];
-    if (UNLIKELY(play->is_uneven && !aligns) ||
+    if (UNLIKELY(play->is_uneven && (!aligns || play->blend->has_free)) ||
         UNLIKELY((size_t)(end - *next) < state->share_count * size_of_sample(is_compact)))
         return false;
     const uint8_t *bytes = (const uint8_t *)state - it.layer->at;

@@ -188,7 +188,7 @@ static bool align_blend(deriver *d, chart_blend *blend, const clip_list *list)
             clip->pair_count = count;
         }
     }
-    if (blend->is_uneven && !blend->has_free && !blend->has_unusual_clips)
+    if ((blend->is_uneven || blend->has_free) && !blend->has_unusual_clips)
         draw_phase_lines(d->chart, blend, list->clips, list->count);
     return !d->chart->memory.failed;
 }

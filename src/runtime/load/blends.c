@@ -100,6 +100,19 @@ static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range no
     }
 }
 
+static double least_square_between(const chart_node *nodes, uint32_t count)
+{
+    enum { MOST_MEASURED = 64 };
+    double least = count <= MOST_MEASURED ? DBL_MAX : 0;
+    for (const chart_node *node = nodes; least > 0 && node < nodes + count; node++) {
+        for (const chart_node *other = nodes; other < node; other++) {
+            const double x = node->x - other->x, y = node->y - other->y, square = x * x + y * y;
+            least = square < least ? square : least;
+        }
+    }
+    return least;
+}
+
 // The nodes of a smooth blend each have room for their memory, and those of any other share it. `order` lists
 // the `count` that can play, unless the blend is a plane.
 static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes, const keyed *order,
@@ -150,15 +163,15 @@ INTERNAL bool derive_blends(deriver *d)
         const table_blend *written = &t->blends[i];
         chart_blend *blend = &chart->blends[i];
         chart_node *nodes = chart->nodes + written->nodes.first;
-        *blend = (chart_blend){.x = code_at(chart, written->x),
-                               .y = code_at(chart, written->y),
-                               .fade = code_at(chart, written->fade),
-                               .nodes = nodes,
-                               .node_count = written->nodes.count,
-                               .index = i,
-                               .first_node = written->nodes.first,
-                               .flags = written->flags,
-                               .hysteresis = written->hysteresis};
+        blend->x = code_at(chart, written->x);
+        blend->y = code_at(chart, written->y);
+        blend->fade = code_at(chart, written->fade);
+        blend->nodes = nodes;
+        blend->node_count = written->nodes.count;
+        blend->index = i;
+        blend->first_node = written->nodes.first;
+        blend->flags = written->flags;
+        blend->hysteresis = written->hysteresis;
         chart->has_fades |= blend->fade && !(blend->flags & TABLE_SMOOTH);
         derive_nodes(chart, blend, written->nodes);
         uint32_t count = blend->y ? blend->node_count : order_nodes(t, written->nodes, order);
@@ -166,6 +179,7 @@ INTERNAL bool derive_blends(deriver *d)
                      : !derive_segments(d, blend, nodes, order, count))
             return false;
         measure_blend(t, blend, nodes, order, count);
+        blend->least_square = least_square_between(nodes, blend->node_count);
         chart->most_shares = larger_of(chart->most_shares, blend->most_shares);
     }
     return true;

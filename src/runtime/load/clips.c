@@ -95,30 +95,29 @@ static void describe_clip(stance_chart *chart, chart_clip *clip, uint32_t index,
     uint32_t first_travel = written->tracks.first, end = first_travel + written->tracks.count;
     while (first_travel < end && !t->tracks[first_travel].is_travel)
         first_travel++;
-    *clip = (chart_clip){
-        .length = length,
-        .span = written->length,
-        .units = units,
-        .flicks = (double)length,
-        .cycle = (double)(length * units),
-        .pace_factor = written->stride > 0 ? (double)length / (double)STANCE_SECOND / written->stride : 0,
-        .stride = written->stride,
-        .id = chart->names[STANCE_ITEM_MOTION][index].id,
-        .name = chart->names[STANCE_ITEM_MOTION][index].name,
-        .index = index,
-        .sample_flags = (written->loop ? STANCE_IS_LOOP : 0) | (is_pingpong ? STANCE_IS_PINGPONG : 0),
-        .loops = written->loop,
-        .has_stride = written->stride > 0,
-        .has_frames = written->frame_count || written->frames.count,
-        .is_backward = is_backward,
-        .is_pingpong = is_pingpong,
-        .is_unusual = is_backward || is_pingpong || units != TABLE_RATE_ONE,
-        .folds = is_backward || is_pingpong,
-        .reverse = &chart->clips[is_backward ? index : t->count[TABLE_CLIPS] + index],
-        .shape = written->loop != TABLE_ONCE,
-        .curves = chart->tracks + written->tracks.first,
-        .travels = chart->tracks + first_travel,
-        .tracks_end = chart->tracks + end};
+    clip->length = length;
+    clip->span = written->length;
+    clip->units = units;
+    clip->flicks = (double)length;
+    clip->cycle = (double)(length * units);
+    clip->pace_factor = written->stride > 0 ? (double)length / (double)STANCE_SECOND / written->stride : 0;
+    clip->stride = written->stride;
+    clip->id = chart->names[STANCE_ITEM_MOTION][index].id;
+    clip->name = chart->names[STANCE_ITEM_MOTION][index].name;
+    clip->index = index;
+    clip->sample_flags = (written->loop ? STANCE_IS_LOOP : 0) | (is_pingpong ? STANCE_IS_PINGPONG : 0);
+    clip->loops = written->loop;
+    clip->has_stride = written->stride > 0;
+    clip->has_frames = written->frame_count || written->frames.count;
+    clip->is_backward = is_backward;
+    clip->is_pingpong = is_pingpong;
+    clip->is_unusual = is_backward || is_pingpong || units != TABLE_RATE_ONE;
+    clip->folds = is_backward || is_pingpong;
+    clip->reverse = &chart->clips[is_backward ? index : t->count[TABLE_CLIPS] + index];
+    clip->shape = written->loop != TABLE_ONCE;
+    clip->curves = chart->tracks + written->tracks.first;
+    clip->travels = chart->tracks + first_travel;
+    clip->tracks_end = chart->tracks + end;
 }
 
 static bool derive_tracks(deriver *d)

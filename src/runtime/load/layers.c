@@ -52,17 +52,17 @@ static void derive_play(stance_chart *chart, uint32_t index)
     const table_play *written = &t->plays[index];
     chart_play *play = &chart->plays[1 + index];
     chart_layer *layer = layer_at(chart, written->layer);
-    *play = (chart_play){.layer = layer,
-                         .fade = code_at(chart, written->fade),
-                         .from = code_at(chart, written->from),
-                         .speed = code_at(chart, written->speed),
-                         .pace = code_at(chart, written->pace),
-                         .from_kind = written->from_kind,
-                         .eases = written->ease,
-                         .syncs = written->sync,
-                         .restarts = written->restart || written->from_kind,
-                         .fixed_speed = is_fixed_at_action(t, written->speed),
-                         .fixed_pace = is_fixed_at_action(t, written->pace)};
+    play->layer = layer;
+    play->fade = code_at(chart, written->fade);
+    play->from = code_at(chart, written->from);
+    play->speed = code_at(chart, written->speed);
+    play->pace = code_at(chart, written->pace);
+    play->from_kind = written->from_kind;
+    play->eases = written->ease;
+    play->syncs = written->sync;
+    play->restarts = written->restart || written->from_kind;
+    play->fixed_speed = is_fixed_at_action(t, written->speed);
+    play->fixed_pace = is_fixed_at_action(t, written->pace);
     set_motion(chart, play, written->motion);
     const chart_clip *clip = play->clip;
     const chart_blend *blend = play->blend;

@@ -47,7 +47,7 @@ INTERNAL_ALWAYS_INLINE clip_stretch stretch_apart(const layer_view *view, share 
     const chart_clip *clip = &view->chart->clips[part.clip];
     const phase_line *line =
         line_of(clip, view->chart->plays[view->state->play].blend, &view->chart->edges[view->state->edge]);
-    if (line)
+    if (line && !view->is_parked)
         return stretch_on_line(*line, clip, phase_of(view->at.head),
                                phase_gained(view->at.head, view->state->flags & LAYER_FINISHED ? 0 : passed));
     const chart_clip *keeper =

@@ -22,14 +22,14 @@ static ALWAYS_INLINE void add_ways(double *totals, const chart_clip *clip, clip_
     while (++track < clip->tracks_end);
 }
 
-// For a clip that is not where the lead is. While its weight changes, it goes in steps past the bends of its
-// alignment.
+// For a clip that is not where the lead is. It goes past the bends of its alignment in steps that suit
+// `unevenness`, which is how much its weight changes.
 static NEVER_INLINE void add_ways_apart(const instance_context *c, layer_view view, share part,
-                                        stance_time passed, ramp fade, double weight)
+                                        stance_time passed, ramp fade, double weight, double unevenness)
 {
     const chart_clip *clip = &c->chart->clips[part.clip];
     const clip_stretch whole = stretch_apart(&view, part, passed);
-    const int steps = 1 + (whole.may_bend ? (int)(128 * (fade.change < 0 ? -fade.change : fade.change)) : 0);
+    const int steps = 1 + (whole.may_bend ? (int)(128 * unevenness) : 0);
     clip_stretch step = whole;
     for (int i = 1; i <= steps; i++) {
         const double end =
@@ -50,11 +50,14 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
     const layer_view view = view_in(c, layer, from);
     const layer_state *state = view.state;
     ramp in = part;
+    // The two parts of a piece in which weights glide make the same errors, but for how little those differ.
+    double unevenness = part.change != 0 ? 1.0 / 32 : 0;
     if (from < state->fade_end) {
         // Simpson's rule gives the mean of an eased fade exactly.
         const double first = fade_progress(state, from), last = fade_progress(state, to),
                      change = last - first,
                      mean = (first + 4 * fade_progress(state, from + (to - from) / 2) + last) / 6;
+        unevenness += change;
         in = (ramp){mean * part.mean + change * part.change / 12, change * part.mean + mean * part.change};
     }
     bool may_go_on = false;
@@ -68,7 +71,7 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
             add_ways(travels_of(c), clip, stretch_with_lead(&view, clip, to - from), in,
                      state->weight * own.weight);
         else
-            add_ways_apart(c, view, own, to - from, in, state->weight * own.weight);
+            add_ways_apart(c, view, own, to - from, in, state->weight * own.weight, unevenness);
     }
     const ramp out = {part.mean - in.mean, part.change - in.change};
     for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
@@ -81,7 +84,8 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
             add_ways(travels_of(c), clip, stretch_of(locate_outgoing(&view, old).head, clip, to - from), out,
                      state->weight * old->weight);
         else
-            add_ways_apart(c, view, (share){.clip = old->clip}, to - from, out, state->weight * old->weight);
+            add_ways_apart(c, view, (share){.clip = old->clip}, to - from, out, state->weight * old->weight,
+                           unevenness);
     }
     return may_go_on;
 }
@@ -94,7 +98,7 @@ static ALWAYS_INLINE bool is_even(const stance_chart *chart, const chart_layer *
     const chart_edge *edge = &chart->edges[state->edge];
     const chart_play *play = &chart->plays[state->play];
     return !layer->glides && !edge->clip->is_unusual && !(state->flags & LAYER_FINISHED) &&
-           (!play->is_uneven || line_of(edge->clip, play->blend, edge));
+           (!play->is_uneven || (!play->blend->has_free && line_of(edge->clip, play->blend, edge)));
 }
 
 // What add_travels does, three times as fast, for a layer that `is_even`.
