@@ -50,11 +50,12 @@ $(BENCH_FOLDER)/agreement_test: $(BUILD)/obj/tests/bench/agreement_test.o $(BENC
 		$(BUILD)/libtest-support.a $(BUILD)/libstance-tools.a $(BUILD)/libstance-attach.a $(BUILD)/libstance.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ $(COMPILER_LIBS) $(call package_libs,check) -o $@
 
-# The charts of a whole game lie beside the project, if anywhere. BASELINE may name the folder of another version,
-# built, whose command and library then run the same driver.
+# Besides the project's own, the charts of a whole game lie beside it, if anywhere. BASELINE may name the folder of
+# another version, built, whose command and library then run the same driver on those.
 CHARACTER_CHARTS := $(wildcard ../shared/characters/hero.chart ../shared/characters/enemy.chart)
-DRIVERS := $(if $(CHARACTER_CHARTS),driver $(if $(BASELINE),baseline))
-DRIVER_FILES := $(foreach driver,$(DRIVERS),$(BENCH_FOLDER)/$(driver) \
+DRIVERS := driver $(if $(CHARACTER_CHARTS),$(if $(BASELINE),baseline))
+DRIVER_FILES := $(patsubst %,$(BENCH_FOLDER)/own-%.driver.chartb,hero enemy) \
+	$(foreach driver,$(DRIVERS),$(BENCH_FOLDER)/$(driver) \
 	$(CHARACTER_CHARTS:../shared/characters/%.chart=$(BENCH_FOLDER)/shared-%.$(driver).chartb))
 DRIVER_SOURCES := $(patsubst %,tests/bench/%.c,driver measure players totals)
 export BASELINE
@@ -65,6 +66,10 @@ $(BENCH_FOLDER)/driver: $(call objects_of,$(DRIVER_SOURCES)) $(BUILD)/libstance.
 $(BENCH_FOLDER)/baseline: $(DRIVER_SOURCES) FORCE
 	@mkdir -p $(@D)
 	$(CC) -I$(BASELINE)/include -Itests $(ALL_CFLAGS) $(LDFLAGS) $(DRIVER_SOURCES) $(BASELINE)/build/libstance.a -lm -o $@
+
+$(BENCH_FOLDER)/own-%.driver.chartb: charts/%.chart $(BUILD)/stance
+	@mkdir -p $(@D)
+	$(BUILD)/stance build $< --strip -o $@
 
 $(BENCH_FOLDER)/shared-%.driver.chartb: ../shared/characters/%.chart $(BUILD)/stance
 	@mkdir -p $(@D)

@@ -51,9 +51,13 @@ static double count_character(const char *name, const char *driver)
 void measure_characters(results *all, effort how)
 {
     (void)how;
-    static const char *const names[] = {"shared-hero", "shared-enemy"};
+    static const char *const names[] = {"shared-hero", "shared-enemy"}, *const own[] = {"own-hero",
+                                                                                        "own-enemy"};
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+        results_add(
+            all, (row){own[i], "stance", .count = count_character(own[i], "driver"), .unit = "instructions"});
     if (access(CHARACTERS, F_OK) != 0) {
-        fputs("characters: skipped, since there is no " CHARACTERS "\n", stderr);
+        fputs("characters: the shared ones are skipped, since there is no " CHARACTERS "\n", stderr);
         return;
     }
     const char *baseline = getenv("BASELINE");

@@ -183,10 +183,10 @@ static stance_chart *load(const char *path)
 int main(int argc, char **argv)
 {
     if (argc != 5) {
-        fputs("usage: driver TABLE shared-hero|shared-enemy INSTANCES FRAMES\n", stderr);
+        fputs("usage: driver TABLE NAME-hero|NAME-enemy INSTANCES FRAMES\n", stderr);
         return EXIT_FAILURE;
     }
-    void (*play)(puppet *, const player *) = strcmp(argv[2], "shared-hero") == 0 ? play_hero : play_enemy;
+    void (*play)(puppet *, const player *) = strstr(argv[2], "hero") ? play_hero : play_enemy;
     size_t count = strtoul(argv[3], NULL, 10), frames = strtoul(argv[4], NULL, 10);
     totals t = {0};
     stance_chart *chart = load(argv[1]);

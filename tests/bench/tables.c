@@ -169,6 +169,8 @@ static void write_sizes(FILE *out, const results *all)
         {"The same, against the baseline", 100 * known(ROW("shared-hero").ratio), 40, "%"},
         {"A whole game's enemy: instructions", ROW("shared-enemy").count, 0, ""},
         {"The same, against the baseline", 100 * known(ROW("shared-enemy").ratio), 40, "%"},
+        {"`charts/hero.chart`: instructions", ROW("own-hero").count, 0, ""},
+        {"`charts/enemy.chart`: instructions", ROW("own-enemy").count, 0, ""},
         {"Memory an instance, `hero`", ROW("hero-bytes").count, 450, " bytes"},
         {"Memory an instance, `character`", known((double)ROW("columns").bytes), 128, " bytes"},
         {"Memory of a group with one `character`", ROW("group-bytes").count / KIB, 8, " KiB"},
