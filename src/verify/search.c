@@ -182,7 +182,7 @@ search_result search_for_goal(arena *memory, const chart_survey *survey, const u
                               const search_goal *goal, const path_guide *guide, effort *work)
 {
     arena scratch = arena_like(memory);
-    search_result result = {SEARCH_OUT_OF_WORK, .trail = {memory}};
+    search_result result = {SEARCH_OUT_OF_WORK, .trail = {.memory = memory}};
     searcher s = {.guide = guide, .graph = {.a = &s.a, .work = work}};
     if (abstraction_make(&s.a, &scratch, survey, precision, goal, work) && machine_start(&s.m, &s.a, work)) {
         s.m.labelled = guide ? guide->levels : s.a.levels;

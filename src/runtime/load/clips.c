@@ -130,9 +130,10 @@ static bool derive_tracks(deriver *d)
         const table_range range = t->tracks[i].keys;
         chart_key *first = keys + range.first, *last = first + range.count - 1;
         for (chart_key *key = first; key <= last; key++) {
-            *key = (chart_key){(double)t->keys[key - keys].time, t->keys[key - keys].value, 0};
-            if (key > first && key->time > key[-1].time)
-                key[-1].slope = (key->value - key[-1].value) / (key->time - key[-1].time);
+            *key = (chart_key){(double)t->keys[key - keys].time, t->keys[key - keys].value};
+            // Late in a clip of many months, two times can round to one.
+            if (key > first && key->time <= key[-1].time)
+                key->time = key[-1].time * (1 + DBL_EPSILON);
         }
         d->chart->tracks[i] =
             (chart_track){first, last, (range.count - 1) / (last->time - first->time + 1), t->tracks[i].id};

@@ -36,9 +36,9 @@ typedef struct {
     double at[2];
 } aligned_pair;
 
-// A curve or a travel gains `slope` in each flick from one key to the next.
+// Of a curve or a travel.
 typedef struct {
-    double time, value, slope;
+    double time, value;
 } chart_key;
 
 typedef struct {

@@ -25,7 +25,7 @@ static track_point point_on_track(const chart_clip *clip, const chart_track *tra
         low = 0;
     } else if (key < last) {
         high = key[1].time;
-        point.value += (time - low) * key->slope;
+        point.value += way_after_key(key, time - low);
     }
     const bool has_no_key_ahead = rises ? time >= last->time : time <= first->time;
     point.room = !loops && has_no_key_ahead ? DBL_MAX : rises ? high - time : time - low;

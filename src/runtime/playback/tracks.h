@@ -18,6 +18,12 @@ static inline const chart_key *key_at(const chart_track *track, double time)
     return key;
 }
 
+// Dividing last keeps round numbers round.
+static inline double way_after_key(const chart_key *key, double time)
+{
+    return time * (key[1].value - key->value) / (key[1].time - key->time);
+}
+
 // How far a travel goes over a stretch, by a weight.
 INTERNAL double way_past_keys(const chart_clip *clip, const chart_track *track, clip_stretch stretch,
                               ramp weight);
@@ -38,9 +44,9 @@ static ALWAYS_INLINE double way_along(const chart_clip *clip, const chart_track 
     for (; UNLIKELY(end >= key[1].time); from = (++key)->time) {
         if (weight.change != 0)
             return way_past_keys(clip, track, stretch, weight);
-        way += (key[1].time - from) * key->slope;
+        way += way_after_key(key, key[1].time - from);
     }
-    return weight.mean * (way + (end - from) * key->slope);
+    return weight.mean * (way + way_after_key(key, end - from));
 }
 
 #endif
