@@ -1,5 +1,6 @@
 // A group's poses are those of its instances, one after another.
 #include "support/embedding.h"
+#include "support/files.h"
 #include "support/suite.h"
 
 #include <string.h>
@@ -184,7 +185,33 @@ START_TEST(a_clip_as_long_as_a_day_has_its_time_in_the_pose)
 }
 END_TEST
 
-SUITE("poses", any_range_of_slots_gives_what_its_instances_give,
+// The sample of a loop that follows `lead`. Each has a marker at its start, and one more.
+static stance_sample follower_after(int milliseconds, const char *kind_of_lead, int percent)
+{
+    stance_instance it =
+        instance_of(text_of("clip lead 700ms %s { marker left at 0%%; marker right at 40%% }\n"
+                            "clip other 1100ms loop { marker left at 0%%; marker right at %d%% }\n"
+                            "blend mix by 0.25 smooth { lead at 0; other at 1 }; chart c { entry play mix }",
+                            kind_of_lead, percent));
+    after_ms(it, milliseconds);
+    stance_sample samples[2];
+    ck_assert_uint_eq(stance_pose(it, samples, 2, sizeof *samples), 2);
+    return samples[1];
+}
+
+START_TEST(rounding_does_not_wrap_an_aligned_loop_at_either_end_of_its_cycle)
+{
+    for (int percent = 5; percent < 100; percent += 3) {
+        const stance_sample first = follower_after(0, "loop", percent),
+                            last = follower_after(2000, "once", percent);
+        ck_assert_msg(first.time == 0 && first.cycles == 0, "at the start, with %d%%", percent);
+        ck_assert_msg(last.time == MS(1100) && last.cycles == 0, "at the end, with %d%%", percent);
+    }
+}
+END_TEST
+
+SUITE("poses", rounding_does_not_wrap_an_aligned_loop_at_either_end_of_its_cycle,
+      any_range_of_slots_gives_what_its_instances_give,
       nothing_is_written_past_the_capacity_and_the_whole_count_is_given, a_shorter_sample_gets_its_own_fields,
       no_group_and_slots_past_the_last_have_no_samples, the_compact_pose_has_the_samples_of_the_full_one,
       the_compact_pose_keeps_to_its_capacity_and_to_the_slots_that_exist,

@@ -111,12 +111,13 @@ static ALWAYS_INLINE clip_stretch stretch_on_line(phase_line line, const chart_c
                           false, false};
 }
 
-// Brings a phase into a clip's cycle, and returns by how many cycles.
+// Brings a phase into a clip's cycle, and returns by how many cycles. One that only the rounding of a line
+// has put outside stays at its end.
 static inline int64_t wrap_phase(bool loops, double *phase)
 {
     if (*phase >= 0 && *phase <= 1)
         return 0;
-    int64_t wraps = loops ? whole_below(*phase) : 0;
+    int64_t wraps = loops && (*phase < -0x1p-40 || *phase > 1 + 0x1p-40) ? whole_below(*phase) : 0;
     *phase -= (double)wraps;
     *phase = *phase > 0 ? (*phase < 1 ? *phase : 1) : 0;
     return wraps;
