@@ -253,6 +253,29 @@ START_TEST(a_fade_weighs_the_way_rightly_across_the_bends_of_an_alignment)
 }
 END_TEST
 
+static double way_across_idle(int milliseconds_a_tick)
+{
+    stance_instance it = started("input x: float = -0.02; clip idle 1s loop\n"
+                                 "clip walk 1s loop { travel way = 0 at 0%, 1 at 100% }\n"
+                                 "blend gait by x smooth fade 200ms { walk at -1; idle at 0; walk at 1 }\n"
+                                 "chart c { entry play gait }");
+    assert_ok(stance_set_float(it, ID("x"), 0.025F));
+    double sum = 0;
+    for (int passed = 0; passed < 200; passed += milliseconds_a_tick)
+        sum += way_in(it, milliseconds_a_tick);
+    return sum;
+}
+
+START_TEST(a_short_glide_across_a_node_that_stands_still_travels_as_far_at_any_frame_rate)
+{
+    // The weight of `walk` makes two triangles.
+    const double exact = 0.2 * (0.02 * 0.02 + 0.025 * 0.025) / (2 * 0.045);
+    const int ticks[] = {1, 20, 50, 200};
+    for (size_t i = 0; i < LENGTH_OF(ticks); i++)
+        ck_assert_double_eq_tol(way_across_idle(ticks[i]), exact, exact / 1000);
+}
+END_TEST
+
 START_TEST(the_free_nodes_of_one_clip_play_as_one_at_the_speed_of_the_heaviest)
 {
     stance_instance it =
@@ -268,7 +291,8 @@ START_TEST(the_free_nodes_of_one_clip_play_as_one_at_the_speed_of_the_heaviest)
 }
 END_TEST
 
-SUITE("curves and travels", a_one_shot_that_starts_again_with_its_blend_s_cycle_moves_nothing_by_that_jump,
+SUITE("curves and travels", a_short_glide_across_a_node_that_stands_still_travels_as_far_at_any_frame_rate,
+      a_one_shot_that_starts_again_with_its_blend_s_cycle_moves_nothing_by_that_jump,
       a_fade_weighs_the_way_rightly_across_the_bends_of_an_alignment,
       the_free_nodes_of_one_clip_play_as_one_at_the_speed_of_the_heaviest, a_travel_is_of_the_last_tick_alone,
       a_dash_is_as_long_at_any_frame_rate_and_then_nothing_moves,

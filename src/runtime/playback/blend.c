@@ -215,10 +215,13 @@ static NEVER_INLINE void glide_point(instance_context *c, const chart_blend *ble
     if (chosen->pose_time >= 0 && memory->node) {
         point->x = glide_at(moving, 0, chosen->pose_time);
         point->y = glide_at(moving, 1, chosen->pose_time);
-        // A way that is short beside those between the nodes needs fewer pieces for the same error.
+        // A way that is short beside those between the nodes needs fewer pieces for the same error. Not so
+        // near a node, where the weights bend, and where that of the only clip which travels may be small.
         const double x = moving->to[0] - moving->from[0], y = moving->to[1] - moving->from[1],
-                     square = 16 * (x * x + y * y);
-        const int coarseness = (square < blend->least_square) + (16 * square < blend->least_square);
+                     square = 16 * (x * x + y * y),
+                     to_node = 16 * squared_distance(point, locate_on_plane(blend, point)),
+                     room = to_node < blend->least_square ? to_node : blend->least_square;
+        const int coarseness = (square < room) + (16 * square < room);
         chosen->steady_until =
             end_of_piece(moving->end, moving->length << coarseness, chosen->pose_time, chosen->steady_until);
     } else if (!memory->node || moving->to[0] != point->x || moving->to[1] != point->y) {
