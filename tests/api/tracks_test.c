@@ -253,26 +253,47 @@ START_TEST(a_fade_weighs_the_way_rightly_across_the_bends_of_an_alignment)
 }
 END_TEST
 
-static double way_across_idle(int milliseconds_a_tick)
+static double way_across_idle(float to, int milliseconds_a_tick)
 {
     stance_instance it = started("input x: float = -0.02; clip idle 1s loop\n"
                                  "clip walk 1s loop { travel way = 0 at 0%, 1 at 100% }\n"
                                  "blend gait by x smooth fade 200ms { walk at -1; idle at 0; walk at 1 }\n"
                                  "chart c { entry play gait }");
-    assert_ok(stance_set_float(it, ID("x"), 0.025F));
+    assert_ok(stance_set_float(it, ID("x"), to));
     double sum = 0;
     for (int passed = 0; passed < 200; passed += milliseconds_a_tick)
         sum += way_in(it, milliseconds_a_tick);
     return sum;
 }
 
+START_TEST(a_long_glide_past_a_node_that_travels_goes_as_far_at_any_frame_rate)
+{
+    const int ticks[] = {1, 8, 20, 50, 200};
+    for (size_t i = 0; i < LENGTH_OF(ticks); i++) {
+        stance_instance it =
+            started("input x: float = -9; clip idle 1s loop\n"
+                    "clip walk 1s loop { travel way = 0 at 0%, 1 at 100% }\n"
+                    "blend gait by x smooth fade 200ms { idle at -1; walk at 0; idle at 1 }\n"
+                    "chart c { entry play gait }");
+        assert_ok(stance_set_float(it, ID("x"), 11));
+        double sum = 0;
+        for (int passed = 0; passed < 200; passed += ticks[i])
+            sum += way_in(it, ticks[i]);
+        // The weight of `walk` makes a triangle, 20 ms wide.
+        ck_assert_double_eq_tol(sum, 0.01, 1e-7);
+    }
+}
+END_TEST
+
 START_TEST(a_short_glide_across_a_node_that_stands_still_travels_as_far_at_any_frame_rate)
 {
     // The weight of `walk` makes two triangles.
-    const double exact = 0.2 * (0.02 * 0.02 + 0.025 * 0.025) / (2 * 0.045);
-    const int ticks[] = {1, 20, 50, 200};
-    for (size_t i = 0; i < LENGTH_OF(ticks); i++)
-        ck_assert_double_eq_tol(way_across_idle(ticks[i]), exact, exact / 1000);
+    const int ticks[] = {1, 8, 20, 50, 200};
+    for (int step = 1; step <= 40; step++) {
+        const double to = 0.001 * step, exact = 0.2 * (0.02 * 0.02 + to * to) / (2 * (0.02 + to));
+        for (size_t i = 0; i < LENGTH_OF(ticks); i++)
+            ck_assert_double_eq_tol(way_across_idle((float)to, ticks[i]), exact, exact / 1000);
+    }
 }
 END_TEST
 
@@ -291,7 +312,8 @@ START_TEST(the_free_nodes_of_one_clip_play_as_one_at_the_speed_of_the_heaviest)
 }
 END_TEST
 
-SUITE("curves and travels", a_short_glide_across_a_node_that_stands_still_travels_as_far_at_any_frame_rate,
+SUITE("curves and travels", a_long_glide_past_a_node_that_travels_goes_as_far_at_any_frame_rate,
+      a_short_glide_across_a_node_that_stands_still_travels_as_far_at_any_frame_rate,
       a_one_shot_that_starts_again_with_its_blend_s_cycle_moves_nothing_by_that_jump,
       a_fade_weighs_the_way_rightly_across_the_bends_of_an_alignment,
       the_free_nodes_of_one_clip_play_as_one_at_the_speed_of_the_heaviest, a_travel_is_of_the_last_tick_alone,

@@ -83,13 +83,15 @@ static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range no
     for (uint32_t i = 0; i < nodes.count; i++) {
         const table_node *written = &chart->table.nodes[nodes.first + i];
         chart_node *node = &chart->nodes[nodes.first + i];
-        *node = (chart_node){written->x, written->y, code_at(chart, written->speed), .number = i,
-                             .is_free = written->is_free};
+        node->x = written->x;
+        node->y = written->y;
+        node->speed = code_at(chart, written->speed);
+        node->number = i;
         if (written->motion < clips)
             node->clip = &chart->clips[written->motion];
         else
             node->blend = &chart->blends[written->motion - clips];
-        node->is_free |= node->blend && node->blend->is_all_free;
+        node->is_free = written->is_free || (node->blend && node->blend->is_all_free);
         blend->is_all_free = node->is_free && (!i || blend->is_all_free);
         blend->has_speeds |= node->speed != NULL;
         blend->has_travels |= node->blend ? node->blend->has_travels : has_travels(node->clip);
@@ -102,8 +104,7 @@ static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range no
 
 static double least_square_between(const chart_node *nodes, uint32_t count)
 {
-    enum { MOST_MEASURED = 64 };
-    double least = count <= MOST_MEASURED ? DBL_MAX : 0;
+    double least = count <= MOST_MEASURED_NODES ? DBL_MAX : 0;
     for (const chart_node *node = nodes; least > 0 && node < nodes + count; node++) {
         for (const chart_node *other = nodes; other < node; other++) {
             const double x = node->x - other->x, y = node->y - other->y, square = x * x + y * y;

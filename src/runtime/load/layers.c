@@ -66,7 +66,7 @@ static void derive_play(stance_chart *chart, uint32_t index)
     set_motion(chart, play, written->motion);
     const chart_clip *clip = play->clip;
     const chart_blend *blend = play->blend;
-    play->is_simple = !play->fixed_speed && !play->fixed_pace &&
+    play->is_simple = !BUILT_FOR_SIZE && !play->fixed_speed && !play->fixed_pace &&
                       !(blend ? blend->has_free || blend->glides || blend->has_unusual_clips
                               : chart->clips[written->motion].is_unusual);
     play->has_options = play->from || play->speed || play->pace;

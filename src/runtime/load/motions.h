@@ -113,6 +113,8 @@ typedef struct chart_segment {
     uint32_t share_at[2]; // the offsets of their shares, which lie in the order written
 } chart_segment;
 
+enum { MOST_MEASURED_NODES = 64 };
+
 typedef struct chart_blend {
     change_set changes; // on which its choice and speed depend
     const chart_code *x, *y, *fade;

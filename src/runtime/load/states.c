@@ -102,18 +102,18 @@ INTERNAL bool derive_states(deriver *d)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         const table_state *state = &t->states[i];
-        chart->states[i] =
-            (chart_state){.index = (uint16_t)i,
-                          .parent = state->parent,
-                          .kind = (uint8_t)state->kind,
-                          .picks = (uint8_t)state->picks,
-                          .initial = sort_targets(d, state->initial),
-                          .entry = state->entry,
-                          .exit = state->exit,
-                          .layer = state->layer == TABLE_NONE ? NULL : layer_at(chart, state->layer)};
+        chart_state *own = &chart->states[i];
+        own->index = (uint16_t)i;
+        own->parent = state->parent;
+        own->kind = (uint8_t)state->kind;
+        own->picks = (uint8_t)state->picks;
+        own->initial = sort_targets(d, state->initial);
+        own->entry = state->entry;
+        own->exit = state->exit;
+        own->layer = state->layer == TABLE_NONE ? NULL : layer_at(chart, state->layer);
         // Of all that `initial` can name, only the state's own history goes before a pick.
         if (state->picks && state->initial.count && chart->targets[state->initial.first].key != i)
-            chart->states[i].initial.count = 0;
+            own->initial.count = 0;
     }
     for (uint32_t i = 0; i < t->count[TABLE_HISTORIES]; i++)
         chart->states[t->histories[i].parent].histories.count++;

@@ -174,12 +174,12 @@ INTERNAL bool derive_transitions(deriver *d)
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
         const table_transition *written = &t->transitions[i];
         chart_transition *transition = &chart->transitions[i];
-        *transition = (chart_transition){.index = i,
-                                         .delay = code_at(chart, written->delay),
-                                         .source = written->source,
-                                         .actions = written->actions,
-                                         .targets = sort_targets(d, written->targets),
-                                         .repeats = written->trigger == TABLE_EVERY};
+        transition->index = i;
+        transition->delay = code_at(chart, written->delay);
+        transition->source = written->source;
+        transition->actions = written->actions;
+        transition->targets = sort_targets(d, written->targets);
+        transition->repeats = written->trigger == TABLE_EVERY;
         if (!written->targets.count)
             continue;
         table_exits exits = table_exits_of(t, written);

@@ -207,6 +207,31 @@ static ALWAYS_INLINE void visit_node(instance_context *c, const chart_node *node
     }
 }
 
+// Until when the weights of a point that glides can be taken to change evenly; or `until` if that is earlier.
+// They bend where it passes a node. Between nodes they are straight on a line, and nearly so on a plane, if
+// the way is short beside the distances to the nodes and between them.
+static stance_time end_of_even_weights(const chart_blend *blend, const glide *moving,
+                                       const blend_point *point, stance_time time, stance_time until)
+{
+    const double x = moving->to[0] - moving->from[0], y = moving->to[1] - moving->from[1],
+                 square = x * x + y * y;
+    const bool is_measured = blend->node_count <= MOST_MEASURED_NODES;
+    double room = blend->least_square / 16, part = 1;
+    if (time >= moving->end)
+        return until;
+    for (const chart_node *node = blend->nodes; is_measured && node < blend->nodes + blend->node_count;
+         node++) {
+        const double ahead = (node->x - point->x) * x + (node->y - point->y) * y,
+                     distance = squared_distance(point, node) / 4;
+        part = ahead > 0 && ahead < part * square ? ahead / square : part;
+        room = distance < room ? distance : room;
+    }
+    const stance_time bend = time + 1 + (stance_time)(part * (double)moving->length);
+    const int coarseness =
+        is_measured && blend->segments && !blend->has_blends ? 3 : 2 * (square < room) + (16 * square < room);
+    return end_of_piece(moving->end, moving->length / 2 << coarseness, time, bend < until ? bend : until);
+}
+
 // Sends a smooth blend's point toward its values or, when the pose is weighed, gives where it has got to.
 static NEVER_INLINE void glide_point(instance_context *c, const chart_blend *blend, blend_memory *memory,
                                      bool keeps, choice *chosen, blend_point *point)
@@ -215,15 +240,8 @@ static NEVER_INLINE void glide_point(instance_context *c, const chart_blend *ble
     if (chosen->pose_time >= 0 && memory->node) {
         point->x = glide_at(moving, 0, chosen->pose_time);
         point->y = glide_at(moving, 1, chosen->pose_time);
-        // A way that is short beside those between the nodes needs fewer pieces for the same error. Not so
-        // near a node, where the weights bend, and where that of the only clip which travels may be small.
-        const double x = moving->to[0] - moving->from[0], y = moving->to[1] - moving->from[1],
-                     square = 16 * (x * x + y * y),
-                     to_node = 16 * squared_distance(point, locate_on_plane(blend, point)),
-                     room = to_node < blend->least_square ? to_node : blend->least_square;
-        const int coarseness = (square < room) + (16 * square < room);
         chosen->steady_until =
-            end_of_piece(moving->end, moving->length << coarseness, chosen->pose_time, chosen->steady_until);
+            end_of_even_weights(blend, moving, point, chosen->pose_time, chosen->steady_until);
     } else if (!memory->node || moving->to[0] != point->x || moving->to[1] != point->y) {
         chosen->changes_memory |= !memory->node || chosen->aim.moving;
         if (keeps)

@@ -24,17 +24,17 @@ static ALWAYS_INLINE void add_ways(double *totals, const chart_clip *clip, clip_
 
 // For a clip that is not where the lead is. It goes past the bends of its alignment in steps that suit
 // `unevenness`, which is how much its weight changes.
-static NEVER_INLINE void add_ways_apart(const instance_context *c, layer_view view, share part,
+static NEVER_INLINE void add_ways_apart(const instance_context *c, const layer_view *view, share part,
                                         stance_time passed, ramp fade, double weight, double unevenness)
 {
     const chart_clip *clip = &c->chart->clips[part.clip];
-    const clip_stretch whole = stretch_apart(&view, part, passed);
+    const clip_stretch whole = stretch_apart(view, part, passed);
     const int steps = 1 + (whole.may_bend ? (int)(128 * unevenness) : 0);
     clip_stretch step = whole;
     for (int i = 1; i <= steps; i++) {
         const double end =
             whole.position +
-            (i < steps ? stretch_apart(&view, part, table_scale_time(passed, i, steps)) : whole).way;
+            (i < steps ? stretch_apart(view, part, table_scale_time(passed, i, steps)) : whole).way;
         step.way = steps > 1 ? end - step.position : whole.way;
         add_ways(travels_of(c), clip, step,
                  (ramp){fade.mean + fade.change * ((i - 0.5) / steps - 0.5), fade.change / steps}, weight);
@@ -71,7 +71,7 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
             add_ways(travels_of(c), clip, stretch_with_lead(&view, clip, to - from), in,
                      state->weight * own.weight);
         else
-            add_ways_apart(c, view, own, to - from, in, state->weight * own.weight, unevenness);
+            add_ways_apart(c, &view, own, to - from, in, state->weight * own.weight, unevenness);
     }
     const ramp out = {part.mean - in.mean, part.change - in.change};
     for (const outgoing_clip *old = NULL; (old = next_outgoing(&view, old)) != NULL;) {
@@ -84,7 +84,7 @@ static NEVER_INLINE bool add_travels(instance_context *c, const chart_layer *lay
             add_ways(travels_of(c), clip, stretch_of(locate_outgoing(&view, old).head, clip, to - from), out,
                      state->weight * old->weight);
         else
-            add_ways_apart(c, view, (share){.clip = old->clip}, to - from, out, state->weight * old->weight,
+            add_ways_apart(c, &view, (share){.clip = old->clip}, to - from, out, state->weight * old->weight,
                            unevenness);
     }
     return may_go_on;
