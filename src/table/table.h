@@ -348,6 +348,18 @@ typedef struct table {
 #undef TABLE_SECTION_FIELD
 } table;
 
+// Whether a `speed` or a `pace`, which may be absent, is evaluated once at its action, and so is not live.
+static inline bool table_is_fixed_at_action(const table *t, uint32_t code)
+{
+    for (; code != TABLE_NONE && t->code[code].opcode != OP_END; code++) {
+        uint32_t opcode = t->code[code].opcode;
+        if (opcode == OP_PARAMETER || opcode == OP_REMAINING ||
+            (opcode >= OP_ELAPSED && opcode < OP_FIRST_PURE))
+            return true;
+    }
+    return false;
+}
+
 static inline const char *table_name(const table *t, uint32_t name)
 {
     return t->names + name;

@@ -86,13 +86,7 @@ static void survey_motion_on(chart_survey *survey, uint32_t layer, uint32_t moti
 
 static bool is_live(const table *t, uint32_t code)
 {
-    for (; code != TABLE_NONE && t->code[code].opcode != OP_END; code++) {
-        uint32_t opcode = t->code[code].opcode;
-        if (opcode == OP_PARAMETER || opcode == OP_REMAINING ||
-            (opcode >= OP_ELAPSED && opcode <= OP_RANDOM_TIME))
-            return false;
-    }
-    return code != TABLE_NONE;
+    return code != TABLE_NONE && !table_is_fixed_at_action(t, code);
 }
 
 static play_facts survey_play(const chart_survey *survey, const table_play *play)

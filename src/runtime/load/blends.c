@@ -180,7 +180,7 @@ INTERNAL bool derive_blends(deriver *d)
                      : !derive_segments(d, blend, nodes, order, count))
             return false;
         measure_blend(t, blend, nodes, order, count);
-        blend->least_square = least_square_between(nodes, blend->node_count);
+        blend->least_square = blend->glide_at ? least_square_between(nodes, blend->node_count) : 0;
         chart->most_shares = larger_of(chart->most_shares, blend->most_shares);
     }
     return true;

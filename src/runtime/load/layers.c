@@ -22,17 +22,6 @@ static bool mentions_base(const table *t)
     return mentions;
 }
 
-static bool is_fixed_at_action(const table *t, uint32_t code)
-{
-    for (; code != TABLE_NONE && t->code[code].opcode != OP_END; code++) {
-        uint32_t opcode = t->code[code].opcode;
-        if (opcode == OP_PARAMETER || opcode == OP_REMAINING ||
-            (opcode >= OP_ELAPSED && opcode < OP_FIRST_PURE))
-            return true;
-    }
-    return false;
-}
-
 static void set_motion(const stance_chart *chart, chart_play *play, uint32_t motion)
 {
     uint32_t clips = chart->table.count[TABLE_CLIPS];
@@ -61,8 +50,8 @@ static void derive_play(stance_chart *chart, uint32_t index)
     play->eases = written->ease;
     play->syncs = written->sync;
     play->restarts = written->restart || written->from_kind;
-    play->fixed_speed = is_fixed_at_action(t, written->speed);
-    play->fixed_pace = is_fixed_at_action(t, written->pace);
+    play->fixed_speed = table_is_fixed_at_action(t, written->speed);
+    play->fixed_pace = table_is_fixed_at_action(t, written->pace);
     set_motion(chart, play, written->motion);
     const chart_clip *clip = play->clip;
     const chart_blend *blend = play->blend;

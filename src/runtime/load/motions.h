@@ -138,7 +138,7 @@ typedef struct chart_blend {
     uint32_t inner_watch; // the column bits of the blends in it, or all if one of those mixes or has speeds
     bool is_uneven;       // the clips that it mixes may not have one phase
     uint32_t glide_at;    // of its own point in its memory, or 0
-    double least_square;  // of the distances between its nodes; 0 if they are too many to measure
+    double least_square;  // of the distances between its nodes, if its point glides and they are few; else 0
     const chart_clip *reference; // for a smooth one: the clip whose cycle all share, unless all are free
     const phase_line *lines;     // for each edge of its clips, one for each clip
 } chart_blend;

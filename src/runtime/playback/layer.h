@@ -106,8 +106,8 @@ enum { ONLY_LOOK, KEEP_MEMORY };
 INTERNAL void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory, bool keeps,
                            choice *chosen);
 
-// The same, but with the points that glide where they are at `time`. Returns until when it can be taken that
-// no weight changes.
+// The same, but with the points that glide where they are at `time`. Returns until when the weights can be
+// taken to change evenly.
 INTERNAL stance_time weigh_clips_at(instance_context *c, const chart_blend *blend, blend_memory *memory,
                                     stance_time time, choice *chosen);
 
@@ -217,8 +217,8 @@ INTERNAL double glide_at(const glide *moving, size_t axis, stance_time time);
 // Sends a glide from where it is now toward a point, which it reaches at once unless `length` is above 0.
 INTERNAL void glide_to(glide *moving, float x, float y, stance_time now, stance_time length);
 
-// The end of the next piece of a change, within which its weights can be taken as constant; or `until` if
-// that is earlier.
+// The end of the next piece of a change, within which its weights can be taken to change evenly; or `until`
+// if that is earlier.
 INTERNAL stance_time end_of_piece(stance_time end, stance_time length, stance_time time, stance_time until);
 
 // Whether a layer neither plays nor fades.

@@ -101,7 +101,7 @@ static ALWAYS_INLINE bool is_even(const stance_chart *chart, const chart_layer *
            (!play->is_uneven || (!play->blend->has_free && line_of(edge->clip, play->blend, edge)));
 }
 
-// What add_travels does, three times as fast, for a layer that `is_even`.
+// The quick form of add_travels, for a layer that `is_even`.
 static ALWAYS_INLINE bool add_even_travels(const stance_chart *chart, uint8_t *bytes,
                                            const chart_layer *layer, stance_time from, stance_time to)
 {
@@ -125,16 +125,14 @@ static ALWAYS_INLINE bool add_even_travels(const stance_chart *chart, uint8_t *b
         if (!has_travels(clip))
             continue;
         may_go_on = true;
-        const phase_line line = blend && clip->lined_up_in == blend
-                                    ? blend->lines[edge->first_line + clip->place]
-                                    : (phase_line){1, 0};
-        add_ways(totals, clip, stretch_on_line(line, clip, phase, gained), (ramp){1, 0},
-                 state->weight * part->weight);
+        const phase_line *line = line_of(clip, blend, edge);
+        add_ways(totals, clip, stretch_on_line(line ? *line : (phase_line){1, 0}, clip, phase, gained),
+                 (ramp){1, 0}, state->weight * part->weight);
     } while (++part < end);
     return may_go_on;
 }
 
-// Stores the weights that a layer has at a time, and returns until when they can be taken as constant.
+// Stores the weights that a layer has at a time, and returns until when they can be taken to change evenly.
 static stance_time keep_weights_at(instance_context *c, const chart_layer *layer, stance_time time)
 {
     layer_state *state = state_of(c, layer);
@@ -181,11 +179,11 @@ static NEVER_INLINE bool add_travels_in_pieces(instance_context *c, const chart_
 // Whether a layer's motion, or a clip that it fades out, has a travel.
 static inline bool may_travel(const instance_context *c, const chart_layer *layer, const layer_state *state)
 {
-    const outgoing_clip *nodes = c->group->outgoing_nodes.nodes;
+    const layer_view view = {
+        .group = c->group, .layer = layer, .state = state, .time = c->now, .slot = c->slot};
     bool travels = c->chart->plays[state->play].travels;
-    for (uint32_t node = c->now < state->fade_end ? c->group->columns.outgoing[c->slot] : 0; node && !travels;
-         node = nodes[node].next)
-        travels = nodes[node].layer == layer->number && has_travels(&c->chart->clips[nodes[node].clip]);
+    for (const outgoing_clip *old = NULL; !travels && (old = next_outgoing(&view, old)) != NULL;)
+        travels = has_travels(&c->chart->clips[old->clip]);
     return travels;
 }
 
