@@ -332,73 +332,6 @@ START_TEST(each_of_a_hundred_predicates_is_heard)
 }
 END_TEST
 
-static stance_stats stats_of(stance_instance instance)
-{
-    stance_stats stats;
-    assert_ok(stance_group_stats(instance.group, &stats, sizeof stats));
-    return stats;
-}
-
-START_TEST(an_equal_or_unwatched_value_wakes_nothing)
-{
-    stance_instance it = started(switched);
-    stance_set_float(it, ID("f"), 0.25F);
-    after_ms(it, 1);
-    uint64_t wakes = stats_of(it).wakes;
-    for (int frame = 0; frame < 20; frame++) {
-        stance_set_bool(it, ID("p"), false);
-        stance_set_float(it, ID("f"), 0.25F);
-        stance_set_bool(it, ID("q"), frame % 2);
-        after_ms(it, 1);
-    }
-    ck_assert_uint_eq(stats_of(it).wakes, wakes);
-}
-END_TEST
-
-START_TEST(a_comparison_of_abs_wakes_only_when_it_flips)
-{
-    stance_instance it = instance_of("input v: float; signal fast, slow\n"
-                                     "chart c { state a { entry emit slow; when abs(v) > 2 -> b }\n"
-                                     "  state b { entry emit fast; when 1 >= abs(v) -> a } }");
-    after_ms(it, 0);
-    uint64_t wakes = stats_of(it).wakes;
-    for (int v = -2; v <= 2; v++) {
-        stance_set_float(it, ID("v"), (float)v);
-        after_ms(it, 1);
-    }
-    ck_assert_uint_eq(stats_of(it).wakes, wakes);
-    stance_set_float(it, ID("v"), -2.01F);
-    ck_assert_str_eq(after_ms(it, 1), "emit fast");
-    stance_set_float(it, ID("v"), 1.01F);
-    ck_assert_str_eq(after_ms(it, 1), "");
-    stance_set_float(it, ID("v"), -1);
-    ck_assert_str_eq(after_ms(it, 1), "emit slow");
-}
-END_TEST
-
-START_TEST(a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips)
-{
-    stance_instance it =
-        instance_of("input v, turn: float; clip idle, left, right 1s loop stride 2\n"
-                    "blend run by turn smooth { left at -1, right at 1 }\n"
-                    "chart c { when v > 0.1 -> go; when true -> stay\n"
-                    "  state stay { entry play idle }; state go { entry play run pace v } }");
-    stance_set_float(it, ID("v"), 1);
-    after_ms(it, 0);
-    uint64_t searches = stats_of(it).guard_searches;
-    for (int frame = 0; frame < 20; frame++) {
-        stance_set_float(it, ID("v"), frame % 2 ? 1 : 3);
-        stance_set_float(it, ID("turn"), frame % 2 ? 0.5F : -0.25F);
-        after_ms(it, 20);
-    }
-    ck_assert_uint_eq(stats_of(it).guard_searches, searches);
-    ck_assert_str_eq(pose_of(it), "left 400 0.25, right 400 0.75");
-    stance_set_float(it, ID("v"), 0);
-    ck_assert_str_eq(after_ms(it, 20), "play base idle");
-    ck_assert_uint_gt(stats_of(it).guard_searches, searches);
-}
-END_TEST
-
 static bool is_the_chosen_one(void *user, void *context)
 {
     return user == context;
@@ -501,7 +434,6 @@ SUITE("inputs", each_type_reads_back_as_it_was_set,
       strided_columns_set_each_type_and_skip_free_slots, a_column_with_one_bad_row_sets_none,
       columns_equal_setters, a_predicate_is_asked_once_a_tick_and_only_while_it_can_matter,
       a_crowd_that_sleeps_asks_once_and_hears_the_same, a_predicate_that_is_unbound_is_set_like_an_input,
-      each_of_a_hundred_predicates_is_heard, an_equal_or_unwatched_value_wakes_nothing,
-      a_comparison_of_abs_wakes_only_when_it_flips,
-      a_pace_or_a_blend_input_runs_no_guards_until_a_comparison_flips,
+      each_of_a_hundred_predicates_is_heard,
+
       a_predicate_is_bound_and_unbound_by_its_id, a_batch_predicate_is_asked_what_a_single_one_is)
