@@ -34,15 +34,20 @@ static ALWAYS_INLINE stance_status read_column(const stance_group *group, uint32
     if (!group || count > group->slots || first_slot > group->slots - count || (count && !values))
         return STANCE_ERROR_ARGUMENT;
     uint32_t index = stance_chart_find(group->chart, kind, id);
-    for (uint32_t row = 0; index != TABLE_NONE && row < count; row++) {
-        double value = track_value(group, first_slot + row, kind, index);
-        memcpy((uint8_t *)values + row * (stride ? stride : sizeof *values),
-               &(float){(float)(value < -FLT_MAX  ? -FLT_MAX
-                                : value > FLT_MAX ? FLT_MAX
-                                                  : value)},
+    if (index == TABLE_NONE)
+        return STANCE_ERROR_NAME;
+    const size_t record_size = group->chart->record_size;
+    const uint8_t *bytes =
+        record_bytes(group, first_slot) + group->chart->travels_at + index * sizeof(double);
+    stride = stride ? stride : sizeof *values;
+    for (size_t row = 0; row < count; row++) {
+        double value = kind == STANCE_ITEM_CURVE ? curve_value(group, first_slot + (uint32_t)row, index)
+                                                 : *(const double *)(const void *)(bytes + row * record_size);
+        value = value > -FLT_MAX ? value : -FLT_MAX;
+        memcpy((uint8_t *)values + row * stride, &(float){(float)(value < FLT_MAX ? value : FLT_MAX)},
                sizeof *values);
     }
-    return index == TABLE_NONE ? STANCE_ERROR_NAME : STANCE_OK;
+    return STANCE_OK;
 }
 
 stance_status stance_group_curve(const stance_group *group, stance_id curve, uint32_t first_slot,

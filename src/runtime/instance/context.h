@@ -37,7 +37,10 @@ typedef struct {
     int64_t rate;             // as a playhead's, but below 0 for backward
     float speed;              // the `play`'s
     glide_aim aim;            // which keep_rate takes up; a second would count as a change of memory
-    stance_time pose_time, steady_until; // see weigh_clips_at; the first is below 0 otherwise
+    // For weigh_clips_at: the time, which is below 0 otherwise; until when the weights can be taken to change
+    // evenly; and whether they change at all.
+    stance_time pose_time, steady_until;
+    bool glides;
 } choice;
 
 typedef struct {

@@ -28,6 +28,23 @@ static float inner_bound(double own, double neighbour, double hysteresis)
     return (float)((own + neighbour + (neighbour > own ? hysteresis : -hysteresis)) / 2);
 }
 
+// Works out what lets a tick see at a glance that a line stays with its node.
+static void bound_nodes(const chart_blend *blend, chart_node *nodes, chart_segment *segments, uint32_t count)
+{
+    for (chart_segment *segment = segments; segment < segments + blend->segment_count; segment++) {
+        chart_node *low = &nodes[segment->low->number], *high = &nodes[segment->high->number];
+        segment->share_at[low < high] = sizeof(share);
+        low->sides[1] = high->sides[0] = count > 1 ? segment : NULL;
+        // In a smooth blend a node leads only where it is clearly the heavier.
+        const double hysteresis =
+            blend->flags & TABLE_SMOOTH ? (low->x - high->x) * 0x1p-20 : blend->hysteresis;
+        low->high = inner_bound(low->x, high->x, hysteresis);
+        high->low = inner_bound(high->x, low->x, hysteresis);
+    }
+    nodes[segments->low->number].low = -FLT_MAX;
+    nodes[segments[blend->segment_count - 1].high->number].high = FLT_MAX;
+}
+
 // A line of one node has one segment, of no length.
 static bool derive_segments(deriver *d, chart_blend *blend, chart_node *nodes, const keyed *order,
                             uint32_t count)
@@ -38,16 +55,9 @@ static bool derive_segments(deriver *d, chart_blend *blend, chart_node *nodes, c
     for (uint32_t i = 0; segments && i < blend->segment_count; i++) {
         chart_node *low = &nodes[order[i].index], *high = &nodes[order[i + (count > 1)].index];
         segments[i] = (chart_segment){low->x, high->x, low, high, {0, 0}};
-        segments[i].share_at[low < high] = sizeof(share);
-        low->sides[1] = high->sides[0] = count > 1 ? &segments[i] : NULL;
-        // In a smooth blend a node leads only where it is clearly the heavier.
-        const double hysteresis =
-            blend->flags & TABLE_SMOOTH ? (low->x - high->x) * 0x1p-20 : blend->hysteresis;
-        low->high = inner_bound(low->x, high->x, hysteresis);
-        high->low = inner_bound(high->x, low->x, hysteresis);
     }
-    nodes[order[0].index].low = -FLT_MAX;
-    nodes[order[count - 1].index].high = FLT_MAX;
+    if (!BUILT_FOR_SIZE && segments)
+        bound_nodes(blend, nodes, segments, count);
     return segments != NULL;
 }
 

@@ -197,6 +197,7 @@ struct stance_chart {
     chart_track *tracks;
     chart_weight *weights;
     chart_awaited_test *awaited_tests;
+    const chart_layer *tested_layers, *tested_layers_end; // from the first to the last that has a `test_at`
     uint32_t awaited_test_count, most_cues;
     keyed *play_order; // the table's, by play_key
     uint32_t play_count, edge_count;

@@ -72,6 +72,8 @@ static void place_layers(stance_chart *chart, uint64_t *size)
         layer->glide_at = layer->glide_at ? take_room(size, 1, sizeof(glide)) : 0;
         layer->fired_at = layer->fired_at ? take_room(size, 1, sizeof(fired_markers)) : 0;
         layer->test_at = layer->test_at ? take_room(size, 1, sizeof(stance_time)) : 0;
+        chart->tested_layers = layer->test_at && !chart->tested_layers ? layer : chart->tested_layers;
+        chart->tested_layers_end = layer->test_at ? layer + 1 : chart->tested_layers_end;
         layer->glides |= layer->glide_at != 0;
         chart->flows |= layer->glides || chart->table.count[TABLE_TRAVELS];
         if (!layer->motion_size)

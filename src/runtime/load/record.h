@@ -89,8 +89,9 @@ INTERNAL void play_tournament(timer_slot *timers, uint32_t count);
 
 enum {
     LAYER_FINISHED = 1 << 0,
-    LAYER_EASES = 1 << 1, // its fade does
-    LAYER_FLAGS = (1 << 2) - 1
+    LAYER_EASES = 1 << 1,  // its fade does
+    LAYER_GLIDES = 1 << 2, // a point of its blend is on its way
+    LAYER_FLAGS = (1 << 3) - 1
 };
 
 typedef struct {

@@ -123,7 +123,7 @@ static inline const chart_node *choose_node(instance_context *c, const chart_ble
     bool smooth = blend->flags & TABLE_SMOOTH;
     if (!smooth && before &&
         (blend->flags & TABLE_LOCK ||
-         (point->x > before->low && point->x < before->high && !blend->has_speeds)))
+         (!BUILT_FOR_SIZE && point->x > before->low && point->x < before->high && !blend->has_speeds)))
         return before;
     if (smooth && !blend->segments)
         return weigh_plane(blend, point, weights_of(c, blend));
@@ -188,8 +188,9 @@ static ALWAYS_INLINE void visit_node(instance_context *c, const chart_node *node
     // A node that shares its place on a line with an earlier one has neither weight nor memory.
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): choose_node always gives a node
     blend_memory *nested = node->blend && memory && node->memory ? nested_memory(memory, node) : NULL;
-    for (const chart_node *inner; nested && is_chosen && (inner = chosen_node(node->blend, nested)) != NULL &&
-                                  node_stays(inner, evaluate_float(c, node->blend->x));
+    for (const chart_node *inner;
+         !BUILT_FOR_SIZE && nested && is_chosen && (inner = chosen_node(node->blend, nested)) != NULL &&
+         node_stays(inner, evaluate_float(c, node->blend->x));
          node = inner) {
         way.rank += node->rank;
         nested = inner->blend ? nested_memory(nested, inner) : NULL;
@@ -217,8 +218,6 @@ static stance_time end_of_even_weights(const chart_blend *blend, const glide *mo
                  square = x * x + y * y;
     const bool is_measured = blend->node_count <= MOST_MEASURED_NODES;
     double room = blend->least_square / 16, part = 1;
-    if (time >= moving->end)
-        return until;
     for (const chart_node *node = blend->nodes; is_measured && node < blend->nodes + blend->node_count;
          node++) {
         const double ahead = (node->x - point->x) * x + (node->y - point->y) * y,
@@ -240,8 +239,10 @@ static NEVER_INLINE void glide_point(instance_context *c, const chart_blend *ble
     if (chosen->pose_time >= 0 && memory->node) {
         point->x = glide_at(moving, 0, chosen->pose_time);
         point->y = glide_at(moving, 1, chosen->pose_time);
-        chosen->steady_until =
-            end_of_even_weights(blend, moving, point, chosen->pose_time, chosen->steady_until);
+        chosen->glides |= chosen->pose_time < moving->end;
+        if (chosen->pose_time < moving->end && chosen->pose_time < chosen->steady_until)
+            chosen->steady_until =
+                end_of_even_weights(blend, moving, point, chosen->pose_time, chosen->steady_until);
     } else if (!memory->node || moving->to[0] != point->x || moving->to[1] != point->y) {
         chosen->changes_memory |= !memory->node || chosen->aim.moving;
         if (keeps)
@@ -314,12 +315,11 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
 
 static const candidate whole_way = {.weight = 1, .speed = 1};
 
-INTERNAL stance_time weigh_clips_at(instance_context *c, const chart_blend *blend, blend_memory *memory,
-                                    stance_time time, choice *chosen)
+INTERNAL void weigh_clips_at(instance_context *c, const chart_blend *blend, blend_memory *memory,
+                             stance_time time, stance_time until, choice *chosen)
 {
-    *chosen = (choice){.candidates = chosen->candidates, .pose_time = time, .steady_until = NEVER_DUE};
+    *chosen = (choice){.candidates = chosen->candidates, .pose_time = time, .steady_until = until};
     walk_blend(c, blend, memory, ONLY_LOOK, chosen, &whole_way);
-    return chosen->steady_until;
 }
 
 INTERNAL_INLINE void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory,

@@ -58,6 +58,7 @@ static ALWAYS_INLINE void end_motion(instance_context *c, const chart_layer *lay
         state->fade_end = state->fade_length = 0;
     end_clip(c, layer, (spot){0});
     state->cycles = state->share_count = 0;
+    state->flags &= ~(uint32_t)LAYER_GLIDES;
     // A plain `play` neither reads nor writes it.
     if (layer->motion_size && (next || !c->chart->plays[state->play].is_plain))
         memset(motion_of(c, layer), 0, layer->motion_size);

@@ -77,7 +77,7 @@ INTERNAL void start_fade(instance_context *c, const chart_layer *layer, fade_sha
     list.count = 0;
     list.dropped = 0;
     list_outgoing(&list, c, layer, follows);
-    state->flags = (state->flags & LAYER_FINISHED) | (fade.eases ? LAYER_EASES : 0);
+    state->flags = (state->flags & ~(uint32_t)LAYER_EASES) | (fade.eases ? LAYER_EASES : 0);
     state->fade_end = c->now + fade.length;
     state->fade_length = fade.length;
     double kept = 0;
@@ -109,7 +109,7 @@ INTERNAL void forget_what_has_ended(const instance_context *c, const chart_layer
     if (c->now < state->fade_end)
         return;
     state->fade_end = state->fade_length = 0;
-    state->flags &= LAYER_FINISHED;
+    state->flags &= ~(uint32_t)LAYER_EASES;
     state->weight = state->edge ? state->weight : 1;
     if (layer->glide_at && !state->edge)
         glide_to(PART(c, glide, layer->glide_at), 1, 0, 0, 0);

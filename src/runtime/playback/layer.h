@@ -106,10 +106,10 @@ enum { ONLY_LOOK, KEEP_MEMORY };
 INTERNAL void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory, bool keeps,
                            choice *chosen);
 
-// The same, but with the points that glide where they are at `time`. Returns until when the weights can be
-// taken to change evenly.
-INTERNAL stance_time weigh_clips_at(instance_context *c, const chart_blend *blend, blend_memory *memory,
-                                    stance_time time, choice *chosen);
+// The same, but with the points that glide where they are at `time`. The choice's `steady_until` is `until`
+// at the latest.
+INTERNAL void weigh_clips_at(instance_context *c, const chart_blend *blend, blend_memory *memory,
+                             stance_time time, stance_time until, choice *chosen);
 
 // ---- rates.c ----
 
@@ -124,9 +124,10 @@ INTERNAL void choose_motion(instance_context *c, const chart_play *play, play_op
 // and becomes what it then has. Returns whether that differs.
 INTERNAL bool keep_rate(instance_context *c, const chart_layer *layer, choice *chosen, playhead *head);
 
-// Stores the weights that the clips of a blend with a gliding point have at `time`. Returns as weigh_clips_at
-// does.
-INTERNAL stance_time keep_shares_at(instance_context *c, const chart_layer *layer, stance_time time);
+// Stores the weights that the clips of a blend with a gliding point have at `time`. Returns how far toward
+// `until` they can be taken to change evenly.
+INTERNAL stance_time keep_shares_at(instance_context *c, const chart_layer *layer, stance_time time,
+                                    stance_time until);
 
 // A rate of clip time over time, rounded and limited, for a cycle of this length.
 INTERNAL int64_t rate_in_units(double rate, stance_time length, bool loops);

@@ -134,7 +134,7 @@ static stance_time next_change(const table_playhead_test *test, spot place, stan
 INTERNAL void await_playhead_tests(instance_context *c)
 {
     const stance_chart *chart = c->chart;
-    for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
+    for (const chart_layer *layer = chart->tested_layers; layer < chart->tested_layers_end; layer++)
         if (layer->test_at)
             *PART(c, stance_time, layer->test_at) = 0;
     for (const chart_awaited_test *awaited = chart->awaited_tests;
@@ -152,7 +152,7 @@ INTERNAL void await_playhead_tests(instance_context *c)
 INTERNAL stance_time playhead_test_due(const instance_context *c)
 {
     stance_time first = NEVER_DUE;
-    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
+    for (const chart_layer *layer = c->chart->tested_layers; layer < c->chart->tested_layers_end; layer++) {
         const stance_time goal = layer->test_at ? *PART(c, stance_time, layer->test_at) : 0;
         const chart_clip *clip = goal ? next_edge(c, state_of(c, layer))->clip : NULL;
         if (!clip || goal >= clip->length || state_of(c, layer)->flags & LAYER_FINISHED)

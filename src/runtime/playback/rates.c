@@ -107,17 +107,18 @@ static inline void keep_shares(instance_context *c, const chart_layer *layer, co
     state->share_count = count;
 }
 
-INTERNAL stance_time keep_shares_at(instance_context *c, const chart_layer *layer, stance_time time)
+INTERNAL stance_time keep_shares_at(instance_context *c, const chart_layer *layer, stance_time time,
+                                    stance_time until)
 {
-    const layer_state *state = state_of(c, layer);
+    layer_state *state = state_of(c, layer);
     const chart_clip *lead = next_edge(c, state)->clip;
     const stance_time length = layer_playhead(c, layer).length;
     choice *weighed = &c->work.outlook;
-    stance_time steady =
-        weigh_clips_at(c, c->chart->plays[state->play].blend, memory_of(c, layer), time, weighed);
+    weigh_clips_at(c, c->chart->plays[state->play].blend, memory_of(c, layer), time, until, weighed);
     bool is_alone = weighed->count == 1 && length == lead->length && is_lead(c, layer, weighed->candidates);
     keep_shares(c, layer, weighed, is_alone ? 0 : weighed->count, length);
-    return steady;
+    state->flags = (uint32_t)with_bit(state->flags, LAYER_GLIDES, weighed->glides);
+    return weighed->steady_until;
 }
 
 // For the blends that have a free node or a gliding point.
@@ -134,7 +135,7 @@ static NEVER_INLINE void keep_rare_parts(instance_context *c, const chart_layer 
     if (chosen->aim.moving)
         glide_to(chosen->aim.moving, chosen->aim.x, chosen->aim.y, c->now, evaluate(c, chosen->aim.fade));
     if (blend->glides)
-        keep_shares_at(c, layer, c->now);
+        keep_shares_at(c, layer, c->now, c->now);
 }
 
 INTERNAL_INLINE bool keep_rate(instance_context *c, const chart_layer *layer, choice *chosen, playhead *head)

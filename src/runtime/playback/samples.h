@@ -19,6 +19,12 @@ typedef struct {
     bool is_parked, is_uneven;
 } layer_view;
 
+static ALWAYS_INLINE bool is_parked(const uint8_t *bytes, const chart_layer *layer)
+{
+    return UNLIKELY(layer->free_at) &&
+           ((const free_clock *)(const void *)(bytes + layer->free_at))->parked_clip;
+}
+
 static ALWAYS_INLINE layer_view view_layer(const stance_group *group, uint32_t slot, uint8_t *bytes,
                                            const chart_layer *layer, stance_time time)
 {
@@ -38,7 +44,7 @@ static ALWAYS_INLINE layer_view view_layer(const stance_group *group, uint32_t s
         view.at.head = mirrored(view.at.head);
         view.lead = view.lead->reverse;
     }
-    view.is_parked = UNLIKELY(layer->free_at) && PART(&view, free_clock, layer->free_at)->parked_clip;
+    view.is_parked = is_parked(bytes, layer);
     return view;
 }
 
@@ -94,6 +100,8 @@ static ALWAYS_INLINE clip_stretch stretch_with_lead(const layer_view *view, cons
     return stretch_of(view->at.head, clip, view->state->flags & LAYER_FINISHED ? 0 : passed);
 }
 
+static const phase_line SAME_PHASE = {1, 0};
+
 // The line to which a clip of a blend keeps until this edge of the lead, or NULL.
 static ALWAYS_INLINE const phase_line *line_of(const chart_clip *clip, const chart_blend *blend,
                                                const chart_edge *edge)
@@ -145,17 +153,22 @@ static ALWAYS_INLINE moment locate_share(const layer_view *view, share part)
     return locate_apart(&copy, part);
 }
 
-static ALWAYS_INLINE moment locate_outgoing(const layer_view *view, const outgoing_clip *old)
+// Where a clip that `coasts` has got to.
+static ALWAYS_INLINE moment coasted(const outgoing_clip *old, const chart_clip *clip,
+                                    const layer_state *state, stance_time time)
 {
     moment at = {old->head, old->cycles};
-    if (UNLIKELY(!coasts(view, old))) {
-        const layer_view copy = *view;
-        return leads(view, (share){.clip = old->clip}) ? view->at
-                                                       : locate_apart(&copy, (share){.clip = old->clip});
-    }
-    coast(&at.head, &at.cycles, view->chart->clips[old->clip].loops,
-          view->time - view->state->fade_end + view->state->fade_length);
+    coast(&at.head, &at.cycles, clip->loops, time - state->fade_end + state->fade_length);
     return at;
+}
+
+static ALWAYS_INLINE moment locate_outgoing(const layer_view *view, const outgoing_clip *old)
+{
+    if (!UNLIKELY(!coasts(view, old)))
+        return coasted(old, &view->chart->clips[old->clip], view->state, view->time);
+    const layer_view copy = *view;
+    return leads(view, (share){.clip = old->clip}) ? view->at
+                                                   : locate_apart(&copy, (share){.clip = old->clip});
 }
 
 #endif

@@ -276,10 +276,9 @@ INTERNAL NEVER_INLINE uint32_t take_plain_travels(const stance_group *group, uin
         const record *r = (const record *)(void *)bytes;
         const timer_slot *timers = (const timer_slot *)(void *)(bytes + chart->timers_at);
         const stance_time to = clock_time(r, reach);
-        if (!(((c->conditions[slot] & c->watch[slot]) ^ c->seen[slot]) | c->inboxes[slot] |
-              c->outgoing[slot] | r->held) &&
+        if (!(((c->conditions[slot] & c->watch[slot]) ^ c->seen[slot]) | c->inboxes[slot] | r->held) &&
             to < TABLE_TIME_LIMIT && !(chart->timer_count && timers[timers->winner].due <= to) &&
-            only_travels(chart, bytes, clock_time(r, &group->now), to))
+            only_travels(group, slot, bytes, clock_time(r, &group->now), to))
             c->deadlines[slot] = DEADLINE_NOW;
         else
             *left++ = *next;
