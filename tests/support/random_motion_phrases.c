@@ -68,6 +68,13 @@ const phrase random_motion_phrases[] = {
     {"facing_option", 1, 0, " deadzone 0.5"},
     {"facing_option", 1, 0, " hysteresis 20"},
     {"facing_option", 1, 0, " hysteresis 45 deadzone 0.25"},
+    {"walk_and_limp", 1, 0, "blend walk, limp by heading$blend_options else $clip"},
+    {"walk_and_limp", 1, 0,
+     "blend limp by heading$blend_options else $clip\nblend walk by heading$blend_options"},
+    {"carry_and_swing", 1, 0, "blend swing, carry by $tool$blend_options else $clip"},
+    {"carry_and_swing", 1, 0,
+     "clip carry_staff, swing_sword $length$looping { $marks; $windows }\n"
+     "blend carry, swing by $tool$blend_options"},
     {"blend_options", 1, 0, "$lock$restart$blend_fade$hysteresis"},
     {"blend_options", 1, RANDOM_ALIGNED, "$lock$blend_fade sync$hysteresis"},
     {"smooth_options", 1, 0, " smooth$lock"},

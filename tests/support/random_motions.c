@@ -42,12 +42,13 @@ static void write_named_blends(chart_writer *writer)
         write_phrase(writer, " $length loop$stride\n");
     }
     write_phrase(writer, "clip \"walk*\" { $marks; $windows }\n"
-                         "blend walk by heading$blend_options\n"
                          "clip carry_sword, carry_bow $length$looping { $windows }\n");
-    if (writer_has(writer, RANDOM_SHORTHAND) && random_chance(&writer->random, 50))
-        write_phrase(writer, "blend carry by $tool$blend_options else $clip\n");
+    if (writer_has(writer, RANDOM_SHORTHAND))
+        write_phrase(writer, "clip limp0, limp3 $length loop$stride { $marks }\n$walk_and_limp\n"
+                             "clip swing_bow, swing_staff $length$looping { $marks }\n$carry_and_swing\n");
     else
-        write_phrase(writer, "clip carry_staff $length$looping { $marks; $windows }\n"
+        write_phrase(writer, "blend walk by heading$blend_options\n"
+                             "clip carry_staff $length$looping { $marks; $windows }\n"
                              "blend carry by $tool$blend_options\n");
 }
 

@@ -127,6 +127,8 @@ const phrase random_statement_phrases[] = {
     {"motion", 2, BLENDS | RANDOM_SMOOTH, "twice"},
     {"motion", 1, BLENDS | RANDOM_NUMBERS, "walk"},
     {"motion", 1, BLENDS | RANDOM_NUMBERS, "carry"},
+    {"motion", 1, BLENDS | RANDOM_NUMBERS | RANDOM_SHORTHAND, "limp"},
+    {"motion", 1, BLENDS | RANDOM_NUMBERS | RANDOM_SHORTHAND, "swing"},
     {"marker", 1, 0, "m0"},
     {"marker", 1, 0, "m1"},
     {"window", 1, 0, "w0"},
