@@ -2,9 +2,14 @@
 import { compileAs, compilePosition, nameIn, valueText } from "./expressions.mjs";
 import { quoteIfNeeded } from "./tokens.mjs";
 
+/** Gives a compiled action the `meaning` by which a reload knows it. That leaves out the options of a `play`. */
+const known = (run, kind, subject, ...values) =>
+  Object.assign(run, { meaning: [[kind, subject, ...values.map((value) => value?.meaning)]] });
+
 export function compileArguments({ parameters }, nodes, scope) {
   const values = nodes.map((node, i) => compileAs(parameters[i].type, node, scope));
-  return (instance, event) => values.map((value) => value.run(instance, event));
+  const run = (instance, event) => values.map((value) => value.run(instance, event));
+  return Object.assign(run, { meaning: values.map(({ meaning }) => meaning) });
 }
 
 /** The template that a `use` names, and what its parameters stand for. */
@@ -32,7 +37,7 @@ function compilePlay(action, scope) {
       options: { speed: speed?.run(instance, event), pace: pace?.run(instance, event) },
     };
   };
-  return Object.assign(run, { foresee: (_, plays) => plays.set(layer, play) });
+  return Object.assign(known(run, "play", motion.name), { foresee: (_, plays) => plays.set(layer, play) });
 }
 
 function compileLayerAction(action, outer) {
@@ -40,17 +45,18 @@ function compileLayerAction(action, outer) {
   if (action.kind === "play") return compilePlay(action, scope);
   const length = compileAs("duration", action.fade, scope);
   const fadeOf = (instance, event) => ({ length: length?.run(instance, event), ease: action.ease });
-  if (action.kind === "fade")
-    return (instance, event) => (instance.layers.get(scope.layer).fadeAction = fadeOf(instance, event));
-  const run = (instance, event) => (instance.layers.get(scope.layer).request = { fade: fadeOf(instance, event) });
-  return Object.assign(run, { foresee: (_, plays) => plays.set(scope.layer, { state: scope.state }) });
+  const setFade = (instance, event) => (instance.layers.get(scope.layer).fadeAction = fadeOf(instance, event));
+  if (action.kind === "fade") return known(setFade, "fade", scope.layer, length);
+  const stop = (instance, event) => (instance.layers.get(scope.layer).request = { fade: fadeOf(instance, event) });
+  const foresee = (_, plays) => plays.set(scope.layer, { state: scope.state });
+  return Object.assign(known(stop, "stop", scope.layer, length), { foresee });
 }
 
 function compileAssignment({ name: written, sign, value: operand }, scope) {
   const name = nameIn(scope, written);
   const node = sign === "=" ? operand : { operator: sign[0], operands: [{ path: [written] }, operand] };
   const value = compileAs(scope.chart.values.get(name).type, node, scope);
-  return (instance, event) => instance.values.set(name, value.run(instance, event));
+  return known((instance, event) => instance.values.set(name, value.run(instance, event)), "assign", name, value);
 }
 
 function compileAction(action, scope) {
@@ -62,7 +68,8 @@ function compileAction(action, scope) {
       const [chosen, otherwise] = [compileBlock(action.chosen, scope), compileBlock(action.otherwise, scope)];
       const branch = (instance, event) => (condition.run(instance, event) ? chosen : otherwise);
       const run = (instance, event) => branch(instance, event)(instance, event);
-      return Object.assign(run, { foresee: (instance, plays) => branch(instance).foresee(instance, plays) });
+      const foresee = (instance, plays) => branch(instance).foresee(instance, plays);
+      return Object.assign(known(run, "if", "", condition, chosen, otherwise), { foresee });
     }
     case "use": {
       const { template, bindings } = expandTemplate(action, scope);
@@ -70,24 +77,28 @@ function compileAction(action, scope) {
     }
     case "start": {
       const [name, length] = [nameIn(scope, action.name), compileAs("duration", action.length, scope)];
-      return (instance, event) => instance.namedTimers.set(name, instance.now + length.run(instance, event));
+      const run = (instance, event) => instance.namedTimers.set(name, instance.now + length.run(instance, event));
+      return known(run, "start", name, length);
     }
     case "clear": {
       const name = nameIn(scope, action.name);
-      return (instance) => instance.clear(name);
+      return known((instance) => instance.clear(name), "clear", name);
     }
     case "raise": {
       const name = nameIn(scope, action.name);
       const values = compileArguments(scope.chart.events.get(name), action.values, scope);
-      return (instance, event) => instance.raised.push({ trigger: "event", name, values: values(instance, event) });
+      const run = (instance, event) =>
+        instance.raised.push({ trigger: "event", name, values: values(instance, event) });
+      return known(run, "raise", name, values);
     }
     case "emit": {
       const signal = scope.chart.signals.get(nameIn(scope, action.name));
       const values = compileArguments(signal, action.values, scope);
-      return (instance, event) => {
+      const run = (instance, event) => {
         const texts = values(instance, event).map((value, i) => valueText(signal.parameters[i].type, value));
         instance.print("emit", quoteIfNeeded(signal.name), ...texts);
       };
+      return known(run, "emit", signal.name, values);
     }
     default:
       return compileLayerAction(action, scope);
@@ -99,6 +110,7 @@ export function compileBlock(actions, scope) {
   const compiled = actions.map((action) => compileAction(action, scope));
   const run = (instance, event) => compiled.forEach((action) => action(instance, event));
   return Object.assign(run, {
+    meaning: compiled.flatMap(({ meaning }) => meaning),
     foresee: (instance, plays) => compiled.forEach((action) => action.foresee?.(instance, plays)),
   });
 }

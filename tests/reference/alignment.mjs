@@ -9,7 +9,9 @@ const countOf = (clip, name) => clip.markers.filter((marker) => marker.name === 
 function placesOf(clip, names, isCyclic) {
   const markers = clip.markers.filter(({ name }) => names.includes(name));
   const ends = [0n, clip.cycle].map((at) => ({ name: "", at }));
-  const points = isCyclic ? markers.map(({ name, at }) => ({ name, at: at % clip.cycle })) : [...markers, ...ends];
+  // A loop's end is its start, but counts last unless a marker is there too.
+  const joined = ({ name, at }) => ({ name, at: markers.some((other) => other.at === 0n) ? at % clip.cycle : at });
+  const points = isCyclic ? markers.map(joined) : [...markers, ...ends];
   const labelAt = (at) => points.flatMap((point) => (point.at === at ? [point.name] : [])).sort();
   const positions = [...new Set(points.map(({ at }) => at))].sort((a, b) => Number(a - b));
   return positions.map((at) => ({ at, label: JSON.stringify(labelAt(at)) }));

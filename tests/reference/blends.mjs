@@ -3,7 +3,8 @@ import { numberOf } from "./expressions.mjs";
 import { Glide } from "./fades.mjs";
 import { Fraction, MILLISECOND, SECOND, asRate } from "./numbers.mjs";
 
-const distance = (a, b) => Math.sqrt(a.reduce((sum, _, i) => sum + (a[i] - b[i]) ** 2, 0));
+// A value always has two numbers, and the second is 0 in a blend by one. A node's place has only those that count.
+const distance = (place, to) => Math.sqrt(place.reduce((sum, _, i) => sum + (place[i] - to[i]) ** 2, 0));
 
 /** Of two nodes at one place, only the first can be chosen. */
 const distinct = (nodes) =>
@@ -18,7 +19,7 @@ const byDistance = (blend, value) =>
 
 /** The two nodes around a value or nearest to it, and how far it is from the first to the second. */
 function neighbours(blend, value) {
-  if (value.length === 2) {
+  if (blend.axes.length === 2) {
     const [first, second = first] = byDistance(blend, value);
     const [near, far] = [distance(first.place, value), distance(second.place, value)];
     return [first, second, near && near / (near + far)];
@@ -55,7 +56,7 @@ function gradientBand(node, nodes, [x, y]) {
 }
 
 function smoothWeights(blend, value) {
-  if (value.length === 1) {
+  if (blend.axes.length === 1) {
     const [low, high, share] = neighbours(blend, value);
     return blend.nodes.map((node) => (node === low ? 1 - share : node === high ? share : 0));
   }
@@ -111,7 +112,7 @@ function chooseClip(instance, clip, node) {
 }
 
 function movePoint(instance, blend, value, before) {
-  if (before?.point?.to.length !== value.length) return new Glide(value);
+  if (!before?.point) return new Glide(value);
   return before.point.toward(value, instance.now, blend.fade.run(instance));
 }
 
@@ -123,9 +124,9 @@ function movePoint(instance, blend, value, before) {
  */
 export function choose(instance, motion, before, place) {
   if (!motion.nodes) return chooseClip(instance, motion, place);
-  const keepsLock = motion.lock && before?.isLocked && keptNode(motion, before);
-  const locked = keepsLock && before.value.length === motion.axes.length ? before : undefined;
-  const value = locked?.value ?? motion.axes.map(({ type, run }) => Math.fround(numberOf(type, run(instance))));
+  const locked = motion.lock && before?.isLocked && keptNode(motion, before) ? before : undefined;
+  const read = (axis) => (axis ? Math.fround(numberOf(axis.type, axis.run(instance))) : 0);
+  const value = locked?.value ?? [read(motion.axes[0]), read(motion.axes[1])];
   const weights = motion.smooth ? smoothWeights(motion, value) : nearestWeights(motion, value, before);
   const choice = { motion, value, isLocked: motion.lock, inner: new Map(), weights: new Map() };
   if (motion.smooth && motion.fade) choice.point = movePoint(instance, motion, value, before);

@@ -176,7 +176,6 @@ export class Chart {
       delay: compileAs("duration", line.delay, scope),
       block: compileBlock(line.actions, inner),
       layer: line.layer && nameIn(scope, line.layer),
-      written: line,
     };
     scope.state.transitions.push(transition);
     if (transition.trigger === "watch") this.watchers.push(transition);

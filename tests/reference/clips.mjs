@@ -71,8 +71,9 @@ class Clip {
     return this.windows.filter(({ start, end }) => start <= inside && inside < end);
   }
 
-  /** Wraps or clamps an exact position. */
-  bringInside(position) {
+  /** Wraps or clamps an exact position. A loop that goes backward wraps as it reaches 0. */
+  bringInside(position, isBackward = false) {
+    if (this.loop && isBackward) return Fraction.of(this.cycle).minus(this.bringInside(position.times(-1n)));
     const whole = position.floor();
     if (this.loop) return position.minus(whole - floorModulo(whole, this.cycle));
     return whole >= 0n && whole < this.cycle ? position : Fraction.of(least(greatest(whole, 0n), this.cycle));

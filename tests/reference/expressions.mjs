@@ -2,6 +2,7 @@
 //
 // A compiled expression has a `type`, `run(instance, event)`, and `isConstant`. It `isMomentary` if it reads a clock
 // or an event's parameter, and it `asksLayers` if it reads what they play.
+// Its `meaning` is what it computes, however that is spelled.
 // A duration is a BigInt, an enum's value is its member's name, and the rest are plain.
 // A scope has the `chart`, the `state` and `layer` of the place, the `events` being taken and their `parameters`, and
 // a template's `bindings`. It `isGuard` if the place has a guard's rules.
@@ -39,7 +40,7 @@ export const numberOf = (type, value) => (type.members ? type.members.indexOf(va
 
 export const vectorLength = (x, y) => fit("float", Math.sqrt(x * x + y * y));
 
-const constant = (type, value) => ({ type, run: () => value, isConstant: true });
+const constant = (type, value) => ({ type, run: () => value, isConstant: true, meaning: [value] });
 
 function combine(type, operands, compute) {
   return {
@@ -52,7 +53,9 @@ function combine(type, operands, compute) {
 }
 
 const widen = (operand, type) =>
-  type === "float" && operand.type === "int" ? combine(type, [operand], Number) : operand;
+  type === "float" && operand.type === "int"
+    ? { ...combine(type, [operand], Number), meaning: operand.meaning }
+    : operand;
 
 function unify(operands) {
   const type = operands.some((operand) => operand.type === "float") ? "float" : operands[0].type;
@@ -144,11 +147,7 @@ function compileRandom(operands) {
   return { type, run, isMomentary: true };
 }
 
-function compileOperation({ operator, operands: nodes }, scope, wanted) {
-  const operands = [];
-  for (const node of nodes) {
-    operands.push(compile(node, scope, operator in COMPARISONS ? operands[0]?.type : wanted));
-  }
+function applyOperator(operator, operands, scope) {
   if (operator === "?") {
     const [type, branches] = unify(operands.slice(1));
     return combine(type, [operands[0], ...branches], (condition, a, b) => (condition ? a : b));
@@ -175,6 +174,16 @@ function compileOperation({ operator, operands: nodes }, scope, wanted) {
   return combine("bool", unified, COMPARISONS[operator]);
 }
 
+function compileOperation({ operator, operands: nodes }, scope, wanted) {
+  const operands = [];
+  for (const node of nodes) {
+    operands.push(compile(node, scope, operator in COMPARISONS ? operands[0]?.type : wanted));
+  }
+  const result = applyOperator(operator, operands, scope);
+  if (result.isConstant) return constant(result.type, result.run());
+  return { ...result, meaning: [operator, ...operands.map(({ meaning }) => meaning)] };
+}
+
 /** Follows template parameters to the path that one stands for, and the scope in which it was written. */
 export function substitute(path, scope) {
   const binding = scope.bindings?.get(path[0]);
@@ -197,6 +206,11 @@ const QUERIES = [
 function compileQuery(query, path, scope) {
   const names = path && substitute(path, scope).path;
   const name = path ? nameIn(scope, path.at(-1)) : scope.layer;
+  const subject = { during: names, elapsed: [] }[query] ?? [name];
+  return { ...answerQuery(query, path, scope, names, name), meaning: [query, ...subject] };
+}
+
+function answerQuery(query, path, scope, names, name) {
   if (query in POSE_QUERIES)
     return { type: "float", run: (instance) => Math.fround(POSE_QUERIES[query](instance, name)) };
   const anyLayer = (test) => ({
@@ -241,11 +255,11 @@ function compileName(path, scope, wanted) {
   const parameter = scope.parameters?.find((parameter) => parameter.name === name);
   if (parameter) {
     const place = (event) => chart.events.get(event.name).parameters.findIndex((other) => other.name === name);
-    return { type: parameter.type, run: (_, event) => event.values[place(event)], isMomentary: true };
+    return { type: parameter.type, run: (_, event) => event.values[place(event)], isMomentary: true, meaning: name };
   }
   if (chart.definitions.has(name)) return compile(chart.definitions.get(name), { ...chart.scope, isGuard });
   if (chart.values.has(name))
-    return { type: chart.values.get(name).type, run: (instance) => instance.values.get(name) };
+    return { type: chart.values.get(name).type, run: (instance) => instance.values.get(name), meaning: name };
   const owner = [wanted, ...chart.enums.values()].find((type) => type?.members?.includes(name));
   if (owner) return constant(owner, name);
   if (!["finished", "progress", "remaining", "elapsed"].includes(name)) throw new Error(`nothing is named '${name}'`);

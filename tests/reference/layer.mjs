@@ -10,16 +10,10 @@ const REMEMBERED_MARKERS = 4;
 const directionOf = (rate) => (rate.top < 0n ? -1n : 1n);
 
 /** The whole position from which a playhead goes on in a direction. */
-function entryPoint(clip, position, direction) {
-  const inside = clip.bringInside(Fraction.of(roundAgainst(position, direction))).floor();
-  return clip.loop && direction < 0n && inside === 0n ? clip.cycle : inside;
-}
+const entryPoint = (clip, position, direction) =>
+  clip.bringInside(Fraction.of(roundAgainst(position, direction)), direction < 0n).floor();
 
-/** A loop that goes backward wraps as it reaches 0. */
-function insideCycle({ clip, position, cycleRate }) {
-  const inside = clip.bringInside(position);
-  return clip.loop && inside.top === 0n && cycleRate.top < 0n ? Fraction.of(clip.cycle) : inside;
-}
+const insideCycle = ({ clip, position, cycleRate }) => clip.bringInside(position, cycleRate.top < 0n);
 
 /** Where a motion stands in its shared cycle, as a `clip` and a `position`. */
 const placeOf = ({ parked, playhead }) => parked ?? { clip: playhead.clip, position: playhead.heldPosition };
@@ -355,7 +349,9 @@ export class Layer {
   readRate() {
     const { current } = this;
     current.options = this.readOptions(current);
-    current.playhead.cycleRate = cycleRate(current.choice, current.options);
+    const rate = cycleRate(current.choice, current.options);
+    // It stands still until its turn is committed.
+    current.playhead.cycleRate = directionOf(rate) === current.playhead.direction ? rate : new Fraction(0n);
   }
 
   /** A blend also fades between nodes that have the same lead, if either mixes other clips with that. */

@@ -24,14 +24,19 @@ const outcomeOf = (entry) => entry && (entry.motion ? `play ${entry.motion.name}
 const hasClip = (chart, motion, clip) =>
   motion === clip || motion.nodes?.some(({ name }) => hasClip(chart, chart.motions.get(name), clip));
 
+const hasFreeNode = (chart, motion, clip) =>
+  motion?.nodes?.some(({ name, free }) =>
+    free ? name === clip.name : hasFreeNode(chart, chart.motions.get(name), clip),
+  );
+
 const clipNamed = (chart, { name }) => (chart.motions.get(name)?.cycle ? chart.motions.get(name) : undefined);
 
 /** The position in a clip's new version that has the same time, and the same leg of a pingpong. */
-function samePosition(before, position, clip) {
+function samePosition({ clip: before, position, direction }, clip) {
   const time = before.timeAt(position);
   const isOnWayBack = [before, clip].every(({ kind }) => kind === "pingpong") && !position.isBelow(before.length);
   if (before.cycle === clip.cycle && before.kind === clip.kind) return position;
-  return clip.bringInside(isOnWayBack ? Fraction.of(clip.cycle).minus(time) : time);
+  return clip.bringInside(isOnWayBack ? Fraction.of(clip.cycle).minus(time) : time, direction < 0n);
 }
 
 /** Something with a `clip`, a `position` and perhaps a `cycleRate`, in the new chart. */
@@ -39,7 +44,7 @@ function copyPlace(place, chart) {
   const clip = place && clipNamed(chart, place.clip);
   if (!clip) return undefined;
   const rate = place.cycleRate?.times(place.clip.cycle).over(clip.cycle);
-  return { ...place, clip, cycleRate: rate, position: samePosition(place.clip, place.position, clip) };
+  return { ...place, clip, cycleRate: rate, position: samePosition(place, clip) };
 }
 
 /** A one-shot that fades out stands still if it is too near its start to have run since the fade began. */
@@ -59,8 +64,7 @@ function copyMemory(choice, chart) {
   const matchNode = (node) => motion?.nodes?.filter(({ name }) => name === node.name)[rank(node)];
   const inner = [...(choice.inner ?? [])].map(([node, chosen]) => [matchNode(node), copyMemory(chosen, chart)]);
   const node = choice.node && matchNode(choice.node);
-  const innerLead = inner.find(([other]) => other === node)?.[1].lead;
-  const free = choice.lead.free && (node?.free ? true : innerLead?.free);
+  const free = (choice.lead.free && hasFreeNode(chart, motion, choice.lead.clip)) || undefined;
   return {
     ...choice,
     motion,
@@ -99,9 +103,9 @@ function goOn(copy, before, motion, play) {
 }
 
 /** The position in `clip` that is as far along as a playhead: in its cycle, unless only one of them is a pingpong. */
-function sameFraction({ clip: old, position }, clip) {
+function sameFraction({ clip: old, position, direction }, clip) {
   if ((old.kind === "pingpong") === (clip.kind === "pingpong")) return position.times(clip.cycle).over(old.cycle).floor();
-  return clip.bringInside(old.timeAt(position).times(clip.length).over(old.length)).floor();
+  return clip.bringInside(old.timeAt(position).times(clip.length).over(old.length), direction < 0n).floor();
 }
 
 /** Plays `motion` from the fraction that `before` had reached, or from its start. */

@@ -59,31 +59,21 @@ function findPassed(instance, line, awaited) {
   return leavesItsState(line) && places.some(isComing) ? undefined : places.findLast(isBehind);
 }
 
-/** A part of the tree with each `let` and `const` written out, since a line is known by what it computes. */
-function expanded(chart, node) {
-  if (node?.path?.length === 1 && chart.definitions.has(node.path[0]))
-    return expanded(chart, chart.definitions.get(node.path[0]));
-  if (Array.isArray(node)) return node.map((part) => expanded(chart, part));
-  if (!node || typeof node !== "object") return node;
-  return Object.fromEntries(Object.entries(node).map(([key, part]) => [key, expanded(chart, part)]));
-}
-
 /** What is known of one transition: nothing, or one line for each thing that it waits for. */
 function describe(instance, transition, state) {
-  const { trigger, delay, source } = transition;
-  const written = expanded(instance.chart, transition.written);
+  const { trigger, delay, guard, source } = transition;
   const line = (kind, cause, had, more) => ({
     ...{ kind, cause, had, state, transition, ...more },
     targets: transition.targets.map(({ name }) => name),
-    actions: written.actions,
-    wayOut: leavesItsState(transition) && textOf([written.guard, kind === "wait" && cause]),
+    actions: transition.block.meaning,
+    wayOut: leavesItsState(transition) && textOf([guard?.meaning, kind === "wait" && cause]),
   });
   const wait = (awaited) => {
     const passed = findPassed(instance, transition, awaited);
     return passed ? [line("wait", `${awaited.kind} ${awaited.name}`, true, { passed })] : [];
   };
-  if (delay) return [line(trigger, delay.isConstant ? delay.run() : written.delay, !instance.timers.has(transition))];
-  if (trigger === "watch") return [line(trigger, written.guard, instance.latched.has(transition))];
+  if (delay) return [line(trigger, delay.meaning, !instance.timers.has(transition))];
+  if (trigger === "watch") return [line(trigger, guard.meaning, instance.latched.has(transition))];
   if (trigger === "done") return isDone(instance, source) ? [line("wait", "done", true)] : [];
   if (trigger === "marker") return wait({ kind: "marker", name: transition.names[0], layer: transition.layer });
   return trigger === "when" ? transition.windows.flatMap(wait) : [];

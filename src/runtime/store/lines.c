@@ -22,7 +22,8 @@ static uint64_t operand_identity(const stance_chart *chart, table_instruction in
     static const uint8_t kinds[OP_COUNT] = {
         [OP_VALUE] = STANCE_ITEM_VALUE,    [OP_FINISHED] = STANCE_ITEM_LAYER,
         [OP_PROGRESS] = STANCE_ITEM_LAYER, [OP_REMAINING] = STANCE_ITEM_LAYER,
-        [OP_PLAYING] = STANCE_ITEM_MOTION, [OP_RUNNING] = STANCE_ITEM_TIMER};
+        [OP_PLAYING] = STANCE_ITEM_MOTION, [OP_RUNNING] = STANCE_ITEM_TIMER,
+        [OP_DURING] = STANCE_ITEM_WINDOW};
     const table *t = &chart->table;
     const uint32_t item = instruction.operand, kind = kinds[instruction.opcode];
     switch (instruction.opcode) {
@@ -30,13 +31,16 @@ static uint64_t operand_identity(const stance_chart *chart, table_instruction in
         return chart_value_of_cell(chart, t->constants[item].type, t->constants[item].cell).as.member;
     case OP_IN: // by its name alone, which stays when it moves
         return table_id(chart->names[STANCE_ITEM_STATE][item].name);
-    case OP_DURING:
     case OP_DURING_ON:
-        return chart->names[STANCE_ITEM_WINDOW][window_of(t, instruction).window].id;
+        return mix_in(mix_in(0, chart->names[STANCE_ITEM_LAYER][t->layer_windows[item].layer].id),
+                      chart->names[STANCE_ITEM_WINDOW][t->layer_windows[item].window].id);
     case OP_REACHED:
         return (uint64_t)t->thresholds[item].time;
-    case OP_PLAYHEAD:
-        return (uint64_t)t->playhead_tests[item].bound;
+    case OP_PLAYHEAD: {
+        const table_playhead_test *test = &t->playhead_tests[item];
+        return mix_in(mix_in(0, chart->names[STANCE_ITEM_LAYER][test->layer].id),
+                      4 * (uint64_t)test->bound + 2 * (uint64_t)test->is_progress + test->exceeds);
+    }
     default:
         return kind ? chart->names[kind][item].id : 0;
     }

@@ -81,11 +81,14 @@ static const chart_play *moved_play(const stance_chart *chart, const chart_layer
     return moved && moved->layer != layer ? moved : NULL;
 }
 
+enum { AT_ANY_NODE, AT_A_FREE_NODE };
+
 // NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
-static bool blend_has_clip(const chart_blend *blend, const chart_clip *clip)
+static bool blend_has_clip(const chart_blend *blend, const chart_clip *clip, bool only_free)
 {
     for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
-        if (node->clip == clip || (node->blend && blend_has_clip(node->blend, clip)))
+        if (node->blend ? blend_has_clip(node->blend, clip, only_free)
+                        : node->clip == clip && (node->is_free || !only_free))
             return true;
     return false;
 }
@@ -97,7 +100,7 @@ static uint32_t guess_place(const stance_chart *chart, table_range siblings, con
     const chart_clip *clip = clip_of(chart, table_id(saved->clip_name));
     for (uint32_t place = 0; place < siblings.count; place++) {
         const chart_play *play = &chart->plays[1 + chart->play_order[siblings.first + place].index];
-        if (play->blend ? clip && blend_has_clip(play->blend, clip)
+        if (play->blend ? clip && blend_has_clip(play->blend, clip, AT_ANY_NODE)
                         : !clip && play->clip->length == saved->at.clip_length)
             return place;
     }
@@ -155,12 +158,14 @@ static void read_shares(save_reader *r, const chart_layer *layer)
     }
 }
 
-static void read_free_clock(save_reader *r, const chart_layer *layer, const chart_blend *blend, bool goes_on)
+// The shared cycle stays parked if the clip that led `stays_free`.
+static void read_free_clock(save_reader *r, const chart_layer *layer, const chart_blend *blend,
+                            bool stays_free)
 {
     free_clock clock = {0};
     read_optional(r, &clock, offsetof(free_clock, parked_clip));
     const stance_id parked_in = read_added(r, UINT64_MAX);
-    const chart_clip *clip = goes_on ? clip_of(r->draft.chart, parked_in) : NULL;
+    const chart_clip *clip = stays_free ? clip_of(r->draft.chart, parked_in) : NULL;
     double position = 0;
     read_raw(&r->reader, &position, parked_in ? sizeof position : 0);
     clock.parked_clip = clip ? clip->index + 1 : 0;
@@ -226,11 +231,18 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
     choice *chosen = &work_of(c, layer)->chosen;
     choose_motion(c, play, play->layer ? present_options(c, layer, play) : options_for(play, saved),
                   memory_of(c, layer), KEEP_MEMORY, chosen);
-    const chart_clip *clip = chosen->lead->clip;
-    if (chosen->lead->is_free)
-        PART(c, free_clock, layer->free_at)->parked_clip = reference_of_choice(chosen)->index + 1;
-    clip = (saved->clip_name ? saved->at.is_backward : chosen->rate < 0) ? clip->reverse : clip;
-    spot start = pass_fired_markers(r, layer, (spot){clip, same_fraction(&saved->at, clip)}, saved->markers);
+    const bool is_backward = saved->clip_name ? saved->at.is_backward : chosen->rate < 0;
+    const chart_clip *clip = is_backward ? chosen->lead->clip->reverse : chosen->lead->clip;
+    spot start = {clip, same_fraction(&saved->at, clip)};
+    if (chosen->lead->is_free) {
+        const chart_clip *reference = reference_of_choice(chosen);
+        free_clock *clock = PART(c, free_clock, layer->free_at);
+        clock->parked_clip = reference->index + 1;
+        clock->parked_position = chosen->rate < 0 ? reference->flicks : 0;
+        if (!saved->clip_name)
+            start = entry_spot((exact_spot){chosen->lead->clip, 0}, is_backward, &(uint32_t){0});
+    }
+    start = pass_fired_markers(r, layer, start, saved->markers);
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
     state->flags |= saved->finished && !clip->loops && state->edge == clip->end_edge ? LAYER_FINISHED : 0;
@@ -294,11 +306,12 @@ static void resume_motion(save_reader *r, const chart_layer *layer, const char *
     const bool goes_on =
         play && clip && from == saved &&
         c->chart->names[STANCE_ITEM_MOTION][play->motion].id == saved->motion.id &&
-        (play->blend ? clip->loops || blend_has_clip(play->blend, clip) : play->clip == clip);
+        (play->blend ? clip->loops || blend_has_clip(play->blend, clip, AT_ANY_NODE) : play->clip == clip);
     if (saved->clip_name) {
         read_blend_memories(r, layer, goes_on ? play->blend : NULL);
         read_shares(r, goes_on && play->blend ? layer : NULL);
-        read_free_clock(r, layer, play && from == saved ? play->blend : NULL, goes_on);
+        read_free_clock(r, layer, play && from == saved ? play->blend : NULL,
+                        goes_on && play->blend && blend_has_clip(play->blend, clip, AT_A_FREE_NODE));
     }
     if (r->reader.failed)
         return;
