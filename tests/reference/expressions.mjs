@@ -181,6 +181,7 @@ function compileOperation({ operator, operands: nodes }, scope, wanted) {
   }
   const result = applyOperator(operator, operands, scope);
   if (result.isConstant) return constant(result.type, result.run());
+  if (operator === "float") return { ...result, meaning: operands[0].meaning };
   return { ...result, meaning: [operator, ...operands.map(({ meaning }) => meaning)] };
 }
 

@@ -8,13 +8,15 @@ static uint32_t mix_in(uint32_t hash, uint64_t word)
     return (uint32_t)((spread + word) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
 
-// The window that an instruction reads, and perhaps on which layer. TABLE_NONE stands for none and for any.
-static table_layer_window window_of(const table *t, table_instruction instruction)
+// A value may change between int and float and leave its lines the same, so the two are hashed alike.
+static uint32_t opcode_for_ints(uint32_t opcode)
 {
-    if (instruction.opcode == OP_DURING_ON)
-        return t->layer_windows[instruction.operand];
-    return (table_layer_window){TABLE_NONE,
-                                instruction.opcode == OP_DURING ? instruction.operand : TABLE_NONE};
+    if (is_within(opcode, OP_FLOAT_EQUAL, OP_FLOAT_GREATER_EQUAL))
+        return opcode - OP_FLOAT_EQUAL + OP_EQUAL;
+    if (is_within(opcode, OP_FLOAT_NEGATE, OP_FLOAT_MAX))
+        return opcode - OP_FLOAT_NEGATE + OP_INT_NEGATE;
+    return opcode -
+           (opcode == OP_RANDOM_FLOAT || opcode == OP_TIME_TIMES_FLOAT || opcode == OP_TIME_OVER_FLOAT);
 }
 
 static uint64_t operand_identity(const stance_chart *chart, table_instruction instruction)
@@ -28,6 +30,8 @@ static uint64_t operand_identity(const stance_chart *chart, table_instruction in
     const uint32_t item = instruction.operand, kind = kinds[instruction.opcode];
     switch (instruction.opcode) {
     case OP_CONSTANT:
+        if (t->constants[item].type == STANCE_INT)
+            return (uint32_t)table_float_cell((float)t->constants[item].cell);
         return chart_value_of_cell(chart, t->constants[item].type, t->constants[item].cell).as.member;
     case OP_IN: // by its name alone, which stays when it moves
         return table_id(chart->names[STANCE_ITEM_STATE][item].name);
@@ -51,7 +55,9 @@ static uint32_t trait_of_code(const stance_chart *chart, uint32_t code)
     const table_instruction *all = chart->table.code;
     uint32_t hash = 0;
     for (; code != TABLE_NONE && all[code].opcode != OP_END; code++)
-        hash = mix_in(mix_in(hash, all[code].opcode), operand_identity(chart, all[code]));
+        if (all[code].opcode != OP_INT_TO_FLOAT)
+            hash =
+                mix_in(mix_in(hash, opcode_for_ints(all[code].opcode)), operand_identity(chart, all[code]));
     return hash;
 }
 
@@ -169,8 +175,10 @@ static void visit_waits(instance_context *c, const chart_state *state, line_visi
         const chart_transition *when = chart->lines[state->whens.first + i].transition;
         for (const table_instruction *code = t->code + t->transitions[when->index].guard;
              code->opcode != OP_END; code++)
-            if (window_of(t, *code).window != TABLE_NONE)
-                visit_wait(c, when, true, window_of(t, *code), visit, context);
+            if (code->opcode == OP_DURING)
+                visit_wait(c, when, true, (table_layer_window){TABLE_NONE, code->operand}, visit, context);
+            else if (code->opcode == OP_DURING_ON)
+                visit_wait(c, when, true, t->layer_windows[code->operand], visit, context);
     }
 }
 
