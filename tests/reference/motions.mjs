@@ -36,7 +36,10 @@ function buildBlend(chart, blend, names) {
   };
 }
 
-/** Clips and smooth blends get the `sharedCycle` that they have when no smooth blend is around them. */
+/**
+ * Clips and smooth blends get the `sharedCycle` that they have when no smooth blend is around them. A blend of only
+ * free nodes has none.
+ */
 export function buildMotions(chart, statements, blends) {
   const clips = buildClips(chart, statements);
   const names = [...clips, ...blends].map(({ name }) => name);
@@ -44,15 +47,13 @@ export function buildMotions(chart, statements, blends) {
   const motions = new Map(all.map((motion) => [motion.name, motion]));
   const marks = statements.flatMap(({ marks }) => marks);
   const markers = [...new Set(marks.filter(({ kind }) => kind === "marker").map(({ name }) => name))];
-  const clipsOf = (motion, withFree) =>
-    motion.nodes?.flatMap(({ name, free }) => (free && !withFree ? [] : clipsOf(motions.get(name), withFree))) ?? [
-      motion,
-    ];
+  const clipsOf = (motion) =>
+    motion.nodes?.flatMap(({ name, free }) => (free ? [] : clipsOf(motions.get(name)))) ?? [motion];
   const hasFree = ({ nodes = [] }) => nodes.some(({ name, free }) => free || hasFree(motions.get(name)));
   for (const motion of all) motion.hasFree = hasFree(motion);
   for (const motion of all.filter(({ nodes, smooth }) => smooth || !nodes)) {
-    const sharing = [...new Set(clipsOf(motion, false))];
-    motion.sharedCycle = new SharedCycle(sharing.length > 0 ? sharing : clipsOf(motion, true).slice(0, 1), markers);
+    const sharing = [...new Set(clipsOf(motion))];
+    if (sharing.length > 0) motion.sharedCycle = new SharedCycle(sharing, markers);
   }
   return motions;
 }

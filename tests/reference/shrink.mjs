@@ -63,6 +63,7 @@ function dropParts(path) {
   }
 }
 
+if (!stillDiffers()) throw new Error(`the command and the model do not disagree on ${scenario}`);
 const files = () => [scenario, chart, ...(existsSync(edited) && /^reload/m.test(read(scenario)) ? [edited] : [])];
 for (let before; before !== files().map(read).join();) {
   before = files().map(read).join();
