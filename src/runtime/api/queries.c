@@ -113,13 +113,10 @@ stance_time stance_timer_left(stance_instance instance, stance_id timer)
                : 0;
 }
 
-// NULL also for a `base` that the chart does without.
 static const chart_layer *look_up_layer(stance_instance instance, stance_id id, instance_context *c)
 {
     uint32_t index;
-    return look_up(instance, STANCE_ITEM_LAYER, id, c, &index) && index >= c->chart->first_layer
-               ? layer_at(c->chart, index)
-               : NULL;
+    return look_up(instance, STANCE_ITEM_LAYER, id, c, &index) ? layer_if_used(c->chart, index) : NULL;
 }
 
 bool stance_finished(stance_instance instance, stance_id layer)

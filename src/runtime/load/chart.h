@@ -269,6 +269,12 @@ static inline chart_layer *layer_at(const stance_chart *chart, uint32_t index)
     return &chart->layers[index - chart->first_layer];
 }
 
+// NULL for TABLE_NONE, and for a `base` that the chart does without.
+static inline const chart_layer *layer_if_used(const stance_chart *chart, uint32_t index)
+{
+    return index - chart->first_layer < chart->layer_count ? layer_at(chart, index) : NULL;
+}
+
 static inline bool state_holds(const stance_chart *chart, uint32_t outer, uint32_t state)
 {
     return state - outer < chart->states[outer].end - outer;

@@ -10,14 +10,10 @@ static bool playhead_is_sound(playhead head)
            is_within(head.position, 0, units_of_cycle(head.length) + TABLE_TIME_LIMIT);
 }
 
-static bool is_weight(double weight)
+// False for a NaN.
+static bool is_between(double value, double least, double most)
 {
-    return weight >= 0 && weight <= WEIGHT_LIMIT;
-}
-
-static bool is_number(double value, double most)
-{
-    return value >= -most && value <= most;
+    return value >= least && value <= most;
 }
 
 static bool glide_is_sound(const instance_context *c, const glide *moving, double least, double most)
@@ -25,25 +21,23 @@ static bool glide_is_sound(const instance_context *c, const glide *moving, doubl
     bool sound = is_within(moving->length, 0, TABLE_TIME_LIMIT) &&
                  is_within(moving->end, moving->length, c->now + moving->length);
     for (size_t axis = 0; axis < 2; axis++)
-        sound &= moving->from[axis] >= least && moving->from[axis] <= most && moving->to[axis] >= least &&
-                 moving->to[axis] <= most;
+        sound &= is_between(moving->from[axis], least, most) && is_between(moving->to[axis], least, most);
     return sound;
 }
 
 INTERNAL bool free_clock_is_sound(const instance_context *c, const free_clock *clock)
 {
-    return is_number(clock->time, FLT_MAX) && is_within(clock->since, 0, c->now) &&
+    return is_between(clock->time, -FLT_MAX, FLT_MAX) && is_within(clock->since, 0, c->now) &&
            table_is_finite(clock->speed) && clock->parked_clip <= c->chart->table.count[TABLE_CLIPS] &&
-           clock->parked_position >= 0 &&
-           clock->parked_position <=
-               (clock->parked_clip ? (double)c->chart->clips[clock->parked_clip - 1].length : 0);
+           is_between(clock->parked_position, 0,
+                      clock->parked_clip ? c->chart->clips[clock->parked_clip - 1].flicks : 0);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
 static bool memory_is_sound(const instance_context *c, const chart_blend *blend, blend_memory *memory)
 {
     bool sound = (!(blend->flags & TABLE_LOCK) || (table_is_finite(memory->x) && table_is_finite(memory->y) &&
-                                                   is_number(memory->speed, DBL_MAX))) &&
+                                                   is_between(memory->speed, -DBL_MAX, DBL_MAX))) &&
                  (!blend->glide_at || glide_is_sound(c, glide_of(blend, memory), -FLT_MAX, FLT_MAX));
     for (const chart_node *node = blend->nodes; blend->has_blends && node < blend->nodes + blend->node_count;
          node++)
@@ -58,8 +52,9 @@ static bool mix_is_sound(const instance_context *c, const chart_layer *layer, co
     bool sound = state->share_count <= (play->blend ? layer->most_shares : 0);
     for (uint32_t i = 0; sound && i < state->share_count; i++) {
         const share *part = &PART(c, share, layer->shares_at)[i];
-        sound = part->clip < c->chart->table.count[TABLE_CLIPS] && is_weight(part->weight) &&
-                part->is_free <= (layer->free_at != 0) && table_is_finite(part->free_speed);
+        sound = part->clip < c->chart->table.count[TABLE_CLIPS] &&
+                is_between(part->weight, 0, WEIGHT_LIMIT) && part->is_free <= (layer->free_at != 0) &&
+                table_is_finite(part->free_speed);
     }
     return sound &&
            (!layer->motion_size || (table_is_finite(motion_of(c, layer)->fixed.speed) &&
@@ -91,12 +86,13 @@ INTERNAL bool layers_are_sound(instance_context *c)
     for (uint32_t i = 0; i < c->work.outgoing_count; i++)
         if (clips[i].layer >= c->chart->layer_count || (i && clips[i].layer < clips[i - 1].layer) ||
             (i >= OUTGOING_LIMIT && clips[i].layer == clips[i - OUTGOING_LIMIT].layer) ||
-            clips[i].clip >= c->chart->table.count[TABLE_CLIPS] || !is_weight(clips[i].weight) ||
-            clips[i].follows > 1 || !playhead_is_sound(clips[i].head))
+            clips[i].clip >= c->chart->table.count[TABLE_CLIPS] ||
+            !is_between(clips[i].weight, 0, WEIGHT_LIMIT) || clips[i].follows > 1 ||
+            !playhead_is_sound(clips[i].head))
             return false;
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
         const layer_state *state = state_of(c, layer);
-        if (state->flags & ~(uint32_t)LAYER_FLAGS || !(state->weight >= 0 && state->weight <= 1) ||
+        if (state->flags & ~(uint32_t)LAYER_FLAGS || !is_between(state->weight, 0, 1) ||
             !is_within(state->fade_length, 0, TABLE_TIME_LIMIT) ||
             !is_within(state->fade_end, state->fade_length, c->now + state->fade_length) ||
             !motion_is_sound(c, layer) ||
@@ -107,7 +103,7 @@ INTERNAL bool layers_are_sound(instance_context *c)
             return false;
     }
     for (uint32_t i = 0; i < c->chart->table.count[TABLE_TRAVELS]; i++)
-        if (!is_number(PART(c, double, c->chart->travels_at)[i], DBL_MAX))
+        if (!is_between(PART(c, double, c->chart->travels_at)[i], -DBL_MAX, DBL_MAX))
             return false;
     return true;
 }

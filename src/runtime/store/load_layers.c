@@ -73,7 +73,7 @@ static const chart_play *moved_play(const stance_chart *chart, const chart_layer
     const chart_play *moved = NULL;
     for (uint32_t i = place_among(chart->play_order, count, (keyed){play_key(saved->state.place, 0), 0});
          i < count && chart->table.plays[chart->play_order[i].index].state == saved->state.place; i++) {
-        const chart_play *play = &chart->plays[1 + chart->play_order[i].index];
+        const chart_play *play = ordered_play(chart, i);
         if (chart->names[STANCE_ITEM_MOTION][play->motion].id == saved->motion.id &&
             (!moved || play->layer == layer))
             moved = play;
@@ -99,7 +99,7 @@ static uint32_t guess_place(const stance_chart *chart, table_range siblings, con
 {
     const chart_clip *clip = clip_of(chart, table_id(saved->clip_name));
     for (uint32_t place = 0; place < siblings.count; place++) {
-        const chart_play *play = &chart->plays[1 + chart->play_order[siblings.first + place].index];
+        const chart_play *play = ordered_play(chart, siblings.first + place);
         if (play->blend ? clip && blend_has_clip(play->blend, clip, AT_ANY_NODE)
                         : !clip && play->clip->length == saved->at.clip_length)
             return place;
@@ -118,13 +118,12 @@ static const chart_play *match_play(const save_reader *r, const chart_layer *lay
                    state = saved->state.name.id ? saved->state.place : TABLE_NONE,
                    written = chart->table.count[TABLE_PLAYS];
     const table_range siblings = state == TABLE_NONE ? (table_range){0} : plays_in_state(chart, state, layer);
-    const keyed *order = chart->play_order + siblings.first;
-    for (uint32_t i = 0, rank = 0; i < siblings.count; i++)
-        if (chart->table.plays[order[i].index].motion == motion && rank++ == saved->rank)
-            return &chart->plays[1 + order[i].index];
+    for (uint32_t i = siblings.first, rank = 0; i < siblings.first + siblings.count; i++)
+        if (ordered_play(chart, i)->motion == motion && rank++ == saved->rank)
+            return ordered_play(chart, i);
     const uint32_t place = r->version == 1 ? guess_place(chart, siblings, saved) : saved->place;
     if (place < siblings.count && (r->version == 1 || siblings.count == saved->siblings))
-        return &chart->plays[1 + order[place].index];
+        return ordered_play(chart, siblings.first + place);
     if (entry->play && entry->play->layer && entry->entry_state == state)
         return entry->play;
     bool can_go_on = motion < chart->table.count[TABLE_CLIPS];
@@ -169,7 +168,7 @@ static void read_free_clock(save_reader *r, const chart_layer *layer, const char
     double position = 0;
     read_raw(&r->reader, &position, parked_in ? sizeof position : 0);
     clock.parked_clip = clip ? clip->index + 1 : 0;
-    clock.parked_position = !clip ? 0 : position > (double)clip->length ? (double)clip->length : position;
+    clock.parked_position = !clip ? 0 : position > clip->flicks ? clip->flicks : position;
     r->reader.failed |= !free_clock_is_sound(&r->draft, &clock);
     if (blend && blend->has_free && !r->reader.failed)
         *PART(&r->draft, free_clock, layer->free_at) = clock;
@@ -343,13 +342,13 @@ static void read_saved_layer(save_reader *r, layer_notes *notes, bool is_rehears
 {
     instance_context *c = &r->draft;
     const char *name = read_text(&r->reader);
-    uint32_t number = stance_chart_find(c->chart, STANCE_ITEM_LAYER, table_id(name)) - c->chart->first_layer;
-    const chart_layer *own = number < c->chart->layer_count ? &c->chart->layers[number] : NULL,
-                      *layer = is_rehearsal ? NULL : own;
+    const chart_layer *own =
+        layer_if_used(c->chart, stance_chart_find(c->chart, STANCE_ITEM_LAYER, table_id(name)));
+    const chart_layer *layer = is_rehearsal ? NULL : own;
     read_raw(&r->reader, layer ? &state_of(c, layer)->weight : &(float){0}, sizeof(float));
     if (layer) {
-        r->reader.failed |= notes[number].is_read;
-        notes[number].is_read = true;
+        r->reader.failed |= notes[layer->number].is_read;
+        notes[layer->number].is_read = true;
     }
     const bool can_play = (!had_layer_state(r, name) || (layer && work_of(c, layer)->has_state)) && layer;
     // Version 1 does not tell what the entry actions played, so they are taken to be as they are.

@@ -86,6 +86,11 @@ static inline table_range plays_in_state(const stance_chart *chart, uint32_t sta
     return range_of_key(chart->play_order, chart->table.count[TABLE_PLAYS], play_key(state, layer->index));
 }
 
+static inline const chart_play *ordered_play(const stance_chart *chart, uint32_t place)
+{
+    return &chart->plays[1 + chart->play_order[place].index];
+}
+
 // The states that have a name, as a range in the chart's `states_by_name`.
 static inline table_range states_named(const stance_chart *chart, const char *name)
 {

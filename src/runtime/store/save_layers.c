@@ -32,15 +32,13 @@ static void write_share(byte_writer *w, const stance_chart *chart, uint32_t clip
 static void write_play(byte_writer *w, instance_context *c, const chart_layer *layer)
 {
     const stance_chart *chart = c->chart;
-    const uint32_t index = state_of(c, layer)->play - 1;
-    const chart_play *play = &chart->plays[1 + index];
+    const chart_play *play = &chart->plays[state_of(c, layer)->play];
     const play_options options = present_options(c, layer, play);
-    const uint32_t state = play->layer ? chart->table.plays[index].state : 0;
+    const uint32_t state = play->layer ? chart->table.plays[play->index - 1].state : 0;
     const table_range siblings = play->layer ? plays_in_state(chart, state, layer) : (table_range){0};
     uint32_t rank = 0, place = 0;
-    for (const keyed *other = chart->play_order + siblings.first;
-         place < siblings.count && other->index != index; other++, place++)
-        rank += chart->table.plays[other->index].motion == play->motion;
+    for (; place < siblings.count && ordered_play(chart, siblings.first + place) != play; place++)
+        rank += ordered_play(chart, siblings.first + place)->motion == play->motion;
     write_name(w, chart, STANCE_ITEM_MOTION, play->motion);
     if (play->layer)
         write_lineage(w, chart, state);
@@ -165,9 +163,9 @@ static void write_fired_markers(byte_writer *w, const instance_context *c, const
 static void write_saved_layer(byte_writer *w, instance_context *c, const chart_layer *layer)
 {
     const layer_state *state = state_of(c, layer);
-    bool fades = c->now < state->fade_end;
+    const bool fades = c->now < state->fade_end, shows = !shows_nothing(c, state);
     write_text(w, layer->name);
-    write_bytes(w, &(float){state->edge || fades ? state->weight : 1}, sizeof(float));
+    write_bytes(w, &(float){shows ? state->weight : 1}, sizeof(float));
     write_number(w, work_of(c, layer)->has_state);
     write_number(w, id_of_entry(c, layer));
     write_number(w, state->edge != 0);
@@ -176,8 +174,7 @@ static void write_saved_layer(byte_writer *w, instance_context *c, const chart_l
     write_number(w, fades);
     if (fades)
         write_fade(w, c, layer);
-    write_optional(w, layer->glide_at && (state->edge || fades) ? PART(c, glide, layer->glide_at) : NULL,
-                   sizeof(glide));
+    write_optional(w, layer->glide_at && shows ? PART(c, glide, layer->glide_at) : NULL, sizeof(glide));
     write_fired_markers(w, c, layer);
 }
 

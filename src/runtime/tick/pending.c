@@ -18,9 +18,7 @@ static void describe_pending(const instance_context *c, stance_report *told, sta
     if (told->kind != STANCE_REPORT_PLAY && told->kind != STANCE_REPORT_RATE)
         return;
     told->previous = id;
-    const chart_layer *layer = told->layer_index - chart->first_layer < chart->layer_count
-                                   ? layer_at(chart, told->layer_index)
-                                   : NULL;
+    const chart_layer *layer = layer_if_used(chart, told->layer_index);
     const chart_clip *clip = layer ? next_edge(c, state_of(c, layer))->clip : NULL;
     if (clip && clip->id == told->id) {
         playhead head = layer_playhead(c, layer);
@@ -83,8 +81,7 @@ static uint32_t select_late(instance_context *c, uint32_t kind, uint32_t item, u
 {
     if (kind == STANCE_ITEM_STATE)
         return c->record->flags & RECORD_DONE ? 0 : select_on_done(c, item);
-    const chart_layer *layer =
-        layer_index - c->chart->first_layer < c->chart->layer_count ? layer_at(c->chart, layer_index) : NULL;
+    const chart_layer *layer = layer_if_used(c->chart, layer_index);
     if (!layer || !state_of(c, layer)->edge || has_request(c, layer))
         return 0;
     if (kind != STANCE_ITEM_MARKER)
