@@ -193,6 +193,9 @@ static const char *find_advice(const phrase *p, const probe *at)
         return "a 'when' needs a target or a block, as in 'when speed > 0 -> run'";
     if (first == TOKEN_ON && found == TOKEN_OPEN_PAREN && previous != TOKEN_OPEN_PAREN)
         return "leave the parameters out: the guard and the block see them by their declared names";
+    if (first == TOKEN_ON && found == TOKEN_COMMA && p->tokens[1].kind == TOKEN_MARKER &&
+        probe_expects(at, TOKEN_IF))
+        return "a line waits for one marker: write a line for each, or give the markers one name";
     if ((first == TOKEN_ON || first == TOKEN_AFTER || first == TOKEN_EVERY) && found == TOKEN_IF)
         return "a transition has one guard, before its '->': 'on jump if grounded -> rising'";
     if (found == TOKEN_ARROW && p->fault == 0 && probe_find_context(p->before) == CONTEXT_BODY)

@@ -128,6 +128,7 @@ START_TEST(habit_from_elsewhere_says_what_to_write)
         {"when a(^) -> walk", "parentheses"},
         {"when a^; state x", "needs a target or a block"},
         {"on go -> walk ^if a", "before its '->'"},
+        {"on marker left^, right { emit hit }", "a line for each"},
         {"on go^(n) -> walk { hp = n }", "parameters"},
         {"entry hp^++", "+= 1"},
         {"entry hp ^*= 2", "x = x * 2"},
