@@ -181,7 +181,8 @@ function compileOperation({ operator, operands: nodes }, scope, wanted) {
   }
   const result = applyOperator(operator, operands, scope);
   if (result.isConstant) return constant(result.type, result.run());
-  if (operator === "float") return { ...result, meaning: operands[0].meaning };
+  const isConversion = ["int", "float"].includes(operator) && ["int", "float"].includes(operands[0].type);
+  if (isConversion) return { ...result, meaning: operands[0].meaning };
   return { ...result, meaning: [operator, ...operands.map(({ meaning }) => meaning)] };
 }
 

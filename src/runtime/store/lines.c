@@ -55,7 +55,7 @@ static uint32_t trait_of_code(const stance_chart *chart, uint32_t code)
     const table_instruction *all = chart->table.code;
     uint32_t hash = 0;
     for (; code != TABLE_NONE && all[code].opcode != OP_END; code++)
-        if (all[code].opcode != OP_INT_TO_FLOAT)
+        if (all[code].opcode != OP_INT_TO_FLOAT && all[code].opcode != OP_FLOAT_TO_INT)
             hash =
                 mix_in(mix_in(hash, opcode_for_ints(all[code].opcode)), operand_identity(chart, all[code]));
     return hash;
