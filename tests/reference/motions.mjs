@@ -50,7 +50,8 @@ export function buildMotions(chart, statements, blends) {
   const clipsOf = (motion) =>
     motion.nodes?.flatMap(({ name, free }) => (free ? [] : clipsOf(motions.get(name)))) ?? [motion];
   const hasFree = ({ nodes = [] }) => nodes.some(({ name, free }) => free || hasFree(motions.get(name)));
-  for (const motion of all) motion.hasFree = hasFree(motion);
+  const hasTravel = ({ nodes, travels }) => nodes?.some(({ name }) => hasTravel(motions.get(name))) ?? travels.size > 0;
+  for (const motion of all) Object.assign(motion, { hasFree: hasFree(motion), hasTravel: hasTravel(motion) });
   for (const motion of all.filter(({ nodes, smooth }) => smooth || !nodes)) {
     const sharing = [...new Set(clipsOf(motion))];
     if (sharing.length > 0) motion.sharedCycle = new SharedCycle(sharing, markers);

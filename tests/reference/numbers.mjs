@@ -11,17 +11,26 @@ function floorDivide(a, b) {
   return a % b !== 0n && a < 0n !== b < 0n ? quotient - 1n : quotient;
 }
 
+/** It has the sign of `b`. */
+function greatestDivisor(a, b) {
+  let divisor = b;
+  for (let rest = a % b; rest !== 0n;) {
+    const next = divisor % rest;
+    divisor = rest;
+    rest = next;
+  }
+  return divisor < 0n === b < 0n ? divisor : -divisor;
+}
+
 export const floorModulo = (a, b) => a - b * floorDivide(a, b);
 export const least = (a, b) => (b < a ? b : a);
 export const greatest = (a, b) => (b > a ? b : a);
 
 export class Fraction {
   constructor(top, bottom = 1n) {
-    let [divisor, rest] = [top, bottom];
-    while (rest !== 0n) [divisor, rest] = [rest, divisor % rest];
-    if (divisor < 0n !== bottom < 0n) divisor = -divisor;
-    this.top = top / divisor;
-    this.bottom = bottom / divisor;
+    const divisor = bottom === 1n ? 1n : greatestDivisor(top, bottom);
+    this.top = divisor === 1n ? top : top / divisor;
+    this.bottom = divisor === 1n ? bottom : bottom / divisor;
   }
 
   /** The exact value of a Fraction, a BigInt or a finite Number. */
@@ -38,7 +47,8 @@ export class Fraction {
   }
 
   minus(value) {
-    return this.plus(Fraction.of(value).times(-1n));
+    const other = Fraction.of(value);
+    return new Fraction(this.top * other.bottom - other.top * this.bottom, this.bottom * other.bottom);
   }
 
   times(value) {
@@ -52,7 +62,8 @@ export class Fraction {
   }
 
   isBelow(value) {
-    return this.minus(value).top < 0n;
+    const other = Fraction.of(value);
+    return this.top * other.bottom < other.top * this.bottom;
   }
 
   floor() {

@@ -71,7 +71,8 @@ function cutsOf(layer, flicks) {
 export function addTravels(log, layer, flicks) {
   const totals = log.travelled;
   const names = layer.instance.chart.travels;
-  if (flicks === 0n || names.size === 0) return;
+  const motions = [layer.current?.choice.motion, ...layer.fading.map(({ clip }) => clip)];
+  if (flicks === 0n || !motions.some((motion) => motion?.hasTravel)) return;
   const cuts = cutsOf(layer, flicks);
   const isChanging = layer.changes().some(({ start, length }) => layer.instance.now < start + length);
   for (let i = 1; i < cuts.length; i++) {

@@ -24,6 +24,10 @@ export function quoteIfNeeded(name) {
   return new RegExp(`^${WORD}$`, "u").test(name) && !RESERVED.includes(name) ? name : `"${name}"`;
 }
 
+function tokenOf({ groups: { end, number, unit, quoted, word, sign } }) {
+  return { end, number, unit, quoted, word, sign, text: word ?? sign };
+}
+
 function dropIdleLineEnds(tokens) {
   const kept = [];
   let depth = 0;
@@ -45,8 +49,8 @@ function exactDecimal(text) {
 
 export class Tokens {
   constructor(text, fps = 60n) {
-    const all = [...text.matchAll(TOKEN)].map(({ groups }) => ({ ...groups, text: groups.word ?? groups.sign }));
-    this.list = dropIdleLineEnds(all.filter((token) => !token.space));
+    const found = [...text.matchAll(TOKEN)].filter(({ groups }) => !groups.space);
+    this.list = dropIdleLineEnds(found.map(tokenOf));
     this.index = 0;
     const setting = this.list.findIndex((token, i) => token.word === "fps" && this.list[i + 1]?.number);
     this.fps = setting < 0 ? fps : BigInt(this.list[setting + 1].number);
