@@ -355,30 +355,14 @@ INTERNAL_ALWAYS_INLINE uint32_t commit_layer(instance_context *c, const chart_la
     return 0;
 }
 
-INTERNAL NEVER_INLINE void keep_changed_weights(instance_context *c, change_set changed)
-{
-    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++)
-        if (changed & layer->weight_changes)
-            keep_layer_weight(c, layer, shows_nothing(c, state_of(c, layer)));
-}
-
 INTERNAL NEVER_INLINE void keep_live_values(instance_context *c)
 {
     const stance_chart *chart = c->chart;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
         if (has_news(c, layer))
             keep_motion(c, layer, layer_playhead(c, layer));
-    if (c->unread & chart->weight_changes)
-        keep_changed_weights(c, c->unread);
-}
-
-INTERNAL NEVER_INLINE bool keep_same_clips(instance_context *c, const chart_layer *layer)
-{
-    choice *chosen = &work_of(c, layer)->chosen;
-    choose_for_layer(c, layer, ONLY_LOOK);
-    if (chosen->changes_memory || !goes_on(c, layer))
-        return false;
-    playhead head = layer_playhead(c, layer);
-    keep_rate(c, layer, chosen, &head);
-    return true;
+    for (const chart_layer *layer = chart->layers;
+         c->unread & chart->weight_changes && layer < chart->layers_end; layer++)
+        if (c->unread & layer->weight_changes)
+            keep_layer_weight(c, layer, shows_nothing(c, state_of(c, layer)));
 }

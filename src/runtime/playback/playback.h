@@ -79,11 +79,6 @@ INTERNAL uint32_t commit_layer(instance_context *c, const chart_layer *layer);
 // Stores the rates and weights whose expressions have changed. It follows a layer_to_commit that gave NULL.
 INTERNAL void keep_live_values(instance_context *c);
 
-// The same outside an instant. The first does nothing, and gives false, unless the layer stays with its lead,
-// its direction and its blends' choices.
-INTERNAL bool keep_same_clips(instance_context *c, const chart_layer *layer);
-INTERNAL void keep_changed_weights(instance_context *c, change_set changed);
-
 INTERNAL void stop_layer(instance_context *c, const chart_layer *layer, fade_shape fade);
 
 // ---- fades.c ----

@@ -11,8 +11,7 @@ stance_status stance_despawn(stance_instance instance)
     const uint32_t slot = instance.slot;
     if (!group->calling_back)
         queue_recycle(&group->reports);
-    look_at(c, slot);
-    wake(c);
+    wake(c, slot);
     need_checkpoint(c);
     c->unasked = group->bound_conditions;
     inbox_reader inbox = inbox_of(group, slot);

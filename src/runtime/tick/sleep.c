@@ -10,17 +10,13 @@ static NEVER_INLINE void wake_to_everything(instance_context *c)
         pass_thresholds(c);
 }
 
-INTERNAL_ALWAYS_INLINE void look_at(instance_context *c, uint32_t slot)
+INTERNAL_ALWAYS_INLINE void wake(instance_context *c, uint32_t slot)
 {
     const stance_group *group = c->group;
     const uint32_t watch = group->columns.watch[slot];
     aim_at(c, group, slot);
     c->changed = ((uint32_t)c->conditions & watch) ^ group->columns.seen[slot];
     c->unasked = group->bound_conditions & ~watch;
-}
-
-INTERNAL_ALWAYS_INLINE void wake(instance_context *c)
-{
     c->untried = c->unread = 0;
     c->steps = c->taken = 0;
     c->halt = STANCE_OK;

@@ -2,8 +2,7 @@
 // on, with other weights and at another rate. This stores those just as the first instant would, and leaves
 // out the rest of that. Where it has any doubt it changes nothing, and leaves the instant to tick.c.
 //
-// It has two stages. The first knows lines of clips and simple expressions, and calls nothing, so that all of
-// it stays in registers. For any other motion the second lets playback/ choose, which takes twice as long.
+// It knows lines of clips and simple expressions, and calls nothing, so that all of it stays in registers.
 //
 // A character with root motion wakes in every frame. If nothing else is due, its travels are added up here
 // too.
@@ -11,9 +10,7 @@
 #include "runtime/playback/rates.h"
 #include "runtime/tick/steps.h"
 
-enum { KEPT, NEEDS_CHOICE, NEEDS_INSTANT };
-
-// As much of a context as the first stage needs.
+// As much of a context as this needs.
 typedef struct {
     const stance_group *group;
     const stance_chart *chart;
@@ -51,19 +48,19 @@ static ALWAYS_INLINE void keep_cycle(const glance *g, layer_state *state, const 
 }
 
 // Between two neighbours on a line, if the layer's two shares are theirs already.
-static ALWAYS_INLINE uint32_t keep_mix(const glance *g, const chart_layer *layer, const chart_play *play,
-                                       layer_state *state, const chart_edge *edge,
-                                       const chart_segment *segment, double up, bool is_above)
+static ALWAYS_INLINE bool keep_mix(const glance *g, const chart_layer *layer, const chart_play *play,
+                                   layer_state *state, const chart_edge *edge, const chart_segment *segment,
+                                   double up, bool is_above)
 {
     share *lower = PART(g, share, layer->shares_at + segment->share_at[0]),
           *higher = PART(g, share, layer->shares_at + segment->share_at[1]);
     if (UNLIKELY(state->share_count != 2))
-        return NEEDS_CHOICE;
+        return false;
     const chart_clip *low = &g->chart->clips[lower->clip], *high = &g->chart->clips[higher->clip],
                      *neighbour = (is_above ? segment->high : segment->low)->clip;
     if (UNLIKELY((is_above ? low : high) != edge->clip ||
                  (neighbour && neighbour != (is_above ? high : low))))
-        return NEEDS_CHOICE;
+        return false;
     layer_motion *motion = PART(g, layer_motion, layer->motion_at);
     const double down = 1 - up;
     const stance_time length = (stance_time)(down * low->flicks + up * high->flicks + 0.5),
@@ -72,16 +69,16 @@ static ALWAYS_INLINE uint32_t keep_mix(const glance *g, const chart_layer *layer
     if (play->pace) {
         const float pace = read_float(g, play->pace);
         if (UNLIKELY(!(pace > NO_PACE) || !(low->has_stride & high->has_stride)))
-            return NEEDS_CHOICE;
+            return false;
         rate = rate_of_mix(rate, pace, down * low->stride + up * high->stride, length);
     }
     if (UNLIKELY((length | old_length) > USUAL_CYCLE_LIMIT || !rate_is_usual(rate, length)))
-        return NEEDS_CHOICE;
+        return false;
     lower->weight = down;
     higher->weight = up;
     motion->length = length;
     keep_cycle(g, state, edge, rate, old_length, length);
-    return KEPT;
+    return true;
 }
 
 // Whether a blend beside the node that has all the weight has a choice to forget.
@@ -95,27 +92,27 @@ static ALWAYS_INLINE bool must_forget(const chart_blend *blend, blend_memory *me
 }
 
 // The blends that these changes do not concern keep their clips, which the layer has stored.
-static ALWAYS_INLINE uint32_t keep_simple_motion(const glance *g, const chart_layer *layer,
-                                                 const chart_play *play, uint32_t changed)
+static ALWAYS_INLINE bool keep_simple_motion(const glance *g, const chart_layer *layer,
+                                             const chart_play *play, uint32_t changed)
 {
     layer_state *state = PART(g, layer_state, layer->at);
     const chart_edge *edge = &g->chart->edges[state->edge];
     if (UNLIKELY(!play->is_simple || state->flags & LAYER_FINISHED || edge->clip->is_unusual ||
                  awaits_test(g->bytes, layer)))
-        return NEEDS_CHOICE;
+        return false;
     blend_memory *memory = PART(g, blend_memory, layer->memory_at);
     double speed = 1;
     for (const chart_blend *blend = play->blend; blend;) {
         if (UNLIKELY(memory->node - 1 >= blend->steady_nodes))
-            return NEEDS_CHOICE;
+            return false;
         const chart_node *node = &blend->nodes[memory->node - 1];
         const float x = read_float(g, blend->x);
         const bool goes_deeper = changed & blend->inner_watch;
         if (UNLIKELY(!node_stays(node, x)))
-            return NEEDS_INSTANT;
+            return false;
         if (blend->flags & TABLE_SMOOTH) {
             if (UNLIKELY(goes_deeper || speed != 1))
-                return NEEDS_CHOICE;
+                return false;
             const bool is_above = x > node->x;
             const chart_segment *segment = node->sides[0];
             double up = 0;
@@ -129,7 +126,7 @@ static ALWAYS_INLINE uint32_t keep_simple_motion(const glance *g, const chart_la
             if (up > 0 && up < 1)
                 return keep_mix(g, layer, play, state, edge, segment, up, is_above);
             if (UNLIKELY(blend->has_blends) && must_forget(blend, memory, node))
-                return NEEDS_INSTANT;
+                return false;
         } else if (UNLIKELY(blend->has_speeds)) {
             blend_point point = {.x = x};
             locate_on_line(blend, &point);
@@ -142,9 +139,9 @@ static ALWAYS_INLINE uint32_t keep_simple_motion(const glance *g, const chart_la
     speed = play->speed ? speed * read_float(g, play->speed) : speed;
     speed = play->pace ? speed * pace_of_clip(edge->clip, read_float(g, play->pace)) : speed;
     if (UNLIKELY(state->share_count || !rate_is_usual(speed, edge->clip->length)))
-        return NEEDS_CHOICE;
+        return false;
     keep_cycle(g, state, edge, speed, edge->clip->length, edge->clip->length);
-    return KEPT;
+    return true;
 }
 
 // Whether these changes can make a `when` true, let a held event be taken or turn a facing.
@@ -188,42 +185,41 @@ static ALWAYS_INLINE void note_as_seen(const stance_group *group, size_t slot, u
     c->seen[slot] = conditions & INPUT_CONDITION_BITS & c->watch[slot];
 }
 
-static ALWAYS_INLINE uint32_t keep_simple_weights(const glance *g, uint32_t conditions, uint32_t changed)
+static ALWAYS_INLINE bool keep_simple_weights(const glance *g, uint32_t conditions, uint32_t changed)
 {
     for (const chart_layer *layer = g->chart->layers; layer < g->chart->layers_end; layer++) {
         const chart_code *weight = layer->simple_weight;
         if (!(changed & layer->weight_changes))
             continue;
         if (!weight)
-            return NEEDS_CHOICE;
+            return false;
         weight += weight->form != FORM_CHOICE ? 0 : conditions & weight->operand ? 1 : 2;
         PART(g, layer_state, layer->at)->weight = weight_within_limits(read_float(g, weight));
     }
-    return KEPT;
+    return true;
 }
 
-static ALWAYS_INLINE uint32_t keep_simple_values(const stance_group *group, size_t slot)
+static ALWAYS_INLINE bool keep_simple_values(const stance_group *group, size_t slot)
 {
     const stance_chart *chart = group->chart;
     const columns *c = &group->columns;
     const uint32_t conditions = c->conditions[slot], changed = (conditions & c->watch[slot]) ^ c->seen[slot];
     if (UNLIKELY(!changed || changed & group->unsteady_changes || c->inboxes[slot]))
-        return NEEDS_INSTANT;
+        return false;
     const glance g = {group, chart, record_bytes(group, (uint32_t)slot), c->inputs + slot, slot};
     if (changed & chart->step_watch && may_take_a_step(&g, changed))
-        return NEEDS_INSTANT;
+        return false;
     const chart_layer *layer = chart->layers;
     const chart_play *play = find_moved(&g, &layer, changed);
-    uint32_t outcome = KEPT;
     if (play) {
         // With two layers to change, the second could fail after the first is stored.
         if (UNLIKELY(changed & layer->later_watch) &&
             find_moved(&g, &(const chart_layer *){layer + 1}, changed))
-            return NEEDS_INSTANT;
-        if (UNLIKELY((outcome = keep_simple_motion(&g, layer, play, changed)) != KEPT))
-            return outcome;
+            return false;
+        if (UNLIKELY(!keep_simple_motion(&g, layer, play, changed)))
+            return false;
     }
-    return changed & chart->weight_changes ? keep_simple_weights(&g, c->conditions[slot], changed) : KEPT;
+    return !(changed & chart->weight_changes) || keep_simple_weights(&g, c->conditions[slot], changed);
 }
 
 INTERNAL NEVER_INLINE uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots, uint32_t count,
@@ -237,31 +233,15 @@ INTERNAL NEVER_INLINE uint32_t take_simple_inputs(const stance_group *group, uin
     for (const uint32_t *next = slots, *end = slots + count; next < end; next++) {
         if (next < last_to_fetch)
             prefetch_record(group, next[LOOK_AHEAD], 3);
-        const uint32_t outcome = keep_simple_values(group, *next);
+        const bool is_kept = keep_simple_values(group, *next);
         // Read again, which leaves the compiler more registers for the work above.
         const uint32_t slot = *(const volatile uint32_t *)next;
-        if (outcome == KEPT)
+        if (is_kept)
             note_as_seen(group, slot, group->columns.conditions[slot]);
-        if (UNLIKELY(outcome != KEPT || group->columns.deadlines[slot] <= deadline))
-            *left++ = outcome == NEEDS_CHOICE ? slot | SLOT_MAY_BE_STEADY : slot;
+        if (UNLIKELY(!is_kept || group->columns.deadlines[slot] <= deadline))
+            *left++ = slot;
     }
     return (uint32_t)(left - slots);
-}
-
-INTERNAL_INLINE bool take_steady_inputs(instance_context *c)
-{
-    const glance g = {c->group, c->chart, c->bytes, c->inputs, c->slot};
-    const chart_layer *layer = c->chart->layers;
-    if (find_moved(&g, &layer, (uint32_t)c->changed)) {
-        if (!keep_same_clips(c, layer))
-            return false;
-        hasten_deadline(&g, (UNLIKELY(layer->test_at) ? next_due(c) : state_of(c, layer)->due) - c->now);
-    }
-    if (c->changed & c->chart->weight_changes)
-        keep_changed_weights(c, c->changed);
-    c->changed = 0;
-    note_as_seen(c->group, c->slot, (uint32_t)c->conditions);
-    return true;
 }
 
 INTERNAL NEVER_INLINE uint32_t take_plain_travels(const stance_group *group, uint32_t *slots, uint32_t count,
@@ -271,7 +251,7 @@ INTERNAL NEVER_INLINE uint32_t take_plain_travels(const stance_group *group, uin
     const columns *c = &group->columns;
     uint32_t *left = slots;
     for (const uint32_t *next = slots, *end = slots + count; next < end; next++) {
-        const uint32_t slot = *next % SLOT_LIMIT;
+        const uint32_t slot = *next;
         uint8_t *bytes = record_bytes(group, slot);
         const record *r = (const record *)(void *)bytes;
         const timer_slot *timers = (const timer_slot *)(void *)(bytes + chart->timers_at);

@@ -32,8 +32,6 @@ INTERNAL bool lone_instance_sleeps(stance_group *group, stance_time dt);
 
 // ---- steady.c ----
 
-enum { SLOT_MAY_BE_STEADY = SLOT_LIMIT };
-
 // Takes the changed inputs of instances that sleep, where they only move simple rates and weights. Leaves in
 // the list those that need more by this deadline, and returns how many.
 INTERNAL uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots, uint32_t count,
@@ -44,16 +42,10 @@ INTERNAL uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots,
 INTERNAL uint32_t take_plain_travels(const stance_group *group, uint32_t *slots, uint32_t count,
                                      const split_time *reach);
 
-// For one that was left with SLOT_MAY_BE_STEADY. Returns whether it has taken its inputs.
-INTERNAL bool take_steady_inputs(instance_context *c);
-
 // ---- sleep.c ----
 
 // Points the group's context at an instance, with what has changed while it slept.
-INTERNAL void look_at(instance_context *c, uint32_t slot);
-
-// Gets it ready for steps.
-INTERNAL void wake(instance_context *c);
+INTERNAL void wake(instance_context *c, uint32_t slot);
 
 // Writes its columns, with what will wake it. Its clock reads `end` when the group's reads `group_time`.
 INTERNAL void fall_asleep(instance_context *c, stance_time due, stance_time end,

@@ -204,9 +204,9 @@ static NEVER_INLINE bool end_unusual_tick(const tick *t, instance_context *c, st
     return true;
 }
 
-static ALWAYS_INLINE void tick_instance(const tick *t, instance_context *c)
+static ALWAYS_INLINE void tick_instance(const tick *t, instance_context *c, uint32_t slot)
 {
-    wake(c);
+    wake(c, slot);
     if (UNLIKELY(c->chart->flows))
         clear_travels(c->chart, c->bytes);
     stance_time end = clock_time(c->record, &t->reach);
@@ -256,14 +256,11 @@ static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, uint
     const uint32_t *end = slots + count,
                    *ahead = is_crowd(group) && count > LOOK_AHEAD ? slots + LOOK_AHEAD : end;
     for (const uint32_t *first = slots; first < ahead && is_crowd(group); first++)
-        prefetch_instance(group, *first % SLOT_LIMIT);
+        prefetch_instance(group, *first);
     for (; slots < end; slots++) {
         if (ahead < end)
-            prefetch_instance(group, *ahead++ % SLOT_LIMIT);
-        look_at(c, *slots % SLOT_LIMIT);
-        if (BUILT_FOR_SIZE || !(*slots & SLOT_MAY_BE_STEADY) || !take_steady_inputs(c) ||
-            group->columns.deadlines[c->slot] <= t->deadline || c->chart->flows)
-            tick_instance(t, c);
+            prefetch_instance(group, *ahead++);
+        tick_instance(t, c, *slots);
     }
 }
 
