@@ -95,11 +95,6 @@ INTERNAL void forget_ended_fades(const instance_context *c, stance_time now);
 // the weights that glide. Returns whether more of either may follow.
 INTERNAL bool move_layers(instance_context *c, stance_time time);
 
-// Gives a record its travels for a whole tick. False if its layers have more to do in that time, or stop
-// travelling.
-INTERNAL bool only_travels(const stance_group *group, uint32_t slot, uint8_t *bytes, stance_time from,
-                           stance_time to);
-
 static inline void clear_travels(const stance_chart *chart, uint8_t *bytes)
 {
     // Not a memset, since there are few.

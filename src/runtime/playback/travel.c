@@ -163,8 +163,7 @@ static stance_time end_of_fade_piece(const layer_state *state, stance_time from,
 
 // Returns whether it may travel on. The weights that glide are taken to change evenly within a piece, from
 // those at its start to those at its end.
-static NEVER_INLINE bool add_travels_in_pieces(instance_context *c, const chart_layer *layer,
-                                               stance_time time)
+static inline bool add_travels_in_pieces(instance_context *c, const chart_layer *layer, stance_time time)
 {
     const layer_state *state = state_of(c, layer);
     bool may_go_on = c->now < state->fade_end;
@@ -196,7 +195,7 @@ static NEVER_INLINE bool fades_travel_out(const instance_context *c, const chart
     return false;
 }
 
-INTERNAL bool move_layers(instance_context *c, stance_time time)
+INTERNAL NEVER_INLINE bool move_layers(instance_context *c, stance_time time)
 {
     bool may_go_on = false;
     const chart_layer *layer = c->chart->layers;
@@ -213,28 +212,5 @@ INTERNAL bool move_layers(instance_context *c, stance_time time)
     // A travel that is not 0 must be cleared by the next tick.
     for (uint32_t i = 0; !may_go_on && i < c->chart->table.count[TABLE_TRAVELS]; i++)
         may_go_on = PART(c, double, c->chart->travels_at)[i] != 0;
-    return may_go_on;
-}
-
-INTERNAL_ALWAYS_INLINE bool only_travels(const stance_group *group, uint32_t slot, uint8_t *bytes,
-                                         stance_time from, stance_time to)
-{
-    const stance_chart *chart = group->chart;
-    bool may_go_on = false;
-    clear_travels(chart, bytes);
-    piece p = {group, bytes, chart->layers, from, to, slot};
-    do {
-        const layer_state *state = PART(&p, layer_state, p.layer->at);
-        if (UNLIKELY(state->due <= to || glides(bytes, p.layer, from) || awaits_test(bytes, p.layer)))
-            return false;
-        if (from < state->fade_end) {
-            if (end_of_fade_piece(state, from, NEVER_DUE) <= to)
-                return false;
-            add_travels(&p, (ramp){1, 0});
-            may_go_on = true;
-        } else if (chart->plays[state->play].travels) {
-            may_go_on |= add_current_travels(&p, (ramp){1, 0}, 0);
-        }
-    } while (++p.layer < chart->layers_end);
     return may_go_on;
 }

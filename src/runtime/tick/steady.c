@@ -1,11 +1,8 @@
-// The shortcuts of a tick. In most frames only a moving character's speed has changed: the same clips play
+// The shortcut of a tick. In most frames only a moving character's speed has changed: the same clips play
 // on, with other weights and at another rate. This stores those just as the first instant would, and leaves
 // out the rest of that. Where it has any doubt it changes nothing, and leaves the instant to tick.c.
 //
 // It knows lines of clips and simple expressions, and calls nothing, so that all of it stays in registers.
-//
-// A character with root motion wakes in every frame. If nothing else is due, its travels are added up here
-// too.
 #include "runtime/playback/blend.h"
 #include "runtime/playback/rates.h"
 #include "runtime/tick/steps.h"
@@ -240,28 +237,6 @@ INTERNAL NEVER_INLINE uint32_t take_simple_inputs(const stance_group *group, uin
             note_as_seen(group, slot, group->columns.conditions[slot]);
         if (UNLIKELY(!is_kept || group->columns.deadlines[slot] <= deadline))
             *left++ = slot;
-    }
-    return (uint32_t)(left - slots);
-}
-
-INTERNAL NEVER_INLINE uint32_t take_plain_travels(const stance_group *group, uint32_t *slots, uint32_t count,
-                                                  const split_time *reach)
-{
-    const stance_chart *chart = group->chart;
-    const columns *c = &group->columns;
-    uint32_t *left = slots;
-    for (const uint32_t *next = slots, *end = slots + count; next < end; next++) {
-        const uint32_t slot = *next;
-        uint8_t *bytes = record_bytes(group, slot);
-        const record *r = (const record *)(void *)bytes;
-        const timer_slot *timers = (const timer_slot *)(void *)(bytes + chart->timers_at);
-        const stance_time to = clock_time(r, reach);
-        if (!(((c->conditions[slot] & c->watch[slot]) ^ c->seen[slot]) | c->inboxes[slot] | r->held) &&
-            to < TABLE_TIME_LIMIT && !(chart->timer_count && timers[timers->winner].due <= to) &&
-            only_travels(group, slot, bytes, clock_time(r, &group->now), to))
-            c->deadlines[slot] = DEADLINE_NOW;
-        else
-            *left++ = *next;
     }
     return (uint32_t)(left - slots);
 }

@@ -37,11 +37,6 @@ INTERNAL bool lone_instance_sleeps(stance_group *group, stance_time dt);
 INTERNAL uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots, uint32_t count,
                                      uint32_t deadline);
 
-// For a chart that flows. Ticks the instances that have nothing to do until this time but travel, and leaves
-// the others in the list.
-INTERNAL uint32_t take_plain_travels(const stance_group *group, uint32_t *slots, uint32_t count,
-                                     const split_time *reach);
-
 // ---- sleep.c ----
 
 // Points the group's context at an instance, with what has changed while it slept.

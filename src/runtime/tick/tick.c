@@ -251,8 +251,6 @@ static NEVER_INLINE void tick_instances(const tick *t, stance_group *group, uint
     group->wakes += count;
     if (!BUILT_FOR_SIZE && group->unsteady_changes != UINT32_MAX)
         count = take_simple_inputs(group, slots, count, t->deadline);
-    if (!BUILT_FOR_SIZE && group->chart->flows && t->end == &t->reach && !c->always_changed)
-        count = take_plain_travels(group, slots, count, &t->reach);
     const uint32_t *end = slots + count,
                    *ahead = is_crowd(group) && count > LOOK_AHEAD ? slots + LOOK_AHEAD : end;
     for (const uint32_t *first = slots; first < ahead && is_crowd(group); first++)

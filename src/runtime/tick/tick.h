@@ -8,7 +8,7 @@
 // Between ticks an instance sleeps. It leaves three words in the group's columns: the conditions that it
 // watches, what those were, and when its next timer or edge is due. `scan.c` compares these for four
 // instances at once, and the record of one that sleeps on is never touched. `steady.c` then takes out of the
-// list those that only travel, or whose inputs only move a rate or a weight.
+// list those whose inputs only move a rate or a weight.
 //
 // This header has what `store/` and `api/` need. `steps.h` has what the files here share.
 #ifndef RUNTIME_TICK_TICK_H
