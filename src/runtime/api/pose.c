@@ -141,8 +141,8 @@ static ALWAYS_INLINE uint8_t *add_usual(uint8_t *next, bool is_compact, const st
     return next + size_of_sample(is_compact);
 }
 
-// `it` is the lead, with the weight of the whole layer. Without `aligns`, only clips on one phase are usual.
-static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool is_compact, bool aligns,
+// `it` is the lead, with the weight of the whole layer.
+static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool is_compact,
                                       const stance_chart *chart, const layer_state *state, posed_clip it)
 {
     if (!state->share_count) {
@@ -153,7 +153,7 @@ static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool i
         return true;
     }
     const chart_play *play = &chart->plays[state->play];
-    if (UNLIKELY(play->is_uneven && (!aligns || play->blend->has_free)) ||
+    if (UNLIKELY(play->is_uneven && play->blend->has_free) ||
         UNLIKELY((size_t)(end - *next) < state->share_count * size_of_sample(is_compact)))
         return false;
     const uint8_t *bytes = (const uint8_t *)state - it.layer->at;
@@ -166,7 +166,7 @@ static ALWAYS_INLINE bool add_current(uint8_t **next, const uint8_t *end, bool i
         posed_clip own = it;
         own.clip = &chart->clips[part->clip];
         own.weight *= part->weight;
-        if (aligns && play->is_uneven && own.clip != it.clip) {
+        if (play->is_uneven && own.clip != it.clip) {
             const phase_line *line = line_of(own.clip, play->blend, &chart->edges[state->edge]);
             if (UNLIKELY(!line))
                 return false;
@@ -197,7 +197,7 @@ static ALWAYS_INLINE uint8_t *add_layer(uint8_t *next, bool is_compact, const po
     const chart_clip *lead = chart->edges[state->edge].clip;
     const double fade = fade_progress(state, now), weight = state->weight * fade;
     if (lead && weight > 0 &&
-        UNLIKELY(lead->is_unusual || !add_current(&next, w->end, is_compact, true, chart, state,
+        UNLIKELY(lead->is_unusual || !add_current(&next, w->end, is_compact, chart, state,
                                                   lead_of_layer(layer, state, lead, slot, now, weight))))
         return NULL;
     const outgoing_clip *nodes = w->group->outgoing_nodes.nodes;
@@ -265,8 +265,7 @@ static NEVER_INLINE void prefetch_layers(const stance_group *group, uint32_t slo
 }
 
 // The record of a free slot has only empty layers.
-static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint32_t end, bool is_compact,
-                                             bool aligns)
+static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint32_t end, bool is_compact)
 {
     const stance_group *group = w->group;
     const stance_chart *chart = group->chart;
@@ -284,7 +283,7 @@ static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t slot, uint
                 if (!clip || !(state->weight > 0))
                     continue;
                 if (!UNLIKELY(clip->is_unusual) &&
-                    add_current(&next, w->end, is_compact, aligns, chart, state,
+                    add_current(&next, w->end, is_compact, chart, state,
                                 lead_of_layer(layer, state, clip, slot, now, state->weight)))
                     continue;
             }
@@ -303,8 +302,7 @@ static ALWAYS_INLINE size_t write_poses(pose_writer w, uint32_t slot, size_t slo
     w.capacity = w.samples ? w.capacity : 0;
     if (!BUILT_FOR_SIZE && (is_compact || w.size == sizeof(stance_sample)) &&
         w.capacity - 1 < PTRDIFF_MAX / sizeof(stance_sample))
-        return group->chart->has_lines ? pose_usual_slots(&w, slot, end, is_compact, true)
-                                       : pose_usual_slots(&w, slot, end, is_compact, false);
+        return pose_usual_slots(&w, slot, end, is_compact);
     size_t count = 0;
     for (; slot < end; slot++)
         for (const chart_layer *layer = group->chart->layers; layer < group->chart->layers_end; layer++)

@@ -137,10 +137,9 @@ static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes,
     blend->glides |= blend->glide_at != 0;
     blend->memory_size = own_size + (blend->glide_at ? (uint32_t)sizeof(glide) : 0);
     blend->mixes = smooth;
-    const bool is_locked = blend->flags & TABLE_LOCK;
-    blend->staying_nodes = smooth || blend->has_speeds || (blend->y && !is_locked) ? 0 : blend->node_count;
-    blend->steady_nodes =
-        !blend->y && !is_locked && !(smooth && blend->has_speeds) ? blend->node_count : blend->staying_nodes;
+    const bool is_steady = blend->flags & TABLE_LOCK ? !smooth && !blend->has_speeds
+                                                     : !blend->y && !(smooth && blend->has_speeds);
+    blend->steady_nodes = is_steady ? blend->node_count : 0;
     // A tie goes to the higher node on a line, and to the first written on a plane.
     for (uint32_t i = 0; i < count; i++) {
         chart_node *node = &nodes[blend->y ? i : order[count - 1 - i].index];

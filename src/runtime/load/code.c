@@ -61,7 +61,7 @@ static void find_steady_nodes(chart_blend *blend)
         if (*blend->segments[i].share_at != *blend->segments->share_at)
             blend->steady_nodes = 0;
     if (!is_simple_code(blend->x))
-        blend->staying_nodes = blend->steady_nodes = 0;
+        blend->steady_nodes = 0;
 }
 
 // Finds what tick/steady.c can work out without the interpreter.

@@ -104,7 +104,6 @@ INTERNAL void draw_phase_lines(stance_chart *chart, chart_blend *blend, chart_cl
     }
     phase_line *lines = pool_allocate(&chart->memory, next + edges * count, sizeof *lines);
     blend->lines = lines;
-    chart->has_lines |= !blend->has_free;
     for (uint32_t i = 0; lines && i < count; i++) {
         clips[i]->lined_up_in = blend;
         clips[i]->place = i;

@@ -132,13 +132,11 @@ typedef struct chart_blend {
     bool has_speeds, has_blends, is_all_free;
     bool has_unusual_clips, has_travels; // in it, or in a blend in it
     bool has_free, glides;               // it or a blend in it: has a free node; is smooth and has a fade
-    // Each is `node_count` or 0. The first tells that nothing but its choice depends on its value, and the
-    // second that two neighbours at most give it weights or a speed.
-    uint32_t staying_nodes, steady_nodes;
-    uint32_t inner_watch; // the column bits of the blends in it, or all if one of those mixes or has speeds
-    bool is_uneven;       // the clips that it mixes may not have one phase
-    uint32_t glide_at;    // of its own point in its memory, or 0
-    double least_square;  // of the distances between its nodes, if its point glides and they are few; else 0
+    uint32_t steady_nodes; // `node_count` if two neighbours at most give it weights or a speed; else 0
+    uint32_t inner_watch;  // the column bits of the blends in it, or all if one of those mixes or has speeds
+    bool is_uneven;        // the clips that it mixes may not have one phase
+    uint32_t glide_at;     // of its own point in its memory, or 0
+    double least_square;   // of the distances between its nodes, if its point glides and they are few; else 0
     const chart_clip *reference; // for a smooth one: the clip whose cycle all share, unless all are free
     const phase_line *lines;     // for each edge of its clips, one for each clip
 } chart_blend;

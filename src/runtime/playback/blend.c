@@ -121,9 +121,7 @@ static inline const chart_node *choose_node(instance_context *c, const chart_ble
                                             const chart_node *before)
 {
     bool smooth = blend->flags & TABLE_SMOOTH;
-    if (!smooth && before &&
-        (blend->flags & TABLE_LOCK ||
-         (!BUILT_FOR_SIZE && point->x > before->low && point->x < before->high && !blend->has_speeds)))
+    if (!smooth && before && blend->flags & TABLE_LOCK)
         return before;
     if (smooth && !blend->segments)
         return weigh_plane(blend, point, weights_of(c, blend));
@@ -188,13 +186,6 @@ static ALWAYS_INLINE void visit_node(instance_context *c, const chart_node *node
     // A node that shares its place on a line with an earlier one has neither weight nor memory.
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): choose_node always gives a node
     blend_memory *nested = node->blend && memory && node->memory ? nested_memory(memory, node) : NULL;
-    for (const chart_node *inner;
-         !BUILT_FOR_SIZE && nested && is_chosen && (inner = chosen_node(node->blend, nested)) != NULL &&
-         node_stays(inner, evaluate_float(c, node->blend->x));
-         node = inner) {
-        way.rank += node->rank;
-        nested = inner->blend ? nested_memory(nested, inner) : NULL;
-    }
     if (way.weight > 0 && node->clip) {
         add_candidate(c, chosen, node, way);
     } else if (is_chosen && node->blend && node->memory) {

@@ -35,16 +35,4 @@ static inline double speed_between(double low, double high, double along)
     return low + (high - low) * along;
 }
 
-// The node that a blend has chosen, if that is all that depends on its value; else NULL.
-static inline const chart_node *chosen_node(const chart_blend *blend, const blend_memory *memory)
-{
-    return memory->node - 1 < blend->staying_nodes ? &blend->nodes[memory->node - 1] : NULL;
-}
-
-// Whether it plainly stays chosen.
-static inline bool node_stays(const chart_node *node, float x)
-{
-    return x > node->low && x < node->high;
-}
-
 #endif

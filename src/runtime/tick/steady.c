@@ -105,7 +105,7 @@ static ALWAYS_INLINE bool keep_simple_motion(const glance *g, const chart_layer 
         const chart_node *node = &blend->nodes[memory->node - 1];
         const float x = read_float(g, blend->x);
         const bool goes_deeper = changed & blend->inner_watch;
-        if (UNLIKELY(!node_stays(node, x)))
+        if (UNLIKELY(!(x > node->low && x < node->high)))
             return false;
         if (blend->flags & TABLE_SMOOTH) {
             if (UNLIKELY(goes_deeper || speed != 1))
