@@ -77,11 +77,15 @@ INTERNAL int64_t table_scale_time(int64_t time, int64_t numerator, int64_t denom
     return saturate_time(negative ? -size : size);
 }
 
-// Dividing doubles would round twice. This finds 26 bits or more, and one that stands for all the rest.
+// Dividing doubles rounds twice, which matters only close to the middle between two floats. There this finds
+// 26 bits or more, and one that stands for all the rest.
 INTERNAL float table_quotient(int64_t numerator, int64_t denominator)
 {
     if (numerator == 0 || denominator == 0)
         return 0;
+    const double rough = (double)numerator / (double)denominator;
+    if ((float)(rough * (1 - 0x1p-50)) == (float)(rough * (1 + 0x1p-50)))
+        return (float)rough;
     int64_t divisor = magnitude(denominator);
     int64_t bits = magnitude(numerator) / divisor, rest = magnitude(numerator) % divisor;
     double scale = (numerator < 0) != (denominator < 0) ? -1 : 1;

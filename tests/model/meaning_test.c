@@ -69,6 +69,8 @@ START_TEST(constants_fold_by_the_rules_of_the_language)
         {"2 * 3 * 10ms * 0.5", "duration 30ms"},
         {"700ms / 0.7 == 1s", "bool true"},
         {"1s / 250ms / 8", "float 0.5"},
+        // Just past the middle between two floats, where the quotient of two doubles is that middle.
+        {"(16777217 * 2s + 1s / 705600000) / 2s == 16777218.0", "bool true"},
         {"3s / 2s * 1s / 3", "duration 500ms"},
         {"40%", "float 0.4"},
         {"30f", "duration 500ms"},

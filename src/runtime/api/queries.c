@@ -9,7 +9,8 @@ stance_status stance_get(stance_instance instance, stance_id id, stance_value *v
     uint32_t index = chart_find_quickly(chart, STANCE_ITEM_VALUE, id);
     if (index == TABLE_NONE)
         return STANCE_ERROR_NAME;
-    instance_context c = view_of(instance.group, instance.slot);
+    instance_context c;
+    look_at(&c, instance.group, instance.slot);
     *value = chart_value_of_cell(chart, chart->values[index].type, read_value(&c, &chart->values[index]));
     return STANCE_OK;
 }
@@ -56,7 +57,7 @@ static bool look_up(stance_instance instance, uint32_t kind, stance_id id, insta
 {
     if (!instance_is_alive(instance))
         return false;
-    *c = view_of(instance.group, instance.slot);
+    look_at(c, instance.group, instance.slot);
     *index = stance_chart_find(c->chart, kind, id);
     return *index != STANCE_NO_INDEX;
 }
@@ -166,7 +167,8 @@ size_t stance_active_states(stance_instance instance, stance_item *states, size_
 {
     if (!instance_is_alive(instance))
         return 0;
-    instance_context c = view_of(instance.group, instance.slot);
+    instance_context c;
+    look_at(&c, instance.group, instance.slot);
     size_t count = 0;
     for (uint32_t state = 0; count ? state : is_active(&c, 0); state = next_active_state(&c, state), count++)
         if (states && count < capacity)
@@ -193,7 +195,8 @@ size_t stance_timers(stance_instance instance, stance_timer *timers, size_t capa
 {
     if (!instance_is_alive(instance))
         return 0;
-    instance_context c = view_of(instance.group, instance.slot);
+    instance_context c;
+    look_at(&c, instance.group, instance.slot);
     size_t count = 0;
     uint32_t state = 0;
     do {
@@ -215,7 +218,8 @@ size_t stance_held_events(stance_instance instance, stance_held_event *events, s
 {
     if (!instance_is_alive(instance))
         return 0;
-    instance_context c = view_of(instance.group, instance.slot);
+    instance_context c;
+    look_at(&c, instance.group, instance.slot);
     size_t count = 0;
     for (uint32_t event = oldest_held(&c); event != TABLE_NONE; event = next_held(&c, event), count++) {
         const chart_name *name = &c.chart->names[STANCE_ITEM_EVENT][event];

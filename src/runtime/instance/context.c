@@ -1,11 +1,16 @@
 // Reads and writes an instance's values and its clock.
 #include "runtime/instance/group.h"
 
-INTERNAL instance_context view_of(stance_group *group, uint32_t slot)
+// Games ask in every frame, and to clear a whole context takes longer than any answer.
+INTERNAL_INLINE void look_at(instance_context *c, stance_group *group, uint32_t slot)
 {
-    instance_context c = {.group = group, .chart = group->chart, .input_stride = group->columns.capacity};
-    aim_at(&c, group, slot);
-    return c;
+    c->group = group;
+    c->chart = group->chart;
+    c->input_stride = group->columns.capacity;
+    c->unasked = c->requests = c->waits_ahead = 0;
+    c->next_wait = 0;
+    c->work.layers = NULL;
+    aim_at(c, group, slot);
 }
 
 INTERNAL void write_clock(record *r, const split_time *group_time, clock_reading clock)

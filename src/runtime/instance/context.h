@@ -43,6 +43,17 @@ typedef struct {
     bool glides;
 } choice;
 
+// It goes field by field, since a compiler clears a struct of this size with a slow instruction.
+static inline void clear_choice(choice *chosen)
+{
+    chosen->count = 0;
+    chosen->clip_bits = 0;
+    chosen->changes_memory = false;
+    chosen->mixer = NULL;
+    chosen->aim.moving = NULL;
+    chosen->pose_time = -1;
+}
+
 typedef struct {
     stance_time length; // 0 or less for none
     bool eases;

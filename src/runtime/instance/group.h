@@ -210,8 +210,8 @@ static inline void aim_at(instance_context *c, const stance_group *group, uint32
     c->now = clock_time(c->record, &group->now);
 }
 
-// A context for reading an instance. Any number of threads may each have one.
-INTERNAL instance_context view_of(stance_group *group, uint32_t slot);
+// Fills in as much of a context as reading an instance needs. Any number of threads may each have one.
+INTERNAL void look_at(instance_context *c, stance_group *group, uint32_t slot);
 
 static inline uint32_t *input_word(const stance_group *group, uint32_t slot, uint32_t column)
 {

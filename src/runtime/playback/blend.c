@@ -309,19 +309,16 @@ static const candidate whole_way = {.weight = 1, .speed = 1};
 INTERNAL void weigh_clips_at(instance_context *c, const chart_blend *blend, blend_memory *memory,
                              stance_time time, stance_time until, choice *chosen)
 {
-    *chosen = (choice){.candidates = chosen->candidates, .pose_time = time, .steady_until = until};
+    clear_choice(chosen);
+    chosen->pose_time = time;
+    chosen->steady_until = until;
+    chosen->glides = false;
     walk_blend(c, blend, memory, ONLY_LOOK, chosen, &whole_way);
 }
 
 INTERNAL_INLINE void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory,
                                   bool keeps, choice *chosen)
 {
-    chosen->count = 0;
-    chosen->clip_bits = 0;
-    chosen->changes_memory = false;
-    chosen->mixer = NULL;
-    chosen->aim.moving = NULL;
-    chosen->pose_time = -1;
     walk_blend(c, blend, memory, keeps, chosen, &whole_way);
     const candidate *lead = chosen->candidates;
     for (const candidate *other = lead + 1; other < chosen->candidates + chosen->count; other++)

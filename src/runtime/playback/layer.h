@@ -102,7 +102,7 @@ INTERNAL stance_time time_in_span(spot place, double *rate);
 enum { ONLY_LOOK, KEEP_MEMORY };
 
 // Chooses for a blend, going on from `memory`, or afresh if that is NULL. It changes `memory` only if it
-// `keeps`.
+// `keeps`. The choice must be clear.
 INTERNAL void choose_clips(instance_context *c, const chart_blend *blend, blend_memory *memory, bool keeps,
                            choice *chosen);
 

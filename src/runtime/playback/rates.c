@@ -73,11 +73,13 @@ INTERNAL_INLINE play_options present_options(instance_context *c, const chart_la
 INTERNAL_INLINE void choose_motion(instance_context *c, const chart_play *play, play_options options,
                                    blend_memory *memory, bool keeps, choice *chosen)
 {
+    clear_choice(chosen);
     if (play->blend) {
         choose_clips(c, play->blend, memory, keeps, chosen);
     } else {
         chosen->candidates[0] = (candidate){.weight = 1, .speed = 1, .clip = play->clip};
-        *chosen = (choice){.lead = chosen->candidates, .candidates = chosen->candidates, .count = 1};
+        chosen->lead = chosen->candidates;
+        chosen->count = 1;
     }
     const candidate *lead = chosen->lead;
     double rate = lead->speed * options.speed;

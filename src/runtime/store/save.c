@@ -141,7 +141,8 @@ static void write_pending_reports(byte_writer *w, inbox_reader *inbox)
 
 INTERNAL void write_saved_instance(byte_writer *w, stance_group *group, uint32_t slot)
 {
-    instance_context c = view_of(group, slot);
+    instance_context c = {0};
+    look_at(&c, group, slot);
     c.work = group->context.work;
     const stance_chart *chart = c.chart;
     write_name(w, chart, STANCE_ITEM_STATE, 0);

@@ -91,7 +91,8 @@ static void copy_without_leftovers(const instance_context *c, instance_context *
 
 static void write_instance(byte_writer *writer, stance_group *group, uint32_t slot)
 {
-    instance_context c = view_of(group, slot), copy = draft_of(group);
+    instance_context c, copy = draft_of(group);
+    look_at(&c, group, slot);
     copy_without_leftovers(&c, &copy);
     write_bytes(writer, copy.bytes, c.chart->record_size);
     write_bytes(writer, &(uint32_t){(uint32_t)c.conditions & c.chart->bool_bits}, sizeof(uint32_t));

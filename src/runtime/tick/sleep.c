@@ -82,7 +82,8 @@ INTERNAL uint32_t own_conditions(const instance_context *c)
 INTERNAL void wake_afresh(stance_group *group, uint32_t slot)
 {
     const stance_chart *chart = group->chart;
-    instance_context c = view_of(group, slot);
+    instance_context c;
+    look_at(&c, group, slot);
     c.conditions &= chart->bool_bits;
     for (const chart_comparison *input = chart->input_comparisons;
          input < chart->input_comparisons + chart->input_comparison_count; input++)
