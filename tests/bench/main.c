@@ -27,7 +27,7 @@ static const struct {
     {"characters", measure_characters}, {"bytes", measure_bytes},           {"code", measure_code},
     {"lines", measure_lines},           {"first-tick", measure_first_tick}, {"timers", measure_timers},
     {"compile", measure_compile},       {"inactive", measure_inactive},     {"snapshot", measure_snapshot},
-    {"threads", measure_threads},       {"attached", measure_attached}};
+    {"queries", measure_queries},       {"threads", measure_threads},       {"attached", measure_attached}};
 
 enum {
     CONTENDER_NAMES = sizeof contender_names / sizeof *contender_names,

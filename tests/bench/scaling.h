@@ -20,6 +20,9 @@ void measure_threads(results *all, effort how);
 // The first frame of 10,000 heroes, against the median of the frames after it.
 void measure_first_tick(results *all, effort how);
 
+// A game's questions to a hero, against a frame of that hero.
+void measure_queries(results *all, effort how);
+
 // One timer's firing, among 300 and among 30,000 timers in one state.
 void measure_timers(results *all, effort how);
 

@@ -1,4 +1,4 @@
-// What whole groups cost in memory, to start, and to snapshot and restore, and how they scale across threads.
+// What groups cost in memory, to start, to ask, and to snapshot and restore, and how they scale on threads.
 #include "bench/measure.h"
 #include "bench/scaling.h"
 #include "bench/stance_crowd.h"
@@ -46,6 +46,43 @@ void measure_first_tick(results *all, effort how)
     double later = median(least + 1, FRAMES - 1);
     results_add(all, (row){"later-tick", "stance", later, 1, .instances = work->count});
     results_add(all, (row){"first-tick", "stance", least[0], least[0] / later, .instances = work->count});
+}
+
+// Returns the time of one query.
+static double time_queries(const stance_instance *heroes, size_t count, size_t repeats)
+{
+    enum { QUERIES = 4 };
+    const stance_id dead = stance_id_of("body.dead"), hitbox = stance_id_of("hitbox"),
+                    body = stance_id_of("body"), whim = stance_id_of("whim");
+    size_t strikes = 0, corpses = 0;
+    double progress = 0, start = thread_nanoseconds();
+    for (size_t i = 0; i < repeats; i++) {
+        for (const stance_instance *hero = heroes; hero < heroes + count; hero++) {
+            corpses += stance_in(*hero, dead);
+            strikes += stance_during(*hero, hitbox);
+            progress += stance_progress(*hero, body);
+            insist(stance_get_int(*hero, whim, &(int32_t){0}) == STANCE_OK, "read a hero's var");
+        }
+    }
+    double time = (thread_nanoseconds() - start) / (double)(QUERIES * count * repeats);
+    insist(progress > 0 && corpses + strikes < count * repeats, "get answers from the heroes");
+    return time;
+}
+
+void measure_queries(results *all, effort how)
+{
+    const workload *work = workload_named("hero-100");
+    const size_t ticks = ticks_for(how.work, work->count);
+    double frame = INFINITY, query = INFINITY;
+    runner crowd;
+    runner_start(&crowd, work->stance, work, work->count);
+    for (size_t round = 0; round < how.rounds; round++) {
+        frame = fmin(frame, runner_run(&crowd, ticks) / (double)(ticks * work->count));
+        query = fmin(query, time_queries(((stance_crowd *)crowd.crowd)->instances, work->count, ticks));
+    }
+    runner_stop(&crowd);
+    results_add(all, (row){"query-frame", "stance", frame, 1, .instances = work->count});
+    results_add(all, (row){"query", "stance", query, query / frame, .instances = work->count});
 }
 
 typedef enum { COPY, SNAPSHOT, RESTORE, COPY_KINDS } copy_kind;

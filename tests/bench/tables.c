@@ -177,6 +177,7 @@ static void write_sizes(FILE *out, const results *all)
         {"Code that a game links", ROW("code").count / KIB, 64, " KiB"},
         {"Lines in `src/runtime`", ROW("lines").count, 11000, ""},
         {"The first tick of 10,000 heroes, against a later one", ROW("first-tick").ratio, 2, "×"},
+        {"A query, such as `stance_during`, against a hero's frame", ROW("query").ratio, 0, "×"},
         {"A timer's firing among 30,000, against among 300", ROW("timers-30000").ratio, 3, "×"},
         {"`million`: time an instance, against `columns`",
          ROW("million").nanoseconds / ROW("columns").nanoseconds, 2, "×"},

@@ -76,25 +76,27 @@ static void write_lists(byte_writer *writer, const stance_group *group, uint32_t
 }
 
 // Clears what a tick leaves behind and never reads, so that equal instances have equal bytes.
-static void copy_without_leftovers(const instance_context *c, instance_context *copy)
+static const uint8_t *record_without_leftovers(const instance_context *c)
 {
     const stance_chart *chart = c->chart;
-    memcpy(copy->bytes, c->bytes, chart->record_size);
-    write_clock(copy->record, &(split_time){0}, read_clock(c->record, &c->group->now));
-    memset(copy->bytes + chart->entry_times_at, 0, chart->entry_time_count * sizeof(stance_time));
+    instance_context copy = draft_of(c->group);
+    memcpy(copy.bytes, c->bytes, chart->record_size);
+    write_clock(copy.record, &(split_time){0}, read_clock(c->record, &c->group->now));
+    memset(copy.bytes + chart->entry_times_at, 0, chart->entry_time_count * sizeof(stance_time));
     FOR_ACTIVE_STATES (c, state)
-        *PART(copy, stance_time, chart->states[state].entered_at) = entry_time(c, &chart->states[state]);
-    copy->now = c->now;
+        *PART(&copy, stance_time, chart->states[state].entered_at) = entry_time(c, &chart->states[state]);
+    copy.now = c->now;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
-        forget_what_has_ended(copy, layer);
+        forget_what_has_ended(&copy, layer);
+    return copy.bytes;
 }
 
 static void write_instance(byte_writer *writer, stance_group *group, uint32_t slot)
 {
-    instance_context c, copy = draft_of(group);
+    instance_context c;
     look_at(&c, group, slot);
-    copy_without_leftovers(&c, &copy);
-    write_bytes(writer, copy.bytes, c.chart->record_size);
+    const bool only_measures = !writer->bytes;
+    write_bytes(writer, only_measures ? c.bytes : record_without_leftovers(&c), c.chart->record_size);
     write_bytes(writer, &(uint32_t){(uint32_t)c.conditions & c.chart->bool_bits}, sizeof(uint32_t));
     for (size_t column = 0; column < c.chart->column_count; column++)
         write_bytes(writer, &c.inputs[column * c.input_stride], sizeof(uint32_t));
