@@ -5,52 +5,32 @@
 
 enum { ROOM = 16, QUERY_COST = 60 };
 
-static size_t read_timers(const script_player *player, stance_timer *timers)
+interval player_answer(const script_player *player, const term *leaf)
 {
-    player->work->spent += QUERY_COST + player->load_cost;
-    return (size_t)lesser((int64_t)stance_timers(player->instance, timers, ROOM, sizeof *timers), ROOM);
-}
-
-static size_t read_pose(const script_player *player, stance_sample *samples)
-{
-    player->work->spent += QUERY_COST + player->load_cost;
-    return (size_t)lesser((int64_t)stance_pose(player->instance, samples, ROOM, sizeof *samples), ROOM);
-}
-
-static int64_t time_to(const stance_sample *sample, int64_t position)
-{
-    double time = ceil((double)(position - sample->time) / sample->rate);
-    return sample->flags & STANCE_IS_OUTGOING || !(time >= 0 && time <= (double)TABLE_TICK_LIMIT)
-               ? -1
-               : (int64_t)time;
-}
-
-int64_t player_time_to_timer(const script_player *player, uint32_t line)
-{
-    stance_timer timers[ROOM];
-    for (size_t i = read_timers(player, timers); i-- > 0;)
-        if (timers[i].transition_index == line)
-            return timers[i].left;
-    return -1;
-}
-
-int64_t player_time_to_position(const script_player *player, uint32_t layer, uint32_t clip, int64_t position)
-{
-    stance_sample samples[ROOM];
-    for (size_t i = 0, count = read_pose(player, samples); i < count; i++) {
-        if (samples[i].layer_index != layer || (samples[i].clip_index != clip && clip != TABLE_NONE))
-            continue;
-        int64_t length = player->shape->table->clips[samples[i].clip_index].length;
-        position = clip != TABLE_NONE ? position : samples[i].rate < 0 ? 0 : length;
-        return time_to(&samples[i], position > length ? 2 * length - position : position);
+    stance_id *const *ids = player->ids;
+    const uint32_t id = leaf->operand;
+    switch (leaf->operation) {
+    case OP_IN:
+        return only(player->is_active[id]);
+    case OP_RUNNING:
+        return only(stance_timer_left(player->instance, ids[STANCE_ITEM_TIMER][id]) > 0);
+    case OP_PLAYING:
+        return only(stance_playing(player->instance, ids[STANCE_ITEM_MOTION][id]));
+    case OP_FINISHED:
+        return only(stance_finished(player->instance, ids[STANCE_ITEM_LAYER][id]));
+    case OP_DURING:
+    case OP_DURING_ON:
+        return only(stance_during(player->instance,
+                                  ids[STANCE_ITEM_WINDOW][window_asked(player->shape->table, leaf).window]));
+    default:
+        return leaf->range;
     }
-    return -1;
 }
 
-static void add_deadline(script_player *player, int64_t time)
+static void add_deadline(script_player *player, double time)
 {
-    if (time > 0 && time <= TABLE_TICK_LIMIT)
-        ARRAY_APPEND(player->memory, &player->deadlines, time);
+    if (time > 0 && time <= (double)TABLE_TICK_LIMIT)
+        ARRAY_APPEND(player->memory, &player->deadlines, (int64_t)ceil(time));
 }
 
 void player_list_deadlines(script_player *player)
@@ -58,18 +38,22 @@ void player_list_deadlines(script_player *player)
     const table *t = player->shape->table;
     stance_timer timers[ROOM];
     stance_sample samples[ROOM];
+    const size_t timer_count = stance_timers(player->instance, timers, ROOM, sizeof *timers);
+    const size_t sample_count = stance_pose(player->instance, samples, ROOM, sizeof *samples);
+    player->work->spent += 2 * (QUERY_COST + player->load_cost) + t->count[TABLE_THRESHOLDS];
     player->deadlines.count = 0;
-    for (size_t i = read_timers(player, timers); i-- > 0;)
-        add_deadline(player, timers[i].left);
-    for (size_t i = read_pose(player, samples); i-- > 0;) {
+    for (size_t i = 0; i < timer_count && i < ROOM; i++)
+        add_deadline(player, (double)timers[i].left);
+    for (size_t i = 0; i < sample_count && i < ROOM; i++) {
         const key_list *edges = &player->shape->edges[samples[i].clip_index];
-        for (size_t k = 0; k < edges->count && k < ROOM; k++)
-            add_deadline(player, time_to(&samples[i], edges->items[edges->count - 1 - k]));
+        for (size_t k = 1; k <= edges->count && k <= ROOM && !(samples[i].flags & STANCE_IS_OUTGOING); k++)
+            add_deadline(player,
+                         (double)(edges->items[edges->count - k] - samples[i].time) / samples[i].rate);
     }
-    player->work->spent += t->count[TABLE_THRESHOLDS];
-    for (const table_threshold *wait = t->thresholds; wait < t->thresholds + t->count[TABLE_THRESHOLDS];
-         wait++)
-        if (player->is_active[wait->state])
-            add_deadline(player, wait->time - stance_elapsed(player->instance,
-                                                             player->ids[STANCE_ITEM_STATE][wait->state]));
+    for (uint32_t i = 0; i < t->count[TABLE_THRESHOLDS]; i++) {
+        const stance_id state = player->ids[STANCE_ITEM_STATE][t->thresholds[i].state];
+        if (player->is_active[t->thresholds[i].state])
+            add_deadline(player, (double)(t->thresholds[i].time - stance_elapsed(player->instance, state)));
+    }
+    sort_distinct_keys(&player->deadlines);
 }

@@ -151,9 +151,22 @@ void shape_motions(chart_shape *shape, arena *memory)
         list_clips(shape, memory, i, seen_in);
         shape->motions[i] =
             blend_of(t, i) ? survey_blend(shape, blend_of(t, i)) : survey_clip(t, &t->clips[i]);
+        for (size_t k = 0; k < shape->clips[i].count; k++)
+            shape->motions[i].search_cost += 1 + t->clips[shape->clips[i].items[k]].marks.count / 4;
         if (!blend_of(t, i))
             find_shared_edges(shape, &t->clips[i], memory);
     }
+}
+
+bool shape_motion_has(const chart_shape *shape, uint32_t motion, uint32_t mark, bool is_window)
+{
+    for (size_t i = 0; i < shape->clips[motion].count; i++) {
+        table_range marks = shape->table->clips[shape->clips[motion].items[i]].marks;
+        for (const table_mark *own = shape->table->marks + marks.first; marks.count--; own++)
+            if (own->id == mark && own->is_window == is_window)
+                return true;
+    }
+    return false;
 }
 
 // How a clip's rate compares with the speeds. In a smooth blend it goes by the mean of the cycles or strides.

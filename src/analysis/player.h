@@ -48,7 +48,7 @@ typedef struct {
     stance_chart *chart;
     stance_group *group;
     stance_instance instance;
-    stance_id *ids[STANCE_ITEM_WINDOW + 1]; // by kind of item
+    stance_id *ids[STANCE_ITEM_TIMER + 1]; // by kind of item
     stance_value *arguments;
     int64_t shortest_period; // of the timers that repeat
     uint64_t load_cost;      // of looking through what is active, where that is much
@@ -89,13 +89,11 @@ size_t player_reproduce(script_player *player, const game_script *script, run_fa
 // Makes a script as short and plain as the player's work allows, keeping its fault, whose time may change.
 void script_shrink(script_player *player, game_script *script, run_fault *fault);
 
-// How long until a timer is due, or until a layer's playhead is at a position of a clip's cycle. -1 if that
-// is not in sight. A clip of TABLE_NONE asks for the end of whichever plays.
-int64_t player_time_to_timer(const script_player *player, uint32_t line);
-int64_t player_time_to_position(const script_player *player, uint32_t layer, uint32_t clip, int64_t position);
-
-// Sets `deadlines` to the times until some timers, edges and waits of the active states.
+// Sets `deadlines` to the times until some timers, edges and waits of the active states, ascending.
 void player_list_deadlines(script_player *player);
+
+// Covers what a term without arguments is now, other than a value or a parameter.
+interval player_answer(const script_player *player, const term *leaf);
 
 // The key of an input, a var or a facing.
 int64_t player_value(const script_player *player, uint32_t value);

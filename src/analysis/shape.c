@@ -30,6 +30,16 @@ int64_t shape_most_at_once(const chart_shape *shape, const int64_t *amounts, uin
     return amounts[state] + inner;
 }
 
+bool shape_can_complete(const chart_shape *shape, uint32_t state, const bool *marks)
+{
+    const bool is_parallel = shape->table->states[state].kind == TABLE_PARALLEL;
+    FOR_CHILDREN (shape, state, child)
+        if (is_parallel ? !shape_can_complete(shape, child, marks)
+                        : shape->table->states[child].kind == TABLE_FINAL && (!marks || marks[child]))
+            return !is_parallel;
+    return is_parallel;
+}
+
 bool shape_exits(const chart_shape *shape, uint32_t line, uint32_t state)
 {
     const table *t = shape->table;
@@ -166,6 +176,7 @@ bool shape_chart(chart_shape *shape, arena *memory, const table *t)
     *shape = (chart_shape){.table = t,
                            .states = ARENA_ARRAY(memory, shaped_state, t->count[TABLE_STATES]),
                            .exits = ARENA_ARRAY(memory, table_exits, t->count[TABLE_TRANSITIONS]),
+                           .entries = ARENA_ARRAY(memory, entry_list, t->count[TABLE_TRANSITIONS] + 1),
                            .sites = ARENA_ARRAY(memory, chart_site, t->count[TABLE_ACTIONS]),
                            .whens = ARENA_NEW(memory, site_list),
                            .dones = ARENA_NEW(memory, site_list),
@@ -184,6 +195,7 @@ bool shape_chart(chart_shape *shape, arena *memory, const table *t)
         return false;
     shape_lines(shape, memory);
     shape_tree(shape);
+    shape_entries(shape, memory);
     shape_motions(shape, memory);
     return !memory->failed;
 }

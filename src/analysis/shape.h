@@ -1,16 +1,27 @@
-// What the analyses work out from a table once: the tree, what each line exits, who hears and who writes
-// what, what each motion is made of, and the expressions as terms. A "line" is a transition.
+// What the analyses work out from a table once: the tree, what each line exits and enters, who hears and who
+// writes what, what each motion is made of, and the expressions as terms. A "line" is a transition.
 #ifndef ANALYSIS_SHAPE_H
 #define ANALYSIS_SHAPE_H
 
+#include "analysis/effort.h"
 #include "analysis/terms.h"
 #include "table/exits.h"
+
+// A state that a line may enter.
+typedef struct {
+    uint32_t state, line;
+    uint32_t needs;  // a history restores it, and only if this state has been active; or TABLE_NONE
+    bool is_certain; // no history, `chance` or `score` has a say
+} state_entry;
+
+typedef ARRAY(state_entry) entry_list;
 
 typedef struct {
     uint32_t end;      // its descendants are the states after it and before `end`
     uint32_t region;   // the nearest child of a parallel that is or holds it, or else the chart
     bool has_parallel; // it is or holds one
     index_list lines;  // its own transitions, in order
+    entry_list arrivals;
 } shaped_state;
 
 typedef enum { IN_ENTRY, IN_EXIT, IN_LINE } block_kind;
@@ -39,7 +50,8 @@ typedef struct {
 // A motion with its blends written out is a tree, whose leaves are clips.
 typedef struct {
     uint32_t leaf_count;
-    unsigned flags; // of all blends in it
+    size_t search_cost; // of looking through its clips and their marks
+    unsigned flags;     // of all blends in it
     bool has_free, has_memory;
     bool can_change; // its clip, while it plays
     bool has_loop, has_one_shot, has_markers;
@@ -52,8 +64,10 @@ typedef struct {
     const table *table;
     term_graph terms;
     shaped_state *states;
-    table_exits *exits; // by line. The domain of one without a target is its own state.
-    chart_site *sites;  // by action
+    table_exits *exits;  // by line. The domain of one without a target is its own state.
+    entry_list *entries; // by line, and for start_line; in the order of the states
+    bool is_vague;       // some line enters too much to list, so any state may be entered in any way
+    chart_site *sites;   // by action
     site_list *whens, *dones, *event_listeners, *marker_listeners; // the first two are one list each
     site_list *layer_writes, *value_writes, *timer_starts, *raises, *clears;
     index_list *clips; // by motion, each once
@@ -85,6 +99,10 @@ bool shape_may_coexist(const chart_shape *shape, uint32_t a, uint32_t b);
 
 // The most that a state and those inside it have together, of an amount that is given for each state.
 int64_t shape_most_at_once(const chart_shape *shape, const int64_t *amounts, uint32_t state);
+
+// Whether a state has the `final` states that it takes to be done: among those that are marked, or else among
+// all.
+bool shape_can_complete(const chart_shape *shape, uint32_t state, const bool *marks);
 
 // Whether taking a line exits a state, if that is active.
 bool shape_exits(const chart_shape *shape, uint32_t line, uint32_t state);
@@ -149,9 +167,29 @@ static inline const term *term_of_code(const chart_shape *shape, uint32_t code)
 
 bool list_has(const index_list *list, uint32_t item);
 
+// One more line after the chart's own, which enters the initial states.
+static inline uint32_t start_line(const chart_shape *shape)
+{
+    return shape->table->count[TABLE_TRANSITIONS];
+}
+
+// For a leaf that has READS_DURING. The layer is TABLE_NONE if any will do.
+static inline table_layer_window window_asked(const table *t, const term *during)
+{
+    return during->operation == OP_DURING ? (table_layer_window){TABLE_NONE, during->operand}
+                                          : t->layer_windows[during->operand];
+}
+
+// entries.c
+
+void shape_entries(chart_shape *shape, arena *memory);
+
 // motions.c
 
 void shape_motions(chart_shape *shape, arena *memory);
+
+// Whether some clip of a motion has a marker or a window.
+bool shape_motion_has(const chart_shape *shape, uint32_t motion, uint32_t mark, bool is_window);
 
 static inline live_reads join_reads(live_reads a, live_reads b)
 {

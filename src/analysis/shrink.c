@@ -1,6 +1,8 @@
 // Shrinks a script by trying one simplification after another, and keeping each that leaves the fault.
 #include "analysis/player.h"
 
+#include <math.h>
+
 static bool is_tick(game_act act)
 {
     return act.kind == ACT_TICK;
@@ -89,29 +91,31 @@ static bool merge(shrinker *s, size_t index, size_t direction)
     return false;
 }
 
-// Tries plainer values for an act's key or an argument, from a wide range around it to a narrow one.
+// Tries plainer values for an act's key or an argument: 0, the powers of ten, and then its neighbours among
+// the whole numbers, the halves, the tenths and so on. A duration goes by whole milliseconds.
 static void simplify(shrinker *s, table_type type, size_t index, bool is_argument)
 {
-    enum { POWERS = 10, REACHES = 3 };
-    int64_t key = is_argument ? s->best->arguments.items[index] : s->best->acts.items[index].key;
+    enum { POWERS = 10 };
+    static const double scales[] = {1, 2, 10, 100, 1000};
+    const int64_t key = is_argument ? s->best->arguments.items[index] : s->best->acts.items[index].key;
+    const int64_t sign = key < 0 ? -1 : 1, size = sign * key;
+    const double unit = type == STANCE_DURATION ? (double)STANCE_MILLISECOND : 1;
+    int64_t sizes[1 + POWERS + 2 * COUNT_OF(scales)] = {0};
+    size_t count = 1;
     if (type == STANCE_BOOL || type >= STANCE_ENUM)
         return;
-    int64_t reach = type == STANCE_FLOAT      ? INT64_C(1) << 22
-                    : type == STANCE_DURATION ? STANCE_MILLISECOND - 1
-                                              : 0;
-    int64_t sign = key < 0 ? -1 : 1, size = sign * key;
-    int64_t sizes[1 + POWERS + 2 * REACHES] = {0};
-    size_t count = 1;
-    for (double power = type == STANCE_DURATION ? (double)STANCE_MILLISECOND : 1;
-         count <= POWERS && (count == 1 || key_of_number(type, power) < size); power *= 10)
+    for (double power = unit; count <= POWERS && (count == 1 || key_of_number(type, power) < size);
+         power *= 10)
         sizes[count++] = key_of_number(type, power);
-    for (int i = 0; i < 2 * REACHES; i++)
-        sizes[count++] = plainest_key(
-            type, interval_hull(only(size), only(size + (i % 2 ? 1 : -1) * (reach >> i / 2 * 2))));
+    for (size_t i = 0; i < 2 * (type == STANCE_FLOAT ? COUNT_OF(scales) : 1); i++) {
+        const double parts = round(number_of_key(type, size) / unit * scales[i / 2]);
+        const int64_t nearest = key_of_number(type, parts / scales[i / 2] * unit);
+        sizes[count++] =
+            i % 2 ? key_of_number(type, (parts + (nearest < size ? 1 : -1)) / scales[i / 2] * unit) : nearest;
+    }
     for (size_t i = 0; i < count && sizes[i] != size && begin_trial(s); i++) {
         *(is_argument ? &s->trial.arguments.items[index] : &s->trial.acts.items[index].key) = sign * sizes[i];
-        if (interval_has(interval_of_type(s->player->shape->table, type), sign * sizes[i]) &&
-            keep_if_faulty(s))
+        if (keep_if_faulty(s))
             return;
     }
 }

@@ -12,19 +12,10 @@ enum { DEEPEST_SPLIT = 8 };
 
 static size_t slot_of(const term_graph *terms, const term *wanted)
 {
-    const uint64_t parts[] = {wanted->operation,    wanted->operand,
-                              wanted->arguments[0], wanted->arguments[1],
-                              wanted->arguments[2], (uint64_t)(wanted->bounds.low * 3 + wanted->bounds.high)};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        hash = (hash ^ hash >> 29 ^ parts[i]) * UINT64_C(0x9E3779B97F4A7C15);
-    for (size_t slot = (size_t)(hash >> 32);; slot++) {
+    const size_t size = offsetof(term, arity);
+    for (size_t slot = hash_of(wanted, size, 0);; slot++) {
         uint32_t found = terms->slots[slot &= terms->slot_count - 1];
-        const term *other = &terms->all.items[found ? found - 1 : 0];
-        if (!found || (other->operation == wanted->operation && other->type == wanted->type &&
-                       other->operand == wanted->operand && other->bounds.low == wanted->bounds.low &&
-                       other->bounds.high == wanted->bounds.high &&
-                       memcmp(other->arguments, wanted->arguments, sizeof other->arguments) == 0))
+        if (!found || memcmp(&terms->all.items[found - 1], wanted, size) == 0)
             return slot;
     }
 }

@@ -40,8 +40,9 @@ typedef struct {
     uint32_t operation, type;
     // As in the table. But a parameter's is its index among all parameters, and that of OP_REACHED its state.
     uint32_t operand;
-    uint32_t arity, arguments[3];
+    uint32_t arguments[3];
     interval bounds; // for TERM_WITHIN; a constant's value; the time of OP_REACHED
+    uint32_t arity;  // what comes before this tells a term from the others
 
     interval range;              // covers its value in every run
     uint32_t reads, depth, size; // the last as if nothing were shared, up to a limit
@@ -119,6 +120,16 @@ static inline bool is_connective(const term *node)
 // Adds the leaves of a term that have one of these READS_ flags and are not yet listed, as far as there is
 // room. A very large term is not looked into.
 void terms_list_leaves(const term_graph *terms, const term *node, unsigned reads, leaf_list *leaves);
+
+// It reads whole words of 8 bytes.
+static inline uint32_t hash_of(const void *bytes, size_t size, uint64_t hash)
+{
+    for (uint64_t at = 0, word; at < size; at += sizeof word) {
+        memcpy(&word, (const uint8_t *)bytes + at, sizeof word);
+        hash = (hash ^ hash >> 31 ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    }
+    return (uint32_t)(hash >> 32);
+}
 
 void sort_distinct_keys(key_list *keys);
 

@@ -9,6 +9,8 @@
 
 #include "analysis/player.h"
 
+enum { CONTROLLED = READS_INPUT | READS_PARAMETER }; // by the game
+
 // That a condition has a truth.
 typedef struct {
     uint32_t term;
@@ -26,18 +28,17 @@ typedef struct trial_runner {
     void *context;
 
     game_script script; // of the present run
-    int64_t *keys;      // by term: what the inputs and arguments are to be, and what the vars were
+    int64_t *keys;      // by term: what the inputs and arguments are to be
     int64_t *set_keys;  // what the inputs were set to
-    index_list inputs, vars;
-    uint64_t *var_places; // by value: a bit for each that a var has been in
-    uint64_t claimed;     // the values that `never` lines read
+    index_list inputs;
     wish_list wishes;
     ARRAY(game_script) leads;
     size_t lead_size, discoveries;
-    bool has_counted;    // the latest move has changed a var
     uint32_t *lead_into; // by state: the shortest lead that ends in it, plus 1
     uint64_t run_count;
     uint32_t next_probe;
+    ARRAY(struct way_step) way;
+    uint64_t plan_count, *planned_in; // the second by state: the latest search for a way that came to it
 } trial_runner;
 
 // False if memory has run out.
@@ -45,6 +46,12 @@ bool trials_start(trial_runner *runner, script_player *player);
 
 // Plays one run of its own making. For each long one there are so many probes, which try just one line.
 void trial_play(trial_runner *runner, uint32_t probes);
+
+// Plays one run that heads for a condition, or else for a line. With TABLE_NONE for both it roams.
+void trial_pursue(trial_runner *runner, uint32_t condition, uint32_t line);
+
+// Of a few lines of the active states, one that has never been taken is the best. It may be TABLE_NONE.
+uint32_t any_line(trial_runner *runner);
 
 // These make a run by hand. `lead` is played first, and may be NULL.
 void trial_begin(trial_runner *runner, const game_script *lead);
@@ -56,7 +63,19 @@ bool trial_is_over(const trial_runner *runner);
 // Keeps the present run for later ones to go on from.
 void trial_keep_lead(trial_runner *runner);
 
+// plans.c
+
+typedef struct {
+    uint32_t line; // to aim at, or TABLE_NONE to wait
+    bool is_brief; // what it waits for soon passes
+    bool is_planned;
+} planned_move;
+
+planned_move plan_move(trial_runner *runner, uint32_t condition, uint32_t line, uint64_t seed);
+
 // wishes.c
+
+uint64_t scramble(uint64_t bits);
 
 // Gives a number below `sides`.
 uint64_t roll(trial_runner *runner, uint64_t sides);
@@ -67,6 +86,9 @@ int64_t sample_constant(trial_runner *runner, table_type type);
 // many cases, and to an event's parameters.
 void sample_inputs(trial_runner *runner, uint64_t odds);
 void sample_arguments(trial_runner *runner, uint32_t event);
+
+// What a term would be with the present keys, if the instance stays as it is.
+interval guess(trial_runner *runner, uint32_t index);
 
 void add_wish(trial_runner *runner, uint32_t condition, bool truth);
 

@@ -3,15 +3,19 @@
 
 #include <math.h>
 
-enum { CONTROLLED = READS_INPUT | READS_PARAMETER, PASSES = 10, TRIES = 12 };
+enum { PASSES = 10, TRIES = 12 };
 
 // SplitMix64.
-uint64_t roll(trial_runner *runner, uint64_t sides)
+uint64_t scramble(uint64_t bits)
 {
-    uint64_t bits = runner->dice += UINT64_C(0x9E3779B97F4A7C15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
-    return (bits ^ bits >> 31) % sides;
+    return bits ^ bits >> 31;
+}
+
+uint64_t roll(trial_runner *runner, uint64_t sides)
+{
+    return scramble(runner->dice += UINT64_C(0x9E3779B97F4A7C15)) % sides;
 }
 
 static int64_t roll_within(trial_runner *runner, interval range)
@@ -83,20 +87,19 @@ void sample_arguments(trial_runner *runner, uint32_t event)
     }
 }
 
-// What a term would be with the present keys, if the instance stays as it is.
-static interval guess(trial_runner *runner, uint32_t index)
+interval guess(trial_runner *runner, uint32_t index)
 {
     const term *node = term_at(runner->shape, index);
     interval arguments[3];
-    runner->player->work->spent += node->arity && node->type != STANCE_BOOL ? 8 : 2;
+    runner->player->work->spent += node->arity ? (node->type != STANCE_BOOL ? 8 : 2)
+                                   : node->reads & (READS_VAR | READS_REST | READS_DURING) ? 6
+                                                                                           : 2;
     if (is_leaf_value(node))
         return only(node->reads & (READS_VAR | READS_FACING) ? player_value(runner->player, index)
                                                              : runner->keys[index]);
-    if (node->operation == OP_IN)
-        return only(runner->player->is_active[node->operand]);
     for (uint32_t i = 0; i < node->arity; i++)
         arguments[i] = guess(runner, node->arguments[i]);
-    return node->arity ? term_apply(node, arguments) : node->range;
+    return node->arity ? term_apply(node, arguments) : player_answer(runner->player, node);
 }
 
 static bool is_met(trial_runner *runner, uint32_t index, bool truth)

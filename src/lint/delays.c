@@ -90,7 +90,7 @@ static bool extend(cycle_search *s, int64_t time, uint32_t state, bool completes
 // Adds a line to a path that lasts for `time`, and returns whether that leads to a cycle.
 static bool follow(cycle_search *s, uint32_t line, int64_t time)
 {
-    const entry_list *entries = &s->l->lines[line].entries;
+    const entry_list *entries = &s->l->shape.entries[line];
     time += wait_of(s->l, line);
     if (time >= STANCE_MILLISECOND || s->count == LONGEST_CYCLE ||
         list_has(&(index_list){s->lines, s->count, 0}, line))

@@ -22,24 +22,14 @@ awaited_mark lint_awaited_mark(const linter *l, uint32_t line, const term *durin
     if (!during)
         return (awaited_mark){line, listed(l->table, line_at(l, line)->causes, 0), line_at(l, line)->layer,
                               false};
-    table_layer_window asked = during->operation == OP_DURING
-                                   ? (table_layer_window){TABLE_NONE, during->operand}
-                                   : l->table->layer_windows[during->operand];
+    table_layer_window asked = window_asked(l->table, during);
     return (awaited_mark){line, asked.window, asked.layer, true};
 }
 
 bool lint_motion_has(linter *l, uint32_t motion, awaited_mark mark)
 {
-    const index_list *clips = &l->shape.clips[motion];
-    for (size_t i = 0; i < clips->count; i++) {
-        table_range marks = l->table->clips[clips->items[i]].marks;
-        if (!budget_spend(&l->flow_budget, 1 + marks.count))
-            return true;
-        for (const table_mark *own = l->table->marks + marks.first; marks.count--; own++)
-            if (own->id == mark.id && own->is_window == mark.is_window)
-                return true;
-    }
-    return false;
+    return !budget_spend(&l->flow_budget, l->shape.motions[motion].search_cost) ||
+           shape_motion_has(&l->shape, motion, mark.id, mark.is_window);
 }
 
 bool lint_may_hear(linter *l, awaited_mark mark, uint32_t state)
@@ -121,7 +111,7 @@ static void add_fact(linter *l, const term *leaf, uint32_t line, uint32_t state)
     budget_begin(&l->flow_budget);
     if (leaf->operation == OP_VALUE)
         lint_add_premise(l, PREMISE_VAR, id, assigned_values(l, id, state));
-    if (leaf->operation == OP_IN && !l->states[id].is_reached)
+    if (leaf->operation == OP_IN && !l->is_reached[id])
         lint_add_premise(l, PREMISE_UNREACHED, id, is_false);
     if (leaf->operation == OP_FINISHED && !may_finish(l, id, state))
         lint_add_premise(l, PREMISE_FINISHED, id, is_false);

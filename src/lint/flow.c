@@ -35,10 +35,10 @@ static bool may_fire_during(const flow *f, uint32_t line, uint32_t state)
 
 static bool may_run_during(const flow *f, chart_site write, uint32_t state)
 {
-    const lint_state *owner = &f->l->states[write.state];
+    const shaped_state *owner = &f->shape->states[write.state];
     if (write.block == IN_LINE)
         return may_fire_during(f, write.line, state);
-    if (shape_holds(f->shape, write.state, state) || !owner->is_reached)
+    if (shape_holds(f->shape, write.state, state) || !f->l->is_reached[write.state])
         return false;
     for (size_t i = 0; write.block == IN_ENTRY && i < owner->arrivals.count && spend(f, 1); i++)
         if (may_fire_during(f, owner->arrivals.items[i].line, state))
@@ -90,10 +90,10 @@ static bool add_last(const flow *f, uint32_t state, table_range block)
 
 static bool add_last_entered(const flow *f, uint32_t line, uint32_t state)
 {
-    const entry_list *entries = &f->l->lines[line].entries;
+    const entry_list *entries = &f->l->shape.entries[line];
     for (size_t i = entries->count; i-- > 0 && spend(f, 1);) {
-        lint_entry entry = entries->items[i];
-        if (f->l->states[entry.state].is_reached && shape_may_coexist(f->shape, entry.state, state) &&
+        state_entry entry = entries->items[i];
+        if (f->l->is_reached[entry.state] && shape_may_coexist(f->shape, entry.state, state) &&
             add_last(f, entry.state, f->shape->table->states[entry.state].entry) &&
             (entry.is_certain || shape_holds(f->shape, entry.state, state)))
             return true;
@@ -148,8 +148,8 @@ static void search_from(const flow *f, uint32_t state)
         uint32_t at = l->pending.items[next];
         add_meanwhile(f, at);
         l->contents.may_change |= at == state && l->contents.writes.count;
-        for (size_t i = 0; i < l->states[at].arrivals.count && spend(f, 1); i++)
-            add_arrival(f, l->states[at].arrivals.items[i].line, at);
+        for (size_t i = 0; i < l->shape.states[at].arrivals.count && spend(f, 1); i++)
+            add_arrival(f, l->shape.states[at].arrivals.items[i].line, at);
     }
 }
 
@@ -159,13 +159,13 @@ bool lint_find_contents(linter *l, const site_list *writes, uint32_t state)
     l->contents.writes.count = 0;
     l->contents.may_change = false;
     l->contents.may_be_unwritten = !writes->count;
-    if (spend(&f, 1) && writes->count && state != TABLE_NONE && !l->is_vague) {
+    if (spend(&f, 1) && writes->count && state != TABLE_NONE && !l->shape.is_vague) {
         search_from(&f, state);
     } else if (writes->count) {
         l->contents.may_be_unwritten = l->contents.may_change = true;
         for (const chart_site *write = writes->items; write < writes->items + writes->count && spend(&f, 1);
              write++)
-            if (write->block == IN_LINE ? may_fire(l, write->line) : l->states[write->state].is_reached)
+            if (write->block == IN_LINE ? may_fire(l, write->line) : l->is_reached[write->state])
                 add(&f, *write);
     }
     return l->flow_budget.left && !l->memory->failed;

@@ -34,12 +34,12 @@ static void find_spans(linter *l)
 static void check_behaviour(linter *l)
 {
     static void (*const stages[])(linter *) = {
-        find_spans,          lint_blends, lint_list_entries, lint_translate_guards,
-        lint_find_deadlines, lint_judge,  lint_loops,        lint_regions,
-        lint_histories,      lint_marks,  lint_delays};
+        find_spans, lint_blends,  lint_translate_guards, lint_find_deadlines, lint_judge,
+        lint_loops, lint_regions, lint_histories,        lint_marks,          lint_delays};
     const uint32_t *count = l->table->count;
     l->start = count[TABLE_TRANSITIONS];
     l->states = ARENA_ARRAY(l->memory, lint_state, count[TABLE_STATES]);
+    l->is_reached = ARENA_ARRAY(l->memory, bool, count[TABLE_STATES]);
     l->lines = ARENA_ARRAY(l->memory, lint_line, l->start + 1);
     l->action_spans = ARENA_ARRAY(l->memory, span, count[TABLE_ACTIONS]);
     l->gets_through = ARENA_ARRAY(l->memory, bool, count[TABLE_ACTIONS] + 1);

@@ -11,15 +11,6 @@
 #include "analysis/trials.h"
 #include "lint/lint.h"
 
-// A state that a line may enter.
-typedef struct lint_entry {
-    uint32_t state, line;
-    uint32_t needs;  // a history restores it, and only if this state has been active; or TABLE_NONE
-    bool is_certain; // no history, `chance` or `score` has a say
-} lint_entry;
-
-typedef ARRAY(lint_entry) entry_list;
-
 // The writes to a layer or a var of which one is the latest while some state is active.
 typedef struct lint_contents {
     site_list writes;
@@ -63,20 +54,17 @@ typedef struct lint_deadline {
 } lint_deadline;
 
 typedef struct lint_state {
-    entry_list arrivals;
     site_list whens;
     unsigned when_reads; // the READS_ flags of those and of the ones around it
     lint_deadline deadline;
-    lint_deadline inner_deadline; // kept by lint_deadline_by_children
-    bool has_inner_deadline;
-    bool is_reached;
+    lint_deadline inner_deadline, leaving; // kept by timers.c: for leaving it by its children, and its parent
+    bool has_inner_deadline, has_leaving;
     uint32_t visit;
 } lint_state;
 
 typedef struct lint_line {
     formula guard;
     formula rests; // for a `when`: it does not fire, as its guard is false or it or an earlier line holds
-    entry_list entries; // in the order of the states
     bool has_looped;
     const lint_verdict *verdict;
 } lint_line;
@@ -90,9 +78,9 @@ typedef struct linter {
     chart_formulas formulas;
     span *action_spans;
     lint_state *states;
+    bool *is_reached; // by state
     lint_line *lines;
     uint32_t start; // one more line after the chart's own, which enters the initial states
-    bool is_vague;  // some line enters too much to list, so any state may be entered in any way
     work_budget flow_budget;
     uint32_t visit;
     index_list pending;
@@ -151,15 +139,8 @@ static inline const table_play *play_of(const linter *l, chart_site write)
 
 static inline bool may_fire(const linter *l, uint32_t line)
 {
-    return line == l->start || (!l->lines[line].verdict && l->states[line_at(l, line)->source].is_reached);
+    return line == l->start || (!l->lines[line].verdict && l->is_reached[line_at(l, line)->source]);
 }
-
-// entries.c
-
-void lint_list_entries(linter *l);
-
-// Sets `is_reached` by the lines that have no verdict.
-void lint_reach(linter *l);
 
 // flow.c
 

@@ -134,34 +134,29 @@ static const lint_premise *find_premise(const linter *l, premise_kind kind)
     return NULL;
 }
 
-// Drops those of the premises from `first` up to `end` that the contradiction does not need, the later ones
-// by preference. Dropped ones are left as FORMULA_TRUE.
-static void drop_needless(linter *l, formula *kept, size_t first, size_t end)
+// Leaves out of the question those premises from `first` up to `end` that the contradiction does not need,
+// the later ones by preference.
+static void drop_needless(linter *l, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++)
-        l->premises.items[i].holds = FORMULA_TRUE;
-    if (lint_solve_premises(l) == SOLVER_IMPOSSIBLE)
+        l->asked.items[i] = FORMULA_TRUE;
+    if (solver_solve(&l->formulas.solver, l->asked.items, l->asked.count) == SOLVER_IMPOSSIBLE)
         return;
     for (size_t i = first; i < end; i++)
-        l->premises.items[i].holds = kept[i];
-    if (end - first == 1)
+        l->asked.items[i] = l->premises.items[i].holds;
+    if (end - first < 2)
         return;
-    drop_needless(l, kept, (first + end) / 2, end);
-    drop_needless(l, kept, first, (first + end) / 2);
+    drop_needless(l, (first + end) / 2, end);
+    drop_needless(l, first, (first + end) / 2);
 }
 
 static void keep_needed_premises(linter *l)
 {
-    size_t count = l->premises.count;
-    formula *kept = ARENA_ARRAY(l->memory, formula, count);
-    if (!kept || !count)
-        return;
-    for (size_t i = 0; i < count; i++)
-        kept[i] = l->premises.items[i].holds;
-    drop_needless(l, kept, 0, count);
+    lint_solve_premises(l);
+    drop_needless(l, 0, l->asked.count);
     l->premises.count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (l->premises.items[i].holds != FORMULA_TRUE)
+    for (size_t i = 0; i < l->asked.count; i++)
+        if (l->asked.items[i] != FORMULA_TRUE)
             l->premises.items[l->premises.count++] = l->premises.items[i];
 }
 

@@ -9,7 +9,7 @@ enum { MOST_CANDIDATES = 64 };
 static bool is_in_use(const linter *l, chart_site site)
 {
     const lint_verdict *verdict = site.block == IN_LINE ? l->lines[site.line].verdict : NULL;
-    return l->states[site.state].is_reached &&
+    return l->is_reached[site.state] &&
            (site.action == TABLE_NONE
                 ? site.block == IN_LINE && (!verdict || verdict->code == CODE_SHADOWED_TRANSITION)
                 : site.block == IN_ENTRY && play_of(l, site));

@@ -67,7 +67,7 @@ int64_t lint_time_to_finish(linter *l, uint32_t layer, uint32_t state)
 {
     budget_begin(&l->flow_budget);
     if (!lint_find_contents(l, &l->shape.layer_writes[layer], state) || l->contents.may_be_unwritten ||
-        l->contents.may_change || !l->states[state].is_reached)
+        l->contents.may_change || !l->is_reached[state])
         return INT64_MAX;
     int64_t longest = 0;
     for (size_t i = 0; i < l->contents.writes.count && longest < INT64_MAX; i++) {
@@ -131,14 +131,7 @@ static lint_deadline deadline_by_done(const linter *l, uint32_t child)
     return leaves ? (lint_deadline){0, dones.items->line} : no_deadline;
 }
 
-typedef struct sequence {
-    linter *l;
-    uint32_t parent;
-    bool is_seen[MOST_STATES_IN_SEQUENCE]; // these two by state, counted from the parent
-    lint_deadline leaving[MOST_STATES_IN_SEQUENCE];
-} sequence;
-
-static lint_deadline time_to_leave(sequence *s, uint32_t child);
+static lint_deadline time_to_leave(linter *l, uint32_t child);
 
 static lint_deadline later(lint_deadline a, lint_deadline b)
 {
@@ -146,33 +139,31 @@ static lint_deadline later(lint_deadline a, lint_deadline b)
 }
 
 // The longest that it takes to leave the parent after the line has fired.
-static lint_deadline time_after(sequence *s, uint32_t line)
+static lint_deadline time_after(linter *l, uint32_t parent, uint32_t line)
 {
-    const linter *l = s->l;
-    const entry_list *entries = &l->lines[line].entries;
+    const entry_list *entries = &l->shape.entries[line];
     lint_deadline longest = {0, TABLE_NONE};
-    for (size_t i = 0; i < entries->count && may_fire(l, line) && l->shape.exits[line].domain == s->parent;
-         i++)
-        if (parent_of(&l->shape, entries->items[i].state) == s->parent)
-            longest = later(time_to_leave(s, entries->items[i].state), longest);
+    for (size_t i = 0; i < entries->count && may_fire(l, line) && l->shape.exits[line].domain == parent; i++)
+        if (parent_of(&l->shape, entries->items[i].state) == parent)
+            longest = later(time_to_leave(l, entries->items[i].state), longest);
     return longest;
 }
 
 // The longest that it takes to leave the parent after this child is entered. A cycle has no deadline.
-static lint_deadline time_to_leave(sequence *s, uint32_t child)
+static lint_deadline time_to_leave(linter *l, uint32_t child)
 {
-    linter *l = s->l;
-    lint_deadline *result = &s->leaving[child - s->parent];
-    if (s->is_seen[child - s->parent])
+    lint_deadline *result = &l->states[child].leaving;
+    if (l->states[child].has_leaving)
         return *result;
-    s->is_seen[child - s->parent] = true;
+    l->states[child].has_leaving = true;
     *result = no_deadline;
     lint_deadline own =
         sooner(sooner(l->states[child].deadline, deadline_by_clip(l, child)), deadline_by_done(l, child));
     lint_deadline rest = {0, own.line};
     for (uint32_t state = child; state < l->shape.states[child].end && own.time <= TABLE_TIME_LIMIT; state++)
         for (size_t i = 0; i < l->shape.states[state].lines.count; i++)
-            rest = later(rest, time_after(s, l->shape.states[state].lines.items[i]));
+            rest = later(rest,
+                         time_after(l, parent_of(&l->shape, child), l->shape.states[state].lines.items[i]));
     if (own.time <= TABLE_TIME_LIMIT && rest.time <= TABLE_TIME_LIMIT)
         *result = (lint_deadline){own.time + rest.time, rest.line};
     return *result;
@@ -182,11 +173,10 @@ static lint_deadline deadline_by_sequence(linter *l, uint32_t state)
 {
     if (l->shape.states[state].end - state > MOST_STATES_IN_SEQUENCE)
         return no_deadline;
-    sequence s = {.l = l, .parent = state};
     lint_deadline longest = {-1, TABLE_NONE};
     FOR_CHILDREN (&l->shape, state, child)
-        if (l->states[child].is_reached && longest.time < INT64_MAX)
-            longest = later(longest, time_to_leave(&s, child));
+        if (l->is_reached[child] && longest.time < INT64_MAX)
+            longest = later(longest, time_to_leave(l, child));
     return longest.line == TABLE_NONE ? no_deadline : longest;
 }
 
@@ -210,7 +200,7 @@ static bool may_restart_children(const linter *l, uint32_t state)
         if (i == MOST_LINES_SEARCHED ||
             (shape_moves(&l->shape, lines->items[i]) && l->shape.exits[lines->items[i]].domain == state))
             return true;
-    return l->is_vague;
+    return l->shape.is_vague;
 }
 
 lint_deadline lint_deadline_by_children(linter *l, uint32_t index)

@@ -4,17 +4,44 @@
 // A verdict narrows what can be reached and played, which may lead to more.
 enum { MOST_ROUNDS = 4, MOST_ARRIVALS_SHOWN = 8 };
 
-// Whether a state has the `final` states that it takes to be done. If it is reached, they must be too.
-static bool can_be_done(const linter *l, uint32_t state)
+static void reach(linter *l, uint32_t state)
 {
-    bool is_parallel = l->table->states[state].kind == TABLE_PARALLEL;
-    FOR_CHILDREN (&l->shape, state, child) {
-        bool is_final = l->table->states[child].kind == TABLE_FINAL &&
-                        (l->states[child].is_reached || !l->states[state].is_reached);
-        if (is_parallel ? !can_be_done(l, child) : is_final)
-            return !is_parallel;
+    if (!l->is_reached[state])
+        ARRAY_APPEND(l->memory, &l->pending, state);
+    l->is_reached[state] = true;
+}
+
+// `waiting` has for each state those that a history enters once it has been active.
+static void follow(linter *l, uint32_t line, index_list *waiting)
+{
+    for (size_t i = 0; i < l->shape.entries[line].count; i++) {
+        state_entry entry = l->shape.entries[line].items[i];
+        if (entry.needs == TABLE_NONE || l->is_reached[entry.needs])
+            reach(l, entry.state);
+        else
+            ARRAY_APPEND(l->memory, &waiting[entry.needs], entry.state);
     }
-    return is_parallel;
+}
+
+// Sets `is_reached` by the lines that have no verdict.
+static void find_reached(linter *l)
+{
+    index_list *waiting = ARENA_ARRAY(l->memory, index_list, l->table->count[TABLE_STATES]);
+    if (!waiting)
+        return;
+    for (size_t i = 0; i < l->table->count[TABLE_STATES]; i++)
+        l->is_reached[i] = l->shape.is_vague;
+    l->pending.count = 0;
+    follow(l, l->start, waiting);
+    while (l->pending.count) {
+        uint32_t state = l->pending.items[--l->pending.count];
+        const index_list *lines = &l->shape.states[state].lines;
+        for (size_t i = 0; i < waiting[state].count; i++)
+            reach(l, waiting[state].items[i]);
+        for (size_t i = 0; i < lines->count; i++)
+            if (!l->lines[lines->items[i]].verdict)
+                follow(l, lines->items[i], waiting);
+    }
 }
 
 static const lint_verdict *judge_by_finals(linter *l, uint32_t line)
@@ -27,7 +54,7 @@ static const lint_verdict *judge_by_finals(linter *l, uint32_t line)
                                 "put the `final` inside a state, and go on from there with `on done`",
                                 "this never fires, because a chart that is done takes no more transitions");
     if (awaits_done && sites_within(l->shape.dones, state, state + 1).items->line == line &&
-        !can_be_done(l, state))
+        !shape_can_complete(&l->shape, state, l->is_reached[state] ? l->is_reached : NULL))
         return lint_new_verdict(l, CODE_DEAD_TRANSITION,
                                 origin->kind == MODEL_PARALLEL ? "lead each of its regions to a `final` state"
                                 : origin->children.count       ? "lead it to a `final` child"
@@ -61,7 +88,7 @@ static const lint_verdict *judge_by_premises(linter *l, uint32_t line)
     l->premises.count = 0;
     lint_add_premise(l, PREMISE_PLACE, transition->source, l->formulas.active[transition->source]);
     lint_add_premise(l, PREMISE_GUARD, line, l->lines[line].guard);
-    if (l->states[transition->source].is_reached)
+    if (l->is_reached[transition->source])
         lint_add_facts(l, line);
     if (table_has_delay(transition->trigger))
         lint_add_due(l, line);
@@ -79,7 +106,7 @@ static const lint_verdict *judge(linter *l, uint32_t line)
 {
     const table_transition *transition = line_at(l, line);
     const lint_verdict *verdict = judge_by_finals(l, line);
-    if (!verdict && transition->trigger == TABLE_ON_MARKER && l->states[transition->source].is_reached) {
+    if (!verdict && transition->trigger == TABLE_ON_MARKER && l->is_reached[transition->source]) {
         // The markers at one position are all taken, even if the first leads to a state that plays something
         // else.
         awaited_mark mark = lint_awaited_mark(l, line, NULL);
@@ -155,8 +182,8 @@ static void report_state(linter *l, uint32_t state)
     diagnostic *item = lint_report(l->out, CODE_UNREACHABLE_STATE, place_of_state(l->chart, state),
                                    "no transition that can fire leads to '%s'", lint_path(l->out, state));
     size_t shown = 0;
-    for (size_t i = 0; i < l->states[state].arrivals.count && shown < MOST_ARRIVALS_SHOWN; i++) {
-        lint_entry entry = l->states[state].arrivals.items[i];
+    for (size_t i = 0; i < l->shape.states[state].arrivals.count && shown < MOST_ARRIVALS_SHOWN; i++) {
+        state_entry entry = l->shape.states[state].arrivals.items[i];
         if (entry.needs != TABLE_NONE || entry.line == l->start)
             continue;
         diagnostic_relate(problems, item, span_of_line(l, entry.line), "this would, but %s",
@@ -171,12 +198,11 @@ static void report_states(linter *l)
 {
     name_map settled = {0};
     for (uint32_t i = 1; i < l->table->count[TABLE_STATES]; i++)
-        if (place_of_state(l->chart, i).use.source && l->states[i].is_reached)
+        if (place_of_state(l->chart, i).use.source && l->is_reached[i])
             settle(l, &settled, place_of_state(l->chart, i).text);
     for (uint32_t i = 1; i < l->table->count[TABLE_STATES]; i++) {
         span place = place_of_state(l->chart, i).text;
-        if (l->states[i].is_reached || !l->states[parent_of(&l->shape, i)].is_reached ||
-            is_settled(&settled, place))
+        if (l->is_reached[i] || !l->is_reached[parent_of(&l->shape, i)] || is_settled(&settled, place))
             continue;
         report_state(l, i);
         settle(l, &settled, place);
@@ -185,9 +211,9 @@ static void report_states(linter *l)
 
 void lint_judge(linter *l)
 {
-    lint_reach(l);
+    find_reached(l);
     for (int round = 0; round < MOST_ROUNDS && judge_all(l, round == 0); round++)
-        lint_reach(l);
+        find_reached(l);
     if (l->memory->failed)
         return;
     report_lines(l);

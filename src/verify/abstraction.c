@@ -1,7 +1,7 @@
 // Lays out the state of a search for a precision, and lists what its steps must look at.
 #include "verify/abstraction.h"
 
-enum { SHORT_QUEUE = 3, LONG_QUEUE = 24, MOST_TIMED = 16, WORD_BITS = 64 };
+enum { SHORT_QUEUE = 4, LONG_QUEUE = 25, MOST_TIMED = 16, WORD_BITS = 64 };
 
 static uint32_t take_slots(abstraction *a, size_t count)
 {
@@ -201,10 +201,11 @@ bool abstraction_make(abstraction *a, arena *memory, const chart_survey *survey,
     work->spent += ITEM_COST * ((uint64_t)items + t->count[TABLE_ACTIONS] + 500);
     precision_close(survey, goal, a->levels, work);
     for (uint32_t i = 0; goal->kind == GOAL_LOOP && i < items; i++)
-        a->has_bursts |= goal->counts_instants[i] && a->levels[i];
-    a->active_at = take_slots(a, t->count[TABLE_STATES] / WORD_BITS + 1);
-    a->queue_room = is_tracked(a, ITEM_QUEUE, 0) ? LONG_QUEUE : SHORT_QUEUE;
+        a->has_bursts |= goal->counts_instants[i];
+    a->queue_room = is_tracked(a, ITEM_ROOM, 0) ? LONG_QUEUE : SHORT_QUEUE;
     a->queue_at = take_slots(a, a->queue_room);
+    a->unordered_at = take_slots(a, (t->count[TABLE_EVENTS] + t->count[TABLE_STATES]) / WORD_BITS + 1);
+    a->active_at = take_slots(a, t->count[TABLE_STATES] / WORD_BITS + 1);
     lay_out_events(a);
     find_effects(a, lay_out_layers(a));
     lay_out_terms(a, 0);

@@ -19,10 +19,12 @@
 // An `after` or an `every` is tracked with its region. EXACT keeps many more values of a var.
 enum { FREE, TRACKED, DETAILED, TIMED, EXACT };
 
-// What a search for loops counts: within an instant, or within a burst.
+// What a search for loops counts: the steps of an instant and the instants of a burst, and the events that
+// are raised in each.
+enum { COUNT_STEPS, COUNT_INSTANTS, COUNT_RAISES, COUNT_BURST_RAISES, COUNT_KINDS };
+
 typedef struct {
-    uint32_t steps, instants;
-    uint32_t raises; // of the steps, those that raise an event
+    uint32_t of[COUNT_KINDS];
 } loop_counts;
 
 // What a search is after.
@@ -31,6 +33,7 @@ typedef struct {
     uint32_t index; // the `never` line, or the state to enter
     // For a loop, by item: the regions and layers whose steps are counted, and those whose instants are.
     const bool *counts_steps, *counts_instants;
+    bool has_few_raises; // in a burst, from the parts that have been counted
 } search_goal;
 
 // A state of a search is an array of int64_t, which starts with this. All zero is an instance before its
@@ -38,7 +41,7 @@ typedef struct {
 typedef struct {
     int64_t phase, is_done;
     int64_t is_in_burst; // a millisecond whose instants are counted has begun
-    int64_t queue_length, has_lost_queue;
+    int64_t queue_length, unordered_count;
     // The markers of an edge that are still to be taken.
     int64_t edge_layer; // plus 1, or 0 if there are none
     int64_t edge_clip, edge_position, edge_next_mark, edge_flags;
@@ -67,12 +70,12 @@ typedef struct {
     const chart_survey *survey;
     arena *memory;
     search_goal goal;
-    bool has_bursts; // whether any instants are counted
+    bool has_bursts; // whether any instants are still to be counted
     uint8_t *levels; // the precision, and all that it implies
 
     // Places in a state. The zone is the last part that is stored, and what follows lasts for one step.
     uint32_t *slots; // by item, or 0 if it has none
-    uint32_t active_at, queue_at, queue_room, zone_at, stored_size, size;
+    uint32_t active_at, queue_at, queue_room, unordered_at, zone_at, stored_size, size;
     uint32_t *zone_indexes, zone_order; // by item, or 0 if it is not timed; the zone's rows
 
     index_list clocks; // items

@@ -1,20 +1,41 @@
 // Runs actions, as far as they change what is tracked.
 #include "verify/machine.h"
 
-// A queue that overflows is lost: from then on any event may come next, until the instance has settled.
+// A queue that overflows keeps only which entries it has: each comes at least once, and in any order.
 void enqueue_event(machine *m, uint32_t entry)
 {
     state_head *head = m->head;
-    int64_t *queue = m->state + m->a->queue_at;
-    if (head->has_lost_queue || head->is_done)
+    int64_t *queue = m->state + m->a->queue_at, *unordered = m->state + m->a->unordered_at;
+    if (head->is_done)
         return;
-    if (head->queue_length < m->a->queue_room) {
-        queue[head->queue_length++] = entry;
+    queue[head->queue_length++] = entry;
+    if (!head->unordered_count && head->queue_length < m->a->queue_room)
         return;
+    for (; head->queue_length; queue[--head->queue_length] = 0) {
+        head->unordered_count += !has_bit(unordered, (uint32_t)queue[head->queue_length - 1]);
+        set_bit(unordered, (uint32_t)queue[head->queue_length - 1], true);
     }
-    memset(queue, 0, m->a->queue_room * sizeof *queue);
-    head->queue_length = 0;
-    head->has_lost_queue = true;
+}
+
+uint32_t dequeue_event(machine *m)
+{
+    int64_t *queue = m->state + m->a->queue_at, *unordered = m->state + m->a->unordered_at;
+    uint32_t entry = (uint32_t)queue[0];
+    if (m->head->queue_length) {
+        memmove(queue, queue + 1, (size_t)m->head->queue_length-- * sizeof *queue);
+        return entry;
+    }
+    if (!m->head->unordered_count)
+        return TABLE_NONE;
+    note_loose(m, ITEM_ROOM, 0, TRACKED);
+    note_vague(m, VAGUE_EVENTS);
+    for (uint32_t skipped = choose(m, (size_t)m->head->unordered_count);
+         !has_bit(unordered, entry) || skipped--;)
+        entry++;
+    m->work->spent += entry / 4;
+    set_bit(unordered, entry, choose(m, 2));
+    m->head->unordered_count -= !has_bit(unordered, entry);
+    return entry;
 }
 
 void discard_held(machine *m, uint32_t event)
@@ -36,6 +57,7 @@ static void run_action(machine *m, uint32_t index)
         break;
     case TABLE_RAISE:
         count_steps(m, region, 1, STEP_RAISE);
+        m->weight.of[COUNT_BURST_RAISES] += m->head->is_in_burst && m->a->goal.counts_steps[region];
         if (is_queued(m->a, target))
             enqueue_event(m, target);
         break;

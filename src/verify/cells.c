@@ -46,12 +46,18 @@ static int64_t border_below(machine *m, uint32_t var, int64_t key, size_t *count
 // A var's range is widened to its borders, so that it has only so many.
 static interval widened(machine *m, uint32_t var, interval range)
 {
-    enum { FEW_VALUES = 16 };
+    enum { FEW_VALUES = 16, MOST_SPLIT = 128 };
     const term *node = term_at(m->shape, var);
     const key_list *borders = &m->a->borders[var];
     uint8_t level = level_of(m->a, ITEM_TERM, var);
     size_t count;
     range = interval_meet(range, node->range);
+    // Ranges would lose that `ammo + min(spare, 30 - ammo)` is at most 30.
+    if (node->type == STANCE_INT && range.low < range.high && range.high - range.low < MOST_SPLIT) {
+        note_loose(m, ITEM_TERM, var, TIMED);
+        if (level >= TIMED)
+            range = only(range.low + choose(m, (size_t)(range.high - range.low + 1)));
+    }
     if (node->type >= STANCE_ENUM || node->range.high - node->range.low < FEW_VALUES)
         return range;
     interval wider = {border_below(m, var, range.low, &count), range.high};

@@ -1,28 +1,20 @@
 // Stores the states of a search.
 #include "verify/graph.h"
 
-enum { MOST_BYTES = 400 << 20, MOST_BYTES_A_SLOT = 10, LOOKUP_COST = 25, NODE_COST = 25 };
+enum { MOST_ZONES = 8, MOST_BYTES = 400 << 20, MOST_BYTES_A_SLOT = 10, LOOKUP_COST = 25, NODE_COST = 25 };
 
 static size_t zone_size(const state_graph *graph)
 {
     return graph->a->stored_size - graph->a->zone_at;
 }
 
-// Most slots are 0, so a run of those is a 0 and its length. Any other takes 7 bits to a byte.
+// A slot takes 7 bits to a byte, so most take one.
 static size_t pack(const int64_t *state, size_t count, uint8_t *bytes)
 {
     uint8_t *next = bytes;
-    for (size_t i = 0; i < count;) {
+    for (size_t i = 0; i < count; i++) {
         uint64_t rest = (uint64_t)state[i];
-        if (!rest) {
-            size_t first = i;
-            while (i < count && !state[i] && i - first < UINT8_MAX)
-                i++;
-            *next++ = 0;
-            *next++ = (uint8_t)(i - first);
-            continue;
-        }
-        for (i++; rest >> 7; rest >>= 7)
+        for (; rest >> 7; rest >>= 7)
             *next++ = (uint8_t)(rest | 0x80);
         *next++ = (uint8_t)rest;
     }
@@ -32,31 +24,15 @@ static size_t pack(const int64_t *state, size_t count, uint8_t *bytes)
 void graph_read(const state_graph *graph, uint32_t node, int64_t *state)
 {
     const uint8_t *next = graph->bytes.items + graph->nodes.items[node].first_byte;
-    memset(state, 0, graph->a->zone_at * sizeof *state);
-    for (size_t i = 0; i < graph->a->zone_at;) {
-        if (!*next) {
-            i += next[1];
-            next += 2;
-            continue;
-        }
+    for (size_t i = 0; i < graph->a->zone_at; i++) {
         uint64_t value = 0;
         for (int shift = 0; !shift || next[-1] & 0x80; shift += 7)
             value |= (uint64_t)(*next++ & 0x7F) << shift;
-        state[i++] = (int64_t)value;
+        state[i] = (int64_t)value;
     }
     if (zone_size(graph))
         memcpy(state + graph->a->zone_at, graph->zones.items + node * zone_size(graph),
                zone_size(graph) * sizeof *state);
-}
-
-static uint32_t hash_of(const uint8_t *bytes, size_t size, uint64_t hash)
-{
-    for (size_t i = 0; i < size; i += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + i, sizeof word);
-        hash = (hash ^ hash >> 31 ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    }
-    return (uint32_t)(hash >> 32);
 }
 
 static void link_node(state_graph *graph, uint32_t node)
@@ -91,26 +67,39 @@ static bool zone_covers(const state_graph *graph, uint32_t node, const int64_t *
     return i == zone_size(graph);
 }
 
-uint32_t graph_add(state_graph *graph, const int64_t *state, uint32_t progress, graph_step arrival)
+// Gives up each bound that differs from those of a node, so that a clock which runs down during a cycle does
+// not make a new zone in each round.
+static void widen_zone(const state_graph *graph, uint32_t node, int64_t *zone)
+{
+    const int64_t *old = graph->zones.items + node * zone_size(graph);
+    for (size_t i = 0; i < zone_size(graph); i++)
+        zone[i] = zone[i] > old[i] ? FOREVER : old[i];
+}
+
+uint32_t graph_add(state_graph *graph, int64_t *state, uint32_t progress, graph_step arrival)
 {
     if (!make_room(graph))
         return TABLE_NONE;
     uint8_t *bytes = graph->bytes.items + graph->bytes.count;
     size_t size = pack(state, graph->a->zone_at, bytes);
     memset(bytes + size, 0, sizeof(uint64_t));
-    uint32_t hash = hash_of(bytes, size, progress);
+    uint32_t hash = hash_of(bytes, size, progress), latest = 0, zones = 0;
     graph->work->spent += LOOKUP_COST + graph->a->zone_at / 3;
     for (uint32_t next = graph->table[hash & (graph->table_size - 1)]; next;
          next = graph->nodes.items[next - 1].next) {
         const graph_node *node = &graph->nodes.items[next - 1];
-        if (node->hash == hash && node->progress == progress &&
-            zone_covers(graph, next - 1, state + graph->a->zone_at) &&
-            memcmp(graph->bytes.items + node->first_byte, bytes, size) == 0)
+        if (node->hash != hash || node->progress != progress ||
+            memcmp(graph->bytes.items + node->first_byte, bytes, size) != 0)
+            continue;
+        if (zone_covers(graph, next - 1, state + graph->a->zone_at))
             return next - 1;
+        latest = zones++ ? latest : next - 1;
     }
+    bool widens = zones >= MOST_ZONES && !is_tracked(graph->a, ITEM_ROOM, 0);
+    if (widens)
+        widen_zone(graph, latest, state + graph->a->zone_at);
     uint32_t node = (uint32_t)graph->nodes.count++;
-    graph->nodes.items[node] =
-        (graph_node){arrival, progress, hash, .first_byte = (uint32_t)graph->bytes.count};
+    graph->nodes.items[node] = (graph_node){arrival, progress, hash, 0, (uint32_t)graph->bytes.count, widens};
     link_node(graph, node);
     memcpy(graph->zones.items + graph->zones.count, state + graph->a->zone_at,
            zone_size(graph) * sizeof *state);

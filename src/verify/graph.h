@@ -16,9 +16,10 @@ typedef struct {
     uint32_t progress;   // how far it has followed a guide
     uint32_t hash, next; // the next with that place in the table, plus 1
     uint32_t first_byte;
+    bool is_widened;
 } graph_node;
 
-// Only the steps that can belong to a loop are kept as edges, in the order of their nodes.
+// Only the steps that can belong to a loop are kept as edges.
 typedef struct {
     graph_step step;
     uint32_t to;
@@ -39,7 +40,7 @@ typedef struct {
 
 // Returns a node that covers the state, which is a new one at the end if there was none; or TABLE_NONE if
 // memory has run out.
-uint32_t graph_add(state_graph *graph, const int64_t *state, uint32_t progress, graph_step arrival);
+uint32_t graph_add(state_graph *graph, int64_t *state, uint32_t progress, graph_step arrival);
 void graph_read(const state_graph *graph, uint32_t node, int64_t *state);
 
 bool graph_is_full(const state_graph *graph);
@@ -49,19 +50,8 @@ void graph_trace(const state_graph *graph, uint32_t node, graph_path *path);
 
 // cycles.c
 
-typedef struct {
-    loop_counts most; // along any path
-    graph_path cycle; // one that has a weight, if there is any
-} graph_weights;
-
-static inline bool has_weight(loop_counts counts)
-{
-    return counts.steps || counts.instants;
-}
-
-// Makes each count at least that of `a` and `b` together.
-void raise_counts(loop_counts *most, loop_counts a, loop_counts b);
-
-graph_weights graph_weigh(const state_graph *graph);
+// The most of one count along any path. If a cycle adds to it, that is INT32_MAX, and `cycle` gets its steps,
+// from the last to the first.
+uint32_t graph_weigh(const state_graph *graph, unsigned count, graph_path *cycle);
 
 #endif

@@ -7,22 +7,31 @@ static const table_play *play_at(const machine *m, int64_t index)
 }
 
 // What a request is about to replace is forgotten, or each request would be paired with each playhead. Only a
-// loop can still go on, if a later request asks for it.
+// loop can still go on, if a later request asks for it. An outline forgets even which loop that is.
 static void make_request(machine *m, uint32_t index, int64_t request, interval from)
 {
     layer_state *layer = layer_at(m, index);
+    const int64_t asked = request < REQUEST_PLAY ? 0 : request - REQUEST_PLAY + 1;
     layer->request = request;
     layer->from = from;
-    bool is_outline = is_outlined(m->a, index);
-    if (!layer->play || layer->is_forgotten || (!is_outline && runs_on(m, layer)) ||
-        is_timed(m->a, ITEM_LAYER, index))
+    if (is_outlined(m->a, index)) {
+        bool had_loop = layer->play && m->shape->motions[play_at(m, layer->play - 1)->motion].has_loop;
+        bool may_go_on =
+            asked && m->shape->motions[play_at(m, asked - 1)->motion].has_loop &&
+            (layer->is_forgotten ||
+             play_at(m, asked - 1)->motion == (had_loop ? play_at(m, layer->play - 1)->motion : TABLE_NONE));
+        stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
+        *layer = (layer_state){CLOCK_OFF, request, from, may_go_on ? asked : 0,
+                               .is_forgotten = had_loop || layer->is_forgotten};
         return;
-    bool is_loop = is_outline ? m->shape->motions[play_at(m, layer->play - 1)->motion].has_loop
-                              : m->table->clips[layer->clip].loop != TABLE_ONCE;
+    }
+    if (!layer->play || layer->is_forgotten || runs_on(m, layer) || is_timed(m->a, ITEM_LAYER, index))
+        return;
+    bool is_loop = m->table->clips[layer->clip].loop != TABLE_ONCE;
     int64_t clock = layer->clock == CLOCK_MAYBE || layer->clock == CLOCK_DUE ? CLOCK_MAYBE : CLOCK_WAITING;
     stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
-    *layer = (layer_state){is_loop && !is_outline ? clock : CLOCK_OFF, request, from,
-                           is_loop ? layer->play : 0, .is_forgotten = is_loop};
+    *layer = (layer_state){is_loop ? clock : CLOCK_OFF, request, from, is_loop ? layer->play : 0,
+                           .is_forgotten = is_loop};
 }
 
 void request_stop(machine *m, uint32_t layer)

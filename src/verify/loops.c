@@ -12,7 +12,7 @@
 // that began in it.
 #include "verify/inquiry.h"
 
-enum { UNBOUNDED = 2 * LOOP_LIMIT };
+enum { UNBOUNDED = 2 * LOOP_LIMIT, FEW_RAISES = 8 };
 
 // How often a wait can begin and end within a millisecond.
 static int64_t repeats_of(interval wait)
@@ -151,6 +151,7 @@ static void begin_count(inquiry *q)
     proof *current = loop_claim(q);
     current->goal.index = next_part(q);
     current->doublings = 0;
+    current->goal.has_few_raises = loops->burst_raises <= FEW_RAISES;
     if (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT || q->survey.has_wild_wait)
         current->status = PROOF_STUCK;
     else if (current->goal.index == TABLE_NONE)
@@ -175,9 +176,12 @@ static void end_count(inquiry *q)
         levels[i] = FREE;
     }
     const int64_t paths = 1 + (loop_claim(q)->hears_raises ? loops->raises : 0);
-    loops->steps += paths * loop_claim(q)->most.steps;
-    loops->raises += paths * loop_claim(q)->most.raises;
-    loops->instants += lesser(bound, loop_claim(q)->most.instants);
+    loops->steps += paths * loop_claim(q)->most.of[COUNT_STEPS];
+    loops->raises += paths * loop_claim(q)->most.of[COUNT_RAISES];
+    const int64_t bursts =
+        1 + (loop_claim(q)->hears_raises && loop_claim(q)->goal.has_few_raises ? loops->burst_raises : 0);
+    loops->burst_raises += bursts * loop_claim(q)->most.of[COUNT_BURST_RAISES];
+    loops->instants += lesser(bound, bursts * loop_claim(q)->most.of[COUNT_INSTANTS]);
     loop_claim(q)->goal.index = TABLE_NONE;
     loop_claim(q)->status = PROOF_OPEN;
 }

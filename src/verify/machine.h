@@ -13,7 +13,7 @@ enum {
     PHASE_UNBORN,
     PHASE_RESTING,    // an instant has concluded
     PHASE_RECEIVING,  // a tick has begun, and it settles
-    PHASE_RECEPTIVE,  // it has, and takes the game's next event or concludes
+    PHASE_RECEPTIVE,  // it has, and takes the game's next event
     PHASE_CONCLUDING, // at the top of that list
     PHASE_SETTLING    // within concluding
 };
@@ -55,8 +55,6 @@ typedef struct {
         TRAIL_STOP,
         TRAIL_DUE,
         TRAIL_NOT_DUE,
-        TRAIL_EDGE, // the play `item` has brought the clip `range.low` to `range.high`; backward, to -1 -
-                    // that. For the end of whichever clip, `range.low` is TABLE_NONE.
         TRAIL_LOOSE // at the level `range.low`, `item` might have ruled this out
     } kind;
     uint32_t item;
@@ -146,8 +144,8 @@ static inline void count_steps(machine *m, uint32_t item, uint32_t count, uint32
 {
     if (m->a->goal.kind != GOAL_LOOP || m->head->is_in_burst || !m->a->goal.counts_steps[item])
         return;
-    m->weight.steps += count;
-    m->weight.raises += what == STEP_RAISE;
+    m->weight.of[COUNT_STEPS] += count;
+    m->weight.of[COUNT_RAISES] += what == STEP_RAISE;
     m->weight_label = m->labelled[item] && !m->weight_label ? item * 31 + what + 1 : m->weight_label;
 }
 
@@ -155,7 +153,7 @@ static inline void count_instants(machine *m, uint32_t item, uint32_t count)
 {
     if (!m->head->is_in_burst || !count || !m->a->goal.counts_instants[item])
         return;
-    m->weight.instants += count;
+    m->weight.of[COUNT_INSTANTS] += count;
     m->weight_label = m->labelled[item] && !m->weight_label ? item + 1 : m->weight_label;
 }
 
@@ -274,6 +272,7 @@ void run_actions(machine *m, table_range actions);
 
 // An entry is an event, or the count of events plus a state that is done.
 void enqueue_event(machine *m, uint32_t entry);
+uint32_t dequeue_event(machine *m); // TABLE_NONE if there is none
 void discard_held(machine *m, uint32_t event);
 
 // layers.c

@@ -84,7 +84,6 @@ void finish_outline(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
     uint32_t item = item_of(m->survey, ITEM_LAYER, index);
-    note(m, (trail_entry){TRAIL_EDGE, (uint32_t)layer->play - 1, {TABLE_NONE, 0}});
     // The last marker and the end are a step each.
     count_steps(m, item, 2, STEP_EDGE);
     layer->is_finished = true;

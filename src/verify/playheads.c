@@ -176,9 +176,6 @@ static void pass_edge(machine *m, uint32_t index)
     int64_t position = next_edge(edges, layer), last = (int64_t)edges->count - 1;
     count_steps(m, item, 1, STEP_EDGE);
     if (position >= 0) {
-        note(m, (trail_entry){TRAIL_EDGE,
-                              (uint32_t)layer->play - 1,
-                              {layer->clip, layer->is_backward ? -1 - position : position}});
         layer->stretch += layer->is_backward ? -1 : 1;
     } else if (m->table->clips[layer->clip].loop != TABLE_ONCE) {
         count_steps(m, item, 1, STEP_EDGE);
@@ -194,11 +191,23 @@ static void pass_edge(machine *m, uint32_t index)
     start_clock(m, item, wait_from(m, layer, only(position)), item);
 }
 
+// For a playhead to get to an edge, its rate must not be 0.
+static void wish_for_motion(machine *m, const layer_state *layer)
+{
+    const table_play *play = &m->table->plays[layer->play - 1];
+    const uint32_t code = play->speed != TABLE_NONE ? play->speed : play->pace;
+    const sign_terms *signs = m->shape->terms.signs;
+    if (code != TABLE_NONE)
+        note(m, (trail_entry){TRAIL_WISH, layer->is_backward ? signs[code].negative : signs[code].positive,
+                              only(true)});
+}
+
 bool handle_edge(machine *m)
 {
     for (size_t i = 0; i < m->a->layers.count; i++) {
         uint32_t index = m->a->layers.items[i];
         if (!layer_at(m, index)->request && decide_due(m, item_of(m->survey, ITEM_LAYER, index))) {
+            wish_for_motion(m, layer_at(m, index));
             (is_outlined(m->a, index) ? finish_outline : pass_edge)(m, index);
             return true;
         }

@@ -91,9 +91,7 @@ static interval answer_at(machine *m, const term *node, playhead at)
     if (node->operation == OP_PLAYING)
         return only(node->operand == at.motion || node->operand == at.clip);
     if (node->operation != OP_PLAYHEAD)
-        return is_in_window(m, at,
-                            node->operation == OP_DURING ? node->operand
-                                                         : m->table->layer_windows[node->operand].window);
+        return is_in_window(m, at, window_asked(m->table, node).window);
     const table_playhead_test *test = &m->table->playhead_tests[node->operand];
     interval measures = measures_of(clip, at, test->is_progress);
     m->work->spent += 10;

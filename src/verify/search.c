@@ -20,8 +20,7 @@ typedef struct {
     node_queue *queues; // by progress
     size_t furthest;    // no later queue has nodes waiting
     graph_path path;
-    size_t loop_start;         // in `path`
-    loop_counts most_at_first; // that a step adds which begins the count anew
+    size_t loop_start; // in `path`
     bool is_found;
 } searcher;
 
@@ -44,14 +43,15 @@ static void add_successor(searcher *s, graph_step step, uint32_t progress)
     uint32_t node = graph_add(&s->graph, s->m.state, progress, step);
     if (node == TABLE_NONE)
         return;
-    if (node == count && s->guide) {
+    if (node == count) {
         ARRAY_APPEND(s->a.memory, &s->queues[progress].nodes, node);
         s->furthest = progress > s->furthest ? progress : s->furthest;
     }
-    if (weighs && goes_on_counting(&s->m) && (node != step.from || has_weight(s->m.weight)))
+    // A step that begins the count anew may as well come from the first node, to which nothing leads.
+    const bool has_weight = memcmp(&s->m.weight, &(loop_counts){0}, sizeof s->m.weight) != 0;
+    step.from = goes_on_counting(&s->m) ? step.from : 0;
+    if (weighs && (has_weight || (step.from && step.from != node)))
         ARRAY_APPEND(s->a.memory, &s->graph.edges, (graph_edge){step, node, s->m.weight});
-    if (!goes_on_counting(&s->m))
-        raise_counts(&s->most_at_first, s->m.weight, (loop_counts){0});
 }
 
 static void follow_guide(searcher *s, graph_step step, uint32_t progress)
@@ -97,27 +97,27 @@ static void expand(searcher *s, uint32_t node)
 }
 
 // A guided search goes on from where it has got furthest.
-static uint32_t next_node(searcher *s, uint32_t expanded)
+static uint32_t next_node(searcher *s)
 {
-    if (!s->guide || !expanded)
-        return expanded < s->graph.nodes.count ? expanded : TABLE_NONE;
     while (s->furthest && s->queues[s->furthest].next == s->queues[s->furthest].nodes.count)
         s->furthest--;
     node_queue *queue = &s->queues[s->furthest];
     return queue->next < queue->nodes.count ? queue->nodes.items[queue->next++] : TABLE_NONE;
 }
 
+// A cycle that only raises events is no loop.
 static void look_for_loop(searcher *s, search_result *result)
 {
-    graph_weights weights = graph_weigh(&s->graph);
-    raise_counts(&result->most, weights.most, s->most_at_first);
+    graph_path cycle = {0};
+    for (unsigned i = 0; i < COUNT_KINDS && !cycle.count; i++)
+        result->most.of[i] = graph_weigh(&s->graph, i, i <= COUNT_INSTANTS ? &cycle : &(graph_path){0});
     result->hears_raises = s->a.foreign_events.count;
-    s->is_found = weights.cycle.count;
+    s->is_found = cycle.count;
     if (s->is_found)
-        graph_trace(&s->graph, weights.cycle.items[0].from, &s->path);
+        graph_trace(&s->graph, cycle.items[cycle.count - 1].from, &s->path);
     s->loop_start = s->path.count;
-    for (size_t i = 0; i < weights.cycle.count; i++)
-        ARRAY_APPEND(s->a.memory, &s->path, weights.cycle.items[i]);
+    for (size_t i = cycle.count; i-- > 0;)
+        ARRAY_APPEND(s->a.memory, &s->path, cycle.items[i]);
 }
 
 static search_outcome explore(searcher *s, search_result *result)
@@ -130,7 +130,7 @@ static search_outcome explore(searcher *s, search_result *result)
             return SEARCH_OUT_OF_WORK;
         if (graph_is_full(&s->graph))
             return SEARCH_OUT_OF_ROOM;
-        uint32_t node = next_node(s, expanded);
+        uint32_t node = expanded ? next_node(s) : 0;
         if (node != TABLE_NONE)
             expand(s, node);
         if (weighs && (node == TABLE_NONE || expanded == next_weighing)) {
@@ -154,6 +154,8 @@ static void retrace_step(searcher *s, graph_step step, path_trail *trail)
         machine_next_choices(&s->m);
     }
     s->m.trail = trail;
+    if (s->graph.nodes.items[step.from].is_widened)
+        note_loose(&s->m, ITEM_ROOM, 0, TRACKED);
     machine_run(&s->m, s->from);
 }
 
@@ -187,7 +189,7 @@ search_result search_for_goal(arena *memory, const chart_survey *survey, const u
     if (abstraction_make(&s.a, &scratch, survey, precision, goal, work) && machine_start(&s.m, &s.a, work)) {
         s.m.labelled = guide ? guide->levels : s.a.levels;
         s.from = ARENA_ARRAY(&scratch, int64_t, s.a.stored_size);
-        s.queues = ARENA_ARRAY(&scratch, node_queue, guide ? guide->labels.count + 1 : 0);
+        s.queues = ARENA_ARRAY(&scratch, node_queue, guide ? guide->labels.count + 1 : 1);
         result.outcome = scratch.failed ? SEARCH_OUT_OF_WORK : explore(&s, &result);
         result.states = s.graph.nodes.count;
     }

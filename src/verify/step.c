@@ -48,7 +48,7 @@ static void count_line(machine *m, uint32_t line)
 
 static void take_lines_as_step(machine *m)
 {
-    for (size_t i = 0; i < m->selected.count && !m->weight.steps; i++)
+    for (size_t i = 0; i < m->selected.count && !m->weight.of[COUNT_STEPS]; i++)
         count_line(m, m->selected.items[i]);
     take_selected(m);
 }
@@ -91,20 +91,24 @@ static void forget_used_events(machine *m)
 
 // ---- Settling ----
 
+// A guard that turns false takes no step. But a part that is not tracked may make it true again before
+// anything else happens, so the machine stops there too.
 static bool run_watcher(machine *m)
 {
     uint32_t first = TABLE_NONE;
+    bool may_turn_back = false;
     for (size_t i = 0; i < m->a->watchers.count; i++) {
-        uint32_t line = m->a->watchers.items[i];
+        const uint32_t line = m->a->watchers.items[i], guard = m->table->transitions[line].guard;
         int64_t *latch = &m->state[slot_of(m->a, ITEM_LINE, line)];
         if (!is_active(m, m->table->transitions[line].source) || (!*latch && first != TABLE_NONE))
             continue;
-        bool holds = guard_holds(m, m->table->transitions[line].guard);
+        bool holds = guard_holds(m, guard);
+        may_turn_back |= *latch && !holds && term_of_code(m->shape, guard)->reads & (READS_VAR | READS_OTHER);
         first = holds && !*latch ? line : first;
         *latch = holds;
     }
     if (first == TABLE_NONE)
-        return false;
+        return may_turn_back && m->move == MOVE_STEP;
     count_line(m, first);
     run_actions(m, m->table->transitions[first].actions);
     return true;
@@ -116,37 +120,6 @@ static bool take_whens(machine *m)
         return false;
     take_lines_as_step(m);
     return true;
-}
-
-static void take_entry(machine *m, uint32_t entry)
-{
-    uint32_t events = m->table->count[TABLE_EVENTS];
-    if (entry >= events) {
-        take_stimulus(m, (stimulus){TABLE_ON_DONE, entry - events, 0});
-        return;
-    }
-    note_vague(m, m->table->events[entry].parameters.count ? VAGUE_EVENTS : 0);
-    take_event(m, entry);
-}
-
-static bool take_from_lost_queue(machine *m)
-{
-    note_loose(m, ITEM_QUEUE, 0, TRACKED);
-    note_vague(m, VAGUE_EVENTS);
-    for (uint32_t state = 0; state < m->table->count[TABLE_STATES]; state = next_active(m, state + 1)) {
-        if (m->survey->can_complete[state] && choose(m, 2)) {
-            take_entry(m, m->table->count[TABLE_EVENTS] + state);
-            return true;
-        }
-    }
-    for (size_t i = 0; i < m->a->heard_events.count; i++) {
-        if (m->shape->raises[m->a->heard_events.items[i]].count && choose(m, 2)) {
-            take_entry(m, m->a->heard_events.items[i]);
-            return true;
-        }
-    }
-    m->head->has_lost_queue = false;
-    return false;
 }
 
 // The timer or the `done` of a region that is not tracked may come at any time.
@@ -173,7 +146,7 @@ static void note_foreign_event(machine *m, uint32_t event)
 static bool is_raised_only_so_often(const machine *m, uint32_t event)
 {
     const site_list *raises = &m->shape->raises[event];
-    bool is_bounded = m->a->goal.kind == GOAL_LOOP && !m->head->is_in_burst;
+    bool is_bounded = m->a->goal.kind == GOAL_LOOP && (!m->head->is_in_burst || m->a->goal.has_few_raises);
     for (size_t i = 0; i < raises->count && is_bounded; i++)
         is_bounded = !m->a->goal.counts_steps[region_of(m->survey, raises->items[i].state)] ||
                      is_state_tracked(m, raises->items[i].state);
@@ -182,19 +155,20 @@ static bool is_raised_only_so_often(const machine *m, uint32_t event)
 
 static bool take_raised(machine *m)
 {
-    int64_t *queue = m->state + m->a->queue_at;
-    uint32_t foreign = choose(m, m->a->foreign_events.count + 1), entry = (uint32_t)queue[0];
+    uint32_t foreign = choose(m, m->a->foreign_events.count + 1);
+    uint32_t entry = foreign ? m->a->foreign_events.items[foreign - 1] : dequeue_event(m);
+    const uint32_t events = m->table->count[TABLE_EVENTS];
+    if (entry == TABLE_NONE)
+        return false;
     if (foreign) {
-        entry = m->a->foreign_events.items[foreign - 1];
         note_foreign_event(m, entry);
         m->move = is_raised_only_so_often(m, entry) ? MOVE_GAME : MOVE_STEP;
-    } else if (m->head->queue_length) {
-        memmove(queue, queue + 1, (size_t)--m->head->queue_length * sizeof *queue);
-        queue[m->head->queue_length] = 0;
-    } else {
-        return m->head->has_lost_queue && take_from_lost_queue(m);
     }
-    take_entry(m, entry);
+    note_vague(m, entry < events && m->table->events[entry].parameters.count ? VAGUE_EVENTS : 0);
+    if (entry < events)
+        take_event(m, entry);
+    else
+        take_stimulus(m, (stimulus){TABLE_ON_DONE, entry - events, 0});
     return true;
 }
 
@@ -329,7 +303,7 @@ static void end_instant(machine *m)
     }
     check_cells(m);
     m->head->phase = PHASE_RESTING;
-    if (is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
+    if (level_of(m->a, ITEM_STEADY_INPUTS, 0) >= DETAILED)
         return;
     forget_inputs(m);
     if (!m->head->is_in_burst)
@@ -355,14 +329,23 @@ static void conclude(machine *m, bool has_settled)
 
 // ---- The game ----
 
-static void receive(machine *m)
+// What guards have shown of the inputs seldom matters past the game's next event, and multiplies the states.
+static void end_settling(machine *m)
 {
-    uint32_t number = m->head->is_done ? 0 : choose(m, m->a->heard_events.count + 1);
-    if (!number) {
+    if (m->head->is_done || !m->a->heard_events.count || !choose(m, 2)) {
         conclude(m, true);
         return;
     }
-    uint32_t event = m->a->heard_events.items[number - 1];
+    m->head->phase = PHASE_RECEPTIVE;
+    if (m->a->input_cells.count)
+        note_loose(m, ITEM_STEADY_INPUTS, 0, TRACKED);
+    if (!is_tracked(m->a, ITEM_STEADY_INPUTS, 0))
+        forget_inputs(m);
+}
+
+static void receive(machine *m)
+{
+    uint32_t event = m->a->heard_events.items[choose(m, m->a->heard_events.count)];
     m->move = MOVE_GAME;
     m->head->phase = PHASE_RECEIVING;
     note(m, (trail_entry){TRAIL_SEND, event, {0, 0}});
@@ -383,14 +366,14 @@ static bool has_running_clock(const machine *m)
 // That goes on through any change of the inputs which causes no step.
 static void leave_rest(machine *m)
 {
-    const bool is_steady = is_tracked(m->a, ITEM_STEADY_INPUTS, 0);
+    const bool is_steady = level_of(m->a, ITEM_STEADY_INPUTS, 0) >= DETAILED;
     m->head->is_in_burst = m->head->is_in_burst || (m->a->has_bursts && choose(m, 2));
     m->move = m->head->is_in_burst || (has_running_clock(m) && choose(m, 2)) ? MOVE_TIME : MOVE_GAME;
     m->head->phase = m->move == MOVE_GAME ? PHASE_RECEIVING : PHASE_CONCLUDING;
     if (m->move == MOVE_GAME)
         pass_time(m, false);
     else if (!is_steady && !m->head->is_in_burst)
-        note_loose(m, ITEM_STEADY_INPUTS, 0, TRACKED);
+        note_loose(m, ITEM_STEADY_INPUTS, 0, DETAILED);
     if (m->head->is_in_burst || m->move == MOVE_GAME || !is_steady) {
         note(m, (trail_entry){TRAIL_INPUTS, 0, {0, 0}});
         forget_inputs(m);
@@ -419,7 +402,8 @@ static void step(machine *m)
         leave_rest(m);
         break;
     case PHASE_RECEIVING:
-        m->head->phase = settle(m) ? PHASE_RECEIVING : PHASE_RECEPTIVE;
+        if (!settle(m))
+            end_settling(m);
         break;
     case PHASE_RECEPTIVE:
         receive(m);

@@ -8,20 +8,6 @@ static void note(chart_survey *survey, index_list *list, uint32_t item)
         ARRAY_APPEND(survey->memory, list, item);
 }
 
-static void survey_states(chart_survey *survey)
-{
-    const table *t = survey->table;
-    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
-        survey->can_complete[i] = t->states[i].kind == TABLE_PARALLEL;
-    for (uint32_t i = t->count[TABLE_STATES]; i-- > 1;) {
-        uint32_t parent = t->states[i].parent;
-        if (t->states[parent].kind == TABLE_PARALLEL)
-            survey->can_complete[parent] &= survey->can_complete[i];
-        else
-            survey->can_complete[parent] |= t->states[i].kind == TABLE_FINAL;
-    }
-}
-
 // How often such a line runs is bounded by the other steps. Several markers of one edge would escape that,
 // since they are one step.
 static void find_idle_lines(chart_survey *survey)
@@ -191,7 +177,8 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
         return false;
     for (int kind = 0; kind < ITEM_KINDS; kind++)
         survey->first_item[kind + 1] = survey->first_item[kind] + items[kind];
-    survey_states(survey);
+    for (uint32_t i = 0; i < count[TABLE_STATES]; i++)
+        survey->can_complete[i] = shape_can_complete(shape, i, NULL);
     survey_terms(survey);
     survey_layers(survey, work);
     find_idle_lines(survey);

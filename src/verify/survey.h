@@ -17,8 +17,8 @@ typedef enum {
     ITEM_LAYER,
     ITEM_EVENT,
     ITEM_HISTORY,
-    ITEM_STEADY_INPUTS, // only one: that inputs stay as they are until a deadline
-    ITEM_QUEUE,         // only one: a long queue of raised events
+    ITEM_STEADY_INPUTS, // only one: that inputs stay as they are
+    ITEM_ROOM,          // only one: a long queue of raised events, and any number of zones
     ITEM_KINDS
 } item_kind;
 

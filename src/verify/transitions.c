@@ -76,8 +76,8 @@ static void end_chart(machine *m)
 {
     const chart_survey *survey = m->survey;
     m->head->is_done = true;
-    m->head->queue_length = m->head->has_lost_queue = 0;
-    memset(m->state + m->a->queue_at, 0, m->a->queue_room * sizeof *m->state);
+    m->head->queue_length = m->head->unordered_count = 0;
+    memset(m->state + m->a->queue_at, 0, (m->a->active_at - m->a->queue_at) * sizeof *m->state);
     for (size_t i = 0; i < m->a->timers.count; i++)
         stop_clock(m, item_of(survey, ITEM_LINE, m->a->timers.items[i]));
     for (uint32_t i = 0; i < m->table->count[TABLE_TIMERS]; i++)

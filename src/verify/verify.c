@@ -125,6 +125,11 @@ static void play_trials(inquiry *q, uint64_t amount, uint32_t claims)
                             (claims ? count_claims(q, claims, UNDECIDED) : idle < PATIENCE);
          idle++) {
         size_t discoveries = q->player.discoveries;
+        const table *t = q->shape.table;
+        uint32_t aim = (uint32_t)roll(&q->trials, t->count[TABLE_NEVERS] + 1);
+        if (aim < t->count[TABLE_NEVERS] && count_claims(q, claims, UNDECIDED) &&
+            UNDECIDED >> q->claims[aim].status & 1)
+            trial_pursue(&q->trials, q->shape.terms.of_code[t->nevers[aim].code], TABLE_NONE);
         trial_play(&q->trials, PROBES);
         idle = q->player.discoveries == discoveries ? idle : 0;
         inquiry_show_progress(q);

@@ -84,16 +84,6 @@ typedef struct {
     unsigned attempt;
 } follower;
 
-// For a playhead to get to an edge, its rate must not be 0.
-static void wish_for_motion(follower *f, const trail_entry *edge)
-{
-    const table_play *play = &f->survey->table->plays[edge->item];
-    if (play->speed != TABLE_NONE && edge->range.high >= 0)
-        add_wish(f->runner, f->survey->shape->terms.signs[play->speed].positive, true);
-    if (play->pace != TABLE_NONE && edge->range.high >= 0)
-        add_wish(f->runner, f->survey->shape->terms.signs[play->pace].positive, true);
-}
-
 static bool reads_arguments(const follower *f, const trail_entry *entry)
 {
     return entry->kind == TRAIL_WISH && term_at(f->survey->shape, entry->item)->reads & READS_PARAMETER;
@@ -105,12 +95,9 @@ static void set_inputs(follower *f, size_t first)
     if (f->attempt > 1)
         sample_inputs(f->runner, 2);
     f->runner->wishes.count = 0;
-    for (size_t i = first; i < f->count && (i == first || f->entries[i].kind != TRAIL_INPUTS); i++) {
-        if (f->entries[i].kind == TRAIL_EDGE)
-            wish_for_motion(f, &f->entries[i]);
+    for (size_t i = first; i < f->count && (i == first || f->entries[i].kind != TRAIL_INPUTS); i++)
         if (f->entries[i].kind == TRAIL_WISH && !reads_arguments(f, &f->entries[i]))
             add_wish(f->runner, f->entries[i].item, f->entries[i].range.low);
-    }
     grant_wishes(f->runner);
 }
 
@@ -135,23 +122,14 @@ static void send(follower *f, size_t index)
     trial_send(runner, event);
 }
 
-// How long the instance really has to wait for all that the trail has due at an instant, or -1.
-static int64_t real_wait(const follower *f, size_t advance)
+// The trail's times are only the earliest that its ranges allow. This gives a real deadline from then on: the
+// first, or in some attempts any.
+static int64_t real_wait(const follower *f, int64_t planned)
 {
-    const script_player *player = f->runner->player;
-    int64_t wait = -1;
-    for (const trail_entry *entry = f->entries + advance + 1;
-         entry < f->entries + f->count && entry->kind > TRAIL_ADVANCE; entry++) {
-        if (entry->kind == TRAIL_DUE && kind_of_item(f->survey, entry->item) == ITEM_LINE)
-            wait =
-                greater(wait, player_time_to_timer(player, entry->item - item_of(f->survey, ITEM_LINE, 0)));
-        if (entry->kind == TRAIL_EDGE)
-            wait = greater(wait, player_time_to_position(player, f->survey->table->plays[entry->item].layer,
-                                                         (uint32_t)entry->range.low,
-                                                         entry->range.high < 0 ? -1 - entry->range.high
-                                                                               : entry->range.high));
-    }
-    return wait;
+    const key_list *deadlines = &f->runner->player->deadlines;
+    player_list_deadlines(f->runner->player);
+    const size_t earlier = keys_up_to(deadlines, planned - 1), later = deadlines->count - earlier;
+    return later ? deadlines->items[earlier + (f->attempt & 2 ? roll(f->runner, later) : 0)] : planned;
 }
 
 // Events of one group get a tick each in some attempts, since only one of a tick is kept.
@@ -179,9 +157,9 @@ void witness_play(inquiry *q, const path_trail *trail, const int64_t *times, uns
         } else if (kind == TRAIL_SEND) {
             send(&f, i);
         } else {
-            int64_t real = kind == TRAIL_ADVANCE && attempt % 4 != 1 ? real_wait(&f, i) : -1;
-            if (real > 0 || times[i] > now)
-                trial_tick(runner, real > 0 ? real : times[i] - now);
+            const bool is_real = kind == TRAIL_ADVANCE && attempt % 2;
+            if (times[i] > now)
+                trial_tick(runner, is_real ? real_wait(&f, times[i] - now) : times[i] - now);
             now = times[i];
         }
     }

@@ -361,6 +361,29 @@ START_TEST(a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved
 }
 END_TEST
 
+// No trial run guesses the key.
+START_TEST(a_when_without_a_target_is_counted_each_time_that_another_region_turns_it_true)
+{
+    const char *watchers = "", *chain = "";
+    for (int i = 1; i <= 40; i++) {
+        watchers = text_of("%s region w%d { when lit { last = %d } }\n", watchers, i, i);
+        chain = text_of("%s state a%d { entry lit = true; when true -> b%d }\n"
+                        " state b%d { entry lit = false; when true -> a%d }\n",
+                        chain, i, i, i, i + 1);
+    }
+    const char *chart = scratch_write(
+        "flicker.chart",
+        text_of("var lit: bool; var last: int; input key: int\nparallel chart c {%s region lamp {\n"
+                " state idle { when mod(key, 100003) == 777 and mod(key, 1009) == 777 and key > 777 -> a1 }\n"
+                "%s state a41 } }",
+                watchers, chain));
+    command_result result =
+        STANCE("run", chart, scratch_write("key.scenario", "set key 100903804\ntick 0ms\n"));
+    assert_contains(result.err, "error[loop]");
+    ck_assert_int_ne(STANCE("verify", "--budget", "1", chart).status, 0);
+}
+END_TEST
+
 START_TEST(a_line_about_two_siblings_needs_no_search)
 {
     command_result result = verify_text(
@@ -463,6 +486,7 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       a_state_that_is_passed_through_on_purpose_is_no_warning, what_is_neither_proved_nor_replayed_is_unknown,
       regions_that_do_not_touch_are_not_multiplied,
       nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines,
+      a_when_without_a_target_is_counted_each_time_that_another_region_turns_it_true,
       a_line_about_two_siblings_needs_no_search,
       a_layer_that_answers_raised_events_is_counted_without_their_raisers,
       instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks,

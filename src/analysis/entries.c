@@ -1,12 +1,13 @@
-// Lists the states that each line enters, and follows those lists from the start.
-#include "lint/linter.h"
+// Lists the states that each line enters.
+#include "analysis/shape.h"
 
 #include <stdlib.h>
 
 enum { ENTRY_STEPS_A_LINE = 32, SPARE_ENTRY_STEPS_A_STATE = 32, SPARE_ENTRY_STEPS = 100000 };
 
 typedef struct entering {
-    linter *l;
+    chart_shape *shape;
+    arena *memory;
     const table *table;
     const shaped_state *states;
     work_budget budget;
@@ -15,11 +16,11 @@ typedef struct entering {
 
 static const table_range no_targets;
 
-static void enter_inside(entering *e, lint_entry entry, table_range targets);
+static void enter_inside(entering *e, state_entry entry, table_range targets);
 
-static void enter(entering *e, lint_entry entry, table_range targets)
+static void enter(entering *e, state_entry entry, table_range targets)
 {
-    if (budget_spend(&e->budget, 1) && ARRAY_APPEND(e->l->memory, &e->found, entry))
+    if (budget_spend(&e->budget, 1) && ARRAY_APPEND(e->memory, &e->found, entry))
         enter_inside(e, entry, targets);
 }
 
@@ -28,13 +29,13 @@ static uint32_t first_inside(entering *e, uint32_t state, table_range targets)
 {
     for (uint32_t i = 0; i < targets.count && budget_spend(&e->budget, 1); i++) {
         uint32_t target = listed(e->table, targets, i);
-        if (target != state && shape_holds(&e->l->shape, state, table_target_state(e->table, target)))
+        if (target != state && shape_holds(e->shape, state, table_target_state(e->table, target)))
             return target;
     }
     return TABLE_NONE;
 }
 
-static void enter_children(entering *e, lint_entry entry, table_range targets)
+static void enter_children(entering *e, state_entry entry, table_range targets)
 {
     const uint32_t state = entry.state, target = first_inside(e, state, targets);
     entry.state = target == TABLE_NONE || e->table->states[state].kind == TABLE_PARALLEL
@@ -48,27 +49,27 @@ static void enter_children(entering *e, lint_entry entry, table_range targets)
 }
 
 // Enters what a history may have recorded.
-static void enter_record(entering *e, lint_entry entry, const table_history *history)
+static void enter_record(entering *e, state_entry entry, const table_history *history)
 {
     for (entry.state++; entry.state < e->states[history->parent].end && budget_spend(&e->budget, 1);
          entry.state = history->deep ? entry.state + 1 : e->states[entry.state].end) {
         entry.needs = entry.state;
         if (history->deep)
-            ARRAY_APPEND(e->l->memory, &e->found, entry);
+            ARRAY_APPEND(e->memory, &e->found, entry);
         else
             enter(e, entry, no_targets);
     }
 }
 
 // Returns whether some child is sure to count, so that the state never enters what it otherwise would.
-static bool enter_picks(entering *e, lint_entry entry)
+static bool enter_picks(entering *e, state_entry entry)
 {
     const uint32_t end = e->states[entry.state].end;
     bool is_sure = false;
     for (entry.state++; entry.state < end && budget_spend(&e->budget, 1);
          entry.state = e->states[entry.state].end) {
         uint32_t merit = e->table->states[entry.state].merit;
-        interval range = merit == TABLE_NONE ? only(0) : term_of_code(&e->l->shape, merit)->range;
+        interval range = merit == TABLE_NONE ? only(0) : term_of_code(e->shape, merit)->range;
         is_sure |= range.low > 0;
         if (range.high > 0)
             enter(e, entry, no_targets);
@@ -77,7 +78,7 @@ static bool enter_picks(entering *e, lint_entry entry)
 }
 
 // If the targets are the state's own history, enters its record and gives its default in their place.
-static table_range enter_history(entering *e, lint_entry *entry, table_range targets)
+static table_range enter_history(entering *e, state_entry *entry, table_range targets)
 {
     uint32_t target = first_inside(e, entry->state, targets);
     if (target == TABLE_NONE || table_target_state(e->table, target) != entry->state)
@@ -88,7 +89,7 @@ static table_range enter_history(entering *e, lint_entry *entry, table_range tar
     return history->targets;
 }
 
-static void enter_inside(entering *e, lint_entry entry, table_range targets)
+static void enter_inside(entering *e, state_entry entry, table_range targets)
 {
     const table_state *state = &e->table->states[entry.state];
     targets = enter_history(e, &entry, targets);
@@ -106,9 +107,10 @@ static void enter_inside(entering *e, lint_entry entry, table_range targets)
 static void enter_by_line(entering *e, uint32_t line)
 {
     const table_exits exits =
-        line == e->l->start ? (table_exits){.domain = TABLE_NONE} : e->l->shape.exits[line];
-    const table_range targets = line == e->l->start ? no_targets : line_at(e->l, line)->targets;
-    lint_entry entry = {exits.domain == TABLE_NONE ? 0 : exits.domain, line, TABLE_NONE, true};
+        line == start_line(e->shape) ? (table_exits){.domain = TABLE_NONE} : e->shape->exits[line];
+    const table_range targets =
+        line == start_line(e->shape) ? no_targets : e->table->transitions[line].targets;
+    state_entry entry = {exits.domain == TABLE_NONE ? 0 : exits.domain, line, TABLE_NONE, true};
     if (!exits.by_regions)
         (exits.domain == TABLE_NONE ? enter : enter_inside)(e, entry, targets);
     for (uint32_t i = 0; exits.by_regions && i < targets.count; i++) {
@@ -120,77 +122,33 @@ static void enter_by_line(entering *e, uint32_t line)
 
 static int compare_entries(const void *first, const void *second)
 {
-    const lint_entry *a = first, *b = second;
+    const state_entry *a = first, *b = second;
     return a->state != b->state ? (a->state > b->state) - (a->state < b->state)
                                 : (a->needs > b->needs) - (a->needs < b->needs);
 }
 
-static void list_entries_of(entering *e, uint32_t index)
+static void list_entries_of(entering *e, uint32_t line)
 {
-    linter *l = e->l;
-    lint_line *line = &l->lines[index];
+    chart_shape *shape = e->shape;
     e->found.count = 0;
     budget_begin(&e->budget);
-    enter_by_line(e, index);
-    l->is_vague |= !e->budget.left;
-    if (l->is_vague || !e->found.count)
+    enter_by_line(e, line);
+    shape->is_vague |= !e->budget.left;
+    if (shape->is_vague || !e->found.count)
         return;
     qsort(e->found.items, e->found.count, sizeof *e->found.items, compare_entries);
     for (size_t i = 0; i < e->found.count; i++) {
-        ARRAY_APPEND(l->memory, &line->entries, e->found.items[i]);
-        ARRAY_APPEND(l->memory, &l->states[e->found.items[i].state].arrivals, e->found.items[i]);
+        ARRAY_APPEND(e->memory, &shape->entries[line], e->found.items[i]);
+        ARRAY_APPEND(e->memory, &shape->states[e->found.items[i].state].arrivals, e->found.items[i]);
     }
 }
 
-void lint_list_entries(linter *l)
+void shape_entries(chart_shape *shape, arena *memory)
 {
-    const uint32_t states = l->table->count[TABLE_STATES];
-    entering e = {
-        l, l->table, l->shape.states,
-        .budget = {ENTRY_STEPS_A_LINE, .saved = SPARE_ENTRY_STEPS + SPARE_ENTRY_STEPS_A_STATE * states}};
-    list_entries_of(&e, l->start);
-    for (uint32_t line = 0; line < l->start; line++)
-        if (shape_moves(&l->shape, line))
+    const size_t spare = SPARE_ENTRY_STEPS + SPARE_ENTRY_STEPS_A_STATE * shape->table->count[TABLE_STATES];
+    entering e = {shape, memory, shape->table, shape->states, .budget = {ENTRY_STEPS_A_LINE, .saved = spare}};
+    list_entries_of(&e, start_line(shape));
+    for (uint32_t line = 0; line < start_line(shape); line++)
+        if (shape_moves(shape, line))
             list_entries_of(&e, line);
-}
-
-// Reaching
-
-static void reach(linter *l, uint32_t state)
-{
-    if (!l->states[state].is_reached)
-        ARRAY_APPEND(l->memory, &l->pending, state);
-    l->states[state].is_reached = true;
-}
-
-// `waiting` has for each state those that a history enters once it has been active.
-static void follow(linter *l, uint32_t line, index_list *waiting)
-{
-    for (size_t i = 0; i < l->lines[line].entries.count; i++) {
-        lint_entry entry = l->lines[line].entries.items[i];
-        if (entry.needs == TABLE_NONE || l->states[entry.needs].is_reached)
-            reach(l, entry.state);
-        else
-            ARRAY_APPEND(l->memory, &waiting[entry.needs], entry.state);
-    }
-}
-
-void lint_reach(linter *l)
-{
-    index_list *waiting = ARENA_ARRAY(l->memory, index_list, l->table->count[TABLE_STATES]);
-    if (!waiting)
-        return;
-    for (size_t i = 0; i < l->table->count[TABLE_STATES]; i++)
-        l->states[i].is_reached = l->is_vague;
-    l->pending.count = 0;
-    follow(l, l->start, waiting);
-    while (l->pending.count) {
-        uint32_t state = l->pending.items[--l->pending.count];
-        const index_list *lines = &l->shape.states[state].lines;
-        for (size_t i = 0; i < waiting[state].count; i++)
-            reach(l, waiting[state].items[i]);
-        for (size_t i = 0; i < lines->count; i++)
-            if (!l->lines[lines->items[i]].verdict)
-                follow(l, lines->items[i], waiting);
-    }
 }
