@@ -154,6 +154,40 @@ START_TEST(damage_behind_a_right_checksum_is_refused_or_runs_safely)
 }
 END_TEST
 
+static blob unchecked_snapshot_after(stance_instance it, const char *event)
+{
+    enum { ROOM = 1024 };
+    uint8_t *bytes = keep_until_exit(malloc(ROOM));
+    blob unchecked = {bytes, 0};
+    stance_send(it, ID(event), NULL, 0);
+    after_ms(it, 0);
+    assert_ok(stance_snapshot(it, bytes, ROOM, &unchecked.size, STANCE_SNAPSHOT_TRUSTED));
+    return unchecked;
+}
+
+// A layer that never mixes has no room for the weights of a point that glides.
+START_TEST(a_flag_that_does_not_fit_a_layers_motion_is_refused)
+{
+    const char *text = "input x: float; event eased, linear; clip a, b 1s loop\n"
+                       "blend m by x { a at 0, b at 1 }\n"
+                       "chart c { layer l { weight x fade 1s\n"
+                       "  on eased -> s { fade 1s ease }; on linear -> s { fade 1s }\n"
+                       "  state s { entry play m restart } } }";
+    stance_instance it = started(text);
+    blob eased = unchecked_snapshot_after(started(text), "eased"),
+         linear = unchecked_snapshot_after(it, "linear");
+    size_t flags_at = 0;
+    while (eased.bytes[flags_at] == linear.bytes[flags_at])
+        ck_assert_uint_lt(++flags_at, linear.size);
+    uint8_t *bytes = copy_of(linear);
+    for (int bit = 0; bit < 8; bit++) {
+        bytes[flags_at] = (uint8_t)(linear.bytes[flags_at] ^ 1 << bit);
+        ck_assert_int_eq(open_snapshot(it, (blob){bytes, linear.size}),
+                         bytes[flags_at] == eased.bytes[flags_at] ? STANCE_OK : STANCE_ERROR_DAMAGED);
+    }
+}
+END_TEST
+
 static stance_status open_with_section(blob stored, uint8_t head)
 {
     const uint8_t section[] = {head, 2, 0, 0};
@@ -189,4 +223,5 @@ END_TEST
 
 SUITE("damage", every_truncation_and_bit_flip_is_refused_and_changes_nothing,
       damage_behind_a_right_checksum_is_refused_or_runs_safely,
+      a_flag_that_does_not_fit_a_layers_motion_is_refused,
       an_unknown_section_is_skipped_unless_it_is_required, an_unknown_opcode_is_refused_as_a_later_version)

@@ -49,7 +49,8 @@ static bool memory_is_sound(const instance_context *c, const chart_blend *blend,
 static bool mix_is_sound(const instance_context *c, const chart_layer *layer, const chart_play *play)
 {
     const layer_state *state = state_of(c, layer);
-    bool sound = state->share_count <= (play->blend ? layer->most_shares : 0);
+    bool sound = state->share_count <= (play->blend ? layer->most_shares : 0) &&
+                 (!(state->flags & LAYER_GLIDES) || (play->blend && play->blend->glides));
     for (uint32_t i = 0; sound && i < state->share_count; i++) {
         const share *part = &PART(c, share, layer->shares_at)[i];
         sound = part->clip < c->chart->table.count[TABLE_CLIPS] &&
@@ -67,7 +68,8 @@ static bool motion_is_sound(instance_context *c, const chart_layer *layer)
     const stance_chart *chart = c->chart;
     layer_state *state = state_of(c, layer);
     if (!state->edge || state->edge >= chart->edge_count || state->play - 1 >= chart->play_count - 1)
-        return !(state->edge | state->play | state->share_count | (state->flags & LAYER_FINISHED)) &&
+        return !(state->edge | state->play | state->share_count |
+                 (state->flags & (LAYER_FINISHED | LAYER_GLIDES))) &&
                state->due == NEVER_DUE;
     const chart_play *play = &chart->plays[state->play];
     const chart_edge *edge = next_edge(c, state);
