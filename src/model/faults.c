@@ -60,6 +60,7 @@ static const struct {
     {SYMBOL_MARKER, SYMBOL_EVENT, "take it with `on`, without `marker`"},
     {SYMBOL_WINDOW, SYMBOL_MARKER, "take it with `on marker`"},
     {SYMBOL_LAYER, SYMBOL_STATE, "declare it with `layer` to make it one"},
+    {SYMBOL_LAYER, SYMBOL_MOTION, "name the layer that plays it, or test it with `playing(...)`"},
     {SYMBOL_STATE, SYMBOL_TEMPLATE, "put it in a state with `use`"},
 };
 

@@ -156,6 +156,34 @@ static bool is_type_name(const char *word)
            strcmp(word, "duration") == 0;
 }
 
+// Whether the phrase comes right after a '}' on the same line.
+static bool follows_block(const phrase *p)
+{
+    span place = phrase_span(p, 0, 0);
+    size_t end = place.start;
+    while (end && (place.source->text[end - 1] == ' ' || place.source->text[end - 1] == '\t'))
+        end--;
+    return end && place.source->text[end - 1] == '}';
+}
+
+// Advice for what is written in a statement that has no place for it, or NULL.
+static const char *find_other_place(const phrase *p, token_kind previous, token_kind found)
+{
+    token_kind first = p->tokens[0].kind;
+    if (previous == TOKEN_STOP && found == TOKEN_NAME)
+        return "write 'stop on arms' to empty a layer, or 'clear cooldown' to end a timer";
+    if (first == TOKEN_TIMER && found == TOKEN_DURATION)
+        return "a timer gets its length when it starts: 'start cooldown 2s'";
+    if (first == TOKEN_ON && p->fault == 2 && previous == TOKEN_WINDOW && found == TOKEN_NAME)
+        return "wait for a window with 'when during(hitbox)'";
+    if ((first == TOKEN_AFTER || first == TOKEN_EVERY) && found == TOKEN_DOTS)
+        return "for a delay between two lengths, write 'random(1s, 2s)'";
+    bool is_play = first == TOKEN_PLAY || (p->fault > 1 && p->tokens[1].kind == TOKEN_PLAY);
+    if (is_play && (found == TOKEN_LOOP || found == TOKEN_ONCE || found == TOKEN_PINGPONG))
+        return "the clip says whether it repeats: 'clip run 600ms loop'";
+    return NULL;
+}
+
 // Advice for the mistakes that the tokens around the fault give away, or NULL.
 static const char *find_advice(const phrase *p, const probe *at)
 {
@@ -199,10 +227,12 @@ static const char *find_advice(const phrase *p, const probe *at)
     if ((first == TOKEN_ON || first == TOKEN_AFTER || first == TOKEN_EVERY) && found == TOKEN_IF)
         return "a transition has one guard, before its '->': 'on jump if grounded -> rising'";
     if (found == TOKEN_ARROW && p->fault == 0 && probe_find_context(p->before) == CONTEXT_BODY)
-        return "a transition starts with 'on', 'when', 'after' or 'every'; 'initial' chooses the first child";
+        return follows_block(p) ? "the target goes before the block: 'on jump -> rising { emit leap }'"
+                                : "a transition starts with 'on', 'when', 'after' or 'every'; 'initial' "
+                                  "chooses the first child";
     if (found == TOKEN_ARROW && (first == TOKEN_ENTRY || probe_find_context(p->before) == CONTEXT_BLOCK))
         return "an action cannot change the state: raise an event, or write a transition";
-    return NULL;
+    return find_other_place(p, previous, found);
 }
 
 // The example for the statement, or for the action that follows its `entry` or `exit`.
@@ -277,6 +307,8 @@ static void explain_middle(const phrase *p, const probe *at)
     const char *example = find_example(p);
     if (advice)
         diagnostic_help(p->tree->problems, error, "%s", advice);
+    else if (example && p->tokens[p->fault].kind == TOKEN_COMMA && probe_expects(at, TOKEN_LINE_END))
+        diagnostic_help(p->tree->problems, error, "write a statement for each, as in: %s", example);
     else if (example)
         diagnostic_help(p->tree->problems, error, "for example: %s", example);
     else if (probe_expects(at, TOKEN_PLUS_ASSIGN))

@@ -249,8 +249,10 @@ static token_kind find_word_meant(const phrase *p, size_t index)
     probe at;
     phrase_probe(p, index, &at);
     suggestion search = {.wrong = word};
+    // In `stop base`, the word is a layer.
+    bool follows_stop = index > 0 && kind_at(p, index - 1) == TOKEN_STOP;
     for (token_kind kind = FIRST_WORD_TOKEN; kind <= LAST_KEYWORD_TOKEN; kind++) {
-        if (probe_expects(&at, kind))
+        if (probe_expects(&at, kind) && !(follows_stop && kind == TOKEN_EASE))
             suggestion_offer(&search, token_kind_text(kind));
     }
     return search.best ? token_find_word(search.best, strlen(search.best)) : TOKEN_NAME;
