@@ -359,7 +359,8 @@ export class Layer {
     const before = this.current.choice;
     const blend = changedBlend(before.memory ?? before, choice);
     const parts = [...partsAt(before, this.instance.now), ...before.parts, ...choice.parts];
-    if (!blend.nodes || blend.smooth || parts.every((part) => isSameClip(part, choice.lead))) return;
+    const mixes = before.wasMixed || !parts.every((part) => isSameClip(part, choice.lead));
+    if (!blend.nodes || blend.smooth || !mixes) return;
     const length = blend.fade?.run(this.instance);
     if (length > 0n) this.beginFade({ length, ease: blend.ease }, blend.sync);
   }

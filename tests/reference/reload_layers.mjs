@@ -1,5 +1,5 @@
 // Copies an instance's layers into another chart, so that each plays what that chart could have started.
-import { choose, cycleRate, glidesOf } from "./blends.mjs";
+import { choose, cycleRate, glidesOf, partsAt } from "./blends.mjs";
 import { Layer } from "./layer.mjs";
 import { Fraction } from "./numbers.mjs";
 import { Playhead } from "./playhead.mjs";
@@ -94,7 +94,8 @@ function goOn(copy, before, motion, play) {
   playhead.handled = playhead.whole;
   // The lead stays as it was until the next tick, which chooses from what the blends remember.
   const memory = copyMemory(before.choice.memory ?? before.choice, chart);
-  const choice = { ...choose(copy, motion, memory), lead: memory.lead, memory };
+  const wasMixed = before.choice.wasMixed ?? partsAt(before.choice, copy.now).length > 1;
+  const choice = { ...choose(copy, motion, memory), lead: memory.lead, memory, wasMixed };
   const parked =
     memory.lead.free && (copyPlace(before.parked, chart) ?? { clip: playhead.clip, position: new Fraction(0n) });
   // The language does not say where a point starts whose blend has gained a fade.
