@@ -157,17 +157,18 @@ static void read_shares(save_reader *r, const chart_layer *layer)
     }
 }
 
-// The shared cycle stays parked if the clip that led `stays_free`.
+// The shared cycle stays parked if the clip that led stays free. That clip is then `free_lead`, and stands in
+// for one that had the cycle and is gone.
 static void read_free_clock(save_reader *r, const chart_layer *layer, const chart_blend *blend,
-                            bool stays_free)
+                            const chart_clip *free_lead)
 {
     free_clock clock = {0};
     read_optional(r, &clock, offsetof(free_clock, parked_clip));
     const stance_id parked_in = read_added(r, UINT64_MAX);
-    const chart_clip *clip = stays_free ? clip_of(r->draft.chart, parked_in) : NULL;
+    const chart_clip *clip = free_lead ? clip_of(r->draft.chart, parked_in) : NULL;
     double position = 0;
     read_raw(&r->reader, &position, parked_in ? sizeof position : 0);
-    clock.parked_clip = clip ? clip->index + 1 : 0;
+    clock.parked_clip = clip ? clip->index + 1 : free_lead && parked_in ? free_lead->index + 1 : 0;
     clock.parked_position = !clip ? 0 : position > clip->flicks ? clip->flicks : position;
     r->reader.failed |= !free_clock_is_sound(&r->draft, &clock);
     if (blend && blend->has_free && !r->reader.failed)
@@ -310,7 +311,8 @@ static void resume_motion(save_reader *r, const chart_layer *layer, const char *
         read_blend_memories(r, layer, goes_on ? play->blend : NULL);
         read_shares(r, goes_on && play->blend ? layer : NULL);
         read_free_clock(r, layer, play && from == saved ? play->blend : NULL,
-                        goes_on && play->blend && blend_has_clip(play->blend, clip, AT_A_FREE_NODE));
+                        goes_on && play->blend && blend_has_clip(play->blend, clip, AT_A_FREE_NODE) ? clip
+                                                                                                    : NULL);
     }
     if (r->reader.failed)
         return;
