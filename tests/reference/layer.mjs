@@ -358,11 +358,13 @@ export class Layer {
   fadeToOtherMix(choice) {
     const before = this.current.choice;
     const blend = changedBlend(before.memory ?? before, choice);
-    const parts = [...partsAt(before, this.instance.now), ...before.parts, ...choice.parts];
-    const mixes = before.wasMixed || !parts.every((part) => isSameClip(part, choice.lead));
-    if (!blend.nodes || blend.smooth || !mixes) return;
-    const length = blend.fade?.run(this.instance);
-    if (length > 0n) this.beginFade({ length, ease: blend.ease }, blend.sync);
+    const length = blend.nodes && !blend.smooth && blend.fade?.run(this.instance);
+    if (!(length > 0n)) return;
+    const hasOthers = (parts) => parts.some((part) => !isSameClip(part, choice.lead));
+    if (before.wasMixed || hasOthers([...partsAt(before, this.instance.now), ...choice.parts]))
+      this.beginFade({ length, ease: blend.ease }, blend.sync);
+    // The language does not say whether a clip fades into itself, while a point is only on its way to others.
+    else if (hasOthers(before.parts)) this.instance.leaveTheRestOpen();
   }
 
   /** Reads the live expressions, as an instant concludes. */
