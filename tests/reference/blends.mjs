@@ -1,6 +1,6 @@
 // What a motion chooses now: its weighted clips, the one that is reported, and the rate.
 import { numberOf } from "./expressions.mjs";
-import { Glide } from "./fades.mjs";
+import { Glide, WEIGHT_NOISE } from "./fades.mjs";
 import { Fraction, MILLISECOND, SECOND, asRate } from "./numbers.mjs";
 
 // A value always has two numbers, and the second is 0 in a blend by one. A node's place has only those that count.
@@ -108,7 +108,21 @@ export const glidesOf = ({ point, inner }) => [point, ...[...(inner?.values() ??
 
 function chooseClip(instance, clip, node) {
   const part = { clip, weight: 1, ...(node?.free && { free: true, freeSpeed: node.speed?.run(instance) ?? 1 }) };
-  return { motion: clip, parts: [part], lead: part, speed: new Fraction(1n), cycle: clip.sharedCycle };
+  const speed = new Fraction(1n);
+  return { motion: clip, parts: [part], ways: [{ part, weight: 1, speed }], lead: part, speed, cycle: clip.sharedCycle };
+}
+
+/** The first of the heaviest. */
+const heaviestOf = (list, weigh) => list.reduce((a, b) => (weigh(b) > weigh(a) + WEIGHT_NOISE ? b : a));
+
+/** The heaviest clip leads, with the node and the speed of its heaviest way. */
+function findLead({ parts, ways }) {
+  const waysTo = (part) => ways.filter((way) => isSameClip(way.part, part));
+  const best = ways.filter((way) => way === heaviestOf(waysTo(way.part), ({ weight }) => weight));
+  const sharing = best.filter(({ part }) => !part.free);
+  const wholeOf = (way) => parts.find((part) => isSameClip(part, way.part));
+  const way = heaviestOf(sharing.length > 0 ? sharing : best, (way) => wholeOf(way).weight);
+  return { lead: wholeOf(way), node: way.node, speed: way.speed };
 }
 
 function movePoint(instance, blend, value, before) {
@@ -118,9 +132,9 @@ function movePoint(instance, blend, value, before) {
 
 /**
  * Chooses within `motion`. `before` is the last choice, which holds what a blend remembers.
- * A choice has `parts`, each a clip and its weight, the `lead` among them, the product of the node speeds, and the
- * shared `cycle`. A blend's also has its `value`, its own `nodeSpeed`, the `node` of the lead, the `inner` choices and
- * `weights` of its nodes and, if it is smooth and has a fade, its `point`.
+ * A choice has `parts`, each a clip and its weight, the `ways` to them in the order that breaks ties, the `lead` among
+ * them, the product of the node speeds, and the shared `cycle`. A blend's also has its `value`, its own `nodeSpeed`, the
+ * `node` of the lead, the `inner` choices and `weights` of its nodes and, if it is smooth and has a fade, its `point`.
  */
 export function choose(instance, motion, before, place) {
   if (!motion.nodes) return chooseClip(instance, motion, place);
@@ -138,23 +152,20 @@ export function choose(instance, motion, before, place) {
   const ownWeight = (node) => choice.weights.get(node);
   choice.parts = mix(choice, ownWeight, ({ parts }) => parts);
 
-  const leadOf = (node) => choice.parts.find((part) => isSameClip(part, choice.inner.get(node).lead));
-  const heaviestOf = (nodes, weigh) => nodes.reduce((a, b) => (weigh(b) > weigh(a) ? b : a));
   const weighted = byPreference(motion).filter((node) => ownWeight(node) > 0);
-  const sharing = weighted.filter((node) => !leadOf(node).free);
-  const contenders = sharing.length > 0 ? sharing : weighted;
-  choice.lead = leadOf(heaviestOf(contenders, (node) => leadOf(node).weight));
-  choice.node = heaviestOf(
-    contenders.filter((node) => leadOf(node) === choice.lead),
-    (node) => ownWeight(node) * choice.inner.get(node).lead.weight,
-  );
-  const inner = choice.inner.get(choice.node);
   const lockedSpeed = motion.nodes.some(({ speed }) => speed) ? locked?.nodeSpeed : undefined;
   const timed = weighted.filter((node) => !isFree(instance.chart, node));
   const heaviest = heaviestOf(timed.length > 0 ? timed : weighted, ownWeight);
   choice.nodeSpeed = lockedSpeed ?? nodeSpeed(instance, motion, value, heaviest);
-  choice.speed = inner.speed.times(choice.nodeSpeed);
-  choice.cycle = motion.sharedCycle ?? inner.cycle;
+  choice.ways = weighted.flatMap((node) =>
+    choice.inner.get(node).ways.map(({ part, weight, speed }) => ({
+      ...{ node, part },
+      weight: weight * ownWeight(node),
+      speed: speed.times(choice.nodeSpeed),
+    })),
+  );
+  Object.assign(choice, findLead(choice));
+  choice.cycle = motion.sharedCycle ?? choice.inner.get(choice.node).cycle;
   return choice;
 }
 

@@ -1,7 +1,7 @@
 // What changes gradually: a cross-fade with its outgoing clips, and a value that moves toward its target.
 
 const MAX_OUTGOING = 8;
-const WEIGHT_NOISE = 1e-12;
+export const WEIGHT_NOISE = 1e-12;
 
 const shareAt = ({ start, length }, time) => (time < start + length ? Number(time - start) / Number(length) : 1);
 

@@ -15,7 +15,8 @@ typedef struct {
     const chart_clip *clip;
     const chart_blend *pivot; // the outermost blend on the way to it whose node changed, or NULL
     uint32_t rank;
-    bool is_free; // then `speed` is that of its node alone
+    bool is_free;       // then `speed` is that of its node alone
+    double lesser_ways; // how much of `weight` does not come by the heaviest way
 } candidate;
 
 // Where the point of a smooth blend with a fade is to go.

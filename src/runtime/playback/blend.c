@@ -155,8 +155,10 @@ static NEVER_INLINE bool merge_candidate(choice *chosen, const candidate *found)
         if (known->clip != found->clip || known->is_free != found->is_free)
             continue;
         const double sum = known->weight + found->weight;
+        known->weight -= known->lesser_ways;
         if (outweighs(found, known))
             *known = *found;
+        known->lesser_ways = sum - known->weight;
         known->weight = sum;
         return true;
     }
@@ -170,7 +172,8 @@ static ALWAYS_INLINE void add_candidate(instance_context *c, choice *chosen, con
     if (UNLIKELY(node->is_free))
         way.speed = node->speed ? evaluate_float(c, node->speed) : 1;
     candidate *found = &chosen->candidates[chosen->count];
-    *found = (candidate){way.weight, way.speed, node->clip, way.pivot, way.rank + node->rank, node->is_free};
+    *found =
+        (candidate){way.weight, way.speed, node->clip, way.pivot, way.rank + node->rank, node->is_free, 0};
     chosen->count += !(UNLIKELY(chosen->clip_bits & bit) && merge_candidate(chosen, found));
     chosen->clip_bits |= bit;
 }
