@@ -40,15 +40,30 @@ export function printPose(instance) {
 
 const samplesNamed = (instance, name) => poseOf(instance).filter(({ clip }) => clip.name === name);
 
+/** By rounding, a clip that is aligned with the lead may be on either side of a wrap that the lead is not at. */
+function isAtUncertainWrap({ layer, clip, position }) {
+  const isAtWrap = (clip, position) =>
+    clip.bringInside(position.plus(ROUNDING)).isBelow(2n * ROUNDING) && clip.loop;
+  const lead = layer.current?.playhead;
+  return lead && clip !== lead.clip && isAtWrap(clip, position) && !isAtWrap(lead.clip, lead.position);
+}
+
+function curveOf(instance, name) {
+  const samples = poseOf(instance);
+  const jumpsAtWrap = ({ clip }) => clip.curveAt(name, Fraction.of(0n)) !== clip.curveAt(name, Fraction.of(clip.cycle - 1n));
+  if (samples.some((sample) => isAtUncertainWrap(sample) && jumpsAtWrap(sample))) instance.leaveTheRestOpen();
+  return sum(samples.map(({ clip, position, weight }) => weight * clip.curveAt(name, position)));
+}
+
 /** The functions that only a scenario has. */
 export const POSE_QUERIES = {
   weight: (instance, name) => sum(samplesNamed(instance, name).map(({ weight }) => weight)),
   phase(instance, name) {
-    const [{ clip, position } = {}] = samplesNamed(instance, name).sort((a, b) => b.weight - a.weight);
-    return clip ? clip.timeAt(position).over(clip.length).toFloat() : 0;
+    const [sample] = samplesNamed(instance, name).sort((a, b) => b.weight - a.weight);
+    if (sample && isAtUncertainWrap(sample)) instance.leaveTheRestOpen();
+    return sample ? sample.clip.timeAt(sample.position).over(sample.clip.length).toFloat() : 0;
   },
-  curve: (instance, name) =>
-    sum(poseOf(instance).map(({ clip, position, weight }) => weight * clip.curveAt(name, position))),
+  curve: curveOf,
   travel: (instance, name) => instance.log.travelled.get(name) ?? 0,
 };
 

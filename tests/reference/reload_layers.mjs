@@ -1,5 +1,5 @@
 // Copies an instance's layers into another chart, so that each plays what that chart could have started.
-import { choose, cycleRate, glidesOf, partsAt } from "./blends.mjs";
+import { choose, cycleRate, partsAt } from "./blends.mjs";
 import { Layer } from "./layer.mjs";
 import { Fraction } from "./numbers.mjs";
 import { Playhead } from "./playhead.mjs";
@@ -83,6 +83,9 @@ function fixedOptions({ play, options }) {
   return { speed: keep("speed"), pace: keep("pace") };
 }
 
+const hasGainedPoint = ({ point, inner = [] }, memory) =>
+  (point && !memory?.point) || [...inner].some(([node, choice]) => hasGainedPoint(choice, memory?.inner.get(node)));
+
 function goOn(copy, before, motion, play) {
   const { chart } = copy;
   const options = play ? optionsUnder(play, before) : fixedOptions(before);
@@ -99,7 +102,7 @@ function goOn(copy, before, motion, play) {
   const parked =
     memory.lead.free && (copyPlace(before.parked, chart) ?? { clip: playhead.clip, position: new Fraction(0n) });
   // The language does not say where a point starts whose blend has gained a fade.
-  if (glidesOf(choice).filter(Boolean).length > glidesOf(memory).filter(Boolean).length) copy.leaveTheRestOpen();
+  if (hasGainedPoint(choice, memory)) copy.leaveTheRestOpen();
   return { ...before, play, options, choice, playhead, parked, isStale: true };
 }
 
