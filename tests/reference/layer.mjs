@@ -246,6 +246,7 @@ export class Layer {
   }
 
   turnRound() {
+    this.takeChoice();
     this.current.playhead = this.current.playhead.turned();
     this.closeWindowsNotShared();
   }
@@ -367,14 +368,20 @@ export class Layer {
     else if (hasOthers(before.parts)) this.instance.leaveTheRestOpen();
   }
 
+  /** Chooses again, where that leaves the lead as it is. */
+  takeChoice() {
+    const choice = this.chooseAgain();
+    this.fadeToOtherMix(choice);
+    this.current.choice = choice;
+  }
+
   /** Reads the live expressions, as an instant concludes. */
   readLiveValues() {
     this.fadeAction = undefined;
     this.readWeight(!this.current && !this.fade);
     if (!this.current) return;
-    const choice = this.chooseAgain();
-    this.fadeToOtherMix(choice);
-    Object.assign(this.current, { choice, isStale: false });
+    this.takeChoice();
+    this.current.isStale = false;
     this.readRate();
   }
 }

@@ -134,15 +134,15 @@ static NEVER_INLINE void report_rate(instance_context *c, const chart_layer *lay
 }
 
 // A blend that changes to a node with the same lead reports nothing, but it fades if the mix may differ.
-static NEVER_INLINE void fade_to_other_mix(instance_context *c, const chart_layer *layer,
-                                           const choice *chosen)
+static NEVER_INLINE void fade_to_other_mix(instance_context *c, const chart_layer *layer)
 {
+    const choice *chosen = &work_of(c, layer)->chosen;
     const chart_blend *pivot = chosen->lead->pivot;
-    if (!pivot->fade || pivot->flags & TABLE_SMOOTH ||
-        (chosen->count == 1 && !state_of(c, layer)->share_count))
+    if (!pivot || !pivot->fade || pivot->flags & TABLE_SMOOTH ||
+        chosen->count + state_of(c, layer)->share_count == 1)
         return;
-    const fade_shape fade = {evaluate(c, pivot->fade), pivot->flags & TABLE_EASE};
     need_checkpoint(c);
+    const fade_shape fade = {evaluate(c, pivot->fade), pivot->flags & TABLE_EASE};
     if (fade.length > 0)
         start_fade(c, layer, fade, pivot->flags & TABLE_SYNC);
 }
@@ -154,11 +154,8 @@ static inline void keep_motion(instance_context *c, const chart_layer *layer, pl
     const bool reports = wants_report(c, STANCE_REPORT_RATE);
     if (UNLIKELY(reports))
         need_checkpoint(c);
-    if (UNLIKELY(chosen->changes_memory)) {
-        if (chosen->lead->pivot)
-            fade_to_other_mix(c, layer, chosen);
+    if (UNLIKELY(chosen->changes_memory))
         choose_for_layer(c, layer, KEEP_MEMORY);
-    }
     if (keep_rate(c, layer, chosen, &head) && UNLIKELY(reports))
         report_rate(c, layer, head);
 }
@@ -294,15 +291,16 @@ static NEVER_INLINE void turn_round(instance_context *c, const chart_layer *laye
     const chart_edge *edge = next_edge(c, state), *passed = state->flags & LAYER_FINISHED ? edge : edge - 1;
     const chart_clip *clip = edge->clip;
     playhead head = layer_playhead(c, layer);
+    const stance_time handled = handled_position(edge, head);
     head.position = units_of_cycle(head.length) - head.position;
     spot old = spot_before(edge), start = {clip->reverse, clip->length - passed->position};
-    if (handled_position(edge, layer_playhead(c, layer)) - passed->position > rounding_in(clip) &&
-        head.position >= 0) {
+    if (handled - passed->position > rounding_in(clip) && head.position >= 0) {
         start.position = time_in_clip(head, clip->length);
     } else {
-        bool wraps = clip->loops && start.position == clip->length;
-        state->cycles += wraps ? (clip->is_backward ? 1 : UINT32_MAX) : 0;
-        start.position = wraps ? 0 : start.position;
+        if (clip->loops && start.position == clip->length) {
+            state->cycles += clip->is_backward ? 1 : UINT32_MAX;
+            start.position = 0;
+        }
         head = (playhead){start.position * clip->units, 0, clip->length};
     }
     end_clip(c, layer, start);
@@ -351,6 +349,8 @@ INTERNAL_ALWAYS_INLINE uint32_t commit_layer(instance_context *c, const chart_la
     if (!is_lead(c, layer, work->chosen.lead))
         return change_clip(c, layer, work);
     work->has_action_fade = false;
+    // The old mix fades out as it was going before the turn.
+    fade_to_other_mix(c, layer);
     turn_round(c, layer);
     return 0;
 }
@@ -359,8 +359,11 @@ INTERNAL NEVER_INLINE void keep_live_values(instance_context *c)
 {
     const stance_chart *chart = c->chart;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
-        if (has_news(c, layer))
+        if (has_news(c, layer)) {
+            if (BUILT_FOR_SIZE || UNLIKELY(work_of(c, layer)->chosen.changes_memory))
+                fade_to_other_mix(c, layer);
             keep_motion(c, layer, layer_playhead(c, layer));
+        }
     for (const chart_layer *layer = chart->layers;
          c->unread & chart->weight_changes && layer < chart->layers_end; layer++)
         if (c->unread & layer->weight_changes)
