@@ -50,7 +50,8 @@ function isAtUncertainWrap({ layer, clip, position }) {
 
 function curveOf(instance, name) {
   const samples = poseOf(instance);
-  const jumpsAtWrap = ({ clip }) => clip.curveAt(name, Fraction.of(0n)) !== clip.curveAt(name, Fraction.of(clip.cycle - 1n));
+  const jumpsAtWrap = ({ clip }) =>
+    Math.abs(clip.curveAt(name, Fraction.of(0n)) - clip.curveAt(name, Fraction.of(clip.cycle - 1n))) > 1e-4;
   if (samples.some((sample) => isAtUncertainWrap(sample) && jumpsAtWrap(sample))) instance.leaveTheRestOpen();
   return sum(samples.map(({ clip, position, weight }) => weight * clip.curveAt(name, position)));
 }
