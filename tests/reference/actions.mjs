@@ -22,7 +22,7 @@ function compilePlay(action, scope) {
   const { state, layer, chart } = scope;
   const motion = chart.motions.get(nameIn(scope, action.name));
   const [speed, pace] = [action.speed, action.pace].map((node) => compileAs("float", node, scope));
-  const play = { state, layer, motion, speed, pace };
+  const play = { state, layer, motion, speed, pace, startsMidway: Boolean(action.from || action.sync) };
   chart.plays.push(play);
   const fade = compileAs("duration", action.fade, scope);
   const from = action.from && compilePosition(action.from, scope);

@@ -39,7 +39,8 @@ const isFree = (chart, { name, free }) => free || chart.motions.get(name).nodes?
 
 function nodeSpeed(instance, blend, value, chosen) {
   const [first, second, share] = neighbours(blend, value);
-  if (![first, second].every((node) => node.speed && !isFree(instance.chart, node))) return chosen.speed?.run(instance) ?? 1;
+  if (![first, second].every((node) => node.speed && !isFree(instance.chart, node)))
+    return chosen.speed && !chosen.free ? chosen.speed.run(instance) : 1;
   const [from, to] = [first.speed.run(instance), second.speed.run(instance)];
   return from + (to - from) * share;
 }

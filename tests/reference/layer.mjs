@@ -282,7 +282,7 @@ export class Layer {
     const blend = changedBlend(before.choice.memory ?? before.choice, choice);
     const restarts = blend.restart && !blend.smooth;
     const next = restarts ? this.restarted(choice) : this.carried(choice);
-    if (!blend.smooth) {
+    if (blend.nodes && !blend.smooth) {
       const fade = fadeAction ?? { length: blend.fade?.run(this.instance), ease: blend.ease };
       if (fade.length > 0n) this.beginFade(fade, blend.sync && !restarts);
     }

@@ -94,7 +94,8 @@ function copyHistories(old, copy) {
   const canBeActiveTogether = (a, b) =>
     a === b || a.lineage.find((state) => b.lineage.includes(state)).form === "parallel";
   for (const history of old.chart.states.filter((state) => old.remembered.get(state)?.length > 0)) {
-    const kept = old.remembered.get(history).map((state) => placeOf(old, copy, state));
+    const recorded = old.remembered.get(history).slice(0, history.deep ? undefined : 1);
+    const kept = recorded.map((state) => placeOf(old, copy, state));
     // One that its parent no longer has may have gone with the states that it remembers.
     const around = kept[0]?.lineage.slice(1).map((state) => named(state, history));
     const match = underItsParent(history) ?? around?.find((other) => other && !taken.includes(other));

@@ -195,7 +195,8 @@ export function copyLayers(old, copy, match) {
   for (const name of new Set([...earlier.keys(), ...copy.layers.keys()])) {
     const before = earlier.get(name) ?? new Layer(old, name);
     const layer = copy.layers.get(name) ?? new Layer(copy, name);
-    Object.assign(layer, { open: before.open, weight: before.weight, fade: before.fade, fired: before.fired });
+    Object.assign(layer, { open: before.open, weight: before.weight, fade: before.fade });
+    if (old.chart.plays.some((play) => play.layer === name && play.startsMidway)) layer.fired = before.fired;
     const known = { match, entryPlay: plays.get(name), oldEntryPlay: oldPlays.get(name) };
     // An option that the edit fixes at the action gets the value that it has now.
     const current = before.current && { ...before.current, options: before.readOptions(before.current) };
