@@ -69,7 +69,8 @@ static formula translate(chart_formulas *f, uint32_t index)
     case OP_OR:
         return (node->operation == OP_AND ? formula_and : formula_or)(&f->solver, first, second);
     case OP_SELECT:
-        return formula_choice(&f->solver, first, second, f->of_term[node->arguments[2]]);
+        return formula_or(&f->solver, formula_and(&f->solver, first, second),
+                          formula_and(&f->solver, formula_not(first), f->of_term[node->arguments[2]]));
     case TERM_WITHIN:
         return formula_within(&f->solver, node->arguments[0], node->bounds);
     case OP_IN:
@@ -91,10 +92,30 @@ static formula translate(chart_formulas *f, uint32_t index)
     }
 }
 
+static void translate_whens(chart_formulas *f, uint32_t state)
+{
+    const table *t = f->shape->table;
+    const site_list whens = sites_within(f->shape->whens, state, state + 1);
+    solver *s = &f->solver;
+    formula may_be_skipped = FORMULA_FALSE;
+    for (size_t i = 0; i < whens.count; i++) {
+        const uint32_t line = whens.items[i].line;
+        const table_range targets = t->transitions[line].targets;
+        const formula guard = formula_of_code(f, t->transitions[line].guard);
+        formula holds = f->shape->exits[line].can_hold ? FORMULA_TRUE : FORMULA_FALSE;
+        for (uint32_t k = 0; k < targets.count; k++)
+            holds = formula_and(s, holds, f->active[table_target_state(t, listed(t, targets, k))]);
+        f->rests[line] = formula_or(s, formula_not(guard), formula_or(s, holds, may_be_skipped));
+        ARRAY_APPEND(s->memory, &f->at_rest, formula_or(s, formula_not(f->active[state]), f->rests[line]));
+        may_be_skipped = formula_or(s, formula_and(s, holds, guard), may_be_skipped);
+    }
+}
+
 bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape)
 {
     const uint32_t *count = shape->table->count;
     *f = (chart_formulas){shape, .of_term = ARENA_ARRAY(memory, formula, shape->terms.all.count),
+                          .rests = ARENA_ARRAY(memory, formula, count[TABLE_TRANSITIONS]),
                           .active = ARENA_ARRAY(memory, formula, count[TABLE_STATES])};
     if (!solver_open(&f->solver, memory, solver_budget))
         return false;
@@ -110,5 +131,16 @@ bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape)
     for (uint32_t i = 0; i < shape->terms.all.count; i++)
         if (term_at(shape, i)->type == STANCE_BOOL)
             f->of_term[i] = translate(f, i);
+    ARRAY_APPEND(memory, &f->at_rest, FORMULA_TRUE);
+    for (uint32_t i = 0; i < count[TABLE_STATES]; i++)
+        translate_whens(f, i);
     return !memory->failed;
+}
+
+// A chart that is done takes no more lines.
+bool formula_is_refuted_at_rest(chart_formulas *f, formula claim)
+{
+    f->at_rest.items[0] = claim;
+    return solver_solve(&f->solver, f->at_rest.items,
+                        shape_can_complete(f->shape, 0, NULL) ? 1 : f->at_rest.count) == SOLVER_IMPOSSIBLE;
 }

@@ -12,10 +12,12 @@
 typedef struct {
     const chart_shape *shape;
     solver solver;
-    formula *of_term;                                     // for those that are bools
-    formula *active;                                      // by state
+    formula *of_term; // for those that are bools
+    formula *rests;   // by line: a `when` does not fire, as its guard is false or it or an earlier line holds
+    formula *active;  // by state
     uint32_t first_elapsed, first_window, first_playhead; // variables: by state, by window, and two a layer
     bool has_brief_clip;                                  // in which two fractions can be one position
+    ARRAY(formula) at_rest; // a place for a claim, and then that no `when` is left to take
 } chart_formulas;
 
 // False if memory has run out.
@@ -29,5 +31,8 @@ static inline formula formula_of_code(const chart_formulas *f, uint32_t code)
 
 // That a state has been active for at least this long, and so have those around it.
 formula formula_lasted(chart_formulas *f, uint32_t state, int64_t time);
+
+// Whether it is proved false at the end of every instant.
+bool formula_is_refuted_at_rest(chart_formulas *f, formula claim);
 
 #endif

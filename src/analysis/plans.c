@@ -33,7 +33,7 @@ static bool plan_guards(planner *p, uint32_t line, uint32_t state, unsigned read
     const table *t = p->shape->table;
     for (; state != TABLE_NONE && !p->runner->player->is_active[state]; state = t->states[state].parent)
         if (t->states[state].merit != TABLE_NONE &&
-            plan_condition(p, p->shape->terms.signs[t->states[state].merit].positive, true, reads))
+            plan_condition(p, p->shape->terms.is_positive[t->states[state].merit], true, reads))
             return true;
     return t->transitions[line].guard != TABLE_NONE &&
            plan_condition(p, p->shape->terms.of_code[t->transitions[line].guard], true, reads);
@@ -169,7 +169,7 @@ static bool plan_condition(planner *p, uint32_t index, bool truth, unsigned read
 
 planned_move plan_move(trial_runner *runner, uint32_t condition, uint32_t line, uint64_t seed)
 {
-    planner p = {runner, runner->shape, seed, .move = {TABLE_NONE, seed & 1, true}};
+    planner p = {runner, runner->shape, seed, .move = {TABLE_NONE, .is_brief = seed & 1}};
     if (condition == TABLE_NONE)
         plan_way(&p, (way_step){line, TABLE_NONE, TABLE_NONE});
     else if (!plan_condition(&p, condition, true, READS_VAR) &&

@@ -86,7 +86,8 @@ void player_act(script_player *player, const game_script *script, game_act act);
 // that took, or 0 if the script does not show it.
 size_t player_reproduce(script_player *player, const game_script *script, run_fault *found);
 
-// Makes a script as short and plain as the player's work allows, keeping its fault, whose time may change.
+// Makes a script that ends in a tick as short and plain as the work allows. Its fault stays, but not its
+// time.
 void script_shrink(script_player *player, game_script *script, run_fault *fault);
 
 // Sets `deadlines` to the times until some timers, edges and waits of the active states, ascending.

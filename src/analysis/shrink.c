@@ -15,9 +15,14 @@ typedef struct {
     bool has_changed;
 } shrinker;
 
+// Their time goes to the next tick.
 static void remove_acts(game_script *script, size_t first, size_t count)
 {
-    game_act *acts = script->acts.items;
+    game_act *acts = script->acts.items, *next = &acts[first + count];
+    while (!is_tick(*next))
+        next++;
+    for (size_t i = first; i < first + count; i++)
+        next->key = lesser(next->key + (is_tick(acts[i]) ? acts[i].key : 0), TABLE_TICK_LIMIT);
     memmove(acts + first, acts + first + count, (script->acts.count - first - count) * sizeof *acts);
     script->acts.count -= count;
 }
@@ -73,63 +78,48 @@ static void drop_runs(shrinker *s)
         }
 }
 
-// Drops a tick or a `set`, and gives its time or its value to the nearest of its kind on one side.
-static bool merge(shrinker *s, size_t index, size_t direction)
+// Tries another value for an act's key or an argument. Returns false if the next is to be tried.
+static bool try_key(shrinker *s, size_t index, bool is_argument, int64_t key)
 {
-    game_act *acts = index + 1 < s->best->acts.count ? begin_trial(s) : NULL;
-    for (size_t other = index + direction;
-         acts && (is_tick(acts[index]) || acts[index].kind == ACT_SET) && other < s->trial.acts.count;
-         other += direction) {
-        if (acts[other].kind != acts[index].kind || acts[other].item != acts[index].item)
-            continue;
-        acts[other].key = acts[index].key + (is_tick(acts[index]) ? acts[other].key : 0);
-        if (is_tick(acts[other]) && acts[other].key > TABLE_TICK_LIMIT)
-            return false;
-        remove_acts(&s->trial, index, 1);
-        return keep_if_faulty(s);
-    }
-    return false;
+    if (key == (is_argument ? s->best->arguments.items[index] : s->best->acts.items[index].key) ||
+        !begin_trial(s))
+        return true;
+    *(is_argument ? &s->trial.arguments.items[index] : &s->trial.acts.items[index].key) = key;
+    return keep_if_faulty(s);
 }
 
-// Tries plainer values for an act's key or an argument: 0, the powers of ten, and then its neighbours among
-// the whole numbers, the halves, the tenths and so on. A duration goes by whole milliseconds.
-static void simplify(shrinker *s, table_type type, size_t index, bool is_argument)
+// Tries 0, the powers of ten, the ints that guards name, and then the value's neighbours among the whole
+// numbers, the halves, the tenths and so on. A duration goes by whole milliseconds.
+static void simplify(shrinker *s, const term *leaf, size_t index, bool is_argument)
 {
-    enum { POWERS = 10 };
     static const double scales[] = {1, 2, 10, 100, 1000};
+    const table_type type = leaf->type;
     const int64_t key = is_argument ? s->best->arguments.items[index] : s->best->acts.items[index].key;
-    const int64_t sign = key < 0 ? -1 : 1, size = sign * key;
-    const double unit = type == STANCE_DURATION ? (double)STANCE_MILLISECOND : 1;
-    int64_t sizes[1 + POWERS + 2 * COUNT_OF(scales)] = {0};
-    size_t count = 1;
-    if (type == STANCE_BOOL || type >= STANCE_ENUM)
-        return;
-    for (double power = unit; count <= POWERS && (count == 1 || key_of_number(type, power) < size);
-         power *= 10)
-        sizes[count++] = key_of_number(type, power);
-    for (size_t i = 0; i < 2 * (type == STANCE_FLOAT ? COUNT_OF(scales) : 1); i++) {
-        const double parts = round(number_of_key(type, size) / unit * scales[i / 2]);
-        const int64_t nearest = key_of_number(type, parts / scales[i / 2] * unit);
-        sizes[count++] =
-            i % 2 ? key_of_number(type, (parts + (nearest < size ? 1 : -1)) / scales[i / 2] * unit) : nearest;
-    }
-    for (size_t i = 0; i < count && sizes[i] != size && begin_trial(s); i++) {
-        *(is_argument ? &s->trial.arguments.items[index] : &s->trial.acts.items[index].key) = sign * sizes[i];
-        if (keep_if_faulty(s))
-            return;
+    const double unit = (type == STANCE_DURATION ? (double)STANCE_MILLISECOND : 1) * (key < 0 ? -1 : 1);
+    const double size = number_of_key(type, key) / unit;
+    bool is_done = type == STANCE_BOOL || type >= STANCE_ENUM || try_key(s, index, is_argument, 0);
+    for (int power = 0; !is_done && pow(10, power) < size; power++)
+        is_done = try_key(s, index, is_argument, key_of_number(type, pow(10, power) * unit));
+    for (size_t i = 0; !is_done && type == STANCE_INT && i < leaf->borders.count; i++)
+        is_done = try_key(s, index, is_argument, leaf->borders.items[i]);
+    for (size_t i = 0; !is_done && i < 2 * (type == STANCE_FLOAT ? COUNT_OF(scales) : 1); i++) {
+        const double scale = scales[i / 2], parts = i % 2 ? ceil(size * scale) : floor(size * scale);
+        is_done = try_key(s, index, is_argument, key_of_number(type, parts / scale * unit));
     }
 }
 
 static void simplify_values(shrinker *s)
 {
-    const table *t = s->player->shape->table;
+    const chart_shape *shape = s->player->shape;
     for (size_t i = 0; i < s->best->acts.count; i++) {
         game_act act = s->best->acts.items[i];
-        table_range parameters = act.kind == ACT_SEND ? t->events[act.item].parameters : (table_range){0};
+        table_range parameters =
+            act.kind == ACT_SEND ? shape->table->events[act.item].parameters : (table_range){0};
         for (uint32_t k = 0; k < parameters.count; k++)
-            simplify(s, t->parameters[parameters.first + k].type, (size_t)act.key + k, true);
+            simplify(s, term_at(shape, shape->terms.of_parameter[parameters.first + k]), (size_t)act.key + k,
+                     true);
         if (act.kind == ACT_SET || (is_tick(act) && i + 1 < s->best->acts.count))
-            simplify(s, is_tick(act) ? STANCE_DURATION : t->values[act.item].type, i, false);
+            simplify(s, is_tick(act) ? &(term){.type = STANCE_DURATION} : term_at(shape, act.item), i, false);
     }
 }
 
@@ -142,8 +132,6 @@ void script_shrink(script_player *player, game_script *script, run_fault *fault)
     for (int round = 0; round < ROUND_LIMIT && s.has_changed; round++) {
         s.has_changed = false;
         drop_runs(&s);
-        for (size_t i = 0; i < script->acts.count;)
-            i += !merge(&s, i, 1) && !merge(&s, i, SIZE_MAX);
         simplify_values(&s);
     }
     *fault = s.fault;

@@ -90,16 +90,7 @@ static void find_ranges(term_graph *terms, const table *t)
     update_ranges(terms, t);
 }
 
-// ---- Borders and constants ----
-
-// An int is compared as a float as often as not, so a number is a constant of both types.
-static void note_constant(term_graph *terms, table_type type, int64_t key)
-{
-    if (type == STANCE_DURATION)
-        ARRAY_APPEND(terms->memory, &terms->constants[type], key);
-    for (table_type to = STANCE_INT; (type == STANCE_INT || type == STANCE_FLOAT) && to <= STANCE_FLOAT; to++)
-        ARRAY_APPEND(terms->memory, &terms->constants[to], key_of_number(to, number_of_key(type, key)));
-}
+// ---- Borders ----
 
 // Gives a border of one term to the values and parameters near the top of it.
 static void add_border(term_graph *terms, uint32_t index, table_type type, int64_t border, uint32_t levels)
@@ -128,20 +119,12 @@ void terms_measure(term_graph *terms)
 {
     const table *t = terms->table;
     find_ranges(terms, t);
-    for (const term *node = terms->all.items; node < terms->all.items + terms->all.count; node++) {
+    for (const term *node = terms->all.items; node < terms->all.items + terms->all.count; node++)
         if (node->operation == TERM_WITHIN)
             add_bounds(terms, node->arguments[0], node->bounds);
-        if (node->operation == OP_CONSTANT)
-            note_constant(terms, node->type, node->bounds.low);
-    }
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
         if (t->values[i].kind == TABLE_VAR)
             add_bounds(terms, i, only(initial_key(t, i)));
     for (size_t i = 0; i < terms->all.count; i++)
         sort_distinct_keys(&terms->all.items[i].borders);
-    note_constant(terms, STANCE_INT, 0);
-    note_constant(terms, STANCE_INT, 1);
-    note_constant(terms, STANCE_DURATION, STANCE_MILLISECOND);
-    for (table_type type = STANCE_INT; type < STANCE_ENUM; type++)
-        sort_distinct_keys(&terms->constants[type]);
 }

@@ -12,8 +12,7 @@ bool trials_start(trial_runner *runner, script_player *player)
                              memory,
                              .keys = ARENA_ARRAY(memory, int64_t, shape->terms.all.count),
                              .set_keys = ARENA_ARRAY(memory, int64_t, shape->table->count[TABLE_VALUES]),
-                             .planned_in = ARENA_ARRAY(memory, uint64_t, shape->table->count[TABLE_STATES]),
-                             .lead_into = ARENA_ARRAY(memory, uint32_t, shape->table->count[TABLE_STATES])};
+                             .planned_in = ARENA_ARRAY(memory, uint64_t, shape->table->count[TABLE_STATES])};
     for (uint32_t i = 0; i < shape->table->count[TABLE_VALUES]; i++)
         if (term_at(shape, i)->reads == READS_INPUT)
             ARRAY_APPEND(memory, &runner->inputs, i);
@@ -77,39 +76,24 @@ void trial_send(trial_runner *runner, uint32_t event)
     perform(runner, act);
 }
 
-// Whether the present run is the shortest known way to a state that it is in.
-static bool is_best_way(const trial_runner *runner, uint32_t state)
-{
-    return !runner->lead_into[state] ||
-           runner->script.acts.count < runner->leads.items[runner->lead_into[state] - 1].acts.count;
-}
-
 void trial_keep_lead(trial_runner *runner)
 {
-    const index_list *active = &runner->player->active;
-    game_script *lead = runner->player->has_looped || runner->lead_size > MOST_LEAD_ACTS
+    game_script *lead = trial_is_over(runner) || runner->lead_size > MOST_LEAD_ACTS
                             ? NULL
                             : ARRAY_PUSH(runner->memory, &runner->leads);
     if (!lead)
         return;
     script_copy(runner->memory, lead, &runner->script);
     runner->lead_size += lead->acts.count + lead->arguments.count;
-    for (size_t i = 0; i < active->count; i++)
-        if (is_best_way(runner, active->items[i]))
-            runner->lead_into[active->items[i]] = (uint32_t)runner->leads.count;
 }
 
 void trial_tick(trial_runner *runner, int64_t time)
 {
-    const index_list *active = &runner->player->active;
     set_inputs(runner);
     perform(runner, (game_act){ACT_TICK, 0, greater(lesser(time, TABLE_TICK_LIMIT), 0)});
-    bool is_news = runner->discoveries != runner->player->discoveries;
-    runner->discoveries = runner->player->discoveries;
-    for (size_t i = 0; i < active->count && runner->player->line_count; i++)
-        is_news |= is_best_way(runner, active->items[i]);
-    if (is_news && !trial_is_over(runner))
+    if (runner->discoveries != runner->player->discoveries)
         trial_keep_lead(runner);
+    runner->discoveries = runner->player->discoveries;
 }
 
 // The time to the next deadline, if it is to be brief. Otherwise most often that to one of them.
@@ -123,7 +107,7 @@ static int64_t any_time(trial_runner *runner, bool is_brief)
     player_list_deadlines(runner->player);
     int64_t time = kind >= 4 && deadlines->count
                        ? deadlines->items[is_brief ? 0 : roll(runner, deadlines->count)]
-                       : sample_constant(runner, STANCE_DURATION);
+                       : sample_number(runner, STANCE_DURATION, 100 * STANCE_MILLISECOND);
     return lesser(time + (kind == 4 ? (int64_t)roll(runner, 3) - 1 : 0), longest);
 }
 
@@ -202,29 +186,9 @@ static void move(trial_runner *runner, planned_move next)
         trial_tick(runner, any_time(runner, next.is_brief));
 }
 
-// The next line that is worth a try, or TABLE_NONE.
-static uint32_t next_probe(trial_runner *runner)
+void trial_pursue(trial_runner *runner, uint32_t condition, uint32_t line, unsigned length)
 {
-    const table *t = runner->shape->table;
-    for (uint32_t left = t->count[TABLE_TRANSITIONS]; left; left--, runner->player->work->spent++) {
-        const uint32_t line = runner->next_probe++ % t->count[TABLE_TRANSITIONS];
-        if (runner->lead_into[t->transitions[line].source] &&
-            (!runner->player->was_taken[line] || t->transitions[line].trigger == TABLE_WHEN ||
-             !roll(runner, 4)))
-            return line;
-    }
-    return TABLE_NONE;
-}
-
-void trial_pursue(trial_runner *runner, uint32_t condition, uint32_t line)
-{
-    enum {
-        FEWEST_MOVES = 4,
-        MOVE_DOUBLINGS = 5,
-        PLANNED_DOUBLINGS = 10,
-        MOVES_TO_A_PLAN = 64,
-        MOVES_TO_A_WHIM = 16
-    };
+    enum { FEWEST_MOVES = 4, MOVES_TO_A_PLAN = 64, MOVES_TO_A_WHIM = 16 };
     const bool has_goal = condition != TABLE_NONE || line != TABLE_NONE;
     const size_t leads = roll(runner, 4) ? runner->leads.count : 0;
     uint64_t seed = roll(runner, UINT64_MAX), whims = !has_goal ? 1 : roll(runner, 4) ? MOVES_TO_A_WHIM : 2;
@@ -233,28 +197,23 @@ void trial_pursue(trial_runner *runner, uint32_t condition, uint32_t line)
                 leads ? &runner->leads.items[leads - 1 - roll(runner, 1 + roll(runner, leads))] : NULL);
     if (roll(runner, 2))
         trial_seed(runner);
-    uint64_t doublings =
-        has_goal ? roll(runner, 2 + roll(runner, PLANNED_DOUBLINGS)) : roll(runner, MOVE_DOUBLINGS);
-    for (uint64_t left = (uint64_t)FEWEST_MOVES << doublings; left && !trial_is_over(runner); left--) {
+    for (uint64_t left = (uint64_t)FEWEST_MOVES << roll(runner, 2 + roll(runner, length));
+         left && !trial_is_over(runner); left--) {
         seed = roll(runner, MOVES_TO_A_PLAN) ? seed : roll(runner, UINT64_MAX);
-        if (roll(runner, whims)) {
-            move(runner, plan_move(runner, condition, line, seed));
+        if (!roll(runner, whims)) {
+            act_at_random(runner);
+            move(runner, (planned_move){.line = roll(runner, 4) ? any_line(runner) : TABLE_NONE});
             continue;
         }
-        act_at_random(runner);
-        move(runner, (planned_move){.line = roll(runner, 4) ? any_line(runner) : TABLE_NONE});
+        planned_move next = plan_move(runner, condition, line, seed);
+        next.is_planned = line == TABLE_NONE || next.line != line; // from the goal on, it tries for a loop
+        move(runner, next);
     }
 }
 
-void trial_play(trial_runner *runner, uint32_t probes)
+void trial_play(trial_runner *runner)
 {
-    const uint32_t line = next_probe(runner);
-    if (line == TABLE_NONE || !roll(runner, probes + 1)) {
-        trial_pursue(runner, TABLE_NONE,
-                     line == TABLE_NONE || runner->player->was_taken[line] ? TABLE_NONE : line);
-        return;
-    }
-    trial_begin(runner,
-                &runner->leads.items[runner->lead_into[runner->shape->table->transitions[line].source] - 1]);
-    move(runner, (planned_move){.line = line});
+    const uint32_t line = (uint32_t)roll(runner, start_line(runner->shape) + 1);
+    const bool is_new = line < start_line(runner->shape) && !runner->player->was_taken[line];
+    trial_pursue(runner, TABLE_NONE, is_new ? line : TABLE_NONE, is_new ? LONG_RUN : SHORT_RUN);
 }

@@ -34,9 +34,7 @@ typedef struct trial_runner {
     wish_list wishes;
     ARRAY(game_script) leads;
     size_t lead_size, discoveries;
-    uint32_t *lead_into; // by state: the shortest lead that ends in it, plus 1
     uint64_t run_count;
-    uint32_t next_probe;
     ARRAY(struct way_step) way;
     uint64_t plan_count, *planned_in; // the second by state: the latest search for a way that came to it
 } trial_runner;
@@ -44,11 +42,14 @@ typedef struct trial_runner {
 // False if memory has run out.
 bool trials_start(trial_runner *runner, script_player *player);
 
-// Plays one run of its own making. For each long one there are so many probes, which try just one line.
-void trial_play(trial_runner *runner, uint32_t probes);
+// How often the few moves of a run may be doubled.
+enum { BRIEF_RUN = 1, SHORT_RUN = 6, LONG_RUN = 10 };
 
 // Plays one run that heads for a condition, or else for a line. With TABLE_NONE for both it roams.
-void trial_pursue(trial_runner *runner, uint32_t condition, uint32_t line);
+void trial_pursue(trial_runner *runner, uint32_t condition, uint32_t line, unsigned length);
+
+// Plays one that roams, or heads for a line that no run has taken.
+void trial_play(trial_runner *runner);
 
 // Of a few lines of the active states, one that has never been taken is the best. It may be TABLE_NONE.
 uint32_t any_line(trial_runner *runner);
@@ -80,7 +81,8 @@ uint64_t scramble(uint64_t bits);
 // Gives a number below `sides`.
 uint64_t roll(trial_runner *runner, uint64_t sides);
 
-int64_t sample_constant(trial_runner *runner, table_type type);
+// Gives the key of some multiple or part of a number, or of 1 if that is 0 or next to it.
+int64_t sample_number(trial_runner *runner, table_type type, int64_t like);
 
 // These give values, most often some at which the chart does something else: to one more input in one of so
 // many cases, and to an event's parameters.

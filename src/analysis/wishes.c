@@ -2,6 +2,7 @@
 #include "analysis/trials.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { PASSES = 10, TRIES = 12 };
 
@@ -23,28 +24,13 @@ static int64_t roll_within(trial_runner *runner, interval range)
     return range.low + (int64_t)roll(runner, (uint64_t)(range.high - range.low) + 1);
 }
 
-int64_t sample_constant(trial_runner *runner, table_type type)
+int64_t sample_number(trial_runner *runner, table_type type, int64_t like)
 {
-    const key_list *constants = &runner->shape->terms.constants[type];
-    int64_t key = constants->items[roll(runner, constants->count)];
-    double number = number_of_key(type, key),
-           other = number_of_key(type, constants->items[roll(runner, constants->count)]);
-    switch (roll(runner, 10)) {
-    case 0:
-    case 1:
-        return key + (roll(runner, 2) ? 1 : -1);
-    case 2:
-        return -key;
-    case 3:
-        return key_of_number(type, number + (other - number) * (double)roll(runner, 20) / 20);
-    case 4:
-        return key_of_number(type, number * (double)(2 + roll(runner, 9)));
-    case 5:
-        return key_of_number(type, (number != 0 ? number : 1) *
-                                       pow(10, (double)roll(runner, roll(runner, 8) ? 6 : 42) - 2));
-    default:
-        return key;
-    }
+    const double unit = type == STANCE_DURATION ? (double)STANCE_SECOND : 1;
+    const double number = (llabs(like) > 1 ? number_of_key(type, like) : unit) * (roll(runner, 4) ? 1 : -1);
+    const double power = pow(10, (double)roll(runner, roll(runner, 8) ? 4 : 42) - 2);
+    return key_of_number(type, number * (roll(runner, 2) ? 1 : (double)(1 + roll(runner, 20))) *
+                                   (roll(runner, 2) ? 1 : power));
 }
 
 // Where the leaf cannot be in the allowed range, any of its values is.
@@ -56,7 +42,8 @@ static int64_t sample_within(trial_runner *runner, const term *leaf, interval al
     runner->player->work->spent += 20;
     if (leaf->type == STANCE_BOOL || leaf->type >= STANCE_ENUM)
         return roll_within(runner, allowed);
-    int64_t key = sample_constant(runner, leaf->type);
+    int64_t key =
+        sample_number(runner, leaf->type, borders->count ? borders->items[roll(runner, borders->count)] : 0);
     if (interval_has(allowed, key) && (!borders->count || roll(runner, 2)))
         return key;
     size_t next = (size_t)roll_within(runner, (interval){(int64_t)keys_up_to(borders, allowed.low),

@@ -64,7 +64,6 @@ typedef struct lint_state {
 
 typedef struct lint_line {
     formula guard;
-    formula rests; // for a `when`: it does not fire, as its guard is false or it or an earlier line holds
     bool has_looped;
     const lint_verdict *verdict;
 } lint_line;

@@ -4,7 +4,7 @@
 // An editor lints at each keystroke, so there is only this much work: for each `when`, and for all.
 enum { WORK_A_WHEN = 2 * WORK_A_MILLISECOND, MOST_WORK = 60 * WORK_A_MILLISECOND };
 
-enum { SHRINKING_WORK = 8 * WORK_A_MILLISECOND, PROBES = 32, MOST_LINES_SHOWN = 16 };
+enum { SHRINKING_WORK = 8 * WORK_A_MILLISECOND, MOST_LINES_SHOWN = 16 };
 
 // Other guards have a part too, by being false. Their inputs are named where they are not the initial ones.
 static const char *values_of_loop(const linter *l, const script_player *player, const index_list *lines)
@@ -87,16 +87,18 @@ static void check_run(linter *l, trial_runner *run)
 
 void lint_loops(linter *l)
 {
-    effort work = {0};
     script_player player;
     trial_runner trials;
-    for (uint32_t line = 0; line < l->start && work.limit < MOST_WORK; line++)
-        work.limit += is_when(line_at(l, line)) && may_fire(l, line) ? WORK_A_WHEN : 0;
-    if (!work.limit)
+    index_list whens = {0};
+    for (uint32_t line = 0; line < l->start; line++)
+        if (is_when(line_at(l, line)) && may_fire(l, line))
+            ARRAY_APPEND(l->memory, &whens, line);
+    if (!whens.count)
         return;
+    effort work = {0, (uint64_t)lesser((int64_t)whens.count * WORK_A_WHEN, MOST_WORK)};
     if (!player_start(&player, l->memory, &l->shape, &work).status && trials_start(&trials, &player)) {
-        while (!is_spent(&work) && !l->memory->failed) {
-            trial_play(&trials, PROBES);
+        for (size_t i = 0; !is_spent(&work) && !l->memory->failed; i++) {
+            trial_pursue(&trials, TABLE_NONE, whens.items[i % whens.count], BRIEF_RUN);
             check_run(l, &trials);
         }
     }

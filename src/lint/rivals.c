@@ -20,24 +20,6 @@ static formula rival_guard(const linter *l, uint32_t rival, uint32_t line)
     return is_narrower ? FORMULA_FALSE : l->lines[rival].guard;
 }
 
-static void translate_whens(linter *l, lint_state *state)
-{
-    solver *s = &l->formulas.solver;
-    formula may_be_skipped = FORMULA_FALSE;
-    for (size_t i = 0; i < state->whens.count; i++) {
-        const uint32_t index = state->whens.items[i].line;
-        const table_range targets = line_at(l, index)->targets;
-        lint_line *line = &l->lines[index];
-        formula holds = l->shape.exits[index].can_hold ? FORMULA_TRUE : FORMULA_FALSE;
-        for (uint32_t k = 0; k < targets.count; k++)
-            holds = formula_and(
-                s, holds, l->formulas.active[table_target_state(l->table, listed(l->table, targets, k))]);
-        line->rests = formula_or(s, formula_not(line->guard), formula_or(s, holds, may_be_skipped));
-        may_be_skipped = formula_or(s, formula_and(s, holds, line->guard), may_be_skipped);
-        state->when_reads |= guard_of(l, index)->reads;
-    }
-}
-
 void lint_translate_guards(linter *l)
 {
     for (uint32_t line = 0; line < l->start; line++)
@@ -45,7 +27,8 @@ void lint_translate_guards(linter *l)
     for (uint32_t i = 0; i < l->table->count[TABLE_STATES]; i++) {
         l->states[i].whens = sites_within(l->shape.whens, i, i + 1);
         l->states[i].when_reads = i ? l->states[parent_of(&l->shape, i)].when_reads : 0;
-        translate_whens(l, &l->states[i]);
+        for (size_t k = 0; k < l->states[i].whens.count; k++)
+            l->states[i].when_reads |= guard_of(l, l->states[i].whens.items[k].line)->reads;
     }
 }
 
@@ -54,7 +37,7 @@ void lint_add_rest(linter *l, uint32_t state)
     for (; state != TABLE_NONE; state = parent_of(&l->shape, state)) {
         site_list whens = l->states[state].whens;
         for (size_t i = 0; i < (whens.count > LONGEST_WHOLE_LIST ? LINES_FROM_EACH_END : whens.count); i++)
-            lint_add_premise(l, PREMISE_RIVAL, whens.items[i].line, l->lines[whens.items[i].line].rests);
+            lint_add_premise(l, PREMISE_RIVAL, whens.items[i].line, l->formulas.rests[whens.items[i].line]);
     }
 }
 
@@ -116,7 +99,7 @@ static void add_conflicting_lines(linter *l, uint32_t line, const site_list *lis
                 l->premises.count = before;
                 return;
             }
-            formula fires = listeners == l->shape.whens ? formula_not(l->lines[rival].rests)
+            formula fires = listeners == l->shape.whens ? formula_not(l->formulas.rests[rival])
                                                         : rival_guard(l, rival, line);
             lint_add_premise(l, PREMISE_RIVAL, rival,
                              formula_not(formula_and(&l->formulas.solver,

@@ -86,6 +86,8 @@ static uint64_t lay_out_layers(abstraction *a)
 // they last for only one step.
 static void lay_out_terms(abstraction *a, unsigned parameters)
 {
+    // What a var was in earlier ticks seldom matters to a loop.
+    const uint8_t kept_from = a->goal.kind == GOAL_LOOP ? TIMED : DETAILED;
     for (uint32_t i = 0; i < a->survey->shape->terms.all.count; i++) {
         const term *node = term_at(a->survey->shape, i);
         uint32_t item = item_of(a->survey, ITEM_TERM, i);
@@ -99,7 +101,7 @@ static void lay_out_terms(abstraction *a, unsigned parameters)
         }
         a->slots[item] = take_slots(a, 2);
         if (!parameters &&
-            (node->reads & (READS_INPUT | READS_FACING) || (!node->arity && !is_followed(a, i))))
+            (node->reads & (READS_INPUT | READS_FACING) || (!node->arity && a->levels[item] < kept_from)))
             ARRAY_APPEND(a->memory, &a->input_cells, i);
         if (node->arity)
             ARRAY_APPEND(a->memory, &a->compounds, i);

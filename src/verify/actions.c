@@ -62,10 +62,10 @@ static void run_action(machine *m, uint32_t index)
             enqueue_event(m, target);
         break;
     case TABLE_PLAY:
-        request_play(m, target);
+        make_request(m, m->table->plays[target].layer, REQUEST_PLAY + target);
         break;
     case TABLE_STOP:
-        request_stop(m, target);
+        make_request(m, target, REQUEST_STOP);
         break;
     case TABLE_START:
         target = m->survey->timer_terms[target];

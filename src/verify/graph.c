@@ -118,12 +118,6 @@ bool graph_is_full(const state_graph *graph)
 
 void graph_trace(const state_graph *graph, uint32_t node, graph_path *path)
 {
-    size_t count = 0;
-    for (uint32_t at = node; at; at = graph->nodes.items[at].arrival.from)
-        count++;
-    if (!ARRAY_RESERVE(graph->a->memory, path, count))
-        return;
-    path->count += count;
-    for (size_t i = path->count; node; node = graph->nodes.items[node].arrival.from)
-        path->items[--i] = graph->nodes.items[node].arrival;
+    for (; node; node = graph->nodes.items[node].arrival.from)
+        ARRAY_APPEND(graph->a->memory, path, graph->nodes.items[node].arrival);
 }

@@ -9,7 +9,7 @@ typedef struct {
     uint32_t from, run;
 } graph_step;
 
-typedef ARRAY(graph_step) graph_path;
+typedef ARRAY(graph_step) graph_path; // from its last step to its first
 
 typedef struct {
     graph_step arrival;  // the first that led to it
@@ -45,13 +45,12 @@ void graph_read(const state_graph *graph, uint32_t node, int64_t *state);
 
 bool graph_is_full(const state_graph *graph);
 
-// Adds to `path` the steps from the first node to this one.
+// Adds to `path` the steps that lead to a node.
 void graph_trace(const state_graph *graph, uint32_t node, graph_path *path);
 
 // cycles.c
 
-// The most of one count along any path. If a cycle adds to it, that is INT32_MAX, and `cycle` gets its steps,
-// from the last to the first.
+// The most of one count along any path. If a cycle adds to it, that is INT32_MAX, and `cycle` gets its steps.
 uint32_t graph_weigh(const state_graph *graph, unsigned count, graph_path *cycle);
 
 #endif

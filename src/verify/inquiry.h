@@ -73,12 +73,9 @@ void proof_continue(inquiry *q, proof *p);
 
 // witness.c
 
-// Solves a trail for the time of each of its entries, the earliest that fit. NULL if memory has run out.
-int64_t *witness_times(arena *memory, const path_trail *trail, effort *work);
-
 // Plays a run that may follow the trail. The first attempt is the plainest, and later ones vary what the
 // trail leaves open.
-void witness_play(inquiry *q, const path_trail *trail, const int64_t *times, unsigned attempt);
+void witness_play(trial_runner *runner, const path_trail *trail, unsigned attempt);
 
 // loops.c
 

@@ -30,53 +30,46 @@ enum {
 // For counting, MOVE_GAME also stands for an event that a part which has been counted raises.
 typedef enum { MOVE_STEP, MOVE_TIME, MOVE_GAME } move_kind;
 
-// What no precision makes exact.
+// What no precision makes exact, or 0 for nothing.
 enum {
-    VAGUE_RANDOM = 1,
-    VAGUE_ARITHMETIC = 2,
-    VAGUE_RATE = 4,
-    VAGUE_POSITION = 8,
-    VAGUE_BLEND = 16,
-    VAGUE_FACING = 32,
-    VAGUE_EVENTS = 64,
-    VAGUE_WAIT = 128,
-    VAGUE_COUNT = 256
+    VAGUE_COUNT = 1,
+    VAGUE_RANDOM,
+    VAGUE_ARITHMETIC,
+    VAGUE_WAIT,
+    VAGUE_RATE,
+    VAGUE_POSITION,
+    VAGUE_BLEND,
+    VAGUE_FACING,
+    VAGUE_EVENTS
 };
 
 // A trail tells what a path assumed, in order.
+typedef enum {
+    TRAIL_INPUTS,  // the game sets the inputs anew
+    TRAIL_TICK,    // time passes, but not up to any deadline
+    TRAIL_ADVANCE, // time passes, to an instant
+    TRAIL_SEND,    // the game sends the event `item`
+    TRAIL_LINE,    // the line `item` is taken, which has a target and hears no event
+    TRAIL_WISH,    // the term `item` has the truth `value`
+    TRAIL_LOOSE    // at the level `value`, `item` might have ruled this out
+} trail_kind;
+
 typedef struct {
-    enum {
-        TRAIL_INPUTS,  // the game sets the inputs anew
-        TRAIL_TICK,    // time passes, but not up to any deadline
-        TRAIL_ADVANCE, // time passes, to an instant
-        TRAIL_SEND,    // the game sends the event `item`
-        TRAIL_WISH,    // the term `item` has the truth `range.low`
-        TRAIL_START,   // the clock of `item` starts, for a time in `range`
-        TRAIL_STOP,
-        TRAIL_DUE,
-        TRAIL_NOT_DUE,
-        TRAIL_LOOSE // at the level `range.low`, `item` might have ruled this out
-    } kind;
+    trail_kind kind;
     uint32_t item;
-    interval range;
+    uint8_t value;
 } trail_entry;
 
 typedef struct {
     arena *memory;
     ARRAY(trail_entry) entries;
     size_t goal_entry; // where the `never` line is assumed, or the loop begins
-    unsigned vague;
+    unsigned vague;    // a bit for each VAGUE_
 } path_trail;
 
 typedef struct {
     uint32_t taken, count;
 } choice;
-
-// A wait that is some term of the inputs, plus a constant.
-typedef struct {
-    uint32_t item, base;
-    int64_t offset;
-} related_wait;
 
 typedef struct {
     abstraction *a;
@@ -99,9 +92,9 @@ typedef struct {
     ARRAY(choice) choices;
     size_t choice_count; // made so far in this run
     index_list offered, selected, exited;
-    index_list foreign_regions; // that a selection has come to
-    ARRAY(related_wait) related_waits;
+    index_list foreign_regions;      // that a selection has come to
     uint32_t *picks, *stamps, stamp; // by state, for one selection or entry
+    bool *marks;                     // by state, for a moment
 } machine;
 
 // step.c
@@ -118,22 +111,22 @@ bool machine_next_choices(machine *m);
 // Gives a number below `count`.
 uint32_t choose(machine *m, size_t count);
 
-static inline void note(machine *m, trail_entry entry)
+static inline void note(machine *m, trail_kind kind, uint32_t item, uint8_t value)
 {
     if (m->trail)
-        ARRAY_APPEND(m->trail->memory, &m->trail->entries, entry);
+        ARRAY_APPEND(m->trail->memory, &m->trail->entries, (trail_entry){kind, item, value});
 }
 
 static inline void note_loose(machine *m, item_kind kind, uint32_t index, uint8_t level)
 {
     if (m->trail && m->a->levels[item_of(m->survey, kind, index)] < level)
-        note(m, (trail_entry){TRAIL_LOOSE, item_of(m->survey, kind, index), only(level)});
+        note(m, TRAIL_LOOSE, item_of(m->survey, kind, index), level);
 }
 
 static inline void note_vague(machine *m, unsigned what)
 {
     if (m->trail)
-        m->trail->vague |= what;
+        m->trail->vague |= 1U << what;
 }
 
 // What a step is, for a guide to tell: one of these, or a line plus STEP_LINE.
@@ -205,7 +198,7 @@ void narrow_cell(machine *m, uint32_t index, interval range);
 void set_initial_values(machine *m);
 void assign_var(machine *m, uint32_t var, uint32_t source);
 
-// Forgets what guards have shown of the inputs, and of the vars that are not followed.
+// Forgets what guards have shown of the inputs, and the vars that are not kept from tick to tick.
 void forget_inputs(machine *m);
 
 // Ends a run in which what is known of the terms does not fit together.
@@ -222,9 +215,6 @@ static inline int64_t clock_of(const machine *m, uint32_t item)
 // counted.
 void start_clock(machine *m, uint32_t item, interval wait, uint32_t counted);
 void start_clock_for(machine *m, uint32_t item, uint32_t delay, int64_t least, uint32_t counted);
-
-// Starts a running clock anew, whose deadline is known to move by an amount in `shift`.
-void shift_clock(machine *m, uint32_t item, interval wait, interval shift);
 void stop_clock(machine *m, uint32_t item);
 void reset_zone(machine *m);
 
@@ -237,9 +227,6 @@ void pass_time(machine *m, bool to_instant);
 
 // Decides the clocks of terms that no guard has needed, as an instant ends.
 void resolve_clocks(machine *m);
-
-// Covers how long a state has been active.
-interval elapsed_of(machine *m, uint32_t state);
 
 // selection.c
 
@@ -282,8 +269,8 @@ static inline layer_state *layer_at(const machine *m, uint32_t layer)
     return (layer_state *)(void *)(m->state + slot_of(m->a, ITEM_LAYER, layer));
 }
 
-void request_play(machine *m, uint32_t play);
-void request_stop(machine *m, uint32_t layer);
+// The layer must be tracked.
+void make_request(machine *m, uint32_t layer, int64_t request);
 
 // Tells the layers that some values have changed: all inputs, or those with these bits.
 void disturb_layers(machine *m, uint32_t reads, uint64_t values);
@@ -315,15 +302,15 @@ bool outline_may_fire(machine *m, layer_marker marker);
 
 // playheads.c
 
-// Covers the position of a playing layer.
+// These cover the rate and the position of a playing layer.
+interval rate_on(machine *m, const layer_state *layer);
 interval position_of(machine *m, uint32_t layer);
 
 // Whether markers fire where a playhead lands.
 typedef enum { LANDS_SILENTLY, LANDS_AT_START, LANDS_AFTER_JUMP } landing;
 
-// Puts the playhead at any position in a range. A playhead that only changes its clip may keep its clock,
-// whose deadline was at the position `old_edge`; otherwise that is -1.
-void land_playhead(machine *m, uint32_t layer, interval where, landing how, int64_t old_edge);
+// Puts the playhead at any position in a range.
+void land_playhead(machine *m, uint32_t layer, interval where, landing how);
 
 // Starts a layer's clock anew, as its rate has changed.
 void restart_wait(machine *m, uint32_t layer);

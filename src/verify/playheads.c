@@ -5,7 +5,7 @@
 // For `edge_flags`.
 enum { MARKERS_MAY_BE_SILENT = 1, MARKERS_OF_BOTH_ENDS = 2 };
 
-static interval rate_on(machine *m, const layer_state *layer)
+interval rate_on(machine *m, const layer_state *layer)
 {
     m->work->spent += 30;
     return rate_of(m->shape, (uint32_t)layer->play - 1, (uint32_t)layer->clip);
@@ -121,7 +121,7 @@ static interval inside_cycle(machine *m, const layer_state *layer, interval wher
     return layer->is_backward ? (interval){1, where.high} : (interval){where.low, cycle - 1};
 }
 
-void land_playhead(machine *m, uint32_t index, interval where, landing how, int64_t old_edge)
+void land_playhead(machine *m, uint32_t index, interval where, landing how)
 {
     layer_state *layer = layer_at(m, index);
     const key_list *edges = &m->survey->edges[layer->clip];
@@ -147,15 +147,8 @@ void land_playhead(machine *m, uint32_t index, interval where, landing how, int6
     interval wait = wait_from(
         m, layer,
         how == LANDS_SILENTLY ? (interval){where.low - is_backward, where.high + !is_backward} : where);
-    int64_t edge = next_edge(edges, layer);
-    wait.low = greater(wait.low, edge >= 0);
-    if (old_edge < 0 || edge < 0) {
-        start_clock(m, item, wait, item);
-        return;
-    }
-    int64_t further = is_backward ? old_edge - edge : edge - old_edge;
-    interval shift = time_to_cover(only(further < 0 ? -further : further), rate_on(m, layer));
-    shift_clock(m, item, wait, further < 0 ? (interval){-shift.high, -shift.low} : shift);
+    wait.low = greater(wait.low, next_edge(edges, layer) >= 0);
+    start_clock(m, item, wait, item);
 }
 
 void restart_wait(machine *m, uint32_t index)
@@ -191,23 +184,11 @@ static void pass_edge(machine *m, uint32_t index)
     start_clock(m, item, wait_from(m, layer, only(position)), item);
 }
 
-// For a playhead to get to an edge, its rate must not be 0.
-static void wish_for_motion(machine *m, const layer_state *layer)
-{
-    const table_play *play = &m->table->plays[layer->play - 1];
-    const uint32_t code = play->speed != TABLE_NONE ? play->speed : play->pace;
-    const sign_terms *signs = m->shape->terms.signs;
-    if (code != TABLE_NONE)
-        note(m, (trail_entry){TRAIL_WISH, layer->is_backward ? signs[code].negative : signs[code].positive,
-                              only(true)});
-}
-
 bool handle_edge(machine *m)
 {
     for (size_t i = 0; i < m->a->layers.count; i++) {
         uint32_t index = m->a->layers.items[i];
         if (!layer_at(m, index)->request && decide_due(m, item_of(m->survey, ITEM_LAYER, index))) {
-            wish_for_motion(m, layer_at(m, index));
             (is_outlined(m->a, index) ? finish_outline : pass_edge)(m, index);
             return true;
         }

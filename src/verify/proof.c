@@ -2,7 +2,7 @@
 // and if that does not get there, tracks the least that rules the path out.
 #include "verify/inquiry.h"
 
-enum { ATTEMPTS = 6, MOST_TRIED_ALONE = 24 };
+enum { ATTEMPTS = 6 };
 
 // A path that nothing rules out is played so often, and a short one for so many entries more.
 enum { LAST_ATTEMPTS = 200, LAST_ENTRIES = 100000 };
@@ -10,8 +10,17 @@ enum { LAST_ATTEMPTS = 200, LAST_ENTRIES = 100000 };
 // A guided search may take so much, and a few times the work of the search that found its guide.
 enum { GUIDED_WORK = 8 * WORK_A_MILLISECOND, GUIDED_FACTOR = 2 };
 
-// What tracking an item more closely may cost.
-typedef enum { TIER_INPUTS, TIER_REGIONS, TIER_VARS, TIER_LAYERS, TIER_HISTORY, TIER_TIME, TIER_COUNT } tier;
+// What tracking an item more closely may cost. A far var is one that brings other regions, which assign it.
+typedef enum {
+    TIER_INPUTS,
+    TIER_REGIONS,
+    TIER_VARS,
+    TIER_LAYERS,
+    TIER_FAR_VARS,
+    TIER_HISTORY,
+    TIER_TIME,
+    TIER_COUNT
+} tier;
 
 enum { ALL_TIERS = (1 << TIER_COUNT) - 1 };
 
@@ -24,18 +33,12 @@ typedef struct {
 typedef ARRAY(upgrade) upgrade_list;
 
 typedef struct {
-    const uint8_t *levels;
-    search_result result;
-} guided_result;
-
-typedef struct {
     inquiry *q;
     proof *p;
     arena *memory;
     const search_result *found;
     uint64_t allowance;
-    uint8_t *levels; // scratch
-    ARRAY(guided_result) results;
+    uint8_t *levels;    // scratch
     upgrade_list added; // to the proof's precision, for now
     path_trail last;
 } refiner;
@@ -49,19 +52,17 @@ static bool is_reached(const inquiry *q, const proof *p)
 // Plays so many runs along a trail, or fewer if one gets to the goal, and returns whether one did.
 static bool follow_trail(inquiry *q, const proof *p, const path_trail *trail, unsigned attempts)
 {
-    arena scratch = arena_like(q->memory);
-    const int64_t *times = witness_times(&scratch, trail, &q->work);
-    for (unsigned i = 0; times && i < attempts && !is_reached(q, p) && !is_spent(&q->work); i++) {
-        witness_play(q, trail, times, i);
+    for (unsigned i = 0; i < attempts && !is_reached(q, p) && !is_spent(&q->work); i++) {
+        witness_play(&q->trials, trail, i);
         if (p->goal.kind == GOAL_LOOP)
             trial_tick(&q->trials, 2 * STANCE_MILLISECOND);
     }
-    arena_close(&scratch, q->memory);
     return is_reached(q, p);
 }
 
-static tier tier_of(const chart_survey *survey, uint32_t item, uint8_t level)
+static tier tier_of(const refiner *r, uint32_t item, uint8_t level)
 {
+    const chart_survey *survey = &r->q->survey;
     item_kind kind = kind_of_item(survey, item);
     const term *node =
         kind == ITEM_TERM ? term_at(survey->shape, item - item_of(survey, ITEM_TERM, 0)) : NULL;
@@ -69,7 +70,9 @@ static tier tier_of(const chart_survey *survey, uint32_t item, uint8_t level)
     if (level >= TIMED)
         return is_value || kind == ITEM_EVENT ? TIER_HISTORY : TIER_TIME;
     if (is_value)
-        return node->reads & READS_VAR ? TIER_VARS : TIER_INPUTS;
+        return !(node->reads & READS_VAR)                ? TIER_INPUTS
+               : node->values & r->found->foreign_values ? TIER_FAR_VARS
+                                                         : TIER_VARS;
     return kind >= ITEM_STEADY_INPUTS ? TIER_HISTORY
            : kind == ITEM_EVENT       ? TIER_INPUTS
            : kind == ITEM_REGION      ? TIER_REGIONS
@@ -84,12 +87,11 @@ static upgrade_list list_upgrades(refiner *r, const path_trail *trail, size_t fi
     memset(r->levels, 0, r->q->survey.first_item[ITEM_KINDS]);
     for (size_t i = trail->entries.count; i-- > first;) {
         const trail_entry *entry = &trail->entries.items[i];
-        if (entry->kind != TRAIL_LOOSE || r->levels[entry->item] >> entry->range.low & 1)
+        if (entry->kind != TRAIL_LOOSE || r->levels[entry->item] >> entry->value & 1)
             continue;
-        r->levels[entry->item] |= (uint8_t)(1 << entry->range.low);
+        r->levels[entry->item] |= (uint8_t)(1 << entry->value);
         ARRAY_APPEND(r->memory, &list,
-                     (upgrade){entry->item, (uint8_t)entry->range.low,
-                               tier_of(&r->q->survey, entry->item, (uint8_t)entry->range.low)});
+                     (upgrade){entry->item, entry->value, tier_of(r, entry->item, entry->value)});
     }
     return list;
 }
@@ -101,84 +103,59 @@ static void apply(uint8_t *levels, const upgrade_list *upgrades)
             (uint8_t)greater(levels[upgrades->items[i].item], upgrades->items[i].level);
 }
 
-// Searches along the guide with what has been added, unless that has been done. A path that is found is
-// played if `plays` is set.
-static search_result follow(refiner *r, bool plays)
+// Searches along the guide with what has been added.
+static search_result follow(refiner *r)
 {
     inquiry *q = r->q;
-    const size_t items = q->survey.first_item[ITEM_KINDS];
-    memcpy(r->levels, r->p->precision, items);
+    memcpy(r->levels, r->p->precision, q->survey.first_item[ITEM_KINDS]);
     apply(r->levels, &r->added);
-    q->work.spent += (1 + r->results.count) * items / 16;
-    for (size_t i = 0; i < r->results.count && !r->memory->failed; i++)
-        if (memcmp(r->results.items[i].levels, r->levels, items) == 0)
-            return r->results.items[i].result;
     effort part = {q->work.spent,
                    (uint64_t)lesser((int64_t)(q->work.spent + r->allowance), (int64_t)q->work.limit)};
     search_result result =
         search_for_goal(r->memory, &q->survey, r->levels, &r->p->goal, &r->found->guide, &part);
     q->work.spent = part.spent;
     q->states += result.states;
-    const uint8_t *levels = arena_copy(r->memory, r->levels, items);
-    ARRAY_APPEND(r->memory, &r->results, (guided_result){levels, result});
-    if (plays && result.outcome == SEARCH_FOUND)
-        follow_trail(q, r->p, &result.trail, ATTEMPTS);
     return result;
 }
 
-// Drops, from the first to be added on, what is not needed to rule the path out.
+// Drops, from the last to be added on, what is not needed to rule the path out.
 static void minimize(refiner *r)
 {
     upgrade_list *added = &r->added;
     for (size_t i = added->count; i-- > 0 && !is_spent(&r->q->work);) {
         uint8_t level = added->items[i].level;
         added->items[i].level = FREE;
-        if (follow(r, false).outcome != SEARCH_COMPLETE)
+        if (follow(r).outcome != SEARCH_COMPLETE)
             added->items[i].level = level;
     }
 }
 
-// Adds the cheapest of the allowed tiers that has any upgrades: to one item, or with TABLE_NONE to all.
-static bool add_cheapest(refiner *r, upgrade_list upgrades, unsigned tiers, uint32_t item)
+// Adds the cheapest of the allowed tiers that has any upgrades.
+static bool add_cheapest(refiner *r, upgrade_list upgrades, unsigned tiers)
 {
     size_t before = r->added.count;
     for (tier wanted = 0; wanted < TIER_COUNT && r->added.count == before; wanted++)
         for (size_t i = 0; i < upgrades.count && tiers >> wanted & 1; i++)
-            if (upgrades.items[i].tier == wanted && (item == TABLE_NONE || item == upgrades.items[i].item))
+            if (upgrades.items[i].tier == wanted)
                 ARRAY_APPEND(r->memory, &r->added, upgrades.items[i]);
     return r->added.count > before;
 }
 
 // Tracks what the path leaves loose of these tiers, and again for the path that is left then, until there is
 // none or nothing more can be tracked. `last` becomes that path.
-static search_outcome track_more(refiner *r, unsigned tiers, uint32_t item)
+static search_outcome track_more(refiner *r, unsigned tiers)
 {
-    r->added.count = 0;
     r->last = r->found->trail;
-    while (!is_reached(r->q, r->p) && add_cheapest(r, list_upgrades(r, &r->last, 0), tiers, item)) {
-        search_result result = follow(r, item == TABLE_NONE);
+    while (!is_reached(r->q, r->p) && add_cheapest(r, list_upgrades(r, &r->last, 0), tiers)) {
+        search_result result = follow(r);
         if (result.outcome == SEARCH_COMPLETE)
             minimize(r);
         if (result.outcome != SEARCH_FOUND)
             return result.outcome;
         r->last = result.trail;
+        follow_trail(r->q, r->p, &r->last, ATTEMPTS);
     }
     return SEARCH_FOUND;
-}
-
-// Tries each item of a tier by itself.
-static bool find_single_cause(refiner *r, tier wanted)
-{
-    upgrade_list upgrades = list_upgrades(r, &r->found->trail, 0);
-    for (size_t i = 0, tried = 0; i < upgrades.count && tried < MOST_TRIED_ALONE && !is_spent(&r->q->work);
-         i++) {
-        if (upgrades.items[i].tier != wanted)
-            continue;
-        tried++;
-        if (track_more(r, 1U << wanted, upgrades.items[i].item) == SEARCH_COMPLETE)
-            return true;
-    }
-    return false;
 }
 
 // Nothing rules the path out.
@@ -188,8 +165,7 @@ static void give_up(refiner *r)
     r->added.count = 0;
     // A cycle may be possible for as many rounds as the guide has, and still end.
     if ((r->p->goal.kind == GOAL_LOOP &&
-         add_cheapest(r, list_upgrades(r, &r->found->trail, r->found->trail.goal_entry), ALL_TIERS,
-                      TABLE_NONE)) ||
+         add_cheapest(r, list_upgrades(r, &r->found->trail, r->found->trail.goal_entry), ALL_TIERS)) ||
         follow_trail(q, r->p, &r->last,
                      LAST_ATTEMPTS + (unsigned)(LAST_ENTRIES / (1 + r->last.entries.count))) ||
         is_spent(&q->work))
@@ -205,38 +181,31 @@ static void find_cause(refiner *r)
 {
     enum {
         INPUTS = 1 << TIER_INPUTS,
+        REGIONS = 1 << TIER_REGIONS,
+        VARS = 1 << TIER_VARS,
+        LAYERS = 1 << TIER_LAYERS,
+        HISTORY = 1 << TIER_HISTORY,
         TIME = 1 << TIER_TIME,
-        OWN = 1 << TIER_VARS | 1 << TIER_LAYERS,
-        PLAIN = OWN | 1 << TIER_REGIONS
+        PLAIN = REGIONS | VARS | LAYERS | 1 << TIER_FAR_VARS
     };
-    static const unsigned passes[] = {OWN,
-                                      1 << TIER_LAYERS | TIME,
-                                      PLAIN,
-                                      PLAIN | INPUTS,
-                                      PLAIN | TIME,
-                                      ALL_TIERS & ~TIME,
-                                      ALL_TIERS & ~INPUTS,
-                                      ALL_TIERS};
-    for (tier wanted = 0; wanted < TIER_COUNT; wanted++)
-        if (find_single_cause(r, wanted) ||
-            (wanted == TIER_INPUTS && track_more(r, INPUTS, TABLE_NONE) == SEARCH_COMPLETE))
-            return;
+    static const unsigned passes[] = {
+        INPUTS, REGIONS,        VARS | LAYERS, INPUTS | VARS | LAYERS, VARS | LAYERS | HISTORY, LAYERS | TIME,
+        PLAIN,  PLAIN | INPUTS, PLAIN | TIME,  ALL_TIERS & ~TIME,      ALL_TIERS & ~INPUTS,     ALL_TIERS};
     // A cycle that another region drives can be judged only with that region's lines in its guide.
-    upgrade likeliest = {0};
-    upgrade_list in_loop = list_upgrades(r, &r->found->trail, r->found->trail.goal_entry);
-    for (size_t i = 0; i < in_loop.count && r->p->goal.kind == GOAL_LOOP && !likeliest.level; i++)
-        if (in_loop.items[i].tier == TIER_REGIONS)
-            likeliest = in_loop.items[i];
+    const upgrade_list in_loop = list_upgrades(r, &r->found->trail, r->found->trail.goal_entry);
     search_outcome outcome = SEARCH_FOUND;
-    for (size_t i = 0; i < COUNT_OF(passes) && !(likeliest.level && passes[i] == PLAIN); i++) {
-        outcome = track_more(r, passes[i], TABLE_NONE);
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        r->added.count = 0;
+        if (passes[i] == PLAIN && r->p->goal.kind == GOAL_LOOP && add_cheapest(r, in_loop, REGIONS)) {
+            r->added.count = 1;
+            return;
+        }
+        outcome = track_more(r, passes[i]);
         if (outcome == SEARCH_COMPLETE || is_reached(r->q, r->p) || is_spent(&r->q->work))
             return;
     }
     r->added.count = 0;
-    if (likeliest.level) {
-        ARRAY_APPEND(r->memory, &r->added, likeliest);
-    } else if (outcome == SEARCH_FOUND) {
+    if (outcome == SEARCH_FOUND) {
         give_up(r);
     } else {
         r->p->doublings += 2;
@@ -257,7 +226,7 @@ static void refine(inquiry *q, proof *p, arena *memory, const search_result *fou
     // What a `never` line itself names is tracked without a test.
     upgrade_list named = list_upgrades(&r, &found->trail, found->trail.goal_entry);
     for (size_t i = 0; i < named.count && p->goal.kind == GOAL_NEVER; i++)
-        if (!p->precision[named.items[i].item] && named.items[i].tier <= TIER_LAYERS)
+        if (!p->precision[named.items[i].item] && named.items[i].tier <= TIER_FAR_VARS)
             ARRAY_APPEND(memory, &r.added, named.items[i]);
     if (!r.added.count)
         find_cause(&r);
@@ -272,10 +241,11 @@ bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal)
     q->work.spent += q->survey.first_item[ITEM_KINDS] / 4;
     if (p->precision && goal.kind == GOAL_STATE)
         p->precision[region_of(&q->survey, goal.index)] = TRACKED;
-    // A line such as one about two siblings needs no search.
+    // A line about two siblings needs no search, and nor does one that some `when` would mend at once.
+    q->work.spent += 4 * q->formulas.at_rest.count;
     if (goal.kind == GOAL_NEVER &&
-        solver_refutes(&q->formulas.solver,
-                       formula_of_code(&q->formulas, q->shape.table->nevers[goal.index].code), FORMULA_TRUE))
+        formula_is_refuted_at_rest(&q->formulas,
+                                   formula_of_code(&q->formulas, q->shape.table->nevers[goal.index].code)))
         p->status = PROOF_HOLDS;
     return p->precision;
 }

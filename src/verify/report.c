@@ -50,25 +50,19 @@ static void add_tracked(buffer *out, inquiry *q, proof *p)
 
 static void add_vagueness(buffer *out, unsigned vague)
 {
-    static const struct {
-        unsigned flag;
-        const char *text;
-    } causes[] = {{VAGUE_COUNT, "a var that takes too many values"},
-                  {VAGUE_RANDOM, "a random outcome"},
-                  {VAGUE_ARITHMETIC, "arithmetic on values that are known only as ranges"},
-                  {VAGUE_WAIT, "the time that a state has been active"},
-                  {VAGUE_RATE, "a rate that varies"},
-                  {VAGUE_POSITION, "where a playhead is between two edges"},
-                  {VAGUE_BLEND, "the choice of a 2D or mixed blend"},
-                  {VAGUE_FACING, "what a facing remembers"},
-                  {VAGUE_EVENTS, "the order or the arguments of held or raised events"}};
-    const char *separator = "; it relies on ";
-    for (size_t i = 0; i < COUNT_OF(causes); i++) {
-        if (!(vague & causes[i].flag))
-            continue;
-        buffer_format(out, "%s%s", separator, causes[i].text);
-        separator = ", or ";
-    }
+    static const char *const causes[] = {
+        [VAGUE_COUNT] = "a var that takes too many values",
+        [VAGUE_RANDOM] = "a random outcome",
+        [VAGUE_ARITHMETIC] = "arithmetic on values that are known only as ranges",
+        [VAGUE_WAIT] = "the time that a state has been active",
+        [VAGUE_RATE] = "a rate that varies",
+        [VAGUE_POSITION] = "where a playhead is between two edges",
+        [VAGUE_BLEND] = "the choice of a 2D, mixed or locked blend",
+        [VAGUE_FACING] = "how a facing follows its vector",
+        [VAGUE_EVENTS] = "the order or the arguments of held or raised events"};
+    for (unsigned i = VAGUE_COUNT, count = 0; i < COUNT_OF(causes); i++)
+        if (vague >> i & 1)
+            buffer_format(out, "%s%s", count++ ? ", or " : "; it relies on ", causes[i]);
 }
 
 // This avoids the words of the other two answers, which scripts may look for.
@@ -121,7 +115,9 @@ static void answer_claim(inquiry *q, verify_claim *claim, proof *p)
     else if (claim->answer == VERIFY_UNKNOWN)
         explain_doubt(&reason, q, p);
     else if (claim->line && !p->states)
-        buffer_add(&reason, "no set of active states and no possible values make it true");
+        buffer_add(
+            &reason,
+            "no set of active states and no possible values make it true and leave every 'when' at rest");
     else if (claim->line)
         add_tracked(&reason, q, p);
     else

@@ -20,7 +20,7 @@ typedef struct {
     node_queue *queues; // by progress
     size_t furthest;    // no later queue has nodes waiting
     graph_path path;
-    size_t loop_start; // in `path`
+    size_t loop_length; // of the end of `path`
     bool is_found;
 } searcher;
 
@@ -91,9 +91,8 @@ static void expand(searcher *s, uint32_t node)
              (step.run++, machine_next_choices(&s->m)));
     if (!s->is_found)
         return;
-    graph_trace(&s->graph, node, &s->path);
-    s->loop_start = s->path.count + 1;
     ARRAY_APPEND(s->a.memory, &s->path, step);
+    graph_trace(&s->graph, node, &s->path);
 }
 
 // A guided search goes on from where it has got furthest.
@@ -108,16 +107,13 @@ static uint32_t next_node(searcher *s)
 // A cycle that only raises events is no loop.
 static void look_for_loop(searcher *s, search_result *result)
 {
-    graph_path cycle = {0};
-    for (unsigned i = 0; i < COUNT_KINDS && !cycle.count; i++)
-        result->most.of[i] = graph_weigh(&s->graph, i, i <= COUNT_INSTANTS ? &cycle : &(graph_path){0});
+    for (unsigned i = 0; i < COUNT_KINDS && !s->path.count; i++)
+        result->most.of[i] = graph_weigh(&s->graph, i, i <= COUNT_INSTANTS ? &s->path : &(graph_path){0});
     result->hears_raises = s->a.foreign_events.count;
-    s->is_found = cycle.count;
+    s->loop_length = s->path.count;
+    s->is_found = s->path.count;
     if (s->is_found)
-        graph_trace(&s->graph, cycle.items[cycle.count - 1].from, &s->path);
-    s->loop_start = s->path.count;
-    for (size_t i = cycle.count; i-- > 0;)
-        ARRAY_APPEND(s->a.memory, &s->path, cycle.items[i]);
+        graph_trace(&s->graph, s->path.items[s->path.count - 1].from, &s->path);
 }
 
 static search_outcome explore(searcher *s, search_result *result)
@@ -163,13 +159,13 @@ static void retrace(searcher *s, arena *memory, search_result *result)
 {
     path_trail *trail = &result->trail;
     path_guide *guide = &result->guide;
-    for (size_t i = 0; i < s->path.count && !is_spent(s->m.work); i++) {
-        trail->goal_entry = i <= s->loop_start ? trail->entries.count : trail->goal_entry;
+    for (size_t i = s->path.count; i-- > 0 && !is_spent(s->m.work);) {
+        trail->goal_entry = i + 1 >= s->loop_length ? trail->entries.count : trail->goal_entry;
         retrace_step(s, s->path.items[i], trail);
-        uint32_t label = label_of(&s->m, i >= s->loop_start);
+        uint32_t label = label_of(&s->m, i < s->loop_length);
         if (label)
             ARRAY_APPEND(memory, &guide->labels, label);
-        guide->loop_start = i < s->loop_start ? guide->labels.count : guide->loop_start;
+        guide->loop_start = i >= s->loop_length ? guide->labels.count : guide->loop_start;
         guide->is_burst = s->m.head->is_in_burst;
     }
     size_t cycle = guide->labels.count - guide->loop_start;
@@ -192,6 +188,7 @@ search_result search_for_goal(arena *memory, const chart_survey *survey, const u
         s.queues = ARENA_ARRAY(&scratch, node_queue, guide ? guide->labels.count + 1 : 1);
         result.outcome = scratch.failed ? SEARCH_OUT_OF_WORK : explore(&s, &result);
         result.states = s.graph.nodes.count;
+        result.foreign_values = s.a.foreign_values;
     }
     if (result.outcome == SEARCH_FOUND && !scratch.failed)
         retrace(&s, memory, &result);

@@ -18,10 +18,11 @@ typedef enum { SEARCH_COMPLETE, SEARCH_FOUND, SEARCH_OUT_OF_WORK, SEARCH_OUT_OF_
 typedef struct {
     search_outcome outcome;
     size_t states;
-    loop_counts most;  // of a complete search for loops
-    bool hears_raises; // each of which begins its count anew
-    path_trail trail;  // of the path that was found
-    path_guide guide;  // likewise, if the search had none
+    uint64_t foreign_values; // as in the abstraction
+    loop_counts most;        // of a complete search for loops
+    bool hears_raises;       // each of which begins its count anew
+    path_trail trail;        // of the path that was found
+    path_guide guide;        // likewise, if the search had none
 } search_result;
 
 // `guide` may be NULL. The result lives in `memory`.

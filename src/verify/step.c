@@ -10,6 +10,7 @@ bool machine_start(machine *m, abstraction *a, effort *work)
                    t,
                    work,
                    .state = ARENA_ARRAY(a->memory, int64_t, a->size),
+                   .marks = ARENA_ARRAY(a->memory, bool, t->count[TABLE_STATES]),
                    .picks = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES]),
                    .stamps = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES])};
     m->head = (state_head *)(void *)m->state;
@@ -348,7 +349,7 @@ static void receive(machine *m)
     uint32_t event = m->a->heard_events.items[choose(m, m->a->heard_events.count)];
     m->move = MOVE_GAME;
     m->head->phase = PHASE_RECEIVING;
-    note(m, (trail_entry){TRAIL_SEND, event, {0, 0}});
+    note(m, TRAIL_SEND, event, 0);
     note_vague(m, m->table->events[event].group != TABLE_NONE ? VAGUE_EVENTS : 0);
     take_event(m, event);
     forget_used_events(m);
@@ -375,7 +376,7 @@ static void leave_rest(machine *m)
     else if (!is_steady && !m->head->is_in_burst)
         note_loose(m, ITEM_STEADY_INPUTS, 0, DETAILED);
     if (m->head->is_in_burst || m->move == MOVE_GAME || !is_steady) {
-        note(m, (trail_entry){TRAIL_INPUTS, 0, {0, 0}});
+        note(m, TRAIL_INPUTS, 0, 0);
         forget_inputs(m);
     }
     if (m->head->is_in_burst) {
@@ -423,13 +424,12 @@ void machine_run(machine *m, const int64_t *from)
     const abstraction *a = m->a;
     memcpy(m->state, from, a->stored_size * sizeof *from);
     memset(m->state + a->stored_size, 0, (a->size - a->stored_size) * sizeof *from);
-    m->work->spent += RUN_COST + a->size / 8 + a->clocks.count + a->watchers.count + a->held_events.count +
-                      m->table->count[TABLE_FACINGS];
+    m->work->spent += RUN_COST + a->size / 8 + a->clocks.count + a->watchers.count + a->held_events.count;
     m->is_dead = m->has_reached_goal = false;
     m->move = MOVE_STEP;
     m->weight = (loop_counts){0};
     m->label = m->weight_label = 0;
-    m->choice_count = m->related_waits.count = 0;
+    m->choice_count = 0;
     step(m);
     check_cells(m);
     m->is_dead |= a->memory->failed;

@@ -52,38 +52,31 @@ static void survey_terms(chart_survey *survey)
 
 static void survey_motion_on(chart_survey *survey, uint32_t layer, uint32_t motion, effort *work)
 {
-    const table *t = survey->table;
-    index_list *layers = &survey->motion_layers[motion];
-    if ((layers->count && layers->items[layers->count - 1] == layer) || is_spent(work))
-        return;
-    note(survey, layers, layer);
-    const table_blend *blend = blend_of(t, motion);
-    table_range parts = blend ? blend->nodes : t->clips[motion].marks;
-    work->spent += 4 * parts.count;
-    for (uint32_t i = parts.first; i < parts.first + parts.count; i++) {
-        if (blend) {
-            survey_motion_on(survey, layer, t->nodes[i].motion, work);
-            continue;
-        }
-        note(survey, &(t->marks[i].is_window ? survey->window_layers : survey->marker_layers)[t->marks[i].id],
-             layer);
+    const index_list *clips = &survey->shape->clips[motion];
+    work->spent += 4 * survey->shape->motions[motion].search_cost;
+    note(survey, &survey->motion_layers[motion], layer);
+    for (size_t i = 0; i < clips->count && !is_spent(work); i++) {
+        table_range marks = survey->table->clips[clips->items[i]].marks;
+        note(survey, &survey->motion_layers[clips->items[i]], layer);
+        for (const table_mark *mark = survey->table->marks + marks.first; marks.count--; mark++)
+            note(survey, &(mark->is_window ? survey->window_layers : survey->marker_layers)[mark->id], layer);
     }
 }
 
-static bool is_live(const table *t, uint32_t code)
+// An option that is fixed by its action does not change while the motion plays.
+static uint32_t if_live(const table *t, uint32_t code)
 {
-    return code != TABLE_NONE && !table_is_fixed_at_action(t, code);
+    return code == TABLE_NONE || table_is_fixed_at_action(t, code) ? TABLE_NONE : code;
 }
 
 static play_facts survey_play(const chart_survey *survey, const table_play *play)
 {
     const motion_facts *motion = &survey->shape->motions[play->motion];
-    play_facts facts = {is_live(survey->table, play->speed), is_live(survey->table, play->pace),
-                        .rate = join_reads(motion->speeds, motion->choice)};
+    play_facts facts = {.rate = join_reads(motion->speeds, motion->choice)};
     facts.can_reverse = range_of_option(survey->shape, play->speed).low < 0 || motion->node_speeds.low < 0 ||
                         (motion->has_stride && range_of_option(survey->shape, play->pace).low < 0);
-    add_reads(&facts.rate, survey->shape, facts.is_speed_live ? play->speed : TABLE_NONE);
-    add_reads(&facts.rate, survey->shape, facts.is_pace_live ? play->pace : TABLE_NONE);
+    add_reads(&facts.rate, survey->shape, if_live(survey->table, play->speed));
+    add_reads(&facts.rate, survey->shape, if_live(survey->table, play->pace));
     facts.can_turn = facts.can_reverse && facts.rate.reads;
     return facts;
 }

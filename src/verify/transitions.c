@@ -19,8 +19,8 @@ static void exit_state(machine *m, uint32_t state)
     const table_state *exited = &m->table->states[state];
     if (is_state_tracked(m, state)) {
         run_actions(m, exited->exit);
-        if (exited->layer != TABLE_NONE)
-            request_stop(m, exited->layer);
+        if (exited->layer != TABLE_NONE && is_tracked(m->a, ITEM_LAYER, exited->layer))
+            make_request(m, exited->layer, REQUEST_STOP);
     }
     set_bit(m->state + m->a->active_at, state, false);
 }
@@ -60,18 +60,6 @@ static void start_waits(machine *m, uint32_t state)
     }
 }
 
-static bool is_complete(const machine *m, uint32_t state)
-{
-    bool is_parallel = m->table->states[state].kind == TABLE_PARALLEL;
-    FOR_CHILDREN (m->shape, state, child) {
-        if (is_parallel && !is_complete(m, child))
-            return false;
-        if (!is_parallel && m->table->states[child].kind == TABLE_FINAL && is_active(m, child))
-            return true;
-    }
-    return is_parallel;
-}
-
 static void end_chart(machine *m)
 {
     const chart_survey *survey = m->survey;
@@ -97,8 +85,9 @@ static void raise_done(machine *m, uint32_t state, uint32_t region)
     count_steps(m, region, 1, STEP_DONE);
     enqueue_event(m, m->table->count[TABLE_EVENTS] + state);
     m->work->spent += m->shape->states[parent].end - parent;
-    if (m->table->states[parent].kind == TABLE_PARALLEL && m->survey->can_complete[parent] &&
-        is_complete(m, parent))
+    for (uint32_t i = parent; i < m->shape->states[parent].end; i++)
+        m->marks[i] = is_active(m, i);
+    if (m->table->states[parent].kind == TABLE_PARALLEL && shape_can_complete(m->shape, parent, m->marks))
         raise_done(m, parent, region);
 }
 
@@ -189,13 +178,13 @@ static uint32_t pick_child(machine *m, uint32_t state)
         if (t->states[child].merit != TABLE_NONE && choose(m, 2))
             picked = child;
     if (picked != TABLE_NONE)
-        assume(m, m->shape->terms.signs[t->states[picked].merit].positive, true);
+        assume(m, m->shape->terms.is_positive[t->states[picked].merit], true);
     FOR_CHILDREN (m->shape, state, child) {
         uint32_t merit = t->states[child].merit;
         if (merit == TABLE_NONE || child == picked)
             continue;
         if (picked == TABLE_NONE) {
-            assume(m, m->shape->terms.signs[merit].positive, false);
+            assume(m, m->shape->terms.is_positive[merit], false);
         } else if (t->states[state].picks == TABLE_BY_SCORE) {
             uint32_t rival = m->shape->terms.of_code[merit],
                      own = m->shape->terms.of_code[t->states[picked].merit];
@@ -285,6 +274,8 @@ void take_selected(machine *m)
         if (m->a->levels[region])
             run_actions(m, t->transitions[line].actions);
         want_targets(m, t->transitions[line].targets, TABLE_NONE);
+        if (t->transitions[line].targets.count && t->transitions[line].trigger != TABLE_ON_EVENT)
+            note(m, TRAIL_LINE, line, 0);
         if (t->transitions[line].targets.count && m->labelled[region])
             m->label = m->label * 65599 + line + 1;
     }

@@ -79,8 +79,6 @@ interval term_range(machine *m, uint32_t index)
     case OP_WAITED:
     case OP_RUNNING:
         return range_of_clock(m, index, node);
-    case OP_ELAPSED:
-        return elapsed_of(m, node->operand);
     case OP_AND:
     case OP_OR:
         arguments[0] = term_range(m, node->arguments[0]);
@@ -88,6 +86,7 @@ interval term_range(machine *m, uint32_t index)
             return arguments[0];
         arguments[1] = term_range(m, node->arguments[1]);
         return interval_apply(node->operation, arguments);
+    case OP_ELAPSED:
     case TERM_OPAQUE:
         return node->range;
     default:
@@ -100,21 +99,12 @@ interval term_range(machine *m, uint32_t index)
 static void note_unknown_value(machine *m, uint32_t index, const term *node)
 {
     // Only a loop is likely to be ruled out by a var that is not followed through its assignments.
-    bool is_var = node->reads == READS_VAR;
-    if (!is_var || m->a->goal.kind == GOAL_LOOP)
-        note_loose(m, ITEM_TERM, index, TRACKED);
-    if (is_var && (m->a->goal.kind != GOAL_LOOP || term_slot(m, index)))
-        note_loose(m, ITEM_TERM, index, DETAILED);
-    if (!(node->reads & READS_FACING))
-        return;
-    note_vague(m, VAGUE_FACING);
-    for (const table_facing *facing = m->table->facings;
-         facing < m->table->facings + m->table->count[TABLE_FACINGS]; facing++) {
-        if (facing->value == index && term_slot(m, index)) {
-            note_unknown(m, m->shape->terms.of_code[facing->x]);
-            note_unknown(m, m->shape->terms.of_code[facing->y]);
-        }
-    }
+    const uint8_t next = level_of(m->a, ITEM_TERM, index) + 1;
+    note_loose(m, ITEM_TERM, index,
+               node->reads != READS_VAR       ? TRACKED
+               : m->a->goal.kind == GOAL_LOOP ? (uint8_t)lesser(next, TIMED)
+                                              : DETAILED);
+    note_vague(m, node->reads & READS_FACING ? VAGUE_FACING : 0);
 }
 
 void note_unknown(machine *m, uint32_t index)
@@ -226,7 +216,7 @@ void assume(machine *m, uint32_t index, bool truth)
         assume(m, parts[0], truth);
         assume(m, parts[1], truth);
     } else if (needs_nothing || !has_parts) {
-        note(m, (trail_entry){TRAIL_WISH, index, only(truth)});
+        note(m, TRAIL_WISH, index, truth);
         note_unknown(m, index);
         if (!needs_nothing)
             assume_atom(m, index, truth);

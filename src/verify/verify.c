@@ -12,7 +12,7 @@ enum {
     WHOLE_SHARE = 1000
 };
 
-enum { PATIENCE = 400, PROBES = 1 }; // of trials
+enum { PATIENCE = 400 }; // of trials
 
 static uint64_t share_of(const inquiry *q, uint64_t thousandths)
 {
@@ -129,8 +129,8 @@ static void play_trials(inquiry *q, uint64_t amount, uint32_t claims)
         uint32_t aim = (uint32_t)roll(&q->trials, t->count[TABLE_NEVERS] + 1);
         if (aim < t->count[TABLE_NEVERS] && count_claims(q, claims, UNDECIDED) &&
             UNDECIDED >> q->claims[aim].status & 1)
-            trial_pursue(&q->trials, q->shape.terms.of_code[t->nevers[aim].code], TABLE_NONE);
-        trial_play(&q->trials, PROBES);
+            trial_pursue(&q->trials, q->shape.terms.of_code[t->nevers[aim].code], TABLE_NONE, LONG_RUN);
+        trial_play(&q->trials);
         idle = q->player.discoveries == discoveries ? idle : 0;
         inquiry_show_progress(q);
     }

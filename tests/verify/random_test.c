@@ -142,7 +142,7 @@ static void check_against_runs(subject *it)
     }
     it->trials.on_tick = check_tick;
     while (!is_spent(&it->work))
-        trial_play(&it->trials, 1);
+        trial_play(&it->trials);
 }
 
 static void verify_subject(subject *it, const experiment *plan, bool skips_trials, uint64_t *counts)
@@ -322,7 +322,7 @@ static void check_denials(experiment plan)
         random_options options = options_for(&plan, i);
         open_subject(&plain, &options, "");
         for (uint64_t runs = 1 + roll(&plain.trials, 4); runs; runs--)
-            trial_play(&plain.trials, 0);
+            trial_play(&plain.trials);
         trial_tick(&plain.trials, 0);
         if (!trial_is_over(&plain.trials)) {
             open_subject(&claimed, &options, claim_against_the_run(&plain));

@@ -100,7 +100,7 @@ START_TEST(a_counterexample_has_only_what_it_needs_in_plain_values)
     assert_status(result, 1);
     assert_contains(result.err, "<stdin>:4:1: error[never]");
     ck_assert_str_eq(result.out, "// The 'never' on line 4 turns true at 116.667ms.\n"
-                                 "set speed 0.5\nsend hit(12)\nset held tool.\"long bow\"\ntick 7f\n");
+                                 "set speed 0.5\nset held tool.\"long bow\"\nsend hit(12)\ntick 7f\n");
 }
 END_TEST
 
@@ -395,6 +395,16 @@ START_TEST(a_line_about_two_siblings_needs_no_search)
 }
 END_TEST
 
+START_TEST(nor_does_one_that_a_when_mends_at_once_unless_the_chart_can_be_done)
+{
+    static const char chart[] =
+        "input hp: int; event quit\nnever hp <= 0 and not in(down)\n"
+        "chart c { when hp <= 0 -> down; state up { on quit -> over }; state down; %s over }";
+    assert_contains(verify_text(text_of(chart, "state")).out, "leave every 'when' at rest");
+    assert_contains(verify_text(text_of(chart, "final")).out, "violated  <stdin>:2");
+}
+END_TEST
+
 // Each mistake breaks one line of the hero, deep in the chart.
 START_TEST(a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks)
 {
@@ -488,6 +498,7 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines,
       a_when_without_a_target_is_counted_each_time_that_another_region_turns_it_true,
       a_line_about_two_siblings_needs_no_search,
+      nor_does_one_that_a_when_mends_at_once_unless_the_chart_can_be_done,
       a_layer_that_answers_raised_events_is_counted_without_their_raisers,
       instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks,
       nor_are_the_ends_of_waits_that_it_keeps_moving,
