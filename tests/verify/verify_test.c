@@ -437,6 +437,34 @@ START_TEST(a_fault_is_found_that_needs_every_flask_drunk_first)
 }
 END_TEST
 
+START_TEST(so_is_one_that_needs_the_meter_filled_hit_by_hit)
+{
+    const char *text =
+        text_of("never in(spinning) and meter >= 100\n%s", contents_of("charts/fighter.chart", NULL));
+    assert_contains(STANCE_WITH_INPUT(text, "verify", "-", "--format", "json").out,
+                    "{\"line\": 1, \"answer\": \"violated\"");
+}
+END_TEST
+
+// The path to a fault passes the guard on `hp` too, and following that would multiply all the regions.
+START_TEST(a_var_that_many_regions_assign_is_tracked_only_if_no_other_will_do)
+{
+    const char *text = "";
+    for (int i = 0; i < 16; i++)
+        text = text_of("%s region r%d { state a { when hot -> b }; state b { after 1s -> a { hp -= 1 } } }\n",
+                       text, i);
+    command_result result = STANCE_WITH_INPUT(
+        text_of(
+            "event arm, fire; input hot: bool; var hp: int = 9; var armed: bool; var shots: int\n"
+            "never shots > 1\nchart c { state dead; initial alive; parallel alive { when hp <= 0 -> dead\n%s"
+            "region gun { on arm if shots == 0 { armed = true }\n"
+            "  on fire if armed { armed = false; shots += 1 } } } }",
+            text),
+        "verify", "-", "--budget", "1");
+    assert_contains(result.out, "tracking region gun, armed, shots\n");
+}
+END_TEST
+
 START_TEST(a_chart_with_errors_and_wrong_usage_get_no_verdict)
 {
     command_result result = verify_text("chart hero { when ready -> nowhere }");
@@ -504,5 +532,6 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       nor_are_the_ends_of_waits_that_it_keeps_moving,
       a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops,
       a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
-      a_fault_is_found_that_needs_every_flask_drunk_first, a_chart_with_errors_and_wrong_usage_get_no_verdict,
-      a_failed_allocation_gives_no_verdict)
+      a_fault_is_found_that_needs_every_flask_drunk_first, so_is_one_that_needs_the_meter_filled_hit_by_hit,
+      a_var_that_many_regions_assign_is_tracked_only_if_no_other_will_do,
+      a_chart_with_errors_and_wrong_usage_get_no_verdict, a_failed_allocation_gives_no_verdict)
