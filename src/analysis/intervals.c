@@ -121,6 +121,12 @@ static interval remainders(table_opcode opcode, interval a, interval b)
     // A float's remainder can round up to the divisor.
     if (opcode == OP_FLOAT_MOD)
         return interval_hull(b, only(0));
+    if (is_single(b) && b.low > 0 && a.high - a.low < b.low) {
+        interval ends = {apply_to_keys(opcode, (int64_t[]){a.low, b.low, 0}),
+                         apply_to_keys(opcode, (int64_t[]){a.high, b.low, 0})};
+        if (!is_empty(ends))
+            return ends;
+    }
     return (interval){lesser(b.low + 1, 0), greater(b.high - 1, 0)};
 }
 

@@ -73,11 +73,10 @@ static motion_facts survey_clip(const table *t, const table_clip *clip)
         .strides = clip->stride > 0 ? (span_of_numbers){clip->stride, clip->stride} : no_numbers};
 }
 
-static motion_facts survey_blend(const chart_shape *shape, uint32_t motion)
+static motion_facts survey_blend(const chart_shape *shape, const table_blend *blend)
 {
-    const table_blend *blend = blend_of(shape->table, motion);
     motion_facts facts = {.flags = blend->flags,
-                          .is_plain = shape->clips[motion].count == blend->nodes.count,
+                          .has_memory = blend->flags & TABLE_LOCK || blend->hysteresis > 0,
                           .node_speeds = no_numbers,
                           .cycles = no_numbers,
                           .strides = no_numbers};
@@ -92,7 +91,7 @@ static motion_facts survey_blend(const chart_shape *shape, uint32_t motion)
         facts.leaf_count += inner->leaf_count;
         facts.flags |= inner->flags;
         facts.has_free |= inner->has_free || node->is_free;
-        facts.is_plain &= !node->is_free && !blend_of(shape->table, node->motion);
+        facts.has_memory |= inner->has_memory;
         facts.has_loop |= inner->has_loop;
         facts.has_markers |= inner->has_markers;
         facts.has_one_shot |= inner->has_one_shot;
@@ -150,7 +149,8 @@ void shape_motions(chart_shape *shape, arena *memory)
     uint32_t *seen_in = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_CLIPS]);
     for (uint32_t i = 0; i < table_motion_count(t) && !memory->failed; i++) {
         list_clips(shape, memory, i, seen_in);
-        shape->motions[i] = blend_of(t, i) ? survey_blend(shape, i) : survey_clip(t, &t->clips[i]);
+        shape->motions[i] =
+            blend_of(t, i) ? survey_blend(shape, blend_of(t, i)) : survey_clip(t, &t->clips[i]);
         for (size_t k = 0; k < shape->clips[i].count; k++)
             shape->motions[i].search_cost += 1 + t->clips[shape->clips[i].items[k]].marks.count / 4;
         if (!blend_of(t, i))
@@ -186,7 +186,7 @@ static int64_t rounded_rate(double rate, double error, const table_clip *clip)
     return rate == 0 ? 0 : (rate < 0 ? -1 : 1) * lesser(table_rate(size), limit);
 }
 
-interval rate_of(const chart_shape *shape, uint32_t play, uint32_t clip)
+interval rate_for(const chart_shape *shape, uint32_t play, uint32_t clip, interval speed, interval pace)
 {
     const double relative_error = 1e-5;
     const table_play *options = &shape->table->plays[play];
@@ -194,14 +194,21 @@ interval rate_of(const chart_shape *shape, uint32_t play, uint32_t clip)
     const motion_facts *motion = &shape->motions[options->motion];
     const motion_facts *mixed = motion->flags & TABLE_SMOOTH ? motion : &shape->motions[clip];
     double cycle = (double)cycle_of(played);
-    span_of_numbers factor = times(motion->node_speeds, clip_factor(mixed, cycle, options->pace != TABLE_NONE,
-                                                                    range_of_option(shape, options->pace)));
-    span_of_numbers rate = times(span_of_floats(range_of_option(shape, options->speed)), factor);
+    span_of_numbers factor =
+        times(motion->node_speeds, clip_factor(mixed, cycle, options->pace != TABLE_NONE, pace));
+    span_of_numbers rate = times(span_of_floats(speed), factor);
     bool is_exact = factor.low == 1 && factor.high == 1;
     double error = is_exact ? 0 : (1 + cycle / mixed->cycles.low) / TABLE_RATE_ONE,
            share = is_exact ? 0 : relative_error;
     return (interval){rounded_rate(rate.low, -error - fabs(rate.low) * share, played),
                       rounded_rate(rate.high, error + fabs(rate.high) * share, played)};
+}
+
+interval rate_of(const chart_shape *shape, uint32_t play, uint32_t clip)
+{
+    const table_play *options = &shape->table->plays[play];
+    return rate_for(shape, play, clip, range_of_option(shape, options->speed),
+                    range_of_option(shape, options->pace));
 }
 
 interval time_to_cover(interval distance, interval rate)
@@ -259,7 +266,7 @@ static interval with_near_markers(const table *t, const table_clip *clip, interv
     return where;
 }
 
-interval start_of(const chart_shape *shape, uint32_t play, uint32_t clip, bool is_backward)
+interval start_of(const chart_shape *shape, uint32_t play, interval from, uint32_t clip, bool is_backward)
 {
     const table_play *asked = &shape->table->plays[play];
     const table_clip *started = &shape->table->clips[clip];
@@ -269,8 +276,7 @@ interval start_of(const chart_shape *shape, uint32_t play, uint32_t clip, bool i
         return (interval){0, cycle};
     if (!asked->from_kind)
         return motion->has_free && is_backward ? (interval){0, cycle} : only(is_backward ? cycle : 0);
-    interval where =
-        position_asked(shape->table, started, asked->from_kind, range_of_option(shape, asked->from));
+    interval where = position_asked(shape->table, started, asked->from_kind, from);
     if (started->loop == TABLE_ONCE)
         where = (interval){greater(lesser(where.low, cycle), 0), greater(lesser(where.high, cycle), 0)};
     else if (is_single(where))

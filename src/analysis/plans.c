@@ -33,7 +33,7 @@ static bool plan_guards(planner *p, uint32_t line, uint32_t state, unsigned read
     const table *t = p->shape->table;
     for (; state != TABLE_NONE && !p->runner->player->is_active[state]; state = t->states[state].parent)
         if (t->states[state].merit != TABLE_NONE &&
-            plan_condition(p, p->shape->terms.is_positive[t->states[state].merit], true, reads))
+            plan_condition(p, p->shape->terms.signs[t->states[state].merit].positive, true, reads))
             return true;
     return t->transitions[line].guard != TABLE_NONE &&
            plan_condition(p, p->shape->terms.of_code[t->transitions[line].guard], true, reads);

@@ -52,8 +52,7 @@ typedef struct {
     uint32_t leaf_count;
     size_t search_cost; // of looking through its clips and their marks
     unsigned flags;     // of all blends in it
-    bool has_free;
-    bool is_plain;   // a list of different clips, none of them free
+    bool has_free, has_memory;
     bool can_change; // its clip, while it plays
     bool has_loop, has_one_shot, has_markers;
     bool has_stride, lacks_stride;
@@ -206,14 +205,18 @@ static inline int64_t cycle_of(const table_clip *clip)
     return clip->loop == TABLE_PINGPONG ? 2 * clip->length : clip->length;
 }
 
-// Covers the rate at which a `play` moves one of its clips, in 1/TABLE_RATE_ONE and with its sign.
+// Covers the rate at which a `play` moves one of its clips, in 1/TABLE_RATE_ONE and with its sign, if its
+// options lie in these ranges.
+interval rate_for(const chart_shape *shape, uint32_t play, uint32_t clip, interval speed, interval pace);
+
+// The same for any values of the options.
 interval rate_of(const chart_shape *shape, uint32_t play, uint32_t clip);
 
 // Covers the time that a playhead takes to cover a distance.
 interval time_to_cover(interval distance, interval rate);
 
 // Covers the position at which a `play` starts a clip.
-interval start_of(const chart_shape *shape, uint32_t play, uint32_t clip, bool is_backward);
+interval start_of(const chart_shape *shape, uint32_t play, interval from, uint32_t clip, bool is_backward);
 
 // How far apart two positions may be and still differ only by rounding.
 int64_t nearness(const table_clip *clip);

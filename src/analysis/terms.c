@@ -260,8 +260,10 @@ static void add_code(term_graph *terms, uint32_t code)
 static void add_signed_code(term_graph *terms, uint32_t code)
 {
     add_code(terms, code);
-    if (code != TABLE_NONE)
-        terms->is_positive[code] = add_within(terms, terms->of_code[code], (interval){1, FOREVER});
+    if (code == TABLE_NONE)
+        return;
+    terms->signs[code].negative = add_within(terms, terms->of_code[code], (interval){-FOREVER, -1});
+    terms->signs[code].positive = add_within(terms, terms->of_code[code], (interval){1, FOREVER});
 }
 
 static void add_actions(term_graph *terms, table_range actions)
@@ -313,12 +315,17 @@ static node_terms add_node(term_graph *terms, const table_blend *blend, double b
     const double low = (below + at) / 2, low_blur = isfinite(low) ? (at - below) * blur : 0;
     const double high = (at + above) / 2, high_blur = isfinite(high) ? (above - at) * blur : 0;
     interval near = {key_from(low - low_blur), key_from(high + high_blur) - 1};
-    const interval kept = {2 * margin < at - below ? key_from(low - margin) - 1 : -FOREVER,
-                           2 * margin < above - at ? key_from(high + margin) + 1 : FOREVER};
+    interval sure = {key_from(low + low_blur), key_from(high - high_blur) - 1}, kept = near;
+    if (margin > 0) {
+        sure = (interval){key_from(low - margin) + 1, key_from(high + margin) - 1};
+        kept = (interval){2 * margin < at - below ? sure.low - 2 : -FOREVER,
+                          2 * margin < above - at ? sure.high + 2 : FOREVER};
+    }
     uint32_t value = terms->of_code[blend->x], may_choose = add_within(terms, value, near);
     uint32_t may_play =
         add_within(terms, value, is_smooth ? (interval){key_from(below) + 1, key_from(above) - 1} : near);
-    return (node_terms){may_choose, may_play, margin > 0 ? add_within(terms, value, kept) : may_choose};
+    uint32_t may_keep = add_within(terms, value, kept);
+    return (node_terms){may_choose, may_play, may_keep, add_within(terms, value, sure)};
 }
 
 static void add_blend(term_graph *terms, const table_blend *blend)
@@ -345,7 +352,7 @@ bool terms_build(term_graph *terms, arena *memory, const table *t)
                           .of_code = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_CODE]),
                           .of_parameter = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_PARAMETERS]),
                           .of_node = ARENA_ARRAY(memory, node_terms, t->count[TABLE_NODES]),
-                          .is_positive = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_CODE])};
+                          .signs = ARENA_ARRAY(memory, sign_terms, t->count[TABLE_CODE])};
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
         add_value(terms, i);
     add_constant(terms, STANCE_BOOL, true);

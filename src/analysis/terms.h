@@ -59,10 +59,15 @@ typedef struct {
 
 // Conditions on the value of a blend that has one.
 typedef struct {
-    uint32_t may_choose; // true whenever the node is the nearest
-    uint32_t may_play;   // the same, or in a smooth blend whenever it has weight
-    uint32_t may_keep;   // true whenever a blend that plays has it chosen, for all its hysteresis
+    uint32_t may_choose;          // true whenever the node is the nearest
+    uint32_t may_play;            // the same, or in a smooth blend whenever it has weight
+    uint32_t may_keep, must_keep; // true whenever, and only when, a blend that has chosen it stays with it
 } node_terms;
+
+// Whether a float is below 0, and whether it is above.
+typedef struct {
+    uint32_t negative, positive;
+} sign_terms;
 
 // A term comes after its arguments, and the first terms are the chart's values, in their order.
 typedef struct {
@@ -72,8 +77,8 @@ typedef struct {
     uint32_t *of_code;      // for each of the table's expressions, by its first instruction
     uint32_t *of_parameter; // for those of events
     node_terms *of_node;
-    uint32_t *is_positive; // like `of_code`, for a `speed`, a `pace`, a `chance` and a `score`
-    uint32_t *slots;       // a hash table of the terms, each plus 1
+    sign_terms *signs; // like `of_code`, for a `speed`, a `pace`, a `chance` and a `score`
+    uint32_t *slots;   // a hash table of the terms, each plus 1
     size_t slot_count;
     uint32_t first_parameter; // while it is built: of the event whose line is being read
 } term_graph;

@@ -49,7 +49,9 @@ static int64_t time_to_end(linter *l, const table_play *play)
     // A blend rounds its phase down at each change of clip.
     int64_t longest = 0, start = blend_of(l->table, play->motion)
                                      ? -STANCE_MILLISECOND
-                                     : start_of(&l->shape, index, play->motion, false).low;
+                                     : start_of(&l->shape, index, range_of_option(&l->shape, play->from),
+                                                play->motion, false)
+                                           .low;
     for (size_t i = 0; i < clips->count; i++) {
         interval rate = rate_of(&l->shape, index, clips->items[i]);
         longest = greater(

@@ -62,10 +62,10 @@ static void run_action(machine *m, uint32_t index)
             enqueue_event(m, target);
         break;
     case TABLE_PLAY:
-        make_request(m, m->table->plays[target].layer, REQUEST_PLAY + target);
+        request_play(m, target);
         break;
     case TABLE_STOP:
-        make_request(m, target, REQUEST_STOP);
+        request_stop(m, target);
         break;
     case TABLE_START:
         target = m->survey->timer_terms[target];

@@ -3,6 +3,8 @@
 // A cell is two slots: how far its ends lie within those of the term's own range. So zero is "anything".
 #include "verify/machine.h"
 
+#include <math.h>
+
 // How many borders a var may add to those of the chart, by its level.
 static const size_t extra_borders[] = {[TIMED] = 48, [EXACT] = 8192};
 
@@ -106,8 +108,42 @@ void forget_inputs(machine *m)
         memset(m->state + slot_of(m->a, ITEM_TERM, m->a->input_cells.items[i]), 0, 2 * sizeof *m->state);
 }
 
+static double nearest_to_zero(interval range)
+{
+    return float_of_key(range.low > 0 ? range.low : range.high < 0 ? range.high : 0);
+}
+
+// A vector that is surely longer than the deadzone has turned the facing to a sector that is near it.
+static bool facing_fits(machine *m, const table_facing *facing)
+{
+    enum { FACING_COST = 100 };
+    const double turn = 360, degrees = turn / (2 * acos(-1)), slack = 1e-3;
+    interval x = term_range(m, m->shape->terms.of_code[facing->x]),
+             y = term_range(m, m->shape->terms.of_code[facing->y]);
+    interval sectors = cell_of(m, facing->value);
+    double near_x = nearest_to_zero(x), near_y = nearest_to_zero(y), low = 0, high = 0;
+    if (!(table_length((float)near_x, (float)near_y) > facing->deadzone))
+        return true;
+    m->work->spent += FACING_COST;
+    double middle = atan2(near_y, near_x) * degrees, width = turn / facing->sectors;
+    for (int corner = 0; corner < 4; corner++) {
+        double angle = atan2(number_of_key(STANCE_FLOAT, corner & 1 ? y.high : y.low),
+                             number_of_key(STANCE_FLOAT, corner & 2 ? x.high : x.low));
+        double off = remainder(angle * degrees - middle, turn);
+        low = fmin(low, off);
+        high = fmax(high, off);
+    }
+    double apart =
+        remainder(middle + (low + high) / 2 - (double)(sectors.low + sectors.high) / 2 * width, turn);
+    return fabs(apart) <= (high - low) / 2 + (double)(sectors.high - sectors.low + 1) / 2 * width +
+                              facing->hysteresis + slack;
+}
+
 void check_cells(machine *m)
 {
     for (size_t i = 0; i < m->a->compounds.count; i++)
         term_range(m, m->a->compounds.items[i]);
+    for (const table_facing *facing = m->table->facings;
+         facing < m->table->facings + m->table->count[TABLE_FACINGS]; facing++)
+        m->is_dead |= slot_of(m->a, ITEM_TERM, facing->value) && !facing_fits(m, facing);
 }

@@ -45,13 +45,18 @@ static void limit(machine *m, uint32_t a, uint32_t b, int64_t bound)
     }
 }
 
-// The same for how far ahead the deadline of an item lies, if it is timed.
-static void confine(machine *m, uint32_t item, interval wait)
+// The same for how long after a row's deadline that of an item lies, if it is timed.
+static void confine(machine *m, uint32_t item, uint32_t row, interval wait)
 {
     if (!m->a->zone_indexes[item])
         return;
-    limit(m, m->a->zone_indexes[item], 0, wait.high);
-    limit(m, 0, m->a->zone_indexes[item], -wait.low);
+    limit(m, m->a->zone_indexes[item], row, wait.high);
+    limit(m, row, m->a->zone_indexes[item], -wait.low);
+}
+
+static bool is_running(int64_t clock)
+{
+    return clock != CLOCK_OFF && clock != CLOCK_FROZEN;
 }
 
 void reset_zone(machine *m)
@@ -83,13 +88,52 @@ void start_clock(machine *m, uint32_t item, interval wait, uint32_t counted)
                                   : wait.high ? CLOCK_MAYBE
                                               : CLOCK_DUE;
     if (!is_frozen)
-        confine(m, item, wait);
+        confine(m, item, 0, wait);
 }
 
+static related_wait relate(const machine *m, uint32_t item, uint32_t delay)
+{
+    const term *node = term_at(m->shape, delay), *second = term_at(m->shape, node->arguments[1]);
+    if ((node->operation == OP_TIME_ADD || node->operation == OP_TIME_SUBTRACT) && is_single(second->range))
+        return (related_wait){item, node->arguments[0],
+                              node->operation == OP_TIME_ADD ? second->range.low : -second->range.low};
+    return (related_wait){item, delay, 0};
+}
+
+// Timers that start together for one tunable length end together.
 void start_clock_for(machine *m, uint32_t item, uint32_t delay, int64_t least, uint32_t counted)
 {
     interval wait = value_of(m, delay);
     start_clock(m, item, (interval){greater(wait.low, least), greater(wait.high, least)}, counted);
+    if (item == TABLE_NONE || !m->a->zone_indexes[item])
+        return;
+    related_wait own = relate(m, item, delay);
+    bool is_related = !least && term_at(m->shape, delay)->reads == READS_INPUT;
+    size_t kept = 0;
+    for (size_t i = 0; i < m->related_waits.count; i++) {
+        related_wait other = m->related_waits.items[i];
+        if (other.item == item)
+            continue;
+        m->related_waits.items[kept++] = other;
+        if (is_related && other.base == own.base && is_running(clock_of(m, other.item)) &&
+            is_running(clock_of(m, item)))
+            confine(m, item, m->a->zone_indexes[other.item],
+                    interval_hull(only(0), only(own.offset - other.offset)));
+    }
+    m->related_waits.count = kept;
+    if (is_related)
+        ARRAY_APPEND(m->a->memory, &m->related_waits, own);
+}
+
+void shift_clock(machine *m, uint32_t item, interval wait, interval shift)
+{
+    if (!m->a->zone_indexes[item] || m->head->is_in_burst || clock_of(m, item) != CLOCK_WAITING ||
+        wait.low < 1) {
+        start_clock(m, item, wait, item);
+        return;
+    }
+    move_row(m, m->a->zone_indexes[item], shift);
+    confine(m, item, 0, wait);
 }
 
 static void note_untimed(machine *m, uint32_t item)
@@ -102,7 +146,7 @@ void assume_due(machine *m, uint32_t item, bool is_due)
 {
     note_untimed(m, item);
     m->state[m->a->slots[item]] = is_due ? CLOCK_DUE : CLOCK_WAITING;
-    confine(m, item, is_due ? only(0) : (interval){1, FOREVER});
+    confine(m, item, 0, is_due ? only(0) : (interval){1, FOREVER});
 }
 
 bool decide_due(machine *m, uint32_t item)
@@ -124,7 +168,7 @@ void pass_time(machine *m, bool to_instant)
         if (clock_of(m, item) != CLOCK_WAITING)
             continue;
         note_untimed(m, item);
-        confine(m, item, (interval){!to_instant, FOREVER});
+        confine(m, item, 0, (interval){!to_instant, FOREVER});
         m->state[m->a->slots[item]] = to_instant ? CLOCK_MAYBE : CLOCK_WAITING;
     }
     for (size_t i = 0; i < m->a->layers.count; i++)
@@ -142,4 +186,24 @@ void resolve_clocks(machine *m)
     for (size_t i = 0; i < m->a->clocks.count; i++)
         if (decide_due(m, m->a->clocks.items[i]))
             stop_clock(m, m->a->clocks.items[i]);
+}
+
+interval elapsed_of(machine *m, uint32_t state)
+{
+    const index_list *lines = &m->shape->states[state].lines;
+    interval range = {0, TABLE_TIME_LIMIT};
+    m->work->spent += lines->count;
+    for (size_t i = 0; i < lines->count; i++) {
+        const table_transition *line = &m->table->transitions[lines->items[i]];
+        uint32_t slot = slot_of(m->a, ITEM_LINE, lines->items[i]);
+        if (line->trigger != TABLE_AFTER || !slot || !m->state[slot])
+            continue;
+        interval delay = term_of_code(m->shape, line->delay)->range;
+        int64_t clock = m->state[slot];
+        range.low = greater(range.low, clock == CLOCK_DUE ? delay.low : 0);
+        range.high =
+            lesser(range.high, greater(delay.high - (clock == CLOCK_WAITING || clock == CLOCK_FROZEN), 0));
+    }
+    m->is_dead |= is_empty(range);
+    return is_empty(range) ? only(0) : range;
 }

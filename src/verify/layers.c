@@ -8,11 +8,12 @@ static const table_play *play_at(const machine *m, int64_t index)
 
 // What a request is about to replace is forgotten, or each request would be paired with each playhead. Only a
 // loop can still go on, if a later request asks for it. An outline forgets even which loop that is.
-void make_request(machine *m, uint32_t index, int64_t request)
+static void make_request(machine *m, uint32_t index, int64_t request, interval from)
 {
     layer_state *layer = layer_at(m, index);
     const int64_t asked = request < REQUEST_PLAY ? 0 : request - REQUEST_PLAY + 1;
     layer->request = request;
+    layer->from = from;
     if (is_outlined(m->a, index)) {
         bool had_loop = layer->play && m->shape->motions[play_at(m, layer->play - 1)->motion].has_loop;
         bool may_go_on =
@@ -20,7 +21,7 @@ void make_request(machine *m, uint32_t index, int64_t request)
             (layer->is_forgotten ||
              play_at(m, asked - 1)->motion == (had_loop ? play_at(m, layer->play - 1)->motion : TABLE_NONE));
         stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
-        *layer = (layer_state){CLOCK_OFF, request, may_go_on ? asked : 0,
+        *layer = (layer_state){CLOCK_OFF, request, from, may_go_on ? asked : 0,
                                .is_forgotten = had_loop || layer->is_forgotten};
         return;
     }
@@ -29,8 +30,23 @@ void make_request(machine *m, uint32_t index, int64_t request)
     bool is_loop = m->table->clips[layer->clip].loop != TABLE_ONCE;
     int64_t clock = layer->clock == CLOCK_MAYBE || layer->clock == CLOCK_DUE ? CLOCK_MAYBE : CLOCK_WAITING;
     stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
-    *layer = (layer_state){is_loop ? clock : CLOCK_OFF, request, is_loop ? layer->play : 0,
+    *layer = (layer_state){is_loop ? clock : CLOCK_OFF, request, from, is_loop ? layer->play : 0,
                            .is_forgotten = is_loop};
+}
+
+void request_stop(machine *m, uint32_t layer)
+{
+    if (is_tracked(m->a, ITEM_LAYER, layer))
+        make_request(m, layer, REQUEST_STOP, only(0));
+}
+
+void request_play(machine *m, uint32_t play)
+{
+    const table_play *options = play_at(m, play);
+    interval from = !options->from_kind                 ? only(0)
+                    : is_outlined(m->a, options->layer) ? term_of_code(m->shape, options->from)->range
+                                                        : value_of(m, m->shape->terms.of_code[options->from]);
+    make_request(m, options->layer, REQUEST_PLAY + play, from);
 }
 
 void disturb_layers(machine *m, uint32_t reads, uint64_t values)
@@ -59,31 +75,100 @@ bool is_restless(machine *m, live_reads live)
 
 // ---- Blends ----
 
-// The clip of a motion that starts, or else goes on playing. What a blend remembers is not tracked. In a
-// smooth blend that is more than a list of different clips, any of them may lead.
-static uint32_t choose_clip(machine *m, uint32_t motion, bool goes_on, bool is_vague)
+typedef struct {
+    uint32_t leaf, clip;
+    bool has_changed, restarts;
+} blend_choice;
+
+static uint32_t choose_node(machine *m, const table_blend *blend, uint32_t before, bool is_vague)
+{
+    const node_terms *terms = m->shape->terms.of_node + blend->nodes.first;
+    if (blend->flags & TABLE_LOCK && before != TABLE_NONE && !is_vague)
+        return before;
+    uint32_t node = choose(m, blend->nodes.count);
+    if (is_vague || blend->y != TABLE_NONE) {
+        note_vague(m, VAGUE_BLEND);
+        note_unknown(m, m->shape->terms.of_code[blend->x]);
+        if (blend->y != TABLE_NONE)
+            note_unknown(m, m->shape->terms.of_code[blend->y]);
+    } else if (node == before) {
+        assume(m, terms[node].may_keep, true);
+    } else {
+        assume(m, terms[node].may_choose, true);
+        if (before != TABLE_NONE)
+            assume(m, terms[before].must_keep, false);
+    }
+    return node;
+}
+
+// `before` is the leaf that the motion played, or TABLE_NONE. In a smooth blend that is more than a list of
+// different clips, any leaf may lead.
+static blend_choice choose_leaf(machine *m, uint32_t motion, uint32_t before, bool is_vague)
 {
     const table_blend *blend = blend_of(m->table, motion);
     if (!blend)
-        return motion;
-    const uint32_t node = blend->nodes.first + choose(m, blend->nodes.count);
-    const node_terms *terms = &m->shape->terms.of_node[node];
-    m->work->spent += 4;
-    is_vague |= blend->flags & TABLE_SMOOTH && !m->shape->motions[motion].is_plain;
-    if (is_vague || blend->y != TABLE_NONE || (goes_on && blend->flags & TABLE_LOCK))
-        note_vague(m, VAGUE_BLEND);
-    else
-        assume(m, goes_on ? terms->may_keep : terms->may_choose, true);
-    return choose_clip(m, m->table->nodes[node].motion, goes_on, is_vague);
+        return (blend_choice){0, motion, false, false};
+    const table_node *nodes = m->table->nodes + blend->nodes.first;
+    uint32_t old_node = TABLE_NONE, first = 0;
+    m->work->spent += 2 * blend->nodes.count;
+    if (before != TABLE_NONE)
+        for (old_node = 0; before >= m->shape->motions[nodes[old_node].motion].leaf_count; old_node++)
+            before -= m->shape->motions[nodes[old_node].motion].leaf_count;
+    const motion_facts *facts = &m->shape->motions[motion];
+    is_vague |= blend->flags & TABLE_SMOOTH && (facts->has_free || facts->leaf_count != blend->nodes.count ||
+                                                facts->leaf_count != m->shape->clips[motion].count);
+    uint32_t node = choose_node(m, blend, old_node, is_vague);
+    for (uint32_t i = 0; i < node; i++)
+        first += m->shape->motions[nodes[i].motion].leaf_count;
+    blend_choice result =
+        choose_leaf(m, nodes[node].motion, node == old_node ? before : TABLE_NONE, is_vague);
+    result.leaf += first;
+    result.has_changed |= node != old_node;
+    if (is_vague)
+        result.restarts = facts->flags & TABLE_RESTART && choose(m, 2);
+    else if (node != old_node)
+        result.restarts = (blend->flags & (TABLE_RESTART | TABLE_SMOOTH)) == TABLE_RESTART;
+    return result;
 }
 
 // ---- Directions ----
 
+static interval value_of_option(machine *m, uint32_t code, bool is_live)
+{
+    return is_live ? value_of(m, m->shape->terms.of_code[code]) : range_of_option(m->shape, code);
+}
+
+static void assume_sign(machine *m, uint32_t code, bool is_live, bool is_negative)
+{
+    if (code == TABLE_NONE) {
+        m->is_dead |= is_negative;
+        return;
+    }
+    uint32_t sign = is_negative ? m->shape->terms.signs[code].negative : m->shape->terms.signs[code].positive;
+    if (is_live)
+        assume(m, sign, true);
+    else
+        m->is_dead |= !term_at(m->shape, sign)->range.high;
+}
+
 // A playhead takes another direction only for a rate of that sign, and keeps its own at a rate of 0.
 static void assume_direction(machine *m, const layer_state *layer, bool is_backward, bool is_new)
 {
-    const interval rate = rate_on(m, layer);
-    note_vague(m, is_single(rate) ? 0 : VAGUE_RATE);
+    uint32_t play = (uint32_t)layer->play - 1;
+    const table_play *options = play_at(m, play);
+    const play_facts *facts = &m->survey->plays[play];
+    const motion_facts *motion = &m->shape->motions[options->motion];
+    uint32_t pace = motion->has_stride ? options->pace : TABLE_NONE;
+    if (is_new && motion->node_speeds.low >= 0 &&
+        (pace == TABLE_NONE || !(motion->lacks_stride || motion->has_free))) {
+        bool is_pace_negative = pace != TABLE_NONE && choose(m, 2);
+        assume_sign(m, pace, facts->is_pace_live, is_pace_negative);
+        assume_sign(m, options->speed, facts->is_speed_live, is_backward != is_pace_negative);
+    }
+    interval speed = value_of_option(m, options->speed, facts->is_speed_live);
+    interval rate = rate_for(m->shape, play, (uint32_t)layer->clip, speed,
+                             value_of_option(m, options->pace, facts->is_pace_live));
+    m->work->spent += 30;
     m->is_dead |= is_backward ? rate.low > -is_new : rate.high < is_new;
 }
 
@@ -96,13 +181,14 @@ bool runs_on(const machine *m, const layer_state *layer)
            (layer->is_forgotten || m->table->clips[layer->clip].loop != TABLE_ONCE);
 }
 
-static bool share_a_marker(machine *m, const table_clip *a, uint32_t b)
+static bool share_a_marker(machine *m, const table_clip *a, const table_clip *b)
 {
-    const table_mark *marks = m->table->marks + a->marks.first;
-    m->work->spent += a->marks.count * m->shape->motions[b].search_cost;
-    for (uint32_t i = 0; i < a->marks.count; i++)
-        if (!marks[i].is_window && shape_motion_has(m->shape, b, marks[i].id, false))
-            return true;
+    const table_mark *marks = m->table->marks;
+    m->work->spent += (uint64_t)a->marks.count * b->marks.count / 2;
+    for (uint32_t i = a->marks.first; i < a->marks.first + a->marks.count; i++)
+        for (uint32_t k = b->marks.first; k < b->marks.first + b->marks.count && !marks[i].is_window; k++)
+            if (!marks[k].is_window && marks[k].id == marks[i].id)
+                return true;
     return false;
 }
 
@@ -110,38 +196,42 @@ static bool share_a_marker(machine *m, const table_clip *a, uint32_t b)
 
 static void start_motion(machine *m, uint32_t index)
 {
-    layer_state *layer = layer_at(m, index);
+    layer_state *layer = layer_at(m, index), asked = *layer;
     uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY);
     const table_play *options = play_at(m, play);
-    const uint32_t clip = choose_clip(m, options->motion, false, false);
+    blend_choice chosen = choose_leaf(m, options->motion, TABLE_NONE, false);
     bool can_reverse = m->survey->plays[play].can_reverse;
     stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
-    *layer = (layer_state){.play = play + 1, .clip = clip, .is_backward = can_reverse && choose(m, 2)};
+    *layer = (layer_state){.play = play + 1,
+                           .clip = chosen.clip,
+                           .leaf = m->shape->motions[options->motion].can_change ? chosen.leaf : 0,
+                           .is_backward = can_reverse && choose(m, 2)};
     if (can_reverse)
         assume_direction(m, layer, layer->is_backward, layer->is_backward);
-    land_playhead(m, index, start_of(m->shape, play, clip, layer->is_backward),
-                  options->from_kind || options->sync ? LANDS_AFTER_JUMP : LANDS_AT_START);
+    land_playhead(m, index, start_of(m->shape, play, asked.from, chosen.clip, layer->is_backward),
+                  options->from_kind || options->sync ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
 }
 
 static void resume_forgotten(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
     uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY), motion = play_at(m, play)->motion;
-    const uint32_t clip = choose_clip(m, motion, true, true);
+    blend_choice chosen = choose_leaf(m, motion, TABLE_NONE, true);
     bool may_be_due = layer->clock == CLOCK_MAYBE, can_change = m->shape->motions[motion].can_change;
     note_loose(m, ITEM_LAYER, index, TIMED);
     *layer = (layer_state){.play = play + 1,
-                           .clip = clip,
+                           .clip = chosen.clip,
+                           .leaf = can_change ? chosen.leaf : 0,
                            .is_backward = m->survey->layers[index].can_reverse && choose(m, 2),
                            .may_change = can_change,
                            .may_turn = m->survey->layers[index].can_reverse};
-    m->is_dead |= m->table->clips[clip].loop == TABLE_ONCE;
-    land_playhead(m, index, (interval){0, cycle_of(&m->table->clips[clip])}, LANDS_SILENTLY);
+    m->is_dead |= m->table->clips[chosen.clip].loop == TABLE_ONCE;
+    land_playhead(m, index, (interval){0, cycle_of(&m->table->clips[chosen.clip])}, LANDS_SILENTLY, -1);
     if (!may_be_due)
         return;
     layer->clock = CLOCK_MAYBE;
     if (choose(m, 2))
-        layer->stretch = layer->is_backward ? -1 : (int64_t)m->survey->edges[clip].count - 1;
+        layer->stretch = layer->is_backward ? -1 : (int64_t)m->survey->edges[chosen.clip].count - 1;
 }
 
 static void commit_request(machine *m, uint32_t index)
@@ -170,23 +260,27 @@ static void commit_request(machine *m, uint32_t index)
 static void carry_position(machine *m, uint32_t index, uint32_t clip)
 {
     layer_state *layer = layer_at(m, index);
+    uint32_t play = (uint32_t)layer->play - 1;
     const table_clip *from = &m->table->clips[layer->clip], *to = &m->table->clips[clip];
-    const motion_facts *motion = &m->shape->motions[play_at(m, layer->play - 1)->motion];
-    interval where = position_of(m, index);
-    const int64_t cycle = cycle_of(to);
+    const motion_facts *motion = &m->shape->motions[play_at(m, play)->motion];
+    interval where = position_of(m, index), before = rate_of(m->shape, play, (uint32_t)layer->clip);
+    interval after = rate_of(m->shape, play, clip);
+    int64_t old_edge = -1, cycle = cycle_of(to);
     bool was_finished = layer->is_finished;
     if ((motion->flags & TABLE_SMOOTH && (motion->leaf_count > 2 || motion->has_free)) ||
-        share_a_marker(m, from, clip))
+        share_a_marker(m, from, to))
         where = (interval){0, cycle};
     else if (cycle != cycle_of(from))
         where = (interval){greater(table_scale_time(where.low, cycle, cycle_of(from)) - 1, 0),
                            lesser(table_scale_time(where.high + 1, cycle, cycle_of(from)) + 1, cycle)};
+    else if (!was_finished && is_single(before) && is_single(after) && before.low == after.low)
+        old_edge = layer->is_backward ? where.low - 1 : where.high + 1;
     layer->clip = clip;
     layer->is_finished = was_finished && to->loop == TABLE_ONCE && !(motion->has_free && choose(m, 2));
     if (layer->is_finished)
         layer->stretch = layer->is_backward ? -1 : (int64_t)m->survey->edges[clip].count - 1;
     else
-        land_playhead(m, index, where, LANDS_SILENTLY);
+        land_playhead(m, index, where, LANDS_SILENTLY, old_edge);
 }
 
 static bool change_clip(machine *m, uint32_t index)
@@ -196,26 +290,29 @@ static bool change_clip(machine *m, uint32_t index)
     const motion_facts *motion = &m->shape->motions[played];
     if (!layer->may_change && !(motion->can_change && is_restless(m, motion->choice)))
         return false;
-    const uint32_t clip = choose_clip(m, played, true, false);
+    // The runtime may not notice a change between two leaves with one clip, if it is undone at once.
+    bool is_vague = m->shape->clips[played].count < motion->leaf_count &&
+                    motion->choice.reads & (READS_VAR | READS_OTHER) &&
+                    (motion->has_memory || motion->flags & TABLE_RESTART);
+    blend_choice chosen = choose_leaf(m, played, (uint32_t)layer->leaf, is_vague);
     layer->may_change = false;
-    // One clip may be at a free node and at another.
-    if (clip == layer->clip && !(motion->has_free && choose(m, 2)))
+    layer->leaf = chosen.leaf;
+    if (chosen.clip == layer->clip && !(chosen.has_changed && motion->has_free))
         return false;
     layer->has_wrapped = false;
-    if (!(motion->flags & TABLE_RESTART) ||
-        ((!motion->is_plain || motion->flags & TABLE_SMOOTH) && choose(m, 2))) {
-        carry_position(m, index, clip);
+    if (!chosen.restarts) {
+        carry_position(m, index, chosen.clip);
         return true;
     }
-    layer->clip = clip;
+    layer->clip = chosen.clip;
     layer->is_finished = false;
     if (m->survey->plays[layer->play - 1].can_reverse || layer->is_backward) {
         layer->is_backward = choose(m, 2);
         assume_direction(m, layer, layer->is_backward, layer->is_backward);
     }
-    int64_t cycle = cycle_of(&m->table->clips[clip]);
+    int64_t cycle = cycle_of(&m->table->clips[chosen.clip]);
     land_playhead(m, index, motion->has_free ? (interval){0, cycle} : only(layer->is_backward ? cycle : 0),
-                  motion->has_free ? LANDS_AFTER_JUMP : LANDS_AT_START);
+                  motion->has_free ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
     return true;
 }
 
@@ -239,7 +336,7 @@ static bool turn_round(machine *m, uint32_t index)
     where = interval_meet(where, (interval){0, cycle_of(clip)});
     layer->is_backward = !layer->is_backward;
     layer->is_finished = layer->has_wrapped = false;
-    land_playhead(m, index, where, LANDS_SILENTLY);
+    land_playhead(m, index, where, LANDS_SILENTLY, -1);
     return true;
 }
 

@@ -71,6 +71,12 @@ typedef struct {
     uint32_t taken, count;
 } choice;
 
+// A wait that is some term of the inputs, plus a constant.
+typedef struct {
+    uint32_t item, base;
+    int64_t offset;
+} related_wait;
+
 typedef struct {
     abstraction *a;
     const chart_survey *survey;
@@ -92,7 +98,8 @@ typedef struct {
     ARRAY(choice) choices;
     size_t choice_count; // made so far in this run
     index_list offered, selected, exited;
-    index_list foreign_regions;      // that a selection has come to
+    index_list foreign_regions; // that a selection has come to
+    ARRAY(related_wait) related_waits;
     uint32_t *picks, *stamps, stamp; // by state, for one selection or entry
     bool *marks;                     // by state, for a moment
 } machine;
@@ -215,6 +222,9 @@ static inline int64_t clock_of(const machine *m, uint32_t item)
 // counted.
 void start_clock(machine *m, uint32_t item, interval wait, uint32_t counted);
 void start_clock_for(machine *m, uint32_t item, uint32_t delay, int64_t least, uint32_t counted);
+
+// Starts a running clock anew, whose deadline is known to move by an amount in `shift`.
+void shift_clock(machine *m, uint32_t item, interval wait, interval shift);
 void stop_clock(machine *m, uint32_t item);
 void reset_zone(machine *m);
 
@@ -227,6 +237,9 @@ void pass_time(machine *m, bool to_instant);
 
 // Decides the clocks of terms that no guard has needed, as an instant ends.
 void resolve_clocks(machine *m);
+
+// Covers how long a state has been active.
+interval elapsed_of(machine *m, uint32_t state);
 
 // selection.c
 
@@ -269,8 +282,8 @@ static inline layer_state *layer_at(const machine *m, uint32_t layer)
     return (layer_state *)(void *)(m->state + slot_of(m->a, ITEM_LAYER, layer));
 }
 
-// The layer must be tracked.
-void make_request(machine *m, uint32_t layer, int64_t request);
+void request_play(machine *m, uint32_t play);
+void request_stop(machine *m, uint32_t layer);
 
 // Tells the layers that some values have changed: all inputs, or those with these bits.
 void disturb_layers(machine *m, uint32_t reads, uint64_t values);
@@ -302,15 +315,15 @@ bool outline_may_fire(machine *m, layer_marker marker);
 
 // playheads.c
 
-// These cover the rate and the position of a playing layer.
-interval rate_on(machine *m, const layer_state *layer);
+// Covers the position of a playing layer.
 interval position_of(machine *m, uint32_t layer);
 
 // Whether markers fire where a playhead lands.
 typedef enum { LANDS_SILENTLY, LANDS_AT_START, LANDS_AFTER_JUMP } landing;
 
-// Puts the playhead at any position in a range.
-void land_playhead(machine *m, uint32_t layer, interval where, landing how);
+// Puts the playhead at any position in a range. A playhead that only changes its clip may keep its clock,
+// whose deadline was at the position `old_edge`; otherwise that is -1.
+void land_playhead(machine *m, uint32_t layer, interval where, landing how, int64_t old_edge);
 
 // Starts a layer's clock anew, as its rate has changed.
 void restart_wait(machine *m, uint32_t layer);

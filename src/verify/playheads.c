@@ -5,7 +5,7 @@
 // For `edge_flags`.
 enum { MARKERS_MAY_BE_SILENT = 1, MARKERS_OF_BOTH_ENDS = 2 };
 
-interval rate_on(machine *m, const layer_state *layer)
+static interval rate_on(machine *m, const layer_state *layer)
 {
     m->work->spent += 30;
     return rate_of(m->shape, (uint32_t)layer->play - 1, (uint32_t)layer->clip);
@@ -121,7 +121,7 @@ static interval inside_cycle(machine *m, const layer_state *layer, interval wher
     return layer->is_backward ? (interval){1, where.high} : (interval){where.low, cycle - 1};
 }
 
-void land_playhead(machine *m, uint32_t index, interval where, landing how)
+void land_playhead(machine *m, uint32_t index, interval where, landing how, int64_t old_edge)
 {
     layer_state *layer = layer_at(m, index);
     const key_list *edges = &m->survey->edges[layer->clip];
@@ -147,8 +147,15 @@ void land_playhead(machine *m, uint32_t index, interval where, landing how)
     interval wait = wait_from(
         m, layer,
         how == LANDS_SILENTLY ? (interval){where.low - is_backward, where.high + !is_backward} : where);
-    wait.low = greater(wait.low, next_edge(edges, layer) >= 0);
-    start_clock(m, item, wait, item);
+    int64_t edge = next_edge(edges, layer);
+    wait.low = greater(wait.low, edge >= 0);
+    if (old_edge < 0 || edge < 0) {
+        start_clock(m, item, wait, item);
+        return;
+    }
+    int64_t further = is_backward ? old_edge - edge : edge - old_edge;
+    interval shift = time_to_cover(only(further < 0 ? -further : further), rate_on(m, layer));
+    shift_clock(m, item, wait, further < 0 ? (interval){-shift.high, -shift.low} : shift);
 }
 
 void restart_wait(machine *m, uint32_t index)

@@ -109,7 +109,7 @@ static interval answer_for_start(machine *m, const term *node, playhead at)
 }
 
 // For any clip of a motion that is anywhere, or else where its `play` starts it.
-static interval answer_for_play(machine *m, const term *node, int64_t play, bool is_anywhere)
+static interval answer_for_play(machine *m, const term *node, int64_t play, interval from, bool is_anywhere)
 {
     uint32_t motion = m->table->plays[play].motion;
     const index_list *clips = &m->shape->clips[motion];
@@ -120,7 +120,8 @@ static interval answer_for_play(machine *m, const term *node, int64_t play, bool
              is_backward++) {
             playhead at = {
                 motion, clips->items[i], {0, cycle_of(&m->table->clips[clips->items[i]])}, is_backward};
-            at.where = is_anywhere ? at.where : start_of(m->shape, (uint32_t)play, at.clip, is_backward);
+            at.where =
+                is_anywhere ? at.where : start_of(m->shape, (uint32_t)play, from, at.clip, is_backward);
             answer = interval_hull(answer, answer_for_start(m, node, at));
         }
     }
@@ -134,7 +135,7 @@ static interval answer_for_layer(machine *m, const term *node, uint32_t index)
     if (!is_tracked(m->a, ITEM_LAYER, index))
         return (interval){0, 1};
     if (layer->request >= REQUEST_PLAY && (!runs_on(m, layer) || layer->is_forgotten))
-        return answer_for_play(m, node, layer->request - REQUEST_PLAY, runs_on(m, layer));
+        return answer_for_play(m, node, layer->request - REQUEST_PLAY, layer->from, runs_on(m, layer));
     if (layer->request == REQUEST_STOP || !layer->play) {
         const table_playhead_test *test =
             node->operation == OP_PLAYHEAD ? &m->table->playhead_tests[node->operand] : NULL;
@@ -143,7 +144,7 @@ static interval answer_for_layer(machine *m, const term *node, uint32_t index)
     if (layer->is_finished && node->operation != OP_PLAYING && node->operation != OP_PLAYHEAD)
         return only(false);
     if (is_outlined(m->a, index))
-        return answer_for_play(m, node, layer->play - 1, layer->stretch >= OUTLINE_ANYWHERE);
+        return answer_for_play(m, node, layer->play - 1, only(0), layer->stretch >= OUTLINE_ANYWHERE);
     playhead at = {
         m->table->plays[layer->play - 1].motion, (uint32_t)layer->clip, {0, 0}, layer->is_backward};
     if (node->operation == OP_PLAYHEAD)

@@ -57,8 +57,8 @@ static void add_vagueness(buffer *out, unsigned vague)
         [VAGUE_WAIT] = "the time that a state has been active",
         [VAGUE_RATE] = "a rate that varies",
         [VAGUE_POSITION] = "where a playhead is between two edges",
-        [VAGUE_BLEND] = "the choice of a 2D, mixed or locked blend",
-        [VAGUE_FACING] = "how a facing follows its vector",
+        [VAGUE_BLEND] = "the choice of a 2D or mixed blend",
+        [VAGUE_FACING] = "what a facing remembers",
         [VAGUE_EVENTS] = "the order or the arguments of held or raised events"};
     for (unsigned i = VAGUE_COUNT, count = 0; i < COUNT_OF(causes); i++)
         if (vague >> i & 1)

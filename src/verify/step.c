@@ -424,12 +424,13 @@ void machine_run(machine *m, const int64_t *from)
     const abstraction *a = m->a;
     memcpy(m->state, from, a->stored_size * sizeof *from);
     memset(m->state + a->stored_size, 0, (a->size - a->stored_size) * sizeof *from);
-    m->work->spent += RUN_COST + a->size / 8 + a->clocks.count + a->watchers.count + a->held_events.count;
+    m->work->spent += RUN_COST + a->size / 8 + a->clocks.count + a->watchers.count + a->held_events.count +
+                      m->table->count[TABLE_FACINGS];
     m->is_dead = m->has_reached_goal = false;
     m->move = MOVE_STEP;
     m->weight = (loop_counts){0};
     m->label = m->weight_label = 0;
-    m->choice_count = 0;
+    m->choice_count = m->related_waits.count = 0;
     step(m);
     check_cells(m);
     m->is_dead |= a->memory->failed;

@@ -63,20 +63,20 @@ static void survey_motion_on(chart_survey *survey, uint32_t layer, uint32_t moti
     }
 }
 
-// An option that is fixed by its action does not change while the motion plays.
-static uint32_t if_live(const table *t, uint32_t code)
+static bool is_live(const table *t, uint32_t code)
 {
-    return code == TABLE_NONE || table_is_fixed_at_action(t, code) ? TABLE_NONE : code;
+    return code != TABLE_NONE && !table_is_fixed_at_action(t, code);
 }
 
 static play_facts survey_play(const chart_survey *survey, const table_play *play)
 {
     const motion_facts *motion = &survey->shape->motions[play->motion];
-    play_facts facts = {.rate = join_reads(motion->speeds, motion->choice)};
+    play_facts facts = {is_live(survey->table, play->speed), is_live(survey->table, play->pace),
+                        .rate = join_reads(motion->speeds, motion->choice)};
     facts.can_reverse = range_of_option(survey->shape, play->speed).low < 0 || motion->node_speeds.low < 0 ||
                         (motion->has_stride && range_of_option(survey->shape, play->pace).low < 0);
-    add_reads(&facts.rate, survey->shape, if_live(survey->table, play->speed));
-    add_reads(&facts.rate, survey->shape, if_live(survey->table, play->pace));
+    add_reads(&facts.rate, survey->shape, facts.is_speed_live ? play->speed : TABLE_NONE);
+    add_reads(&facts.rate, survey->shape, facts.is_pace_live ? play->pace : TABLE_NONE);
     facts.can_turn = facts.can_reverse && facts.rate.reads;
     return facts;
 }

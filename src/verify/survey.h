@@ -23,6 +23,7 @@ typedef enum {
 } item_kind;
 
 typedef struct {
+    bool is_speed_live, is_pace_live;
     bool can_reverse, can_turn;
     live_reads rate;
     int64_t least_wait;   // from one edge to the next

@@ -19,8 +19,8 @@ static void exit_state(machine *m, uint32_t state)
     const table_state *exited = &m->table->states[state];
     if (is_state_tracked(m, state)) {
         run_actions(m, exited->exit);
-        if (exited->layer != TABLE_NONE && is_tracked(m->a, ITEM_LAYER, exited->layer))
-            make_request(m, exited->layer, REQUEST_STOP);
+        if (exited->layer != TABLE_NONE)
+            request_stop(m, exited->layer);
     }
     set_bit(m->state + m->a->active_at, state, false);
 }
@@ -178,13 +178,13 @@ static uint32_t pick_child(machine *m, uint32_t state)
         if (t->states[child].merit != TABLE_NONE && choose(m, 2))
             picked = child;
     if (picked != TABLE_NONE)
-        assume(m, m->shape->terms.is_positive[t->states[picked].merit], true);
+        assume(m, m->shape->terms.signs[t->states[picked].merit].positive, true);
     FOR_CHILDREN (m->shape, state, child) {
         uint32_t merit = t->states[child].merit;
         if (merit == TABLE_NONE || child == picked)
             continue;
         if (picked == TABLE_NONE) {
-            assume(m, m->shape->terms.is_positive[merit], false);
+            assume(m, m->shape->terms.signs[merit].positive, false);
         } else if (t->states[state].picks == TABLE_BY_SCORE) {
             uint32_t rival = m->shape->terms.of_code[merit],
                      own = m->shape->terms.of_code[t->states[picked].merit];

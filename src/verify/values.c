@@ -87,6 +87,7 @@ interval term_range(machine *m, uint32_t index)
         arguments[1] = term_range(m, node->arguments[1]);
         return interval_apply(node->operation, arguments);
     case OP_ELAPSED:
+        return elapsed_of(m, node->operand);
     case TERM_OPAQUE:
         return node->range;
     default:
@@ -104,7 +105,16 @@ static void note_unknown_value(machine *m, uint32_t index, const term *node)
                node->reads != READS_VAR       ? TRACKED
                : m->a->goal.kind == GOAL_LOOP ? (uint8_t)lesser(next, TIMED)
                                               : DETAILED);
-    note_vague(m, node->reads & READS_FACING ? VAGUE_FACING : 0);
+    if (!(node->reads & READS_FACING))
+        return;
+    note_vague(m, VAGUE_FACING);
+    for (const table_facing *facing = m->table->facings;
+         facing < m->table->facings + m->table->count[TABLE_FACINGS]; facing++) {
+        if (facing->value == index && term_slot(m, index)) {
+            note_unknown(m, m->shape->terms.of_code[facing->x]);
+            note_unknown(m, m->shape->terms.of_code[facing->y]);
+        }
+    }
 }
 
 void note_unknown(machine *m, uint32_t index)
