@@ -140,6 +140,22 @@ static NEVER_INLINE void keep_rare_parts(instance_context *c, const chart_layer 
         keep_shares_at(c, layer, c->now, c->now);
 }
 
+// A playhead stays in the flick of its lead in which the guards have just seen it.
+static inline int64_t position_in_cycle(playhead head, stance_time length, stance_time lead_length)
+{
+    const int64_t old_cycle = units_of_cycle(head.length), cycle = units_of_cycle(length),
+                  position = rescaled(head.position, old_cycle, cycle);
+    const bool is_usual = (head.length | length | lead_length) <= USUAL_CYCLE_LIMIT;
+    if (head.position >= old_cycle ||
+        (!BUILT_FOR_SIZE && is_usual && !is_near_a_flick(head.position, old_cycle, lead_length)))
+        return position;
+    const stance_time time = table_divide_wide(head.position, lead_length, 0, old_cycle).quotient;
+    const table_division start = table_divide_wide(time, cycle, 0, lead_length);
+    const int64_t first = start.quotient + (start.remainder != 0),
+                  last = start.quotient + (start.remainder + cycle - 1) / lead_length;
+    return position < first ? first : position > last ? last : position;
+}
+
 INTERNAL_INLINE bool keep_rate(instance_context *c, const chart_layer *layer, choice *chosen, playhead *head)
 {
     layer_state *state = state_of(c, layer);
@@ -151,8 +167,7 @@ INTERNAL_INLINE bool keep_rate(instance_context *c, const chart_layer *layer, ch
     rate = rate < 0 ? 0 : rate;
     const bool differs = rate != head->rate || chosen->length != head->length;
     if (chosen->length != head->length)
-        head->position =
-            rescaled(head->position, units_of_cycle(head->length), units_of_cycle(chosen->length));
+        head->position = position_in_cycle(*head, chosen->length, next_edge(c, state)->clip->length);
     *head = (playhead){head->position, rate, chosen->length};
     if (differs)
         set_playhead(c, state, *head);

@@ -32,16 +32,20 @@ static ALWAYS_INLINE void hasten_deadline(const glance *g, stance_time wait)
 }
 
 // Gives a layer another rate and cycle.
-static ALWAYS_INLINE void keep_cycle(const glance *g, layer_state *state, const chart_edge *edge, double rate,
+static ALWAYS_INLINE bool keep_cycle(const glance *g, layer_state *state, const chart_edge *edge, double rate,
                                      stance_time old_length, stance_time length)
 {
     const stance_time now = clock_time(PART(g, record, 0), &g->group->now);
     playhead head = {(int64_t)(state->origin + (uint64_t)state->rate * (uint64_t)now),
                      (int64_t)scaled_rate(rate), length};
-    if (length != old_length)
+    if (length != old_length) {
+        if (UNLIKELY(is_near_a_flick(head.position, old_length * TABLE_RATE_ONE, edge->clip->length)))
+            return false;
         head.position = rescaled(head.position, old_length * TABLE_RATE_ONE, length * TABLE_RATE_ONE);
+    }
     aim_playhead(state, head, position_of_edge(edge, length, length * TABLE_RATE_ONE), now);
     hasten_deadline(g, state->due - now);
+    return true;
 }
 
 // Between two neighbours on a line, if the layer's two shares are theirs already.
@@ -69,12 +73,12 @@ static ALWAYS_INLINE bool keep_mix(const glance *g, const chart_layer *layer, co
             return false;
         rate = rate_of_mix(rate, pace, down * low->stride + up * high->stride, length);
     }
-    if (UNLIKELY((length | old_length) > USUAL_CYCLE_LIMIT || !rate_is_usual(rate, length)))
+    if (UNLIKELY((length | old_length) > USUAL_CYCLE_LIMIT || !rate_is_usual(rate, length)) ||
+        !keep_cycle(g, state, edge, rate, old_length, length))
         return false;
     lower->weight = down;
     higher->weight = up;
     motion->length = length;
-    keep_cycle(g, state, edge, rate, old_length, length);
     return true;
 }
 
@@ -137,8 +141,7 @@ static ALWAYS_INLINE bool keep_simple_motion(const glance *g, const chart_layer 
     speed = play->pace ? speed * pace_of_clip(edge->clip, read_float(g, play->pace)) : speed;
     if (UNLIKELY(state->share_count || !rate_is_usual(speed, edge->clip->length)))
         return false;
-    keep_cycle(g, state, edge, speed, edge->clip->length, edge->clip->length);
-    return true;
+    return keep_cycle(g, state, edge, speed, edge->clip->length, edge->clip->length);
 }
 
 // Whether these changes can make a `when` true, let a held event be taken or turn a facing.
