@@ -103,6 +103,8 @@ function goOn(copy, before, motion, play) {
     memory.lead.free && (copyPlace(before.parked, chart) ?? { clip: playhead.clip, position: new Fraction(0n) });
   // The language does not say where a point starts whose blend has gained a fade.
   if (hasGainedPoint(choice, memory)) copy.leaveTheRestOpen();
+  // Nor whether a blend that gains `lock` fades from the mix that it showed.
+  if (wasMixed && motion.fade && motion.lock && !before.choice.motion.lock) copy.leaveTheRestOpen();
   return { ...before, play, options, choice, playhead, parked, isStale: true };
 }
 
