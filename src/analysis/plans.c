@@ -39,6 +39,19 @@ static bool plan_guards(planner *p, uint32_t line, uint32_t state, unsigned read
            plan_condition(p, p->shape->terms.of_code[t->transitions[line].guard], true, reads);
 }
 
+// Wishes that no `when` leaves the states that are about to be entered, down to `state`.
+static void wish_to_stay(planner *p, uint32_t state)
+{
+    const chart_shape *shape = p->shape;
+    for (; state != TABLE_NONE && !p->runner->player->is_active[state]; state = parent_of(shape, state)) {
+        const site_list whens = sites_within(shape->whens, state, state + 1);
+        p->runner->player->work->spent += whens.count;
+        for (size_t i = 0; i < whens.count; i++)
+            add_wish(p->runner, shape->terms.of_code[shape->table->transitions[whens.items[i].line].guard],
+                     false);
+    }
+}
+
 // Searches backward, breadth first, for a line of an active state. The vars that the way needs come first,
 // since changing them leads elsewhere.
 static void plan_way(planner *p, way_step goal)
@@ -56,8 +69,10 @@ static void plan_way(planner *p, way_step goal)
                 if (runner->way.items[k].line != TABLE_NONE &&
                     plan_guards(p, runner->way.items[k].line, runner->way.items[k].state, READS_VAR))
                     return;
-            if (!plan_guards(p, step.line, step.state, TRANSIENT))
-                p->move.line = step.line;
+            if (plan_guards(p, step.line, step.state, TRANSIENT))
+                return;
+            wish_to_stay(p, step.state);
+            p->move.line = step.line;
             return;
         }
         const entry_list *arrivals = &p->shape->states[state].arrivals;

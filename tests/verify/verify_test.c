@@ -446,6 +446,13 @@ START_TEST(so_is_one_that_needs_the_meter_filled_hit_by_hit)
 }
 END_TEST
 
+START_TEST(and_one_in_a_state_that_the_inputs_of_the_way_there_would_leave_at_once)
+{
+    assert_contains(STANCE("verify", "tests/verify/explorer.chart", "--budget", "2").out,
+                    "during(blade)\n            at ");
+}
+END_TEST
+
 // The path to a fault passes the guard on `hp` too, and following that would multiply all the regions.
 START_TEST(a_var_that_many_regions_assign_is_tracked_only_if_no_other_will_do)
 {
@@ -533,5 +540,6 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops,
       a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
       a_fault_is_found_that_needs_every_flask_drunk_first, so_is_one_that_needs_the_meter_filled_hit_by_hit,
+      and_one_in_a_state_that_the_inputs_of_the_way_there_would_leave_at_once,
       a_var_that_many_regions_assign_is_tracked_only_if_no_other_will_do,
       a_chart_with_errors_and_wrong_usage_get_no_verdict, a_failed_allocation_gives_no_verdict)
