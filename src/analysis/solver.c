@@ -80,6 +80,12 @@ formula formula_or(solver *s, formula a, formula b)
     return formula_not(formula_and(s, formula_not(a), formula_not(b)));
 }
 
+formula formula_choice(solver *s, formula condition, formula then, formula otherwise)
+{
+    formula first = formula_and(s, condition, then);
+    return formula_or(s, first, formula_and(s, formula_not(condition), otherwise));
+}
+
 // FORMULA_TRUE or FORMULA_FALSE for a comparison that the ranges decide. Otherwise `f` itself.
 static formula decided(const solver *s, formula f)
 {

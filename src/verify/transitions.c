@@ -85,9 +85,11 @@ static void raise_done(machine *m, uint32_t state, uint32_t region)
     count_steps(m, region, 1, STEP_DONE);
     enqueue_event(m, m->table->count[TABLE_EVENTS] + state);
     m->work->spent += m->shape->states[parent].end - parent;
+    if (m->table->states[parent].kind != TABLE_PARALLEL || !m->survey->can_complete[parent])
+        return;
     for (uint32_t i = parent; i < m->shape->states[parent].end; i++)
         m->marks[i] = is_active(m, i);
-    if (m->table->states[parent].kind == TABLE_PARALLEL && shape_can_complete(m->shape, parent, m->marks))
+    if (shape_can_complete(m->shape, parent, m->marks))
         raise_done(m, parent, region);
 }
 

@@ -39,7 +39,7 @@ static inline int64_t rescaled(int64_t position, int64_t old_cycle, int64_t cycl
     return nearest_units((double)position / (double)old_cycle * (double)cycle);
 }
 
-// Whether rounding that could take a position into another flick of the lead. No cycle may be very long.
+// Whether `rescaled` could round a position into another flick of the lead. No cycle may be very long.
 static inline bool is_near_a_flick(int64_t position, int64_t cycle, stance_time lead_length)
 {
     const double time = (double)position / (double)cycle * (double)lead_length;
