@@ -1,0 +1,230 @@
+// Tests what the verifier's method decides: how little it tracks, what it counts as a loop, and which faults
+// of whole characters it finds.
+#include "base/arena.h"
+#include "support/command.h"
+#include "support/files.h"
+#include "support/suite.h"
+
+START_TEST(regions_that_do_not_touch_are_not_multiplied)
+{
+    const char *text = "";
+    for (int i = 0; i < 40; i++)
+        text = text_of("%s region r%d { state a { on e -> b }; state b { after %dms -> a } }\n", text, i,
+                       100 + i);
+    command_result result = STANCE_WITH_INPUT(
+        text_of("event e\nnever in(r1.a) and in(r1.b)\nparallel chart c {%s}", text), "verify", "-");
+    assert_status(result, 0);
+}
+END_TEST
+
+START_TEST(nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines)
+{
+    const char *text = "";
+    for (int i = 0; i < 24; i++)
+        text = text_of(
+            "%s region r%d { when hp < %d -> dead; state a { on hit -> b }; state b { when calm -> a } }\n",
+            text, i, i);
+    command_result result =
+        STANCE_WITH_INPUT(text_of("event hit; input hp: int; input calm: bool\nnever in(r20.a) and hp < 20\n"
+                                  "chart c { parallel alive { on hit if calm -> dead\n%s}; state dead }",
+                                  text),
+                          "verify", "-", "--budget", "1", "--format", "json");
+    assert_contains(result.out, "{\"line\": 2, \"answer\": \"holds\"");
+}
+END_TEST
+
+START_TEST(a_layer_that_answers_raised_events_is_counted_without_their_raisers)
+{
+    const char *text = "";
+    for (int i = 0; i < 16; i++)
+        text =
+            text_of("%s region r%d { state a { on hit -> b { raise hurt } }; state b { after %ds -> a } }\n",
+                    text, i, 1 + i);
+    command_result result =
+        STANCE_WITH_INPUT(text_of("event hit, hurt; clip flinch 200ms\n"
+                                  "parallel chart c { layer face { on hurt { play flinch } }\n%s}",
+                                  text),
+                          "verify", "-", "--budget", "1");
+    assert_status(result, 0);
+}
+END_TEST
+
+// Plays two ticks of a quarter of a microsecond, after each of these acts, until a millisecond is nearly
+// over.
+static int status_of_hurried_game(const char *chart, const char *first, const char *second)
+{
+    const char *round = text_of("%s\ntick 0.00025ms\n%s\ntick 0.00025ms\n", first, second);
+    for (int doublings = 0; doublings < 11; doublings++)
+        round = text_of("%s%s", round, round);
+    return STANCE("run", chart, scratch_write("hurried.scenario", round)).status;
+}
+
+START_TEST(instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks)
+{
+    static const char *const cases[][3] = {
+        {"event e; chart c { state a { on e -> b }; state b { after 0.0001ms -> a } }", "send e", "send e"},
+        {"input x: bool; chart c { state a { when x -> b }; state b { after 0.0001ms -> d }\n"
+         "  state d { when not x -> a } }",
+         "set x true", "set x false"},
+        {"input pace: float = 1; clip swing 1s loop { marker top at 0% }; signal s\n"
+         "chart c { entry play swing speed clamp(pace, -1, 1); on marker top { emit s } }",
+         "set pace 0.9", "set pace -1"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *chart = scratch_write("brief.chart", cases[i][0]);
+        assert_status(STANCE("verify", chart), 0);
+        ck_assert_int_eq(status_of_hurried_game(chart, cases[i][1], cases[i][2]), 0);
+    }
+}
+END_TEST
+
+// The game moves each wait on while the other is still ahead, so the next end never changes.
+START_TEST(nor_are_the_ends_of_waits_that_it_keeps_moving)
+{
+    const char *chart = scratch_write("waits.chart", "input a, b: duration; signal s\n"
+                                                     "chart c { when elapsed >= a { emit s }\n"
+                                                     "  when elapsed >= b { emit s } }");
+    const char *scenario = "";
+    for (int i = 1; i <= 1100; i++)
+        scenario = text_of("%sset %s %d * 0.0005ms\ntick 0.0005ms\n", scenario, i % 2 ? "a" : "b", i + 1);
+    assert_status(STANCE("verify", chart), 0);
+    assert_status(STANCE("run", chart, scratch_write("waits.scenario", scenario)), 0);
+}
+END_TEST
+
+// An input that only a timer's guard reads causes no step, so the runtime goes on counting.
+START_TEST(a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops)
+{
+    const char *chart = scratch_write("gates.chart", "input x: bool\n"
+                                                     "chart c { state a { after 0.00025ms if x -> b }\n"
+                                                     "  state b { after 0.00025ms if not x -> a } }");
+    ck_assert_int_eq(status_of_hurried_game(chart, "set x true", "set x false"), 1);
+    ck_assert_int_ne(STANCE("verify", "--budget", "1", chart).status, 0);
+}
+END_TEST
+
+// No trial run guesses the key.
+START_TEST(a_when_without_a_target_is_counted_each_time_that_another_region_turns_it_true)
+{
+    const char *watchers = "", *chain = "";
+    for (int i = 1; i <= 40; i++) {
+        watchers = text_of("%s region w%d { when lit { last = %d } }\n", watchers, i, i);
+        chain = text_of("%s state a%d { entry lit = true; when true -> b%d }\n"
+                        " state b%d { entry lit = false; when true -> a%d }\n",
+                        chain, i, i, i, i + 1);
+    }
+    const char *chart = scratch_write(
+        "flicker.chart",
+        text_of("var lit: bool; var last: int; input key: int\nparallel chart c {%s region lamp {\n"
+                " state idle { when mod(key, 100003) == 777 and mod(key, 1009) == 777 and key > 777 -> a1 }\n"
+                "%s state a41 } }",
+                watchers, chain));
+    command_result result =
+        STANCE("run", chart, scratch_write("key.scenario", "set key 100903804\ntick 0ms\n"));
+    assert_contains(result.err, "error[loop]");
+    ck_assert_int_ne(STANCE("verify", "--budget", "1", chart).status, 0);
+}
+END_TEST
+
+START_TEST(a_line_about_two_siblings_needs_no_search)
+{
+    command_result result = STANCE_WITH_INPUT(
+        "input x: bool; event go\nnever in(a) and (in(b) or x and not in(c))\nnever in(a1) and not in(b)\n"
+        "chart c { state a { state a1 { on go -> b } }; state b }",
+        "verify", "-");
+    assert_contains(result.out, "holds     <stdin>:2: never in(a) and (in(b) or x and not in(c))\n           "
+                                " no set of active states");
+    assert_contains(result.out, "violated  <stdin>:3");
+}
+END_TEST
+
+START_TEST(nor_does_one_that_a_when_mends_at_once_unless_the_chart_can_be_done)
+{
+    static const char chart[] =
+        "input hp: int; event quit\nnever hp <= 0 and not in(down)\n"
+        "chart c { when hp <= 0 -> down; state up { on quit -> over }; state down; %s over }";
+    assert_contains(STANCE_WITH_INPUT(text_of(chart, "state"), "verify", "-").out,
+                    "leave every 'when' at rest");
+    assert_contains(STANCE_WITH_INPUT(text_of(chart, "final"), "verify", "-").out, "violated  <stdin>:2");
+}
+END_TEST
+
+// Each mistake breaks one line of the hero, deep in the chart.
+START_TEST(a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks)
+{
+    static const char *const mistakes[][3] = {
+        {" and flasks > 0 -> sipping", " -> sipping", "never flasks < 0"},
+        {"min(hp + 45, max_hp)", "hp + 45", "never hp > max_hp"},
+        {"entry { play death fade 4f; emit died }", "entry emit died",
+         "never during(hitbox) and not in(attacking)"},
+    };
+    scratch_write("hero_clips.yaml", contents_of("charts/hero_clips.yaml", NULL));
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        const char *text = contents_of("charts/hero.chart", NULL), *at = strstr(text, mistakes[i][0]);
+        ck_assert_msg(at, "the hero has no '%s'", mistakes[i][0]);
+        text = text_of("%.*s%s%s", (int)(at - text), text, mistakes[i][1], at + strlen(mistakes[i][0]));
+        command_result result = STANCE("verify", scratch_write("hero.chart", text), "--budget", "3");
+        assert_status(result, 1);
+        assert_contains(result.out, text_of("%s\n            at ", mistakes[i][2]));
+    }
+}
+END_TEST
+
+START_TEST(a_fault_is_found_that_needs_every_flask_drunk_first)
+{
+    scratch_write("hero_clips.yaml", contents_of("charts/hero_clips.yaml", NULL));
+    const char *text =
+        text_of("never flasks == 0 and in(hard_landing)\n%s", contents_of("charts/hero.chart", NULL));
+    command_result result =
+        STANCE("verify", scratch_write("hero.chart", text), "--budget", "3", "--format", "json");
+    assert_contains(result.out, "{\"line\": 1, \"answer\": \"violated\"");
+}
+END_TEST
+
+START_TEST(so_is_one_that_needs_the_meter_filled_hit_by_hit)
+{
+    const char *text =
+        text_of("never in(spinning) and meter >= 100\n%s", contents_of("charts/fighter.chart", NULL));
+    assert_contains(STANCE_WITH_INPUT(text, "verify", "-", "--format", "json").out,
+                    "{\"line\": 1, \"answer\": \"violated\"");
+}
+END_TEST
+
+START_TEST(and_one_in_a_state_that_the_inputs_of_the_way_there_would_leave_at_once)
+{
+    assert_contains(STANCE("verify", "tests/verify/explorer.chart", "--budget", "2").out,
+                    "during(blade)\n            at ");
+}
+END_TEST
+
+// The path to a fault passes the guard on `hp` too, and following that would multiply all the regions.
+START_TEST(a_var_that_many_regions_assign_is_tracked_only_if_no_other_will_do)
+{
+    const char *text = "";
+    for (int i = 0; i < 16; i++)
+        text = text_of("%s region r%d { state a { when hot -> b }; state b { after 1s -> a { hp -= 1 } } }\n",
+                       text, i);
+    command_result result = STANCE_WITH_INPUT(
+        text_of(
+            "event arm, fire; input hot: bool; var hp: int = 9; var armed: bool; var shots: int\n"
+            "never shots > 1\nchart c { state dead; initial alive; parallel alive { when hp <= 0 -> dead\n%s"
+            "region gun { on arm if shots == 0 { armed = true }\n"
+            "  on fire if armed { armed = false; shots += 1 } } } }",
+            text),
+        "verify", "-", "--budget", "1");
+    assert_contains(result.out, "tracking region gun, armed, shots\n");
+}
+END_TEST
+
+SUITE("verify: method", regions_that_do_not_touch_are_not_multiplied,
+      nor_are_regions_that_can_leave_their_parallel_or_hide_its_lines,
+      a_layer_that_answers_raised_events_is_counted_without_their_raisers,
+      instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks,
+      nor_are_the_ends_of_waits_that_it_keeps_moving,
+      a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops,
+      a_when_without_a_target_is_counted_each_time_that_another_region_turns_it_true,
+      a_line_about_two_siblings_needs_no_search,
+      nor_does_one_that_a_when_mends_at_once_unless_the_chart_can_be_done,
+      a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
+      a_fault_is_found_that_needs_every_flask_drunk_first, so_is_one_that_needs_the_meter_filled_hit_by_hit,
+      and_one_in_a_state_that_the_inputs_of_the_way_there_would_leave_at_once,
+      a_var_that_many_regions_assign_is_tracked_only_if_no_other_will_do)
