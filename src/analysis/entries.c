@@ -114,8 +114,7 @@ static void enter_by_line(entering *e, uint32_t line)
     if (!exits.by_regions)
         (exits.domain == TABLE_NONE ? enter : enter_inside)(e, entry, targets);
     for (uint32_t i = 0; exits.by_regions && i < targets.count; i++) {
-        entry.state = table_child_toward(e->table, exits.domain,
-                                         table_target_state(e->table, listed(e->table, targets, i)));
+        entry.state = table_child_toward(e->table, exits.domain, target_of(e->table, line, i));
         enter(e, entry, targets);
     }
 }
@@ -137,9 +136,9 @@ static void list_entries_of(entering *e, uint32_t line)
     if (shape->is_vague || !e->found.count)
         return;
     qsort(e->found.items, e->found.count, sizeof *e->found.items, compare_entries);
-    for (size_t i = 0; i < e->found.count; i++) {
-        ARRAY_APPEND(e->memory, &shape->entries[line], e->found.items[i]);
-        ARRAY_APPEND(e->memory, &shape->states[e->found.items[i].state].arrivals, e->found.items[i]);
+    FOR_EACH (state_entry, entry, e->found) {
+        ARRAY_APPEND(e->memory, &shape->entries[line], *entry);
+        ARRAY_APPEND(e->memory, &shape->states[entry->state].arrivals, *entry);
     }
 }
 

@@ -117,14 +117,9 @@ void lint_read_allowances(lint_findings *out)
             read_comments(out, out->chart->files.items[i].tree->comments);
 }
 
-static bool is_wanted(const lint_findings *out, diagnostic_code code)
+static lint_level level_for(const lint_findings *out, diagnostic_code code)
 {
-    return out->settings->levels[lint_setting_of(code)] != LINT_OFF;
-}
-
-static severity severity_of(const lint_findings *out, diagnostic_code code)
-{
-    return out->settings->levels[lint_setting_of(code)] == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+    return out->settings->levels[lint_setting_of(code)];
 }
 
 static bool is_allowed(const lint_findings *out, diagnostic_code code, span place)
@@ -133,20 +128,18 @@ static bool is_allowed(const lint_findings *out, diagnostic_code code, span plac
            allowed_on(out, place.source, span_position(place).line) & bit_of(code);
 }
 
-diagnostic *lint_report(lint_findings *out, diagnostic_code code, finding_place place, const char *format,
-                        ...)
+void lint_report(lint_findings *out, diagnostic_code code, finding_place place, const char *format, ...)
 {
+    const severity level = level_for(out, code) == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
     // Without memory the analysis may have gone wrong.
-    if (out->memory->failed || !is_wanted(out, code) || is_allowed(out, code, place.text) ||
-        is_allowed(out, code, place.use))
-        return NULL;
+    const bool is_silent = out->memory->failed || level_for(out, code) == LINT_OFF ||
+                           is_allowed(out, code, place.text) || is_allowed(out, code, place.use);
     va_list arguments;
     va_start(arguments, format);
-    diagnostic *item =
-        diagnostics_add(out->problems, severity_of(out, code), code, place.text, format, arguments);
+    out->latest =
+        is_silent ? NULL : diagnostics_add(out->problems, level, code, place.text, format, arguments);
     va_end(arguments);
-    diagnostic_relate(out->problems, item, place.use, "the template is used here");
-    return item;
+    LINT_RELATE(out, place.use, "the template is used here");
 }
 
 void lint_settle_art_warnings(const model *chart, const lint_settings *settings, diagnostics *problems)
@@ -164,9 +157,10 @@ void lint_settle_art_warnings(const model *chart, const lint_settings *settings,
     for (size_t i = 0; i < problems->count; i++) {
         diagnostic *item = problems->items[i];
         if (item->code == CODE_ART_FILE && item->severity == SEVERITY_WARNING) {
-            if (!is_wanted(&out, item->code) || name_map_find(&allowed_files, 0, item->path) != NAME_MISSING)
+            if (level_for(&out, item->code) == LINT_OFF ||
+                name_map_find(&allowed_files, 0, item->path) != NAME_MISSING)
                 continue;
-            item->severity = severity_of(&out, item->code);
+            item->severity = level_for(&out, item->code) == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
         }
         problems->items[kept++] = item;
     }
@@ -175,39 +169,25 @@ void lint_settle_art_warnings(const model *chart, const lint_settings *settings,
     diagnostics_sort(problems);
 }
 
-static void add_name(buffer *out, const char *name)
-{
-    size_t length = strnlen(name, LONGEST_NAME_SHOWN);
-    if (!name[length]) {
-        buffer_add_name(out, name);
-        return;
-    }
-    while (length && utf8_continues(name[length]))
-        length--;
-    buffer_add_bytes(out, name, length);
-    buffer_add(out, "...");
-}
-
 const char *lint_name(const lint_findings *out, const char *name)
 {
     buffer shown = {.memory = out->memory};
-    add_name(&shown, name);
+    size_t length = strnlen(name, LONGEST_NAME_SHOWN);
+    while (length && utf8_continues(name[length]))
+        length--;
+    if (name[length])
+        buffer_format(&shown, "%.*s...", (int)length, name);
+    else
+        buffer_add_name(&shown, name);
     return buffer_text(&shown);
-}
-
-static void add_path(buffer *out, const model *chart, model_id id)
-{
-    const model_state *state = &chart->states.items[id];
-    if (state->depth > 1) {
-        add_path(out, chart, state->parent);
-        buffer_add_char(out, '.');
-    }
-    add_name(out, state->name);
 }
 
 const char *lint_path(const lint_findings *out, uint32_t state)
 {
+    const model_state *written = written_state(out->chart, state);
     buffer path = {.memory = out->memory};
-    add_path(&path, out->chart, out->chart->numbered_states.items[state]);
+    if (written->depth > 1)
+        buffer_format(&path, "%s.", lint_path(out, out->chart->states.items[written->parent].number));
+    buffer_add(&path, lint_name(out, written->name));
     return buffer_text(&path);
 }

@@ -8,8 +8,9 @@ typedef struct lint_findings {
     const model *chart;
     const lint_settings *settings;
     diagnostics *problems;
-    arena *memory;    // scratch
-    name_map allowed; // by line and path, a bit for each rule
+    arena *memory;      // scratch
+    name_map allowed;   // by line and path, a bit for each rule
+    diagnostic *latest; // NULL if that was silenced, or had been made before
 } lint_findings;
 
 // Reads the comments of all the chart's files, and warns of those that allow an unknown rule.
@@ -36,9 +37,11 @@ static inline finding_place place_of_line(const model *chart, uint32_t line)
     return (finding_place){chart->transitions.items[line].span, chart->transitions.items[line].use_span};
 }
 
-// Adds a finding. Returns NULL if it is silenced or was made before, which the diagnostic_ functions accept.
-diagnostic *lint_report(lint_findings *out, diagnostic_code code, finding_place place, const char *format,
-                        ...) PRINTF_LIKE(4, 5);
+// Adds a finding, unless it is silenced or was made before. The other two add to the latest one.
+void lint_report(lint_findings *out, diagnostic_code code, finding_place place, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+#define LINT_HELP(out, ...) diagnostic_help((out)->problems, (out)->latest, __VA_ARGS__)
+#define LINT_RELATE(out, ...) diagnostic_relate((out)->problems, (out)->latest, __VA_ARGS__)
 
 // Gives the compiler's warnings about art files their level, and drops those that are silenced. The comment
 // for one belongs to the `clips from` that led to its file, since the tool that saves art would not keep it.

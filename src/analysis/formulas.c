@@ -94,16 +94,14 @@ static formula translate(chart_formulas *f, uint32_t index)
 static void translate_whens(chart_formulas *f, uint32_t state)
 {
     const table *t = f->shape->table;
-    const site_list whens = sites_within(f->shape->whens, state, state + 1);
     solver *s = &f->solver;
     formula may_be_skipped = FORMULA_FALSE;
-    for (size_t i = 0; i < whens.count; i++) {
-        const uint32_t line = whens.items[i].line;
-        const table_range targets = t->transitions[line].targets;
+    FOR_EACH (chart_site, when, f->shape->states[state].whens) {
+        const uint32_t line = when->line;
         const formula guard = formula_of_code(f, t->transitions[line].guard);
         formula holds = f->shape->exits[line].can_hold ? FORMULA_TRUE : FORMULA_FALSE;
-        for (uint32_t k = 0; k < targets.count; k++)
-            holds = formula_and(s, holds, f->active[table_target_state(t, listed(t, targets, k))]);
+        FOR_TARGETS (t, line, target)
+            holds = formula_and(s, holds, f->active[target]);
         f->rests[line] = formula_or(s, formula_not(guard), formula_or(s, holds, may_be_skipped));
         ARRAY_APPEND(s->memory, &f->at_rest, formula_or(s, formula_not(f->active[state]), f->rests[line]));
         may_be_skipped = formula_or(s, formula_and(s, holds, guard), may_be_skipped);
@@ -141,5 +139,5 @@ bool formula_is_refuted_at_rest(chart_formulas *f, formula claim)
 {
     f->at_rest.items[0] = claim;
     return solver_solve(&f->solver, f->at_rest.items,
-                        shape_can_complete(f->shape, 0, NULL) ? 1 : f->at_rest.count) == SOLVER_IMPOSSIBLE;
+                        f->shape->states->can_complete ? 1 : f->at_rest.count) == SOLVER_IMPOSSIBLE;
 }

@@ -18,18 +18,11 @@ static const interval no_values = {INT64_MAX, INT64_MIN};
 
 interval interval_of_type(const table *t, table_type type)
 {
-    switch (type) {
-    case STANCE_BOOL:
-        return (interval){0, 1};
-    case STANCE_INT:
-        return (interval){INT32_MIN, INT32_MAX};
-    case STANCE_FLOAT:
-        return (interval){key_of_float(-FLT_MAX), key_of_float(FLT_MAX)};
-    case STANCE_DURATION:
-        return (interval){-TABLE_TIME_LIMIT, TABLE_TIME_LIMIT};
-    default:
-        return (interval){0, t->enums[type - STANCE_ENUM].members.count - 1};
-    }
+    return type == STANCE_BOOL       ? (interval){0, 1}
+           : type == STANCE_INT      ? (interval){INT32_MIN, INT32_MAX}
+           : type == STANCE_FLOAT    ? (interval){key_of_float(-FLT_MAX), key_of_float(FLT_MAX)}
+           : type == STANCE_DURATION ? (interval){-TABLE_TIME_LIMIT, TABLE_TIME_LIMIT}
+                                     : (interval){0, t->enums[type - STANCE_ENUM].members.count - 1};
 }
 
 table_type result_type(table_opcode opcode)
@@ -63,20 +56,12 @@ int64_t apply_to_keys(table_opcode opcode, const int64_t *keys)
 static double unrounded(table_opcode opcode, const int64_t *keys)
 {
     double a = float_of_key(keys[0]), b = float_of_key(keys[1]);
-    switch (opcode) {
-    case OP_FLOAT_ADD:
-        return a + b;
-    case OP_FLOAT_SUBTRACT:
-        return a - b;
-    case OP_FLOAT_MULTIPLY:
-        return a * b;
-    case OP_FLOAT_DIVIDE:
-        return a / b;
-    case OP_FLOAT_LENGTH:
-        return sqrt(a * a + b * b);
-    default:
-        return 0;
-    }
+    return opcode == OP_FLOAT_ADD        ? a + b
+           : opcode == OP_FLOAT_SUBTRACT ? a - b
+           : opcode == OP_FLOAT_MULTIPLY ? a * b
+           : opcode == OP_FLOAT_DIVIDE   ? a / b
+           : opcode == OP_FLOAT_LENGTH   ? sqrt(a * a + b * b)
+                                         : 0;
 }
 
 // A float that overflows becomes 0, so beyond such a corner lie both 0 and the largest float.

@@ -85,8 +85,7 @@ static motion_facts survey_blend(const chart_shape *shape, const table_blend *bl
         add_reads(&facts.choice, shape, blend->x);
         add_reads(&facts.choice, shape, blend->y);
     }
-    for (uint32_t i = 0; i < blend->nodes.count; i++) {
-        const table_node *node = &shape->table->nodes[blend->nodes.first + i];
+    FOR_RANGE (table_node, node, shape->table->nodes, blend->nodes) {
         const motion_facts *inner = &shape->motions[node->motion];
         facts.leaf_count += inner->leaf_count;
         facts.flags |= inner->flags;
@@ -118,11 +117,10 @@ static void list_clips(chart_shape *shape, arena *memory, uint32_t motion, uint3
     if (!blend)
         ARRAY_APPEND(memory, &shape->clips[motion], motion);
     for (uint32_t i = 0; blend && i < blend->nodes.count; i++) {
-        const index_list *inner = &shape->clips[shape->table->nodes[blend->nodes.first + i].motion];
-        for (size_t k = 0; k < inner->count; k++) {
-            if (seen_in[inner->items[k]] != motion + 1)
-                ARRAY_APPEND(memory, &shape->clips[motion], inner->items[k]);
-            seen_in[inner->items[k]] = motion + 1;
+        FOR_INDEXES (clip, shape->clips[shape->table->nodes[blend->nodes.first + i].motion]) {
+            if (seen_in[clip] != motion + 1)
+                ARRAY_APPEND(memory, &shape->clips[motion], clip);
+            seen_in[clip] = motion + 1;
         }
     }
 }
@@ -151,8 +149,8 @@ void shape_motions(chart_shape *shape, arena *memory)
         list_clips(shape, memory, i, seen_in);
         shape->motions[i] =
             blend_of(t, i) ? survey_blend(shape, blend_of(t, i)) : survey_clip(t, &t->clips[i]);
-        for (size_t k = 0; k < shape->clips[i].count; k++)
-            shape->motions[i].search_cost += 1 + t->clips[shape->clips[i].items[k]].marks.count / 4;
+        FOR_INDEXES (clip, shape->clips[i])
+            shape->motions[i].search_cost += 1 + t->clips[clip].marks.count / 4;
         if (!blend_of(t, i))
             find_shared_edges(shape, &t->clips[i], memory);
     }
@@ -160,12 +158,10 @@ void shape_motions(chart_shape *shape, arena *memory)
 
 bool shape_motion_has(const chart_shape *shape, uint32_t motion, uint32_t mark, bool is_window)
 {
-    for (size_t i = 0; i < shape->clips[motion].count; i++) {
-        table_range marks = shape->table->clips[shape->clips[motion].items[i]].marks;
-        for (const table_mark *own = shape->table->marks + marks.first; marks.count--; own++)
+    FOR_INDEXES (clip, shape->clips[motion])
+        FOR_RANGE (table_mark, own, shape->table->marks, shape->table->clips[clip].marks)
             if (own->id == mark && own->is_window == is_window)
                 return true;
-    }
     return false;
 }
 
@@ -251,8 +247,7 @@ static interval with_near_markers(const table *t, const table_clip *clip, interv
 {
     int64_t cycle = cycle_of(clip), near = nearness(clip);
     interval reach = {where.low - near, where.high + near};
-    for (const table_mark *mark = t->marks + clip->marks.first;
-         mark < t->marks + clip->marks.first + clip->marks.count; mark++) {
+    FOR_RANGE (table_mark, mark, t->marks, clip->marks) {
         const int64_t places[] = {mark->start,
                                   clip->loop == TABLE_PINGPONG ? cycle - mark->start : mark->start};
         for (size_t i = 0; i < COUNT_OF(places) && !mark->is_window; i++) {

@@ -44,11 +44,9 @@ static void wish_to_stay(planner *p, uint32_t state)
 {
     const chart_shape *shape = p->shape;
     for (; state != TABLE_NONE && !p->runner->player->is_active[state]; state = parent_of(shape, state)) {
-        const site_list whens = sites_within(shape->whens, state, state + 1);
-        p->runner->player->work->spent += whens.count;
-        for (size_t i = 0; i < whens.count; i++)
-            add_wish(p->runner, shape->terms.of_code[shape->table->transitions[whens.items[i].line].guard],
-                     false);
+        p->runner->player->work->spent += shape->states[state].whens.count;
+        FOR_EACH (chart_site, when, shape->states[state].whens)
+            add_wish(p->runner, shape->terms.of_code[shape->table->transitions[when->line].guard], false);
     }
 }
 

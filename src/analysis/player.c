@@ -96,20 +96,20 @@ static uint64_t load_cost(const chart_shape *shape, arena *memory)
 
 stance_error player_start(script_player *player, arena *memory, const chart_shape *shape, effort *work)
 {
+    const uint32_t *count = shape->table->count;
     allocator own = memory->allocator;
     stance_error error = {STANCE_OK, ""};
-    *player =
-        (script_player){.shape = shape,
-                        .memory = memory,
-                        .work = work,
-                        .allocator = {own.allocate, own.release, own.context},
-                        .arguments = ARENA_ARRAY(memory, stance_value, shape->table->count[TABLE_PARAMETERS]),
-                        .shortest_period = shortest_period(shape),
-                        .load_cost = load_cost(shape, memory),
-                        .is_active = ARENA_ARRAY(memory, bool, shape->table->count[TABLE_STATES]),
-                        .was_entered = ARENA_ARRAY(memory, bool, shape->table->count[TABLE_STATES]),
-                        .was_taken = ARENA_ARRAY(memory, bool, shape->table->count[TABLE_TRANSITIONS]),
-                        .loop_message = {.memory = memory}};
+    *player = (script_player){shape,
+                              memory,
+                              work,
+                              {own.allocate, own.release, own.context},
+                              .arguments = ARENA_ARRAY(memory, stance_value, count[TABLE_PARAMETERS]),
+                              .shortest_period = shortest_period(shape),
+                              .load_cost = load_cost(shape, memory),
+                              .is_active = ARENA_ARRAY(memory, bool, count[TABLE_STATES]),
+                              .was_entered = ARENA_ARRAY(memory, bool, count[TABLE_STATES]),
+                              .was_taken = ARENA_ARRAY(memory, bool, count[TABLE_TRANSITIONS]),
+                              .loop_message = {.memory = memory}};
     stance_chart_options loading = {.size = sizeof loading,
                                     .allocator = own.allocate ? &player->allocator : NULL};
     // Markers and windows are heard only so that they are charged for.
@@ -163,18 +163,11 @@ static stance_id member_id(const table *t, table_type type, int64_t key)
 
 static stance_value value_of_key(const table *t, table_type type, int64_t key)
 {
-    switch (type) {
-    case STANCE_BOOL:
-        return stance_bool(key);
-    case STANCE_INT:
-        return stance_int((int32_t)key);
-    case STANCE_FLOAT:
-        return stance_float(float_of_key(key));
-    case STANCE_DURATION:
-        return stance_duration(key);
-    default:
-        return stance_enum(member_id(t, type, key));
-    }
+    return type == STANCE_BOOL       ? stance_bool(key)
+           : type == STANCE_INT      ? stance_int((int32_t)key)
+           : type == STANCE_FLOAT    ? stance_float(float_of_key(key))
+           : type == STANCE_DURATION ? stance_duration(key)
+                                     : stance_enum(member_id(t, type, key));
 }
 
 int64_t player_value(const script_player *player, uint32_t value)
@@ -249,9 +242,9 @@ size_t player_reproduce(script_player *player, const game_script *script, run_fa
     player_begin(player);
     for (size_t i = 0; i < script->acts.count && !player->has_looped && !is_spent(player->work); i++) {
         player_act(player, script, script->acts.items[i]);
-        for (size_t k = 0; k < player->faults.count; k++) {
-            if (player->faults.items[k].fault == found->fault) {
-                *found = player->faults.items[k];
+        FOR_EACH (run_fault, seen, player->faults) {
+            if (seen->fault == found->fault) {
+                *found = *seen;
                 return i + 1;
             }
         }

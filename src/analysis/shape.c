@@ -3,8 +3,8 @@
 
 bool list_has(const index_list *list, uint32_t item)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i] == item)
+    FOR_INDEXES (own, *list)
+        if (own == item)
             return true;
     return false;
 }
@@ -43,15 +43,13 @@ bool shape_can_complete(const chart_shape *shape, uint32_t state, const bool *ma
 bool shape_exits(const chart_shape *shape, uint32_t line, uint32_t state)
 {
     const table *t = shape->table;
-    table_range targets = t->transitions[line].targets;
     table_exits exits = shape->exits[line];
-    if (!targets.count || exits.domain == TABLE_NONE)
-        return targets.count;
+    if (!t->transitions[line].targets.count || exits.domain == TABLE_NONE)
+        return t->transitions[line].targets.count;
     if (state == exits.domain || !shape_holds(shape, exits.domain, state))
         return false;
-    for (uint32_t i = 0; exits.by_regions && i < targets.count; i++)
-        if (shape_holds(shape, table_child_toward(t, exits.domain, state),
-                        table_target_state(t, listed(t, targets, i))))
+    for (uint32_t i = 0; exits.by_regions && i < t->transitions[line].targets.count; i++)
+        if (shape_holds(shape, table_child_toward(t, exits.domain, state), target_of(t, line, i)))
             return true;
     return !exits.by_regions;
 }
@@ -128,12 +126,11 @@ static void add_sites(chart_shape *shape, arena *memory, uint32_t state)
     add_block(shape, memory, t->states[state].exit, on_exit);
     if (t->states[state].layer != TABLE_NONE)
         ARRAY_APPEND(memory, &shape->layer_writes[t->states[state].layer], on_exit);
-    for (size_t i = 0; i < shape->states[state].lines.count; i++) {
-        const chart_site site = {state, IN_LINE, shape->states[state].lines.items[i], TABLE_NONE};
-        const table_transition *line = &t->transitions[site.line];
-        add_block(shape, memory, line->actions, site);
-        for (uint32_t k = 0; k < cause_count(line); k++) {
-            site_list *list = listeners_like(shape, site.line, k);
+    FOR_INDEXES (line, shape->states[state].lines) {
+        const chart_site site = {state, IN_LINE, line, TABLE_NONE};
+        add_block(shape, memory, t->transitions[line].actions, site);
+        for (uint32_t k = 0; k < cause_count(&t->transitions[line]); k++) {
+            site_list *list = listeners_like(shape, line, k);
             ARRAY_APPEND(memory, list, site);
         }
     }
@@ -164,6 +161,8 @@ static void shape_tree(chart_shape *shape)
         uint32_t parent = t->states[i].parent;
         state->end = (uint32_t)greater(state->end, i + 1);
         state->has_parallel |= t->states[i].kind == TABLE_PARALLEL;
+        state->can_complete = shape_can_complete(shape, i, NULL);
+        state->whens = sites_within(shape->whens, i, i + 1);
         if (parent == TABLE_NONE)
             continue;
         shape->states[parent].has_parallel |= state->has_parallel;

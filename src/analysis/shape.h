@@ -16,14 +16,6 @@ typedef struct {
 
 typedef ARRAY(state_entry) entry_list;
 
-typedef struct {
-    uint32_t end;      // its descendants are the states after it and before `end`
-    uint32_t region;   // the nearest child of a parallel that is or holds it, or else the chart
-    bool has_parallel; // it is or holds one
-    index_list lines;  // its own transitions, in order
-    entry_list arrivals;
-} shaped_state;
-
 typedef enum { IN_ENTRY, IN_EXIT, IN_LINE } block_kind;
 
 // Where a line or an action is written.
@@ -36,6 +28,16 @@ typedef struct {
 
 // In the order of their states, and within one as they are written.
 typedef ARRAY(chart_site) site_list;
+
+typedef struct {
+    uint32_t end;      // its descendants are the states after it and before `end`
+    uint32_t region;   // the nearest child of a parallel that is or holds it, or else the chart
+    bool has_parallel; // it is or holds one
+    bool can_complete; // it has the `final` states that it takes
+    index_list lines;  // its own transitions, in order
+    site_list whens;   // those with a target
+    entry_list arrivals;
+} shaped_state;
 
 typedef struct {
     double low, high;
@@ -100,8 +102,7 @@ bool shape_may_coexist(const chart_shape *shape, uint32_t a, uint32_t b);
 // The most that a state and those inside it have together, of an amount that is given for each state.
 int64_t shape_most_at_once(const chart_shape *shape, const int64_t *amounts, uint32_t state);
 
-// Whether a state has the `final` states that it takes to be done: among those that are marked, or else among
-// all.
+// Whether a state has the `final` states that it takes to be done, among the marked ones or, with NULL, all.
 bool shape_can_complete(const chart_shape *shape, uint32_t state, const bool *marks);
 
 // Whether taking a line exits a state, if that is active.
@@ -127,6 +128,17 @@ static inline uint32_t listed(const table *t, table_range list, uint32_t number)
 {
     return t->references[list.first + number].index;
 }
+
+// The state that one of a line's targets is, or whose history it is.
+static inline uint32_t target_of(const table *t, uint32_t line, uint32_t number)
+{
+    return table_target_state(t, listed(t, t->transitions[line].targets, number));
+}
+
+#define FOR_TARGETS(t, line, state)                                                                 \
+    for (uint32_t state##_place = 0, state; state##_place < (t)->transitions[line].targets.count && \
+                                            ((state) = target_of(t, line, state##_place), true);    \
+         state##_place++)
 
 // Whether a line exits anything at all.
 static inline bool shape_moves(const chart_shape *shape, uint32_t line)

@@ -268,7 +268,7 @@ static void add_signed_code(term_graph *terms, uint32_t code)
 
 static void add_actions(term_graph *terms, table_range actions)
 {
-    for (const table_action *action = terms->table->actions + actions.first; actions.count--; action++) {
+    FOR_RANGE (table_action, action, terms->table->actions, actions) {
         add_code(terms, action->code);
         if (action->kind != TABLE_PLAY)
             continue;

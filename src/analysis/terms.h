@@ -13,6 +13,14 @@
 typedef ARRAY(uint32_t) index_list;
 typedef ARRAY(int64_t) key_list;
 
+// These go through the numbers in a list, and the items in a range of one of the table's arrays.
+#define FOR_INDEXES(index, list)            \
+    for (uint32_t index##_place = 0, index; \
+         index##_place < (list).count && ((index) = (list).items[index##_place], true); index##_place++)
+#define FOR_RANGE(type, item, array, range)                                                            \
+    for (const type *item = (array) + (range).first; (item) < (array) + (range).first + (range).count; \
+         (item)++)
+
 // A term's operation is an opcode of the table, but for the comparisons, or one of these.
 enum {
     TERM_WITHIN = OP_COUNT, // whether the argument lies within `bounds`

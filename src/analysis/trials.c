@@ -40,10 +40,8 @@ void trial_begin(trial_runner *runner, const game_script *lead)
     runner->run_count++;
     runner->script.acts.count = runner->script.arguments.count = runner->wishes.count = 0;
     player_begin(runner->player);
-    for (size_t i = 0; i < runner->inputs.count; i++) {
-        uint32_t input = runner->inputs.items[i];
+    FOR_INDEXES (input, runner->inputs)
         runner->keys[input] = runner->set_keys[input] = initial_key(runner->shape->table, input);
-    }
     for (size_t i = 0; lead && i < lead->arguments.count; i++)
         ARRAY_APPEND(runner->memory, &runner->script.arguments, lead->arguments.items[i]);
     for (size_t i = 0; lead && i < lead->acts.count; i++)
@@ -58,11 +56,9 @@ void trial_seed(trial_runner *runner)
 static void set_inputs(trial_runner *runner)
 {
     runner->player->work->spent += runner->inputs.count / 2;
-    for (size_t i = 0; i < runner->inputs.count; i++) {
-        uint32_t input = runner->inputs.items[i];
+    FOR_INDEXES (input, runner->inputs)
         if (runner->keys[input] != runner->set_keys[input])
             perform(runner, (game_act){ACT_SET, input, runner->keys[input]});
-    }
 }
 
 void trial_send(trial_runner *runner, uint32_t event)
@@ -130,14 +126,13 @@ static void wish_for_line(trial_runner *runner, uint32_t index, bool goes_on)
     enum { MOST_RIVALS = 8 };
     const chart_shape *shape = runner->shape;
     const table_transition *lines = shape->table->transitions, *line = &lines[index];
-    uint32_t next =
-        line->targets.count ? table_target_state(shape->table, listed(shape->table, line->targets, 0)) : 0;
+    uint32_t next = line->targets.count ? target_of(shape->table, index, 0) : 0;
     while (next && !roll(runner, 3))
         next = parent_of(shape, next);
     site_list whens = sites_within(shape->whens, next, roll(runner, 2) ? next + 1 : shape->states[next].end);
     if (goes_on && line->targets.count && whens.count && roll(runner, 3))
         wish_for_line(runner, whens.items[roll(runner, whens.count)].line, true);
-    whens = sites_within(shape->whens, line->source, line->source + 1);
+    whens = shape->states[line->source].whens;
     for (size_t i = 0; i < whens.count && i < MOST_RIVALS; i++)
         if ((line->trigger != TABLE_WHEN || whens.items[i].line < index) && roll(runner, 4))
             add_wish(runner, shape->terms.of_code[lines[whens.items[i].line].guard], false);

@@ -158,17 +158,16 @@ void add_wish(trial_runner *runner, uint32_t condition, bool truth)
 
 void grant_wishes(trial_runner *runner)
 {
-    const wish *wishes = runner->wishes.items;
     bool is_done = false;
     for (int pass = 0; pass < PASSES && !is_done; pass++) {
         is_done = true;
-        for (size_t i = 0; i < runner->wishes.count; i++) {
+        FOR_EACH (wish, own, runner->wishes) {
             // What also depends on the instance may be out of reach, and then must not spoil the rest.
-            bool is_sure = !(term_at(runner->shape, wishes[i].term)->reads & ~(unsigned)CONTROLLED);
-            if ((!is_sure && pass >= 2) || !is_controlled(runner, wishes[i].term) ||
-                is_met(runner, wishes[i].term, wishes[i].truth))
+            bool is_sure = !(term_at(runner->shape, own->term)->reads & ~(unsigned)CONTROLLED);
+            if ((!is_sure && pass >= 2) || !is_controlled(runner, own->term) ||
+                is_met(runner, own->term, own->truth))
                 continue;
-            pursue(runner, wishes[i].term, wishes[i].truth);
+            pursue(runner, own->term, own->truth);
             is_done = false;
         }
     }

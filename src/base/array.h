@@ -31,6 +31,12 @@
          ? ((array)->items[(array)->count] = (__VA_ARGS__), array_count_up(&(array)->count)) \
          : false)
 
+// Points `item` at each item in turn. The array must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared
+#define FOR_EACH(type, item, array) \
+    for (type *item = (array).items; item && item < (array).items + (array).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 // A call, so that compilers do not warn where ARRAY_APPEND's answer is ignored.
 static inline bool array_count_up(size_t *count)
 {

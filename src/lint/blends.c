@@ -42,22 +42,22 @@ static void drop_duplicates(blend_check *b)
             b->nodes[kept++] = node;
             continue;
         }
-        diagnostic *item = lint_report(b->out, CODE_BLEND_NODES, (finding_place){.text = node->span},
-                                       "'%s' lies at the same place as '%s', so it is never chosen",
-                                       name_of(b, node), name_of(b, first));
-        diagnostic_help(b->out->problems, item, "give it a place of its own");
-        diagnostic_relate(b->out->problems, item, first->span, "the first node at a place is chosen");
+        lint_report(b->out, CODE_BLEND_NODES, (finding_place){.text = node->span},
+                    "'%s' lies at the same place as '%s', so it is never chosen", name_of(b, node),
+                    name_of(b, first));
+        LINT_HELP(b->out, "give it a place of its own");
+        LINT_RELATE(b->out, first->span, "the first node at a place is chosen");
     }
     b->count = kept;
 }
 
 static void report_out_of_reach(const blend_check *b, const model_node *node)
 {
-    diagnostic *item = lint_report(b->out, CODE_BLEND_NODES, (finding_place){.text = node->span},
-                                   "'%s' is never chosen, because the value of '%s' never comes near enough",
-                                   name_of(b, node), lint_name(b->out, b->motion->name));
-    diagnostic_help(b->out->problems, item, "move it to a value that can occur, or remove it");
-    diagnostic_relate(b->out->problems, item, b->motion->blend.by[0]->span, "the blend goes by this");
+    lint_report(b->out, CODE_BLEND_NODES, (finding_place){.text = node->span},
+                "'%s' is never chosen, because the value of '%s' never comes near enough", name_of(b, node),
+                lint_name(b->out, b->motion->name));
+    LINT_HELP(b->out, "move it to a value that can occur, or remove it");
+    LINT_RELATE(b->out, b->motion->blend.by[0]->span, "the blend goes by this");
 }
 
 static void check_line(const blend_check *b)
@@ -138,13 +138,11 @@ static void check_members(const blend_check *b)
             continue;
         bool is_lower = next == b->count || (next && (float)member - b->nodes[next - 1]->at[0] <
                                                          b->nodes[next]->at[0] - (float)member);
-        diagnostic *item = lint_report(
-            b->out, CODE_BLEND_GAP, (finding_place){.text = b->motion->span},
-            "'%s' has no node for '%s', so '%s' plays for it", lint_name(b->out, b->motion->name),
-            lint_name(b->out, members->items[member].name), name_of(b, b->nodes[next - is_lower]));
-        diagnostic_help(b->out->problems, item,
-                        "add a node for it, or name a motion for the rest with `else`");
-        diagnostic_relate(b->out->problems, item, members->items[member].span, "the member is declared here");
+        lint_report(b->out, CODE_BLEND_GAP, (finding_place){.text = b->motion->span},
+                    "'%s' has no node for '%s', so '%s' plays for it", lint_name(b->out, b->motion->name),
+                    lint_name(b->out, members->items[member].name), name_of(b, b->nodes[next - is_lower]));
+        LINT_HELP(b->out, "add a node for it, or name a motion for the rest with `else`");
+        LINT_RELATE(b->out, members->items[member].span, "the member is declared here");
         return;
     }
 }

@@ -9,8 +9,7 @@ enum { LONGEST_CYCLE = 64 };
 static int64_t run_of_timer(const linter *l, uint32_t state, uint32_t timer)
 {
     int64_t run = STANCE_MILLISECOND;
-    table_range entry = l->table->states[state].entry;
-    for (const table_action *action = l->table->actions + entry.first; entry.count--; action++) {
+    FOR_RANGE (table_action, action, l->table->actions, l->table->states[state].entry) {
         if (action->kind == TABLE_UNLESS)
             return STANCE_MILLISECOND;
         if (action->kind == TABLE_START && action->target == timer)
@@ -58,14 +57,14 @@ static void report(const cycle_search *s, int64_t time)
 {
     const linter *l = s->l;
     finding_place place = place_of_line(l->chart, s->lines[0]);
-    diagnostic *item =
-        time ? lint_report(l->out, CODE_TINY_DELAY, place, "this comes round %s times in a millisecond",
-                           number_general((double)STANCE_MILLISECOND / (double)time).text)
-             : lint_report(l->out, CODE_TINY_DELAY, place, "this comes round again without any time passing");
-    diagnostic_help(l->out->problems, item, "check the unit of the delay: `s`, `ms` or `f`");
+    if (time)
+        lint_report(l->out, CODE_TINY_DELAY, place, "this comes round %s times in a millisecond",
+                    number_general((double)STANCE_MILLISECOND / (double)time).text);
+    else
+        lint_report(l->out, CODE_TINY_DELAY, place, "this comes round again without any time passing");
+    LINT_HELP(l->out, "check the unit of the delay: `s`, `ms` or `f`");
     for (size_t i = 1; i < s->count; i++)
-        diagnostic_relate(l->out->problems, item, span_of_line(l, s->lines[i]),
-                          "the cycle goes through here");
+        LINT_RELATE(l->out, span_of_line(l, s->lines[i]), "the cycle goes through here");
 }
 
 static bool follow(cycle_search *s, uint32_t line, int64_t time);

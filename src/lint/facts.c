@@ -12,8 +12,8 @@ void lint_add_premise(linter *l, premise_kind kind, uint32_t id, formula holds)
 solver_answer lint_solve_premises(linter *l)
 {
     l->asked.count = 0;
-    for (size_t i = 0; i < l->premises.count; i++)
-        ARRAY_APPEND(l->memory, &l->asked, l->premises.items[i].holds);
+    FOR_EACH (lint_premise, premise, l->premises)
+        ARRAY_APPEND(l->memory, &l->asked, premise->holds);
     return solver_solve(&l->formulas.solver, l->asked.items, l->asked.count);
 }
 
@@ -38,11 +38,9 @@ bool lint_may_hear(linter *l, awaited_mark mark, uint32_t state)
     for (uint32_t layer = mark.layer == TABLE_NONE ? 0 : mark.layer; layer < end; layer++) {
         if (!lint_find_contents(l, &l->shape.layer_writes[layer], state))
             return true;
-        for (size_t i = 0; i < l->contents.writes.count; i++) {
-            const table_play *play = play_of(l, l->contents.writes.items[i]);
-            if (play && lint_motion_has(l, play->motion, mark))
+        FOR_EACH (chart_site, write, l->contents.writes)
+            if (play_of(l, *write) && lint_motion_has(l, play_of(l, *write)->motion, mark))
                 return true;
-        }
     }
     return false;
 }
@@ -50,10 +48,8 @@ bool lint_may_hear(linter *l, awaited_mark mark, uint32_t state)
 static bool may_finish(linter *l, uint32_t layer, uint32_t state)
 {
     bool may = !lint_find_contents(l, &l->shape.layer_writes[layer], state);
-    for (size_t i = 0; i < l->contents.writes.count; i++) {
-        const table_play *play = play_of(l, l->contents.writes.items[i]);
-        may |= play && l->shape.motions[play->motion].has_one_shot;
-    }
+    FOR_EACH (chart_site, write, l->contents.writes)
+        may |= play_of(l, *write) && l->shape.motions[play_of(l, *write)->motion].has_one_shot;
     return may;
 }
 
@@ -64,8 +60,8 @@ static interval range_of_playing(linter *l, uint32_t motion, uint32_t state)
         if (!lint_find_contents(l, &l->shape.layer_writes[layer], state))
             return (interval){false, true};
         bool always = !l->contents.may_be_unwritten;
-        for (size_t i = 0; i < l->contents.writes.count; i++) {
-            const table_play *play = play_of(l, l->contents.writes.items[i]);
+        FOR_EACH (chart_site, write, l->contents.writes) {
+            const table_play *play = play_of(l, *write);
             always &= play && play->motion == motion;
             may |= play && (play->motion == motion ||
                             !budget_spend(&l->flow_budget, l->shape.clips[play->motion].count) ||
@@ -84,9 +80,8 @@ static interval range_written(const linter *l, chart_site write)
 
 static bool may_be_started(linter *l, uint32_t timer)
 {
-    const site_list *starts = &l->shape.timer_starts[timer];
-    for (size_t i = 0; i < starts->count; i++)
-        if (range_written(l, starts->items[i]).high > 0 || !budget_spend(&l->flow_budget, 1))
+    FOR_EACH (chart_site, start, l->shape.timer_starts[timer])
+        if (range_written(l, *start).high > 0 || !budget_spend(&l->flow_budget, 1))
             return true;
     return false;
 }

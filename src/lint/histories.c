@@ -18,14 +18,11 @@ static void check_target(linter *l, uint32_t line, const model_state *history)
     uint32_t parent = l->chart->states.items[history->parent].number;
     if (!shape_holds(&l->shape, parent, line_at(l, line)->source) || may_be_exited(l, parent))
         return;
-    diagnostic *item = lint_report(
-        l->out, CODE_STALE_HISTORY, place_of_line(l->chart, line),
-        "'%s' is never exited, so its history '%s' records nothing and always leads to its default",
-        lint_path(l->out, parent), lint_name(l->out, history->name));
-    diagnostic_help(l->out->problems, item,
-                    "put the history and the states to return to in a state that this one is outside of");
-    diagnostic_relate(l->out->problems, item, history->span,
-                      "a history is recorded only when its parent is exited");
+    lint_report(l->out, CODE_STALE_HISTORY, place_of_line(l->chart, line),
+                "'%s' is never exited, so its history '%s' records nothing and always leads to its default",
+                lint_path(l->out, parent), lint_name(l->out, history->name));
+    LINT_HELP(l->out, "put the history and the states to return to in a state that this one is outside of");
+    LINT_RELATE(l->out, history->span, "a history is recorded only when its parent is exited");
 }
 
 void lint_histories(linter *l)

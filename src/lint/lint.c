@@ -8,8 +8,7 @@ static const work_budget flow_budget = {.share = 100, .saved = 400000};
 // The table has a block's actions in the order written, with jumps for each `if`. Returns the next action.
 static uint32_t note_spans(linter *l, const model_block *block, uint32_t at)
 {
-    for (const model_action *action = block->items; block->count && action < block->items + block->count;
-         action++) {
+    FOR_EACH (const model_action, action, *block) {
         for (size_t i = 0; i < action->branches.count; i++)
             at = note_spans(l, &action->branches.items[i].actions, at);
         if (action->kind == MODEL_IF)

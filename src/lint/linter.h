@@ -40,7 +40,7 @@ typedef struct lint_premise {
     uint32_t id;
 } lint_premise;
 
-// Why a line never fires.
+// Why a line never fires. Without a message, it may.
 typedef struct lint_verdict {
     diagnostic_code code;
     const char *message, *help;
@@ -54,8 +54,7 @@ typedef struct lint_deadline {
 } lint_deadline;
 
 typedef struct lint_state {
-    site_list whens;
-    unsigned when_reads; // the READS_ flags of those and of the ones around it
+    unsigned when_reads; // the READS_ flags of its `when` lines and of those around it
     lint_deadline deadline;
     lint_deadline inner_deadline, leaving; // kept by timers.c: for leaving it by its children, and its parent
     bool has_inner_deadline, has_leaving;
@@ -65,7 +64,7 @@ typedef struct lint_state {
 typedef struct lint_line {
     formula guard;
     bool has_looped;
-    const lint_verdict *verdict;
+    lint_verdict verdict;
 } lint_line;
 
 typedef struct linter {
@@ -138,7 +137,7 @@ static inline const table_play *play_of(const linter *l, chart_site write)
 
 static inline bool may_fire(const linter *l, uint32_t line)
 {
-    return line == l->start || (!l->lines[line].verdict && l->is_reached[line_at(l, line)->source]);
+    return line == l->start || (!l->lines[line].verdict.message && l->is_reached[line_at(l, line)->source]);
 }
 
 // flow.c
@@ -201,13 +200,13 @@ lint_deadline lint_deadline_by_children(linter *l, uint32_t state);
 // Finds the lines that never fire and the states that are never reached, and reports them.
 void lint_judge(linter *l);
 
-// Each makes a verdict, or NULL when memory has run out. The first is for premises that cannot all hold,
-// of which those from `common` on are the rivals for the last cause.
-lint_verdict *lint_verdict_from_premises(linter *l, uint32_t line, size_t common);
-lint_verdict *lint_verdict_on_mark(linter *l, awaited_mark mark);
-lint_verdict *lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline);
-lint_verdict *lint_new_verdict(linter *l, diagnostic_code code, const char *help, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+// Each gives a line its verdict. The first is for premises that cannot all hold, of which those from `common`
+// on are the rivals for the last cause.
+void lint_verdict_from_premises(linter *l, uint32_t line, size_t common);
+void lint_verdict_on_mark(linter *l, awaited_mark mark);
+void lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline);
+lint_verdict *lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help,
+                                const char *format, ...) PRINTF_LIKE(5, 6);
 
 // Such as " when speed = 2.5, lean = 0 and armed = true", after `lead`; or "" for no values.
 const char *lint_example(const linter *l, const char *lead, const leaf_list *values, const int64_t *keys);

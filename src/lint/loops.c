@@ -11,9 +11,9 @@ static const char *values_of_loop(const linter *l, const script_player *player, 
 {
     leaf_list values = {0}, others = {0};
     int64_t keys[MOST_LEAVES];
-    for (size_t i = 0; i < lines->count; i++) {
-        terms_list_leaves(&l->shape.terms, guard_of(l, lines->items[i]), READS_VALUES, &values);
-        lint_list_when_leaves(l, line_at(l, lines->items[i])->source, READS_INPUT, &others);
+    FOR_INDEXES (line, *lines) {
+        terms_list_leaves(&l->shape.terms, guard_of(l, line), READS_VALUES, &values);
+        lint_list_when_leaves(l, line_at(l, line)->source, READS_INPUT, &others);
     }
     for (size_t i = 0; i < others.count; i++)
         if (player_value(player, others.items[i]->operand) != initial_key(l->table, others.items[i]->operand))
@@ -44,15 +44,15 @@ static void report(linter *l, const script_player *player, size_t start)
         if (lines.count < MOST_LINES_SHOWN && !list_has(&lines, line))
             room[lines.count++] = line;
     }
-    diagnostic *item = lint_report(l->out, CODE_TRANSITION_LOOP, place_of_line(l->chart, last[start]),
-                                   "this loops%s, until the runtime stops it after 1,000 steps",
-                                   values_of_loop(l, player, &lines));
-    diagnostic_help(l->out->problems, item, "%s",
-                    lines.count > 1
-                        ? "make the guards exclude each other, or let time pass with `after`"
-                        : "it is still true after it has fired: move it to a state that it leaves for good");
+    lint_report(l->out, CODE_TRANSITION_LOOP, place_of_line(l->chart, last[start]),
+                "this loops%s, until the runtime stops it after 1,000 steps",
+                values_of_loop(l, player, &lines));
+    LINT_HELP(l->out, "%s",
+              lines.count > 1
+                  ? "make the guards exclude each other, or let time pass with `after`"
+                  : "it is still true after it has fired: move it to a state that it leaves for good");
     for (size_t i = 1; i < lines.count; i++)
-        diagnostic_relate(l->out->problems, item, span_of_line(l, room[i]), "the loop goes on here");
+        LINT_RELATE(l->out, span_of_line(l, room[i]), "the loop goes on here");
 }
 
 // The warning goes on the first `when` in the file that has come round again, and has none yet. This gives

@@ -62,13 +62,12 @@ static bool check_missing(linter *l, awaited_mark mark, chart_site write)
         is_own_play(l, write, line_at(l, mark.line)) ? find_lacking(l, motion, mark) : TABLE_NONE;
     if (lacking == TABLE_NONE)
         return false;
-    diagnostic *item =
-        lint_report(l->out, CODE_MISSING_MARK, place_of_line(l->chart, mark.line),
-                    "this waits for the %s '%s', which '%s' lacks, though other clips of '%s' have it", kind,
-                    mark_name(l, mark), motion_name(l, lacking), motion_name(l, motion));
-    diagnostic_help(l->out->problems, item, "add the %s to that clip, or check how it is spelt there", kind);
-    diagnostic_relate(l->out->problems, item, l->action_spans[write.action], "the blend is played here");
-    diagnostic_relate(l->out->problems, item, written_motion(l, lacking)->span, "the clip is declared here");
+    lint_report(l->out, CODE_MISSING_MARK, place_of_line(l->chart, mark.line),
+                "this waits for the %s '%s', which '%s' lacks, though other clips of '%s' have it", kind,
+                mark_name(l, mark), motion_name(l, lacking), motion_name(l, motion));
+    LINT_HELP(l->out, "add the %s to that clip, or check how it is spelt there", kind);
+    LINT_RELATE(l->out, l->action_spans[write.action], "the blend is played here");
+    LINT_RELATE(l->out, written_motion(l, lacking)->span, "the clip is declared here");
     return true;
 }
 
@@ -76,17 +75,16 @@ static bool check_missing(linter *l, awaited_mark mark, chart_site write)
 
 static void report_crosstalk(linter *l, awaited_mark mark, uint32_t own_layer, chart_site other)
 {
-    diagnostic *item = lint_report(l->out, CODE_MARKER_CROSSTALK, place_of_line(l->chart, mark.line),
-                                   "this also hears the %s '%s' of '%s', on the layer '%s'",
-                                   mark.is_window ? "window" : "marker", mark_name(l, mark),
-                                   motion_name(l, play_of(l, other)->motion),
-                                   lint_name(l->out, l->chart->layers.items[play_of(l, other)->layer].name));
-    diagnostic_help(l->out->problems, item,
-                    mark.is_window ? "for its own layer's alone, write `during(%s.%s)`"
-                                   : "for its own layer's alone, write `on marker %s.%s`",
-                    lint_name(l->out, l->chart->layers.items[own_layer].name), mark_name(l, mark));
-    diagnostic_relate(l->out->problems, item, l->action_spans[other.action],
-                      "that can be playing at the same time");
+    lint_report(l->out, CODE_MARKER_CROSSTALK, place_of_line(l->chart, mark.line),
+                "this also hears the %s '%s' of '%s', on the layer '%s'",
+                mark.is_window ? "window" : "marker", mark_name(l, mark),
+                motion_name(l, play_of(l, other)->motion),
+                lint_name(l->out, l->chart->layers.items[play_of(l, other)->layer].name));
+    LINT_HELP(l->out,
+              mark.is_window ? "for its own layer's alone, write `during(%s.%s)`"
+                             : "for its own layer's alone, write `on marker %s.%s`",
+              lint_name(l->out, l->chart->layers.items[own_layer].name), mark_name(l, mark));
+    LINT_RELATE(l->out, l->action_spans[other.action], "that can be playing at the same time");
 }
 
 // For a line that is in no `layer`, only a play in another region is crosstalk.
@@ -102,15 +100,14 @@ static void check_mark(linter *l, awaited_mark mark, bool is_needed)
             !lint_find_contents(l, &l->shape.layer_writes[layer], state))
             continue;
         bool is_done = !is_needed;
-        for (size_t i = 0; i < l->contents.writes.count; i++) {
-            const chart_site write = l->contents.writes.items[i];
-            if (!play_of(l, write) || !has_mark(l, play_of(l, write)->motion, mark))
+        FOR_EACH (chart_site, write, l->contents.writes) {
+            if (!play_of(l, *write) || !has_mark(l, play_of(l, *write)->motion, mark))
                 continue;
-            is_done = is_done || check_missing(l, mark, write);
+            is_done = is_done || check_missing(l, mark, *write);
             has_own |= layer == own_layer;
             if (layer != own_layer && other.action == TABLE_NONE &&
-                (own_layer || shape_are_concurrent(&l->shape, write.state, state)))
-                other = write;
+                (own_layer || shape_are_concurrent(&l->shape, write->state, state)))
+                other = *write;
         }
     }
     if (has_own && other.action != TABLE_NONE)

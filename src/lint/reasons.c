@@ -7,31 +7,28 @@
 
 enum { MOST_RELATED = 16 };
 
-lint_verdict *lint_new_verdict(linter *l, diagnostic_code code, const char *help, const char *format, ...)
+lint_verdict *lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help,
+                                const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = arena_format_list(l->memory, format, arguments);
+    l->lines[line].verdict =
+        (lint_verdict){code, arena_format_list(l->memory, format, arguments), .help = help};
     va_end(arguments);
-    lint_verdict *verdict = ARENA_NEW(l->memory, lint_verdict);
-    if (verdict)
-        *verdict = (lint_verdict){code, message, .help = help};
-    return verdict;
+    return &l->lines[line].verdict;
 }
 
 PRINTF_LIKE(4, 5) static void relate(linter *l, lint_verdict *verdict, span place, const char *format, ...)
 {
-    if (!verdict || verdict->related.count == MOST_RELATED)
-        return;
-    for (size_t i = 0; i < verdict->related.count; i++)
-        if (verdict->related.items[i].place.source == place.source &&
-            verdict->related.items[i].place.start == place.start)
-            return;
+    bool is_left_out = verdict->related.count == MOST_RELATED;
+    FOR_EACH (related_place, known, verdict->related)
+        is_left_out |= known->place.source == place.source && known->place.start == place.start;
     va_list arguments;
     va_start(arguments, format);
-    const char *message = arena_format_list(l->memory, format, arguments);
+    if (!is_left_out)
+        ARRAY_APPEND(l->memory, &verdict->related,
+                     (related_place){place, arena_format_list(l->memory, format, arguments)});
     va_end(arguments);
-    ARRAY_APPEND(l->memory, &verdict->related, (related_place){place, message});
 }
 
 static const char *source_path(const linter *l, uint32_t line)
@@ -48,11 +45,11 @@ static const model_motion *relate_plays(linter *l, lint_verdict *verdict, uint32
     const model_motion *first = NULL;
     if (!lint_find_contents(l, &l->shape.layer_writes[layer], line_at(l, line)->source))
         return NULL;
-    for (size_t i = 0; i < l->contents.writes.count; i++) {
-        const chart_site write = l->contents.writes.items[i];
-        const model_motion *motion = play_of(l, write) ? written_motion(l, play_of(l, write)->motion) : NULL;
+    FOR_EACH (chart_site, write, l->contents.writes) {
+        const model_motion *motion =
+            play_of(l, *write) ? written_motion(l, play_of(l, *write)->motion) : NULL;
         if (motion)
-            relate(l, verdict, l->action_spans[write.action], "'%s' %s", lint_name(l->out, motion->name),
+            relate(l, verdict, l->action_spans[write->action], "'%s' %s", lint_name(l->out, motion->name),
                    remark);
         first = first ? first : motion;
     }
@@ -66,26 +63,23 @@ static void relate_all_plays(linter *l, lint_verdict *verdict, uint32_t line)
         relate_plays(l, verdict, layer, line, "may be playing there");
 }
 
-lint_verdict *lint_verdict_on_mark(linter *l, awaited_mark awaited)
+void lint_verdict_on_mark(linter *l, awaited_mark awaited)
 {
     const char *kind = awaited.is_window ? "window" : "marker";
     const model_name *mark =
         &(awaited.is_window ? &l->chart->windows : &l->chart->markers)->items[awaited.id];
-    lint_verdict *verdict = lint_new_verdict(
-        l, CODE_MARKER_NEVER_FIRES,
+    lint_verdict *verdict = lint_give_verdict(
+        l, awaited.line, CODE_MARKER_NEVER_FIRES,
         arena_format(l->memory, "play a clip that has it, or add the %s to the clip that plays", kind),
         "no clip that has the %s '%s' can be playing in '%s'", kind, lint_name(l->out, mark->name),
         source_path(l, awaited.line));
     relate(l, verdict, mark->span, "the %s is declared here", kind);
     relate_all_plays(l, verdict, awaited.line);
-    return verdict;
 }
 
-static lint_verdict *verdict_on_finished(linter *l, uint32_t line, uint32_t layer)
+static void verdict_on_finished(linter *l, uint32_t line, uint32_t layer)
 {
-    lint_verdict *verdict = lint_new_verdict(l, CODE_NEVER_FINISHES, NULL, "%s", "");
-    if (!verdict)
-        return NULL;
+    lint_verdict *verdict = lint_give_verdict(l, line, CODE_NEVER_FINISHES, NULL, "%s", "");
     budget_begin(&l->flow_budget);
     const model_motion *play = relate_plays(l, verdict, layer, line, "is played here, and loops");
     bool is_empty = !play && l->flow_budget.left;
@@ -97,7 +91,6 @@ static lint_verdict *verdict_on_finished(linter *l, uint32_t line, uint32_t laye
                      lint_name(l->out, l->chart->layers.items[layer].name));
     verdict->help = is_empty ? "play a clip first, or name its layer as in `finished(legs)`"
                              : "make the clip play `once`, or wait with `after` or `on marker`";
-    return verdict;
 }
 
 // Timers
@@ -105,32 +98,31 @@ static lint_verdict *verdict_on_finished(linter *l, uint32_t line, uint32_t laye
 static lint_verdict *new_timer_verdict(linter *l, uint32_t line, const char *when)
 {
     interval delay = lint_delay_of(l, line);
-    return lint_new_verdict(l, CODE_TIMER_NEVER_FIRES, "shorten the delay, or stay in the state for longer",
-                            "this timer needs %s%s, but '%s' is always left %s",
-                            delay.low < delay.high ? "at least " : "", number_duration(delay.low).text,
-                            source_path(l, line), when ? when : "");
+    return lint_give_verdict(
+        l, line, CODE_TIMER_NEVER_FIRES, "shorten the delay, or stay in the state for longer",
+        "this timer needs %s%s, but '%s' is always left %s", delay.low < delay.high ? "at least " : "",
+        number_duration(delay.low).text, source_path(l, line), when ? when : "");
 }
 
-lint_verdict *lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline)
+void lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline)
 {
     bool is_tie = deadline.time == lint_delay_of(l, line).low;
     lint_verdict *verdict =
         new_timer_verdict(l, line,
                           is_tie ? "first, by an earlier line"
                                  : arena_format(l->memory, "within %s", number_duration(deadline.time).text));
-    if (verdict && is_tie)
+    if (is_tie)
         verdict->help = "move it before that line, or join the two";
     relate(l, verdict, span_of_line(l, deadline.line), "this leaves it");
-    return verdict;
 }
 
 // Premises
 
 static const lint_premise *find_premise(const linter *l, premise_kind kind)
 {
-    for (size_t i = 0; i < l->premises.count; i++)
-        if (l->premises.items[i].kind == kind)
-            return &l->premises.items[i];
+    FOR_EACH (lint_premise, premise, l->premises)
+        if (premise->kind == kind)
+            return premise;
     return NULL;
 }
 
@@ -175,8 +167,7 @@ static const char *why_it_wins(const linter *l, uint32_t rival, uint32_t line)
 static void relate_rivals(linter *l, lint_verdict *verdict, uint32_t line)
 {
     uint32_t origin = line_at(l, line)->source;
-    for (size_t i = 0; i < l->premises.count; i++) {
-        const lint_premise *premise = &l->premises.items[i];
+    FOR_EACH (lint_premise, premise, l->premises) {
         if (premise->kind == PREMISE_RIVAL)
             relate(l, verdict, span_of_line(l, premise->id), "this wins: %s",
                    why_it_wins(l, premise->id, line));
@@ -184,9 +175,9 @@ static void relate_rivals(linter *l, lint_verdict *verdict, uint32_t line)
             continue;
         site_list inner = sites_within(listeners_like(&l->shape, line, premise->id), origin + 1,
                                        l->shape.states[origin].end);
-        for (size_t k = 0; k < inner.count; k++)
-            relate(l, verdict, span_of_line(l, inner.items[k].line), "this wins: %s",
-                   why_it_wins(l, inner.items[k].line, line));
+        FOR_EACH (chart_site, site, inner)
+            relate(l, verdict, span_of_line(l, site->line), "this wins: %s",
+                   why_it_wins(l, site->line, line));
     }
 }
 
@@ -241,21 +232,29 @@ static const char *example_for(linter *l, uint32_t line)
     return lint_example(l, ", as when ", &values, keys);
 }
 
-static lint_verdict *verdict_on_rivals(linter *l, uint32_t line, size_t causes)
+// `common` has the premises that all of the line's causes share.
+static void verdict_on_rivals(linter *l, uint32_t line, const lint_premise *common, size_t count)
 {
     const lint_premise *rival = find_premise(l, PREMISE_RIVAL);
     const table_transition *loser = line_at(l, line), *winner = rival ? line_at(l, rival->id) : NULL;
     bool order_decides = winner && winner->source == loser->source && winner->trigger == loser->trigger;
-    lint_verdict *verdict = lint_new_verdict(l, CODE_SHADOWED_TRANSITION,
-                                             order_decides ? "move it up, or narrow the guard of what wins"
-                                                           : "narrow the guard of what wins, or remove this",
-                                             "this never fires, because another line always wins%s%s",
-                                             causes > 1 ? " for each event" : "", example_for(l, line));
+    lint_verdict *verdict =
+        lint_give_verdict(l, line, CODE_SHADOWED_TRANSITION,
+                          order_decides ? "move it up, or narrow the guard of what wins"
+                                        : "narrow the guard of what wins, or remove this",
+                          "this never fires, because another line always wins%s%s",
+                          cause_count(loser) > 1 ? " for each event" : "", example_for(l, line));
     relate_rivals(l, verdict, line);
-    return verdict;
+    for (uint32_t i = 0; i + 1 < cause_count(loser) && i < MOST_RELATED; i++) {
+        l->premises.count = count;
+        memcpy(l->premises.items, common, count * sizeof *common);
+        lint_add_rivals(l, line, i);
+        keep_needed_premises(l);
+        relate_rivals(l, verdict, line);
+    }
 }
 
-static lint_verdict *verdict_on_leaving(linter *l, uint32_t line)
+static void verdict_on_leaving(linter *l, uint32_t line)
 {
     const lint_premise *end = find_premise(l, PREMISE_CLIP_END);
     uint32_t origin = line_at(l, line)->source;
@@ -264,15 +263,14 @@ static lint_verdict *verdict_on_leaving(linter *l, uint32_t line)
         when = arena_format(l->memory, "when its clip ends, within %s",
                             number_duration(lint_time_to_finish(l, end->id, origin)).text);
     lint_verdict *verdict = new_timer_verdict(l, line, when);
-    for (size_t i = 0; i < l->premises.count; i++)
-        if (l->premises.items[i].kind == PREMISE_RIVAL)
-            relate(l, verdict, span_of_line(l, l->premises.items[i].id), "this leaves it");
-    if (end && verdict) {
+    FOR_EACH (lint_premise, premise, l->premises)
+        if (premise->kind == PREMISE_RIVAL)
+            relate(l, verdict, span_of_line(l, premise->id), "this leaves it");
+    if (end) {
         verdict->help = "shorten the delay, or put a marker in the clip";
         budget_begin(&l->flow_budget);
         relate_plays(l, verdict, end->id, line, "is played here");
     }
-    return verdict;
 }
 
 // Returns whether the guard reads a var that cannot hold just anything.
@@ -299,23 +297,22 @@ static bool relate_vars(linter *l, lint_verdict *verdict, uint32_t line)
         if (l->contents.may_be_unwritten)
             relate(l, verdict, value->span, "'%s' may have its initial value there",
                    lint_name(l->out, value->name));
-        for (size_t next = 0; next < l->contents.writes.count; next++)
-            relate(l, verdict, l->action_spans[l->contents.writes.items[next].action],
-                   "'%s' may have this value there", lint_name(l->out, value->name));
+        FOR_EACH (chart_site, write, l->contents.writes)
+            relate(l, verdict, l->action_spans[write->action], "'%s' may have this value there",
+                   lint_name(l->out, value->name));
     }
     return any;
 }
 
-static lint_verdict *verdict_on_guard(linter *l, uint32_t line)
+static void verdict_on_guard(linter *l, uint32_t line)
 {
     const lint_premise *unreached = find_premise(l, PREMISE_UNREACHED),
                        *playing = find_premise(l, PREMISE_PLAYING),
                        *unstarted = find_premise(l, PREMISE_UNSTARTED);
-    lint_verdict *verdict = lint_new_verdict(
-        l, CODE_DEAD_TRANSITION, "no values make it true: check its comparisons, and `and` against `or`",
-        "this guard is never true in '%s'", source_path(l, line));
-    if (!verdict)
-        return NULL;
+    lint_verdict *verdict =
+        lint_give_verdict(l, line, CODE_DEAD_TRANSITION,
+                          "no values make it true: check its comparisons, and `and` against `or`",
+                          "this guard is never true in '%s'", source_path(l, line));
     if ((find_premise(l, PREMISE_VAR) || !(unreached || unstarted || playing)) &&
         relate_vars(l, verdict, line))
         verdict->help = "compare it with the values that can occur there";
@@ -337,23 +334,9 @@ static lint_verdict *verdict_on_guard(linter *l, uint32_t line)
         verdict->help = "what is playing there does not fit its `playing`";
         relate_all_plays(l, verdict, line);
     }
-    return verdict;
 }
 
-// Points also at the rivals for each event but the last.
-static void relate_other_causes(linter *l, lint_verdict *verdict, uint32_t line, const lint_premise *common,
-                                size_t count)
-{
-    for (uint32_t i = 0; i + 1 < cause_count(line_at(l, line)) && i < MOST_RELATED; i++) {
-        l->premises.count = count;
-        memcpy(l->premises.items, common, count * sizeof *common);
-        lint_add_rivals(l, line, i);
-        keep_needed_premises(l);
-        relate_rivals(l, verdict, line);
-    }
-}
-
-lint_verdict *lint_verdict_from_premises(linter *l, uint32_t line, size_t common)
+void lint_verdict_from_premises(linter *l, uint32_t line, size_t common)
 {
     const table_transition *transition = line_at(l, line);
     const lint_premise *shared = arena_copy(l->memory, l->premises.items, common * sizeof *shared);
@@ -362,16 +345,15 @@ lint_verdict *lint_verdict_from_premises(linter *l, uint32_t line, size_t common
                        *during = find_premise(l, PREMISE_DURING);
     bool has_rivals = find_premise(l, PREMISE_RIVAL) || find_premise(l, PREMISE_INNER);
     if (!shared)
-        return NULL;
+        return;
     if (has_rivals && table_has_delay(transition->trigger) && !find_premise(l, PREMISE_GUARD))
-        return verdict_on_leaving(l, line);
-    if (has_rivals) {
-        lint_verdict *verdict = verdict_on_rivals(l, line, cause_count(transition));
-        relate_other_causes(l, verdict, line, shared, common);
-        return verdict;
-    }
-    if (finished)
-        return verdict_on_finished(l, line, finished->id);
-    return during ? lint_verdict_on_mark(l, (awaited_mark){line, during->id, TABLE_NONE, true})
-                  : verdict_on_guard(l, line);
+        verdict_on_leaving(l, line);
+    else if (has_rivals)
+        verdict_on_rivals(l, line, shared, common);
+    else if (finished)
+        verdict_on_finished(l, line, finished->id);
+    else if (during)
+        lint_verdict_on_mark(l, (awaited_mark){line, during->id, TABLE_NONE, true});
+    else
+        verdict_on_guard(l, line);
 }

@@ -8,11 +8,10 @@ enum { MOST_CANDIDATES = 64 };
 // Whether it is an entry `play` that can run, or a line that at worst loses to another.
 static bool is_in_use(const linter *l, chart_site site)
 {
-    const lint_verdict *verdict = site.block == IN_LINE ? l->lines[site.line].verdict : NULL;
-    return l->is_reached[site.state] &&
-           (site.action == TABLE_NONE
-                ? site.block == IN_LINE && (!verdict || verdict->code == CODE_SHADOWED_TRANSITION)
-                : site.block == IN_ENTRY && play_of(l, site));
+    if (site.action != TABLE_NONE || site.block != IN_LINE)
+        return l->is_reached[site.state] && site.block == IN_ENTRY && play_of(l, site);
+    return may_fire(l, site.line) ||
+           (l->is_reached[site.state] && l->lines[site.line].verdict.code == CODE_SHADOWED_TRANSITION);
 }
 
 // For a site that is in use, another of its list in an earlier region of some parallel around it; or NULL.
@@ -34,16 +33,14 @@ static void check_play(linter *l, uint32_t layer, chart_site play)
     if (!earlier)
         return;
     uint32_t parallel = table_common_ancestor(l->table, earlier->state, play.state);
-    diagnostic *item =
-        lint_report(l->out, CODE_LAYER_CONFLICT,
-                    (finding_place){l->action_spans[play.action], place_of_state(l->chart, play.state).use},
-                    "the regions '%s' and '%s' both play on the layer '%s', so each cuts the other off",
-                    lint_path(l->out, table_child_toward(l->table, parallel, earlier->state)),
-                    lint_path(l->out, table_child_toward(l->table, parallel, play.state)),
-                    lint_name(l->out, l->chart->layers.items[layer].name));
-    diagnostic_help(l->out->problems, item, "give each a layer of its own, by writing `layer` for `region`");
-    diagnostic_relate(l->out->problems, item, l->action_spans[earlier->action],
-                      "the other region plays here");
+    lint_report(l->out, CODE_LAYER_CONFLICT,
+                (finding_place){l->action_spans[play.action], place_of_state(l->chart, play.state).use},
+                "the regions '%s' and '%s' both play on the layer '%s', so each cuts the other off",
+                lint_path(l->out, table_child_toward(l->table, parallel, earlier->state)),
+                lint_path(l->out, table_child_toward(l->table, parallel, play.state)),
+                lint_name(l->out, l->chart->layers.items[layer].name));
+    LINT_HELP(l->out, "give each a layer of its own, by writing `layer` for `region`");
+    LINT_RELATE(l->out, l->action_spans[earlier->action], "the other region plays here");
 }
 
 static void check_taking(linter *l, uint32_t index, chart_site taker)
@@ -52,45 +49,41 @@ static void check_taking(linter *l, uint32_t index, chart_site taker)
     const chart_site *earlier = find_earlier(l, &l->shape.event_listeners[index], taker);
     if (!earlier || !event->has_buffer)
         return;
-    diagnostic *item =
-        lint_report(l->out, CODE_BUFFER_SHARED, place_of_line(l->chart, taker.line),
-                    "two regions take the buffered event '%s', so either can use it up for the other",
-                    lint_name(l->out, event->name));
-    diagnostic_help(l->out->problems, item, "take it in one region and `raise` another event from there");
-    diagnostic_relate(l->out->problems, item, span_of_line(l, earlier->line),
-                      "the other region takes it here");
-    diagnostic_relate(l->out->problems, item, event->span, "it has a buffer");
+    lint_report(l->out, CODE_BUFFER_SHARED, place_of_line(l->chart, taker.line),
+                "two regions take the buffered event '%s', so either can use it up for the other",
+                lint_name(l->out, event->name));
+    LINT_HELP(l->out, "take it in one region and `raise` another event from there");
+    LINT_RELATE(l->out, span_of_line(l, earlier->line), "the other region takes it here");
+    LINT_RELATE(l->out, event->span, "it has a buffer");
 }
 
 static void check_restart(linter *l, uint32_t index)
 {
     const table_transition *line = line_at(l, index);
     uint32_t common = line->source;
-    for (uint32_t i = 0; i < line->targets.count; i++)
-        common = table_common_ancestor(l->table, common,
-                                       table_target_state(l->table, listed(l->table, line->targets, i)));
+    FOR_TARGETS (l->table, index, target)
+        common = table_common_ancestor(l->table, common, target);
     const uint32_t region = l->shape.states[common].region, parallel = parent_of(&l->shape, region);
     if (!region || written_state(l->chart, parallel)->children.count < 2 ||
         !shape_exits(&l->shape, index, parallel))
         return;
-    diagnostic *item =
-        lint_report(l->out, CODE_RESTARTS_PARALLEL, place_of_line(l->chart, index),
-                    "this leaves the region '%s', and so restarts the other regions of '%s' too",
-                    lint_path(l->out, region), lint_path(l->out, parallel));
-    diagnostic_help(l->out->problems, item, "%s",
-                    line->reenter && listed(l->table, line->targets, 0) != region
-                        ? "remove `reenter`: a target inside the region is entered anew without it"
-                        : "target a state inside the region");
+    lint_report(l->out, CODE_RESTARTS_PARALLEL, place_of_line(l->chart, index),
+                "this leaves the region '%s', and so restarts the other regions of '%s' too",
+                lint_path(l->out, region), lint_path(l->out, parallel));
+    LINT_HELP(l->out, "%s",
+              line->reenter && listed(l->table, line->targets, 0) != region
+                  ? "remove `reenter`: a target inside the region is entered anew without it"
+                  : "target a state inside the region");
 }
 
 void lint_regions(linter *l)
 {
     for (uint32_t layer = 0; layer < l->table->count[TABLE_LAYERS]; layer++)
-        for (size_t i = 0; i < l->shape.layer_writes[layer].count; i++)
-            check_play(l, layer, l->shape.layer_writes[layer].items[i]);
+        FOR_EACH (chart_site, write, l->shape.layer_writes[layer])
+            check_play(l, layer, *write);
     for (uint32_t event = 0; event < l->table->count[TABLE_EVENTS]; event++)
-        for (size_t i = 0; i < l->shape.event_listeners[event].count; i++)
-            check_taking(l, event, l->shape.event_listeners[event].items[i]);
+        FOR_EACH (chart_site, taker, l->shape.event_listeners[event])
+            check_taking(l, event, *taker);
     for (uint32_t line = 0; line < l->start; line++)
         if (may_fire(l, line))
             check_restart(l, line);

@@ -25,17 +25,16 @@ void lint_translate_guards(linter *l)
     for (uint32_t line = 0; line < l->start; line++)
         l->lines[line].guard = formula_of_code(&l->formulas, line_at(l, line)->guard);
     for (uint32_t i = 0; i < l->table->count[TABLE_STATES]; i++) {
-        l->states[i].whens = sites_within(l->shape.whens, i, i + 1);
         l->states[i].when_reads = i ? l->states[parent_of(&l->shape, i)].when_reads : 0;
-        for (size_t k = 0; k < l->states[i].whens.count; k++)
-            l->states[i].when_reads |= guard_of(l, l->states[i].whens.items[k].line)->reads;
+        FOR_EACH (chart_site, when, l->shape.states[i].whens)
+            l->states[i].when_reads |= guard_of(l, when->line)->reads;
     }
 }
 
 void lint_add_rest(linter *l, uint32_t state)
 {
     for (; state != TABLE_NONE; state = parent_of(&l->shape, state)) {
-        site_list whens = l->states[state].whens;
+        site_list whens = l->shape.states[state].whens;
         for (size_t i = 0; i < (whens.count > LONGEST_WHOLE_LIST ? LINES_FROM_EACH_END : whens.count); i++)
             lint_add_premise(l, PREMISE_RIVAL, whens.items[i].line, l->formulas.rests[whens.items[i].line]);
     }
@@ -45,8 +44,8 @@ void lint_list_when_leaves(const linter *l, uint32_t state, unsigned reads, leaf
 {
     for (size_t searched = 0; state != TABLE_NONE && l->states[state].when_reads & reads;
          state = parent_of(&l->shape, state))
-        for (size_t i = 0; i < l->states[state].whens.count && searched++ < MOST_WHENS_SEARCHED; i++)
-            terms_list_leaves(&l->shape.terms, guard_of(l, l->states[state].whens.items[i].line), reads,
+        for (size_t i = 0; i < l->shape.states[state].whens.count && searched++ < MOST_WHENS_SEARCHED; i++)
+            terms_list_leaves(&l->shape.terms, guard_of(l, l->shape.states[state].whens.items[i].line), reads,
                               leaves);
 }
 
@@ -71,12 +70,12 @@ static formula is_handled(linter *l, uint32_t line, uint32_t state, const site_l
     const bool is_parallel = l->table->states[state].kind == TABLE_PARALLEL;
     formula own = FORMULA_FALSE, inner = is_parallel ? FORMULA_TRUE : FORMULA_FALSE;
     uint32_t next = state + 1, covered = 1;
-    for (size_t i = 0; i < inside.count; i++) {
-        if (inside.items[i].state == state)
-            own = formula_or(s, own, rival_guard(l, inside.items[i].line, line));
-        if (inside.items[i].state < next)
+    FOR_EACH (chart_site, site, inside) {
+        if (site->state == state)
+            own = formula_or(s, own, rival_guard(l, site->line, line));
+        if (site->state < next)
             continue;
-        uint32_t child = table_child_toward(l->table, state, inside.items[i].state);
+        uint32_t child = table_child_toward(l->table, state, site->state);
         formula handled = is_handled(l, line, child, &inside);
         inner = is_parallel ? formula_and(s, inner, handled)
                             : formula_or(s, inner, formula_and(s, l->formulas.active[child], handled));
@@ -93,17 +92,17 @@ static void add_conflicting_lines(linter *l, uint32_t line, const site_list *lis
     size_t before = l->premises.count, total = 0;
     for (uint32_t state = line_at(l, line)->source;;) {
         total += others.count;
-        for (size_t i = 0; i < others.count; i++) {
-            uint32_t rival = others.items[i].line;
+        FOR_EACH (chart_site, site, others) {
+            uint32_t rival = site->line;
             if (total > MOST_DISTANT_RIVALS || !shape_conflict(&l->shape, line, rival)) {
                 l->premises.count = before;
                 return;
             }
             formula fires = listeners == l->shape.whens ? formula_not(l->formulas.rests[rival])
                                                         : rival_guard(l, rival, line);
-            lint_add_premise(l, PREMISE_RIVAL, rival,
-                             formula_not(formula_and(&l->formulas.solver,
-                                                     l->formulas.active[others.items[i].state], fires)));
+            lint_add_premise(
+                l, PREMISE_RIVAL, rival,
+                formula_not(formula_and(&l->formulas.solver, l->formulas.active[site->state], fires)));
         }
         uint32_t region = l->shape.states[state].region;
         if (!region)

@@ -21,15 +21,12 @@ static lint_deadline sooner(lint_deadline a, lint_deadline b)
 void lint_find_deadlines(linter *l)
 {
     for (uint32_t state = 0; state < l->table->count[TABLE_STATES]; state++) {
-        const index_list *lines = &l->shape.states[state].lines;
         lint_deadline deadline = state ? l->states[parent_of(&l->shape, state)].deadline : no_deadline;
-        for (size_t i = 0; i < lines->count; i++) {
-            uint32_t line = lines->items[i];
+        FOR_INDEXES (line, l->shape.states[state].lines)
             if (table_has_delay(line_at(l, line)->trigger) && shape_exits(&l->shape, line, state) &&
                 solver_refutes(&l->formulas.solver, formula_not(l->lines[line].guard),
                                l->formulas.active[state]))
                 deadline = sooner(deadline, (lint_deadline){lint_delay_of(l, line).high, line});
-        }
         l->states[state].deadline = deadline;
     }
 }
@@ -47,17 +44,15 @@ static int64_t time_to_end(linter *l, const table_play *play)
         !budget_spend(&l->flow_budget, clips->count + l->shape.edges[clips->items[0]].count))
         return INT64_MAX;
     // A blend rounds its phase down at each change of clip.
-    int64_t longest = 0, start = blend_of(l->table, play->motion)
-                                     ? -STANCE_MILLISECOND
-                                     : start_of(&l->shape, index, range_of_option(&l->shape, play->from),
-                                                play->motion, false)
-                                           .low;
-    for (size_t i = 0; i < clips->count; i++) {
-        interval rate = rate_of(&l->shape, index, clips->items[i]);
-        longest = greater(
-            longest, rate.low > 0
-                         ? time_to_cover(only(l->table->clips[clips->items[i]].length - start), rate).high
-                         : INT64_MAX);
+    const interval from = range_of_option(&l->shape, play->from);
+    const int64_t start = blend_of(l->table, play->motion)
+                              ? -STANCE_MILLISECOND
+                              : start_of(&l->shape, index, from, play->motion, false).low;
+    int64_t longest = 0;
+    FOR_INDEXES (clip, *clips) {
+        const interval rate = rate_of(&l->shape, index, clip),
+                       way = only(l->table->clips[clip].length - start);
+        longest = greater(longest, rate.low > 0 ? time_to_cover(way, rate).high : INT64_MAX);
     }
     return longest;
 }
@@ -112,8 +107,7 @@ static lint_deadline deadline_by_clip(linter *l, uint32_t state)
         lint_add_rest(l, state);
         if (time == INT64_MAX || lint_solve_premises(l) != SOLVER_IMPOSSIBLE)
             continue;
-        for (const lint_premise *rival = l->premises.items; rival < l->premises.items + l->premises.count;
-             rival++)
+        FOR_EACH (lint_premise, rival, l->premises)
             if (rival->kind == PREMISE_RIVAL && guard_of(l, rival->id)->reads & READS_FINISHED)
                 return (lint_deadline){time, rival->id};
     }
@@ -161,9 +155,8 @@ static lint_deadline time_to_leave(linter *l, uint32_t child)
         sooner(sooner(l->states[child].deadline, deadline_by_clip(l, child)), deadline_by_done(l, child));
     lint_deadline rest = {0, own.line};
     for (uint32_t state = child; state < l->shape.states[child].end && own.time <= TABLE_TIME_LIMIT; state++)
-        for (size_t i = 0; i < l->shape.states[state].lines.count; i++)
-            rest = later(rest,
-                         time_after(l, parent_of(&l->shape, child), l->shape.states[state].lines.items[i]));
+        FOR_INDEXES (line, l->shape.states[state].lines)
+            rest = later(rest, time_after(l, parent_of(&l->shape, child), line));
     if (own.time <= TABLE_TIME_LIMIT && rest.time <= TABLE_TIME_LIMIT)
         *result = (lint_deadline){own.time + rest.time, rest.line};
     return *result;

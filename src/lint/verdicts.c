@@ -14,13 +14,11 @@ static void reach(linter *l, uint32_t state)
 // `waiting` has for each state those that a history enters once it has been active.
 static void follow(linter *l, uint32_t line, index_list *waiting)
 {
-    for (size_t i = 0; i < l->shape.entries[line].count; i++) {
-        state_entry entry = l->shape.entries[line].items[i];
-        if (entry.needs == TABLE_NONE || l->is_reached[entry.needs])
-            reach(l, entry.state);
+    FOR_EACH (state_entry, entry, l->shape.entries[line])
+        if (entry->needs == TABLE_NONE || l->is_reached[entry->needs])
+            reach(l, entry->state);
         else
-            ARRAY_APPEND(l->memory, &waiting[entry.needs], entry.state);
-    }
+            ARRAY_APPEND(l->memory, &waiting[entry->needs], entry->state);
 }
 
 // Sets `is_reached` by the lines that have no verdict.
@@ -35,54 +33,49 @@ static void find_reached(linter *l)
     follow(l, l->start, waiting);
     while (l->pending.count) {
         uint32_t state = l->pending.items[--l->pending.count];
-        const index_list *lines = &l->shape.states[state].lines;
-        for (size_t i = 0; i < waiting[state].count; i++)
-            reach(l, waiting[state].items[i]);
-        for (size_t i = 0; i < lines->count; i++)
-            if (!l->lines[lines->items[i]].verdict)
-                follow(l, lines->items[i], waiting);
+        FOR_INDEXES (restored, waiting[state])
+            reach(l, restored);
+        FOR_INDEXES (line, l->shape.states[state].lines)
+            if (may_fire(l, line))
+                follow(l, line, waiting);
     }
 }
 
-static const lint_verdict *judge_by_finals(linter *l, uint32_t line)
+static void judge_by_finals(linter *l, uint32_t line)
 {
     const uint32_t state = line_at(l, line)->source;
     const model_state *origin = written_state(l->chart, state);
     bool awaits_done = line_at(l, line)->trigger == TABLE_ON_DONE;
     if ((origin->kind == MODEL_FINAL && origin->parent == MODEL_ROOT) || (awaits_done && !state))
-        return lint_new_verdict(l, CODE_DEAD_TRANSITION,
-                                "put the `final` inside a state, and go on from there with `on done`",
-                                "this never fires, because a chart that is done takes no more transitions");
-    if (awaits_done && sites_within(l->shape.dones, state, state + 1).items->line == line &&
-        !shape_can_complete(&l->shape, state, l->is_reached[state] ? l->is_reached : NULL))
-        return lint_new_verdict(l, CODE_DEAD_TRANSITION,
-                                origin->kind == MODEL_PARALLEL ? "lead each of its regions to a `final` state"
-                                : origin->children.count       ? "lead it to a `final` child"
-                                                               : "to wait for a clip, write `when finished`",
-                                "this never fires, because '%s' is never done", lint_path(l->out, state));
-    return NULL;
+        lint_give_verdict(l, line, CODE_DEAD_TRANSITION,
+                          "put the `final` inside a state, and go on from there with `on done`",
+                          "this never fires, because a chart that is done takes no more transitions");
+    else if (awaits_done && sites_within(l->shape.dones, state, state + 1).items->line == line &&
+             !shape_can_complete(&l->shape, state, l->is_reached[state] ? l->is_reached : NULL))
+        lint_give_verdict(l, line, CODE_DEAD_TRANSITION,
+                          origin->kind == MODEL_PARALLEL ? "lead each of its regions to a `final` state"
+                          : origin->children.count       ? "lead it to a `final` child"
+                                                         : "to wait for a clip, write `when finished`",
+                          "this never fires, because '%s' is never done", lint_path(l->out, state));
 }
 
-static const lint_verdict *judge_by_deadlines(linter *l, uint32_t line)
+static void judge_by_deadlines(linter *l, uint32_t line)
 {
-    const table_transition *timer = line_at(l, line);
-    int64_t delay = lint_delay_of(l, line).low;
-    lint_deadline deadline = l->states[timer->source].deadline;
-    if (deadline.time < delay || (deadline.time == delay && deadline.line < line))
-        return lint_verdict_on_deadline(l, line, deadline);
+    const int64_t delay = lint_delay_of(l, line).low;
+    uint32_t state = line_at(l, line)->source;
+    lint_deadline deadline = l->states[state].deadline;
+    bool is_late = deadline.time < delay || (deadline.time == delay && deadline.line < line);
     // The state itself, and then each parallel around it.
-    for (uint32_t state = timer->source;;) {
+    for (; state != TABLE_NONE && !is_late; state = parent_of(&l->shape, l->shape.states[state].region)) {
         deadline = lint_deadline_by_children(l, state);
-        if (deadline.time < delay)
-            return lint_verdict_on_deadline(l, line, deadline);
-        if (!l->shape.states[state].region)
-            return NULL;
-        state = parent_of(&l->shape, l->shape.states[state].region);
+        is_late = deadline.time < delay;
     }
+    if (is_late)
+        lint_verdict_on_deadline(l, line, deadline);
 }
 
 // A line for several events must lose for each of them.
-static const lint_verdict *judge_by_premises(linter *l, uint32_t line)
+static void judge_by_premises(linter *l, uint32_t line)
 {
     const table_transition *transition = line_at(l, line);
     l->premises.count = 0;
@@ -97,37 +90,37 @@ static const lint_verdict *judge_by_premises(linter *l, uint32_t line)
         l->premises.count = common;
         lint_add_rivals(l, line, i);
         if (lint_solve_premises(l) != SOLVER_IMPOSSIBLE)
-            return NULL;
+            return;
     }
-    return lint_verdict_from_premises(l, line, common);
+    lint_verdict_from_premises(l, line, common);
 }
 
-static const lint_verdict *judge(linter *l, uint32_t line)
+// Returns whether the line has got a verdict.
+static bool judge(linter *l, uint32_t line)
 {
     const table_transition *transition = line_at(l, line);
-    const lint_verdict *verdict = judge_by_finals(l, line);
-    if (!verdict && transition->trigger == TABLE_ON_MARKER && l->is_reached[transition->source]) {
+    const lint_verdict *verdict = &l->lines[line].verdict;
+    judge_by_finals(l, line);
+    if (!verdict->message && transition->trigger == TABLE_ON_MARKER && l->is_reached[transition->source]) {
         // The markers at one position are all taken, even if the first leads to a state that plays something
         // else.
         awaited_mark mark = lint_awaited_mark(l, line, NULL);
         budget_begin(&l->flow_budget);
         if (!lint_may_hear(l, mark, l->shape.follows_another[mark.id] ? TABLE_NONE : transition->source))
-            verdict = lint_verdict_on_mark(l, mark);
+            lint_verdict_on_mark(l, mark);
     }
-    if (!verdict && table_has_delay(transition->trigger))
-        verdict = judge_by_deadlines(l, line);
-    return verdict ? verdict : judge_by_premises(l, line);
+    if (!verdict->message && table_has_delay(transition->trigger))
+        judge_by_deadlines(l, line);
+    if (!verdict->message)
+        judge_by_premises(l, line);
+    return verdict->message;
 }
 
 static bool judge_all(linter *l, bool is_first_round)
 {
     bool found = false;
-    for (uint32_t line = 0; line < l->start && !l->memory->failed; line++) {
-        if (!is_first_round && !may_fire(l, line))
-            continue;
-        l->lines[line].verdict = judge(l, line);
-        found |= l->lines[line].verdict != NULL;
-    }
+    for (uint32_t line = 0; line < l->start && !l->memory->failed; line++)
+        found |= (is_first_round || may_fire(l, line)) && judge(l, line);
     return found;
 }
 
@@ -160,38 +153,35 @@ static void report_lines(linter *l)
         if (shares_its_text(l, line) && may_fire(l, line))
             settle(l, &settled, span_of_line(l, line));
     for (uint32_t line = 0; line < l->start; line++) {
-        const lint_verdict *verdict = l->lines[line].verdict;
-        if (!verdict ||
+        const lint_verdict *verdict = &l->lines[line].verdict;
+        if (!verdict->message ||
             ((verdict->code == CODE_DEAD_TRANSITION || verdict->code == CODE_SHADOWED_TRANSITION) &&
              is_settled(&settled, span_of_line(l, line))))
             continue;
-        diagnostic *item =
-            lint_report(l->out, verdict->code, place_of_line(l->chart, line), "%s", verdict->message);
-        diagnostic_help(l->out->problems, item, "%s", verdict->help);
-        for (size_t i = 0; i < verdict->related.count; i++)
-            diagnostic_relate(l->out->problems, item, verdict->related.items[i].place, "%s",
-                              verdict->related.items[i].message);
-        if (item && shares_its_text(l, line))
+        lint_report(l->out, verdict->code, place_of_line(l->chart, line), "%s", verdict->message);
+        LINT_HELP(l->out, "%s", verdict->help);
+        FOR_EACH (related_place, related, verdict->related)
+            LINT_RELATE(l->out, related->place, "%s", related->message);
+        if (l->out->latest && shares_its_text(l, line))
             settle(l, &settled, span_of_line(l, line));
     }
 }
 
 static void report_state(linter *l, uint32_t state)
 {
-    diagnostics *problems = l->out->problems;
-    diagnostic *item = lint_report(l->out, CODE_UNREACHABLE_STATE, place_of_state(l->chart, state),
-                                   "no transition that can fire leads to '%s'", lint_path(l->out, state));
+    lint_report(l->out, CODE_UNREACHABLE_STATE, place_of_state(l->chart, state),
+                "no transition that can fire leads to '%s'", lint_path(l->out, state));
     size_t shown = 0;
     for (size_t i = 0; i < l->shape.states[state].arrivals.count && shown < MOST_ARRIVALS_SHOWN; i++) {
         state_entry entry = l->shape.states[state].arrivals.items[i];
         if (entry.needs != TABLE_NONE || entry.line == l->start)
             continue;
-        diagnostic_relate(problems, item, span_of_line(l, entry.line), "this would, but %s",
-                          l->lines[entry.line].verdict ? "it never fires" : "its own state is never reached");
+        LINT_RELATE(l->out, span_of_line(l, entry.line), "this would, but %s",
+                    l->lines[entry.line].verdict.message ? "it never fires"
+                                                         : "its own state is never reached");
         shown++;
     }
-    diagnostic_help(problems, item, "%s, or remove the state",
-                    shown ? "mend the way in" : "add a transition to it");
+    LINT_HELP(l->out, "%s, or remove the state", shown ? "mend the way in" : "add a transition to it");
 }
 
 static void report_states(linter *l)

@@ -19,8 +19,8 @@ static void add_clock(abstraction *a, uint32_t item, size_t size)
 
 static bool is_any_tracked(const abstraction *a, const site_list *lines)
 {
-    for (size_t i = 0; i < lines->count; i++)
-        if (a->levels[region_left_for(a->survey, lines->items[i].line)])
+    FOR_EACH (chart_site, site, *lines)
+        if (a->levels[region_left_for(a->survey, site->line)])
             return true;
     return false;
 }
@@ -42,12 +42,11 @@ static void lay_out_events(abstraction *a)
             a->slots[item_of(survey, ITEM_EVENT, i)] = take_slots(a, 1);
     }
     for (uint32_t i = 0; has_timed && i < t->count[TABLE_EVENTS]; i++) {
-        const site_list *raises = &survey->shape->raises[i];
         bool is_foreign = false;
         // An event also matters if it discards one that is known to be held.
         a->is_heard[i] |= has_timed[group_of(t, i)];
-        for (size_t k = 0; k < raises->count; k++)
-            is_foreign |= !is_queued(a, i) || !a->levels[region_of(survey, raises->items[k].state)];
+        FOR_EACH (chart_site, raise, survey->shape->raises[i])
+            is_foreign |= !is_queued(a, i) || !a->levels[region_of(survey, raise->state)];
         if (a->is_heard[i])
             ARRAY_APPEND(a->memory, &a->heard_events, i);
         if (a->is_heard[i] && is_foreign)
@@ -69,15 +68,14 @@ static uint64_t lay_out_layers(abstraction *a)
             continue;
         ARRAY_APPEND(a->memory, &a->layers, i);
         add_clock(a, item_of(survey, ITEM_LAYER, i), sizeof(layer_state) / sizeof(int64_t));
-        for (size_t k = 0; k < layer->plays.count; k++)
-            live_values |= survey->plays[layer->plays.items[k]].rate.values;
+        FOR_INDEXES (play, layer->plays)
+            live_values |= survey->plays[play].rate.values;
     }
     for (uint32_t i = 0; i < t->count[TABLE_MARKERS]; i++) {
-        const index_list *layers = &survey->marker_layers[i];
         bool is_heard = is_any_tracked(a, &survey->shape->marker_listeners[i]);
-        for (size_t k = 0; k < layers->count; k++)
-            if (level_of(a, ITEM_LAYER, layers->items[k]) < DETAILED && is_heard)
-                ARRAY_APPEND(a->memory, &a->foreign_markers, (layer_marker){layers->items[k], i});
+        FOR_INDEXES (layer, survey->marker_layers[i])
+            if (level_of(a, ITEM_LAYER, layer) < DETAILED && is_heard)
+                ARRAY_APPEND(a->memory, &a->foreign_markers, (layer_marker){layer, i});
     }
     return live_values;
 }

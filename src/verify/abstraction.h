@@ -42,9 +42,10 @@ typedef struct {
     int64_t phase, is_done;
     int64_t is_in_burst; // a millisecond whose instants are counted has begun
     int64_t queue_length, unordered_count;
-    // The markers of an edge that are still to be taken.
-    int64_t edge_layer; // plus 1, or 0 if there are none
-    int64_t edge_clip, edge_position, edge_next_mark, edge_flags;
+    // The markers of an edge that are still to be taken. The layer is plus 1, or 0 if there are none.
+    struct fired_edge {
+        int64_t layer, clip, position, next_mark, flags;
+    } edge;
 } state_head;
 
 typedef struct {

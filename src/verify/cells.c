@@ -89,8 +89,7 @@ void assign_var(machine *m, uint32_t var, uint32_t source)
     if (slot_of(m->a, ITEM_TERM, var))
         store(m, var,
               is_followed(m->a, var) ? widened(m, var, value_of(m, source)) : term_at(m->shape, var)->range);
-    for (size_t i = 0; i < m->a->compounds.count; i++) {
-        uint32_t index = m->a->compounds.items[i];
+    FOR_INDEXES (index, m->a->compounds) {
         const term *node = term_at(m->shape, index);
         if (!(node->values & bit))
             continue;
@@ -104,8 +103,8 @@ void assign_var(machine *m, uint32_t var, uint32_t source)
 
 void forget_inputs(machine *m)
 {
-    for (size_t i = 0; i < m->a->input_cells.count; i++)
-        memset(m->state + slot_of(m->a, ITEM_TERM, m->a->input_cells.items[i]), 0, 2 * sizeof *m->state);
+    FOR_INDEXES (index, m->a->input_cells)
+        memset(m->state + slot_of(m->a, ITEM_TERM, index), 0, 2 * sizeof *m->state);
 }
 
 static double nearest_to_zero(interval range)
@@ -141,8 +140,8 @@ static bool facing_fits(machine *m, const table_facing *facing)
 
 void check_cells(machine *m)
 {
-    for (size_t i = 0; i < m->a->compounds.count; i++)
-        term_range(m, m->a->compounds.items[i]);
+    FOR_INDEXES (index, m->a->compounds)
+        term_range(m, index);
     for (const table_facing *facing = m->table->facings;
          facing < m->table->facings + m->table->count[TABLE_FACINGS]; facing++)
         m->is_dead |= slot_of(m->a, ITEM_TERM, facing->value) && !facing_fits(m, facing);

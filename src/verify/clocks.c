@@ -158,48 +158,43 @@ bool decide_due(machine *m, uint32_t item)
 
 void pass_time(machine *m, bool to_instant)
 {
-    const index_list *clocks = &m->a->clocks;
     note(m, to_instant ? TRAIL_ADVANCE : TRAIL_TICK, 0, 0);
-    m->work->spent += 2 * clocks->count;
+    m->work->spent += 2 * m->a->clocks.count;
     if (m->a->zone_order > 1)
         move_row(m, 0, (interval){to_instant, FOREVER});
-    for (size_t i = 0; i < clocks->count; i++) {
-        uint32_t item = clocks->items[i];
+    FOR_INDEXES (item, m->a->clocks) {
         if (clock_of(m, item) != CLOCK_WAITING)
             continue;
         note_untimed(m, item);
         confine(m, item, 0, (interval){!to_instant, FOREVER});
         m->state[m->a->slots[item]] = to_instant ? CLOCK_MAYBE : CLOCK_WAITING;
     }
-    for (size_t i = 0; i < m->a->layers.count; i++)
-        if (is_outlined(m->a, m->a->layers.items[i]))
-            pass_time_in_outline(m, m->a->layers.items[i]);
-    for (size_t i = 0; to_instant && i < m->a->held_events.count; i++) {
-        uint32_t event = m->a->held_events.items[i], item = item_of(m->survey, ITEM_EVENT, event);
-        if (is_timed(m->a, ITEM_EVENT, event) && decide_due(m, item))
-            stop_clock(m, item);
-    }
+    FOR_INDEXES (layer, m->a->layers)
+        if (is_outlined(m->a, layer))
+            pass_time_in_outline(m, layer);
+    FOR_INDEXES (event, m->a->held_events)
+        if (to_instant && is_timed(m->a, ITEM_EVENT, event) &&
+            decide_due(m, item_of(m->survey, ITEM_EVENT, event)))
+            stop_clock(m, item_of(m->survey, ITEM_EVENT, event));
 }
 
 void resolve_clocks(machine *m)
 {
-    for (size_t i = 0; i < m->a->clocks.count; i++)
-        if (decide_due(m, m->a->clocks.items[i]))
-            stop_clock(m, m->a->clocks.items[i]);
+    FOR_INDEXES (item, m->a->clocks)
+        if (decide_due(m, item))
+            stop_clock(m, item);
 }
 
 interval elapsed_of(machine *m, uint32_t state)
 {
-    const index_list *lines = &m->shape->states[state].lines;
     interval range = {0, TABLE_TIME_LIMIT};
-    m->work->spent += lines->count;
-    for (size_t i = 0; i < lines->count; i++) {
-        const table_transition *line = &m->table->transitions[lines->items[i]];
-        uint32_t slot = slot_of(m->a, ITEM_LINE, lines->items[i]);
-        if (line->trigger != TABLE_AFTER || !slot || !m->state[slot])
+    m->work->spent += m->shape->states[state].lines.count;
+    FOR_INDEXES (line, m->shape->states[state].lines) {
+        const int64_t clock =
+            slot_of(m->a, ITEM_LINE, line) ? m->state[slot_of(m->a, ITEM_LINE, line)] : CLOCK_OFF;
+        if (m->table->transitions[line].trigger != TABLE_AFTER || clock == CLOCK_OFF)
             continue;
-        interval delay = term_of_code(m->shape, line->delay)->range;
-        int64_t clock = m->state[slot];
+        interval delay = term_of_code(m->shape, m->table->transitions[line].delay)->range;
         range.low = greater(range.low, clock == CLOCK_DUE ? delay.low : 0);
         range.high =
             lesser(range.high, greater(delay.high - (clock == CLOCK_WAITING || clock == CLOCK_FROZEN), 0));

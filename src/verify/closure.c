@@ -21,8 +21,8 @@ static void track_state(closure *c, uint32_t state)
 static void track_sites(closure *c, const site_list *sites)
 {
     c->work->spent += sites->count;
-    for (size_t i = 0; i < sites->count; i++)
-        track_state(c, sites->items[i].state);
+    FOR_EACH (chart_site, site, *sites)
+        track_state(c, site->state);
 }
 
 static void track_writers(closure *c, uint32_t index)
@@ -42,13 +42,12 @@ static void close_terms(closure *c)
         const term *node = term_at(survey->shape, i);
         if (!c->levels[item_of(survey, ITEM_TERM, i)])
             continue;
-        if (is_wait(node)) {
+        if (is_wait(node))
             track_state(c, node->operand);
-        } else if (node->operation == OP_RUNNING) {
+        else if (node->operation == OP_RUNNING)
             track_sites(c, &survey->shape->timer_starts[node->operand]);
-        } else {
+        else
             track_writers(c, i);
-        }
     }
 }
 
@@ -72,14 +71,13 @@ static void close_line(closure *c, uint32_t index)
 {
     const chart_survey *survey = c->survey;
     const table *t = survey->table;
-    const table_transition *line = &t->transitions[index];
     uint32_t region = region_of_line(survey, index), outer = region_left_for(survey, index);
     if (outer != region && c->levels[outer])
         track_state(c, survey->shape->states[region].has_parallel ? region : t->states[region].parent);
-    if (line->trigger != TABLE_WHEN || !c->levels[region] || !survey->shape->exits[index].can_hold)
-        return;
-    for (uint32_t i = 0; i < line->targets.count; i++)
-        track_state(c, table_target_state(t, listed(t, line->targets, i)));
+    if (t->transitions[index].trigger == TABLE_WHEN && c->levels[region] &&
+        survey->shape->exits[index].can_hold)
+        FOR_TARGETS (t, index, target)
+            track_state(c, target);
 }
 
 // A layer that is still to be counted is counted with the first region that plays on it.
@@ -117,7 +115,7 @@ void precision_close(const chart_survey *survey, const search_goal *goal, uint8_
             close_line(&c, i);
         for (uint32_t i = 1; i < t->count[TABLE_STATES]; i++) {
             uint32_t parent = t->states[i].parent;
-            if (survey->can_complete[parent] && levels[region_of(survey, parent)])
+            if (survey->shape->states[parent].can_complete && levels[region_of(survey, parent)])
                 track_state(&c, i);
         }
     }

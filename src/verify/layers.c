@@ -51,8 +51,8 @@ void request_play(machine *m, uint32_t play)
 
 void disturb_layers(machine *m, uint32_t reads, uint64_t values)
 {
-    for (size_t i = 0; i < m->a->layers.count; i++) {
-        layer_state *layer = layer_at(m, m->a->layers.items[i]);
+    FOR_INDEXES (index, m->a->layers) {
+        layer_state *layer = layer_at(m, index);
         if (!layer->play || layer->is_forgotten)
             continue;
         const motion_facts *motion = &m->shape->motions[play_at(m, layer->play - 1)->motion];
@@ -183,11 +183,10 @@ bool runs_on(const machine *m, const layer_state *layer)
 
 static bool share_a_marker(machine *m, const table_clip *a, const table_clip *b)
 {
-    const table_mark *marks = m->table->marks;
     m->work->spent += (uint64_t)a->marks.count * b->marks.count / 2;
-    for (uint32_t i = a->marks.first; i < a->marks.first + a->marks.count; i++)
-        for (uint32_t k = b->marks.first; k < b->marks.first + b->marks.count && !marks[i].is_window; k++)
-            if (!marks[k].is_window && marks[k].id == marks[i].id)
+    FOR_RANGE (table_mark, own, m->table->marks, a->marks)
+        FOR_RANGE (table_mark, other, m->table->marks, b->marks)
+            if (!own->is_window && !other->is_window && own->id == other->id)
                 return true;
     return false;
 }
@@ -355,9 +354,8 @@ static bool commit_in_detail(machine *m, uint32_t index)
 
 bool commit_layer(machine *m)
 {
-    for (size_t i = 0; i < m->a->layers.count; i++)
-        if ((is_outlined(m->a, m->a->layers.items[i]) ? commit_outline
-                                                      : commit_in_detail)(m, m->a->layers.items[i]))
+    FOR_INDEXES (layer, m->a->layers)
+        if (is_outlined(m->a, layer) ? commit_outline(m, layer) : commit_in_detail(m, layer))
             return true;
     return false;
 }

@@ -23,7 +23,7 @@ static int64_t repeats_of(interval wait)
 static int64_t repeats_in_actions(const inquiry *q, table_range actions)
 {
     int64_t count = 0;
-    for (const table_action *action = q->shape.table->actions + actions.first; actions.count--; action++) {
+    FOR_RANGE (table_action, action, q->shape.table->actions, actions) {
         if (action->kind == TABLE_START)
             count += repeats_of(term_of_code(&q->shape, action->code)->range);
         if (action->kind == TABLE_ASSIGN && q->survey.wait_values & value_bit(action->target))
@@ -43,14 +43,14 @@ static int64_t bound_state(inquiry *q, uint32_t state)
     q->loops.counts_steps[region] |= lines->count || waits->count || t->states[state].entry.count ||
                                      t->states[state].exit.count || t->states[state].kind == TABLE_FINAL;
     *most += repeats_in_actions(q, t->states[state].entry) + repeats_in_actions(q, t->states[state].exit);
-    for (size_t i = 0; i < lines->count; i++) {
-        const table_transition *line = &t->transitions[lines->items[i]];
+    FOR_INDEXES (index, *lines) {
+        const table_transition *line = &t->transitions[index];
         *most += repeats_in_actions(q, line->actions);
         *most += line->trigger == TABLE_AFTER ? repeats_of(term_of_code(&q->shape, line->delay)->range) : 0;
         deadlines += table_has_delay(line->trigger);
     }
-    for (size_t i = 0; i < waits->count; i++) {
-        const term *wait = term_at(&q->shape, waits->items[i]);
+    FOR_INDEXES (index, *waits) {
+        const term *wait = term_at(&q->shape, index);
         *most += repeats_of(wait->arity ? term_at(&q->shape, wait->arguments[0])->range : wait->bounds);
     }
     return deadlines;
@@ -59,11 +59,10 @@ static int64_t bound_state(inquiry *q, uint32_t state)
 // A layer's clip may come to several edges before anything that a search counts.
 static void bound_layer(inquiry *q, uint32_t index)
 {
-    const layer_facts *layer = &q->survey.layers[index];
     int64_t repeats = 0, edges = 0;
-    for (size_t i = 0; i < layer->plays.count; i++) {
-        const play_facts *play = &q->survey.plays[layer->plays.items[i]];
-        const table_play *options = &q->shape.table->plays[layer->plays.items[i]];
+    FOR_INDEXES (number, q->survey.layers[index].plays) {
+        const play_facts *play = &q->survey.plays[number];
+        const table_play *options = &q->shape.table->plays[number];
         bool is_moved = play->can_reverse || options->from_kind || options->sync ||
                         q->shape.motions[options->motion].can_change;
         repeats = greater(repeats, is_moved ? UNBOUNDED : repeats_of((interval){play->least_wait, FOREVER}));
@@ -111,9 +110,9 @@ static bool waits_for_raiser(inquiry *q, uint32_t region)
     for (uint32_t event = 0; event < q->shape.table->count[TABLE_EVENTS]; event++) {
         const site_list *raises = &q->shape.raises[event];
         q->work.spent += 1 + 4 * raises->count;
-        for (size_t i = 0; i < raises->count; i++)
-            if (q->loops.counts_steps[region_of(&q->survey, raises->items[i].state)] &&
-                !shape_holds(&q->shape, region, raises->items[i].state) &&
+        FOR_EACH (chart_site, raise, *raises)
+            if (q->loops.counts_steps[region_of(&q->survey, raise->state)] &&
+                !shape_holds(&q->shape, region, raise->state) &&
                 sites_within(&q->shape.event_listeners[event], region, q->shape.states[region].end).count)
                 return true;
     }
@@ -164,26 +163,25 @@ static void begin_count(inquiry *q)
 static void end_count(inquiry *q)
 {
     loop_proof *loops = &q->loops;
-    uint8_t *levels = loop_claim(q)->precision;
+    proof *done = loop_claim(q);
     effort closing = {q->work.spent, UINT64_MAX};
     int64_t bound = 0;
-    precision_close(&q->survey, &loop_claim(q)->goal, levels, &closing);
+    precision_close(&q->survey, &done->goal, done->precision, &closing);
     q->work.spent = closing.spent + 4 * (uint64_t)q->survey.first_item[ITEM_KINDS];
     for (uint32_t i = 0; i < q->survey.first_item[ITEM_KINDS]; i++) {
-        bound += levels[i] && loops->counts_instants[i] ? loops->most_instants[i] : 0;
-        loops->counts_steps[i] &= !levels[i];
-        loops->counts_instants[i] &= !levels[i];
-        levels[i] = FREE;
+        bound += done->precision[i] && loops->counts_instants[i] ? loops->most_instants[i] : 0;
+        loops->counts_steps[i] &= !done->precision[i];
+        loops->counts_instants[i] &= !done->precision[i];
+        done->precision[i] = FREE;
     }
-    const int64_t paths = 1 + (loop_claim(q)->hears_raises ? loops->raises : 0);
-    loops->steps += paths * loop_claim(q)->most.of[COUNT_STEPS];
-    loops->raises += paths * loop_claim(q)->most.of[COUNT_RAISES];
-    const int64_t bursts =
-        1 + (loop_claim(q)->hears_raises && loop_claim(q)->goal.has_few_raises ? loops->burst_raises : 0);
-    loops->burst_raises += bursts * loop_claim(q)->most.of[COUNT_BURST_RAISES];
-    loops->instants += lesser(bound, bursts * loop_claim(q)->most.of[COUNT_INSTANTS]);
-    loop_claim(q)->goal.index = TABLE_NONE;
-    loop_claim(q)->status = PROOF_OPEN;
+    const int64_t paths = 1 + (done->hears_raises ? loops->raises : 0);
+    loops->steps += paths * done->most.of[COUNT_STEPS];
+    loops->raises += paths * done->most.of[COUNT_RAISES];
+    const int64_t bursts = 1 + (done->hears_raises && done->goal.has_few_raises ? loops->burst_raises : 0);
+    loops->burst_raises += bursts * done->most.of[COUNT_BURST_RAISES];
+    loops->instants += lesser(bound, bursts * done->most.of[COUNT_INSTANTS]);
+    done->goal.index = TABLE_NONE;
+    done->status = PROOF_OPEN;
 }
 
 void loops_continue(inquiry *q)

@@ -96,12 +96,10 @@ bool outline_may_fire(machine *m, layer_marker marker)
     const layer_state *layer = layer_at(m, marker.layer);
     if (layer->request || !layer->play || layer->is_finished)
         return layer->request && m->shape->follows_another[marker.marker];
-    const index_list *clips = &m->shape->clips[m->table->plays[layer->play - 1].motion];
-    for (size_t i = 0; i < clips->count; i++) {
-        const table_clip *clip = &m->table->clips[clips->items[i]];
+    FOR_INDEXES (index, m->shape->clips[m->table->plays[layer->play - 1].motion]) {
+        const table_clip *clip = &m->table->clips[index];
         m->work->spent += 2 + clip->marks.count;
-        for (const table_mark *mark = m->table->marks + clip->marks.first;
-             mark < m->table->marks + clip->marks.first + clip->marks.count; mark++)
+        FOR_RANGE (table_mark, mark, m->table->marks, clip->marks)
             if (!mark->is_window && mark->id == marker.marker &&
                 (layer->stretch >= OUTLINE_ANYWHERE || mark->start % clip->length == 0))
                 return true;

@@ -2,7 +2,7 @@
 // fire.
 #include "verify/machine.h"
 
-// For `edge_flags`.
+// For the `flags` of a fired_edge.
 enum { MARKERS_MAY_BE_SILENT = 1, MARKERS_OF_BOTH_ENDS = 2 };
 
 static interval rate_on(machine *m, const layer_state *layer)
@@ -41,43 +41,29 @@ static bool fires_at(const table_clip *clip, const table_mark *mark, int64_t pos
             (clip->loop == TABLE_PINGPONG && mark->start && cycle_of(clip) - mark->start == position));
 }
 
-// The number of a clip's first mark, from `number` on, that fires; or the count of its marks.
-static uint32_t find_marker(machine *m, int64_t clip, uint32_t number, int64_t position, int64_t flags)
+// The number of the first mark of an edge's clip, from `number` on, that fires; or the count of its marks.
+static uint32_t find_marker(machine *m, const struct fired_edge *edge, uint32_t number)
 {
-    const table_clip *played = &m->table->clips[clip];
-    m->work->spent += played->marks.count - number;
-    while (number < played->marks.count &&
-           !fires_at(played, &m->table->marks[played->marks.first + number], position, flags))
+    const table_clip *clip = &m->table->clips[edge->clip];
+    m->work->spent += clip->marks.count - number;
+    while (number < clip->marks.count &&
+           !fires_at(clip, &m->table->marks[clip->marks.first + number], edge->position, edge->flags))
         number++;
     return number;
 }
 
-static void fire_markers(machine *m, uint32_t index, int64_t position, int64_t flags)
-{
-    const layer_state *layer = layer_at(m, index);
-    state_head *head = m->head;
-    head->edge_layer = index + 1;
-    head->edge_clip = layer->clip;
-    head->edge_position = position;
-    head->edge_flags = flags;
-}
-
 bool next_marker(machine *m, stimulus *marker)
 {
-    state_head *head = m->head;
-    while (head->edge_layer) {
-        table_range marks = m->table->clips[head->edge_clip].marks;
-        uint32_t number = find_marker(m, head->edge_clip, (uint32_t)head->edge_next_mark, head->edge_position,
-                                      head->edge_flags);
-        *marker =
-            (stimulus){TABLE_ON_MARKER, number < marks.count ? m->table->marks[marks.first + number].id : 0,
-                       (uint32_t)head->edge_layer - 1};
-        bool fires = number < marks.count && !(head->edge_flags & MARKERS_MAY_BE_SILENT && choose(m, 2));
-        head->edge_next_mark = number + 1;
-        if (number == marks.count ||
-            find_marker(m, head->edge_clip, number + 1, head->edge_position, head->edge_flags) == marks.count)
-            head->edge_layer = head->edge_clip = head->edge_position = head->edge_next_mark =
-                head->edge_flags = 0;
+    for (struct fired_edge *edge = &m->head->edge; edge->layer;) {
+        table_range marks = m->table->clips[edge->clip].marks;
+        uint32_t number = find_marker(m, edge, (uint32_t)edge->next_mark);
+        bool fires = number < marks.count && !(edge->flags & MARKERS_MAY_BE_SILENT && choose(m, 2));
+        if (fires)
+            *marker = (stimulus){TABLE_ON_MARKER, m->table->marks[marks.first + number].id,
+                                 (uint32_t)edge->layer - 1};
+        edge->next_mark = number + 1;
+        if (number == marks.count || find_marker(m, edge, number + 1) == marks.count)
+            *edge = (struct fired_edge){0};
         if (fires)
             return true;
     }
@@ -141,7 +127,7 @@ void land_playhead(machine *m, uint32_t index, interval where, landing how, int6
         (how == LANDS_AFTER_JUMP || !is_exact ? MARKERS_MAY_BE_SILENT : 0) |
         (is_backward && is_loop && entry == edges->items[edges->count - 1] ? MARKERS_OF_BOTH_ENDS : 0);
     if (how != LANDS_SILENTLY && interval_has(where, entry))
-        fire_markers(m, index, entry, flags);
+        m->head->edge = (struct fired_edge){index + 1, layer->clip, entry, .flags = flags};
 
     // A playhead that keeps its fraction of a flick may be that much nearer.
     interval wait = wait_from(
@@ -187,14 +173,13 @@ static void pass_edge(machine *m, uint32_t index)
         stop_clock(m, item);
         return;
     }
-    fire_markers(m, index, position, 0);
+    m->head->edge = (struct fired_edge){index + 1, layer->clip, .position = position};
     start_clock(m, item, wait_from(m, layer, only(position)), item);
 }
 
 bool handle_edge(machine *m)
 {
-    for (size_t i = 0; i < m->a->layers.count; i++) {
-        uint32_t index = m->a->layers.items[i];
+    FOR_INDEXES (index, m->a->layers) {
         if (!layer_at(m, index)->request && decide_due(m, item_of(m->survey, ITEM_LAYER, index))) {
             (is_outlined(m->a, index) ? finish_outline : pass_edge)(m, index);
             return true;

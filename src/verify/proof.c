@@ -12,17 +12,16 @@ enum { GUIDED_WORK = 8 * WORK_A_MILLISECOND, GUIDED_FACTOR = 2 };
 
 // What tracking an item more closely may cost. A far var is one that brings other regions, which assign it.
 typedef enum {
-    TIER_INPUTS,
-    TIER_REGIONS,
-    TIER_VARS,
-    TIER_LAYERS,
-    TIER_FAR_VARS,
-    TIER_HISTORY,
-    TIER_TIME,
-    TIER_COUNT
+    INPUTS = 1 << 0,
+    REGIONS = 1 << 1,
+    VARS = 1 << 2,
+    LAYERS = 1 << 3,
+    FAR_VARS = 1 << 4,
+    HISTORY = 1 << 5,
+    TIME = 1 << 6
 } tier;
 
-enum { ALL_TIERS = (1 << TIER_COUNT) - 1 };
+enum { PLAIN = REGIONS | VARS | LAYERS | FAR_VARS, ALL_TIERS = 2 * TIME - 1 };
 
 typedef struct {
     uint32_t item;
@@ -68,16 +67,16 @@ static tier tier_of(const refiner *r, uint32_t item, uint8_t level)
         kind == ITEM_TERM ? term_at(survey->shape, item - item_of(survey, ITEM_TERM, 0)) : NULL;
     bool is_value = node && is_cell(node);
     if (level >= TIMED)
-        return is_value || kind == ITEM_EVENT ? TIER_HISTORY : TIER_TIME;
+        return is_value || kind == ITEM_EVENT ? HISTORY : TIME;
     if (is_value)
-        return !(node->reads & READS_VAR)                ? TIER_INPUTS
-               : node->values & r->found->foreign_values ? TIER_FAR_VARS
-                                                         : TIER_VARS;
-    return kind >= ITEM_STEADY_INPUTS ? TIER_HISTORY
-           : kind == ITEM_EVENT       ? TIER_INPUTS
-           : kind == ITEM_REGION      ? TIER_REGIONS
-           : kind == ITEM_LAYER       ? TIER_LAYERS
-                                      : TIER_VARS;
+        return !(node->reads & READS_VAR)                ? INPUTS
+               : node->values & r->found->foreign_values ? FAR_VARS
+                                                         : VARS;
+    return kind >= ITEM_STEADY_INPUTS ? HISTORY
+           : kind == ITEM_EVENT       ? INPUTS
+           : kind == ITEM_REGION      ? REGIONS
+           : kind == ITEM_LAYER       ? LAYERS
+                                      : VARS;
 }
 
 // The latest come first, as the nearest to the goal.
@@ -98,9 +97,8 @@ static upgrade_list list_upgrades(refiner *r, const path_trail *trail, size_t fi
 
 static void apply(uint8_t *levels, const upgrade_list *upgrades)
 {
-    for (size_t i = 0; i < upgrades->count; i++)
-        levels[upgrades->items[i].item] =
-            (uint8_t)greater(levels[upgrades->items[i].item], upgrades->items[i].level);
+    FOR_EACH (upgrade, added, *upgrades)
+        levels[added->item] = (uint8_t)greater(levels[added->item], added->level);
 }
 
 // Searches along the guide with what has been added.
@@ -134,10 +132,10 @@ static void minimize(refiner *r)
 static bool add_cheapest(refiner *r, upgrade_list upgrades, unsigned tiers)
 {
     size_t before = r->added.count;
-    for (tier wanted = 0; wanted < TIER_COUNT && r->added.count == before; wanted++)
-        for (size_t i = 0; i < upgrades.count && tiers >> wanted & 1; i++)
-            if (upgrades.items[i].tier == wanted)
-                ARRAY_APPEND(r->memory, &r->added, upgrades.items[i]);
+    for (unsigned wanted = INPUTS; wanted <= TIME && r->added.count == before; wanted *= 2)
+        FOR_EACH (upgrade, next, upgrades)
+            if (next->tier & tiers & wanted)
+                ARRAY_APPEND(r->memory, &r->added, *next);
     return r->added.count > before;
 }
 
@@ -179,15 +177,6 @@ static void give_up(refiner *r)
 // each multiply the states, so the passes first leave some of them out.
 static void find_cause(refiner *r)
 {
-    enum {
-        INPUTS = 1 << TIER_INPUTS,
-        REGIONS = 1 << TIER_REGIONS,
-        VARS = 1 << TIER_VARS,
-        LAYERS = 1 << TIER_LAYERS,
-        HISTORY = 1 << TIER_HISTORY,
-        TIME = 1 << TIER_TIME,
-        PLAIN = REGIONS | VARS | LAYERS | 1 << TIER_FAR_VARS
-    };
     static const unsigned passes[] = {
         INPUTS, REGIONS,        VARS | LAYERS, INPUTS | VARS | LAYERS, VARS | LAYERS | HISTORY, LAYERS | TIME,
         PLAIN,  PLAIN | INPUTS, PLAIN | TIME,  ALL_TIERS & ~TIME,      ALL_TIERS & ~INPUTS,     ALL_TIERS};
@@ -215,19 +204,16 @@ static void find_cause(refiner *r)
 
 static void refine(inquiry *q, proof *p, arena *memory, const search_result *found, uint64_t cost)
 {
-    refiner r = {q,
-                 p,
-                 memory,
-                 found,
-                 ((uint64_t)GUIDED_WORK << p->doublings) + GUIDED_FACTOR * cost,
-                 .levels = ARENA_ARRAY(memory, uint8_t, q->survey.first_item[ITEM_KINDS])};
+    const uint64_t allowance = ((uint64_t)GUIDED_WORK << p->doublings) + GUIDED_FACTOR * cost;
+    refiner r = {q, p, memory, found, .allowance = allowance};
+    r.levels = ARENA_ARRAY(memory, uint8_t, q->survey.first_item[ITEM_KINDS]);
     if (!r.levels)
         return;
     // What a `never` line itself names is tracked without a test.
     upgrade_list named = list_upgrades(&r, &found->trail, found->trail.goal_entry);
-    for (size_t i = 0; i < named.count && p->goal.kind == GOAL_NEVER; i++)
-        if (!p->precision[named.items[i].item] && named.items[i].tier <= TIER_FAR_VARS)
-            ARRAY_APPEND(memory, &r.added, named.items[i]);
+    FOR_EACH (upgrade, next, named)
+        if (p->goal.kind == GOAL_NEVER && !p->precision[next->item] && next->tier <= FAR_VARS)
+            ARRAY_APPEND(memory, &r.added, *next);
     if (!r.added.count)
         find_cause(&r);
     if (!is_spent(&q->work) && p->status == PROOF_OPEN)

@@ -72,8 +72,7 @@ static interval is_in_window(machine *m, playhead at, uint32_t window)
     const table_clip *clip = &m->table->clips[at.clip];
     interval where = {at.where.low - at.is_backward, at.where.high - at.is_backward}, answer = only(false);
     m->work->spent += clip->marks.count;
-    for (uint32_t i = 0; i < clip->marks.count; i++) {
-        const table_mark *mark = &m->table->marks[clip->marks.first + i];
+    FOR_RANGE (table_mark, mark, m->table->marks, clip->marks) {
         for (int mirror = 0;
              mark->is_window && mark->id == window && mirror <= (clip->loop == TABLE_PINGPONG); mirror++) {
             interval open = mirror ? (interval){cycle_of(clip) - mark->end, cycle_of(clip) - mark->start - 1}
@@ -194,10 +193,10 @@ void note_unknown_layers(machine *m, uint32_t index)
     if (node->operation == OP_ELAPSED || node->operation == TERM_OPAQUE)
         return;
     index_list layers = layers_asked(m, node, &single);
-    for (size_t i = 0; i < layers.count; i++) {
-        uint8_t level = level_of(m->a, ITEM_LAYER, layers.items[i]);
+    FOR_INDEXES (layer, layers) {
+        uint8_t level = level_of(m->a, ITEM_LAYER, layer);
         note_vague(m, level >= DETAILED ? VAGUE_POSITION : 0);
-        if (level < DETAILED || (level == DETAILED && layer_at(m, layers.items[i])->request))
-            note_loose(m, ITEM_LAYER, layers.items[i], level + 1);
+        if (level < DETAILED || (level == DETAILED && layer_at(m, layer)->request))
+            note_loose(m, ITEM_LAYER, layer, level + 1);
     }
 }

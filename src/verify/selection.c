@@ -27,9 +27,8 @@ static bool is_triggered(const machine *m, const table_transition *line, stimulu
 
 static bool holds(const machine *m, uint32_t line)
 {
-    table_range targets = m->table->transitions[line].targets;
-    for (uint32_t i = 0; i < targets.count; i++)
-        if (!is_active(m, table_target_state(m->table, listed(m->table, targets, i))))
+    FOR_TARGETS (m->table, line, target)
+        if (!is_active(m, target))
             return false;
     return m->shape->exits[line].can_hold;
 }
@@ -71,15 +70,15 @@ static void add_unless_beaten(machine *m, uint32_t line)
     size_t kept = 0;
     m->work->spent += selected->count;
     m->is_dead |= is_spent(m->work);
-    for (size_t i = 0; i < selected->count; i++) {
-        uint32_t rival = m->table->transitions[selected->items[i]].source;
-        if (shape_conflict(m->shape, selected->items[i], line) &&
-            (rival == source || !shape_holds(m->shape, rival, source)))
+    FOR_INDEXES (other, *selected) {
+        uint32_t owner = m->table->transitions[other].source;
+        if (shape_conflict(m->shape, other, line) &&
+            (owner == source || !shape_holds(m->shape, owner, source)))
             return;
     }
-    for (size_t i = 0; i < selected->count; i++)
-        if (!shape_conflict(m->shape, selected->items[i], line))
-            selected->items[kept++] = selected->items[i];
+    FOR_INDEXES (other, *selected)
+        if (!shape_conflict(m->shape, other, line))
+            selected->items[kept++] = other;
     selected->count = kept;
     ARRAY_APPEND(m->a->memory, selected, line);
 }
@@ -87,8 +86,8 @@ static void add_unless_beaten(machine *m, uint32_t line)
 uint32_t choose_foreign_exit(machine *m, const stimulus *what, uint32_t state)
 {
     m->work->spent += m->a->foreign_exits.count;
-    for (size_t i = 0; i < m->a->foreign_exits.count; i++) {
-        uint32_t index = m->a->foreign_exits.items[i], region = region_of_line(m->survey, index);
+    FOR_INDEXES (index, m->a->foreign_exits) {
+        uint32_t region = region_of_line(m->survey, index);
         const table_transition *line = &m->table->transitions[index];
         bool is_own = table_has_delay(line->trigger) || line->trigger == TABLE_ON_DONE;
         if ((what ? is_own || !is_triggered(m, line, *what) : !is_own) ||
@@ -123,9 +122,9 @@ static bool has_foreign_line(machine *m, uint32_t region, stimulus what, bool ne
 static bool is_overruled(machine *m, uint32_t state)
 {
     m->work->spent += m->selected.count;
-    for (size_t i = 0; i < m->selected.count; i++)
-        if (shape_exits(m->shape, m->selected.items[i], state) &&
-            !shape_holds(m->shape, m->table->transitions[m->selected.items[i]].source, state))
+    FOR_INDEXES (line, m->selected)
+        if (shape_exits(m->shape, line, state) &&
+            !shape_holds(m->shape, m->table->transitions[line].source, state))
             return true;
     return false;
 }
@@ -135,11 +134,10 @@ static void offer(machine *m, uint32_t line, stimulus what)
 {
     if (line == TABLE_NONE || list_has(&m->offered, line) || !ARRAY_APPEND(m->a->memory, &m->offered, line))
         return;
-    for (size_t i = 0; i < m->foreign_regions.count && m->a->levels[region_of_line(m->survey, line)]; i++) {
-        uint32_t region = m->foreign_regions.items[i];
-        if (shape_exits(m->shape, line, region) && has_foreign_line(m, region, what, true))
+    FOR_INDEXES (region, m->foreign_regions)
+        if (m->a->levels[region_of_line(m->survey, line)] && shape_exits(m->shape, line, region) &&
+            has_foreign_line(m, region, what, true))
             return;
-    }
     add_unless_beaten(m, line);
 }
 
@@ -158,13 +156,11 @@ static void consult_foreign_region(machine *m, uint32_t region, stimulus what)
     if (!is_overruled(m, region))
         offer(m, choose_foreign_exit(m, &what, region), what);
     ARRAY_APPEND(m->a->memory, &m->foreign_regions, region);
-    for (size_t i = 0; i < m->selected.count; i++) {
-        uint32_t line = m->selected.items[i];
+    FOR_INDEXES (line, m->selected)
         if (!is_state_tracked(m, m->table->transitions[line].source) ||
             !shape_holds(m->shape, m->table->transitions[line].source, region) ||
             !shape_exits(m->shape, line, region) || !has_foreign_line(m, region, what, true))
             m->selected.items[kept++] = line;
-    }
     m->selected.count = kept;
 }
 

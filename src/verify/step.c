@@ -4,15 +4,11 @@
 bool machine_start(machine *m, abstraction *a, effort *work)
 {
     const table *t = a->survey->table;
-    *m = (machine){a,
-                   a->survey,
-                   a->survey->shape,
-                   t,
-                   work,
-                   .state = ARENA_ARRAY(a->memory, int64_t, a->size),
-                   .marks = ARENA_ARRAY(a->memory, bool, t->count[TABLE_STATES]),
-                   .picks = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES]),
-                   .stamps = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES])};
+    *m =
+        (machine){a, a->survey, a->survey->shape, t, work, .state = ARENA_ARRAY(a->memory, int64_t, a->size)};
+    m->marks = ARENA_ARRAY(a->memory, bool, t->count[TABLE_STATES]);
+    m->picks = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES]);
+    m->stamps = ARENA_ARRAY(a->memory, uint32_t, t->count[TABLE_STATES]);
     m->head = (state_head *)(void *)m->state;
     return !a->memory->failed;
 }
@@ -47,18 +43,22 @@ static void count_line(machine *m, uint32_t line)
         count_steps(m, region_of_line(m->survey, line), 1, STEP_LINE + line);
 }
 
-static void take_lines_as_step(machine *m)
+// Returns whether there are any.
+static bool take_lines_as_step(machine *m, stimulus what)
 {
+    if (!select_lines(m, what))
+        return false;
     for (size_t i = 0; i < m->selected.count && !m->weight.of[COUNT_STEPS]; i++)
         count_line(m, m->selected.items[i]);
     take_selected(m);
+    return true;
 }
 
 static void discard_group(machine *m, uint32_t event)
 {
-    for (size_t i = 0; i < m->a->held_events.count; i++)
-        if (group_of(m->table, m->a->held_events.items[i]) == group_of(m->table, event))
-            discard_held(m, m->a->held_events.items[i]);
+    FOR_INDEXES (held, m->a->held_events)
+        if (group_of(m->table, held) == group_of(m->table, event))
+            discard_held(m, held);
 }
 
 // An event that is tracked but not timed has a slot that is set while it is surely not held.
@@ -83,11 +83,9 @@ static void take_stimulus(machine *m, stimulus what)
 // The game may have sent any event with a buffer.
 static void forget_used_events(machine *m)
 {
-    for (size_t i = 0; i < m->a->held_events.count; i++) {
-        uint32_t event = m->a->held_events.items[i];
+    FOR_INDEXES (event, m->a->held_events)
         if (slot_of(m->a, ITEM_EVENT, event) && !is_timed(m->a, ITEM_EVENT, event))
             m->state[slot_of(m->a, ITEM_EVENT, event)] = false;
-    }
 }
 
 // ---- Settling ----
@@ -98,8 +96,8 @@ static bool run_watcher(machine *m)
 {
     uint32_t first = TABLE_NONE;
     bool may_turn_back = false;
-    for (size_t i = 0; i < m->a->watchers.count; i++) {
-        const uint32_t line = m->a->watchers.items[i], guard = m->table->transitions[line].guard;
+    FOR_INDEXES (line, m->a->watchers) {
+        const uint32_t guard = m->table->transitions[line].guard;
         int64_t *latch = &m->state[slot_of(m->a, ITEM_LINE, line)];
         if (!is_active(m, m->table->transitions[line].source) || (!*latch && first != TABLE_NONE))
             continue;
@@ -112,14 +110,6 @@ static bool run_watcher(machine *m)
         return may_turn_back && m->move == MOVE_STEP;
     count_line(m, first);
     run_actions(m, m->table->transitions[first].actions);
-    return true;
-}
-
-static bool take_whens(machine *m)
-{
-    if (!select_lines(m, (stimulus){TABLE_WHEN, 0, 0}))
-        return false;
-    take_lines_as_step(m);
     return true;
 }
 
@@ -136,22 +126,20 @@ static bool take_foreign_exit(machine *m)
 
 static void note_foreign_event(machine *m, uint32_t event)
 {
-    const site_list *raises = &m->shape->raises[event];
     if (!is_queued(m->a, event))
         note_loose(m, ITEM_EVENT, event, TRACKED);
-    for (size_t i = 0; m->trail && i < raises->count; i++)
-        note_loose(m, ITEM_REGION, region_of(m->survey, raises->items[i].state), TRACKED);
+    for (size_t i = 0; m->trail && i < m->shape->raises[event].count; i++)
+        note_loose(m, ITEM_REGION, region_of(m->survey, m->shape->raises[event].items[i].state), TRACKED);
 }
 
 // Whether each `raise` of it that does not go through the queue has been counted before.
 static bool is_raised_only_so_often(const machine *m, uint32_t event)
 {
-    const site_list *raises = &m->shape->raises[event];
-    bool is_bounded = m->a->goal.kind == GOAL_LOOP && (!m->head->is_in_burst || m->a->goal.has_few_raises);
-    for (size_t i = 0; i < raises->count && is_bounded; i++)
-        is_bounded = !m->a->goal.counts_steps[region_of(m->survey, raises->items[i].state)] ||
-                     is_state_tracked(m, raises->items[i].state);
-    return is_bounded;
+    FOR_EACH (chart_site, raise, m->shape->raises[event])
+        if (m->a->goal.kind != GOAL_LOOP || (m->a->goal.counts_steps[region_of(m->survey, raise->state)] &&
+                                             !is_state_tracked(m, raise->state)))
+            return false;
+    return !m->head->is_in_burst || m->a->goal.has_few_raises;
 }
 
 static bool take_raised(machine *m)
@@ -175,12 +163,10 @@ static bool take_raised(machine *m)
 
 static bool is_listened_to(machine *m, uint32_t event)
 {
-    const site_list *lines = &m->shape->event_listeners[event];
-    m->work->spent += lines->count / 2;
-    for (size_t i = 0; i < lines->count; i++)
-        if (is_active(m, lines->items[i].state) ||
-            (list_has(&m->a->foreign_exits, lines->items[i].line) &&
-             is_active(m, region_of(m->survey, lines->items[i].state))))
+    m->work->spent += m->shape->event_listeners[event].count / 2;
+    FOR_EACH (chart_site, site, m->shape->event_listeners[event])
+        if (is_active(m, site->state) ||
+            (list_has(&m->a->foreign_exits, site->line) && is_active(m, region_of(m->survey, site->state))))
             return true;
     return false;
 }
@@ -188,36 +174,32 @@ static bool is_listened_to(machine *m, uint32_t event)
 // Which held event is the oldest is not tracked.
 static bool take_held(machine *m)
 {
-    const index_list *events = &m->a->held_events;
     uint32_t chosen = TABLE_NONE, held = 0;
-    for (size_t i = 0; i < events->count; i++) {
-        uint32_t event = events->items[i], slot = slot_of(m->a, ITEM_EVENT, event);
+    FOR_INDEXES (event, m->a->held_events) {
+        uint32_t slot = slot_of(m->a, ITEM_EVENT, event);
         if (is_timed(m->a, ITEM_EVENT, event) ? !m->state[slot] : slot && m->state[slot])
             continue;
         held++;
         chosen = chosen == TABLE_NONE && is_listened_to(m, event) && choose(m, 2) ? event : chosen;
     }
-    for (size_t i = 0; chosen == TABLE_NONE && i < events->count; i++) {
-        uint32_t event = events->items[i];
-        if (is_timed(m->a, ITEM_EVENT, event) && m->state[slot_of(m->a, ITEM_EVENT, event)])
+    FOR_INDEXES (event, m->a->held_events)
+        if (chosen == TABLE_NONE && is_timed(m->a, ITEM_EVENT, event) &&
+            m->state[slot_of(m->a, ITEM_EVENT, event)])
             m->is_dead |= select_lines(m, (stimulus){TABLE_ON_EVENT, event, 0});
-    }
     if (chosen == TABLE_NONE)
         return false;
     note_loose(m, ITEM_EVENT, chosen, is_tracked(m->a, ITEM_EVENT, chosen) ? TIMED : TRACKED);
     note_vague(m, held > 1 || m->table->events[chosen].parameters.count ? VAGUE_EVENTS : 0);
     discard_group(m, chosen);
-    m->is_dead |= !select_lines(m, (stimulus){TABLE_ON_EVENT, chosen, 0});
-    if (!m->is_dead)
-        take_lines_as_step(m);
+    m->is_dead |= !take_lines_as_step(m, (stimulus){TABLE_ON_EVENT, chosen, 0});
     return true;
 }
 
 // Takes one step of settling, or returns false if the instance has settled.
 static bool settle(machine *m)
 {
-    return !m->head->is_done &&
-           (run_watcher(m) || take_whens(m) || take_foreign_exit(m) || take_raised(m) || take_held(m));
+    return !m->head->is_done && (run_watcher(m) || take_lines_as_step(m, (stimulus){.trigger = TABLE_WHEN}) ||
+                                 take_foreign_exit(m) || take_raised(m) || take_held(m));
 }
 
 // ---- Concluding ----
@@ -242,9 +224,9 @@ static bool hear_foreign_marker(machine *m)
         return true;
     }
     bool may_delay = false;
-    for (size_t i = 0; i < m->a->layers.count; i++) {
-        const layer_state *layer = layer_at(m, m->a->layers.items[i]);
-        may_delay |= m->a->layers.items[i] >= m->a->first_foreign_layer && !layer->request &&
+    FOR_INDEXES (index, m->a->layers) {
+        const layer_state *layer = layer_at(m, index);
+        may_delay |= index >= m->a->first_foreign_layer && !layer->request &&
                      (layer->clock == CLOCK_MAYBE || layer->clock == CLOCK_DUE);
     }
     if (!may_delay || !choose(m, 2))
@@ -357,8 +339,8 @@ static void receive(machine *m)
 
 static bool has_running_clock(const machine *m)
 {
-    for (size_t i = 0; i < m->a->clocks.count; i++)
-        if (clock_of(m, m->a->clocks.items[i]) == CLOCK_WAITING)
+    FOR_INDEXES (item, m->a->clocks)
+        if (clock_of(m, item) == CLOCK_WAITING)
             return true;
     return false;
 }

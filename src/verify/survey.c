@@ -17,9 +17,8 @@ static void find_idle_lines(chart_survey *survey)
     for (uint32_t i = 0; i < t->count[TABLE_MARKERS]; i++)
         has_shared_edge |= survey->shape->follows_another[i] && survey->shape->marker_listeners[i].count;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS] && !has_shared_edge; i++) {
-        table_range actions = t->transitions[i].actions;
         survey->is_idle[i] = t->transitions[i].trigger == TABLE_WHEN_TURNS;
-        for (const table_action *action = t->actions + actions.first; actions.count--; action++)
+        FOR_RANGE (table_action, action, t->actions, t->transitions[i].actions)
             survey->is_idle[i] &=
                 action->kind == TABLE_EMIT || action->kind == TABLE_UNLESS || action->kind == TABLE_SKIP;
     }
@@ -56,9 +55,8 @@ static void survey_motion_on(chart_survey *survey, uint32_t layer, uint32_t moti
     work->spent += 4 * survey->shape->motions[motion].search_cost;
     note(survey, &survey->motion_layers[motion], layer);
     for (size_t i = 0; i < clips->count && !is_spent(work); i++) {
-        table_range marks = survey->table->clips[clips->items[i]].marks;
         note(survey, &survey->motion_layers[clips->items[i]], layer);
-        for (const table_mark *mark = survey->table->marks + marks.first; marks.count--; mark++)
+        FOR_RANGE (table_mark, mark, survey->table->marks, survey->table->clips[clips->items[i]].marks)
             note(survey, &(mark->is_window ? survey->window_layers : survey->marker_layers)[mark->id], layer);
     }
 }
@@ -83,12 +81,11 @@ static play_facts survey_play(const chart_survey *survey, const table_play *play
 
 static void list_edges(chart_survey *survey, uint32_t clip, effort *work)
 {
-    const index_list *layers = &survey->motion_layers[clip];
     key_list *edges = &survey->edges[clip];
     for (size_t i = 0; i < survey->shape->edges[clip].count; i++)
         ARRAY_APPEND(survey->memory, edges, survey->shape->edges[clip].items[i]);
-    for (size_t i = 0; i < layers->count; i++) {
-        const layer_facts *layer = &survey->layers[layers->items[i]];
+    FOR_INDEXES (index, survey->motion_layers[clip]) {
+        const layer_facts *layer = &survey->layers[index];
         for (size_t k = 0; k < layer->tests.count * (1 + layer->can_reverse); k++)
             list_test_edges(&survey->table->playhead_tests[layer->tests.items[k % layer->tests.count]],
                             &survey->table->clips[clip], k >= layer->tests.count, survey->memory, edges);
@@ -99,21 +96,20 @@ static void list_edges(chart_survey *survey, uint32_t clip, effort *work)
 
 static void time_play(chart_survey *survey, uint32_t play, effort *work)
 {
-    const index_list *clips = &survey->shape->clips[survey->table->plays[play].motion];
     play_facts *facts = &survey->plays[play];
     int64_t most_edges = 0;
     facts->least_wait = facts->least_start = facts->least_length = FOREVER;
-    for (size_t i = 0; i < clips->count; i++) {
-        const key_list *edges = &survey->edges[clips->items[i]];
-        const interval rate = rate_of(survey->shape, play, clips->items[i]);
+    FOR_INDEXES (clip, survey->shape->clips[survey->table->plays[play].motion]) {
+        const key_list *edges = &survey->edges[clip];
+        const interval rate = rate_of(survey->shape, play, clip);
         for (size_t k = 1; k < edges->count; k++) {
             int64_t wait = time_to_cover(only(edges->items[k] - edges->items[k - 1]), rate).low;
             facts->least_wait = lesser(facts->least_wait, wait);
             if (k == 1 || (k + 1 == edges->count && facts->can_reverse))
                 facts->least_start = lesser(facts->least_start, wait);
         }
-        facts->least_length = lesser(
-            facts->least_length, time_to_cover(only(survey->table->clips[clips->items[i]].length), rate).low);
+        facts->least_length =
+            lesser(facts->least_length, time_to_cover(only(survey->table->clips[clip].length), rate).low);
         // A playhead may stand on its end and on the start of its next cycle at once.
         most_edges = greater(most_edges, (int64_t)edges->count + 2);
         work->spent += 40 + 10 * edges->count;
@@ -133,8 +129,8 @@ static void survey_layers(chart_survey *survey, effort *work)
         layer->can_reverse |= survey->plays[i].can_reverse;
     }
     for (uint32_t layer = 0; layer < t->count[TABLE_LAYERS]; layer++)
-        for (size_t i = 0; i < survey->layers[layer].plays.count; i++)
-            survey_motion_on(survey, layer, t->plays[survey->layers[layer].plays.items[i]].motion, work);
+        FOR_INDEXES (play, survey->layers[layer].plays)
+            survey_motion_on(survey, layer, t->plays[play].motion, work);
     for (uint32_t i = 0; i < t->count[TABLE_CLIPS] && !is_spent(work); i++)
         list_edges(survey, i, work);
     for (uint32_t i = 0; i < t->count[TABLE_PLAYS] && !is_spent(work); i++)
@@ -145,19 +141,19 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
 {
     const table *t = shape->table;
     const uint32_t *count = t->count;
-    const uint32_t items[ITEM_KINDS] = {count[TABLE_STATES],
-                                        (uint32_t)shape->terms.all.count,
-                                        count[TABLE_TRANSITIONS],
-                                        count[TABLE_LAYERS],
-                                        count[TABLE_EVENTS],
-                                        count[TABLE_HISTORIES],
-                                        1,
-                                        1};
+    const uint32_t terms = (uint32_t)shape->terms.all.count;
+    const uint32_t items[ITEM_KINDS] = {[ITEM_REGION] = count[TABLE_STATES],
+                                        [ITEM_TERM] = terms,
+                                        [ITEM_LINE] = count[TABLE_TRANSITIONS],
+                                        [ITEM_LAYER] = count[TABLE_LAYERS],
+                                        [ITEM_EVENT] = count[TABLE_EVENTS],
+                                        [ITEM_HISTORY] = count[TABLE_HISTORIES],
+                                        [ITEM_STEADY_INPUTS] = 1,
+                                        [ITEM_ROOM] = 1};
     *survey = (chart_survey){shape,
                              t,
                              memory,
                              .waits = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
-                             .can_complete = ARENA_ARRAY(memory, bool, count[TABLE_STATES]),
                              .timer_terms = ARENA_ARRAY(memory, uint32_t, count[TABLE_TIMERS]),
                              .edges = ARENA_ARRAY(memory, key_list, count[TABLE_CLIPS]),
                              .is_idle = ARENA_ARRAY(memory, bool, count[TABLE_TRANSITIONS]),
@@ -170,8 +166,6 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
         return false;
     for (int kind = 0; kind < ITEM_KINDS; kind++)
         survey->first_item[kind + 1] = survey->first_item[kind] + items[kind];
-    for (uint32_t i = 0; i < count[TABLE_STATES]; i++)
-        survey->can_complete[i] = shape_can_complete(shape, i, NULL);
     survey_terms(survey);
     survey_layers(survey, work);
     find_idle_lines(survey);

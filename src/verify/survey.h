@@ -44,7 +44,6 @@ typedef struct {
     uint32_t first_item[ITEM_KINDS + 1];
 
     index_list *waits;      // by state: the terms that ask how long it has been active
-    bool *can_complete;     // by state
     uint32_t *timer_terms;  // by named timer: the term `running` of it, or TABLE_NONE
     uint32_t varying_waits; // how many have a length that varies
     uint64_t wait_values;   // that those read

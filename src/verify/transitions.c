@@ -31,10 +31,10 @@ static void stop_clocks_of(machine *m, uint32_t state)
     const index_list *lines = &m->shape->states[state].lines, *waits = &m->survey->waits[state];
     m->work->spent += 4 + lines->count + waits->count;
     // This also clears the latch of a `when` without a target.
-    for (size_t i = 0; i < lines->count; i++)
-        stop_clock(m, item_of(m->survey, ITEM_LINE, lines->items[i]));
-    for (size_t i = 0; i < waits->count; i++)
-        stop_clock(m, item_of(m->survey, ITEM_TERM, waits->items[i]));
+    FOR_INDEXES (line, *lines)
+        stop_clock(m, item_of(m->survey, ITEM_LINE, line));
+    FOR_INDEXES (wait, *waits)
+        stop_clock(m, item_of(m->survey, ITEM_TERM, wait));
 }
 
 void start_timer(machine *m, uint32_t line)
@@ -48,15 +48,13 @@ void start_timer(machine *m, uint32_t line)
 
 static void start_waits(machine *m, uint32_t state)
 {
-    const index_list *waits = &m->survey->waits[state];
-    for (size_t i = 0; i < waits->count; i++) {
-        const term *node = term_at(m->shape, waits->items[i]);
+    FOR_INDEXES (wait, m->survey->waits[state]) {
+        const term *node = term_at(m->shape, wait);
         int64_t least = node->operation == OP_REACHED
                             ? node->bounds.low
                             : greater(term_at(m->shape, node->arguments[0])->range.low, 1);
         if (least > 0)
-            start_clock(m, item_of(m->survey, ITEM_TERM, waits->items[i]), only(least),
-                        region_of(m->survey, state));
+            start_clock(m, item_of(m->survey, ITEM_TERM, wait), only(least), region_of(m->survey, state));
     }
 }
 
@@ -66,13 +64,13 @@ static void end_chart(machine *m)
     m->head->is_done = true;
     m->head->queue_length = m->head->unordered_count = 0;
     memset(m->state + m->a->queue_at, 0, (m->a->active_at - m->a->queue_at) * sizeof *m->state);
-    for (size_t i = 0; i < m->a->timers.count; i++)
-        stop_clock(m, item_of(survey, ITEM_LINE, m->a->timers.items[i]));
+    FOR_INDEXES (timer, m->a->timers)
+        stop_clock(m, item_of(survey, ITEM_LINE, timer));
     for (uint32_t i = 0; i < m->table->count[TABLE_TIMERS]; i++)
         if (survey->timer_terms[i] != TABLE_NONE)
             stop_clock(m, item_of(survey, ITEM_TERM, survey->timer_terms[i]));
-    for (size_t i = 0; i < m->a->held_events.count; i++)
-        discard_held(m, m->a->held_events.items[i]);
+    FOR_INDEXES (event, m->a->held_events)
+        discard_held(m, event);
 }
 
 static void raise_done(machine *m, uint32_t state, uint32_t region)
@@ -85,7 +83,7 @@ static void raise_done(machine *m, uint32_t state, uint32_t region)
     count_steps(m, region, 1, STEP_DONE);
     enqueue_event(m, m->table->count[TABLE_EVENTS] + state);
     m->work->spent += m->shape->states[parent].end - parent;
-    if (m->table->states[parent].kind != TABLE_PARALLEL || !m->survey->can_complete[parent])
+    if (m->table->states[parent].kind != TABLE_PARALLEL || !m->shape->states[parent].can_complete)
         return;
     for (uint32_t i = parent; i < m->shape->states[parent].end; i++)
         m->marks[i] = is_active(m, i);
@@ -95,17 +93,16 @@ static void raise_done(machine *m, uint32_t state, uint32_t region)
 
 static void enter_state(machine *m, uint32_t state)
 {
-    const index_list *lines = &m->shape->states[state].lines;
     set_bit(m->state + m->a->active_at, state, true);
     m->has_reached_goal |= m->a->goal.kind == GOAL_STATE && m->a->goal.index == state;
     if (!is_state_tracked(m, state))
         return;
-    m->work->spent += 6 + lines->count;
+    m->work->spent += 6 + m->shape->states[state].lines.count;
     start_waits(m, state);
     run_actions(m, m->table->states[state].entry);
-    for (size_t i = 0; i < lines->count; i++)
-        if (table_has_delay(m->table->transitions[lines->items[i]].trigger))
-            start_timer(m, lines->items[i]);
+    FOR_INDEXES (line, m->shape->states[state].lines)
+        if (table_has_delay(m->table->transitions[line].trigger))
+            start_timer(m, line);
     if (m->table->states[state].kind == TABLE_FINAL)
         raise_done(m, m->table->states[state].parent, region_of(m->survey, state));
 }
@@ -175,9 +172,9 @@ static bool want_targets(machine *m, table_range targets, uint32_t outer)
 static uint32_t pick_child(machine *m, uint32_t state)
 {
     const table *t = m->table;
-    uint32_t end = m->shape->states[state].end, picked = TABLE_NONE;
-    for (uint32_t child = state + 1; child < end && picked == TABLE_NONE; child = m->shape->states[child].end)
-        if (t->states[child].merit != TABLE_NONE && choose(m, 2))
+    uint32_t picked = TABLE_NONE;
+    FOR_CHILDREN (m->shape, state, child)
+        if (picked == TABLE_NONE && t->states[child].merit != TABLE_NONE && choose(m, 2))
             picked = child;
     if (picked != TABLE_NONE)
         assume(m, m->shape->terms.signs[t->states[picked].merit].positive, true);
@@ -266,13 +263,13 @@ void take_selected(machine *m)
 {
     const table *t = m->table;
     list_exits(m);
-    for (size_t i = 0; i < m->a->histories.count; i++)
-        record_history(m, m->a->histories.items[i]);
+    FOR_INDEXES (history, m->a->histories)
+        record_history(m, history);
     for (size_t i = m->exited.count; i-- > 0;)
         exit_state(m, m->exited.items[i]);
     m->stamp++;
-    for (size_t i = 0; i < m->selected.count; i++) {
-        uint32_t line = m->selected.items[i], region = region_of_line(m->survey, line);
+    FOR_INDEXES (line, m->selected) {
+        uint32_t region = region_of_line(m->survey, line);
         if (m->a->levels[region])
             run_actions(m, t->transitions[line].actions);
         want_targets(m, t->transitions[line].targets, TABLE_NONE);
@@ -281,8 +278,8 @@ void take_selected(machine *m)
         if (t->transitions[line].targets.count && m->labelled[region])
             m->label = m->label * 65599 + line + 1;
     }
-    for (size_t i = 0; i < m->exited.count; i++)
-        stop_clocks_of(m, m->exited.items[i]);
+    FOR_INDEXES (state, m->exited)
+        stop_clocks_of(m, state);
     if (m->exited.count)
         visit(m, 0);
 }

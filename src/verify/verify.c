@@ -57,7 +57,7 @@ static void watch_for_undoing(inquiry *q)
         player->first_exited == TABLE_NONE ||
         (term_of_code(&q->shape, when->guard)->reads & (READS_INPUT | READS_OTHER)) != READS_INPUT)
         return;
-    uint32_t target = table_target_state(t, listed(t, line->targets, 0));
+    uint32_t target = target_of(t, player->lines[0], 0);
     if (player->is_active[player->first_exited] && !player->is_active[target] &&
         shape_exits(&q->shape, player->lines[1], target) &&
         shape_exits(&q->shape, player->lines[0], player->first_exited))
@@ -68,12 +68,11 @@ static void watch_for_undoing(inquiry *q)
 static void watch_tick(trial_runner *runner)
 {
     inquiry *q = runner->context;
-    for (size_t i = 0; i < q->player.faults.count; i++) {
-        run_fault fault = q->player.faults.items[i];
-        proof *found = fault.fault == FAULT_LOOP ? loop_claim(q) : &q->claims[fault.fault];
+    FOR_EACH (run_fault, fault, q->player.faults) {
+        proof *found = fault->fault == FAULT_LOOP ? loop_claim(q) : &q->claims[fault->fault];
         if (!found->script.acts.count || runner->script.acts.count < found->script.acts.count) {
             script_copy(q->memory, &found->script, &runner->script);
-            found->fault = fault;
+            found->fault = *fault;
             found->status = PROOF_REFUTED;
         }
     }

@@ -9,26 +9,22 @@ static void report_unreached(const inquiry *q, lint_findings *out)
         uint32_t parent = q->shape.table->states[i].parent;
         if (!q->is_unreached[i] || q->is_unreached[parent])
             continue;
-        diagnostic *item = lint_report(out, CODE_UNREACHABLE_STATE, place_of_state(out->chart, i),
-                                       "no run enters '%s'", lint_path(out, i));
-        diagnostic_help(out->problems, item, "whatever the inputs, events and timing");
+        lint_report(out, CODE_UNREACHABLE_STATE, place_of_state(out->chart, i), "no run enters '%s'",
+                    lint_path(out, i));
+        LINT_HELP(out, "whatever the inputs, events and timing");
     }
 }
 
 static void report_undone(const inquiry *q, lint_findings *out)
 {
-    const table *t = q->shape.table;
     for (uint32_t i = 0; i < out->chart->transitions.count; i++) {
         if (!q->undone_by[i])
             continue;
-        diagnostic *item = lint_report(
-            out, CODE_UNDONE_EVENT, place_of_line(out->chart, i),
-            "this can be undone at the same instant: '%s' is left at once, for where the chart was",
-            lint_path(out, table_target_state(t, listed(t, t->transitions[i].targets, 0))));
-        diagnostic_help(out->problems, item,
-                        "inputs hold for the whole tick, so wait in a state of its own until they change");
-        diagnostic_relate(out->problems, item, place_of_line(out->chart, q->undone_by[i] - 1).text,
-                          "this line leads back");
+        lint_report(out, CODE_UNDONE_EVENT, place_of_line(out->chart, i),
+                    "this can be undone at the same instant: '%s' is left at once, for where the chart was",
+                    lint_path(out, target_of(q->shape.table, i, 0)));
+        LINT_HELP(out, "inputs hold for the whole tick, so wait in a state of its own until they change");
+        LINT_RELATE(out, place_of_line(out->chart, q->undone_by[i] - 1).text, "this line leads back");
     }
 }
 

@@ -63,10 +63,9 @@ static void await_line(const follower *f, uint32_t index)
 {
     enum { MOST_DEADLINES = 16 };
     const table *t = f->runner->shape->table;
-    const table_transition *line = &t->transitions[index];
     const bool *is_active = f->runner->player->is_active;
-    const uint32_t target = table_target_state(t, listed(t, line->targets, 0));
-    for (int i = 0; i < MOST_DEADLINES && is_active[line->source] && !is_active[target]; i++)
+    const uint32_t origin = t->transitions[index].source, target = target_of(t, index, 0);
+    for (int i = 0; i < MOST_DEADLINES && is_active[origin] && !is_active[target]; i++)
         pass_real_time(f, false);
 }
 
