@@ -5,9 +5,9 @@
 # system/windows, a build takes the one that it is for.
 
 RUNTIME_PARTS := table rig runtime
-NOT_RUNTIME_PARTS := table/encode.c
+NOT_RUNTIME_PARTS := table/encode.c table/spelling.c
 # These two are each compiled as one file, which has its own copy of the few helpers that it shares with the runtime.
-RECORD_PARTS := runtime/load/memory.c record
+RECORD_PARTS := runtime/load/memory.c record table/spelling.c
 ATTACH_PARTS := system/socket.c system/note.c runtime/load/memory.c table/bytes.c attach
 COMPILER_PARTS := table base syntax clips model emit compiler system/posix/files.c system/windows/files.c system/windows/native.c
 COMMAND_PARTS := cli

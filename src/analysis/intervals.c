@@ -48,7 +48,7 @@ int64_t apply_to_keys(table_opcode opcode, const int64_t *keys)
     const char *takes = signatures[opcode].takes;
     table_cell cells[3] = {0};
     for (size_t i = 0; i < COUNT_OF(cells) && takes[i]; i++)
-        cells[i] = takes[i] == 'f' ? table_float_cell(float_of_key(keys[i])) : keys[i];
+        cells[i] = cell_of_key(takes[i] == 'f' ? STANCE_FLOAT : STANCE_INT, keys[i]);
     return key_of_cell(result_type(opcode), table_apply(opcode, cells));
 }
 

@@ -80,6 +80,11 @@ static inline float float_of_key(int64_t key)
     return key < 0 ? -table_cell_float(-key) : table_cell_float(key);
 }
 
+static inline table_cell cell_of_key(table_type type, int64_t key)
+{
+    return type == STANCE_FLOAT ? table_float_cell(float_of_key(key)) : key;
+}
+
 interval interval_of_type(const table *t, table_type type);
 
 // The type that an instruction gives. Not for OP_SELECT, or one whose type depends on its operand.

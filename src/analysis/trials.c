@@ -123,7 +123,7 @@ uint32_t any_line(trial_runner *runner)
 // other, the later comes true.
 static void wish_for_line(trial_runner *runner, uint32_t index, bool goes_on)
 {
-    enum { MOST_RIVALS = 8 };
+    enum { MOST_WHENS = 8 };
     const chart_shape *shape = runner->shape;
     const table_transition *lines = shape->table->transitions, *line = &lines[index];
     uint32_t next = line->targets.count ? target_of(shape->table, index, 0) : 0;
@@ -133,7 +133,7 @@ static void wish_for_line(trial_runner *runner, uint32_t index, bool goes_on)
     if (goes_on && line->targets.count && whens.count && roll(runner, 3))
         wish_for_line(runner, whens.items[roll(runner, whens.count)].line, true);
     whens = shape->states[line->source].whens;
-    for (size_t i = 0; i < whens.count && i < MOST_RIVALS; i++)
+    for (size_t i = 0; i < whens.count && i < MOST_WHENS; i++)
         if ((line->trigger != TABLE_WHEN || whens.items[i].line < index) && roll(runner, 4))
             add_wish(runner, shape->terms.of_code[lines[whens.items[i].line].guard], false);
     if (line->guard != TABLE_NONE)

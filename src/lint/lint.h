@@ -3,8 +3,8 @@
 // It runs at each keystroke in an editor, so it looks at one line at a time, with a bounded amount of work
 // for each (analysis/effort.h). Most rules ask one question: can this line ever fire? For that it gathers
 // premises, which are formulas that hold whenever the line fires: its guard (analysis/formulas.h), that no
-// other line wins (rivals.c), what the layers and vars can hold in its state (flow.c, facts.c), and how long
-// that has lasted (timers.c). If a small solver refutes them, the line is dead, and the premises that it
+// other line wins (priorities.c), what the layers and vars can hold in its state (flow.c, facts.c), and how
+// long that has lasted (timers.c). If a small solver refutes them, the line is dead, and the premises that it
 // needed say why (reasons.c). A dead line leads nowhere, so the states that are reached are worked out again,
 // and the question is asked once more (verdicts.c).
 //

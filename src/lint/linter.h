@@ -29,7 +29,7 @@ typedef enum premise_kind {
     PREMISE_UNSTARTED, // the named timer `id` is not running
     PREMISE_DUE,       // the timer's delay has passed
     PREMISE_CLIP_END,  // the layer `id` has finished by then
-    PREMISE_RIVAL,     // the line `id` does not win
+    PREMISE_PRIORITY,  // the line `id` does not win
     PREMISE_INNER,     // the states inside do not all take the line's cause number `id`
 } premise_kind;
 
@@ -168,12 +168,12 @@ solver_answer lint_solve_premises(linter *l);
 // Adds premises on what a line's guard reads, which hold whenever its state is active.
 void lint_add_facts(linter *l, uint32_t line);
 
-// rivals.c
+// priorities.c
 
 void lint_translate_guards(linter *l);
 
 // Adds a premise for each line that would win over this one, when it is triggered by its cause `number`.
-void lint_add_rivals(linter *l, uint32_t line, uint32_t number);
+void lint_add_priorities(linter *l, uint32_t line, uint32_t number);
 
 // Adds a premise for each `when` of the state and of those around it.
 void lint_add_rest(linter *l, uint32_t state);
@@ -201,7 +201,7 @@ lint_deadline lint_deadline_by_children(linter *l, uint32_t state);
 void lint_judge(linter *l);
 
 // Each gives a line its verdict. The first is for premises that cannot all hold, of which those from `common`
-// on are the rivals for the last cause.
+// on are on the lines that win for the last cause.
 void lint_verdict_from_premises(linter *l, uint32_t line, size_t common);
 void lint_verdict_on_mark(linter *l, awaited_mark mark);
 void lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline);

@@ -152,9 +152,9 @@ static void keep_needed_premises(linter *l)
             l->premises.items[l->premises.count++] = l->premises.items[i];
 }
 
-static const char *why_it_wins(const linter *l, uint32_t rival, uint32_t line)
+static const char *why_it_wins(const linter *l, uint32_t other, uint32_t line)
 {
-    const table_transition *winner = line_at(l, rival), *loser = line_at(l, line);
+    const table_transition *winner = line_at(l, other), *loser = line_at(l, line);
     if (winner->trigger == TABLE_WHEN && loser->trigger != TABLE_WHEN)
         return "a `when` goes before events and timers";
     if (winner->source == loser->source)
@@ -164,11 +164,11 @@ static const char *why_it_wins(const linter *l, uint32_t rival, uint32_t line)
     return winner->trigger == TABLE_WHEN ? "an outer `when` goes first" : "an inner `on` goes first";
 }
 
-static void relate_rivals(linter *l, lint_verdict *verdict, uint32_t line)
+static void relate_winners(linter *l, lint_verdict *verdict, uint32_t line)
 {
     uint32_t origin = line_at(l, line)->source;
     FOR_EACH (lint_premise, premise, l->premises) {
-        if (premise->kind == PREMISE_RIVAL)
+        if (premise->kind == PREMISE_PRIORITY)
             relate(l, verdict, span_of_line(l, premise->id), "this wins: %s",
                    why_it_wins(l, premise->id, line));
         if (premise->kind != PREMISE_INNER)
@@ -191,9 +191,7 @@ const char *lint_example(const linter *l, const char *lead, const leaf_list *val
                       : i + 1 < values->count ? ", "
                                               : " and ",
                       lint_name(l->out, value->name));
-        if (value->type.kind == MODEL_FLOAT)
-            buffer_add(&text, number_shortest(float_of_key(keys[i])).text);
-        else if (value->type.kind == MODEL_ENUM)
+        if (value->type.kind == MODEL_ENUM)
             buffer_add(&text,
                        lint_name(l->out,
                                  l->chart->enums.items[value->type.enumeration].members.items[keys[i]].name));
@@ -233,10 +231,10 @@ static const char *example_for(linter *l, uint32_t line)
 }
 
 // `common` has the premises that all of the line's causes share.
-static void verdict_on_rivals(linter *l, uint32_t line, const lint_premise *common, size_t count)
+static void verdict_on_winners(linter *l, uint32_t line, const lint_premise *common, size_t count)
 {
-    const lint_premise *rival = find_premise(l, PREMISE_RIVAL);
-    const table_transition *loser = line_at(l, line), *winner = rival ? line_at(l, rival->id) : NULL;
+    const lint_premise *first = find_premise(l, PREMISE_PRIORITY);
+    const table_transition *loser = line_at(l, line), *winner = first ? line_at(l, first->id) : NULL;
     bool order_decides = winner && winner->source == loser->source && winner->trigger == loser->trigger;
     lint_verdict *verdict =
         lint_give_verdict(l, line, CODE_SHADOWED_TRANSITION,
@@ -244,13 +242,13 @@ static void verdict_on_rivals(linter *l, uint32_t line, const lint_premise *comm
                                         : "narrow the guard of what wins, or remove this",
                           "this never fires, because another line always wins%s%s",
                           cause_count(loser) > 1 ? " for each event" : "", example_for(l, line));
-    relate_rivals(l, verdict, line);
+    relate_winners(l, verdict, line);
     for (uint32_t i = 0; i + 1 < cause_count(loser) && i < MOST_RELATED; i++) {
         l->premises.count = count;
         memcpy(l->premises.items, common, count * sizeof *common);
-        lint_add_rivals(l, line, i);
+        lint_add_priorities(l, line, i);
         keep_needed_premises(l);
-        relate_rivals(l, verdict, line);
+        relate_winners(l, verdict, line);
     }
 }
 
@@ -264,7 +262,7 @@ static void verdict_on_leaving(linter *l, uint32_t line)
                             number_duration(lint_time_to_finish(l, end->id, origin)).text);
     lint_verdict *verdict = new_timer_verdict(l, line, when);
     FOR_EACH (lint_premise, premise, l->premises)
-        if (premise->kind == PREMISE_RIVAL)
+        if (premise->kind == PREMISE_PRIORITY)
             relate(l, verdict, span_of_line(l, premise->id), "this leaves it");
     if (end) {
         verdict->help = "shorten the delay, or put a marker in the clip";
@@ -343,13 +341,13 @@ void lint_verdict_from_premises(linter *l, uint32_t line, size_t common)
     keep_needed_premises(l);
     const lint_premise *finished = find_premise(l, PREMISE_FINISHED),
                        *during = find_premise(l, PREMISE_DURING);
-    bool has_rivals = find_premise(l, PREMISE_RIVAL) || find_premise(l, PREMISE_INNER);
+    bool has_winners = find_premise(l, PREMISE_PRIORITY) || find_premise(l, PREMISE_INNER);
     if (!shared)
         return;
-    if (has_rivals && table_has_delay(transition->trigger) && !find_premise(l, PREMISE_GUARD))
+    if (has_winners && table_has_delay(transition->trigger) && !find_premise(l, PREMISE_GUARD))
         verdict_on_leaving(l, line);
-    else if (has_rivals)
-        verdict_on_rivals(l, line, shared, common);
+    else if (has_winners)
+        verdict_on_winners(l, line, shared, common);
     else if (finished)
         verdict_on_finished(l, line, finished->id);
     else if (during)

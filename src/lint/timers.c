@@ -107,9 +107,9 @@ static lint_deadline deadline_by_clip(linter *l, uint32_t state)
         lint_add_rest(l, state);
         if (time == INT64_MAX || lint_solve_premises(l) != SOLVER_IMPOSSIBLE)
             continue;
-        FOR_EACH (lint_premise, rival, l->premises)
-            if (rival->kind == PREMISE_RIVAL && guard_of(l, rival->id)->reads & READS_FINISHED)
-                return (lint_deadline){time, rival->id};
+        FOR_EACH (lint_premise, premise, l->premises)
+            if (premise->kind == PREMISE_PRIORITY && guard_of(l, premise->id)->reads & READS_FINISHED)
+                return (lint_deadline){time, premise->id};
     }
     return no_deadline;
 }

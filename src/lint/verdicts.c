@@ -88,7 +88,7 @@ static void judge_by_premises(linter *l, uint32_t line)
     size_t common = l->premises.count;
     for (uint32_t i = 0; !i || i < cause_count(transition); i++) {
         l->premises.count = common;
-        lint_add_rivals(l, line, i);
+        lint_add_priorities(l, line, i);
         if (lint_solve_premises(l) != SOLVER_IMPOSSIBLE)
             return;
     }

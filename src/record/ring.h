@@ -6,7 +6,8 @@
 #ifndef RECORD_RING_H
 #define RECORD_RING_H
 
-#include "record/spelling.h"
+#include "record/internals.h"
+#include "table/spelling.h"
 
 // A mark is due after this share of the ring's time, or of its bytes. Both kinds together fit RING_MARKS.
 enum { RING_PARTS = 8, RING_MARKS = 3 * RING_PARTS };

@@ -185,10 +185,10 @@ static uint32_t pick_child(machine *m, uint32_t state)
         if (picked == TABLE_NONE) {
             assume(m, m->shape->terms.signs[merit].positive, false);
         } else if (t->states[state].picks == TABLE_BY_SCORE) {
-            uint32_t rival = m->shape->terms.of_code[merit],
+            uint32_t other = m->shape->terms.of_code[merit],
                      own = m->shape->terms.of_code[t->states[picked].merit];
-            note_unknown(m, rival);
-            m->is_dead |= term_range(m, rival).low + (child < picked) > term_range(m, own).high;
+            note_unknown(m, other);
+            m->is_dead |= term_range(m, other).low + (child < picked) > term_range(m, own).high;
         }
     }
     note_vague(m, t->states[state].picks == TABLE_BY_SCORE ? VAGUE_ARITHMETIC : VAGUE_RANDOM);

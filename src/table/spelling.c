@@ -1,5 +1,5 @@
 // Spells names and values.
-#include "record/spelling.h"
+#include "table/spelling.h"
 
 INTERNAL void put_text(const text_sink *out, const char *text)
 {

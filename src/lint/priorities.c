@@ -1,23 +1,18 @@
 // Finds the lines that go before a given one, by the rules for selecting transitions.
 #include "lint/linter.h"
 
-// Leaving out a rival can only hide a finding. Of a list that is longer than the first limit, only so many
+// Leaving out one can only hide a finding. Of a list that is longer than the first limit, only so many
 // lines from each end are used.
-enum {
-    LONGEST_WHOLE_LIST = 128,
-    LINES_FROM_EACH_END = 8,
-    MOST_DISTANT_RIVALS = 64,
-    MOST_WHENS_SEARCHED = 32
-};
+enum { LONGEST_WHOLE_LIST = 128, LINES_FROM_EACH_END = 8, MOST_DISTANT_LINES = 64, MOST_WHENS_SEARCHED = 32 };
 
-// That a rival is triggered along with a line, and its guard holds. One that hears only some other layer's
-// marker, or only one layer's where the line hears all, need not be.
-static formula rival_guard(const linter *l, uint32_t rival, uint32_t line)
+// That a line of higher priority is triggered along with this one, and its guard holds. One that hears only
+// some other layer's marker, or only one layer's where the line hears all, need not be.
+static formula winning_guard(const linter *l, uint32_t winner, uint32_t line)
 {
-    const table_transition *other = line_at(l, rival);
+    const table_transition *other = line_at(l, winner);
     bool is_narrower = other->trigger == TABLE_ON_MARKER && other->layer != TABLE_NONE &&
                        other->layer != line_at(l, line)->layer;
-    return is_narrower ? FORMULA_FALSE : l->lines[rival].guard;
+    return is_narrower ? FORMULA_FALSE : l->lines[winner].guard;
 }
 
 void lint_translate_guards(linter *l)
@@ -36,7 +31,8 @@ void lint_add_rest(linter *l, uint32_t state)
     for (; state != TABLE_NONE; state = parent_of(&l->shape, state)) {
         site_list whens = l->shape.states[state].whens;
         for (size_t i = 0; i < (whens.count > LONGEST_WHOLE_LIST ? LINES_FROM_EACH_END : whens.count); i++)
-            lint_add_premise(l, PREMISE_RIVAL, whens.items[i].line, l->formulas.rests[whens.items[i].line]);
+            lint_add_premise(l, PREMISE_PRIORITY, whens.items[i].line,
+                             l->formulas.rests[whens.items[i].line]);
     }
 }
 
@@ -56,8 +52,8 @@ static void add_earlier_lines(linter *l, uint32_t line, const site_list *listene
     for (size_t i = 0; i < end; i++) {
         if (end > LONGEST_WHOLE_LIST && i == LINES_FROM_EACH_END)
             i = end - LINES_FROM_EACH_END;
-        lint_add_premise(l, PREMISE_RIVAL, own.items[i].line,
-                         formula_not(rival_guard(l, own.items[i].line, line)));
+        lint_add_premise(l, PREMISE_PRIORITY, own.items[i].line,
+                         formula_not(winning_guard(l, own.items[i].line, line)));
     }
 }
 
@@ -72,7 +68,7 @@ static formula is_handled(linter *l, uint32_t line, uint32_t state, const site_l
     uint32_t next = state + 1, covered = 1;
     FOR_EACH (chart_site, site, inside) {
         if (site->state == state)
-            own = formula_or(s, own, rival_guard(l, site->line, line));
+            own = formula_or(s, own, winning_guard(l, site->line, line));
         if (site->state < next)
             continue;
         uint32_t child = table_child_toward(l->table, state, site->state);
@@ -93,15 +89,15 @@ static void add_conflicting_lines(linter *l, uint32_t line, const site_list *lis
     for (uint32_t state = line_at(l, line)->source;;) {
         total += others.count;
         FOR_EACH (chart_site, site, others) {
-            uint32_t rival = site->line;
-            if (total > MOST_DISTANT_RIVALS || !shape_conflict(&l->shape, line, rival)) {
+            uint32_t winner = site->line;
+            if (total > MOST_DISTANT_LINES || !shape_conflict(&l->shape, line, winner)) {
                 l->premises.count = before;
                 return;
             }
-            formula fires = listeners == l->shape.whens ? formula_not(l->formulas.rests[rival])
-                                                        : rival_guard(l, rival, line);
+            formula fires = listeners == l->shape.whens ? formula_not(l->formulas.rests[winner])
+                                                        : winning_guard(l, winner, line);
             lint_add_premise(
-                l, PREMISE_RIVAL, rival,
+                l, PREMISE_PRIORITY, winner,
                 formula_not(formula_and(&l->formulas.solver, l->formulas.active[site->state], fires)));
         }
         uint32_t region = l->shape.states[state].region;
@@ -126,11 +122,11 @@ static void add_twin_timers(linter *l, uint32_t line)
             !shape_exits(&l->shape, other, timer->source))
             return;
         if (interval_covers(delay, lint_delay_of(l, other)))
-            lint_add_premise(l, PREMISE_RIVAL, other, formula_not(l->lines[other].guard));
+            lint_add_premise(l, PREMISE_PRIORITY, other, formula_not(l->lines[other].guard));
     }
 }
 
-void lint_add_rivals(linter *l, uint32_t line, uint32_t number)
+void lint_add_priorities(linter *l, uint32_t line, uint32_t number)
 {
     const uint32_t origin = line_at(l, line)->source, trigger = line_at(l, line)->trigger;
     // A `when` without a target goes first, and nothing hides it.
@@ -152,6 +148,6 @@ void lint_add_rivals(linter *l, uint32_t line, uint32_t number)
     // A `when` that holds does its job without being taken.
     if (trigger != TABLE_WHEN || !l->shape.exits[line].can_hold)
         add_conflicting_lines(l, line, listeners, inner);
-    if (inner.count && inner.count <= MOST_DISTANT_RIVALS)
+    if (inner.count && inner.count <= MOST_DISTANT_LINES)
         lint_add_premise(l, PREMISE_INNER, number, formula_not(is_handled(l, line, origin, &inner)));
 }

@@ -1,8 +1,8 @@
 // Spells names and values as a scenario has them, without the C library and so whatever the game's locale is.
-#ifndef RECORD_SPELLING_H
-#define RECORD_SPELLING_H
+#ifndef TABLE_SPELLING_H
+#define TABLE_SPELLING_H
 
-#include "record/internals.h"
+#include "table/table.h"
 
 typedef struct {
     stance_writer write;
