@@ -12,9 +12,10 @@ $(addprefix $(BUILD)/gen/,runtime.c record.c stance.c): src/runtime/amalgamate.a
 	@mkdir -p $(@D)
 	awk -f src/runtime/amalgamate.awk $(JOINED) > $@
 
+# Without the alignment, the speed of a small group varies by a tenth with where the linker puts the code.
 $(BUILD)/obj/runtime.o $(BUILD)/obj/record.o: $(BUILD)/obj/%.o: $(BUILD)/gen/%.c
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -fno-semantic-interposition -c $< -o $@
+	$(CC) $(ALL_CFLAGS) -fno-semantic-interposition -falign-functions=32 -c $< -o $@
 
 $(BUILD)/libstance.a: $(BUILD)/obj/runtime.o $(BUILD)/obj/record.o
 	@rm -f $@

@@ -24,10 +24,11 @@ static inline split_time split_group_time(stance_time time)
 // Sums wrap, and are right in the end. A clock stops at TABLE_TIME_LIMIT.
 static inline stance_time clock_time(const record *r, const split_time *group_time)
 {
-    uint64_t time = (uint64_t)group_time->time;
-    if (UNLIKELY(r->scale != TABLE_RATE_ONE))
-        time = group_time->whole * r->scale + (group_time->part * r->scale + r->remainder) / TABLE_RATE_ONE;
-    time += r->offset;
+    uint64_t time = (uint64_t)group_time->time + r->offset;
+    if (!UNLIKELY(r->scale != TABLE_RATE_ONE || time > TABLE_TIME_LIMIT))
+        return (stance_time)time;
+    time = group_time->whole * r->scale + (group_time->part * r->scale + r->remainder) / TABLE_RATE_ONE +
+           r->offset;
     return time < TABLE_TIME_LIMIT ? (stance_time)time : TABLE_TIME_LIMIT;
 }
 

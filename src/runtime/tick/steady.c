@@ -238,8 +238,9 @@ INTERNAL NEVER_INLINE uint32_t take_simple_inputs(const stance_group *group, uin
         const uint32_t slot = *(const volatile uint32_t *)next;
         if (is_kept)
             note_as_seen(group, slot, group->columns.conditions[slot]);
-        if (UNLIKELY(!is_kept || group->columns.deadlines[slot] <= deadline))
-            *left++ = slot;
+        // No branch, since it would wait for all the divisions above.
+        *left = slot;
+        left += (uint32_t)!is_kept | (group->columns.deadlines[slot] <= deadline);
     }
     return (uint32_t)(left - slots);
 }
