@@ -75,7 +75,9 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
     RULE(MARKER_NEVER_FIRES,
          .summary = "A transition waits for a marker or window of a clip that is not playing.",
          .explanation = "`on marker` and `during` listen to every layer, but in this state none of them\n"
-                        "can be playing a clip that has the marker or the window.\n",
+                        "can be playing a clip that has the marker or the window. A marker that shares\n"
+                        "its position with another is reported only if no state can play it, since the\n"
+                        "chart may move on between the two.\n",
          .bad = "signal thud\n"
                 "clip walk 1s loop { marker step at 50% }\n"
                 "clip run 600ms loop\n"

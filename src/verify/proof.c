@@ -228,7 +228,7 @@ bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal)
     if (p->precision && goal.kind == GOAL_STATE)
         p->precision[region_of(&q->survey, goal.index)] = TRACKED;
     // A line about two siblings needs no search, and nor does one that some `when` would mend at once.
-    q->work.spent += 4 * q->formulas.at_rest.count;
+    q->work.spent += goal.kind == GOAL_NEVER ? 4 * q->formulas.at_rest.count : 0;
     if (goal.kind == GOAL_NEVER &&
         formula_is_refuted_at_rest(&q->formulas,
                                    formula_of_code(&q->formulas, q->shape.table->nevers[goal.index].code)))
