@@ -159,7 +159,8 @@ static void begin_count(inquiry *q)
         current->precision[current->goal.index] = TRACKED;
 }
 
-// Every part that the proof has tracked has been counted.
+// Every part that the proof has tracked has been counted. Its events stay tracked, which costs a later part
+// nothing unless that needs the same regions, and then saves finding each again.
 static void end_count(inquiry *q)
 {
     loop_proof *loops = &q->loops;
@@ -172,7 +173,7 @@ static void end_count(inquiry *q)
         bound += done->precision[i] && loops->counts_instants[i] ? loops->most_instants[i] : 0;
         loops->counts_steps[i] &= !done->precision[i];
         loops->counts_instants[i] &= !done->precision[i];
-        done->precision[i] = FREE;
+        done->precision[i] = done->precision[i] && kind_of_item(&q->survey, i) == ITEM_EVENT ? TRACKED : FREE;
     }
     const int64_t paths = 1 + (done->hears_raises ? loops->raises : 0);
     loops->steps += paths * done->most.of[COUNT_STEPS];

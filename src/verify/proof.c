@@ -197,6 +197,10 @@ static void find_cause(refiner *r)
     if (outcome == SEARCH_FOUND) {
         give_up(r);
     } else {
+        // Where the tests keep running out of work, what the cycle itself leaves loose is tracked without
+        // one.
+        if (r->p->goal.kind == GOAL_LOOP && r->p->doublings)
+            add_cheapest(r, in_loop, ALL_TIERS);
         r->p->doublings += 2;
         r->p->status = outcome == SEARCH_OUT_OF_ROOM ? PROOF_TOO_LARGE : PROOF_OPEN;
     }
