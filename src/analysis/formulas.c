@@ -68,8 +68,11 @@ static formula translate(chart_formulas *f, uint32_t index)
     case OP_AND:
     case OP_OR:
         return (node->operation == OP_AND ? formula_and : formula_or)(&f->solver, first, second);
-    case OP_SELECT:
-        return formula_choice(&f->solver, first, second, f->of_term[node->arguments[2]]);
+    case OP_SELECT: {
+        formula then = formula_and(&f->solver, first, second);
+        return formula_or(&f->solver, then,
+                          formula_and(&f->solver, formula_not(first), f->of_term[node->arguments[2]]));
+    }
     case TERM_WITHIN:
         return formula_within(&f->solver, node->arguments[0], node->bounds);
     case OP_IN:

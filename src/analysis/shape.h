@@ -33,9 +33,9 @@ typedef struct {
     uint32_t end;      // its descendants are the states after it and before `end`
     uint32_t region;   // the nearest child of a parallel that is or holds it, or else the chart
     bool has_parallel; // it is or holds one
-    bool can_complete; // it has the `final` states that it takes
+    bool can_complete; // it has the `final` states to be done
     index_list lines;  // its own transitions, in order
-    site_list whens;   // those with a target
+    site_list whens;   // its `when` lines that have a target
     entry_list arrivals;
 } shaped_state;
 
@@ -129,7 +129,7 @@ static inline uint32_t listed(const table *t, table_range list, uint32_t number)
     return t->references[list.first + number].index;
 }
 
-// The state that one of a line's targets is, or whose history it is.
+// The state that a line's target is, or whose history it is. The macro goes through all of them.
 static inline uint32_t target_of(const table *t, uint32_t line, uint32_t number)
 {
     return table_target_state(t, listed(t, t->transitions[line].targets, number));

@@ -80,12 +80,6 @@ formula formula_or(solver *s, formula a, formula b)
     return formula_not(formula_and(s, formula_not(a), formula_not(b)));
 }
 
-formula formula_choice(solver *s, formula condition, formula then, formula otherwise)
-{
-    formula first = formula_and(s, condition, then);
-    return formula_or(s, first, formula_and(s, formula_not(condition), otherwise));
-}
-
 // FORMULA_TRUE or FORMULA_FALSE for a comparison that the ranges decide. Otherwise `f` itself.
 static formula decided(const solver *s, formula f)
 {
@@ -173,7 +167,6 @@ solver_answer solver_solve(solver *s, const formula *formulas, size_t count)
     solver_answer answer = s->memory->failed ? SOLVER_UNKNOWN : SOLVER_POSSIBLE;
     for (size_t i = 0; i < count && answer == SOLVER_POSSIBLE; i++)
         answer = assume(s, formulas[i]);
-
     return answer == SOLVER_POSSIBLE ? search(s, 0, 0) : answer;
 }
 

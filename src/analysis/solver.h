@@ -43,7 +43,6 @@ formula formula_at_most(solver *s, uint32_t variable, int64_t bound);
 formula formula_within(solver *s, uint32_t variable, interval range);
 formula formula_and(solver *s, formula a, formula b);
 formula formula_or(solver *s, formula a, formula b);
-formula formula_choice(solver *s, formula condition, formula then, formula otherwise);
 
 // Formulas that narrow the search most should come first.
 solver_answer solver_solve(solver *s, const formula *formulas, size_t count);

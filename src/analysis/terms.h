@@ -13,7 +13,8 @@
 typedef ARRAY(uint32_t) index_list;
 typedef ARRAY(int64_t) key_list;
 
-// These go through the numbers in a list, and the items in a range of one of the table's arrays.
+// These go through a list, whose numbers may be moved down meanwhile, and a range of one of the table's
+// arrays.
 #define FOR_INDEXES(index, list)            \
     for (uint32_t index##_place = 0, index; \
          index##_place < (list).count && ((index) = (list).items[index##_place], true); index##_place++)

@@ -40,7 +40,7 @@ typedef struct lint_premise {
     uint32_t id;
 } lint_premise;
 
-// Why a line never fires. Without a message, it may.
+// Why a line never fires.
 typedef struct lint_verdict {
     diagnostic_code code;
     const char *message, *help;
@@ -64,6 +64,7 @@ typedef struct lint_state {
 typedef struct lint_line {
     formula guard;
     bool has_looped;
+    bool is_dead; // set once its verdict has been worded
     lint_verdict verdict;
 } lint_line;
 
@@ -137,7 +138,7 @@ static inline const table_play *play_of(const linter *l, chart_site write)
 
 static inline bool may_fire(const linter *l, uint32_t line)
 {
-    return line == l->start || (!l->lines[line].verdict.message && l->is_reached[line_at(l, line)->source]);
+    return line == l->start || (!l->lines[line].is_dead && l->is_reached[line_at(l, line)->source]);
 }
 
 // flow.c

@@ -113,7 +113,7 @@ static bool judge(linter *l, uint32_t line)
         judge_by_deadlines(l, line);
     if (!verdict->message)
         judge_by_premises(l, line);
-    return verdict->message;
+    return l->lines[line].is_dead = verdict->message;
 }
 
 static bool judge_all(linter *l, bool is_first_round)
@@ -177,8 +177,7 @@ static void report_state(linter *l, uint32_t state)
         if (entry.needs != TABLE_NONE || entry.line == l->start)
             continue;
         LINT_RELATE(l->out, span_of_line(l, entry.line), "this would, but %s",
-                    l->lines[entry.line].verdict.message ? "it never fires"
-                                                         : "its own state is never reached");
+                    l->lines[entry.line].is_dead ? "it never fires" : "its own state is never reached");
         shown++;
     }
     LINT_HELP(l->out, "%s, or remove the state", shown ? "mend the way in" : "add a transition to it");

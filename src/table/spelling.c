@@ -33,6 +33,12 @@ static void put_int(const text_sink *out, int64_t number)
     put_decimal(out, number < 0, (uint64_t)(number < 0 ? -number : number), 0);
 }
 
+// Whether a decimal is read as this float, even if the double that stands for it here is a little off.
+static bool is_read_as(double decimal, double size)
+{
+    return (float)(decimal * (1 - 1e-13)) == (float)size && (float)(decimal * (1 + 1e-13)) == (float)size;
+}
+
 // With the fewest digits, up to the nine that any float needs, that give it back.
 static void put_float(const text_sink *out, float value)
 {
@@ -43,9 +49,13 @@ static void put_float(const text_sink *out, float value)
     for (; size > 0 && size < power; exponent--)
         power /= 10;
     uint32_t decimals = 0;
-    for (; decimals < 8 && (float)((double)(uint64_t)(size / power + 0.5) * power) != (float)size; decimals++)
+    for (; decimals < 8 && !is_read_as((double)(uint64_t)(size / power + 0.5) * power, size); decimals++)
         power /= 10;
     uint64_t digits = (uint64_t)(size / power + 0.5);
+    if (digits == 10 && !decimals) {
+        digits = 1;
+        exponent++;
+    }
     if (exponent < -5 || exponent > 8) {
         put_decimal(out, value < 0, digits, decimals);
         put_text(out, "e");

@@ -43,14 +43,15 @@ static void count_line(machine *m, uint32_t line)
         count_steps(m, region_of_line(m->survey, line), 1, STEP_LINE + line);
 }
 
-// Returns whether there are any.
+// Takes the lines that a stimulus selects, as one step. Returns whether it selects any.
 static bool take_lines_as_step(machine *m, stimulus what)
 {
     if (!select_lines(m, what))
         return false;
     for (size_t i = 0; i < m->selected.count && !m->weight.of[COUNT_STEPS]; i++)
         count_line(m, m->selected.items[i]);
-    take_selected(m);
+    if (!m->is_dead)
+        take_selected(m);
     return true;
 }
 
@@ -136,10 +137,10 @@ static void note_foreign_event(machine *m, uint32_t event)
 static bool is_raised_only_so_often(const machine *m, uint32_t event)
 {
     FOR_EACH (chart_site, raise, m->shape->raises[event])
-        if (m->a->goal.kind != GOAL_LOOP || (m->a->goal.counts_steps[region_of(m->survey, raise->state)] &&
-                                             !is_state_tracked(m, raise->state)))
+        if (m->a->goal.kind == GOAL_LOOP && m->a->goal.counts_steps[region_of(m->survey, raise->state)] &&
+            !is_state_tracked(m, raise->state))
             return false;
-    return !m->head->is_in_burst || m->a->goal.has_few_raises;
+    return m->a->goal.kind == GOAL_LOOP && (!m->head->is_in_burst || m->a->goal.has_few_raises);
 }
 
 static bool take_raised(machine *m)

@@ -175,6 +175,14 @@ START_TEST(a_shadowed_line_points_at_just_the_lines_that_win)
 }
 END_TEST
 
+START_TEST(the_reason_for_a_dead_line_counts_what_the_line_itself_plays)
+{
+    compiled linted =
+        lint_test_text("clip idle 1s loop; chart c { state a { when finished { play idle } } }", NULL);
+    assert_contains(linted.problems.items[0]->message, "because only loops play");
+}
+END_TEST
+
 START_TEST(a_long_name_is_cut_between_characters)
 {
     buffer name = {.memory = test_arena()};
@@ -232,5 +240,5 @@ SUITE("lint rules", every_case_gets_just_the_warnings_that_it_marks,
       unused_names_each_kind_that_the_main_file_declares,
       a_file_without_a_chart_is_checked_only_for_what_no_chart_can_mend,
       a_loop_comes_with_values_and_its_other_lines, a_shadowed_line_points_at_just_the_lines_that_win,
-      a_long_name_is_cut_between_characters, a_guard_past_the_budget_gets_no_warning,
-      faults_are_still_found_at_the_end_of_a_large_chart)
+      the_reason_for_a_dead_line_counts_what_the_line_itself_plays, a_long_name_is_cut_between_characters,
+      a_guard_past_the_budget_gets_no_warning, faults_are_still_found_at_the_end_of_a_large_chart)

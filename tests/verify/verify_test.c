@@ -104,6 +104,25 @@ START_TEST(a_counterexample_has_only_what_it_needs_in_plain_values)
 }
 END_TEST
 
+// With a digit less, the first lies so near the middle between two floats that a double cannot tell the side.
+START_TEST(a_counterexample_spells_each_number_so_that_it_reads_back)
+{
+    static const char *const numbers[][3] = {{"float", "7.0385313e-26", "7.0385313e-26"},
+                                             {"float", "1e-6", "1e-6"},
+                                             {"float", "1e11", "1e11"},
+                                             {"float", "-1e-5", "-0.00001"},
+                                             {"int", "-2147483647 - 1", "-2147483648"}};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        const char *chart =
+            scratch_write("number.chart", text_of("input x: %s\nnever x == %s\nchart c { state a }\n",
+                                                  numbers[i][0], numbers[i][1]));
+        const char *scenario = STANCE("verify", chart, "-o", "-").out;
+        assert_contains(scenario, text_of("set x %s\n", numbers[i][2]));
+        assert_contains(STANCE_WITH_INPUT(scenario, "run", chart, "-").err, "error[never]");
+    }
+}
+END_TEST
+
 START_TEST(only_the_outermost_state_that_no_run_reaches_is_a_warning)
 {
     const char *chart = "event coin; var coins: int\n"
@@ -313,6 +332,7 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       a_chart_just_past_its_margin_is_violated_by_a_scenario_that_replays,
       every_shipped_chart_is_proved_without_a_warning,
       a_counterexample_has_only_what_it_needs_in_plain_values,
+      a_counterexample_spells_each_number_so_that_it_reads_back,
       only_the_outermost_state_that_no_run_reaches_is_a_warning,
       a_jump_that_lands_at_the_same_instant_is_a_warning,
       a_search_finds_each_fault_that_is_just_past_its_margin,

@@ -129,7 +129,7 @@ static NEVER_INLINE size_t pose_any_layer(const pose_writer *w, size_t count, co
 }
 
 // ---- The same, twice as fast, for the usual layer, whose clips all play forward. These return where the
-// next sample goes, or NULL if the layer is not usual or there is no room ----
+// next sample goes, or NULL if the layer is not usual, a share has no weight, or there is no room ----
 
 // For a clip that is on its own cycle.
 static ALWAYS_INLINE uint8_t *add_alone(uint8_t *next, bool is_compact, const pose_writer *w, posed_clip it,
