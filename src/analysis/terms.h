@@ -18,8 +18,8 @@ typedef ARRAY(int64_t) key_list;
 #define FOR_INDEXES(index, list)            \
     for (uint32_t index##_place = 0, index; \
          index##_place < (list).count && ((index) = (list).items[index##_place], true); index##_place++)
-#define FOR_RANGE(type, item, array, range)                                                            \
-    for (const type *item = (array) + (range).first; (item) < (array) + (range).first + (range).count; \
+#define FOR_RANGE(type, item, array, range)                                                              \
+    for (const type *(item) = (array) + (range).first; (item) < (array) + (range).first + (range).count; \
          (item)++)
 
 // A term's operation is an opcode of the table, but for the comparisons, or one of these.

@@ -234,8 +234,8 @@ static const char *example_for(linter *l, uint32_t line)
 static void verdict_on_winners(linter *l, uint32_t line, const lint_premise *common, size_t count)
 {
     const lint_premise *first = find_premise(l, PREMISE_PRIORITY);
-    const table_transition *loser = line_at(l, line), *winner = first ? line_at(l, first->id) : NULL;
-    bool order_decides = winner && winner->source == loser->source && winner->trigger == loser->trigger;
+    const table_transition *loser = line_at(l, line), *winner = line_at(l, first ? first->id : line);
+    bool order_decides = first && winner->source == loser->source && winner->trigger == loser->trigger;
     lint_verdict *verdict =
         lint_give_verdict(l, line, CODE_SHADOWED_TRANSITION,
                           order_decides ? "move it up, or narrow the guard of what wins"

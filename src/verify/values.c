@@ -40,12 +40,6 @@ static interval sign_of_difference(machine *m, const term *node)
     return (interval){sign.low < 0 ? -FOREVER : 0, sign.high > 0 ? FOREVER : 0};
 }
 
-static bool is_subtraction(const term *node)
-{
-    return node->operation == OP_INT_SUBTRACT || node->operation == OP_FLOAT_SUBTRACT ||
-           node->operation == OP_TIME_SUBTRACT;
-}
-
 static interval apply(machine *m, uint32_t index, const interval *arguments)
 {
     enum { ARITHMETIC_COST = 12 };
@@ -54,7 +48,8 @@ static interval apply(machine *m, uint32_t index, const interval *arguments)
     if (node->type == STANCE_BOOL)
         return range;
     m->work->spent += ARITHMETIC_COST;
-    if (is_subtraction(node))
+    if (node->operation == OP_INT_SUBTRACT || node->operation == OP_FLOAT_SUBTRACT ||
+        node->operation == OP_TIME_SUBTRACT)
         range = interval_meet(range, sign_of_difference(m, node));
     if (term_slot(m, index))
         range = interval_meet(range, cell_of(m, index));
