@@ -122,6 +122,11 @@ static lint_level level_for(const lint_findings *out, diagnostic_code code)
     return out->settings->levels[lint_setting_of(code)];
 }
 
+static severity severity_of(const lint_findings *out, diagnostic_code code)
+{
+    return level_for(out, code) == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+}
+
 static bool is_allowed(const lint_findings *out, diagnostic_code code, span place)
 {
     return place.source && out->allowed.count &&
@@ -130,14 +135,14 @@ static bool is_allowed(const lint_findings *out, diagnostic_code code, span plac
 
 void lint_report(lint_findings *out, diagnostic_code code, finding_place place, const char *format, ...)
 {
-    const severity level = level_for(out, code) == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+    out->latest = NULL;
     // Without memory the analysis may have gone wrong.
-    const bool is_silent = out->memory->failed || level_for(out, code) == LINT_OFF ||
-                           is_allowed(out, code, place.text) || is_allowed(out, code, place.use);
+    if (out->memory->failed || level_for(out, code) == LINT_OFF || is_allowed(out, code, place.text) ||
+        is_allowed(out, code, place.use))
+        return;
     va_list arguments;
     va_start(arguments, format);
-    out->latest =
-        is_silent ? NULL : diagnostics_add(out->problems, level, code, place.text, format, arguments);
+    out->latest = diagnostics_add(out->problems, severity_of(out, code), code, place.text, format, arguments);
     va_end(arguments);
     LINT_RELATE(out, place.use, "the template is used here");
 }
@@ -160,7 +165,7 @@ void lint_settle_art_warnings(const model *chart, const lint_settings *settings,
             if (level_for(&out, item->code) == LINT_OFF ||
                 name_map_find(&allowed_files, 0, item->path) != NAME_MISSING)
                 continue;
-            item->severity = level_for(&out, item->code) == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+            item->severity = severity_of(&out, item->code);
         }
         problems->items[kept++] = item;
     }
@@ -182,12 +187,18 @@ const char *lint_name(const lint_findings *out, const char *name)
     return buffer_text(&shown);
 }
 
+static void add_path(buffer *path, const lint_findings *out, const model_state *state)
+{
+    if (state->depth > 1) {
+        add_path(path, out, &out->chart->states.items[state->parent]);
+        buffer_add_char(path, '.');
+    }
+    buffer_add(path, lint_name(out, state->name));
+}
+
 const char *lint_path(const lint_findings *out, uint32_t state)
 {
-    const model_state *written = written_state(out->chart, state);
     buffer path = {.memory = out->memory};
-    if (written->depth > 1)
-        buffer_format(&path, "%s.", lint_path(out, out->chart->states.items[written->parent].number));
-    buffer_add(&path, lint_name(out, written->name));
+    add_path(&path, out, written_state(out->chart, state));
     return buffer_text(&path);
 }

@@ -13,11 +13,12 @@
 typedef ARRAY(uint32_t) index_list;
 typedef ARRAY(int64_t) key_list;
 
-// These go through a list, whose numbers may be moved down meanwhile, and a range of one of the table's
-// arrays.
+// Sets `index` to each number of a list in turn. The body may move numbers down the list.
 #define FOR_INDEXES(index, list)            \
     for (uint32_t index##_place = 0, index; \
          index##_place < (list).count && ((index) = (list).items[index##_place], true); index##_place++)
+
+// Points `item` at each item in a range of one of the table's arrays.
 #define FOR_RANGE(type, item, array, range)                                                              \
     for (const type *(item) = (array) + (range).first; (item) < (array) + (range).first + (range).count; \
          (item)++)

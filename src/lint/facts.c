@@ -38,9 +38,11 @@ bool lint_may_hear(linter *l, awaited_mark mark, uint32_t state)
     for (uint32_t layer = mark.layer == TABLE_NONE ? 0 : mark.layer; layer < end; layer++) {
         if (!lint_find_contents(l, &l->shape.layer_writes[layer], state))
             return true;
-        FOR_EACH (chart_site, write, l->contents.writes)
-            if (play_of(l, *write) && lint_motion_has(l, play_of(l, *write)->motion, mark))
+        FOR_EACH (chart_site, write, l->contents.writes) {
+            const table_play *play = play_of(l, *write);
+            if (play && lint_motion_has(l, play->motion, mark))
                 return true;
+        }
     }
     return false;
 }
@@ -48,8 +50,10 @@ bool lint_may_hear(linter *l, awaited_mark mark, uint32_t state)
 static bool may_finish(linter *l, uint32_t layer, uint32_t state)
 {
     bool may = !lint_find_contents(l, &l->shape.layer_writes[layer], state);
-    FOR_EACH (chart_site, write, l->contents.writes)
-        may |= play_of(l, *write) && l->shape.motions[play_of(l, *write)->motion].has_one_shot;
+    FOR_EACH (chart_site, write, l->contents.writes) {
+        const table_play *play = play_of(l, *write);
+        may |= play && l->shape.motions[play->motion].has_one_shot;
+    }
     return may;
 }
 

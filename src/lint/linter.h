@@ -64,7 +64,7 @@ typedef struct lint_state {
 typedef struct lint_line {
     formula guard;
     bool has_looped;
-    bool is_dead; // set once its verdict has been worded
+    bool is_dead; // set only after the verdict is worded, whose reasons still count what the line does
     lint_verdict verdict;
 } lint_line;
 
@@ -202,7 +202,7 @@ lint_deadline lint_deadline_by_children(linter *l, uint32_t state);
 void lint_judge(linter *l);
 
 // Each gives a line its verdict. The first is for premises that cannot all hold, of which those from `common`
-// on are on the lines that win for the last cause.
+// onward concern the lines that win for the last cause.
 void lint_verdict_from_premises(linter *l, uint32_t line, size_t common);
 void lint_verdict_on_mark(linter *l, awaited_mark mark);
 void lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline);

@@ -1,8 +1,8 @@
 // Finds the lines that go before a given one, by the rules for selecting transitions.
 #include "lint/linter.h"
 
-// Leaving out one can only hide a finding. Of a list that is longer than the first limit, only so many
-// lines from each end are used.
+// Leaving out such a line can only hide a finding. Of a list that is longer than the first limit, only so
+// many lines from each end are used.
 enum { LONGEST_WHOLE_LIST = 128, LINES_FROM_EACH_END = 8, MOST_DISTANT_LINES = 64, MOST_WHENS_SEARCHED = 32 };
 
 // That a line of higher priority is triggered along with this one, and its guard holds. One that hears only

@@ -20,15 +20,16 @@ lint_verdict *lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, 
 
 PRINTF_LIKE(4, 5) static void relate(linter *l, lint_verdict *verdict, span place, const char *format, ...)
 {
-    bool is_left_out = verdict->related.count == MOST_RELATED;
+    if (verdict->related.count == MOST_RELATED)
+        return;
     FOR_EACH (related_place, known, verdict->related)
-        is_left_out |= known->place.source == place.source && known->place.start == place.start;
+        if (known->place.source == place.source && known->place.start == place.start)
+            return;
     va_list arguments;
     va_start(arguments, format);
-    if (!is_left_out)
-        ARRAY_APPEND(l->memory, &verdict->related,
-                     (related_place){place, arena_format_list(l->memory, format, arguments)});
+    const char *message = arena_format_list(l->memory, format, arguments);
     va_end(arguments);
+    ARRAY_APPEND(l->memory, &verdict->related, (related_place){place, message});
 }
 
 static const char *source_path(const linter *l, uint32_t line)
@@ -46,8 +47,8 @@ static const model_motion *relate_plays(linter *l, lint_verdict *verdict, uint32
     if (!lint_find_contents(l, &l->shape.layer_writes[layer], line_at(l, line)->source))
         return NULL;
     FOR_EACH (chart_site, write, l->contents.writes) {
-        const model_motion *motion =
-            play_of(l, *write) ? written_motion(l, play_of(l, *write)->motion) : NULL;
+        const table_play *play = play_of(l, *write);
+        const model_motion *motion = play ? written_motion(l, play->motion) : NULL;
         if (motion)
             relate(l, verdict, l->action_spans[write->action], "'%s' %s", lint_name(l->out, motion->name),
                    remark);

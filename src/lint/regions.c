@@ -8,10 +8,11 @@ enum { MOST_CANDIDATES = 64 };
 // Whether it is an entry `play` that can run, or a line that at worst loses to another.
 static bool is_in_use(const linter *l, chart_site site)
 {
+    if (!l->is_reached[site.state])
+        return false;
     if (site.action != TABLE_NONE || site.block != IN_LINE)
-        return l->is_reached[site.state] && site.block == IN_ENTRY && play_of(l, site);
-    return may_fire(l, site.line) ||
-           (l->is_reached[site.state] && l->lines[site.line].verdict.code == CODE_SHADOWED_TRANSITION);
+        return site.block == IN_ENTRY && play_of(l, site);
+    return may_fire(l, site.line) || l->lines[site.line].verdict.code == CODE_SHADOWED_TRANSITION;
 }
 
 // For a site that is in use, another of its list in an earlier region of some parallel around it; or NULL.

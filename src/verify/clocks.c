@@ -172,10 +172,13 @@ void pass_time(machine *m, bool to_instant)
     FOR_INDEXES (layer, m->a->layers)
         if (is_outlined(m->a, layer))
             pass_time_in_outline(m, layer);
-    FOR_INDEXES (event, m->a->held_events)
-        if (to_instant && is_timed(m->a, ITEM_EVENT, event) &&
-            decide_due(m, item_of(m->survey, ITEM_EVENT, event)))
-            stop_clock(m, item_of(m->survey, ITEM_EVENT, event));
+    if (!to_instant)
+        return;
+    FOR_INDEXES (event, m->a->held_events) {
+        const uint32_t item = item_of(m->survey, ITEM_EVENT, event);
+        if (is_timed(m->a, ITEM_EVENT, event) && decide_due(m, item))
+            stop_clock(m, item);
+    }
 }
 
 void resolve_clocks(machine *m)
@@ -190,8 +193,8 @@ interval elapsed_of(machine *m, uint32_t state)
     interval range = {0, TABLE_TIME_LIMIT};
     m->work->spent += m->shape->states[state].lines.count;
     FOR_INDEXES (line, m->shape->states[state].lines) {
-        const int64_t clock =
-            slot_of(m->a, ITEM_LINE, line) ? m->state[slot_of(m->a, ITEM_LINE, line)] : CLOCK_OFF;
+        const uint32_t slot = slot_of(m->a, ITEM_LINE, line);
+        const int64_t clock = slot ? m->state[slot] : CLOCK_OFF;
         if (m->table->transitions[line].trigger != TABLE_AFTER || clock == CLOCK_OFF)
             continue;
         interval delay = term_of_code(m->shape, m->table->transitions[line].delay)->range;

@@ -197,8 +197,7 @@ static void find_cause(refiner *r)
     if (outcome == SEARCH_FOUND) {
         give_up(r);
     } else {
-        // Where the tests keep running out of work, what the cycle itself leaves loose is tracked without
-        // one.
+        // If the tests keep running out of work, what the cycle leaves loose is tracked untested.
         if (r->p->goal.kind == GOAL_LOOP && r->p->doublings)
             add_cheapest(r, in_loop, ALL_TIERS);
         r->p->doublings += 2;
@@ -215,9 +214,10 @@ static void refine(inquiry *q, proof *p, arena *memory, const search_result *fou
         return;
     // What a `never` line itself names is tracked without a test.
     upgrade_list named = list_upgrades(&r, &found->trail, found->trail.goal_entry);
-    FOR_EACH (upgrade, next, named)
-        if (p->goal.kind == GOAL_NEVER && !p->precision[next->item] && next->tier <= FAR_VARS)
-            ARRAY_APPEND(memory, &r.added, *next);
+    if (p->goal.kind == GOAL_NEVER)
+        FOR_EACH (upgrade, next, named)
+            if (!p->precision[next->item] && next->tier <= FAR_VARS)
+                ARRAY_APPEND(memory, &r.added, *next);
     if (!r.added.count)
         find_cause(&r);
     if (!is_spent(&q->work) && p->status == PROOF_OPEN)
@@ -232,11 +232,12 @@ bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal)
     if (p->precision && goal.kind == GOAL_STATE)
         p->precision[region_of(&q->survey, goal.index)] = TRACKED;
     // A line about two siblings needs no search, and nor does one that some `when` would mend at once.
-    q->work.spent += goal.kind == GOAL_NEVER ? 4 * q->formulas.at_rest.count : 0;
-    if (goal.kind == GOAL_NEVER &&
-        formula_is_refuted_at_rest(&q->formulas,
-                                   formula_of_code(&q->formulas, q->shape.table->nevers[goal.index].code)))
-        p->status = PROOF_HOLDS;
+    if (goal.kind == GOAL_NEVER) {
+        const uint32_t code = q->shape.table->nevers[goal.index].code;
+        q->work.spent += 4 * q->formulas.at_rest.count;
+        if (formula_is_refuted_at_rest(&q->formulas, formula_of_code(&q->formulas, code)))
+            p->status = PROOF_HOLDS;
+    }
     return p->precision;
 }
 

@@ -134,10 +134,10 @@ static void offer(machine *m, uint32_t line, stimulus what)
 {
     if (line == TABLE_NONE || list_has(&m->offered, line) || !ARRAY_APPEND(m->a->memory, &m->offered, line))
         return;
-    FOR_INDEXES (region, m->foreign_regions)
-        if (m->a->levels[region_of_line(m->survey, line)] && shape_exits(m->shape, line, region) &&
-            has_foreign_line(m, region, what, true))
-            return;
+    if (m->a->levels[region_of_line(m->survey, line)])
+        FOR_INDEXES (region, m->foreign_regions)
+            if (shape_exits(m->shape, line, region) && has_foreign_line(m, region, what, true))
+                return;
     add_unless_beaten(m, line);
 }
 

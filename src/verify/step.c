@@ -129,18 +129,20 @@ static void note_foreign_event(machine *m, uint32_t event)
 {
     if (!is_queued(m->a, event))
         note_loose(m, ITEM_EVENT, event, TRACKED);
-    for (size_t i = 0; m->trail && i < m->shape->raises[event].count; i++)
-        note_loose(m, ITEM_REGION, region_of(m->survey, m->shape->raises[event].items[i].state), TRACKED);
+    if (m->trail)
+        FOR_EACH (chart_site, raise, m->shape->raises[event])
+            note_loose(m, ITEM_REGION, region_of(m->survey, raise->state), TRACKED);
 }
 
 // Whether each `raise` of it that does not go through the queue has been counted before.
 static bool is_raised_only_so_often(const machine *m, uint32_t event)
 {
+    if (m->a->goal.kind != GOAL_LOOP || (m->head->is_in_burst && !m->a->goal.has_few_raises))
+        return false;
     FOR_EACH (chart_site, raise, m->shape->raises[event])
-        if (m->a->goal.kind == GOAL_LOOP && m->a->goal.counts_steps[region_of(m->survey, raise->state)] &&
-            !is_state_tracked(m, raise->state))
+        if (m->a->goal.counts_steps[region_of(m->survey, raise->state)] && !is_state_tracked(m, raise->state))
             return false;
-    return m->a->goal.kind == GOAL_LOOP && (!m->head->is_in_burst || m->a->goal.has_few_raises);
+    return true;
 }
 
 static bool take_raised(machine *m)
@@ -183,12 +185,12 @@ static bool take_held(machine *m)
         held++;
         chosen = chosen == TABLE_NONE && is_listened_to(m, event) && choose(m, 2) ? event : chosen;
     }
-    FOR_INDEXES (event, m->a->held_events)
-        if (chosen == TABLE_NONE && is_timed(m->a, ITEM_EVENT, event) &&
-            m->state[slot_of(m->a, ITEM_EVENT, event)])
-            m->is_dead |= select_lines(m, (stimulus){TABLE_ON_EVENT, event, 0});
-    if (chosen == TABLE_NONE)
+    if (chosen == TABLE_NONE) {
+        FOR_INDEXES (event, m->a->held_events)
+            if (is_timed(m->a, ITEM_EVENT, event) && m->state[slot_of(m->a, ITEM_EVENT, event)])
+                m->is_dead |= select_lines(m, (stimulus){TABLE_ON_EVENT, event, 0});
         return false;
+    }
     note_loose(m, ITEM_EVENT, chosen, is_tracked(m->a, ITEM_EVENT, chosen) ? TIMED : TRACKED);
     note_vague(m, held > 1 || m->table->events[chosen].parameters.count ? VAGUE_EVENTS : 0);
     discard_group(m, chosen);

@@ -141,9 +141,8 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
 {
     const table *t = shape->table;
     const uint32_t *count = t->count;
-    const uint32_t terms = (uint32_t)shape->terms.all.count;
     const uint32_t items[ITEM_KINDS] = {[ITEM_REGION] = count[TABLE_STATES],
-                                        [ITEM_TERM] = terms,
+                                        [ITEM_TERM] = (uint32_t)shape->terms.all.count,
                                         [ITEM_LINE] = count[TABLE_TRANSITIONS],
                                         [ITEM_LAYER] = count[TABLE_LAYERS],
                                         [ITEM_EVENT] = count[TABLE_EVENTS],

@@ -44,17 +44,13 @@ static inline double phase_of(playhead head)
     return (double)head.position / (double)units_of_cycle(head.length);
 }
 
-// Clip time over time, for one clip of a cycle that has so many units in a flick.
-static inline double rate_in_clip(playhead head, int64_t units, stance_time length)
+// Clip time over time, for one clip of a cycle.
+static inline double rate_of_clip(playhead head, stance_time length)
 {
+    const int64_t units = units_in_a_flick(head.length);
     double rate = units == TABLE_RATE_ONE ? (double)head.rate * (1.0 / TABLE_RATE_ONE)
                                           : (double)head.rate / (double)units;
     return length == head.length ? rate : rate / (double)head.length * (double)length;
-}
-
-static inline double rate_of_clip(playhead head, stance_time length)
-{
-    return rate_in_clip(head, units_in_a_flick(head.length), length);
 }
 
 // Doubles as whole numbers, within the limits of a position.

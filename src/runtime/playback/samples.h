@@ -131,13 +131,12 @@ static inline int64_t wrap_phase(bool loops, double *phase)
     return wraps;
 }
 
-// Puts a moment at a position in a clip, in flicks, and returns its phase.
-static ALWAYS_INLINE double move_to_position(moment *at, const chart_clip *clip, double position)
+// Puts a moment at a position in a clip, in flicks.
+static ALWAYS_INLINE void move_to_position(moment *at, const chart_clip *clip, double position)
 {
     double phase = position / clip->flicks;
     at->cycles += (uint32_t)wrap_phase(clip->loops, &phase);
     at->head.position = nearest_units(phase * (double)units_of_cycle(at->head.length));
-    return phase_of(at->head);
 }
 
 // These two are for a clip that is not where the lead is. The first gives where it goes in the time that is
