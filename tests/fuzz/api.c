@@ -57,7 +57,7 @@ static void call_back_in(game *g, bool *inside)
 static void hear(game *g, const stance_report *report)
 {
     if (report->status != STANCE_ERROR_NEVER)
-        fprintf(g->log.out, "slot %u: ", report->instance.slot);
+        transcript_add(&g->log, "slot %u: ", report->instance.slot);
     transcript_add_report(report, &g->log);
 }
 
@@ -290,7 +290,7 @@ static void make_next_call(game *g)
     stance_status status =
         make_call(g, (call_kind)(kind % CALL_KINDS), &g->handles[detail % HANDLES], &random);
     REQUIRE(status >= STANCE_OK && status <= STANCE_ERROR_NEVER && status != STANCE_ERROR_DAMAGED);
-    fprintf(g->log.out, "status %d\n", status == STANCE_ERROR_NEVER ? STANCE_OK : status);
+    transcript_add(&g->log, "status %d\n", status == STANCE_ERROR_NEVER ? STANCE_OK : status);
 }
 
 static void despawn_all(game *g)

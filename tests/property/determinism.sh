@@ -27,7 +27,7 @@ compare() {
     label=$1 runner=$2
     shift 2
     # shellcheck disable=SC2086
-    "$@" -D_XOPEN_SOURCE=700 -Iinclude -Itests -I"$build/gen" $sources "$runtime" -pthread -lm -o "$folder/long-run.exe"
+    "$@" -D_XOPEN_SOURCE=700 -Iinclude -Isrc -Itests -I"$build/gen" $sources "$runtime" -pthread -lm -o "$folder/long-run.exe"
     $runner "$folder/long-run.exe" "$folder" $count >"$folder/hash"
     hash=$(tr -d '\r' <"$folder/hash")
     echo "determinism: $hash $label"

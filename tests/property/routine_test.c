@@ -148,56 +148,58 @@ static const char *layer_of(const routine *whole, int number)
     return whole->stages[number].is_layer ? text_of("s%d", number) : "base";
 }
 
-static void write_stage(FILE *out, const routine *whole, int number)
+static void write_stage(transcript *out, const routine *whole, int number)
 {
     const stage *it = &whole->stages[number];
     const char *layer = layer_of(whole, number);
     const char *const waits[] = {text_of("after %dms", it->delay), "on marker cue if elapsed >= 500ms",
                                  "when finished", text_of("on marker %s.go", layer),
                                  text_of("when during(%s.gap)", layer)};
-    fprintf(out, "    %s s%d {\n      entry emit began(%d)\n", it->is_layer ? "layer" : "state", number,
-            number);
+    transcript_add(out, "    %s s%d {\n      entry emit began(%d)\n", it->is_layer ? "layer" : "state",
+                   number, number);
     if (it->waits != FOR_TIMER)
-        fprintf(out, "      entry play %s_%c restart\n", it->waits == FOR_LOOP ? "loop" : "once",
-                whole->clips[it->clip].name);
+        transcript_add(out, "      entry play %s_%c restart\n", it->waits == FOR_LOOP ? "loop" : "once",
+                       whole->clips[it->clip].name);
     else if (it->rests != IS_SILENT)
-        fputs(it->rests == STOPS ? "      entry stop\n" : "      entry play rest restart\n", out);
+        transcript_add(out, it->rests == STOPS ? "      entry stop\n" : "      entry play rest restart\n");
     if (it->waits >= FOR_FINISH)
-        fprintf(out, "      on marker %s.tap { emit did(%d) }\n", layer, TAP);
+        transcript_add(out, "      on marker %s.tap { emit did(%d) }\n", layer, TAP);
     for (int i = 0; i < MAX_CHORES; i++) {
         if (i == it->wait_line)
-            fprintf(out, "      %s -> s%d\n", waits[it->waits], (number + 1) % STAGES);
+            transcript_add(out, "      %s -> s%d\n", waits[it->waits], (number + 1) % STAGES);
         if (i < it->chore_count)
-            fprintf(out, "      after %dms { emit did(%d) }\n", it->chores[i].delay, it->chores[i].number);
+            transcript_add(out, "      after %dms { emit did(%d) }\n", it->chores[i].delay,
+                           it->chores[i].number);
     }
-    fputs("    }\n", out);
+    transcript_add(out, "    }\n");
 }
 
 static const char *routine_text(const routine *it)
 {
     transcript text;
     transcript_open(&text);
-    fprintf(text.out, "event pause, resume\nsignal began(stage: int), did(chore: int)\nclip rest 1s %s\n",
-            it->rest_loops ? "loop" : "once");
+    transcript_add(&text, "event pause, resume\nsignal began(stage: int), did(chore: int)\nclip rest 1s %s\n",
+                   it->rest_loops ? "loop" : "once");
     for (const one_shot *clip = it->clips; clip < it->clips + CLIPS; clip++)
-        fprintf(text.out,
-                "clip once_%c %dms { marker tap at %d%%; marker go at %d%%; window gap %d%%..%d%% }\n"
-                "clip loop_%c %dms loop { marker cue at 60%% }\n",
-                clip->name, clip->length, clip->tap, clip->go, clip->gap, clip->gap + 3, clip->name,
-                clip->length);
-    fprintf(text.out,
-            "chart worker { initial s0; on resume -> work.last; state paused; state zone%d { state work {\n"
-            "  deep history last; on pause -> paused\n",
-            it->zone);
+        transcript_add(&text,
+                       "clip once_%c %dms { marker tap at %d%%; marker go at %d%%; window gap %d%%..%d%% }\n"
+                       "clip loop_%c %dms loop { marker cue at 60%% }\n",
+                       clip->name, clip->length, clip->tap, clip->go, clip->gap, clip->gap + 3, clip->name,
+                       clip->length);
+    transcript_add(
+        &text,
+        "chart worker { initial s0; on resume -> work.last; state paused; state zone%d { state work {\n"
+        "  deep history last; on pause -> paused\n",
+        it->zone);
     for (int parent = 0; parent < 3; parent++) {
-        fprintf(text.out, "  state p%d {\n", parent);
+        transcript_add(&text, "  state p%d {\n", parent);
         for (int i = 0; i < STAGES; i++) {
             if (it->stages[i].parent == parent)
-                write_stage(text.out, it, i);
+                write_stage(&text, it, i);
         }
-        fputs("  }\n", text.out);
+        transcript_add(&text, "  }\n");
     }
-    fputs("} } }\n", text.out);
+    transcript_add(&text, "} } }\n");
     const char *kept = text_of("%s", transcript_text(&text));
     transcript_close(&text);
     return kept;

@@ -5,42 +5,48 @@
 
 #include <float.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SAMPLES = 64, MAX_TIMERS = 64 };
+enum { MAX_SAMPLES = 64, MAX_TIMERS = 64, FIRST_CAPACITY = 4096 };
 
 // Weights are sums of rounded numbers.
 #define WEIGHT_SLACK 1.01
 
 void transcript_open(transcript *log)
 {
-    *log = (transcript){0};
-#ifdef _WIN32
-    log->out = tmpfile(); // there is no stream into memory
-#else
-    log->out = open_memstream(&log->text, &log->size);
-#endif
-    REQUIRE(log->out);
+    *log = (transcript){.text = calloc(FIRST_CAPACITY, 1), .capacity = FIRST_CAPACITY};
+    REQUIRE(log->text);
 }
 
-const char *transcript_text(transcript *log)
+// Windows has no stream into memory, and its temporary files cannot be relied on.
+void transcript_add(transcript *log, const char *format, ...)
 {
-    REQUIRE(fflush(log->out) == 0);
-#ifdef _WIN32
-    log->size = (size_t)ftell(log->out);
-    free(log->text);
-    log->text = calloc(log->size + 1, 1);
-    rewind(log->out);
-    REQUIRE(log->text && fread(log->text, 1, log->size, log->out) == log->size);
-    fseek(log->out, 0, SEEK_END);
-#endif
+    for (;;) {
+        va_list arguments;
+        va_start(arguments, format);
+        const int length = vsnprintf(log->text + log->size, log->capacity - log->size, format, arguments);
+        va_end(arguments);
+        REQUIRE(length >= 0);
+        if ((size_t)length < log->capacity - log->size) {
+            log->size += (size_t)length;
+            return;
+        }
+        log->capacity = 2 * (log->capacity + (size_t)length);
+        char *grown = realloc(log->text, log->capacity);
+        REQUIRE(grown);
+        log->text = grown;
+    }
+}
+
+const char *transcript_text(const transcript *log)
+{
     return log->text;
 }
 
 void transcript_close(transcript *log)
 {
-    fclose(log->out);
     free(log->text);
 }
 
@@ -82,14 +88,14 @@ void transcript_add_report(const stance_report *report, void *context)
     transcript *log = context;
     REQUIRE(report->kind < sizeof words / sizeof *words && report->time >= 0 && report->fade >= 0);
     REQUIRE(report->name && report->layer_name && report->file);
-    fprintf(log->out, "%" PRId64 " %s %s %s", report->time, words[report->kind], report->layer_name,
-            report->name);
+    transcript_add(log, "%" PRId64 " %s %s %s", report->time, words[report->kind], report->layer_name,
+                   report->name);
     if (report->kind <= STANCE_REPORT_STOP || report->kind == STANCE_REPORT_RATE)
-        fprintf(log->out, " after %" PRIx64 " fade %" PRId64 " start %" PRId64 " rate %.17g loop %u",
-                report->previous, report->fade, report->start, report->rate, report->loop);
+        transcript_add(log, " after %" PRIx64 " fade %" PRId64 " start %" PRId64 " rate %.17g loop %u",
+                       report->previous, report->fade, report->start, report->rate, report->loop);
     for (uint32_t i = 0; i < report->argument_count; i++)
-        fprintf(log->out, " %" PRId64, bits_of(&report->arguments[i]));
-    fputc('\n', log->out);
+        transcript_add(log, " %" PRId64, bits_of(&report->arguments[i]));
+    transcript_add(log, "\n");
     if (!log->ignores_windows && (report->kind == STANCE_REPORT_OPEN || report->kind == STANCE_REPORT_CLOSE))
         follow_window(log, report);
 }
@@ -124,7 +130,7 @@ static void add_state(transcript *log, stance_instance instance, const stance_it
     stance_time elapsed = stance_elapsed(instance, state->id);
     REQUIRE(elapsed >= 0 && elapsed <= stance_clock(instance));
     if (stance_in(instance, state->id))
-        fprintf(log->out, " %s %" PRId64, state->name, elapsed);
+        transcript_add(log, " %s %" PRId64, state->name, elapsed);
 }
 
 static stance_status get_by_type(stance_instance instance, stance_id id, stance_value *value)
@@ -149,7 +155,7 @@ static void add_value(transcript *log, stance_instance instance, const stance_it
     REQUIRE(stance_get(instance, item->id, &value) == STANCE_OK && value.type == item->type);
     REQUIRE(get_by_type(instance, item->id, &typed) == STANCE_OK && bits_of(&typed) == bits_of(&value));
     if (bits_of(&value) && !(log->ignores_predicates && (item->flags & STANCE_IS_PREDICATE)))
-        fprintf(log->out, " %s=%" PRId64, item->name, bits_of(&value));
+        transcript_add(log, " %s=%" PRId64, item->name, bits_of(&value));
 }
 
 static void add_layer(transcript *log, stance_instance instance, const stance_item *layer)
@@ -157,13 +163,13 @@ static void add_layer(transcript *log, stance_instance instance, const stance_it
     float progress = stance_progress(instance, layer->id);
     REQUIRE(progress >= 0 && progress <= 1);
     if (progress > 0)
-        fprintf(log->out, " progress(%s)=%.17g", layer->name, (double)progress);
+        transcript_add(log, " progress(%s)=%.17g", layer->name, (double)progress);
     if (stance_finished(instance, layer->id))
-        fprintf(log->out, " finished(%s)", layer->name);
+        transcript_add(log, " finished(%s)", layer->name);
     stance_time remaining = stance_remaining(instance, layer->id);
     REQUIRE(remaining >= 0);
     if (remaining > 0)
-        fprintf(log->out, " remaining(%s)=%" PRId64, layer->name, remaining);
+        transcript_add(log, " remaining(%s)=%" PRId64, layer->name, remaining);
 }
 
 static void add_motion(transcript *log, stance_instance instance, const stance_item *motion)
@@ -172,9 +178,9 @@ static void add_motion(transcript *log, stance_instance instance, const stance_i
     REQUIRE(!stance_get_blend_point(instance, motion->id, &x, &y) == !!(motion->flags & STANCE_IS_BLEND));
     if (!stance_playing(instance, motion->id))
         return;
-    fprintf(log->out, " playing(%s)", motion->name);
+    transcript_add(log, " playing(%s)", motion->name);
     if ((motion->flags & STANCE_IS_BLEND) && !log->ignores_predicates)
-        fprintf(log->out, " by %.17g %.17g", (double)x, (double)y);
+        transcript_add(log, " by %.17g %.17g", (double)x, (double)y);
 }
 
 static void add_window(transcript *log, stance_instance instance, const stance_item *window)
@@ -184,7 +190,7 @@ static void add_window(transcript *log, stance_instance instance, const stance_i
     for (uint32_t i = 0; i < stance_chart_count(chart, STANCE_ITEM_LAYER); i++) {
         stance_item layer = chart_item_at(chart, STANCE_ITEM_LAYER, i);
         if (stance_layer_during(instance, layer.id, window->id)) {
-            fprintf(log->out, " during(%s.%s)", layer.name, window->name);
+            transcript_add(log, " during(%s.%s)", layer.name, window->name);
             is_open = true;
         }
     }
@@ -197,7 +203,7 @@ static void add_curve(transcript *log, stance_instance instance, const stance_it
     float by_slot;
     REQUIRE(stance_group_curve(instance.group, curve->id, instance.slot, &by_slot, 1, 0) == STANCE_OK);
     REQUIRE(by_slot == (float)value || value > FLT_MAX || value < -FLT_MAX);
-    fprintf(log->out, " curve(%s)=%.17g", curve->name, value);
+    transcript_add(log, " curve(%s)=%.17g", curve->name, value);
 }
 
 static void add_travel(transcript *log, stance_instance instance, const stance_item *travel)
@@ -207,7 +213,7 @@ static void add_travel(transcript *log, stance_instance instance, const stance_i
     REQUIRE(stance_group_travel(instance.group, travel->id, instance.slot, &by_slot, 1, 0) == STANCE_OK);
     REQUIRE(by_slot == (float)value || value > FLT_MAX || value < -FLT_MAX);
     if (!log->ignores_travels)
-        fprintf(log->out, " travel(%s)=%.17g", travel->name, value);
+        transcript_add(log, " travel(%s)=%.17g", travel->name, value);
 }
 
 static void add_named_timer(transcript *log, stance_instance instance, const stance_item *timer)
@@ -215,7 +221,7 @@ static void add_named_timer(transcript *log, stance_instance instance, const sta
     stance_time left = stance_timer_left(instance, timer->id);
     REQUIRE(left >= 0);
     if (left > 0)
-        fprintf(log->out, " running(%s)=%" PRId64, timer->name, left);
+        transcript_add(log, " running(%s)=%" PRId64, timer->name, left);
 }
 
 static void add_timers(transcript *log, stance_instance instance)
@@ -224,7 +230,7 @@ static void add_timers(transcript *log, stance_instance instance)
     size_t count = stance_timers(instance, timers, MAX_TIMERS, sizeof *timers);
     for (size_t i = 0; i < count && i < MAX_TIMERS; i++) {
         REQUIRE(timers[i].left >= 0 && stance_in(instance, timers[i].state));
-        fprintf(log->out, " timer %" PRId64, timers[i].left);
+        transcript_add(log, " timer %" PRId64, timers[i].left);
     }
 }
 
@@ -253,10 +259,11 @@ static void add_pose(transcript *log, stance_instance instance)
         REQUIRE(is_near(compact[i].phase, it->phase, 1 / (double)clip.length));
         REQUIRE(it->time >= 0 && it->time <= clip.length && it->phase >= 0 && it->phase <= 1);
         REQUIRE(it->weight > 0 && it->weight <= WEIGHT_SLACK);
-        fprintf(log->out,
-                "pose %s %s at %" PRId64 " phase %.17g rate %.17g weight %.17g frame %u cycles %u flags %x\n",
-                it->layer_name, it->clip_name, it->time, it->phase, it->rate, it->weight, it->frame,
-                it->cycles, it->flags);
+        transcript_add(log,
+                       "pose %s %s at %" PRId64
+                       " phase %.17g rate %.17g weight %.17g frame %u cycles %u flags %x\n",
+                       it->layer_name, it->clip_name, it->time, it->phase, it->rate, it->weight, it->frame,
+                       it->cycles, it->flags);
     }
 }
 
@@ -271,7 +278,7 @@ void transcript_add_state(transcript *log, stance_instance instance)
                    {STANCE_ITEM_TRAVEL, add_travel}, {STANCE_ITEM_TIMER, add_named_timer}};
     const stance_chart *chart = stance_group_chart(instance.group);
     REQUIRE(stance_time_scale(instance) >= 0);
-    fprintf(log->out, "%" PRId64 " %s", stance_clock(instance), stance_done(instance) ? "ended" : "state");
+    transcript_add(log, "%" PRId64 " %s", stance_clock(instance), stance_done(instance) ? "ended" : "state");
     for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
         stance_item item;
         for (uint32_t k = 0; stance_chart_item(chart, queries[i].kind, k, &item, sizeof item) == STANCE_OK;
@@ -279,6 +286,6 @@ void transcript_add_state(transcript *log, stance_instance instance)
             queries[i].add(log, instance, &item);
     }
     add_timers(log, instance);
-    fputc('\n', log->out);
+    transcript_add(log, "\n");
     add_pose(log, instance);
 }

@@ -3,6 +3,8 @@
 #ifndef TESTS_SUPPORT_TRANSCRIPT_H
 #define TESTS_SUPPORT_TRANSCRIPT_H
 
+#include "base/arena.h"
+
 #include <stance/stance.h>
 #include <stdio.h>
 
@@ -13,11 +15,9 @@ typedef struct open_window {
     uint32_t slot, generation;
 } open_window;
 
-// It must not move while it is open.
 typedef struct transcript {
-    FILE *out;
     char *text;
-    size_t size;
+    size_t size, capacity;
     open_window open[TRANSCRIPT_MAX_WINDOWS];
     size_t open_count;
     bool ignores_windows; // set it if OPEN or CLOSE is not heard, or a restore moves windows without a word
@@ -26,7 +26,8 @@ typedef struct transcript {
 } transcript;
 
 void transcript_open(transcript *log);
-const char *transcript_text(transcript *log);
+void transcript_add(transcript *log, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *transcript_text(const transcript *log);
 void transcript_close(transcript *log);
 
 // A stance_callback whose context is a transcript. Requires that each window opens and closes by turns.
