@@ -48,19 +48,19 @@ void add_reads(live_reads *to, const chart_shape *shape, uint32_t code)
 static void list_edges(const table *t, const table_clip *clip, arena *memory, key_list *edges)
 {
     ARRAY_APPEND(memory, edges, 0);
-    ARRAY_APPEND(memory, edges, cycle_of(clip));
+    ARRAY_APPEND(memory, edges, table_cycle(clip));
     for (uint32_t i = 0; i < 2 * clip->marks.count; i++) {
         const table_mark *mark = &t->marks[clip->marks.first + i / 2];
         ARRAY_APPEND(memory, edges, i % 2 ? mark->end : mark->start);
         if (clip->loop == TABLE_PINGPONG)
-            ARRAY_APPEND(memory, edges, cycle_of(clip) - (i % 2 ? mark->end : mark->start));
+            ARRAY_APPEND(memory, edges, table_cycle(clip) - (i % 2 ? mark->end : mark->start));
     }
     sort_distinct_keys(edges);
 }
 
 static motion_facts survey_clip(const table *t, const table_clip *clip)
 {
-    double cycle = (double)cycle_of(clip);
+    double cycle = (double)table_cycle(clip);
     return (motion_facts){
         1,
         .has_loop = clip->loop != TABLE_ONCE,
@@ -178,7 +178,7 @@ static span_of_numbers clip_factor(const motion_facts *mixed, double cycle, bool
 static int64_t rounded_rate(double rate, double error, const table_clip *clip)
 {
     double size = fmax(fabs(rate) + (rate < 0 ? -error : error), 0);
-    int64_t limit = clip->loop == TABLE_ONCE ? TABLE_TIME_LIMIT : cycle_of(clip);
+    int64_t limit = clip->loop == TABLE_ONCE ? TABLE_TIME_LIMIT : table_cycle(clip);
     return rate == 0 ? 0 : (rate < 0 ? -1 : 1) * lesser(table_rate(size), limit);
 }
 
@@ -189,7 +189,7 @@ interval rate_for(const chart_shape *shape, uint32_t play, uint32_t clip, interv
     const table_clip *played = &shape->table->clips[clip];
     const motion_facts *motion = &shape->motions[options->motion];
     const motion_facts *mixed = motion->flags & TABLE_SMOOTH ? motion : &shape->motions[clip];
-    double cycle = (double)cycle_of(played);
+    double cycle = (double)table_cycle(played);
     span_of_numbers factor =
         times(motion->node_speeds, clip_factor(mixed, cycle, options->pace != TABLE_NONE, pace));
     span_of_numbers rate = times(span_of_floats(speed), factor);
@@ -218,17 +218,6 @@ interval time_to_cover(interval distance, interval rate)
                 : FOREVER};
 }
 
-int64_t nearness(const table_clip *clip)
-{
-    return (cycle_of(clip) >> 18) + 1;
-}
-
-static int64_t frame_start(const table *t, const table_clip *clip, int64_t frame)
-{
-    return clip->frames.count ? t->frames[clip->frames.first + frame].start
-                              : table_frame_start(clip->length, (uint32_t)frame, clip->frame_count);
-}
-
 static interval position_asked(const table *t, const table_clip *clip, uint32_t kind, interval from)
 {
     if (kind == TABLE_FROM_TIME)
@@ -239,13 +228,14 @@ static interval position_asked(const table *t, const table_clip *clip, uint32_t 
             table_scale_time(clip->length, table_rate(float_of_key(from.high)), TABLE_RATE_ONE)};
     if (from.low < 0 || from.high >= (clip->frames.count ? clip->frames.count : clip->frame_count))
         return (interval){-FOREVER, FOREVER};
-    return (interval){frame_start(t, clip, from.low), frame_start(t, clip, from.high)};
+    return (interval){table_clip_frame(t, clip, (uint32_t)from.low),
+                      table_clip_frame(t, clip, (uint32_t)from.high)};
 }
 
 // A start can move onto a marker that is near and has just fired.
 static interval with_near_markers(const table *t, const table_clip *clip, interval where)
 {
-    int64_t cycle = cycle_of(clip), near = nearness(clip);
+    int64_t cycle = table_cycle(clip), near = table_rounding(cycle);
     interval reach = {where.low - near, where.high + near};
     FOR_RANGE (table_mark, mark, t->marks, clip->marks) {
         const int64_t places[] = {mark->start,
@@ -266,7 +256,7 @@ interval start_of(const chart_shape *shape, uint32_t play, interval from, uint32
     const table_play *asked = &shape->table->plays[play];
     const table_clip *started = &shape->table->clips[clip];
     const motion_facts *motion = &shape->motions[asked->motion];
-    int64_t cycle = cycle_of(started);
+    int64_t cycle = table_cycle(started);
     if (asked->sync || (asked->from_kind && motion->has_free))
         return (interval){0, cycle};
     if (!asked->from_kind)

@@ -6,6 +6,7 @@
 #include "analysis/effort.h"
 #include "analysis/terms.h"
 #include "table/exits.h"
+#include "table/positions.h"
 
 // A state that a line may enter.
 typedef struct {
@@ -212,11 +213,6 @@ static inline live_reads join_reads(live_reads a, live_reads b)
 void add_reads(live_reads *to, const chart_shape *shape, uint32_t code);
 interval range_of_option(const chart_shape *shape, uint32_t code);
 
-static inline int64_t cycle_of(const table_clip *clip)
-{
-    return clip->loop == TABLE_PINGPONG ? 2 * clip->length : clip->length;
-}
-
 // Covers the rate at which a `play` moves one of its clips, in 1/TABLE_RATE_ONE and with its sign, if its
 // options lie in these ranges.
 interval rate_for(const chart_shape *shape, uint32_t play, uint32_t clip, interval speed, interval pace);
@@ -229,8 +225,5 @@ interval time_to_cover(interval distance, interval rate);
 
 // Covers the position at which a `play` starts a clip.
 interval start_of(const chart_shape *shape, uint32_t play, interval from, uint32_t clip, bool is_backward);
-
-// How far apart two positions may be and still differ only by rounding.
-int64_t nearness(const table_clip *clip);
 
 #endif

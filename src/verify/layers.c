@@ -225,7 +225,7 @@ static void resume_forgotten(machine *m, uint32_t index)
                            .may_change = can_change,
                            .may_turn = m->survey->layers[index].can_reverse};
     m->is_dead |= m->table->clips[chosen.clip].loop == TABLE_ONCE;
-    land_playhead(m, index, (interval){0, cycle_of(&m->table->clips[chosen.clip])}, LANDS_SILENTLY, -1);
+    land_playhead(m, index, (interval){0, table_cycle(&m->table->clips[chosen.clip])}, LANDS_SILENTLY, -1);
     if (!may_be_due)
         return;
     layer->clock = CLOCK_MAYBE;
@@ -264,14 +264,14 @@ static void carry_position(machine *m, uint32_t index, uint32_t clip)
     const motion_facts *motion = &m->shape->motions[play_at(m, play)->motion];
     interval where = position_of(m, index), before = rate_of(m->shape, play, (uint32_t)layer->clip);
     interval after = rate_of(m->shape, play, clip);
-    int64_t old_edge = -1, cycle = cycle_of(to);
+    int64_t old_edge = -1, cycle = table_cycle(to);
     bool was_finished = layer->is_finished;
     if ((motion->flags & TABLE_SMOOTH && (motion->leaf_count > 2 || motion->has_free)) ||
         share_a_marker(m, from, to))
         where = (interval){0, cycle};
-    else if (cycle != cycle_of(from))
-        where = (interval){greater(table_scale_time(where.low, cycle, cycle_of(from)) - 1, 0),
-                           lesser(table_scale_time(where.high + 1, cycle, cycle_of(from)) + 1, cycle)};
+    else if (cycle != table_cycle(from))
+        where = (interval){greater(table_scale_time(where.low, cycle, table_cycle(from)) - 1, 0),
+                           lesser(table_scale_time(where.high + 1, cycle, table_cycle(from)) + 1, cycle)};
     else if (!was_finished && is_single(before) && is_single(after) && before.low == after.low)
         old_edge = layer->is_backward ? where.low - 1 : where.high + 1;
     layer->clip = clip;
@@ -309,7 +309,7 @@ static bool change_clip(machine *m, uint32_t index)
         layer->is_backward = choose(m, 2);
         assume_direction(m, layer, layer->is_backward, layer->is_backward);
     }
-    int64_t cycle = cycle_of(&m->table->clips[chosen.clip]);
+    int64_t cycle = table_cycle(&m->table->clips[chosen.clip]);
     land_playhead(m, index, motion->has_free ? (interval){0, cycle} : only(layer->is_backward ? cycle : 0),
                   motion->has_free ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
     return true;
@@ -329,10 +329,10 @@ static bool turn_round(machine *m, uint32_t index)
         return false;
     const table_clip *clip = &m->table->clips[layer->clip];
     interval where = position_of(m, index);
-    int64_t near = m->survey->layers[index].tests.count ? nearness(clip) : 0;
+    int64_t near = m->survey->layers[index].tests.count ? table_rounding(table_cycle(clip)) : 0;
     where = layer->is_backward ? (interval){where.low - 1, where.high + near}
                                : (interval){where.low - near, where.high + 1};
-    where = interval_meet(where, (interval){0, cycle_of(clip)});
+    where = interval_meet(where, (interval){0, table_cycle(clip)});
     layer->is_backward = !layer->is_backward;
     layer->is_finished = layer->has_wrapped = false;
     land_playhead(m, index, where, LANDS_SILENTLY, -1);

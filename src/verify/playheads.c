@@ -38,7 +38,7 @@ static bool fires_at(const table_clip *clip, const table_mark *mark, int64_t pos
 {
     return !mark->is_window &&
            (mark->start == position || (!mark->start && flags & MARKERS_OF_BOTH_ENDS) ||
-            (clip->loop == TABLE_PINGPONG && mark->start && cycle_of(clip) - mark->start == position));
+            (clip->loop == TABLE_PINGPONG && mark->start && table_cycle(clip) - mark->start == position));
 }
 
 // The number of the first mark of an edge's clip, from `number` on, that fires; or the count of its marks.
@@ -99,7 +99,7 @@ static interval wait_from(machine *m, const layer_state *layer, interval where)
 static interval inside_cycle(machine *m, const layer_state *layer, interval where)
 {
     const table_clip *clip = &m->table->clips[layer->clip];
-    int64_t cycle = cycle_of(clip), end = layer->is_backward ? 0 : cycle;
+    int64_t cycle = table_cycle(clip), end = layer->is_backward ? 0 : cycle;
     if (clip->loop == TABLE_ONCE || !interval_has(where, end))
         return where;
     if (is_single(where) || (!interval_has(where, cycle - end) && choose(m, 2)))

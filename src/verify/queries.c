@@ -1,9 +1,6 @@
 // Answers what expressions ask about layers.
 #include "verify/machine.h"
 
-// A guard reads this many flicks before a loop's wrap or turn as that end itself.
-enum { END_REACH = 256 };
-
 static const interval no_answers = {FOREVER, -FOREVER};
 
 // A clip with its playhead somewhere in a range.
@@ -13,58 +10,14 @@ typedef struct {
     bool is_backward;
 } playhead;
 
-static int64_t remaining_at(const table_clip *clip, int64_t position, bool is_backward)
+static interval passes_test(const table_playhead_test *test, const table_clip *clip, playhead at)
 {
-    int64_t to_turn = is_backward ? position - clip->length : clip->length - position;
-    return clip->loop == TABLE_PINGPONG && to_turn > 0 ? to_turn
-           : is_backward                               ? position
-                                                       : cycle_of(clip) - position;
-}
-
-// What a test compares at a position.
-static int64_t measure_at(const table_clip *clip, int64_t position, bool is_backward, bool is_progress)
-{
-    int64_t remaining = remaining_at(clip, position, is_backward);
-    int64_t skipped = clip->loop != TABLE_ONCE && remaining <= END_REACH ? remaining : 0;
-    position += is_backward ? -skipped : skipped;
-    return !is_progress              ? remaining - skipped
-           : position > clip->length ? cycle_of(clip) - position
-                                     : position;
-}
-
-// The least measure that passes.
-static int64_t threshold_of(const table_playhead_test *test, const table_clip *clip)
-{
-    return (test->is_progress ? table_scale_time(clip->length, test->bound, TABLE_RATE_ONE) : test->bound) +
-           test->exceeds;
-}
-
-void list_test_edges(const table_playhead_test *test, const table_clip *clip, bool is_backward, arena *memory,
-                     key_list *edges)
-{
-    int64_t threshold = threshold_of(test, clip), cycle = cycle_of(clip), length = clip->length;
-    int64_t reach = clip->loop == TABLE_ONCE ? 0 : END_REACH + 1, left = greater(threshold, reach) - 1;
-    // These count from the end at which the playhead starts.
-    int64_t rising = lesser(threshold, length + 1 - reach);
-    const int64_t places[] = {
-        test->is_progress && (!is_backward || clip->loop == TABLE_PINGPONG) ? rising : length - left,
-        cycle - left, length};
-    if (threshold <= 0 || threshold > length)
-        return;
-    for (size_t i = 0; i < (clip->loop == TABLE_PINGPONG ? COUNT_OF(places) : 1); i++)
-        if (places[i] > 0 && places[i] < cycle)
-            ARRAY_APPEND(memory, edges, is_backward ? cycle - places[i] : places[i]);
-}
-
-// A measure only rises or only falls on each side of a turn.
-static interval measures_of(const table_clip *clip, playhead at, bool is_progress)
-{
-    const int64_t places[] = {at.where.low, at.where.high, clip->length - 1, clip->length, clip->length + 1};
-    interval range = no_answers;
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        if (interval_has(at.where, places[i]))
-            range = interval_hull(range, only(measure_at(clip, places[i], at.is_backward, is_progress)));
-    return range;
+    const int64_t cycle = table_cycle(clip);
+    const interval gone = at.is_backward ? (interval){cycle - at.where.high, cycle - at.where.low} : at.where;
+    const table_playhead first = {clip, gone.low, at.is_backward};
+    return table_test_changes_at(test, first, gone.high + 1) <= gone.high
+               ? (interval){false, true}
+               : only(table_passes_test(test, first));
 }
 
 static interval is_in_window(machine *m, playhead at, uint32_t window)
@@ -75,8 +28,9 @@ static interval is_in_window(machine *m, playhead at, uint32_t window)
     FOR_RANGE (table_mark, mark, m->table->marks, clip->marks) {
         for (int mirror = 0;
              mark->is_window && mark->id == window && mirror <= (clip->loop == TABLE_PINGPONG); mirror++) {
-            interval open = mirror ? (interval){cycle_of(clip) - mark->end, cycle_of(clip) - mark->start - 1}
-                                   : (interval){mark->start, mark->end - 1};
+            interval open =
+                mirror ? (interval){table_cycle(clip) - mark->end, table_cycle(clip) - mark->start - 1}
+                       : (interval){mark->start, mark->end - 1};
             answer.low |= interval_covers(open, where);
             answer.high |= !is_empty(interval_meet(open, where));
         }
@@ -91,16 +45,14 @@ static interval answer_at(machine *m, const term *node, playhead at)
         return only(node->operand == at.motion || node->operand == at.clip);
     if (node->operation != OP_PLAYHEAD)
         return is_in_window(m, at, window_asked(m->table, node).window);
-    const table_playhead_test *test = &m->table->playhead_tests[node->operand];
-    interval measures = measures_of(clip, at, test->is_progress);
     m->work->spent += 10;
-    return (interval){measures.low >= threshold_of(test, clip), measures.high >= threshold_of(test, clip)};
+    return passes_test(&m->table->playhead_tests[node->operand], clip, at);
 }
 
 // A loop that is asked to start at its end starts at its other end.
 static interval answer_for_start(machine *m, const term *node, playhead at)
 {
-    int64_t cycle = cycle_of(&m->table->clips[at.clip]), end = at.is_backward ? 0 : cycle;
+    int64_t cycle = table_cycle(&m->table->clips[at.clip]), end = at.is_backward ? 0 : cycle;
     if (m->table->clips[at.clip].loop == TABLE_ONCE || !interval_has(at.where, end))
         return answer_at(m, node, at);
     interval at_start = answer_at(m, node, (playhead){at.motion, at.clip, only(cycle - end), at.is_backward});
@@ -118,7 +70,7 @@ static interval answer_for_play(machine *m, const term *node, int64_t play, inte
         for (int is_backward = 0; is_backward <= (is_anywhere || m->survey->plays[play].can_reverse);
              is_backward++) {
             playhead at = {
-                motion, clips->items[i], {0, cycle_of(&m->table->clips[clips->items[i]])}, is_backward};
+                motion, clips->items[i], {0, table_cycle(&m->table->clips[clips->items[i]])}, is_backward};
             at.where =
                 is_anywhere ? at.where : start_of(m->shape, (uint32_t)play, from, at.clip, is_backward);
             answer = interval_hull(answer, answer_for_start(m, node, at));

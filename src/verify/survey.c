@@ -79,6 +79,16 @@ static play_facts survey_play(const chart_survey *survey, const table_play *play
     return facts;
 }
 
+// Adds the positions at which a test of the playhead changes its answer.
+static void list_test_edges(const table_playhead_test *test, const table_clip *clip, bool is_backward,
+                            arena *memory, key_list *edges)
+{
+    const int64_t cycle = table_cycle(clip);
+    for (table_playhead head = {clip, 0, is_backward};
+         (head.gone = table_test_changes_at(test, head, cycle)) < cycle;)
+        ARRAY_APPEND(memory, edges, is_backward ? cycle - head.gone : head.gone);
+}
+
 static void list_edges(chart_survey *survey, uint32_t clip, effort *work)
 {
     key_list *edges = &survey->edges[clip];

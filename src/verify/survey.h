@@ -60,10 +60,6 @@ typedef struct {
 // False if memory or the work has run out.
 bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape, effort *work);
 
-// queries.c. Adds the positions at which a test of the playhead changes its answer.
-void list_test_edges(const table_playhead_test *test, const table_clip *clip, bool is_backward, arena *memory,
-                     key_list *edges);
-
 static inline uint32_t item_of(const chart_survey *survey, item_kind kind, uint32_t index)
 {
     return survey->first_item[kind] + index;

@@ -90,7 +90,7 @@ static void describe_clip(stance_chart *chart, chart_clip *clip, uint32_t index,
     const table *t = &chart->table;
     const table_clip *written = &t->clips[index];
     const bool is_pingpong = written->loop == TABLE_PINGPONG;
-    const stance_time length = written->length * (1 + is_pingpong);
+    const stance_time length = table_cycle(written);
     const int64_t units = units_in_a_flick(length);
     uint32_t first_travel = written->tracks.first, end = first_travel + written->tracks.count;
     while (first_travel < end && !t->tracks[first_travel].is_travel)

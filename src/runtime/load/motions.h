@@ -3,6 +3,7 @@
 #define RUNTIME_LOAD_MOTIONS_H
 
 #include "runtime/load/conditions.h"
+#include "table/positions.h"
 
 // What an edge does, in this order.
 enum { CUE_CLOSE, CUE_MARKER, CUE_OPEN };

@@ -294,7 +294,7 @@ static NEVER_INLINE void turn_round(instance_context *c, const chart_layer *laye
     const stance_time handled = handled_position(edge, head);
     head.position = units_of_cycle(head.length) - head.position;
     spot old = spot_before(edge), start = {clip->reverse, clip->length - passed->position};
-    if (handled - passed->position > rounding_in(clip) && head.position >= 0) {
+    if (handled - passed->position > table_rounding(clip->length) && head.position >= 0) {
         start.position = time_in_clip(head, clip->length);
     } else {
         if (clip->loops && start.position == clip->length) {

@@ -68,8 +68,8 @@ static NEVER_INLINE void remember_markers(instance_context *c, const chart_layer
 INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *layer)
 {
     const chart_edge *edge = next_edge(c, state_of(c, layer)), *passed = edge - 1;
-    if (!layer->fired_at ||
-        handled_position(edge, layer_playhead(c, layer)) - passed->position > rounding_in(edge->clip))
+    if (!layer->fired_at || handled_position(edge, layer_playhead(c, layer)) - passed->position >
+                                table_rounding(edge->clip->length))
         return;
     uint32_t markers = 0;
     for (const chart_cue *cue = c->chart->cues + passed->cues.first, *end = cue + passed->cues.count;

@@ -181,12 +181,6 @@ INTERNAL void report_windows(instance_context *c, uint32_t kind, const chart_lay
 // The number of the first edge after a spot.
 INTERNAL uint32_t edge_after(const stance_chart *chart, spot place);
 
-// Positions this near each other differ only by rounding.
-static inline stance_time rounding_in(const chart_clip *clip)
-{
-    return (clip->length >> 18) + 1;
-}
-
 // Whether a layer has fired a marker at this very time.
 INTERNAL bool has_just_fired(const instance_context *c, const chart_layer *layer, uint32_t marker);
 

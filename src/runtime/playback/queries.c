@@ -73,35 +73,16 @@ INTERNAL float layer_progress(const instance_context *c, const chart_layer *laye
     return table_quotient(position, cycle);
 }
 
-static stance_time remaining_at(spot place)
+static table_playhead playhead_at(const instance_context *c, spot place)
 {
-    return !place.clip
-               ? 0
-               : (place.position < place.clip->span ? place.clip->span : place.clip->length) - place.position;
+    return place.clip ? (table_playhead){&c->chart->table.clips[place.clip->index], place.position,
+                                         place.clip->is_backward}
+                      : (table_playhead){0};
 }
 
 INTERNAL stance_time layer_remaining(const instance_context *c, const chart_layer *layer)
 {
-    return remaining_at(present_spot(c, layer));
-}
-
-// A loop's end is passed within one instant, so a guard reads this many flicks before a wrap or a turn as
-// that end.
-enum { END_REACH = 256 };
-
-static stance_time bound_in(const table_playhead_test *test, const chart_clip *clip)
-{
-    return test->is_progress && clip ? table_scale_time(clip->span, test->bound, TABLE_RATE_ONE)
-                                     : test->bound;
-}
-
-static bool passes_at(const table_playhead_test *test, spot place, stance_time bound)
-{
-    stance_time remaining = remaining_at(place),
-                skipped = place.clip && place.clip->loops && remaining <= END_REACH ? remaining : 0;
-    place.position += skipped;
-    return (test->is_progress && place.clip ? time_in_span(place, &(double){0}) : remaining - skipped) >=
-           bound + test->exceeds;
+    return table_remaining(playhead_at(c, present_spot(c, layer)));
 }
 
 INTERNAL bool passes_playhead_test(instance_context *c, const table_playhead_test *test)
@@ -110,25 +91,7 @@ INTERNAL bool passes_playhead_test(instance_context *c, const table_playhead_tes
     spot place;
     if (!foresee_start(c, layer, &place))
         place = present_spot(c, layer);
-    return passes_at(test, place, bound_in(test, place.clip));
-}
-
-// The first position after a spot, and before `until`, at which a test gives another answer; else `until`.
-static stance_time next_change(const table_playhead_test *test, spot place, stance_time until)
-{
-    const chart_clip *clip = place.clip;
-    const stance_time bound = bound_in(test, clip), ends[] = {0, clip->span, clip->length};
-    const stance_time offsets[] = {-bound, 1 - bound, bound, bound + 1, -END_REACH, 0, 1};
-    const bool passes = passes_at(test, place, bound);
-    for (size_t end = 0; end < 2U + clip->is_pingpong; end++) {
-        for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
-            spot ahead = {clip, ends[end] + offsets[i]};
-            if (ahead.position > place.position && ahead.position < until &&
-                passes_at(test, ahead, bound) != passes)
-                until = ahead.position;
-        }
-    }
-    return until;
+    return table_passes_test(test, playhead_at(c, place));
 }
 
 INTERNAL void await_playhead_tests(instance_context *c)
@@ -143,7 +106,8 @@ INTERNAL void await_playhead_tests(instance_context *c)
         spot place = is_active(c, awaited->state) ? present_spot(c, layer) : (spot){0};
         stance_time *goal = PART(c, stance_time, layer->test_at);
         if (place.clip) {
-            stance_time change = next_change(awaited->test, place, *goal ? *goal : place.clip->length);
+            stance_time change = table_test_changes_at(awaited->test, playhead_at(c, place),
+                                                       *goal ? *goal : place.clip->length);
             *goal = change < place.clip->length ? change : 0;
         }
     }

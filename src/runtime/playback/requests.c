@@ -72,9 +72,7 @@ static stance_time frame_position(const table *t, const table_clip *clip, int64_
         return 0;
     if (frame >= count && !clip->loop)
         return clip->length;
-    uint32_t number = (uint32_t)table_apply(OP_INT_MOD, (table_cell[]){frame, count});
-    return clip->frame_count ? table_frame_start(clip->length, number, clip->frame_count)
-                             : t->frames[clip->frames.first + number].start;
+    return table_clip_frame(t, clip, (uint32_t)table_apply(OP_INT_MOD, (table_cell[]){frame, count}));
 }
 
 static stance_time position_of_from(const stance_chart *chart, const layer_work *wanted,
@@ -91,7 +89,7 @@ static stance_time position_of_from(const stance_chart *chart, const layer_work 
 static stance_time skip_to_fired_marker(const instance_context *c, const chart_layer *layer, spot start)
 {
     const chart_clip *clip = start.clip;
-    stance_time position = start.position, least = rounding_in(clip) + 1;
+    stance_time position = start.position, least = table_rounding(clip->length) + 1;
     for (const chart_edge *edge = c->chart->edges + clip->first_edge; edge->kind == EDGE_MARKED; edge++) {
         stance_time way = clip->loops ? fit_position(clip, edge->position - start.position)
                                       : edge->position - start.position;
