@@ -83,7 +83,9 @@ static void raise_done(machine *m, uint32_t state, uint32_t region)
     count_steps(m, region, 1, STEP_DONE);
     enqueue_event(m, m->table->count[TABLE_EVENTS] + state);
     m->work->spent += m->shape->states[parent].end - parent;
-    if (m->table->states[parent].kind != TABLE_PARALLEL || !m->shape->states[parent].can_complete)
+    m->is_dead |= is_spent(m->work);
+    if (m->is_dead || m->table->states[parent].kind != TABLE_PARALLEL ||
+        !m->shape->states[parent].can_complete)
         return;
     for (uint32_t i = parent; i < m->shape->states[parent].end; i++)
         m->marks[i] = is_active(m, i);
@@ -249,11 +251,13 @@ void enter_chart(machine *m)
 static void list_exits(machine *m)
 {
     m->exited.count = 0;
-    for (uint32_t state = 0; state < m->table->count[TABLE_STATES]; state = next_active(m, state + 1)) {
+    for (uint32_t state = 0; state < m->table->count[TABLE_STATES] && !m->is_dead;
+         state = next_active(m, state + 1)) {
         size_t i = 0;
         while (i < m->selected.count && !shape_exits(m->shape, m->selected.items[i], state))
             i++;
         m->work->spent += 2 + i;
+        m->is_dead |= is_spent(m->work);
         if (i < m->selected.count)
             ARRAY_APPEND(m->a->memory, &m->exited, state);
     }

@@ -174,11 +174,13 @@ static ALWAYS_INLINE uint8_t *add_uneven_mix(uint8_t *next, bool is_compact, con
     const share *part = (const share *)(const void *)(bytes + layer->shares_at),
                 *end = part + state->share_count;
     const double phase = (double)head.position / ((double)head.length * TABLE_RATE_ONE);
+    if (is_parked(bytes, layer))
+        return NULL;
     do {
         const chart_clip *clip = &w->chart->clips[part->clip];
         const phase_line *line = clip == edge->clip ? &SAME_PHASE : line_of(clip, blend, edge);
         moment at = {head, state->cycles};
-        if (UNLIKELY(!line || blend->has_free || next >= w->end))
+        if (UNLIKELY(!line || part->is_free || next >= w->end))
             return NULL;
         if (clip != edge->clip)
             move_to_position(&at, clip, stretch_on_line(*line, clip, phase, 0).position);
