@@ -12,7 +12,7 @@ static size_t reasons_given;
 
 static void write_down(const char *text, size_t length, void *log)
 {
-    fwrite(text, 1, length, ((transcript *)log)->out);
+    transcript_add(log, "%.*s", (int)length, text);
 }
 
 static const char *part_of(const random_case *it, int first, int end)

@@ -183,7 +183,7 @@ END_TEST
 
 static void record(const char *text, size_t length, void *log)
 {
-    fwrite(text, 1, length, ((transcript *)log)->out);
+    transcript_add(log, "%.*s", (int)length, text);
 }
 
 static const char *trace_of(const char *chart, const char *scenario)
