@@ -115,6 +115,9 @@ typedef struct {
     change_set changed;        // since the `when` lines were last searched; it then passes on to the next two
     change_set untried;        // since the held events were last tried
     change_set unread;         // since the live expressions were last read
+    // The layer that has last started a clip, if that left it up to date, and what has been unread since.
+    const chart_layer *started;
+    change_set since_start;
     uint32_t steps, taken;
     stance_status halt; // STANCE_ERROR_LOOP or _MEMORY: nothing more is taken
     bool edge_may_be_due, timer_may_be_due;
@@ -139,6 +142,12 @@ typedef struct {
 static inline uint64_t with_bit(uint64_t bits, uint64_t bit, bool set)
 {
     return (bits & ~bit) | (bit & -(uint64_t)set);
+}
+
+static inline void leave_unread(instance_context *c, change_set changes)
+{
+    c->unread |= changes;
+    c->since_start |= changes;
 }
 
 // A tick returns the gravest of its instances' errors, which is the one with the lowest number.

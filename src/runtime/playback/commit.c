@@ -73,6 +73,14 @@ static inline void park_cycle(instance_context *c, const chart_layer *layer, exa
     }
 }
 
+// Whether what was just chosen goes on with the same clip, the same way.
+static inline bool goes_on(const instance_context *c, const chart_layer *layer)
+{
+    const choice *chosen = &work_of(c, layer)->chosen;
+    return is_lead(c, layer, chosen->lead) &&
+           (next_edge(c, state_of(c, layer))->clip->is_backward ? chosen->rate <= 0 : chosen->rate >= 0);
+}
+
 static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *layer, choice *chosen, spot start,
                                     report_timing timing)
 {
@@ -82,6 +90,8 @@ static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *laye
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
     keep_rate(c, layer, chosen, &head);
+    c->started = goes_on(c, layer) ? layer : NULL;
+    c->since_start = 0;
     timing.previous = previous ? previous->index + 1 : 0;
     if (wants_report(c, STANCE_REPORT_PLAY))
         report_playhead(c, STANCE_REPORT_PLAY, layer, start, head, timing);
@@ -211,7 +221,7 @@ static ALWAYS_INLINE uint32_t commit_request(instance_context *c, const chart_la
         stop_layer(c, layer, fade);
     } else if (runs_on(c, state_of(c, layer), wanted->play)) {
         take_options(c, layer, wanted);
-        c->unread |= CHANGED_ANYTHING;
+        leave_unread(c, CHANGED_ANYTHING);
     } else if (BUILT_FOR_SIZE || !wanted->play->is_plain) {
         markers = start_motion(c, layer, wanted, fade);
     } else {
@@ -311,17 +321,10 @@ static NEVER_INLINE void turn_round(instance_context *c, const chart_layer *laye
     report_windows(c, STANCE_REPORT_OPEN, layer, start, old);
 }
 
-// Whether what was just chosen goes on with the same clip, the same way.
-static inline bool goes_on(const instance_context *c, const chart_layer *layer)
-{
-    const choice *chosen = &work_of(c, layer)->chosen;
-    return is_lead(c, layer, chosen->lead) &&
-           (next_edge(c, state_of(c, layer))->clip->is_backward ? chosen->rate <= 0 : chosen->rate >= 0);
-}
-
 static inline bool has_news(const instance_context *c, const chart_layer *layer)
 {
-    return c->unread & c->chart->plays[state_of(c, layer)->play].changes;
+    const change_set news = c->unread & c->chart->plays[state_of(c, layer)->play].changes;
+    return news && (layer != c->started || news & c->since_start);
 }
 
 INTERNAL_ALWAYS_INLINE const chart_layer *layer_to_commit(instance_context *c)

@@ -19,7 +19,7 @@ static ALWAYS_INLINE bool take_when_transitions(instance_context *c)
     if (UNLIKELY(changed & c->chart->latch_changes) && run_turned_when(c))
         return true;
     c->untried |= changed;
-    c->unread |= changed;
+    leave_unread(c, changed);
     c->changed = c->always_changed;
     const uint32_t count = changed & c->chart->when_changes ? select_whens(c, changed) : 0;
     if (!count || !count_step(c))
@@ -44,7 +44,7 @@ static ALWAYS_INLINE bool settle(instance_context *c)
     if (changed & c->chart->when_changes || c->raised_count ||
         (c->record->held && (changed | c->untried) & c->chart->held_changes))
         return take_settling_steps(c);
-    c->unread |= changed;
+    leave_unread(c, changed);
     c->changed = c->always_changed;
     return false;
 }
