@@ -85,8 +85,10 @@ END_TEST
 
 START_TEST(full_disk_leaves_the_old_files_whole)
 {
-    // The table fits in the limit of one block, and the array does not.
-    assert_nothing_written(in_project("ulimit -f 1; stance build a.chart --strip -o a.chartb --c a.c"),
+    // The table fits in the limit of one block, and the array does not. The limit would also cut the counts
+    // that a build for coverage writes, so those go nowhere.
+    assert_nothing_written(in_project("export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null\n"
+                                      "ulimit -f 1; stance build a.chart --strip -o a.chartb --c a.c"),
                            "cannot write 'a.c'");
     ck_assert(!file_exists(scratch_path("a.c")));
     assert_nothing_written(in_project("stance build a.chart -o a.chartb --c - >/dev/full"), "No space left");
