@@ -107,6 +107,8 @@ static ALWAYS_INLINE void start_plain_clip(instance_context *c, const chart_laye
     state->rate = TABLE_RATE_ONE;
     state->origin = 0 - (uint64_t)c->now * TABLE_RATE_ONE;
     state->due = c->now + next_edge(c, state)->position;
+    c->started = layer;
+    c->since_start = 0;
     if (wants_report(c, STANCE_REPORT_PLAY))
         queue_timing(c, STANCE_REPORT_PLAY, layer, clip,
                      (report_timing){timing.fade, 0, 1, previous ? previous->index + 1 : 0,
