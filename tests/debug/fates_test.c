@@ -67,6 +67,18 @@ START_TEST(events_expire_in_the_order_of_their_ends_however_time_is_cut)
 }
 END_TEST
 
+START_TEST(of_events_that_end_together_the_older_expires_first)
+{
+    stance_instance it = listener("event a buffer 100ms, b buffer 100ms, c buffer 100ms; input go: bool; "
+                                  "chart x { on a, b, c if go {} }");
+    send(it, "b");
+    send(it, "c");
+    send(it, "a");
+    ck_assert_str_eq(fates_after(it, 1, MS(200)),
+                     "held b 0, held c 0, held a 0, expired b 100, expired c 100, expired a 100");
+}
+END_TEST
+
 START_TEST(an_event_has_not_expired_at_the_last_moment_of_its_buffer)
 {
     stance_instance it = listener(fighter);
@@ -141,6 +153,7 @@ END_TEST
 
 SUITE("fates", a_held_event_is_taken_and_a_raised_one_is_ignored,
       events_expire_in_the_order_of_their_ends_however_time_is_cut,
+      of_events_that_end_together_the_older_expires_first,
       an_event_has_not_expired_at_the_last_moment_of_its_buffer,
       each_way_to_discard_an_event_is_told_with_its_cause,
       a_restore_or_a_load_tells_nothing_of_the_events_that_it_holds, a_game_hears_none_of_this_unless_it_asks,

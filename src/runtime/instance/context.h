@@ -79,7 +79,7 @@ typedef struct {
     choice outlook; // for a request that is asked about
     const chart_transition **selected;
     chart_scope *scopes;
-    keyed *scope_order, *targets;
+    keyed *scope_order, *targets, *ended_events;
     table_cell *parameters;
     uint32_t *first_sent; // for the first event of each group: the first declared of those in the inbox
     uint32_t *markers;    // that an edge or a start has fired

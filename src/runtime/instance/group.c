@@ -50,6 +50,7 @@ static void carve_workspace(stance_group *group, uint8_t *block)
     work->scopes = carve(&c, chart->region_count, sizeof *work->scopes);
     work->scope_order = carve(&c, chart->region_count, sizeof *work->scope_order);
     work->targets = carve(&c, chart->region_count + 1, sizeof *work->targets);
+    work->ended_events = carve(&c, chart->table.count[TABLE_EVENTS], sizeof *work->ended_events);
     work->parameters = carve(&c, chart->most_parameters + 1, sizeof *work->parameters);
     work->first_sent =
         carve(&c, chart->has_groups ? chart->table.count[TABLE_EVENTS] : 0, sizeof *work->first_sent);

@@ -90,7 +90,7 @@ static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *laye
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
     keep_rate(c, layer, chosen, &head);
-    c->started = goes_on(c, layer) ? layer : NULL;
+    c->started = !BUILT_FOR_SIZE && goes_on(c, layer) ? layer : NULL;
     c->since_start = 0;
     timing.previous = previous ? previous->index + 1 : 0;
     if (wants_report(c, STANCE_REPORT_PLAY))
@@ -326,7 +326,7 @@ static NEVER_INLINE void turn_round(instance_context *c, const chart_layer *laye
 static inline bool has_news(const instance_context *c, const chart_layer *layer)
 {
     const change_set news = c->unread & c->chart->plays[state_of(c, layer)->play].changes;
-    return news && (layer != c->started || news & c->since_start);
+    return news && (BUILT_FOR_SIZE || layer != c->started || news & c->since_start);
 }
 
 INTERNAL_ALWAYS_INLINE const chart_layer *layer_to_commit(instance_context *c)

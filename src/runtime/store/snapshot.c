@@ -247,8 +247,7 @@ static bool wakes_in_time(instance_context *draft, uint32_t deadline, bool is_aw
     if (deadline > DEADLINE_NEXT_EPOCH ||
         clock_at(draft->record, epoch + (INT64_C(1) << EPOCH_BITS) + TABLE_TICK_LIMIT) < draft->now)
         return false;
-    stance_time due = next_due(draft),
-                expiry = draft->record->held ? held_of(draft, first_to_expire(draft))->end + 1 : NEVER_DUE;
+    stance_time due = next_due(draft), expiry = expire_held_events(draft, draft->now);
     return is_awake ||
            (!(draft->record->flags & RECORD_INCOMPLETE) &&
             (wakes <= group_time || clock_at(draft->record, wakes - 1) < (expiry < due ? expiry : due)));

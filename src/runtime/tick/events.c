@@ -193,28 +193,31 @@ INTERNAL bool take_held_event(instance_context *c)
     return false;
 }
 
-INTERNAL uint32_t first_to_expire(const instance_context *c)
-{
-    uint32_t first = oldest_held(c);
-    for (uint32_t event = first; event != TABLE_NONE; event = next_held(c, event))
-        first = held_of(c, event)->end < held_of(c, first)->end ? event : first;
-    return first;
-}
-
-// Each is reported at the last moment of its buffer, in the order of those, so however time is cut.
+// Each is reported at the last moment of its buffer, in the order of those, so however time is cut. Of two
+// that end together the older goes first, and so its place among them stands above the event in the index.
 INTERNAL stance_time expire_held_events(instance_context *c, stance_time time)
 {
-    while (c->record->held) {
-        uint32_t event = first_to_expire(c);
-        if (held_of(c, event)->end >= time)
-            return held_of(c, event)->end + 1;
+    const stance_time now = c->now;
+    stance_time next = NEVER_DUE;
+    keyed *ended = c->work.ended_events;
+    uint32_t count = 0;
+    for (uint32_t event = oldest_held(c); event != TABLE_NONE; event = next_held(c, event)) {
+        const stance_time end = held_of(c, event)->end;
+        if (end >= time) {
+            next = end < next ? end + 1 : next;
+        } else {
+            ended[count] = (keyed){(uint64_t)end, count << 16 | event};
+            count++;
+        }
+    }
+    for (sort_keyed(ended, count); count--; ended++) {
+        const uint32_t event = (uint16_t)ended->index;
         need_checkpoint(c);
-        stance_time now = c->now;
-        c->now = held_of(c, event)->end;
+        c->now = (stance_time)ended->key;
         c->parameters = held_of(c, event)->arguments;
         report_fate(c, STANCE_REPORT_EXPIRED, event, 0);
-        c->now = now;
         release_event(c, event);
     }
-    return NEVER_DUE;
+    c->now = now;
+    return next;
 }

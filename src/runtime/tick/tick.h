@@ -81,9 +81,6 @@ INTERNAL void hold_event(instance_context *c, uint32_t event, stance_time end);
 // Discards the held events that a new one of this name replaces.
 INTERNAL void make_way_for_event(instance_context *c, uint32_t event);
 
-// The held event whose buffer ends first, and of those the oldest. There must be one.
-INTERNAL uint32_t first_to_expire(const instance_context *c);
-
 // Drops the held events whose buffer ended before `time`, and returns when the next will have.
 INTERNAL stance_time expire_held_events(instance_context *c, stance_time time);
 
