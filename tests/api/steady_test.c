@@ -4,6 +4,8 @@
 #include "support/random_checks.h"
 #include "support/suite.h"
 
+#include <stdio.h>
+
 enum { FRAMES = 600, CROWD = 6, FRAMES_OF_A_COURSE = 40 };
 
 static void set_and_tick(stance_instance it, const char *input, float value, int milliseconds)

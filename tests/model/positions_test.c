@@ -1,4 +1,5 @@
 // What a guard reads of a playhead, at every position of some short clips.
+#include "base/arena.h"
 #include "support/suite.h"
 #include "table/positions.h"
 
@@ -21,7 +22,7 @@ START_TEST(the_next_change_of_a_test_is_never_missed)
 {
     enum { PARTS = 10, VARIANTS = 8 };
     const int64_t lengths[] = {1, 2, 100, 256, 257, 258, 600, 1000};
-    for (uint32_t i = 0; i < sizeof lengths / sizeof *lengths * TABLE_LOOP_KINDS; i++) {
+    for (uint32_t i = 0; i < COUNT_OF(lengths) * TABLE_LOOP_KINDS; i++) {
         const table_clip clip = {.loop = i % TABLE_LOOP_KINDS, .length = lengths[i / TABLE_LOOP_KINDS]};
         for (uint32_t k = 0; k < (PARTS + 1) * VARIANTS; k++) {
             table_playhead_test test = {.is_progress = k & 1, .exceeds = k >> 1 & 1};

@@ -10,11 +10,6 @@
 
 static size_t reasons_given;
 
-static void write_down(const char *text, size_t length, void *log)
-{
-    transcript_add(log, "%.*s", (int)length, text);
-}
-
 static const char *part_of(const random_case *it, int first, int end)
 {
     char *text = keep_until_exit(random_scenario_part(&it->script, first, end));
@@ -45,7 +40,7 @@ static void check_recording(random_case *it)
     stance_recorder *recorder =
         stance_recorder_create(player.instance,
                                &(stance_recorder_options){sizeof(stance_recorder_options),
-                                                          .writer = write_down, .context = &recording},
+                                                          .writer = transcript_write, .context = &recording},
                                NULL);
     player_play(&player, &it->script, first, saved);
     ck_assert_int_eq(stance_snapshot(player.instance, snapshot, sizeof snapshot, &size, 0), STANCE_OK);

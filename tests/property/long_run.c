@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_CHARTS = 1000, THREADS = 2, SCRIPTS = 4, BUFFER_SIZE = 1 << 16, PATH_SIZE = 4096 };

@@ -181,11 +181,6 @@ START_TEST(save_loaded_into_an_edit_behaves_like_a_reload)
 }
 END_TEST
 
-static void record(const char *text, size_t length, void *log)
-{
-    transcript_add(log, "%.*s", (int)length, text);
-}
-
 static const char *trace_of(const char *chart, const char *scenario)
 {
     return STANCE("run", chart, scratch_write("random.scenario", scenario)).out;
@@ -197,7 +192,7 @@ static void check_recording(random_case *it)
     transcript recording;
     player_open(&player, it->chart, 0, STANCE_REPORTS_DEFAULT);
     transcript_open(&recording);
-    assert_ok(it, stance_record(player.instance, record, &recording));
+    assert_ok(it, stance_record(player.instance, transcript_write, &recording));
     assert_ok(it, stance_set_seed(player.instance, 0));
     player.cuts = it->random;
     player_play(&player, &it->script, 0, it->script.count);

@@ -6,6 +6,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +39,11 @@ void transcript_add(transcript *log, const char *format, ...)
         REQUIRE(grown);
         log->text = grown;
     }
+}
+
+void transcript_write(const char *text, size_t length, void *log)
+{
+    transcript_add(log, "%.*s", (int)length, text);
 }
 
 const char *transcript_text(const transcript *log)

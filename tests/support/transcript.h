@@ -6,7 +6,6 @@
 #include "base/arena.h"
 
 #include <stance/stance.h>
-#include <stdio.h>
 
 enum { TRANSCRIPT_MAX_WINDOWS = 64 };
 
@@ -29,6 +28,9 @@ void transcript_open(transcript *log);
 void transcript_add(transcript *log, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *transcript_text(const transcript *log);
 void transcript_close(transcript *log);
+
+// A writer for a recorder, whose context is a transcript.
+void transcript_write(const char *text, size_t length, void *log);
 
 // A stance_callback whose context is a transcript. Requires that each window opens and closes by turns.
 void transcript_add_report(const stance_report *report, void *log);

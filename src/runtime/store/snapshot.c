@@ -247,6 +247,7 @@ static bool wakes_in_time(instance_context *draft, uint32_t deadline, bool is_aw
     if (deadline > DEADLINE_NEXT_EPOCH ||
         clock_at(draft->record, epoch + (INT64_C(1) << EPOCH_BITS) + TABLE_TICK_LIMIT) < draft->now)
         return false;
+    // This drops no event, since the audit has refused any whose buffer has ended.
     stance_time due = next_due(draft), expiry = expire_held_events(draft, draft->now);
     return is_awake ||
            (!(draft->record->flags & RECORD_INCOMPLETE) &&

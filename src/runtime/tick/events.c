@@ -193,6 +193,8 @@ INTERNAL bool take_held_event(instance_context *c)
     return false;
 }
 
+_Static_assert(TABLE_ITEM_LIMIT <= UINT16_MAX, "an event and its place share an index");
+
 // Each is reported at the last moment of its buffer, in the order of those, so however time is cut. Of two
 // that end together the older goes first, and so its place among them stands above the event in the index.
 INTERNAL stance_time expire_held_events(instance_context *c, stance_time time)
@@ -210,7 +212,8 @@ INTERNAL stance_time expire_held_events(instance_context *c, stance_time time)
             count++;
         }
     }
-    for (sort_keyed(ended, count); count--; ended++) {
+    sort_keyed(ended, count);
+    for (; count; count--, ended++) {
         const uint32_t event = (uint16_t)ended->index;
         need_checkpoint(c);
         c->now = (stance_time)ended->key;
