@@ -53,8 +53,7 @@ INTERNAL void session_destroy(stance_debugger *d)
     session_end(d);
     while (d->groups)
         forget_group(d, d->groups);
-    heap memory = d->heap;
-    heap_release(&memory, d, d->size);
+    heap_release(&d->heap, d, d->size);
 }
 
 const char *stance_debugger_status(const stance_debugger *debugger)

@@ -8,10 +8,9 @@ enum { RING_MEMORY_FOR_EACH_ROOM_BYTE = 8 };
 
 static void free_recorder(stance_recorder *r)
 {
-    heap memory = r->heap;
-    heap_release(&memory, r->room, r->room_size);
-    heap_release(&memory, r->ring.bytes, r->ring.capacity);
-    heap_release(&memory, r, sizeof *r);
+    heap_release(&r->heap, r->room, r->room_size);
+    heap_release(&r->heap, r->ring.bytes, r->ring.capacity);
+    heap_release(&r->heap, r, sizeof *r);
 }
 
 // It has yet to write a line or to observe.

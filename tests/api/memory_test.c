@@ -334,9 +334,34 @@ START_TEST(a_group_with_room_never_allocates_to_spawn_tick_snapshot_or_restore)
 }
 END_TEST
 
+START_TEST(a_group_of_a_given_capacity_has_room_for_all_that_its_layers_start)
+{
+    enum { COUNT = 100, LAYERS = 3 };
+    static ledger books; // the group lasts until the process ends
+    stance_allocator allocator = ledger_allocator(&books);
+    stance_group *group = group_with("clip idle 1s loop\n"
+                                     "parallel chart c {\n"
+                                     "  layer legs { state a { entry play idle } }\n"
+                                     "  layer arms { state b { entry play idle } }\n"
+                                     "  layer face { state d { entry play idle } }\n"
+                                     "}\n",
+                                     (stance_group_options){.capacity = COUNT, .allocator = &allocator});
+    size_t calls = books.calls;
+    for (int i = 0; i < COUNT; i++)
+        stance_spawn(group, NULL);
+    assert_ok(stance_tick(group, 0));
+    ck_assert_uint_eq(books.calls, calls);
+    const stance_report *reports;
+    size_t count;
+    assert_ok(stance_borrow_reports(group, &reports, &count, sizeof *reports));
+    ck_assert_uint_eq(count, (size_t)LAYERS * COUNT);
+}
+END_TEST
+
 SUITE("memory", loading_a_chart_survives_each_failure, creating_a_group_survives_each_failure,
       spawn_send_despawn_and_record_survive_each_failure, restoring_and_loading_survive_each_failure,
       moving_between_versions_survives_each_failure,
       a_tick_that_runs_out_leaves_each_instance_whole_and_loses_no_report,
       a_crowd_whose_queue_keeps_running_out_hears_the_same,
-      a_group_with_room_never_allocates_to_spawn_tick_snapshot_or_restore)
+      a_group_with_room_never_allocates_to_spawn_tick_snapshot_or_restore,
+      a_group_of_a_given_capacity_has_room_for_all_that_its_layers_start)

@@ -24,8 +24,7 @@ static void free_group(stance_group *group)
 {
     queue_release(&group->reports, &group->heap);
     heap_release(&group->heap, group->raised, (uint64_t)group->raised_capacity * sizeof *group->raised);
-    heap memory = group->heap;
-    heap_release(&memory, group, sizeof *group);
+    heap_release(&group->heap, group, sizeof *group);
 }
 
 // The bytes in which this many reports of any usual kind fit.
@@ -49,10 +48,11 @@ static stance_group *create_group(const stance_chart *chart, const stance_group_
     group->lost_user = (void *)&group->lost_user;
     group->reserves_all_fades = o->report_room || o->event_room;
     choose_callbacks(group, o);
+    uint64_t report_bytes = room_for_reports(chart, o->report_room ? o->report_room : DEFAULT_REPORT_ROOM);
     // On its first tick each instance reports what its layers start.
-    uint64_t first_reports = group->wanted_reports & STANCE_REPORTS(STANCE_REPORT_PLAY) ? o->capacity : 0;
-    uint64_t report_bytes =
-        room_for_reports(chart, o->report_room ? o->report_room : DEFAULT_REPORT_ROOM + first_reports);
+    if (!o->report_room && group->wanted_reports & STANCE_REPORTS(STANCE_REPORT_PLAY))
+        report_bytes +=
+            (uint64_t)o->capacity * chart->layer_count * (sizeof(queued_report) + sizeof(report_timing));
     uint64_t inbox_words =
         (uint64_t)(o->event_room ? o->event_room : DEFAULT_EVENT_ROOM) * (1 + chart->most_parameters);
     group->raised = heap_allocate(&group->heap, FIRST_RAISED_CELLS * sizeof *group->raised);

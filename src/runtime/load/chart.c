@@ -64,6 +64,5 @@ void stance_chart_destroy(stance_chart *chart)
     if (!chart)
         return;
     pool_release(&chart->memory);
-    heap memory = chart->heap;
-    heap_release(&memory, chart, sizeof *chart);
+    heap_release(&chart->heap, chart, sizeof *chart);
 }

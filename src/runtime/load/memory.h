@@ -17,6 +17,8 @@ INTERNAL bool heap_start(heap *memory, const stance_allocator *allocator);
 
 // Zeroed, or NULL. The size is 64 bits wide so that a product cannot wrap on a 32-bit machine.
 INTERNAL void *heap_allocate(heap *memory, uint64_t size);
+
+// The heap itself may lie in the block.
 INTERNAL void heap_release(heap *memory, void *block, uint64_t size);
 
 // Moves a block to a larger one. On failure it returns NULL and keeps the old one.
