@@ -3,30 +3,17 @@
 #include "support/embedding.h"
 #include "support/files.h"
 #include "support/suite.h"
+#include "support/transcript.h"
 
 #include <float.h>
 
-typedef struct recording {
-    char text[1 << 17];
-    size_t length;
-} recording;
-
-static recording tape;
-
-static void write_down(const char *text, size_t length, void *context)
-{
-    recording *out = context;
-    if (length >= sizeof out->text - out->length)
-        ck_abort_msg("the recording is too long");
-    memcpy(out->text + out->length, text, length);
-    out->text[out->length += length] = '\0';
-}
+static transcript tape;
 
 static stance_instance recorded(const char *text)
 {
     stance_instance it = instance_of(text);
-    tape.text[tape.length = 0] = '\0';
-    assert_ok(stance_record(it, write_down, &tape));
+    transcript_restart(&tape);
+    assert_ok(stance_record(it, transcript_write, &tape));
     return it;
 }
 
@@ -103,8 +90,7 @@ static void record_value(stance_instance it, const char *input, stance_value val
 {
     assert_ok(stance_set(it, ID(input), &value));
     after_ms(it, 0);
-    const char *line = text_of("expect %s == %s\n", input, exact);
-    write_down(line, strlen(line), &tape);
+    transcript_add(&tape, "expect %s == %s\n", input, exact);
 }
 
 START_TEST(numbers_replay_to_the_last_bit)
@@ -147,12 +133,12 @@ END_TEST
 START_TEST(a_group_records_one_instance_from_its_start)
 {
     stance_instance it = recorded("chart c {}"), other = stance_spawn(it.group, NULL);
-    assert_fails(stance_record(other, write_down, &tape), BUSY);
+    assert_fails(stance_record(other, transcript_write, &tape), BUSY);
     assert_ok(stance_record(other, NULL, NULL));
     after_ms(it, 5);
     assert_ok(stance_record(it, NULL, NULL));
     after_ms(it, 6);
-    assert_fails(stance_record(other, write_down, &tape), BUSY);
+    assert_fails(stance_record(other, transcript_write, &tape), BUSY);
     ck_assert_str_eq(tape.text, "tick 5ms\n");
 }
 END_TEST

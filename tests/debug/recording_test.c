@@ -4,27 +4,14 @@
 #include "support/files.h"
 #include "support/ledger.h"
 #include "support/suite.h"
+#include "support/transcript.h"
 
 #include <stance/record.h>
 
-typedef struct tape {
-    char text[1 << 20];
-    size_t length;
-} tape;
-
-static tape first, second;
+static transcript first, second;
 
 // What the game heard of the instance in slot 0, as a trace has it.
-static tape lived;
-
-static void write_down(const char *text, size_t length, void *context)
-{
-    tape *out = context;
-    if (length >= sizeof out->text - out->length)
-        ck_abort_msg("the recording is too long");
-    memcpy(out->text + out->length, text, length);
-    out->text[out->length += length] = '\0';
-}
+static transcript lived;
 
 static stance_recorder *recorder_with(stance_instance it, stance_recorder_options options)
 {
@@ -35,20 +22,21 @@ static stance_recorder *recorder_with(stance_instance it, stance_recorder_option
     return recorder;
 }
 
-static stance_recorder *recorder_onto(stance_instance it, tape *out)
+static stance_recorder *recorder_onto(stance_instance it, transcript *out)
 {
-    out->length = lived.length = 0;
-    return recorder_with(it, (stance_recorder_options){.writer = write_down, .context = out});
+    transcript_restart(out);
+    transcript_restart(&lived);
+    return recorder_with(it, (stance_recorder_options){.writer = transcript_write, .context = out});
 }
 
-static const tape *written(const stance_recorder *ring)
+static const transcript *written(const stance_recorder *ring)
 {
-    first.length = 0;
-    assert_ok(stance_recorder_write(ring, write_down, &first));
+    transcript_restart(&first);
+    assert_ok(stance_recorder_write(ring, transcript_write, &first));
     return &first;
 }
 
-static command_result replay(const char *chart, const tape *recorded)
+static command_result replay(const char *chart, const transcript *recorded)
 {
     command_result result =
         STANCE("run", scratch_write("a.chart", chart), scratch_write("a.scenario", recorded->text));
@@ -63,7 +51,7 @@ static void listen_to(stance_group *group)
         const char *line =
             text_of("%.3f %s\n", 1000 * stance_to_seconds(report.time) + 1e-7, words_of(&report));
         if (report.instance.slot == 0)
-            write_down(line, strlen(line), &lived);
+            transcript_add(&lived, "%s", line);
     }
 }
 
@@ -100,6 +88,7 @@ static void assert_replays_what_was_lived(const char *trace)
 START_TEST(a_recording_starts_in_the_middle_of_play_with_events_waiting)
 {
     stance_instance it = instance_of(busy_text());
+    transcript_restart(&lived);
     play(it, 0, 77);
     for (uint32_t frame = 0; frame < 20; frame++)
         stir(it, frame);
@@ -240,20 +229,21 @@ END_TEST
 START_TEST(a_full_ring_keeps_less_in_the_same_memory_and_outlives_its_group)
 {
     ledger counts = {0};
-    stance_allocator allocator = ledger_allocator(&counts);
+    stance_allocator counted = ledger_allocator(&counts);
     stance_group *group = stance_group_create(
-        chart_of(busy_text()), &(stance_group_options){sizeof(stance_group_options), .allocator = &allocator},
+        chart_of(busy_text()), &(stance_group_options){sizeof(stance_group_options), .allocator = &counted},
         NULL);
     stance_instance it = stance_spawn(group, NULL);
+    transcript_restart(&lived);
     play(it, 0, 1000);
     size_t before = counts.bytes_held;
     stance_recorder *ring = recorder_with(it, (stance_recorder_options){.memory = 16384, .keep = HOUR});
     ck_assert_uint_eq(counts.bytes_held - before, 16384);
     for (uint32_t frame = 0; frame < 900; frame += 30) {
         play(it, frame, frame + 30);
-        ck_assert_uint_gt(written(ring)->length, frame > 600 ? 5000 : 0);
+        ck_assert_uint_gt(written(ring)->size, frame > 600 ? 5000 : 0);
     }
-    lived.length = 0;
+    transcript_restart(&lived);
     play(it, 900, 1000);
     ck_assert_uint_eq(counts.bytes_held - before, 16384);
     stance_group_destroy(group);
@@ -286,18 +276,19 @@ END_TEST
 START_TEST(each_allocation_may_fail_and_wrong_options_are_refused)
 {
     ledger counts = {0};
-    stance_allocator allocator = ledger_allocator(&counts);
+    stance_allocator counted = ledger_allocator(&counts);
     stance_group *group = stance_group_create(
-        chart_of(counter), &(stance_group_options){sizeof(stance_group_options), .allocator = &allocator},
+        chart_of(counter), &(stance_group_options){sizeof(stance_group_options), .allocator = &counted},
         NULL);
     stance_instance it = stance_spawn(group, NULL);
     stance_error error;
     const uint32_t size = sizeof(stance_recorder_options);
-    const stance_recorder_options sound[] = {{.size = size}, {size, .writer = write_down, .context = &first}},
+    const stance_recorder_options sound[] = {{.size = size},
+                                             {size, .writer = transcript_write, .context = &first}},
                                   wrong[] = {{0},
                                              {size, .memory = 100},
                                              {size, .keep = -1},
-                                             {size, .keep = 1, .writer = write_down}};
+                                             {size, .keep = 1, .writer = transcript_write}};
     for (size_t i = 0, before = counts.bytes_held; i < 2 * 3; i++) {
         counts.failing = counts.calls + 1 + i / 2;
         ck_assert_ptr_null(stance_recorder_create(it, &sound[i % 2], &error));

@@ -56,6 +56,12 @@ void transcript_close(transcript *log)
     free(log->text);
 }
 
+void transcript_restart(transcript *log)
+{
+    transcript_close(log);
+    transcript_open(log);
+}
+
 // A value as one exact number.
 static int64_t bits_of(const stance_value *value)
 {

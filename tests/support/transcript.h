@@ -29,6 +29,9 @@ void transcript_add(transcript *log, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *transcript_text(const transcript *log);
 void transcript_close(transcript *log);
 
+// Starts afresh, with one that is open or all zeroes.
+void transcript_restart(transcript *log);
+
 // A writer for a recorder, whose context is a transcript.
 void transcript_write(const char *text, size_t length, void *log);
 
