@@ -36,7 +36,7 @@ static const char *walker_text(gait *gaits, random_source *random)
 {
     static const char *const options[] = {"",       "fade 100ms",        "fade 200ms sync", "hysteresis 0.2",
                                           "smooth", "smooth fade 150ms", "smooth"};
-    const char *text = "input x, y, rate: float; input hurry: bool\n";
+    const char *text = "input x, y, rate: float; input hurry, tired: bool; clip still 3s loop\n";
     for (int i = 0; i < GAITS; i++) {
         gaits[i].left = 5 * random_below(random, 20);
         gaits[i].right = (gaits[i].left + 30 + 5 * random_below(random, 9)) % 100;
@@ -48,7 +48,9 @@ static const char *walker_text(gait *gaits, random_source *random)
     text = text_of("%sblend outer by x %s { g3 at 0; inner at 1; g1 at 2 speed 1.5 }\n", text,
                    RANDOM_ITEM(random, options));
     return text_of("%sblend plane by (x, y) %s { g2 at (0, 0); g3 at (2, 0); g0 at (0, 2); g1 at (3, 3) }\n"
-                   "chart walker {\n  when hurry -> fast; when true -> slow\n"
+                   "blend amble by x smooth { still at 2 free; g0 at 3 }\n"
+                   "chart walker {\n  when hurry -> fast; when tired -> resting; when true -> slow\n"
+                   "  state resting { entry play amble sync speed rate }\n"
                    "  state slow { entry play outer sync fade 100ms speed rate }\n"
                    "  state fast { entry play plane sync speed rate }\n}\n",
                    text, RANDOM_ITEM(random, options));
@@ -75,7 +77,8 @@ static void check_footsteps(uint64_t seed, random_source *random)
         if (tick == 0 || random_chance(random, 5))
             set_at_random(walker, "rate", random, 2);
         if (random_chance(random, 10))
-            assert_ok(stance_set_bool(walker, ID("hurry"), random_chance(random, 50)));
+            assert_ok(stance_set_bool(walker, random_chance(random, 50) ? ID("hurry") : ID("tired"),
+                                      random_chance(random, 50)));
         // Round ticks make changes of clip fall right on footfalls.
         assert_ok(stance_tick(walker.group, MS(5 * random_below(random, LONGEST_WALK_TICK_MS / 5 + 1))));
         for (stance_report report; stance_read_reports(walker.group, &report, 1, sizeof report);) {
@@ -89,6 +92,8 @@ static void check_footsteps(uint64_t seed, random_source *random)
         stance_sample samples[MAX_SAMPLES];
         size_t count = stance_pose(walker, samples, MAX_SAMPLES, sizeof *samples);
         for (const stance_sample *it = samples; last_foot && it < samples + count; it++) {
+            if (it->clip == ID("still"))
+                continue;
             gait feet = gaits[it->clip_name[1] - '0'];
             bool is_in_stride = last_foot == ID("left") ? is_between(it->phase, feet.left, feet.right)
                                                         : is_between(it->phase, feet.right, feet.left);
@@ -113,7 +118,8 @@ enum { FADING_CLIPS = 8, FADE_TICKS = 400, SHORTEST_FADE_MS = 400 };
 static const char fading_chart[] =
     "input x, y, n, share: float; event go(which: int, length: duration)\n"
     "clip c0, c1, c2, c3, c4 300ms loop; clip c5 200ms pingpong; clip c6, c7 250ms\n"
-    "blend line by x smooth fade 400ms { c0 at 0; c1 at 1; c2 at 2 free; c5 at 3 }\n"
+    "blend inner by y fade 400ms { c1 at 0; c3 at 2 }\n"
+    "blend line by x smooth fade 400ms { c0 at 0; inner at 1; c2 at 2 free; c5 at 3 }\n"
     "blend pick by n fade 500ms ease { c3 at 0; line at 1; c6 at 2; c0 at 3 }\n"
     "blend pair by y fade 400ms sync { c4 at 0; c1 at 3 }\n"
     "chart dancer { layer body {\n"
@@ -171,6 +177,76 @@ static void check_weights(uint64_t seed, random_source *random)
 START_TEST(no_weight_jumps_under_a_fade)
 {
     check_seeds(100, check_weights);
+}
+END_TEST
+
+// ---- Times ----
+
+enum { FOLLOWING_CLIPS = 5, FOLLOWING_CHANGES = 100 };
+
+// Clips that cannot all be aligned with each other, under changes with a fade and without.
+static const char *follower_text(random_source *random)
+{
+    static const char *const kinds[] = {"loop", "loop", "loop", "pingpong", "once"};
+    static const char *const options[] = {"", "fade 300ms sync", "fade 200ms", "smooth", "smooth"};
+    const char *text = "input x, y, rate: float; event go(which: int)\n";
+    for (int i = 0; i < FOLLOWING_CLIPS; i++) {
+        const int first = 5 * random_below(random, 10), length = 400 + 100 * random_below(random, 8);
+        const char *const marks[] = {"", text_of("marker step at %d%%, %d%%", first, first + 50),
+                                     text_of("marker left at %d%%; marker right at %d%%", first + 40, first)};
+        const char *kind = RANDOM_ITEM(random, kinds);
+        text = text_of("%sclip c%d %dms %s { %s }\n", text, i, length, kind, RANDOM_ITEM(random, marks));
+    }
+    text =
+        text_of("%sblend inner by y %s { c0 at 0; c1 at 1; c2 at 3 }\n", text, RANDOM_ITEM(random, options));
+    return text_of(
+        "%sblend other by y smooth { c0 at 0; c3 at 3 }\n"
+        "blend outer by x %s { other at 0; inner at 1; c4 at 3 }\n"
+        "chart follower {\n  on go if which == 0 { play outer sync fade 400ms speed rate - 1 }\n"
+        "  on go if which == 1 { play inner sync fade 300ms }\n  on go { play c3 sync fade 300ms }\n}\n",
+        text, RANDOM_ITEM(random, options));
+}
+
+static bool has_sample_like(const stance_sample *wanted, const stance_sample *samples, size_t count)
+{
+    for (const stance_sample *it = samples; it < samples + count; it++) {
+        const double way = fabs(it->phase - wanted->phase);
+        if (it->clip == wanted->clip && fmin(way, it->flags & STANCE_IS_LOOP ? 1 - way : 1) < 0.005)
+            return true;
+    }
+    return false;
+}
+
+static size_t outgoing_samples;
+
+static void check_times(uint64_t seed, random_source *random)
+{
+    static const char *const inputs[] = {"x", "y", "rate"};
+    stance_instance follower = instance_of(follower_text(random));
+    for (int change = 0; change < FOLLOWING_CHANGES; change++) {
+        stance_sample before[MAX_SAMPLES], after[MAX_SAMPLES];
+        after_ms(follower, random_below(random, 120));
+        const size_t count = stance_pose(follower, before, MAX_SAMPLES, sizeof *before);
+        const stance_value which = stance_int(random_below(random, 3));
+        if (random_chance(random, 30))
+            assert_ok(stance_send(follower, ID("go"), &which, 1));
+        else
+            set_at_random(follower, RANDOM_ITEM(random, inputs), random, 3);
+        after_ms(follower, 0);
+        const stance_sample *end = after + stance_pose(follower, after, MAX_SAMPLES, sizeof *after);
+        for (const stance_sample *it = after; it < end; it++) {
+            if (it->flags & STANCE_IS_OUTGOING && !has_sample_like(it, before, count))
+                ck_abort_msg("seed %" PRIu64 ", change %d: %s jumps to %g", seed, change, it->clip_name,
+                             it->phase);
+            outgoing_samples += (it->flags & STANCE_IS_OUTGOING) != 0;
+        }
+    }
+}
+
+START_TEST(no_clip_that_fades_out_jumps_to_stay_aligned)
+{
+    check_seeds(100, check_times);
+    ck_assert_uint_gt(outgoing_samples, 1000);
 }
 END_TEST
 
@@ -274,5 +350,6 @@ START_TEST(travel_adds_up_the_same_under_any_tick_cut)
 END_TEST
 
 SUITE("playback", marker_that_all_clips_share_fires_once_in_each_cycle_whatever_the_inputs_do,
-      no_weight_jumps_under_a_fade, playing_forward_and_then_as_far_back_opens_and_closes_the_same_windows,
+      no_weight_jumps_under_a_fade, no_clip_that_fades_out_jumps_to_stay_aligned,
+      playing_forward_and_then_as_far_back_opens_and_closes_the_same_windows,
       travel_adds_up_the_same_under_any_tick_cut)

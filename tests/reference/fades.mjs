@@ -1,4 +1,5 @@
 // What changes gradually: a cross-fade with its outgoing clips, and a value that moves toward its target.
+import { Fraction } from "./numbers.mjs";
 
 const MAX_OUTGOING = 8;
 export const WEIGHT_NOISE = 1e-12;
@@ -26,6 +27,22 @@ export class Glide {
 export function incomingShare(fade, time) {
   const share = fade ? shareAt(fade, time) : 1;
   return fade?.ease ? share * share * (3 - 2 * share) : share;
+}
+
+/** A one-shot that fades out stands still if it is too near its start to have run since the fade began. */
+export function holdIfTooEarly(sample, fade, now) {
+  const { clip, position, cycleRate, follows } = sample;
+  if (clip.loop || follows || !fade) return sample;
+  const origin = position.minus(cycleRate.times(clip.cycle).times(now - fade.start));
+  const isBackward = cycleRate.top < 0n;
+  const [toStart, toEnd] = isBackward ? [Fraction.of(clip.cycle).minus(origin), position] : [origin, position.minus(clip.cycle)];
+  return toStart.top < 0n && toEnd.top !== 0n ? { ...sample, cycleRate: new Fraction(0n) } : sample;
+}
+
+/** Whether a viewer could tell two positions in a clip apart. */
+export function isJump(clip, from, to) {
+  const way = Math.abs(clip.bringInside(to).minus(clip.bringInside(from)).over(clip.cycle).toNumber());
+  return (clip.loop ? Math.min(way, 1 - way) : way) >= 1 / 1024;
 }
 
 const totalWeight = (samples) => samples.reduce((sum, { weight }) => sum + weight, 0);

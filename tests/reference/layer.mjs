@@ -1,6 +1,6 @@
 // One animation layer of an instance: its request, its current motion, its open windows and its fades.
-import { changedBlend, choose, cycleRate, glidesOf, isSameClip, partsAt } from "./blends.mjs";
-import { Glide, incomingShare, keepOutgoing } from "./fades.mjs";
+import { changedBlend, choose, cycleRate, glidesOf, heaviestOf, isSameClip, partsAt, switchedBlends } from "./blends.mjs";
+import { Glide, holdIfTooEarly, incomingShare, isJump, keepOutgoing } from "./fades.mjs";
 import { Fraction, asRate } from "./numbers.mjs";
 import { Playhead, roundAgainst } from "./playhead.mjs";
 import { quoteIfNeeded } from "./tokens.mjs";
@@ -67,7 +67,11 @@ export class Layer {
 
   /** The position in `clip`, which takes part in `choice`, that is aligned with the current motion. */
   carry(choice, clip) {
-    return choice.cycle.carry(placeOf(this.current), clip);
+    const place = placeOf(this.current);
+    const { cycle } = this.current.choice;
+    const sharesMarker = ({ markers }) => markers.some(({ name }) => clip.markers.some((other) => other.name === name));
+    const goesByCycle = cycle && cycle.clip !== choice.cycle.clip && !sharesMarker(place.clip) && sharesMarker(cycle.clip);
+    return choice.cycle.carry(goesByCycle ? { clip: cycle.clip, position: cycle.carry(place, cycle.clip) } : place, clip);
   }
 
   /** The motion as it will be once any request has started. */
@@ -251,9 +255,17 @@ export class Layer {
     this.closeWindowsNotShared();
   }
 
+  /** The markers on which the shared cycle stands. */
+  markersUnderfoot() {
+    const { parked, playhead } = this.current;
+    if (!parked) return playhead.markersUnderfoot();
+    const { direction } = playhead;
+    return new Playhead(parked.clip, entryPoint(parked.clip, parked.position, direction), direction).markersUnderfoot();
+  }
+
   replaceMotion(request, fade) {
     if (request.sync && this.current)
-      this.remember(this.current.playhead.markersUnderfoot().filter((name) => !this.justFired().includes(name)));
+      this.remember(this.markersUnderfoot().filter((name) => !this.justFired().includes(name)));
     const next = request.motion && this.startOf({ ...request, options: this.readOptions(request) });
     this.request = undefined;
     const beforeStart = next && this.readOptions(request);
@@ -268,9 +280,25 @@ export class Layer {
       this.instance.leaveTheRestOpen();
   }
 
+  /** Makes a motion the current one. A clip that would have to jump to follow it goes on by itself. */
+  become(motion) {
+    if (!motion || !this.fading.some(({ follows }) => follows)) {
+      this.current = motion;
+      return;
+    }
+    this.moveOutgoing(0n);
+    this.current = motion;
+    const { outgoing } = this.samples();
+    this.fading = this.fading.map((sample, i) =>
+      isJump(sample.clip, sample.position, outgoing[i].position)
+        ? holdIfTooEarly({ ...sample, follows: false }, this.fade, this.instance.now)
+        : sample,
+    );
+  }
+
   /** Starts a motion, or stops if there is none. */
   begin(motion) {
-    this.current = motion;
+    this.become(motion);
     this.closeWindowsNotShared();
     if (motion) this.report("play", motion.playhead.clip.name);
     else this.report("stop");
@@ -355,11 +383,13 @@ export class Layer {
     current.playhead.cycleRate = directionOf(rate) === current.playhead.direction ? rate : new Fraction(0n);
   }
 
-  /** A blend also fades between nodes that have the same lead, if either mixes other clips with that. */
+  /** A blend also fades when its new node leaves the layer's lead, if either choice mixes other clips with that. */
   fadeToOtherMix(choice) {
     const before = this.current.choice;
-    const blend = changedBlend(before.memory ?? before, choice);
-    const length = blend.nodes && !blend.smooth && blend.fade?.run(this.instance);
+    const glides = glidesOf(before).some((point) => point && this.instance.now < point.start + point.length);
+    const faders = switchedBlends(before.memory ?? before, choice).filter(({ blend, weight }) => blend.fade && (weight > 0 || glides));
+    const blend = faders.length > 0 && heaviestOf(faders, ({ weight }) => weight).blend;
+    const length = blend && blend.fade.run(this.instance);
     if (!(length > 0n)) return;
     const hasOthers = (parts) => parts.some((part) => !isSameClip(part, choice.lead));
     if (before.wasMixed || hasOthers([...partsAt(before, this.instance.now), ...choice.parts]))
@@ -372,7 +402,7 @@ export class Layer {
   takeChoice() {
     const choice = this.chooseAgain();
     this.fadeToOtherMix(choice);
-    this.current.choice = choice;
+    this.become({ ...this.current, choice });
   }
 
   /** Reads the live expressions, as an instant concludes. */

@@ -1,5 +1,6 @@
 // Copies an instance's layers into another chart, so that each plays what that chart could have started.
 import { choose, cycleRate, partsAt } from "./blends.mjs";
+import { holdIfTooEarly } from "./fades.mjs";
 import { Layer } from "./layer.mjs";
 import { Fraction } from "./numbers.mjs";
 import { Playhead } from "./playhead.mjs";
@@ -47,16 +48,6 @@ function copyPlace(place, chart) {
   return { ...place, clip, cycleRate: rate, position: samePosition(place, clip) };
 }
 
-/** A one-shot that fades out stands still if it is too near its start to have run since the fade began. */
-function holdIfTooEarly(sample, fade, now) {
-  const { clip, position, cycleRate, follows } = sample;
-  if (clip.loop || follows || !fade) return sample;
-  const origin = position.minus(cycleRate.times(clip.cycle).times(now - fade.start));
-  const isBackward = cycleRate.top < 0n;
-  const [toStart, toEnd] = isBackward ? [Fraction.of(clip.cycle).minus(origin), position] : [origin, position.minus(clip.cycle)];
-  return toStart.top < 0n && toEnd.top !== 0n ? { ...sample, cycleRate: new Fraction(0n) } : sample;
-}
-
 /** What blends remember of a choice, with its blends and nodes replaced by those of the same names. */
 function copyMemory(choice, chart) {
   const motion = chart.motions.get(choice.motion.name);
@@ -69,6 +60,7 @@ function copyMemory(choice, chart) {
     ...choice,
     motion,
     node,
+    heaviest: choice.heaviest && matchNode(choice.heaviest),
     lead: { ...choice.lead, clip: clipNamed(chart, choice.lead.clip), free },
     inner: new Map(inner),
   };

@@ -34,10 +34,13 @@ typedef struct {
     uint32_t count;
     bool changes_memory;      // of one of its blends
     const chart_blend *mixer; // the outermost smooth blend, or NULL
-    stance_time length;       // of the cycle
-    int64_t rate;             // as a playhead's, but below 0 for backward
-    float speed;              // the `play`'s
-    glide_aim aim;            // which keep_rate takes up; a second would count as a change of memory
+    // The heaviest of the pivots that fade, and its weight, which is below 0 if there is none.
+    const chart_blend *fader;
+    double fader_weight;
+    stance_time length; // of the cycle
+    int64_t rate;       // as a playhead's, but below 0 for backward
+    float speed;        // the `play`'s
+    glide_aim aim;      // which keep_rate takes up; a second would count as a change of memory
     // For weigh_clips_at: the time, which is below 0 otherwise; until when the weights can be taken to change
     // evenly; and whether they change at all.
     stance_time pose_time, steady_until;
@@ -51,6 +54,7 @@ static inline void clear_choice(choice *chosen)
     chosen->clip_bits = 0;
     chosen->changes_memory = false;
     chosen->mixer = NULL;
+    chosen->fader_weight = -1;
     chosen->aim.moving = NULL;
     chosen->pose_time = -1;
 }

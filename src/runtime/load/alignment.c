@@ -18,6 +18,14 @@ static uint32_t next_marker(const stance_chart *chart, const chart_clip *clip, u
     return next;
 }
 
+INTERNAL bool share_a_marker(const stance_chart *chart, const chart_clip *a, const chart_clip *b)
+{
+    uint32_t name = 0;
+    while ((name = next_marker(chart, a, name)) != TABLE_NONE && next_marker(chart, b, name) != name)
+        name++;
+    return name != TABLE_NONE;
+}
+
 // The positions that hold any of some markers, rising. A label is a sum that tells which are there.
 typedef struct {
     stance_time at[ALIGNED_PLACES + 2];

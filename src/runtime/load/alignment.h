@@ -14,6 +14,9 @@ enum { ON_REFERENCE, ON_CLIP };
 INTERNAL uint32_t align_clips(const stance_chart *chart, const chart_clip *reference, const chart_clip *clip,
                               aligned_pair *pairs);
 
+// Whether two clips have a marker of one name.
+INTERNAL bool share_a_marker(const stance_chart *chart, const chart_clip *a, const chart_clip *b);
+
 // ---- mapping.c ----
 
 // The part of a flick that keeps a position on its side of a marker.

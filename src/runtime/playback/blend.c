@@ -271,6 +271,10 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
     if (node != before) {
         chosen->changes_memory = true;
         own.pivot = own.pivot || !remembered ? own.pivot : blend;
+        if (own.pivot == blend && !smooth && blend->fade && own.weight > chosen->fader_weight) {
+            chosen->fader = blend;
+            chosen->fader_weight = own.weight;
+        }
         if (!smooth)
             memory = keeps ? memset(memory, 0, blend->memory_size) : NULL;
         if (keeps && blend->flags & TABLE_LOCK)

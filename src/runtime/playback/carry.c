@@ -23,9 +23,11 @@ INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *la
     const layer_state *state = state_of(c, layer);
     const chart_edge *edge = next_edge(c, state);
     const free_clock *parked = parked_cycle(c, layer);
-    if (!edge->clip || parked)
-        return parked ? (exact_spot){&c->chart->clips[parked->parked_clip - 1], parked->parked_position}
-                      : (exact_spot){0};
+    if (!edge->clip)
+        return (exact_spot){0};
+    const chart_clip *reference = reference_of(c->chart->plays[state->play].blend, memory_of(c, layer), NULL);
+    if (parked)
+        return (exact_spot){&c->chart->clips[parked->parked_clip - 1], parked->parked_position, reference};
     playhead head = layer_playhead(c, layer);
     const double length = (double)edge->clip->length, least = (double)edge[-1].position;
     double position = (double)head.position / (double)units_of_cycle(head.length) * length;
@@ -34,14 +36,26 @@ INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *la
         (double)edge->position - (edge->kind == EDGE_MARKED && state->due > c->now ? CLEAR_OF_MARK : 0);
     position = position < least ? least : position > most ? most : position;
     return (exact_spot){&c->chart->clips[edge->clip->index],
-                        edge->clip->is_backward ? length - position : position};
+                        edge->clip->is_backward ? length - position : position, reference};
 }
 
-INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
-                           const chart_clip *clip)
+static exact_spot aligned_spot(const stance_chart *chart, exact_spot from, const chart_clip *reference,
+                               const chart_clip *clip)
 {
-    return carry_stretch(chart, from.clip, (clip_stretch){.position = from.position}, reference, clip)
-        .position;
+    return (exact_spot){
+        clip,
+        carry_stretch(chart, from.clip, (clip_stretch){.position = from.position}, reference, clip).position,
+        NULL};
+}
+
+INTERNAL exact_spot carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
+                               const chart_clip *clip)
+{
+    // An idle knows nothing of feet, but the cycle of the gait in which it leads does.
+    if (from.reference && from.reference != reference && !share_a_marker(chart, from.clip, clip) &&
+        share_a_marker(chart, from.reference, clip))
+        from = aligned_spot(chart, from, from.reference, from.reference);
+    return aligned_spot(chart, from, reference, clip);
 }
 
 INTERNAL spot entry_spot(exact_spot place, bool is_backward, uint32_t *cycles)

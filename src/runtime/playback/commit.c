@@ -90,6 +90,7 @@ static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *laye
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
     keep_rate(c, layer, chosen, &head);
+    release_followers(c, layer);
     c->started = !BUILT_FOR_SIZE && goes_on(c, layer) ? layer : NULL;
     c->since_start = 0;
     timing.previous = previous ? previous->index + 1 : 0;
@@ -145,18 +146,21 @@ static NEVER_INLINE void report_rate(instance_context *c, const chart_layer *lay
                     (report_timing){0});
 }
 
-// A blend that changes to a node with the same lead reports nothing, but it fades if the mix may differ.
+// A blend that changes its node but leaves the layer's lead reports nothing. It fades if the mix may differ,
+// which it can without weight while a point glides away from it.
 static NEVER_INLINE void fade_to_other_mix(instance_context *c, const chart_layer *layer)
 {
     const choice *chosen = &work_of(c, layer)->chosen;
-    const chart_blend *pivot = chosen->lead->pivot;
-    if (!pivot || !pivot->fade || pivot->flags & TABLE_SMOOTH ||
-        chosen->count + state_of(c, layer)->share_count == 1)
+    const layer_state *state = state_of(c, layer);
+    note_followers(c, layer);
+    if (chosen->fader_weight < 0 || !(chosen->fader_weight > 0 || state->flags & LAYER_GLIDES) ||
+        chosen->count + state->share_count == 1)
         return;
     need_checkpoint(c);
-    const fade_shape fade = {evaluate(c, pivot->fade), pivot->flags & TABLE_EASE};
+    const chart_blend *blend = chosen->fader;
+    const fade_shape fade = {evaluate(c, blend->fade), blend->flags & TABLE_EASE};
     if (fade.length > 0)
-        start_fade(c, layer, fade, pivot->flags & TABLE_SYNC);
+        start_fade(c, layer, fade, blend->flags & TABLE_SYNC);
 }
 
 // For a layer that has just chosen to stay with its clip.
@@ -170,6 +174,8 @@ static inline void keep_motion(instance_context *c, const chart_layer *layer, pl
         choose_for_layer(c, layer, KEEP_MEMORY);
     if (keep_rate(c, layer, chosen, &head) && UNLIKELY(reports))
         report_rate(c, layer, head);
+    if (UNLIKELY(chosen->changes_memory))
+        release_followers(c, layer);
 }
 
 static inline void take_options(instance_context *c, const chart_layer *layer, const layer_work *wanted)
@@ -243,8 +249,7 @@ static spot carried_spot(instance_context *c, const chart_layer *layer, const ch
     const chart_edge *edge = next_edge(c, state);
     const chart_clip *clip = chosen->lead->clip, *directed = edge->clip->is_backward ? clip->reverse : clip;
     if (directed->shape != edge->clip->shape || parked_cycle(c, layer))
-        return entry_spot((exact_spot){clip, carry_over(c->chart, shared_spot(c, layer),
-                                                        reference_of_choice(chosen), clip)},
+        return entry_spot(carry_over(c->chart, shared_spot(c, layer), reference_of_choice(chosen), clip),
                           directed->is_backward, &state->cycles);
     // The two have the same edges at the same phases, so it waits for the same one.
     uint32_t same = state->edge - edge->clip->first_edge + directed->first_edge;
@@ -267,6 +272,7 @@ static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer 
     fade_shape fade = take_fade(
         work, (fade_shape){pivot && pivot->fade ? evaluate(c, pivot->fade) : 0, flags & TABLE_EASE});
     fade.length = pivot ? fade.length : 0;
+    note_followers(c, layer);
     if (fade.length > 0)
         start_fade(c, layer, fade, follows);
     spot old = spot_before(next_edge(c, state)),
@@ -274,10 +280,10 @@ static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer 
     exact_spot parked = {0};
     state->cycles = restarts || lead->is_free ? 0 : state->cycles;
     if (lead->is_free) {
-        parked = restarts ? (exact_spot){reference, is_backward ? (double)reference->length : 0}
+        parked = restarts ? (exact_spot){reference, is_backward ? (double)reference->length : 0, NULL}
                           : shared_spot(c, layer);
         start = entry_spot(
-            (exact_spot){clip, free_time(PART(c, free_clock, layer->free_at), c->now) * lead->speed},
+            (exact_spot){clip, free_time(PART(c, free_clock, layer->free_at), c->now) * lead->speed, NULL},
             is_backward, &state->cycles);
     } else if (!restarts && !stays_finished) {
         start = carried_spot(c, layer, &work->chosen);
@@ -355,7 +361,8 @@ INTERNAL_ALWAYS_INLINE uint32_t commit_layer(instance_context *c, const chart_la
         return change_clip(c, layer, work);
     work->has_action_fade = false;
     // The old mix fades out as it was going before the turn.
-    fade_to_other_mix(c, layer);
+    if (work->chosen.changes_memory)
+        fade_to_other_mix(c, layer);
     turn_round(c, layer);
     return 0;
 }
@@ -365,7 +372,7 @@ INTERNAL NEVER_INLINE void keep_live_values(instance_context *c)
     const stance_chart *chart = c->chart;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
         if (has_news(c, layer)) {
-            if (BUILT_FOR_SIZE || UNLIKELY(work_of(c, layer)->chosen.changes_memory))
+            if (UNLIKELY(work_of(c, layer)->chosen.changes_memory))
                 fade_to_other_mix(c, layer);
             keep_motion(c, layer, layer_playhead(c, layer));
         }

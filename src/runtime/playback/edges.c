@@ -67,9 +67,15 @@ static NEVER_INLINE void remember_markers(instance_context *c, const chart_layer
 
 INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *layer)
 {
-    const chart_edge *edge = next_edge(c, state_of(c, layer)), *passed = edge - 1;
-    if (!layer->fired_at || handled_position(edge, layer_playhead(c, layer)) - passed->position >
-                                table_rounding(edge->clip->length))
+    const chart_edge *edge = next_edge(c, state_of(c, layer));
+    stance_time position = handled_position(edge, layer_playhead(c, layer));
+    if (parked_cycle(c, layer)) {
+        const spot parked = entry_spot(shared_spot(c, layer), edge->clip->is_backward, &(uint32_t){0});
+        edge = &c->chart->edges[edge_after(c->chart, parked)];
+        position = parked.position;
+    }
+    const chart_edge *passed = edge - 1;
+    if (!layer->fired_at || position - passed->position > table_rounding(edge->clip->length))
         return;
     uint32_t markers = 0;
     for (const chart_cue *cue = c->chart->cues + passed->cues.first, *end = cue + passed->cues.count;

@@ -99,6 +99,47 @@ INTERNAL void start_fade(instance_context *c, const chart_layer *layer, fade_sha
     }
 }
 
+// The clips that follow on a layer, from NULL to NULL.
+static inline outgoing_clip *next_follower(const instance_context *c, const chart_layer *layer,
+                                           const outgoing_clip *previous)
+{
+    outgoing_clip *nodes = c->group->outgoing_nodes.nodes;
+    uint32_t node = previous ? previous->next : c->group->columns.outgoing[c->slot];
+    while (node && (nodes[node].layer != layer->number || !nodes[node].follows))
+        node = nodes[node].next;
+    return node && c->now < state_of(c, layer)->fade_end ? &nodes[node] : NULL;
+}
+
+static NEVER_INLINE moment locate_follower(const instance_context *c, const chart_layer *layer,
+                                           const outgoing_clip *old)
+{
+    const layer_view view = view_in(c, layer, c->now);
+    return locate_outgoing(&view, old);
+}
+
+INTERNAL void note_followers(const instance_context *c, const chart_layer *layer)
+{
+    const layer_state *state = state_of(c, layer);
+    for (outgoing_clip *old = NULL; (old = next_follower(c, layer, old)) != NULL;) {
+        const moment at = rewound(locate_follower(c, layer, old), c->chart->clips[old->clip].loops,
+                                  c->now - state->fade_end + state->fade_length);
+        old->head = at.head;
+        old->cycles = at.cycles;
+    }
+}
+
+INTERNAL void release_followers(const instance_context *c, const chart_layer *layer)
+{
+    const double unseen = 1.0 / 1024; // of a cycle
+    for (outgoing_clip *old = NULL; (old = next_follower(c, layer, old)) != NULL;) {
+        const chart_clip *clip = &c->chart->clips[old->clip];
+        const double way = phase_of(locate_follower(c, layer, old).head) -
+                           phase_of(coasted(old, clip, state_of(c, layer), c->now).head),
+                     jump = way < 0 ? -way : way;
+        old->follows = jump < unseen || (clip->loops && jump > 1 - unseen);
+    }
+}
+
 INTERNAL void forget_what_has_ended(const instance_context *c, const chart_layer *layer)
 {
     layer_state *state = state_of(c, layer);

@@ -97,6 +97,11 @@ static inline bool window_covers(const table_mark *mark, spot place)
 // The time in the clip as it is written. `*rate` changes its sign if that time falls.
 INTERNAL stance_time time_in_span(spot place, double *rate);
 
+// The clip on whose cycle a motion's clips agree: that of the outermost smooth blend that plays, or else
+// `lead`.
+INTERNAL const chart_clip *reference_of(const chart_blend *blend, blend_memory *memory,
+                                        const chart_clip *lead);
+
 // ---- blend.c ----
 
 enum { ONLY_LOOK, KEEP_MEMORY };
@@ -141,14 +146,15 @@ INTERNAL void set_playhead(instance_context *c, layer_state *state, playhead hea
 typedef struct {
     const chart_clip *clip;
     double position;
+    const chart_clip *reference; // that has the cycle of the smooth blend in which it plays, or NULL
 } exact_spot;
 
 // Where a layer stands in its shared cycle. The clip is NULL if it is empty.
 INTERNAL exact_spot shared_spot(const instance_context *c, const chart_layer *layer);
 
-// The position in `clip` that is aligned with a spot, by way of the reference.
-INTERNAL double carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
-                           const chart_clip *clip);
+// The spot in `clip` that is aligned with another, by way of the reference.
+INTERNAL exact_spot carry_over(const stance_chart *chart, exact_spot from, const chart_clip *reference,
+                               const chart_clip *clip);
 
 // The whole position from which a playhead goes on. It adds to `*cycles` if that lies in another cycle.
 INTERNAL spot entry_spot(exact_spot place, bool is_backward, uint32_t *cycles);
@@ -184,7 +190,7 @@ INTERNAL uint32_t edge_after(const stance_chart *chart, spot place);
 // Whether a layer has fired a marker at this very time.
 INTERNAL bool has_just_fired(const instance_context *c, const chart_layer *layer, uint32_t marker);
 
-// If a playhead still stands on the markers that it passed last, counts them as just fired.
+// If a layer's shared cycle still stands on the markers that it passed last, counts them as just fired.
 INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *layer);
 
 // Fires the markers at which a clip starts, but for those just fired if it `resumes`, and opens the windows
@@ -205,6 +211,11 @@ static inline double fade_progress(const layer_state *state, stance_time now)
 // Lets all that the layer shows fade out. The fade's length is above 0. If it `follows`, the current clips
 // stay aligned with what plays next, and so do those that already follow.
 INTERNAL void start_fade(instance_context *c, const chart_layer *layer, fade_shape fade, bool follows);
+
+// These two come before and after a change of what a layer plays. A clip that follows, and would have to jump
+// to stay aligned, goes on by itself from where it was. A fade that starts does the work of the first.
+INTERNAL void note_followers(const instance_context *c, const chart_layer *layer);
+INTERNAL void release_followers(const instance_context *c, const chart_layer *layer);
 
 // Where one coordinate of a glide is.
 INTERNAL double glide_at(const glide *moving, size_t axis, stance_time time);

@@ -109,6 +109,10 @@ static inline void coast(playhead *head, uint32_t *cycles, bool loops, stance_ti
     *cycles = moved.cycles;
 }
 
+// Where such a playhead must have been, so long ago. A one-shot that is too near its start to have run all
+// that time stands still.
+INTERNAL moment rewound(moment at, bool loops, stance_time passed);
+
 // Whether a candidate is the clip that leads the layer now.
 static inline bool is_lead(const instance_context *c, const chart_layer *layer, const candidate *part)
 {

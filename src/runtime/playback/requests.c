@@ -114,15 +114,15 @@ INTERNAL spot start_spot(const instance_context *c, const chart_layer *layer, co
                      *clip = is_free ? reference : chosen->lead->clip;
     spot start = {is_backward ? clip->reverse : clip, 0};
     if (follows) {
-        start = entry_spot((exact_spot){clip, carry_over(c->chart, before, reference, clip)}, is_backward,
-                           &(uint32_t){0});
+        start = entry_spot(carry_over(c->chart, before, reference, clip), is_backward, &(uint32_t){0});
     } else if (wanted->play->from) {
         start.position = fit_position(clip, position_of_from(c->chart, wanted, clip));
         start.position = is_backward ? fit_position(clip, clip->length - start.position) : start.position;
     }
     if (is_free) {
-        *parked = (exact_spot){clip, (double)(is_backward ? clip->length - start.position : start.position)};
-        return entry_spot((exact_spot){chosen->lead->clip, 0}, is_backward, &(uint32_t){0});
+        *parked =
+            (exact_spot){clip, (double)(is_backward ? clip->length - start.position : start.position), NULL};
+        return entry_spot((exact_spot){.clip = chosen->lead->clip}, is_backward, &(uint32_t){0});
     }
     if ((follows || wanted->play->from) && layer->fired_at &&
         PART(c, fired_markers, layer->fired_at)->time == c->now)

@@ -23,13 +23,21 @@ INTERNAL void coast_far(playhead *head, uint32_t *cycles, bool loops, stance_tim
     *cycles += loops ? (uint32_t)(is_backward ? -moved.quotient : moved.quotient) : 0;
 }
 
-// The clip on whose cycle the layer's clips agree: that of the outermost smooth blend that plays, or else
-// `lead`.
-static inline const chart_clip *reference_of(const layer_view *view, const chart_clip *lead)
+INTERNAL moment rewound(moment at, bool loops, stance_time passed)
 {
-    const chart_blend *blend = view->chart->plays[view->state->play].blend;
-    for (blend_memory *memory = PART(view, blend_memory, view->layer->memory_at);
-         blend && !(blend->flags & TABLE_SMOOTH);) {
+    const playhead forward = at.head.rate < 0 ? mirrored(at.head) : at.head;
+    if (!loops && forward.position >= units_of_cycle(forward.length))
+        return at;
+    at.head.rate = !loops && passed && forward.rate > forward.position / passed ? 0 : -at.head.rate;
+    coast_far(&at.head, &at.cycles, loops, passed);
+    at.head.rate = -at.head.rate;
+    return at;
+}
+
+INTERNAL_INLINE const chart_clip *reference_of(const chart_blend *blend, blend_memory *memory,
+                                               const chart_clip *lead)
+{
+    while (blend && !(blend->flags & TABLE_SMOOTH)) {
         const chart_node *node =
             memory->node - 1 < blend->node_count ? &blend->nodes[memory->node - 1] : NULL;
         blend = node && node->memory ? node->blend : NULL;
@@ -45,8 +53,8 @@ INTERNAL_ALWAYS_INLINE clip_stretch stretch_apart(const layer_view *view, share 
         return (clip_stretch){free_time(clock, view->time) * part.free_speed,
                               free_rate(clock) * (double)passed * part.free_speed, false, false};
     const chart_clip *clip = &view->chart->clips[part.clip];
-    const phase_line *line =
-        line_of(clip, view->chart->plays[view->state->play].blend, &view->chart->edges[view->state->edge]);
+    const chart_blend *blend = view->chart->plays[view->state->play].blend;
+    const phase_line *line = line_of(clip, blend, &view->chart->edges[view->state->edge]);
     if (line && !view->is_parked)
         return stretch_on_line(*line, clip, phase_of(view->at.head),
                                phase_gained(view->at.head, view->state->flags & LAYER_FINISHED ? 0 : passed));
@@ -55,7 +63,10 @@ INTERNAL_ALWAYS_INLINE clip_stretch stretch_apart(const layer_view *view, share 
     const clip_stretch kept = UNLIKELY(view->is_parked)
                                   ? (clip_stretch){clock->parked_position, 0, false, false}
                                   : stretch_with_lead(view, keeper, passed);
-    return clip == keeper ? kept : carry_stretch(view->chart, keeper, kept, reference_of(view, keeper), clip);
+    if (clip == keeper)
+        return kept;
+    return carry_stretch(view->chart, keeper, kept,
+                         reference_of(blend, PART(view, blend_memory, view->layer->memory_at), keeper), clip);
 }
 
 INTERNAL moment locate_apart(const layer_view *view, share part)

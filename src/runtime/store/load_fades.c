@@ -31,21 +31,11 @@ INTERNAL playhead fit_playhead(const saved_playhead *saved, const chart_clip *cl
                       clip->length};
 }
 
-// An outgoing clip is saved as it is now, and kept as it was when the fade began. After an edit, a one-shot
-// may be too near its start to have run all that time. It then stands still, unless it `follows` another.
-static moment rewind_outgoing(const saved_playhead *saved, const chart_clip *clip, stance_time passed,
-                              bool follows)
+// An outgoing clip is saved as it is now, and kept as it was when the fade began.
+static moment rewind_outgoing(const saved_playhead *saved, const chart_clip *clip, stance_time passed)
 {
-    moment at = {has_same_cycle(saved, clip) ? saved->head : fit_playhead(saved, clip), saved->cycles};
-    const bool has_ended = !clip->loops && at.head.position >= units_of_cycle(at.head.length);
-    if (!clip->loops && !has_ended && !follows && passed && at.head.rate > at.head.position / passed)
-        at.head.rate = 0;
-    at.head = saved->is_backward ? mirrored(at.head) : at.head;
-    at.head.rate = -at.head.rate;
-    if (!has_ended)
-        coast_far(&at.head, &at.cycles, clip->loops, passed);
-    at.head.rate = -at.head.rate;
-    return at;
+    const playhead head = has_same_cycle(saved, clip) ? saved->head : fit_playhead(saved, clip);
+    return rewound((moment){saved->is_backward ? mirrored(head) : head, saved->cycles}, clip->loops, passed);
 }
 
 INTERNAL void read_fade(save_reader *r, const chart_layer *layer)
@@ -67,7 +57,7 @@ INTERNAL void read_fade(save_reader *r, const chart_layer *layer)
         outgoing_clip *place = c->work.outgoing + c->work.outgoing_count++;
         for (; place > c->work.outgoing && place[-1].layer > layer->number; place--)
             *place = place[-1];
-        moment at = rewind_outgoing(&saved, clip, c->now - start, follows);
+        moment at = rewind_outgoing(&saved, clip, c->now - start);
         *place = (outgoing_clip){
             0, (uint16_t)layer->number, (uint16_t)clip->index, at.cycles, follows, weight, at.head};
     }

@@ -240,7 +240,7 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
         clock->parked_clip = reference->index + 1;
         clock->parked_position = chosen->rate < 0 ? reference->flicks : 0;
         if (!saved->clip_name)
-            start = entry_spot((exact_spot){chosen->lead->clip, 0}, is_backward, &(uint32_t){0});
+            start = entry_spot((exact_spot){.clip = chosen->lead->clip}, is_backward, &(uint32_t){0});
     }
     start = pass_fired_markers(r, layer, start, saved->markers);
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
