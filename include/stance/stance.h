@@ -62,7 +62,7 @@ enum {
     STANCE_ERROR_DAMAGED = 9,  // not a table, snapshot or save, or a damaged one
     STANCE_ERROR_VERSION = 10, // written by a version of Stance that this one cannot read
     STANCE_ERROR_FOREIGN = 11, // a snapshot of another table, or a save of another chart
-    STANCE_ERROR_LOOP = 12,    // a chart took more than 1,000 steps without time passing
+    STANCE_ERROR_LOOP = 12,    // a chart took over 1,000 steps in an instant, or instants in a millisecond
     STANCE_ERROR_NEVER = 13,   // a `never` line came true
     STANCE_ERROR_CHART = 14    // from the compiler: the chart has errors
 };

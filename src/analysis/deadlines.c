@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-enum { ROOM = 16, QUERY_COST = 60 };
-
 interval player_answer(const script_player *player, const term *leaf)
 {
     stance_id *const *ids = player->ids;
@@ -35,6 +33,7 @@ static void add_deadline(script_player *player, double time)
 
 void player_list_deadlines(script_player *player)
 {
+    enum { ROOM = 16, QUERY_COST = 60 };
     const table *t = player->shape->table;
     stance_timer timers[ROOM];
     stance_sample samples[ROOM];

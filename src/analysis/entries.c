@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-enum { ENTRY_STEPS_A_LINE = 32, SPARE_ENTRY_STEPS_A_STATE = 32, SPARE_ENTRY_STEPS = 100000 };
-
 typedef struct entering {
     chart_shape *shape;
     arena *memory;
@@ -144,6 +142,7 @@ static void list_entries_of(entering *e, uint32_t line)
 
 void shape_entries(chart_shape *shape, arena *memory)
 {
+    enum { ENTRY_STEPS_A_LINE = 32, SPARE_ENTRY_STEPS_A_STATE = 32, SPARE_ENTRY_STEPS = 100000 };
     const size_t spare = SPARE_ENTRY_STEPS + SPARE_ENTRY_STEPS_A_STATE * shape->table->count[TABLE_STATES];
     entering e = {shape, memory, shape->table, shape->states, .budget = {ENTRY_STEPS_A_LINE, .saved = spare}};
     list_entries_of(&e, start_line(shape));

@@ -146,8 +146,8 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
     RULE(MISSING_MARK, .summary = "A line waits for a marker or a window that one clip of its blend lacks.",
          .explanation = "It works with most of the clips, so the fault shows only with one weapon or in\n"
                         "one direction. The blend is played by the line's state or one around it or, for\n"
-                        "a line with a target, by one inside. A `free` clip is left out, and so is a loop\n"
-                        "in a blend by a float, such as an idle among gaits, if the line has no target.\n",
+                        "a line with a target, by one inside or before it. Free clips are left out, and\n"
+                        "for a line with no target, loops in a blend by a float, such as a gait's idle.\n",
          .bad = "enum weapon { sword, axe }\n"
                 "input held: weapon\n"
                 "event attack\n"
@@ -161,7 +161,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
     RULE(MARKER_CROSSTALK,
          .summary = "A line hears a marker or a window of its own layer, and another layer's too.",
          .explanation = "A plain name counts on every layer. Here the line's own layer plays a clip that\n"
-                        "has it, and another layer can play one at the same time.\n",
+                        "has it, and so can another layer. Guards between regions are not followed.\n",
          .bad = "signal damage\n"
                 "clip slash 1s loop { marker hit at 80% }\n"
                 "clip kick 1s loop { marker hit at 20% }\n"
@@ -188,7 +188,7 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
          .explanation = "That is most often a wrong unit. The instance wakes for each round, and more\n"
                         "than 1,000 instants in a millisecond are a loop. The waits are `after` lines,\n"
                         "and `when` lines on `elapsed` or on the end of a named timer that their state\n"
-                        "starts.\n",
+                        "starts or, without a target, their own block.\n",
          .bad = "signal blink\n"
                 "chart lamp {\n"
                 "  state lit { after 0.5ms -> lit { emit blink } }\n"

@@ -102,10 +102,9 @@ static void add_border(term_graph *terms, uint32_t index, table_type type, int64
         add_border(terms, node->arguments[i], type, border, levels - 1);
 }
 
-enum { BORDER_LEVELS = 4 };
-
 static void add_bounds(term_graph *terms, uint32_t index, interval bounds)
 {
+    enum { BORDER_LEVELS = 4 };
     const term *node = &terms->all.items[index];
     interval whole =
         node->operation == TERM_ORDER ? (interval){-1, 1} : interval_of_type(terms->table, node->type);

@@ -2,7 +2,6 @@
 #include "analysis/terms.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // Terms are walked by recursion.
 enum { DEPTH_LIMIT = 400, SIZE_LIMIT = 4096 };

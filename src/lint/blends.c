@@ -60,18 +60,6 @@ static void report_out_of_reach(const blend_check *b, const model_node *node)
     LINT_RELATE(b->out, b->motion->blend.by[0]->span, "the blend goes by this");
 }
 
-static void check_line(const blend_check *b)
-{
-    chart_formulas *f = &b->l->formulas;
-    for (size_t i = 0; i < b->count; i++) {
-        const node_terms *terms =
-            &f->shape->terms
-                 .of_node[b->blend->nodes.first + (size_t)(b->nodes[i] - b->motion->blend.nodes.items)];
-        if (solver_refutes(&f->solver, f->of_term[terms->may_play], FORMULA_TRUE))
-            report_out_of_reach(b, b->nodes[i]);
-    }
-}
-
 // The whole numbers that an axis can be at. Returns false if it can be elsewhere too.
 static bool find_steps(const blend_check *b, uint32_t code, interval *steps)
 {
@@ -111,13 +99,22 @@ static void check_plane(const blend_check *b)
             report_out_of_reach(b, b->nodes[i]);
 }
 
-static bool can_be(const chart_shape *shape, const term *value, int64_t key)
+// A var can be what it starts as, and what is assigned to it. One step of that is followed.
+static bool can_be(const chart_shape *shape, const term *value, int64_t key, bool follows_vars)
 {
+    if (follows_vars && value->operation == OP_VALUE && value->reads == READS_VAR) {
+        const site_list *writes = &shape->value_writes[value->operand];
+        bool can = initial_key(shape->table, value->operand) == key || writes->count > MOST_POINTS;
+        for (size_t i = 0; i < writes->count && !can; i++)
+            can = can_be(shape, term_of_code(shape, shape->table->actions[writes->items[i].action].code), key,
+                         false);
+        return can && interval_has(value->range, key);
+    }
     if (value->operation != OP_SELECT || !interval_has(value->range, key))
         return interval_has(value->range, key);
     interval condition = term_at(shape, value->arguments[0])->range;
-    return (condition.high && can_be(shape, term_at(shape, value->arguments[1]), key)) ||
-           (!condition.low && can_be(shape, term_at(shape, value->arguments[2]), key));
+    return (condition.high && can_be(shape, term_at(shape, value->arguments[1]), key, follows_vars)) ||
+           (!condition.low && can_be(shape, term_at(shape, value->arguments[2]), key, follows_vars));
 }
 
 // An `else` has become a node for each member that had none.
@@ -134,7 +131,7 @@ static void check_members(const blend_check *b)
         while (next < b->count && b->nodes[next]->at[0] < (float)member)
             next++;
         if ((next < b->count && b->nodes[next]->at[0] == (float)member) ||
-            (tried++, !can_be(shape, value, (int64_t)member)))
+            (tried++, !can_be(shape, value, (int64_t)member, true)))
             continue;
         bool is_lower = next == b->count || (next && (float)member - b->nodes[next - 1]->at[0] <
                                                          b->nodes[next]->at[0] - (float)member);
@@ -145,6 +142,19 @@ static void check_members(const blend_check *b)
         LINT_RELATE(b->out, members->items[member].span, "the member is declared here");
         return;
     }
+}
+
+static void check_line(const blend_check *b)
+{
+    chart_formulas *f = &b->l->formulas;
+    for (size_t i = 0; i < b->count; i++) {
+        const node_terms *terms =
+            &f->shape->terms
+                 .of_node[b->blend->nodes.first + (size_t)(b->nodes[i] - b->motion->blend.nodes.items)];
+        if (solver_refutes(&f->solver, f->of_term[terms->may_play], FORMULA_TRUE))
+            report_out_of_reach(b, b->nodes[i]);
+    }
+    check_members(b);
 }
 
 void lint_blends(linter *l)
@@ -163,7 +173,5 @@ void lint_blends(linter *l)
         // In a file without a chart, the vars are still to be assigned and the states to be declared.
         if (b.blend)
             (motion->blend.dimensions == 1 ? check_line : check_plane)(&b);
-        if (b.blend && motion->blend.dimensions == 1)
-            check_members(&b);
     }
 }

@@ -5,14 +5,15 @@
 
 enum { LONGEST_CYCLE = 64 };
 
-// For how long entering a state starts a named timer, or a millisecond if that is not known.
-static int64_t run_of_timer(const linter *l, uint32_t state, uint32_t timer)
+// For how long a block starts the named timer whose end a guard awaits, or else a millisecond.
+static int64_t run_of_timer(const linter *l, table_range block, const term *guard)
 {
+    const term *inner = term_at(&l->shape, guard->arguments[0]);
     int64_t run = STANCE_MILLISECOND;
-    FOR_RANGE (table_action, action, l->table->actions, l->table->states[state].entry) {
-        if (action->kind == TABLE_UNLESS)
+    FOR_RANGE (table_action, action, l->table->actions, block) {
+        if (action->kind == TABLE_UNLESS || guard->operation != OP_NOT || inner->operation != OP_RUNNING)
             return STANCE_MILLISECOND;
-        if (action->kind == TABLE_START && action->target == timer)
+        if (action->kind == TABLE_START && action->target == inner->operand)
             run = greater(term_of_code(&l->shape, action->code)->range.high, 0);
     }
     return run;
@@ -23,7 +24,7 @@ static int64_t run_of_timer(const linter *l, uint32_t state, uint32_t timer)
 static int64_t wait_of(const linter *l, uint32_t index)
 {
     const table_transition *line = line_at(l, index);
-    const term *guard = guard_of(l, index), *inner = term_at(&l->shape, guard->arguments[0]);
+    const term *guard = guard_of(l, index);
     int64_t wait = STANCE_MILLISECOND;
     if (!may_fire(l, index) ||
         (line->trigger != TABLE_ON_DONE && !shape_exits(&l->shape, index, line->source)))
@@ -33,8 +34,8 @@ static int64_t wait_of(const linter *l, uint32_t index)
         wait = lint_delay_of(l, index).low;
     if ((line->trigger == TABLE_WHEN || line->trigger == TABLE_ON_DONE) && !guard->reads)
         wait = 0;
-    if (line->trigger == TABLE_WHEN && guard->operation == OP_NOT && inner->operation == OP_RUNNING)
-        wait = run_of_timer(l, line->source, inner->operand);
+    if (line->trigger == TABLE_WHEN && guard->reads)
+        wait = run_of_timer(l, l->table->states[line->source].entry, guard);
     if (line->trigger == TABLE_WHEN && guard->operation == OP_REACHED && guard->operand == line->source)
         wait = guard->bounds.low;
     return lesser(wait, STANCE_MILLISECOND);
@@ -112,5 +113,10 @@ void lint_delays(linter *l)
         budget_begin(&l->flow_budget);
         if (is_timed(l, line))
             follow(&(cycle_search){.l = l}, line, 0);
+        // A `when` without a target that starts its own timer is a cycle by itself.
+        const int64_t run = run_of_timer(l, line_at(l, line)->actions, guard_of(l, line));
+        if (line_at(l, line)->trigger == TABLE_WHEN_TURNS && may_fire(l, line) && run &&
+            run < STANCE_MILLISECOND)
+            report(&(cycle_search){l, {line}, 1}, run);
     }
 }

@@ -1,8 +1,6 @@
 // Says what is known of states, vars and layers while a given state is active.
 #include "lint/linter.h"
 
-enum { MOST_ASSIGNMENTS_LISTED = 32 };
-
 void lint_add_premise(linter *l, premise_kind kind, uint32_t id, formula holds)
 {
     if (holds != FORMULA_TRUE)
@@ -92,6 +90,7 @@ static bool may_be_started(linter *l, uint32_t timer)
 
 static formula assigned_values(linter *l, uint32_t var, uint32_t state)
 {
+    enum { MOST_ASSIGNMENTS_LISTED = 32 };
     solver *s = &l->formulas.solver;
     if (!lint_find_contents(l, &l->shape.value_writes[var], state) ||
         l->contents.writes.count > MOST_ASSIGNMENTS_LISTED)

@@ -168,5 +168,7 @@ bool lint_find_contents(linter *l, const site_list *writes, uint32_t state)
             if (write->block == IN_LINE ? may_fire(l, write->line) : l->is_reached[write->state])
                 add(&f, *write);
     }
-    return l->flow_budget.left && !l->memory->failed;
+    // A state whose last way in has just been found dead holds nothing, which says nothing of its lines.
+    return l->flow_budget.left && !l->memory->failed &&
+           (l->contents.writes.count || l->contents.may_be_unwritten);
 }

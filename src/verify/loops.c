@@ -93,7 +93,8 @@ void loops_start(inquiry *q)
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++)
         idle_lines[t->transitions[i].source] += q->survey.is_idle[i];
     loops->idle_lines = shape_most_at_once(&q->shape, idle_lines, 0);
-    loops->instants = shape_most_at_once(&q->shape, deadlines, 0) + t->count[TABLE_TIMERS];
+    loops->instants =
+        shape_most_at_once(&q->shape, deadlines, 0) + t->count[TABLE_TIMERS] + q->survey.varying_waits;
     for (uint32_t i = 0; i < t->count[TABLE_LAYERS]; i++)
         bound_layer(q, i);
     int64_t sum = loops->instants;

@@ -149,11 +149,11 @@ static inline void count_steps(machine *m, uint32_t item, uint32_t count, uint32
     m->weight_label = m->labelled[item] && !m->weight_label ? item * 31 + what + 1 : m->weight_label;
 }
 
-static inline void count_instants(machine *m, uint32_t item, uint32_t count)
+static inline void count_instants(machine *m, uint32_t item, int64_t count)
 {
     if (!m->head->is_in_burst || !count || !m->a->goal.counts_instants[item])
         return;
-    m->weight.of[COUNT_INSTANTS] += count;
+    m->weight.of[COUNT_INSTANTS] += (uint32_t)count;
     m->weight_label = m->labelled[item] && !m->weight_label ? item + 1 : m->weight_label;
 }
 

@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-enum { MOST_NAMED = 12 };
-
 static const char *const answer_words[] = {
     [VERIFY_HOLDS] = "holds", [VERIFY_UNKNOWN] = "unknown", [VERIFY_VIOLATED] = "violated"};
 
@@ -31,6 +29,7 @@ static const char *name_of_item(const inquiry *q, uint32_t item, const char **wh
 
 static void add_tracked(buffer *out, inquiry *q, proof *p)
 {
+    enum { MOST_NAMED = 12 };
     uint8_t *levels = p->precision;
     size_t count = 0, states = p->states;
     buffer_format(out, "%zu abstract state%s", states, states == 1 ? "" : "s");
@@ -76,8 +75,8 @@ static void explain_doubt(buffer *out, inquiry *q, proof *p)
         add_tracked(out, q, p);
         buffer_add(out, p->status == PROOF_OPEN ? "; a larger --budget may decide it" : "");
     } else if (is_loop && q->survey.has_wild_wait) {
-        buffer_add(out, "a guard compares 'elapsed' with a duration that depends on states, layers, "
-                        "timers or a raised event, so its instants cannot be counted");
+        buffer_add(out, "the ends of a wait on 'elapsed' cannot be counted: its length reads a raised event, "
+                        "or it reads states, layers or timers and has an input or can be under 1ms");
     } else if (is_loop && (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT)) {
         buffer_format(out, "no cycle of steps goes on for ever, but there may be %" PRId64 " %s",
                       loops_most_steps(loops) > LOOP_LIMIT ? loops_most_steps(loops) : loops->instants,
@@ -134,6 +133,7 @@ verify_result report_inquiry(inquiry *q, const model *chart, diagnostics *proble
     script_player *player = &q->player;
     verify_result result = {VERIFY_HOLDS, ARENA_ARRAY(q->memory, verify_claim, nevers + 1), nevers + 1,
                             q->is_unreached};
+    q->work.limit = q->work.spent + q->budget / 20; // for naming what was tracked
     for (uint32_t i = 0; result.claims && i <= nevers; i++) {
         verify_claim *claim = &result.claims[i];
         span place = i < nevers ? chart->nevers.items[i].span : chart->states.items[MODEL_ROOT].span;

@@ -24,10 +24,23 @@ static void find_idle_lines(chart_survey *survey)
     }
 }
 
+// How many values a term can have while the vars, the inputs and an event's arguments stay as they are.
+static int64_t count_variants(const chart_shape *shape, const term *node)
+{
+    if (!(node->reads & READS_OTHER) || node->type == STANCE_BOOL)
+        return node->reads & READS_OTHER ? 2 : 1;
+    int64_t count = node->arity ? 1 : LOOP_LIMIT;
+    for (uint32_t i = 0; i < node->arity && count < LOOP_LIMIT; i++)
+        count *= count_variants(shape, term_at(shape, node->arguments[i]));
+    return lesser(count, LOOP_LIMIT);
+}
+
+// A wait that reads states, layers or timers counts once for each length that those can give it. That fails
+// if it is short, or if the game can move a length that does not apply, which starts no count again.
 static void survey_terms(chart_survey *survey)
 {
     const table *t = survey->table;
-    unsigned wild = READS_OTHER;
+    unsigned wild = 0;
     for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
         wild |= t->events[i].buffer >= 0 && t->events[i].parameters.count && survey->shape->raises[i].count
                     ? READS_PARAMETER
@@ -38,9 +51,13 @@ static void survey_terms(chart_survey *survey)
         if (is_wait(node))
             note(survey, &survey->waits[node->operand], i);
         if (node->operation == OP_WAITED) {
-            survey->varying_waits++;
+            const term *length = term_at(survey->shape, node->arguments[0]);
+            survey->varying_waits += count_variants(survey->shape, length);
             survey->wait_values |= node->values;
-            survey->has_wild_wait |= term_at(survey->shape, node->arguments[0])->reads & wild;
+            survey->has_wild_wait |=
+                length->reads & wild ||
+                (length->reads & READS_OTHER &&
+                 (length->range.low < STANCE_MILLISECOND || length->reads & (READS_INPUT | READS_FACING)));
         }
         if (node->operation == OP_RUNNING)
             survey->timer_terms[node->operand] = i;

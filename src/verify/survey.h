@@ -43,12 +43,12 @@ typedef struct {
     arena *memory;
     uint32_t first_item[ITEM_KINDS + 1];
 
-    index_list *waits;      // by state: the terms that ask how long it has been active
-    uint32_t *timer_terms;  // by named timer: the term `running` of it, or TABLE_NONE
-    uint32_t varying_waits; // how many have a length that varies
-    uint64_t wait_values;   // that those read
+    index_list *waits;     // by state: the terms that ask how long it has been active
+    uint32_t *timer_terms; // by named timer: the term `running` of it, or TABLE_NONE
+    int64_t varying_waits; // how many lengths those that vary can have at one time
+    uint64_t wait_values;  // that those read
     bool *is_idle;      // by line: a `when` without a target that only emits, so that no other line can tell
-    bool has_wild_wait; // one whose length depends on more than values and the game's arguments
+    bool has_wild_wait; // one whose ends cannot be counted
     index_list *marker_layers, *window_layers, *motion_layers; // those that can have it
     // By clip: the positions in its cycle, ascending, of its ends and marks and of all at which a test of the
     // playhead changes its answer. So each test has one answer between two edges.

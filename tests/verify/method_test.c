@@ -77,6 +77,34 @@ START_TEST(instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks)
 }
 END_TEST
 
+static command_result verify_wait(const char *length)
+{
+    return STANCE_WITH_INPUT(
+        text_of("event anger; input quick: duration; timer haste\nparallel chart c {\n"
+                "  region mood { state calm { on anger -> wild { start haste 5s } }; state wild }\n"
+                "  region mind { state a { when elapsed >= (%s) -> b }; state b { after 1s -> a } }\n}",
+                length),
+        "verify", "-", "--budget", "1");
+}
+
+START_TEST(a_wait_counts_once_for_each_length_that_states_and_timers_give_it)
+{
+    assert_status(verify_wait("in(wild) ? 500ms : 1s"), 0);
+    assert_status(verify_wait("running(haste) ? 1ms : in(calm) ? 1s : 2s"), 0);
+    assert_contains(verify_wait("in(wild) ? 0.5ms : 1s").out, "cannot be counted");
+    assert_contains(verify_wait("in(wild) ? max(quick, 1ms) : 1s").out, "cannot be counted");
+}
+END_TEST
+
+START_TEST(the_regions_of_a_proof_are_named_though_another_claim_has_spent_the_budget)
+{
+    const char *text =
+        "event e, f; var n, a, b: int\nnever n > 2\nnever a - b > 1\n"
+        "parallel chart c { region r { on e if n < 2 { n += 1 } }; region s { on f { a += 1; b += 1 } } }";
+    assert_contains(STANCE_WITH_INPUT(text, "verify", "-", "--budget", "1").out, "tracking region r, n");
+}
+END_TEST
+
 // The game moves each wait on while the other is still ahead, so the next end never changes.
 START_TEST(nor_are_the_ends_of_waits_that_it_keeps_moving)
 {
@@ -220,6 +248,8 @@ SUITE("verify: method", regions_that_do_not_touch_are_not_multiplied,
       a_layer_that_answers_raised_events_is_counted_without_their_raisers,
       instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks,
       nor_are_the_ends_of_waits_that_it_keeps_moving,
+      a_wait_counts_once_for_each_length_that_states_and_timers_give_it,
+      the_regions_of_a_proof_are_named_though_another_claim_has_spent_the_budget,
       a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops,
       a_when_without_a_target_is_counted_each_time_that_another_region_turns_it_true,
       a_line_about_two_siblings_needs_no_search,

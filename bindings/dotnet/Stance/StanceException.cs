@@ -39,7 +39,7 @@ public enum Status
     /// <summary>A snapshot of another table, or a save of another chart.</summary>
     Foreign,
 
-    /// <summary>A chart took more than 1,000 steps without time passing.</summary>
+    /// <summary>A chart took more than 1,000 steps in an instant, or 1,000 instants in a millisecond.</summary>
     Loop,
 
     /// <summary>A <c>never</c> line came true.</summary>

@@ -22,7 +22,7 @@ const char *stance_status_message(stance_status status)
         [STANCE_ERROR_DAMAGED] = "the bytes are damaged, or of another format",
         [STANCE_ERROR_VERSION] = "the bytes were written by a version of Stance that this one cannot read",
         [STANCE_ERROR_FOREIGN] = "the bytes belong to another chart",
-        [STANCE_ERROR_LOOP] = "the chart loops without time passing",
+        [STANCE_ERROR_LOOP] = "the chart loops",
         [STANCE_ERROR_NEVER] = NEVER_MESSAGE,
         [STANCE_ERROR_CHART] = "the chart has errors",
     };

@@ -1,4 +1,4 @@
-// What a chart can do wrong as it runs: loop without time passing, and make a `never` line true.
+// What a chart can do wrong as it runs: loop, and make a `never` line true.
 #include "runtime/tick/steps.h"
 
 INTERNAL void check_nevers(instance_context *c)
@@ -66,7 +66,7 @@ static void report_loop(instance_context *c)
     uint32_t count = looping_states(c, states);
     const chart_place line = chart_place_of(c->chart, STANCE_ITEM_TRANSITION, states[0].index);
     stance_report error = blank_report(c, STANCE_REPORT_ERROR);
-    error.name = "the chart loops without time passing, in these states: ";
+    error.name = "the chart loops, in these states: ";
     error.file = line.file;
     error.line = line.line;
     error.index = STANCE_NO_INDEX;
