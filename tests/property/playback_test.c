@@ -156,7 +156,7 @@ static void check_weights(uint64_t seed, random_source *random)
                              stance_duration(MS(SHORTEST_FADE_MS) << tick % 2)};
         if (changes && (tick == 0 || random_chance(random, 50)))
             assert_ok(stance_send(dancer, ID("go"), go, 2));
-        if (changes)
+        for (int i = 0; changes && i < 2; i++)
             set_at_random(dancer, RANDOM_ITEM(random, inputs), random, 3);
         if (changes && tick > 0 && random_chance(random, 20))
             set_at_random(dancer, "share", random, 1);

@@ -114,7 +114,7 @@ function chooseClip(instance, clip, node) {
 }
 
 /** The first of the heaviest. */
-export const heaviestOf = (list, weigh) => list.reduce((a, b) => (weigh(b) > weigh(a) + WEIGHT_NOISE ? b : a));
+const heaviestOf = (list, weigh) => list.reduce((a, b) => (weigh(b) > weigh(a) + WEIGHT_NOISE ? b : a));
 
 /** The heaviest clip leads, with the node and the speed of its heaviest way. */
 function findLead({ parts, ways }) {
@@ -134,8 +134,8 @@ function movePoint(instance, blend, value, before) {
 /**
  * Chooses within `motion`. `before` is the last choice, which holds what a blend remembers.
  * A choice has `parts`, each a clip and its weight, the `ways` to them in the order that breaks ties, the `lead` among
- * them, the product of the node speeds, and the shared `cycle`. A blend's also has its `value`, its own `nodeSpeed`, its
- * `heaviest` node, the `node` of the lead, the `inner` choices and `weights` of its nodes and, if it is smooth and has a fade, its `point`.
+ * them, the product of the node speeds, and the shared `cycle`. A blend's also has its `value`, its own `nodeSpeed`, the
+ * `node` of the lead, the `inner` choices and `weights` of its nodes and, if it is smooth and has a fade, its `point`.
  */
 export function choose(instance, motion, before, place) {
   if (!motion.nodes) return chooseClip(instance, motion, place);
@@ -157,7 +157,6 @@ export function choose(instance, motion, before, place) {
   const lockedSpeed = motion.nodes.some(({ speed }) => speed) ? locked?.nodeSpeed : undefined;
   const timed = weighted.filter((node) => !isFree(instance.chart, node));
   const heaviest = heaviestOf(timed.length > 0 ? timed : weighted, ownWeight);
-  choice.heaviest = heaviest;
   choice.nodeSpeed = lockedSpeed ?? nodeSpeed(instance, motion, value, heaviest);
   choice.ways = weighted.flatMap((node) =>
     choice.inner.get(node).ways.map(({ part, weight, speed }) => ({
@@ -177,14 +176,22 @@ export function changedBlend(before, after) {
   return changedBlend(before.inner.get(before.node), after.inner.get(after.node));
 }
 
-/** The blends that are not smooth and have another node, but none inside a blend that has. Each has its `weight`. */
-export function switchedBlends(before, after, weight = 1) {
+/** The outermost blends that are not smooth and have another node, each with its `weight` in the pose at a time. */
+function switchedBlends(before, after, time, weight = 1) {
   if (!before || !after.node) return [];
   const { motion } = after;
-  if (before.heaviest !== after.heaviest) return motion.smooth ? [] : [{ blend: motion, weight }];
-  return [...after.inner].flatMap(([node, choice]) =>
-    switchedBlends(before.inner.get(node), choice, weight * after.weights.get(node)),
-  );
+  if (!motion.smooth && before.node !== after.node) return [{ blend: motion, weight }];
+  const shown = after.point && smoothWeights(motion, (before.point ?? after.point).at(time));
+  return [...after.inner].flatMap(([node, choice]) => {
+    const share = shown ? shown[motion.nodes.indexOf(node)] : after.weights.get(node);
+    return switchedBlends(before.inner.get(node), choice, time, weight * share);
+  });
+}
+
+/** The heaviest of those that has a fade. */
+export function fadingBlend(before, after, time) {
+  const faders = switchedBlends(before, after, time).filter(({ blend, weight }) => blend.fade && weight > 0);
+  return faders.length > 0 ? heaviestOf(faders, ({ weight }) => weight).blend : undefined;
 }
 
 function weightedMean(parts, measure) {

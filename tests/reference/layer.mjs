@@ -1,5 +1,5 @@
 // One animation layer of an instance: its request, its current motion, its open windows and its fades.
-import { changedBlend, choose, cycleRate, glidesOf, heaviestOf, isSameClip, partsAt, switchedBlends } from "./blends.mjs";
+import { changedBlend, choose, cycleRate, fadingBlend, glidesOf, isSameClip, partsAt } from "./blends.mjs";
 import { Glide, holdIfTooEarly, incomingShare, isJump, keepOutgoing } from "./fades.mjs";
 import { Fraction, asRate } from "./numbers.mjs";
 import { Playhead, roundAgainst } from "./playhead.mjs";
@@ -174,9 +174,10 @@ export class Layer {
 
   /** Handles the edge that is due, and returns the names of the markers that fired. */
   handleEdge() {
-    const { playhead } = this.current;
+    const playhead = this.current.playhead.copy();
     const isStart = Boolean(playhead.startingMarkers);
     const { markers, ending, open } = playhead.passEdge();
+    this.become({ ...this.current, playhead });
     if (!isStart) this.closeWindows((window) => ending.includes(window));
     for (const name of markers) this.report("marker", name);
     this.openWindows(open);
@@ -250,8 +251,9 @@ export class Layer {
   }
 
   turnRound() {
-    this.takeChoice();
-    this.current.playhead = this.current.playhead.turned();
+    const choice = this.chooseAgain();
+    this.fadeToOtherMix(choice);
+    this.become({ ...this.current, choice, playhead: this.current.playhead.turned() });
     this.closeWindowsNotShared();
   }
 
@@ -310,9 +312,10 @@ export class Layer {
     const blend = changedBlend(before.choice.memory ?? before.choice, choice);
     const restarts = blend.restart && !blend.smooth;
     const next = restarts ? this.restarted(choice) : this.carried(choice);
-    if (blend.nodes && !blend.smooth) {
-      const fade = fadeAction ?? { length: blend.fade?.run(this.instance), ease: blend.ease };
-      if (fade.length > 0n) this.beginFade(fade, blend.sync && !restarts);
+    const fading = blend.nodes && !blend.smooth ? blend : fadingBlend(before.choice.memory ?? before.choice, choice, this.instance.now);
+    if (fading) {
+      const fade = fadeAction ?? { length: fading.fade?.run(this.instance), ease: fading.ease };
+      if (fade.length > 0n) this.beginFade(fade, fading.sync && !restarts);
     }
     if (restarts) this.closeWindows();
     this.begin({ ...before, parked: undefined, ...next, choice });
@@ -386,13 +389,11 @@ export class Layer {
   /** A blend also fades when its new node leaves the layer's lead, if either choice mixes other clips with that. */
   fadeToOtherMix(choice) {
     const before = this.current.choice;
-    const glides = glidesOf(before).some((point) => point && this.instance.now < point.start + point.length);
-    const faders = switchedBlends(before.memory ?? before, choice).filter(({ blend, weight }) => blend.fade && (weight > 0 || glides));
-    const blend = faders.length > 0 && heaviestOf(faders, ({ weight }) => weight).blend;
-    const length = blend && blend.fade.run(this.instance);
+    const blend = fadingBlend(before.memory ?? before, choice, this.instance.now);
+    const length = blend?.fade.run(this.instance);
     if (!(length > 0n)) return;
     const hasOthers = (parts) => parts.some((part) => !isSameClip(part, choice.lead));
-    if (before.wasMixed || hasOthers([...partsAt(before, this.instance.now), ...choice.parts]))
+    if (before.wasMixed || hasOthers([...partsAt(before, this.instance.now), ...partsAt(choice, this.instance.now)]))
       this.beginFade({ length, ease: blend.ease }, blend.sync);
     // The language does not say whether a clip fades into itself, while a point is only on its way to others.
     else if (hasOthers(before.parts)) this.instance.leaveTheRestOpen();

@@ -140,7 +140,8 @@ export class Playhead {
   markersUnderfoot() {
     const { clip, direction, handled } = this;
     const passed = clip.markedPositions.filter((at) => (handled - at) * direction >= 0n).at(direction > 0n ? -1 : 0);
-    const isThere = ({ at }) => at === passed && (this.whole - at) * direction <= nearIn(clip);
+    const hasJustWrapped = clip.loop && direction < 0n && clip.cycle - this.whole <= nearIn(clip);
+    const isThere = ({ at }) => (at === passed && (this.whole - at) * direction <= nearIn(clip)) || (hasJustWrapped && at === 0n);
     return this.startingMarkers?.length ? [] : clip.markers.filter(isThere).map(({ name }) => name);
   }
 

@@ -60,7 +60,6 @@ function copyMemory(choice, chart) {
     ...choice,
     motion,
     node,
-    heaviest: choice.heaviest && matchNode(choice.heaviest),
     lead: { ...choice.lead, clip: clipNamed(chart, choice.lead.clip), free },
     inner: new Map(inner),
   };

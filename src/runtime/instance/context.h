@@ -34,7 +34,8 @@ typedef struct {
     uint32_t count;
     bool changes_memory;      // of one of its blends
     const chart_blend *mixer; // the outermost smooth blend, or NULL
-    // The heaviest of the pivots that fade, and its weight, which is below 0 if there is none.
+    // Of the blends that are not smooth, have a fade and have changed their node: the heaviest, and its
+    // weight. That is 0 if there is none.
     const chart_blend *fader;
     double fader_weight;
     stance_time length; // of the cycle
@@ -54,7 +55,7 @@ static inline void clear_choice(choice *chosen)
     chosen->clip_bits = 0;
     chosen->changes_memory = false;
     chosen->mixer = NULL;
-    chosen->fader_weight = -1;
+    chosen->fader_weight = 0;
     chosen->aim.moving = NULL;
     chosen->pose_time = -1;
 }

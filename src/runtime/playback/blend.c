@@ -271,7 +271,7 @@ static void walk_blend(instance_context *c, const chart_blend *blend, blend_memo
     if (node != before) {
         chosen->changes_memory = true;
         own.pivot = own.pivot || !remembered ? own.pivot : blend;
-        if (own.pivot == blend && !smooth && blend->fade && own.weight > chosen->fader_weight) {
+        if (remembered && !smooth && blend->fade && own.weight > chosen->fader_weight) {
             chosen->fader = blend;
             chosen->fader_weight = own.weight;
         }

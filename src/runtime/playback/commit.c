@@ -146,18 +146,26 @@ static NEVER_INLINE void report_rate(instance_context *c, const chart_layer *lay
                     (report_timing){0});
 }
 
-// A blend that changes its node but leaves the layer's lead reports nothing. It fades if the mix may differ,
-// which it can without weight while a point glides away from it.
+// What was just chosen, as the pose would have it now: with the points that glide where they have got to.
+static const choice *shown_choice(instance_context *c, const chart_layer *layer)
+{
+    const chart_blend *blend = c->chart->plays[state_of(c, layer)->play].blend;
+    if (!blend || !blend->glides)
+        return &work_of(c, layer)->chosen;
+    weigh_clips_at(c, blend, memory_of(c, layer), c->now, c->now, &c->work.outlook);
+    return &c->work.outlook;
+}
+
+// A blend that changes its node but leaves the layer's lead reports nothing. It fades if the mix may differ.
 static NEVER_INLINE void fade_to_other_mix(instance_context *c, const chart_layer *layer)
 {
-    const choice *chosen = &work_of(c, layer)->chosen;
-    const layer_state *state = state_of(c, layer);
     note_followers(c, layer);
-    if (chosen->fader_weight < 0 || !(chosen->fader_weight > 0 || state->flags & LAYER_GLIDES) ||
-        chosen->count + state->share_count == 1)
+    const choice *shown = shown_choice(c, layer);
+    if (!(shown->fader_weight > 0) ||
+        (shown->count + state_of(c, layer)->share_count == 1 && is_lead(c, layer, shown->candidates)))
         return;
     need_checkpoint(c);
-    const chart_blend *blend = chosen->fader;
+    const chart_blend *blend = shown->fader;
     const fade_shape fade = {evaluate(c, blend->fade), blend->flags & TABLE_EASE};
     if (fade.length > 0)
         start_fade(c, layer, fade, blend->flags & TABLE_SYNC);
@@ -174,8 +182,6 @@ static inline void keep_motion(instance_context *c, const chart_layer *layer, pl
         choose_for_layer(c, layer, KEEP_MEMORY);
     if (keep_rate(c, layer, chosen, &head) && UNLIKELY(reports))
         report_rate(c, layer, head);
-    if (UNLIKELY(chosen->changes_memory))
-        release_followers(c, layer);
 }
 
 static inline void take_options(instance_context *c, const chart_layer *layer, const layer_work *wanted)
@@ -264,8 +270,13 @@ static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer 
     const candidate *lead = work->chosen.lead;
     const chart_clip *clip = lead->clip, *reference = reference_of_choice(&work->chosen);
     const chart_blend *pivot = lead->pivot && !(lead->pivot->flags & TABLE_SMOOTH) ? lead->pivot : NULL;
+    const bool restarts = pivot && pivot->flags & TABLE_RESTART;
+    if (!pivot) {
+        const choice *shown = shown_choice(c, layer);
+        pivot = shown->fader_weight > 0 ? shown->fader : NULL;
+    }
     const uint32_t flags = pivot ? pivot->flags : 0;
-    const bool restarts = flags & TABLE_RESTART, follows = flags & TABLE_SYNC && !restarts;
+    const bool follows = flags & TABLE_SYNC && !restarts;
     const bool is_backward = restarts ? work->chosen.rate < 0 : next_edge(c, state)->clip->is_backward;
     const bool stays_finished = state->flags & LAYER_FINISHED && !restarts && !clip->loops &&
                                 !lead->is_free && !parked_cycle(c, layer);
@@ -361,9 +372,9 @@ INTERNAL_ALWAYS_INLINE uint32_t commit_layer(instance_context *c, const chart_la
         return change_clip(c, layer, work);
     work->has_action_fade = false;
     // The old mix fades out as it was going before the turn.
-    if (work->chosen.changes_memory)
-        fade_to_other_mix(c, layer);
+    fade_to_other_mix(c, layer);
     turn_round(c, layer);
+    release_followers(c, layer);
     return 0;
 }
 
@@ -372,9 +383,12 @@ INTERNAL NEVER_INLINE void keep_live_values(instance_context *c)
     const stance_chart *chart = c->chart;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++)
         if (has_news(c, layer)) {
-            if (UNLIKELY(work_of(c, layer)->chosen.changes_memory))
+            const bool has_new_node = UNLIKELY(work_of(c, layer)->chosen.changes_memory);
+            if (has_new_node)
                 fade_to_other_mix(c, layer);
             keep_motion(c, layer, layer_playhead(c, layer));
+            if (has_new_node)
+                release_followers(c, layer);
         }
     for (const chart_layer *layer = chart->layers;
          c->unread & chart->weight_changes && layer < chart->layers_end; layer++)

@@ -65,6 +65,16 @@ static NEVER_INLINE void remember_markers(instance_context *c, const chart_layer
     }
 }
 
+// The cues of a loop's other end, for a playhead that goes backward and so stands at both when it starts a
+// cycle.
+static table_range cues_at_other_end(const stance_chart *chart, const chart_clip *clip, bool is_at_start)
+{
+    const chart_edge *last = &chart->edges[clip->end_edge - 1];
+    return is_at_start && clip->is_backward && clip->loops && last->position == clip->length
+               ? last->cues
+               : (table_range){0};
+}
+
 INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *layer)
 {
     const chart_edge *edge = next_edge(c, state_of(c, layer));
@@ -74,14 +84,15 @@ INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *laye
         edge = &c->chart->edges[edge_after(c->chart, parked)];
         position = parked.position;
     }
-    const chart_edge *passed = edge - 1;
-    if (!layer->fired_at || position - passed->position > table_rounding(edge->clip->length))
-        return;
+    const stance_time rounding = table_rounding(edge->clip->length);
+    const table_range passed[] = {position - edge[-1].position <= rounding ? edge[-1].cues : (table_range){0},
+                                  cues_at_other_end(c->chart, edge->clip, position <= rounding)};
     uint32_t markers = 0;
-    for (const chart_cue *cue = c->chart->cues + passed->cues.first, *end = cue + passed->cues.count;
-         cue < end; cue++)
-        if (cue->kind == CUE_MARKER && !has_just_fired(c, layer, cue->id))
-            c->work.markers[markers++] = cue->id;
+    for (size_t i = 0; i < 2 && layer->fired_at; i++)
+        for (const chart_cue *cue = c->chart->cues + passed[i].first, *end = cue + passed[i].count; cue < end;
+             cue++)
+            if (cue->kind == CUE_MARKER && !has_just_fired(c, layer, cue->id))
+                c->work.markers[markers++] = cue->id;
     if (markers)
         remember_markers(c, layer, markers);
 }
@@ -94,6 +105,11 @@ INTERNAL NEVER_INLINE uint32_t handle_edge(instance_context *c, const chart_laye
     layer_state *state = state_of(c, layer);
     const chart_edge *edge = next_edge(c, state);
     playhead head = layer_playhead(c, layer);
+    // A one-shot cannot follow a loop past its wrap.
+    const bool wraps_in_fade =
+        UNLIKELY(c->now < state->fade_end) && edge->kind == EDGE_END && edge->clip->loops;
+    if (wraps_in_fade)
+        note_followers(c, layer);
     if (edge->kind == EDGE_MARKED) {
         state->edge++;
         c->changed |= edge->clip->has_windows ? CHANGED_LAYERS : 0;
@@ -109,6 +125,8 @@ INTERNAL NEVER_INLINE uint32_t handle_edge(instance_context *c, const chart_laye
         report(c, STANCE_REPORT_FINISH, layer->index, edge->clip->index);
     }
     set_playhead(c, state, head);
+    if (wraps_in_fade)
+        release_followers(c, layer);
     uint32_t markers = 0;
     for (const chart_cue *cue = c->chart->cues + edge->cues.first, *end = cue + edge->cues.count; cue < end;
          cue++) {
@@ -123,14 +141,9 @@ INTERNAL NEVER_INLINE uint32_t handle_edge(instance_context *c, const chart_laye
 
 INTERNAL uint32_t handle_start(instance_context *c, const chart_layer *layer, spot start, bool resumes)
 {
-    const chart_edge *next = next_edge(c, state_of(c, layer)),
-                     *last = &c->chart->edges[start.clip->end_edge - 1];
-    // A loop that starts backward stands at both of its ends.
-    const bool is_at_both_ends = start.clip->is_backward && start.clip->loops && !start.position &&
-                                 last->position == start.clip->length;
-    const table_range none = {0};
-    const table_range passed[] = {next[-1].position == start.position ? next[-1].cues : none,
-                                  is_at_both_ends ? last->cues : none};
+    const chart_edge *next = next_edge(c, state_of(c, layer));
+    const table_range passed[] = {next[-1].position == start.position ? next[-1].cues : (table_range){0},
+                                  cues_at_other_end(c->chart, start.clip, !start.position)};
     uint32_t markers = 0;
     for (size_t i = 0; i < 2; i++) {
         table_range cues = passed[i];

@@ -212,8 +212,9 @@ static inline double fade_progress(const layer_state *state, stance_time now)
 // stay aligned with what plays next, and so do those that already follow.
 INTERNAL void start_fade(instance_context *c, const chart_layer *layer, fade_shape fade, bool follows);
 
-// These two come before and after a change of what a layer plays. A clip that follows, and would have to jump
-// to stay aligned, goes on by itself from where it was. A fade that starts does the work of the first.
+// These two come before and after a layer changes its clips, turns or wraps. A clip that follows, and would
+// have to jump to stay aligned, goes on by itself from where it was. A fade that starts does the work of the
+// first.
 INTERNAL void note_followers(const instance_context *c, const chart_layer *layer);
 INTERNAL void release_followers(const instance_context *c, const chart_layer *layer);
 
