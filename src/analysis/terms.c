@@ -275,6 +275,7 @@ static void add_actions(term_graph *terms, table_range actions)
         add_signed_code(terms, play->speed);
         add_signed_code(terms, play->pace);
         add_code(terms, play->from);
+        add_code(terms, play->fade);
     }
 }
 
@@ -285,6 +286,8 @@ static void add_behaviour(term_graph *terms)
         add_actions(terms, t->states[i].entry);
         add_actions(terms, t->states[i].exit);
         add_signed_code(terms, t->states[i].merit);
+        add_code(terms, t->states[i].weight);
+        add_code(terms, t->states[i].weight_fade);
     }
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
         const table_transition *line = &t->transitions[i];
@@ -333,6 +336,7 @@ static void add_blend(term_graph *terms, const table_blend *blend)
     key_list places = {0};
     add_code(terms, blend->x);
     add_code(terms, blend->y);
+    add_code(terms, blend->fade);
     for (uint32_t i = 0; blend->y == TABLE_NONE && i < blend->nodes.count; i++)
         ARRAY_APPEND(terms->memory, &places, key_of_float(nodes[i].x));
     sort_distinct_keys(&places);

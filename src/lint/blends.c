@@ -99,22 +99,22 @@ static void check_plane(const blend_check *b)
             report_out_of_reach(b, b->nodes[i]);
 }
 
-// A var can be what it starts as, and what is assigned to it. One step of that is followed.
-static bool can_be(const chart_shape *shape, const term *value, int64_t key, bool follows_vars)
+// A var can be what it starts as, and what is assigned to it. `var` is the one being followed, or NULL.
+static bool can_be(const chart_shape *shape, const term *value, int64_t key, const term *var)
 {
-    if (follows_vars && value->operation == OP_VALUE && value->reads == READS_VAR) {
+    if (!var && value->operation == OP_VALUE && value->reads == READS_VAR) {
         const site_list *writes = &shape->value_writes[value->operand];
         bool can = initial_key(shape->table, value->operand) == key || writes->count > MOST_POINTS;
         for (size_t i = 0; i < writes->count && !can; i++)
             can = can_be(shape, term_of_code(shape, shape->table->actions[writes->items[i].action].code), key,
-                         false);
+                         value);
         return can && interval_has(value->range, key);
     }
     if (value->operation != OP_SELECT || !interval_has(value->range, key))
-        return interval_has(value->range, key);
+        return value != var && interval_has(value->range, key);
     interval condition = term_at(shape, value->arguments[0])->range;
-    return (condition.high && can_be(shape, term_at(shape, value->arguments[1]), key, follows_vars)) ||
-           (!condition.low && can_be(shape, term_at(shape, value->arguments[2]), key, follows_vars));
+    return (condition.high && can_be(shape, term_at(shape, value->arguments[1]), key, var)) ||
+           (!condition.low && can_be(shape, term_at(shape, value->arguments[2]), key, var));
 }
 
 // An `else` has become a node for each member that had none.
@@ -131,7 +131,7 @@ static void check_members(const blend_check *b)
         while (next < b->count && b->nodes[next]->at[0] < (float)member)
             next++;
         if ((next < b->count && b->nodes[next]->at[0] == (float)member) ||
-            (tried++, !can_be(shape, value, (int64_t)member, true)))
+            (tried++, !can_be(shape, value, (int64_t)member, NULL)))
             continue;
         bool is_lower = next == b->count || (next && (float)member - b->nodes[next - 1]->at[0] <
                                                          b->nodes[next]->at[0] - (float)member);

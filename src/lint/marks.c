@@ -43,12 +43,12 @@ static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
     return TABLE_NONE;
 }
 
-// A line around or after many states may well be meant for only some of their clips, unless it leads on.
+// A line that stands around many states may well be meant for only some of their clips, unless it leads on.
 static bool is_own_play(const linter *l, chart_site write, const table_transition *line)
 {
     if (write.block == IN_ENTRY)
         return shape_holds(&l->shape, write.state, line->source) ||
-               (line->targets.count && !shape_are_concurrent(&l->shape, line->source, write.state));
+               (line->targets.count && shape_holds(&l->shape, line->source, write.state));
     table_range targets = write.block == IN_LINE ? line_at(l, write.line)->targets : (table_range){0};
     return targets.count == 1 && listed(l->table, targets, 0) == line->source;
 }

@@ -40,9 +40,11 @@ static int64_t bound_state(inquiry *q, uint32_t state)
     const uint32_t region = region_of(&q->survey, state);
     int64_t *most = &q->loops.most_instants[region];
     int64_t deadlines = (int64_t)waits->count;
-    q->loops.counts_steps[region] |= lines->count || waits->count || t->states[state].entry.count ||
-                                     t->states[state].exit.count || t->states[state].kind == TABLE_FINAL;
+    q->loops.counts_steps[region] |= lines->count || waits->count || q->survey.outer_waits[state] ||
+                                     t->states[state].entry.count || t->states[state].exit.count ||
+                                     t->states[state].kind == TABLE_FINAL;
     *most += repeats_in_actions(q, t->states[state].entry) + repeats_in_actions(q, t->states[state].exit);
+    *most += q->survey.outer_waits[state] ? UNBOUNDED : 0;
     FOR_INDEXES (index, *lines) {
         const table_transition *line = &t->transitions[index];
         *most += repeats_in_actions(q, line->actions);

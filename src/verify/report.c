@@ -75,8 +75,8 @@ static void explain_doubt(buffer *out, inquiry *q, proof *p)
         add_tracked(out, q, p);
         buffer_add(out, p->status == PROOF_OPEN ? "; a larger --budget may decide it" : "");
     } else if (is_loop && q->survey.has_wild_wait) {
-        buffer_add(out, "the ends of a wait on 'elapsed' cannot be counted: its length reads a raised event, "
-                        "or it reads states, layers or timers and has an input or can be under 1ms");
+        buffer_add(out, "the ends of a wait on 'elapsed' cannot be counted: a raised event waits for it, or "
+                        "its length reads states, layers or timers and has an input or can be under 1ms");
     } else if (is_loop && (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT)) {
         buffer_format(out, "no cycle of steps goes on for ever, but there may be %" PRId64 " %s",
                       loops_most_steps(loops) > LOOP_LIMIT ? loops_most_steps(loops) : loops->instants,

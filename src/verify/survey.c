@@ -35,16 +35,41 @@ static int64_t count_variants(const chart_shape *shape, const term *node)
     return lesser(count, LOOP_LIMIT);
 }
 
+// How many waits an expression has on the `elapsed` of another state, if it reads any of these.
+static uint32_t count_other_waits(const chart_shape *shape, uint32_t code, uint32_t state, unsigned reads)
+{
+    uint32_t count = 0;
+    if (code != TABLE_NONE && term_of_code(shape, code)->reads & reads)
+        for (const table_instruction *at = shape->table->code + code; at->opcode != OP_END; at++)
+            count += at->opcode == OP_WAITED && at->operand != state;
+    return count;
+}
+
+// The game can move a wait that no line reads just then, which starts no count again. So it may be ahead
+// whenever such a line's state is entered, which is counted, or its event is raised and held, which is not.
+static void find_outer_waits(chart_survey *survey)
+{
+    const unsigned movable = READS_INPUT | READS_FACING;
+    const chart_shape *shape = survey->shape;
+    const table *t = survey->table;
+    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++) {
+        survey->outer_waits[i] = count_other_waits(shape, t->states[i].weight, i, movable) +
+                                 count_other_waits(shape, t->states[i].weight_fade, i, movable);
+        FOR_INDEXES (line, shape->states[i].lines)
+            survey->outer_waits[i] += count_other_waits(shape, t->transitions[line].guard, i, movable);
+    }
+    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
+        FOR_EACH (chart_site, site, shape->event_listeners[i])
+            survey->has_wild_wait |= t->events[i].buffer >= 0 && shape->raises[i].count &&
+                                     count_other_waits(shape, t->transitions[site->line].guard, TABLE_NONE,
+                                                       movable | READS_PARAMETER);
+}
+
 // A wait that reads states, layers or timers counts once for each length that those can give it. That fails
 // if it is short, or if the game can move a length that does not apply, which starts no count again.
 static void survey_terms(chart_survey *survey)
 {
     const table *t = survey->table;
-    unsigned wild = 0;
-    for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
-        wild |= t->events[i].buffer >= 0 && t->events[i].parameters.count && survey->shape->raises[i].count
-                    ? READS_PARAMETER
-                    : 0;
     memset(survey->timer_terms, 0xFF, t->count[TABLE_TIMERS] * sizeof *survey->timer_terms);
     for (uint32_t i = 0; i < survey->shape->terms.all.count; i++) {
         const term *node = term_at(survey->shape, i);
@@ -55,9 +80,8 @@ static void survey_terms(chart_survey *survey)
             survey->varying_waits += count_variants(survey->shape, length);
             survey->wait_values |= node->values;
             survey->has_wild_wait |=
-                length->reads & wild ||
-                (length->reads & READS_OTHER &&
-                 (length->range.low < STANCE_MILLISECOND || length->reads & (READS_INPUT | READS_FACING)));
+                length->reads & READS_OTHER &&
+                (length->range.low < STANCE_MILLISECOND || length->reads & (READS_INPUT | READS_FACING));
         }
         if (node->operation == OP_RUNNING)
             survey->timer_terms[node->operand] = i;
@@ -180,6 +204,7 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
                              t,
                              memory,
                              .waits = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
+                             .outer_waits = ARENA_ARRAY(memory, uint32_t, count[TABLE_STATES]),
                              .timer_terms = ARENA_ARRAY(memory, uint32_t, count[TABLE_TIMERS]),
                              .edges = ARENA_ARRAY(memory, key_list, count[TABLE_CLIPS]),
                              .is_idle = ARENA_ARRAY(memory, bool, count[TABLE_TRANSITIONS]),
@@ -193,6 +218,7 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
     for (int kind = 0; kind < ITEM_KINDS; kind++)
         survey->first_item[kind + 1] = survey->first_item[kind] + items[kind];
     survey_terms(survey);
+    find_outer_waits(survey);
     survey_layers(survey, work);
     find_idle_lines(survey);
     return !memory->failed && !is_spent(work);

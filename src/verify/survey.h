@@ -44,6 +44,7 @@ typedef struct {
     uint32_t first_item[ITEM_KINDS + 1];
 
     index_list *waits;     // by state: the terms that ask how long it has been active
+    uint32_t *outer_waits; // by state: its waits on an outer state's `elapsed` that the game can move
     uint32_t *timer_terms; // by named timer: the term `running` of it, or TABLE_NONE
     int64_t varying_waits; // how many lengths those that vary can have at one time
     uint64_t wait_values;  // that those read

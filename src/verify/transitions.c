@@ -100,6 +100,7 @@ static void enter_state(machine *m, uint32_t state)
     if (!is_state_tracked(m, state))
         return;
     m->work->spent += 6 + m->shape->states[state].lines.count;
+    count_instants(m, region_of(m->survey, state), m->survey->outer_waits[state]);
     start_waits(m, state);
     run_actions(m, m->table->states[state].entry);
     FOR_INDEXES (line, m->shape->states[state].lines)

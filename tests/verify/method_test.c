@@ -96,6 +96,44 @@ START_TEST(a_wait_counts_once_for_each_length_that_states_and_timers_give_it)
 }
 END_TEST
 
+// These loop, but trial runs cannot guess the way in.
+START_TEST(waits_in_a_weight_are_counted)
+{
+    const char *const weights[] = {"elapsed >= 0.0005ms ? 1 : 0", "1 fade (elapsed >= 0.0005ms ? 1s : 2s)"};
+    for (size_t i = 0; i < COUNT_OF(weights); i++) {
+        const char *chart = scratch_write(
+            "weight.chart", text_of("input x, y: int\nchart c {\n"
+                                    "  state idle { when x * y == 391 and x + y == 40 -> arms }\n"
+                                    "  layer arms { weight %s; after 0.0015ms -> arms }\n}",
+                                    weights[i]));
+        assert_contains(
+            STANCE("run", chart, scratch_write("weight.scenario", "set x 17; set y 23; tick 5ms")).err,
+            "error[loop]");
+        ck_assert_int_ne(STANCE("verify", chart, "--budget", "1").status, 0);
+    }
+}
+END_TEST
+
+static command_result verify_outer_waits(const char *delay)
+{
+    return STANCE_WITH_INPUT(
+        text_of("input p, q, r, s: duration; input open: bool\n"
+                "let a_late = elapsed >= max(p, 1ms) and elapsed >= max(q, 1ms)\n"
+                "let b_late = elapsed >= max(r, 1ms) and elapsed >= max(s, 1ms)\n"
+                "chart c {\n  state a { after %s -> b; when open and a_late -> over }\n"
+                "  state b { after %s -> a; when open and b_late -> over }\n  state over\n}",
+                delay, delay),
+        "verify", "-", "--budget", "1");
+}
+
+// While one state is active, the game can put the other's waits just ahead.
+START_TEST(waits_on_an_outer_state_are_counted_at_each_entry)
+{
+    ck_assert_int_ne(verify_outer_waits("0.0025ms").status, 0);
+    assert_status(verify_outer_waits("1s"), 0);
+}
+END_TEST
+
 START_TEST(the_regions_of_a_proof_are_named_though_another_claim_has_spent_the_budget)
 {
     const char *text =
@@ -248,7 +286,8 @@ SUITE("verify: method", regions_that_do_not_touch_are_not_multiplied,
       a_layer_that_answers_raised_events_is_counted_without_their_raisers,
       instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks,
       nor_are_the_ends_of_waits_that_it_keeps_moving,
-      a_wait_counts_once_for_each_length_that_states_and_timers_give_it,
+      a_wait_counts_once_for_each_length_that_states_and_timers_give_it, waits_in_a_weight_are_counted,
+      waits_on_an_outer_state_are_counted_at_each_entry,
       the_regions_of_a_proof_are_named_though_another_claim_has_spent_the_budget,
       a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops,
       a_when_without_a_target_is_counted_each_time_that_another_region_turns_it_true,
