@@ -103,6 +103,18 @@ test("the ways into a state include those that enter it by default", async () =>
   assert.deepEqual(["b", "x", "y"].map(ways), [[0, 1], [0], [1, 3]]);
 });
 
+test("a state that has lost on score is told so, and so is one inside it", async () => {
+  const chart = "chart c { state a { state x { score 1; state x1 }; state y { score 2 } }; state b }";
+  const { session, data, why } = await open(writeScratch("picks.chart", chart));
+  const { record } = recordScenario(session.player, readScenarios("tick 1s", 60)[0]);
+  session.replace("loading", record, record.end);
+  const lost = "a picks a child by score only as it is entered, and is not in x. ";
+  assert.deepEqual(
+    ["x", "x1", "b"].map((name) => why.describePick(data.states.findIndex((state) => state.name === name))),
+    [lost, lost, ""],
+  );
+});
+
 test("a target in one region is a way into the others, from outside their parallel", async () => {
   const chart = `event e; chart c { state a { on e -> l2 }
     parallel p { state l { state l1 { on e -> l2 }; state l2 }; state r { state r1; state r2 } } }`;

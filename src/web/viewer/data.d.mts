@@ -15,6 +15,8 @@ export interface DrawnState {
   details: string;
   /** With the children that have a `chance` or a `score`. */
   initial: number[];
+  /** Which of those it has itself. */
+  pickedBy: "chance" | "score" | "";
   isParallel: boolean;
   /** -1 for the chart. */
   parent: number;

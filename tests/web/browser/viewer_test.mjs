@@ -126,6 +126,14 @@ test("a loaded scenario fills the timeline, and a broken never line is shown", (
     await page.waitForSelector("#alert ::-p-text(bad.scenario was not loaded: line 2)");
   }));
 
+test("signals of one moment share a flag, so that none hides another", () => {
+  const chart = writeScratch("twice.chart", "signal a, b; chart c { after 100ms { emit a; emit b } }");
+  return withViewer(browser, chart, async (page) => {
+    await loadScenario(page, writeScratch("twice.scenario", "tick 1s"));
+    assert.deepEqual(await texts(page, "#timeline .flag > text"), ["a, b"]);
+  });
+});
+
 test("a page opens with its scenario, and follows it through a reload and a despawn", () => {
   const edit =
     "const top = 3; input pace: float; chart character { state still { when pace > 1 -> fast }; state fast }";

@@ -23,14 +23,17 @@ const LAYERED_LIMIT = 400;
 const remembered = new Map();
 const REMEMBERED_LIMIT = 500;
 
-/** Stacks boxes in columns, which together are about as high as they are wide. @param {Size[]} boxes @returns {Placed} */
+/**
+ * Stacks boxes in columns, which together are about as high as they are wide. Between those is room for the mark of an initial state.
+ * @param {Size[]} boxes @returns {Placed}
+ */
 function packColumns(boxes, gap = GAP) {
   const area = boxes.reduce((sum, { width, height }) => sum + (width + gap) * (height + gap), 0);
   const limit = boxes.reduce((most, { height }) => Math.max(most, height), Math.sqrt(area) * 0.8);
   const whole = { width: 0, height: 0 };
   let [x, y] = [0, 0];
   const corners = boxes.map(({ width, height }) => {
-    if (y + height > limit) [x, y] = [whole.width + gap, 0];
+    if (y + height > limit) [x, y] = [whole.width + SPACING.nodesep, 0];
     const corner = { x, y };
     whole.width = Math.max(whole.width, x + width);
     whole.height = Math.max(whole.height, y + height);

@@ -91,7 +91,7 @@ export class Inspector {
       : waysInto(this.#data, id);
     const about = isActive
       ? `is active${lines.length ? ". Its lines:" : ", and has no lines"}`
-      : `is not active. ${lines.length ? "The ways into it:" : "No line leads into it"}`;
+      : `is not active. ${this.#why.describePick(id)}${lines.length ? "The ways into it:" : "No line leads into it"}`;
     this.#show(
       `${pathOf(this.#data, id)} ${about}`,
       lines.map((line) => this.#why.forTransition(line)),

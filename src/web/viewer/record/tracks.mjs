@@ -50,9 +50,12 @@ export class Tracks {
     track.spans.push({ name, isBackward, start: time, end: Infinity, fadeIn: fade, fadeOut: 0, finish: Infinity });
   }
 
-  /** @param {string} row @param {string} kind @param {string} name @param {number} start */
+  /** Those of one moment share a flag. @param {string} row @param {string} kind @param {string} name @param {number} start */
   #addFlag(row, kind, name, start, layer = "") {
-    this.#track("flags", layer, row).flags.push({ kind, name, start });
+    const { flags } = this.#track("flags", layer, row);
+    const last = flags.at(-1);
+    if (last?.start === start && last.kind === kind) last.name += `, ${name}`;
+    else flags.push({ kind, name, start });
   }
 
   /** @param {Stance.Report} report @param {Entry} entry */

@@ -64,6 +64,13 @@ export class Why {
     return hero.in(chart.states[number < 0 ? this.#data.states[parent].number : number]);
   }
 
+  /** A sentence if a state has lost to a sibling's `chance` or `score`, which no line explains. @param {number} id */
+  describePick(id) {
+    const { states } = this.#data;
+    const { name, parent, pickedBy } = states[lineage(this.#data, id).find((outer) => !this.#isActive(outer)) ?? 0];
+    return pickedBy && `${states[parent].name} picks a child by ${pickedBy} only as it is entered, and is not in ${name}. `;
+  }
+
   /** @param {number} source It is not active. */
   #describeInactive(source) {
     const { states } = this.#data;
