@@ -10,8 +10,10 @@ static int64_t run_of_timer(const linter *l, table_range block, const term *guar
 {
     const term *inner = term_at(&l->shape, guard->arguments[0]);
     int64_t run = STANCE_MILLISECOND;
+    if (guard->operation != OP_NOT || inner->operation != OP_RUNNING)
+        return run;
     FOR_RANGE (table_action, action, l->table->actions, block) {
-        if (action->kind == TABLE_UNLESS || guard->operation != OP_NOT || inner->operation != OP_RUNNING)
+        if (action->kind == TABLE_UNLESS)
             return STANCE_MILLISECOND;
         if (action->kind == TABLE_START && action->target == inner->operand)
             run = greater(term_of_code(&l->shape, action->code)->range.high, 0);
@@ -113,10 +115,11 @@ void lint_delays(linter *l)
         budget_begin(&l->flow_budget);
         if (is_timed(l, line))
             follow(&(cycle_search){.l = l}, line, 0);
+        if (line_at(l, line)->trigger != TABLE_WHEN_TURNS || !may_fire(l, line))
+            continue;
         // A `when` without a target that starts its own timer is a cycle by itself.
         const int64_t run = run_of_timer(l, line_at(l, line)->actions, guard_of(l, line));
-        if (line_at(l, line)->trigger == TABLE_WHEN_TURNS && may_fire(l, line) && run &&
-            run < STANCE_MILLISECOND)
+        if (run && run < STANCE_MILLISECOND)
             report(&(cycle_search){l, {line}, 1}, run);
     }
 }

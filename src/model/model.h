@@ -350,6 +350,14 @@ static inline bool model_holds(const model *chart, model_id outer, model_id inne
     return inner > outer && inner < chart->states.items[outer].end;
 }
 
+// "chance" or "score", for a state that has one of those, and else "".
+static inline const char *model_pick_word(const model *chart, const model_state *state)
+{
+    if (!state->merit)
+        return "";
+    return chart->states.items[state->parent].picks == MODEL_BY_SCORE ? "score" : "chance";
+}
+
 static inline bool model_is_history(const model_state *state)
 {
     return state->kind == MODEL_HISTORY || state->kind == MODEL_DEEP_HISTORY;

@@ -303,7 +303,7 @@ static void relate_pick(const moment *now, diagnostics *problems, diagnostic *it
     if (child->merit)
         diagnostic_relate(problems, item, child->span,
                           "%s picks a child by %s only as it is entered, and is not in %s", parent->name,
-                          parent->picks == MODEL_BY_SCORE ? "score" : "chance", child->name);
+                          model_pick_word(now->hero->chart->model, child), child->name);
 }
 
 // The lines of active states come first.

@@ -59,14 +59,13 @@ static void find_outer_waits(chart_survey *survey)
             survey->outer_waits[i] += count_other_waits(shape, t->transitions[line].guard, i, movable);
     }
     for (uint32_t i = 0; i < t->count[TABLE_EVENTS]; i++)
-        FOR_EACH (chart_site, site, shape->event_listeners[i])
-            survey->has_wild_wait |= t->events[i].buffer >= 0 && shape->raises[i].count &&
-                                     count_other_waits(shape, t->transitions[site->line].guard, TABLE_NONE,
-                                                       movable | READS_PARAMETER);
+        if (t->events[i].buffer >= 0 && shape->raises[i].count)
+            FOR_EACH (chart_site, site, shape->event_listeners[i])
+                if (count_other_waits(shape, t->transitions[site->line].guard, TABLE_NONE,
+                                      movable | READS_PARAMETER))
+                    survey->has_wild_wait = true;
 }
 
-// A wait that reads states, layers or timers counts once for each length that those can give it. That fails
-// if it is short, or if the game can move a length that does not apply, which starts no count again.
 static void survey_terms(chart_survey *survey)
 {
     const table *t = survey->table;
@@ -75,6 +74,8 @@ static void survey_terms(chart_survey *survey)
         const term *node = term_at(survey->shape, i);
         if (is_wait(node))
             note(survey, &survey->waits[node->operand], i);
+        // A wait that reads states, layers or timers counts once for each length that those can give it. That
+        // fails if it is short, or if the game can move a length that does not apply.
         if (node->operation == OP_WAITED) {
             const term *length = term_at(survey->shape, node->arguments[0]);
             survey->varying_waits += count_variants(survey->shape, length);

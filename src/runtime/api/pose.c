@@ -244,7 +244,7 @@ static ALWAYS_INLINE uint8_t *add_fading(uint8_t *next, bool is_compact, const p
 {
     const double fade = fade_progress(state, now), weight = state->weight * fade,
                  rest = state->weight * (1 - fade);
-    const stance_time passed = now - state->fade_end + state->fade_length;
+    const stance_time passed = time_in_fade(state, now);
     if (state->edge && weight > 0 && !(next = add_current(next, is_compact, w, layer, state, now, weight)))
         return NULL;
     const outgoing_clip *nodes = w->group->outgoing_nodes.nodes;

@@ -77,6 +77,8 @@ static table_range cues_at_other_end(const stance_chart *chart, const chart_clip
 
 INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *layer)
 {
+    if (!layer->fired_at)
+        return;
     const chart_edge *edge = next_edge(c, state_of(c, layer));
     stance_time position = handled_position(edge, layer_playhead(c, layer));
     if (parked_cycle(c, layer)) {
@@ -88,7 +90,7 @@ INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *laye
     const table_range passed[] = {position - edge[-1].position <= rounding ? edge[-1].cues : (table_range){0},
                                   cues_at_other_end(c->chart, edge->clip, position <= rounding)};
     uint32_t markers = 0;
-    for (size_t i = 0; i < 2 && layer->fired_at; i++)
+    for (size_t i = 0; i < 2; i++)
         for (const chart_cue *cue = c->chart->cues + passed[i].first, *end = cue + passed[i].count; cue < end;
              cue++)
             if (cue->kind == CUE_MARKER && !has_just_fired(c, layer, cue->id))

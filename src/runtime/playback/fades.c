@@ -119,10 +119,9 @@ static NEVER_INLINE moment locate_follower(const instance_context *c, const char
 
 INTERNAL void note_followers(const instance_context *c, const chart_layer *layer)
 {
-    const layer_state *state = state_of(c, layer);
     for (outgoing_clip *old = NULL; (old = next_follower(c, layer, old)) != NULL;) {
         const moment at = rewound(locate_follower(c, layer, old), c->chart->clips[old->clip].loops,
-                                  c->now - state->fade_end + state->fade_length);
+                                  time_in_fade(state_of(c, layer), c->now));
         old->head = at.head;
         old->cycles = at.cycles;
     }

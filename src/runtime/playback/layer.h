@@ -199,12 +199,18 @@ INTERNAL uint32_t handle_start(instance_context *c, const chart_layer *layer, sp
 
 // ---- fades.c ----
 
+// How long ago a layer's fade began.
+static inline stance_time time_in_fade(const layer_state *state, stance_time now)
+{
+    return now - state->fade_end + state->fade_length;
+}
+
 // The weight of what is fading in, from 0 to 1.
 static inline double fade_progress(const layer_state *state, stance_time now)
 {
     if (now >= state->fade_end)
         return 1;
-    double part = (double)(now - state->fade_end + state->fade_length) / (double)state->fade_length;
+    double part = (double)time_in_fade(state, now) / (double)state->fade_length;
     return state->flags & LAYER_EASES ? part * part * (3 - 2 * part) : part;
 }
 

@@ -157,7 +157,7 @@ static ALWAYS_INLINE moment coasted(const outgoing_clip *old, const chart_clip *
                                     const layer_state *state, stance_time time)
 {
     moment at = {old->head, old->cycles};
-    coast(&at.head, &at.cycles, clip->loops, time - state->fade_end + state->fade_length);
+    coast(&at.head, &at.cycles, clip->loops, time_in_fade(state, time));
     return at;
 }
 

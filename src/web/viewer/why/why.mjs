@@ -64,17 +64,22 @@ export class Why {
     return hero.in(chart.states[number < 0 ? this.#data.states[parent].number : number]);
   }
 
+  /** The outermost that is not active, of a state and those around it. @param {number} id */
+  #outermostInactive(id) {
+    return lineage(this.#data, id).find((outer) => !this.#isActive(outer));
+  }
+
   /** A sentence if a state has lost to a sibling's `chance` or `score`, which no line explains. @param {number} id */
   describePick(id) {
     const { states } = this.#data;
-    const { name, parent, pickedBy } = states[lineage(this.#data, id).find((outer) => !this.#isActive(outer)) ?? 0];
+    const { name, parent, pickedBy } = states[this.#outermostInactive(id) ?? 0];
     return pickedBy && `${states[parent].name} picks a child by ${pickedBy} only as it is entered, and is not in ${name}. `;
   }
 
   /** @param {number} source It is not active. */
   #describeInactive(source) {
     const { states } = this.#data;
-    const outermost = lineage(this.#data, source).find((id) => !this.#isActive(id)) ?? source;
+    const outermost = this.#outermostInactive(source) ?? source;
     const instead = states.findIndex(
       ({ parent, number }, id) => parent === states[outermost].parent && number >= 0 && this.#isActive(id),
     );
