@@ -95,9 +95,9 @@ export class SharedCycle {
   }
 
   /** Where in `to` a playhead goes on that is at `position` in `from`. */
-  carry(place, to) {
+  carry(place, to, repeats = true) {
     const shared = this.sharedPosition(place.clip, place.position);
-    return this.positionOf(to, shared.minus(this.laps(place, to) * this.clip.cycle));
+    return this.positionOf(to, repeats ? shared.minus(this.laps(place, to) * this.clip.cycle) : shared);
   }
 
   /** Only a loop can take up a position in another cycle. This is how many cycles any other clip leaves out. */

@@ -35,7 +35,7 @@ export class Instance {
   late = []; // the markers, windows and `done` events that an edit has made the chart miss
   leftovers = []; // layers that have something to report after a reload
   instants = []; // those of the latest millisecond, since the game last set the instance going
-  waitsAhead = 0; // how many waits had not ended after the last tick
+  waitsAhead = ""; // the ends of the waits that had not ended after the last tick
 
   /** `log` gets the `lines` of the trace, what is `travelled`, and `hasBrokenClaim` if a `never` line turns true. */
   constructor(chart, log) {
@@ -87,7 +87,7 @@ export class Instance {
       this.settle();
     }
     this.conclude();
-    if (hasEvents || this.steps > 0 || this.endsOfWaits().length > this.waitsAhead) this.instants = [];
+    if (hasEvents || this.steps > 0 || this.endsOfWaits().join() !== this.waitsAhead) this.instants = [];
     for (let instant; (instant = this.nextInstant(end + 1n)) <= end;) {
       if (instant - (this.instants[0] ?? instant) >= MILLISECOND) this.instants = [];
       if (this.instants.push(instant) > LOOP_LIMIT) throw new LoopError();
@@ -96,7 +96,7 @@ export class Instance {
       this.conclude();
     }
     this.advanceTo(end);
-    this.waitsAhead = this.endsOfWaits().length;
+    this.waitsAhead = this.endsOfWaits().join();
   }
 
   /** When each comparison of `elapsed` that is still ahead will change. */

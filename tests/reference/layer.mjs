@@ -103,11 +103,11 @@ export class Layer {
     const share = incomingShare(this.fade, time);
     const { current } = this;
     const moved = (sample) => sample.position.plus(sample.cycleRate.times(sample.clip.cycle * flicks));
-    const aligned = (clip) => {
+    const aligned = (clip, repeats = true) => {
       const { parked, playhead, choice } = current;
       const lead = parked ?? { clip: playhead.clip, position: playhead.positionAfter(flicks) };
-      const position = clip === lead.clip ? lead.position : choice.cycle.carry(lead, clip);
-      const laps = choice.cycle.laps(lead, clip);
+      const position = clip === lead.clip ? lead.position : choice.cycle.carry(lead, clip, repeats);
+      const laps = repeats ? choice.cycle.laps(lead, clip) : 0n;
       return { clip, position, laps, cycleRate: parked ? new Fraction(0n) : playhead.cycleRate };
     };
     const unaligned = (part) => {
@@ -125,7 +125,7 @@ export class Layer {
       })),
       outgoing: this.fading.map((sample) => ({
         ...sample,
-        ...(sample.follows ? aligned(sample.clip) : { position: moved(sample), laps: 0n }),
+        ...(sample.follows ? aligned(sample.clip, false) : { position: moved(sample), laps: 0n }),
         weight: sample.weight * (1 - share),
         isOutgoing: true,
       })),
@@ -312,7 +312,8 @@ export class Layer {
     const blend = changedBlend(before.choice.memory ?? before.choice, choice);
     const restarts = blend.restart && !blend.smooth;
     const next = restarts ? this.restarted(choice) : this.carried(choice);
-    const fading = blend.nodes && !blend.smooth ? blend : fadingBlend(before.choice.memory ?? before.choice, choice, this.instance.now);
+    const pivot = blend.nodes && !blend.smooth ? blend : undefined;
+    const fading = pivot?.fade ? pivot : (fadingBlend(before.choice.memory ?? before.choice, choice, this.instance.now) ?? pivot);
     if (fading) {
       const fade = fadeAction ?? { length: fading.fade?.run(this.instance), ease: fading.ease };
       if (fade.length > 0n) this.beginFade(fade, fading.sync && !restarts);

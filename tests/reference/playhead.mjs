@@ -140,8 +140,8 @@ export class Playhead {
   markersUnderfoot() {
     const { clip, direction, handled } = this;
     const passed = clip.markedPositions.filter((at) => (handled - at) * direction >= 0n).at(direction > 0n ? -1 : 0);
-    const hasJustWrapped = clip.loop && direction < 0n && clip.cycle - this.whole <= nearIn(clip);
-    const isThere = ({ at }) => (at === passed && (this.whole - at) * direction <= nearIn(clip)) || (hasJustWrapped && at === 0n);
+    const hasJustWrapped = clip.loop && (direction < 0n ? clip.cycle - this.whole : this.whole) <= nearIn(clip);
+    const isThere = ({ at }) => (at === passed && (this.whole - at) * direction <= nearIn(clip)) || (hasJustWrapped && at === (direction < 0n ? 0n : clip.cycle));
     return this.startingMarkers?.length ? [] : clip.markers.filter(isThere).map(({ name }) => name);
   }
 

@@ -104,14 +104,14 @@ test("the ways into a state include those that enter it by default", async () =>
 });
 
 test("a state that has lost on score is told so, and so is one inside it", async () => {
-  const chart = "chart c { state a { state x { score 1; state x1 }; state y { score 2 } }; state b }";
+  const chart = "chart c { state a { state w; state x { score 1; state x1 }; state y { score 2 } }; state b }";
   const { session, data, why } = await open(writeScratch("picks.chart", chart));
   const { record } = recordScenario(session.player, readScenarios("tick 1s", 60)[0]);
   session.replace("loading", record, record.end);
   const lost = "a picks a child by score only as it is entered, and is not in x. ";
   assert.deepEqual(
-    ["x", "x1", "b"].map((name) => why.describePick(data.states.findIndex((state) => state.name === name))),
-    [lost, lost, ""],
+    ["w", "x", "x1", "b"].map((name) => why.describePick(data.states.findIndex((state) => state.name === name))),
+    [lost.replace("in x", "in w"), lost, lost, ""],
   );
 });
 

@@ -7,7 +7,8 @@ INTERNAL_INLINE void look_at(instance_context *c, stance_group *group, uint32_t 
     c->group = group;
     c->chart = group->chart;
     c->input_stride = group->columns.capacity;
-    c->unasked = c->requests = c->waits_ahead = 0;
+    c->unasked = c->requests = 0;
+    c->waits_ahead = 0;
     c->next_wait = 0;
     c->work.layers = NULL;
     aim_at(c, group, slot);

@@ -132,7 +132,7 @@ typedef struct {
     stance_status outcome; // of the whole tick
     const table_cell *parameters;
     stance_time next_wait; // the earliest end of a wait that was evaluated: see await_waits
-    uint32_t waits_ahead;  // how many of those have not ended
+    uint64_t waits_ahead;  // a digest of the ends of those that have not ended
 
     // These are 0 between instants.
     uint32_t requests; // layers that have one

@@ -26,7 +26,7 @@ INTERNAL bool share_a_marker(const stance_chart *chart, const chart_clip *a, con
 typedef struct {
     double position, way;
     bool may_bend; // its speed may change on the way
-    bool repeats;  // though the clip is a one-shot
+    bool repeats;  // though the clip is a one-shot; of a stretch to be carried, that it may
 } clip_stretch;
 
 // The stretch of `clip` that is aligned with one of `from`, by way of the reference.

@@ -46,7 +46,7 @@ static carried map_between(const stance_chart *chart, const chart_clip *referenc
                : map_along(clip->pairs, clip->pair_count, from, position);
 }
 
-// Only a loop can take up a position in another cycle, so a one-shot starts again with each cycle of a
+// Only a loop can take up a position in another cycle, so a one-shot of a blend starts again with each cycle of a
 // reference.
 static inline bool starts_again(const chart_clip *from, const chart_clip *reference, const chart_clip *clip)
 {
@@ -62,7 +62,7 @@ static double shift_into(const chart_clip *reference, double position)
 INTERNAL clip_stretch carry_stretch(const stance_chart *chart, const chart_clip *from, clip_stretch stretch,
                                     const chart_clip *reference, const chart_clip *clip)
 {
-    const bool repeats = starts_again(from, reference, clip);
+    const bool repeats = stretch.repeats && starts_again(from, reference, clip);
     const carried shared = map_between(chart, reference, from, ON_CLIP, stretch.position);
     const double shift = repeats ? shift_into(reference, shared.position) : 0;
     const carried own = map_between(chart, reference, clip, ON_REFERENCE, shared.position + shift);
@@ -79,8 +79,7 @@ static bool find_line(const stance_chart *chart, const chart_edge *edge, const c
                       const chart_clip *clip, phase_line *line)
 {
     const chart_clip *lead = edge->clip;
-    const clip_stretch own = {(double)edge[-1].position + 1, (double)(edge->position - edge[-1].position) - 2,
-                              false, false};
+    const clip_stretch own = {(double)edge[-1].position + 1, (double)(edge->position - edge[-1].position) - 2, false, true};
     if (own.way <= 0)
         return false;
     const clip_stretch other = carry_stretch(chart, lead, own, reference, clip);

@@ -74,9 +74,8 @@ static inline stance_time burst_age(burst recent, stance_time now)
 // States that cannot be active together share their timer slots. The slots also hold a tournament, which
 // finds the next one that is due: see record.c.
 typedef struct {
-    stance_time due, start;
-    // A state, for its next threshold; FIRST_TIMER_OWNER plus a transition; for the waits, how many have not
-    // ended; or else 0.
+    stance_time due, start; // the slot of the waits has a digest of their ends for its start
+    // A state, for its next threshold; FIRST_TIMER_OWNER plus a transition; or else 0.
     uint32_t owner;
     uint32_t winner;
 } timer_slot;

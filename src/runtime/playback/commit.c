@@ -271,9 +271,9 @@ static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer 
     const chart_clip *clip = lead->clip, *reference = reference_of_choice(&work->chosen);
     const chart_blend *pivot = lead->pivot && !(lead->pivot->flags & TABLE_SMOOTH) ? lead->pivot : NULL;
     const bool restarts = pivot && pivot->flags & TABLE_RESTART;
-    if (!pivot) {
+    if (!pivot || !pivot->fade) {
         const choice *shown = shown_choice(c, layer);
-        pivot = shown->fader_weight > 0 ? shown->fader : NULL;
+        pivot = shown->fader_weight > 0 ? shown->fader : pivot;
     }
     const uint32_t flags = pivot ? pivot->flags : 0;
     const bool follows = flags & TABLE_SYNC && !restarts;

@@ -65,12 +65,11 @@ static NEVER_INLINE void remember_markers(instance_context *c, const chart_layer
     }
 }
 
-// The cues of a loop's other end, for a playhead that goes backward and so stands at both when it starts a
-// cycle.
+// The cues of a loop's other end, for a playhead that stands at both.
 static table_range cues_at_other_end(const stance_chart *chart, const chart_clip *clip, bool is_at_start)
 {
     const chart_edge *last = &chart->edges[clip->end_edge - 1];
-    return is_at_start && clip->is_backward && clip->loops && last->position == clip->length
+    return is_at_start && clip->loops && last->position == clip->length
                ? last->cues
                : (table_range){0};
 }
@@ -145,7 +144,7 @@ INTERNAL uint32_t handle_start(instance_context *c, const chart_layer *layer, sp
 {
     const chart_edge *next = next_edge(c, state_of(c, layer));
     const table_range passed[] = {next[-1].position == start.position ? next[-1].cues : (table_range){0},
-                                  cues_at_other_end(c->chart, start.clip, !start.position)};
+                                  cues_at_other_end(c->chart, start.clip, start.clip->is_backward && !start.position)};
     uint32_t markers = 0;
     for (size_t i = 0; i < 2; i++) {
         table_range cues = passed[i];

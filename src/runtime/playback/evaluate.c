@@ -54,7 +54,8 @@ static NEVER_INLINE table_cell query(instance_context *c, const chart_code *code
     case OP_WAITED: {
         stance_time end = entry_time(c, &chart->states[item]) + arguments[0];
         c->next_wait = end > c->now && end < c->next_wait ? end : c->next_wait;
-        c->waits_ahead += end > c->now;
+        const uint64_t spread = (uint64_t)end * UINT64_C(0x9E3779B97F4A7C15);
+        c->waits_ahead += end > c->now ? (spread ^ spread >> 32) * spread : 0;
         return end <= c->now;
     }
     case OP_RUNNING:

@@ -60,11 +60,12 @@ INTERNAL_ALWAYS_INLINE clip_stretch stretch_apart(const layer_view *view, share 
                                phase_gained(view->at.head, view->state->flags & LAYER_FINISHED ? 0 : passed));
     const chart_clip *keeper =
         UNLIKELY(view->is_parked) ? &view->chart->clips[clock->parked_clip - 1] : view->lead;
-    const clip_stretch kept = UNLIKELY(view->is_parked)
+    clip_stretch kept = UNLIKELY(view->is_parked)
                                   ? (clip_stretch){clock->parked_position, 0, false, false}
                                   : stretch_with_lead(view, keeper, passed);
     if (clip == keeper)
         return kept;
+    kept.repeats = !view->is_of_outgoing;
     return carry_stretch(view->chart, keeper, kept,
                          reference_of(blend, PART(view, blend_memory, view->layer->memory_at), keeper), clip);
 }

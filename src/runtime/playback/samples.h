@@ -17,6 +17,7 @@ typedef struct {
     moment at;              // the lead's
     uint32_t slot, share_count;
     bool is_parked, is_uneven;
+    bool is_of_outgoing; // the clip that is asked about fades out, so a one-shot does not start again
 } layer_view;
 
 static ALWAYS_INLINE bool is_parked(const uint8_t *bytes, const chart_layer *layer)
@@ -165,7 +166,8 @@ static ALWAYS_INLINE moment locate_outgoing(const layer_view *view, const outgoi
 {
     if (!UNLIKELY(!coasts(view, old)))
         return coasted(old, &view->chart->clips[old->clip], view->state, view->time);
-    const layer_view copy = *view;
+    layer_view copy = *view;
+    copy.is_of_outgoing = true;
     return leads(view, (share){.clip = old->clip}) ? view->at
                                                    : locate_apart(&copy, (share){.clip = old->clip});
 }

@@ -33,9 +33,10 @@ static ALWAYS_INLINE void add_ways(double *totals, const chart_clip *clip, clip_
 
 // For a clip that is not where the lead is. It goes past the bends of its alignment in steps that suit
 // `unevenness`, which is how much its weight changes.
-static NEVER_INLINE void add_ways_apart(const piece *p, share part, ramp fade, double unevenness)
+static NEVER_INLINE void add_ways_apart(const piece *p, share part, bool is_outgoing, ramp fade, double unevenness)
 {
-    const layer_view view = view_layer(p->group, p->slot, p->bytes, p->layer, p->from);
+    layer_view view = view_layer(p->group, p->slot, p->bytes, p->layer, p->from);
+    view.is_of_outgoing = is_outgoing;
     const chart_clip *clip = &view.chart->clips[part.clip];
     const stance_time passed = p->to - p->from;
     const clip_stretch whole = stretch_apart(&view, part, passed);
@@ -84,7 +85,7 @@ static ALWAYS_INLINE bool add_current_travels(const piece *p, ramp fade, double 
                                      ? NULL
                                      : line_of(clip, play->blend, edge);
         if (UNLIKELY(!line))
-            add_ways_apart(p, *part, fade, unevenness);
+            add_ways_apart(p, *part, false, fade, unevenness);
         else
             add_ways(totals_of(p), clip, stretch_on_line(*line, clip, phase, gained), fade,
                      weight * part->weight);
@@ -120,7 +121,7 @@ static NEVER_INLINE bool add_travels(const piece *p, ramp part)
         // It starts from whole numbers, so that the last bit does not depend on whether it has been saved and
         // loaded.
         if (UNLIKELY(old->follows && state->edge))
-            add_ways_apart(p, (share){old->weight, old->clip, false, 0}, out, unevenness);
+            add_ways_apart(p, (share){old->weight, old->clip, false, 0}, true, out, unevenness);
         else
             add_ways(totals_of(p), clip,
                      stretch_of(coasted(old, clip, state, p->from).head, clip, p->to - p->from), out,

@@ -73,14 +73,11 @@ static bool times_are_sound(const instance_context *c)
         sound &= is_within(PART(c, stance_time, chart->entry_times_at)[i], 0, c->now);
     for (const timer_slot *timer = timers_of(c); timer < timers_of(c) + chart->timer_count; timer++) {
         running += timer->due != NEVER_DUE;
-        sound &= is_within(timer->start, 0, c->now) &&
+        sound &= (timer < timers_of(c) + chart->own_timer_count || is_within(timer->start, 0, c->now)) &&
                  (timer->due == NEVER_DUE || is_within(timer->due, c->now, 2 * TABLE_TIME_LIMIT));
     }
     for (uint32_t slot = 0; slot < chart->own_timer_count; slot++)
-        sound &= timer_is_owned(
-            c, slot,
-            slot < chart->table.count[TABLE_TIMERS] ? 0 : timers_of(c)[slot].owner % (STEP_LIMIT + 1),
-            &running);
+        sound &= timer_is_owned(c, slot, 0, &running);
     FOR_ACTIVE_STATES (c, index) {
         const chart_state *state = &chart->states[index];
         for (uint32_t i = 0; i < state->timers.count; i++)

@@ -68,7 +68,7 @@ INTERNAL void await_waits(instance_context *c)
     const stance_chart *chart = c->chart;
     const timer_slot *slot = &timers_of(c)[chart->own_timer_count - 1];
     stance_time due = NEVER_DUE;
-    uint32_t ahead = 0;
+    uint64_t ahead = 0;
     for (const chart_wait *wait = chart->waits; wait < chart->waits + chart->wait_count; wait++) {
         const held_event *held = wait->event == TABLE_NONE ? NULL : held_of(c, wait->event);
         if (!is_active(c, wait->state) || (held && !held->newer))
@@ -80,13 +80,13 @@ INTERNAL void await_waits(instance_context *c)
         if (held && c->next_wait > held->end)
             continue;
         due = c->next_wait < due ? c->next_wait : due;
-        ahead = ahead + c->waits_ahead < STEP_LIMIT ? ahead + c->waits_ahead : STEP_LIMIT;
+        ahead += c->waits_ahead;
     }
-    // Making a wait that was over go on sets the instance going, as a step does.
-    c->steps |= ahead > slot->owner;
-    if (due != slot->due || ahead != slot->owner) {
+    const stance_time digest = (stance_time)(ahead >> 1);
+    if (due != slot->due || digest != slot->start) {
+        c->steps |= 1; // moving the end of a wait sets the instance going, as a step does
         need_checkpoint(c);
-        set_timer(c, chart->own_timer_count - 1, due, 0, ahead);
+        set_timer(c, chart->own_timer_count - 1, due, digest, 0);
     }
 }
 

@@ -69,7 +69,7 @@ export class Why {
     return lineage(this.#data, id).find((outer) => !this.#isActive(outer));
   }
 
-  /** A sentence if a state has lost to a sibling's `chance` or `score`, which no line explains. @param {number} id */
+  /** A sentence if a state depends on a pick by `chance` or `score`, which no line explains. @param {number} id */
   describePick(id) {
     const { states } = this.#data;
     const { name, parent, pickedBy } = states[this.#outermostInactive(id) ?? 0];
