@@ -135,8 +135,9 @@ static void plan_atom(planner *p, const term *node, bool truth)
 {
     const chart_shape *shape = p->shape;
     const uint32_t layers = shape->table->count[TABLE_LAYERS];
-    leaf_list vars = {0};
+    leaf_list vars = {0}, states = {0};
     terms_list_leaves(&shape->terms, node, READS_VAR, &vars);
+    terms_list_leaves(&shape->terms, node, READS_IN, &states);
     p->goals++;
     if (vars.count) {
         const term *var = vars.items[pick(p, node->size, vars.count)];
@@ -144,8 +145,13 @@ static void plan_atom(planner *p, const term *node, bool truth)
                           : term_at(shape, node->arguments[0]) != var || !truth ? var->range
                                                                                 : node->bounds;
         plan_action(p, &shape->value_writes[var->operand], var, wanted);
-    } else if (node->operation == OP_IN && truth) {
-        plan_way(p, (way_step){TABLE_NONE, node->operand, TABLE_NONE});
+    } else if (node->operation == OP_IN ? truth : states.count) {
+        // One that is worked out from several states may need any of them that is not active yet.
+        size_t next = (size_t)pick(p, node->size, states.count);
+        for (size_t left = states.count; left && p->runner->player->is_active[states.items[next]->operand];
+             left--)
+            next = (next + 1) % states.count;
+        plan_way(p, (way_step){TABLE_NONE, states.items[next]->operand, TABLE_NONE});
     } else if (node->operation == OP_RUNNING && truth) {
         plan_action(p, &shape->timer_starts[node->operand], node, only(truth));
     } else if (truth && (node->reads == READS_DURING || node->operation == OP_PLAYING)) {

@@ -18,6 +18,12 @@ typedef struct narrowing {
     interval before;
 } narrowing;
 
+// The latest choice is made first, so a formula is seen through before the next is begun.
+typedef struct open_choice {
+    formula either;
+    size_t earlier;
+} open_choice;
+
 static const formula_node *node_of(const solver *s, formula f)
 {
     return &s->nodes.items[f >> 1];
@@ -105,8 +111,12 @@ static solver_answer assume(solver *s, formula f)
         return SOLVER_UNKNOWN;
     if (known == FORMULA_TRUE)
         return SOLVER_POSSIBLE;
-    if (node->depth && is_negated(f))
-        return ARRAY_APPEND(s->memory, &s->choices, f) ? SOLVER_POSSIBLE : SOLVER_UNKNOWN;
+    if (node->depth && is_negated(f)) {
+        if (!ARRAY_APPEND(s->memory, &s->choices, (open_choice){f, s->open}))
+            return SOLVER_UNKNOWN;
+        s->open = s->choices.count;
+        return SOLVER_POSSIBLE;
+    }
     if (node->depth) {
         solver_answer answer = assume(s, node->left);
         return answer == SOLVER_POSSIBLE ? assume(s, node->right) : answer;
@@ -133,22 +143,24 @@ static bool is_met(const solver *s, formula choice)
     return decided(s, node->left) == FORMULA_FALSE || decided(s, node->right) == FORMULA_FALSE;
 }
 
-// Makes the choices from `next` on. If that is impossible, `blamed` has the variables that are the cause.
-static solver_answer search(solver *s, size_t next, unsigned depth)
+// Makes the open choices. If that is impossible, `blamed` has the variables that are the cause.
+static solver_answer search(solver *s, unsigned depth)
 {
-    while (next < s->choices.count && is_met(s, s->choices.items[next]) && budget_spend(&s->budget, 1))
-        next++;
-    if (next == s->choices.count)
+    while (s->open && is_met(s, s->choices.items[s->open - 1].either) && budget_spend(&s->budget, 1))
+        s->open = s->choices.items[s->open - 1].earlier;
+    if (!s->open)
         return SOLVER_POSSIBLE;
     if (depth == MOST_OPEN_CHOICES)
         return SOLVER_UNKNOWN;
-    const formula_node *node = node_of(s, s->choices.items[next]);
+    const open_choice next = s->choices.items[s->open - 1];
+    const formula_node *node = node_of(s, next.either);
     const formula ways[] = {formula_not(node->left), formula_not(node->right)};
     size_t trail_count = s->trail.count, choice_count = s->choices.count;
     uint64_t blamed = 0;
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        s->open = next.earlier;
         solver_answer answer = assume(s, ways[i]);
-        answer = answer == SOLVER_POSSIBLE ? search(s, next + 1, depth + 1) : answer;
+        answer = answer == SOLVER_POSSIBLE ? search(s, depth + 1) : answer;
         if (answer != SOLVER_IMPOSSIBLE)
             return answer;
         undo(s, trail_count, choice_count);
@@ -163,11 +175,12 @@ static solver_answer search(solver *s, size_t next, unsigned depth)
 solver_answer solver_solve(solver *s, const formula *formulas, size_t count)
 {
     undo(s, 0, 0);
+    s->open = 0;
     budget_begin(&s->budget);
     solver_answer answer = s->memory->failed ? SOLVER_UNKNOWN : SOLVER_POSSIBLE;
-    for (size_t i = 0; i < count && answer == SOLVER_POSSIBLE; i++)
+    for (size_t i = count; i-- > 0 && answer == SOLVER_POSSIBLE;)
         answer = assume(s, formulas[i]);
-    return answer == SOLVER_POSSIBLE ? search(s, 0, 0) : answer;
+    return answer == SOLVER_POSSIBLE ? search(s, 0) : answer;
 }
 
 bool solver_refutes(solver *s, formula a, formula b)

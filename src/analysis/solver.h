@@ -24,7 +24,8 @@ typedef struct solver {
     ARRAY(solver_variable) variables;
     ARRAY(struct formula_node) nodes;
     ARRAY(struct narrowing) trail;
-    ARRAY(formula) choices;
+    ARRAY(struct open_choice) choices;
+    size_t open; // the latest of those that is still to be made, plus 1
     uint64_t blamed;
 } solver;
 

@@ -4,7 +4,7 @@
 #include <math.h>
 
 // Terms are walked by recursion.
-enum { DEPTH_LIMIT = 400, SIZE_LIMIT = 4096 };
+enum { DEPTH_LIMIT = 400, SIZE_LIMIT = 4096, MOST_CASES = 8 };
 
 // Looking into `abs`, `min` or `max` doubles the tests, so it is done only up to this depth.
 enum { DEEPEST_SPLIT = 8 };
@@ -348,12 +348,36 @@ static void add_blend(term_graph *terms, const table_blend *blend)
     }
 }
 
+// `a and (b or c)` has the cases `a and b` and `a and c`. Two tests of the same values stay together.
+static index_list cases_of(term_graph *terms, uint32_t index)
+{
+    const term *all = terms->all.items, node = all[index];
+    const uint64_t values = all[node.arguments[0]].values;
+    const bool is_or = node.operation == OP_OR && (!values || values != all[node.arguments[1]].values);
+    index_list cases = {0};
+    if ((is_or || node.operation == OP_AND) && node.size < SIZE_LIMIT) {
+        const index_list a = cases_of(terms, node.arguments[0]), b = cases_of(terms, node.arguments[1]);
+        const size_t count = is_or ? a.count + b.count : a.count * b.count;
+        for (size_t i = 0; i < count && count <= MOST_CASES; i++) {
+            const uint32_t next = !is_or
+                                      ? add_logic(terms, OP_AND, a.items[i / b.count], b.items[i % b.count])
+                                  : i < a.count ? a.items[i]
+                                                : b.items[i - a.count];
+            ARRAY_APPEND(terms->memory, &cases, next);
+        }
+    }
+    if (!cases.count)
+        ARRAY_APPEND(terms->memory, &cases, index);
+    return cases;
+}
+
 bool terms_build(term_graph *terms, arena *memory, const table *t)
 {
     *terms = (term_graph){t,
                           memory,
                           .of_code = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_CODE]),
                           .of_parameter = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_PARAMETERS]),
+                          .cases = ARENA_ARRAY(memory, index_list, t->count[TABLE_NEVERS]),
                           .of_node = ARENA_ARRAY(memory, node_terms, t->count[TABLE_NODES]),
                           .signs = ARENA_ARRAY(memory, sign_terms, t->count[TABLE_CODE])};
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
@@ -366,8 +390,10 @@ bool terms_build(term_graph *terms, arena *memory, const table *t)
             terms->of_parameter[i] =
                 intern(terms, (term){OP_PARAMETER, t->parameters[i].type, i, .reads = READS_PARAMETER});
     add_behaviour(terms);
-    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
+    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++) {
         add_code(terms, t->nevers[i].code);
+        terms->cases[i] = cases_of(terms, terms->of_code[t->nevers[i].code]);
+    }
     for (uint32_t i = 0; i < t->count[TABLE_FACINGS]; i++) {
         add_code(terms, t->facings[i].x);
         add_code(terms, t->facings[i].y);

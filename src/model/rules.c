@@ -69,13 +69,14 @@ static void report_offence(checker *check, offence found, unsigned allowed, cons
         error = checker_error(check, CODE_NOT_ALLOWED_HERE, place,
                               "a facing reads only inputs and constants, not %s", part);
     } else if (found.part->operation == MODEL_ELAPSED) {
-        error = checker_error(check, CODE_NOT_ALLOWED_HERE, place,
-                              "%s may only compare `elapsed` itself with a duration", subject);
+        error =
+            checker_error(check, CODE_NOT_ALLOWED_HERE, place,
+                          "%s may only ask whether `elapsed` itself is above or below a duration", subject);
         diagnostic_help(check->problems, error,
                         "write it as in `elapsed >= 200ms`, with < <= > or >=; or use `after`");
     } else if (found.part->operation != MODEL_RANDOM && found.part->uses & allowed & USES_PROGRESS) {
-        error = checker_error(check, CODE_NOT_ALLOWED_HERE, place, "%s may only compare %s with a constant",
-                              subject, part);
+        error = checker_error(check, CODE_NOT_ALLOWED_HERE, place,
+                              "%s may only ask whether %s is above or below a constant", subject, part);
         diagnostic_help(check->problems, error, "write it as in `%s`, with < <= > or >=",
                         found.part->operation == MODEL_PROGRESS ? "progress >= 80%" : "remaining <= 100ms");
     } else {

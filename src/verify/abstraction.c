@@ -157,6 +157,9 @@ static void lay_out_lines(abstraction *a)
         uint32_t region = region_of_line(survey, i);
         if (!a->levels[region] && a->levels[region_left_for(survey, i)])
             ARRAY_APPEND(a->memory, &a->foreign_exits, i);
+        if (!a->levels[region] && may_run_untracked(&a->goal, line) &&
+            has_effects(a, line->actions.first, line->actions.count))
+            ARRAY_APPEND(a->memory, &a->foreign_timers, i);
         if (!a->levels[region] ||
             !(line->targets.count || (is_counted(&a->goal, region) && !survey->is_idle[i]) ||
               has_effects(a, line->actions.first, line->actions.count)))
@@ -200,8 +203,6 @@ bool abstraction_make(abstraction *a, arena *memory, const chart_survey *survey,
         return false;
     work->spent += ITEM_COST * ((uint64_t)items + t->count[TABLE_ACTIONS] + 500);
     precision_close(survey, goal, a->levels, work);
-    for (uint32_t i = 0; goal->kind == GOAL_LOOP && i < items; i++)
-        a->has_bursts |= goal->counts_instants[i];
     a->queue_room = is_tracked(a, ITEM_ROOM, 0) ? LONG_QUEUE : SHORT_QUEUE;
     a->queue_at = take_slots(a, a->queue_room);
     a->unordered_at = take_slots(a, (t->count[TABLE_EVENTS] + t->count[TABLE_STATES]) / WORD_BITS + 1);

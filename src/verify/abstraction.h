@@ -8,7 +8,7 @@
 // A precision is an array with one of these for each item. What each level adds:
 //
 //   item         TRACKED                      DETAILED                  TIMED
-//   region       its states and its lines
+//   region       its states and its lines     no more; but a path that runs its timers asks for this
 //   history      its record
 //   input, term  the range that guards leave
 //   var          the same, until assigned     its assignments, widened  its first values exactly
@@ -30,10 +30,12 @@ typedef struct {
 // What a search is after.
 typedef struct {
     enum { GOAL_NEVER, GOAL_STATE, GOAL_LOOP } kind;
-    uint32_t index; // the `never` line, or the state to enter
+    uint32_t index; // the term to make true, or the state to enter
     // For a loop, by item: the regions and layers whose steps are counted, and those whose instants are.
     const bool *counts_steps, *counts_instants;
-    bool has_few_raises; // in a burst, from the parts that have been counted
+    const bool *lacks_steps; // likewise, those that have not been counted before
+    bool has_bursts;         // whether the instants of any part are still to be counted
+    bool has_few_raises;     // in a burst, from the parts that have been counted
 } search_goal;
 
 // A state of a search is an array of int64_t, which starts with this. All zero is an instance before its
@@ -71,7 +73,6 @@ typedef struct {
     const chart_survey *survey;
     arena *memory;
     search_goal goal;
-    bool has_bursts; // whether any instants are still to be counted
     uint8_t *levels; // the precision, and all that it implies
 
     // Places in a state. The zone is the last part that is stored, and what follows lasts for one step.
@@ -82,6 +83,7 @@ typedef struct {
     index_list clocks; // items
     index_list layers, timers, watchers, histories, held_events;
     index_list foreign_exits;          // lines by which a region that is not tracked leaves states that are
+    index_list foreign_timers;         // lines of such a region that change what is tracked
     index_list input_cells, compounds; // terms: what a new tick forgets; those that are not values
     index_list heard_events, foreign_events; // the second may be raised at any time
     ARRAY(layer_marker) foreign_markers;     // heard, on a layer whose edges are not tracked
@@ -142,6 +144,13 @@ static inline bool is_outlined(const abstraction *a, uint32_t layer)
 static inline uint32_t slot_of(const abstraction *a, item_kind kind, uint32_t index)
 {
     return a->slots[item_of(a->survey, kind, index)];
+}
+
+// Whether a line can assign a var that is tracked while its region is not: it is a step of its own, and
+// changes no state. That would always look like a loop.
+static inline bool may_run_untracked(const search_goal *goal, const table_transition *line)
+{
+    return goal->kind != GOAL_LOOP && table_has_delay(line->trigger) && !line->targets.count;
 }
 
 static inline bool is_counted(const search_goal *goal, uint32_t item)

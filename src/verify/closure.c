@@ -1,9 +1,10 @@
 // Closes a precision, so that a region which is not tracked can do little to what is: it can raise events,
-// win over other lines, and take a line that leaves it.
+// win over other lines, take a line that leaves it, and assign vars when a timer is due.
 #include "verify/abstraction.h"
 
 typedef struct {
     const chart_survey *survey;
+    const search_goal *goal;
     uint8_t *levels;
     effort *work;
     bool has_grown;
@@ -20,9 +21,13 @@ static void track_state(closure *c, uint32_t state)
 
 static void track_sites(closure *c, const site_list *sites)
 {
+    const table *t = c->survey->table;
     c->work->spent += sites->count;
     FOR_EACH (chart_site, site, *sites)
-        track_state(c, site->state);
+        if (site->block != IN_LINE || site->action == TABLE_NONE ||
+            t->actions[site->action].kind != TABLE_ASSIGN ||
+            !may_run_untracked(c->goal, &t->transitions[site->line]))
+            track_state(c, site->state);
 }
 
 static void track_writers(closure *c, uint32_t index)
@@ -88,7 +93,7 @@ static void track_counted_layers(closure *c, const search_goal *goal)
         uint32_t item = item_of(c->survey, ITEM_LAYER, i);
         for (size_t k = 0; k < writers->count && !c->levels[item] && is_counted(goal, item); k++) {
             uint32_t region = region_of(c->survey, writers->items[k].state);
-            if (region && c->levels[region]) {
+            if (c->survey->shape->states[region].region && c->levels[region]) {
                 c->levels[item] = TRACKED;
                 track_sites(c, writers);
             }
@@ -100,7 +105,7 @@ static void track_counted_layers(closure *c, const search_goal *goal)
 void precision_close(const chart_survey *survey, const search_goal *goal, uint8_t *levels, effort *work)
 {
     const table *t = survey->table;
-    closure c = {survey, levels, work, true};
+    closure c = {survey, goal, levels, work, true};
     levels[0] = TRACKED;
     for (uint32_t i = 1; i < t->count[TABLE_STATES]; i++)
         if (levels[i])
@@ -115,7 +120,9 @@ void precision_close(const chart_survey *survey, const search_goal *goal, uint8_
             close_line(&c, i);
         for (uint32_t i = 1; i < t->count[TABLE_STATES]; i++) {
             uint32_t parent = t->states[i].parent;
-            if (survey->shape->states[parent].can_complete && levels[region_of(survey, parent)])
+            // The steps of all the states in one branch of a parallel are counted together.
+            if ((is_counted(goal, region_of(survey, i)) && levels[survey->shape->states[i].region]) ||
+                (survey->shape->states[parent].can_complete && levels[region_of(survey, parent)]))
                 track_state(&c, i);
         }
     }

@@ -20,18 +20,21 @@ typedef struct {
     search_goal goal;
     uint8_t *precision;
     proof_status status;
-    unsigned doublings; // of the work that a guided search may take
-    size_t states;      // of the latest search
-    loop_counts most;   // for loops, once it holds
-    bool hears_raises;  // likewise
-    unsigned vague;     // if it is stuck: what its path relies on
-    game_script script; // the shortest run that has shown the fault, or empty
+    size_t next_case, proved_states; // of a `never` line, whose cases are proved one after the other
+    uint8_t *proved_with;            // all that those have tracked
+    unsigned doublings;              // of the work that a guided search may take
+    size_t states;                   // of the latest search
+    loop_counts most;                // for loops, once it holds
+    bool hears_raises;               // likewise
+    unsigned vague;                  // if it is stuck: what its path relies on
+    game_script script;              // the shortest run that has shown the fault, or empty
     run_fault fault;
 } proof;
 
 // The proof that nothing loops goes part by part. A part is a region or a layer.
 typedef struct {
-    bool *counts_steps, *counts_instants; // by item: the parts that are still to be counted
+    bool *lacks_steps, *lacks_instants;   // by item: the parts that are still to be counted
+    bool *counts_steps, *counts_instants; // those that the present proof counts
     int64_t *most_instants;               // by item: a bound that needs no search
     int64_t idle_lines; // the most that are active at once, of those that the survey calls so
     int64_t steps, raises, burst_raises; // of the parts that are done

@@ -181,6 +181,9 @@ static inline bool is_state_tracked(const machine *m, uint32_t state)
 
 // values.c
 
+// Whether a state is active, as far as that is known.
+interval range_of_in(const machine *m, uint32_t state);
+
 // Covers a term's value in the present state.
 interval term_range(machine *m, uint32_t index);
 

@@ -15,13 +15,13 @@ typedef enum {
     INPUTS = 1 << 0,
     REGIONS = 1 << 1,
     VARS = 1 << 2,
-    LAYERS = 1 << 3,
-    FAR_VARS = 1 << 4,
+    FAR_VARS = 1 << 3,
+    LAYERS = 1 << 4,
     HISTORY = 1 << 5,
     TIME = 1 << 6
 } tier;
 
-enum { PLAIN = REGIONS | VARS | LAYERS | FAR_VARS, ALL_TIERS = 2 * TIME - 1 };
+enum { LOGIC = REGIONS | VARS | FAR_VARS, PLAIN = LOGIC | LAYERS, ALL_TIERS = 2 * TIME - 1 };
 
 typedef struct {
     uint32_t item;
@@ -32,6 +32,11 @@ typedef struct {
 typedef ARRAY(upgrade) upgrade_list;
 
 typedef struct {
+    const uint8_t *levels;
+    search_result result;
+} past_search;
+
+typedef struct {
     inquiry *q;
     proof *p;
     arena *memory;
@@ -40,6 +45,7 @@ typedef struct {
     uint8_t *levels;    // scratch
     upgrade_list added; // to the proof's precision, for now
     path_trail last;
+    ARRAY(past_search) past; // along the same guide
 } refiner;
 
 // Whether some run has got to the goal.
@@ -101,31 +107,39 @@ static void apply(uint8_t *levels, const upgrade_list *upgrades)
         levels[added->item] = (uint8_t)greater(levels[added->item], added->level);
 }
 
-// Searches along the guide with what has been added.
+// Whether a search tells how one with the present levels would end. One that tracks more is no quicker.
+static bool foretells(const refiner *r, const past_search *past)
+{
+    const uint32_t items = r->q->survey.first_item[ITEM_KINDS];
+    uint32_t i = 0;
+    while (past->levels && i < items &&
+           (past->result.outcome == SEARCH_OUT_OF_WORK ? past->levels[i] <= r->levels[i]
+                                                       : past->levels[i] == r->levels[i]))
+        i++;
+    r->q->work.spent += i / 4;
+    return i == items;
+}
+
+// Searches along the guide with what has been added, unless an earlier pass has, and plays what it finds.
 static search_result follow(refiner *r)
 {
     inquiry *q = r->q;
-    memcpy(r->levels, r->p->precision, q->survey.first_item[ITEM_KINDS]);
+    const uint32_t items = q->survey.first_item[ITEM_KINDS];
+    memcpy(r->levels, r->p->precision, items);
     apply(r->levels, &r->added);
+    FOR_EACH (past_search, past, r->past)
+        if (foretells(r, past))
+            return past->result;
     effort part = {q->work.spent,
                    (uint64_t)lesser((int64_t)(q->work.spent + r->allowance), (int64_t)q->work.limit)};
     search_result result =
         search_for_goal(r->memory, &q->survey, r->levels, &r->p->goal, &r->found->guide, &part);
     q->work.spent = part.spent;
     q->states += result.states;
+    ARRAY_APPEND(r->memory, &r->past, (past_search){arena_copy(r->memory, r->levels, items), result});
+    if (result.outcome == SEARCH_FOUND)
+        follow_trail(q, r->p, &result.trail, ATTEMPTS);
     return result;
-}
-
-// Drops, from the last to be added on, what is not needed to rule the path out.
-static void minimize(refiner *r)
-{
-    upgrade_list *added = &r->added;
-    for (size_t i = added->count; i-- > 0 && !is_spent(&r->q->work);) {
-        uint8_t level = added->items[i].level;
-        added->items[i].level = FREE;
-        if (follow(r).outcome != SEARCH_COMPLETE)
-            added->items[i].level = level;
-    }
 }
 
 // Adds the cheapest of the allowed tiers that has any upgrades.
@@ -137,6 +151,23 @@ static bool add_cheapest(refiner *r, upgrade_list upgrades, unsigned tiers)
             if (next->tier & tiers & wanted)
                 ARRAY_APPEND(r->memory, &r->added, *next);
     return r->added.count > before;
+}
+
+// Drops, from the last to be added on, what is not needed to rule the path out.
+static void minimize(refiner *r)
+{
+    size_t needed = r->added.count;
+    upgrade_list *added = &r->added;
+    for (size_t i = added->count; i-- > 0 && !is_spent(&r->q->work);) {
+        uint8_t level = added->items[i].level;
+        added->items[i].level = FREE;
+        if (follow(r).outcome != SEARCH_COMPLETE)
+            added->items[i].level = level;
+        needed -= !added->items[i].level;
+    }
+    // The guide alone has kept a var within its exact values, which the whole search had used up.
+    if (!needed)
+        add_cheapest(r, list_upgrades(r, &r->found->trail, 0), HISTORY);
 }
 
 // Tracks what the path leaves loose of these tiers, and again for the path that is left then, until there is
@@ -151,7 +182,6 @@ static search_outcome track_more(refiner *r, unsigned tiers)
         if (result.outcome != SEARCH_FOUND)
             return result.outcome;
         r->last = result.trail;
-        follow_trail(r->q, r->p, &r->last, ATTEMPTS);
     }
     return SEARCH_FOUND;
 }
@@ -177,9 +207,21 @@ static void give_up(refiner *r)
 // each multiply the states, so the passes first leave some of them out.
 static void find_cause(refiner *r)
 {
-    static const unsigned passes[] = {
-        INPUTS, REGIONS,        VARS | LAYERS, INPUTS | VARS | LAYERS, VARS | LAYERS | HISTORY, LAYERS | TIME,
-        PLAIN,  PLAIN | INPUTS, PLAIN | TIME,  ALL_TIERS & ~TIME,      ALL_TIERS & ~INPUTS,     ALL_TIERS};
+    static const unsigned passes[] = {INPUTS,
+                                      REGIONS,
+                                      VARS | FAR_VARS,
+                                      LOGIC | INPUTS,
+                                      VARS | LAYERS,
+                                      INPUTS | VARS | LAYERS,
+                                      PLAIN,
+                                      VARS | LAYERS | HISTORY,
+                                      LAYERS | TIME,
+                                      PLAIN | INPUTS,
+                                      LOGIC | INPUTS | HISTORY,
+                                      PLAIN | TIME,
+                                      ALL_TIERS & ~TIME,
+                                      ALL_TIERS & ~INPUTS,
+                                      ALL_TIERS};
     // A cycle that another region drives can be judged only with that region's lines in its guide.
     const upgrade_list in_loop = list_upgrades(r, &r->found->trail, r->found->trail.goal_entry);
     search_outcome outcome = SEARCH_FOUND;
@@ -212,12 +254,17 @@ static void refine(inquiry *q, proof *p, arena *memory, const search_result *fou
     r.levels = ARENA_ARRAY(memory, uint8_t, q->survey.first_item[ITEM_KINDS]);
     if (!r.levels)
         return;
-    // What a `never` line itself names is tracked without a test.
-    upgrade_list named = list_upgrades(&r, &found->trail, found->trail.goal_entry);
+    // What a `never` line itself names is tracked without a test, and so is a region whose timer a path
+    // needs.
+    const upgrade_list named = list_upgrades(&r, &found->trail, found->trail.goal_entry),
+                       loose = list_upgrades(&r, &found->trail, 0);
     if (p->goal.kind == GOAL_NEVER)
         FOR_EACH (upgrade, next, named)
-            if (!p->precision[next->item] && next->tier <= FAR_VARS)
+            if (!p->precision[next->item] && next->tier <= LAYERS)
                 ARRAY_APPEND(memory, &r.added, *next);
+    FOR_EACH (upgrade, next, loose)
+        if (next->tier == REGIONS && next->level == DETAILED)
+            ARRAY_APPEND(memory, &r.added, *next);
     if (!r.added.count)
         find_cause(&r);
     if (!is_spent(&q->work) && p->status == PROOF_OPEN)
@@ -231,13 +278,6 @@ bool proof_start(inquiry *q, proof *p, arena *memory, search_goal goal)
     q->work.spent += q->survey.first_item[ITEM_KINDS] / 4;
     if (p->precision && goal.kind == GOAL_STATE)
         p->precision[region_of(&q->survey, goal.index)] = TRACKED;
-    // A line about two siblings needs no search, and nor does one that some `when` would mend at once.
-    if (goal.kind == GOAL_NEVER) {
-        const uint32_t code = q->shape.table->nevers[goal.index].code;
-        q->work.spent += 4 * q->formulas.at_rest.count;
-        if (formula_is_refuted_at_rest(&q->formulas, formula_of_code(&q->formulas, code)))
-            p->status = PROOF_HOLDS;
-    }
     return p->precision;
 }
 

@@ -19,7 +19,8 @@ static const char *name_of_item(const inquiry *q, uint32_t item, const char **wh
             : kind == ITEM_LAYER ? "layer "
             : kind == ITEM_EVENT ? "event "
                                  : "";
-    return kind == ITEM_REGION && index    ? table_name(t, t->states[index].name)
+    return kind == ITEM_REGION && index && q->shape.states[index].region == index
+               ? table_name(t, t->states[index].name)
            : kind == ITEM_LAYER            ? table_name(t, t->layers[index].name)
            : kind == ITEM_EVENT            ? table_name(t, t->events[index].name)
            : node->operation == OP_VALUE   ? table_name(t, t->values[index].name)

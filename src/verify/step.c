@@ -140,7 +140,7 @@ static bool is_raised_only_so_often(const machine *m, uint32_t event)
     if (m->a->goal.kind != GOAL_LOOP || (m->head->is_in_burst && !m->a->goal.has_few_raises))
         return false;
     FOR_EACH (chart_site, raise, m->shape->raises[event])
-        if (m->a->goal.counts_steps[region_of(m->survey, raise->state)] && !is_state_tracked(m, raise->state))
+        if (m->a->goal.lacks_steps[region_of(m->survey, raise->state)] && !is_state_tracked(m, raise->state))
             return false;
     return true;
 }
@@ -249,6 +249,19 @@ static bool take_marker(machine *m)
     return true;
 }
 
+// It may come before or after any timer that is tracked.
+static bool take_foreign_timer(machine *m)
+{
+    const uint32_t number = m->head->is_done ? 0 : choose(m, m->a->foreign_timers.count + 1);
+    if (!number)
+        return false;
+    const table_transition *line = &m->table->transitions[m->a->foreign_timers.items[number - 1]];
+    note_loose(m, ITEM_REGION, region_of(m->survey, line->source), DETAILED);
+    m->is_dead |= !range_of_in(m, line->source).high || !guard_holds(m, line->guard);
+    run_actions(m, line->actions);
+    return true;
+}
+
 static bool take_timer(machine *m)
 {
     for (size_t i = 0; i < m->a->timers.count && !m->head->is_done; i++) {
@@ -275,16 +288,14 @@ static bool take_timer(machine *m)
 static void end_instant(machine *m)
 {
     const search_goal *goal = &m->a->goal;
-    uint32_t claim =
-        goal->kind == GOAL_NEVER ? m->shape->terms.of_code[m->table->nevers[goal->index].code] : 0;
     resolve_clocks(m);
-    if (goal->kind == GOAL_NEVER && term_range(m, claim).high && !choose(m, 2)) {
+    if (goal->kind == GOAL_NEVER && term_range(m, goal->index).high && !choose(m, 2)) {
         // The path may also rely on an event that it has not taken.
         for (size_t i = 0; m->trail && i < m->a->foreign_events.count; i++)
             note_foreign_event(m, m->a->foreign_events.items[i]);
         if (m->trail)
             m->trail->goal_entry = m->trail->entries.count;
-        assume(m, claim, true);
+        assume(m, goal->index, true);
         m->has_reached_goal = true;
     }
     check_cells(m);
@@ -304,7 +315,7 @@ static void conclude(machine *m, bool has_settled)
     if (!handle_edge(m)) {
         if (!has_settled && settle(m))
             return;
-        if (!take_timer(m) && !commit_layer(m)) {
+        if (!take_foreign_timer(m) && !take_timer(m) && !commit_layer(m)) {
             end_instant(m);
             return;
         }
@@ -353,7 +364,7 @@ static bool has_running_clock(const machine *m)
 static void leave_rest(machine *m)
 {
     const bool is_steady = level_of(m->a, ITEM_STEADY_INPUTS, 0) >= DETAILED;
-    m->head->is_in_burst = m->head->is_in_burst || (m->a->has_bursts && choose(m, 2));
+    m->head->is_in_burst = m->head->is_in_burst || (m->a->goal.has_bursts && choose(m, 2));
     m->move = m->head->is_in_burst || (has_running_clock(m) && choose(m, 2)) ? MOVE_TIME : MOVE_GAME;
     m->head->phase = m->move == MOVE_GAME ? PHASE_RECEIVING : PHASE_CONCLUDING;
     if (m->move == MOVE_GAME)

@@ -80,9 +80,11 @@ static inline uint32_t group_of(const table *t, uint32_t event)
     return t->events[event].group == TABLE_NONE ? event : t->events[event].group;
 }
 
+// To the verifier, any state with children is a region, so that it can track one without what is inside.
 static inline uint32_t region_of(const chart_survey *survey, uint32_t state)
 {
-    return survey->shape->states[state].region;
+    const shaped_state *own = &survey->shape->states[state];
+    return own->region == state || own->end > state + 1 ? state : parent_of(survey->shape, state);
 }
 
 static inline uint32_t region_of_line(const chart_survey *survey, uint32_t line)

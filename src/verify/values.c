@@ -1,6 +1,8 @@
 // Evaluates terms over ranges, and decides conditions.
 #include "verify/machine.h"
 
+enum { FEW_MEMBERS = 16 };
+
 static const interval unknown = {0, 1};
 
 static uint32_t term_slot(const machine *m, uint32_t index)
@@ -8,7 +10,7 @@ static uint32_t term_slot(const machine *m, uint32_t index)
     return slot_of(m->a, ITEM_TERM, index);
 }
 
-static interval range_of_in(const machine *m, uint32_t state)
+interval range_of_in(const machine *m, uint32_t state)
 {
     if (is_state_tracked(m, state))
         return only(is_active(m, state));
@@ -37,7 +39,9 @@ static interval sign_of_difference(machine *m, const term *node)
         m->a->compounds.count ? terms_find_order(&m->shape->terms, a < b ? a : b, a < b ? b : a) : TABLE_NONE;
     interval sign = order != TABLE_NONE && term_slot(m, order) ? cell_of(m, order) : (interval){-1, 1};
     sign = a < b ? sign : (interval){-sign.high, -sign.low};
-    return (interval){sign.low < 0 ? -FOREVER : 0, sign.high > 0 ? FOREVER : 0};
+    const bool is_whole = node->type != STANCE_FLOAT; // a float that overflows is 0
+    return (interval){sign.low < 0 ? -FOREVER : sign.low * is_whole,
+                      sign.high > 0 ? FOREVER : sign.high * is_whole};
 }
 
 static interval apply(machine *m, uint32_t index, const interval *arguments)
@@ -258,7 +262,11 @@ interval value_of(machine *m, uint32_t index)
     if (node->operation == OP_SELECT)
         return value_of(m, node->arguments[decide(m, node->arguments[0]) ? 1 : 2]);
     if (!node->arity) {
+        const interval range = term_range(m, index);
         note_unknown(m, index);
+        // A copy of an enum must agree with what is asked of the original later.
+        if (node->type >= STANCE_ENUM && range.high - range.low < FEW_MEMBERS && term_slot(m, index))
+            narrow_cell(m, index, only(range.low + choose(m, (size_t)(range.high - range.low + 1))));
         return term_range(m, index);
     }
     for (uint32_t i = 0; i < node->arity; i++)

@@ -57,6 +57,11 @@ static void watch_for_undoing(inquiry *q)
         player->first_exited == TABLE_NONE ||
         (term_of_code(&q->shape, when->guard)->reads & (READS_INPUT | READS_OTHER)) != READS_INPUT)
         return;
+    // A state that chooses by a var which the line has just assigned has not undone it.
+    FOR_RANGE (table_action, action, t->actions, line->actions)
+        if (action->kind == TABLE_ASSIGN &&
+            term_of_code(&q->shape, when->guard)->values & value_bit(action->target))
+            return;
     uint32_t target = target_of(t, player->lines[0], 0);
     if (player->is_active[player->first_exited] && !player->is_active[target] &&
         shape_exits(&q->shape, player->lines[1], target) &&
@@ -96,23 +101,43 @@ static uint32_t count_claims(inquiry *q, uint32_t end, unsigned statuses)
     return count;
 }
 
-// Each open claim gets an equal part of what is left of a round, and loops the parts of several.
-static void prove_claims(inquiry *q, uint64_t amount)
+// Each case starts with nothing tracked, so its states do not multiply with those of the others. One about
+// two siblings needs no search, and nor does one that some `when` would mend at once.
+static void prove_line(inquiry *q, proof *p, const index_list *cases)
 {
-    enum { LOOP_PARTS = 3 };
+    const uint32_t items = q->survey.first_item[ITEM_KINDS];
+    while (p->status == PROOF_OPEN && !is_spent(&q->work) && !q->memory->failed) {
+        if (!p->precision &&
+            proof_start(q, p, q->memory, (search_goal){GOAL_NEVER, .index = cases->items[p->next_case++]})) {
+            q->work.spent += 4 * q->formulas.at_rest.count;
+            if (formula_is_refuted_at_rest(&q->formulas, q->formulas.of_term[p->goal.index]))
+                p->status = PROOF_HOLDS;
+        }
+        proof_continue(q, p);
+        if (p->status != PROOF_HOLDS)
+            return;
+        for (uint32_t i = 0; p->proved_with && i < items; i++)
+            p->precision[i] = (uint8_t)greater(p->precision[i], p->proved_with[i]);
+        p->states += p->proved_states;
+        if (p->next_case < cases->count)
+            *p = (proof){.next_case = p->next_case, .proved_states = p->states, .proved_with = p->precision};
+    }
+}
+
+// Each open claim gets an equal part of what is left of a round, and loops `loop_parts` of them.
+static void prove_claims(inquiry *q, uint64_t amount, unsigned loop_parts)
+{
     const uint32_t nevers = q->shape.table->count[TABLE_NEVERS];
     uint64_t end = q->work.spent + amount,
-             parts = count_claims(q, nevers, OPEN) + (loop_claim(q)->status == PROOF_OPEN ? LOOP_PARTS : 0U);
+             parts = count_claims(q, nevers, OPEN) + (loop_claim(q)->status == PROOF_OPEN ? loop_parts : 0);
     for (uint32_t i = 0; i <= nevers && !q->memory->failed; i++) {
         if (q->claims[i].status != PROOF_OPEN)
             continue;
         allow(q, left_until(q, end) / (i < nevers && parts > 1 ? parts-- : 1));
         if (i == nevers)
             loops_continue(q);
-        else if (q->claims[i].precision ||
-                 (!is_spent(&q->work) &&
-                  proof_start(q, &q->claims[i], q->memory, (search_goal){GOAL_NEVER, .index = i})))
-            proof_continue(q, &q->claims[i]);
+        else
+            prove_line(q, &q->claims[i], &q->shape.terms.cases[i]);
     }
 }
 
@@ -180,7 +205,7 @@ static void inquire(inquiry *q)
         loops_start(q);
     play_trials(q, share_of(q, FIRST_TRIALS_SHARE), 0);
     if (is_surveyed && !q->memory->failed) {
-        prove_claims(q, share_of(q, FIRST_ROUND_SHARE));
+        prove_claims(q, share_of(q, FIRST_ROUND_SHARE), 3);
         // A line that is still open is often violated far into a run, where a search costs much more than a
         // trial.
         play_trials(q, share_of(q, MIDDLE_TRIALS_SHARE), nevers);
@@ -188,7 +213,7 @@ static void inquire(inquiry *q)
             share_of(q, FIRST_TRIALS_SHARE + FIRST_ROUND_SHARE + MIDDLE_TRIALS_SHARE + LATER_ROUNDS_SHARE);
         while (left_until(q, end) > share_of(q, FIRST_TRIALS_SHARE) && count_claims(q, nevers + 1, OPEN) &&
                !q->memory->failed)
-            prove_claims(q, left_until(q, end));
+            prove_claims(q, left_until(q, end), 1);
     }
     play_trials(q, left_until(q, share_of(q, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)), nevers + 1);
     if (is_surveyed)

@@ -8,8 +8,8 @@
 // If it does, the path is played on the real runtime, with values that fit it (witness.c). Only a run that
 // fails there makes the claim violated. Otherwise the path has relied on something that is not tracked. The
 // verifier finds out what, by searching along the same lines with more things tracked, the cheapest first,
-// and starts again with that (proof.c). So a proof ends up tracking a region or two, a layer and a few
-// values, however large the chart is. Loops are decided in the same way, by counting steps (loops.c).
+// and starts again with that (proof.c). So a proof ends up tracking parts of a region or two, a layer and a
+// few values, however large the chart is. Loops are decided in the same way, by counting steps (loops.c).
 //
 // Trial runs (analysis/trials.h) come before, between and after. They find most faults at once, and also
 // those for which a path has no plain values.

@@ -49,6 +49,75 @@ START_TEST(a_layer_that_answers_raised_events_is_counted_without_their_raisers)
 }
 END_TEST
 
+// The text, with its `#` as each number below `count`.
+static const char *repeated(const char *text, int count)
+{
+    const char *all = "";
+    while (count--)
+        for (const char *rest = text; *rest; rest += *rest == '#') {
+            const int length = (int)strcspn(rest, "#");
+            all = text_of("%s%.*s%s", all, length, rest, rest[length] ? text_of("%d", count) : "");
+            rest += length;
+        }
+    return all;
+}
+
+static void assert_proved(const char *chart)
+{
+    assert_status(STANCE_WITH_INPUT(chart, "verify", "-", "--budget", "1"), 0);
+}
+
+START_TEST(the_cases_of_a_line_are_not_multiplied)
+{
+    assert_proved(text_of(
+        "%snever %sfalse\nparallel chart c {\n%s}", repeated("event e#; var n#: int = 3\n", 7),
+        repeated("n# < 0 or ", 7),
+        repeated("region r# { state a { on e# if n# > 0 -> b }; state b { after 1s -> a { n# -= 1 } } }\n",
+                 7)));
+}
+END_TEST
+
+START_TEST(nor_are_the_states_inside_one_that_a_line_names)
+{
+    assert_proved(text_of(
+        "event down; %snever %sin(up0)\nparallel chart c {\n%s}", repeated("event e#; ", 20),
+        repeated("in(out1#) and ", 10),
+        repeated("region r# { state up# { on down -> out#; state a { on e# -> b }; state b { on e# -> d }\n"
+                 "  state d { on e# -> a } }; state out# }\n",
+                 20)));
+}
+END_TEST
+
+START_TEST(nor_the_regions_whose_timers_assign_a_var)
+{
+    assert_proved(text_of(
+        "event hit; %svar hp: int = 100\nnever in(dead) and hp > 0\nparallel chart c {\n"
+        "  region body { state alive { on hit { hp -= 30 }; when hp <= 0 -> dead }; state dead }\n%s}",
+        repeated("event e#; ", 16),
+        repeated("region r# { state off { on e# -> healing }\n"
+                 "  state healing { on e# -> off; every 1s if in(alive) { hp = min(hp + 1, 100) } } }\n",
+                 16)));
+}
+END_TEST
+
+// The raiser has no short wait, but each of its events sets off many. Trial runs cannot guess the way in.
+START_TEST(the_raises_of_a_millisecond_are_counted_for_a_region_that_is_counted_later)
+{
+    const char *echoes = "";
+    for (int i = 0; i < 150; i++)
+        echoes = text_of("%s    state s%d { after 0.0001ms -> s%d }\n", echoes, i, i + 1);
+    const char *chart =
+        scratch_write("echo.chart", text_of("input x, y: int; event ping\nparallel chart c {\n"
+                                            "  region echo { initial s150\n%s    state s150 { on ping if x * "
+                                            "y == 391 and x + y == 40 -> s0 } }\n"
+                                            "  region bell { %s}\n}",
+                                            echoes, repeated("after 5.#ms { raise ping }; ", 8)));
+    assert_contains(STANCE("run", chart, scratch_write("echo.scenario", "set x 17; set y 23; tick 9ms")).err,
+                    "error[loop]");
+    ck_assert_int_ne(STANCE("verify", chart, "--budget", "1").status, 0);
+}
+END_TEST
+
 // Plays two ticks of a quarter of a microsecond, after each of these acts, until a millisecond is nearly
 // over.
 static int status_of_hurried_game(const char *chart, const char *first, const char *second)
@@ -111,6 +180,26 @@ START_TEST(waits_in_a_weight_are_counted)
             "error[loop]");
         ck_assert_int_ne(STANCE("verify", chart, "--budget", "1").status, 0);
     }
+}
+END_TEST
+
+// The game moves two waits past the end of a buffer, and in the same tick two others just ahead.
+START_TEST(a_chart_that_is_proved_does_not_loop_when_the_game_trades_one_wait_for_another)
+{
+    const char *chart = scratch_write(
+        "trade.chart",
+        "input pa, pb, q, r: duration; input x, y: bool; event e buffer 1s\nchart c {\n"
+        "  when x and elapsed >= max(q, 1ms) -> over; when y and elapsed >= max(r, 1ms) -> over\n"
+        "  state a { after 0.0025ms -> b; on e if elapsed >= max(pa, 1ms) -> over\n"
+        "            on e if elapsed >= max(pa, 2ms) -> over }\n"
+        "  state b { after 0.0025ms -> a; on e if elapsed >= max(pb, 1ms) -> over\n"
+        "            on e if elapsed >= max(pb, 2ms) -> over }\n  state over\n}");
+    assert_status(STANCE("verify", chart, "--budget", "1"), 0);
+    const char *script = "set pa 5ms; set pb 5ms; send e; tick 2ms\n";
+    for (int i = 0; i < 400; i++)
+        script = text_of("%sset p%c 9s; set p%c 5ms; set q 2.%04dms; set r 2.%04dms; tick 0.0025ms\n", script,
+                         "ab"[i % 2], "ba"[i % 2], 25 * i + 5, 25 * i + 10);
+    assert_status(STANCE("run", chart, scratch_write("trade.scenario", script)), 0);
 }
 END_TEST
 
@@ -287,6 +376,10 @@ SUITE("verify: method", regions_that_do_not_touch_are_not_multiplied,
       instants_that_the_game_sets_going_are_no_loop_however_fast_it_ticks,
       nor_are_the_ends_of_waits_that_it_keeps_moving,
       a_wait_counts_once_for_each_length_that_states_and_timers_give_it, waits_in_a_weight_are_counted,
+      a_chart_that_is_proved_does_not_loop_when_the_game_trades_one_wait_for_another,
+      the_cases_of_a_line_are_not_multiplied, nor_are_the_states_inside_one_that_a_line_names,
+      nor_the_regions_whose_timers_assign_a_var,
+      the_raises_of_a_millisecond_are_counted_for_a_region_that_is_counted_later,
       waits_on_an_outer_state_are_counted_at_each_entry,
       the_regions_of_a_proof_are_named_though_another_claim_has_spent_the_budget,
       a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops,

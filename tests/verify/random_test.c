@@ -305,8 +305,11 @@ static uint64_t search_at_any_precision(subject *it, const char *scenario)
                                   ? any_level(it, &survey, item)
                                   : FREE;
         search_outcome outcome =
-            search_for_goal(&it->memory, &survey, precision, &(search_goal){GOAL_NEVER, .index = 0}, NULL,
-                            &(effort){0, SEARCH_WORK})
+            search_for_goal(
+                &it->memory, &survey, precision,
+                &(search_goal){GOAL_NEVER,
+                               .index = it->shape.terms.of_code[it->compiled.table->nevers->code]},
+                NULL, &(effort){0, SEARCH_WORK})
                 .outcome;
         refute_if(it, outcome == SEARCH_COMPLETE, "an abstraction lacks this run", scenario);
         ended += outcome == SEARCH_FOUND;

@@ -151,6 +151,19 @@ START_TEST(a_jump_that_lands_at_the_same_instant_is_a_warning)
 }
 END_TEST
 
+START_TEST(a_state_that_chooses_by_what_the_event_has_assigned_does_not_undo_it)
+{
+    command_result result =
+        verify_text("input far: bool; var ordered: bool = true; event release\n"
+                    "chart dog {\n  on release -> deciding { ordered = false }\n"
+                    "  state deciding { when ordered or far -> following; when true -> resting }\n"
+                    "  state following { when not ordered and not far -> resting }\n"
+                    "  state resting { when far -> following }\n}\n");
+    assert_status(result, 0);
+    ck_assert_str_eq(result.err, "");
+}
+END_TEST
+
 static const char two_warnings[] = "input grounded: bool; event jump\n"
                                    "chart hero {\n"
                                    "  state ground { on jump -> air } %s\n"
@@ -335,6 +348,7 @@ SUITE("verify", a_chart_on_the_safe_side_of_its_margin_holds,
       a_counterexample_spells_each_number_so_that_it_reads_back,
       only_the_outermost_state_that_no_run_reaches_is_a_warning,
       a_jump_that_lands_at_the_same_instant_is_a_warning,
+      a_state_that_chooses_by_what_the_event_has_assigned_does_not_undo_it,
       a_search_finds_each_fault_that_is_just_past_its_margin,
       each_line_has_its_own_answer_and_the_first_fault_is_written,
       only_a_search_that_ran_out_suggests_a_larger_budget, a_line_in_an_import_is_named_with_its_file,

@@ -46,8 +46,8 @@ static carried map_between(const stance_chart *chart, const chart_clip *referenc
                : map_along(clip->pairs, clip->pair_count, from, position);
 }
 
-// Only a loop can take up a position in another cycle, so a one-shot of a blend starts again with each cycle of a
-// reference.
+// Only a loop can take up a position in another cycle, so a one-shot of a blend starts again with each cycle
+// of a reference.
 static inline bool starts_again(const chart_clip *from, const chart_clip *reference, const chart_clip *clip)
 {
     return !clip->loops && from->loops && reference->loops && from != reference;
@@ -79,7 +79,8 @@ static bool find_line(const stance_chart *chart, const chart_edge *edge, const c
                       const chart_clip *clip, phase_line *line)
 {
     const chart_clip *lead = edge->clip;
-    const clip_stretch own = {(double)edge[-1].position + 1, (double)(edge->position - edge[-1].position) - 2, false, true};
+    const clip_stretch own = {(double)edge[-1].position + 1, (double)(edge->position - edge[-1].position) - 2,
+                              false, true};
     if (own.way <= 0)
         return false;
     const clip_stretch other = carry_stretch(chart, lead, own, reference, clip);

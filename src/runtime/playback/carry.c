@@ -44,7 +44,8 @@ static exact_spot aligned_spot(const stance_chart *chart, exact_spot from, const
 {
     return (exact_spot){
         clip,
-        carry_stretch(chart, from.clip, (clip_stretch){from.position, .repeats = true}, reference, clip).position,
+        carry_stretch(chart, from.clip, (clip_stretch){from.position, .repeats = true}, reference, clip)
+            .position,
         NULL};
 }
 

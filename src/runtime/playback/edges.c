@@ -69,9 +69,7 @@ static NEVER_INLINE void remember_markers(instance_context *c, const chart_layer
 static table_range cues_at_other_end(const stance_chart *chart, const chart_clip *clip, bool is_at_start)
 {
     const chart_edge *last = &chart->edges[clip->end_edge - 1];
-    return is_at_start && clip->loops && last->position == clip->length
-               ? last->cues
-               : (table_range){0};
+    return is_at_start && clip->loops && last->position == clip->length ? last->cues : (table_range){0};
 }
 
 INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *layer)
@@ -143,8 +141,9 @@ INTERNAL NEVER_INLINE uint32_t handle_edge(instance_context *c, const chart_laye
 INTERNAL uint32_t handle_start(instance_context *c, const chart_layer *layer, spot start, bool resumes)
 {
     const chart_edge *next = next_edge(c, state_of(c, layer));
-    const table_range passed[] = {next[-1].position == start.position ? next[-1].cues : (table_range){0},
-                                  cues_at_other_end(c->chart, start.clip, start.clip->is_backward && !start.position)};
+    const table_range passed[] = {
+        next[-1].position == start.position ? next[-1].cues : (table_range){0},
+        cues_at_other_end(c->chart, start.clip, start.clip->is_backward && !start.position)};
     uint32_t markers = 0;
     for (size_t i = 0; i < 2; i++) {
         table_range cues = passed[i];

@@ -60,9 +60,8 @@ INTERNAL_ALWAYS_INLINE clip_stretch stretch_apart(const layer_view *view, share 
                                phase_gained(view->at.head, view->state->flags & LAYER_FINISHED ? 0 : passed));
     const chart_clip *keeper =
         UNLIKELY(view->is_parked) ? &view->chart->clips[clock->parked_clip - 1] : view->lead;
-    clip_stretch kept = UNLIKELY(view->is_parked)
-                                  ? (clip_stretch){clock->parked_position, 0, false, false}
-                                  : stretch_with_lead(view, keeper, passed);
+    clip_stretch kept = UNLIKELY(view->is_parked) ? (clip_stretch){clock->parked_position, 0, false, false}
+                                                  : stretch_with_lead(view, keeper, passed);
     if (clip == keeper)
         return kept;
     kept.repeats = !view->is_of_outgoing;

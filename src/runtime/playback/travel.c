@@ -33,7 +33,8 @@ static ALWAYS_INLINE void add_ways(double *totals, const chart_clip *clip, clip_
 
 // For a clip that is not where the lead is. It goes past the bends of its alignment in steps that suit
 // `unevenness`, which is how much its weight changes.
-static NEVER_INLINE void add_ways_apart(const piece *p, share part, bool is_outgoing, ramp fade, double unevenness)
+static NEVER_INLINE void add_ways_apart(const piece *p, share part, bool is_outgoing, ramp fade,
+                                        double unevenness)
 {
     layer_view view = view_layer(p->group, p->slot, p->bytes, p->layer, p->from);
     view.is_of_outgoing = is_outgoing;
