@@ -104,10 +104,11 @@ static bool breaks(subject *it, const char *scenario, const verify_claim *claim)
     refute_if(it, outcome == SCENARIO_REJECTED, "a scenario is rejected", scenario);
     for (size_t i = 0; i < problems.count; i++) {
         const diagnostic *item = problems.items[i];
-        // Lines with the same text are told of once.
+        // Lines with the same text are told of once, and the end of a long one is cut off.
         const char *text_told = strstr(item->message, ": ");
-        if (claim->line ? item->code == CODE_NEVER && text_told && strcmp(text_told + 2, claim->text) == 0
-                        : item->code == CODE_LOOP)
+        if (claim->line
+                ? item->code == CODE_NEVER && text_told && strncmp(text_told + 2, claim->text, 800) == 0
+                : item->code == CODE_LOOP)
             return true;
     }
     return false;

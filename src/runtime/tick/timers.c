@@ -82,11 +82,10 @@ INTERNAL void await_waits(instance_context *c)
         due = c->next_wait < due ? c->next_wait : due;
         ahead += c->waits_ahead;
     }
-    const stance_time digest = (stance_time)(ahead >> 1);
-    if (due != slot->due || digest != slot->start) {
+    if (due != slot->due || ahead != (uint64_t)slot->start) {
         c->steps |= 1; // moving the end of a wait sets the instance going, as a step does
         need_checkpoint(c);
-        set_timer(c, chart->own_timer_count - 1, due, digest, 0);
+        set_timer(c, chart->own_timer_count - 1, due, (stance_time)ahead, 0);
     }
 }
 
