@@ -96,8 +96,9 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                 "}\n",
          .mends = {{"region legs", "layer legs"}, {"region arms", "layer arms"}}),
     RULE(BUFFER_SHARED, .summary = "Two regions take one buffered event.",
-         .explanation = "An event is held only while nothing takes it. A region that is ready at once\n"
-                        "uses it up, and the region that needed the buffer never sees it.\n",
+         .explanation =
+             "An event is held only while nothing takes it. A region that is ready at once\n"
+             "uses it up, and the region that needed the buffer never sees it. Guards make no difference.\n",
          .bad = "event jump buffer 100ms\n"
                 "signal grunt\n"
                 "parallel chart hero {\n"

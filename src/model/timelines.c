@@ -33,7 +33,8 @@ static bool find_frame(const timeline *line, const syntax_position *written, boo
     if (!clip->frame_count) {
         diagnostic *error =
             checker_error(check, CODE_BAD_CLIP, written->span, "'%s' has no frames", line->name);
-        diagnostic_help(check->problems, error, "give the clip `frames N`, or write a time or a percentage");
+        diagnostic_help(check->problems, error,
+                        "give the clip `frames N`, or write a time such as `3f` or a percentage");
         return false;
     }
     if (frame >= clip->frame_count + is_end) {

@@ -56,6 +56,7 @@ typedef struct {
     interval from;   // of the request
     int64_t play;    // plus 1, or 0 for an empty layer
     int64_t clip, leaf;
+    int64_t marker;  // in an outline: the last that a one-shot has fired, plus 1
     int64_t stretch; // the playhead is between this edge and the next; -1 or the last stand for an end
     int64_t is_backward, is_finished;
     int64_t is_forgotten; // all about the loop that the request will most likely replace, but for its `play`

@@ -314,7 +314,7 @@ enum {
 bool commit_outline(machine *m, uint32_t layer);
 void pass_time_in_outline(machine *m, uint32_t layer);
 void finish_outline(machine *m, uint32_t layer);
-bool outline_may_fire(machine *m, layer_marker marker);
+bool fire_in_outline(machine *m, layer_marker marker); // false if it cannot
 
 // playheads.c
 

@@ -220,7 +220,7 @@ static bool hear_foreign_marker(machine *m)
     if (number) {
         layer_marker heard = m->a->foreign_markers.items[number - 1];
         note_edges_loose(m, heard.layer);
-        m->is_dead |= (is_outlined(m->a, heard.layer) && !outline_may_fire(m, heard)) ||
+        m->is_dead |= (is_outlined(m->a, heard.layer) && !fire_in_outline(m, heard)) ||
                       !select_lines(m, (stimulus){TABLE_ON_MARKER, heard.marker, heard.layer});
         if (!m->is_dead)
             take_selected(m);
