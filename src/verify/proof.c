@@ -190,9 +190,15 @@ static search_outcome track_more(refiner *r, unsigned tiers)
 static void give_up(refiner *r)
 {
     inquiry *q = r->q;
-    r->added.count = 0;
+    // What goes on inside a state can matter in ways that leave no note, such as by winning a conflict.
+    memcpy(r->levels, r->p->precision, q->survey.first_item[ITEM_KINDS]);
+    precision_close(&q->survey, &r->p->goal, r->levels, &q->work);
+    for (uint32_t i = 1; i < q->shape.table->count[TABLE_STATES]; i++)
+        if (!r->levels[region_of(&q->survey, i)] && r->levels[q->shape.states[i].region])
+            ARRAY_APPEND(r->memory, &r->added, (upgrade){region_of(&q->survey, i), TRACKED, REGIONS});
     // A cycle may be possible for as many rounds as the guide has, and still end.
-    if ((r->p->goal.kind == GOAL_LOOP &&
+    if (r->added.count ||
+        (r->p->goal.kind == GOAL_LOOP &&
          add_cheapest(r, list_upgrades(r, &r->found->trail, r->found->trail.goal_entry), ALL_TIERS)) ||
         follow_trail(q, r->p, &r->last,
                      LAST_ATTEMPTS + (unsigned)(LAST_ENTRIES / (1 + r->last.entries.count))) ||
