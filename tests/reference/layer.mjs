@@ -260,11 +260,8 @@ export class Layer {
   /** The markers on which the shared cycle stands. */
   markersUnderfoot() {
     const { parked, playhead } = this.current;
-    const { direction, clip, hasWrapped, isAtWrap } = playhead;
-    // The language does not say whether a playhead that was carried to a loop's start has been at its end.
-    if (!parked && isAtWrap && direction > 0n && hasWrapped === undefined && clip.markers.some(({ at }) => at === clip.cycle))
-      this.instance.leaveTheRestOpen();
     if (!parked) return playhead.markersUnderfoot();
+    const { direction } = playhead;
     return new Playhead(parked.clip, entryPoint(parked.clip, parked.position, direction), direction).markersUnderfoot();
   }
 

@@ -8,7 +8,6 @@ export const roundAgainst = (position, direction) => (direction > 0n ? position.
 
 export class Playhead {
   finished = false;
-  hasWrapped; // since its `play`; undefined if it has taken over from another playhead
   cycleRate = new Fraction(0n); // cycles in a flick
 
   /** `direction` is 1n or -1n. `startingMarkers` are to fire at the first edge, which is due at once. */
@@ -31,7 +30,7 @@ export class Playhead {
     const there = clip.markers.filter(isThere).sort((a, b) => Number(b.at - a.at));
     const names = there.map(({ name }) => name);
     const fresh = names.filter((name) => !fired.includes(name));
-    return new Playhead(clip, start, direction, fresh).copy({ hasWrapped: false });
+    return new Playhead(clip, start, direction, fresh);
   }
 
   copy(changes) {
@@ -41,11 +40,6 @@ export class Playhead {
   /** The position in whole flicks. */
   get whole() {
     return least(greatest(roundAgainst(this.position, this.direction), 0n), this.clip.cycle);
-  }
-
-  get isAtWrap() {
-    const { clip } = this;
-    return clip.loop && (this.direction < 0n ? clip.cycle - this.whole : this.whole) <= nearIn(clip);
   }
 
   get end() {
@@ -135,7 +129,6 @@ export class Playhead {
   passEnd() {
     if (this.clip.loop) {
       this.position = this.position.minus(this.clip.cycle * this.direction);
-      this.hasWrapped = true;
       this.handled = this.clip.cycle - this.end - this.direction;
     } else {
       this.finished = true;
@@ -147,7 +140,7 @@ export class Playhead {
   markersUnderfoot() {
     const { clip, direction, handled } = this;
     const passed = clip.markedPositions.filter((at) => (handled - at) * direction >= 0n).at(direction > 0n ? -1 : 0);
-    const hasJustWrapped = this.isAtWrap && (direction < 0n || this.hasWrapped !== false);
+    const hasJustWrapped = clip.loop && (direction < 0n ? clip.cycle - this.whole : this.whole) <= nearIn(clip);
     const isThere = ({ at }) => (at === passed && (this.whole - at) * direction <= nearIn(clip)) || (hasJustWrapped && at === (direction < 0n ? 0n : clip.cycle));
     return this.startingMarkers?.length ? [] : clip.markers.filter(isThere).map(({ name }) => name);
   }

@@ -78,18 +78,14 @@ INTERNAL void recall_passed_markers(instance_context *c, const chart_layer *laye
         return;
     const chart_edge *edge = next_edge(c, state_of(c, layer));
     stance_time position = handled_position(edge, layer_playhead(c, layer));
-    // A loop that has only started forward has not been at its end.
-    bool may_have_wrapped = state_of(c, layer)->cycles || edge->clip->is_backward;
     if (parked_cycle(c, layer)) {
-        may_have_wrapped = true;
         const spot parked = entry_spot(shared_spot(c, layer), edge->clip->is_backward, &(uint32_t){0});
         edge = &c->chart->edges[edge_after(c->chart, parked)];
         position = parked.position;
     }
     const stance_time rounding = table_rounding(edge->clip->length);
-    const table_range passed[] = {
-        position - edge[-1].position <= rounding ? edge[-1].cues : (table_range){0},
-        cues_at_other_end(c->chart, edge->clip, may_have_wrapped && position <= rounding)};
+    const table_range passed[] = {position - edge[-1].position <= rounding ? edge[-1].cues : (table_range){0},
+                                  cues_at_other_end(c->chart, edge->clip, position <= rounding)};
     uint32_t markers = 0;
     for (size_t i = 0; i < 2; i++)
         for (const chart_cue *cue = c->chart->cues + passed[i].first, *end = cue + passed[i].count; cue < end;
