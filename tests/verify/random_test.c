@@ -94,6 +94,14 @@ static const char *text_of_run(subject *it)
     return buffer_text(&text);
 }
 
+// A message that is too long ends in "..." where it is cut off.
+static bool tells_of(const char *message, const char *text)
+{
+    const char *told = strstr(message, ": "), *cut = strstr(message, "...");
+    return told &&
+           (cut && !cut[3] ? strncmp(told + 2, text, (size_t)(cut - told - 2)) : strcmp(told + 2, text)) == 0;
+}
+
 // Whether a scenario breaks a claim, as `stance run` would tell.
 static bool breaks(subject *it, const char *scenario, const verify_claim *claim)
 {
@@ -104,11 +112,9 @@ static bool breaks(subject *it, const char *scenario, const verify_claim *claim)
     refute_if(it, outcome == SCENARIO_REJECTED, "a scenario is rejected", scenario);
     for (size_t i = 0; i < problems.count; i++) {
         const diagnostic *item = problems.items[i];
-        // Lines with the same text are told of once, and the end of a long one is cut off.
-        const char *text_told = strstr(item->message, ": ");
-        if (claim->line
-                ? item->code == CODE_NEVER && text_told && strncmp(text_told + 2, claim->text, 800) == 0
-                : item->code == CODE_LOOP)
+        // Lines with the same text are told of once.
+        if (claim->line ? item->code == CODE_NEVER && tells_of(item->message, claim->text)
+                        : item->code == CODE_LOOP)
             return true;
     }
     return false;

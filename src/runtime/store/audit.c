@@ -68,12 +68,14 @@ static bool times_are_sound(const instance_context *c)
 {
     const stance_chart *chart = c->chart;
     uint32_t running = 0;
+    // Its start is a digest, and may be any number.
+    const timer_slot *waits = chart->wait_count ? timers_of(c) + chart->own_timer_count - 1 : NULL;
     bool sound = true;
     for (uint32_t i = 0; i < chart->entry_time_count; i++)
         sound &= is_within(PART(c, stance_time, chart->entry_times_at)[i], 0, c->now);
     for (const timer_slot *timer = timers_of(c); timer < timers_of(c) + chart->timer_count; timer++) {
         running += timer->due != NEVER_DUE;
-        sound &= (timer < timers_of(c) + chart->own_timer_count || is_within(timer->start, 0, c->now)) &&
+        sound &= (timer == waits || is_within(timer->start, 0, c->now)) &&
                  (timer->due == NEVER_DUE || is_within(timer->due, c->now, 2 * TABLE_TIME_LIMIT));
     }
     for (uint32_t slot = 0; slot < chart->own_timer_count; slot++)
