@@ -93,6 +93,7 @@ static bool try_key(shrinker *s, size_t index, bool is_argument, int64_t key)
 static void simplify(shrinker *s, const term *leaf, size_t index, bool is_argument)
 {
     static const double scales[] = {0.001, 0.01, 1, 2, 10, 100, 1000};
+    enum { WHOLE_SCALE = 2 };
     const table_type type = leaf->type;
     const int64_t key = is_argument ? s->best->arguments.items[index] : s->best->acts.items[index].key;
     const double unit = (type == STANCE_DURATION ? (double)STANCE_MILLISECOND : 1) * (key < 0 ? -1 : 1);
@@ -102,8 +103,9 @@ static void simplify(shrinker *s, const term *leaf, size_t index, bool is_argume
         is_done = try_key(s, index, is_argument, key_of_number(type, pow(10, power) * unit));
     for (size_t i = 0; !is_done && type == STANCE_INT && i < leaf->borders.count; i++)
         is_done = try_key(s, index, is_argument, leaf->borders.items[i]);
-    for (size_t i = type == STANCE_DURATION ? 0 : 4;
-         !is_done && i < 2 * (type == STANCE_FLOAT ? COUNT_OF(scales) : 3); i++) {
+    const size_t first = type == STANCE_DURATION ? 0 : WHOLE_SCALE,
+                 end = type == STANCE_FLOAT ? COUNT_OF(scales) : WHOLE_SCALE + 1;
+    for (size_t i = 2 * first; !is_done && i < 2 * end; i++) {
         const double scale = scales[i / 2], parts = i % 2 ? ceil(size * scale) : floor(size * scale);
         is_done = try_key(s, index, is_argument, key_of_number(type, parts / scale * unit));
     }

@@ -148,7 +148,7 @@ static inline uint32_t slot_of(const abstraction *a, item_kind kind, uint32_t in
 }
 
 // Whether a line can assign a var that is tracked while its region is not: it is a step of its own, and
-// changes no state. That would always look like a loop.
+// changes no state. Not in a search for loops, where a timer that may come at any time would look like one.
 static inline bool may_run_untracked(const search_goal *goal, const table_transition *line)
 {
     return goal->kind != GOAL_LOOP && table_has_delay(line->trigger) && !line->targets.count;

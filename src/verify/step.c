@@ -289,9 +289,11 @@ static void end_instant(machine *m)
 {
     const search_goal *goal = &m->a->goal;
     // The path may rely on staying in a state that would have been left.
-    for (size_t i = 0; m->trail && i < m->a->foreign_exits.count; i++)
-        if (is_active(m, region_of_line(m->survey, m->a->foreign_exits.items[i])))
-            note_loose(m, ITEM_REGION, region_of_line(m->survey, m->a->foreign_exits.items[i]), TRACKED);
+    for (size_t i = 0; m->trail && i < m->a->foreign_exits.count; i++) {
+        const uint32_t region = region_of_line(m->survey, m->a->foreign_exits.items[i]);
+        if (is_active(m, region))
+            note_loose(m, ITEM_REGION, region, TRACKED);
+    }
     resolve_clocks(m);
     if (goal->kind == GOAL_NEVER && term_range(m, goal->index).high && !choose(m, 2)) {
         // The path may also rely on an event that it has not taken.

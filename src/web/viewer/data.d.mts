@@ -15,7 +15,7 @@ export interface DrawnState {
   details: string;
   /** With the children that have a `chance` or a `score`. */
   initial: number[];
-  /** Which of those it has itself. */
+  /** Which of those its parent goes by, if it has one itself or is entered when no child is picked. */
   pickedBy: "chance" | "score" | "";
   isParallel: boolean;
   /** -1 for the chart. */
