@@ -146,7 +146,8 @@ export function choose(instance, motion, before, place) {
   const choice = { motion, value, isLocked: motion.lock, inner: new Map(), weights: new Map() };
   if (motion.smooth && motion.fade) choice.point = movePoint(instance, motion, value, before);
   motion.nodes.forEach((node, i) => {
-    if (weights[i] === 0 && !choice.point) return;
+    // A node that lies under another never plays, and so remembers nothing.
+    if (weights[i] === 0 && !(choice.point && byPreference(motion).includes(node))) return;
     choice.weights.set(node, weights[i]);
     choice.inner.set(node, choose(instance, instance.chart.motions.get(node.name), before?.inner?.get(node), node));
   });
