@@ -302,6 +302,26 @@ START_TEST(no_forged_fade_breaks_the_pose_or_a_later_save)
 }
 END_TEST
 
+// A timer's slot has its start after its due time.
+START_TEST(a_named_timer_that_starts_in_the_future_is_refused)
+{
+    stance_instance it =
+        started("input wait: duration; timer t\n"
+                "chart c { entry start t 777ms; state a { when elapsed > wait -> b }; state b }");
+    blob snapshot = group_snapshot_of(it.group);
+    uint8_t *forged = copy_of(snapshot);
+    const stance_time due = MS(777);
+    size_t at = HEADER_SIZE;
+    while (at + 2 * sizeof due < snapshot.size && memcmp(forged + at, &due, sizeof due) != 0)
+        at++;
+    memset(forged + HASH_AT, 0, HEADER_SIZE - HASH_AT);
+    assert_ok(stance_group_restore(it.group, forged, snapshot.size, 0));
+    ck_assert_mem_eq(forged + at, &due, sizeof due);
+    memcpy(forged + at + sizeof due, &due, sizeof due);
+    assert_fails(stance_group_restore(it.group, forged, snapshot.size, 0), DAMAGED);
+}
+END_TEST
+
 SUITE("snapshot", a_group_rolled_back_plays_the_same_again, a_peer_that_joins_late_reaches_the_same_bytes,
       a_snapshot_or_a_save_carries_an_instance_into_another_group,
       a_group_snapshot_brings_back_handles_and_forgets_later_ones,
@@ -312,4 +332,4 @@ SUITE("snapshot", a_group_rolled_back_plays_the_same_again, a_peer_that_joins_la
       snapshots_from_before_and_after_a_save_of_an_older_chart_both_restore,
       no_forged_snapshot_lets_an_instance_sleep_past_what_is_due,
       no_forged_snapshot_makes_a_clock_run_backward, events_that_a_loop_left_unread_are_restored_to_the_byte,
-      no_forged_fade_breaks_the_pose_or_a_later_save)
+      no_forged_fade_breaks_the_pose_or_a_later_save, a_named_timer_that_starts_in_the_future_is_refused)
