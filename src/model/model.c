@@ -10,6 +10,19 @@ model_id model_common_ancestor(const model *chart, model_id a, model_id b)
     return a;
 }
 
+const char *model_pick_word(const model *chart, model_id state)
+{
+    const model_state *states = chart->states.items;
+    if (state == MODEL_ROOT || !states[states[state].parent].picks)
+        return "";
+    const model_state *parent = &states[states[state].parent];
+    const model_id first = parent->initial.items[0];
+    const bool is_default =
+        first == state || model_holds(chart, state, first) ||
+        (model_is_history(&states[first]) && states[first].parent == states[state].parent);
+    return !states[state].merit && !is_default ? "" : parent->picks == MODEL_BY_SCORE ? "score" : "chance";
+}
+
 void model_add_path(buffer *out, const model *chart, model_id state)
 {
     model_id parent = chart->states.items[state].parent;

@@ -350,21 +350,14 @@ static inline bool model_holds(const model *chart, model_id outer, model_id inne
     return inner > outer && inner < chart->states.items[outer].end;
 }
 
-// "chance" or "score", for a state that has one of those or is entered if none of its siblings is picked;
-// else "".
-static inline const char *model_pick_word(const model *chart, const model_state *state)
-{
-    const model_state *parent =
-        &chart->states.items[state == chart->states.items ? MODEL_ROOT : state->parent];
-    if (!state->merit && !(parent->picks && &chart->states.items[parent->initial.items[0]] == state))
-        return "";
-    return parent->picks == MODEL_BY_SCORE ? "score" : "chance";
-}
-
 static inline bool model_is_history(const model_state *state)
 {
     return state->kind == MODEL_HISTORY || state->kind == MODEL_DEEP_HISTORY;
 }
+
+// "chance" or "score", for a state that has one of those or may be entered if none of its siblings is picked;
+// else "".
+const char *model_pick_word(const model *chart, model_id state);
 
 // The deepest state that is or holds both.
 model_id model_common_ancestor(const model *chart, model_id a, model_id b);

@@ -300,7 +300,7 @@ static void relate_pick(const moment *now, diagnostics *problems, diagnostic *it
     while (!state_is_active(now, states[state].parent))
         state = states[state].parent;
     const model_state *child = &states[state], *parent = &states[child->parent];
-    const char *word = model_pick_word(now->hero->chart->model, child);
+    const char *word = model_pick_word(now->hero->chart->model, state);
     if (*word)
         diagnostic_relate(problems, item, child->span,
                           "%s picks a child by %s only as it is entered, and is not in %s", parent->name,

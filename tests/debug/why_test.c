@@ -190,6 +190,13 @@ START_TEST(a_child_that_was_not_picked_says_so)
     const char *chart = "chart c { state a { score 2 }; state b { score 1; state b1 } }";
     assert_contains(failure(chart, "tick 0s; expect in(b1)"),
                     "c picks a child by score only as it is entered, and is not in b\n");
+    const char *lost = "c picks a child by score only as it is entered, and is not in a\n";
+    assert_contains(failure("chart c { initial a2; state a { state a1; state a2 }; state b { score 1 } }",
+                            "tick 0s; expect in(a)"),
+                    lost);
+    assert_contains(
+        failure("chart c { initial h; state a; state b { score 1 }; history h }", "tick 0s; expect in(a)"),
+        lost);
 }
 END_TEST
 

@@ -55,7 +55,7 @@ static void add_states(describer *d)
         add_string(d, ",\"details\":", label_details(d->memory, d->chart, id));
         model_ids entered = label_entered_first(d->memory, d->chart, id);
         add_ids(d, ",\"initial\":", &entered);
-        add_string(d, ",\"pickedBy\":", model_pick_word(d->chart, state));
+        add_string(d, ",\"pickedBy\":", model_pick_word(d->chart, id));
         add_flag(d, ",\"isParallel\":", state->kind == MODEL_PARALLEL);
         buffer_format(&d->json, ",\"parent\":%ld,\"number\":%ld", id ? (long)state->parent : -1L,
                       is_history ? -1L : (long)state->number);
