@@ -172,6 +172,14 @@ static void assume_direction(machine *m, const layer_state *layer, bool is_backw
     m->is_dead |= is_backward ? rate.low > -is_new : rate.high < is_new;
 }
 
+// A rate that asks about layers is read before the clip has started, and so may have had either sign.
+static void choose_start_direction(machine *m, layer_state *layer)
+{
+    layer->is_backward = choose(m, 2);
+    if (!(m->survey->plays[layer->play - 1].rate.reads & (READS_FINISHED | READS_DURING | READS_REST)))
+        assume_direction(m, layer, layer->is_backward, layer->is_backward);
+}
+
 bool runs_on(const machine *m, const layer_state *layer)
 {
     if (layer->request < REQUEST_PLAY || !layer->play)
@@ -199,14 +207,12 @@ static void start_motion(machine *m, uint32_t index)
     uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY);
     const table_play *options = play_at(m, play);
     blend_choice chosen = choose_leaf(m, options->motion, TABLE_NONE, false);
-    bool can_reverse = m->survey->plays[play].can_reverse;
     stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
     *layer = (layer_state){.play = play + 1,
                            .clip = chosen.clip,
-                           .leaf = m->shape->motions[options->motion].can_change ? chosen.leaf : 0,
-                           .is_backward = can_reverse && choose(m, 2)};
-    if (can_reverse)
-        assume_direction(m, layer, layer->is_backward, layer->is_backward);
+                           .leaf = m->shape->motions[options->motion].can_change ? chosen.leaf : 0};
+    if (m->survey->plays[play].can_reverse)
+        choose_start_direction(m, layer);
     land_playhead(m, index, start_of(m->shape, play, asked.from, chosen.clip, layer->is_backward),
                   options->from_kind || options->sync ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
 }
@@ -305,10 +311,8 @@ static bool change_clip(machine *m, uint32_t index)
     }
     layer->clip = chosen.clip;
     layer->is_finished = false;
-    if (m->survey->plays[layer->play - 1].can_reverse || layer->is_backward) {
-        layer->is_backward = choose(m, 2);
-        assume_direction(m, layer, layer->is_backward, layer->is_backward);
-    }
+    if (m->survey->plays[layer->play - 1].can_reverse || layer->is_backward)
+        choose_start_direction(m, layer);
     int64_t cycle = table_cycle(&m->table->clips[chosen.clip]);
     land_playhead(m, index, motion->has_free ? (interval){0, cycle} : only(layer->is_backward ? cycle : 0),
                   motion->has_free ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
