@@ -179,6 +179,38 @@ START_TEST(flags_tell_how_a_clip_loops_and_fades)
 }
 END_TEST
 
+// The last `play` that a tick reports: its clip, start and rate.
+static const char *last_play_in_tick(stance_instance it)
+{
+    const char *last = "none";
+    assert_ok(stance_tick(it.group, MS(10)));
+    for (stance_report told; stance_read_reports(it.group, &told, 1, sizeof told);)
+        if (told.kind == STANCE_REPORT_PLAY)
+            last = text_of("%s %g %g", told.name, 1000 * stance_to_seconds(told.start), told.rate);
+    return last;
+}
+
+START_TEST(a_play_reports_the_rate_that_its_own_clip_and_windows_give)
+{
+    static const char clips[] = "input x: bool; clip a 1s loop stride 1; clip b 1s { window w 0%..50% }\n"
+                                "blend both by x { a, b }\n";
+    static const char *const plays[][2] = {{"b speed playing(b) ? 1 : -1", "b 0 1"},
+                                           {"b speed during(w) ? 0.5 : 2", "b 0 0.5"},
+                                           {"both speed playing(a) ? 0.5 : 2", "a 0 0.5"},
+                                           {"both pace playing(both) ? 4 : 1", "a 0 4"}};
+    for (size_t i = 0; i < LENGTH_OF(plays); i++) {
+        const char *text = text_of("%schart c { entry play %s }", clips, plays[i][0]);
+        ck_assert_str_eq(last_play_in_tick(instance_of(text)), plays[i][1]);
+        stance_instance edited = started("chart c {}");
+        assert_ok(stance_group_reload(edited.group, chart_of(text)));
+        ck_assert_str_eq(last_play_in_tick(edited), plays[i][1]);
+    }
+    stance_instance it = started(text_of("%schart c { entry play both speed playing(b) ? 3 : 1 }", clips));
+    stance_set_bool(it, ID("x"), true);
+    ck_assert_str_eq(last_play_in_tick(it), "b 0 3");
+}
+END_TEST
+
 static int remaining_after(const char *clip, const char *options, int milliseconds)
 {
     stance_instance it = instance_of(text_of("clip a %s; chart c { entry play a %s }", clip, options));
@@ -223,5 +255,6 @@ END_TEST
 
 SUITE("playheads", an_engine_that_keeps_its_own_playheads_can_follow_by_play_and_rate_reports,
       it_can_follow_an_edit_too, flags_tell_how_a_clip_loops_and_fades,
+      a_play_reports_the_rate_that_its_own_clip_and_windows_give,
       remaining_is_clip_time_to_the_end_that_the_playhead_moves_toward,
       remaining_and_during_answer_for_one_layer)

@@ -1,7 +1,7 @@
 // Turns expressions into typed functions of an instance.
 //
 // A compiled expression has a `type`, `run(instance, event)`, and `isConstant`. It `isMomentary` if it reads a clock
-// or an event's parameter, and it `asksLayers` if it reads what they play.
+// or an event's parameter.
 // Its `meaning` is what it computes, however that is spelled.
 // A duration is a BigInt, an enum's value is its member's name, and the rest are plain.
 // A scope has the `chart`, the `state` and `layer` of the place, the `events` being taken and their `parameters`, and
@@ -48,7 +48,6 @@ function combine(type, operands, compute) {
     run: (instance, event) => fit(type, compute(...operands.map((operand) => operand.run(instance, event)))),
     isConstant: operands.every((operand) => operand.isConstant),
     isMomentary: operands.some((operand) => operand.isMomentary),
-    asksLayers: operands.some((operand) => operand.asksLayers),
   };
 }
 
@@ -217,7 +216,6 @@ function answerQuery(query, path, scope, names, name) {
     return { type: "float", run: (instance) => Math.fround(POSE_QUERIES[query](instance, name)) };
   const anyLayer = (test) => ({
     type: "bool",
-    asksLayers: true,
     run: (instance) => [...instance.layers.values()].some(test),
   });
   switch (query) {
@@ -228,7 +226,7 @@ function answerQuery(query, path, scope, names, name) {
     case "running":
       return { type: "bool", run: (instance) => instance.now < (instance.namedTimers.get(name) ?? 0n) };
     case "finished":
-      return { type: "bool", asksLayers: true, run: (instance) => instance.layers.get(name).isFinished() };
+      return { type: "bool", run: (instance) => instance.layers.get(name).isFinished() };
     case "progress":
     case "remaining": {
       const type = query === "progress" ? "float" : "duration";

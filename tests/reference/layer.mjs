@@ -270,16 +270,10 @@ export class Layer {
       this.remember(this.markersUnderfoot().filter((name) => !this.justFired().includes(name)));
     const next = request.motion && this.startOf({ ...request, options: this.readOptions(request) });
     this.request = undefined;
-    const beforeStart = next && this.readOptions(request);
     this.closeWindows();
     if (fade?.length > 0n) this.beginFade(fade, request.sync);
     else this.endFades();
     this.begin(next);
-    // The language does not say where a motion starts whose direction depends on what the layers play.
-    const asksLayers = [next?.play.speed, next?.play.pace].some((option) => option?.asksLayers);
-    const wayOf = (options) => directionOf(cycleRate(next.choice, options));
-    if (asksLayers && new Set([request.options, next.options, beforeStart, this.readOptions(next)].map(wayOf)).size > 1)
-      this.instance.leaveTheRestOpen();
   }
 
   /** Makes a motion the current one. A clip that would have to jump to follow it goes on by itself. */

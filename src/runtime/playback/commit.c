@@ -73,6 +73,14 @@ static inline void park_cycle(instance_context *c, const chart_layer *layer, exa
     }
 }
 
+// Chooses for the layer's own `play`.
+static NEVER_INLINE void choose_for_layer(instance_context *c, const chart_layer *layer, bool keeps)
+{
+    const chart_play *play = &c->chart->plays[state_of(c, layer)->play];
+    choose_motion(c, play, live_options(c, play, &motion_of(c, layer)->fixed), memory_of(c, layer), keeps,
+                  &work_of(c, layer)->chosen);
+}
+
 // Whether what was just chosen goes on with the same clip, the same way.
 static inline bool goes_on(const instance_context *c, const chart_layer *layer)
 {
@@ -89,6 +97,9 @@ static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *laye
     // No rate is this low, so the one that is chosen counts as a change.
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
+    // Options that ask what plays get their final answer only now.
+    if (UNLIKELY(c->chart->plays[state->play].changes & CHANGED_LAYERS))
+        choose_for_layer(c, layer, KEEP_MEMORY);
     keep_rate(c, layer, chosen, &head);
     release_followers(c, layer);
     c->started = !BUILT_FOR_SIZE && goes_on(c, layer) ? layer : NULL;
@@ -129,14 +140,6 @@ INTERNAL void stop_layer(instance_context *c, const chart_layer *layer, fade_sha
     state->due = NEVER_DUE;
     if (wants_report(c, STANCE_REPORT_STOP))
         queue_timing(c, STANCE_REPORT_STOP, layer, clip, timing_of(fade, false));
-}
-
-// Chooses for the layer's own `play`.
-static NEVER_INLINE void choose_for_layer(instance_context *c, const chart_layer *layer, bool keeps)
-{
-    const chart_play *play = &c->chart->plays[state_of(c, layer)->play];
-    choose_motion(c, play, present_options(c, layer, play), memory_of(c, layer), keeps,
-                  &work_of(c, layer)->chosen);
 }
 
 static NEVER_INLINE void report_rate(instance_context *c, const chart_layer *layer, playhead head)
@@ -211,7 +214,7 @@ static NEVER_INLINE uint32_t start_motion(instance_context *c, const chart_layer
         recall_passed_markers(c, layer);
     end_motion(c, layer, fade, play);
     take_options(c, layer, wanted);
-    choose_for_layer(c, layer, KEEP_MEMORY);
+    choose_motion(c, play, wanted->options, memory_of(c, layer), KEEP_MEMORY, &wanted->chosen);
     spot start = start_spot(c, layer, &wanted->chosen, before, &parked);
     park_cycle(c, layer, parked);
     // The queries have answered for the new motion since it was requested, but with the speed that it had
@@ -228,6 +231,9 @@ static ALWAYS_INLINE uint32_t commit_request(instance_context *c, const chart_la
                was_empty = UNLIKELY(layer->glide_at) && shows_nothing(c, state_of(c, layer));
     const fade_shape fade = take_fade(wanted, wanted->fade);
     uint32_t markers = 0;
+    // Read while the request stands, so that `playing` and `during` answer for it.
+    if (!stops && wanted->play->has_options)
+        wanted->options = live_options(c, wanted->play, &wanted->options);
     wanted->request = REQUEST_NONE;
     c->requests--;
     c->watch_is_stale = true;

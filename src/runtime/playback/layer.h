@@ -118,8 +118,8 @@ INTERNAL void weigh_clips_at(instance_context *c, const chart_blend *blend, blen
 
 // ---- rates.c ----
 
-// The `speed` and `pace` of the layer's `play`, as they are now.
-INTERNAL play_options present_options(instance_context *c, const chart_layer *layer, const chart_play *play);
+// The `speed` and `pace` of a `play` as they are now, given those that were fixed at the action.
+INTERNAL play_options live_options(instance_context *c, const chart_play *play, const play_options *fixed);
 
 // Works out a play's clips, and their cycle and rate. `memory` and `keeps` are for a blend.
 INTERNAL void choose_motion(instance_context *c, const chart_play *play, play_options options,

@@ -59,13 +59,13 @@ static inline double measure_mix(choice *chosen, double speed, double pace)
                               : rate_of_mix(speed, uneven_cycles(chosen, pace) * scale, 1, chosen->length);
 }
 
-INTERNAL_INLINE play_options present_options(instance_context *c, const chart_layer *layer,
-                                             const chart_play *play)
+INTERNAL_INLINE play_options live_options(instance_context *c, const chart_play *play,
+                                          const play_options *fixed)
 {
-    return (play_options){play->fixed_speed ? motion_of(c, layer)->fixed.speed
+    return (play_options){play->fixed_speed ? fixed->speed
                           : play->speed     ? evaluate_float(c, play->speed)
                                             : 1,
-                          play->fixed_pace ? motion_of(c, layer)->fixed.pace
+                          play->fixed_pace ? fixed->pace
                           : play->pace     ? evaluate_float(c, play->pace)
                                            : NO_PACE};
 }

@@ -119,7 +119,8 @@ static bool is_about_to_turn(instance_context *c, const chart_layer *layer)
     choice *chosen = &work_of(c, layer)->chosen;
     if (!play->changes)
         return false;
-    choose_motion(c, play, present_options(c, layer, play), memory_of(c, layer), ONLY_LOOK, chosen);
+    choose_motion(c, play, live_options(c, play, &motion_of(c, layer)->fixed), memory_of(c, layer), ONLY_LOOK,
+                  chosen);
     return next_edge(c, state_of(c, layer))->clip->is_backward ? chosen->rate > 0 : chosen->rate < 0;
 }
 

@@ -222,14 +222,14 @@ static stance_time same_fraction(const saved_playhead *saved, const chart_clip *
     return fit_position(clip, saved->is_backward ? clip->length - time : time);
 }
 
-// Another motion plays, from the same fraction.
-static void take_over(save_reader *r, const chart_layer *layer, const chart_play *play,
-                      const saved_motion *saved)
+// Chooses for a `play`, and puts the layer in that clip, as far along as it was in the saved one.
+static spot place_in_motion(save_reader *r, const chart_layer *layer, const chart_play *play,
+                            const saved_motion *saved)
 {
     instance_context *c = &r->draft;
-    layer_state *state = state_of(c, layer);
     choice *chosen = &work_of(c, layer)->chosen;
-    choose_motion(c, play, play->layer ? present_options(c, layer, play) : options_for(play, saved),
+    choose_motion(c, play,
+                  play->layer ? live_options(c, play, &motion_of(c, layer)->fixed) : options_for(play, saved),
                   memory_of(c, layer), KEEP_MEMORY, chosen);
     const bool is_backward = saved->clip_name ? saved->at.is_backward : chosen->rate < 0;
     const chart_clip *clip = is_backward ? chosen->lead->clip->reverse : chosen->lead->clip;
@@ -243,10 +243,23 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
             start = entry_spot((exact_spot){.clip = chosen->lead->clip}, is_backward, &(uint32_t){0});
     }
     start = pass_fired_markers(r, layer, start, saved->markers);
+    state_of(c, layer)->edge = edge_after(c->chart, start);
+    return start;
+}
+
+// Another motion plays, from the same fraction.
+static void take_over(save_reader *r, const chart_layer *layer, const chart_play *play,
+                      const saved_motion *saved)
+{
+    layer_state *state = state_of(&r->draft, layer);
+    // Options that ask what plays are answered wrongly until the layer has a clip.
+    if (play->changes & CHANGED_LAYERS)
+        place_in_motion(r, layer, play, saved);
+    const spot start = place_in_motion(r, layer, play, saved);
+    const chart_clip *clip = start.clip;
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
-    state->edge = edge_after(c->chart, start);
     state->flags |= saved->finished && !clip->loops && state->edge == clip->end_edge ? LAYER_FINISHED : 0;
-    keep_rate(c, layer, chosen, &head);
+    keep_rate(&r->draft, layer, &work_of(&r->draft, layer)->chosen, &head);
 }
 
 static bool was_open(byte_reader windows, stance_id window)
