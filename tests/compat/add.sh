@@ -36,6 +36,12 @@ for scenario in version*.scenario; do
     keep "$name.trace" "$build/stance" run "$name.chartb" "$scenario"
     keep "$name.save" write_save "$name.chart"
 done
+for earlier in version*.earlier.chart; do
+    name=${earlier%.earlier.chart}
+    keep "${earlier}b" "$build/stance" build "$earlier" -o -
+    keep "$name.chartb" "$build/stance" build "$name.chart" -o -
+    keep "$name.save" "$out/write_save" "$earlier" "$name.chart"
+done
 for source in program*.c; do
     keep "${source%.c}.txt" "$out/${source%.c}"
 done

@@ -69,14 +69,19 @@ static void print_states(stance_group *group, stance_handle hero)
            hp.as.integer, stance_handle_timer_left(group, hero, ID("cooldown")));
 }
 
-static void print_playback(stance_group *group, stance_handle hero)
+static void print_pose(stance_group *group, stance_handle hero)
 {
     stance_sample samples[MOST_ITEMS];
-    float x, y;
     for (size_t i = 0; i < stance_handle_pose(group, hero, samples, MOST_ITEMS, sizeof *samples); i++)
         printf("pose %s %s at %.4f rate %.3f cycles %" PRIu32 " weight %.3f flags %" PRIx32 "\n",
                samples[i].layer_name, samples[i].clip_name, samples[i].phase, samples[i].rate,
                samples[i].cycles, samples[i].weight, samples[i].flags);
+}
+
+static void print_playback(stance_group *group, stance_handle hero)
+{
+    float x, y;
+    print_pose(group, hero);
     MUST(stance_handle_get_blend_point(group, hero, ID("move"), &x, &y));
     printf(
         "point %g %g finished %d progress %.3f remaining %.4f move %d hitbox %d %d grip %.4f forward %.4f\n",
@@ -88,7 +93,7 @@ static void print_playback(stance_group *group, stance_handle hero)
         stance_handle_curve(group, hero, ID("grip")), stance_handle_travel(group, hero, ID("forward")));
 }
 
-// The save uses every part of its format.
+// This save and the next use every part of their format between them.
 static void continue_the_save(stance_group *group)
 {
     static bytes snapshot, again;
@@ -108,6 +113,23 @@ static void continue_the_save(stance_group *group)
     printf("restored to %" PRId64 "\n", stance_handle_clock(group, hero));
     MUST(stance_handle_load_save(group, hero, again.data, again.size, 0));
     print_states(group, hero);
+}
+
+static void continue_the_moving_save(const char *table_name, const stance_group_options *options)
+{
+    const bytes *table = file_named(table_name);
+    stance_chart *chart = stance_chart_load(table->data, table->size, NULL, NULL);
+    stance_group *group = stance_group_create(chart, options, NULL);
+    stance_handle porter = stance_handle_spawn(group, NULL);
+    const bytes *save = file_named("version2_moving.save");
+    MUST(stance_handle_load_save(group, porter, save->data, save->size, 0));
+    printf("in %s\n", table_name);
+    print_pose(group, porter);
+    MUST(stance_tick(group, 300 * STANCE_MILLISECOND));
+    print_reports(group);
+    print_pose(group, porter);
+    MUST(stance_group_destroy(group));
+    stance_chart_destroy(chart);
 }
 
 static bool has_user(void *user, void *context)
@@ -182,5 +204,7 @@ int main(void)
     play_afresh(group);
     MUST(stance_group_destroy(group));
     stance_chart_destroy(chart);
+    continue_the_moving_save("version2_moving.chartb", &options);
+    continue_the_moving_save("version2_moving.earlier.chartb", &options);
     return 0;
 }

@@ -1,5 +1,5 @@
-// write_save EARLIER CHART: prints a sample save in which every part of the format is used. CHART is
-// the newest version*.chart, and EARLIER the same with one more layer.
+// write_save EARLIER CHART: prints a sample save, taken just after a reload from one chart to the other. The
+// inputs and events that a chart lacks are left out.
 #include <stance/compiler.h>
 
 #include <stdio.h>
@@ -13,8 +13,8 @@ static void send_hit(stance_instance hero, int32_t damage, const char *weapon)
     stance_send(hero, ID("hit"), (stance_value[]){stance_int(damage), stance_enum(ID(weapon))}, 2);
 }
 
-// Leaves fades, glides, a smooth and a locked blend, a history, timers, a held event, a true `never` and a
-// marker that has just fired.
+// In version2.chart, this leaves fades, a smooth and a locked blend, a history, timers, a held event and a
+// true `never`.
 static void play(stance_instance hero)
 {
     stance_set_seed(hero, 5);
