@@ -242,7 +242,6 @@ static spot place_in_motion(save_reader *r, const chart_layer *layer, const char
         if (!saved->clip_name)
             start = entry_spot((exact_spot){.clip = chosen->lead->clip}, is_backward, &(uint32_t){0});
     }
-    start = pass_fired_markers(r, layer, start, saved->markers);
     state_of(c, layer)->edge = edge_after(c->chart, start);
     return start;
 }
@@ -255,9 +254,10 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
     // Options that ask what plays are answered wrongly until the layer has a clip.
     if (play->changes & CHANGED_LAYERS)
         place_in_motion(r, layer, play, saved);
-    const spot start = place_in_motion(r, layer, play, saved);
+    const spot start = pass_fired_markers(r, layer, place_in_motion(r, layer, play, saved), saved->markers);
     const chart_clip *clip = start.clip;
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
+    state->edge = edge_after(r->draft.chart, start);
     state->flags |= saved->finished && !clip->loops && state->edge == clip->end_edge ? LAYER_FINISHED : 0;
     keep_rate(&r->draft, layer, &work_of(&r->draft, layer)->chosen, &head);
 }
