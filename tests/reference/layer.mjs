@@ -87,7 +87,9 @@ export class Layer {
 
   isDuring(name) {
     const isUnderWay = this.request ? this.runsOn(this.request) : !this.current?.playhead.startingMarkers;
-    const windows = isUnderWay ? this.open : (this.outlook()?.playhead.windows ?? []);
+    // After a reload, `open` has the old windows until the next tick reports the change.
+    const isReloaded = this.instance.leftovers.some(({ layer }) => layer === this);
+    const windows = isUnderWay && !isReloaded ? this.open : (this.outlook()?.playhead.windows ?? []);
     return windows.some((window) => window.name === name);
   }
 
@@ -282,7 +284,8 @@ export class Layer {
       this.current = motion;
       return;
     }
-    this.moveOutgoing(0n);
+    // A fade that was begun for this very change holds the places of this moment.
+    if (this.fade.leaves !== this.current) this.moveOutgoing(0n);
     this.current = motion;
     const { outgoing } = this.samples();
     this.fading = this.fading.map((sample, i) =>
@@ -351,7 +354,7 @@ export class Layer {
       follows: follows && (sample.isOutgoing ? sample.follows : !sample.isFree),
     });
     this.fading = keepOutgoing([...outgoing, ...incoming.reverse()].map(leaving));
-    this.fade = { start: this.instance.now, length, ease };
+    this.fade = { start: this.instance.now, length, ease, leaves: this.current };
   }
 
   endFades() {

@@ -174,6 +174,8 @@ function copyMotion(old, layer, before, known) {
   const clip = isSame && clipNamed(copy.chart, before.playhead.clip);
   const goesOn = clip && ((motion.nodes && clip.loop) || hasClip(copy.chart, motion, clip));
   layer.current = goesOn ? goOn(copy, before, motion, play) : takeOver(copy, layer, from, motion, play);
+  // Options that ask what plays are read again, now that the layer has a clip.
+  if (!goesOn) layer.current = takeOver(copy, layer, from, motion, play);
   if (!before && !layer.fade) layer.readWeight(true);
   passFiredMarkers(layer.current, from?.playhead);
   const { playhead } = layer.current;
