@@ -3,6 +3,7 @@
 // out the rest of that. Where it has any doubt it changes nothing, and leaves the instant to tick.c.
 //
 // It knows lines of clips and simple expressions, and calls nothing, so that all of it stays in registers.
+// It takes one instance at a time: to gather several for vector arithmetic costs as much as that saves.
 #include "runtime/playback/blend.h"
 #include "runtime/playback/rates.h"
 #include "runtime/tick/steps.h"
