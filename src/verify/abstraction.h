@@ -59,8 +59,8 @@ typedef struct {
     int64_t marker;  // in an outline: the last that a one-shot has fired, plus 1
     int64_t stretch; // the playhead is between this edge and the next; -1 or the last stand for an end
     int64_t is_backward, is_finished;
-    int64_t is_forgotten; // all about the loop that the request will most likely replace, but for its `play`
-    int64_t has_wrapped;  // within the burst
+    int64_t is_forgotten;         // in an outline: the loop that the request will most likely replace
+    int64_t has_wrapped;          // within the burst
     int64_t may_change, may_turn; // what the blend or the rate reads has changed
 } layer_state;
 

@@ -6,32 +6,13 @@ static const table_play *play_at(const machine *m, int64_t index)
     return &m->table->plays[index];
 }
 
-// What a request is about to replace is forgotten, or each request would be paired with each playhead. Only a
-// loop can still go on, if a later request asks for it. An outline forgets even which loop that is.
 static void make_request(machine *m, uint32_t index, int64_t request, interval from)
 {
     layer_state *layer = layer_at(m, index);
-    const int64_t asked = request < REQUEST_PLAY ? 0 : request - REQUEST_PLAY + 1;
     layer->request = request;
     layer->from = from;
-    if (is_outlined(m->a, index)) {
-        bool had_loop = layer->play && m->shape->motions[play_at(m, layer->play - 1)->motion].has_loop;
-        bool may_go_on =
-            asked && m->shape->motions[play_at(m, asked - 1)->motion].has_loop &&
-            (layer->is_forgotten ||
-             play_at(m, asked - 1)->motion == (had_loop ? play_at(m, layer->play - 1)->motion : TABLE_NONE));
-        stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
-        *layer = (layer_state){CLOCK_OFF, request, from, may_go_on ? asked : 0,
-                               .is_forgotten = had_loop || layer->is_forgotten};
-        return;
-    }
-    if (!layer->play || layer->is_forgotten || runs_on(m, layer) || is_timed(m->a, ITEM_LAYER, index))
-        return;
-    bool is_loop = m->table->clips[layer->clip].loop != TABLE_ONCE;
-    int64_t clock = layer->clock == CLOCK_MAYBE || layer->clock == CLOCK_DUE ? CLOCK_MAYBE : CLOCK_WAITING;
-    stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
-    *layer = (layer_state){is_loop ? clock : CLOCK_OFF, request, from, is_loop ? layer->play : 0,
-                           .is_forgotten = is_loop};
+    if (is_outlined(m->a, index))
+        forget_outline(m, index);
 }
 
 void request_stop(machine *m, uint32_t layer)
@@ -217,28 +198,6 @@ static void start_motion(machine *m, uint32_t index)
                   options->from_kind || options->sync ? LANDS_AFTER_JUMP : LANDS_AT_START, -1);
 }
 
-static void resume_forgotten(machine *m, uint32_t index)
-{
-    layer_state *layer = layer_at(m, index);
-    uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY), motion = play_at(m, play)->motion;
-    blend_choice chosen = choose_leaf(m, motion, TABLE_NONE, true);
-    bool may_be_due = layer->clock == CLOCK_MAYBE, can_change = m->shape->motions[motion].can_change;
-    note_loose(m, ITEM_LAYER, index, TIMED);
-    *layer = (layer_state){.play = play + 1,
-                           .clip = chosen.clip,
-                           .leaf = can_change ? chosen.leaf : 0,
-                           .is_backward = m->survey->layers[index].can_reverse && choose(m, 2),
-                           .may_change = can_change,
-                           .may_turn = m->survey->layers[index].can_reverse};
-    m->is_dead |= m->table->clips[chosen.clip].loop == TABLE_ONCE;
-    land_playhead(m, index, (interval){0, table_cycle(&m->table->clips[chosen.clip])}, LANDS_SILENTLY, -1);
-    if (!may_be_due)
-        return;
-    layer->clock = CLOCK_MAYBE;
-    if (choose(m, 2))
-        layer->stretch = layer->is_backward ? -1 : (int64_t)m->survey->edges[chosen.clip].count - 1;
-}
-
 static void commit_request(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
@@ -247,8 +206,6 @@ static void commit_request(machine *m, uint32_t index)
         *layer = (layer_state){0};
     } else if (!runs_on(m, layer)) {
         start_motion(m, index);
-    } else if (layer->is_forgotten) {
-        resume_forgotten(m, index);
     } else {
         uint32_t play = (uint32_t)(layer->request - REQUEST_PLAY);
         interval before = rate_of(m->shape, (uint32_t)layer->play - 1, (uint32_t)layer->clip);

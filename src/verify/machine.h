@@ -310,6 +310,8 @@ enum {
     OUTLINE_JUST_MOVED // anywhere, and the instants that lie ahead of it have not been counted
 };
 
+void forget_outline(machine *m, uint32_t layer); // once it has a request
+
 // Does what commit_layer does, for one such layer.
 bool commit_outline(machine *m, uint32_t layer);
 void pass_time_in_outline(machine *m, uint32_t layer);

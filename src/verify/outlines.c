@@ -22,6 +22,22 @@ static void place_playhead(machine *m, uint32_t index, bool is_at_start)
                     TABLE_NONE);
 }
 
+// What a request is about to replace is forgotten, or each request would be paired with each `play`. Only a
+// loop can still go on, if this request or a later one asks for it. Which loop that was is forgotten too.
+void forget_outline(machine *m, uint32_t index)
+{
+    layer_state *layer = layer_at(m, index);
+    const table_play *plays = m->table->plays;
+    const int64_t asked = layer->request < REQUEST_PLAY ? 0 : layer->request - REQUEST_PLAY + 1;
+    const bool had_loop = layer->play && m->shape->motions[plays[layer->play - 1].motion].has_loop;
+    const bool may_go_on =
+        asked && m->shape->motions[plays[asked - 1].motion].has_loop &&
+        (layer->is_forgotten || (had_loop && plays[asked - 1].motion == plays[layer->play - 1].motion));
+    stop_clock(m, item_of(m->survey, ITEM_LAYER, index));
+    *layer = (layer_state){CLOCK_OFF, layer->request, layer->from, may_go_on ? asked : 0,
+                           .is_forgotten = had_loop || layer->is_forgotten};
+}
+
 static void commit_request(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);

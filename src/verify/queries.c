@@ -148,7 +148,7 @@ void note_unknown_layers(machine *m, uint32_t index)
     FOR_INDEXES (layer, layers) {
         uint8_t level = level_of(m->a, ITEM_LAYER, layer);
         note_vague(m, level >= DETAILED ? VAGUE_POSITION : 0);
-        if (level < DETAILED || (level == DETAILED && layer_at(m, layer)->request))
+        if (level < DETAILED)
             note_loose(m, ITEM_LAYER, layer, level + 1);
     }
 }
