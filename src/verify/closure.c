@@ -85,23 +85,6 @@ static void close_line(closure *c, uint32_t index)
             track_state(c, target);
 }
 
-// A layer that is still to be counted is counted with the first region that plays on it.
-static void track_counted_layers(closure *c, const search_goal *goal)
-{
-    for (uint32_t i = 0; i < c->survey->table->count[TABLE_LAYERS]; i++) {
-        const site_list *writers = &c->survey->shape->layer_writes[i];
-        uint32_t item = item_of(c->survey, ITEM_LAYER, i);
-        for (size_t k = 0; k < writers->count && !c->levels[item] && is_counted(goal, item); k++) {
-            uint32_t region = region_of(c->survey, writers->items[k].state);
-            if (c->survey->shape->states[region].region && c->levels[region]) {
-                c->levels[item] = TRACKED;
-                track_sites(c, writers);
-            }
-        }
-        c->work->spent += writers->count;
-    }
-}
-
 void precision_close(const chart_survey *survey, const search_goal *goal, uint8_t *levels, effort *work)
 {
     const table *t = survey->table;
@@ -114,7 +97,6 @@ void precision_close(const chart_survey *survey, const search_goal *goal, uint8_
     close_layers_and_events(&c);
     while (c.has_grown && !is_spent(work)) {
         c.has_grown = false;
-        track_counted_layers(&c, goal);
         work->spent += 2 * (t->count[TABLE_TRANSITIONS] + t->count[TABLE_STATES]);
         for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS] && !is_spent(work); i++)
             close_line(&c, i);
