@@ -19,9 +19,9 @@
 // An `after` or an `every` is tracked with its region. EXACT keeps many more values of a var.
 enum { FREE, TRACKED, DETAILED, TIMED, EXACT };
 
-// What a search for loops counts: the steps of an instant and the instants of a burst, and the events that
-// are raised in each.
-enum { COUNT_STEPS, COUNT_INSTANTS, COUNT_RAISES, COUNT_BURST_RAISES, COUNT_KINDS };
+// What a search for loops counts: the steps of an instant, the instants of a burst, and the events that are
+// raised in an instant.
+enum { COUNT_STEPS, COUNT_INSTANTS, COUNT_RAISES, COUNT_KINDS };
 
 typedef struct {
     uint32_t of[COUNT_KINDS];
@@ -35,7 +35,6 @@ typedef struct {
     const bool *counts_steps, *counts_instants;
     const bool *lacks_steps; // likewise, those that have not been counted before
     bool has_bursts;         // whether the instants of any part are still to be counted
-    bool has_few_raises;     // in a burst, from the parts that have been counted
 } search_goal;
 
 // A state of a search is an array of int64_t, which starts with this. All zero is an instance before its

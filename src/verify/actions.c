@@ -57,7 +57,6 @@ static void run_action(machine *m, uint32_t index)
         break;
     case TABLE_RAISE:
         count_steps(m, region, 1, STEP_RAISE);
-        m->weight.of[COUNT_BURST_RAISES] += m->head->is_in_burst && m->a->goal.counts_steps[region];
         if (is_queued(m->a, target))
             enqueue_event(m, target);
         break;

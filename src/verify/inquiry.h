@@ -36,9 +36,9 @@ typedef struct {
     bool *lacks_steps, *lacks_instants;   // by item: the parts that are still to be counted
     bool *counts_steps, *counts_instants; // those that the present proof counts
     int64_t *most_instants;               // by item: a bound that needs no search
-    int64_t idle_lines; // the most that are active at once, of those that the survey calls so
-    int64_t steps, raises, burst_raises; // of the parts that are done
-    int64_t instants;                    // likewise, and of the deadlines that can be ahead at once
+    int64_t idle_lines;    // the most that are active at once, of those that the survey calls so
+    int64_t steps, raises; // of the parts that are done
+    int64_t instants;      // likewise, and of the deadlines that can be ahead at once
 } loop_proof;
 
 typedef struct {

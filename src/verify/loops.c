@@ -12,7 +12,7 @@
 // that began in it.
 #include "verify/inquiry.h"
 
-enum { UNBOUNDED = 2 * LOOP_LIMIT, FEW_RAISES = 8 };
+enum { UNBOUNDED = 2 * LOOP_LIMIT };
 
 // How often a wait can begin and end within a millisecond.
 static int64_t repeats_of(interval wait)
@@ -174,7 +174,6 @@ static void begin_count(inquiry *q)
     proof *current = loop_claim(q);
     current->goal.index = next_part(q);
     current->doublings = 0;
-    current->goal.has_few_raises = loops->burst_raises <= FEW_RAISES;
     if (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT || q->survey.has_wild_wait)
         current->status = PROOF_STUCK;
     else if (current->goal.index == TABLE_NONE)
@@ -199,9 +198,7 @@ static void end_count(inquiry *q)
     const int64_t paths = 1 + (done->hears_raises ? loops->raises : 0);
     loops->steps += paths * done->most.of[COUNT_STEPS];
     loops->raises += paths * done->most.of[COUNT_RAISES];
-    const int64_t bursts = 1 + (done->hears_raises && done->goal.has_few_raises ? loops->burst_raises : 0);
-    loops->burst_raises += bursts * done->most.of[COUNT_BURST_RAISES];
-    loops->instants += lesser(bound, bursts * done->most.of[COUNT_INSTANTS]);
+    loops->instants += lesser(bound, done->most.of[COUNT_INSTANTS]);
     done->goal.index = TABLE_NONE;
     done->status = PROOF_OPEN;
 }

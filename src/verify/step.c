@@ -134,10 +134,11 @@ static void note_foreign_event(machine *m, uint32_t event)
             note_loose(m, ITEM_REGION, region_of(m->survey, raise->state), TRACKED);
 }
 
-// Whether each `raise` of it that does not go through the queue has been counted before.
+// Whether each `raise` of it that does not go through the queue has been counted before. That count is of one
+// instant, so it does not bound a burst.
 static bool is_raised_only_so_often(const machine *m, uint32_t event)
 {
-    if (m->a->goal.kind != GOAL_LOOP || (m->head->is_in_burst && !m->a->goal.has_few_raises))
+    if (m->a->goal.kind != GOAL_LOOP || m->head->is_in_burst)
         return false;
     FOR_EACH (chart_site, raise, m->shape->raises[event])
         if (m->a->goal.lacks_steps[region_of(m->survey, raise->state)] && !is_state_tracked(m, raise->state))
