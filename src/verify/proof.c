@@ -107,19 +107,6 @@ static void apply(uint8_t *levels, const upgrade_list *upgrades)
         levels[added->item] = (uint8_t)greater(levels[added->item], added->level);
 }
 
-// Whether a search tells how one with the present levels would end. One that tracks more is no quicker.
-static bool foretells(const refiner *r, const past_search *past)
-{
-    const uint32_t items = r->q->survey.first_item[ITEM_KINDS];
-    uint32_t i = 0;
-    while (past->levels && i < items &&
-           (past->result.outcome == SEARCH_OUT_OF_WORK ? past->levels[i] <= r->levels[i]
-                                                       : past->levels[i] == r->levels[i]))
-        i++;
-    r->q->work.spent += i / 4;
-    return i == items;
-}
-
 // Searches along the guide with what has been added, unless an earlier pass has, and plays what it finds.
 static search_result follow(refiner *r)
 {
@@ -127,8 +114,9 @@ static search_result follow(refiner *r)
     const uint32_t items = q->survey.first_item[ITEM_KINDS];
     memcpy(r->levels, r->p->precision, items);
     apply(r->levels, &r->added);
+    q->work.spent += r->past.count * items / 16;
     FOR_EACH (past_search, past, r->past)
-        if (foretells(r, past))
+        if (past->levels && memcmp(past->levels, r->levels, items) == 0)
             return past->result;
     effort part = {q->work.spent,
                    (uint64_t)lesser((int64_t)(q->work.spent + r->allowance), (int64_t)q->work.limit)};
