@@ -21,7 +21,7 @@ enum { FREE, TRACKED, DETAILED, TIMED, EXACT };
 
 // What a search for loops counts: the steps of an instant, the instants of a burst, and the events that are
 // raised in an instant.
-enum { COUNT_STEPS, COUNT_INSTANTS, COUNT_RAISES, COUNT_KINDS };
+typedef enum { COUNT_STEPS, COUNT_INSTANTS, COUNT_RAISES, COUNT_KINDS } count_kind;
 
 typedef struct {
     uint32_t of[COUNT_KINDS];
@@ -31,10 +31,10 @@ typedef struct {
 typedef struct {
     enum { GOAL_NEVER, GOAL_STATE, GOAL_LOOP } kind;
     uint32_t index; // the term to make true, or the state to enter
-    // For a loop, by item: the regions and layers whose steps are counted, and those whose instants are.
-    const bool *counts_steps, *counts_instants;
-    const bool *lacks_steps; // likewise, those that have not been counted before
-    bool has_bursts;         // whether the instants of any part are still to be counted
+    // For a loop, by item: the parts that are counted now, and those that have not been counted before.
+    const bool *counts, *is_uncounted;
+    const int64_t *most_instants; // as in loop_proof
+    bool has_bursts;              // whether the instants of any part are still to be counted
 } search_goal;
 
 // A state of a search is an array of int64_t, which starts with this. All zero is an instance before its
@@ -155,7 +155,7 @@ static inline bool may_run_untracked(const search_goal *goal, const table_transi
 
 static inline bool is_counted(const search_goal *goal, uint32_t item)
 {
-    return goal->kind == GOAL_LOOP && (goal->counts_steps[item] || goal->counts_instants[item]);
+    return goal->kind == GOAL_LOOP && goal->counts[item];
 }
 
 static inline bool has_effects(const abstraction *a, uint32_t first, uint32_t count)

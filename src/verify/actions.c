@@ -52,11 +52,13 @@ static void run_action(machine *m, uint32_t index)
     uint32_t region = region_of(m->survey, m->survey->shape->sites[index].state), target = action->target;
     switch (action->kind) {
     case TABLE_ASSIGN:
-        count_instants(m, region, m->survey->wait_values & value_bit(target) ? m->survey->varying_waits : 0);
+        add_count(m, region, COUNT_INSTANTS,
+                  m->survey->wait_values & value_bit(target) ? m->survey->varying_waits : 0);
         assign_var(m, target, m->shape->terms.of_code[action->code]);
         break;
     case TABLE_RAISE:
-        count_steps(m, region, 1, STEP_RAISE);
+        add_count(m, region, COUNT_STEPS, 1);
+        add_count(m, region, COUNT_RAISES, 1);
         if (is_queued(m->a, target))
             enqueue_event(m, target);
         break;

@@ -78,7 +78,7 @@ void start_clock(machine *m, uint32_t item, interval wait, uint32_t counted)
 {
     bool is_frozen = m->head->is_in_burst && wait.low >= STANCE_MILLISECOND;
     if (counted != TABLE_NONE)
-        count_instants(m, counted, wait.high > 0 && !is_frozen);
+        add_count(m, counted, COUNT_INSTANTS, wait.high > 0 && !is_frozen);
     if (item == TABLE_NONE || !m->a->slots[item])
         return;
     stop_clock(m, item);

@@ -33,12 +33,12 @@ typedef struct {
 
 // The proof that nothing loops goes part by part. A part is a region or a layer.
 typedef struct {
-    bool *lacks_steps, *lacks_instants;   // by item: the parts that are still to be counted
-    bool *counts_steps, *counts_instants; // those that the present proof counts
-    int64_t *most_instants;               // by item: a bound that needs no search
-    int64_t idle_lines;    // the most that are active at once, of those that the survey calls so
-    int64_t steps, raises; // of the parts that are done
-    int64_t instants;      // likewise, and of the deadlines that can be ahead at once
+    bool *is_uncounted;     // by item
+    bool *counts;           // by item: the parts that the present proof counts
+    int64_t *most_instants; // by item: a bound that a search is to improve on, or 0 if none is needed
+    int64_t idle_lines;     // the most that are active at once, of those that the survey calls so
+    int64_t steps, raises;  // of the parts that are done
+    int64_t instants;       // likewise, and of the deadlines that can be ahead at once
 } loop_proof;
 
 typedef struct {

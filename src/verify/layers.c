@@ -309,7 +309,7 @@ static bool commit_in_detail(machine *m, uint32_t index)
     else if (!layer->play || !(change_clip(m, index) || turn_round(m, index)))
         return false;
     // The edge at which a clip starts is a step of its own.
-    count_steps(m, item_of(m->survey, ITEM_LAYER, index), 2, request ? STEP_REQUEST : STEP_CHANGE);
+    add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, 2);
     return true;
 }
 

@@ -40,9 +40,9 @@ static int64_t bound_state(inquiry *q, uint32_t state)
     const uint32_t region = region_of(&q->survey, state);
     int64_t *most = &q->loops.most_instants[region];
     int64_t deadlines = (int64_t)waits->count;
-    q->loops.lacks_steps[region] |= lines->count || waits->count || q->survey.outer_waits[state] ||
-                                    t->states[state].entry.count || t->states[state].exit.count ||
-                                    t->states[state].kind == TABLE_FINAL;
+    q->loops.is_uncounted[region] |= lines->count || waits->count || q->survey.outer_waits[state] ||
+                                     t->states[state].entry.count || t->states[state].exit.count ||
+                                     t->states[state].kind == TABLE_FINAL;
     *most += repeats_in_actions(q, t->states[state].entry) + repeats_in_actions(q, t->states[state].exit);
     *most += q->survey.outer_waits[state] ? UNBOUNDED : 0;
     FOR_INDEXES (index, *lines) {
@@ -70,7 +70,7 @@ static void bound_layer(inquiry *q, uint32_t index)
         repeats = greater(repeats, is_moved ? UNBOUNDED : repeats_of((interval){play->least_wait, FOREVER}));
         edges = greater(edges, play->most_edges);
     }
-    q->loops.lacks_steps[item_of(&q->survey, ITEM_LAYER, index)] = q->shape.layer_writes[index].count;
+    q->loops.is_uncounted[item_of(&q->survey, ITEM_LAYER, index)] = q->shape.layer_writes[index].count;
     q->loops.most_instants[item_of(&q->survey, ITEM_LAYER, index)] = repeats;
     q->loops.instants += edges;
     q->loops.steps += edges;
@@ -81,17 +81,14 @@ void loops_start(inquiry *q)
     const table *t = q->shape.table;
     const uint32_t items = q->survey.first_item[ITEM_KINDS];
     loop_proof *loops = &q->loops;
-    *loops = (loop_proof){.lacks_steps = ARENA_ARRAY(q->memory, bool, items),
-                          .lacks_instants = ARENA_ARRAY(q->memory, bool, items),
-                          .counts_steps = ARENA_ARRAY(q->memory, bool, items),
-                          .counts_instants = ARENA_ARRAY(q->memory, bool, items),
+    *loops = (loop_proof){.is_uncounted = ARENA_ARRAY(q->memory, bool, items),
+                          .counts = ARENA_ARRAY(q->memory, bool, items),
                           .most_instants = ARENA_ARRAY(q->memory, int64_t, items)};
     int64_t *deadlines = ARENA_ARRAY(q->memory, int64_t, t->count[TABLE_STATES]);
     int64_t *idle_lines = ARENA_ARRAY(q->memory, int64_t, t->count[TABLE_STATES]);
-    if (q->memory->failed ||
-        !proof_start(q, loop_claim(q), q->memory,
-                     (search_goal){GOAL_LOOP, TABLE_NONE, loops->counts_steps, loops->counts_instants,
-                                   .lacks_steps = loops->lacks_steps}))
+    if (q->memory->failed || !proof_start(q, loop_claim(q), q->memory,
+                                          (search_goal){GOAL_LOOP, TABLE_NONE, loops->counts,
+                                                        loops->is_uncounted, loops->most_instants, false}))
         return;
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
         deadlines[i] = bound_state(q, i);
@@ -105,9 +102,11 @@ void loops_start(inquiry *q)
     int64_t sum = loops->instants;
     for (uint32_t i = 0; i < items; i++)
         sum += loops->most_instants[i];
-    for (uint32_t i = 0; i < items && sum > LOOP_LIMIT; i++)
-        loops->lacks_instants[i] = loops->most_instants[i];
-    loops->instants = sum > LOOP_LIMIT ? loops->instants : sum;
+    if (sum > LOOP_LIMIT)
+        return;
+    // The bounds are low enough as they are, so no burst needs a search.
+    loops->instants = sum;
+    memset(loops->most_instants, 0, items * sizeof *loops->most_instants);
 }
 
 // Whether a region's lines hear an event that another region raises, which is still to be counted.
@@ -117,7 +116,7 @@ static bool waits_for_raiser(inquiry *q, uint32_t region)
         const site_list *raises = &q->shape.raises[event];
         q->work.spent += 1 + 4 * raises->count;
         FOR_EACH (chart_site, raise, *raises)
-            if (q->loops.lacks_steps[region_of(&q->survey, raise->state)] &&
+            if (q->loops.is_uncounted[region_of(&q->survey, raise->state)] &&
                 !shape_holds(&q->shape, region, raise->state) &&
                 sites_within(&q->shape.event_listeners[event], region, q->shape.states[region].end).count)
                 return true;
@@ -134,7 +133,7 @@ static uint32_t next_part(inquiry *q)
     uint32_t first = TABLE_NONE;
     for (uint32_t i = 0; i < parts && (first == TABLE_NONE || !is_spent(&q->work)); i++) {
         uint32_t item = i < layers ? item_of(&q->survey, ITEM_LAYER, i) : parts - 1 - i;
-        if (!q->loops.lacks_steps[item])
+        if (!q->loops.is_uncounted[item])
             continue;
         if (!waits_for_raiser(q, i < layers ? region_of(&q->survey, q->shape.layer_writes[i].items->state)
                                             : item))
@@ -157,14 +156,13 @@ static void choose_counted(inquiry *q, proof *current)
     loop_proof *loops = &q->loops;
     effort closing = {q->work.spent, UINT64_MAX};
     current->precision[current->goal.index] = TRACKED;
-    current->goal.has_bursts = memchr(loops->lacks_instants, true, q->survey.first_item[ITEM_KINDS]);
-    precision_close(&q->survey,
-                    &(search_goal){GOAL_LOOP, .counts_steps = loops->lacks_steps, loops->lacks_instants},
-                    current->precision, &closing);
+    current->goal.has_bursts = false;
+    precision_close(&q->survey, &(search_goal){GOAL_LOOP, .counts = loops->is_uncounted}, current->precision,
+                    &closing);
     q->work.spent = closing.spent + 4 * (uint64_t)q->survey.first_item[ITEM_KINDS];
     for (uint32_t i = 0; i < q->survey.first_item[ITEM_KINDS]; i++) {
-        loops->counts_steps[i] = current->precision[i] && loops->lacks_steps[i];
-        loops->counts_instants[i] = current->precision[i] && loops->lacks_instants[i];
+        loops->counts[i] = current->precision[i] && loops->is_uncounted[i];
+        current->goal.has_bursts |= loops->is_uncounted[i] && loops->most_instants[i];
     }
 }
 
@@ -190,9 +188,8 @@ static void end_count(inquiry *q)
     proof *done = loop_claim(q);
     int64_t bound = 0;
     for (uint32_t i = 0; i < q->survey.first_item[ITEM_KINDS]; i++) {
-        bound += loops->counts_instants[i] ? loops->most_instants[i] : 0;
-        loops->lacks_steps[i] &= !loops->counts_steps[i];
-        loops->lacks_instants[i] &= !loops->counts_instants[i];
+        bound += loops->counts[i] ? loops->most_instants[i] : 0;
+        loops->is_uncounted[i] &= !loops->counts[i];
         done->precision[i] = done->precision[i] && kind_of_item(&q->survey, i) == ITEM_EVENT ? TRACKED : FREE;
     }
     const int64_t paths = 1 + (done->hears_raises ? loops->raises : 0);

@@ -136,24 +136,14 @@ static inline void note_vague(machine *m, unsigned what)
         m->trail->vague |= 1U << what;
 }
 
-// What a step is, for a guide to tell: one of these, or a line plus STEP_LINE.
-enum { STEP_RAISE, STEP_DONE, STEP_EDGE, STEP_REQUEST, STEP_CHANGE, STEP_LINE };
-
-// `item` is the region or the layer that they are owed to.
-static inline void count_steps(machine *m, uint32_t item, uint32_t count, uint32_t what)
+// Adds to one of the counts of a search for loops what is owed to `item`, a region or a layer. Only instants
+// are counted within a burst, and only there.
+static inline void add_count(machine *m, uint32_t item, count_kind kind, int64_t count)
 {
-    if (m->a->goal.kind != GOAL_LOOP || m->head->is_in_burst || !m->a->goal.counts_steps[item])
+    if (!count || !is_counted(&m->a->goal, item) || (kind == COUNT_INSTANTS) != m->head->is_in_burst ||
+        (kind == COUNT_INSTANTS && !m->a->goal.most_instants[item]))
         return;
-    m->weight.of[COUNT_STEPS] += count;
-    m->weight.of[COUNT_RAISES] += what == STEP_RAISE;
-    m->weight_label = m->labelled[item] && !m->weight_label ? item * 31 + what + 1 : m->weight_label;
-}
-
-static inline void count_instants(machine *m, uint32_t item, int64_t count)
-{
-    if (!m->head->is_in_burst || !count || !m->a->goal.counts_instants[item])
-        return;
-    m->weight.of[COUNT_INSTANTS] += (uint32_t)count;
+    m->weight.of[kind] += (uint32_t)count;
     m->weight_label = m->labelled[item] && !m->weight_label ? item + 1 : m->weight_label;
 }
 

@@ -43,7 +43,7 @@ static void commit_request(machine *m, uint32_t index)
     layer_state *layer = layer_at(m, index);
     bool goes_on = runs_on(m, layer);
     *layer = (layer_state){.play = layer->request == REQUEST_STOP ? 0 : layer->request - REQUEST_PLAY + 1};
-    count_steps(m, item_of(m->survey, ITEM_LAYER, index), COMMIT_STEPS, STEP_REQUEST);
+    add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, COMMIT_STEPS);
     if (!layer->play)
         return;
     const table_play *play = &m->table->plays[layer->play - 1];
@@ -68,7 +68,7 @@ static bool move_playhead(machine *m, uint32_t index)
     if (!may_move || !choose(m, 2))
         return false;
     note_loose(m, ITEM_LAYER, index, DETAILED);
-    count_steps(m, item_of(m->survey, ITEM_LAYER, index), 2 * COMMIT_STEPS, STEP_CHANGE);
+    add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, 2 * COMMIT_STEPS);
     layer->is_finished =
         layer->is_finished &&
         ((!play->can_turn && !motion->has_loop && !motion->has_free && !(motion->flags & TABLE_RESTART)) ||
@@ -92,7 +92,7 @@ void pass_time_in_outline(machine *m, uint32_t index)
     uint32_t play = (uint32_t)layer->play - 1;
     if (!layer->play || layer->stretch == OUTLINE_FROZEN || layer->stretch == OUTLINE_ANYWHERE)
         return;
-    count_instants(m, item_of(m->survey, ITEM_LAYER, index), m->survey->plays[play].most_edges);
+    add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_INSTANTS, m->survey->plays[play].most_edges);
     layer->stretch = OUTLINE_ANYWHERE;
 }
 
@@ -101,7 +101,7 @@ void finish_outline(machine *m, uint32_t index)
     layer_state *layer = layer_at(m, index);
     uint32_t item = item_of(m->survey, ITEM_LAYER, index);
     // The last marker and the end are a step each.
-    count_steps(m, item, 2, STEP_EDGE);
+    add_count(m, item, COUNT_STEPS, 2);
     layer->is_finished = true;
     stop_clock(m, item);
 }

@@ -160,11 +160,11 @@ static void pass_edge(machine *m, uint32_t index)
     const key_list *edges = &m->survey->edges[layer->clip];
     uint32_t item = item_of(m->survey, ITEM_LAYER, index);
     int64_t position = next_edge(edges, layer), last = (int64_t)edges->count - 1;
-    count_steps(m, item, 1, STEP_EDGE);
+    add_count(m, item, COUNT_STEPS, 1);
     if (position >= 0) {
         layer->stretch += layer->is_backward ? -1 : 1;
     } else if (m->table->clips[layer->clip].loop != TABLE_ONCE) {
-        count_steps(m, item, 1, STEP_EDGE);
+        add_count(m, item, COUNT_STEPS, 1);
         layer->has_wrapped = m->head->is_in_burst;
         layer->stretch = layer->is_backward ? last - 1 : 0;
         position = edges->items[layer->is_backward ? last : 0];

@@ -37,19 +37,13 @@ bool machine_next_choices(machine *m)
 
 // ---- Events ----
 
-static void count_line(machine *m, uint32_t line)
-{
-    if (m->a->levels[region_of_line(m->survey, line)])
-        count_steps(m, region_of_line(m->survey, line), 1, STEP_LINE + line);
-}
-
 // Takes the lines that a stimulus selects, as one step. Returns whether it selects any.
 static bool take_lines_as_step(machine *m, stimulus what)
 {
     if (!select_lines(m, what))
         return false;
     for (size_t i = 0; i < m->selected.count && !m->weight.of[COUNT_STEPS]; i++)
-        count_line(m, m->selected.items[i]);
+        add_count(m, region_of_line(m->survey, m->selected.items[i]), COUNT_STEPS, 1);
     if (!m->is_dead)
         take_selected(m);
     return true;
@@ -109,7 +103,7 @@ static bool run_watcher(machine *m)
     }
     if (first == TABLE_NONE)
         return may_turn_back && m->move == MOVE_STEP;
-    count_line(m, first);
+    add_count(m, region_of_line(m->survey, first), COUNT_STEPS, 1);
     run_actions(m, m->table->transitions[first].actions);
     return true;
 }
@@ -141,7 +135,7 @@ static bool is_raised_only_so_often(const machine *m, uint32_t event)
     if (m->a->goal.kind != GOAL_LOOP || m->head->is_in_burst)
         return false;
     FOR_EACH (chart_site, raise, m->shape->raises[event])
-        if (m->a->goal.lacks_steps[region_of(m->survey, raise->state)] && !is_state_tracked(m, raise->state))
+        if (m->a->goal.is_uncounted[region_of(m->survey, raise->state)] && !is_state_tracked(m, raise->state))
             return false;
     return true;
 }
@@ -270,7 +264,7 @@ static bool take_timer(machine *m)
         const table_transition *timer = &m->table->transitions[line];
         if (!decide_due(m, item))
             continue;
-        count_line(m, line);
+        add_count(m, region_of_line(m->survey, line), COUNT_STEPS, 1);
         m->selected.count = 0;
         if (guard_holds(m, timer->guard) && ARRAY_APPEND(m->a->memory, &m->selected, line))
             take_selected(m);

@@ -80,7 +80,7 @@ static void raise_done(machine *m, uint32_t state, uint32_t region)
         end_chart(m);
         return;
     }
-    count_steps(m, region, 1, STEP_DONE);
+    add_count(m, region, COUNT_STEPS, 1);
     enqueue_event(m, m->table->count[TABLE_EVENTS] + state);
     m->work->spent += m->shape->states[parent].end - parent;
     m->is_dead |= is_spent(m->work);
@@ -100,7 +100,7 @@ static void enter_state(machine *m, uint32_t state)
     if (!is_state_tracked(m, state))
         return;
     m->work->spent += 6 + m->shape->states[state].lines.count;
-    count_instants(m, region_of(m->survey, state), m->survey->outer_waits[state]);
+    add_count(m, region_of(m->survey, state), COUNT_INSTANTS, m->survey->outer_waits[state]);
     start_waits(m, state);
     run_actions(m, m->table->states[state].entry);
     FOR_INDEXES (line, m->shape->states[state].lines)
