@@ -101,7 +101,7 @@ static void translate_whens(chart_formulas *f, uint32_t state)
     formula may_be_skipped = FORMULA_FALSE;
     FOR_EACH (chart_site, when, f->shape->states[state].whens) {
         const uint32_t line = when->line;
-        const formula guard = formula_of_code(f, t->transitions[line].guard);
+        const formula guard = f->guards[line];
         formula holds = f->shape->exits[line].can_hold ? FORMULA_TRUE : FORMULA_FALSE;
         FOR_TARGETS (t, line, target)
             holds = formula_and(s, holds, f->active[target]);
@@ -115,6 +115,7 @@ bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape)
 {
     const uint32_t *count = shape->table->count;
     *f = (chart_formulas){shape, .of_term = ARENA_ARRAY(memory, formula, shape->terms.all.count),
+                          .guards = ARENA_ARRAY(memory, formula, count[TABLE_TRANSITIONS]),
                           .rests = ARENA_ARRAY(memory, formula, count[TABLE_TRANSITIONS]),
                           .active = ARENA_ARRAY(memory, formula, count[TABLE_STATES])};
     if (!solver_open(&f->solver, memory, solver_budget))
@@ -131,6 +132,10 @@ bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape)
     for (uint32_t i = 0; i < shape->terms.all.count; i++)
         if (term_at(shape, i)->type == STANCE_BOOL)
             f->of_term[i] = translate(f, i);
+    for (uint32_t i = 0; i < count[TABLE_TRANSITIONS]; i++) {
+        const uint32_t guard = shape->table->transitions[i].guard;
+        f->guards[i] = guard == TABLE_NONE ? FORMULA_TRUE : f->of_term[shape->terms.of_code[guard]];
+    }
     ARRAY_APPEND(memory, &f->at_rest, FORMULA_TRUE);
     for (uint32_t i = 0; i < count[TABLE_STATES]; i++)
         translate_whens(f, i);

@@ -13,6 +13,7 @@ typedef struct {
     const chart_shape *shape;
     solver solver;
     formula *of_term; // for those that are bools
+    formula *guards;  // by line; true for one that has none
     formula *rests;   // by line: a `when` does not fire, as its guard is false or it or an earlier line holds
     formula *active;  // by state
     uint32_t first_elapsed, first_window, first_playhead; // variables: by state, by window, and two a layer
@@ -22,12 +23,6 @@ typedef struct {
 
 // False if memory has run out.
 bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape);
-
-// A guard that is absent is true.
-static inline formula formula_of_code(const chart_formulas *f, uint32_t code)
-{
-    return code == TABLE_NONE ? FORMULA_TRUE : f->of_term[f->shape->terms.of_code[code]];
-}
 
 // That a state has been active for at least this long, and so have those around it.
 formula formula_lasted(chart_formulas *f, uint32_t state, int64_t time);

@@ -32,9 +32,9 @@ static void find_spans(linter *l)
 
 static void check_behaviour(linter *l)
 {
-    static void (*const stages[])(linter *) = {
-        find_spans, lint_blends,  lint_translate_guards, lint_find_deadlines, lint_judge,
-        lint_loops, lint_regions, lint_histories,        lint_marks,          lint_delays};
+    static void (*const stages[])(linter *) = {find_spans,     lint_blends, lint_find_deadlines,
+                                               lint_judge,     lint_loops,  lint_regions,
+                                               lint_histories, lint_marks,  lint_delays};
     const uint32_t *count = l->table->count;
     l->start = count[TABLE_TRANSITIONS];
     l->states = ARENA_ARRAY(l->memory, lint_state, count[TABLE_STATES]);

@@ -54,7 +54,6 @@ typedef struct lint_deadline {
 } lint_deadline;
 
 typedef struct lint_state {
-    unsigned when_reads; // the READS_ flags of its `when` lines and of those around it
     lint_deadline deadline;
     lint_deadline inner_deadline, leaving; // kept by timers.c: for leaving it by its children, and its parent
     bool has_inner_deadline, has_leaving;
@@ -62,7 +61,6 @@ typedef struct lint_state {
 } lint_state;
 
 typedef struct lint_line {
-    formula guard;
     bool has_looped;
     bool is_dead; // set only after the verdict is worded, whose reasons still count what the line does
     lint_verdict verdict;
@@ -170,8 +168,6 @@ solver_answer lint_solve_premises(linter *l);
 void lint_add_facts(linter *l, uint32_t line);
 
 // priorities.c
-
-void lint_translate_guards(linter *l);
 
 // Adds a premise for each line that would win over this one, when it is triggered by its cause `number`.
 void lint_add_priorities(linter *l, uint32_t line, uint32_t number);

@@ -125,6 +125,6 @@ void lint_marks(linter *l)
         for (size_t i = 0; i < windows.count; i++)
             check_mark(l, lint_awaited_mark(l, line, windows.items[i]),
                        solver_refutes(&l->formulas.solver, formula_not(formula_of(l, windows.items[i])),
-                                      l->lines[line].guard));
+                                      l->formulas.guards[line]));
     }
 }

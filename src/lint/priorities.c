@@ -12,18 +12,7 @@ static formula winning_guard(const linter *l, uint32_t winner, uint32_t line)
     const table_transition *other = line_at(l, winner);
     bool is_narrower = other->trigger == TABLE_ON_MARKER && other->layer != TABLE_NONE &&
                        other->layer != line_at(l, line)->layer;
-    return is_narrower ? FORMULA_FALSE : l->lines[winner].guard;
-}
-
-void lint_translate_guards(linter *l)
-{
-    for (uint32_t line = 0; line < l->start; line++)
-        l->lines[line].guard = formula_of_code(&l->formulas, line_at(l, line)->guard);
-    for (uint32_t i = 0; i < l->table->count[TABLE_STATES]; i++) {
-        l->states[i].when_reads = i ? l->states[parent_of(&l->shape, i)].when_reads : 0;
-        FOR_EACH (chart_site, when, l->shape.states[i].whens)
-            l->states[i].when_reads |= guard_of(l, when->line)->reads;
-    }
+    return is_narrower ? FORMULA_FALSE : l->formulas.guards[winner];
 }
 
 void lint_add_rest(linter *l, uint32_t state)
@@ -38,8 +27,7 @@ void lint_add_rest(linter *l, uint32_t state)
 
 void lint_list_when_leaves(const linter *l, uint32_t state, unsigned reads, leaf_list *leaves)
 {
-    for (size_t searched = 0; state != TABLE_NONE && l->states[state].when_reads & reads;
-         state = parent_of(&l->shape, state))
+    for (size_t searched = 0; state != TABLE_NONE; state = parent_of(&l->shape, state))
         for (size_t i = 0; i < l->shape.states[state].whens.count && searched++ < MOST_WHENS_SEARCHED; i++)
             terms_list_leaves(&l->shape.terms, guard_of(l, l->shape.states[state].whens.items[i].line), reads,
                               leaves);
@@ -122,7 +110,7 @@ static void add_twin_timers(linter *l, uint32_t line)
             !shape_exits(&l->shape, other, timer->source))
             return;
         if (interval_covers(delay, lint_delay_of(l, other)))
-            lint_add_premise(l, PREMISE_PRIORITY, other, formula_not(l->lines[other].guard));
+            lint_add_premise(l, PREMISE_PRIORITY, other, formula_not(l->formulas.guards[other]));
     }
 }
 

@@ -223,7 +223,7 @@ static const char *example_for(linter *l, uint32_t line)
     leaf_list values = leaves_of_guard(l, line, READS_VALUES);
     int64_t keys[MOST_LEAVES];
     if (!values.count || guard_of(l, line)->reads & ~(unsigned)READS_VALUES ||
-        solver_solve(&l->formulas.solver, &l->lines[line].guard, 1) != SOLVER_POSSIBLE ||
+        solver_solve(&l->formulas.solver, &l->formulas.guards[line], 1) != SOLVER_POSSIBLE ||
         !value_in_example(l, guard_of(l, line)).low)
         return "";
     for (size_t i = 0; i < values.count; i++)

@@ -24,7 +24,7 @@ void lint_find_deadlines(linter *l)
         lint_deadline deadline = state ? l->states[parent_of(&l->shape, state)].deadline : no_deadline;
         FOR_INDEXES (line, l->shape.states[state].lines)
             if (table_has_delay(line_at(l, line)->trigger) && shape_exits(&l->shape, line, state) &&
-                solver_refutes(&l->formulas.solver, formula_not(l->lines[line].guard),
+                solver_refutes(&l->formulas.solver, formula_not(l->formulas.guards[line]),
                                l->formulas.active[state]))
                 deadline = sooner(deadline, (lint_deadline){lint_delay_of(l, line).high, line});
         l->states[state].deadline = deadline;
@@ -76,15 +76,12 @@ void lint_add_due(linter *l, uint32_t timer)
 {
     const uint32_t state = line_at(l, timer)->source;
     const interval delay = lint_delay_of(l, timer);
-    if ((l->states[state].when_reads | guard_of(l, timer)->reads) & READS_ELAPSED) {
-        formula in_time =
-            line_at(l, timer)->trigger == TABLE_EVERY
-                ? FORMULA_TRUE
-                : formula_at_most(&l->formulas.solver, l->formulas.first_elapsed + state, delay.high);
-        lint_add_premise(
-            l, PREMISE_DUE, state,
-            formula_and(&l->formulas.solver, formula_lasted(&l->formulas, state, delay.low), in_time));
-    }
+    solver *s = &l->formulas.solver;
+    const formula in_time = line_at(l, timer)->trigger == TABLE_EVERY
+                                ? FORMULA_TRUE
+                                : formula_at_most(s, l->formulas.first_elapsed + state, delay.high);
+    lint_add_premise(l, PREMISE_DUE, state,
+                     formula_and(s, formula_lasted(&l->formulas, state, delay.low), in_time));
     leaf_list awaited = {0};
     lint_list_when_leaves(l, state, READS_FINISHED, &awaited);
     // A timer without a delay is taken before the state's clip is committed.
@@ -120,7 +117,7 @@ static lint_deadline deadline_by_done(const linter *l, uint32_t child)
     uint32_t parent = parent_of(&l->shape, child);
     site_list dones = sites_within(l->shape.dones, parent, parent + 1);
     bool leaves = parent && dones.count && l->table->states[child].kind == TABLE_FINAL &&
-                  l->lines[dones.items->line].guard == FORMULA_TRUE &&
+                  l->formulas.guards[dones.items->line] == FORMULA_TRUE &&
                   shape_exits(&l->shape, dones.items->line, parent);
     return leaves ? (lint_deadline){0, dones.items->line} : no_deadline;
 }

@@ -80,7 +80,7 @@ static void judge_by_premises(linter *l, uint32_t line)
     const table_transition *transition = line_at(l, line);
     l->premises.count = 0;
     lint_add_premise(l, PREMISE_PLACE, transition->source, l->formulas.active[transition->source]);
-    lint_add_premise(l, PREMISE_GUARD, line, l->lines[line].guard);
+    lint_add_premise(l, PREMISE_GUARD, line, l->formulas.guards[line]);
     if (l->is_reached[transition->source])
         lint_add_facts(l, line);
     if (table_has_delay(transition->trigger))
