@@ -40,13 +40,6 @@ typedef struct lint_premise {
     uint32_t id;
 } lint_premise;
 
-// Why a line never fires.
-typedef struct lint_verdict {
-    diagnostic_code code;
-    const char *message, *help;
-    ARRAY(related_place) related;
-} lint_verdict;
-
 // A timer that is sure to leave a state, at the latest after `time`.
 typedef struct lint_deadline {
     int64_t time; // INT64_MAX if there is none
@@ -62,8 +55,8 @@ typedef struct lint_state {
 
 typedef struct lint_line {
     bool has_looped;
-    bool is_dead; // set only after the verdict is worded, whose reasons still count what the line does
-    lint_verdict verdict;
+    bool is_dead;       // set only after the verdict is worded, whose reasons still count what the line does
+    diagnostic verdict; // why it never fires: only a code, a message, its help and related places
 } lint_line;
 
 typedef struct linter {
@@ -202,8 +195,8 @@ void lint_judge(linter *l);
 void lint_verdict_from_premises(linter *l, uint32_t line, size_t common);
 void lint_verdict_on_mark(linter *l, awaited_mark mark);
 void lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline);
-lint_verdict *lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help,
-                                const char *format, ...) PRINTF_LIKE(5, 6);
+diagnostic *lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help,
+                              const char *format, ...) PRINTF_LIKE(5, 6);
 
 // Such as " when speed = 2.5, lean = 0 and armed = true", after `lead`; or "" for no values.
 const char *lint_example(const linter *l, const char *lead, const leaf_list *values, const int64_t *keys);

@@ -7,18 +7,18 @@
 
 enum { MOST_RELATED = 16 };
 
-lint_verdict *lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help,
-                                const char *format, ...)
+diagnostic *lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help,
+                              const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     l->lines[line].verdict =
-        (lint_verdict){code, arena_format_list(l->memory, format, arguments), .help = help};
+        (diagnostic){code, .message = arena_format_list(l->memory, format, arguments), .help = help};
     va_end(arguments);
     return &l->lines[line].verdict;
 }
 
-PRINTF_LIKE(4, 5) static void relate(linter *l, lint_verdict *verdict, span place, const char *format, ...)
+PRINTF_LIKE(4, 5) static void relate(linter *l, diagnostic *verdict, span place, const char *format, ...)
 {
     if (verdict->related.count == MOST_RELATED)
         return;
@@ -40,7 +40,7 @@ static const char *source_path(const linter *l, uint32_t line)
 // Layers
 
 // Points at the plays that may be current in the line's state, and returns the motion of the first.
-static const model_motion *relate_plays(linter *l, lint_verdict *verdict, uint32_t layer, uint32_t line,
+static const model_motion *relate_plays(linter *l, diagnostic *verdict, uint32_t layer, uint32_t line,
                                         const char *remark)
 {
     const model_motion *first = NULL;
@@ -57,7 +57,7 @@ static const model_motion *relate_plays(linter *l, lint_verdict *verdict, uint32
     return first;
 }
 
-static void relate_all_plays(linter *l, lint_verdict *verdict, uint32_t line)
+static void relate_all_plays(linter *l, diagnostic *verdict, uint32_t line)
 {
     budget_begin(&l->flow_budget);
     for (uint32_t layer = 0; layer < l->chart->layers.count && l->flow_budget.left; layer++)
@@ -69,7 +69,7 @@ void lint_verdict_on_mark(linter *l, awaited_mark awaited)
     const char *kind = awaited.is_window ? "window" : "marker";
     const model_name *mark =
         &(awaited.is_window ? &l->chart->windows : &l->chart->markers)->items[awaited.id];
-    lint_verdict *verdict = lint_give_verdict(
+    diagnostic *verdict = lint_give_verdict(
         l, awaited.line, CODE_MARKER_NEVER_FIRES,
         arena_format(l->memory, "play a clip that has it, or add the %s to the clip that plays", kind),
         "no clip that has the %s '%s' can be playing in '%s'", kind, lint_name(l->out, mark->name),
@@ -80,7 +80,7 @@ void lint_verdict_on_mark(linter *l, awaited_mark awaited)
 
 static void verdict_on_finished(linter *l, uint32_t line, uint32_t layer)
 {
-    lint_verdict *verdict = lint_give_verdict(l, line, CODE_NEVER_FINISHES, NULL, "%s", "");
+    diagnostic *verdict = lint_give_verdict(l, line, CODE_NEVER_FINISHES, NULL, "%s", "");
     budget_begin(&l->flow_budget);
     const model_motion *play = relate_plays(l, verdict, layer, line, "is played here, and loops");
     bool is_empty = !play && l->flow_budget.left;
@@ -96,7 +96,7 @@ static void verdict_on_finished(linter *l, uint32_t line, uint32_t layer)
 
 // Timers
 
-static lint_verdict *new_timer_verdict(linter *l, uint32_t line, const char *when)
+static diagnostic *new_timer_verdict(linter *l, uint32_t line, const char *when)
 {
     interval delay = lint_delay_of(l, line);
     return lint_give_verdict(
@@ -108,7 +108,7 @@ static lint_verdict *new_timer_verdict(linter *l, uint32_t line, const char *whe
 void lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline)
 {
     bool is_tie = deadline.time == lint_delay_of(l, line).low;
-    lint_verdict *verdict =
+    diagnostic *verdict =
         new_timer_verdict(l, line,
                           is_tie ? "first, by an earlier line"
                                  : arena_format(l->memory, "within %s", number_duration(deadline.time).text));
@@ -165,7 +165,7 @@ static const char *why_it_wins(const linter *l, uint32_t other, uint32_t line)
     return winner->trigger == TABLE_WHEN ? "an outer `when` goes first" : "an inner `on` goes first";
 }
 
-static void relate_winners(linter *l, lint_verdict *verdict, uint32_t line)
+static void relate_winners(linter *l, diagnostic *verdict, uint32_t line)
 {
     uint32_t origin = line_at(l, line)->source;
     FOR_EACH (lint_premise, premise, l->premises) {
@@ -237,7 +237,7 @@ static void verdict_on_winners(linter *l, uint32_t line, const lint_premise *com
     const lint_premise *first = find_premise(l, PREMISE_PRIORITY);
     const table_transition *loser = line_at(l, line), *winner = line_at(l, first ? first->id : line);
     bool order_decides = first && winner->source == loser->source && winner->trigger == loser->trigger;
-    lint_verdict *verdict =
+    diagnostic *verdict =
         lint_give_verdict(l, line, CODE_SHADOWED_TRANSITION,
                           order_decides ? "move it up, or narrow the guard of what wins"
                                         : "narrow the guard of what wins, or remove this",
@@ -261,7 +261,7 @@ static void verdict_on_leaving(linter *l, uint32_t line)
     if (end)
         when = arena_format(l->memory, "when its clip ends, within %s",
                             number_duration(lint_time_to_finish(l, end->id, origin)).text);
-    lint_verdict *verdict = new_timer_verdict(l, line, when);
+    diagnostic *verdict = new_timer_verdict(l, line, when);
     FOR_EACH (lint_premise, premise, l->premises)
         if (premise->kind == PREMISE_PRIORITY)
             relate(l, verdict, span_of_line(l, premise->id), "this leaves it");
@@ -273,7 +273,7 @@ static void verdict_on_leaving(linter *l, uint32_t line)
 }
 
 // Returns whether the guard reads a var that cannot hold just anything.
-static bool relate_vars(linter *l, lint_verdict *verdict, uint32_t line)
+static bool relate_vars(linter *l, diagnostic *verdict, uint32_t line)
 {
     leaf_list leaves = leaves_of_guard(l, line, READS_VAR | READS_FACING);
     bool any = false;
@@ -308,7 +308,7 @@ static void verdict_on_guard(linter *l, uint32_t line)
     const lint_premise *unreached = find_premise(l, PREMISE_UNREACHED),
                        *playing = find_premise(l, PREMISE_PLAYING),
                        *unstarted = find_premise(l, PREMISE_UNSTARTED);
-    lint_verdict *verdict =
+    diagnostic *verdict =
         lint_give_verdict(l, line, CODE_DEAD_TRANSITION,
                           "no values make it true: check its comparisons, and `and` against `or`",
                           "this guard is never true in '%s'", source_path(l, line));

@@ -99,7 +99,7 @@ static void judge_by_premises(linter *l, uint32_t line)
 static bool judge(linter *l, uint32_t line)
 {
     const table_transition *transition = line_at(l, line);
-    const lint_verdict *verdict = &l->lines[line].verdict;
+    const diagnostic *verdict = &l->lines[line].verdict;
     judge_by_finals(l, line);
     if (!verdict->message && transition->trigger == TABLE_ON_MARKER && l->is_reached[transition->source]) {
         // The markers at one position are all taken, even if the first leads to a state that plays something
@@ -153,7 +153,7 @@ static void report_lines(linter *l)
         if (shares_its_text(l, line) && may_fire(l, line))
             settle(l, &settled, span_of_line(l, line));
     for (uint32_t line = 0; line < l->start; line++) {
-        const lint_verdict *verdict = &l->lines[line].verdict;
+        const diagnostic *verdict = &l->lines[line].verdict;
         if (!verdict->message ||
             ((verdict->code == CODE_DEAD_TRANSITION || verdict->code == CODE_SHADOWED_TRANSITION) &&
              is_settled(&settled, span_of_line(l, line))))
