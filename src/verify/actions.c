@@ -38,14 +38,6 @@ uint32_t dequeue_event(machine *m)
     return entry;
 }
 
-void discard_held(machine *m, uint32_t event)
-{
-    if (is_timed(m->a, ITEM_EVENT, event))
-        stop_clock(m, item_of(m->survey, ITEM_EVENT, event));
-    else if (slot_of(m->a, ITEM_EVENT, event))
-        m->state[slot_of(m->a, ITEM_EVENT, event)] = true;
-}
-
 static void run_action(machine *m, uint32_t index)
 {
     const table_action *action = &m->table->actions[index];
@@ -74,7 +66,7 @@ static void run_action(machine *m, uint32_t index)
                         m->shape->terms.of_code[action->code], 0, region);
         break;
     default:
-        discard_held(m, target);
+        stop_clock(m, item_of(m->survey, ITEM_EVENT, target));
     }
 }
 

@@ -266,7 +266,6 @@ void run_actions(machine *m, table_range actions);
 // An entry is an event, or the count of events plus a state that is done.
 void enqueue_event(machine *m, uint32_t entry);
 uint32_t dequeue_event(machine *m); // TABLE_NONE if there is none
-void discard_held(machine *m, uint32_t event);
 
 // layers.c
 

@@ -53,10 +53,10 @@ static void discard_group(machine *m, uint32_t event)
 {
     FOR_INDEXES (held, m->a->held_events)
         if (group_of(m->table, held) == group_of(m->table, event))
-            discard_held(m, held);
+            stop_clock(m, item_of(m->survey, ITEM_EVENT, held));
 }
 
-// An event that is tracked but not timed has a slot that is set while it is surely not held.
+// The clock of a tracked event is off while that is surely not held. Only a timed one runs out.
 static void take_event(machine *m, uint32_t event)
 {
     uint32_t item = item_of(m->survey, ITEM_EVENT, event);
@@ -66,7 +66,7 @@ static void take_event(machine *m, uint32_t event)
     else if (is_timed(m->a, ITEM_EVENT, event))
         start_clock(m, item, only(m->table->events[event].buffer + 1), item);
     else if (m->a->slots[item])
-        m->state[m->a->slots[item]] = false;
+        m->state[m->a->slots[item]] = CLOCK_WAITING;
 }
 
 static void take_stimulus(machine *m, stimulus what)
@@ -80,7 +80,7 @@ static void forget_used_events(machine *m)
 {
     FOR_INDEXES (event, m->a->held_events)
         if (slot_of(m->a, ITEM_EVENT, event) && !is_timed(m->a, ITEM_EVENT, event))
-            m->state[slot_of(m->a, ITEM_EVENT, event)] = false;
+            m->state[slot_of(m->a, ITEM_EVENT, event)] = CLOCK_WAITING;
 }
 
 // ---- Settling ----
@@ -175,7 +175,7 @@ static bool take_held(machine *m)
     uint32_t chosen = TABLE_NONE, held = 0;
     FOR_INDEXES (event, m->a->held_events) {
         uint32_t slot = slot_of(m->a, ITEM_EVENT, event);
-        if (is_timed(m->a, ITEM_EVENT, event) ? !m->state[slot] : slot && m->state[slot])
+        if (slot && m->state[slot] == CLOCK_OFF)
             continue;
         held++;
         chosen = chosen == TABLE_NONE && is_listened_to(m, event) && choose(m, 2) ? event : chosen;
@@ -394,6 +394,7 @@ static void step(machine *m)
         m->head->phase = PHASE_RECEIVING;
         reset_zone(m);
         set_initial_values(m);
+        forget_used_events(m);
         enter_chart(m);
         break;
     case PHASE_RESTING:

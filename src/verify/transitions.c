@@ -70,7 +70,7 @@ static void end_chart(machine *m)
         if (survey->timer_terms[i] != TABLE_NONE)
             stop_clock(m, item_of(survey, ITEM_TERM, survey->timer_terms[i]));
     FOR_INDEXES (event, m->a->held_events)
-        discard_held(m, event);
+        stop_clock(m, item_of(survey, ITEM_EVENT, event));
 }
 
 static void raise_done(machine *m, uint32_t state, uint32_t region)
