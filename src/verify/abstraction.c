@@ -75,7 +75,7 @@ static uint64_t lay_out_layers(abstraction *a)
         bool is_heard = is_any_tracked(a, &survey->shape->marker_listeners[i]);
         FOR_INDEXES (layer, survey->marker_layers[i])
             if (level_of(a, ITEM_LAYER, layer) < DETAILED && is_heard)
-                ARRAY_APPEND(a->memory, &a->foreign_markers, (layer_marker){layer, i});
+                ARRAY_APPEND(a->memory, &a->foreign_markers, (stimulus){TABLE_ON_MARKER, i, layer});
     }
     return live_values;
 }

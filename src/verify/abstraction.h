@@ -65,9 +65,12 @@ typedef struct {
 
 enum { REQUEST_STOP = 1, REQUEST_PLAY };
 
+// What lines may be taken for.
 typedef struct {
-    uint32_t layer, marker;
-} layer_marker;
+    uint32_t trigger;
+    uint32_t cause; // the event, the marker or the state that is done
+    uint32_t layer; // of a marker
+} stimulus;
 
 typedef struct {
     const chart_survey *survey;
@@ -86,7 +89,7 @@ typedef struct {
     index_list foreign_timers;         // lines of such a region that change what is tracked
     index_list input_cells, compounds; // terms: what a new tick forgets; those that are not values
     index_list heard_events, foreign_events; // the second may be raised at any time
-    ARRAY(layer_marker) foreign_markers;     // heard, on a layer whose edges are not tracked
+    ARRAY(stimulus) foreign_markers;         // heard, on a layer whose edges are not tracked
     uint32_t first_foreign_layer;            // of those that have markers, or TABLE_NONE
     uint64_t foreign_values;                 // that a region which is not tracked assigns
     bool *is_heard;                          // by event

@@ -115,6 +115,9 @@ void machine_run(machine *m, const int64_t *from);
 // Moves on to the next sequence of choices. After the last it returns false, and is ready for another state.
 bool machine_next_choices(machine *m);
 
+// Takes the lines that a marker or a `done` selects, unless the chart is done.
+void take_stimulus(machine *m, stimulus what);
+
 // Gives a number below `count`.
 uint32_t choose(machine *m, size_t count);
 
@@ -236,12 +239,6 @@ interval elapsed_of(machine *m, uint32_t state);
 
 // selection.c
 
-typedef struct {
-    uint32_t trigger;
-    uint32_t cause; // the event, the marker or the state that is done
-    uint32_t layer; // of a marker
-} stimulus;
-
 // The first active state from `state` on, or the count of states.
 uint32_t next_active(const machine *m, uint32_t state);
 
@@ -305,7 +302,7 @@ void forget_outline(machine *m, uint32_t layer); // once it has a request
 bool commit_outline(machine *m, uint32_t layer);
 void pass_time_in_outline(machine *m, uint32_t layer);
 void finish_outline(machine *m, uint32_t layer);
-bool fire_in_outline(machine *m, layer_marker marker); // false if it cannot
+bool fire_in_outline(machine *m, stimulus marker); // false if it cannot
 
 // playheads.c
 
@@ -325,8 +322,8 @@ void restart_wait(machine *m, uint32_t layer);
 // Handles the due edge of the first layer that has one, and returns whether it did.
 bool handle_edge(machine *m);
 
-// Gives the next marker of the edge that is being handled, or returns false.
-bool next_marker(machine *m, stimulus *marker);
+// Takes the next marker of the edge that is being handled, or returns false.
+bool take_marker(machine *m);
 
 // queries.c
 

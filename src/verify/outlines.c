@@ -107,25 +107,25 @@ void finish_outline(machine *m, uint32_t index)
 }
 
 // The markers at one position are all taken, even if the first makes a request.
-bool fire_in_outline(machine *m, layer_marker marker)
+bool fire_in_outline(machine *m, stimulus marker)
 {
     layer_state *layer = layer_at(m, marker.layer);
     if (layer->request || !layer->play || layer->is_finished)
-        return layer->request && m->shape->follows_another[marker.marker];
+        return layer->request && m->shape->follows_another[marker.cause];
     const uint32_t motion = m->table->plays[layer->play - 1].motion;
     const motion_facts *facts = &m->shape->motions[motion];
-    const bool has_fired = layer->marker == marker.marker + 1;
+    const bool has_fired = layer->marker == marker.cause + 1;
     uint32_t places = 0;
     FOR_INDEXES (index, m->shape->clips[motion]) {
         const table_clip *clip = &m->table->clips[index];
         m->work->spent += 2 + clip->marks.count;
         FOR_RANGE (table_mark, mark, m->table->marks, clip->marks)
-            places += !mark->is_window && mark->id == marker.marker &&
+            places += !mark->is_window && mark->id == marker.cause &&
                       (layer->stretch >= OUTLINE_ANYWHERE || mark->start % clip->length == 0);
     }
     // A one-shot that only goes forward passes each of its markers once.
     if (layer->stretch >= OUTLINE_ANYWHERE && !facts->has_loop && !facts->can_change &&
         !m->survey->plays[layer->play - 1].can_reverse)
-        layer->marker = marker.marker + 1;
+        layer->marker = marker.cause + 1;
     return places > has_fired;
 }

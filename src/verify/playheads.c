@@ -52,20 +52,20 @@ static uint32_t find_marker(machine *m, const struct fired_edge *edge, uint32_t 
     return number;
 }
 
-bool next_marker(machine *m, stimulus *marker)
+bool take_marker(machine *m)
 {
-    for (struct fired_edge *edge = &m->head->edge; edge->layer;) {
-        table_range marks = m->table->clips[edge->clip].marks;
-        uint32_t number = find_marker(m, edge, (uint32_t)edge->next_mark);
-        bool fires = number < marks.count && !(edge->flags & MARKERS_MAY_BE_SILENT && choose(m, 2));
-        if (fires)
-            *marker = (stimulus){TABLE_ON_MARKER, m->table->marks[marks.first + number].id,
-                                 (uint32_t)edge->layer - 1};
-        edge->next_mark = number + 1;
-        if (number == marks.count || find_marker(m, edge, number + 1) == marks.count)
-            *edge = (struct fired_edge){0};
-        if (fires)
+    while (m->head->edge.layer) {
+        const struct fired_edge edge = m->head->edge;
+        const table_range marks = m->table->clips[edge.clip].marks;
+        const uint32_t number = find_marker(m, &edge, (uint32_t)edge.next_mark);
+        m->head->edge.next_mark = number + 1;
+        if (number == marks.count || find_marker(m, &edge, number + 1) == marks.count)
+            m->head->edge = (struct fired_edge){0};
+        if (number < marks.count && !(edge.flags & MARKERS_MAY_BE_SILENT && choose(m, 2))) {
+            const uint32_t marker = m->table->marks[marks.first + number].id;
+            take_stimulus(m, (stimulus){TABLE_ON_MARKER, marker, (uint32_t)edge.layer - 1});
             return true;
+        }
     }
     return false;
 }

@@ -69,7 +69,7 @@ static void take_event(machine *m, uint32_t event)
         m->state[m->a->slots[item]] = CLOCK_WAITING;
 }
 
-static void take_stimulus(machine *m, stimulus what)
+void take_stimulus(machine *m, stimulus what)
 {
     if (!m->head->is_done && select_lines(m, what))
         take_selected(m);
@@ -213,10 +213,10 @@ static bool hear_foreign_marker(machine *m)
 {
     uint32_t number = m->head->is_done ? 0 : choose(m, m->a->foreign_markers.count + 1);
     if (number) {
-        layer_marker heard = m->a->foreign_markers.items[number - 1];
+        stimulus heard = m->a->foreign_markers.items[number - 1];
         note_edges_loose(m, heard.layer);
-        m->is_dead |= (is_outlined(m->a, heard.layer) && !fire_in_outline(m, heard)) ||
-                      !select_lines(m, (stimulus){TABLE_ON_MARKER, heard.marker, heard.layer});
+        m->is_dead |=
+            (is_outlined(m->a, heard.layer) && !fire_in_outline(m, heard)) || !select_lines(m, heard);
         if (!m->is_dead)
             take_selected(m);
         return true;
@@ -232,15 +232,6 @@ static bool hear_foreign_marker(machine *m)
     for (uint32_t i = 0; m->trail && i <= m->a->layers.items[m->a->layers.count - 1]; i++)
         if (m->survey->layers[i].has_markers)
             note_edges_loose(m, i);
-    return true;
-}
-
-static bool take_marker(machine *m)
-{
-    stimulus marker;
-    if (!next_marker(m, &marker))
-        return false;
-    take_stimulus(m, marker);
     return true;
 }
 
