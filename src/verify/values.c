@@ -78,13 +78,6 @@ interval term_range(machine *m, uint32_t index)
     case OP_WAITED:
     case OP_RUNNING:
         return range_of_clock(m, index, node);
-    case OP_AND:
-    case OP_OR:
-        arguments[0] = term_range(m, node->arguments[0]);
-        if (is_single(arguments[0]) && arguments[0].low == (node->operation == OP_OR))
-            return arguments[0];
-        arguments[1] = term_range(m, node->arguments[1]);
-        return interval_apply(node->operation, arguments);
     case OP_ELAPSED:
         return elapsed_of(m, node->operand);
     case TERM_OPAQUE:
@@ -231,8 +224,6 @@ void assume(machine *m, uint32_t index, bool truth)
             assume_atom(m, index, truth);
     } else if (node->operation == OP_SELECT) {
         assume(m, parts[decide(m, parts[0]) ? 1 : 2], truth);
-    } else if (!interval_has(term_range(m, parts[1]), truth)) {
-        assume(m, parts[0], truth);
     } else if (decide(m, parts[0]) != truth) {
         assume(m, parts[1], truth);
     }
