@@ -35,7 +35,7 @@ static bool read_back(arena *memory, diagnostics *problems, compilation *result)
 static bool make_bytes(arena *memory, bool strip, diagnostics *problems, compilation *result)
 {
     arena scratch = arena_like(memory);
-    const table *emitted = emit_table(&scratch, result->model, strip, problems);
+    const table *emitted = emit_table(&scratch, result->model, strip, NULL, problems);
     size_t size = emitted ? table_encode(emitted, NULL) : 0;
     uint8_t *bytes = emitted ? arena_allocate(memory, size) : NULL;
     if (bytes)

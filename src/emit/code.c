@@ -233,6 +233,8 @@ table_range emit_block(emitter *out, const model_block *block, uint32_t state)
             add_branches(out, action, state);
             break;
         }
+        while (out->action_spans.count < out->actions.count && !out->memory->failed)
+            ARRAY_APPEND(out->memory, &out->action_spans, action->span);
     }
     return RANGE_FROM(out, actions, first);
 }

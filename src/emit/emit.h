@@ -8,8 +8,10 @@
 
 #include <stance/stance.h>
 
-// Returns NULL after reporting a limit that the table would pass, or when memory has run out.
-const struct table *emit_table(arena *memory, const model *chart, bool strip, diagnostics *problems);
+// Returns NULL after reporting a limit that the table would pass, or when memory has run out. Unless it is
+// NULL, `action_spans` gets for each of the table's actions where it is written.
+const struct table *emit_table(arena *memory, const model *chart, bool strip, const span **action_spans,
+                               diagnostics *problems);
 
 // A C header with an id for each name: HERO_INPUT_SPEED, HERO_EVENT_ATTACK.
 void emit_header(buffer *out, const model *chart);

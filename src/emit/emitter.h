@@ -11,6 +11,7 @@ typedef struct emitter {
     buffer names;
     const model_state *unentered; // while its merit is emitted
     name_map known_names, known_numbers;
+    ARRAY(span) action_spans; // a jump has that of a later action, or of its `if`
 #define AS_GROWING_SECTION(NAME, field, type, limit) ARRAY(type)(field);
     TABLE_SECTIONS(AS_GROWING_SECTION)
 #undef AS_GROWING_SECTION

@@ -287,7 +287,8 @@ static const table *finish(const emitter *out, diagnostics *problems)
     return t;
 }
 
-const table *emit_table(arena *memory, const model *chart, bool strip, diagnostics *problems)
+const table *emit_table(arena *memory, const model *chart, bool strip, const span **action_spans,
+                        diagnostics *problems)
 {
     emitter out = {memory, chart, .names = {.memory = memory}};
     add_name(&out, "");
@@ -301,5 +302,7 @@ const table *emit_table(arena *memory, const model *chart, bool strip, diagnosti
         emit_transition(&out, &chart->transitions.items[i]);
     if (!strip)
         emit_places(&out);
+    if (action_spans)
+        *action_spans = out.action_spans.items;
     return finish(&out, problems);
 }

@@ -5,42 +5,15 @@
 // What each search for what a layer plays, or a var holds, may cost.
 static const work_budget flow_budget = {.share = 100, .saved = 400000};
 
-// The table has a block's actions in the order written, with jumps for each `if`. Returns the next action.
-static uint32_t note_spans(linter *l, const model_block *block, uint32_t at)
-{
-    FOR_EACH (const model_action, action, *block) {
-        for (size_t i = 0; i < action->branches.count; i++)
-            at = note_spans(l, &action->branches.items[i].actions, at);
-        if (action->kind == MODEL_IF)
-            continue;
-        while (l->table->actions[at].kind == TABLE_UNLESS || l->table->actions[at].kind == TABLE_SKIP)
-            at++;
-        l->action_spans[at++] = action->span;
-    }
-    return at;
-}
-
-static void find_spans(linter *l)
-{
-    for (uint32_t i = 0; i < l->table->count[TABLE_STATES]; i++) {
-        note_spans(l, &written_state(l->chart, i)->entry, l->table->states[i].entry.first);
-        note_spans(l, &written_state(l->chart, i)->exit, l->table->states[i].exit.first);
-    }
-    for (uint32_t i = 0; i < l->start; i++)
-        note_spans(l, &l->chart->transitions.items[i].actions, line_at(l, i)->actions.first);
-}
-
 static void check_behaviour(linter *l)
 {
-    static void (*const stages[])(linter *) = {find_spans,     lint_blends, lint_find_deadlines,
-                                               lint_judge,     lint_loops,  lint_regions,
-                                               lint_histories, lint_marks,  lint_delays};
+    static void (*const stages[])(linter *) = {lint_blends,  lint_find_deadlines, lint_judge, lint_loops,
+                                               lint_regions, lint_histories,      lint_marks, lint_delays};
     const uint32_t *count = l->table->count;
     l->start = count[TABLE_TRANSITIONS];
     l->states = ARENA_ARRAY(l->memory, lint_state, count[TABLE_STATES]);
     l->is_reached = ARENA_ARRAY(l->memory, bool, count[TABLE_STATES]);
     l->lines = ARENA_ARRAY(l->memory, lint_line, l->start + 1);
-    l->action_spans = ARENA_ARRAY(l->memory, span, count[TABLE_ACTIONS]);
     l->gets_through = ARENA_ARRAY(l->memory, bool, count[TABLE_ACTIONS] + 1);
     if (shape_chart(&l->shape, l->memory, l->table) && formulas_open(&l->formulas, l->memory, &l->shape))
         for (size_t i = 0; i < COUNT_OF(stages) && !l->memory->failed; i++)
@@ -54,7 +27,7 @@ static void check_model(lint_findings *out)
     lint_read_allowances(out);
     if (l.chart->states.count) {
         lint_unused(out);
-        l.table = emit_table(l.memory, l.chart, true, &ignored);
+        l.table = emit_table(l.memory, l.chart, true, &l.action_spans, &ignored);
     }
     (l.table ? check_behaviour : lint_blends)(&l);
 }

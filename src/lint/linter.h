@@ -66,7 +66,7 @@ typedef struct linter {
     const table *table;
     chart_shape shape;
     chart_formulas formulas;
-    span *action_spans;
+    const span *action_spans;
     lint_state *states;
     bool *is_reached; // by state
     lint_line *lines;
