@@ -1,6 +1,8 @@
 // Stores the states of a search.
 #include "verify/graph.h"
 
+#include "table/bytes.h"
+
 enum { MOST_ZONES = 8, MOST_BYTES = 400 << 20, MOST_BYTES_A_SLOT = 10, LOOKUP_COST = 25, NODE_COST = 25 };
 
 static size_t zone_size(const state_graph *graph)
@@ -8,28 +10,12 @@ static size_t zone_size(const state_graph *graph)
     return graph->a->stored_size - graph->a->zone_at;
 }
 
-// A slot takes 7 bits to a byte, so most take one.
-static size_t pack(const int64_t *state, size_t count, uint8_t *bytes)
-{
-    uint8_t *next = bytes;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t rest = (uint64_t)state[i];
-        for (; rest >> 7; rest >>= 7)
-            *next++ = (uint8_t)(rest | 0x80);
-        *next++ = (uint8_t)rest;
-    }
-    return (size_t)(next - bytes);
-}
-
 void graph_read(const state_graph *graph, uint32_t node, int64_t *state)
 {
-    const uint8_t *next = graph->bytes.items + graph->nodes.items[node].first_byte;
-    for (size_t i = 0; i < graph->a->zone_at; i++) {
-        uint64_t value = 0;
-        for (int shift = 0; !shift || next[-1] & 0x80; shift += 7)
-            value |= (uint64_t)(*next++ & 0x7F) << shift;
-        state[i] = (int64_t)value;
-    }
+    const size_t first = graph->nodes.items[node].first_byte;
+    byte_reader reader = {graph->bytes.items + first, graph->bytes.count - first, false};
+    for (size_t i = 0; i < graph->a->zone_at; i++)
+        state[i] = (int64_t)read_number(&reader, UINT64_MAX);
     if (zone_size(graph))
         memcpy(state + graph->a->zone_at, graph->zones.items + node * zone_size(graph),
                zone_size(graph) * sizeof *state);
@@ -81,7 +67,10 @@ uint32_t graph_add(state_graph *graph, int64_t *state, uint32_t progress, graph_
     if (!make_room(graph))
         return TABLE_NONE;
     uint8_t *bytes = graph->bytes.items + graph->bytes.count;
-    size_t size = pack(state, graph->a->zone_at, bytes);
+    byte_writer writer = {.bytes = bytes, .capacity = SIZE_MAX};
+    for (size_t i = 0; i < graph->a->zone_at; i++)
+        write_number(&writer, (uint64_t)state[i]);
+    const size_t size = writer.size;
     memset(bytes + size, 0, sizeof(uint64_t));
     uint32_t hash = hash_of(bytes, size, progress), latest = 0, zones = 0;
     graph->work->spent += LOOKUP_COST + graph->a->zone_at / 3;

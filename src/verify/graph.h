@@ -31,7 +31,7 @@ typedef struct {
     effort *work;
     ARRAY(graph_node) nodes;
     ARRAY(graph_edge) edges;
-    ARRAY(uint8_t) bytes; // each state without its zone, packed
+    ARRAY(uint8_t) bytes; // each state without its zone, as numbers of which most take one byte
     key_list zones;
     uint32_t *table, table_size;
 } state_graph;
