@@ -377,6 +377,7 @@ bool terms_build(term_graph *terms, arena *memory, const table *t)
                           memory,
                           .of_code = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_CODE]),
                           .of_parameter = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_PARAMETERS]),
+                          .of_timer = ARENA_ARRAY(memory, uint32_t, t->count[TABLE_TIMERS]),
                           .cases = ARENA_ARRAY(memory, index_list, t->count[TABLE_NEVERS]),
                           .of_node = ARENA_ARRAY(memory, node_terms, t->count[TABLE_NODES]),
                           .signs = ARENA_ARRAY(memory, sign_terms, t->count[TABLE_CODE])};
@@ -402,6 +403,8 @@ bool terms_build(term_graph *terms, arena *memory, const table *t)
         add_blend(terms, &t->blends[i]);
     for (uint32_t i = 0; i < t->count[TABLE_NODES]; i++)
         add_code(terms, t->nodes[i].speed);
+    for (uint32_t i = 0; i < t->count[TABLE_TIMERS]; i++)
+        terms->of_timer[i] = intern(terms, (term){OP_RUNNING, STANCE_BOOL, i, .reads = READS_REST});
     if (!memory->failed)
         terms_measure(terms);
     return !memory->failed;

@@ -86,6 +86,7 @@ typedef struct {
     ARRAY(term) all;
     uint32_t *of_code;      // for each of the table's expressions, by its first instruction
     uint32_t *of_parameter; // for those of events
+    uint32_t *of_timer;     // for each named timer, `running` of it
     index_list *cases;      // by `never` line: a few conditions, one of which is true whenever the line is
     node_terms *of_node;
     sign_terms *signs; // like `of_code`, for a `speed`, a `pace`, a `chance` and a `score`

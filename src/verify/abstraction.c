@@ -124,8 +124,7 @@ static bool has_effect(const abstraction *a, uint32_t index, uint64_t read_value
     case TABLE_STOP:
         return is_tracked(a, ITEM_LAYER, target);
     case TABLE_START:
-        return counts || (survey->timer_terms[target] != TABLE_NONE &&
-                          is_tracked(a, ITEM_TERM, survey->timer_terms[target]));
+        return counts || is_tracked(a, ITEM_TERM, survey->shape->terms.of_timer[target]);
     case TABLE_CLEAR:
         return slot_of(a, ITEM_EVENT, target);
     default:

@@ -61,8 +61,7 @@ static void run_action(machine *m, uint32_t index)
         request_stop(m, target);
         break;
     case TABLE_START:
-        target = m->survey->timer_terms[target];
-        start_clock_for(m, target == TABLE_NONE ? target : item_of(m->survey, ITEM_TERM, target),
+        start_clock_for(m, item_of(m->survey, ITEM_TERM, m->shape->terms.of_timer[target]),
                         m->shape->terms.of_code[action->code], 0, region);
         break;
     default:

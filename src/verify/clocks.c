@@ -79,7 +79,7 @@ void start_clock(machine *m, uint32_t item, interval wait, uint32_t counted)
     bool is_frozen = m->head->is_in_burst && wait.low >= STANCE_MILLISECOND;
     if (counted != TABLE_NONE)
         add_count(m, counted, COUNT_INSTANTS, wait.high > 0 && !is_frozen);
-    if (item == TABLE_NONE || !m->a->slots[item])
+    if (!m->a->slots[item])
         return;
     stop_clock(m, item);
     wait = (interval){greater(wait.low, 0), greater(wait.high, 0)};
@@ -105,7 +105,7 @@ void start_clock_for(machine *m, uint32_t item, uint32_t delay, int64_t least, u
 {
     interval wait = value_of(m, delay);
     start_clock(m, item, (interval){greater(wait.low, least), greater(wait.high, least)}, counted);
-    if (item == TABLE_NONE || !m->a->zone_indexes[item])
+    if (!m->a->zone_indexes[item])
         return;
     related_wait own = relate(m, item, delay);
     bool is_related = !least && term_at(m->shape, delay)->reads == READS_INPUT;

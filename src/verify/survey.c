@@ -69,7 +69,6 @@ static void find_outer_waits(chart_survey *survey)
 static void survey_terms(chart_survey *survey)
 {
     const table *t = survey->table;
-    memset(survey->timer_terms, 0xFF, t->count[TABLE_TIMERS] * sizeof *survey->timer_terms);
     for (uint32_t i = 0; i < survey->shape->terms.all.count; i++) {
         const term *node = term_at(survey->shape, i);
         if (is_wait(node))
@@ -84,8 +83,6 @@ static void survey_terms(chart_survey *survey)
                 length->reads & READS_OTHER &&
                 (length->range.low < STANCE_MILLISECOND || length->reads & (READS_INPUT | READS_FACING));
         }
-        if (node->operation == OP_RUNNING)
-            survey->timer_terms[node->operand] = i;
         if (node->operation == OP_PLAYHEAD)
             note(survey, &survey->layers[t->playhead_tests[node->operand].layer].tests, node->operand);
     }
@@ -206,7 +203,6 @@ bool survey_chart(chart_survey *survey, arena *memory, const chart_shape *shape,
                              memory,
                              .waits = ARENA_ARRAY(memory, index_list, count[TABLE_STATES]),
                              .outer_waits = ARENA_ARRAY(memory, uint32_t, count[TABLE_STATES]),
-                             .timer_terms = ARENA_ARRAY(memory, uint32_t, count[TABLE_TIMERS]),
                              .edges = ARENA_ARRAY(memory, key_list, count[TABLE_CLIPS]),
                              .is_idle = ARENA_ARRAY(memory, bool, count[TABLE_TRANSITIONS]),
                              .marker_layers = ARENA_ARRAY(memory, index_list, count[TABLE_MARKERS]),

@@ -2,7 +2,6 @@
 #ifndef VERIFY_SURVEY_H
 #define VERIFY_SURVEY_H
 
-#include "analysis/effort.h"
 #include "analysis/shape.h"
 
 // The runtime's limit on the steps of an instant, and on the instants of a millisecond.
@@ -45,7 +44,6 @@ typedef struct {
 
     index_list *waits;     // by state: the terms that ask how long it has been active
     uint32_t *outer_waits; // by state: its waits on an outer state's `elapsed` that the game can move
-    uint32_t *timer_terms; // by named timer: the term `running` of it, or TABLE_NONE
     int64_t varying_waits; // how many lengths those that vary can have at one time
     uint64_t wait_values;  // that those read
     bool *is_idle;      // by line: a `when` without a target that only emits, so that no other line can tell

@@ -67,8 +67,7 @@ static void end_chart(machine *m)
     FOR_INDEXES (timer, m->a->timers)
         stop_clock(m, item_of(survey, ITEM_LINE, timer));
     for (uint32_t i = 0; i < m->table->count[TABLE_TIMERS]; i++)
-        if (survey->timer_terms[i] != TABLE_NONE)
-            stop_clock(m, item_of(survey, ITEM_TERM, survey->timer_terms[i]));
+        stop_clock(m, item_of(survey, ITEM_TERM, m->shape->terms.of_timer[i]));
     FOR_INDEXES (event, m->a->held_events)
         stop_clock(m, item_of(survey, ITEM_EVENT, event));
 }
