@@ -72,7 +72,8 @@ void trial_send(trial_runner *runner, uint32_t event)
     perform(runner, act);
 }
 
-void trial_keep_lead(trial_runner *runner)
+// Keeps the present run for later ones to go on from.
+static void keep_lead(trial_runner *runner)
 {
     game_script *lead = trial_is_over(runner) || runner->lead_size > MOST_LEAD_ACTS
                             ? NULL
@@ -88,7 +89,7 @@ void trial_tick(trial_runner *runner, int64_t time)
     set_inputs(runner);
     perform(runner, (game_act){ACT_TICK, 0, greater(lesser(time, TABLE_TICK_LIMIT), 0)});
     if (runner->discoveries != runner->player->discoveries)
-        trial_keep_lead(runner);
+        keep_lead(runner);
     runner->discoveries = runner->player->discoveries;
 }
 

@@ -61,9 +61,6 @@ void trial_send(trial_runner *runner, uint32_t event);
 void trial_tick(trial_runner *runner, int64_t time); // first sets the inputs that have changed
 bool trial_is_over(const trial_runner *runner);
 
-// Keeps the present run for later ones to go on from.
-void trial_keep_lead(trial_runner *runner);
-
 // plans.c
 
 typedef struct {

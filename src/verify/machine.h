@@ -49,7 +49,6 @@ typedef enum {
     TRAIL_TICK,    // time passes, but not up to any deadline
     TRAIL_ADVANCE, // time passes, to an instant
     TRAIL_SEND,    // the game sends the event `item`
-    TRAIL_LINE,    // the line `item` is taken, which has a target and hears no event
     TRAIL_WISH,    // the term `item` has the truth `value`
     TRAIL_LOOSE    // at the level `value`, `item` might have ruled this out
 } trail_kind;

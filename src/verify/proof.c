@@ -57,11 +57,8 @@ static bool is_reached(const inquiry *q, const proof *p)
 // Plays so many runs along a trail, or fewer if one gets to the goal, and returns whether one did.
 static bool follow_trail(inquiry *q, const proof *p, const path_trail *trail, unsigned attempts)
 {
-    for (unsigned i = 0; i < attempts && !is_reached(q, p) && !is_spent(&q->work); i++) {
+    for (unsigned i = 0; i < attempts && !is_reached(q, p) && !is_spent(&q->work); i++)
         witness_play(&q->trials, trail, i);
-        if (p->goal.kind == GOAL_LOOP)
-            trial_tick(&q->trials, 2 * STANCE_MILLISECOND);
-    }
     return is_reached(q, p);
 }
 
@@ -194,7 +191,6 @@ static void give_up(refiner *r)
         return;
     r->p->vague = r->last.vague;
     r->p->status = PROOF_STUCK;
-    trial_keep_lead(&q->trials);
 }
 
 // Inputs cost so little that several of them are better than one of anything else. Regions, inputs and times

@@ -277,8 +277,6 @@ void take_selected(machine *m)
         if (m->a->levels[region])
             run_actions(m, t->transitions[line].actions);
         want_targets(m, t->transitions[line].targets, TABLE_NONE);
-        if (t->transitions[line].targets.count && t->transitions[line].trigger != TABLE_ON_EVENT)
-            note(m, TRAIL_LINE, line, 0);
         if (t->transitions[line].targets.count && m->labelled[region])
             m->label = m->label * 65599 + line + 1;
     }

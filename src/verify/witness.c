@@ -58,17 +58,6 @@ static void pass_real_time(const follower *f, bool is_short)
     trial_tick(runner, !is_short ? wait : roll(runner, 2) ? wait - 1 : (int64_t)roll(runner, (uint64_t)wait));
 }
 
-// What is not tracked has deadlines too, and may keep a line waiting.
-static void await_line(const follower *f, uint32_t index)
-{
-    enum { MOST_DEADLINES = 16 };
-    const table *t = f->runner->shape->table;
-    const bool *is_active = f->runner->player->is_active;
-    const uint32_t origin = t->transitions[index].source, target = target_of(t, index, 0);
-    for (int i = 0; i < MOST_DEADLINES && is_active[origin] && !is_active[target]; i++)
-        pass_real_time(f, false);
-}
-
 // Events of one group get a tick each in some attempts, since only one of a tick is kept.
 void witness_play(trial_runner *runner, const path_trail *trail, unsigned attempt)
 {
@@ -81,7 +70,7 @@ void witness_play(trial_runner *runner, const path_trail *trail, unsigned attemp
     for (size_t i = 0; i < f.count && !trial_is_over(runner); i++) {
         uint32_t kind = f.entries[i].kind;
         runner->player->work->spent += 3;
-        if (kind > TRAIL_LINE || (kind == TRAIL_LINE && attempt % 2))
+        if (kind == TRAIL_WISH || kind == TRAIL_LOOSE)
             continue;
         if (!has_ticked && (kind != TRAIL_SEND ||
                             (attempt & 2 && f.entries[i - !!i].kind != TRAIL_INPUTS && roll(runner, 2))))
@@ -91,10 +80,9 @@ void witness_play(trial_runner *runner, const path_trail *trail, unsigned attemp
             set_inputs(&f, i);
         else if (kind == TRAIL_SEND)
             send(&f, i);
-        else if (kind == TRAIL_LINE)
-            await_line(&f, f.entries[i].item);
         else if (kind == TRAIL_ADVANCE || (attempt > 1 && roll(runner, 2)))
             pass_real_time(&f, kind == TRAIL_TICK);
     }
-    trial_tick(runner, 0);
+    // The fault may come later than the trail has it, and a loop of instants takes time to be seen.
+    trial_tick(runner, STANCE_SECOND);
 }
