@@ -300,23 +300,18 @@ static bool turn_round(machine *m, uint32_t index)
     return true;
 }
 
-static bool commit_in_detail(machine *m, uint32_t index)
-{
-    const layer_state *layer = layer_at(m, index);
-    int64_t request = layer->request;
-    if (request)
-        commit_request(m, index);
-    else if (!layer->play || !(change_clip(m, index) || turn_round(m, index)))
-        return false;
-    // The edge at which a clip starts is a step of its own.
-    add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, 2);
-    return true;
-}
-
 bool commit_layer(machine *m)
 {
-    FOR_INDEXES (layer, m->a->layers)
-        if (is_outlined(m->a, layer) ? commit_outline(m, layer) : commit_in_detail(m, layer))
-            return true;
+    FOR_INDEXES (index, m->a->layers) {
+        const layer_state *layer = layer_at(m, index);
+        const bool is_outline = is_outlined(m->a, index);
+        if (layer->request)
+            (is_outline ? commit_outline : commit_request)(m, index);
+        else if (!layer->play ||
+                 !(is_outline ? move_outline(m, index) : change_clip(m, index) || turn_round(m, index)))
+            continue;
+        add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, COMMIT_STEPS);
+        return true;
+    }
     return false;
 }

@@ -282,6 +282,9 @@ bool runs_on(const machine *m, const layer_state *layer);
 // Whether a playing motion reads something of whose changes the layers are not told.
 bool is_restless(machine *m, live_reads live);
 
+// A commit is a step, and so is the edge at which its clip starts.
+enum { COMMIT_STEPS = 2 };
+
 // Commits the first layer that needs it, and returns whether there was one.
 bool commit_layer(machine *m);
 
@@ -295,10 +298,10 @@ enum {
     OUTLINE_JUST_MOVED // anywhere, and the instants that lie ahead of it have not been counted
 };
 
-void forget_outline(machine *m, uint32_t layer); // once it has a request
-
-// Does what commit_layer does, for one such layer.
-bool commit_outline(machine *m, uint32_t layer);
+// The first two are for a layer that has a request. The third returns whether the playhead has moved.
+void forget_outline(machine *m, uint32_t layer);
+void commit_outline(machine *m, uint32_t layer);
+bool move_outline(machine *m, uint32_t layer);
 void pass_time_in_outline(machine *m, uint32_t layer);
 void finish_outline(machine *m, uint32_t layer);
 bool fire_in_outline(machine *m, stimulus marker); // false if it cannot

@@ -3,9 +3,6 @@
 // that is not tracked at all.
 #include "verify/machine.h"
 
-// A commit is a step, and so is the edge at which its clip starts.
-enum { COMMIT_STEPS = 2 };
-
 static void place_playhead(machine *m, uint32_t index, bool is_at_start)
 {
     layer_state *layer = layer_at(m, index);
@@ -38,12 +35,11 @@ void forget_outline(machine *m, uint32_t index)
                            .is_forgotten = had_loop || layer->is_forgotten};
 }
 
-static void commit_request(machine *m, uint32_t index)
+void commit_outline(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
     bool goes_on = runs_on(m, layer);
     *layer = (layer_state){.play = layer->request == REQUEST_STOP ? 0 : layer->request - REQUEST_PLAY + 1};
-    add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, COMMIT_STEPS);
     if (!layer->play)
         return;
     const table_play *play = &m->table->plays[layer->play - 1];
@@ -55,8 +51,8 @@ static void commit_request(machine *m, uint32_t index)
     place_playhead(m, index, is_at_start);
 }
 
-// One step stands for a change of clip and a turn.
-static bool move_playhead(machine *m, uint32_t index)
+// One commit stands for a change of clip and a turn, so it counts the second of those too.
+bool move_outline(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
     const play_facts *play = &m->survey->plays[layer->play - 1];
@@ -68,20 +64,12 @@ static bool move_playhead(machine *m, uint32_t index)
     if (!may_move || !choose(m, 2))
         return false;
     note_loose(m, ITEM_LAYER, index, DETAILED);
-    add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, 2 * COMMIT_STEPS);
+    add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, COMMIT_STEPS);
     layer->is_finished =
         layer->is_finished &&
         ((!play->can_turn && !motion->has_loop && !motion->has_free && !(motion->flags & TABLE_RESTART)) ||
          choose(m, 2));
     place_playhead(m, index, false);
-    return true;
-}
-
-bool commit_outline(machine *m, uint32_t index)
-{
-    if (!layer_at(m, index)->request)
-        return layer_at(m, index)->play && move_playhead(m, index);
-    commit_request(m, index);
     return true;
 }
 
