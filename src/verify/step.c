@@ -37,6 +37,14 @@ bool machine_next_choices(machine *m)
 
 // ---- Events ----
 
+bool take_stimulus(machine *m, stimulus what)
+{
+    const bool selects = !m->head->is_done && select_lines(m, what);
+    if (selects && !m->is_dead)
+        take_selected(m);
+    return selects;
+}
+
 // Takes the lines that a stimulus selects, as one step. Returns whether it selects any.
 static bool take_lines_as_step(machine *m, stimulus what)
 {
@@ -61,18 +69,8 @@ static void take_event(machine *m, uint32_t event)
 {
     uint32_t item = item_of(m->survey, ITEM_EVENT, event);
     discard_group(m, event);
-    if (select_lines(m, (stimulus){TABLE_ON_EVENT, event, 0}))
-        take_selected(m);
-    else if (is_timed(m->a, ITEM_EVENT, event))
-        start_clock(m, item, only(m->table->events[event].buffer + 1), item);
-    else if (m->a->slots[item])
-        m->state[m->a->slots[item]] = CLOCK_WAITING;
-}
-
-void take_stimulus(machine *m, stimulus what)
-{
-    if (!m->head->is_done && select_lines(m, what))
-        take_selected(m);
+    if (!take_stimulus(m, (stimulus){TABLE_ON_EVENT, event, 0}))
+        start_clock(m, item, only(m->table->events[event].buffer + 1), TABLE_NONE);
 }
 
 // The game may have sent any event with a buffer.
@@ -216,9 +214,7 @@ static bool hear_foreign_marker(machine *m)
         stimulus heard = m->a->foreign_markers.items[number - 1];
         note_edges_loose(m, heard.layer);
         m->is_dead |=
-            (is_outlined(m->a, heard.layer) && !fire_in_outline(m, heard)) || !select_lines(m, heard);
-        if (!m->is_dead)
-            take_selected(m);
+            (is_outlined(m->a, heard.layer) && !fire_in_outline(m, heard)) || !take_stimulus(m, heard);
         return true;
     }
     bool may_delay = false;
