@@ -83,10 +83,12 @@ static bool load(const char *path, file_reader reader, lint_settings *settings, 
     return true;
 }
 
-lint_settings lint_find_settings(const char *chart_path, file_reader reader, diagnostics *problems)
+lint_settings lint_find_settings(const model *chart, file_reader reader, diagnostics *problems)
 {
     lint_settings settings = {0};
-    const char *folder = reader.read ? folder_of(problems->memory, chart_path, reader) : NULL;
+    const char *folder = chart && chart->files.count && reader.read
+                             ? folder_of(problems->memory, chart->files.items[0].path, reader)
+                             : NULL;
     for (size_t length = folder ? strlen(folder) + 1 : 0; length-- > 0;) {
         if (length < path_root_length(folder) || (length && folder[length - 1] != '/'))
             continue;

@@ -52,7 +52,7 @@ typedef struct lint_settings {
 // Reads the text of a settings file. Its faults are errors, and what is sound in it still counts.
 lint_settings lint_read_settings(const source *file, diagnostics *problems);
 
-// Reads the nearest settings file in the chart's folder or above it, if there is one.
-lint_settings lint_find_settings(const char *chart_path, file_reader reader, diagnostics *problems);
+// Reads the nearest settings file in the chart's folder or above it, if there is one. `chart` may be NULL.
+lint_settings lint_find_settings(const model *chart, file_reader reader, diagnostics *problems);
 
 #endif

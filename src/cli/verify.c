@@ -39,8 +39,8 @@ static exit_status verify_compiled(invocation *call, const compilation *compiled
     verify_options options = {.budget = (uint64_t)seconds * MILLISECONDS,
                               .on_progress = system_is_terminal(stderr) ? show_progress : NULL,
                               .context = &has_shown,
-                              .settings = lint_find_settings(compiled->model->files.items[0].path,
-                                                             cli_file_reader(call), problems)};
+                              .settings =
+                                  lint_find_settings(compiled->model, cli_file_reader(call), problems)};
     if (problems->error_count)
         return cli_report(call, problems);
     verify_result result = verify_chart(call->memory, compiled, &options, problems);

@@ -42,11 +42,3 @@ void lint_model(const model *chart, const lint_settings *settings, diagnostics *
     lint_settle_art_warnings(chart, settings, problems);
     diagnostics_sort(problems);
 }
-
-void lint_with_nearest_settings(const model *chart, file_reader reader, diagnostics *problems)
-{
-    if (!chart || !chart->files.count)
-        return;
-    lint_settings settings = lint_find_settings(chart->files.items[0].path, reader, problems);
-    lint_model(chart, &settings, problems);
-}

@@ -19,7 +19,4 @@
 // out, the arena of `problems` says so.
 void lint_model(const model *chart, const lint_settings *settings, diagnostics *problems);
 
-// The same with the settings that lint_find_settings gives for the model's main file.
-void lint_with_nearest_settings(const model *chart, file_reader reader, diagnostics *problems);
-
 #endif

@@ -101,7 +101,8 @@ static void check(request *r, document *open)
     file_contents text = text_with_bom(memory, open->text);
     compile_bytes(memory, open->text->path, text.bytes, text.size, &options, &open->problems, &result);
     open->model = result.model;
-    lint_with_nearest_settings(open->model, options.reader, &open->problems);
+    const lint_settings settings = lint_find_settings(open->model, options.reader, &open->problems);
+    lint_model(open->model, &settings, &open->problems);
     if (memory->failed) {
         arena_free(memory);
         open->model = NULL;
