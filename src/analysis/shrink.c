@@ -11,7 +11,7 @@ static bool is_tick(game_act act)
 typedef struct {
     script_player *player;
     game_script *best, trial;
-    run_fault fault;
+    run_fault *fault;
     bool has_changed;
 } shrinker;
 
@@ -59,11 +59,11 @@ static game_act *begin_trial(shrinker *s)
 
 static bool keep_if_faulty(shrinker *s)
 {
-    size_t count = player_reproduce(s->player, &s->trial, &s->fault);
+    size_t count = player_reproduce(s->player, &s->trial, s->fault);
     if (!count)
         return false;
     game_script earlier = *s->best;
-    tidy(&s->trial, count, s->fault.time);
+    tidy(&s->trial, count, s->fault->time);
     *s->best = s->trial;
     s->trial = earlier;
     return s->has_changed = true;
@@ -129,7 +129,7 @@ static void simplify_values(shrinker *s)
 void script_shrink(script_player *player, game_script *script, run_fault *fault)
 {
     enum { ROUND_LIMIT = 6 };
-    shrinker s = {.player = player, .best = script, .fault = *fault, .has_changed = true};
+    shrinker s = {.player = player, .best = script, .fault = fault, .has_changed = true};
     if (begin_trial(&s))
         keep_if_faulty(&s);
     for (int round = 0; round < ROUND_LIMIT && s.has_changed; round++) {
@@ -137,5 +137,4 @@ void script_shrink(script_player *player, game_script *script, run_fault *fault)
         drop_runs(&s);
         simplify_values(&s);
     }
-    *fault = s.fault;
 }

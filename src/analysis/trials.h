@@ -17,8 +17,6 @@ typedef struct {
     bool truth;
 } wish;
 
-typedef ARRAY(wish) wish_list;
-
 typedef struct trial_runner {
     script_player *player;
     const chart_shape *shape;
@@ -31,7 +29,7 @@ typedef struct trial_runner {
     int64_t *keys;      // by term: what the inputs and arguments are to be
     int64_t *set_keys;  // what the inputs were set to
     index_list inputs;
-    wish_list wishes;
+    ARRAY(wish) wishes;
     ARRAY(game_script) leads;
     size_t lead_size, discoveries;
     uint64_t run_count;

@@ -60,18 +60,6 @@ static void report_out_of_reach(const blend_check *b, const model_node *node)
     LINT_RELATE(b->out, b->motion->blend.by[0]->span, "the blend goes by this");
 }
 
-static void check_line(const blend_check *b)
-{
-    chart_formulas *f = &b->l->formulas;
-    for (size_t i = 0; i < b->count; i++) {
-        const node_terms *terms =
-            &f->shape->terms
-                 .of_node[b->blend->nodes.first + (size_t)(b->nodes[i] - b->motion->blend.nodes.items)];
-        if (solver_refutes(&f->solver, f->of_term[terms->may_play], FORMULA_TRUE))
-            report_out_of_reach(b, b->nodes[i]);
-    }
-}
-
 // The whole numbers that an axis can be at. Returns false if it can be elsewhere too.
 static bool find_steps(const blend_check *b, uint32_t code, interval *steps)
 {
@@ -156,6 +144,19 @@ static void check_members(const blend_check *b)
     }
 }
 
+static void check_line(const blend_check *b)
+{
+    chart_formulas *f = &b->l->formulas;
+    for (size_t i = 0; i < b->count; i++) {
+        const node_terms *terms =
+            &f->shape->terms
+                 .of_node[b->blend->nodes.first + (size_t)(b->nodes[i] - b->motion->blend.nodes.items)];
+        if (solver_refutes(&f->solver, f->of_term[terms->may_play], FORMULA_TRUE))
+            report_out_of_reach(b, b->nodes[i]);
+    }
+    check_members(b);
+}
+
 void lint_blends(linter *l)
 {
     for (size_t id = 0; id < l->chart->motions.count; id++) {
@@ -172,7 +173,5 @@ void lint_blends(linter *l)
         // In a file without a chart, the vars are still to be assigned and the states to be declared.
         if (b.blend)
             (motion->blend.dimensions == 1 ? check_line : check_plane)(&b);
-        if (b.blend && motion->blend.dimensions == 1)
-            check_members(&b);
     }
 }

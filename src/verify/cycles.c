@@ -13,8 +13,7 @@ static uint32_t make_heavier(const state_graph *graph, unsigned count, heaviest_
 {
     uint32_t first = TABLE_NONE;
     graph->work->spent += graph->edges.count;
-    for (size_t i = 0; i < graph->edges.count; i++) {
-        const graph_edge *edge = &graph->edges.items[i];
+    FOR_EACH (graph_edge, edge, graph->edges) {
         const int64_t weight =
             lesser((int64_t)paths[edge->step.from].weight + edge->weight.of[count], INT32_MAX);
         if (weight <= paths[edge->to].weight)
