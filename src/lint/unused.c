@@ -10,13 +10,9 @@ typedef struct wording {
 // Both are NULL for the kinds that the rule leaves alone.
 static wording wording_of(const model *chart, const model_symbol *symbol)
 {
-    static const char *const values[] = {[MODEL_INPUT] = "input",
-                                         [MODEL_PREDICATE] = "predicate",
-                                         [MODEL_VAR] = "var",
-                                         [MODEL_FACING] = "facing"};
     switch (symbol->kind) {
     case SYMBOL_VALUE:
-        return (wording){values[chart->values.items[symbol->id].kind], "read it"};
+        return (wording){model_value_word(&chart->values.items[symbol->id]), "read it"};
     case SYMBOL_DEFINITION:
         return (wording){chart->definitions.items[symbol->id].is_const ? "const" : "let", "read it"};
     case SYMBOL_EVENT:

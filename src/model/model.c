@@ -43,6 +43,15 @@ const char *model_type_name(const model *chart, model_type type)
     return type.kind == MODEL_ENUM ? chart->enums.items[type.enumeration].name : names[type.kind];
 }
 
+const char *model_value_word(const model_value *value)
+{
+    static const char *const words[] = {[MODEL_INPUT] = "input",
+                                        [MODEL_PREDICATE] = "predicate",
+                                        [MODEL_VAR] = "var",
+                                        [MODEL_FACING] = "facing"};
+    return words[value->kind];
+}
+
 void model_add_scalar(buffer *out, const model *chart, model_type type, model_scalar value)
 {
     const model_names *members =

@@ -366,6 +366,9 @@ model_id model_common_ancestor(const model *chart, model_id a, model_id b);
 // for the chart itself.
 void model_add_path(buffer *out, const model *chart, model_id state);
 
+// "input", "predicate", "var" or "facing".
+const char *model_value_word(const model_value *value);
+
 // "bool", "int", "float", "duration", or an enum's name.
 const char *model_type_name(const model *chart, model_type type);
 

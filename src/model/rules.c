@@ -22,10 +22,6 @@ static offence find_offence(const model_expression *expression, unsigned forbidd
 
 static const char *describe_part(checker *check, const model_expression *part)
 {
-    static const char *const of_value[] = {[MODEL_INPUT] = "input",
-                                           [MODEL_PREDICATE] = "predicate",
-                                           [MODEL_VAR] = "var",
-                                           [MODEL_FACING] = "facing"};
     static const char *const of_query[] = {[MODEL_PARAMETER] = "an event's parameter",
                                            [MODEL_IN] = "`in`",
                                            [MODEL_FINISHED] = "`finished`",
@@ -44,7 +40,7 @@ static const char *describe_part(checker *check, const model_expression *part)
     if (part->operation != MODEL_VALUE)
         return of_query[part->operation];
     const model_value *value = &check->chart->values.items[part->id];
-    return arena_format(check->memory, "the %s '%s'", of_value[value->kind], value->name);
+    return arena_format(check->memory, "the %s '%s'", model_value_word(value), value->name);
 }
 
 static const char *advice_for(const model_expression *part, unsigned allowed)
