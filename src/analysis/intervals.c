@@ -5,13 +5,11 @@
 
 #include <math.h>
 
-typedef struct {
+#define AS_SIGNATURE(name, takes, gives, operand) {takes, gives},
+static const struct {
     const char *takes;
     char gives;
-} signature;
-
-#define AS_SIGNATURE(name, takes, gives, operand) {takes, gives},
-static const signature signatures[] = {TABLE_OPCODES(AS_SIGNATURE)};
+} signatures[] = {TABLE_OPCODES(AS_SIGNATURE)};
 #undef AS_SIGNATURE
 
 static const interval no_values = {INT64_MAX, INT64_MIN};

@@ -329,7 +329,7 @@ bool take_marker(machine *m);
 
 // queries.c
 
-// Covers a term that asks about layers.
+// Covers a term that asks about layers, or is opaque.
 interval query_layers(machine *m, const term *node);
 void note_unknown_layers(machine *m, uint32_t index);
 

@@ -120,7 +120,7 @@ static index_list layers_asked(const machine *m, const term *node, uint32_t *sin
 
 interval query_layers(machine *m, const term *node)
 {
-    if (node->operation == OP_PROGRESS || node->operation == OP_REMAINING)
+    if (node->operation == OP_PROGRESS || node->operation == OP_REMAINING || node->operation == TERM_OPAQUE)
         return node->range;
     if (node->operation == OP_FINISHED) {
         const layer_state *layer = layer_at(m, node->operand);

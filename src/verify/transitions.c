@@ -201,8 +201,7 @@ static void want_default(machine *m, uint32_t state)
 {
     const table *t = m->table;
     table_range initial = t->states[state].initial;
-    bool is_own_history = initial.count && listed(t, initial, 0) >= t->count[TABLE_STATES] &&
-                          table_target_state(t, listed(t, initial, 0)) == state;
+    bool is_own_history = initial.count && table_target_state(t, listed(t, initial, 0)) == state;
     if (is_own_history && want_targets(m, initial, state))
         return;
     uint32_t picked = t->states[state].picks ? pick_child(m, state) : TABLE_NONE;

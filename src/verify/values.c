@@ -80,8 +80,6 @@ interval term_range(machine *m, uint32_t index)
         return range_of_clock(m, index, node);
     case OP_ELAPSED:
         return elapsed_of(m, node->operand);
-    case TERM_OPAQUE:
-        return node->range;
     default:
         for (uint32_t i = 0; i < node->arity; i++)
             arguments[i] = term_range(m, node->arguments[i]);
