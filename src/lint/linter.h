@@ -47,6 +47,7 @@ typedef struct lint_deadline {
 } lint_deadline;
 
 typedef struct lint_state {
+    bool asks_elapsed; // a guard of it, or of a state around it, does
     lint_deadline deadline;
     lint_deadline inner_deadline, leaving; // kept by timers.c: for leaving it by its children, and its parent
     bool has_inner_deadline, has_leaving;

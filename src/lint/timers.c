@@ -22,11 +22,14 @@ void lint_find_deadlines(linter *l)
 {
     for (uint32_t state = 0; state < l->table->count[TABLE_STATES]; state++) {
         lint_deadline deadline = state ? l->states[parent_of(&l->shape, state)].deadline : no_deadline;
-        FOR_INDEXES (line, l->shape.states[state].lines)
+        l->states[state].asks_elapsed = state && l->states[parent_of(&l->shape, state)].asks_elapsed;
+        FOR_INDEXES (line, l->shape.states[state].lines) {
+            l->states[state].asks_elapsed |= (guard_of(l, line)->reads & READS_ELAPSED) != 0;
             if (table_has_delay(line_at(l, line)->trigger) && shape_exits(&l->shape, line, state) &&
                 solver_refutes(&l->formulas.solver, formula_not(l->formulas.guards[line]),
                                l->formulas.active[state]))
                 deadline = sooner(deadline, (lint_deadline){lint_delay_of(l, line).high, line});
+        }
         l->states[state].deadline = deadline;
     }
 }
@@ -77,11 +80,12 @@ void lint_add_due(linter *l, uint32_t timer)
     const uint32_t state = line_at(l, timer)->source;
     const interval delay = lint_delay_of(l, timer);
     solver *s = &l->formulas.solver;
-    const formula in_time = line_at(l, timer)->trigger == TABLE_EVERY
-                                ? FORMULA_TRUE
-                                : formula_at_most(s, l->formulas.first_elapsed + state, delay.high);
-    lint_add_premise(l, PREMISE_DUE, state,
-                     formula_and(s, formula_lasted(&l->formulas, state, delay.low), in_time));
+    if (l->states[state].asks_elapsed) {
+        const int64_t latest = line_at(l, timer)->trigger == TABLE_EVERY ? INT64_MAX : delay.high;
+        const formula in_time = formula_at_most(s, l->formulas.first_elapsed + state, latest);
+        lint_add_premise(l, PREMISE_DUE, state,
+                         formula_and(s, formula_lasted(&l->formulas, state, delay.low), in_time));
+    }
     leaf_list awaited = {0};
     lint_list_when_leaves(l, state, READS_FINISHED, &awaited);
     // A timer without a delay is taken before the state's clip is committed.
