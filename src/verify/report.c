@@ -69,20 +69,19 @@ static void add_vagueness(buffer *out, unsigned vague)
 static void explain_doubt(buffer *out, inquiry *q, proof *p)
 {
     const loop_proof *loops = &q->loops;
-    bool is_loop = p == loop_claim(q);
-    if (p->status == PROOF_OPEN || p->status == PROOF_TOO_LARGE) {
-        buffer_add(out, p->status == PROOF_OPEN ? "the budget ran out at "
-                                                : "the search is too large for memory at ");
+    const bool is_loop = p == loop_claim(q), is_open = p->status == PROOF_OPEN;
+    const int64_t steps = loops_most_steps(loops);
+    if (is_open || p->status == PROOF_TOO_LARGE) {
+        buffer_add(out, is_open ? "the budget ran out at " : "the search is too large for memory at ");
         add_tracked(out, q, p);
-        buffer_add(out, p->status == PROOF_OPEN ? "; a larger --budget may decide it" : "");
+        buffer_add(out, is_open ? "; a larger --budget may decide it" : "");
     } else if (is_loop && q->survey.has_wild_wait) {
         buffer_add(out, "the ends of a wait on 'elapsed' cannot be counted: a raised event waits for it, or "
                         "its length reads states, layers or timers and has an input or can be under 1ms");
-    } else if (is_loop && (loops_most_steps(loops) > LOOP_LIMIT || loops->instants > LOOP_LIMIT)) {
+    } else if (is_loop && (steps > LOOP_LIMIT || loops->instants > LOOP_LIMIT)) {
         buffer_format(out, "no cycle of steps goes on for ever, but there may be %" PRId64 " %s",
-                      loops_most_steps(loops) > LOOP_LIMIT ? loops_most_steps(loops) : loops->instants,
-                      loops_most_steps(loops) > LOOP_LIMIT ? "steps in an instant"
-                                                           : "instants in a millisecond");
+                      steps > LOOP_LIMIT ? steps : loops->instants,
+                      steps > LOOP_LIMIT ? "steps in an instant" : "instants in a millisecond");
     } else {
         buffer_format(out, "an abstract path %s, but no run has followed it",
                       is_loop ? "loops" : "makes it true");
