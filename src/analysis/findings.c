@@ -81,21 +81,13 @@ static void allow(lint_findings *out, const source *file, uint32_t offset, uint3
     name_map_set(out->memory, &out->allowed, line, file->path, rules | allowed_on(out, file, line));
 }
 
-static bool starts_line(span place)
-{
-    uint32_t at = place.start;
-    while (at && (place.source->text[at - 1] == ' ' || place.source->text[at - 1] == '\t'))
-        at--;
-    return !at || place.source->text[at - 1] == '\n';
-}
-
 // A comment after code is for that line. One on a line of its own is for the next line of code.
 static void read_comments(lint_findings *out, const syntax_comment *comment)
 {
     for (uint32_t waiting = 0; comment; comment = comment->next) {
         const source *file = comment->span.source;
         uint32_t rules = allowed_by(out, comment->span);
-        if (rules && !starts_line(comment->span))
+        if (rules && comment->follows_code)
             allow(out, file, comment->span.start, rules);
         else
             waiting |= rules;

@@ -317,7 +317,7 @@ static void keep_comments(parser *p)
         *end = ARENA_NEW(p->tree.memory, syntax_comment);
         if (!*end)
             return;
-        (*end)->span = comment->span;
+        **end = (syntax_comment){NULL, comment->span, comment->follows_code};
         end = &(*end)->next;
     }
 }

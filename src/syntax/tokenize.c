@@ -11,19 +11,24 @@ typedef struct tokenizer {
     bool line_is_garbled; // further mistakes on this line may come from the first
 } tokenizer;
 
+static bool is_at_line_start(const tokenizer *t)
+{
+    return !t->tokens.count || t->tokens.items[t->tokens.count - 1].kind == TOKEN_LINE_END;
+}
+
 static void add_comment(tokenizer *t, lexeme found)
 {
     syntax_comment *comment = ARENA_NEW(t->memory, syntax_comment);
     if (!comment)
         return;
-    comment->span = (span){t->text, found.start, found.end};
+    *comment = (syntax_comment){NULL, {t->text, found.start, found.end}, !is_at_line_start(t)};
     *t->next_comment = comment;
     t->next_comment = &comment->next;
 }
 
 static void add_token(tokenizer *t, lexeme found)
 {
-    bool starts_line = !t->tokens.count || t->tokens.items[t->tokens.count - 1].kind == TOKEN_LINE_END;
+    bool starts_line = is_at_line_start(t);
     if (found.kind == TOKEN_LINE_END) {
         t->line_is_garbled = false;
         if (starts_line)

@@ -337,7 +337,8 @@ typedef struct syntax_declaration {
 
 typedef struct syntax_comment {
     struct syntax_comment *next;
-    span span; // from `//`, `#` or `/*` to the `*/`, or up to the line end
+    span span;         // from `//`, `#` or `/*` to the `*/`, or up to the line end
+    bool follows_code; // on its line
 } syntax_comment;
 
 typedef struct syntax_file {

@@ -88,6 +88,17 @@ START_TEST(a_comment_allows_a_rule_on_its_line_or_the_next)
 }
 END_TEST
 
+START_TEST(a_comment_without_code_before_it_is_for_the_next_line_however_it_is_indented)
+{
+    compiled linted = lint_test_text("\u00a0\u00a0// stance: allow unused\ninput a: bool\n"
+                                     "\u3000// stance: allow unused\ninput b: bool\n"
+                                     "/* kept */ // stance: allow unused\ninput d: bool\n"
+                                     "input e: bool\nchart c {}\n",
+                                     NULL);
+    ck_assert_str_eq(lines_and_codes(&linted.problems), "7 unused\n");
+}
+END_TEST
+
 START_TEST(sarif_has_rules_results_and_paths_from_the_current_folder)
 {
     scratch_write("my charts/é.chart", "input n: int\nchart \"[c]\" { on done -> s\n"
@@ -146,6 +157,7 @@ END_TEST
 
 SUITE("lint command", warnings_fail_only_a_strict_lint, the_nearest_settings_above_the_chart_count,
       a_fault_in_the_settings_has_its_place_and_is_told_once, a_comment_allows_a_rule_on_its_line_or_the_next,
+      a_comment_without_code_before_it_is_for_the_next_line_however_it_is_indented,
       sarif_has_rules_results_and_paths_from_the_current_folder,
       sarif_doubles_braces_in_messages_but_not_in_fixes, explain_shows_a_rule_or_the_nearest_name,
       the_manual_lists_the_rules_as_explain_does)
