@@ -106,7 +106,6 @@ static void translate_whens(chart_formulas *f, uint32_t state)
         FOR_TARGETS (t, line, target)
             holds = formula_and(s, holds, f->active[target]);
         f->rests[line] = formula_or(s, formula_not(guard), formula_or(s, holds, may_be_skipped));
-        ARRAY_APPEND(s->memory, &f->at_rest, formula_or(s, formula_not(f->active[state]), f->rests[line]));
         may_be_skipped = formula_or(s, formula_and(s, holds, guard), may_be_skipped);
     }
 }
@@ -127,6 +126,7 @@ bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape)
     f->first_playhead = add_variables(&f->solver, 2 * count[TABLE_LAYERS], (interval){0, FOREVER});
     for (uint32_t i = 0; i < count[TABLE_CLIPS]; i++)
         f->has_brief_clip |= shape->table->clips[i].length < TABLE_RATE_ONE;
+    f->first_child = (uint32_t)f->solver.variables.count;
     for (uint32_t i = 0; i < count[TABLE_STATES]; i++)
         add_children(f, i);
     for (uint32_t i = 0; i < shape->terms.all.count; i++)
@@ -136,16 +136,35 @@ bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape)
         const uint32_t guard = shape->table->transitions[i].guard;
         f->guards[i] = guard == TABLE_NONE ? FORMULA_TRUE : f->of_term[shape->terms.of_code[guard]];
     }
-    ARRAY_APPEND(memory, &f->at_rest, FORMULA_TRUE);
     for (uint32_t i = 0; i < count[TABLE_STATES]; i++)
         translate_whens(f, i);
     return !memory->failed;
 }
 
-// A chart that is done takes no more lines.
+// Adds that no `when` is left to take, in this state and those in it that the solver's example has active.
+static void add_rests(chart_formulas *f, uint32_t state)
+{
+    solver *s = &f->solver;
+    FOR_EACH (chart_site, when, f->shape->states[state].whens)
+        ARRAY_APPEND(s->memory, &f->at_rest,
+                     formula_or(s, formula_not(f->active[state]), f->rests[when->line]));
+    FOR_CHILDREN (f->shape, state, child)
+        if (f->shape->table->states[state].kind == TABLE_PARALLEL ||
+            interval_covers((interval){child, f->shape->states[child].end - 1},
+                            s->variables.items[f->first_child + state].now))
+            add_rests(f, child);
+}
+
+// The lines of all states at once would swamp the solver. A chart that is done takes no more lines.
 bool formula_is_refuted_at_rest(chart_formulas *f, formula claim)
 {
-    f->at_rest.items[0] = claim;
-    return solver_solve(&f->solver, f->at_rest.items,
-                        f->shape->states->can_complete ? 1 : f->at_rest.count) == SOLVER_IMPOSSIBLE;
+    enum { ROUNDS = 8 };
+    f->at_rest.count = 0;
+    ARRAY_APPEND(f->solver.memory, &f->at_rest, claim);
+    for (int round = 0;; round++) {
+        const solver_answer answer = solver_solve(&f->solver, f->at_rest.items, f->at_rest.count);
+        if (answer != SOLVER_POSSIBLE || round == ROUNDS || f->shape->states->can_complete)
+            return answer == SOLVER_IMPOSSIBLE;
+        add_rests(f, 0);
+    }
 }

@@ -111,9 +111,9 @@ static void prove_line(inquiry *q, proof *p, const index_list *cases)
     while (p->status == PROOF_OPEN && !is_spent(&q->work) && !q->memory->failed) {
         if (!p->precision &&
             proof_start(q, p, q->memory, (search_goal){GOAL_NEVER, .index = cases->items[p->next_case++]})) {
-            q->work.spent += 4 * q->formulas.at_rest.count;
             if (formula_is_refuted_at_rest(&q->formulas, q->formulas.of_term[p->goal.index]))
                 p->status = PROOF_HOLDS;
+            q->work.spent += 16 * q->formulas.at_rest.count;
         }
         proof_continue(q, p);
         if (p->status != PROOF_HOLDS)
