@@ -105,9 +105,8 @@ static void enter_inside(entering *e, state_entry entry, table_range targets)
 static void enter_by_line(entering *e, uint32_t line)
 {
     const table_exits exits =
-        line == start_line(e->shape) ? (table_exits){.domain = TABLE_NONE} : e->shape->exits[line];
-    const table_range targets =
-        line == start_line(e->shape) ? no_targets : e->table->transitions[line].targets;
+        line == e->shape->start ? (table_exits){.domain = TABLE_NONE} : e->shape->exits[line];
+    const table_range targets = line == e->shape->start ? no_targets : e->table->transitions[line].targets;
     state_entry entry = {exits.domain == TABLE_NONE ? 0 : exits.domain, line, TABLE_NONE, true};
     if (!exits.by_regions)
         (exits.domain == TABLE_NONE ? enter : enter_inside)(e, entry, targets);
@@ -145,8 +144,8 @@ void shape_entries(chart_shape *shape, arena *memory)
     enum { ENTRY_STEPS_A_LINE = 32, SPARE_ENTRY_STEPS_A_STATE = 32, SPARE_ENTRY_STEPS = 100000 };
     const size_t spare = SPARE_ENTRY_STEPS + SPARE_ENTRY_STEPS_A_STATE * shape->table->count[TABLE_STATES];
     entering e = {shape, memory, shape->table, shape->states, .budget = {ENTRY_STEPS_A_LINE, .saved = spare}};
-    list_entries_of(&e, start_line(shape));
-    for (uint32_t line = 0; line < start_line(shape); line++)
+    list_entries_of(&e, shape->start);
+    for (uint32_t line = 0; line < shape->start; line++)
         if (shape_moves(shape, line))
             list_entries_of(&e, line);
 }

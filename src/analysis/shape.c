@@ -173,6 +173,7 @@ static void shape_tree(chart_shape *shape)
 bool shape_chart(chart_shape *shape, arena *memory, const table *t)
 {
     *shape = (chart_shape){.table = t,
+                           .start = t->count[TABLE_TRANSITIONS],
                            .states = ARENA_ARRAY(memory, shaped_state, t->count[TABLE_STATES]),
                            .exits = ARENA_ARRAY(memory, table_exits, t->count[TABLE_TRANSITIONS]),
                            .entries = ARENA_ARRAY(memory, entry_list, t->count[TABLE_TRANSITIONS] + 1),

@@ -67,8 +67,9 @@ typedef struct {
     const table *table;
     term_graph terms;
     shaped_state *states;
+    uint32_t start;      // one more line after the chart's own, which enters the initial states
     table_exits *exits;  // by line. The domain of one without a target is its own state.
-    entry_list *entries; // by line, and for start_line; in the order of the states
+    entry_list *entries; // by line, `start` included; in the order of the states
     bool is_vague;       // some line enters too much to list, so any state may be entered in any way
     chart_site *sites;   // by action
     site_list *whens, *dones, *event_listeners, *marker_listeners; // the first two are one list each
@@ -179,12 +180,6 @@ static inline const term *term_of_code(const chart_shape *shape, uint32_t code)
 }
 
 bool list_has(const index_list *list, uint32_t item);
-
-// One more line after the chart's own, which enters the initial states.
-static inline uint32_t start_line(const chart_shape *shape)
-{
-    return shape->table->count[TABLE_TRANSITIONS];
-}
 
 // For a leaf that has READS_DURING. The layer is TABLE_NONE if any will do.
 static inline table_layer_window window_asked(const table *t, const term *during)

@@ -209,7 +209,7 @@ void trial_pursue(trial_runner *runner, uint32_t condition, uint32_t line, unsig
 
 void trial_play(trial_runner *runner)
 {
-    const uint32_t line = (uint32_t)roll(runner, start_line(runner->shape) + 1);
-    const bool is_new = line < start_line(runner->shape) && !runner->player->was_taken[line];
+    const uint32_t line = (uint32_t)roll(runner, runner->shape->start + 1);
+    const bool is_new = line < runner->shape->start && !runner->player->was_taken[line];
     trial_pursue(runner, TABLE_NONE, is_new ? line : TABLE_NONE, is_new ? LONG_RUN : SHORT_RUN);
 }

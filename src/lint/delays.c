@@ -111,7 +111,7 @@ static bool follow(cycle_search *s, uint32_t line, int64_t time)
 
 void lint_delays(linter *l)
 {
-    for (uint32_t line = 0; line < l->start; line++) {
+    for (uint32_t line = 0; line < l->shape.start; line++) {
         budget_begin(&l->flow_budget);
         if (is_timed(l, line))
             follow(&(cycle_search){.l = l}, line, 0);

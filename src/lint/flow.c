@@ -30,7 +30,7 @@ static void add(const flow *f, chart_site write)
 
 static bool may_fire_during(const flow *f, uint32_t line, uint32_t state)
 {
-    return line != f->l->start && may_fire(f->l, line) && !shape_exits(f->shape, line, state);
+    return line != f->l->shape.start && may_fire(f->l, line) && !shape_exits(f->shape, line, state);
 }
 
 static bool may_run_during(const flow *f, chart_site write, uint32_t state)
@@ -127,7 +127,7 @@ static void add_arrival(const flow *f, uint32_t line, uint32_t state)
     linter *l = f->l;
     if (!may_fire(l, line) || add_last_entered(f, line, state))
         return;
-    if (line == l->start) {
+    if (line == l->shape.start) {
         l->contents.may_be_unwritten = true;
         return;
     }

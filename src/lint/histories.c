@@ -5,7 +5,7 @@
 static bool may_be_exited(linter *l, uint32_t state)
 {
     budget_begin(&l->flow_budget);
-    for (uint32_t line = 0; line < l->start; line++)
+    for (uint32_t line = 0; line < l->shape.start; line++)
         if (!budget_spend(&l->flow_budget, 1) ||
             (may_fire(l, line) && shape_exits(&l->shape, line, state) &&
              shape_may_coexist(&l->shape, line_at(l, line)->source, state)))
@@ -27,7 +27,7 @@ static void check_target(linter *l, uint32_t line, const model_state *history)
 
 void lint_histories(linter *l)
 {
-    for (uint32_t line = 0; line < l->start; line++) {
+    for (uint32_t line = 0; line < l->shape.start; line++) {
         const model_ids *targets = &l->chart->transitions.items[line].targets;
         for (size_t i = 0; i < targets->count && may_fire(l, line); i++)
             if (model_is_history(&l->chart->states.items[targets->items[i]]))

@@ -10,10 +10,9 @@ static void check_behaviour(linter *l)
     static void (*const stages[])(linter *) = {lint_blends,  lint_find_deadlines, lint_judge, lint_loops,
                                                lint_regions, lint_histories,      lint_marks, lint_delays};
     const uint32_t *count = l->table->count;
-    l->start = count[TABLE_TRANSITIONS];
     l->states = ARENA_ARRAY(l->memory, lint_state, count[TABLE_STATES]);
     l->is_reached = ARENA_ARRAY(l->memory, bool, count[TABLE_STATES]);
-    l->lines = ARENA_ARRAY(l->memory, lint_line, l->start + 1);
+    l->lines = ARENA_ARRAY(l->memory, lint_line, count[TABLE_TRANSITIONS] + 1);
     l->gets_through = ARENA_ARRAY(l->memory, bool, count[TABLE_ACTIONS] + 1);
     if (shape_chart(&l->shape, l->memory, l->table) && formulas_open(&l->formulas, l->memory, &l->shape))
         for (size_t i = 0; i < COUNT_OF(stages) && !l->memory->failed; i++)

@@ -71,7 +71,6 @@ typedef struct linter {
     lint_state *states;
     bool *is_reached; // by state
     lint_line *lines;
-    uint32_t start; // one more line after the chart's own, which enters the initial states
     work_budget flow_budget;
     uint32_t visit;
     index_list pending;
@@ -130,7 +129,7 @@ static inline const table_play *play_of(const linter *l, chart_site write)
 
 static inline bool may_fire(const linter *l, uint32_t line)
 {
-    return line == l->start || (!l->lines[line].is_dead && l->is_reached[line_at(l, line)->source]);
+    return line == l->shape.start || (!l->lines[line].is_dead && l->is_reached[line_at(l, line)->source]);
 }
 
 // flow.c

@@ -90,7 +90,7 @@ void lint_loops(linter *l)
     script_player player;
     trial_runner trials;
     index_list whens = {0};
-    for (uint32_t line = 0; line < l->start; line++)
+    for (uint32_t line = 0; line < l->shape.start; line++)
         if (is_when(line_at(l, line)) && may_fire(l, line))
             ARRAY_APPEND(l->memory, &whens, line);
     if (!whens.count)

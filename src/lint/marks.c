@@ -116,7 +116,7 @@ static void check_mark(linter *l, awaited_mark mark, bool is_needed)
 
 void lint_marks(linter *l)
 {
-    for (uint32_t line = 0; line < l->start; line++) {
+    for (uint32_t line = 0; line < l->shape.start; line++) {
         leaf_list windows = leaves_of_guard(l, line, READS_DURING);
         if (!may_fire(l, line))
             continue;

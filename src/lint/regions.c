@@ -85,7 +85,7 @@ void lint_regions(linter *l)
     for (uint32_t event = 0; event < l->table->count[TABLE_EVENTS]; event++)
         FOR_EACH (chart_site, taker, l->shape.event_listeners[event])
             check_taking(l, event, *taker);
-    for (uint32_t line = 0; line < l->start; line++)
+    for (uint32_t line = 0; line < l->shape.start; line++)
         if (may_fire(l, line))
             check_restart(l, line);
 }

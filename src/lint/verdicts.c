@@ -30,7 +30,7 @@ static void find_reached(linter *l)
     for (size_t i = 0; i < l->table->count[TABLE_STATES]; i++)
         l->is_reached[i] = l->shape.is_vague;
     l->pending.count = 0;
-    follow(l, l->start, waiting);
+    follow(l, l->shape.start, waiting);
     while (l->pending.count) {
         uint32_t state = l->pending.items[--l->pending.count];
         FOR_INDEXES (restored, waiting[state])
@@ -119,7 +119,7 @@ static bool judge(linter *l, uint32_t line)
 static bool judge_all(linter *l, bool is_first_round)
 {
     bool found = false;
-    for (uint32_t line = 0; line < l->start && !l->memory->failed; line++)
+    for (uint32_t line = 0; line < l->shape.start && !l->memory->failed; line++)
         found |= (is_first_round || may_fire(l, line)) && judge(l, line);
     return found;
 }
@@ -149,10 +149,10 @@ static bool shares_its_text(const linter *l, uint32_t line)
 static void report_lines(linter *l)
 {
     name_map settled = {0};
-    for (uint32_t line = 0; line < l->start; line++)
+    for (uint32_t line = 0; line < l->shape.start; line++)
         if (shares_its_text(l, line) && may_fire(l, line))
             settle(l, &settled, span_of_line(l, line));
-    for (uint32_t line = 0; line < l->start; line++) {
+    for (uint32_t line = 0; line < l->shape.start; line++) {
         const diagnostic *verdict = &l->lines[line].verdict;
         if (!verdict->message ||
             ((verdict->code == CODE_DEAD_TRANSITION || verdict->code == CODE_SHADOWED_TRANSITION) &&
@@ -174,7 +174,7 @@ static void report_state(linter *l, uint32_t state)
     size_t shown = 0;
     for (size_t i = 0; i < l->shape.states[state].arrivals.count && shown < MOST_ARRIVALS_SHOWN; i++) {
         state_entry entry = l->shape.states[state].arrivals.items[i];
-        if (entry.needs != TABLE_NONE || entry.line == l->start)
+        if (entry.needs != TABLE_NONE || entry.line == l->shape.start)
             continue;
         LINT_RELATE(l->out, span_of_line(l, entry.line), "this would, but %s",
                     l->lines[entry.line].is_dead ? "it never fires" : "its own state is never reached");
