@@ -292,6 +292,27 @@ START_TEST(a_line_about_two_siblings_needs_no_search)
 }
 END_TEST
 
+START_TEST(nor_does_one_that_whens_of_several_regions_mend_among_many_others)
+{
+    const char *others = "";
+    for (int i = 0; i < 30; i++)
+        others = text_of("%sregion r%d { state a%d { when in(hunting) and x > %d -> b%d }\n"
+                         "state b%d { when x < %d -> a%d } }\n",
+                         others, i, i, i, i, i, i, i);
+    static const char chart[] =
+        "input x: float; event go\nnever in(armed) and in(hacked)\n"
+        "chart c { state off { on go -> on_duty }; parallel on_duty { on go if x < 0 -> off\n%s"
+        "region gun { state safe { on go if in(hunting) -> armed }; state armed { when not in(hunting) -> "
+        "safe } }\n"
+        "region mind { state calm { on go -> hunting }; state hunting { when %s -> calm } }\n"
+        "region link { state own { on go if x > 3 -> hacked }; state hacked { on go -> own } } } }";
+    assert_contains(STANCE_WITH_INPUT(text_of(chart, others, "in(hacked)"), "verify", "-").out,
+                    "leave every 'when' at rest");
+    assert_contains(STANCE_WITH_INPUT(text_of(chart, others, "in(hacked) and x < 9"), "verify", "-").out,
+                    "violated  <stdin>:2");
+}
+END_TEST
+
 START_TEST(nor_does_one_that_a_when_mends_at_once_unless_the_chart_can_be_done)
 {
     static const char chart[] =
@@ -385,6 +406,7 @@ SUITE("verify: method", regions_that_do_not_touch_are_not_multiplied,
       a_cycle_of_brief_timers_that_the_game_only_lets_through_is_not_proved_free_of_loops,
       a_when_without_a_target_is_counted_each_time_that_another_region_turns_it_true,
       a_line_about_two_siblings_needs_no_search,
+      nor_does_one_that_whens_of_several_regions_mend_among_many_others,
       nor_does_one_that_a_when_mends_at_once_unless_the_chart_can_be_done,
       a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
       a_fault_is_found_that_needs_every_flask_drunk_first, so_is_one_that_needs_the_meter_filled_hit_by_hit,
