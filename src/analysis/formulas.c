@@ -96,14 +96,13 @@ static formula translate(chart_formulas *f, uint32_t index)
 
 static void translate_whens(chart_formulas *f, uint32_t state)
 {
-    const table *t = f->shape->table;
     solver *s = &f->solver;
     formula may_be_skipped = FORMULA_FALSE;
     FOR_EACH (chart_site, when, f->shape->states[state].whens) {
         const uint32_t line = when->line;
         const formula guard = f->guards[line];
         formula holds = f->shape->exits[line].can_hold ? FORMULA_TRUE : FORMULA_FALSE;
-        FOR_TARGETS (t, line, target)
+        FOR_TARGETS (f->shape->table, line, target)
             holds = formula_and(s, holds, f->active[target]);
         f->rests[line] = formula_or(s, formula_not(guard), formula_or(s, holds, may_be_skipped));
         may_be_skipped = formula_or(s, formula_and(s, holds, guard), may_be_skipped);
@@ -121,14 +120,13 @@ bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape)
         return false;
     for (uint32_t i = 0; i < shape->terms.all.count; i++)
         solver_add_variable(&f->solver, term_at(shape, i)->range);
+    for (uint32_t i = 0; i < count[TABLE_STATES]; i++)
+        add_children(f, i);
     f->first_elapsed = add_variables(&f->solver, count[TABLE_STATES], (interval){0, TABLE_TIME_LIMIT});
     f->first_window = add_variables(&f->solver, count[TABLE_WINDOWS], (interval){0, 1});
     f->first_playhead = add_variables(&f->solver, 2 * count[TABLE_LAYERS], (interval){0, FOREVER});
     for (uint32_t i = 0; i < count[TABLE_CLIPS]; i++)
         f->has_brief_clip |= shape->table->clips[i].length < TABLE_RATE_ONE;
-    f->first_child = (uint32_t)f->solver.variables.count;
-    for (uint32_t i = 0; i < count[TABLE_STATES]; i++)
-        add_children(f, i);
     for (uint32_t i = 0; i < shape->terms.all.count; i++)
         if (term_at(shape, i)->type == STANCE_BOOL)
             f->of_term[i] = translate(f, i);
@@ -151,7 +149,7 @@ static void add_rests(chart_formulas *f, uint32_t state)
     FOR_CHILDREN (f->shape, state, child)
         if (f->shape->table->states[state].kind == TABLE_PARALLEL ||
             interval_covers((interval){child, f->shape->states[child].end - 1},
-                            s->variables.items[f->first_child + state].now))
+                            s->variables.items[f->shape->terms.all.count + state].now))
             add_rests(f, child);
 }
 

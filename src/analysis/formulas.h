@@ -8,7 +8,7 @@
 #include "analysis/shape.h"
 #include "analysis/solver.h"
 
-// The solver's first variables are the terms, and so the very first the chart's values.
+// The solver's first variables are the terms, of which the first are the chart's values; then the states.
 typedef struct {
     const chart_shape *shape;
     solver solver;
@@ -16,10 +16,9 @@ typedef struct {
     formula *guards;  // by line; true for one that has none
     formula *rests;   // by line: a `when` does not fire, as its guard is false or it or an earlier line holds
     formula *active;  // by state
-    // Of the variables: two kinds by state, one by window, and two for each layer.
-    uint32_t first_child, first_elapsed, first_window, first_playhead;
-    bool has_brief_clip;    // in which two fractions can be one position
-    ARRAY(formula) at_rest; // the latest claim, and what was assumed with it
+    uint32_t first_elapsed, first_window, first_playhead; // variables: by state, by window, and two a layer
+    bool has_brief_clip;                                  // in which two fractions can be one position
+    ARRAY(formula) at_rest;                               // the latest claim, and what was assumed with it
 } chart_formulas;
 
 // False if memory has run out.

@@ -203,12 +203,11 @@ static stance_status send(script_player *player, uint32_t event, const key_list 
 static stance_status tick(script_player *player, int64_t time)
 {
     const int64_t longest = STANCE_SECOND / (int64_t)(1 + player->load_cost / ORDINARY_LOAD);
-    const table *t = player->shape->table;
     stance_status status;
     do {
         int64_t part = lesser(time, longest);
         player->work->spent +=
-            TICK_COST + player->load_cost + t->count[TABLE_NEVERS] * 4 +
+            TICK_COST + player->load_cost + player->shape->table->count[TABLE_NEVERS] * 4 +
             (uint64_t)(part / player->shortest_period) * (INSTANT_COST + player->load_cost);
         status = stance_tick_instance(player->instance, part);
         time -= part;

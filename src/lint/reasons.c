@@ -256,11 +256,10 @@ static void verdict_on_winners(linter *l, uint32_t line, const lint_premise *com
 static void verdict_on_leaving(linter *l, uint32_t line)
 {
     const lint_premise *end = find_premise(l, PREMISE_CLIP_END);
-    uint32_t origin = line_at(l, line)->source;
     const char *when = "before that";
     if (end)
         when = arena_format(l->memory, "when its clip ends, within %s",
-                            number_duration(lint_time_to_finish(l, end->id, origin)).text);
+                            number_duration(lint_time_to_finish(l, end->id, line_at(l, line)->source)).text);
     diagnostic *verdict = new_timer_verdict(l, line, when);
     FOR_EACH (lint_premise, premise, l->premises)
         if (premise->kind == PREMISE_PRIORITY)
@@ -337,7 +336,6 @@ static void verdict_on_guard(linter *l, uint32_t line)
 
 void lint_verdict_from_premises(linter *l, uint32_t line, size_t common)
 {
-    const table_transition *transition = line_at(l, line);
     const lint_premise *shared = arena_copy(l->memory, l->premises.items, common * sizeof *shared);
     keep_needed_premises(l);
     const lint_premise *finished = find_premise(l, PREMISE_FINISHED),
@@ -345,7 +343,7 @@ void lint_verdict_from_premises(linter *l, uint32_t line, size_t common)
     bool has_winners = find_premise(l, PREMISE_PRIORITY) || find_premise(l, PREMISE_INNER);
     if (!shared)
         return;
-    if (has_winners && table_has_delay(transition->trigger) && !find_premise(l, PREMISE_GUARD))
+    if (has_winners && table_has_delay(line_at(l, line)->trigger) && !find_premise(l, PREMISE_GUARD))
         verdict_on_leaving(l, line);
     else if (has_winners)
         verdict_on_winners(l, line, shared, common);

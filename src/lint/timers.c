@@ -21,16 +21,15 @@ static lint_deadline sooner(lint_deadline a, lint_deadline b)
 void lint_find_deadlines(linter *l)
 {
     for (uint32_t state = 0; state < l->table->count[TABLE_STATES]; state++) {
-        lint_deadline deadline = state ? l->states[parent_of(&l->shape, state)].deadline : no_deadline;
-        l->states[state].asks_elapsed = state && l->states[parent_of(&l->shape, state)].asks_elapsed;
+        lint_state *own = &l->states[state];
+        *own = state ? l->states[parent_of(&l->shape, state)] : (lint_state){.deadline = no_deadline};
         FOR_INDEXES (line, l->shape.states[state].lines) {
-            l->states[state].asks_elapsed |= (guard_of(l, line)->reads & READS_ELAPSED) != 0;
+            own->asks_elapsed |= (guard_of(l, line)->reads & READS_ELAPSED) != 0;
             if (table_has_delay(line_at(l, line)->trigger) && shape_exits(&l->shape, line, state) &&
                 solver_refutes(&l->formulas.solver, formula_not(l->formulas.guards[line]),
                                l->formulas.active[state]))
-                deadline = sooner(deadline, (lint_deadline){lint_delay_of(l, line).high, line});
+                own->deadline = sooner(own->deadline, (lint_deadline){lint_delay_of(l, line).high, line});
         }
-        l->states[state].deadline = deadline;
     }
 }
 

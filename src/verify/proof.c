@@ -142,13 +142,11 @@ static bool add_cheapest(refiner *r, upgrade_list upgrades, unsigned tiers)
 static void minimize(refiner *r)
 {
     size_t needed = r->added.count;
-    upgrade_list *added = &r->added;
-    for (size_t i = added->count; i-- > 0 && !is_spent(&r->q->work);) {
-        uint8_t level = added->items[i].level;
-        added->items[i].level = FREE;
-        if (follow(r).outcome != SEARCH_COMPLETE)
-            added->items[i].level = level;
-        needed -= !added->items[i].level;
+    for (size_t i = r->added.count; i-- > 0 && !is_spent(&r->q->work);) {
+        const uint8_t level = r->added.items[i].level;
+        r->added.items[i].level = FREE;
+        r->added.items[i].level = follow(r).outcome == SEARCH_COMPLETE ? FREE : level;
+        needed -= !r->added.items[i].level;
     }
     // The guide alone has kept a var within its exact values, which the whole search had used up.
     if (!needed)

@@ -6,8 +6,7 @@
 static void report_unreached(const inquiry *q, lint_findings *out)
 {
     for (uint32_t i = 1; i < q->shape.table->count[TABLE_STATES]; i++) {
-        uint32_t parent = q->shape.table->states[i].parent;
-        if (!q->is_unreached[i] || q->is_unreached[parent])
+        if (!q->is_unreached[i] || q->is_unreached[parent_of(&q->shape, i)])
             continue;
         lint_report(out, CODE_UNREACHABLE_STATE, place_of_state(out->chart, i), "no run enters '%s'",
                     lint_path(out, i));
