@@ -139,21 +139,21 @@ bool formulas_open(chart_formulas *f, arena *memory, const chart_shape *shape)
     return !memory->failed;
 }
 
-// Adds that no `when` is left to take, in this state and those in it that the solver's example has active.
-static void add_rests(chart_formulas *f, uint32_t state)
+// Adds that no `when` is left to take here and in the states inside: `all`, or those of the solver's example.
+static void add_rests(chart_formulas *f, uint32_t state, bool all)
 {
     solver *s = &f->solver;
     FOR_EACH (chart_site, when, f->shape->states[state].whens)
         ARRAY_APPEND(s->memory, &f->at_rest,
                      formula_or(s, formula_not(f->active[state]), f->rests[when->line]));
     FOR_CHILDREN (f->shape, state, child)
-        if (f->shape->table->states[state].kind == TABLE_PARALLEL ||
+        if (all || f->shape->table->states[state].kind == TABLE_PARALLEL ||
             interval_covers((interval){child, f->shape->states[child].end - 1},
                             s->variables.items[f->shape->terms.all.count + state].now))
-            add_rests(f, child);
+            add_rests(f, child, all);
 }
 
-// The lines of all states at once would swamp the solver. A chart that is done takes no more lines.
+// The lines of all states often swamp the solver, so come last. A chart that is done takes no more lines.
 bool formula_is_refuted_at_rest(chart_formulas *f, formula claim)
 {
     enum { ROUNDS = 8 };
@@ -163,6 +163,6 @@ bool formula_is_refuted_at_rest(chart_formulas *f, formula claim)
         const solver_answer answer = solver_solve(&f->solver, f->at_rest.items, f->at_rest.count);
         if (answer != SOLVER_POSSIBLE || round == ROUNDS || f->shape->states->can_complete)
             return answer == SOLVER_IMPOSSIBLE;
-        add_rests(f, 0);
+        add_rests(f, 0, round == ROUNDS - 1);
     }
 }

@@ -113,7 +113,7 @@ static void prove_line(inquiry *q, proof *p, const index_list *cases)
             proof_start(q, p, q->memory, (search_goal){GOAL_NEVER, .index = cases->items[p->next_case++]})) {
             if (formula_is_refuted_at_rest(&q->formulas, q->formulas.of_term[p->goal.index]))
                 p->status = PROOF_HOLDS;
-            q->work.spent += 16 * q->formulas.at_rest.count;
+            q->work.spent += 8 * q->formulas.at_rest.count;
         }
         proof_continue(q, p);
         if (p->status != PROOF_HOLDS)

@@ -313,6 +313,17 @@ START_TEST(nor_does_one_that_whens_of_several_regions_mend_among_many_others)
 }
 END_TEST
 
+START_TEST(nor_does_one_that_each_of_the_states_it_leaves_open_would_mend)
+{
+    static const char chart[] =
+        "var hits, blocks: int; event go, hit, block\nnever hits > blocks and not in(stagger)\n"
+        "chart c { on hit { hits += 1 }; on block { blocks += 1 }\n"
+        "state idle { on go -> walk; when hits > blocks -> stagger }\n"
+        "state walk { on go -> idle; when hits > blocks -> stagger }; state stagger }";
+    assert_contains(STANCE_WITH_INPUT(chart, "verify", "-").out, "leave every 'when' at rest");
+}
+END_TEST
+
 START_TEST(nor_does_one_that_a_when_mends_at_once_unless_the_chart_can_be_done)
 {
     static const char chart[] =
@@ -407,6 +418,7 @@ SUITE("verify: method", regions_that_do_not_touch_are_not_multiplied,
       a_when_without_a_target_is_counted_each_time_that_another_region_turns_it_true,
       a_line_about_two_siblings_needs_no_search,
       nor_does_one_that_whens_of_several_regions_mend_among_many_others,
+      nor_does_one_that_each_of_the_states_it_leaves_open_would_mend,
       nor_does_one_that_a_when_mends_at_once_unless_the_chart_can_be_done,
       a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
       a_fault_is_found_that_needs_every_flask_drunk_first, so_is_one_that_needs_the_meter_filled_hit_by_hit,
