@@ -153,11 +153,11 @@ static void assume_direction(machine *m, const layer_state *layer, bool is_backw
     m->is_dead |= is_backward ? rate.low > -is_new : rate.high < is_new;
 }
 
-// A rate that asks about layers is read before the clip has started, and so may have had either sign.
+// The playhead has not landed yet, so a rate that reads a window may have either sign.
 static void choose_start_direction(machine *m, layer_state *layer)
 {
     layer->is_backward = choose(m, 2);
-    if (!(m->survey->plays[layer->play - 1].rate.reads & (READS_FINISHED | READS_DURING | READS_REST)))
+    if (!(m->survey->plays[layer->play - 1].rate.reads & READS_DURING))
         assume_direction(m, layer, layer->is_backward, layer->is_backward);
 }
 

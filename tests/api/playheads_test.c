@@ -195,7 +195,7 @@ START_TEST(a_play_reports_the_rate_that_its_own_clip_and_windows_give)
     static const char clips[] = "input x: bool; clip a 1s loop stride 1; clip b 1s { window w 0%..50% }\n"
                                 "blend both by x { a, b }\n";
     static const char *const plays[][2] = {{"b speed playing(b) ? 1 : -1", "b 0 1"},
-                                           {"b speed during(w) ? 0.5 : 2", "b 0 0.5"},
+                                           {"b speed during(w) ? 0.5 : -2", "b 0 0.5"},
                                            {"both speed playing(a) ? 0.5 : 2", "a 0 0.5"},
                                            {"both pace playing(both) ? 4 : 1", "a 0 4"}};
     for (size_t i = 0; i < LENGTH_OF(plays); i++) {
@@ -205,9 +205,24 @@ START_TEST(a_play_reports_the_rate_that_its_own_clip_and_windows_give)
         assert_ok(stance_group_reload(edited.group, chart_of(text)));
         ck_assert_str_eq(last_play_in_tick(edited), plays[i][1]);
     }
-    stance_instance it = started(text_of("%schart c { entry play both speed playing(b) ? 3 : 1 }", clips));
-    stance_set_bool(it, ID("x"), true);
-    ck_assert_str_eq(last_play_in_tick(it), "b 0 3");
+}
+END_TEST
+
+START_TEST(so_does_a_blend_that_changes_its_clip)
+{
+    static const char *const changes[][3] = {{"", "playing(b) ? 3 : 1", "b 1000 3"},
+                                             {"restart", "playing(b) ? 3 : -1", "b 0 3"},
+                                             {"restart", "during(w) ? 3 : -1", "b 0 3"},
+                                             {"restart", "finished ? 5 : 1", "b 0 1"}};
+    for (size_t i = 0; i < LENGTH_OF(changes); i++) {
+        stance_instance it =
+            instance_of(text_of("input x: bool; clip a 100ms; clip b 1s { window w 0%%..50%% }\n"
+                                "blend both by x %s { a, b }; chart c { entry play both speed %s }",
+                                changes[i][0], changes[i][1]));
+        after_ms(it, 200);
+        stance_set_bool(it, ID("x"), true);
+        ck_assert_str_eq(last_play_in_tick(it), changes[i][2]);
+    }
 }
 END_TEST
 
@@ -255,6 +270,6 @@ END_TEST
 
 SUITE("playheads", an_engine_that_keeps_its_own_playheads_can_follow_by_play_and_rate_reports,
       it_can_follow_an_edit_too, flags_tell_how_a_clip_loops_and_fades,
-      a_play_reports_the_rate_that_its_own_clip_and_windows_give,
+      a_play_reports_the_rate_that_its_own_clip_and_windows_give, so_does_a_blend_that_changes_its_clip,
       remaining_is_clip_time_to_the_end_that_the_playhead_moves_toward,
       remaining_and_during_answer_for_one_layer)

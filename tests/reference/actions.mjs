@@ -36,6 +36,7 @@ function compilePlay(action, scope) {
       from: from?.(instance, event),
       options: { speed: speed?.run(instance, event), pace: pace?.run(instance, event) },
     };
+    instance.layers.get(layer).readRequestedOptions();
   };
   return Object.assign(known(run, "play", motion.name), { foresee: (_, plays) => plays.set(layer, play) });
 }

@@ -227,6 +227,13 @@ export class Layer {
     return { speed: read("speed"), pace: read("pace") };
   }
 
+  /** The queries answer as if the motion started forward. */
+  readRequestedOptions() {
+    const { request } = this;
+    this.request = { ...request, options: {} };
+    this.request = { ...request, options: this.readOptions(request) };
+  }
+
   changesClip() {
     return !isSameClip(this.chooseAgain().lead, this.current.choice.lead);
   }
@@ -270,7 +277,8 @@ export class Layer {
   replaceMotion(request, fade) {
     if (request.sync && this.current)
       this.remember(this.markersUnderfoot().filter((name) => !this.justFired().includes(name)));
-    const next = request.motion && this.startOf({ ...request, options: this.readOptions(request) });
+    if (request.motion) this.readRequestedOptions();
+    const next = request.motion && this.startOf(this.request);
     this.request = undefined;
     this.closeWindows();
     if (fade?.length > 0n) this.beginFade(fade, request.sync);
@@ -320,7 +328,10 @@ export class Layer {
   }
 
   restarted(choice) {
-    const direction = directionOf(cycleRate(choice, this.readOptions(this.current)));
+    const before = this.current;
+    this.current = { ...before, choice, playhead: Playhead.starting(choice.lead.clip, 0n, 1n) };
+    const direction = directionOf(cycleRate(choice, this.readOptions(before)));
+    this.current = before;
     const startOf = (clip) => (direction > 0n ? 0n : clip.cycle);
     const { clip, free } = choice.lead;
     if (!free) return { playhead: Playhead.starting(clip, startOf(clip), direction) };

@@ -106,11 +106,17 @@ function sameFraction({ clip: old, position, direction }, clip) {
 }
 
 /** Plays `motion` from the fraction that `before` had reached, or from its start. */
-function takeOver(copy, layer, before, motion, play) {
+function takeOver(layer, before, motion, play) {
+  // The queries answer as if it started forward.
+  layer.current = placeIn(layer, before, motion, play, {});
   const options = layer.readOptions({
     play,
     options: before ? (play ? optionsUnder(play, before) : fixedOptions(before)) : {},
   });
+  return placeIn(layer, before, motion, play, options);
+}
+
+function placeIn(layer, before, motion, play, options) {
   const started = layer.startOf({ motion, play, options });
   const { clip, whole, direction } = started.playhead;
   const old = before?.playhead;
@@ -173,9 +179,7 @@ function copyMotion(old, layer, before, known) {
   const isSame = before && from === before && motion.name === before.choice.motion.name;
   const clip = isSame && clipNamed(copy.chart, before.playhead.clip);
   const goesOn = clip && ((motion.nodes && clip.loop) || hasClip(copy.chart, motion, clip));
-  layer.current = goesOn ? goOn(copy, before, motion, play) : takeOver(copy, layer, from, motion, play);
-  // Options that ask what plays are read again, now that the layer has a clip.
-  if (!goesOn) layer.current = takeOver(copy, layer, from, motion, play);
+  layer.current = goesOn ? goOn(copy, before, motion, play) : takeOver(layer, from, motion, play);
   if (!before && !layer.fade) layer.readWeight(true);
   passFiredMarkers(layer.current, from?.playhead);
   const { playhead } = layer.current;

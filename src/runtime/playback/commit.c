@@ -81,6 +81,13 @@ static NEVER_INLINE void choose_for_layer(instance_context *c, const chart_layer
                   &work_of(c, layer)->chosen);
 }
 
+// Gives what was chosen the rate that the options have now. The choice stays, even if its blend would change.
+static NEVER_INLINE void time_again(instance_context *c, const chart_layer *layer, choice *chosen)
+{
+    time_choice(chosen,
+                live_options(c, &c->chart->plays[state_of(c, layer)->play], &motion_of(c, layer)->fixed));
+}
+
 // Whether what was just chosen goes on with the same clip, the same way.
 static inline bool goes_on(const instance_context *c, const chart_layer *layer)
 {
@@ -97,9 +104,8 @@ static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *laye
     // No rate is this low, so the one that is chosen counts as a change.
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(c->chart, start);
-    // Options that ask what plays get their final answer only now.
-    if (UNLIKELY(c->chart->plays[state->play].changes & CHANGED_LAYERS))
-        choose_for_layer(c, layer, KEEP_MEMORY);
+    if (asks_layers(&c->chart->plays[state->play]))
+        time_again(c, layer, chosen);
     keep_rate(c, layer, chosen, &head);
     release_followers(c, layer);
     c->started = !BUILT_FOR_SIZE && goes_on(c, layer) ? layer : NULL;
@@ -231,9 +237,8 @@ static ALWAYS_INLINE uint32_t commit_request(instance_context *c, const chart_la
                was_empty = UNLIKELY(layer->glide_at) && shows_nothing(c, state_of(c, layer));
     const fade_shape fade = take_fade(wanted, wanted->fade);
     uint32_t markers = 0;
-    // Read while the request stands, so that `playing` and `during` answer for it.
     if (!stops && wanted->play->has_options)
-        wanted->options = live_options(c, wanted->play, &wanted->options);
+        read_requested_options(c, wanted);
     wanted->request = REQUEST_NONE;
     c->requests--;
     c->watch_is_stale = true;
@@ -270,6 +275,19 @@ static spot carried_spot(instance_context *c, const chart_layer *layer, const ch
                                    layer_playhead(c, layer))};
 }
 
+// For a blend that restarts. As for a request, the queries answer as if the new clip started forward.
+static bool restarts_backward(instance_context *c, const chart_layer *layer, choice *chosen)
+{
+    layer_state *state = state_of(c, layer);
+    const uint32_t edge = state->edge, flags = state->flags;
+    state->edge = edge_after(c->chart, (spot){chosen->lead->clip, 0});
+    state->flags &= ~(uint32_t)LAYER_FINISHED;
+    time_again(c, layer, chosen);
+    state->edge = edge;
+    state->flags = flags;
+    return chosen->rate < 0;
+}
+
 static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer *layer, layer_work *work)
 {
     layer_state *state = state_of(c, layer);
@@ -283,7 +301,8 @@ static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer 
     }
     const uint32_t flags = pivot ? pivot->flags : 0;
     const bool follows = flags & TABLE_SYNC && !restarts;
-    const bool is_backward = restarts ? work->chosen.rate < 0 : next_edge(c, state)->clip->is_backward;
+    const bool is_backward =
+        restarts ? restarts_backward(c, layer, &work->chosen) : next_edge(c, state)->clip->is_backward;
     const bool stays_finished = state->flags & LAYER_FINISHED && !restarts && !clip->loops &&
                                 !lead->is_free && !parked_cycle(c, layer);
     fade_shape fade = take_fade(

@@ -121,6 +121,15 @@ INTERNAL void weigh_clips_at(instance_context *c, const chart_blend *blend, blen
 // The `speed` and `pace` of a `play` as they are now, given those that were fixed at the action.
 INTERNAL play_options live_options(instance_context *c, const chart_play *play, const play_options *fixed);
 
+// Whether those, or its blend, may depend on what the layers play.
+static inline bool asks_layers(const chart_play *play)
+{
+    return UNLIKELY(play->changes & (CHANGED_LAYERS | CHANGED_FINISHED));
+}
+
+// Works out the cycle and the rate of the clips that were chosen.
+INTERNAL void time_choice(choice *chosen, play_options options);
+
 // Works out a play's clips, and their cycle and rate. `memory` and `keeps` are for a blend.
 INTERNAL void choose_motion(instance_context *c, const chart_play *play, play_options options,
                             blend_memory *memory, bool keeps, choice *chosen);
@@ -167,6 +176,9 @@ INTERNAL stance_time handled_position(const chart_edge *edge, playhead head);
 INTERNAL stance_time fit_position(const chart_clip *clip, stance_time position);
 
 // ---- requests.c ----
+
+// Reads the live options of a `play` that is requested. The queries answer as if it started forward.
+INTERNAL void read_requested_options(instance_context *c, layer_work *wanted);
 
 // Whether a request lets the current motion run on.
 INTERNAL bool runs_on(const instance_context *c, const layer_state *state, const chart_play *play);

@@ -70,6 +70,19 @@ INTERNAL_INLINE play_options live_options(instance_context *c, const chart_play 
                                            : NO_PACE};
 }
 
+INTERNAL_INLINE void time_choice(choice *chosen, play_options options)
+{
+    const candidate *lead = chosen->lead;
+    double rate = lead->speed * options.speed;
+    chosen->speed = options.speed;
+    chosen->length = lead->clip->length;
+    if (chosen->count > 1 && !lead->is_free)
+        rate = measure_mix(chosen, rate, options.pace);
+    else if (!lead->is_free)
+        rate *= pace_of_clip(lead->clip, options.pace);
+    chosen->rate = rate_in_units(rate, chosen->length, lead->clip->loops);
+}
+
 INTERNAL_INLINE void choose_motion(instance_context *c, const chart_play *play, play_options options,
                                    blend_memory *memory, bool keeps, choice *chosen)
 {
@@ -81,15 +94,7 @@ INTERNAL_INLINE void choose_motion(instance_context *c, const chart_play *play, 
         chosen->lead = chosen->candidates;
         chosen->count = 1;
     }
-    const candidate *lead = chosen->lead;
-    double rate = lead->speed * options.speed;
-    chosen->speed = options.speed;
-    chosen->length = lead->clip->length;
-    if (chosen->count > 1 && !lead->is_free)
-        rate = measure_mix(chosen, rate, options.pace);
-    else if (!lead->is_free)
-        rate *= pace_of_clip(lead->clip, options.pace);
-    chosen->rate = rate_in_units(rate, chosen->length, lead->clip->loops);
+    time_choice(chosen, options);
 }
 
 // `count` is 0 if the layer shows just the clip that leads, on its own cycle.

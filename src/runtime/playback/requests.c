@@ -13,9 +13,16 @@ static ALWAYS_INLINE layer_work *place_request(instance_context *c, const chart_
     return placed;
 }
 
+INTERNAL void read_requested_options(instance_context *c, layer_work *wanted)
+{
+    const play_options fixed = wanted->options;
+    wanted->options = (play_options){1, NO_PACE};
+    wanted->options = live_options(c, wanted->play, &fixed);
+}
+
 static NEVER_INLINE void request_with_options(instance_context *c, const chart_play *play)
 {
-    // The options see the layer as it was before this action.
+    // What is fixed here sees the layer as it was before this action.
     stance_time fade = play->fade ? evaluate(c, play->fade) : 0;
     table_cell from = play->from ? evaluate(c, play->from) : 0;
     float speed = play->speed ? evaluate_float(c, play->speed) : 1;
@@ -24,6 +31,8 @@ static NEVER_INLINE void request_with_options(instance_context *c, const chart_p
     wanted->play = play;
     wanted->from = from;
     wanted->options = (play_options){speed, pace};
+    if (asks_layers(play))
+        read_requested_options(c, wanted);
 }
 
 INTERNAL_ALWAYS_INLINE void request_play(instance_context *c, const chart_play *play)

@@ -224,13 +224,11 @@ static stance_time same_fraction(const saved_playhead *saved, const chart_clip *
 
 // Chooses for a `play`, and puts the layer in that clip, as far along as it was in the saved one.
 static spot place_in_motion(save_reader *r, const chart_layer *layer, const chart_play *play,
-                            const saved_motion *saved)
+                            const saved_motion *saved, play_options options)
 {
     instance_context *c = &r->draft;
     choice *chosen = &work_of(c, layer)->chosen;
-    choose_motion(c, play,
-                  play->layer ? live_options(c, play, &motion_of(c, layer)->fixed) : options_for(play, saved),
-                  memory_of(c, layer), KEEP_MEMORY, chosen);
+    choose_motion(c, play, options, memory_of(c, layer), KEEP_MEMORY, chosen);
     const bool is_backward = saved->clip_name ? saved->at.is_backward : chosen->rate < 0;
     const chart_clip *clip = is_backward ? chosen->lead->clip->reverse : chosen->lead->clip;
     spot start = {clip, same_fraction(&saved->at, clip)};
@@ -251,10 +249,14 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
                       const saved_motion *saved)
 {
     layer_state *state = state_of(&r->draft, layer);
-    // Options that ask what plays are answered wrongly until the layer has a clip.
-    if (play->changes & CHANGED_LAYERS)
-        place_in_motion(r, layer, play, saved);
-    const spot start = pass_fired_markers(r, layer, place_in_motion(r, layer, play, saved), saved->markers);
+    // As for a request, the queries answer as if it started forward.
+    if (asks_layers(play))
+        place_in_motion(r, layer, play, saved, (play_options){1, NO_PACE});
+    const play_options options = play->layer
+                                     ? live_options(&r->draft, play, &motion_of(&r->draft, layer)->fixed)
+                                     : options_for(play, saved);
+    const spot start =
+        pass_fired_markers(r, layer, place_in_motion(r, layer, play, saved, options), saved->markers);
     const chart_clip *clip = start.clip;
     playhead head = {start.position * clip->units, INT64_MIN, clip->length};
     state->edge = edge_after(r->draft.chart, start);
