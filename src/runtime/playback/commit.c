@@ -73,19 +73,17 @@ static inline void park_cycle(instance_context *c, const chart_layer *layer, exa
     }
 }
 
-// Chooses for the layer's own `play`.
-static NEVER_INLINE void choose_for_layer(instance_context *c, const chart_layer *layer, bool keeps)
+INTERNAL NEVER_INLINE void choose_for_layer(instance_context *c, const chart_layer *layer, bool keeps)
 {
     const chart_play *play = &c->chart->plays[state_of(c, layer)->play];
-    choose_motion(c, play, live_options(c, play, &motion_of(c, layer)->fixed), memory_of(c, layer), keeps,
+    choose_motion(c, play, options_on(c, layer, play), memory_of(c, layer), keeps,
                   &work_of(c, layer)->chosen);
 }
 
 // Gives what was chosen the rate that the options have now. The choice stays, even if its blend would change.
 static NEVER_INLINE void time_again(instance_context *c, const chart_layer *layer, choice *chosen)
 {
-    time_choice(chosen,
-                live_options(c, &c->chart->plays[state_of(c, layer)->play], &motion_of(c, layer)->fixed));
+    time_choice(chosen, options_on(c, layer, &c->chart->plays[state_of(c, layer)->play]));
 }
 
 // Whether what was just chosen goes on with the same clip, the same way.
@@ -223,8 +221,7 @@ static NEVER_INLINE uint32_t start_motion(instance_context *c, const chart_layer
     choose_motion(c, play, wanted->options, memory_of(c, layer), KEEP_MEMORY, &wanted->chosen);
     spot start = start_spot(c, layer, &wanted->chosen, before, &parked);
     park_cycle(c, layer, parked);
-    // The queries have answered for the new motion since it was requested, but with the speed that it had
-    // then.
+    // While it was a request, the queries went by an earlier reading of its speed, whose sign may differ.
     c->changed |= play->speed || play->pace ? CHANGED_LAYERS : 0;
     start_clip(c, layer, &wanted->chosen, start, timing_of(fade, before.clip != NULL));
     return handle_start(c, layer, start, play->from || before.clip);

@@ -121,6 +121,12 @@ INTERNAL void weigh_clips_at(instance_context *c, const chart_blend *blend, blen
 // The `speed` and `pace` of a `play` as they are now, given those that were fixed at the action.
 INTERNAL play_options live_options(instance_context *c, const chart_play *play, const play_options *fixed);
 
+// The same, for a `play` that is on this layer.
+static inline play_options options_on(instance_context *c, const chart_layer *layer, const chart_play *play)
+{
+    return live_options(c, play, &motion_of(c, layer)->fixed);
+}
+
 // Whether those, or its blend, may depend on what the layers play.
 static inline bool asks_layers(const chart_play *play)
 {
@@ -187,6 +193,11 @@ INTERNAL bool runs_on(const instance_context *c, const layer_state *state, const
 // clip leads, `*parked` is set to where the shared cycle waits.
 INTERNAL spot start_spot(const instance_context *c, const chart_layer *layer, const choice *chosen,
                          exact_spot before, exact_spot *parked);
+
+// ---- commit.c ----
+
+// Chooses for the layer's own `play`, into its layer_work.
+INTERNAL void choose_for_layer(instance_context *c, const chart_layer *layer, bool keeps);
 
 // ---- edges.c ----
 

@@ -115,12 +115,10 @@ static uint32_t trait_of_cue(const stance_chart *chart, bool is_window, uint32_t
 // Whether a layer's next tick starts with a change of direction.
 static bool is_about_to_turn(instance_context *c, const chart_layer *layer)
 {
-    const chart_play *play = &c->chart->plays[state_of(c, layer)->play];
-    choice *chosen = &work_of(c, layer)->chosen;
-    if (!play->changes)
+    const choice *chosen = &work_of(c, layer)->chosen;
+    if (!c->chart->plays[state_of(c, layer)->play].changes)
         return false;
-    choose_motion(c, play, live_options(c, play, &motion_of(c, layer)->fixed), memory_of(c, layer), ONLY_LOOK,
-                  chosen);
+    choose_for_layer(c, layer, ONLY_LOOK);
     return next_edge(c, state_of(c, layer))->clip->is_backward ? chosen->rate > 0 : chosen->rate < 0;
 }
 

@@ -252,9 +252,7 @@ static void take_over(save_reader *r, const chart_layer *layer, const chart_play
     // As for a request, the queries answer as if it started forward.
     if (asks_layers(play))
         place_in_motion(r, layer, play, saved, (play_options){1, NO_PACE});
-    const play_options options = play->layer
-                                     ? live_options(&r->draft, play, &motion_of(&r->draft, layer)->fixed)
-                                     : options_for(play, saved);
+    const play_options options = play->layer ? options_on(&r->draft, layer, play) : options_for(play, saved);
     const spot start =
         pass_fired_markers(r, layer, place_in_motion(r, layer, play, saved, options), saved->markers);
     const chart_clip *clip = start.clip;

@@ -33,7 +33,7 @@ static void write_play(byte_writer *w, instance_context *c, const chart_layer *l
 {
     const stance_chart *chart = c->chart;
     const chart_play *play = &chart->plays[state_of(c, layer)->play];
-    const play_options options = live_options(c, play, &motion_of(c, layer)->fixed);
+    const play_options options = options_on(c, layer, play);
     const uint32_t state = play->layer ? chart->table.plays[play->index - 1].state : 0;
     const table_range siblings = play->layer ? plays_in_state(chart, state, layer) : (table_range){0};
     uint32_t rank = 0, place = 0;
