@@ -105,8 +105,8 @@ INTERNAL_ALWAYS_INLINE bool lone_instance_sleeps(stance_group *group, stance_tim
     if (sleeps_on(&group->columns, 0, deadline))
         return true;
     // A chart that flows needs its tick after any change, and would not be woken for inputs taken here.
-    if (group->unsteady_changes == UINT32_MAX || group->chart->flows ||
-        take_simple_inputs(group, &(uint32_t){0}, 1, deadline))
+    if (group->unsteady_changes == UINT32_MAX || group->chart->flows || !take_simple_inputs_alone(group) ||
+        *group->columns.deadlines <= deadline)
         return false;
     group->wakes++;
     return true;

@@ -223,6 +223,14 @@ static ALWAYS_INLINE bool keep_simple_values(const stance_group *group, size_t s
     return !(changed & chart->weight_changes) || keep_simple_weights(&g, c->conditions[slot], changed);
 }
 
+INTERNAL NEVER_INLINE bool take_simple_inputs_alone(const stance_group *group)
+{
+    if (!keep_simple_values(group, 0))
+        return false;
+    note_as_seen(group, 0, *group->columns.conditions);
+    return true;
+}
+
 INTERNAL NEVER_INLINE uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots, uint32_t count,
                                                   uint32_t deadline)
 {
