@@ -174,6 +174,41 @@ START_TEST(a_sample_of_another_size_has_the_same_fields_to_the_bit)
 }
 END_TEST
 
+// Scales that are set at odd times leave each clock its own fraction of a flick.
+START_TEST(each_sample_has_the_time_of_its_own_clock_among_equal_and_other_scales)
+{
+    static const float scales[CROWD] = {0.9F, 0.9F, 0.9F, 0, 1, 1, 0.37F, 0.37F, 0};
+    stance_group *group = crowd_of("clip wait 100s; chart c { entry play wait }");
+    for (uint32_t frame = 0; frame < 200; frame++) {
+        if (frame < CROWD && frame != FREE_SLOT)
+            assert_ok(stance_set_time_scale(stance_instance_at(group, frame), scales[frame]));
+        assert_ok(stance_tick(group, 1234567 + 89 * frame));
+        stance_sample samples[ROOM];
+        ck_assert_uint_eq(stance_group_pose(group, 0, CROWD, samples, ROOM, sizeof *samples), CROWD - 1);
+        for (const stance_sample *it = samples; it < samples + CROWD - 1; it++)
+            ck_assert_int_eq(it->time, stance_clock(stance_instance_at(group, it->slot)));
+    }
+}
+END_TEST
+
+START_TEST(a_clip_on_two_layers_has_the_names_of_each)
+{
+    static const char *const layers[] = {"legs", "arms"};
+    stance_instance it =
+        started("clip idle, wave 1s loop\n"
+                "parallel chart c { layer legs { entry play wave }; layer arms { entry play wave } }");
+    stance_sample samples[LENGTH_OF(layers)];
+    memset(samples, 0xAB, sizeof samples);
+    ck_assert_uint_eq(stance_pose(it, samples, LENGTH_OF(layers), sizeof *samples), LENGTH_OF(layers));
+    for (size_t i = 0; i < LENGTH_OF(layers); i++) {
+        ck_assert_str_eq(samples[i].layer_name, layers[i]);
+        ck_assert_str_eq(samples[i].clip_name, "wave");
+        ck_assert(samples[i].layer == ID(layers[i]) && samples[i].layer_index == 1 + i);
+        ck_assert(samples[i].clip == ID("wave") && samples[i].clip_index == 1 && samples[i].frame == 0);
+    }
+}
+END_TEST
+
 START_TEST(a_clip_as_long_as_a_day_has_its_time_in_the_pose)
 {
     stance_instance it = instance_of("clip day 86400s loop; chart c { entry play day speed 10 }");
@@ -216,4 +251,5 @@ SUITE("poses", rounding_does_not_wrap_an_aligned_loop_at_either_end_of_its_cycle
       no_group_and_slots_past_the_last_have_no_samples, the_compact_pose_has_the_samples_of_the_full_one,
       the_compact_pose_keeps_to_its_capacity_and_to_the_slots_that_exist,
       a_sample_of_another_size_has_the_same_fields_to_the_bit,
-      a_clip_as_long_as_a_day_has_its_time_in_the_pose)
+      each_sample_has_the_time_of_its_own_clock_among_equal_and_other_scales,
+      a_clip_on_two_layers_has_the_names_of_each, a_clip_as_long_as_a_day_has_its_time_in_the_pose)

@@ -36,6 +36,12 @@ typedef struct {
     uint32_t cycles, flags;
 } posed_clip;
 
+// Copies the fields of a sample from `first` to before `end`.
+#define COPY_FIELDS(to, from, first, end)                            \
+    memcpy((uint8_t *)(to) + offsetof(stance_sample, first),         \
+           (const uint8_t *)(from) + offsetof(stance_sample, first), \
+           offsetof(stance_sample, end) - offsetof(stance_sample, first))
+
 static ALWAYS_INLINE void write_full(stance_sample *sample, const pose_writer *w, posed_clip it)
 {
     sample->time = it.time;
@@ -43,15 +49,15 @@ static ALWAYS_INLINE void write_full(stance_sample *sample, const pose_writer *w
     sample->rate = it.rate;
     sample->weight = it.weight;
     sample->cycles = it.cycles;
-    sample->layer = it.layer->id;
-    sample->clip = it.clip->id;
-    sample->layer_name = it.layer->name;
-    sample->clip_name = it.clip->name;
-    sample->layer_index = it.layer->index;
-    sample->clip_index = it.clip->index;
     sample->flags = it.clip->sample_flags | it.flags;
     sample->slot = w->slot;
-    sample->frame = UNLIKELY(it.clip->has_frames) ? frame_at(&w->chart->table, it.clip->index, it.time) : 0;
+    if (BUILT_FOR_SIZE || UNLIKELY(it.layer != it.clip->usual_layer)) {
+        name_sample(sample, it.layer, it.clip);
+        sample->frame = it.clip->has_frames ? frame_at(&w->chart->table, it.clip->index, it.time) : 0;
+        return;
+    }
+    COPY_FIELDS(sample, &it.clip->usual_sample, layer, time);
+    COPY_FIELDS(sample, &it.clip->usual_sample, layer_name, cycles);
 }
 
 static ALWAYS_INLINE size_t size_of_sample(bool is_compact)
@@ -295,16 +301,21 @@ static NEVER_INLINE void prefetch_layers(const stance_group *group, uint32_t slo
 }
 
 // The record of a free slot has only empty layers.
-static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t end, bool is_compact)
+static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t end, bool is_compact,
+                                             bool has_one_layer)
 {
     const stance_group *group = w->group;
     uint8_t *next = w->samples;
+    scaled_time clock = unscaled_time(&group->now);
     w->end = next + w->capacity * size_of_sample(is_compact);
     if (is_crowd(group))
         prefetch_layers(group, w->slot, end);
     for (const uint8_t *bytes = record_bytes(group, w->slot); w->slot < end;
          w->slot++, bytes += w->chart->record_size) {
-        const stance_time now = clock_time((const record *)(const void *)bytes, &w->group->now);
+        const record *r = (const record *)(const void *)bytes;
+        // In the shorter loop of a compact pose, keeping the last scale costs more than it saves.
+        const stance_time now =
+            is_compact ? clock_time(r, &w->group->now) : clock_time_among(r, &w->group->now, &clock);
         const chart_layer *layer = w->chart->layers;
         do {
             const layer_state *state = (const layer_state *)(const void *)(bytes + layer->at);
@@ -316,7 +327,7 @@ static ALWAYS_INLINE size_t pose_usual_slots(pose_writer *w, uint32_t end, bool 
             else
                 continue;
             next = UNLIKELY(!after) ? add_unusual(next, w, layer) : after;
-        } while (++layer < w->chart->layers_end);
+        } while (!has_one_layer && ++layer < w->chart->layers_end);
     }
     return (size_t)(next - w->samples) / size_of_sample(is_compact) + w->left_out;
 }
@@ -330,7 +341,8 @@ static ALWAYS_INLINE size_t write_poses(const stance_group *group, uint32_t slot
     pose_writer w = {group, group->chart, samples, samples ? capacity : 0, size, .slot = slot};
     if (!BUILT_FOR_SIZE && (is_compact || size == sizeof(stance_sample)) &&
         w.capacity - 1 < PTRDIFF_MAX / sizeof(stance_sample))
-        return pose_usual_slots(&w, end, is_compact);
+        return group->chart->layer_count == 1 ? pose_usual_slots(&w, end, is_compact, true)
+                                              : pose_usual_slots(&w, end, is_compact, false);
     size_t count = 0;
     for (; w.slot < end; w.slot++)
         for (const chart_layer *layer = group->chart->layers; layer < group->chart->layers_end; layer++)

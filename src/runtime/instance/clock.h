@@ -32,6 +32,29 @@ static inline stance_time clock_time(const record *r, const split_time *group_ti
     return time < TABLE_TIME_LIMIT ? (stance_time)time : TABLE_TIME_LIMIT;
 }
 
+// A group's time at one scale. A clock of that scale is a flick further on if its remainder reaches `carry`.
+typedef struct {
+    uint64_t time;
+    uint32_t scale, carry;
+} scaled_time;
+
+static inline scaled_time unscaled_time(const split_time *group_time)
+{
+    return (scaled_time){(uint64_t)group_time->time, TABLE_RATE_ONE, TABLE_RATE_ONE};
+}
+
+// As clock_time, for one of many clocks. It scales the group's time again only for another scale.
+static inline stance_time clock_time_among(const record *r, const split_time *group_time, scaled_time *last)
+{
+    if (UNLIKELY(r->scale != last->scale)) {
+        const uint64_t part = group_time->part * r->scale;
+        *last = (scaled_time){group_time->whole * r->scale + part / TABLE_RATE_ONE, r->scale,
+                              (uint32_t)(TABLE_RATE_ONE - part % TABLE_RATE_ONE)};
+    }
+    const uint64_t time = last->time + r->offset + (r->remainder >= last->carry);
+    return time < TABLE_TIME_LIMIT ? (stance_time)time : TABLE_TIME_LIMIT;
+}
+
 // A clock, exactly.
 typedef struct {
     stance_time time;

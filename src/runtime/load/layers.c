@@ -80,6 +80,18 @@ static void derive_play(stance_chart *chart, uint32_t index)
     layer->glides |= play->blend && play->blend->glides;
 }
 
+// A clip's usual layer is that of a `play` which names it, or else the first.
+static void name_usual_samples(stance_chart *chart)
+{
+    for (const chart_play *play = chart->plays + chart->play_count - 1; play > chart->plays; play--) {
+        if (!play->clip || play->clip->has_frames)
+            continue;
+        chart_clip *clip = &chart->clips[play->clip->index];
+        clip->usual_layer = play->layer ? play->layer : chart->layers;
+        name_sample(&clip->usual_sample, clip->usual_layer, clip);
+    }
+}
+
 static bool derive_plays(deriver *d)
 {
     stance_chart *chart = d->chart;
@@ -96,6 +108,8 @@ static bool derive_plays(deriver *d)
         set_motion(chart, play, i - 1 - written);
         play->fixed_speed = play->fixed_pace = play->blend != NULL;
     }
+    if (!BUILT_FOR_SIZE)
+        name_usual_samples(chart);
     return true;
 }
 

@@ -73,6 +73,9 @@ typedef struct chart_clip {
     const struct chart_blend *lined_up_in;
     uint32_t pair_count;
     uint32_t place; // among that blend's clips
+    // The names in its samples on one layer, which a pose copies in blocks. NULL if it has frames.
+    const struct chart_layer *usual_layer;
+    stance_sample usual_sample;
 } chart_clip;
 
 static inline bool has_travels(const chart_clip *clip)
@@ -185,6 +188,16 @@ typedef struct chart_layer {
     const chart_code
         *simple_weight; // its one line, if that always applies, does not fade, and is simple or a choice
 } chart_layer;
+
+static inline void name_sample(stance_sample *sample, const chart_layer *layer, const chart_clip *clip)
+{
+    sample->layer = layer->id;
+    sample->clip = clip->id;
+    sample->layer_name = layer->name;
+    sample->clip_name = clip->name;
+    sample->layer_index = layer->index;
+    sample->clip_index = clip->index;
+}
 
 // A `weight` line.
 typedef struct {
