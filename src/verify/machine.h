@@ -114,8 +114,9 @@ void machine_run(machine *m, const int64_t *from);
 // Moves on to the next sequence of choices. After the last it returns false, and is ready for another state.
 bool machine_next_choices(machine *m);
 
-// Takes the lines that it selects, unless the chart is done. Returns whether it selects any.
-bool take_stimulus(machine *m, stimulus what);
+// Takes the lines that it selects, unless the chart is done. Returns whether it selects any. `is_step`
+// counts that as a step, for a stimulus that was not counted where it arose.
+bool take_stimulus(machine *m, stimulus what, bool is_step);
 
 // Gives a number below `count`.
 uint32_t choose(machine *m, size_t count);

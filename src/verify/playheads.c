@@ -63,7 +63,7 @@ bool take_marker(machine *m)
             m->head->edge = (struct fired_edge){0};
         if (number < marks.count && !(edge.flags & MARKERS_MAY_BE_SILENT && choose(m, 2))) {
             const uint32_t marker = m->table->marks[marks.first + number].id;
-            take_stimulus(m, (stimulus){TABLE_ON_MARKER, marker, (uint32_t)edge.layer - 1});
+            take_stimulus(m, (stimulus){TABLE_ON_MARKER, marker, (uint32_t)edge.layer - 1}, false);
             return true;
         }
     }

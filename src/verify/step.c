@@ -37,20 +37,11 @@ bool machine_next_choices(machine *m)
 
 // ---- Events ----
 
-bool take_stimulus(machine *m, stimulus what)
+bool take_stimulus(machine *m, stimulus what, bool is_step)
 {
-    const bool selects = !m->head->is_done && select_lines(m, what);
-    if (selects && !m->is_dead)
-        take_selected(m);
-    return selects;
-}
-
-// Takes the lines that a stimulus selects, as one step. Returns whether it selects any.
-static bool take_lines_as_step(machine *m, stimulus what)
-{
-    if (!select_lines(m, what))
+    if (m->head->is_done || !select_lines(m, what))
         return false;
-    for (size_t i = 0; i < m->selected.count && !m->weight.of[COUNT_STEPS]; i++)
+    for (size_t i = 0; is_step && i < m->selected.count && !m->weight.of[COUNT_STEPS]; i++)
         add_count(m, region_of_line(m->survey, m->selected.items[i]), COUNT_STEPS, 1);
     if (!m->is_dead)
         take_selected(m);
@@ -69,7 +60,7 @@ static void take_event(machine *m, uint32_t event)
 {
     uint32_t item = item_of(m->survey, ITEM_EVENT, event);
     discard_group(m, event);
-    if (!take_stimulus(m, (stimulus){TABLE_ON_EVENT, event, 0}))
+    if (!take_stimulus(m, (stimulus){TABLE_ON_EVENT, event, 0}, false))
         start_clock(m, item, only(m->table->events[event].buffer + 1), TABLE_NONE);
 }
 
@@ -153,7 +144,7 @@ static bool take_raised(machine *m)
     if (entry < events)
         take_event(m, entry);
     else
-        take_stimulus(m, (stimulus){TABLE_ON_DONE, entry - events, 0});
+        take_stimulus(m, (stimulus){TABLE_ON_DONE, entry - events, 0}, false);
     return true;
 }
 
@@ -187,15 +178,16 @@ static bool take_held(machine *m)
     note_loose(m, ITEM_EVENT, chosen, is_tracked(m->a, ITEM_EVENT, chosen) ? TIMED : TRACKED);
     note_vague(m, held > 1 || m->table->events[chosen].parameters.count ? VAGUE_EVENTS : 0);
     discard_group(m, chosen);
-    m->is_dead |= !take_lines_as_step(m, (stimulus){TABLE_ON_EVENT, chosen, 0});
+    m->is_dead |= !take_stimulus(m, (stimulus){TABLE_ON_EVENT, chosen, 0}, true);
     return true;
 }
 
 // Takes one step of settling, or returns false if the instance has settled.
 static bool settle(machine *m)
 {
-    return !m->head->is_done && (run_watcher(m) || take_lines_as_step(m, (stimulus){.trigger = TABLE_WHEN}) ||
-                                 take_foreign_exit(m) || take_raised(m) || take_held(m));
+    return !m->head->is_done &&
+           (run_watcher(m) || take_stimulus(m, (stimulus){.trigger = TABLE_WHEN}, true) ||
+            take_foreign_exit(m) || take_raised(m) || take_held(m));
 }
 
 // ---- Concluding ----
@@ -214,7 +206,7 @@ static bool hear_foreign_marker(machine *m)
         stimulus heard = m->a->foreign_markers.items[number - 1];
         note_edges_loose(m, heard.layer);
         m->is_dead |=
-            (is_outlined(m->a, heard.layer) && !fire_in_outline(m, heard)) || !take_stimulus(m, heard);
+            (is_outlined(m->a, heard.layer) && !fire_in_outline(m, heard)) || !take_stimulus(m, heard, false);
         return true;
     }
     bool may_delay = false;
