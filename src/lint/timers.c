@@ -22,7 +22,8 @@ void lint_find_deadlines(linter *l)
 {
     for (uint32_t state = 0; state < l->table->count[TABLE_STATES]; state++) {
         lint_state *own = &l->states[state];
-        *own = state ? l->states[parent_of(&l->shape, state)] : (lint_state){.deadline = no_deadline};
+        own->deadline = state ? l->states[parent_of(&l->shape, state)].deadline : no_deadline;
+        own->asks_elapsed = state && l->states[parent_of(&l->shape, state)].asks_elapsed;
         FOR_INDEXES (line, l->shape.states[state].lines) {
             own->asks_elapsed |= (guard_of(l, line)->reads & READS_ELAPSED) != 0;
             if (table_has_delay(line_at(l, line)->trigger) && shape_exits(&l->shape, line, state) &&
