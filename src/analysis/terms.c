@@ -386,9 +386,10 @@ bool terms_build(term_graph *terms, arena *memory, const table *t)
     add_constant(terms, STANCE_BOOL, true);
     if (memory->failed)
         return false;
-    for (uint32_t i = 0; i < t->count[TABLE_PARAMETERS]; i++)
-        terms->of_parameter[i] =
-            intern(terms, (term){OP_PARAMETER, t->parameters[i].type, i, .reads = READS_PARAMETER});
+    for (const table_message *event = t->events; event < t->events + t->count[TABLE_EVENTS]; event++)
+        for (uint32_t i = event->parameters.first; i < event->parameters.first + event->parameters.count; i++)
+            terms->of_parameter[i] =
+                intern(terms, (term){OP_PARAMETER, t->parameters[i].type, i, .reads = READS_PARAMETER});
     add_behaviour(terms);
     for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++) {
         add_code(terms, t->nevers[i].code);

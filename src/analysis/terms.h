@@ -85,7 +85,7 @@ typedef struct {
     arena *memory;
     ARRAY(term) all;
     uint32_t *of_code;      // for each of the table's expressions, by its first instruction
-    uint32_t *of_parameter; // signals' too, which nothing reads
+    uint32_t *of_parameter; // only for those of events
     uint32_t *of_timer;     // for each named timer, `running` of it
     index_list *cases;      // by `never` line: a few conditions, one of which is true whenever the line is
     node_terms *of_node;
