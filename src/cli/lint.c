@@ -27,8 +27,7 @@ static void check_file(invocation *call, const char *path, const file_contents *
     compilation compiled;
     compile_bytes(found->memory, input_name(path), contents->bytes, contents->size, &options, found,
                   &compiled);
-    const lint_settings settings = lint_find_settings(compiled.model, options.reader, found);
-    lint_model(compiled.model, &settings, found);
+    lint_model(compiled.model, options.reader, found);
 }
 
 // Counts a diagnostic, and prints it unless the format is text. Returns false if it was told before.

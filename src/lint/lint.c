@@ -31,13 +31,14 @@ static void check_model(lint_findings *out)
     (l.table ? check_behaviour : lint_blends)(&l);
 }
 
-void lint_model(const model *chart, const lint_settings *settings, diagnostics *problems)
+void lint_model(const model *chart, file_reader reader, diagnostics *problems)
 {
+    const lint_settings settings = lint_find_settings(chart, reader, problems);
     arena scratch = arena_like(problems->memory);
-    lint_findings out = {chart, settings, problems, .memory = &scratch};
+    lint_findings out = {chart, &settings, problems, .memory = &scratch};
     if (chart && !chart->has_errors)
         check_model(&out);
     arena_close(&scratch, problems->memory);
-    lint_settle_art_warnings(chart, settings, problems);
+    lint_settle_art_warnings(chart, &settings, problems);
     diagnostics_sort(problems);
 }

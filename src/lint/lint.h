@@ -15,8 +15,8 @@
 
 #include "analysis/settings.h"
 
-// Adds the findings to `problems` and sorts it. A model that is NULL or has errors has none. When memory runs
-// out, the arena of `problems` says so.
-void lint_model(const model *chart, const lint_settings *settings, diagnostics *problems);
+// Adds the findings to `problems`, under the settings that `reader` finds, and sorts it. A model that is NULL
+// or has errors has none. When memory runs out, the arena of `problems` says so.
+void lint_model(const model *chart, file_reader reader, diagnostics *problems);
 
 #endif

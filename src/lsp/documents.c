@@ -101,8 +101,7 @@ static void check(request *r, document *open)
     file_contents text = text_with_bom(memory, open->text);
     compile_bytes(memory, open->text->path, text.bytes, text.size, &options, &open->problems, &result);
     open->model = result.model;
-    const lint_settings settings = lint_find_settings(open->model, options.reader, &open->problems);
-    lint_model(open->model, &settings, &open->problems);
+    lint_model(open->model, options.reader, &open->problems);
     if (memory->failed) {
         arena_free(memory);
         open->model = NULL;

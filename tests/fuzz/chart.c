@@ -62,7 +62,7 @@ static void run_chart(const uint8_t *bytes, size_t size)
         REQUIRE(emit_csharp(&(buffer){.memory = &memory}, compiled.model, &(csharp_class){0}));
         emit_c_array(&(buffer){.memory = &memory}, compiled.model, compiled.bytes, compiled.size);
     }
-    lint_model(compiled.model, &(lint_settings){0}, &problems);
+    lint_model(compiled.model, (file_reader){0}, &problems);
     require_sound_diagnostics(&problems);
     if (compiled.source)
         check_format(&memory, &compiled, &files);

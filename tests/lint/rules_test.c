@@ -49,8 +49,7 @@ static void for_each_case(void (*check)(const char *name, const char *chart))
 
 static void check_warnings(const char *name, const char *chart)
 {
-    lint_settings settings = {.levels[CODE_UNUSED - LINT_FIRST_CODE] = LINT_OFF};
-    compiled linted = lint_test_text(chart, &settings);
+    compiled linted = lint_test_text(chart, "rules: {unused: off}");
     const char *found = lines_and_codes(&linted.problems), *marked = marked_warnings(chart);
     ck_assert_msg(strcmp(found, marked) == 0, "%s\nmarked:\n%sfound:\n%s%.2000s", name, marked, found,
                   linted.messages);
@@ -83,7 +82,7 @@ static void check_allocation_failures(const char *name, const char *chart)
         size_t left = allowed;
         arena memory = {{allocate_counting_down, release, &left}, .unpooled = true};
         diagnostics problems = {.memory = &memory};
-        lint_model(checked, &(lint_settings){0}, &problems);
+        lint_model(checked, (file_reader){0}, &problems);
         bool says_so = memory.failed, has_failed = left > allowed;
         arena_free(&memory);
         if (says_so != has_failed)

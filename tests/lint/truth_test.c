@@ -61,7 +61,7 @@ static void check_seed(uint64_t seed, size_t *claim_counts)
     ck_assert(compile_bytes(&memory, "random.chart", text, strlen(text),
                             &(compile_options){.goal = COMPILE_TABLE}, &claims, &compiled));
     ck_assert(scenario_chart_adopt(&chart, &memory, &compiled, &claims));
-    lint_model(compiled.model, &(lint_settings){0}, &claims);
+    lint_model(compiled.model, (file_reader){0}, &claims);
     run_randomly(&chart, &options, &all);
     for (size_t i = 0; i < claims.count; i++) {
         const diagnostic *claim = claims.items[i];

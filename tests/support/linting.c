@@ -2,12 +2,21 @@
 #include "support/linting.h"
 
 #include <check.h>
+#include <string.h>
 
-compiled lint_test_text(const char *text, const lint_settings *settings)
+static int read_settings(void *text, arena *memory, const char *path, size_t limit, file_contents *contents)
+{
+    (void)memory, (void)path, (void)limit;
+    *contents = (file_contents){text, strlen(text)};
+    return 0;
+}
+
+compiled lint_test_text(const char *text, const char *settings)
 {
     compiled linted = compile_test_text(text);
     ck_assert_msg(!linted.problems.error_count, "%.2000s", linted.messages);
-    lint_model(linted.result.model, settings ? settings : &(lint_settings){0}, &linted.problems);
+    const file_reader reader = {.read = settings ? read_settings : NULL, .context = (void *)settings};
+    lint_model(linted.result.model, reader, &linted.problems);
     buffer messages = {.memory = test_arena()};
     diagnostics_render_text(&messages, &linted.problems, false);
     linted.messages = buffer_text(&messages);

@@ -5,8 +5,8 @@
 #include "lint/lint.h"
 #include "support/compiling.h"
 
-// The text must compile. `settings` may be NULL.
-compiled lint_test_text(const char *text, const lint_settings *settings);
+// The text must compile. `settings` is the text of a settings file, or NULL.
+compiled lint_test_text(const char *text, const char *settings);
 
 // A line "LINE CODE" for each diagnostic.
 const char *lines_and_codes(const diagnostics *list);
