@@ -58,12 +58,10 @@ static void watch_for_undoing(inquiry *q)
         (term_of_code(&q->shape, when->guard)->reads & (READS_INPUT | READS_OTHER)) != READS_INPUT)
         return;
     // A state that chooses by a var which the line has just assigned has not undone it.
-    leaf_list vars = {0};
-    terms_list_leaves(&q->shape.terms, term_of_code(&q->shape, when->guard), READS_VAR, &vars);
+    const uint64_t read = term_of_code(&q->shape, when->guard)->values;
     FOR_RANGE (table_action, action, t->actions, line->actions)
-        for (size_t i = 0; i < vars.count; i++)
-            if (action->kind == TABLE_ASSIGN && action->target == vars.items[i]->operand)
-                return;
+        if (action->kind == TABLE_ASSIGN && read & value_bit(action->target))
+            return;
     uint32_t target = target_of(t, player->lines[0], 0);
     if (player->is_active[player->first_exited] && !player->is_active[target] &&
         shape_exits(&q->shape, player->lines[1], target) &&
