@@ -84,6 +84,13 @@ static void offer_symbol(offers *o, const model_symbol *symbol)
           buffer_text(&detail));
 }
 
+static void offer_group(offers *o, const char *name)
+{
+    buffer spelling = {.memory = o->request->memory};
+    buffer_add_name(&spelling, name);
+    offer(o, name, buffer_text(&spelling), OFFER_EVENT, NULL);
+}
+
 static void offer_built_ins(offers *o)
 {
     static const struct {
@@ -150,6 +157,8 @@ json_t *lsp_complete(request *r)
         if (lsp_fits_cursor(&o.at, o.chart, &o.chart->symbols.items[i]))
             offer_symbol(&o, &o.chart->symbols.items[i]);
     }
+    for (size_t i = 0; i < o.at.groups.count && !r->memory->failed; i++)
+        offer_group(&o, o.at.groups.items[i]);
     offer_built_ins(&o);
     offer_keywords(&o);
     return o.list;

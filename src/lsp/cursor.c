@@ -73,6 +73,15 @@ static void note_parameters(const reading *text, size_t first, size_t end, curso
         at->template = token_text(text->memory, text->list, first + 1);
 }
 
+static void note_groups(const reading *text, cursor *at)
+{
+    for (size_t i = text->first; i < text->end + LONGEST_STATEMENT && !token_ends_phrase(kind_at(text, i));
+         i++)
+        if (kind_at(text, i) == TOKEN_GROUP && i + 1 != text->end &&
+            (kind_at(text, i + 1) == TOKEN_NAME || kind_at(text, i + 1) == TOKEN_QUOTED))
+            ARRAY_APPEND(text->memory, &at->groups, token_text(text->memory, text->list, i + 1));
+}
+
 static void read_braces(reading *text, cursor *at)
 {
     size_t after = text->openers[text->first];
@@ -248,6 +257,8 @@ bool lsp_read_cursor(arena *memory, const lsp_tokens *tokens, uint32_t offset, c
     } else if (probe_expects(&at->grammar, TOKEN_NAME)) {
         at->wants = wanted_after_keyword(&text, &at->grammar);
     }
+    if (at->wants == WANTS(GROUP))
+        note_groups(&text, at);
     return true;
 }
 

@@ -19,6 +19,7 @@ typedef struct cursor {
     const char *qualifier;      // the name before a `.`, or NULL
     const char *template;       // whose body this is, or NULL
     ARRAY(const char *) events; // of the `on` whose guard or block this is
+    ARRAY(const char *) groups; // that its statement names elsewhere, which may not parse as it stands
 } cursor;
 
 // A text's tokens, ready for many questions.

@@ -159,6 +159,8 @@ test("completion knows timers, groups, one layer's marks and shared parameters",
     [inDuel("on marker arms.§"), "creak"],
     [inDuel("when during(arms.§"), "calm"],
     [`${duel}event kick group §`, "attack"],
+    ["event group buffer 1s, jab buffer 1s group punch, hook buffer 1s group §", "punch"],
+    [`${duel}event jab group §, hook group "left hand"`, "attack left hand"],
     [`${duel}blend carry by held else §`, "carry sway"],
     [`${duel}clip wave 1s { curve § }`, "grip"],
   ];
