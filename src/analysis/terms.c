@@ -232,7 +232,6 @@ static uint32_t add_instruction(term_graph *terms, table_instruction at, const u
         node.reads = at.opcode == OP_IN                                    ? READS_IN
                      : at.opcode == OP_FINISHED                            ? READS_FINISHED
                      : at.opcode == OP_DURING || at.opcode == OP_DURING_ON ? READS_DURING
-                     : at.opcode == OP_PLAYING                             ? READS_PLAYING
                      : at.opcode == OP_WAITED                              ? READS_ELAPSED
                                                                            : READS_REST;
     // No two draws are the same term.

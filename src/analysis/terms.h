@@ -40,11 +40,10 @@ enum {
     READS_FINISHED = 1 << 5,
     READS_DURING = 1 << 6,
     READS_ELAPSED = 1 << 7,
-    READS_PLAYING = 1 << 8,
-    READS_REST = 1 << 9, // a playhead, a named timer or the generator
+    READS_REST = 1 << 8, // `playing`, a playhead, a named timer or the generator
 
     READS_VALUES = READS_INPUT | READS_VAR | READS_FACING,
-    READS_OTHER = READS_IN | READS_FINISHED | READS_DURING | READS_ELAPSED | READS_PLAYING | READS_REST
+    READS_OTHER = READS_IN | READS_FINISHED | READS_DURING | READS_ELAPSED | READS_REST
 };
 
 typedef struct {

@@ -79,9 +79,8 @@ interval guess(trial_runner *runner, uint32_t index)
     const term *node = term_at(runner->shape, index);
     interval arguments[3];
     runner->player->work->spent += node->arity ? (node->type != STANCE_BOOL ? 8 : 2)
-                                   : node->reads & (READS_VAR | READS_DURING | READS_PLAYING | READS_REST)
-                                       ? 6
-                                       : 2;
+                                   : node->reads & (READS_VAR | READS_REST | READS_DURING) ? 6
+                                                                                           : 2;
     if (is_leaf_value(node))
         return only(node->reads & (READS_VAR | READS_FACING) ? player_value(runner->player, index)
                                                              : runner->keys[index]);

@@ -158,7 +158,9 @@ bool lint_find_contents(linter *l, const site_list *writes, uint32_t state)
 {
     flow f = {l, &l->shape, writes};
     l->contents.writes.count = 0;
-    l->contents = (lint_contents){l->contents.writes, .may_be_unwritten = !writes->count};
+    l->contents.may_change = false;
+    l->contents.way = (live_reads){0};
+    l->contents.may_be_unwritten = !writes->count;
     if (spend(&f, 1) && writes->count && state != TABLE_NONE && !l->shape.is_vague) {
         search_from(&f, state);
     } else if (writes->count) {

@@ -26,10 +26,11 @@ static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
     const table_blend *blend = blend_of(l->table, motion);
     if (!blend)
         return lint_motion_has(l, motion, mark) ? TABLE_NONE : motion;
-    const term *guard = guard_of(l, mark.line), *x = term_of_code(&l->shape, blend->x);
-    const uint64_t by = x->values | (blend->y == TABLE_NONE ? 0 : term_of_code(&l->shape, blend->y)->values);
-    bool is_continuous = x->operation != OP_INT_TO_FLOAT;
-    bool is_told_apart = guard->reads & READS_PLAYING || (guard->values | l->contents.way.values) & by;
+    live_reads by = {0};
+    add_reads(&by, &l->shape, blend->x);
+    add_reads(&by, &l->shape, blend->y);
+    bool is_continuous = term_of_code(&l->shape, blend->x)->operation != OP_INT_TO_FLOAT;
+    bool is_told_apart = (guard_of(l, mark.line)->values | l->contents.way.values) & by.values;
     for (uint32_t i = 0; i < blend->nodes.count && !is_told_apart && l->flow_budget.left; i++) {
         const table_node *node = &l->table->nodes[blend->nodes.first + i];
         uint32_t lacking = node->is_free ? TABLE_NONE : find_lacking(l, node->motion, mark);
@@ -45,7 +46,7 @@ static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
 // A state that plays nothing has the motion of the one before, unless the way there asks about the layers.
 static bool is_own_play(const linter *l, chart_site write, const table_transition *line)
 {
-    if (!l->contents.may_change && !(l->contents.way.reads & (READS_FINISHED | READS_DURING | READS_PLAYING)))
+    if (!l->contents.may_change && !(l->contents.way.reads & (READS_FINISHED | READS_DURING | READS_REST)))
         return true;
     if (write.block == IN_ENTRY)
         return shape_holds(&l->shape, write.state, line->source) ||
