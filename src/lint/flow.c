@@ -132,7 +132,6 @@ static void add_arrival(const flow *f, uint32_t line, uint32_t state)
         return;
     }
     uint32_t origin = line_at(l, line)->source;
-    add_reads(&l->contents.way, f->shape, line_at(l, line)->guard);
     if (!add_last(f, origin, line_at(l, line)->actions) && !add_last_exited(f, line, origin))
         visit(l, origin);
     else if (f->shape->states[origin].region || f->shape->states[origin].has_parallel)
@@ -159,7 +158,6 @@ bool lint_find_contents(linter *l, const site_list *writes, uint32_t state)
     flow f = {l, &l->shape, writes};
     l->contents.writes.count = 0;
     l->contents.may_change = false;
-    l->contents.way = (live_reads){0};
     l->contents.may_be_unwritten = !writes->count;
     if (spend(&f, 1) && writes->count && state != TABLE_NONE && !l->shape.is_vague) {
         search_from(&f, state);

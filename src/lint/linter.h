@@ -16,7 +16,6 @@ typedef struct lint_contents {
     site_list writes;
     bool may_be_unwritten;
     bool may_change; // while the state is active
-    live_reads way;  // of the guards that lead to the state from where the writes are
 } lint_contents;
 
 typedef enum premise_kind {

@@ -19,8 +19,8 @@ static bool has_mark(linter *l, uint32_t motion, awaited_mark mark)
 
 // missing-mark
 
-// A clip of the motion that lacks the mark, or TABLE_NONE. Some clips are meant to: a free one, one that a
-// guard here or on the way tells from the others, and an idle among gaits whose footsteps are only passed on.
+// A clip of the motion that lacks the mark, or TABLE_NONE. Some clips are meant to: a free one, one that the
+// guard tells from the others, and an idle among gaits whose footsteps are only passed on.
 static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
 {
     const table_blend *blend = blend_of(l->table, motion);
@@ -30,8 +30,9 @@ static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
     add_reads(&by, &l->shape, blend->x);
     add_reads(&by, &l->shape, blend->y);
     bool is_continuous = term_of_code(&l->shape, blend->x)->operation != OP_INT_TO_FLOAT;
-    bool is_told_apart = (guard_of(l, mark.line)->values | l->contents.way.values) & by.values;
-    for (uint32_t i = 0; i < blend->nodes.count && !is_told_apart && l->flow_budget.left; i++) {
+    for (uint32_t i = 0;
+         i < blend->nodes.count && !(guard_of(l, mark.line)->values & by.values) && l->flow_budget.left;
+         i++) {
         const table_node *node = &l->table->nodes[blend->nodes.first + i];
         uint32_t lacking = node->is_free ? TABLE_NONE : find_lacking(l, node->motion, mark);
         bool is_idle = lacking != TABLE_NONE && is_continuous && !line_at(l, mark.line)->targets.count &&
@@ -43,11 +44,8 @@ static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
 }
 
 // A line that stands around many states may well be meant for only some of their clips, unless it leads on.
-// A state that plays nothing has the motion of the one before, unless the way there asks about the layers.
 static bool is_own_play(const linter *l, chart_site write, const table_transition *line)
 {
-    if (!l->contents.may_change && !(l->contents.way.reads & (READS_FINISHED | READS_DURING | READS_REST)))
-        return true;
     if (write.block == IN_ENTRY)
         return shape_holds(&l->shape, write.state, line->source) ||
                (line->targets.count && shape_holds(&l->shape, line->source, write.state));
