@@ -58,10 +58,12 @@ static void watch_for_undoing(inquiry *q)
         (term_of_code(&q->shape, when->guard)->reads & (READS_INPUT | READS_OTHER)) != READS_INPUT)
         return;
     // A state that chooses by a var which the line has just assigned has not undone it.
-    const uint64_t read = term_of_code(&q->shape, when->guard)->values;
+    leaf_list vars = {0};
+    terms_list_leaves(&q->shape.terms, term_of_code(&q->shape, when->guard), READS_VAR, &vars);
     FOR_RANGE (table_action, action, t->actions, line->actions)
-        if (action->kind == TABLE_ASSIGN && read & value_bit(action->target))
-            return;
+        for (size_t i = 0; i < vars.count; i++)
+            if (action->kind == TABLE_ASSIGN && action->target == vars.items[i]->operand)
+                return;
     uint32_t target = target_of(t, player->lines[0], 0);
     if (player->is_active[player->first_exited] && !player->is_active[target] &&
         shape_exits(&q->shape, player->lines[1], target) &&
