@@ -305,10 +305,14 @@ bool commit_layer(machine *m)
     FOR_INDEXES (index, m->a->layers) {
         const layer_state *layer = layer_at(m, index);
         const bool is_outline = is_outlined(m->a, index);
+        // Guards could not tell whether it would turn. If it does not, they must be read again.
+        const bool was_vague =
+            layer->may_turn && (layer->is_finished || m->survey->layers[index].tests.count);
         if (layer->request)
             (is_outline ? commit_outline : commit_request)(m, index);
         else if (!layer->play ||
-                 !(is_outline ? move_outline(m, index) : change_clip(m, index) || turn_round(m, index)))
+                 !((is_outline ? move_outline(m, index) : change_clip(m, index) || turn_round(m, index)) ||
+                   was_vague))
             continue;
         add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, COMMIT_STEPS);
         return true;

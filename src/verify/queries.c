@@ -79,6 +79,13 @@ static interval answer_for_play(machine *m, const term *node, int64_t play, inte
     return answer;
 }
 
+// Guards look ahead to a turn that is not committed yet.
+static bool may_be_turning(machine *m, const layer_state *layer)
+{
+    const play_facts *play = layer->play ? &m->survey->plays[layer->play - 1] : NULL;
+    return layer->may_turn || (play && play->can_turn && is_restless(m, play->rate));
+}
+
 // Windows open and close as their edges are handled, but a test reads the playhead itself.
 static interval answer_for_layer(machine *m, const term *node, uint32_t index)
 {
@@ -92,6 +99,9 @@ static interval answer_for_layer(machine *m, const term *node, uint32_t index)
             node->operation == OP_PLAYHEAD ? &m->table->playhead_tests[node->operand] : NULL;
         return only(test && !test->bound && !test->exceeds);
     }
+    if (node->operation == OP_PLAYHEAD && !m->table->playhead_tests[node->operand].is_progress &&
+        (layer->request ? m->survey->layers[index].can_reverse : may_be_turning(m, layer)))
+        return (interval){0, 1};
     if (layer->is_finished && node->operation != OP_PLAYING && node->operation != OP_PLAYHEAD)
         return only(false);
     if (is_outlined(m->a, index))
@@ -124,8 +134,9 @@ interval query_layers(machine *m, const term *node)
         return node->range;
     if (node->operation == OP_FINISHED) {
         const layer_state *layer = layer_at(m, node->operand);
-        return is_tracked(m->a, ITEM_LAYER, node->operand) ? only(!layer->request && layer->is_finished)
-                                                           : node->range;
+        if (!is_tracked(m->a, ITEM_LAYER, node->operand))
+            return node->range;
+        return !layer->request && layer->is_finished ? (interval){!may_be_turning(m, layer), 1} : only(false);
     }
     uint32_t single;
     index_list layers = layers_asked(m, node, &single);

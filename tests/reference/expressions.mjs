@@ -1,7 +1,7 @@
 // Turns expressions into typed functions of an instance.
 //
 // A compiled expression has a `type`, `run(instance, event)`, and `isConstant`. It `isMomentary` if it reads a clock
-// or an event's parameter.
+// or an event's parameter, and `asksLayers` if it reads `finished`, `playing` or `during`.
 // Its `meaning` is what it computes, however that is spelled.
 // A duration is a BigInt, an enum's value is its member's name, and the rest are plain.
 // A scope has the `chart`, the `state` and `layer` of the place, the `events` being taken and their `parameters`, and
@@ -48,6 +48,7 @@ function combine(type, operands, compute) {
     run: (instance, event) => fit(type, compute(...operands.map((operand) => operand.run(instance, event)))),
     isConstant: operands.every((operand) => operand.isConstant),
     isMomentary: operands.some((operand) => operand.isMomentary),
+    asksLayers: operands.some((operand) => operand.asksLayers),
   };
 }
 
@@ -132,8 +133,10 @@ function compilePlayheadTest(operator, operands, { chart }) {
   const test = { ...playhead, bound: limit.run() };
   chart.playheadTests.push(test);
   const run = (instance) => {
-    const motion = instance.layers.get(test.layer).outlook();
-    const pair = motion?.playhead.measure(test.quantity, test.bound) ?? [0, test.bound];
+    const layer = instance.layers.get(test.layer);
+    const motion = layer.outlook();
+    const turns = test.quantity === "remaining" && layer.isTurning && motion === layer.current;
+    const pair = (turns ? motion.playhead.turned() : motion?.playhead)?.measure(test.quantity, test.bound) ?? [0, test.bound];
     return COMPARISONS[operator](...(isReversed ? pair.reverse() : pair));
   };
   return { type: "bool", run };
@@ -217,6 +220,7 @@ function answerQuery(query, path, scope, names, name) {
   const anyLayer = (test) => ({
     type: "bool",
     run: (instance) => [...instance.layers.values()].some(test),
+    asksLayers: true,
   });
   switch (query) {
     case "in": {
@@ -226,7 +230,7 @@ function answerQuery(query, path, scope, names, name) {
     case "running":
       return { type: "bool", run: (instance) => instance.now < (instance.namedTimers.get(name) ?? 0n) };
     case "finished":
-      return { type: "bool", run: (instance) => instance.layers.get(name).isFinished() };
+      return { type: "bool", run: (instance) => instance.layers.get(name).isFinished(), asksLayers: true };
     case "progress":
     case "remaining": {
       const type = query === "progress" ? "float" : "duration";

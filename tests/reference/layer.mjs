@@ -21,6 +21,7 @@ const placeOf = ({ parked, playhead }) => parked ?? { clip: playhead.clip, posit
 export class Layer {
   request; // a `play`, or a `stop` if it has no motion
   fadeAction;
+  isTurning = false; // as of the last step of settling
   weight = new Glide([1]);
 
   // The committed motion: its `play`, that play's `options` as last read, its `choice`, the `playhead` of the clip
@@ -94,7 +95,18 @@ export class Layer {
   }
 
   isFinished() {
-    return !this.request && Boolean(this.current?.playhead.finished);
+    return !this.request && !this.isTurning && Boolean(this.current?.playhead.finished);
+  }
+
+  foreseeTurn() {
+    const { request, current } = this;
+    const wanted = request ?? current;
+    const { speed, pace, motion } = wanted?.play ?? {};
+    const asks = [speed, pace].some((option) => option?.asksLayers && !option.isMomentary);
+    this.isTurning =
+      Boolean(motion && (!request || this.runsOn(request))) &&
+      !(asks || motion.asksLayers) &&
+      this.turnsRound(wanted);
   }
 
   // ---- Time and edges ----
@@ -238,8 +250,8 @@ export class Layer {
     return !isSameClip(this.chooseAgain().lead, this.current.choice.lead);
   }
 
-  turnsRound() {
-    return cycleRate(this.chooseAgain(), this.readOptions(this.current)).top * this.current.playhead.direction < 0n;
+  turnsRound(wanted = this.current) {
+    return cycleRate(this.chooseAgain(), this.readOptions(wanted)).top * this.current.playhead.direction < 0n;
   }
 
   needsCommit() {
@@ -255,6 +267,7 @@ export class Layer {
       Object.assign(this.current, { play: request.play, options: request.options, isStale: true });
     else if (request.motion || this.current) this.replaceMotion(request, fadeAction ?? request.fade);
     this.request = this.fadeAction = undefined;
+    this.isTurning &&= Boolean(this.current?.playhead.finished);
     this.readWeight(wasEmpty);
     if (this.current) this.readRate();
   }
@@ -418,6 +431,7 @@ export class Layer {
   /** Reads the live expressions, as an instant concludes. */
   readLiveValues() {
     this.fadeAction = undefined;
+    this.isTurning = false;
     this.readWeight(!this.current && !this.fade);
     if (!this.current) return;
     this.takeChoice();

@@ -51,7 +51,11 @@ export function buildMotions(chart, statements, blends) {
     motion.nodes?.flatMap(({ name, free }) => (free ? [] : clipsOf(motions.get(name)))) ?? [motion];
   const hasFree = ({ nodes = [] }) => nodes.some(({ name, free }) => free || hasFree(motions.get(name)));
   const hasTravel = ({ nodes, travels }) => nodes?.some(({ name }) => hasTravel(motions.get(name))) ?? travels.size > 0;
-  for (const motion of all) Object.assign(motion, { hasFree: hasFree(motion), hasTravel: hasTravel(motion) });
+  const asksLayers = ({ nodes = [], axes = [], lock }) =>
+    (!lock && axes.some((axis) => axis.asksLayers)) ||
+    nodes.some(({ name, speed }) => speed?.asksLayers || asksLayers(motions.get(name)));
+  for (const motion of all)
+    Object.assign(motion, { hasFree: hasFree(motion), hasTravel: hasTravel(motion), asksLayers: asksLayers(motion) });
   for (const motion of all.filter(({ nodes, smooth }) => smooth || !nodes)) {
     const sharing = [...new Set(clipsOf(motion))];
     if (sharing.length > 0) motion.sharedCycle = new SharedCycle(sharing, markers);

@@ -8,6 +8,7 @@ INTERNAL_INLINE void look_at(instance_context *c, stance_group *group, uint32_t 
     c->chart = group->chart;
     c->input_stride = group->columns.capacity;
     c->unasked = c->requests = 0;
+    c->has_leftovers = false;
     c->waits_ahead = 0;
     c->next_wait = 0;
     c->work.layers = NULL;

@@ -69,7 +69,8 @@ typedef struct {
 typedef struct {
     uint32_t request;
     bool has_action_fade;
-    bool has_state; // these two are for saves: see foresee_entries
+    bool is_turning; // its rate has changed its sign, and that is not committed yet
+    bool has_state;  // these two are for saves: see foresee_entries
     uint16_t entry_state;
     const chart_play *play;
     fade_shape fade, action_fade;
@@ -137,7 +138,7 @@ typedef struct {
     // These are 0 between instants.
     uint32_t requests; // layers that have one
     uint32_t raised_first, raised_end, raised_count;
-    bool has_action_fades;
+    bool has_leftovers; // a layer may have a `fade` action, or be turning
 
     workspace work;
 } instance_context;

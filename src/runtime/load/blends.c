@@ -105,6 +105,7 @@ static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range no
         blend->is_all_free = node->is_free && (!i || blend->is_all_free);
         blend->has_speeds |= node->speed != NULL;
         blend->has_travels |= node->blend ? node->blend->has_travels : has_travels(node->clip);
+        blend->has_one_shots |= node->blend ? node->blend->has_one_shots : !node->clip->loops;
         blend->has_blends |= node->blend != NULL;
         blend->has_free |= node->is_free || (node->blend && node->blend->has_free);
         blend->glides |= node->blend && node->blend->glides;
@@ -137,17 +138,12 @@ static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes,
     blend->glides |= blend->glide_at != 0;
     blend->memory_size = own_size + (blend->glide_at ? (uint32_t)sizeof(glide) : 0);
     blend->mixes = smooth;
-    const bool is_steady = blend->flags & TABLE_LOCK ? !smooth && !blend->has_speeds
-                                                     : !blend->y && !(smooth && blend->has_speeds);
-    blend->steady_nodes = is_steady ? blend->node_count : 0;
     // A tie goes to the higher node on a line, and to the first written on a plane.
     for (uint32_t i = 0; i < count; i++) {
         chart_node *node = &nodes[blend->y ? i : order[count - 1 - i].index];
         const chart_blend *inner = node->blend ? node->blend : &clip_shape;
         node->memory = smooth ? blend->memory_size : own_size;
         node->rank = blend->leaves;
-        node->low = blend->flags & TABLE_LOCK ? -FLT_MAX : node->low;
-        node->high = blend->flags & TABLE_LOCK ? FLT_MAX : node->high;
         blend->memory_size = larger_of(blend->memory_size, node->memory + inner->memory_size);
         blend->leaves += inner->leaves;
         blend->mixes |= inner->mixes;

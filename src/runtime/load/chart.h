@@ -178,7 +178,8 @@ struct stance_chart {
     change_set when_changes, held_changes, live_changes, weight_changes,
         facing_changes; // of all states and layers
     uint64_t causes;
-    change_set latch_changes; // the part of `when_changes` that concerns the latches
+    change_set
+        early_changes; // the part of `when_changes` that concerns the latches, or can turn a layer round
     uint32_t facing_watch, never_watch, play_watch;
     uint32_t afterwork_watch; // of waits, and of `when` lines without a target
 

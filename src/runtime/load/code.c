@@ -37,50 +37,6 @@ static uint8_t form_of(chart_code *code)
                                                                                  : FORM_CODE;
 }
 
-static bool is_always_active(const stance_chart *chart, uint32_t state)
-{
-    while (state && chart->states[chart->states[state].parent].kind == TABLE_PARALLEL)
-        state = chart->states[state].parent;
-    return !state;
-}
-
-// The blends in it come before it.
-static void find_steady_nodes(chart_blend *blend)
-{
-    for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++) {
-        const chart_blend *inner = node->blend;
-        if (blend->has_speeds && !(node->speed && is_simple_code(node->speed)))
-            blend->steady_nodes = 0;
-        if (inner)
-            blend->inner_watch |= inner->mixes || inner->has_speeds
-                                      ? UINT32_MAX
-                                      : (uint32_t)inner->changes | inner->inner_watch;
-    }
-    // Among blends, only which of two shares leads tells the side of its node on which they lie.
-    for (uint32_t i = 1; blend->flags & TABLE_SMOOTH && blend->has_blends && i < blend->segment_count; i++)
-        if (*blend->segments[i].share_at != *blend->segments->share_at)
-            blend->steady_nodes = 0;
-    if (!is_simple_code(blend->x))
-        blend->steady_nodes = 0;
-}
-
-// Finds what tick/steady.c can work out without the interpreter.
-static void find_simple_parts(stance_chart *chart)
-{
-    for (uint32_t i = 0; i < chart->table.count[TABLE_BLENDS]; i++)
-        find_steady_nodes(&chart->blends[i]);
-    for (chart_play *play = chart->plays; play < chart->plays + chart->play_count; play++)
-        play->is_simple &= play->layer && is_simple_code(play->speed) && is_simple_code(play->pace);
-    for (chart_facing *facing = chart->facings; facing < chart->facings_end; facing++)
-        facing->is_simple = is_simple_code(facing->x) && is_simple_code(facing->y);
-    for (chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
-        const chart_weight *line = &chart->weights[layer->weights.first];
-        if (layer->weights.count == 1 && !line->fade && line->value->form != FORM_CODE &&
-            is_always_active(chart, line->state))
-            layer->simple_weight = line->value;
-    }
-}
-
 INTERNAL bool derive_code(deriver *d)
 {
     const table *t = d->table;

@@ -281,7 +281,7 @@ static void watch_latch(stance_chart *chart, const chart_transition *transition,
     state->watch |= (uint32_t)changes;
     changes |= state->entry_changes & ~CHANGED_STATES;
     chart->latches[transition->latch].changes = changes;
-    chart->latch_changes |= changes;
+    chart->early_changes |= changes;
     chart->afterwork_watch |= (uint32_t)changes;
     chart->when_changes |= changes;
 }
@@ -318,6 +318,15 @@ static void derive_guards(analyser *a, bool of_whens)
     }
 }
 
+// Whether a guard could read `finished` or `remaining` for the wrong direction: see foresee_turns.
+static bool may_turn_unseen(const chart_play *play)
+{
+    const chart_blend *blend = play->blend;
+    return play->layer &&
+           (play->speed || play->pace || (blend && (blend->has_speeds || blend->has_blends))) &&
+           (play->layer->tests_remaining || (blend ? blend->has_one_shots : !play->clip->loops));
+}
+
 static void derive_live_changes(analyser *a)
 {
     stance_chart *chart = a->chart;
@@ -327,9 +336,6 @@ static void derive_live_changes(analyser *a)
         for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
             blend->changes |= changes_of(a, node->speed) | (node->blend ? node->blend->changes : 0);
     }
-    chart_layer *last_with_blends = chart->layers_end - 1;
-    while (last_with_blends > chart->layers && !last_with_blends->memory_size)
-        last_with_blends--;
     for (chart_play *play = chart->plays; play < chart->plays + chart->play_count; play++) {
         play->changes = (play->fixed_speed ? 0 : changes_of(a, play->speed)) |
                         (play->fixed_pace ? 0 : changes_of(a, play->pace)) |
@@ -339,13 +345,9 @@ static void derive_live_changes(analyser *a)
         play->changes |= play->layer || play->blend ? CHANGED_ANYTHING : 0;
         chart->live_changes |= play->changes;
         chart->play_watch |= play->watch;
-        // One without a layer has only its blend's changes, and can be on any layer that plays blends.
-        chart_layer *before = play->layer ? chart->layers + play->layer->number : last_with_blends;
-        if (before > chart->layers)
-            before[-1].later_watch |= play->watch;
+        if (!BUILT_FOR_SIZE && may_turn_unseen(play))
+            chart->early_changes |= play->changes | CHANGED_LAYERS | CHANGED_FINISHED;
     }
-    for (chart_layer *layer = chart->layers_end - 1; layer > chart->layers; layer--)
-        layer[-1].later_watch |= layer->later_watch;
     for (chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
         layer->weight_changes = CHANGED_ANYTHING;
         for (uint32_t i = 0; i < layer->weights.count; i++) {
@@ -396,7 +398,8 @@ static void derive_watches(analyser *a)
         chart->never_watch |= (uint32_t)changes_of(a, code_at(chart, t->nevers[i].code));
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
         derive_watch(chart, i);
-    chart->step_watch = (uint32_t)(chart->when_changes | chart->held_changes | chart->facing_changes);
+    chart->early_changes |= BUILT_FOR_SIZE ? CHANGED_ALL : CHANGED_ANYTHING;
+    chart->when_changes |= chart->early_changes;
 }
 
 INTERNAL bool derive_conditions(deriver *d)

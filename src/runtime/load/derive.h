@@ -47,6 +47,8 @@ INTERNAL bool derive_new_record(deriver *d);
 INTERNAL bool derive_code(deriver *d);
 INTERNAL bool derive_id_tables(deriver *d);
 
+INTERNAL void find_simple_parts(stance_chart *chart);
+
 INTERNAL bool reacts_to_buffered_event(const table *t, const table_transition *transition);
 
 // Copies a list of targets to the same place in the chart's `targets`, in the order of the tree.

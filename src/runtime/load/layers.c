@@ -54,14 +54,10 @@ static void derive_play(stance_chart *chart, uint32_t index)
     play->fixed_pace = table_is_fixed_at_action(t, written->pace);
     set_motion(chart, play, written->motion);
     const chart_clip *clip = play->clip;
-    const chart_blend *blend = play->blend;
-    play->is_simple = !BUILT_FOR_SIZE && !play->fixed_speed && !play->fixed_pace &&
-                      !(blend ? blend->has_free || blend->glides || blend->has_unusual_clips
-                              : chart->clips[written->motion].is_unusual);
-    play->has_options = play->from || play->speed || play->pace;
+    play->has_options = BUILT_FOR_SIZE || play->from || play->speed || play->pace;
     play->is_plain = clip && !play->has_options && !play->syncs && !clip->is_unusual &&
                      clip->length >= TABLE_RATE_ONE && chart->edges[clip->first_edge].position > 0;
-    const table_instruction *fade = play->fade ? &t->code[written->fade] : NULL;
+    const table_instruction *fade = !BUILT_FOR_SIZE && play->fade ? &t->code[written->fade] : NULL;
     if (fade && fade->opcode == OP_CONSTANT && fade[1].opcode == OP_END)
         play->constant_fade = t->constants[fade->operand].cell;
     else
@@ -155,6 +151,9 @@ static bool derive_awaited_tests(deriver *d)
     const table *t = d->table;
     if (!DERIVE_ARRAY(d, awaited_tests, t->count[TABLE_PLAYHEAD_TESTS] ? t->count[TABLE_CODE] : 0))
         return false;
+    for (uint32_t i = 0; i < t->count[TABLE_CODE]; i++)
+        if (t->code[i].opcode == OP_PLAYHEAD && !t->playhead_tests[t->code[i].operand].is_progress)
+            layer_at(d->chart, t->playhead_tests[t->code[i].operand].layer)->tests_remaining = true;
     for (const table_transition *line = t->transitions; line < t->transitions + t->count[TABLE_TRANSITIONS];
          line++)
         if (line->trigger == TABLE_WHEN || line->trigger == TABLE_WHEN_TURNS ||

@@ -134,8 +134,8 @@ typedef struct chart_blend {
     float hysteresis;
     bool mixes; // it, or a blend in it, is smooth
     bool has_speeds, has_blends, is_all_free;
-    bool has_unusual_clips, has_travels; // in it, or in a blend in it
-    bool has_free, glides;               // it or a blend in it: has a free node; is smooth and has a fade
+    bool has_unusual_clips, has_travels, has_one_shots; // in it, or in a blend in it
+    bool has_free, glides; // it or a blend in it: has a free node; is smooth and has a fade
     uint32_t steady_nodes; // `node_count` if two neighbours at most give it weights or a speed; else 0
     uint32_t inner_watch;  // the column bits of the blends in it, or all if one of those mixes or has speeds
     bool is_uneven;        // the clips that it mixes may not have one phase
@@ -176,7 +176,7 @@ typedef struct chart_layer {
     uint32_t glide_at; // the glide of its weight
     uint32_t fired_at; // fired_markers
     uint32_t test_at;  // the position at which a guard on its playhead next changes, or 0
-    bool glides;
+    bool glides, tests_remaining;
     uint32_t number, index; // among the chart's layers, and the table's
     uint32_t most_shares, memory_size;
     uint32_t later_watch; // of all that the layers after it can play

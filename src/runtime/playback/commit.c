@@ -40,6 +40,8 @@ static inline void end_clip(instance_context *c, const chart_layer *layer, spot 
     layer_state *state = state_of(c, layer);
     if (next_edge(c, state)->open_windows)
         report_windows(c, STANCE_REPORT_CLOSE, layer, spot_before(next_edge(c, state)), next);
+    if (UNLIKELY(c->has_leftovers))
+        work_of(c, layer)->is_turning = false;
     if (!(state->flags & LAYER_FINISHED))
         return;
     c->conditions &= ~layer->finished_bit;
@@ -90,8 +92,7 @@ static NEVER_INLINE void time_again(instance_context *c, const chart_layer *laye
 static inline bool goes_on(const instance_context *c, const chart_layer *layer)
 {
     const choice *chosen = &work_of(c, layer)->chosen;
-    return is_lead(c, layer, chosen->lead) &&
-           (next_edge(c, state_of(c, layer))->clip->is_backward ? chosen->rate <= 0 : chosen->rate >= 0);
+    return is_lead(c, layer, chosen->lead) && !is_against(next_edge(c, state_of(c, layer))->clip, chosen);
 }
 
 static NEVER_INLINE void start_clip(instance_context *c, const chart_layer *layer, choice *chosen, spot start,
@@ -334,31 +335,37 @@ static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer 
     return 0;
 }
 
-// Goes on in the clip's mirror image. A playhead that has only just passed an edge is put back on it, so that
-// its markers do not fire again.
+// A playhead that has only just passed an edge is put back on it, so that its markers do not fire again.
+INTERNAL spot turned_spot(const instance_context *c, const chart_layer *layer, moment *at)
+{
+    const layer_state *state = state_of(c, layer);
+    const chart_edge *edge = next_edge(c, state), *passed = state->flags & LAYER_FINISHED ? edge : edge - 1;
+    const chart_clip *clip = edge->clip;
+    *at = (moment){layer_playhead(c, layer), state->cycles};
+    const stance_time handled = handled_position(edge, at->head);
+    at->head.position = units_of_cycle(at->head.length) - at->head.position;
+    if (handled - passed->position > table_rounding(clip->length) && at->head.position >= 0)
+        return (spot){clip->reverse, time_in_clip(at->head, clip->length)};
+    spot start = {clip->reverse, clip->length - passed->position};
+    if (clip->loops && start.position == clip->length) {
+        at->cycles += clip->is_backward ? 1 : UINT32_MAX;
+        start.position = 0;
+    }
+    at->head = (playhead){start.position * clip->units, 0, clip->length};
+    return start;
+}
+
 static NEVER_INLINE void turn_round(instance_context *c, const chart_layer *layer)
 {
     layer_state *state = state_of(c, layer);
-    const chart_edge *edge = next_edge(c, state), *passed = state->flags & LAYER_FINISHED ? edge : edge - 1;
-    const chart_clip *clip = edge->clip;
-    playhead head = layer_playhead(c, layer);
-    const stance_time handled = handled_position(edge, head);
-    head.position = units_of_cycle(head.length) - head.position;
-    spot old = spot_before(edge), start = {clip->reverse, clip->length - passed->position};
-    if (handled - passed->position > table_rounding(clip->length) && head.position >= 0) {
-        start.position = time_in_clip(head, clip->length);
-    } else {
-        if (clip->loops && start.position == clip->length) {
-            state->cycles += clip->is_backward ? 1 : UINT32_MAX;
-            start.position = 0;
-        }
-        head = (playhead){start.position * clip->units, 0, clip->length};
-    }
+    moment at;
+    const spot old = spot_before(next_edge(c, state)), start = turned_spot(c, layer, &at);
+    state->cycles = at.cycles;
     end_clip(c, layer, start);
     state->edge = edge_after(c->chart, start);
-    head.rate = INT64_MIN;
+    at.head.rate = INT64_MIN;
     c->changed |= CHANGED_LAYERS;
-    keep_motion(c, layer, head);
+    keep_motion(c, layer, at.head);
     report_windows(c, STANCE_REPORT_OPEN, layer, start, old);
 }
 

@@ -37,16 +37,24 @@ static inline bool has_request(const instance_context *c, const chart_layer *lay
     return c->requests && work_of(c, layer)->request != REQUEST_NONE;
 }
 
+static inline bool is_turning(const instance_context *c, const chart_layer *layer)
+{
+    return c->has_leftovers && work_of(c, layer)->is_turning;
+}
+
 // ---- requests.c ----
 
 INTERNAL void request_play(instance_context *c, const chart_play *play);
 INTERNAL void request_stop(instance_context *c, const chart_layer *layer, fade_shape fade);
 INTERNAL void set_action_fade(instance_context *c, const chart_layer *layer, fade_shape fade);
 
-// Forgets requests and `fade` actions.
+// Forgets requests, `fade` actions and turns.
 INTERNAL void drop_requests(instance_context *c);
 
 // ---- queries.c: the language's ----
+
+// Notes which layers are about to turn round, so that guards need not wait for the commit to know.
+INTERNAL void foresee_turns(instance_context *c);
 
 INTERNAL bool layer_finished(const instance_context *c, const chart_layer *layer);
 INTERNAL float layer_progress(const instance_context *c, const chart_layer *layer);

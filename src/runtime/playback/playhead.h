@@ -120,6 +120,15 @@ static inline bool is_lead(const instance_context *c, const chart_layer *layer, 
            part->is_free == (parked_cycle(c, layer) != NULL);
 }
 
+// Whether a choice would play a clip the other way. A rate of 0 keeps the direction.
+static inline bool is_against(const chart_clip *clip, const choice *chosen)
+{
+    return clip->is_backward ? chosen->rate > 0 : chosen->rate < 0;
+}
+
+// Where a layer goes on in its clip's mirror image if it turns round now. `*at` gets its playhead and cycles.
+INTERNAL spot turned_spot(const instance_context *c, const chart_layer *layer, moment *at);
+
 static inline const chart_clip *reference_of_choice(const choice *chosen)
 {
     return chosen->mixer && chosen->mixer->reference ? chosen->mixer->reference : chosen->lead->clip;

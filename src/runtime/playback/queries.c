@@ -1,9 +1,38 @@
-// What guards and actions can ask about a layer. A guard's answers look ahead to a request.
+// What guards and actions can ask about a layer. A guard's answers look ahead to a request or a turn.
 #include "runtime/playback/playhead.h"
 
 INTERNAL bool layer_finished(const instance_context *c, const chart_layer *layer)
 {
-    return state_of(c, layer)->flags & LAYER_FINISHED && !has_request(c, layer);
+    return state_of(c, layer)->flags & LAYER_FINISHED && !has_request(c, layer) && !is_turning(c, layer);
+}
+
+// A rate that asks about layers would depend on the answer, so it is left to the commit.
+static bool will_turn(instance_context *c, const chart_layer *layer)
+{
+    const layer_state *state = state_of(c, layer);
+    const layer_work *work = work_of(c, layer);
+    const chart_play *play = work->request == REQUEST_PLAY ? work->play : &c->chart->plays[state->play];
+    const bool may_differ = work->request ? work->request == REQUEST_PLAY && runs_on(c, state, play)
+                                          : (c->changed | c->unread) & play->changes;
+    if (!may_differ || !play->layer || asks_layers(play))
+        return false;
+    choose_motion(c, play,
+                  live_options(c, play, work->request ? &work->options : &motion_of(c, layer)->fixed),
+                  memory_of(c, layer), ONLY_LOOK, &c->work.outlook);
+    return is_against(next_edge(c, state)->clip, &c->work.outlook);
+}
+
+INTERNAL NEVER_INLINE void foresee_turns(instance_context *c)
+{
+    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
+        if (!(state_of(c, layer)->flags & LAYER_FINISHED) && !layer->tests_remaining)
+            continue;
+        const bool turns = will_turn(c, layer);
+        c->changed |= turns != is_turning(c, layer) ? CHANGED_FINISHED | CHANGED_ELAPSED : 0;
+        work_of(c, layer)->is_turning = turns;
+        c->has_leftovers |= turns;
+        c->conditions = with_bit(c->conditions, layer->finished_bit, layer_finished(c, layer));
+    }
 }
 
 // The position of a layer's playhead, in whole flicks.
@@ -90,7 +119,8 @@ INTERNAL bool passes_playhead_test(instance_context *c, const table_playhead_tes
     const chart_layer *layer = layer_at(c->chart, test->layer);
     spot place;
     if (!foresee_start(c, layer, &place))
-        place = present_spot(c, layer);
+        place = is_turning(c, layer) && !test->is_progress ? turned_spot(c, layer, &(moment){0})
+                                                           : present_spot(c, layer);
     return table_passes_test(test, playhead_at(c, place));
 }
 

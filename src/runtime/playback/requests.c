@@ -55,17 +55,19 @@ INTERNAL void request_stop(instance_context *c, const chart_layer *layer, fade_s
 INTERNAL void set_action_fade(instance_context *c, const chart_layer *layer, fade_shape fade)
 {
     work_of(c, layer)->action_fade = fade;
-    work_of(c, layer)->has_action_fade = c->has_action_fades = true;
+    work_of(c, layer)->has_action_fade = c->has_leftovers = true;
 }
 
 INTERNAL void drop_requests(instance_context *c)
 {
-    for (uint32_t i = 0; i < c->chart->layer_count; i++) {
-        c->work.layers[i].request = REQUEST_NONE;
-        c->work.layers[i].has_action_fade = false;
+    for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
+        layer_work *work = work_of(c, layer);
+        work->request = REQUEST_NONE;
+        work->has_action_fade = work->is_turning = false;
+        c->conditions |= state_of(c, layer)->flags & LAYER_FINISHED ? layer->finished_bit : 0;
     }
     c->requests = 0;
-    c->has_action_fades = false;
+    c->has_leftovers = false;
 }
 
 INTERNAL_INLINE bool runs_on(const instance_context *c, const layer_state *state, const chart_play *play)

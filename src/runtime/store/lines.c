@@ -119,7 +119,7 @@ static bool is_about_to_turn(instance_context *c, const chart_layer *layer)
     if (!c->chart->plays[state_of(c, layer)->play].changes)
         return false;
     choose_for_layer(c, layer, ONLY_LOOK);
-    return next_edge(c, state_of(c, layer))->clip->is_backward ? chosen->rate > 0 : chosen->rate < 0;
+    return is_against(next_edge(c, state_of(c, layer))->clip, chosen);
 }
 
 // Visits a line if a playhead has passed its marker or window. One that leaves its state was not taken then,

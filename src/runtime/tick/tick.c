@@ -6,7 +6,7 @@
 // It leaves `changed` as it is, for the other lines that those changes have turned.
 static NEVER_INLINE bool run_turned_when(instance_context *c)
 {
-    if (!select_turned_when(c, c->changed & c->chart->latch_changes) || !count_step(c))
+    if (!select_turned_when(c, c->changed) || !count_step(c))
         return false;
     set_latch(c, c->work.selected[0]->latch, true);
     take_transitions(c, 1);
@@ -15,9 +15,12 @@ static NEVER_INLINE bool run_turned_when(instance_context *c)
 
 static ALWAYS_INLINE bool take_when_transitions(instance_context *c)
 {
+    if (UNLIKELY(c->changed & c->chart->early_changes)) {
+        foresee_turns(c);
+        if (run_turned_when(c))
+            return true;
+    }
     const change_set changed = c->changed;
-    if (UNLIKELY(changed & c->chart->latch_changes) && run_turned_when(c))
-        return true;
     c->untried |= changed;
     leave_unread(c, changed);
     c->changed = c->always_changed;
@@ -107,7 +110,7 @@ static NEVER_INLINE void conclude(instance_context *c)
              (c->timer_may_be_due && take_due_timer(c)) || commit_next_layer(c));
     if (UNLIKELY(c->halt))
         return;
-    if (UNLIKELY(c->has_action_fades))
+    if (UNLIKELY(c->has_leftovers))
         drop_requests(c);
     if (c->unread & c->chart->live_changes)
         keep_live_values(c);
