@@ -3,7 +3,6 @@
 #ifndef ANALYSIS_PLAYER_H
 #define ANALYSIS_PLAYER_H
 
-#include "analysis/effort.h"
 #include "analysis/shape.h"
 #include "base/buffer.h"
 

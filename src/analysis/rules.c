@@ -240,11 +240,9 @@ bool lint_resolve_rule(const char *name, span place, severity level, diagnostic_
         return true;
     diagnostic *item = (level == SEVERITY_ERROR ? diagnostics_error : diagnostics_warning)(
         problems, CODE_UNKNOWN_RULE, place, "no lint rule is named '%s'", name);
-    if (nearest.best)
-        diagnostic_help(problems, item, "did you mean '%s'?", nearest.best);
-    else
-        diagnostic_help(problems, item, "`stance lint --explain all` lists the rules");
-    diagnostic_fix(problems, item, place, nearest.best);
+    diagnostic_help(problems, item, "`stance lint --explain all` lists the rules");
+    diagnostic_suggest(problems, item, nearest.best);
+    diagnostic_fix(problems, item, place, nearest.best); // without the quotes that a chart's name would need
     return false;
 }
 

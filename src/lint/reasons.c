@@ -202,19 +202,14 @@ const char *lint_example(const linter *l, const char *lead, const leaf_list *val
     return buffer_text(&text);
 }
 
-static int64_t key_in_example(const linter *l, const term *value)
-{
-    return plainest_key(value->type, l->formulas.solver.variables.items[value->operand].now);
-}
-
 static interval value_in_example(const linter *l, const term *node)
 {
+    if (node->operation == OP_VALUE)
+        return only(plainest_key(node->type, l->formulas.solver.variables.items[node->operand].now));
     interval arguments[3];
     for (uint32_t i = 0; i < node->arity; i++)
         arguments[i] = value_in_example(l, term_at(&l->shape, node->arguments[i]));
-    return node->arity                   ? term_apply(node, arguments)
-           : node->operation == OP_VALUE ? only(key_in_example(l, node))
-                                         : node->range;
+    return node->arity ? term_apply(node, arguments) : node->range;
 }
 
 // ", as when speed = 5" for values that make the guard true, if it reads nothing else.
@@ -227,7 +222,7 @@ static const char *example_for(linter *l, uint32_t line)
         !value_in_example(l, guard_of(l, line)).low)
         return "";
     for (size_t i = 0; i < values.count; i++)
-        keys[i] = key_in_example(l, values.items[i]);
+        keys[i] = value_in_example(l, values.items[i]).low;
     return lint_example(l, ", as when ", &values, keys);
 }
 

@@ -3,47 +3,25 @@
 
 #include "syntax/tree.h"
 
-typedef struct wording {
-    const char *kind, *use;
-} wording;
-
-// Both are NULL for the kinds that the rule leaves alone.
-static wording wording_of(const model *chart, const model_symbol *symbol)
-{
-    switch (symbol->kind) {
-    case SYMBOL_VALUE:
-        return (wording){model_value_word(&chart->values.items[symbol->id]), "read it"};
-    case SYMBOL_DEFINITION:
-        return (wording){chart->definitions.items[symbol->id].is_const ? "const" : "let", "read it"};
-    case SYMBOL_EVENT:
-        return (wording){"event", "take it with `on`"};
-    case SYMBOL_SIGNAL:
-        return (wording){"signal", "`emit` it"};
-    case SYMBOL_TIMER:
-        return (wording){"timer", "`start` it"};
-    case SYMBOL_TEMPLATE:
-        return (wording){"template", "`use` it"};
-    case SYMBOL_MOTION:
-        return (wording){symbol->id != MODEL_NONE && chart->motions.items[symbol->id].is_blend ? "blend"
-                                                                                               : "clip",
-                         "`play` it"};
-    default:
-        return (wording){0};
-    }
-}
+// NULL for the kinds that the rule leaves alone.
+static const char *const uses[SYMBOL_KIND_COUNT] = {
+    [SYMBOL_VALUE] = "read it",    [SYMBOL_DEFINITION] = "read it", [SYMBOL_EVENT] = "take it with `on`",
+    [SYMBOL_SIGNAL] = "`emit` it", [SYMBOL_TIMER] = "`start` it",   [SYMBOL_TEMPLATE] = "`use` it",
+    [SYMBOL_MOTION] = "`play` it"};
 
 void lint_unused(lint_findings *out)
 {
     const model *chart = out->chart;
     const source *main_file = chart->files.items[0].tree->source;
     FOR_EACH (const model_symbol, symbol, chart->symbols) {
-        if (symbol->is_used || symbol->is_imported || symbol->span.source != main_file)
+        if (symbol->is_used || symbol->is_imported || symbol->span.source != main_file || !uses[symbol->kind])
             continue;
-        wording words = wording_of(chart, symbol);
-        if (!words.kind)
-            continue;
-        lint_report(out, CODE_UNUSED, (finding_place){.text = symbol->span}, "nothing uses the %s '%s'",
-                    words.kind, symbol->name);
-        LINT_HELP(out, "%s, or remove it", words.use);
+        // Only the span of an event or a signal does not start with its statement's keyword.
+        const char *keyword = symbol->kind == SYMBOL_EVENT    ? "event"
+                              : symbol->kind == SYMBOL_SIGNAL ? "signal"
+                                                              : main_file->text + symbol->whole_span.start;
+        lint_report(out, CODE_UNUSED, (finding_place){.text = symbol->span}, "nothing uses the %.*s '%s'",
+                    (int)strspn(keyword, "abcdefghijklmnopqrstuvwxyz"), keyword, symbol->name);
+        LINT_HELP(out, "%s, or remove it", uses[symbol->kind]);
     }
 }
