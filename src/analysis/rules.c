@@ -147,8 +147,9 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
     RULE(MISSING_MARK, .summary = "A line waits for a marker or a window that one clip of its blend lacks.",
          .explanation = "It works with most of the clips, so the fault shows only with one weapon or in\n"
                         "one direction. The blend is played by the line's state or one around it or, for\n"
-                        "a line with a target, by one inside. A `free` clip is left out, and so is a loop\n"
-                        "in a blend by a float, such as an idle among gaits, if the line has no target.\n",
+                        "a line with a target, by one inside. A `free` clip is left out, and so are\n"
+                        "those that the guard tells apart. For a line without a target, so is the idle of\n"
+                        "a blend by floats: a loop at the node that is nearest to the origin.\n",
          .bad = "enum weapon { sword, axe }\n"
                 "input held: weapon\n"
                 "event attack\n"

@@ -17,10 +17,15 @@ static bool has_mark(linter *l, uint32_t motion, awaited_mark mark)
     return lint_motion_has(l, motion, mark) && l->flow_budget.left;
 }
 
+static bool guard_needs(linter *l, uint32_t line, const term *leaf)
+{
+    return solver_refutes(&l->formulas.solver, formula_not(formula_of(l, leaf)), l->formulas.guards[line]);
+}
+
 // missing-mark
 
 // A clip of the motion that lacks the mark, or TABLE_NONE. Some clips are meant to: a free one, one that the
-// guard tells from the others, and an idle among gaits whose footsteps are only passed on.
+// guard tells from the others, and an idle, at the inmost node, where footsteps are only passed on.
 static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
 {
     const table_blend *blend = blend_of(l->table, motion);
@@ -30,13 +35,16 @@ static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
     add_reads(&by, &l->shape, blend->x);
     add_reads(&by, &l->shape, blend->y);
     bool is_continuous = term_of_code(&l->shape, blend->x)->operation != OP_INT_TO_FLOAT;
-    for (uint32_t i = 0;
-         i < blend->nodes.count && !(guard_of(l, mark.line)->values & by.values) && l->flow_budget.left;
-         i++) {
-        const table_node *node = &l->table->nodes[blend->nodes.first + i];
+    if (guard_of(l, mark.line)->values & by.values || !budget_spend(&l->flow_budget, blend->nodes.count))
+        return TABLE_NONE;
+    const table_node *inmost = &l->table->nodes[blend->nodes.first];
+    FOR_RANGE (table_node, node, l->table->nodes, blend->nodes)
+        inmost = table_length(node->x, node->y) < table_length(inmost->x, inmost->y) ? node : inmost;
+    FOR_RANGE (table_node, node, l->table->nodes, blend->nodes) {
         uint32_t lacking = node->is_free ? TABLE_NONE : find_lacking(l, node->motion, mark);
-        bool is_idle = lacking != TABLE_NONE && is_continuous && !line_at(l, mark.line)->targets.count &&
-                       l->shape.motions[lacking].has_loop && !has_mark(l, node->motion, mark);
+        bool is_idle = lacking != TABLE_NONE && is_continuous && node->motion == inmost->motion &&
+                       !line_at(l, mark.line)->targets.count && l->shape.motions[lacking].has_loop &&
+                       !has_mark(l, node->motion, mark);
         if (lacking != TABLE_NONE && !is_idle)
             return lacking;
     }
@@ -53,13 +61,19 @@ static bool is_own_play(const linter *l, chart_site write, const table_transitio
     return targets.count == 1 && listed(l->table, targets, 0) == line->source;
 }
 
-// Returns whether it has reported the play.
+// Returns whether it has reported the play. A guard that asks which of the blend's clips is playing waits
+// only for the clip that it needs, if any.
 static bool check_missing(linter *l, awaited_mark mark, chart_site write)
 {
     const char *kind = mark.is_window ? "window" : "marker";
-    uint32_t motion = play_of(l, write)->motion;
-    uint32_t lacking =
-        is_own_play(l, write, line_at(l, mark.line)) ? find_lacking(l, motion, mark) : TABLE_NONE;
+    const leaf_list asked = leaves_of_guard(l, mark.line, READS_REST);
+    uint32_t motion = play_of(l, write)->motion,
+             awaited = is_own_play(l, write, line_at(l, mark.line)) ? motion : TABLE_NONE;
+    for (size_t i = 0; i < asked.count && awaited == motion; i++)
+        if (asked.items[i]->operation == OP_PLAYING &&
+            list_has(&l->shape.clips[motion], asked.items[i]->operand))
+            awaited = guard_needs(l, mark.line, asked.items[i]) ? asked.items[i]->operand : TABLE_NONE;
+    uint32_t lacking = awaited == TABLE_NONE ? TABLE_NONE : find_lacking(l, awaited, mark);
     if (lacking == TABLE_NONE)
         return false;
     lint_report(l->out, CODE_MISSING_MARK, place_of_line(l->chart, mark.line),
@@ -124,7 +138,6 @@ void lint_marks(linter *l)
             check_mark(l, lint_awaited_mark(l, line, NULL), true);
         for (size_t i = 0; i < windows.count; i++)
             check_mark(l, lint_awaited_mark(l, line, windows.items[i]),
-                       solver_refutes(&l->formulas.solver, formula_not(formula_of(l, windows.items[i])),
-                                      l->formulas.guards[line]));
+                       guard_needs(l, line, windows.items[i]));
     }
 }
