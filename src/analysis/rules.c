@@ -190,7 +190,8 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
          .explanation = "That is most often a wrong unit. The instance wakes for each round, and more\n"
                         "than 1,000 instants in a millisecond are a loop. The waits are `after` lines,\n"
                         "and `when` lines on `elapsed` or on the end of a named timer that their state\n"
-                        "starts or, without a target, their own block.\n",
+                        "starts or, without a target, their own block. An `every` with such a period is\n"
+                        "reported too, since it runs at 1 ms instead.\n",
          .bad = "signal blink\n"
                 "chart lamp {\n"
                 "  state lit { after 0.5ms -> lit { emit blink } }\n"

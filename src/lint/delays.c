@@ -60,7 +60,9 @@ static void report(const cycle_search *s, int64_t time)
 {
     const linter *l = s->l;
     finding_place place = place_of_line(l->chart, s->lines[0]);
-    if (time)
+    if (line_at(l, s->lines[0])->trigger == TABLE_EVERY)
+        lint_report(l->out, CODE_TINY_DELAY, place, "this period is too short, and is taken as 1ms");
+    else if (time)
         lint_report(l->out, CODE_TINY_DELAY, place, "this comes round %s times in a millisecond",
                     number_general((double)STANCE_MILLISECOND / (double)time).text);
     else
@@ -115,6 +117,11 @@ void lint_delays(linter *l)
         budget_begin(&l->flow_budget);
         if (is_timed(l, line))
             follow(&(cycle_search){.l = l}, line, 0);
+        if (line_at(l, line)->trigger == TABLE_EVERY && may_fire(l, line)) {
+            const term *period = term_of_code(&l->shape, line_at(l, line)->delay);
+            if (!period->reads && period->range.high < STANCE_MILLISECOND)
+                report(&(cycle_search){l, {line}, 1}, period->range.high);
+        }
         if (line_at(l, line)->trigger != TABLE_WHEN_TURNS || !may_fire(l, line))
             continue;
         // A `when` without a target that starts its own timer is a cycle by itself.
