@@ -88,8 +88,6 @@ static bool read_duration(const manifest *file, piece written, const char *expec
     double number;
     piece unit;
     bool numeric = split_unit(written, &number, &unit);
-    if (numeric && number < 0)
-        return art_fault(file->reader, written.place, "a time cannot be negative");
     if (numeric && is(unit, "f") && number != floor(number))
         return art_fault(file->reader, written.place, "a duration in frames must be a whole number");
     if (numeric && is(unit, "ms"))
@@ -107,7 +105,8 @@ static bool read_duration(const manifest *file, piece written, const char *expec
 
 bool manifest_duration(const manifest *file, const yaml_tree *value, double *flicks)
 {
-    return read_duration(file, whole_of(value), "a duration", flicks);
+    return read_duration(file, whole_of(value), "a duration", flicks) &&
+           (*flicks >= 0 || art_fault(file->reader, value->place, "a time cannot be negative"));
 }
 
 // A range may end at the frame after the last, which is the clip's end.
@@ -119,6 +118,7 @@ static bool read_frame(const manifest *file, piece written, const art_clip *clip
         return art_fault(file->reader, written.place, "expected a whole number after 'frame'");
     if (clip->frames.count == 0)
         return art_fault(file->reader, written.place, "'frame' needs a clip that has 'frames'");
+    frame += frame < 0 ? (int64_t)clip->frames.count : 0;
     if (frame < 0 || frame >= (int64_t)clip->frames.count + is_end)
         return art_fault(file->reader, written.place, "this is outside the clip, whose frames are 0 to %zu",
                          clip->frames.count - 1);
@@ -126,6 +126,7 @@ static bool read_frame(const manifest *file, piece written, const art_clip *clip
     return true;
 }
 
+// One below 0 counts from the end.
 static bool read_position(const manifest *file, piece written, const art_clip *clip, bool is_end,
                           int64_t *flicks)
 {
@@ -137,17 +138,19 @@ static bool read_position(const manifest *file, piece written, const art_clip *c
     const char *help = NULL;
     if (split_unit(written, &number, &unit) && (is(unit, "%") || is(unit, ""))) {
         double fraction = is(unit, "%") ? number / 100 : number;
-        if (fraction >= 0 && fraction <= 1) {
-            *flicks = manifest_share(clip->length, llround((double)(float)fraction * FRACTION_PARTS),
-                                     FRACTION_PARTS);
+        if (fabs(fraction) <= 1) {
+            int64_t parts = (int64_t)floor((double)(float)fraction * FRACTION_PARTS + 0.5);
+            *flicks =
+                manifest_share(clip->length, parts < 0 ? FRACTION_PARTS + parts : parts, FRACTION_PARTS);
             return true;
         }
         help = is(unit, "") ? "a bare number is a fraction of the clip; a duration has a unit, as in 450ms"
                             : NULL;
     } else if (!read_duration(file, written, "a position: a duration, a percentage or 'frame N'", &number) ||
-               !art_round_time(file->reader, written.place, number, flicks)) {
+               !art_round_time(file->reader, written.place, fabs(number), flicks)) {
         return false;
     } else if (*flicks <= clip->length) {
+        *flicks = number < 0 && *flicks ? clip->length - *flicks : *flicks;
         return true;
     }
     return art_fault_with_help(file->reader, written.place, help, "this is outside the clip, which lasts %s",

@@ -28,6 +28,22 @@ START_TEST(list_of_frames_gives_the_length_and_fps_may_come_last)
 }
 END_TEST
 
+START_TEST(position_below_zero_counts_from_the_end)
+{
+    static const char *const cases[][2] = {
+        {"markers: {m: [-1s, -25%, -0.1, -3f]}", "markers: {m: [0s, 750ms, 900ms, 950ms]}"},
+        {"markers: {m: -0ms, n: -0%}", "markers: {m: 0s, n: 0s}"},
+        {"frames: 4, markers: {m: [frame -4, frame -1]}", "frames: 4, markers: {m: [0s, 750ms]}"},
+        {"windows: {w: -100ms..100%, v: -50%..-200ms}", "windows: {w: 900ms..1s, v: 500ms..800ms}"},
+        {"curves: {g: {0%: 0, -200ms: 1}}", "curves: {g: {0%: 0, 800ms: 1}}"},
+        {"travel: {x: {-50%: 0, 100%: 1}}", "travel: {x: {500ms: 0, 100%: 1}}"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_clips(clip_with(text_of("length: 1s, %s", cases[i][0])),
+                     art_listing_of(clip_with(text_of("length: 1s, %s", cases[i][1]))));
+}
+END_TEST
+
 START_TEST(names_stay_as_typed)
 {
     assert_clips("clips: {no: {length: 0s}, 007: {length: 0s}, null: {length: 0s, markers: {on: 0s}}}",
@@ -64,6 +80,10 @@ START_TEST(bad_value_is_reported_with_its_cause)
         {"length: 1s, markers: [1s]", "expected a map"},
         {"length: 1s, markers: {m: 450}", "a bare number is a fraction"},
         {"length: 1s, markers: {m: 1001ms}", "outside the clip, which lasts 1000ms"},
+        {"length: 1s, markers: {m: -1001ms}", "outside the clip, which lasts 1000ms"},
+        {"length: 1s, markers: {m: -101%}", "outside the clip, which lasts 1000ms"},
+        {"length: 1s, frames: 2, markers: {m: frame -3}", "frames are 0 to 1"},
+        {"frames: [1s, -1ms]", "negative"},
         {"length: 1s, markers: {m: frame 0}", "needs a clip that has 'frames'"},
         {"length: 1s, frames: 2, markers: {m: frame 2}", "frames are 0 to 1"},
         {"length: 1s, windows: {w: 1s}", "expected a range"},
@@ -142,7 +162,8 @@ END_TEST
 
 SUITE("manifest", pingpong_is_a_kind_of_loop, curves_and_travel_have_a_value_at_each_position,
       values_are_written_as_in_charts, list_of_frames_gives_the_length_and_fps_may_come_last,
-      names_stay_as_typed, manifest_may_be_in_braces_or_json, manifest_may_have_no_clips,
-      bad_value_is_reported_with_its_cause, every_faulty_clip_is_reported_at_its_character,
-      what_libyaml_lets_pass_is_refused, broken_yaml_is_reported_at_its_place,
-      alias_stands_for_the_latest_anchor_of_its_name, no_break_spaces_indent)
+      position_below_zero_counts_from_the_end, names_stay_as_typed, manifest_may_be_in_braces_or_json,
+      manifest_may_have_no_clips, bad_value_is_reported_with_its_cause,
+      every_faulty_clip_is_reported_at_its_character, what_libyaml_lets_pass_is_refused,
+      broken_yaml_is_reported_at_its_place, alias_stands_for_the_latest_anchor_of_its_name,
+      no_break_spaces_indent)
