@@ -73,13 +73,20 @@ static void note_parameters(const reading *text, size_t first, size_t end, curso
         at->template = token_text(text->memory, text->list, first + 1);
 }
 
+// After `event` or a comma the word `group` is an event's name, and after the keyword a group's.
 static void note_groups(const reading *text, cursor *at)
 {
-    for (size_t i = text->first; i < text->end + LONGEST_STATEMENT && !token_ends_phrase(kind_at(text, i));
-         i++)
-        if (kind_at(text, i) == TOKEN_GROUP && i + 1 != text->end &&
-            (kind_at(text, i + 1) == TOKEN_NAME || kind_at(text, i + 1) == TOKEN_QUOTED))
-            ARRAY_APPEND(text->memory, &at->groups, token_text(text->memory, text->list, i + 1));
+    bool is_name = true;
+    for (size_t i = text->first + 1;
+         i < text->end + LONGEST_STATEMENT && !token_ends_phrase(kind_at(text, i)); i++) {
+        bool is_keyword = kind_at(text, i) == TOKEN_GROUP && !is_name;
+        const char *name = is_keyword && i + 1 != text->end && token_is_name(kind_at(text, i + 1))
+                               ? token_text(text->memory, text->list, i + 1)
+                               : NULL;
+        if (name && *name)
+            ARRAY_APPEND(text->memory, &at->groups, name);
+        is_name = is_keyword || kind_at(text, i) == TOKEN_COMMA;
+    }
 }
 
 static void read_braces(reading *text, cursor *at)
