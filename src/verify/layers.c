@@ -280,8 +280,7 @@ static bool change_clip(machine *m, uint32_t index)
 static bool turn_round(machine *m, uint32_t index)
 {
     layer_state *layer = layer_at(m, index);
-    const play_facts *play = &m->survey->plays[layer->play - 1];
-    if (!layer->may_turn && !(play->can_turn && is_restless(m, play->rate)))
+    if (!may_be_turning(m, layer))
         return false;
     bool turns = choose(m, 2);
     layer->may_turn = false;
@@ -306,13 +305,12 @@ bool commit_layer(machine *m)
         const layer_state *layer = layer_at(m, index);
         const bool is_outline = is_outlined(m->a, index);
         // Guards could not tell whether it would turn. If it does not, they must be read again.
-        const bool was_vague =
-            layer->may_turn && (layer->is_finished || m->survey->layers[index].tests.count);
+        const bool unsure = layer->may_turn && (layer->is_finished || m->survey->layers[index].tests.count);
         if (layer->request)
             (is_outline ? commit_outline : commit_request)(m, index);
         else if (!layer->play ||
                  !((is_outline ? move_outline(m, index) : change_clip(m, index) || turn_round(m, index)) ||
-                   was_vague))
+                   unsure))
             continue;
         add_count(m, item_of(m->survey, ITEM_LAYER, index), COUNT_STEPS, COMMIT_STEPS);
         return true;

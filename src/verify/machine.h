@@ -283,6 +283,13 @@ bool runs_on(const machine *m, const layer_state *layer);
 // Whether a playing motion reads something of whose changes the layers are not told.
 bool is_restless(machine *m, live_reads live);
 
+// Whether a layer that plays may have a turn to commit. Guards look ahead to that.
+static inline bool may_be_turning(machine *m, const layer_state *layer)
+{
+    const play_facts *play = &m->survey->plays[layer->play - 1];
+    return layer->may_turn || (play->can_turn && is_restless(m, play->rate));
+}
+
 // A commit is a step, and so is the edge at which its clip starts.
 enum { COMMIT_STEPS = 2 };
 

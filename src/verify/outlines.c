@@ -57,9 +57,8 @@ bool move_outline(machine *m, uint32_t index)
     layer_state *layer = layer_at(m, index);
     const play_facts *play = &m->survey->plays[layer->play - 1];
     const motion_facts *motion = &m->shape->motions[m->table->plays[layer->play - 1].motion];
-    bool may_move = layer->may_change || layer->may_turn ||
-                    (motion->can_change && is_restless(m, motion->choice)) ||
-                    (play->can_turn && is_restless(m, play->rate));
+    bool may_move = layer->may_change || may_be_turning(m, layer) ||
+                    (motion->can_change && is_restless(m, motion->choice));
     layer->may_change = layer->may_turn = false;
     if (!may_move || !choose(m, 2))
         return false;

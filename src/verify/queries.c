@@ -79,13 +79,6 @@ static interval answer_for_play(machine *m, const term *node, int64_t play, inte
     return answer;
 }
 
-// Guards look ahead to a turn that is not committed yet.
-static bool may_be_turning(machine *m, const layer_state *layer)
-{
-    const play_facts *play = &m->survey->plays[layer->play - 1];
-    return layer->may_turn || (play->can_turn && is_restless(m, play->rate));
-}
-
 // Windows open and close as their edges are handled, but a test reads the playhead itself.
 static interval answer_for_layer(machine *m, const term *node, uint32_t index)
 {
