@@ -209,6 +209,33 @@ START_TEST(a_clip_on_two_layers_has_the_names_of_each)
 }
 END_TEST
 
+START_TEST(a_sprite_has_its_frame_in_the_pose)
+{
+    stance_instance it = started("clip idle 1s loop frames 4; chart c { entry play idle }");
+    after_ms(it, 600);
+    stance_sample sample;
+    ck_assert_uint_eq(stance_pose(it, &sample, 1, sizeof sample), 1);
+    ck_assert_uint_eq(sample.frame, 2);
+}
+END_TEST
+
+START_TEST(a_pose_stands_still_once_its_clock_has_stopped_at_the_limit)
+{
+    stance_instance it =
+        started("clip wait 100s; chart c { entry play wait speed 0; on go { play wait } }; event go");
+    assert_ok(stance_set_time_scale(it, 1000));
+    for (stance_time before = -1; before != stance_clock(it);) {
+        before = stance_clock(it);
+        after_ms(it, 3600000);
+    }
+    assert_ok(stance_send(it, ID("go"), NULL, 0));
+    after_ms(it, 10);
+    stance_sample sample;
+    ck_assert_uint_eq(stance_pose(it, &sample, 1, sizeof sample), 1);
+    ck_assert(sample.rate == 1 && sample.time == 0);
+}
+END_TEST
+
 START_TEST(a_clip_as_long_as_a_day_has_its_time_in_the_pose)
 {
     stance_instance it = instance_of("clip day 86400s loop; chart c { entry play day speed 10 }");
@@ -252,4 +279,6 @@ SUITE("poses", rounding_does_not_wrap_an_aligned_loop_at_either_end_of_its_cycle
       the_compact_pose_keeps_to_its_capacity_and_to_the_slots_that_exist,
       a_sample_of_another_size_has_the_same_fields_to_the_bit,
       each_sample_has_the_time_of_its_own_clock_among_equal_and_other_scales,
-      a_clip_on_two_layers_has_the_names_of_each, a_clip_as_long_as_a_day_has_its_time_in_the_pose)
+      a_clip_on_two_layers_has_the_names_of_each, a_sprite_has_its_frame_in_the_pose,
+      a_pose_stands_still_once_its_clock_has_stopped_at_the_limit,
+      a_clip_as_long_as_a_day_has_its_time_in_the_pose)
