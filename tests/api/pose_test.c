@@ -230,6 +230,7 @@ START_TEST(a_pose_stands_still_once_its_clock_has_stopped_at_the_limit)
     }
     assert_ok(stance_send(it, ID("go"), NULL, 0));
     after_ms(it, 10);
+    after_ms(it, 10); // it sleeps through this one
     stance_sample sample;
     ck_assert_uint_eq(stance_pose(it, &sample, 1, sizeof sample), 1);
     ck_assert(sample.rate == 1 && sample.time == 0);
