@@ -148,8 +148,8 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
          .explanation = "It works with most of the clips, so the fault shows only with one weapon or in\n"
                         "one direction. The blend is played by the line's state or one around it or, for\n"
                         "a line with a target, by one inside. A `free` clip is left out, and so are\n"
-                        "those that the guard tells apart. For a line without a target, so is the idle of\n"
-                        "a blend by floats: a loop at the node that is nearest to the origin.\n",
+                        "those that the guard tells apart. For a line without a target, so is a possible\n"
+                        "idle: any loop in a blend by two floats, or the one nearest to 0 by one float.\n",
          .bad = "enum weapon { sword, axe }\n"
                 "input held: weapon\n"
                 "event attack\n"
@@ -190,8 +190,8 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
          .explanation = "That is most often a wrong unit. The instance wakes for each round, and more\n"
                         "than 1,000 instants in a millisecond are a loop. The waits are `after` lines,\n"
                         "and `when` lines on `elapsed` or on the end of a named timer that their state\n"
-                        "starts or, without a target, their own block. An `every` with such a period is\n"
-                        "reported too, since it runs at 1 ms instead.\n",
+                        "starts or, without a target, their own block. An `every` with a constant period\n"
+                        "that short is reported too, since it runs at 1 ms instead.\n",
          .bad = "signal blink\n"
                 "chart lamp {\n"
                 "  state lit { after 0.5ms -> lit { emit blink } }\n"

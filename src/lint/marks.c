@@ -25,7 +25,7 @@ static bool guard_needs(linter *l, uint32_t line, const term *leaf)
 // missing-mark
 
 // A clip of the motion that lacks the mark, or TABLE_NONE. Some clips are meant to: a free one, one that the
-// guard tells from the others, and an idle, at the inmost node, where footsteps are only passed on.
+// guard tells from the others, and an idle, where footsteps are only passed on. On a line, that is inmost.
 static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
 {
     const table_blend *blend = blend_of(l->table, motion);
@@ -37,12 +37,12 @@ static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
     bool is_continuous = term_of_code(&l->shape, blend->x)->operation != OP_INT_TO_FLOAT;
     if (guard_of(l, mark.line)->values & by.values || !budget_spend(&l->flow_budget, blend->nodes.count))
         return TABLE_NONE;
-    const table_node *inmost = &l->table->nodes[blend->nodes.first];
+    float inmost = FLT_MAX; // the square of its place
     FOR_RANGE (table_node, node, l->table->nodes, blend->nodes)
-        inmost = table_length(node->x, node->y) < table_length(inmost->x, inmost->y) ? node : inmost;
+        inmost = blend->y == TABLE_NONE && node->x * node->x < inmost ? node->x * node->x : inmost;
     FOR_RANGE (table_node, node, l->table->nodes, blend->nodes) {
         uint32_t lacking = node->is_free ? TABLE_NONE : find_lacking(l, node->motion, mark);
-        bool is_idle = lacking != TABLE_NONE && is_continuous && node->motion == inmost->motion &&
+        bool is_idle = lacking != TABLE_NONE && is_continuous && node->x * node->x <= inmost &&
                        !line_at(l, mark.line)->targets.count && l->shape.motions[lacking].has_loop &&
                        !has_mark(l, node->motion, mark);
         if (lacking != TABLE_NONE && !is_idle)
