@@ -143,7 +143,7 @@ static void add_terms(term_list *list, const model_expression *term, bool wanted
     buffer_format(list->out, "%s is %s", words_of(list, term, true), wanted ? "false" : "true");
     list->values = 0;
     if ((value_at(list->now, term).integer != 0) == wanted)
-        buffer_add(list->out, " as its clip starts or wraps");
+        buffer_add(list->out, " as its clip starts, wraps or turns");
     else if (term->operand_count)
         add_values(list, term);
     buffer_add(list->out, list->values ? ")" : "");

@@ -61,7 +61,7 @@ START_TEST(a_playhead_is_judged_by_the_clip_that_is_about_to_start)
     const char *chart = "clip long 2s; event go, next\n"
                         "chart c { on go { play long; raise next }; on next if remaining < 1s { stop } }";
     assert_contains(run_why(chart, "send go; tick 500ms; send next; tick 0s").out,
-                    "0.000 why a.chart:2 in c: remaining < 1s is false as its clip starts or wraps\n"
+                    "0.000 why a.chart:2 in c: remaining < 1s is false as its clip starts, wraps or turns\n"
                     "0.000 play base long\n500.000 ignored next\n"
                     "500.000 why a.chart:2 in c: remaining < 1s is false (remaining is 1500ms)\n");
 }

@@ -101,11 +101,11 @@ export class Layer {
   foreseeTurn() {
     const { request, current } = this;
     const wanted = request ?? current;
-    const { speed, pace, motion } = wanted?.play ?? {};
+    const { speed, pace } = wanted?.play ?? {};
     const asks = [speed, pace].some((option) => option?.asksLayers && !option.isMomentary);
     this.isTurning =
-      Boolean(motion && (!request || this.runsOn(request))) &&
-      !(asks || motion.asksLayers) &&
+      Boolean(current && (!request || this.runsOn(request))) &&
+      !(asks || current.choice.motion.asksLayers) &&
       this.turnsRound(wanted);
   }
 

@@ -219,7 +219,8 @@ struct stance_chart {
     uint32_t most_parameters, most_shares;
     uint32_t travels_at; // a double for each: how far it has moved in this tick
     bool has_fades, has_groups;
-    bool flows; // it has travels or glides
+    bool tests_remaining; // a guard does
+    bool flows;           // it has travels or glides
 
     id_table ids[ID_TABLES];
     chart_name *names[ITEM_KINDS]; // each has an empty one at -1

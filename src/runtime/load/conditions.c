@@ -319,12 +319,11 @@ static void derive_guards(analyser *a, bool of_whens)
 }
 
 // Whether a guard could read `finished` or `remaining` for the wrong direction: see foresee_turns.
-static bool may_turn_unseen(const chart_play *play)
+static bool may_turn_unseen(const stance_chart *chart, const chart_play *play)
 {
     const chart_blend *blend = play->blend;
-    return play->layer &&
-           (play->speed || play->pace || (blend && (blend->has_speeds || blend->has_blends))) &&
-           (play->layer->tests_remaining || (blend ? blend->has_one_shots : !play->clip->loops));
+    return (play->speed || play->pace || (blend && (blend->has_speeds || blend->has_blends))) &&
+           (chart->tests_remaining || (blend ? blend->has_one_shots : !play->clip->loops));
 }
 
 static void derive_live_changes(analyser *a)
@@ -345,7 +344,7 @@ static void derive_live_changes(analyser *a)
         play->changes |= play->layer || play->blend ? CHANGED_ANYTHING : 0;
         chart->live_changes |= play->changes;
         chart->play_watch |= play->watch;
-        if (!BUILT_FOR_SIZE && may_turn_unseen(play))
+        if (!BUILT_FOR_SIZE && may_turn_unseen(chart, play))
             chart->early_changes |= play->changes | CHANGED_LAYERS | CHANGED_FINISHED;
     }
     for (chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
@@ -398,7 +397,9 @@ static void derive_watches(analyser *a)
         chart->never_watch |= (uint32_t)changes_of(a, code_at(chart, t->nevers[i].code));
     for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
         derive_watch(chart, i);
-    chart->early_changes |= BUILT_FOR_SIZE ? CHANGED_ALL : CHANGED_ANYTHING;
+    // After a reload, even a plain `play` may turn round the loop that it asks for.
+    chart->early_changes |=
+        BUILT_FOR_SIZE ? CHANGED_ALL : CHANGED_ANYTHING | (chart->tests_remaining ? CHANGED_LAYERS : 0);
     chart->when_changes |= chart->early_changes;
 }
 

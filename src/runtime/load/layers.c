@@ -151,9 +151,8 @@ static bool derive_awaited_tests(deriver *d)
     const table *t = d->table;
     if (!DERIVE_ARRAY(d, awaited_tests, t->count[TABLE_PLAYHEAD_TESTS] ? t->count[TABLE_CODE] : 0))
         return false;
-    for (uint32_t i = 0; i < t->count[TABLE_CODE]; i++)
-        if (t->code[i].opcode == OP_PLAYHEAD && !t->playhead_tests[t->code[i].operand].is_progress)
-            layer_at(d->chart, t->playhead_tests[t->code[i].operand].layer)->tests_remaining = true;
+    for (uint32_t i = 0; i < t->count[TABLE_PLAYHEAD_TESTS]; i++)
+        d->chart->tests_remaining |= !t->playhead_tests[i].is_progress;
     for (const table_transition *line = t->transitions; line < t->transitions + t->count[TABLE_TRANSITIONS];
          line++)
         if (line->trigger == TABLE_WHEN || line->trigger == TABLE_WHEN_TURNS ||

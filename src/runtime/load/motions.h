@@ -176,7 +176,7 @@ typedef struct chart_layer {
     uint32_t glide_at; // the glide of its weight
     uint32_t fired_at; // fired_markers
     uint32_t test_at;  // the position at which a guard on its playhead next changes, or 0
-    bool glides, tests_remaining;
+    bool glides;
     uint32_t number, index; // among the chart's layers, and the table's
     uint32_t most_shares, memory_size;
     uint32_t later_watch; // of all that the layers after it can play

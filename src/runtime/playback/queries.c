@@ -14,7 +14,7 @@ static bool will_turn(instance_context *c, const chart_layer *layer)
     const chart_play *play = work->request == REQUEST_PLAY ? work->play : &c->chart->plays[state->play];
     const bool may_differ = work->request ? work->request == REQUEST_PLAY && runs_on(c, state, play)
                                           : (c->changed | c->unread) & play->changes;
-    if (!may_differ || !play->layer || asks_layers(play))
+    if (!may_differ || asks_layers(play))
         return false;
     choose_motion(c, play,
                   live_options(c, play, work->request ? &work->options : &motion_of(c, layer)->fixed),
@@ -25,7 +25,7 @@ static bool will_turn(instance_context *c, const chart_layer *layer)
 INTERNAL NEVER_INLINE void foresee_turns(instance_context *c)
 {
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++) {
-        if (!(state_of(c, layer)->flags & LAYER_FINISHED) && !layer->tests_remaining)
+        if (!(state_of(c, layer)->flags & LAYER_FINISHED) && !c->chart->tests_remaining)
             continue;
         const bool turns = will_turn(c, layer);
         c->changed |= turns != is_turning(c, layer) ? CHANGED_FINISHED | CHANGED_ELAPSED : 0;
