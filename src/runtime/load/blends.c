@@ -106,6 +106,7 @@ static void derive_nodes(stance_chart *chart, chart_blend *blend, table_range no
         blend->has_speeds |= node->speed != NULL;
         blend->has_travels |= node->blend ? node->blend->has_travels : has_travels(node->clip);
         blend->has_one_shots |= node->blend ? node->blend->has_one_shots : !node->clip->loops;
+        blend->has_any_speeds |= node->speed || (node->blend && node->blend->has_any_speeds);
         blend->has_blends |= node->blend != NULL;
         blend->has_free |= node->is_free || (node->blend && node->blend->has_free);
         blend->glides |= node->blend && node->blend->glides;

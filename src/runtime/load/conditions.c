@@ -322,7 +322,7 @@ static void derive_guards(analyser *a, bool of_whens)
 static bool may_turn_unseen(const stance_chart *chart, const chart_play *play)
 {
     const chart_blend *blend = play->blend;
-    return (play->speed || play->pace || (blend && (blend->has_speeds || blend->has_blends))) &&
+    return (play->speed || play->pace || (blend && blend->has_any_speeds)) &&
            (chart->tests_remaining || (blend ? blend->has_one_shots : !play->clip->loops));
 }
 

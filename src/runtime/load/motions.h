@@ -134,7 +134,7 @@ typedef struct chart_blend {
     float hysteresis;
     bool mixes; // it, or a blend in it, is smooth
     bool has_speeds, has_blends, is_all_free;
-    bool has_unusual_clips, has_travels, has_one_shots; // in it, or in a blend in it
+    bool has_unusual_clips, has_travels, has_one_shots, has_any_speeds; // in it, or in a blend in it
     bool has_free, glides; // it or a blend in it: has a free node; is smooth and has a fade
     uint32_t steady_nodes; // `node_count` if two neighbours at most give it weights or a speed; else 0
     uint32_t inner_watch;  // the column bits of the blends in it, or all if one of those mixes or has speeds

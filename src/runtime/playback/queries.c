@@ -16,10 +16,14 @@ static bool will_turn(instance_context *c, const chart_layer *layer)
                                           : (c->changed | c->unread) & play->changes;
     if (!may_differ || asks_layers(play))
         return false;
-    choose_motion(c, play,
-                  live_options(c, play, work->request ? &work->options : &motion_of(c, layer)->fixed),
-                  memory_of(c, layer), ONLY_LOOK, &c->work.outlook);
-    return is_against(next_edge(c, state)->clip, &c->work.outlook);
+    const chart_clip *clip = next_edge(c, state)->clip;
+    const play_options options =
+        live_options(c, play, work->request ? &work->options : &motion_of(c, layer)->fixed);
+    if (!BUILT_FOR_SIZE && !clip->is_backward && options.speed >= 0 &&
+        (options.pace >= 0 || options.pace == NO_PACE) && !(play->blend && play->blend->has_any_speeds))
+        return false;
+    choose_motion(c, play, options, memory_of(c, layer), ONLY_LOOK, &c->work.outlook);
+    return is_against(clip, &c->work.outlook);
 }
 
 INTERNAL NEVER_INLINE void foresee_turns(instance_context *c)
