@@ -3,8 +3,8 @@
 // out the rest of that. Where it has any doubt it changes nothing, and leaves the instant to tick.c.
 //
 // It knows lines of clips and simple expressions, and calls nothing, so that all of it stays in registers.
-// It takes one instance at a time. To gather several for vector arithmetic costs as much as that saves, and
-// to keep their playheads in columns for it saves under 15% of a frame, for a fifth more memory.
+// It takes one instance at a time. To gather several for vector arithmetic costs as much as that saves. To
+// keep their playheads in columns saves less than a shortcut must, and makes each instance larger.
 #include "runtime/playback/blend.h"
 #include "runtime/playback/rates.h"
 #include "runtime/tick/steps.h"

@@ -37,7 +37,7 @@ INTERNAL bool lone_instance_sleeps(stance_group *group, stance_time dt);
 INTERNAL uint32_t take_simple_inputs(const stance_group *group, uint32_t *slots, uint32_t count,
                                      uint32_t deadline);
 
-// The same for a group of one slot. Returns whether it took them.
+// For a group of one slot. Returns whether it took them, and leaves the deadline to the caller.
 INTERNAL bool take_simple_inputs_alone(const stance_group *group);
 
 // ---- sleep.c ----
