@@ -178,8 +178,7 @@ struct stance_chart {
     change_set when_changes, held_changes, live_changes, weight_changes,
         facing_changes; // of all states and layers
     uint64_t causes;
-    change_set
-        early_changes; // the part of `when_changes` that concerns the latches, or can turn a layer round
+    change_set early_changes; // the part of `when_changes` that concerns latches, or turns of a layer
     uint32_t facing_watch, never_watch, play_watch;
     uint32_t afterwork_watch; // of waits, and of `when` lines without a target
 
@@ -219,7 +218,7 @@ struct stance_chart {
     uint32_t most_parameters, most_shares;
     uint32_t travels_at; // a double for each: how far it has moved in this tick
     bool has_fades, has_groups;
-    bool tests_remaining; // a guard does
+    bool tests_remaining; // some guard compares `remaining`
     bool flows;           // it has travels or glides
 
     id_table ids[ID_TABLES];
