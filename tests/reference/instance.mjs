@@ -193,8 +193,9 @@ export class Instance {
   /** Returns whether it did anything. */
   settle() {
     const before = this.steps;
-    do for (const layer of this.layers.values()) layer.foreseeTurn();
-    while (!this.isDone && (this.runWatcher() || this.takeWhens() || this.takeRaised() || this.takeHeld()));
+    do {
+      for (const layer of this.layers.values()) layer.foreseeTurn();
+    } while (!this.isDone && (this.runWatcher() || this.takeWhens() || this.takeRaised() || this.takeHeld()));
     return this.steps !== before;
   }
 
