@@ -18,6 +18,9 @@ const insideCycle = ({ clip, position, cycleRate }) => clip.bringInside(position
 /** Where a motion stands in its shared cycle, as a `clip` and a `position`. */
 const placeOf = ({ parked, playhead }) => parked ?? { clip: playhead.clip, position: playhead.heldPosition };
 
+const asksLayers = ({ play, motion }) =>
+  motion.asksLayers || [play?.speed, play?.pace].some((option) => option?.asksLayers && !option.isMomentary);
+
 export class Layer {
   request; // a `play`, or a `stop` if it has no motion
   fadeAction;
@@ -78,7 +81,8 @@ export class Layer {
   /** The motion as it will be once any request has started. */
   outlook() {
     if (!this.request || this.runsOn(this.request)) return this.current;
-    return this.request.motion && this.startOf(this.request);
+    const { request } = this;
+    return request.motion && this.startOf(asksLayers(request) ? request : { ...request, options: this.readOptions(request) });
   }
 
   isPlaying(name) {
@@ -101,12 +105,11 @@ export class Layer {
   foreseeTurn() {
     const { request, current } = this;
     const wanted = request ?? current;
-    const { speed, pace } = wanted?.play ?? {};
-    const asks = [speed, pace].some((option) => option?.asksLayers && !option.isMomentary);
     this.isTurning =
       Boolean(current && (!request || this.runsOn(request))) &&
-      !(asks || current.choice.motion.asksLayers) &&
-      this.turnsRound(wanted);
+      !asksLayers({ play: wanted.play, motion: current.choice.motion }) &&
+      this.turnsRound(wanted) &&
+      !(this.changesClip() && this.restarts(this.chooseAgain()));
   }
 
   // ---- Time and edges ----
@@ -250,6 +253,13 @@ export class Layer {
     return !isSameClip(this.chooseAgain().lead, this.current.choice.lead);
   }
 
+  /** Whether a change of clip to this choice starts afresh. */
+  restarts(choice) {
+    const before = this.current.choice;
+    const blend = changedBlend(before.memory ?? before, choice);
+    return Boolean(blend.restart && !blend.smooth);
+  }
+
   turnsRound(wanted = this.current) {
     return cycleRate(this.chooseAgain(), this.readOptions(wanted)).top * this.current.playhead.direction < 0n;
   }
@@ -328,7 +338,7 @@ export class Layer {
     const before = this.current;
     const choice = this.chooseAgain();
     const blend = changedBlend(before.choice.memory ?? before.choice, choice);
-    const restarts = blend.restart && !blend.smooth;
+    const restarts = this.restarts(choice);
     const next = restarts ? this.restarted(choice) : this.carried(choice);
     const pivot = blend.nodes && !blend.smooth ? blend : undefined;
     const fading = pivot?.fade ? pivot : (fadingBlend(before.choice.memory ?? before.choice, choice, this.instance.now) ?? pivot);

@@ -190,11 +190,8 @@ static operand analyse_read(analyser *a, table_instruction instruction)
     case OP_DURING:
     case OP_DURING_ON:
     case OP_PLAYHEAD:
-        // What a layer is about to play depends on all that a blend can read.
-        return test_of(0, true,
-                       a->table->count[TABLE_BLENDS]
-                           ? ~(change_set)UINT32_MAX
-                           : CHANGED_LAYERS | (instruction.opcode == OP_PLAYHEAD ? CHANGED_ELAPSED : 0));
+        // What a layer is about to play depends on all that a blend or a rate can read.
+        return test_of(0, true, ~(change_set)UINT32_MAX);
     default:
         return (operand){.is_exact = false};
     }

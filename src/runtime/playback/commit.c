@@ -222,8 +222,8 @@ static NEVER_INLINE uint32_t start_motion(instance_context *c, const chart_layer
     choose_motion(c, play, wanted->options, memory_of(c, layer), KEEP_MEMORY, &wanted->chosen);
     spot start = start_spot(c, layer, &wanted->chosen, before, &parked);
     park_cycle(c, layer, parked);
-    // While it was a request, the queries went by an earlier reading of its speed, whose sign may differ.
-    c->changed |= play->speed || play->pace ? CHANGED_LAYERS : 0;
+    // The queries went by the action's reading of such options, whose sign may differ.
+    c->changed |= asks_layers(play) ? CHANGED_LAYERS : 0;
     start_clip(c, layer, &wanted->chosen, start, timing_of(fade, before.clip != NULL));
     return handle_start(c, layer, start, play->from || before.clip);
 }
@@ -292,7 +292,7 @@ static NEVER_INLINE uint32_t change_clip(instance_context *c, const chart_layer 
     const candidate *lead = work->chosen.lead;
     const chart_clip *clip = lead->clip, *reference = reference_of_choice(&work->chosen);
     const chart_blend *pivot = lead->pivot && !(lead->pivot->flags & TABLE_SMOOTH) ? lead->pivot : NULL;
-    const bool restarts = pivot && pivot->flags & TABLE_RESTART;
+    const bool restarts = starts_afresh(lead);
     if (!pivot || !pivot->fade) {
         const choice *shown = shown_choice(c, layer);
         pivot = shown->fader_weight > 0 ? shown->fader : pivot;

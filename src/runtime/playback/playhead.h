@@ -120,6 +120,12 @@ static inline bool is_lead(const instance_context *c, const chart_layer *layer, 
            part->is_free == (parked_cycle(c, layer) != NULL);
 }
 
+// Whether a change to this clip is made by a blend that restarts.
+static inline bool starts_afresh(const candidate *lead)
+{
+    return lead->pivot && (lead->pivot->flags & (TABLE_SMOOTH | TABLE_RESTART)) == TABLE_RESTART;
+}
+
 // Whether a choice would play a clip the other way. A rate of 0 keeps the direction.
 static inline bool is_against(const chart_clip *clip, const choice *chosen)
 {

@@ -23,7 +23,8 @@ static bool will_turn(instance_context *c, const chart_layer *layer)
         (options.pace >= 0 || options.pace == NO_PACE) && !(play->blend && play->blend->has_any_speeds))
         return false;
     choose_motion(c, play, options, memory_of(c, layer), ONLY_LOOK, &c->work.outlook);
-    return is_against(clip, &c->work.outlook);
+    const candidate *lead = c->work.outlook.lead;
+    return is_against(clip, &c->work.outlook) && (is_lead(c, layer, lead) || !starts_afresh(lead));
 }
 
 INTERNAL NEVER_INLINE void foresee_turns(instance_context *c)
@@ -55,7 +56,10 @@ static bool foresee_start(instance_context *c, const chart_layer *layer, spot *s
         return has_request(c, layer);
     if (runs_on(c, state_of(c, layer), wanted->play))
         return false;
-    choose_motion(c, wanted->play, wanted->options, NULL, ONLY_LOOK, &c->work.outlook);
+    // Options that ask about layers would ask for this very answer, so they stay as the action read them.
+    const play_options options =
+        asks_layers(wanted->play) ? wanted->options : live_options(c, wanted->play, &wanted->options);
+    choose_motion(c, wanted->play, options, NULL, ONLY_LOOK, &c->work.outlook);
     *start = start_spot(c, layer, &c->work.outlook,
                         wanted->play->syncs ? shared_spot(c, layer) : (exact_spot){0}, &(exact_spot){0});
     return true;
