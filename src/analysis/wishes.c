@@ -28,7 +28,8 @@ int64_t sample_number(trial_runner *runner, table_type type, int64_t like)
 {
     const double unit = type == STANCE_DURATION ? (double)STANCE_SECOND : 1;
     const double number = (llabs(like) > 1 ? number_of_key(type, like) : unit) * (roll(runner, 4) ? 1 : -1);
-    const double power = pow(10, (double)roll(runner, roll(runner, 8) ? 4 : 42) - 2);
+    const double power =
+        pow(10, roll(runner, 8) ? (double)roll(runner, 4) - 2 : (double)roll(runner, 48) - 8);
     const double multiple = roll(runner, 2) ? 1 : (double)(1 + roll(runner, 20));
     return key_of_number(type, number * multiple * (roll(runner, 2) ? 1 : power));
 }

@@ -104,6 +104,7 @@ static related_wait relate(const machine *m, uint32_t item, uint32_t delay)
 void start_clock_for(machine *m, uint32_t item, uint32_t delay, int64_t least, uint32_t counted)
 {
     interval wait = value_of(m, delay);
+    note_vague(m, is_single(wait) ? 0 : VAGUE_WAIT);
     start_clock(m, item, (interval){greater(wait.low, least), greater(wait.high, least)}, counted);
     if (!m->a->zone_indexes[item])
         return;

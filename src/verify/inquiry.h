@@ -26,7 +26,7 @@ typedef struct {
     size_t states;                   // of the latest search
     loop_counts most;                // for loops, once it holds
     bool hears_raises;               // likewise
-    unsigned vague;                  // if it is stuck: what its path relies on
+    unsigned vague;                  // what a path relies on, that it could not rule out
     game_script script;              // the shortest run that has shown the fault, or empty
     run_fault fault;
 } proof;
@@ -49,6 +49,7 @@ typedef struct {
     chart_shape shape;
     chart_formulas formulas;
     chart_survey survey;
+    bool is_surveyed; // the budget has sufficed for that
     script_player player;
     trial_runner trials;
     proof *claims; // for each `never` line, and then for loops

@@ -170,16 +170,6 @@ bool runs_on(const machine *m, const layer_state *layer)
            (layer->is_forgotten || m->table->clips[layer->clip].loop != TABLE_ONCE);
 }
 
-static bool share_a_marker(machine *m, const table_clip *a, const table_clip *b)
-{
-    m->work->spent += (uint64_t)a->marks.count * b->marks.count / 2;
-    FOR_RANGE (table_mark, own, m->table->marks, a->marks)
-        FOR_RANGE (table_mark, other, m->table->marks, b->marks)
-            if (!own->is_window && !other->is_window && own->id == other->id)
-                return true;
-    return false;
-}
-
 // ---- Commits ----
 
 static void start_motion(machine *m, uint32_t index)
@@ -229,8 +219,11 @@ static void carry_position(machine *m, uint32_t index, uint32_t clip)
     interval after = rate_of(m->shape, play, clip);
     int64_t old_edge = -1, cycle = table_cycle(to);
     bool was_finished = layer->is_finished;
-    if ((motion->flags & TABLE_SMOOTH && (motion->leaf_count > 2 || motion->has_free)) ||
-        share_a_marker(m, from, to))
+    bool is_aligned = motion->flags & TABLE_SMOOTH && (motion->leaf_count > 2 || motion->has_free);
+    m->work->spent += (uint64_t)from->marks.count * to->marks.count / 2;
+    FOR_RANGE (table_mark, own, m->table->marks, from->marks)
+        is_aligned |= !own->is_window && shape_motion_has(m->shape, clip, own->id, false);
+    if (is_aligned)
         where = (interval){0, cycle};
     else if (cycle != table_cycle(from))
         where = (interval){greater(table_scale_time(where.low, cycle, table_cycle(from)) - 1, 0),

@@ -231,6 +231,7 @@ static void find_cause(refiner *r)
         if (r->p->goal.kind == GOAL_LOOP && r->p->doublings)
             add_cheapest(r, in_loop, ALL_TIERS);
         r->p->doublings += 2;
+        r->p->vague = r->last.vague;
         r->p->status = outcome == SEARCH_OUT_OF_ROOM ? PROOF_TOO_LARGE : PROOF_OPEN;
     }
 }

@@ -1,8 +1,6 @@
 // Answers what expressions ask about layers.
 #include "verify/machine.h"
 
-static const interval no_answers = {FOREVER, -FOREVER};
-
 // A clip with its playhead somewhere in a range.
 typedef struct {
     uint32_t motion, clip;
@@ -64,7 +62,7 @@ static interval answer_for_play(machine *m, const term *node, int64_t play, inte
 {
     uint32_t motion = m->table->plays[play].motion;
     const index_list *clips = &m->shape->clips[motion];
-    interval answer = no_answers;
+    interval answer = no_values;
     for (size_t i = 0; i < clips->count && (answer.low || !answer.high); i++) {
         m->work->spent += 8;
         for (int is_backward = 0; is_backward <= (is_anywhere || m->survey->plays[play].can_reverse);

@@ -54,7 +54,7 @@ static void add_vagueness(buffer *out, unsigned vague)
         [VAGUE_COUNT] = "a var that takes too many values",
         [VAGUE_RANDOM] = "a random outcome",
         [VAGUE_ARITHMETIC] = "arithmetic on values that are known only as ranges",
-        [VAGUE_WAIT] = "the time that a state has been active",
+        [VAGUE_WAIT] = "a wait whose length varies",
         [VAGUE_RATE] = "a rate that varies",
         [VAGUE_POSITION] = "where a playhead is between two edges",
         [VAGUE_BLEND] = "the choice of a 2D or mixed blend",
@@ -74,6 +74,8 @@ static void explain_doubt(buffer *out, inquiry *q, proof *p)
     if (is_open || p->status == PROOF_TOO_LARGE) {
         buffer_add(out, is_open ? "the budget ran out at " : "the search is too large for memory at ");
         add_tracked(out, q, p);
+        buffer_add(out, p->doublings ? ", after a path that was hard to rule out" : "");
+        add_vagueness(out, p->doublings ? p->vague : 0);
         buffer_add(out, is_open ? "; a larger --budget may decide it" : "");
     } else if (is_loop && q->survey.has_wild_wait) {
         buffer_add(out, "the ends of a wait on 'elapsed' cannot be counted: a raised event waits for it, or "

@@ -6,7 +6,7 @@ enum {
     FIRST_TRIALS_SHARE = 10,
     FIRST_ROUND_SHARE = 150,
     MIDDLE_TRIALS_SHARE = 200,
-    LATER_ROUNDS_SHARE = 490,
+    UNTIL_PROOFS_END = 850,
     WARNINGS_SHARE = 50,
     SHRINKING_SHARE = 50,
     WHOLE_SHARE = 1000
@@ -14,9 +14,9 @@ enum {
 
 enum { PATIENCE = 400 }; // of trials
 
-static uint64_t share_of(const inquiry *q, uint64_t thousandths)
+static uint64_t share_of(uint64_t budget, uint64_t thousandths)
 {
-    return q->budget / WHOLE_SHARE * thousandths;
+    return budget / WHOLE_SHARE * thousandths;
 }
 
 static void allow(inquiry *q, uint64_t amount)
@@ -132,7 +132,7 @@ static void prove_claims(inquiry *q, uint64_t amount, unsigned loop_parts)
     const uint32_t nevers = q->shape.table->count[TABLE_NEVERS];
     uint64_t end = q->work.spent + amount,
              parts = count_claims(q, nevers, OPEN) + (loop_claim(q)->status == PROOF_OPEN ? loop_parts : 0);
-    for (uint32_t i = 0; i <= nevers && !q->memory->failed; i++) {
+    for (uint32_t i = 0; i <= nevers && q->is_surveyed && !q->memory->failed; i++) {
         if (q->claims[i].status != PROOF_OPEN)
             continue;
         allow(q, left_until(q, end) / (i < nevers && parts > 1 ? parts-- : 1));
@@ -166,7 +166,7 @@ static void play_trials(inquiry *q, uint64_t amount, uint32_t claims)
 static void find_unreached_states(inquiry *q)
 {
     const table *t = q->shape.table;
-    uint64_t end = q->work.spent + share_of(q, WARNINGS_SHARE);
+    uint64_t end = q->is_surveyed ? q->work.spent + share_of(q->budget, WARNINGS_SHARE) : 0;
     for (uint32_t i = 1;
          i < t->count[TABLE_STATES] && left_until(q, end) && loop_claim(q)->status != PROOF_REFUTED; i++) {
         q->is_unreached[i] = q->is_unreached[t->states[i].parent];
@@ -186,7 +186,7 @@ static void find_unreached_states(inquiry *q)
 
 static void shrink_counterexamples(inquiry *q)
 {
-    uint64_t end = q->work.spent + share_of(q, SHRINKING_SHARE);
+    uint64_t end = q->work.spent + share_of(q->budget, SHRINKING_SHARE);
     uint64_t parts = count_claims(q, q->shape.table->count[TABLE_NEVERS] + 1, REFUTED);
     for (proof *p = q->claims; p <= loop_claim(q) && !q->memory->failed; p++) {
         if (p->status != PROOF_REFUTED)
@@ -196,30 +196,34 @@ static void shrink_counterexamples(inquiry *q)
     }
 }
 
-static void inquire(inquiry *q)
+// A line that is still open is often violated far into a run, where a search costs much more than a trial.
+static void decide_open_claims(inquiry *q, uint64_t trials, uint64_t budget)
 {
     const uint32_t nevers = q->shape.table->count[TABLE_NEVERS];
+    const uint64_t end = share_of(budget, UNTIL_PROOFS_END);
+    play_trials(q, share_of(trials, MIDDLE_TRIALS_SHARE), nevers);
+    while (q->is_surveyed && left_until(q, end) > share_of(budget, FIRST_TRIALS_SHARE) &&
+           count_claims(q, nevers + 1, OPEN) && !q->memory->failed)
+        prove_claims(q, left_until(q, end), 1);
+    play_trials(q, left_until(q, share_of(budget, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)),
+                nevers + 1);
+}
+
+// A budget above the default first does just what that does, so it loses none of those answers.
+static void inquire(inquiry *q)
+{
+    const uint64_t first = (uint64_t)lesser((int64_t)q->budget, VERIFY_DEFAULT_BUDGET * WORK_A_MILLISECOND);
     q->trials.on_tick = watch_tick;
     q->trials.context = q;
-    allow(q, share_of(q, FIRST_ROUND_SHARE));
-    bool is_surveyed = survey_chart(&q->survey, q->memory, &q->shape, &q->work);
-    if (is_surveyed)
+    allow(q, share_of(first, FIRST_ROUND_SHARE));
+    q->is_surveyed = survey_chart(&q->survey, q->memory, &q->shape, &q->work);
+    if (q->is_surveyed)
         loops_start(q);
-    play_trials(q, share_of(q, FIRST_TRIALS_SHARE), 0);
-    if (is_surveyed && !q->memory->failed) {
-        prove_claims(q, share_of(q, FIRST_ROUND_SHARE), 3);
-        // A line that is still open is often violated far into a run, where a search costs much more than a
-        // trial.
-        play_trials(q, share_of(q, MIDDLE_TRIALS_SHARE), nevers);
-        uint64_t end =
-            share_of(q, FIRST_TRIALS_SHARE + FIRST_ROUND_SHARE + MIDDLE_TRIALS_SHARE + LATER_ROUNDS_SHARE);
-        while (left_until(q, end) > share_of(q, FIRST_TRIALS_SHARE) && count_claims(q, nevers + 1, OPEN) &&
-               !q->memory->failed)
-            prove_claims(q, left_until(q, end), 1);
-    }
-    play_trials(q, left_until(q, share_of(q, WHOLE_SHARE - WARNINGS_SHARE - SHRINKING_SHARE)), nevers + 1);
-    if (is_surveyed)
-        find_unreached_states(q);
+    play_trials(q, share_of(first, FIRST_TRIALS_SHARE), 0);
+    prove_claims(q, share_of(first, FIRST_ROUND_SHARE), 3);
+    decide_open_claims(q, first, first);
+    decide_open_claims(q, q->budget - first, q->budget);
+    find_unreached_states(q);
     shrink_counterexamples(q);
 }
 

@@ -383,6 +383,27 @@ START_TEST(and_one_in_a_state_that_the_inputs_of_the_way_there_would_leave_at_on
 }
 END_TEST
 
+START_TEST(a_larger_budget_starts_with_the_runs_of_the_default)
+{
+    const char *text =
+        text_of("never in(rushing) and meter > 30\n%s", contents_of("charts/fighter.chart", NULL));
+    const command_result usual = STANCE_WITH_INPUT(text, "verify", "-");
+    assert_status(usual, 1);
+    ck_assert_str_eq(STANCE_WITH_INPUT(text, "verify", "-", "--budget", "40").out, usual.out);
+}
+END_TEST
+
+START_TEST(a_loop_is_found_that_needs_a_wait_of_less_than_a_microsecond)
+{
+    command_result result =
+        STANCE_WITH_INPUT("input rate: duration = 200ms; input held: bool; timer cooldown\n"
+                          "chart gun { when held and not running(cooldown) { start cooldown rate } }",
+                          "verify", "-");
+    assert_status(result, 1);
+    assert_contains(result.out, "set rate 0.000");
+}
+END_TEST
+
 // The path to a fault passes the guard on `hp` too, and following that would multiply all the regions.
 START_TEST(a_var_that_many_regions_assign_is_tracked_only_if_no_other_will_do)
 {
@@ -423,4 +444,6 @@ SUITE("verify: method", regions_that_do_not_touch_are_not_multiplied,
       a_mistake_in_a_whole_character_is_found_by_the_line_that_it_breaks,
       a_fault_is_found_that_needs_every_flask_drunk_first, so_is_one_that_needs_the_meter_filled_hit_by_hit,
       and_one_in_a_state_that_the_inputs_of_the_way_there_would_leave_at_once,
+      a_larger_budget_starts_with_the_runs_of_the_default,
+      a_loop_is_found_that_needs_a_wait_of_less_than_a_microsecond,
       a_var_that_many_regions_assign_is_tracked_only_if_no_other_will_do)
