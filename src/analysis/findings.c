@@ -109,16 +109,6 @@ void lint_read_allowances(lint_findings *out)
             read_comments(out, out->chart->files.items[i].tree->comments);
 }
 
-static lint_level level_for(const lint_findings *out, diagnostic_code code)
-{
-    return out->settings->levels[lint_setting_of(code)];
-}
-
-static severity severity_of(const lint_findings *out, diagnostic_code code)
-{
-    return level_for(out, code) == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
-}
-
 static bool is_allowed(const lint_findings *out, diagnostic_code code, span place)
 {
     return place.source && out->allowed.count &&
@@ -127,14 +117,16 @@ static bool is_allowed(const lint_findings *out, diagnostic_code code, span plac
 
 void lint_report(lint_findings *out, diagnostic_code code, finding_place place, const char *format, ...)
 {
+    const lint_level level = out->settings->levels[lint_setting_of(code)];
     out->latest = NULL;
     // Without memory the analysis may have gone wrong.
-    if (out->memory->failed || level_for(out, code) == LINT_OFF || is_allowed(out, code, place.text) ||
+    if (out->memory->failed || level == LINT_OFF || is_allowed(out, code, place.text) ||
         is_allowed(out, code, place.use))
         return;
     va_list arguments;
     va_start(arguments, format);
-    out->latest = diagnostics_add(out->problems, severity_of(out, code), code, place.text, format, arguments);
+    out->latest = diagnostics_add(out->problems, level == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING,
+                                  code, place.text, format, arguments);
     va_end(arguments);
     LINT_RELATE(out, place.use, "the template is used here");
 }
@@ -150,14 +142,14 @@ void lint_settle_art_warnings(const model *chart, const lint_settings *settings,
     for (size_t i = 0; i < chart->files.count && !scratch.failed; i++)
         if (is_allowed(&out, CODE_ART_FILE, chart->files.items[i].span))
             name_map_set(&scratch, &allowed_files, 0, chart->files.items[i].path, 0);
+    const lint_level level = settings->levels[lint_setting_of(CODE_ART_FILE)];
     size_t kept = 0;
     for (size_t i = 0; i < problems->count; i++) {
         diagnostic *item = problems->items[i];
         if (item->code == CODE_ART_FILE && item->severity == SEVERITY_WARNING) {
-            if (level_for(&out, item->code) == LINT_OFF ||
-                name_map_find(&allowed_files, 0, item->path) != NAME_MISSING)
+            if (level == LINT_OFF || name_map_find(&allowed_files, 0, item->path) != NAME_MISSING)
                 continue;
-            item->severity = severity_of(&out, item->code);
+            item->severity = level == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
         }
         problems->items[kept++] = item;
     }

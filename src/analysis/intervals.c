@@ -12,8 +12,6 @@ static const struct {
 } signatures[] = {TABLE_OPCODES(AS_SIGNATURE)};
 #undef AS_SIGNATURE
 
-static const interval no_values = {INT64_MAX, INT64_MIN};
-
 interval interval_of_type(const table *t, table_type type)
 {
     return type == STANCE_BOOL       ? (interval){0, 1}

@@ -15,6 +15,8 @@ typedef struct {
     int64_t low, high;
 } interval;
 
+static const interval no_values = {FOREVER, -FOREVER};
+
 static inline int64_t lesser(int64_t a, int64_t b)
 {
     return a < b ? a : b;

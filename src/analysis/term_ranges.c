@@ -92,6 +92,8 @@ static void find_ranges(term_graph *terms, const table *t)
 
 // ---- Borders ----
 
+enum { BORDER_LEVELS = 4 };
+
 // Gives a border of one term to the values and parameters near the top of it.
 static void add_border(term_graph *terms, uint32_t index, table_type type, int64_t border, uint32_t levels)
 {
@@ -104,7 +106,6 @@ static void add_border(term_graph *terms, uint32_t index, table_type type, int64
 
 static void add_bounds(term_graph *terms, uint32_t index, interval bounds)
 {
-    enum { BORDER_LEVELS = 4 };
     const term *node = &terms->all.items[index];
     interval whole =
         node->operation == TERM_ORDER ? (interval){-1, 1} : interval_of_type(terms->table, node->type);
@@ -121,6 +122,12 @@ void terms_measure(term_graph *terms)
     for (const term *node = terms->all.items; node < terms->all.items + terms->all.count; node++)
         if (node->operation == TERM_WITHIN)
             add_bounds(terms, node->arguments[0], node->bounds);
+    // Round numbers seldom land between two borders of a float var, so what is assigned to it gets them too.
+    for (const table_action *action = t->actions; action < t->actions + t->count[TABLE_ACTIONS]; action++) {
+        const term *var = action->kind == TABLE_ASSIGN ? &terms->all.items[action->target] : &(term){0};
+        for (size_t i = 0; var->type == STANCE_FLOAT && i < var->borders.count && i < MOST_LEAVES; i++)
+            add_border(terms, terms->of_code[action->code], var->type, var->borders.items[i], BORDER_LEVELS);
+    }
     for (uint32_t i = 0; i < t->count[TABLE_VALUES]; i++)
         if (t->values[i].kind == TABLE_VAR)
             add_bounds(terms, i, only(initial_key(t, i)));

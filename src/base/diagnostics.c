@@ -219,8 +219,11 @@ void diagnostic_help(diagnostics *list, diagnostic *item, const char *format, ..
 
 void diagnostic_relate(diagnostics *list, diagnostic *item, span place, const char *format, ...)
 {
-    if (!item || !place.source)
+    if (!item || !place.source || item->related.count == RELATED_LIMIT)
         return;
+    FOR_EACH (related_place, known, item->related)
+        if (known->place.source == place.source && known->place.start == place.start)
+            return;
     va_list arguments;
     va_start(arguments, format);
     related_place related = {place, keep_message(list, format, arguments)};

@@ -12,6 +12,9 @@
 // After this many errors a last one says so, and the rest are dropped.
 enum { ERROR_LIMIT = 1000 };
 
+// A diagnostic points at so many other places at most.
+enum { RELATED_LIMIT = 16 };
+
 // Text for people stops after this many errors.
 enum { SHOWN_ERROR_LIMIT = 50 };
 
@@ -70,7 +73,8 @@ void diagnostics_doubt_comma(diagnostics *list, span place);
 diagnostic *diagnostics_file_error(diagnostics *list, diagnostic_code code, const char *path, uint32_t line,
                                    uint32_t column, const char *format, ...) PRINTF_LIKE(6, 7);
 
-// Each of these adds to a diagnostic, copies its text, and does nothing if `item` is NULL.
+// Each of these adds to a diagnostic, copies its text, and does nothing if `item` is NULL. A place is related
+// only once.
 void diagnostic_help(diagnostics *list, diagnostic *item, const char *format, ...) PRINTF_LIKE(3, 4);
 void diagnostic_relate(diagnostics *list, diagnostic *item, span place, const char *format, ...)
     PRINTF_LIKE(4, 5);

@@ -28,8 +28,7 @@ static int64_t wait_of(const linter *l, uint32_t index)
     const table_transition *line = line_at(l, index);
     const term *guard = guard_of(l, index);
     int64_t wait = STANCE_MILLISECOND;
-    if (!may_fire(l, index) ||
-        (line->trigger != TABLE_ON_DONE && !shape_exits(&l->shape, index, line->source)))
+    if (!may_fire(l, index) || (line->trigger == TABLE_WHEN && !shape_exits(&l->shape, index, line->source)))
         return wait;
     if (line->trigger == TABLE_AFTER && !term_of_code(&l->shape, line->delay)->reads &&
         !(guard->reads & ~(unsigned)READS_INPUT))
@@ -117,16 +116,14 @@ void lint_delays(linter *l)
         budget_begin(&l->flow_budget);
         if (is_timed(l, line))
             follow(&(cycle_search){.l = l}, line, 0);
-        if (line_at(l, line)->trigger == TABLE_EVERY && may_fire(l, line)) {
-            const term *period = term_of_code(&l->shape, line_at(l, line)->delay);
-            if (!period->reads && period->range.high < STANCE_MILLISECOND)
-                report(&(cycle_search){l, {line}, 1}, period->range.high);
-        }
-        if (line_at(l, line)->trigger != TABLE_WHEN_TURNS || !may_fire(l, line))
-            continue;
-        // A `when` without a target that starts its own timer is a cycle by itself.
-        const int64_t run = run_of_timer(l, line_at(l, line)->actions, guard_of(l, line));
-        if (run && run < STANCE_MILLISECOND)
-            report(&(cycle_search){l, {line}, 1}, run);
+        // An `every` is a cycle by itself, and so is a `when` without a target that starts its own timer.
+        const table_transition *own = line_at(l, line);
+        const int64_t period = own->trigger == TABLE_WHEN_TURNS
+                                   ? run_of_timer(l, own->actions, guard_of(l, line))
+                               : own->trigger == TABLE_EVERY && !term_of_code(&l->shape, own->delay)->reads
+                                   ? greater(term_of_code(&l->shape, own->delay)->range.high, 1)
+                                   : 0;
+        if (period && period < STANCE_MILLISECOND && may_fire(l, line))
+            report(&(cycle_search){l, {line}, 1}, period);
     }
 }

@@ -17,11 +17,16 @@ solver_answer lint_solve_premises(linter *l)
 
 awaited_mark lint_awaited_mark(const linter *l, uint32_t line, const term *during)
 {
-    if (!during)
-        return (awaited_mark){line, listed(l->table, line_at(l, line)->causes, 0), line_at(l, line)->layer,
-                              false};
-    table_layer_window asked = window_asked(l->table, during);
-    return (awaited_mark){line, asked.window, asked.layer, true};
+    const table_transition *own = line_at(l, line);
+    const table_layer_window asked = during
+                                         ? window_asked(l->table, during)
+                                         : (table_layer_window){own->layer, listed(l->table, own->causes, 0)};
+    return (awaited_mark){line,
+                          asked.window,
+                          asked.layer,
+                          during,
+                          during ? "window" : "marker",
+                          &(during ? &l->chart->windows : &l->chart->markers)->items[asked.window]};
 }
 
 bool lint_motion_has(linter *l, uint32_t motion, awaited_mark mark)

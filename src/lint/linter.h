@@ -47,7 +47,6 @@ typedef struct lint_deadline {
 } lint_deadline;
 
 typedef struct lint_state {
-    bool asks_elapsed; // a guard of it, or of a state around it, does
     lint_deadline deadline;
     lint_deadline inner_deadline, leaving; // kept by timers.c: for leaving it by its children, and its parent
     bool has_inner_deadline, has_leaving;
@@ -145,6 +144,8 @@ typedef struct awaited_mark {
     uint32_t line, id;
     uint32_t layer; // the only one that counts, or TABLE_NONE
     bool is_window;
+    const char *kind; // "marker" or "window"
+    const model_name *written;
 } awaited_mark;
 
 // That of an `on marker`, or of a guard's leaf that has READS_DURING.
@@ -168,9 +169,6 @@ void lint_add_priorities(linter *l, uint32_t line, uint32_t number);
 // Adds a premise for each `when` of the state and of those around it.
 void lint_add_rest(linter *l, uint32_t state);
 
-// Adds leaves of the same lines' guards, as far as there are not too many of them.
-void lint_list_when_leaves(const linter *l, uint32_t state, unsigned reads, leaf_list *leaves);
-
 // timers.c
 
 void lint_find_deadlines(linter *l);
@@ -191,12 +189,12 @@ lint_deadline lint_deadline_by_children(linter *l, uint32_t state);
 void lint_judge(linter *l);
 
 // Each gives a line its verdict. The first is for premises that cannot all hold, of which those from `common`
-// onward concern the lines that win for the last cause.
+// onward concern the lines that win for the last cause. LINT_HELP and LINT_RELATE then add to the verdict.
 void lint_verdict_from_premises(linter *l, uint32_t line, size_t common);
 void lint_verdict_on_mark(linter *l, awaited_mark mark);
 void lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline);
-diagnostic *lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help,
-                              const char *format, ...) PRINTF_LIKE(5, 6);
+void lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help, const char *format,
+                       ...) PRINTF_LIKE(5, 6);
 
 // Such as " when speed = 2.5, lean = 0 and armed = true", after `lead`; or "" for no values.
 const char *lint_example(const linter *l, const char *lead, const leaf_list *values, const int64_t *keys);

@@ -4,20 +4,18 @@
 // An editor lints at each keystroke, so there is only this much work: for each `when`, and for all.
 enum { WORK_A_WHEN = 2 * WORK_A_MILLISECOND, MOST_WORK = 60 * WORK_A_MILLISECOND };
 
-enum { SHRINKING_WORK = 8 * WORK_A_MILLISECOND, MOST_LINES_SHOWN = 16 };
+enum { SHRINKING_WORK = 8 * WORK_A_MILLISECOND };
 
-// Other guards have a part too, by being false. Their inputs are named where they are not the initial ones.
+// The run has been shrunk, so any other input that it has changed has a part too.
 static const char *values_of_loop(const linter *l, const script_player *player, const index_list *lines)
 {
-    leaf_list values = {0}, others = {0};
+    leaf_list values = {0};
     int64_t keys[MOST_LEAVES];
-    FOR_INDEXES (line, *lines) {
+    FOR_INDEXES (line, *lines)
         terms_list_leaves(&l->shape.terms, guard_of(l, line), READS_VALUES, &values);
-        lint_list_when_leaves(l, line_at(l, line)->source, READS_INPUT, &others);
-    }
-    for (size_t i = 0; i < others.count; i++)
-        if (player_value(player, others.items[i]->operand) != initial_key(l->table, others.items[i]->operand))
-            terms_list_leaves(&l->shape.terms, others.items[i], READS_VALUES, &values);
+    for (uint32_t i = 0; i < l->table->count[TABLE_VALUES]; i++)
+        if (player_value(player, i) != initial_key(l->table, i))
+            terms_list_leaves(&l->shape.terms, term_at(&l->shape, i), READS_INPUT, &values);
     for (size_t i = 0; i < values.count; i++)
         keys[i] = player_value(player, values.items[i]->operand);
     return lint_example(l, " when ", &values, keys);
@@ -34,15 +32,14 @@ static bool is_separate(const linter *l, uint32_t line, uint32_t first)
 static void report(linter *l, const script_player *player, size_t start)
 {
     const uint32_t *last = player->lines;
-    uint32_t room[MOST_LINES_SHOWN];
-    index_list lines = {.items = room};
+    index_list lines = {0};
     for (size_t i = 0; i < PLAYER_LINES; i++) {
         const uint32_t line = last[(start + i) % PLAYER_LINES];
         if (is_separate(l, line, last[start]))
             continue;
         l->lines[line].has_looped = true;
-        if (lines.count < MOST_LINES_SHOWN && !list_has(&lines, line))
-            room[lines.count++] = line;
+        if (!list_has(&lines, line))
+            ARRAY_APPEND(l->memory, &lines, line);
     }
     lint_report(l->out, CODE_TRANSITION_LOOP, place_of_line(l->chart, last[start]),
                 "this loops%s, until the runtime stops it after 1,000 steps",
@@ -52,7 +49,7 @@ static void report(linter *l, const script_player *player, size_t start)
                   ? "make the guards exclude each other, or let time pass with `after`"
                   : "it is still true after it has fired: move it to a state that it leaves for good");
     for (size_t i = 1; i < lines.count; i++)
-        LINT_RELATE(l->out, span_of_line(l, room[i]), "the loop goes on here");
+        LINT_RELATE(l->out, span_of_line(l, lines.items[i]), "the loop goes on here");
 }
 
 // The warning goes on the first `when` in the file that has come round again, and has none yet. This gives

@@ -2,11 +2,6 @@
 // `marker-crosstalk`.
 #include "lint/linter.h"
 
-static const char *mark_name(const linter *l, awaited_mark mark)
-{
-    return lint_name(l->out, (mark.is_window ? &l->chart->windows : &l->chart->markers)->items[mark.id].name);
-}
-
 static const char *motion_name(const linter *l, uint32_t motion)
 {
     return lint_name(l->out, written_motion(l, motion)->name);
@@ -24,9 +19,42 @@ static bool guard_needs(linter *l, uint32_t line, const term *leaf)
 
 // missing-mark
 
+static bool may_fire_with(linter *l, uint32_t line, formula condition)
+{
+    l->premises.count = 0;
+    lint_add_premise(l, PREMISE_GUARD, line, l->formulas.guards[line]);
+    lint_add_premise(l, PREMISE_VAR, 0, condition);
+    lint_add_priorities(l, line, 0);
+    lint_add_rest(l, line_at(l, line)->trigger == TABLE_ON_MARKER ? line_at(l, line)->source : TABLE_NONE);
+    return budget_spend(&l->flow_budget, 1) && lint_solve_premises(l) != SOLVER_IMPOSSIBLE;
+}
+
+// The state that has the only way into a later one, as the phases of a move have; or else its parent.
+static uint32_t state_before(const linter *l, uint32_t state)
+{
+    const entry_list *ways = &l->shape.states[state].arrivals;
+    const uint32_t before = ways->count == 1 && ways->items->line < l->shape.start
+                                ? line_at(l, ways->items->line)->source
+                                : state;
+    return before < state ? before : parent_of(&l->shape, state);
+}
+
+// Whether the guards let a node be chosen: at a line, and on some way into a state and each one before it.
+static bool may_choose(linter *l, uint32_t node, uint32_t line, uint32_t state)
+{
+    const formula chosen = l->formulas.of_term[l->shape.terms.of_node[node].may_play];
+    bool may = may_fire_with(l, line, chosen);
+    for (; may && state; state = state_before(l, state)) {
+        may = false;
+        FOR_EACH (state_entry, way, l->shape.states[state].arrivals)
+            may = may || way->line == l->shape.start || may_fire_with(l, way->line, chosen);
+    }
+    return may;
+}
+
 // A clip of the motion that lacks the mark, or TABLE_NONE. Some clips are meant to: a free one, one that the
 // guard tells from the others, and an idle, where footsteps are only passed on. On a line, that is inmost.
-static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
+static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark, uint32_t state)
 {
     const table_blend *blend = blend_of(l->table, motion);
     if (!blend)
@@ -41,31 +69,38 @@ static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark)
     FOR_RANGE (table_node, node, l->table->nodes, blend->nodes)
         inmost = blend->y == TABLE_NONE && node->x * node->x < inmost ? node->x * node->x : inmost;
     FOR_RANGE (table_node, node, l->table->nodes, blend->nodes) {
-        uint32_t lacking = node->is_free ? TABLE_NONE : find_lacking(l, node->motion, mark);
+        uint32_t lacking = node->is_free ? TABLE_NONE : find_lacking(l, node->motion, mark, state);
         bool is_idle = lacking != TABLE_NONE && is_continuous && node->x * node->x <= inmost &&
                        !line_at(l, mark.line)->targets.count && l->shape.motions[lacking].has_loop &&
                        !has_mark(l, node->motion, mark);
-        if (lacking != TABLE_NONE && !is_idle)
+        if (lacking != TABLE_NONE && !is_idle &&
+            (blend->y != TABLE_NONE || may_choose(l, (uint32_t)(node - l->table->nodes), mark.line, state)))
             return lacking;
     }
     return TABLE_NONE;
 }
 
 // A line that stands around many states may well be meant for only some of their clips, unless it leads on.
+// A state that plays nothing itself goes on with the clip of the one before it.
 static bool is_own_play(const linter *l, chart_site write, const table_transition *line)
 {
-    if (write.block == IN_ENTRY)
-        return shape_holds(&l->shape, write.state, line->source) ||
-               (line->targets.count && shape_holds(&l->shape, line->source, write.state));
-    table_range targets = write.block == IN_LINE ? line_at(l, write.line)->targets : (table_range){0};
-    return targets.count == 1 && listed(l->table, targets, 0) == line->source;
+    const site_list *writes = writes_like(&l->shape, write.action);
+    const bool has_target = write.block == IN_LINE && line_at(l, write.line)->targets.count == 1;
+    for (uint32_t state = line->source; state != TABLE_NONE; state = state_before(l, state)) {
+        if (write.block == IN_ENTRY ? shape_holds(&l->shape, write.state, state)
+                                    : has_target && target_of(l->table, write.line, 0) == state)
+            return true;
+        if (sites_within(writes, state, l->shape.states[state].end).count)
+            break;
+    }
+    return write.block == IN_ENTRY && line->targets.count &&
+           shape_holds(&l->shape, line->source, write.state);
 }
 
 // Returns whether it has reported the play. A guard that asks which of the blend's clips is playing waits
 // only for the clip that it needs, if any.
 static bool check_missing(linter *l, awaited_mark mark, chart_site write)
 {
-    const char *kind = mark.is_window ? "window" : "marker";
     const leaf_list asked = leaves_of_guard(l, mark.line, READS_REST);
     uint32_t motion = play_of(l, write)->motion,
              awaited = is_own_play(l, write, line_at(l, mark.line)) ? motion : TABLE_NONE;
@@ -73,13 +108,15 @@ static bool check_missing(linter *l, awaited_mark mark, chart_site write)
         if (asked.items[i]->operation == OP_PLAYING &&
             list_has(&l->shape.clips[motion], asked.items[i]->operand))
             awaited = guard_needs(l, mark.line, asked.items[i]) ? asked.items[i]->operand : TABLE_NONE;
-    uint32_t lacking = awaited == TABLE_NONE ? TABLE_NONE : find_lacking(l, awaited, mark);
+    const uint32_t own = line_at(l, mark.line)->source,
+                   inner = shape_holds(&l->shape, own, write.state) ? write.state : own,
+                   lacking = awaited == TABLE_NONE ? TABLE_NONE : find_lacking(l, awaited, mark, inner);
     if (lacking == TABLE_NONE)
         return false;
     lint_report(l->out, CODE_MISSING_MARK, place_of_line(l->chart, mark.line),
-                "this waits for the %s '%s', which '%s' lacks, though other clips of '%s' have it", kind,
-                mark_name(l, mark), motion_name(l, lacking), motion_name(l, motion));
-    LINT_HELP(l->out, "add the %s to that clip, or check how it is spelt there", kind);
+                "this waits for the %s '%s', which '%s' lacks, though other clips of '%s' have it", mark.kind,
+                lint_name(l->out, mark.written->name), motion_name(l, lacking), motion_name(l, motion));
+    LINT_HELP(l->out, "add the %s to that clip, or check how it is spelt there", mark.kind);
     LINT_RELATE(l->out, l->action_spans[write.action], "the blend is played here");
     LINT_RELATE(l->out, written_motion(l, lacking)->span, "the clip is declared here");
     return true;
@@ -90,14 +127,14 @@ static bool check_missing(linter *l, awaited_mark mark, chart_site write)
 static void report_crosstalk(linter *l, awaited_mark mark, uint32_t own_layer, chart_site other)
 {
     lint_report(l->out, CODE_MARKER_CROSSTALK, place_of_line(l->chart, mark.line),
-                "this also hears the %s '%s' of '%s', on the layer '%s'",
-                mark.is_window ? "window" : "marker", mark_name(l, mark),
-                motion_name(l, play_of(l, other)->motion),
+                "this also hears the %s '%s' of '%s', on the layer '%s'", mark.kind,
+                lint_name(l->out, mark.written->name), motion_name(l, play_of(l, other)->motion),
                 lint_name(l->out, l->chart->layers.items[play_of(l, other)->layer].name));
     LINT_HELP(l->out,
               mark.is_window ? "for its own layer's alone, write `during(%s.%s)`"
                              : "for its own layer's alone, write `on marker %s.%s`",
-              lint_name(l->out, l->chart->layers.items[own_layer].name), mark_name(l, mark));
+              lint_name(l->out, l->chart->layers.items[own_layer].name),
+              lint_name(l->out, mark.written->name));
     LINT_RELATE(l->out, l->action_spans[other.action], "that can be playing at the same time");
 }
 

@@ -3,7 +3,7 @@
 
 // Leaving out such a line can only hide a finding. Of a list that is longer than the first limit, only so
 // many lines from each end are used.
-enum { LONGEST_WHOLE_LIST = 128, LINES_FROM_EACH_END = 8, MOST_DISTANT_LINES = 64, MOST_WHENS_SEARCHED = 32 };
+enum { LONGEST_WHOLE_LIST = 128, LINES_FROM_EACH_END = 8, MOST_DISTANT_LINES = 64 };
 
 // That a line of higher priority is triggered along with this one, and its guard holds. One that hears only
 // some other layer's marker, or only one layer's where the line hears all, need not be.
@@ -23,14 +23,6 @@ void lint_add_rest(linter *l, uint32_t state)
             lint_add_premise(l, PREMISE_PRIORITY, whens.items[i].line,
                              l->formulas.rests[whens.items[i].line]);
     }
-}
-
-void lint_list_when_leaves(const linter *l, uint32_t state, unsigned reads, leaf_list *leaves)
-{
-    for (size_t searched = 0; state != TABLE_NONE; state = parent_of(&l->shape, state))
-        for (size_t i = 0; i < l->shape.states[state].whens.count && searched++ < MOST_WHENS_SEARCHED; i++)
-            terms_list_leaves(&l->shape.terms, guard_of(l, l->shape.states[state].whens.items[i].line), reads,
-                              leaves);
 }
 
 static void add_earlier_lines(linter *l, uint32_t line, const site_list *listeners)

@@ -3,33 +3,15 @@
 
 #include "base/number.h"
 
-#include <string.h>
-
-enum { MOST_RELATED = 16 };
-
-diagnostic *lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help,
-                              const char *format, ...)
+void lint_give_verdict(linter *l, uint32_t line, diagnostic_code code, const char *help, const char *format,
+                       ...)
 {
     va_list arguments;
     va_start(arguments, format);
     l->lines[line].verdict =
         (diagnostic){code, .message = arena_format_list(l->memory, format, arguments), .help = help};
     va_end(arguments);
-    return &l->lines[line].verdict;
-}
-
-PRINTF_LIKE(4, 5) static void relate(linter *l, diagnostic *verdict, span place, const char *format, ...)
-{
-    if (verdict->related.count == MOST_RELATED)
-        return;
-    FOR_EACH (related_place, known, verdict->related)
-        if (known->place.source == place.source && known->place.start == place.start)
-            return;
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = arena_format_list(l->memory, format, arguments);
-    va_end(arguments);
-    ARRAY_APPEND(l->memory, &verdict->related, (related_place){place, message});
+    l->out->latest = &l->lines[line].verdict;
 }
 
 static const char *source_path(const linter *l, uint32_t line)
@@ -40,8 +22,7 @@ static const char *source_path(const linter *l, uint32_t line)
 // Layers
 
 // Points at the plays that may be current in the line's state, and returns the motion of the first.
-static const model_motion *relate_plays(linter *l, diagnostic *verdict, uint32_t layer, uint32_t line,
-                                        const char *remark)
+static const model_motion *relate_plays(linter *l, uint32_t layer, uint32_t line, const char *remark)
 {
     const model_motion *first = NULL;
     if (!lint_find_contents(l, &l->shape.layer_writes[layer], line_at(l, line)->source))
@@ -50,71 +31,66 @@ static const model_motion *relate_plays(linter *l, diagnostic *verdict, uint32_t
         const table_play *play = play_of(l, *write);
         const model_motion *motion = play ? written_motion(l, play->motion) : NULL;
         if (motion)
-            relate(l, verdict, l->action_spans[write->action], "'%s' %s", lint_name(l->out, motion->name),
-                   remark);
+            LINT_RELATE(l->out, l->action_spans[write->action], "'%s' %s", lint_name(l->out, motion->name),
+                        remark);
         first = first ? first : motion;
     }
     return first;
 }
 
-static void relate_all_plays(linter *l, diagnostic *verdict, uint32_t line)
+static void relate_all_plays(linter *l, uint32_t line)
 {
     budget_begin(&l->flow_budget);
     for (uint32_t layer = 0; layer < l->chart->layers.count && l->flow_budget.left; layer++)
-        relate_plays(l, verdict, layer, line, "may be playing there");
+        relate_plays(l, layer, line, "may be playing there");
 }
 
 void lint_verdict_on_mark(linter *l, awaited_mark awaited)
 {
-    const char *kind = awaited.is_window ? "window" : "marker";
-    const model_name *mark =
-        &(awaited.is_window ? &l->chart->windows : &l->chart->markers)->items[awaited.id];
-    diagnostic *verdict = lint_give_verdict(
-        l, awaited.line, CODE_MARKER_NEVER_FIRES,
-        arena_format(l->memory, "play a clip that has it, or add the %s to the clip that plays", kind),
-        "no clip that has the %s '%s' can be playing in '%s'", kind, lint_name(l->out, mark->name),
-        source_path(l, awaited.line));
-    relate(l, verdict, mark->span, "the %s is declared here", kind);
-    relate_all_plays(l, verdict, awaited.line);
+    lint_give_verdict(l, awaited.line, CODE_MARKER_NEVER_FIRES, NULL,
+                      "no clip that has the %s '%s' can be playing in '%s'", awaited.kind,
+                      lint_name(l->out, awaited.written->name), source_path(l, awaited.line));
+    LINT_HELP(l->out, "play a clip that has it, or add the %s to the clip that plays", awaited.kind);
+    LINT_RELATE(l->out, awaited.written->span, "the %s is declared here", awaited.kind);
+    relate_all_plays(l, awaited.line);
 }
 
 static void verdict_on_finished(linter *l, uint32_t line, uint32_t layer)
 {
-    diagnostic *verdict = lint_give_verdict(l, line, CODE_NEVER_FINISHES, NULL, "%s", "");
+    lint_give_verdict(l, line, CODE_NEVER_FINISHES, NULL, "%s", "");
     budget_begin(&l->flow_budget);
-    const model_motion *play = relate_plays(l, verdict, layer, line, "is played here, and loops");
+    const model_motion *play = relate_plays(l, layer, line, "is played here, and loops");
     bool is_empty = !play && l->flow_budget.left;
     if (play)
-        relate(l, verdict, play->span, "it is declared here");
-    verdict->message =
+        LINT_RELATE(l->out, play->span, "it is declared here");
+    l->out->latest->message =
         arena_format(l->memory, "`finished` is never true in '%s', because %s on the layer '%s'",
                      source_path(l, line), is_empty ? "nothing plays" : "only loops play",
                      lint_name(l->out, l->chart->layers.items[layer].name));
-    verdict->help = is_empty ? "play a clip first, or name its layer as in `finished(legs)`"
-                             : "make the clip play `once`, or wait with `after` or `on marker`";
+    LINT_HELP(l->out, is_empty ? "play a clip first, or name its layer as in `finished(legs)`"
+                               : "make the clip play `once`, or wait with `after` or `on marker`");
 }
 
 // Timers
 
-static diagnostic *new_timer_verdict(linter *l, uint32_t line, const char *when)
+static void new_timer_verdict(linter *l, uint32_t line, const char *when)
 {
     interval delay = lint_delay_of(l, line);
-    return lint_give_verdict(
-        l, line, CODE_TIMER_NEVER_FIRES, "shorten the delay, or stay in the state for longer",
-        "this timer needs %s%s, but '%s' is always left %s", delay.low < delay.high ? "at least " : "",
-        number_duration(delay.low).text, source_path(l, line), when ? when : "");
+    lint_give_verdict(l, line, CODE_TIMER_NEVER_FIRES, "shorten the delay, or stay in the state for longer",
+                      "this timer needs %s%s, but '%s' is always left %s",
+                      delay.low < delay.high ? "at least " : "", number_duration(delay.low).text,
+                      source_path(l, line), when ? when : "");
 }
 
 void lint_verdict_on_deadline(linter *l, uint32_t line, lint_deadline deadline)
 {
     bool is_tie = deadline.time == lint_delay_of(l, line).low;
-    diagnostic *verdict =
-        new_timer_verdict(l, line,
-                          is_tie ? "first, by an earlier line"
-                                 : arena_format(l->memory, "within %s", number_duration(deadline.time).text));
+    new_timer_verdict(l, line,
+                      is_tie ? "first, by an earlier line"
+                             : arena_format(l->memory, "within %s", number_duration(deadline.time).text));
     if (is_tie)
-        verdict->help = "move it before that line, or join the two";
-    relate(l, verdict, span_of_line(l, deadline.line), "this leaves it");
+        LINT_HELP(l->out, "move it before that line, or join the two");
+    LINT_RELATE(l->out, span_of_line(l, deadline.line), "this leaves it");
 }
 
 // Premises
@@ -165,20 +141,20 @@ static const char *why_it_wins(const linter *l, uint32_t other, uint32_t line)
     return winner->trigger == TABLE_WHEN ? "an outer `when` goes first" : "an inner `on` goes first";
 }
 
-static void relate_winners(linter *l, diagnostic *verdict, uint32_t line)
+static void relate_winners(linter *l, uint32_t line)
 {
     uint32_t origin = line_at(l, line)->source;
     FOR_EACH (lint_premise, premise, l->premises) {
         if (premise->kind == PREMISE_PRIORITY)
-            relate(l, verdict, span_of_line(l, premise->id), "this wins: %s",
-                   why_it_wins(l, premise->id, line));
+            LINT_RELATE(l->out, span_of_line(l, premise->id), "this wins: %s",
+                        why_it_wins(l, premise->id, line));
         if (premise->kind != PREMISE_INNER)
             continue;
         site_list inner = sites_within(listeners_like(&l->shape, line, premise->id), origin + 1,
                                        l->shape.states[origin].end);
         FOR_EACH (chart_site, site, inner)
-            relate(l, verdict, span_of_line(l, site->line), "this wins: %s",
-                   why_it_wins(l, site->line, line));
+            LINT_RELATE(l->out, span_of_line(l, site->line), "this wins: %s",
+                        why_it_wins(l, site->line, line));
     }
 }
 
@@ -232,42 +208,39 @@ static void verdict_on_winners(linter *l, uint32_t line, const lint_premise *com
     const lint_premise *first = find_premise(l, PREMISE_PRIORITY);
     const table_transition *loser = line_at(l, line), *winner = line_at(l, first ? first->id : line);
     bool order_decides = first && winner->source == loser->source && winner->trigger == loser->trigger;
-    diagnostic *verdict =
-        lint_give_verdict(l, line, CODE_SHADOWED_TRANSITION,
-                          order_decides ? "move it up, or narrow the guard of what wins"
-                                        : "narrow the guard of what wins, or remove this",
-                          "this never fires, because another line always wins%s%s",
-                          cause_count(loser) > 1 ? " for each event" : "", example_for(l, line));
-    relate_winners(l, verdict, line);
-    for (uint32_t i = 0; i + 1 < cause_count(loser) && i < MOST_RELATED; i++) {
+    lint_give_verdict(l, line, CODE_SHADOWED_TRANSITION,
+                      order_decides ? "move it up, or narrow the guard of what wins"
+                                    : "narrow the guard of what wins, or remove this",
+                      "this never fires, because another line always wins%s%s",
+                      cause_count(loser) > 1 ? " for each event" : "", example_for(l, line));
+    relate_winners(l, line);
+    for (uint32_t i = 0; i + 1 < cause_count(loser) && i < RELATED_LIMIT; i++) {
         l->premises.count = count;
         memcpy(l->premises.items, common, count * sizeof *common);
         lint_add_priorities(l, line, i);
         keep_needed_premises(l);
-        relate_winners(l, verdict, line);
+        relate_winners(l, line);
     }
 }
 
 static void verdict_on_leaving(linter *l, uint32_t line)
 {
     const lint_premise *end = find_premise(l, PREMISE_CLIP_END);
-    const char *when = "before that";
-    if (end)
-        when = arena_format(l->memory, "when its clip ends, within %s",
-                            number_duration(lint_time_to_finish(l, end->id, line_at(l, line)->source)).text);
-    diagnostic *verdict = new_timer_verdict(l, line, when);
+    const int64_t time = end ? lint_time_to_finish(l, end->id, line_at(l, line)->source) : 0;
+    const char *at_end = arena_format(l->memory, "when its clip ends, within %s", number_duration(time).text);
+    new_timer_verdict(l, line, end ? at_end : "before that");
     FOR_EACH (lint_premise, premise, l->premises)
         if (premise->kind == PREMISE_PRIORITY)
-            relate(l, verdict, span_of_line(l, premise->id), "this leaves it");
+            LINT_RELATE(l->out, span_of_line(l, premise->id), "this leaves it");
     if (end) {
-        verdict->help = "shorten the delay, or put a marker in the clip";
+        LINT_HELP(l->out, "shorten the delay, or put a marker in the clip");
         budget_begin(&l->flow_budget);
-        relate_plays(l, verdict, end->id, line, "is played here");
+        relate_plays(l, end->id, line, "is played here");
     }
 }
 
 // Returns whether the guard reads a var that cannot hold just anything.
-static bool relate_vars(linter *l, diagnostic *verdict, uint32_t line)
+static bool relate_vars(linter *l, uint32_t line)
 {
     leaf_list leaves = leaves_of_guard(l, line, READS_VAR | READS_FACING);
     bool any = false;
@@ -279,20 +252,19 @@ static bool relate_vars(linter *l, diagnostic *verdict, uint32_t line)
             !find_premise(l, PREMISE_VAR))
             continue;
         any = true;
-        if (value->kind == MODEL_FACING) {
-            relate(l, verdict, value->span, "'%s' goes from 0 to %ld", lint_name(l->out, value->name),
-                   (long)range.high);
-            continue;
-        }
+        if (value->kind == MODEL_FACING)
+            LINT_RELATE(l->out, value->span, "'%s' goes from 0 to %ld", lint_name(l->out, value->name),
+                        (long)range.high);
         budget_begin(&l->flow_budget);
-        if (!lint_find_contents(l, &l->shape.value_writes[id], line_at(l, line)->source))
+        if (value->kind == MODEL_FACING ||
+            !lint_find_contents(l, &l->shape.value_writes[id], line_at(l, line)->source))
             continue;
         if (l->contents.may_be_unwritten)
-            relate(l, verdict, value->span, "'%s' may have its initial value there",
-                   lint_name(l->out, value->name));
+            LINT_RELATE(l->out, value->span, "'%s' may have its initial value there",
+                        lint_name(l->out, value->name));
         FOR_EACH (chart_site, write, l->contents.writes)
-            relate(l, verdict, l->action_spans[write->action], "'%s' may have this value there",
-                   lint_name(l->out, value->name));
+            LINT_RELATE(l->out, l->action_spans[write->action], "'%s' may have this value there",
+                        lint_name(l->out, value->name));
     }
     return any;
 }
@@ -302,30 +274,28 @@ static void verdict_on_guard(linter *l, uint32_t line)
     const lint_premise *unreached = find_premise(l, PREMISE_UNREACHED),
                        *playing = find_premise(l, PREMISE_PLAYING),
                        *unstarted = find_premise(l, PREMISE_UNSTARTED);
-    diagnostic *verdict =
-        lint_give_verdict(l, line, CODE_DEAD_TRANSITION,
-                          "no values make it true: check its comparisons, and `and` against `or`",
-                          "this guard is never true in '%s'", source_path(l, line));
-    if ((find_premise(l, PREMISE_VAR) || !(unreached || unstarted || playing)) &&
-        relate_vars(l, verdict, line))
-        verdict->help = "compare it with the values that can occur there";
+    lint_give_verdict(l, line, CODE_DEAD_TRANSITION,
+                      "no values make it true: check its comparisons, and `and` against `or`",
+                      "this guard is never true in '%s'", source_path(l, line));
+    if ((find_premise(l, PREMISE_VAR) || !(unreached || unstarted || playing)) && relate_vars(l, line))
+        LINT_HELP(l->out, "compare it with the values that can occur there");
     if (find_premise(l, PREMISE_DUE) || find_premise(l, PREMISE_CLIP_END))
-        verdict->help = "it is checked only when the timer is due, and is false by then";
+        LINT_HELP(l->out, "it is checked only when the timer is due, and is false by then");
     if (guard_of(l, line)->reads & READS_IN &&
         (find_premise(l, PREMISE_PLACE) || guard_of(l, line)->reads == READS_IN))
-        verdict->help =
-            "a state has one active child: `in` can ask only about another region, or a state inside";
+        LINT_HELP(l->out,
+                  "a state has one active child: `in` can ask only about another region, or a state inside");
     if (unreached) {
-        verdict->help = "add a transition to the state that it asks about";
-        relate(l, verdict, written_state(l->chart, unreached->id)->span, "this state is never reached");
+        LINT_HELP(l->out, "add a transition to the state that it asks about");
+        LINT_RELATE(l->out, written_state(l->chart, unreached->id)->span, "this state is never reached");
     }
     if (unstarted) {
-        verdict->help = "`start` the timer that it asks about";
-        relate(l, verdict, l->chart->timers.items[unstarted->id].span, "this timer is never started");
+        LINT_HELP(l->out, "`start` the timer that it asks about");
+        LINT_RELATE(l->out, l->chart->timers.items[unstarted->id].span, "this timer is never started");
     }
     if (playing) {
-        verdict->help = "what is playing there does not fit its `playing`";
-        relate_all_plays(l, verdict, line);
+        LINT_HELP(l->out, "what is playing there does not fit its `playing`");
+        relate_all_plays(l, line);
     }
 }
 
@@ -345,7 +315,7 @@ void lint_verdict_from_premises(linter *l, uint32_t line, size_t common)
     else if (finished)
         verdict_on_finished(l, line, finished->id);
     else if (during)
-        lint_verdict_on_mark(l, (awaited_mark){line, during->id, TABLE_NONE, true});
+        lint_verdict_on_mark(l, lint_awaited_mark(l, line, &(term){OP_DURING, .operand = during->id}));
     else
         verdict_on_guard(l, line);
 }

@@ -23,18 +23,26 @@ void lint_find_deadlines(linter *l)
     for (uint32_t state = 0; state < l->table->count[TABLE_STATES]; state++) {
         lint_state *own = &l->states[state];
         own->deadline = state ? l->states[parent_of(&l->shape, state)].deadline : no_deadline;
-        own->asks_elapsed = state && l->states[parent_of(&l->shape, state)].asks_elapsed;
-        FOR_INDEXES (line, l->shape.states[state].lines) {
-            own->asks_elapsed |= (guard_of(l, line)->reads & READS_ELAPSED) != 0;
+        FOR_INDEXES (line, l->shape.states[state].lines)
             if (table_has_delay(line_at(l, line)->trigger) && shape_exits(&l->shape, line, state) &&
                 solver_refutes(&l->formulas.solver, formula_not(l->formulas.guards[line]),
                                l->formulas.active[state]))
                 own->deadline = sooner(own->deadline, (lint_deadline){lint_delay_of(l, line).high, line});
-        }
     }
 }
 
 // The end of a clip
+
+// The `finished` that the first few `when` lines of a state, and of those around it, ask about.
+static leaf_list awaited_ends(const linter *l, uint32_t state)
+{
+    leaf_list leaves = {0};
+    for (size_t searched = 0; state != TABLE_NONE; state = parent_of(&l->shape, state))
+        for (size_t i = 0; i < l->shape.states[state].whens.count && searched++ < MOST_LINES_SEARCHED; i++)
+            terms_list_leaves(&l->shape.terms, guard_of(l, l->shape.states[state].whens.items[i].line),
+                              READS_FINISHED, &leaves);
+    return leaves;
+}
 
 // Clips are aligned on their markers, so a blend that keeps changing can take the slow part of each.
 static int64_t time_to_end(linter *l, const table_play *play)
@@ -80,14 +88,11 @@ void lint_add_due(linter *l, uint32_t timer)
     const uint32_t state = line_at(l, timer)->source;
     const interval delay = lint_delay_of(l, timer);
     solver *s = &l->formulas.solver;
-    if (l->states[state].asks_elapsed) {
-        const int64_t latest = line_at(l, timer)->trigger == TABLE_EVERY ? INT64_MAX : delay.high;
-        const formula in_time = formula_at_most(s, l->formulas.first_elapsed + state, latest);
-        lint_add_premise(l, PREMISE_DUE, state,
-                         formula_and(s, formula_lasted(&l->formulas, state, delay.low), in_time));
-    }
-    leaf_list awaited = {0};
-    lint_list_when_leaves(l, state, READS_FINISHED, &awaited);
+    const int64_t latest = line_at(l, timer)->trigger == TABLE_EVERY ? INT64_MAX : delay.high;
+    const formula in_time = formula_at_most(s, l->formulas.first_elapsed + state, latest);
+    lint_add_premise(l, PREMISE_DUE, state,
+                     formula_and(s, formula_lasted(&l->formulas, state, delay.low), in_time));
+    const leaf_list awaited = awaited_ends(l, state);
     // A timer without a delay is taken before the state's clip is committed.
     for (size_t i = 0; i < awaited.count && delay.low > 0; i++)
         if (lint_time_to_finish(l, awaited.items[i]->operand, state) <= delay.low)
@@ -98,8 +103,7 @@ void lint_add_due(linter *l, uint32_t timer)
 
 static lint_deadline deadline_by_clip(linter *l, uint32_t state)
 {
-    leaf_list awaited = {0};
-    lint_list_when_leaves(l, state, READS_FINISHED, &awaited);
+    const leaf_list awaited = awaited_ends(l, state);
     for (size_t i = 0; i < awaited.count; i++) {
         int64_t time = lint_time_to_finish(l, awaited.items[i]->operand, state);
         l->premises.count = 0;

@@ -2,7 +2,7 @@
 #include "lint/linter.h"
 
 // A verdict narrows what can be reached and played, which may lead to more.
-enum { MOST_ROUNDS = 4, MOST_ARRIVALS_SHOWN = 8 };
+enum { MOST_ROUNDS = 4 };
 
 static void reach(linter *l, uint32_t state)
 {
@@ -171,16 +171,15 @@ static void report_state(linter *l, uint32_t state)
 {
     lint_report(l->out, CODE_UNREACHABLE_STATE, place_of_state(l->chart, state),
                 "no transition that can fire leads to '%s'", lint_path(l->out, state));
-    size_t shown = 0;
-    for (size_t i = 0; i < l->shape.states[state].arrivals.count && shown < MOST_ARRIVALS_SHOWN; i++) {
-        state_entry entry = l->shape.states[state].arrivals.items[i];
-        if (entry.needs != TABLE_NONE || entry.line == l->shape.start)
+    bool has_way = false;
+    FOR_EACH (state_entry, entry, l->shape.states[state].arrivals) {
+        if (entry->needs != TABLE_NONE || entry->line == l->shape.start)
             continue;
-        LINT_RELATE(l->out, span_of_line(l, entry.line), "this would, but %s",
-                    l->lines[entry.line].is_dead ? "it never fires" : "its own state is never reached");
-        shown++;
+        LINT_RELATE(l->out, span_of_line(l, entry->line), "this would, but %s",
+                    l->lines[entry->line].is_dead ? "it never fires" : "its own state is never reached");
+        has_way = true;
     }
-    LINT_HELP(l->out, "%s, or remove the state", shown ? "mend the way in" : "add a transition to it");
+    LINT_HELP(l->out, "%s, or remove the state", has_way ? "mend the way in" : "add a transition to it");
 }
 
 static void report_states(linter *l)

@@ -199,6 +199,7 @@ START_TEST(a_diagnostic_shows_its_line_and_keeps_users_text_as_text)
         diagnostics_error(&list, CODE_UNKNOWN_STATE, (span){file, 9, 12}, "no '%s'", "\"\\\033\xff");
     diagnostic_suggest(&list, item, "a run");
     diagnostic_relate(&list, item, (span){file, 0, 99}, "here");
+    diagnostic_relate(&list, item, (span){file, 0, 3}, "the same place again");
     ck_assert_ptr_null(diagnostics_error(&list, CODE_UNKNOWN_STATE, item->place, "%s", item->message));
 
     buffer out = {.memory = test_arena()};

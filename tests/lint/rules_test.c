@@ -158,6 +158,17 @@ START_TEST(a_loop_comes_with_values_and_its_other_lines)
 }
 END_TEST
 
+START_TEST(its_values_include_an_input_that_only_an_action_reads)
+{
+    compiled linted = lint_test_text("input rate: duration = 200ms; input held: bool; timer cooldown\n"
+                                     "chart gun { state ready { when held -> firing }\n"
+                                     "state firing { entry start cooldown rate\n"
+                                     "when not running(cooldown) -> ready } }",
+                                     NULL);
+    assert_contains(linted.problems.items[0]->message, "when held = true and rate = 0ms,");
+}
+END_TEST
+
 START_TEST(a_shadowed_line_points_at_just_the_lines_that_win)
 {
     compiled linted = lint_test_text("input n: int; input calm: bool; event go; chart c {\n"
@@ -238,6 +249,7 @@ SUITE("lint rules", every_case_gets_just_the_warnings_that_it_marks,
       any_allocation_can_fail_and_the_arena_says_so, a_bad_example_breaks_its_rule_alone_and_a_good_one_none,
       unused_names_each_kind_that_the_main_file_declares,
       a_file_without_a_chart_is_checked_only_for_what_no_chart_can_mend,
-      a_loop_comes_with_values_and_its_other_lines, a_shadowed_line_points_at_just_the_lines_that_win,
+      a_loop_comes_with_values_and_its_other_lines, its_values_include_an_input_that_only_an_action_reads,
+      a_shadowed_line_points_at_just_the_lines_that_win,
       the_reason_for_a_dead_line_counts_what_the_line_itself_plays, a_long_name_is_cut_between_characters,
       a_guard_past_the_budget_gets_no_warning, faults_are_still_found_at_the_end_of_a_large_chart)
