@@ -54,7 +54,7 @@ function findPassed(instance, line, awaited) {
         .map((cue, index) => ({ ...cue, layer, index }))
         .filter(({ kind, name }) => kind === awaited.kind && name === awaited.name),
     );
-  const isBehind = ({ had, layer }) => had !== (leavesItsState(line) && layer.turnsRound());
+  const isBehind = ({ had, layer }) => had !== (line.targets.length > 0 && layer.turnsRound());
   const isComing = (place) => !isBehind(place) || place.layer.current.playhead.clip.loop;
   return leavesItsState(line) && places.some(isComing) ? undefined : places.findLast(isBehind);
 }

@@ -123,12 +123,11 @@ static bool is_about_to_turn(instance_context *c, const chart_layer *layer)
 }
 
 // Visits a line if a playhead has passed its marker or window. One that leaves its state was not taken then,
-// so it is still waiting if another is to come, in the direction that the next tick will give.
+// so it is still waiting if another is to come. For one with a target, a turn that is due counts already.
 static void visit_wait(instance_context *c, const chart_transition *transition, bool is_window,
                        table_layer_window awaited, line_visitor *visit, void *context)
 {
     const stance_chart *chart = c->chart;
-    const bool leaves = leaves_its_state(transition);
     const chart_layer *passed_on = NULL;
     uint32_t passed = 0;
     for (const chart_layer *layer = chart->layers; layer < chart->layers_end; layer++) {
@@ -138,8 +137,9 @@ static void visit_wait(instance_context *c, const chart_transition *transition, 
         for (uint32_t cue = edge->clip->cues.first, left = edge->clip->cues.count; left--; cue++) {
             if (chart->cues[cue].id != awaited.window || (chart->cues[cue].kind != CUE_MARKER) != is_window)
                 continue;
-            const bool is_behind = has_passed_cue(edge, cue) != (leaves && is_about_to_turn(c, layer));
-            if ((!is_behind || edge->clip->loops) && leaves)
+            const bool is_behind =
+                has_passed_cue(edge, cue) != (transition->scope_count && is_about_to_turn(c, layer));
+            if ((!is_behind || edge->clip->loops) && leaves_its_state(transition))
                 return;
             passed_on = is_behind ? layer : passed_on;
             passed = is_behind ? cue : passed;
