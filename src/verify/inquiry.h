@@ -24,9 +24,10 @@ typedef struct {
     uint8_t *proved_with;            // all that those have tracked
     unsigned doublings;              // of the work that a guided search may take
     size_t states;                   // of the latest search
+    bool has_path;                   // which that has found
     loop_counts most;                // for loops, once it holds
     bool hears_raises;               // likewise
-    unsigned vague;                  // what a path relies on, that it could not rule out
+    unsigned vague;                  // if it is stuck: what its path relies on
     game_script script;              // the shortest run that has shown the fault, or empty
     run_fault fault;
 } proof;

@@ -231,7 +231,6 @@ static void find_cause(refiner *r)
         if (r->p->goal.kind == GOAL_LOOP && r->p->doublings)
             add_cheapest(r, in_loop, ALL_TIERS);
         r->p->doublings += 2;
-        r->p->vague = r->last.vague;
         r->p->status = outcome == SEARCH_OUT_OF_ROOM ? PROOF_TOO_LARGE : PROOF_OPEN;
     }
 }
@@ -278,6 +277,7 @@ void proof_continue(inquiry *q, proof *p)
         search_result result = search_for_goal(&scratch, &q->survey, p->precision, &p->goal, NULL, &q->work);
         uint64_t cost = q->work.spent - before;
         q->states += p->states = result.states;
+        p->has_path = result.outcome == SEARCH_FOUND;
         p->most = result.most;
         p->hears_raises = result.hears_raises;
         p->status = result.outcome == SEARCH_COMPLETE      ? PROOF_HOLDS

@@ -74,8 +74,7 @@ static void explain_doubt(buffer *out, inquiry *q, proof *p)
     if (is_open || p->status == PROOF_TOO_LARGE) {
         buffer_add(out, is_open ? "the budget ran out at " : "the search is too large for memory at ");
         add_tracked(out, q, p);
-        buffer_add(out, p->doublings ? ", after a path that was hard to rule out" : "");
-        add_vagueness(out, p->doublings ? p->vague : 0);
+        buffer_add(out, p->has_path ? ", with a path that was neither played nor ruled out yet" : "");
         buffer_add(out, is_open ? "; a larger --budget may decide it" : "");
     } else if (is_loop && q->survey.has_wild_wait) {
         buffer_add(out, "the ends of a wait on 'elapsed' cannot be counted: a raised event waits for it, or "

@@ -196,12 +196,13 @@ static void shrink_counterexamples(inquiry *q)
     }
 }
 
-// A line that is still open is often violated far into a run, where a search costs much more than a trial.
-static void decide_open_claims(inquiry *q, uint64_t trials, uint64_t budget)
+// Spends the part of a budget that goes beyond an `earlier` one. A line that is still open is often violated
+// far into a run, where a search costs much more than a trial.
+static void decide_open_claims(inquiry *q, uint64_t earlier, uint64_t budget)
 {
     const uint32_t nevers = q->shape.table->count[TABLE_NEVERS];
     const uint64_t end = share_of(budget, UNTIL_PROOFS_END);
-    play_trials(q, share_of(trials, MIDDLE_TRIALS_SHARE), nevers);
+    play_trials(q, share_of(budget - earlier, MIDDLE_TRIALS_SHARE), nevers);
     while (q->is_surveyed && left_until(q, end) > share_of(budget, FIRST_TRIALS_SHARE) &&
            count_claims(q, nevers + 1, OPEN) && !q->memory->failed)
         prove_claims(q, left_until(q, end), 1);
@@ -215,14 +216,14 @@ static void inquire(inquiry *q)
     const uint64_t first = (uint64_t)lesser((int64_t)q->budget, VERIFY_DEFAULT_BUDGET * WORK_A_MILLISECOND);
     q->trials.on_tick = watch_tick;
     q->trials.context = q;
-    allow(q, share_of(first, FIRST_ROUND_SHARE));
+    allow(q, share_of(q->budget, FIRST_ROUND_SHARE));
     q->is_surveyed = survey_chart(&q->survey, q->memory, &q->shape, &q->work);
     if (q->is_surveyed)
         loops_start(q);
     play_trials(q, share_of(first, FIRST_TRIALS_SHARE), 0);
     prove_claims(q, share_of(first, FIRST_ROUND_SHARE), 3);
-    decide_open_claims(q, first, first);
-    decide_open_claims(q, q->budget - first, q->budget);
+    decide_open_claims(q, 0, first);
+    decide_open_claims(q, first, q->budget);
     find_unreached_states(q);
     shrink_counterexamples(q);
 }
