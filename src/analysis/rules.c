@@ -146,11 +146,12 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
          .mends = {{"{ run_any at sword, run_bow at bow }", "else run_any"}}),
     RULE(MISSING_MARK, .summary = "A line waits for a marker or a window that one clip of its blend lacks.",
          .explanation = "It works with most of the clips, so the fault shows only with one weapon or in\n"
-                        "one direction. The blend is played by the line's state, one around it, an\n"
-                        "earlier phase that alone leads to it or, for a line with a target, one inside.\n"
-                        "Left out are a `free` clip, those that guards keep out or tell apart, and a\n"
-                        "guard that can do without the window. A line without a target may also miss an\n"
-                        "idle: any loop in a blend by two floats, or the one nearest to 0 by one float.\n",
+                        "one direction. The blend is played by the line's state or one around it or, for\n"
+                        "a line with a target, by one inside. A guard that can be true without the window\n"
+                        "is not waiting for it. A `free` clip is left out, and so is one that is ruled\n"
+                        "out by the line's guard, or by those of the lines that lead straight to the\n"
+                        "`play`. For a line without a target, so is a possible idle: any loop in a blend\n"
+                        "by two floats, or the one nearest to 0 by one float.\n",
          .bad = "enum weapon { sword, axe }\n"
                 "input held: weapon\n"
                 "event attack\n"

@@ -110,20 +110,24 @@ static bool follow(cycle_search *s, uint32_t line, int64_t time)
     return false;
 }
 
+// The period of a line that is a cycle by itself, or else a millisecond. Such are an `every`, and a `when`
+// without a target that starts its own timer for more than no time.
+static int64_t own_period(const linter *l, uint32_t index)
+{
+    const table_transition *line = line_at(l, index);
+    if (line->trigger == TABLE_EVERY && !term_of_code(&l->shape, line->delay)->reads)
+        return term_of_code(&l->shape, line->delay)->range.high;
+    const int64_t run = run_of_timer(l, line->actions, guard_of(l, index));
+    return line->trigger == TABLE_WHEN_TURNS && run ? run : STANCE_MILLISECOND;
+}
+
 void lint_delays(linter *l)
 {
     for (uint32_t line = 0; line < l->shape.start; line++) {
         budget_begin(&l->flow_budget);
         if (is_timed(l, line))
             follow(&(cycle_search){.l = l}, line, 0);
-        // An `every` is a cycle by itself, and so is a `when` without a target that starts its own timer.
-        const table_transition *own = line_at(l, line);
-        const int64_t period = own->trigger == TABLE_WHEN_TURNS
-                                   ? run_of_timer(l, own->actions, guard_of(l, line))
-                               : own->trigger == TABLE_EVERY && !term_of_code(&l->shape, own->delay)->reads
-                                   ? greater(term_of_code(&l->shape, own->delay)->range.high, 1)
-                                   : 0;
-        if (period && period < STANCE_MILLISECOND && may_fire(l, line))
-            report(&(cycle_search){l, {line}, 1}, period);
+        if (may_fire(l, line) && own_period(l, line) < STANCE_MILLISECOND)
+            report(&(cycle_search){l, {line}, 1}, own_period(l, line));
     }
 }

@@ -22,39 +22,40 @@ static bool guard_needs(linter *l, uint32_t line, const term *leaf)
 static bool may_fire_with(linter *l, uint32_t line, formula condition)
 {
     l->premises.count = 0;
-    lint_add_premise(l, PREMISE_GUARD, line, l->formulas.guards[line]);
-    lint_add_premise(l, PREMISE_VAR, 0, condition);
+    lint_add_premise(l, PREMISE_GUARD, line,
+                     formula_and(&l->formulas.solver, l->formulas.guards[line], condition));
     lint_add_priorities(l, line, 0);
     lint_add_rest(l, line_at(l, line)->trigger == TABLE_ON_MARKER ? line_at(l, line)->source : TABLE_NONE);
     return budget_spend(&l->flow_budget, 1) && lint_solve_premises(l) != SOLVER_IMPOSSIBLE;
 }
 
-// The state that has the only way into a later one, as the phases of a move have; or else its parent.
-static uint32_t state_before(const linter *l, uint32_t state)
+// Whether a node of a blend by one value can be chosen when a line leads to its `play`. The line's guard says
+// nothing of a var that the line assigns, or of an input that a blend without `lock` goes on reading.
+static bool lets_through(linter *l, uint32_t line, const table_blend *blend, formula chosen)
 {
-    const entry_list *ways = &l->shape.states[state].arrivals;
-    const uint32_t before = ways->count == 1 && ways->items->line < l->shape.start
-                                ? line_at(l, ways->items->line)->source
-                                : state;
-    return before < state ? before : parent_of(&l->shape, state);
+    const term *value = term_of_code(&l->shape, blend->x);
+    if (line == l->shape.start || (value->reads != READS_VAR && !(blend->flags & TABLE_LOCK)))
+        return true;
+    FOR_RANGE (table_action, action, l->table->actions, line_at(l, line)->actions)
+        if (action->kind == TABLE_ASSIGN && value->values & value_bit(action->target))
+            return true;
+    return may_fire_with(l, line, chosen);
 }
 
-// Whether the guards let a node be chosen: at a line, and on some way into a state and each one before it.
-static bool may_choose(linter *l, uint32_t node, uint32_t line, uint32_t state)
+// Whether the guards let a node be chosen: at the line that waits, and on some way to the `play`.
+static bool may_choose(linter *l, const table_blend *blend, const table_node *node, uint32_t line,
+                       chart_site write)
 {
-    const formula chosen = l->formulas.of_term[l->shape.terms.of_node[node].may_play];
-    bool may = may_fire_with(l, line, chosen);
-    for (; may && state; state = state_before(l, state)) {
-        may = false;
-        FOR_EACH (state_entry, way, l->shape.states[state].arrivals)
-            may = may || way->line == l->shape.start || may_fire_with(l, way->line, chosen);
-    }
-    return may;
+    const formula chosen = l->formulas.of_term[l->shape.terms.of_node[node - l->table->nodes].may_play];
+    bool may = write.block == IN_LINE && lets_through(l, write.line, blend, chosen);
+    FOR_EACH (state_entry, way, l->shape.states[write.state].arrivals)
+        may = may || (write.block == IN_ENTRY && lets_through(l, way->line, blend, chosen));
+    return may && may_fire_with(l, line, chosen);
 }
 
 // A clip of the motion that lacks the mark, or TABLE_NONE. Some clips are meant to: a free one, one that the
 // guard tells from the others, and an idle, where footsteps are only passed on. On a line, that is inmost.
-static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark, uint32_t state)
+static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark, chart_site write)
 {
     const table_blend *blend = blend_of(l->table, motion);
     if (!blend)
@@ -69,32 +70,25 @@ static uint32_t find_lacking(linter *l, uint32_t motion, awaited_mark mark, uint
     FOR_RANGE (table_node, node, l->table->nodes, blend->nodes)
         inmost = blend->y == TABLE_NONE && node->x * node->x < inmost ? node->x * node->x : inmost;
     FOR_RANGE (table_node, node, l->table->nodes, blend->nodes) {
-        uint32_t lacking = node->is_free ? TABLE_NONE : find_lacking(l, node->motion, mark, state);
+        uint32_t lacking = node->is_free ? TABLE_NONE : find_lacking(l, node->motion, mark, write);
         bool is_idle = lacking != TABLE_NONE && is_continuous && node->x * node->x <= inmost &&
                        !line_at(l, mark.line)->targets.count && l->shape.motions[lacking].has_loop &&
                        !has_mark(l, node->motion, mark);
         if (lacking != TABLE_NONE && !is_idle &&
-            (blend->y != TABLE_NONE || may_choose(l, (uint32_t)(node - l->table->nodes), mark.line, state)))
+            (blend->y != TABLE_NONE || may_choose(l, blend, node, mark.line, write)))
             return lacking;
     }
     return TABLE_NONE;
 }
 
 // A line that stands around many states may well be meant for only some of their clips, unless it leads on.
-// A state that plays nothing itself goes on with the clip of the one before it.
 static bool is_own_play(const linter *l, chart_site write, const table_transition *line)
 {
-    const site_list *writes = writes_like(&l->shape, write.action);
-    const bool has_target = write.block == IN_LINE && line_at(l, write.line)->targets.count == 1;
-    for (uint32_t state = line->source; state != TABLE_NONE; state = state_before(l, state)) {
-        if (write.block == IN_ENTRY ? shape_holds(&l->shape, write.state, state)
-                                    : has_target && target_of(l->table, write.line, 0) == state)
-            return true;
-        if (sites_within(writes, state, l->shape.states[state].end).count)
-            break;
-    }
-    return write.block == IN_ENTRY && line->targets.count &&
-           shape_holds(&l->shape, line->source, write.state);
+    if (write.block == IN_ENTRY)
+        return shape_holds(&l->shape, write.state, line->source) ||
+               (line->targets.count && shape_holds(&l->shape, line->source, write.state));
+    table_range targets = write.block == IN_LINE ? line_at(l, write.line)->targets : (table_range){0};
+    return targets.count == 1 && listed(l->table, targets, 0) == line->source;
 }
 
 // Returns whether it has reported the play. A guard that asks which of the blend's clips is playing waits
@@ -108,9 +102,7 @@ static bool check_missing(linter *l, awaited_mark mark, chart_site write)
         if (asked.items[i]->operation == OP_PLAYING &&
             list_has(&l->shape.clips[motion], asked.items[i]->operand))
             awaited = guard_needs(l, mark.line, asked.items[i]) ? asked.items[i]->operand : TABLE_NONE;
-    const uint32_t own = line_at(l, mark.line)->source,
-                   inner = shape_holds(&l->shape, own, write.state) ? write.state : own,
-                   lacking = awaited == TABLE_NONE ? TABLE_NONE : find_lacking(l, awaited, mark, inner);
+    uint32_t lacking = awaited == TABLE_NONE ? TABLE_NONE : find_lacking(l, awaited, mark, write);
     if (lacking == TABLE_NONE)
         return false;
     lint_report(l->out, CODE_MISSING_MARK, place_of_line(l->chart, mark.line),
