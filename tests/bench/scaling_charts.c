@@ -18,19 +18,19 @@ typedef struct {
 } text;
 
 // A ring of states, each with a clip and a transition. An event leads on to the next room.
-static void write_room(FILE *out, int room, int rooms)
+static void write_room(FILE *out, int room, int rooms, const char *lines)
 {
     static const char *const triggers[] = {"when moving", "after 200ms", "when not moving and depth > 2",
                                            "on knock"};
-    fprintf(out, "  state room%d {\n    on leave -> room%d\n", room, (room + 1) % rooms);
+    fprintf(out, "  state room%d {\n    on leave -> room%d\n%s", room, (room + 1) % rooms, lines);
     for (int i = 1; i < STATES_A_ROOM; i++)
         fprintf(out, "    state step%d { entry play %s; %s -> step%d }\n", i, i % 2 ? "idle" : "run",
                 triggers[i % 4], i % (STATES_A_ROOM - 1) + 1);
     fputs("  }\n", out);
 }
 
-// The character's legs, beside rooms that only the event `leave` leads into.
-static text write_chart(int inactive_states)
+// The character's legs, beside rooms that only the event `leave` leads into. Each room also has these lines.
+static text write_chart(int inactive_states, const char *lines)
 {
     text chart = {0};
     FILE *out = open_memstream(&chart.bytes, &chart.size);
@@ -47,7 +47,7 @@ static text write_chart(int inactive_states)
           "  state jumping { entry play jump; when not airborne -> grounded }\n",
           out);
     for (int room = 0, rooms = inactive_states / STATES_A_ROOM; room < rooms; room++)
-        write_room(out, room, rooms);
+        write_room(out, room, rooms, lines);
     fputs("}\n", out);
     insist(fclose(out) == 0, "allocate memory");
     return chart;
@@ -90,7 +90,7 @@ static double time_compile(text source, usage *used)
 void measure_compile(results *all, effort how)
 {
     static const char *const names[] = {"compile-5000", "compile-50000"};
-    text sources[] = {write_chart(SOME_STATES), write_chart(MANY_STATES)};
+    text sources[] = {write_chart(SOME_STATES, ""), write_chart(MANY_STATES, "")};
     usage used[2] = {{0}};
     double times[2][MOST_ROUNDS];
     how.rounds = how.rounds / 2 + 1; // these are long ones
@@ -108,7 +108,9 @@ void measure_compile(results *all, effort how)
 
 static void *create_maze(int inactive_states, const workload *work, game *g)
 {
-    text source = write_chart(inactive_states);
+    text source = write_chart(inactive_states, "    when moving { raise knock }\n"
+                                               "    when remaining <= 100ms -> step1\n"
+                                               "    when elapsed >= depth * 1s -> step2\n");
     stance_chart *chart = stance_compile_memory(source.bytes, source.size, NULL, NULL);
     free(source.bytes);
     return stance_crowd_create(chart, work, g);

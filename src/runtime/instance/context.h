@@ -177,6 +177,30 @@ static inline bool is_active(const instance_context *c, uint32_t index)
                  : c->record->flags & RECORD_STARTED;
 }
 
+// The active leaves in the file's order, when no state is missing: first_leaf, then next_leaf until NULL.
+static inline const chart_state *first_leaf(const instance_context *c)
+{
+    return &c->chart->states[c->record->leaves[0]];
+}
+
+static inline const chart_state *next_leaf(const instance_context *c, const chart_state *leaf)
+{
+    return leaf->next_region ? &c->chart->states[c->record->leaves[leaf->next_region]] : NULL;
+}
+
+static inline bool move_to_next_leaf(const instance_context *c, const chart_state **leaf)
+{
+    if (!(*leaf)->next_region)
+        return false;
+    *leaf = &c->chart->states[c->record->leaves[(*leaf)->next_region]];
+    return true;
+}
+
+// Goes through the watchers of the active states, when none is missing.
+#define FOR_ACTIVE_WATCHERS(c, watcher)                                            \
+    for (const chart_state *leaf = first_leaf(c); leaf; leaf = next_leaf(c, leaf)) \
+        for (const chart_watcher *(watcher) = leaf->first_watcher; watcher; (watcher) = (watcher)->next)
+
 static inline stance_time entry_time(const instance_context *c, const chart_state *state)
 {
     return *PART(c, stance_time, state->entered_at);

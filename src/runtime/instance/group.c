@@ -123,7 +123,7 @@ INTERNAL bool group_equip(stance_group *group, const stance_chart *chart, uint32
                            .chart = chart,
                            .always_changed = group->flags & STANCE_GROUP_NO_SLEEP ? CHANGED_ALL : 0};
     group->context.has_afterwork =
-        group->flags & STANCE_GROUP_CHECK_NEVER || chart->wait_count || chart->awaited_test_count;
+        group->flags & STANCE_GROUP_CHECK_NEVER || chart->has_waits || chart->awaits_tests;
     group->lasting_watch =
         chart->facing_watch | (group->flags & STANCE_GROUP_CHECK_NEVER ? chart->never_watch : 0);
     bool hears_all =

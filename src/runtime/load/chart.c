@@ -7,8 +7,8 @@ static stance_error derive_chart(stance_chart *chart)
     // The other stages point into the code before it is filled in.
     if (DERIVE_ARRAY(&d, code, chart->table.count[TABLE_CODE]) && derive_names(&d) && derive_clips(&d) &&
         derive_blends(&d) && derive_alignment(&d) && derive_layers(&d) && derive_states(&d) &&
-        derive_transitions(&d) && derive_conditions(&d) && derive_facings(&d) && derive_layout(&d) &&
-        derive_new_record(&d) && derive_code(&d) && derive_id_tables(&d))
+        derive_transitions(&d) && derive_conditions(&d) && derive_watchers(&d) && derive_facings(&d) &&
+        derive_layout(&d) && derive_new_record(&d) && derive_code(&d) && derive_id_tables(&d))
         d.error = (stance_error){STANCE_OK, ""};
     pool_release(&d.scratch);
     return d.error;

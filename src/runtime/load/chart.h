@@ -60,19 +60,20 @@ typedef struct chart_line {
     uint32_t cause;
 } chart_line;
 
-// A `when` without a target. The record has a bit for it, which is set from when it runs until its guard is
-// false or its state is left.
-typedef struct {
+// Something that is looked at again and again while its state is active. It is one of three kinds, and the
+// fields of the other two are 0.
+typedef struct chart_watcher {
+    struct chart_watcher *next;
+    // A `when` without a target. The record has a bit for it, which is set from when it runs until its guard
+    // is false or its state is left.
+    const chart_transition *latch;
     change_set changes; // what can turn its guard, its state's entry included
-    const chart_transition *transition;
-} chart_latch;
-
-// An expression that compares `elapsed` with a duration that is not constant.
-typedef struct {
-    const chart_code *code;
-    uint32_t state; // it matters only while this is active
-    uint32_t event; // and, unless it is TABLE_NONE, while this is held
-} chart_wait;
+    // An expression that compares `elapsed` with a duration that is not constant.
+    const chart_code *wait;
+    uint32_t event; // which must be held for that to matter, unless it is TABLE_NONE
+    // A comparison of `progress` or `remaining` that must be noticed when it changes.
+    const table_playhead_test *test;
+} chart_watcher;
 
 typedef struct chart_state {
     // These cover its ancestors too.
@@ -82,6 +83,7 @@ typedef struct chart_state {
     uint32_t watch;          // the column bits on which the `when` lines and weights depend
     uint32_t held_watch;     // likewise, the lines that take buffered events
     const chart_line *first_when;
+    chart_watcher *first_watcher; // but those of a parallel and above follow only its first region's
 
     change_set entry_changes, exit_changes;
     uint64_t condition;   // the bit of `in` for it, or 0
@@ -189,16 +191,16 @@ struct stance_chart {
     keyed *states_by_name; // all but the chart's own, by the id of the name alone
     uint32_t *state_histories;
     chart_history *histories;
-    chart_latch *latches; // by state
-    chart_wait *waits;
-    uint32_t latch_count, wait_count;
+    const chart_transition **latches; // by state
+    chart_watcher *watchers;          // the next that is blank
+    uint32_t latch_count;
+    bool has_waits, awaits_tests; // it has watchers of those kinds
 
     chart_node *nodes;
     chart_track *tracks;
     chart_weight *weights;
-    chart_awaited_test *awaited_tests;
     const chart_layer *tested_layers, *tested_layers_end; // from the first to the last that has a `test_at`
-    uint32_t awaited_test_count, most_cues;
+    uint32_t most_cues;
     keyed *play_order; // the table's, by play_key
     uint32_t play_count, edge_count;
 

@@ -243,19 +243,22 @@ static operand analyse(analyser *a, const chart_code *start)
 }
 
 // The moment for which an expression waits moves with its inputs, so its state watches those.
-static void note_wait(analyser *a, operand found, chart_wait wait)
+static void note_wait(analyser *a, operand found, const chart_code *code, uint32_t state, uint32_t event)
 {
     if (!found.waits)
         return;
-    a->chart->waits[a->chart->wait_count++] = wait;
+    chart_watcher *watcher = add_watcher(a->chart, state);
+    watcher->wait = code;
+    watcher->event = event;
+    a->chart->has_waits = true;
     a->chart->afterwork_watch |= (uint32_t)found.changes;
-    a->chart->states[wait.state].watch |= wait.event == TABLE_NONE ? (uint32_t)found.changes : 0;
+    a->chart->states[state].watch |= event == TABLE_NONE ? (uint32_t)found.changes : 0;
 }
 
 static change_set changes_in_state(analyser *a, const chart_code *code, uint32_t state)
 {
     operand found = analyse(a, code);
-    note_wait(a, found, (chart_wait){code, state, TABLE_NONE});
+    note_wait(a, found, code, state, TABLE_NONE);
     return found.changes;
 }
 
@@ -277,7 +280,9 @@ static void watch_latch(stance_chart *chart, const chart_transition *transition,
     chart_state *state = &chart->states[transition->source];
     state->watch |= (uint32_t)changes;
     changes |= state->entry_changes & ~CHANGED_STATES;
-    chart->latches[transition->latch].changes = changes;
+    chart_watcher *watcher = add_watcher(chart, transition->source);
+    watcher->latch = transition;
+    watcher->changes = changes;
     chart->early_changes |= changes;
     chart->afterwork_watch |= (uint32_t)changes;
     chart->when_changes |= changes;
@@ -311,7 +316,7 @@ static void derive_guards(analyser *a, bool of_whens)
         else
             continue;
         uint32_t event = written->causes.count == 1 ? t->references[written->causes.first].index : TABLE_NONE;
-        note_wait(a, guard, (chart_wait){code, transition->source, event});
+        note_wait(a, guard, code, transition->source, event);
     }
 }
 
@@ -404,10 +409,11 @@ INTERNAL bool derive_conditions(deriver *d)
 {
     const table *t = d->table;
     analyser a = {d->chart, t, pool_allocate(&d->scratch, TABLE_STACK_LIMIT + 1, sizeof *a.stack), 0, 0, 0};
-    uint32_t most_waits = 0;
+    uint32_t most_watchers = d->chart->latch_count;
     for (uint32_t i = 0; i < t->count[TABLE_CODE]; i++)
-        most_waits += t->code[i].opcode == OP_WAITED;
-    if (!a.stack || !DERIVE_ARRAY(d, waits, most_waits) || !DERIVE_ARRAY(d, values, t->count[TABLE_VALUES]) ||
+        most_watchers += t->code[i].opcode == OP_WAITED || t->code[i].opcode == OP_PLAYHEAD;
+    if (!a.stack || !DERIVE_ARRAY(d, watchers, most_watchers) ||
+        !DERIVE_ARRAY(d, values, t->count[TABLE_VALUES]) ||
         !DERIVE_ARRAY(d, input_comparisons, INPUT_CONDITIONS) ||
         !DERIVE_ARRAY(d, own_comparisons, OWN_CONDITIONS))
         return false;

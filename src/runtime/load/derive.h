@@ -41,6 +41,7 @@ INTERNAL bool derive_layers(deriver *d);
 INTERNAL bool derive_states(deriver *d);
 INTERNAL bool derive_transitions(deriver *d);
 INTERNAL bool derive_conditions(deriver *d);
+INTERNAL bool derive_watchers(deriver *d);
 INTERNAL bool derive_facings(deriver *d);
 INTERNAL bool derive_layout(deriver *d);
 INTERNAL bool derive_new_record(deriver *d);
@@ -48,6 +49,9 @@ INTERNAL bool derive_code(deriver *d);
 INTERNAL bool derive_id_tables(deriver *d);
 
 INTERNAL void find_simple_parts(stance_chart *chart);
+
+// Gives a state a blank watcher. For derive_conditions, which makes room for all, and derive_watchers.
+INTERNAL chart_watcher *add_watcher(stance_chart *chart, uint32_t state);
 
 INTERNAL bool reacts_to_buffered_event(const table *t, const table_transition *transition);
 

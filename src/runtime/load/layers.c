@@ -133,38 +133,6 @@ static bool derive_weights(deriver *d)
     return true;
 }
 
-static void await_tests_in(stance_chart *chart, uint32_t code, uint32_t state)
-{
-    const table *t = &chart->table;
-    for (; code != TABLE_NONE && t->code[code].opcode != OP_END; code++) {
-        if (t->code[code].opcode != OP_PLAYHEAD)
-            continue;
-        const table_playhead_test *test = &t->playhead_tests[t->code[code].operand];
-        chart->awaited_tests[chart->awaited_test_count++] = (chart_awaited_test){test, state};
-        layer_at(chart, test->layer)->test_at = 1;
-    }
-}
-
-// Any other guard is read only when its event or its timer comes.
-static bool derive_awaited_tests(deriver *d)
-{
-    const table *t = d->table;
-    if (!DERIVE_ARRAY(d, awaited_tests, t->count[TABLE_PLAYHEAD_TESTS] ? t->count[TABLE_CODE] : 0))
-        return false;
-    for (uint32_t i = 0; i < t->count[TABLE_PLAYHEAD_TESTS]; i++)
-        d->chart->tests_remaining |= !t->playhead_tests[i].is_progress;
-    for (const table_transition *line = t->transitions; line < t->transitions + t->count[TABLE_TRANSITIONS];
-         line++)
-        if (line->trigger == TABLE_WHEN || line->trigger == TABLE_WHEN_TURNS ||
-            reacts_to_buffered_event(t, line))
-            await_tests_in(d->chart, line->guard, line->source);
-    for (uint32_t i = 0; i < t->count[TABLE_STATES]; i++)
-        await_tests_in(d->chart, t->states[i].weight, i);
-    for (uint32_t i = 0; i < t->count[TABLE_NEVERS]; i++)
-        await_tests_in(d->chart, t->nevers[i].code, 0);
-    return true;
-}
-
 INTERNAL bool derive_layers(deriver *d)
 {
     stance_chart *chart = d->chart;
@@ -182,5 +150,7 @@ INTERNAL bool derive_layers(deriver *d)
          action < d->table->actions + d->table->count[TABLE_ACTIONS]; action++)
         chart->has_fades |=
             (action->kind == TABLE_STOP || action->kind == TABLE_FADE) && action->code != TABLE_NONE;
-    return derive_plays(d) && derive_weights(d) && derive_awaited_tests(d);
+    for (uint32_t i = 0; i < d->table->count[TABLE_PLAYHEAD_TESTS]; i++)
+        chart->tests_remaining |= !d->table->playhead_tests[i].is_progress;
+    return derive_plays(d) && derive_weights(d);
 }

@@ -54,7 +54,7 @@ static void share_timer_slots(stance_chart *chart, uint32_t *places, uint32_t *e
     uint32_t count = chart->table.count[TABLE_STATES];
     for (uint32_t i = 0; i < count; i++)
         places[i] = chart->states[i].timers.count + (chart->states[i].thresholds.count > 0);
-    chart->own_timer_count = chart->table.count[TABLE_TIMERS] + (chart->wait_count > 0);
+    chart->own_timer_count = chart->table.count[TABLE_TIMERS] + chart->has_waits;
     chart->timer_count = chart->own_timer_count + overlay_states(chart, places, extent);
     for (uint32_t i = 0; i < count; i++) {
         chart_state *state = &chart->states[i];
@@ -129,7 +129,7 @@ static bool can_burst(const stance_chart *chart)
     enum { FEW = 256 };
     const table *t = &chart->table;
     bool can = chart->timer_count + chart->layer_count + t->count[TABLE_THRESHOLDS] > FEW ||
-               chart->own_timer_count || chart->awaited_test_count;
+               chart->own_timer_count || chart->awaits_tests;
     for (uint32_t i = 0; i < t->count[TABLE_TRANSITIONS]; i++) {
         const table_instruction *delay =
             t->transitions[i].delay == TABLE_NONE ? NULL : &t->code[t->transitions[i].delay];

@@ -205,10 +205,4 @@ typedef struct {
     uint32_t state;
 } chart_weight;
 
-// A comparison of `progress` or `remaining` that must be noticed when it changes, while a state is active.
-typedef struct {
-    const table_playhead_test *test;
-    uint32_t state;
-} chart_awaited_test;
-
 #endif

@@ -86,7 +86,7 @@ static void list_transition(deriver *d, uint32_t index)
         d->chart->lines[lines->first + lines->count++].transition = &d->chart->transitions[index];
     if (lines == &state->latches) {
         d->chart->transitions[index].latch = lines->first + lines->count;
-        d->chart->latches[lines->first + lines->count++].transition = &d->chart->transitions[index];
+        d->chart->latches[lines->first + lines->count++] = &d->chart->transitions[index];
     }
     for (uint32_t i = 0; lines == &state->reactions && i < line_count(transition); i++) {
         uint32_t cause = transition->trigger == TABLE_ON_DONE

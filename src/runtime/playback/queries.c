@@ -138,13 +138,14 @@ INTERNAL void await_playhead_tests(instance_context *c)
     for (const chart_layer *layer = chart->tested_layers; layer < chart->tested_layers_end; layer++)
         if (layer->test_at)
             *PART(c, stance_time, layer->test_at) = 0;
-    for (const chart_awaited_test *awaited = chart->awaited_tests;
-         awaited < chart->awaited_tests + chart->awaited_test_count; awaited++) {
-        const chart_layer *layer = layer_at(chart, awaited->test->layer);
-        spot place = is_active(c, awaited->state) ? present_spot(c, layer) : (spot){0};
+    FOR_ACTIVE_WATCHERS (c, watcher) {
+        if (!watcher->test)
+            continue;
+        const chart_layer *layer = layer_at(chart, watcher->test->layer);
+        const spot place = present_spot(c, layer);
         stance_time *goal = PART(c, stance_time, layer->test_at);
         if (place.clip) {
-            stance_time change = table_test_changes_at(awaited->test, playhead_at(c, place),
+            stance_time change = table_test_changes_at(watcher->test, playhead_at(c, place),
                                                        *goal ? *goal : place.clip->length);
             *goal = change < place.clip->length ? change : 0;
         }

@@ -69,7 +69,7 @@ static bool times_are_sound(const instance_context *c)
     const stance_chart *chart = c->chart;
     uint32_t running = 0;
     // Its start is a digest, and may be any number.
-    const timer_slot *waits = chart->wait_count ? timers_of(c) + chart->own_timer_count - 1 : NULL;
+    const timer_slot *waits = chart->has_waits ? timers_of(c) + chart->own_timer_count - 1 : NULL;
     bool sound = true;
     for (uint32_t i = 0; i < chart->entry_time_count; i++)
         sound &= is_within(PART(c, stance_time, chart->entry_times_at)[i], 0, c->now);

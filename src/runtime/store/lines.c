@@ -198,7 +198,7 @@ INTERNAL void visit_lines(instance_context *c, uint32_t index, line_visitor *vis
         visit(context, line);
     }
     for (uint32_t i = state->latches.first; i < state->latches.first + state->latches.count; i++) {
-        const chart_transition *when = chart->latches[i].transition;
+        const chart_transition *when = chart->latches[i];
         known_line line =
             describe_line(chart, when, LINE_LATCH, trait_of_code(chart, t->transitions[when->index].guard));
         line.due = is_latched(c, i) ? NEVER_DUE : 0;

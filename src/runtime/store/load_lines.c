@@ -258,7 +258,7 @@ INTERNAL void resume_lines(save_reader *r, uint32_t flags)
     FOR_ACTIVE_STATES (c, state)
         if (c->chart->states[state].thresholds.count)
             await_threshold(c, state);
-    if (c->chart->wait_count)
+    if (c->chart->has_waits && is_active(c, 0) && !lacks_states(c))
         await_waits(c);
     for (const chart_layer *layer = c->chart->layers; layer < c->chart->layers_end; layer++)
         post_late_cues(r, layer, markers, lines, lacks_states(c) && !(flags & SAVED_LACKS_STATES));

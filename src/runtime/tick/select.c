@@ -119,14 +119,15 @@ INTERNAL_ALWAYS_INLINE uint32_t select_whens(instance_context *c, change_set cha
 INTERNAL uint32_t select_turned_when(instance_context *c, change_set changed)
 {
     const chart_transition *first = NULL;
-    for (uint32_t i = 0; i < c->chart->latch_count && !(c->record->flags & RECORD_DONE); i++) {
-        const chart_transition *line = c->chart->latches[i].transition;
-        if (!(c->chart->latches[i].changes & changed) || !is_active(c, line->source) ||
-            guard_holds(c, &line->guard) == is_latched(c, i))
+    if (!c->chart->latch_count || c->record->flags & RECORD_DONE)
+        return 0;
+    FOR_ACTIVE_WATCHERS (c, watcher) {
+        const chart_transition *line = watcher->latch;
+        if (!(watcher->changes & changed) || guard_holds(c, &line->guard) == is_latched(c, line->latch))
             continue;
         need_checkpoint(c);
-        first = !is_latched(c, i) && (!first || line < first) ? line : first;
-        set_latch(c, i, false);
+        first = !is_latched(c, line->latch) && (!first || line < first) ? line : first;
+        set_latch(c, line->latch, false);
     }
     *c->work.selected = first;
     return first != NULL;

@@ -75,25 +75,6 @@ static inline bool is_well_within_sector(const chart_facing *facing, uint32_t se
 
 // ---- states.c ----
 
-// The active leaves in the file's order, when no state is missing: first_leaf, then next_leaf until NULL.
-static inline const chart_state *first_leaf(const instance_context *c)
-{
-    return &c->chart->states[c->record->leaves[0]];
-}
-
-static inline const chart_state *next_leaf(const instance_context *c, const chart_state *leaf)
-{
-    return leaf->next_region ? &c->chart->states[c->record->leaves[leaf->next_region]] : NULL;
-}
-
-static inline bool move_to_next_leaf(const instance_context *c, const chart_state **leaf)
-{
-    if (!(*leaf)->next_region)
-        return false;
-    *leaf = &c->chart->states[c->record->leaves[(*leaf)->next_region]];
-    return true;
-}
-
 // Takes the first `count` transitions in the workspace's `selected`, as one set.
 INTERNAL void take_transitions(instance_context *c, uint32_t count);
 INTERNAL void take_transitions_here(instance_context *c, uint32_t count); // the same, inline

@@ -92,9 +92,9 @@ static ALWAYS_INLINE bool commit_next_layer(instance_context *c)
 
 static NEVER_INLINE void do_afterwork(instance_context *c)
 {
-    if (c->chart->wait_count)
+    if (c->chart->has_waits)
         await_waits(c);
-    if (c->chart->awaited_test_count && c->has_checkpoint)
+    if (c->chart->awaits_tests && c->has_checkpoint)
         await_playhead_tests(c);
     if (c->group->flags & STANCE_GROUP_CHECK_NEVER)
         check_nevers(c);
@@ -168,7 +168,7 @@ static NEVER_INLINE void run_later_instant(instance_context *c, stance_time time
     if (UNLIKELY(c->chart->flows) && time > c->now)
         move_layers(c, time);
     c->now = time > c->now ? time : c->now;
-    if (UNLIKELY(c->chart->awaited_test_count) && (playhead_test_due(c) <= c->now || layer_with_due_edge(c)))
+    if (UNLIKELY(c->chart->awaits_tests) && (playhead_test_due(c) <= c->now || layer_with_due_edge(c)))
         c->changed |= CHANGED_ELAPSED;
     c->steps = 0;
     c->edge_may_be_due = c->timer_may_be_due = true;

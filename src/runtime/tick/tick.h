@@ -111,7 +111,7 @@ static inline stance_id late_audience(const stance_chart *chart, const chart_tra
 static inline stance_time next_due(const instance_context *c)
 {
     const stance_chart *chart = c->chart;
-    stance_time due = UNLIKELY(chart->awaited_test_count) ? playhead_test_due(c) : NEVER_DUE;
+    stance_time due = UNLIKELY(chart->awaits_tests) ? playhead_test_due(c) : NEVER_DUE;
     due = chart->timer_count && first_timer(c)->due < due ? first_timer(c)->due : due;
     const chart_layer *layer = chart->layers;
     do

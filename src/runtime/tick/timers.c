@@ -69,14 +69,15 @@ INTERNAL void await_waits(instance_context *c)
     const timer_slot *slot = &timers_of(c)[chart->own_timer_count - 1];
     stance_time due = NEVER_DUE;
     uint64_t ahead = 0;
-    for (const chart_wait *wait = chart->waits; wait < chart->waits + chart->wait_count; wait++) {
-        const held_event *held = wait->event == TABLE_NONE ? NULL : held_of(c, wait->event);
-        if (!is_active(c, wait->state) || (held && !held->newer))
+    FOR_ACTIVE_WATCHERS (c, watcher) {
+        const held_event *held =
+            !watcher->wait || watcher->event == TABLE_NONE ? NULL : held_of(c, watcher->event);
+        if (!watcher->wait || (held && !held->newer))
             continue;
         c->parameters = held ? held->arguments : NULL;
         c->next_wait = NEVER_DUE;
         c->waits_ahead = 0;
-        evaluate_code(c, wait->code);
+        evaluate_code(c, watcher->wait);
         if (held && c->next_wait > held->end)
             continue;
         due = c->next_wait < due ? c->next_wait : due;
