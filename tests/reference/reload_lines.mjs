@@ -54,8 +54,9 @@ function findPassed(instance, line, awaited) {
         .map((cue, index) => ({ ...cue, layer, index }))
         .filter(({ kind, name }) => kind === awaited.kind && name === awaited.name),
     );
-  const isBehind = ({ had, layer }) => had !== (line.targets.length > 0 && layer.turnsRound());
-  const isComing = (place) => !isBehind(place) || place.layer.current.playhead.clip.loop;
+  const turns = (layer) => line.targets.length > 0 && layer.turnsRound();
+  const isBehind = ({ had, layer }) => had || turns(layer);
+  const isComing = ({ had, layer }) => had === turns(layer) || layer.current.playhead.clip.loop;
   return leavesItsState(line) && places.some(isComing) ? undefined : places.findLast(isBehind);
 }
 

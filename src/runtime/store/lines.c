@@ -123,7 +123,8 @@ static bool is_about_to_turn(instance_context *c, const chart_layer *layer)
 }
 
 // Visits a line if a playhead has passed its marker or window. One that leaves its state was not taken then,
-// so it is still waiting if another is to come. For one with a target, a turn that is due counts already.
+// so it is still waiting if another is to come. For one with a target, a turn that is due puts what was ahead
+// behind. A line that stays in its state has had its turn at what was behind, whatever comes next.
 static void visit_wait(instance_context *c, const chart_transition *transition, bool is_window,
                        table_layer_window awaited, line_visitor *visit, void *context)
 {
@@ -137,9 +138,10 @@ static void visit_wait(instance_context *c, const chart_transition *transition, 
         for (uint32_t cue = edge->clip->cues.first, left = edge->clip->cues.count; left--; cue++) {
             if (chart->cues[cue].id != awaited.window || (chart->cues[cue].kind != CUE_MARKER) != is_window)
                 continue;
-            const bool is_behind =
-                has_passed_cue(edge, cue) != (transition->scope_count && is_about_to_turn(c, layer));
-            if ((!is_behind || edge->clip->loops) && leaves_its_state(transition))
+            const bool is_passed = has_passed_cue(edge, cue),
+                       turns = transition->scope_count && is_about_to_turn(c, layer),
+                       is_behind = is_passed || turns;
+            if ((is_passed == turns || edge->clip->loops) && leaves_its_state(transition))
                 return;
             passed_on = is_behind ? layer : passed_on;
             passed = is_behind ? cue : passed;
