@@ -146,12 +146,13 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
          .mends = {{"{ run_any at sword, run_bow at bow }", "else run_any"}}),
     RULE(MISSING_MARK, .summary = "A line waits for a marker or a window that one clip of its blend lacks.",
          .explanation = "It works with most of the clips, so the fault shows only with one weapon or in\n"
-                        "one direction. The blend is played by the line's state or one around it or, for\n"
-                        "a line with a target, by one inside. A guard that can be true without the window\n"
-                        "is not waiting for it. A `free` clip is left out, and so is one that is ruled\n"
-                        "out by the line's guard, or by those of the lines that lead straight to the\n"
-                        "`play`. For a line without a target, so is a possible idle: any loop in a blend\n"
-                        "by two floats, or the one nearest to 0 by one float.\n",
+                        "one direction. The blend is played on the way into the line's state or one\n"
+                        "around it or, for a line with a target, in a state inside. The rule passes over\n"
+                        "a `free` clip, a guard that can be true without the window, and a guard that\n"
+                        "reads the blend's value. It trusts the guards of the lines that lead straight to\n"
+                        "the `play`, if the blend has `lock` or goes by a var, unless those lines assign\n"
+                        "that value. A line without a target need not hear an idle, which is any loop in\n"
+                        "a blend by two floats, or the one nearest to 0 in a blend by one.\n",
          .bad = "enum weapon { sword, axe }\n"
                 "input held: weapon\n"
                 "event attack\n"
