@@ -297,18 +297,19 @@ START_TEST(a_short_glide_across_a_node_that_stands_still_travels_as_far_at_any_f
 }
 END_TEST
 
-START_TEST(the_free_nodes_of_one_clip_play_as_one_at_the_speed_of_the_heaviest)
+START_TEST(the_free_nodes_of_one_clip_keep_a_time_for_each_speed)
 {
     stance_instance it =
         instance_of("input x: float = 0.25; clip idle 1s loop { travel way = 0 at 0%, 1 at 100% }\n"
                     "blend mix by x smooth { idle at 0 free; idle at 1 free speed 3 }\n"
                     "chart c { entry play mix }");
-    assert_near(way_in(it, 100), 0.1);
+    assert_near(way_in(it, 100), 0.15);
     assert_ok(stance_set_float(it, ID("x"), 0.75F));
-    assert_near(way_in(it, 100), 0.3);
-    stance_sample sample;
-    ck_assert_uint_eq(stance_pose(it, &sample, 1, sizeof sample), 1);
-    assert_near(sample.phase, 0.4);
+    assert_near(way_in(it, 100), 0.25);
+    stance_sample samples[2];
+    ck_assert_uint_eq(stance_pose(it, samples, 2, sizeof *samples), 2);
+    assert_near(samples[0].phase, 0.2);
+    assert_near(samples[1].phase, 0.6);
 }
 END_TEST
 
@@ -316,7 +317,7 @@ SUITE("curves and travels", a_long_glide_past_a_node_that_travels_goes_as_far_at
       a_short_glide_across_a_node_that_stands_still_travels_as_far_at_any_frame_rate,
       a_one_shot_that_starts_again_with_its_blend_s_cycle_moves_nothing_by_that_jump,
       a_fade_weighs_the_way_rightly_across_the_bends_of_an_alignment,
-      the_free_nodes_of_one_clip_play_as_one_at_the_speed_of_the_heaviest, a_travel_is_of_the_last_tick_alone,
+      the_free_nodes_of_one_clip_keep_a_time_for_each_speed, a_travel_is_of_the_last_tick_alone,
       a_dash_is_as_long_at_any_frame_rate_and_then_nothing_moves,
       curves_and_travels_go_by_the_weights_of_the_pose, a_curve_moves_on_while_its_instance_sleeps,
       a_time_scale_shortens_the_way_and_hit_stop_ends_it,

@@ -82,7 +82,7 @@ $(BENCH_FOLDER)/shared-%.baseline.chartb: ../shared/characters/%.chart FORCE
 # The code and data that stay of the runtime when a game calls only these.
 LINKED_CALLS := chart_load chart_destroy group_create group_destroy spawn despawn set_bool set_int set_float send \
 	tick pose group_pose
-MOST_LINKED_BYTES := 94976
+MOST_LINKED_BYTES := 95104
 
 $(BENCH_FOLDER)/linked-bytes: $(BUILD)/gen/stance.c
 	@mkdir -p $(@D)

@@ -77,8 +77,8 @@ function nearestWeights(blend, value, before) {
   return blend.nodes.map((node) => Number(node === chosen));
 }
 
-/** The free nodes of a clip are a clip of their own, even if other nodes name the same one. */
-export const isSameClip = (a, b) => a.clip === b.clip && a.free === b.free;
+/** The free nodes of a clip are a clip of their own for each speed, even if other nodes name the same one. */
+export const isSameClip = (a, b) => a.clip === b.clip && a.free === b.free && (!a.free || a.freeSpeed === b.freeSpeed);
 
 /** Mixes the parts of the inner choices. A clip that several nodes lead to is one part. */
 function mix({ motion, inner }, weightOf, partsOf) {

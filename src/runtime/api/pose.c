@@ -180,7 +180,7 @@ static ALWAYS_INLINE uint8_t *add_uneven_mix(uint8_t *next, bool is_compact, con
     const share *part = (const share *)(const void *)(bytes + layer->shares_at),
                 *end = part + state->share_count;
     const double phase = (double)head.position / ((double)head.length * TABLE_RATE_ONE);
-    if (is_parked(bytes, layer))
+    if (parked_in(bytes, layer))
         return NULL;
     do {
         const chart_clip *clip = &w->chart->clips[part->clip];

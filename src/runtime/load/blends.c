@@ -131,7 +131,6 @@ static double least_square_between(const chart_node *nodes, uint32_t count)
 static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes, const keyed *order,
                           uint32_t count)
 {
-    static const chart_blend clip_shape = {.most_shares = 1, .leaves = 1};
     bool smooth = blend->flags & TABLE_SMOOTH;
     uint32_t own_size = blend->flags & TABLE_LOCK ? sizeof(blend_memory) : offsetof(blend_memory, x);
     uint32_t all_shares = 0, most_shares = 0;
@@ -142,14 +141,15 @@ static void measure_blend(const table *t, chart_blend *blend, chart_node *nodes,
     // A tie goes to the higher node on a line, and to the first written on a plane.
     for (uint32_t i = 0; i < count; i++) {
         chart_node *node = &nodes[blend->y ? i : order[count - 1 - i].index];
-        const chart_blend *inner = node->blend ? node->blend : &clip_shape;
+        const chart_blend *inner = node->blend;
+        const uint32_t shares = inner ? inner->most_shares : 1;
         node->memory = smooth ? blend->memory_size : own_size;
         node->rank = blend->leaves;
-        blend->memory_size = larger_of(blend->memory_size, node->memory + inner->memory_size);
-        blend->leaves += inner->leaves;
-        blend->mixes |= inner->mixes;
-        all_shares += inner->most_shares;
-        most_shares = larger_of(most_shares, inner->most_shares);
+        blend->memory_size = larger_of(blend->memory_size, node->memory + (inner ? inner->memory_size : 0));
+        blend->leaves += inner ? inner->leaves : 1;
+        blend->mixes |= inner && inner->mixes;
+        all_shares += shares;
+        most_shares = larger_of(most_shares, shares);
     }
     most_shares = !smooth                                     ? most_shares
                   : !blend->y && 2 * most_shares < all_shares ? 2 * most_shares

@@ -129,6 +129,7 @@ typedef struct {
     // While a free clip leads, the shared cycle stands at this position in this clip, plus 1.
     uint32_t parked_clip;
     double parked_position;
+    double lead_speed; // of the node of that free clip
 } free_clock;
 
 // A point that moves along a straight line, and arrives at `end`.

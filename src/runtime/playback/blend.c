@@ -148,11 +148,12 @@ static inline bool outweighs(const candidate *a, const candidate *b)
 }
 
 // A clip that is reached by several ways has their weights, and the heaviest one's speed. Its free nodes
-// make a second.
+// make another for each speed, since they are at other times.
 static NEVER_INLINE bool merge_candidate(choice *chosen, const candidate *found)
 {
     for (candidate *known = chosen->candidates; known < found; known++) {
-        if (known->clip != found->clip || known->is_free != found->is_free)
+        if (known->clip != found->clip || known->is_free != found->is_free ||
+            (found->is_free && known->speed != found->speed))
             continue;
         const double sum = known->weight + found->weight;
         known->weight -= known->lesser_ways;

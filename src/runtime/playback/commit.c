@@ -66,13 +66,14 @@ static ALWAYS_INLINE void end_motion(instance_context *c, const chart_layer *lay
         memset(motion_of(c, layer), 0, layer->motion_size);
 }
 
-// `parked` has no clip unless a free one leads.
-static inline void park_cycle(instance_context *c, const chart_layer *layer, exact_spot parked)
+INTERNAL_INLINE void park_cycle(instance_context *c, const chart_layer *layer, exact_spot parked)
 {
-    if (UNLIKELY(layer->free_at)) {
-        PART(c, free_clock, layer->free_at)->parked_clip = parked.clip ? parked.clip->index + 1 : 0;
-        PART(c, free_clock, layer->free_at)->parked_position = parked.position;
-    }
+    if (!UNLIKELY(layer->free_at))
+        return;
+    free_clock *clock = PART(c, free_clock, layer->free_at);
+    clock->parked_clip = parked.clip ? parked.clip->index + 1 : 0;
+    clock->parked_position = parked.position;
+    clock->lead_speed = parked.clip ? work_of(c, layer)->chosen.lead->speed : 0;
 }
 
 INTERNAL NEVER_INLINE void choose_for_layer(instance_context *c, const chart_layer *layer, bool keeps)

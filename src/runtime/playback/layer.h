@@ -48,11 +48,21 @@ static inline bool layer_can_hold(const chart_layer *layer, const chart_blend *b
 }
 
 // The shared cycle, if it stands still because a free clip leads; else NULL.
+static ALWAYS_INLINE const free_clock *parked_in(const uint8_t *bytes, const chart_layer *layer)
+{
+    const free_clock *clock = (const free_clock *)(const void *)(bytes + layer->free_at);
+    return UNLIKELY(layer->free_at) && clock->parked_clip ? clock : NULL;
+}
+
 static inline const free_clock *parked_cycle(const instance_context *c, const chart_layer *layer)
 {
-    return layer->free_at && PART(c, free_clock, layer->free_at)->parked_clip
-               ? PART(c, free_clock, layer->free_at)
-               : NULL;
+    return parked_in(c->bytes, layer);
+}
+
+// Of the parts that the leading clip has in a mix, whether this is the one that leads.
+static ALWAYS_INLINE bool has_time_of_lead(const free_clock *parked, bool is_free, double speed)
+{
+    return parked ? is_free && speed == parked->lead_speed : !is_free;
 }
 
 static inline double free_rate(const free_clock *clock)
@@ -195,6 +205,9 @@ INTERNAL spot start_spot(const instance_context *c, const chart_layer *layer, co
                          exact_spot before, exact_spot *parked);
 
 // ---- commit.c ----
+
+// For the lead that a layer has just chosen. `parked` has no clip unless that is free.
+INTERNAL void park_cycle(instance_context *c, const chart_layer *layer, exact_spot parked);
 
 // Chooses for the layer's own `play`, into its layer_work.
 INTERNAL void choose_for_layer(instance_context *c, const chart_layer *layer, bool keeps);

@@ -117,7 +117,7 @@ INTERNAL moment rewound(moment at, bool loops, stance_time passed);
 static inline bool is_lead(const instance_context *c, const chart_layer *layer, const candidate *part)
 {
     return part->clip->index == next_edge(c, state_of(c, layer))->clip->index &&
-           part->is_free == (parked_cycle(c, layer) != NULL);
+           has_time_of_lead(parked_cycle(c, layer), part->is_free, part->speed);
 }
 
 // Whether a change to this clip is made by a blend that restarts.

@@ -55,13 +55,13 @@ INTERNAL_ALWAYS_INLINE clip_stretch stretch_apart(const layer_view *view, share 
     const chart_clip *clip = &view->chart->clips[part.clip];
     const chart_blend *blend = view->chart->plays[view->state->play].blend;
     const phase_line *line = line_of(clip, blend, &view->chart->edges[view->state->edge]);
-    if (line && !view->is_parked)
+    if (line && !view->parked)
         return stretch_on_line(*line, clip, phase_of(view->at.head),
                                phase_gained(view->at.head, view->state->flags & LAYER_FINISHED ? 0 : passed));
     const chart_clip *keeper =
-        UNLIKELY(view->is_parked) ? &view->chart->clips[clock->parked_clip - 1] : view->lead;
-    clip_stretch kept = UNLIKELY(view->is_parked) ? (clip_stretch){clock->parked_position, 0, false, false}
-                                                  : stretch_with_lead(view, keeper, passed);
+        UNLIKELY(view->parked) ? &view->chart->clips[clock->parked_clip - 1] : view->lead;
+    clip_stretch kept = UNLIKELY(view->parked) ? (clip_stretch){clock->parked_position, 0, false, false}
+                                               : stretch_with_lead(view, keeper, passed);
     if (clip == keeper)
         return kept;
     kept.repeats = !view->is_of_outgoing;
@@ -73,7 +73,7 @@ INTERNAL moment locate_apart(const layer_view *view, share part)
 {
     const chart_clip *clip = &view->chart->clips[part.clip];
     moment at = view->at;
-    if (UNLIKELY(part.is_free || view->is_parked)) {
+    if (UNLIKELY(part.is_free || view->parked)) {
         const double speed =
             part.is_free ? (double)PART(view, free_clock, view->layer->free_at)->speed * part.free_speed : 0;
         at = (moment){{0, rate_in_units(speed, clip->length, clip->loops), clip->length}, 0};

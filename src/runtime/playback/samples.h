@@ -15,16 +15,11 @@ typedef struct {
     stance_time time;
     const chart_clip *lead; // forward, or NULL
     moment at;              // the lead's
+    const free_clock *parked;
     uint32_t slot, share_count;
-    bool is_parked, is_uneven;
+    bool is_uneven;
     bool is_of_outgoing; // the clip that is asked about fades out, so a one-shot does not start again
 } layer_view;
-
-static ALWAYS_INLINE bool is_parked(const uint8_t *bytes, const chart_layer *layer)
-{
-    return UNLIKELY(layer->free_at) &&
-           ((const free_clock *)(const void *)(bytes + layer->free_at))->parked_clip;
-}
 
 static ALWAYS_INLINE layer_view view_layer(const stance_group *group, uint32_t slot, uint8_t *bytes,
                                            const chart_layer *layer, stance_time time)
@@ -45,7 +40,7 @@ static ALWAYS_INLINE layer_view view_layer(const stance_group *group, uint32_t s
         view.at.head = mirrored(view.at.head);
         view.lead = view.lead->reverse;
     }
-    view.is_parked = is_parked(bytes, layer);
+    view.parked = parked_in(bytes, layer);
     return view;
 }
 
@@ -57,7 +52,7 @@ static ALWAYS_INLINE layer_view view_in(const instance_context *c, const chart_l
 static ALWAYS_INLINE share share_in(const layer_view *view, uint32_t number)
 {
     return view->state->share_count ? PART(view, share, view->layer->shares_at)[number]
-                                    : (share){1, (uint16_t)view->lead->index, view->is_parked, 0};
+                                    : (share){1, (uint16_t)view->lead->index, view->parked != NULL, 0};
 }
 
 // The clips that fade out, newest first, from NULL to NULL.
@@ -80,7 +75,7 @@ static ALWAYS_INLINE bool coasts(const layer_view *view, const outgoing_clip *ol
 
 static ALWAYS_INLINE bool leads(const layer_view *view, share part)
 {
-    return part.clip == view->lead->index && part.is_free == view->is_parked;
+    return part.clip == view->lead->index && has_time_of_lead(view->parked, part.is_free, part.free_speed);
 }
 
 static ALWAYS_INLINE double phase_gained(playhead head, stance_time passed)

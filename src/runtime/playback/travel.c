@@ -71,18 +71,21 @@ static ALWAYS_INLINE bool add_current_travels(const piece *p, ramp fade, double 
     }
     const double phase = phase_of(head), gained = phase_gained(head, p->to - p->from), weight = state->weight;
     const chart_play *play = &chart->plays[state->play];
-    const bool parked = is_parked(p->bytes, p->layer);
-    const share alone = {1, (uint16_t)lead->index, parked, 0},
+    const free_clock *parked = parked_in(p->bytes, p->layer);
+    const share alone = {1, (uint16_t)lead->index, parked != NULL, 0},
                 *part = state->share_count ? PART(p, share, p->layer->shares_at) : &alone,
                 *end = part + state->share_count;
+    const bool is_uneven = play->is_uneven && state->share_count;
     bool may_go_on = false;
     do {
         const chart_clip *clip = &chart->clips[part->clip];
         if (!has_travels(clip))
             continue;
         may_go_on |= runs | part->is_free;
-        const phase_line *line = !play->is_uneven || (clip == lead && part->is_free == parked) ? &SAME_PHASE
-                                 : BUILT_FOR_SIZE || UNLIKELY(part->is_free | parked)
+        const bool is_with_lead =
+            !is_uneven || (clip == lead && has_time_of_lead(parked, part->is_free, part->free_speed));
+        const phase_line *line = is_with_lead ? &SAME_PHASE
+                                 : BUILT_FOR_SIZE || UNLIKELY(part->is_free || parked)
                                      ? NULL
                                      : line_of(clip, play->blend, edge);
         if (UNLIKELY(!line))

@@ -167,7 +167,10 @@ static void read_free_clock(save_reader *r, const chart_layer *layer, const char
     const stance_id parked_in = read_added(r, UINT64_MAX);
     const chart_clip *clip = free_lead ? clip_of(r->draft.chart, parked_in) : NULL;
     double position = 0;
-    read_raw(&r->reader, &position, parked_in ? sizeof position : 0);
+    if (parked_in) {
+        read_raw(&r->reader, &position, sizeof position);
+        read_raw(&r->reader, &clock.lead_speed, sizeof clock.lead_speed);
+    }
     clock.parked_clip = clip ? clip->index + 1 : free_lead && parked_in ? free_lead->index + 1 : 0;
     clock.parked_position = !clip ? 0 : position > clip->flicks ? clip->flicks : position;
     r->reader.failed |= !free_clock_is_sound(&r->draft, &clock);
@@ -234,9 +237,7 @@ static spot place_in_motion(save_reader *r, const chart_layer *layer, const char
     spot start = {clip, same_fraction(&saved->at, clip)};
     if (chosen->lead->is_free) {
         const chart_clip *reference = reference_of_choice(chosen);
-        free_clock *clock = PART(c, free_clock, layer->free_at);
-        clock->parked_clip = reference->index + 1;
-        clock->parked_position = chosen->rate < 0 ? reference->flicks : 0;
+        park_cycle(c, layer, (exact_spot){reference, chosen->rate < 0 ? reference->flicks : 0, NULL});
         if (!saved->clip_name)
             start = entry_spot((exact_spot){.clip = chosen->lead->clip}, is_backward, &(uint32_t){0});
     }

@@ -126,7 +126,7 @@ static void write_motion(byte_writer *w, instance_context *c, const chart_layer 
     write_optional(w, clock, offsetof(free_clock, parked_clip));
     write_number(w, clock && clock->parked_clip ? chart->clips[clock->parked_clip - 1].id : 0);
     if (clock && clock->parked_clip)
-        write_bytes(w, &clock->parked_position, sizeof clock->parked_position);
+        write_bytes(w, (double[]){clock->parked_position, clock->lead_speed}, 2 * sizeof(double));
 }
 
 static void write_fade(byte_writer *w, const instance_context *c, const chart_layer *layer)
