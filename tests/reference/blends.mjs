@@ -168,6 +168,7 @@ export function choose(instance, motion, before, place) {
   );
   Object.assign(choice, findLead(choice));
   choice.cycle = motion.sharedCycle ?? choice.inner.get(choice.node).cycle;
+  choice.hasOwnCycle = Boolean(motion.sharedCycle) || choice.inner.get(choice.node).hasOwnCycle;
   return choice;
 }
 

@@ -72,9 +72,9 @@ export class Layer {
   /** The position in `clip`, which takes part in `choice`, that is aligned with the current motion. */
   carry(choice, clip) {
     const place = placeOf(this.current);
-    const { cycle } = this.current.choice;
+    const { cycle, hasOwnCycle } = this.current.choice;
     const sharesMarker = ({ markers }) => markers.some(({ name }) => clip.markers.some((other) => other.name === name));
-    const goesByCycle = cycle && cycle.clip !== choice.cycle.clip && !sharesMarker(place.clip) && sharesMarker(cycle.clip);
+    const goesByCycle = hasOwnCycle && cycle.clip !== choice.cycle.clip && !sharesMarker(place.clip) && sharesMarker(cycle.clip);
     return choice.cycle.carry(goesByCycle ? { clip: cycle.clip, position: cycle.carry(place, cycle.clip) } : place, clip);
   }
 
