@@ -149,10 +149,10 @@ static const lint_rule rules[LINT_RULE_COUNT] = {
                         "one direction. The blend is played on the way into the line's state or one\n"
                         "around it or, for a line with a target, in a state inside. The rule passes over\n"
                         "a `free` clip, a guard that can be true without the window, and a guard that\n"
-                        "reads the blend's value. It trusts the guards of the lines that lead straight to\n"
-                        "the `play`, if the blend has `lock` or goes by a var, unless those lines assign\n"
-                        "that value. A line without a target need not hear an idle, which is any loop in\n"
-                        "a blend by two floats, or the one nearest to 0 in a blend by one.\n",
+                        "reads the blend's value. If the blend has `lock` or its value is a var, the rule\n"
+                        "trusts the guards of the lines that lead straight to the `play`, unless they\n"
+                        "assign that value. For a line without a target, it also passes over an idle: any\n"
+                        "loop in a blend by two floats, or the one nearest to 0 in a blend by one.\n",
          .bad = "enum weapon { sword, axe }\n"
                 "input held: weapon\n"
                 "event attack\n"
