@@ -25,9 +25,11 @@ const outcomeOf = (entry) => entry && (entry.motion ? `play ${entry.motion.name}
 const hasClip = (chart, motion, clip) =>
   motion === clip || motion.nodes?.some(({ name }) => hasClip(chart, chart.motions.get(name), clip));
 
-const hasFreeNode = (chart, motion, clip) =>
-  motion?.nodes?.some(({ name, free }) =>
-    free ? name === clip.name : hasFreeNode(chart, chart.motions.get(name), clip),
+const hasFreeNode = (instance, motion, part) =>
+  motion.nodes?.some(({ name, free, speed }) =>
+    free
+      ? name === part.clip.name && (speed?.run(instance) ?? 1) === part.freeSpeed
+      : hasFreeNode(instance, instance.chart.motions.get(name), part),
   );
 
 const clipNamed = (chart, { name }) => (chart.motions.get(name)?.cycle ? chart.motions.get(name) : undefined);
@@ -55,12 +57,11 @@ function copyMemory(choice, chart) {
   const matchNode = (node) => motion?.nodes?.filter(({ name }) => name === node.name)[rank(node)];
   const inner = [...(choice.inner ?? [])].map(([node, chosen]) => [matchNode(node), copyMemory(chosen, chart)]);
   const node = choice.node && matchNode(choice.node);
-  const free = (choice.lead.free && hasFreeNode(chart, motion, choice.lead.clip)) || undefined;
   return {
     ...choice,
     motion,
     node,
-    lead: { ...choice.lead, clip: clipNamed(chart, choice.lead.clip), free },
+    lead: { ...choice.lead, clip: clipNamed(chart, choice.lead.clip) },
     inner: new Map(inner),
   };
 }
@@ -89,14 +90,19 @@ function goOn(copy, before, motion, play) {
   // The lead stays as it was until the next tick, which chooses from what the blends remember.
   const memory = copyMemory(before.choice.memory ?? before.choice, chart);
   const wasMixed = before.choice.wasMixed ?? partsAt(before.choice, copy.now).length > 1;
-  const choice = { ...choose(copy, motion, memory), lead: memory.lead, memory, wasMixed };
+  const chosen = choose(copy, motion, memory);
+  // A free lead whose node has been edited goes on under the node that it has now.
+  if (memory.lead.free && !hasFreeNode(copy, motion, memory.lead))
+    memory.lead = chosen.lead.clip === memory.lead.clip ? chosen.lead : { ...memory.lead, free: undefined };
+  const choice = { ...chosen, lead: memory.lead, memory, wasMixed };
   const parked =
     memory.lead.free && (copyPlace(before.parked, chart) ?? { clip: playhead.clip, position: new Fraction(0n) });
   // The language does not say where a point starts whose blend has gained a fade.
   if (hasGainedPoint(choice, memory)) copy.leaveTheRestOpen();
   // Nor whether a blend that gains `lock` fades from the mix that it showed.
   if (wasMixed && motion.fade && motion.lock && !before.choice.motion.lock) copy.leaveTheRestOpen();
-  return { ...before, play, options, choice, playhead, parked, isStale: true };
+  const freeClock = motion.hasFree ? before.freeClock : new Fraction(0n);
+  return { ...before, play, options, choice, playhead, parked, freeClock, isStale: true };
 }
 
 /** The position in `clip` that is as far along as a playhead: in its cycle, unless only one of them is a pingpong. */

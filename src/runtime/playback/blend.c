@@ -171,7 +171,7 @@ static ALWAYS_INLINE void add_candidate(instance_context *c, choice *chosen, con
 {
     const uint64_t bit = UINT64_C(1) << node->clip->index % 64;
     if (UNLIKELY(node->is_free))
-        way.speed = node->speed ? evaluate_float(c, node->speed) : 1;
+        way.speed = own_speed(c, node);
     candidate *found = &chosen->candidates[chosen->count];
     *found =
         (candidate){way.weight, way.speed, node->clip, way.pivot, way.rank + node->rank, node->is_free, 0};

@@ -114,6 +114,11 @@ INTERNAL const chart_clip *reference_of(const chart_blend *blend, blend_memory *
 
 // ---- blend.c ----
 
+static inline double own_speed(instance_context *c, const chart_node *node)
+{
+    return node->speed ? evaluate_float(c, node->speed) : 1;
+}
+
 enum { ONLY_LOOK, KEEP_MEMORY };
 
 // Chooses for a blend, going on from `memory`, or afresh if that is NULL. It changes `memory` only if it

@@ -81,26 +81,28 @@ static const chart_play *moved_play(const stance_chart *chart, const chart_layer
     return moved && moved->layer != layer ? moved : NULL;
 }
 
-enum { AT_ANY_NODE, AT_A_FREE_NODE };
-
+// With a `free_speed`, only a free node that has it counts.
 // NOLINTNEXTLINE(misc-no-recursion): blends nest TABLE_DEPTH_LIMIT deep at most
-static bool blend_has_clip(const chart_blend *blend, const chart_clip *clip, bool only_free)
+static bool blend_has_clip(instance_context *c, const chart_blend *blend, const chart_clip *clip,
+                           const double *free_speed)
 {
     for (const chart_node *node = blend->nodes; node < blend->nodes + blend->node_count; node++)
-        if (node->blend ? blend_has_clip(node->blend, clip, only_free)
-                        : node->clip == clip && (node->is_free || !only_free))
+        if (node->blend
+                ? blend_has_clip(c, node->blend, clip, free_speed)
+                : node->clip == clip && (!free_speed || (node->is_free && *free_speed == own_speed(c, node))))
             return true;
     return false;
 }
 
 // A save of version 1 does not tell the place of a `play` among its `siblings`. It is taken to be the first
 // that would be the saved one under another name: its blend has the clip, or its clip has that length.
-static uint32_t guess_place(const stance_chart *chart, table_range siblings, const saved_motion *saved)
+static uint32_t guess_place(instance_context *c, table_range siblings, const saved_motion *saved)
 {
+    const stance_chart *chart = c->chart;
     const chart_clip *clip = clip_of(chart, table_id(saved->clip_name));
     for (uint32_t place = 0; place < siblings.count; place++) {
         const chart_play *play = ordered_play(chart, siblings.first + place);
-        if (play->blend ? clip && blend_has_clip(play->blend, clip, AT_ANY_NODE)
+        if (play->blend ? clip && blend_has_clip(c, play->blend, clip, NULL)
                         : !clip && play->clip->length == saved->at.clip_length)
             return place;
     }
@@ -110,7 +112,7 @@ static uint32_t guess_place(const stance_chart *chart, table_range siblings, con
 // The `play` that stands for the saved one: the one like it, the one in its place, or its state's entry
 // `play`. Failing those, the motion goes on without one, unless it is gone, has moved, or is a blend that
 // nothing plays on this layer. Then the entry actions decide.
-static const chart_play *match_play(const save_reader *r, const chart_layer *layer, const saved_motion *saved)
+static const chart_play *match_play(save_reader *r, const chart_layer *layer, const saved_motion *saved)
 {
     const stance_chart *chart = r->draft.chart;
     const layer_work *entry = work_of(&r->draft, layer);
@@ -121,7 +123,7 @@ static const chart_play *match_play(const save_reader *r, const chart_layer *lay
     for (uint32_t i = siblings.first, rank = 0; i < siblings.first + siblings.count; i++)
         if (ordered_play(chart, i)->motion == motion && rank++ == saved->rank)
             return ordered_play(chart, i);
-    const uint32_t place = r->version == 1 ? guess_place(chart, siblings, saved) : saved->place;
+    const uint32_t place = r->version == 1 ? guess_place(&r->draft, siblings, saved) : saved->place;
     if (place < siblings.count && (r->version == 1 || siblings.count == saved->siblings))
         return ordered_play(chart, siblings.first + place);
     if (entry->play && entry->play->layer && entry->entry_state == state)
@@ -157,25 +159,38 @@ static void read_shares(save_reader *r, const chart_layer *layer)
     }
 }
 
-// The shared cycle stays parked if the clip that led stays free. That clip is then `free_lead`, and stands in
+// The shared cycle stays parked if the clip that led goes on. That clip is then `free_lead`, and stands in
 // for one that had the cycle and is gone.
 static void read_free_clock(save_reader *r, const chart_layer *layer, const chart_blend *blend,
                             const chart_clip *free_lead)
 {
     free_clock clock = {0};
     read_optional(r, &clock, offsetof(free_clock, parked_clip));
-    const stance_id parked_in = read_added(r, UINT64_MAX);
-    const chart_clip *clip = free_lead ? clip_of(r->draft.chart, parked_in) : NULL;
+    const stance_id cycle_id = read_added(r, UINT64_MAX);
+    const chart_clip *clip = free_lead ? clip_of(r->draft.chart, cycle_id) : NULL;
     double position = 0;
-    if (parked_in) {
+    if (cycle_id) {
         read_raw(&r->reader, &position, sizeof position);
         read_raw(&r->reader, &clock.lead_speed, sizeof clock.lead_speed);
     }
-    clock.parked_clip = clip ? clip->index + 1 : free_lead && parked_in ? free_lead->index + 1 : 0;
+    clock.parked_clip = clip ? clip->index + 1 : free_lead && cycle_id ? free_lead->index + 1 : 0;
+    clock.lead_speed = clock.parked_clip ? clock.lead_speed : 0;
     clock.parked_position = !clip ? 0 : position > clip->flicks ? clip->flicks : position;
     r->reader.failed |= !free_clock_is_sound(&r->draft, &clock);
     if (blend && blend->has_free && !r->reader.failed)
         *PART(&r->draft, free_clock, layer->free_at) = clock;
+}
+
+// If an edit has changed the node of a free clip that leads, the clip goes on under the node that it has now.
+static void match_free_lead(instance_context *c, const chart_layer *layer, const chart_blend *blend,
+                            const chart_clip *clip)
+{
+    const free_clock *parked = parked_cycle(c, layer);
+    if (!parked || blend_has_clip(c, blend, clip, &parked->lead_speed))
+        return;
+    choose_for_layer(c, layer, ONLY_LOOK);
+    const candidate *lead = work_of(c, layer)->chosen.lead;
+    park_cycle(c, layer, lead->clip == clip && lead->is_free ? shared_spot(c, layer) : (exact_spot){0});
 }
 
 // The same clip plays on, from the same time. Returns whether its timeline is as it was.
@@ -320,13 +335,11 @@ static void resume_motion(save_reader *r, const chart_layer *layer, const char *
     const bool goes_on =
         play && clip && from == saved &&
         c->chart->names[STANCE_ITEM_MOTION][play->motion].id == saved->motion.id &&
-        (play->blend ? clip->loops || blend_has_clip(play->blend, clip, AT_ANY_NODE) : play->clip == clip);
+        (play->blend ? clip->loops || blend_has_clip(c, play->blend, clip, NULL) : play->clip == clip);
     if (saved->clip_name) {
         read_blend_memories(r, layer, goes_on ? play->blend : NULL);
         read_shares(r, goes_on && play->blend ? layer : NULL);
-        read_free_clock(r, layer, play && from == saved ? play->blend : NULL,
-                        goes_on && play->blend && blend_has_clip(play->blend, clip, AT_A_FREE_NODE) ? clip
-                                                                                                    : NULL);
+        read_free_clock(r, layer, play && from == saved ? play->blend : NULL, goes_on ? clip : NULL);
     }
     if (r->reader.failed)
         return;
@@ -338,6 +351,8 @@ static void resume_motion(save_reader *r, const chart_layer *layer, const char *
             take_over(r, layer, play, from);
         else if (!go_on(r, layer, play, clip, saved))
             post_report(r, pending_tag(STANCE_REPORT_RATE, 0), 0, name, saved->clip_name);
+        if (goes_on && play->blend)
+            match_free_lead(c, layer, play->blend, clip);
         if (!saved->clip_name)
             keep_layer_weight(c, layer, true);
     }
