@@ -9,6 +9,8 @@
 // One name may be as long as its file, and be in every finding.
 enum { LONGEST_NAME_SHOWN = 100 };
 
+static const severity severities[] = {[LINT_WARNING] = SEVERITY_WARNING, [LINT_ERROR] = SEVERITY_ERROR};
+
 static uint32_t bit_of(diagnostic_code code)
 {
     return UINT32_C(1) << lint_setting_of(code);
@@ -125,8 +127,7 @@ void lint_report(lint_findings *out, diagnostic_code code, finding_place place, 
         return;
     va_list arguments;
     va_start(arguments, format);
-    out->latest = diagnostics_add(out->problems, level == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING,
-                                  code, place.text, format, arguments);
+    out->latest = diagnostics_add(out->problems, severities[level], code, place.text, format, arguments);
     va_end(arguments);
     LINT_RELATE(out, place.use, "the template is used here");
 }
@@ -149,7 +150,7 @@ void lint_settle_art_warnings(const model *chart, const lint_settings *settings,
         if (item->code == CODE_ART_FILE && item->severity == SEVERITY_WARNING) {
             if (level == LINT_OFF || name_map_find(&allowed_files, 0, item->path) != NAME_MISSING)
                 continue;
-            item->severity = level == LINT_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+            item->severity = severities[level];
         }
         problems->items[kept++] = item;
     }
