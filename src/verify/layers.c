@@ -222,7 +222,7 @@ static void carry_position(machine *m, uint32_t index, uint32_t clip)
     bool is_aligned = motion->flags & TABLE_SMOOTH && (motion->leaf_count > 2 || motion->has_free);
     m->work->spent += (uint64_t)from->marks.count * to->marks.count / 2;
     FOR_RANGE (table_mark, own, m->table->marks, from->marks)
-        is_aligned |= !own->is_window && shape_motion_has(m->shape, clip, own->id, false);
+        is_aligned = is_aligned || (!own->is_window && shape_motion_has(m->shape, clip, own->id, false));
     if (is_aligned)
         where = (interval){0, cycle};
     else if (cycle != table_cycle(from))
