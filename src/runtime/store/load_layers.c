@@ -159,22 +159,22 @@ static void read_shares(save_reader *r, const chart_layer *layer)
     }
 }
 
-// The shared cycle stays parked if the clip that led goes on. That clip is then `free_lead`, and stands in
-// for one that had the cycle and is gone.
+// The shared cycle stays parked if the clip that led goes on. That clip is then `lead`, and stands in for one
+// that had the cycle and is gone.
 static void read_free_clock(save_reader *r, const chart_layer *layer, const chart_blend *blend,
-                            const chart_clip *free_lead)
+                            const chart_clip *lead)
 {
     free_clock clock = {0};
     read_optional(r, &clock, offsetof(free_clock, parked_clip));
     const stance_id cycle_id = read_added(r, UINT64_MAX);
-    const chart_clip *clip = free_lead ? clip_of(r->draft.chart, cycle_id) : NULL;
-    double position = 0;
+    const chart_clip *clip = lead ? clip_of(r->draft.chart, cycle_id) : NULL;
+    double position = 0, speed = 0;
     if (cycle_id) {
         read_raw(&r->reader, &position, sizeof position);
-        read_raw(&r->reader, &clock.lead_speed, sizeof clock.lead_speed);
+        read_raw(&r->reader, &speed, sizeof speed);
     }
-    clock.parked_clip = clip ? clip->index + 1 : free_lead && cycle_id ? free_lead->index + 1 : 0;
-    clock.lead_speed = clock.parked_clip ? clock.lead_speed : 0;
+    clock.parked_clip = clip ? clip->index + 1 : lead && cycle_id ? lead->index + 1 : 0;
+    clock.lead_speed = clock.parked_clip ? speed : 0;
     clock.parked_position = !clip ? 0 : position > clip->flicks ? clip->flicks : position;
     r->reader.failed |= !free_clock_is_sound(&r->draft, &clock);
     if (blend && blend->has_free && !r->reader.failed)
